@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { RunError, unlessMissing } from './errors.js';
+
+export const isInside = (folder: string, file: string): boolean =>
+  file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+
+/** A path as a user wrote it, `~` included, made absolute. */
+export const resolvePath = (written: string, from = process.cwd()): string =>
+  path.resolve(
+    from,
+    written.replace(/^~(?=\/|$)/, () => os.homedir()),
+  );
+
+export const listFolder = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder))?.sort() ?? [];
+
+export const statOf = (file: string): fs.Stats | undefined => unlessMissing(() => fs.statSync(file));
+
+/** The path of `relative` under `root`, refused if a write to it would land outside, by `..` or through a link. */
+export function confine(root: string, relative: string): string {
+  const target = path.resolve(root, relative);
+  if (!isInside(root, target)) throw new RunError(`${relative} leads outside ${root}.`);
+  let current = root;
+  for (const part of path.relative(root, target).split(path.sep).filter(Boolean)) {
+    current = path.join(current, part);
+    const stats = unlessMissing(() => fs.lstatSync(current, { throwIfNoEntry: false }));
+    if (!stats) break;
+    if (!stats.isSymbolicLink()) continue;
+    const real = unlessMissing(() => fs.realpathSync.native(current));
+    if (real === undefined || !isInside(fs.realpathSync.native(root), real)) {
+      throw new RunError(
+        `${relative} is not written: the link ${current} leads ${real ? `outside ${root}` : 'nowhere'}.`,
+      );
+    }
+  }
+  return target;
+}
+
+/** `confine`, with the parent folders made. */
+export function placeUnder(root: string, relative: string): string {
+  const target = confine(root, relative);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  return target;
+}
+
+/** Everything but folders below `folder`, in a stable order. Links are listed, not followed. */
+export function* walk(folder: string, skip: (name: string) => boolean = () => false): Generator<[string, fs.Stats]> {
+  for (const name of listFolder(folder)) {
+    if (skip(name)) continue;
+    const file = path.join(folder, name);
+    const stats = unlessMissing(() => fs.lstatSync(file));
+    if (stats?.isDirectory()) yield* walk(file, skip);
+    else if (stats) yield [file, stats];
+  }
+}
+
+export const sizeOf = (folder: string): number => [...walk(folder)].reduce((sum, [, stats]) => sum + stats.size, 0);
+
+/** Removes a tree, also one in which a session left read-only folders. */
+export function removeTree(folder: string): void {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true });
+  } catch {
+    unlock(folder);
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function unlock(folder: string): void {
+  if (!unlessMissing(() => fs.lstatSync(folder))?.isDirectory()) return;
+  fs.chmodSync(folder, 0o700);
+  for (const name of listFolder(folder)) unlock(path.join(folder, name));
+}
+
+/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. Throws on anything else. */
+export function decodeText(bytes: Buffer): string {
+  const [first, second] = bytes;
+  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  const encoding = little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8';
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** A file or folder that ships in this package. */
+export const packagePath = (name: string): string => path.join(import.meta.dirname, '../..', name);

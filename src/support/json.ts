@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto';
+
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export const isMap = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+/** The maps in a list; anything else gives none. For reading what another program wrote. */
+export const mapsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isMap) : []);
+
+export const toList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value : [value]);
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const mapValues = <A, B>(map: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> =>
+  Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+
+export const filterMap = <T>(map: Record<string, T>, keep: (key: string, value: T) => boolean): Record<string, T> =>
+  Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function parseMap(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isMap(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One JSON object a line; other lines, torn ones included, are passed over. */
+export const parseLines = (text: string): JsonObject[] =>
+  mapsIn(text.split('\n').map((line) => line.startsWith('{') && parseMap(line)));
+
+/** Maps merge deeply, anything else replaces, `null` removes. */
+export function merge(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(over)) {
+    const old = merged.get(key);
+    if (value === null) merged.delete(key);
+    else merged.set(key, isMap(value) ? merge(isMap(old) ? old : {}, value) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+export interface Leaf {
+  path: string[];
+  value: Json;
+}
+
+/** Every value that is not a map with entries. A list is one leaf. */
+export const leavesOf = (map: JsonObject, prefix: string[] = []): Leaf[] =>
+  Object.entries(map).flatMap(([key, value]) =>
+    isMap(value) && Object.keys(value).length > 0
+      ? leavesOf(value, [...prefix, key])
+      : [{ path: [...prefix, key], value }],
+  );
+
+export const fromLeaves = (leaves: Leaf[]): JsonObject =>
+  leaves.reduce<JsonObject>(
+    (map, { path, value }) =>
+      merge(map, path.reduceRight<Json>((inner, key) => ({ [key]: inner }), value) as JsonObject),
+    {},
+  );
+
+/** Rewrites every string in plain lists and maps, keys included. Class instances pass through. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (!isMap(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)])) as T;
+}
+
+export const sortKeys = <T>(map: Record<string, T>): Record<string, T> =>
+  Object.fromEntries(Object.entries(map).sort(([a], [b]) => (a < b ? -1 : 1)));
+
+export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+
+/** A digest that doesn't depend on the order of keys. */
+export const digestOf = (value: unknown): string =>
+  sha256(JSON.stringify(value, (_key, item: unknown) => (isMap(item) ? sortKeys(item) : item))).slice(0, 16);
