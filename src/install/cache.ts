@@ -1,0 +1,153 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import envPaths from 'env-paths';
+import { isAbandoned, newOwnedName } from '../process/owner.js';
+import { clearAbandoned, type Scratch, withScratch } from '../process/scratch.js';
+import { codeOf, unlessMissing } from '../support/errors.js';
+import { listFolder, removeTree, resolvePath, sizeOf, statOf } from '../support/files.js';
+import { parseMap } from '../support/json.js';
+import { sizeFromEnv } from '../support/size.js';
+
+export interface CacheKey {
+  harness: string;
+  version: string;
+}
+
+export interface CacheEntry extends CacheKey {
+  folder: string;
+  bytes: number;
+  lastUsed: string;
+  inUse: boolean;
+}
+
+/** Written last, so a folder that has it is whole. Its modification time is the last use. */
+const receipt = 'probe-install.json';
+
+/**
+ * Installed harness versions, shared between processes without a lock. A version appears and disappears by a rename.
+ * A user posts a `use` claim and then waits out `drop` claims; a pruner posts `drop` and then backs off from any
+ * `use`. Whichever comes second sees the other.
+ */
+export class Cache {
+  readonly folder = resolvePath(process.env.PROBE_CACHE_DIR || envPaths('probe-matrix', { suffix: '' }).cache);
+  readonly limit = sizeFromEnv('PROBE_CACHE_MAX', '5GB');
+  private readonly staging = path.join(this.folder, '.staging');
+
+  folderOf({ harness, version }: CacheKey): string {
+    return path.join(this.folder, harness, version);
+  }
+
+  has(key: CacheKey): boolean {
+    return statOf(path.join(this.folderOf(key), receipt)) !== undefined;
+  }
+
+  /** Keeps a version, installed yet or not, from being pruned until the returned function is called. */
+  async hold(key: CacheKey, signal?: AbortSignal): Promise<() => void> {
+    const release = this.claim(key, 'use');
+    while (this.isClaimed(key, 'drop') && !signal?.aborted) await sleep(20);
+    const touch = () =>
+      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receipt), new Date(), new Date()));
+    touch();
+    return () => {
+      touch();
+      release();
+    };
+  }
+
+  /** Works in a temporary folder on the cache's file system. */
+  stage<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
+    fs.mkdirSync(this.staging, { recursive: true });
+    return withScratch(this.staging, work);
+  }
+
+  /** Moves a finished install into place. If another run got there first, its copy stands. */
+  adopt(key: CacheKey, installed: string): void {
+    const folder = this.folderOf(key);
+    fs.writeFileSync(path.join(installed, receipt), JSON.stringify({ bytes: sizeOf(installed) }));
+    fs.mkdirSync(path.dirname(folder), { recursive: true });
+    try {
+      fs.renameSync(installed, folder);
+    } catch (error) {
+      if (codeOf(error) !== 'ENOTEMPTY' && codeOf(error) !== 'EEXIST') throw error;
+      if (this.has(key)) return;
+      this.discard(key);
+      fs.renameSync(installed, folder);
+    }
+  }
+
+  discard(key: CacheKey): void {
+    const trash = path.join(this.staging, newOwnedName());
+    fs.mkdirSync(this.staging, { recursive: true });
+    unlessMissing(() => fs.renameSync(this.folderOf(key), trash));
+    removeTree(trash);
+  }
+
+  /** Least recently used first. */
+  list(): CacheEntry[] {
+    return listFolder(this.folder)
+      .flatMap((harness) =>
+        listFolder(path.join(this.folder, harness)).flatMap((version) => this.entryOf({ harness, version }) ?? []),
+      )
+      .sort((a, b) => a.lastUsed.localeCompare(b.lastUsed));
+  }
+
+  /** Drops the least recently used versions until the rest fit, and returns those dropped. */
+  prune(limit = this.limit): CacheEntry[] {
+    this.clearAbandoned();
+    const entries = this.list();
+    let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+    const dropped: CacheEntry[] = [];
+    for (const entry of entries) {
+      if (total <= limit) break;
+      const withdraw = this.claim(entry, 'drop');
+      try {
+        if (this.isClaimed(entry, 'use')) continue;
+        this.discard(entry);
+      } finally {
+        withdraw();
+      }
+      total -= entry.bytes;
+      dropped.push(entry);
+    }
+    return dropped;
+  }
+
+  clearAbandoned(): void {
+    clearAbandoned(this.staging);
+  }
+
+  private entryOf(key: CacheKey): CacheEntry | undefined {
+    const folder = this.folderOf(key);
+    return unlessMissing(() => {
+      const file = path.join(folder, receipt);
+      const bytes = Number(parseMap(fs.readFileSync(file, 'utf8'))?.bytes ?? sizeOf(folder));
+      return {
+        ...key,
+        folder,
+        bytes,
+        lastUsed: fs.statSync(file).mtime.toISOString(),
+        inUse: this.isClaimed(key, 'use'),
+      };
+    });
+  }
+
+  private claimsOn({ harness, version }: CacheKey, kind: 'use' | 'drop'): string {
+    return path.join(this.folder, '.claims', `${kind}-${harness}-${version}`);
+  }
+
+  private claim(key: CacheKey, kind: 'use' | 'drop'): () => void {
+    const file = path.join(this.claimsOn(key, kind), newOwnedName());
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, '');
+    return () => fs.rmSync(file, { force: true });
+  }
+
+  private isClaimed(key: CacheKey, kind: 'use' | 'drop'): boolean {
+    const folder = this.claimsOn(key, kind);
+    const claims = listFolder(folder).map((name) => path.join(folder, name));
+    const abandoned = claims.filter(isAbandoned);
+    for (const file of abandoned) fs.rmSync(file, { force: true });
+    return claims.length > abandoned.length;
+  }
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Harness } from '../harness/harness.js';
+import { codeOf, messageOf, RunError } from '../support/errors.js';
+import type { Cache } from './cache.js';
+import { commandFor } from './node.js';
+import { installPackage, UnavailableError } from './npm.js';
+import type { Target } from './versions.js';
+
+export interface Installation {
+  /** Starts the harness, its Node included. */
+  command: string[];
+  /** Its folder in the cache, if it came from npm. */
+  folder?: string;
+}
+
+/** Installs versions and keeps them from being pruned while they are needed. */
+export class Installer {
+  private readonly held = new Map<string, { ready: Promise<Installation>; release: Promise<() => void> }>();
+  private readonly closing = new AbortController();
+  private readonly signal: AbortSignal;
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly cache: Cache,
+    private readonly say: (message: string) => void,
+    signal?: AbortSignal,
+  ) {
+    this.signal = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
+  }
+
+  /** Starts the install if there is none yet. The promise may be ignored, to install ahead. */
+  get(target: Target): Promise<Installation> {
+    const ready = target.source === 'npm' ? this.fromNpm(target.version) : this.local(target);
+    ready.catch(() => {});
+    return ready;
+  }
+
+  /** Lets the cache drop these versions. */
+  async release(unneeded: (version: string) => boolean): Promise<void> {
+    for (const [version, { ready, release }] of [...this.held]) {
+      if (!unneeded(version)) continue;
+      this.held.delete(version);
+      await ready.catch(() => {});
+      await release.then((letGo) => letGo()).catch(() => {});
+    }
+  }
+
+  async close(): Promise<void> {
+    const used = this.held.size > 0;
+    this.closing.abort();
+    await this.release(() => true);
+    if (used) this.prune();
+  }
+
+  private async local({ source, problem }: Target): Promise<Installation> {
+    if (problem) throw problem;
+    return { command: await commandFor(source, source) };
+  }
+
+  private fromNpm(version: string): Promise<Installation> {
+    const known = this.held.get(version);
+    if (known) return known.ready;
+    const release = this.cache.hold({ harness: this.harness.name, version }, this.signal);
+    const ready = release
+      .then(() => this.install(version))
+      .catch((error: unknown) => {
+        if (typeof codeOf(error) !== 'string') throw error;
+        throw new UnavailableError(
+          `Can't use the cache at ${this.cache.folder}: ${messageOf(error)}. PROBE_CACHE_DIR moves it.`,
+        );
+      });
+    this.held.set(version, { ready, release });
+    return ready;
+  }
+
+  private async install(version: string): Promise<Installation> {
+    const { cache, harness } = this;
+    const key = { harness: harness.name, version };
+    const label = `${harness.title} ${version}`;
+    const folder = cache.folderOf(key);
+    if (cache.has(key) && !this.programIn(folder)) cache.discard(key);
+    if (!cache.has(key)) {
+      this.say(`Installing ${label}…`);
+      const started = Date.now();
+      await cache.stage(async (scratch) => {
+        const installed = await installPackage(scratch, `${harness.package}@${version}`, this.signal);
+        if (!this.programIn(installed)) {
+          throw new RunError(
+            `Could not install ${label}: npm brought no program for ${process.platform} on ${process.arch}.`,
+          );
+        }
+        cache.adopt(key, installed);
+      });
+      this.say(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);
+      this.prune();
+    }
+    return { command: await commandFor(this.programIn(folder) ?? '', label), folder: fs.realpathSync(folder) };
+  }
+
+  private programIn(folder: string): string | undefined {
+    const program = this.harness.programs(path.join(folder, 'node_modules')).find((file) => fs.existsSync(file));
+    return program && fs.realpathSync(program);
+  }
+
+  private prune(): void {
+    try {
+      for (const { harness, version } of this.cache.prune())
+        this.say(`Dropped ${harness} ${version} from the cache (PROBE_CACHE_MAX)`);
+    } catch (error) {
+      this.say(`Could not prune the cache: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import semver from 'semver';
+import type { Harness } from '../harness/harness.js';
+import { withScratch } from '../process/scratch.js';
+import { describeEnd } from '../process/spawn.js';
+import { RunError, UsageError } from '../support/errors.js';
+import { statOf } from '../support/files.js';
+import { commandFor, findOnPath } from './node.js';
+import type { Spec } from './spec.js';
+
+/** The real file behind `installed` or a path. */
+export function findLocal({ kind, text }: Spec, harness: Harness): string {
+  const file = kind === 'installed' ? findOnPath(harness.binary) : text;
+  if (file === undefined)
+    throw new UsageError(`There is no ${harness.binary} on PATH. Name a version instead, such as --on latest.`);
+  if (!statOf(file)?.isFile()) throw new UsageError(`There is no executable at ${file}.`);
+  return fs.realpathSync(file);
+}
+
+/** Asks an executable for its version, in an empty home. */
+export async function versionOf(program: string, harness: Harness, signal?: AbortSignal): Promise<string> {
+  const command = await commandFor(program, program);
+  const ended = await withScratch(os.tmpdir(), (scratch) => {
+    const env = { ...harness.offlineEnv, PATH: process.env.PATH, HOME: scratch.root, TMPDIR: scratch.root };
+    return scratch.run([...command, '--version'], { cwd: scratch.root, env, seconds: 15, signal });
+  });
+  const printed = /\d+\.\d+\.\d+(-[\w.-]+)?/.exec(`${ended.stdout}\n${ended.stderr}`)?.[0];
+  const version = ended.exitCode === 0 && semver.valid(printed);
+  if (version) return version;
+  throw new RunError(`${program} --version printed no version. It ${describeEnd(ended)}.`);
+}

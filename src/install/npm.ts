@@ -1,0 +1,85 @@
+import path from 'node:path';
+import semver from 'semver';
+import { credentialVariables } from '../model/credential.js';
+import type { Scratch } from '../process/scratch.js';
+import { describeEnd } from '../process/spawn.js';
+import { RunError } from '../support/errors.js';
+import { filterMap, isMap, type JsonObject, parseMap, toList } from '../support/json.js';
+import { clip } from '../support/text.js';
+
+/** npm could not reach the registry, or could not write: no fault of the release that was asked for. */
+export class UnavailableError extends RunError {}
+
+export interface Published {
+  /** Oldest first. */
+  versions: string[];
+  tags: Record<string, string>;
+}
+
+export async function viewPackage(scratch: Scratch, name: string, signal?: AbortSignal): Promise<Published> {
+  const what = `ask the npm registry for the versions of ${name}`;
+  const answer = await npm(scratch, ['view', name, 'versions', 'dist-tags'], what, 120, signal);
+  const versions = toList(answer.versions).filter(
+    (version): version is string => typeof version === 'string' && semver.valid(version) !== null,
+  );
+  if (versions.length === 0) throw new RunError(`Could not ${what}: its answer lists none.`);
+  const tags = isMap(answer['dist-tags'])
+    ? filterMap(answer['dist-tags'], (_tag, version) => versions.includes(String(version)))
+    : {};
+  return { versions: semver.sort(versions), tags: tags as Record<string, string> };
+}
+
+/** Installs into `<scratch>/package`, and returns that folder. */
+export async function installPackage(scratch: Scratch, spec: string, signal?: AbortSignal): Promise<string> {
+  const options = [
+    '--ignore-scripts',
+    '--include=optional',
+    '--engine-strict=false',
+    '--no-package-lock',
+    '--no-audit',
+    '--no-fund',
+  ];
+  await npm(scratch, ['install', spec, ...options], `install ${spec}`, 900, signal);
+  return path.join(scratch.root, 'package');
+}
+
+// npm gets a cache of its own. With the user's, an unreachable registry is answered from an old copy, which reads as
+// "no new release", and every release would stay on disk a second time.
+async function npm(
+  scratch: Scratch,
+  args: string[],
+  what: string,
+  seconds: number,
+  signal?: AbortSignal,
+): Promise<JsonObject> {
+  const { root } = scratch;
+  const common = [
+    `--prefix=${path.join(root, 'package')}`,
+    `--cache=${path.join(root, 'npm-cache')}`,
+    '--global=false',
+    '--json',
+    '--no-update-notifier',
+    '--fetch-retry-mintimeout=500',
+    '--fetch-retry-maxtimeout=2000',
+  ];
+  const env = filterMap(process.env, (name) => !credentialVariables.includes(name));
+  const PATH = [process.env.PATH, path.dirname(process.execPath)].filter(Boolean).join(path.delimiter);
+  const ended = await scratch.run(['npm', ...args, ...common], {
+    cwd: root,
+    env: { ...env, PATH, TMPDIR: root },
+    seconds,
+    signal,
+  });
+  const answer = parseMap(ended.stdout) ?? parseMap(ended.stdout.trim().slice(1, -1)) ?? {};
+  if (ended.exitCode === 0 && !ended.cutShort) return answer;
+
+  const { code = '', summary = '' } = isMap(answer.error) ? answer.error : {};
+  const cause = summary
+    ? clip(String(summary).replace(/\s+/g, ' ').replace(/\.$/, ''), 300)
+    : `npm ${describeEnd(ended)}`;
+  const Fault = ended.exitCode === null || unavailable.test(String(code)) ? UnavailableError : RunError;
+  throw new Fault(`Could not ${what}: ${cause}.`);
+}
+
+const unavailable =
+  /^(ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET|ENOSPC|EDQUOT|EROFS|EACCES|ENOTCACHED|E401|E429)/;
