@@ -1,0 +1,120 @@
+import type { ServerResponse } from 'node:http';
+import { messageOf } from '../support/errors.js';
+import { parseMap } from '../support/json.js';
+import { clip } from '../support/text.js';
+import { credentialAdvice, type Upstream } from './credential.js';
+import { Meter } from './meter.js';
+import { type Exchange, isMessage, isTokenCount, type Responder, sendError } from './server.js';
+
+export const defaultMaxCost = 0.5;
+/** The most model requests that one live session may make, retries and children included. */
+export const mostLiveRequests = 30;
+
+// Headers that describe one hop. `fetch` decompresses, so the encoding is among them.
+const hopHeaders =
+  /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|(accept|content)-encoding)$/;
+
+/** Passes sessions' requests on to the real API. One relay serves a whole command, and holds its spending limit. */
+export class Relay {
+  spent = 0;
+  private rejection?: string;
+
+  constructor(
+    readonly upstream: Upstream,
+    readonly maxCost = defaultMaxCost,
+  ) {}
+
+  /** Why nothing more will be relayed. */
+  get closed(): string | undefined {
+    if (this.rejection || this.spent < this.maxCost) return this.rejection;
+    return `The spending limit of $${this.maxCost} is reached. Raise it with --max-cost.`;
+  }
+
+  forSession(): Responder {
+    let requests = 0;
+    return async (exchange, response, raw) => {
+      if (!isMessage(exchange) && !isTokenCount(exchange)) {
+        return sendError(response, 404, 'not_found_error', 'Only the Messages API is relayed.');
+      }
+      if (isMessage(exchange)) requests++;
+      const tooMany = `The session passed the limit of ${mostLiveRequests} live requests (turns and retries).`;
+      exchange.isOutage = requests <= mostLiveRequests;
+      exchange.fault = this.closed ?? (requests > mostLiveRequests ? tooMany : undefined);
+      if (exchange.fault) return sendError(response, 400, 'invalid_request_error', exchange.fault);
+
+      const meter = new Meter();
+      try {
+        await this.pass(exchange, raw, response, meter);
+      } catch (error) {
+        const cause = this.upstream.redact(messageOf((error as Error).cause ?? error));
+        const what = response.headersSent
+          ? "The API's stream was cut"
+          : `The API at ${this.upstream.url} gave no answer`;
+        // A client may hang up as soon as it has read message_stop.
+        if (!meter.complete) exchange.fault = `${what}: ${cause}.`;
+        if (response.headersSent) response.destroy();
+        else sendError(response, 502, 'api_error', `${what}: ${cause}.`);
+      }
+      exchange.tokens = meter.tokens;
+      exchange.cost = meter.cost(String(exchange.body.model));
+      this.spent += exchange.cost;
+    };
+  }
+
+  private async pass(exchange: Exchange, body: Buffer, response: ServerResponse, meter: Meter): Promise<void> {
+    const { url, authorise, redact } = this.upstream;
+    const headers = new Headers();
+    for (const [name, value] of Object.entries(exchange.headers))
+      if (!hopHeaders.test(name)) headers.set(name, String(value));
+    authorise(headers);
+    const hungUp = new AbortController();
+    response.once('close', () => hungUp.abort());
+    // A redirect would carry the secret to a host that the user didn't name.
+    const answer = await fetch(url + exchange.url, {
+      method: 'POST',
+      headers,
+      body,
+      redirect: 'error',
+      signal: hungUp.signal,
+    });
+    const passed = [...answer.headers]
+      .filter(([name]) => !hopHeaders.test(name))
+      .flatMap(([name, value]) => [name, redact(value)]);
+
+    if (!answer.ok || !answer.body || !answer.headers.get('content-type')?.includes('event-stream')) {
+      const text = redact(await answer.text());
+      meter.read(parseMap(text) ?? {});
+      if (answer.status === 400) exchange.isOutage = false;
+      if (!answer.ok)
+        exchange.fault = this.describeRefusal(
+          answer.status,
+          meter.error ?? clip(text.trim(), 200),
+          isMessage(exchange),
+        );
+      response.writeHead(answer.status, passed).end(text);
+      return;
+    }
+
+    response.writeHead(answer.status, passed).flushHeaders();
+    let rest = '';
+    // Whole lines go on at once; only a part line waits, so that a secret split between two chunks is still found.
+    for await (const chunk of answer.body.pipeThrough(new TextDecoderStream())) {
+      const end = chunk.lastIndexOf('\n') + 1;
+      const lines = end > 0 ? redact(rest + chunk.slice(0, end)) : '';
+      rest = end > 0 ? chunk.slice(end) : rest + chunk;
+      meter.readEvents(lines);
+      response.write(lines);
+    }
+    if (meter.error) exchange.fault = `The API's stream ended in an error (${meter.error}).`;
+    else if (!meter.complete) exchange.fault = "The API's stream was cut before message_stop.";
+    response.end(redact(rest));
+  }
+
+  private describeRefusal(status: number, said: string, isFinal: boolean): string {
+    const sentence = `The API answered ${status} (${said}).`;
+    if (status === 429) return `${sentence} The rate limit is reached: try later, or with --jobs 1.`;
+    if ((status !== 401 && status !== 403) || !isFinal) return sentence;
+    this.rejection = `${sentence} It rejected the credential in ${this.upstream.variable}. ${credentialAdvice}`;
+    return this.rejection;
+  }
+}
