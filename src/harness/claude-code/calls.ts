@@ -1,0 +1,33 @@
+import type { AnsweredCall } from '../../model/messages.js';
+import type { JudgedCall, Outcome } from '../harness.js';
+import type { Validation } from './debug-log.js';
+
+const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
+// Older versions, and some children's calls, are missing from `permission_denials`.
+const denial =
+  /^(<tool_use_error>)?(PreToolUse:\S+ hook|Hook PreToolUse:|Permission to use .* has been denied|Skill execution blocked by|Claude requested permissions? to|.* denied by your permission settings)/;
+
+/**
+ * Sorts calls by what became of them, and pairs each refusal with its code. A validation line doesn't name its call,
+ * but lines come in call order and give the message's length, so a call takes the first unused line that fits.
+ */
+export function callJudge(validations: Validation[], denied: Set<string>): (calls: AnsweredCall[]) => JudgedCall[] {
+  const unused = [...validations];
+  return (calls) =>
+    calls.map((call) => {
+      const outcome = outcomeOf(call, denied);
+      const isSkill = call.name === 'Skill';
+      const name = isSkill && typeof call.input.skill === 'string' ? call.input.skill : call.name;
+      const message = refusal.exec(call.result)?.[1];
+      const index = unused.findIndex(({ tool, chars }) => tool === call.name && chars === message?.length);
+      const code = index === -1 ? undefined : unused.splice(index, 1)[0]?.code;
+      if (outcome !== 'refused') return { name, outcome, result: call.result };
+      return { name, outcome, result: call.result, code: code ?? (isSkill ? null : undefined) };
+    });
+}
+
+function outcomeOf({ id, isError, result }: AnsweredCall, denied: Set<string>): Outcome {
+  if (!isError) return 'ok';
+  if (denied.has(id) || denial.test(result)) return 'denied';
+  return refusal.test(result) && !result.startsWith('<tool_use_error>Error calling tool') ? 'refused' : 'failed';
+}

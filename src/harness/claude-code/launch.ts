@@ -1,0 +1,69 @@
+import path from 'node:path';
+import semver from 'semver';
+import { type Row, rootVariable } from '../../matrix/model.js';
+import { pluginPath } from '../../matrix/sources.js';
+import { listFolder } from '../../support/files.js';
+import { parseMap } from '../../support/json.js';
+import { flagArguments } from '../flags.js';
+import { type Harness, instructionsFile, logFile, type SessionSetup } from '../harness.js';
+
+// Without the second, it calls its vendor's host whatever the base URL.
+export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+
+/** A script through 2.1.112; after that a binary in a package for the platform. */
+export function programs(nodeModules: string): string[] {
+  const platform = `claude-code-${process.platform}-${process.arch}`;
+  const isMusl = listFolder('/lib').some((name) => name.startsWith('ld-musl')) && listFolder('/lib64').length === 0;
+  const packages = isMusl ? [`${platform}-musl`, platform] : [platform, `${platform}-musl`];
+  const scopes = ['@anthropic-ai', '@anthropic-ai/claude-code/node_modules/@anthropic-ai'];
+  const binaries = packages.flatMap((name) => scopes.map((scope) => `${scope}/${name}/claude`));
+  return ['@anthropic-ai/claude-code/cli.js', ...binaries].map((file) => path.join(nodeModules, file));
+}
+
+export function conflictIn({ flags, args, settings, instructions }: Row): string | undefined {
+  const passes = (flag: string) => Boolean(flags[flag]) || args.includes(`--${flag}`);
+  if (Object.keys(settings).length > 0 && passes('settings')) {
+    return 'it has both settings and a --settings flag, and Claude Code keeps only the last. Use one.';
+  }
+  if (instructions.length > 0 && (passes('append-system-prompt-file') || passes('append-system-prompt'))) {
+    return 'it has both instructions and a flag that appends to the system prompt. Use one.';
+  }
+  return undefined;
+}
+
+export function argumentsFor(row: Row): string[] {
+  const driving = flagArguments({
+    model: row.model,
+    'debug-file': `${rootVariable}/${logFile}`,
+    'output-format': 'stream-json',
+    verbose: true,
+    'input-format': row.prompt.length > 1 && 'stream-json',
+    tools: row.tools?.join(',') ?? false,
+    'plugin-dir': row.plugins.map(pluginPath),
+    settings: Object.keys(row.settings).length > 0 && row.settings,
+    'append-system-prompt-file': row.instructions.length > 0 && `${rootVariable}/${instructionsFile}`,
+  });
+  return ['-p', ...driving, ...flagArguments(row.flags), ...row.args];
+}
+
+export function configure({ url, key, live, version }: SessionSetup): Record<string, string> {
+  return {
+    ...offlineEnv,
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: key,
+    // Left alone, an API error is tried eleven times over three minutes.
+    CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0',
+    ...(live && { CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1' }),
+    // The oldest releases fetch from GitHub all the same. As a proxy, the loopback server refuses them.
+    ...(semver.lt(version, '2.1.92') && { HTTPS_PROXY: url, NO_PROXY: '127.0.0.1,localhost' }),
+  };
+}
+
+// Prompts that are waiting together get joined into one turn, so each is held back until the one before has its result.
+export const inputFor: Harness['inputFor'] = (prompts) => {
+  if (prompts.length === 1) return { input: prompts };
+  return {
+    input: prompts.map((content) => `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`),
+    isReady: (line) => parseMap(line)?.type === 'result',
+  };
+};

@@ -1,0 +1,20 @@
+import type { Json, JsonObject } from '../support/json.js';
+
+/** A row's `flags` as arguments. */
+export const flagArguments = (flags: JsonObject): string[] =>
+  Object.entries(flags).flatMap(([name, value]) => argumentsOf(`--${name}`, value));
+
+function argumentsOf(flag: string, value: Json): string[] {
+  if (value === true) return [flag];
+  if (value === false || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => argumentsOf(flag, item));
+  return [flag, typeof value === 'object' ? JSON.stringify(value) : String(value)];
+}
+
+/** `since` is the first version known to have the flag. */
+export function describeRejectedFlag(label: string, flag: string, since?: string): string {
+  const advice = since
+    ? `Add requires: ">=${since}" to skip the row there.`
+    : 'Check its spelling, or give the row a requires: range to skip the versions that lack it.';
+  return `${label} has no ${flag}. ${advice}`;
+}

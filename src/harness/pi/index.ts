@@ -1,0 +1,25 @@
+import type { Harness } from '../harness.js';
+import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
+import { observe } from './observe.js';
+import { threadOf } from './threads.js';
+import { transcripts } from './transcripts.js';
+
+export const pi: Harness = {
+  name: 'pi',
+  title: 'pi',
+  package: '@earendil-works/pi-coding-agent',
+  binary: 'pi',
+  oldest: '0.74.2',
+  ownFlags: ['print', 'mode'],
+  ancestorFiles: ['.pi', '.agents', 'AGENTS.md', 'CLAUDE.md'],
+  offlineEnv,
+  programs,
+  conflictIn: () => undefined,
+  argumentsFor,
+  configure,
+  inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
+  threadOf,
+  observe,
+  normalise: (text) => text,
+  transcripts,
+};

@@ -1,0 +1,16 @@
+import { UsageError } from '../support/errors.js';
+import { suggest } from '../support/text.js';
+import { claudeCode } from './claude-code/index.js';
+import type { Harness } from './harness.js';
+import { pi } from './pi/index.js';
+
+/** The first is the default. */
+export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi];
+
+export const harnessNames = harnesses.map(({ name }) => name);
+
+export function findHarness(name = harnesses[0].name): Harness {
+  const harness = harnesses.find((candidate) => candidate.name === name);
+  if (!harness) throw new UsageError(`Unknown harness "${name}".${suggest(name, harnessNames)}`);
+  return harness;
+}

@@ -1,0 +1,99 @@
+import path from 'node:path';
+import { UsageError } from '../support/errors.js';
+import { listFolder, packagePath, resolvePath, statOf } from '../support/files.js';
+import { groupBy, unique } from '../support/json.js';
+import { suggest } from '../support/text.js';
+import { loadMatrix } from './load.js';
+import type { Matrix, Row } from './model.js';
+
+/** Loads what the arguments name: files, folders of them, or shipped probes by name. */
+export function findMatrices(names: string[]): Matrix[] {
+  if (names.length === 0 && !statOf('matrix.yaml')) {
+    throw new UsageError(
+      'There is no matrix.yaml here. `probe init` writes one; or name a matrix, as in `probe run row-64`.',
+    );
+  }
+  const files = (names.length > 0 ? names : ['matrix.yaml']).flatMap(findFiles);
+  const matrices = [...groupBy(files, (file) => resolvePath(file)).values()].map(([file]) => loadMatrix(file));
+  for (const [first, second] of groupBy(matrices, ({ name }) => name).values()) {
+    if (second)
+      throw new UsageError(
+        `${first.file} and ${second.file} would share the results named "${first.name}". Give one a name: of its own.`,
+      );
+  }
+  return matrices;
+}
+
+export function findMatrix(name?: string): Matrix {
+  const [matrix, another] = findMatrices(name === undefined ? [] : [name]);
+  if (!matrix || another) throw new UsageError(`${name} holds several matrices. Name one of them.`);
+  return matrix;
+}
+
+/** The rows with these ids, in the matrix's order; all of them for none. `B` also selects `B/tools=none`. */
+export function selectRows(matrix: Matrix, ids: string[] = []): Row[] {
+  const known = matrix.rows.map(({ id }) => id);
+  const wanted = ids.flatMap((id) => (known.some((row) => selects(id, row)) ? [id] : id.split(',')));
+  const unknown = wanted.find((id) => !known.some((row) => selects(id, row)));
+  if (unknown !== undefined) throw new UsageError(`${matrix.name} has no row "${unknown}".${suggest(unknown, known)}`);
+  const chosen = new Set(wanted.flatMap((id) => (known.includes(id) ? [id] : known.filter((row) => selects(id, row)))));
+  return ids.length === 0 ? matrix.rows : matrix.rows.filter(({ id }) => chosen.has(id));
+}
+
+/** One row; the id may be left out where there is no choice. */
+export function selectRow(matrix: Matrix, id: string | undefined): Row {
+  const rows = selectRows(matrix, id === undefined ? [] : [id]);
+  if (rows[0] && rows.length === 1) return rows[0];
+  throw new UsageError(
+    `Name one row of ${matrix.name}: ${rows
+      .map((row) => row.id)
+      .slice(0, 30)
+      .join(', ')}.`,
+  );
+}
+
+const selects = (id: string, row: string): boolean => row === id || row.startsWith(`${id}/`);
+
+function findFiles(name: string): string[] {
+  const stats = statOf(resolvePath(name));
+  if (stats && !stats.isDirectory()) return [name];
+  const inFolder = stats ? matricesIn(resolvePath(name)).map((file) => path.join(name, file)) : [];
+  if (inFolder.length > 0) return inFolder;
+
+  const shipped = matricesIn(packagePath('probes'));
+  const match = shipped.find((file) => [path.parse(file).name, file.replace(/\.yaml$/, '')].includes(name));
+  if (match) return [packagePath(`probes/${match}`)];
+  if (stats) throw new UsageError(`The folder ${name} holds no matrix: no .yaml, .yml or matrix.json file.`);
+  const nearby = listFolder(path.dirname(resolvePath(name)))
+    .filter(isMatrixFile)
+    .map((file) => path.join(path.dirname(name), file));
+  const known = unique([...nearby, ...shipped.map((file) => path.parse(file).name)]);
+  throw new UsageError(`No matrix ${name}: it is no file, folder or shipped probe.${suggest(name, known)}`);
+}
+
+const isMatrixFile = (name: string): boolean => /\.ya?ml$|(^|\.)matrix\.json$/i.test(name);
+
+function matricesIn(folder: string, depth = 0): string[] {
+  return listFolder(folder)
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+    .flatMap((name) => {
+      const file = path.join(folder, name);
+      if (!statOf(file)?.isDirectory()) return isMatrixFile(name) ? [name] : [];
+      return depth < 4 && !isFixture(file) ? matricesIn(file, depth + 1).map((inner) => path.join(name, inner)) : [];
+    });
+}
+
+// A plugin, skill or package beside the matrices may hold YAML of its own.
+const isFixture = (folder: string): boolean =>
+  listFolder(folder).some((name) => /^(SKILL\.md|package\.json|\..+-plugin)$/.test(name));
+
+/** For each matrix, the ids among `ids` that it has. With ids given, a matrix that has none of them is left out. */
+export function rowsAcross(matrices: Matrix[], ids?: string[]): { matrix: Matrix; rows?: string[] }[] {
+  if (!ids || matrices.length === 1) return matrices.map((matrix) => ({ matrix, rows: ids }));
+  const has = ({ rows }: Matrix, id: string) => rows.some((row) => selects(id, row.id));
+  const unknown = ids.find((id) => !matrices.some((matrix) => has(matrix, id)));
+  if (unknown !== undefined) throw new UsageError(`None of these matrices has a row "${unknown}".`);
+  return matrices
+    .map((matrix) => ({ matrix, rows: ids.filter((id) => has(matrix, id)) }))
+    .filter(({ rows }) => rows.length > 0);
+}
