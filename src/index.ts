@@ -1,0 +1,52 @@
+import type { Results } from './facts/cell.js';
+import { findMatrix } from './matrix/find.js';
+import { readUpstream } from './model/credential.js';
+import { Relay } from './model/relay.js';
+import { withRig } from './run/rig.js';
+import { planRun, runPlan } from './run/run-matrix.js';
+import { RunError, UsageError } from './support/errors.js';
+import { toList } from './support/json.js';
+
+export type { Facts, FactValue } from './facts/catalogue.js';
+export type { Cell, Mode, Repeat, Results, Status, Tokens } from './facts/cell.js';
+export type { Failure, Matcher } from './facts/matchers.js';
+export { RunError, UsageError };
+
+export interface RunOptions {
+  /** As `--on`. Default: the matrix's `versions`. */
+  on?: string | string[];
+  /** Row ids. Default: all. */
+  rows?: string | string[];
+  /** Sessions at once. Default: one a core. */
+  jobs?: number;
+  repeat?: number;
+  /** Use the real model, with the credential in the environment. */
+  live?: boolean;
+  /** The live spending limit, in US dollars. */
+  maxCost?: number;
+  /** The folder to store results and evidence in. Default: nothing is stored. */
+  results?: string;
+  /** Ends the run early. The cells that finished are returned, with `complete: false`. */
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+/**
+ * Runs a matrix file, or a shipped probe by name, and returns what `probe run --json` prints. A failed expectation
+ * is a cell's `status`; a bad matrix throws `UsageError`.
+ */
+export async function runMatrix(matrix: string, options: RunOptions = {}): Promise<Results> {
+  const { on, rows = [], jobs, repeat, live, maxCost, results, signal, onProgress } = options;
+  for (const [name, count] of Object.entries({ jobs, repeat })) {
+    if (count !== undefined && !(Number.isInteger(count) && count > 0))
+      throw new UsageError(`${name} must be a whole number above 0.`);
+  }
+  const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
+  const progress = (message: string) => onProgress?.(message);
+  return withRig(findMatrix(matrix), { jobs, repeat, relay, signal, progress }, async (rig) => {
+    const plan = await planRun(rig, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
+    const outcome = await runPlan(rig, plan, results);
+    if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));
+    return outcome.results;
+  });
+}

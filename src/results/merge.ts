@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { type Cell, hasFacts, type Mode } from '../facts/cell.js';
+import { UsageError } from '../support/errors.js';
+import { listFolder, resolvePath, statOf } from '../support/files.js';
+import { groupBy, unique } from '../support/json.js';
+import { readEvidence } from './evidence.js';
+import { schema, unlessCorrupt } from './format.js';
+import { modes } from './layout.js';
+import { readManifests } from './shards.js';
+import { Shelf } from './shelf.js';
+
+export interface Merged {
+  schema: number;
+  complete: boolean;
+  matrices: { name: string; mode: Mode; cells: number; missing: string[] }[];
+  problems: string[];
+}
+
+/** Joins result folders. Of two copies of a cell, a good one beats an error, and then the newer wins. */
+export async function mergeResults(folders: string[], into: string): Promise<Merged> {
+  const problems: string[] = [];
+  const sources = unique(folders.map((folder) => resolvePath(folder))).flatMap((folder) => {
+    const shelves = shelvesIn(folder);
+    if (shelves.length === 0) problems.push(`${folder} holds no results.`);
+    return shelves;
+  });
+  if (sources.length === 0) throw new UsageError(`${problems.join(' ')} Name the --results folders of the shards.`);
+
+  // Everything is read first, so that folders that don't belong together leave the target as it was.
+  const joins = [...groupBy(sources, ({ key }) => `${key.name}/${key.mode}`).values()].map((shelves) => ({
+    target: new Shelf(into, shelves[0].key),
+    ...checkShards(shelves),
+    copies: shelves.flatMap((shelf) => readCopies(shelf, problems)),
+  }));
+
+  const matrices: Merged['matrices'] = [];
+  for (const { target, versions, missing, copies } of joins) {
+    const { name, mode } = target.key;
+    const cells = [...groupBy(copies, ({ cell }) => JSON.stringify([cell.version, cell.row])).values()];
+    target.prepare([...versions, ...copies.map(({ cell }) => cell.version)]);
+    for (const rivals of cells)
+      await adopt(
+        target,
+        rivals.reduce((best, copy) => (beats(copy.cell, best.cell) ? copy : best)),
+      );
+    target.pruneEvidence();
+    matrices.push({ name, mode, cells: cells.length, missing });
+    problems.push(...missing.map((shard) => `${name}: shard ${shard} is missing or did not finish.`));
+  }
+  return { schema, complete: problems.length === 0, matrices, problems };
+}
+
+interface Copy {
+  shelf: Shelf;
+  cell: Cell;
+}
+
+/** A folder is one that `--results` named, or one matrix's folder in it. */
+function shelvesIn(folder: string): Shelf[] {
+  const candidates = [
+    ...listFolder(folder).map((name) => [folder, name]),
+    [path.dirname(folder), path.basename(folder)],
+  ];
+  return candidates
+    .flatMap(([root = '', name = '']) => modes.map((mode) => new Shelf(root, { name, mode })))
+    .filter((shelf) => statOf(shelf.folder)?.isDirectory());
+}
+
+function checkShards(shelves: [Shelf, ...Shelf[]]): { versions: string[]; missing: string[] } {
+  const manifests = shelves.flatMap(readManifests);
+  const [first] = manifests;
+  if (!first) return { versions: [], missing: [] };
+  if (manifests.some(({ plan }) => plan !== first.plan)) {
+    throw new UsageError(
+      `The shards of ${shelves[0].key.name} come from different runs: their matrix, rows, versions or N differ. Give every shard the same exact --on.`,
+    );
+  }
+  const missing = Array.from({ length: first.count }, (_, index) => index + 1)
+    .filter((index) => !manifests.some((manifest) => manifest.index === index && manifest.finished))
+    .map((index) => `${index}/${first.count}`);
+  return { versions: first.versions, missing };
+}
+
+function readCopies(shelf: Shelf, problems: string[]): Copy[] {
+  return shelf
+    .versions()
+    .flatMap((version) => shelf.cellFiles(version))
+    .flatMap((file) => {
+      const cell = unlessCorrupt(
+        () => shelf.readFile(file),
+        (message) => problems.push(message),
+      );
+      return cell ? { shelf, cell } : [];
+    });
+}
+
+const beats = (cell: Cell, other: Cell): boolean =>
+  hasFacts(cell) === hasFacts(other) || (cell.status !== 'error' && other.status !== 'error')
+    ? cell.finishedAt > other.finishedAt
+    : hasFacts(cell);
+
+async function adopt(target: Shelf, { shelf, cell }: Copy): Promise<void> {
+  const present = target.readIfSound(cell.version, cell.row);
+  if (present && !beats(cell, present)) return;
+  const whole = shelf.read(cell.version, cell.row, true) ?? cell;
+  await target.save(whole, (fact) => fact in cell.facts, cell.evidence ? readEvidence(cell.evidence) : undefined);
+}

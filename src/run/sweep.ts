@@ -1,0 +1,33 @@
+import { listOf } from '../facts/catalogue.js';
+import type { Row } from '../matrix/model.js';
+import { blankRow } from '../matrix/resolve.js';
+import { unique } from '../support/json.js';
+import { type Bench, runSession, type Session } from './session.js';
+
+/** Adds `skills.callable` and `skills.denied` to a row's session, by calling every known name in another one. */
+export async function addSweep(session: Session, row: Row, live: Bench): Promise<Session> {
+  const bench = { ...live, relay: undefined };
+  if (!bench.harness.skillCall) {
+    const warning = `${bench.harness.title} has no skill call, so sweep observes nothing.`;
+    return { ...session, warnings: [...session.warnings, warning] };
+  }
+
+  const plain: Row = { ...row, prompt: blankRow.prompt, script: [], children: {}, extract: {}, markers: [] };
+  // A setting can hide a name that still answers, so names are also taken from the row without its settings.
+  const hides = Object.keys({ ...row.settings, ...row.env }).length > 0;
+  const open = hides ? await runSession({ ...plain, settings: {}, env: {} }, bench) : session;
+  const names = unique([...session.inventory.names, ...open.inventory.names]).sort();
+  const script = names.length > 0 ? [names.map((skill) => ({ skill }))] : [];
+  const calling = open.error ? open : await runSession({ ...plain, script }, bench);
+
+  const kept = Object.entries(calling.evidence).map(([name, text]) => [`sweep-${name}`, text]);
+  const evidence = { ...session.evidence, ...Object.fromEntries(kept) };
+  const outcome = (fact: string) => listOf(calling.facts, fact) ?? [];
+  // A skill that ran into an error of its own did get past every gate.
+  const callable = [...outcome('calls.ok'), ...outcome('calls.failed')].sort();
+  const denied = outcome('calls.denied');
+  const unanswered = names.length - callable.length - denied.length - outcome('calls.refused').length;
+  const error = calling.error ?? (unanswered > 0 ? `${unanswered} of its ${names.length} calls got no answer.` : null);
+  if (error) return { ...session, evidence, error: `The sweep could not be made. ${error}` };
+  return { ...session, evidence, facts: { ...session.facts, 'skills.callable': callable, 'skills.denied': denied } };
+}

@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Harness } from '../harness/harness.js';
+import { messageOf, RunError } from '../support/errors.js';
+import { unique } from '../support/json.js';
+
+/** The folder that cells are made in: the first temporary folder whose ancestors would add nothing to a session. */
+export function chooseTempFolder(harness: Harness, candidates = [os.tmpdir(), '/tmp', '/var/tmp']): string {
+  const reasons: string[] = [];
+  for (const candidate of unique(candidates)) {
+    try {
+      return checked(fs.realpathSync(candidate), ['.git', ...harness.ancestorFiles]);
+    } catch (error) {
+      reasons.push(`${candidate}: ${messageOf(error)}`);
+    }
+  }
+  throw new RunError(`No temporary folder is fit for a session (${reasons.join('; ')}). Set TMPDIR to one that is.`);
+}
+
+function checked(folder: string, leaks: string[]): string {
+  // $PROBE_ROOT is put into shell commands and JSON text as it is.
+  if (!/^[\w./+-]+$/.test(folder)) throw new Error('its path would need quoting');
+  fs.accessSync(folder, fs.constants.W_OK);
+  for (let ancestor = folder; ; ancestor = path.dirname(ancestor)) {
+    const leak = leaks.map((name) => path.join(ancestor, name)).find((file) => fs.existsSync(file));
+    if (leak) throw new Error(`a session would read ${leak}`);
+    if (ancestor === path.dirname(ancestor)) return folder;
+  }
+}
