@@ -1,0 +1,25 @@
+import { Cache } from '../install/cache.js';
+import { type Block, line, paragraph } from '../report/blocks.js';
+import { formatSize } from '../support/size.js';
+import { plural } from '../support/text.js';
+import { type Action, exit } from './execute.js';
+import { answer } from './output.js';
+
+const list: Action = async (_args, options) => {
+  const cache = new Cache();
+  const { folder, limit } = cache;
+  const versions = cache.list().reverse();
+  const bytes = versions.reduce((sum, entry) => sum + entry.bytes, 0);
+  const rows = versions.map((entry) =>
+    [entry.harness, entry.version, formatSize(entry.bytes), entry.inUse ? 'in use' : entry.lastUsed].map((text) => [
+      line(text),
+    ]),
+  );
+  const table: Block[] =
+    rows.length > 0 ? [{ kind: 'table', head: ['Harness', 'Version', 'Size', 'Last used'], rows }] : [];
+  const total = `${plural(versions.length, 'version')}, ${formatSize(bytes)} of at most ${formatSize(limit)} (PROBE_CACHE_MAX), in ${folder}`;
+  answer(options, { folder, bytes, limit, versions }, () => [...table, paragraph(total)]);
+  return exit.ok;
+};
+
+export default list;

@@ -1,0 +1,47 @@
+import { changesAcross } from '../investigate/diff.js';
+import { findMatrix, selectRows } from '../matrix/find.js';
+import { heading, paragraph } from '../report/blocks.js';
+import { changeBlocks } from '../report/changes.js';
+import { problemBlocks } from '../report/results.js';
+import { buildGrid } from '../report/table.js';
+import { schema } from '../results/format.js';
+import { Shelf } from '../results/shelf.js';
+import { withRig } from '../run/rig.js';
+import { cellsOf } from '../run/run-matrix.js';
+import { Keeper } from '../run/stored.js';
+import { unique } from '../support/json.js';
+import { type Action, exit } from './execute.js';
+import { addStepSummary, answer, tell } from './output.js';
+import { hasError, rigOptions } from './rig-options.js';
+
+const diff: Action = async ([name, a = '', b = ''], options, signal) => {
+  const matrix = findMatrix(name);
+  const rows = selectRows(matrix, options.row);
+  return withRig(matrix, rigOptions(options, signal), async (rig) => {
+    const { mode } = rig;
+    const targets = await rig.versions.resolvePair(a, b);
+    const keeper = new Keeper(rig, Shelf.of(options.results, matrix, mode, tell));
+    const cells = await keeper.fill(cellsOf(rows, unique(targets)), true);
+    const [from, to] = targets.map(({ version }) => version);
+    const changes = changesAcross(matrix, mode, cells);
+    const results = { schema, name: matrix.name, harness: matrix.harness.name, mode, complete: !hasError(cells) };
+    const errors = cells.flatMap(({ row, version, error }) => (error === null ? [] : { row, version, error }));
+
+    const troubled = cells.map((cell) => ({ ...cell, failures: [] }));
+    const blocks = () => [
+      heading(`${matrix.name}: ${matrix.harness.title} ${from} → ${to} (${mode})`, 1),
+      ...changeBlocks(changes, rows.length),
+      ...(changes.length > 0
+        ? []
+        : [paragraph(errors.length > 0 ? 'Not every row could be compared.' : 'No changes.')]),
+      ...problemBlocks(buildGrid(matrix, { ...results, cells: troubled })),
+    ];
+    answer(options, { ...results, from, to, changes, errors }, blocks);
+    addStepSummary(blocks);
+    for (const problem of keeper.problems) tell(`probe: ${problem}`);
+    if (errors.length > 0 || keeper.problems.size > 0) return exit.error;
+    return changes.length > 0 ? exit.found : exit.ok;
+  });
+};
+
+export default diff;

@@ -1,0 +1,55 @@
+import { type Lockdown, lockDown } from '../investigate/lockdown.js';
+import { findMatrix, selectRow } from '../matrix/find.js';
+import { rootVariable } from '../matrix/model.js';
+import { lockdownBlocks } from '../report/answers.js';
+import { schema } from '../results/format.js';
+import { isSkipped } from '../run/cell.js';
+import { withRig } from '../run/rig.js';
+import { UsageError } from '../support/errors.js';
+import { merge, unique } from '../support/json.js';
+import { type Action, exit } from './execute.js';
+import { answer, tell, toJson, writeOut } from './output.js';
+import { oneRowId, rigOptions } from './rig-options.js';
+
+const lockdown: Action = async ([name], options, signal) => {
+  const matrix = findMatrix(name);
+  const row = selectRow(matrix, oneRowId(options));
+  const allow = unique(
+    (options.allow ?? [])
+      .flatMap((names) => names.split(','))
+      .map((skill) => skill.trim())
+      .filter(Boolean),
+  );
+  const { locks, title } = matrix.harness;
+  if (!locks) throw new UsageError(`${title} has no settings that turn a skill off, so there are none to derive.`);
+
+  return withRig(matrix, rigOptions(options, signal), async (rig) => {
+    const targets = (await rig.versions.resolve(options.on ?? matrix.versions)).filter(
+      (target) => !isSkipped({ row, target }),
+    );
+    if (targets.length === 0)
+      throw new UsageError(`Row ${row.id} requires ${row.requires}, which none of these versions is in.`);
+    if (options.out !== undefined && targets.length > 1)
+      throw new UsageError('--out writes the settings of one version. Name it with --on.');
+    const versions: Lockdown[] = [];
+    for (const target of targets)
+      versions.push(await lockDown({ row, allow, target, locks, run: (requests) => rig.run(requests) }));
+    answer(options, { schema, name: matrix.name, row: row.id, allow, versions }, () =>
+      lockdownBlocks(matrix, row.id, versions),
+    );
+
+    const [only] = versions;
+    if (options.out !== undefined && only?.verified) {
+      // The harness takes one settings file, so the row's own go in too: together they are what was proved.
+      const text = toJson(merge(row.settings, only.settings));
+      await writeOut(options.out, text);
+      tell(`Use it with the row's flags: ${locks.usage(options.out)}`);
+      if (text.includes(rootVariable))
+        tell(`The row's own settings name ${rootVariable}. Put a real path in its place.`);
+    }
+    if (versions.some(({ error }) => error !== undefined)) return exit.error;
+    return versions.every(({ verified }) => verified) ? exit.ok : exit.found;
+  });
+};
+
+export default lockdown;

@@ -1,0 +1,20 @@
+import { line, list } from '../report/blocks.js';
+import { mergeResults } from '../results/merge.js';
+import { plural } from '../support/text.js';
+import { type Action, exit } from './execute.js';
+import { answer, tell } from './output.js';
+
+const merge: Action = async (folders, options) => {
+  const merged = await mergeResults(folders, options.results);
+  answer(options, merged, () =>
+    list(
+      merged.matrices.map(({ name, mode, cells }) =>
+        line(`${name} (${mode}): ${plural(cells, 'cell')} merged into ${options.results}`),
+      ),
+    ),
+  );
+  for (const problem of merged.problems) tell(`probe: ${problem}`);
+  return merged.complete ? exit.ok : exit.error;
+};
+
+export default merge;

@@ -1,0 +1,58 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+/** Every command's options, as commander hands them over. */
+export interface Options {
+  results: string;
+  json?: boolean;
+  on?: string[];
+  row?: string[];
+  jobs?: number;
+  repeat?: number;
+  live?: boolean;
+  maxCost?: number;
+  shard?: string;
+  resume?: boolean;
+  dryRun?: boolean;
+  format?: 'md' | 'html' | 'junit' | 'json';
+  out?: string;
+  upTo?: string;
+  from?: string;
+  to?: string;
+  fact?: string;
+  allow?: string[];
+  harness?: string;
+  tool?: string;
+  max?: string;
+  all?: boolean;
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function wholeNumber(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It takes a whole number above 0.');
+  return Number(value);
+}
+
+function dollars(value: string): number {
+  const amount = Number(value.replace(/^\$/, ''));
+  if (!(amount > 0 && Number.isFinite(amount)))
+    throw new InvalidArgumentError('It takes an amount in US dollars above 0, such as 0.25.');
+  return amount;
+}
+
+/** The options that several commands share. */
+export const shared = {
+  on: () =>
+    new Option('--on <versions>', 'exact versions, dist-tags, ranges, "installed" or paths, with commas').argParser(
+      collect,
+    ),
+  row: () => new Option('--row <id>', 'only this row').argParser(collect),
+  jobs: () => new Option('--jobs <n>', 'sessions at once (default: one a core)').argParser(wholeNumber),
+  repeat: () =>
+    new Option('--repeat <n>', 'run each cell n times, and find the facts that vary').argParser(wholeNumber),
+  live: () => new Option('--live', 'use the real model in place of the script'),
+  stored: () => new Option('--live', 'the results of live runs'),
+  maxCost: () => new Option('--max-cost <usd>', 'with --live, stop at this spend (default: 0.50)').argParser(dollars),
+  results: () => new Option('--results <dir>', 'where results are stored').default('results'),
+  json: () => new Option('--json', 'print one JSON document'),
+};

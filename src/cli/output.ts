@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { type Block, oneLine, printable } from '../report/blocks.js';
+import { renderMarkdown } from '../report/markdown.js';
+import { renderTerminal } from '../report/terminal.js';
+import { messageOf, RunError } from '../support/errors.js';
+import { resolvePath, statOf } from '../support/files.js';
+import type { Options } from './options.js';
+
+const { env, stdout, stderr } = process;
+let isOverwritable = false;
+
+// A CI runner obeys `::command::` lines in a log, and a row id or a harness's message could spell one.
+const defused = (text: string): string => text.replace(/^(\s*):(?=:)/gm, '$1: ').replace(/##(?=\[)/g, '## ');
+
+function clearProgress(): void {
+  if (isOverwritable) stderr.write('\r\x1b[K');
+  isOverwritable = false;
+}
+
+/** Writes to stderr. On a terminal, a `passing` message is overwritten by the next. */
+export function tell(message: string, passing = false): void {
+  clearProgress();
+  isOverwritable = passing && stderr.isTTY && env.TERM !== 'dumb';
+  const text = defused(passing ? oneLine(message) : printable(message));
+  stderr.write(isOverwritable ? text.slice(0, (stderr.columns || 80) - 1) : `${text}\n`);
+}
+
+export function printText(text: string): void {
+  clearProgress();
+  stdout.write(text);
+}
+
+export const printMarkdown = (text: string): void => printText(defused(text));
+
+export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export function printBlocks(blocks: Block[]): void {
+  const width = (stdout.isTTY && stdout.columns) || Number(env.COLUMNS) || 120;
+  const isForced = env.FORCE_COLOR !== undefined && !/^(0|false)$/.test(env.FORCE_COLOR);
+  const colour = !env.NO_COLOR && (isForced || (stdout.isTTY && stdout.hasColors()));
+  printText(defused(renderTerminal(blocks, { width, colour })));
+}
+
+/** Prints a command's answer: as JSON, or as blocks. */
+export function answer({ json }: Options, value: unknown, blocks: () => Block[]): void {
+  if (json) printText(toJson(value));
+  else printBlocks(blocks());
+}
+
+/** On GitHub Actions, adds to the job's summary page. */
+export function addStepSummary(blocks: () => Block[]): void {
+  if (!env.GITHUB_STEP_SUMMARY) return;
+  try {
+    fs.appendFileSync(env.GITHUB_STEP_SUMMARY, `${renderMarkdown(blocks())}\n`);
+  } catch (error) {
+    tell(`The step summary could not be written: ${messageOf(error)}`);
+  }
+}
+
+export async function writeOut(written: string, text: string): Promise<void> {
+  const file = resolvePath(written);
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    // Renaming over a device or a pipe would replace it.
+    if (statOf(file)?.isFile() === false) fs.writeFileSync(file, text);
+    else await writeFileAtomic(file, text);
+  } catch (error) {
+    throw new RunError(`${written} could not be written: ${messageOf(error)}.`);
+  }
+  tell(`Wrote ${written}`);
+}

@@ -1,0 +1,111 @@
+import { createRequire } from 'node:module';
+import { Command, Option } from 'commander';
+import type { Action } from './execute.js';
+import { shared } from './options.js';
+
+/** The commands and their options. Each command's code is loaded only when it runs, which keeps `--help` quick. */
+export function createProgram(): Command {
+  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+  const program = new Command('probe')
+    .description('Observe what a Claude Code or pi session is really given.')
+    .version(version)
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 holds or unchanged, 1 failed or changed, 2 bad matrix or usage, 3 could not run.',
+    );
+
+  const add = (
+    usage: string,
+    description: string,
+    load: () => Promise<{ default: Action }>,
+    options: (keyof typeof shared)[],
+    parent = program,
+  ) => {
+    const command = parent.command(usage).description(description);
+    for (const name of [...options, 'json' as const]) command.addOption(shared[name]());
+    return command.action(async () => {
+      const [{ execute }, action] = await Promise.all([import('./execute.js'), load()]);
+      process.exitCode = await execute(action.default, command.args, command.opts());
+    });
+  };
+
+  add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./run.js'), [
+    'on',
+    'row',
+    'jobs',
+    'repeat',
+    'live',
+    'maxCost',
+    'results',
+  ])
+    .option('--shard <i/n>', 'run the i-th of n parts')
+    .option('--resume', 'keep the cells that are already stored')
+    .option('--dry-run', 'list the cells and their command lines, and run nothing');
+  add('report [matrix]', 'write stored results as a report', () => import('./report.js'), ['on', 'stored', 'results'])
+    .addOption(
+      new Option('--format <format>', "default: md, or what --out's ending says").choices([
+        'md',
+        'html',
+        'junit',
+        'json',
+      ]),
+    )
+    .option('--out <file>', 'write to a file');
+  add('show <matrix> <row>', 'one stored cell: command line, facts, evidence', () => import('./show.js'), [
+    'on',
+    'stored',
+    'results',
+  ]);
+  add('diff <matrix> <a> <b>', 'the facts that differ between two versions', () => import('./diff.js'), [
+    'row',
+    'jobs',
+    'repeat',
+    'live',
+    'maxCost',
+    'results',
+  ]);
+  add('nightly [matrix...]', 'check every release since the last one checked', () => import('./nightly.js'), [
+    'jobs',
+    'repeat',
+    'live',
+    'maxCost',
+    'results',
+  ])
+    .option('--up-to <version>', 'the newest release to check', 'latest')
+    .option('--out <file>', 'also write the Markdown summary to a file');
+  add('bisect <matrix>', 'find the release where a fact changed', () => import('./bisect.js'), [
+    'row',
+    'jobs',
+    'results',
+  ])
+    .requiredOption('--from <version>', 'the older end')
+    .requiredOption('--to <version>', 'the newer end')
+    .option('--fact <name>', "compare this fact (default: whether each of the row's expect entries holds)");
+  add('why <matrix>', "what each of a row's settings, flags and variables changes", () => import('./why.js'), [
+    'row',
+    'on',
+    'jobs',
+    'results',
+  ]);
+  add('lockdown <matrix>', 'derive and prove settings that leave only some skills', () => import('./lockdown.js'), [
+    'row',
+    'on',
+    'jobs',
+    'results',
+  ])
+    .option('--allow <skill...>', 'the skills to keep (default: none)')
+    .option('--out <file>', 'write a settings file, for one version');
+  add('init [plugin]', 'write a matrix.yaml that works', () => import('./init.js'), []);
+  add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./usage.js'), [])
+    .option('--harness <name>', 'whose transcripts (default: any in dir, else claude-code)')
+    .option('--tool <name>', 'only this tool or skill');
+  add('merge <dir...>', 'join the result folders of shards', () => import('./merge.js'), ['results']);
+
+  const cache = program.command('cache').description('the installed harness versions');
+  add('list', 'list them', () => import('./cache-list.js'), [], cache);
+  add('prune', 'drop the least recently used until the rest fit', () => import('./cache-prune.js'), [], cache)
+    .option('--max <size>', 'the size to fit (default: PROBE_CACHE_MAX, or 5GB)')
+    .option('--all', 'drop every version that is not in use');
+  return program;
+}

@@ -1,0 +1,80 @@
+import type { Results } from '../facts/cell.js';
+import { findMatrices, rowsAcross } from '../matrix/find.js';
+import type { Matrix } from '../matrix/model.js';
+import { heading } from '../report/blocks.js';
+import { reportBlocks, runBlocks } from '../report/results.js';
+import { buildGrid } from '../report/table.js';
+import { schema } from '../results/format.js';
+import { parseShard } from '../results/shards.js';
+import { blankCell, isSkipped } from '../run/cell.js';
+import { Rig } from '../run/rig.js';
+import { type Plan, planRun, runPlan } from '../run/run-matrix.js';
+import { plural, shellQuote } from '../support/text.js';
+import { type Action, exit } from './execute.js';
+import type { Options } from './options.js';
+import { addStepSummary, answer, printBlocks, printText, tell, toJson } from './output.js';
+import { exitCodeOf, rigOptions } from './rig-options.js';
+
+const run: Action = async (names, options, signal) => {
+  const selection = rowsAcross(findMatrices(names), options.row);
+  const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  const settings = options.dryRun ? { signal, repeat: options.repeat } : rigOptions(options, signal);
+
+  // Every matrix is planned before the first one runs, so that exit 2 always means that nothing ran.
+  const planned: { rig: Rig; plan: Plan }[] = [];
+  for (const { matrix, rows } of selection) {
+    const rig = new Rig(matrix, settings);
+    planned.push({ rig, plan: await planRun(rig, { on: options.on, rows, shard }) });
+  }
+  if (options.dryRun)
+    return listCells(
+      planned.map(({ rig, plan }) => [rig.matrix, plan]),
+      options,
+    );
+
+  const all: Results[] = [];
+  const problems: string[] = [];
+  for (const { rig, plan } of planned) {
+    if (signal.aborted) break;
+    const outcome = await runPlan(rig, plan, options.results, options.resume).finally(() => rig.close());
+    const grid = buildGrid(rig.matrix, outcome.results);
+    if (!options.json && all.length > 0) printText('\n');
+    if (!options.json) printBlocks(runBlocks(grid));
+    addStepSummary(() => reportBlocks(grid, { logs: false }));
+    all.push(outcome.results);
+    problems.push(...outcome.problems);
+  }
+  if (options.json) printText(toJson(planned.length > 1 ? all : all[0]));
+  for (const problem of problems) tell(`probe: ${problem}`);
+  if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
+  return problems.length > 0 ? exit.error : exitCodeOf(all.flatMap(({ cells }) => cells));
+};
+
+function listCells(planned: [Matrix, Plan][], options: Options): number {
+  const plans = planned.map(([matrix, { requests }]) => ({
+    schema,
+    name: matrix.name,
+    harness: matrix.harness.name,
+    mode: options.live ? 'live' : 'scripted',
+    dryRun: true,
+    cells: requests.map((request) => {
+      const { row, version, command } = blankCell(matrix, request);
+      return { row, version, skipped: isSkipped(request), command };
+    }),
+  }));
+  answer(options, plans.length > 1 ? plans : plans[0], () =>
+    plans.flatMap(({ name, cells }) => [
+      heading(`${name}: ${plural(cells.length, 'cell')}, none run`, 1),
+      {
+        kind: 'code' as const,
+        lines: cells.flatMap(({ row, version, skipped, command }) => [
+          `# ${row} on ${version}${skipped ? ' (skipped)' : ''}`,
+          command.map(shellQuote).join(' '),
+        ]),
+      },
+    ]),
+  );
+  return exit.ok;
+}
+
+export default run;

@@ -1,0 +1,43 @@
+import { findHarness, harnesses } from '../harness/registry.js';
+import { type Block, heading, line, paragraph } from '../report/blocks.js';
+import { resolvePath } from '../support/files.js';
+import { plural } from '../support/text.js';
+import { countUsage, type ToolUsage, unused } from '../usage/count.js';
+import { type Action, exit } from './execute.js';
+import { answer, tell } from './output.js';
+
+const usage: Action = async ([named], options, signal) => {
+  const harness = findHarness(options.harness);
+  const readers = named !== undefined && options.harness === undefined ? harnesses : [harness];
+  const counted = await countUsage(
+    named === undefined ? harness.transcripts.folder(process.env) : resolvePath(named),
+    readers,
+    signal,
+  );
+  const { tool } = options;
+  const matching = counted.tools.filter(({ name }) => tool === undefined || name === tool || name.endsWith(`:${tool}`));
+  const tools = tool !== undefined && matching.length === 0 ? [unused(tool)] : matching;
+  const note = [
+    'A zero shows only that these transcripts hold no such call. It does not prove that the tool was never used, or that it was not offered.',
+    ...readers.map(({ transcripts }) => transcripts.blindSpots),
+  ].join(' ');
+
+  answer(options, { ...counted, tools, note }, () => [
+    heading(`${plural(counted.files, 'transcript')} in ${counted.folder}`, 1),
+    tools.length > 0 ? toTable(tools) : paragraph('They hold no tool calls.'),
+    ...(counted.tornLines > 0 ? [paragraph(`Passed over ${plural(counted.tornLines, 'torn line')}.`, 'warn')] : []),
+    paragraph(note, 'dim'),
+  ]);
+  for (const problem of counted.problems) tell(`probe: ${problem}`);
+  return counted.problems.length > 0 ? exit.error : exit.ok;
+};
+
+const toTable = (tools: ToolUsage[]): Block => ({
+  kind: 'table',
+  head: ['Name', 'Kind', 'Attempted', 'Succeeded', 'Last attempt'],
+  rows: tools.map(({ name, kind, attempted, succeeded, last }) =>
+    [name, kind, attempted, succeeded, last ?? '–'].map((value) => [line(String(value))]),
+  ),
+});
+
+export default usage;

@@ -1,0 +1,24 @@
+import type { Cell, Mode } from '../facts/cell.js';
+import { type Change, compareCells } from '../facts/compare.js';
+import type { Matrix } from '../matrix/model.js';
+import { comparedFacts } from '../matrix/resolve.js';
+import { groupBy } from '../support/json.js';
+
+/**
+ * What changed in each row from one of its cells to the next, in the order given. Error cells say nothing about a
+ * version, so their neighbours are compared with each other.
+ */
+export function changesAcross(matrix: Matrix, mode: Mode, cells: Cell[]): Change[] {
+  const byRow = groupBy(
+    cells.filter(({ status }) => status !== 'error'),
+    ({ row }) => row,
+  );
+  return matrix.rows.flatMap((row) => {
+    const selected = comparedFacts(matrix, row, mode);
+    const series: Cell[] = byRow.get(row.id) ?? [];
+    return series.flatMap((cell, index) => {
+      const before = series[index - 1];
+      return before?.digest === cell.digest ? compareCells(before, cell, selected) : [];
+    });
+  });
+}

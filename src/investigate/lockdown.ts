@@ -1,0 +1,172 @@
+import { listOf } from '../facts/catalogue.js';
+import { type Cell, hasFacts } from '../facts/cell.js';
+import type { Locks } from '../harness/harness.js';
+import type { Target } from '../install/versions.js';
+import type { Row } from '../matrix/model.js';
+import { blankRow } from '../matrix/resolve.js';
+import type { RunCells } from '../run/rig.js';
+import { RunError } from '../support/errors.js';
+import { fromLeaves, type JsonObject, type Leaf, merge, unique } from '../support/json.js';
+import { suggest } from '../support/text.js';
+
+export interface Lockdown {
+  version: string;
+  /** To add to the row's own. */
+  settings: JsonObject;
+  offered: string[];
+  callable: string[];
+  denied: string[];
+  verified: boolean;
+  /** Why it isn't verified. */
+  reason?: string;
+  /** Settings that keep the skills that are left from running. */
+  suggestion?: JsonObject;
+  /** Set if a session could not run. */
+  error?: string;
+}
+
+export interface LockdownJob {
+  row: Row;
+  allow: string[];
+  target: Target;
+  locks: Locks;
+  run: RunCells;
+}
+
+interface Trial {
+  leaves: Leaf[];
+  cell: Cell;
+  /** Other skills that are still offered, callable or merely denied. */
+  others: string[];
+  /** Allowed skills that don't run. */
+  lost: string[];
+}
+
+const skillsOf = ({ facts }: Cell, fact: string): string[] => listOf(facts, `skills.${fact}`) ?? [];
+const reachable = (cell: Cell): string[] =>
+  unique(['offered', 'callable', 'denied'].flatMap((fact) => skillsOf(cell, fact))).sort();
+const keyOf = ({ path }: Leaf): string => path.join('\0');
+
+/** The fewest settings it can find that leave a row only the allowed skills, proved by a sweep and a call of each. */
+export async function lockDown(job: LockdownJob): Promise<Lockdown> {
+  try {
+    return await derive(job);
+  } catch (error) {
+    if (!(error instanceof RunError)) throw error;
+    return {
+      version: job.target.version,
+      settings: {},
+      offered: [],
+      callable: [],
+      denied: [],
+      verified: false,
+      error: error.message,
+    };
+  }
+}
+
+async function derive(job: LockdownJob): Promise<Lockdown> {
+  const open = await observe(job, [], []);
+  const known = unique([...reachable(open), ...skillsOf(open, 'registered')]);
+  const allowed = job.allow.map((name) => fullName(name, known));
+  const attempt = async (leaves: Leaf[]): Promise<Trial> => {
+    const cell = await observe(job, leaves, allowed);
+    const ran = listOf(cell.facts, 'calls.ok') ?? [];
+    const others = reachable(cell).filter((name) => !allowed.includes(name));
+    return { leaves, cell, others, lost: allowed.filter((name) => !ran.includes(name)) };
+  };
+
+  const bare = await attempt([]);
+  const [lost] = bare.lost;
+  if (lost !== undefined) return conclude(bare, { reason: explainLoss(lost, bare.cell, known) });
+
+  const search = { attempt, optionsFor: (skill: string) => job.locks.forSkill(skill, allowed, open.pluginIds ?? {}) };
+  const starts = [bare, ...(await all(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
+    (start) => start.lost.length === 0,
+  );
+  const closed = await all(starts.map((start) => close(start, search)));
+  const [best = bare] = closed.sort((a, b) => a.others.length - b.others.length || a.leaves.length - b.leaves.length);
+  const least = await trim(best, attempt);
+  if (least.others.length === 0) return conclude(least, {});
+  const { reason, settings } = job.locks.lastResort(least.others, allowed);
+  return conclude(least, {
+    reason: `Settings can't remove ${least.others.join(', ')}: ${reason}.`,
+    suggestion: settings,
+  });
+}
+
+/** The row with more settings, a call of each allowed skill, and a sweep. */
+async function observe({ row, target, run }: LockdownJob, leaves: Leaf[], allowed: string[]): Promise<Cell> {
+  const script = allowed.length > 0 ? [allowed.map((skill) => ({ skill }))] : [];
+  const settings = merge(row.settings, fromLeaves(leaves));
+  const trial = { ...row, settings, script, sweep: true, prompt: blankRow.prompt, children: {}, expectations: [] };
+  const [cell] = (await run([{ row: trial, target }])) as [Cell];
+  if (!hasFacts(cell)) throw new RunError(cell.error ?? `Row ${row.id} requires ${row.requires}.`);
+  if (listOf(cell.facts, 'skills.offered') === null)
+    throw new RunError('The skills on offer were not observed, so nothing can be proved.');
+  return cell;
+}
+
+/** Adds a setting for each skill that is left, until none is left or none has a setting that wasn't tried. */
+async function close(
+  start: Trial,
+  search: { attempt(leaves: Leaf[]): Promise<Trial>; optionsFor(skill: string): Leaf[] },
+): Promise<Trial> {
+  const tried = new Set(start.leaves.map(keyOf));
+  let current = start;
+  for (;;) {
+    const fresh = current.others.flatMap(
+      (skill) => search.optionsFor(skill).find((leaf) => !tried.has(keyOf(leaf))) ?? [],
+    );
+    if (fresh.length === 0) return current;
+    const added = [...new Map(fresh.map((leaf) => [keyOf(leaf), leaf])).values()];
+    for (const leaf of added) tried.add(keyOf(leaf));
+    const next = await search.attempt([...current.leaves, ...added]);
+    if (next.lost.length === 0) current = next;
+  }
+}
+
+/** Drops every setting without which the result is as good. */
+async function trim(trial: Trial, attempt: (leaves: Leaf[]) => Promise<Trial>): Promise<Trial> {
+  const isAsGood = (other: Trial) =>
+    other.lost.length === 0 && other.others.every((name) => trial.others.includes(name));
+  const without = (from: Trial, leaf: Leaf) => attempt(from.leaves.filter((other) => other !== leaf));
+  const singles = await all(trial.leaves.map(async (leaf) => ({ leaf, single: await without(trial, leaf) })));
+  let current = trial;
+  for (const { leaf, single } of singles.filter(({ single }) => isAsGood(single))) {
+    const next = current === trial ? single : await without(current, leaf);
+    if (isAsGood(next)) current = next;
+  }
+  return current;
+}
+
+/** `Promise.all`, but it fails only once every session has ended. */
+async function all<T>(promises: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}
+
+/** A plugin's skill also answers to its bare name. */
+function fullName(name: string, known: string[]): string {
+  const [only, another] = known.filter((other) => other.endsWith(`:${name}`));
+  return known.includes(name) || only === undefined || another !== undefined ? name : only;
+}
+
+function explainLoss(skill: string, cell: Cell, known: string[]): string {
+  if (!known.includes(skill)) return `This row has no skill "${skill}".${suggest(skill, known)}`;
+  const isDenied = listOf(cell.facts, 'calls.denied')?.includes(skill);
+  const cause = isDenied
+    ? 'a permission or hook denies it. Allow it in the row first'
+    : `its call gives ${JSON.stringify(cell.facts[`calls.result.${skill}`])}`;
+  return `${skill} does not run in this row even with no setting added: ${cause}.`;
+}
+
+const conclude = ({ leaves, cell }: Trial, failure: Pick<Lockdown, 'reason' | 'suggestion'>): Lockdown => ({
+  version: cell.version,
+  settings: fromLeaves(leaves),
+  offered: skillsOf(cell, 'offered'),
+  callable: skillsOf(cell, 'callable'),
+  denied: skillsOf(cell, 'denied'),
+  verified: failure.reason === undefined,
+  ...failure,
+});

@@ -1,0 +1,109 @@
+import { type Cell, hasFacts } from '../facts/cell.js';
+import { changedFacts, type FactChange, verdict } from '../facts/compare.js';
+import type { Target } from '../install/versions.js';
+import type { Matrix, Row } from '../matrix/model.js';
+import { comparedFacts } from '../matrix/resolve.js';
+import { sourceName } from '../matrix/sources.js';
+import type { RunCells } from '../run/rig.js';
+import { RunError } from '../support/errors.js';
+import { filterMap, fromLeaves, leavesOf } from '../support/json.js';
+
+export interface KnobEffect {
+  knob: string;
+  /** `before` is without the knob, `after` with it. */
+  changes: FactChange[];
+  /** Why the row can't run without it. */
+  error?: string;
+}
+
+export interface Explanation {
+  row: string;
+  version: string;
+  knobs: KnobEffect[];
+  /** Pairs of which either alone can go, but not both. */
+  covers: [string, string][];
+  /** What each of those pairs changes, in the same order. */
+  coverChanges: FactChange[][];
+  /** Facts that differed between two runs of the row itself, and so are left out. */
+  unstable: string[];
+  warnings: string[];
+}
+
+interface Knob {
+  name: string;
+  remove(row: Row): Row;
+}
+
+/** Runs a row without each of its knobs, and then without each pair of those that changed nothing. */
+export async function explainRow(matrix: Matrix, row: Row, target: Target, run: RunCells): Promise<Explanation> {
+  const without = (sets: Knob[][]) =>
+    run(
+      sets.map((knobs) => {
+        const id = knobs.length > 0 ? `${row.id} without ${knobs.map(({ name }) => name).join(' and ')}` : row.id;
+        return { row: { ...knobs.reduce((rest, knob) => knob.remove(rest), row), id }, target };
+      }),
+    );
+
+  const [whole, again] = (await without([[], []])) as [Cell, Cell];
+  const bad = [whole, again].find((cell) => !hasFacts(cell));
+  if (bad)
+    throw new RunError(
+      `Row ${row.id} can't run on ${target.version}. ${bad.error ?? 'It is outside its requires range.'}`,
+    );
+  const compared = comparedFacts(matrix, row, 'scripted');
+  const unstable = changedFacts(whole, again, compared).map(({ fact }) => fact);
+  const effectOf = (cell: Cell): Omit<KnobEffect, 'knob'> =>
+    cell.error === null
+      ? { changes: changedFacts(cell, whole, (fact) => compared(fact) && !unstable.includes(fact)) }
+      : { changes: [{ fact: verdict, before: cell.status, after: whole.status }], error: cell.error };
+
+  const knobs = knobsOf(row);
+  const effects = (await without(knobs.map((knob) => [knob]))).map(effectOf);
+  const idle = knobs.filter((_knob, index) => effects[index]?.changes.length === 0);
+  const pairs = idle.flatMap((first, index) => idle.slice(index + 1).map((second): [Knob, Knob] => [first, second]));
+  const pairEffects = (await without(pairs)).map(effectOf);
+  const covers = pairs
+    .map((pair, index) => ({ pair, changes: pairEffects[index]?.changes ?? [] }))
+    .filter(({ changes }) => changes.length > 0);
+  return {
+    row: row.id,
+    version: target.version,
+    knobs: knobs.map(({ name }, index) => ({ knob: name, changes: [], ...effects[index] })),
+    covers: covers.map(({ pair }) => [pair[0].name, pair[1].name]),
+    coverChanges: covers.map(({ changes }) => changes),
+    unstable,
+    warnings: whole.warnings,
+  };
+}
+
+function knobsOf({ settings, flags, env, plugins }: Row): Knob[] {
+  const entries = (key: 'flags' | 'env', names: string[]) =>
+    names.map(
+      (name): Knob => ({
+        name: `${key}.${name}`,
+        remove: (row) => ({ ...row, [key]: filterMap(row[key], (other) => other !== name) }),
+      }),
+    );
+  return [
+    ...leavesOf(settings).map(
+      ({ path }): Knob => ({
+        name: `settings.${path.join('.')}`,
+        remove: (row) => ({
+          ...row,
+          settings: fromLeaves(leavesOf(row.settings).filter((leaf) => leaf.path.join('\0') !== path.join('\0'))),
+        }),
+      }),
+    ),
+    ...entries(
+      'flags',
+      Object.keys(flags).filter((name) => flags[name] !== false),
+    ),
+    ...entries('env', Object.keys(env)),
+    ...plugins.map(
+      (plugin): Knob => ({
+        name: `plugins.${sourceName(plugin)}`,
+        remove: (row) => ({ ...row, plugins: row.plugins.filter((other) => other !== plugin) }),
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,48 @@
+// Every command describes its output as blocks of plain text. Only the renderers know a markup, so only they escape.
+
+export type Tone = 'good' | 'bad' | 'warn' | 'changed' | 'dim';
+
+export interface Line {
+  text: string;
+  tone?: Tone;
+}
+
+export interface Table {
+  kind: 'table';
+  head: string[];
+  /** Row -> column -> lines. */
+  rows: Line[][][];
+  /** Which neighbouring columns to join where there is no room for all, and under what heading. */
+  narrow?: { title: string; columns: number[] }[];
+}
+
+export type Block =
+  | Table
+  | { kind: 'heading'; text: string; level: 1 | 2 }
+  | ({ kind: 'text' } & Line)
+  | { kind: 'list'; items: Line[] }
+  | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' }
+  /** The one place where a user's text is markup: a matrix's `about`. */
+  | { kind: 'markdown'; source: string };
+
+export const heading = (text: string, level: 1 | 2 = 2): Block => ({ kind: 'heading', text, level });
+export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'text', text, tone });
+export const line = (text: string, tone?: Tone): Line => ({ text, tone });
+export const list = (items: Line[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
+export const section = (title: string, blocks: Block[]): Block[] =>
+  blocks.length > 0 ? [heading(title), ...blocks] : [];
+
+/** Text with its control characters spelt out, so that it can't move a cursor, set a colour or break XML. */
+export const printable = (text: string): string =>
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+export const oneLine = (text: string): string => printable(text).replace(/\n/g, '\\n').replace(/\t/g, ' ');
+
+export const escapeXml = (text: string): string =>
+  printable(text).replace(
+    /[&<>"']/g,
+    (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' })[character] ?? '&#39;',
+  );

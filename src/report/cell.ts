@@ -1,0 +1,37 @@
+import path from 'node:path';
+import type { Cell, Mode } from '../facts/cell.js';
+import type { Matrix } from '../matrix/model.js';
+import { listFolder } from '../support/files.js';
+import { shellQuote } from '../support/text.js';
+import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { summariseRepeat, summariseSpend, tones } from './summary.js';
+import { formatFact, formatFailure } from './values.js';
+
+/** What `probe show` prints. */
+export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
+  const { evidence, error, status } = cell;
+  const about = [
+    mode,
+    cell.finishedAt,
+    `${(cell.durationMs / 1000).toFixed(1)} s`,
+    summariseSpend([cell]),
+    summariseRepeat(cell),
+  ];
+  const facts = Object.entries(cell.facts).map(([fact, value]) =>
+    line(`${fact}: ${formatFact(fact, value, 300)}`, value === null ? 'dim' : undefined),
+  );
+  const files = evidence ? listFolder(evidence).map((name) => path.join(evidence, name)) : [];
+  return [
+    heading(`${matrix.name}: row ${cell.row} on ${matrix.harness.title} ${cell.version}`, 1),
+    paragraph(error ? `error: ${error}` : status, tones[status]),
+    paragraph(about.filter(Boolean).join(' · '), 'dim'),
+    ...section('Command line', [{ kind: 'code', language: 'sh', lines: [cell.command.map(shellQuote).join(' ')] }]),
+    ...section('Failures', list(cell.failures.map((failure) => line(formatFailure(failure), 'bad')))),
+    ...section('Warnings', list(cell.warnings.map((warning) => line(warning, 'warn')))),
+    ...section('Facts', list(facts)),
+    ...section('Log lines', cell.logLines.length > 0 ? [{ kind: 'code', lines: cell.logLines }] : []),
+    ...section('Evidence', [
+      files.length > 0 ? { kind: 'code', lines: files } : paragraph('None is kept here. Run the row again to get it.'),
+    ]),
+  ];
+}

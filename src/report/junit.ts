@@ -1,0 +1,63 @@
+import type { Cell } from '../facts/cell.js';
+import { staleWarning } from '../results/open.js';
+import { escapeXml, oneLine } from './blocks.js';
+import type { Grid } from './table.js';
+import { formatFailure } from './values.js';
+
+interface Case {
+  name: string;
+  cell?: Cell;
+  outcome?: { tag: 'failure' | 'error' | 'skipped'; message: string };
+}
+
+/** A suite for each version and a case for each row. A cell that is missing or out of date is no pass. */
+export function renderJunit(grid: Grid): string {
+  const { matrix, results, versions } = grid;
+  const suites = versions.map((version) => ({
+    name: `${matrix.name} on ${matrix.harness.name} ${version} (${results.mode})`,
+    cases: matrix.rows.map((row): Case => {
+      const cell = grid.cellsOf(row).find((candidate) => candidate.version === version);
+      return { name: row.id, cell, outcome: outcomeOf(cell, row.requires) };
+    }),
+  }));
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${attributes({ name: matrix.name, ...counts(suites.flatMap(({ cases }) => cases)) })}>`,
+    ...suites.flatMap(({ name, cases }) => [
+      `  <testsuite ${attributes({ name, ...counts(cases) })}>`,
+      ...cases.flatMap((item) => renderCase(item, name)),
+      '  </testsuite>',
+    ]),
+    '</testsuites>\n',
+  ].join('\n');
+}
+
+function outcomeOf(cell: Cell | undefined, requires = ''): Case['outcome'] {
+  if (!cell) return { tag: 'skipped', message: 'No result is stored for this cell.' };
+  if (cell.status === 'error') return { tag: 'error', message: cell.error ?? '' };
+  if (cell.status === 'failed') return { tag: 'failure', message: cell.failures.map(formatFailure).join('\n') };
+  if (cell.status === 'skipped') return { tag: 'skipped', message: `The row requires ${requires}.` };
+  return cell.warnings.includes(staleWarning) ? { tag: 'skipped', message: staleWarning } : undefined;
+}
+
+function renderCase({ name, cell, outcome }: Case, classname: string): string[] {
+  const { tag, message = '' } = outcome ?? {};
+  return [
+    `    <testcase ${attributes({ name, classname, time: (cell?.durationMs ?? 0) / 1000 })}>`,
+    ...(tag
+      ? [`      <${tag} ${attributes({ message: message.split('\n')[0] ?? '' })}>${escapeXml(message)}</${tag}>`]
+      : []),
+    ...(cell?.warnings.length ? [`      <system-out>${escapeXml(cell.warnings.join('\n'))}</system-out>`] : []),
+    '    </testcase>',
+  ];
+}
+
+function counts(cases: Case[]): Record<string, number> {
+  const count = (tag: string) => cases.filter(({ outcome }) => outcome?.tag === tag).length;
+  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped') };
+}
+
+const attributes = (values: Record<string, string | number>): string =>
+  Object.entries(values)
+    .map(([name, value]) => `${name}="${escapeXml(oneLine(String(value)))}"`)
+    .join(' ');

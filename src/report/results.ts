@@ -1,0 +1,140 @@
+import type { Cell, Status } from '../facts/cell.js';
+import { changesAcross } from '../investigate/diff.js';
+import { groupBy, unique } from '../support/json.js';
+import { plural, shellQuote } from '../support/text.js';
+import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
+import { changeBlocks, formatRows } from './changes.js';
+import { summariseRepeat, summariseSpend, summariseUnoffered } from './summary.js';
+import { type Grid, toTable } from './table.js';
+import { formatFailure, formatNames, formatVersions } from './values.js';
+
+const modeNotes = {
+  scripted: 'scripted model (what the harness permits, not what a model would choose)',
+  live: 'live model',
+};
+
+/** What was run, on what, and when. */
+function describeRun({ matrix, results, versions }: Grid): string {
+  const dates = unique(results.cells.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
+  const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
+  const which =
+    versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');
+  return [`${matrix.harness.title} ${which}`.trim(), modeNotes[results.mode], when].filter(Boolean).join(' · ');
+}
+
+const describeShared = ({ setups, constants }: Grid): string[] => [
+  ...(setups.shared.length > 0 ? [`Unless a row says otherwise: ${setups.shared.join('; ')}.`] : []),
+  ...(constants.length > 0 ? [`Observed in every row: ${constants.join('; ')}.`] : []),
+];
+
+const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
+  [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' ');
+
+function tally({ results }: Grid): Line {
+  const { cells, complete } = results;
+  const count = (status: Status) => cells.filter((cell) => cell.status === status).length;
+  const counts = [
+    `${count('ok')} ok`,
+    ...(['failed', 'error', 'skipped'] as const).flatMap((status) =>
+      count(status) > 0 ? `${count(status)} ${status}` : [],
+    ),
+  ];
+  const spend = summariseSpend(cells);
+  const text = `${plural(cells.length, 'cell')}: ${counts.join(', ')}.${spend ? ` ${spend}.` : ''}${complete ? '' : ' Incomplete: some cells have no result.'}`;
+  return line(text, count('failed') + count('error') > 0 ? 'bad' : complete ? 'good' : 'warn');
+}
+
+/** What `probe run` prints. */
+export function runBlocks(grid: Grid): Block[] {
+  const newest = grid.results.cells.filter(({ version }) => version === grid.versions.at(-1));
+  const title = `Loaded but not offered${grid.versions.length > 1 ? `, on ${grid.versions.at(-1)}` : ''}`;
+  return [
+    ...head(grid),
+    ...section(
+      title,
+      list(gather({ ...grid, versions: grid.versions.slice(-1) }, newest, (cell) => summariseUnoffered(cell, 4))),
+    ),
+    ...findings(grid),
+    { kind: 'text', ...tally(grid) },
+  ];
+}
+
+/** The whole report. */
+export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
+  const { about } = grid.matrix;
+  return [
+    ...head(grid),
+    { kind: 'text', ...tally(grid) },
+    ...findings(grid),
+    ...section(
+      'Loaded but not offered',
+      list(gather(grid, grid.results.cells, (cell) => summariseUnoffered(cell, 100))),
+    ),
+    ...section('About', about ? [{ kind: 'markdown', source: about }] : []),
+    ...section('Shared command line', [{ kind: 'code', language: 'sh', lines: [sharedCommand(grid)] }]),
+    ...section('Log lines', logs ? logBlocks(grid) : []),
+  ];
+}
+
+function logBlocks(grid: Grid): Block[] {
+  const lines = grid.rows.flatMap((row) => {
+    const logged = grid.cellsOf(row).filter(({ logLines }) => logLines.length > 0);
+    return [...groupBy(logged, ({ logLines }) => logLines.join('\n')).values()].flatMap((cells) => {
+      const versions = formatVersions(
+        cells.map(({ version }) => version),
+        grid.versions,
+      );
+      return ['', `# ${row.id} on ${versions}`, ...cells[0].logLines];
+    });
+  });
+  return lines.length > 0 ? [{ kind: 'code', lines: lines.slice(1) }] : [];
+}
+
+function head(grid: Grid): Block[] {
+  return [
+    heading(grid.matrix.title, 1),
+    paragraph(describeRun(grid), 'dim'),
+    ...describeShared(grid).map((text) => paragraph(text)),
+    ...(grid.rows.length > 0 ? [toTable(grid)] : []),
+    ...list(grid.rows.flatMap(({ id, note }) => (note ? line(`${id}: ${note}`, 'dim') : []))),
+  ];
+}
+
+function findings(grid: Grid): Block[] {
+  const { matrix, results, rows, versions } = grid;
+  return [
+    ...section(
+      'Changes between versions',
+      changeBlocks(changesAcross(matrix, results.mode, results.cells), rows.length, versions),
+    ),
+    ...section('Repeats', list(gather(grid, results.cells, summariseRepeat))),
+    ...problemBlocks(grid),
+  ];
+}
+
+export function problemBlocks(grid: Grid): Block[] {
+  const { cells } = grid.results;
+  return [
+    ...section('Warnings', list(gather(grid, cells, ({ warnings }) => warnings, 'warn'))),
+    ...section('Failures', list(gather(grid, cells, ({ failures }) => failures.map(formatFailure), 'bad'))),
+    ...section('Errors', list(gather(grid, cells, ({ error }) => error ?? undefined, 'bad'))),
+  ];
+}
+
+/** Each sentence once, led by the rows and versions that it is true of. */
+function gather(grid: Grid, cells: Cell[], tell: (cell: Cell) => string | string[] | undefined, tone?: Tone): Line[] {
+  const told = cells.flatMap((cell) => [tell(cell) ?? []].flat().map((text) => ({ text, cell })));
+  const byRow = [...groupBy(told, ({ text, cell }) => `${cell.row}\0${text}`).values()].map((group) => {
+    const versions = group.map(({ cell }) => cell.version);
+    const where = grid.versions.length > 1 ? ` on ${formatVersions(versions, grid.versions)}` : '';
+    return { text: group[0].text, row: group[0].cell.row, where };
+  });
+  return [...groupBy(byRow, ({ text, where }) => `${where}\0${text}`).values()].map((group) => {
+    const ids = group.map(({ row }) => row);
+    const who =
+      formatRows(ids, grid.rows.length) === 'all rows'
+        ? 'all rows'
+        : `${ids.length > 1 ? 'rows' : 'row'} ${formatNames(ids, 12)}`;
+    return line(`${who}${group[0].where}: ${group[0].text}`, tone);
+  });
+}

@@ -1,0 +1,130 @@
+import { type Facts, factOf, isProse, listOf, membersOf } from '../facts/catalogue.js';
+import type { Cell, Mode } from '../facts/cell.js';
+import { verdict } from '../facts/compare.js';
+import type { Row } from '../matrix/model.js';
+import { expectationsOf } from '../matrix/resolve.js';
+import { groupBy, unique } from '../support/json.js';
+import { plural } from '../support/text.js';
+import type { Line } from './blocks.js';
+import { formatCost, formatFact, formatNames } from './values.js';
+
+export const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
+export const tones = { ok: 'good', failed: 'bad', error: 'bad', skipped: 'dim' } as const;
+
+/** A plugin's skills first, and without the plugin's name where that leaves no doubt. */
+export function shortNames(names: string[]): string[] {
+  const bare = (name: string) => name.slice(name.lastIndexOf(':') + 1);
+  const uses = groupBy(unique(names), bare);
+  return names
+    .toSorted((a, b) => Number(b.includes(':')) - Number(a.includes(':')))
+    .map((name) => (uses.get(bare(name))?.length === 1 ? bare(name) : name));
+}
+
+export function summariseSkills(offered: string[] | null): string {
+  if (offered === null) return 'not observed';
+  return offered.length === 0 ? 'none' : `${offered.length}: ${formatNames(shortNames(offered), 3)}`;
+}
+
+/** A cell's outcome in a few words, all of them read off its facts. `isSaid` picks facts that are shown elsewhere. */
+export function summariseResult(cell: Cell, row: Row, mode: Mode, isSaid: (fact: string) => boolean): Line {
+  const { status, facts, failures } = cell;
+  const result = (...parts: string[]): Line => ({
+    text: `${marks[status]} ${parts.join('; ')}`.trim(),
+    tone: tones[status],
+  });
+  if (status === 'skipped') return result(`skipped: requires ${row.requires}`);
+  if (status === 'error') return result('error');
+  const runs = cell.repeat ? [plural(cell.repeat.runs, 'run')] : [];
+  if (status === 'failed')
+    return result(
+      `failed: ${formatNames(
+        failures.map(({ fact }) => fact),
+        3,
+      )}`,
+      ...runs,
+    );
+
+  const expected = Object.keys(expectationsOf(row, cell.version, mode));
+  const isTold = (fact: string) =>
+    /^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) || isProse(fact) || isSaid(fact);
+  const others = expected.filter((fact) => !isTold(fact)).map((fact) => phrase(fact, facts));
+  const markers = membersOf(facts, 'markers.').flatMap(([marker, count]) => {
+    if (count) return `${marker} reached the model${count === 1 ? '' : ` ×${count}`}`;
+    return expected.includes(`markers.${marker}`) ? `${marker} did not reach the model` : [];
+  });
+  const parts = [...callPhrases(facts, row), ...markers, ...sweepPhrases(facts), ...others, ...runs];
+  return result(...(parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected']));
+}
+
+export function phrase(fact: string, facts: Facts): string {
+  const value = factOf(facts, fact);
+  if (fact === 'log.bundled' && value !== null) return `${value} bundled loaded`;
+  if (Array.isArray(value)) return `${fact}: ${formatNames(value.map(String), 4) || 'none'}`;
+  return `${fact}: ${typeof value === 'string' && /^[0-9a-f]{64}$/.test(value) ? `${value.slice(0, 12)}…` : formatFact(fact, value, 60)}`;
+}
+
+function callPhrases(facts: Facts, row: Row): string[] {
+  const [ok = [], refused = [], denied = [], failed = []] = ['ok', 'refused', 'denied', 'failed'].map(
+    (outcome) => listOf(facts, `calls.${outcome}`) ?? [],
+  );
+  const total = ok.length + refused.length + denied.length + failed.length;
+  const names = (called: string[]) => formatNames(shortNames(unique(called)), 3);
+  const codes = [...groupBy(listOf(facts, 'calls.codes') ?? [], String)].map(
+    ([code, { length }]) => `code ${code}${length > 1 ? ` ×${length}` : ''}`,
+  );
+  const isSkill = (name: string) => row.script.flat().some((step) => 'skill' in step && step.skill === name);
+  const [loaded, ran] = [ok.filter(isSkill), ok.filter((name) => !isSkill(name))];
+  const refusal = refused.length > 2 ? `${refused.length} of ${total}` : names(refused);
+  return [
+    loaded.length > 0 && `loaded ${names(loaded)}`,
+    ran.length > 0 && `ran ${names(ran)}`,
+    refused.length > 0 && `${refusal} refused${codes.length > 0 ? ` (${codes.join(', ')})` : ''}`,
+    denied.length > 0 && `${names(denied)} denied`,
+    failed.length > 0 && `${names(failed)} gave an error`,
+  ].filter((text) => text !== false);
+}
+
+function sweepPhrases(facts: Facts): string[] {
+  const [callable, denied] = [listOf(facts, 'skills.callable'), listOf(facts, 'skills.denied')];
+  return callable && denied ? [`sweep: ${callable.length} callable, ${denied.length} denied`] : [];
+}
+
+/** The skills that were loaded and not offered: named where the harness names them, and counted where it doesn't. */
+export function summariseUnoffered({ facts }: Cell, most: number): string | undefined {
+  const [offered, registered] = [listOf(facts, 'skills.offered'), listOf(facts, 'skills.registered')];
+  if (offered === null) return undefined;
+  const named = (registered ?? []).filter((name) => !offered.includes(name));
+  const counts = [
+    ...membersOf(facts, 'log.loaded.').map(([, count]) => count),
+    facts['log.bundled'],
+    facts['log.builtinPlugin'],
+  ];
+  // "At least": the listing may hold commands that the log doesn't count as skills.
+  const unnamed = counts.reduce<number>((sum, count) => sum + Number(count ?? 0), 0) - offered.length - named.length;
+  const parts = [
+    named.length > 0 && formatNames(named, most),
+    unnamed > 0 && `at least ${unnamed} that the harness doesn't name`,
+  ];
+  return parts.filter(Boolean).join(', and ') || undefined;
+}
+
+export function summariseRepeat({ repeat }: Cell): string | undefined {
+  if (!repeat) return undefined;
+  const { runs, held, varied } = repeat;
+  const shaky = Object.entries(held).filter(([, count]) => count < runs);
+  const steady = Object.keys(held).length - shaky.length;
+  const facts = Object.keys(varied).filter((fact) => fact !== verdict);
+  return [
+    ...shaky.map(([fact, count]) => `${fact} held in ${count}/${runs} runs`),
+    ...(steady > 0 ? [`${plural(steady, 'expectation')} held in ${runs}/${runs} runs`] : []),
+    facts.length > 0 ? `varied: ${facts.join(', ')}` : 'no fact varied',
+  ].join('; ');
+}
+
+export function summariseSpend(cells: Cell[]): string | undefined {
+  const spent = cells.flatMap(({ tokens, cost }) => (tokens ? { ...tokens, cost: cost ?? 0 } : []));
+  if (spent.length === 0) return undefined;
+  const sum = (read: (item: (typeof spent)[number]) => number) => spent.reduce((total, item) => total + read(item), 0);
+  const input = sum((item) => item.input + item.cacheRead + item.cacheWrite);
+  return `${formatCost(sum((item) => item.cost))} for ${input} tokens in and ${sum((item) => item.output)} out`;
+}

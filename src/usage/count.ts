@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import readline from 'node:readline';
+import type { Harness } from '../harness/harness.js';
+import { messageOf, UsageError } from '../support/errors.js';
+import { statOf, walk } from '../support/files.js';
+import { parseMap } from '../support/json.js';
+
+export interface ToolUsage {
+  name: string;
+  kind: 'tool' | 'skill';
+  attempted: number;
+  succeeded: number;
+  /** When it was last attempted, and when it last succeeded. */
+  last: string | null;
+  lastSucceeded: string | null;
+}
+
+export interface Usage {
+  folder: string;
+  files: number;
+  /** Lines that seem to hold a call or result and are not JSON. */
+  tornLines: number;
+  /** Sentences about files that could not be read. */
+  problems: string[];
+  /** The most attempted first. */
+  tools: ToolUsage[];
+}
+
+interface Call {
+  tool: string;
+  skill?: string;
+  time?: string;
+  ok: boolean;
+}
+
+/** Counts the calls in the transcripts under a folder, a line at a time. It writes nothing. */
+export async function countUsage(folder: string, harnesses: Harness[], signal?: AbortSignal): Promise<Usage> {
+  const stats = statOf(folder);
+  if (!stats) throw new UsageError(`There are no transcripts to read: ${folder} does not exist.`);
+  const usage: Usage = { folder, files: 0, tornLines: 0, problems: [], tools: [] };
+  const calls = new Map<string, Call>();
+  for (const [file] of stats.isDirectory() ? walk(folder) : [[folder]]) {
+    signal?.throwIfAborted();
+    if (file !== folder && !(file.endsWith('.jsonl') && statOf(file)?.isFile())) continue;
+    try {
+      usage.tornLines += await readTranscript(file, harnesses, calls);
+      usage.files++;
+    } catch (error) {
+      usage.problems.push(`${file} could not be read: ${messageOf(error)}.`);
+    }
+  }
+  return { ...usage, tools: tally(calls.values()) };
+}
+
+async function readTranscript(file: string, harnesses: Harness[], calls: Map<string, Call>): Promise<number> {
+  const awaited = new Map<string, Call>();
+  let torn = 0;
+  for await (const text of readline.createInterface({
+    input: fs.createReadStream(file),
+    crlfDelay: Number.POSITIVE_INFINITY,
+  })) {
+    const readers = harnesses.filter(({ transcripts }) => transcripts.hint.test(text));
+    if (readers.length === 0) continue;
+    const line = parseMap(text.replace(/^\uFEFF/, ''));
+    if (!line) torn++;
+    for (const event of readers.flatMap(({ transcripts }) => transcripts.read(line ?? {}))) {
+      if (event.kind === 'result') {
+        const call = awaited.get(event.id);
+        if (call && event.ok) call.ok = true;
+        continue;
+      }
+      // A fork copies its parent's calls, ids and all. Some providers only number their calls, so a short id needs the time too.
+      const key = event.id.length >= 16 ? event.id : `${event.id} ${event.tool} ${event.time}`;
+      const call = calls.get(key) ?? { tool: event.tool, skill: event.skill, time: event.time, ok: false };
+      calls.set(key, call);
+      awaited.set(event.id, call);
+    }
+  }
+  return torn;
+}
+
+export const unused = (name: string, kind: ToolUsage['kind'] = 'tool'): ToolUsage => ({
+  name,
+  kind,
+  attempted: 0,
+  succeeded: 0,
+  last: null,
+  lastSucceeded: null,
+});
+
+function tally(calls: Iterable<Call>): ToolUsage[] {
+  const tools = new Map<string, ToolUsage>();
+  const later = (known: string | null, time?: string) => (time !== undefined && time > (known ?? '') ? time : known);
+  for (const { tool, skill, time, ok } of calls) {
+    for (const blank of [unused(tool), ...(skill ? [unused(skill, 'skill')] : [])]) {
+      const key = `${blank.kind} ${blank.name}`;
+      const entry = tools.get(key) ?? blank;
+      tools.set(key, entry);
+      entry.attempted++;
+      entry.last = later(entry.last, time);
+      if (!ok) continue;
+      entry.succeeded++;
+      entry.lastSucceeded = later(entry.lastSucceeded, time);
+    }
+  }
+  return [...tools.values()].sort((a, b) => b.attempted - a.attempted || a.name.localeCompare(b.name));
+}
