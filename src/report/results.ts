@@ -22,9 +22,9 @@ function describeRun({ matrix, results, versions }: Grid): string {
   return [`${matrix.harness.title} ${which}`.trim(), modeNotes[results.mode], when].filter(Boolean).join(' · ');
 }
 
-const describeShared = ({ setups, constants }: Grid): string[] => [
-  ...(setups.shared.length > 0 ? [`Unless a row says otherwise: ${setups.shared.join('; ')}.`] : []),
-  ...(constants.length > 0 ? [`Observed in every row: ${constants.join('; ')}.`] : []),
+const describeShared = ({ setups, usual }: Grid): string[] => [
+  ...(setups.shared.length > 0 ? [`Set up, unless a row says otherwise: ${setups.shared.join('; ')}.`] : []),
+  ...(usual.length > 0 ? [`Observed, unless a row says otherwise: ${usual.join('; ')}.`] : []),
 ];
 
 const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>

@@ -24,7 +24,7 @@ export function describeSetups({ base, rows: all }: Matrix, rows: Row[]): Setups
   const lists = rows.map(({ id }) => knobs.get(id) ?? []);
   const common = (lists[0] ?? []).filter((knob) => lists.every((list) => has(list, knob)));
   const defaults = knobsOf(base).filter((knob) => !has(common, knob) && lists.some((list) => has(list, knob)));
-  const shared = [...defaults, ...common];
+  const shared = rows.length > 1 ? [...defaults, ...common] : [];
   const shown = new Map(rows.map((row) => [row.id, row]));
   return {
     shared: shared.map(({ text }) => text),

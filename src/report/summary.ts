@@ -1,12 +1,12 @@
 import { type Facts, factOf, isProse, listOf, membersOf } from '../facts/catalogue.js';
-import type { Cell, Mode } from '../facts/cell.js';
+import type { Cell, Mode, Status } from '../facts/cell.js';
 import { verdict } from '../facts/compare.js';
 import type { Row } from '../matrix/model.js';
 import { expectationsOf } from '../matrix/resolve.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
-import type { Line } from './blocks.js';
-import { formatCost, formatFact, formatNames } from './values.js';
+import { type Line, line } from './blocks.js';
+import { formatBriefly, formatCost, formatNames } from './values.js';
 
 export const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
 export const tones = { ok: 'good', failed: 'bad', error: 'bad', skipped: 'dim' } as const;
@@ -25,42 +25,36 @@ export function summariseSkills(offered: string[] | null): string {
   return offered.length === 0 ? 'none' : `${offered.length}: ${formatNames(shortNames(offered), 3)}`;
 }
 
-/** A cell's outcome in a few words, all of them read off its facts. `isSaid` picks facts that are shown elsewhere. */
-export function summariseResult(cell: Cell, row: Row, mode: Mode, isSaid: (fact: string) => boolean): Line {
-  const { status, facts, failures } = cell;
-  const result = (...parts: string[]): Line => ({
-    text: `${marks[status]} ${parts.join('; ')}`.trim(),
-    tone: tones[status],
-  });
-  if (status === 'skipped') return result(`skipped: requires ${row.requires}`);
-  if (status === 'error') return result('error');
-  const runs = cell.repeat ? [plural(cell.repeat.runs, 'run')] : [];
-  if (status === 'failed')
-    return result(
-      `failed: ${formatNames(
-        failures.map(({ fact }) => fact),
-        3,
-      )}`,
-      ...runs,
-    );
+/** A cell's outcome in phrases, all of them read off its facts. `isSaid` picks facts that are shown elsewhere. */
+export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: string) => boolean): string[] {
+  const { status, facts } = cell;
+  if (status === 'skipped') return [`skipped: requires ${row.requires}`];
+  if (status === 'error') return ['error'];
+  const failed = cell.failures.map(({ fact }) => fact);
+  if (status === 'failed') return [`failed: ${formatNames(failed, 3)}`];
 
   const expected = Object.keys(expectationsOf(row, cell.version, mode));
-  const isTold = (fact: string) =>
-    /^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) || isProse(fact) || isSaid(fact);
-  const others = expected.filter((fact) => !isTold(fact)).map((fact) => phrase(fact, facts));
+  const others = expected.filter((fact) => isPlain(fact) && !isSaid(fact)).map((fact) => phrase(fact, facts));
   const markers = membersOf(facts, 'markers.').flatMap(([marker, count]) => {
     if (count) return `${marker} reached the model${count === 1 ? '' : ` ×${count}`}`;
     return expected.includes(`markers.${marker}`) ? `${marker} did not reach the model` : [];
   });
-  const parts = [...callPhrases(facts, row), ...markers, ...sweepPhrases(facts), ...others, ...runs];
-  return result(...(parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected']));
+  const parts = [...callPhrases(facts, row), ...markers, ...sweepPhrases(facts), ...others];
+  return parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected'];
 }
+
+export const resultLine = (status: Status, phrases: string[]): Line =>
+  line(`${marks[status]} ${phrases.join('; ')}`.trim(), tones[status]);
+
+/** Whether a fact is told as `name: value`, having no column or wording of its own. */
+export const isPlain = (fact: string): boolean =>
+  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) && !isProse(fact);
 
 export function phrase(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);
-  if (fact === 'log.bundled' && value !== null) return `${value} bundled loaded`;
-  if (Array.isArray(value)) return `${fact}: ${formatNames(value.map(String), 4) || 'none'}`;
-  return `${fact}: ${typeof value === 'string' && /^[0-9a-f]{64}$/.test(value) ? `${value.slice(0, 12)}…` : formatFact(fact, value, 60)}`;
+  return fact === 'log.bundled' && value !== null
+    ? `${value} bundled loaded`
+    : `${fact}: ${formatBriefly(fact, value)}`;
 }
 
 function callPhrases(facts: Facts, row: Row): string[] {

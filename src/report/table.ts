@@ -1,4 +1,4 @@
-import { factOf, listOf } from '../facts/catalogue.js';
+import { type Facts, factOf, listOf } from '../facts/catalogue.js';
 import { type Cell, hasFacts, type Results } from '../facts/cell.js';
 import { sameValue } from '../facts/compare.js';
 import type { Matrix, Row } from '../matrix/model.js';
@@ -6,8 +6,8 @@ import { expectationsOf } from '../matrix/resolve.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Line, line, type Table } from './blocks.js';
 import { describeSetups, type Setups } from './setup.js';
-import { phrase, summariseResult, summariseSkills, summariseSpend } from './summary.js';
-import { formatFact, formatListChange, formatVersions } from './values.js';
+import { isPlain, phrase, resultLine, resultPhrases, summariseSkills, summariseSpend } from './summary.js';
+import { formatBriefly, formatListChange, formatVersions } from './values.js';
 
 /** Results arranged by row and version: the one model that every format is drawn from. */
 export interface Grid {
@@ -17,24 +17,19 @@ export interface Grid {
   rows: Row[];
   cellsOf(row: Row): Cell[];
   setups: Setups;
-  /** The expected facts that have one value in every cell, as phrases. */
-  constants: string[];
-  resultOf(cell: Cell, row: Row): Line;
+  /** As phrases: the facts that every row expects, each with the value that most cells have. */
+  usual: string[];
+  /** What is to be said of a cell beyond the usual and the columns. */
+  phrasesOf(cell: Cell, row: Row): string[];
 }
 
 export function buildGrid(matrix: Matrix, results: Results, planned?: string[]): Grid {
   const { cells, mode } = results;
   const byRow = groupBy(cells, ({ row }) => row);
   const rows = matrix.rows.filter(({ id }) => byRow.has(id));
-  const observed = cells.filter(hasFacts);
-  const [first] = observed;
-  const expectedOf = rows.map((row) => Object.keys(expectationsOf(row, first?.version, mode)));
-  const isConstant = (fact: string) =>
-    first !== undefined &&
-    expectedOf.every((facts) => facts.includes(fact)) &&
-    observed.every(({ facts }) => sameValue(factOf(facts, fact), factOf(first.facts, fact)));
-  const constants =
-    rows.length > 1 ? (expectedOf[0] ?? []).filter((fact) => fact !== 'skills.offered' && isConstant(fact)) : [];
+  const usual = usualFacts(matrix, rows, results);
+  const isSaid = ({ facts }: Cell, fact: string) =>
+    matrix.columns.includes(fact) || (fact in usual && sameValue(factOf(usual, fact), factOf(facts, fact)));
   return {
     matrix,
     results,
@@ -42,10 +37,28 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
     rows,
     cellsOf: ({ id }) => byRow.get(id) ?? [],
     setups: describeSetups(matrix, rows),
-    constants: constants.map((fact) => phrase(fact, first?.facts ?? {})),
-    resultOf: (cell, row) =>
-      summariseResult(cell, row, mode, (fact) => constants.includes(fact) || matrix.columns.includes(fact)),
+    usual: Object.keys(usual).map((fact) => phrase(fact, usual)),
+    phrasesOf: (cell, row) => resultPhrases(cell, row, mode, (fact) => isSaid(cell, fact)),
   };
+}
+
+function usualFacts({ columns }: Matrix, rows: Row[], { cells, mode }: Results): Facts {
+  const observed = cells.filter(hasFacts);
+  const [first = [], ...others] = rows.map((row) => Object.keys(expectationsOf(row, undefined, mode)));
+  const isShared = (fact: string) => others.length > 0 && others.every((facts) => facts.includes(fact));
+  return Object.fromEntries(
+    first
+      .filter((fact) => isShared(fact) && isPlain(fact) && !columns.includes(fact))
+      .flatMap((fact) => {
+        const values = groupBy(
+          observed.map(({ facts }) => factOf(facts, fact)),
+          (value) => JSON.stringify(value),
+        );
+        return [...values.values()]
+          .filter(({ length }) => length >= observed.length * 0.75)
+          .map(([value]) => [fact, value]);
+      }),
+  );
 }
 
 /** One line for each row. Where versions agree they are said once; where they differ each gets a line. */
@@ -58,14 +71,14 @@ export function toTable(grid: Grid): Table {
     const observed = cells.filter(hasFacts);
     const { tools, settings } = grid.setups.of(row);
     const column = (fact: string) =>
-      collapse(observed, versions, ({ facts }) => line(formatFact(fact, factOf(facts, fact), 80)));
+      collapse(observed, versions, ({ facts }) => line(formatBriefly(fact, factOf(facts, fact))));
     return [
       [line(row.id)],
       [line(tools)],
       [line(settings)],
       skillLines(observed, versions),
       ...matrix.columns.map(column),
-      collapse(cells, versions, (cell) => grid.resultOf(cell, row), cells.length < versions.length),
+      resultLines(grid, row),
       ...(isLive ? [[line(summariseSpend(cells) ?? '–')]] : []),
     ];
   });
@@ -94,6 +107,23 @@ function collapse(cells: Cell[], all: string[], describe: (cell: Cell) => Line, 
     );
     return line(`${label}: ${text}`, index > 0 && tone !== 'bad' ? 'changed' : tone);
   });
+}
+
+/** What holds on every version, and then what holds on some. */
+function resultLines({ cellsOf, phrasesOf, versions }: Grid, row: Row): Line[] {
+  const cells = cellsOf(row);
+  const phrases = new Map(cells.map((cell) => [cell, phrasesOf(cell, row)]));
+  const [first = [], ...others] = phrases.values();
+  const common = first.filter((text) => others.every((list) => list.includes(text)));
+  const own = (cell: Cell) => (phrases.get(cell) ?? []).filter((text) => !common.includes(text));
+  const isPartial = cells.length < versions.length;
+  if (isPartial || common.length === 0 || cells.some(({ status }) => status !== 'ok')) {
+    return collapse(cells, versions, (cell) => resultLine(cell.status, phrases.get(cell) ?? []), isPartial);
+  }
+  const special = cells.filter((cell) => own(cell).length > 0);
+  const rest =
+    special.length > 0 ? collapse(special, versions, (cell) => line(own(cell).join('; '), 'changed'), true) : [];
+  return [resultLine('ok', common), ...rest];
 }
 
 // A summary shows only three names, so a list that differs from the first version's is told by its difference.

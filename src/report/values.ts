@@ -67,3 +67,9 @@ export function formatVersions(versions: string[], all: string[]): string {
   }
   return runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', '))).join(', ');
 }
+
+/** A value for a table's cell. */
+export function formatBriefly(fact: string, value: FactValue): string {
+  if (Array.isArray(value)) return formatNames(value.map(String), 4) || 'none';
+  return fact.endsWith('.sha256') && typeof value === 'string' ? `${value.slice(0, 12)}…` : formatFact(fact, value, 60);
+}
