@@ -37,12 +37,10 @@ rows:
     script:
       - &plan [{say: "PLAN-7731: write notes.md and commit it."}, {tool: Read, input: {file_path: topic.txt}}]
       - tool: Agent
-        input:
-          &brief {
-            description: Draft,
-            prompt: "DRAFT the notes. Draft only: change no file.",
-            subagent_type: general-purpose,
-         }
+        input: &brief
+          description: Draft
+          prompt: "DRAFT the notes. Draft only: change no file."
+          subagent_type: general-purpose
   explore:
     note: Explore has no Write, and writes through Bash.
     prompt: >-

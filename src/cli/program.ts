@@ -1,11 +1,13 @@
-import { createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import type { Action } from './execute.js';
 import { shared } from './options.js';
 
 /** The commands and their options. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function createProgram(): Command {
-  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+  const { version } = JSON.parse(readFileSync(`${import.meta.dirname}/../../package.json`, 'utf8')) as {
+    version: string;
+  };
   const program = new Command('probe')
     .description('Observe what a Claude Code or pi session is really given.')
     .version(version)

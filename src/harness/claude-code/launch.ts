@@ -54,8 +54,8 @@ export function configure({ url, key, live, version }: SessionSetup): Record<str
     // Left alone, an API error is tried eleven times over three minutes.
     CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0',
     ...(live && { CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1' }),
-    // The oldest releases fetch from GitHub all the same. As a proxy, the loopback server refuses them.
-    ...(semver.lt(version, '2.1.92') && { HTTPS_PROXY: url, NO_PROXY: '127.0.0.1,localhost' }),
+    // Older releases call GitHub and their vendor all the same. As a proxy, the loopback server refuses them.
+    ...(semver.lt(version, '2.1.128') && { HTTPS_PROXY: url, NO_PROXY: '127.0.0.1,localhost' }),
   };
 }
 

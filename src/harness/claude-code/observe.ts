@@ -15,7 +15,7 @@ import { type DebugLog, readDebugLog } from './debug-log.js';
 import { type Events, readEvents } from './events.js';
 import { readListing } from './listing.js';
 
-const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.92', restricted: '2.1.248' };
+const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.72', restricted: '2.1.248' };
 
 export function observe(evidence: Evidence): Observation {
   const log = readDebugLog(evidence.log);

@@ -1,0 +1,33 @@
+// Bundles the compiled command line into dist/bin, because loading its dependencies file by file takes longer than a
+// session does. The entry is CommonJS, so that `--help` starts no module loader. The library entry is not bundled.
+import fs from 'node:fs';
+import { build } from 'esbuild';
+
+const common = { bundle: true, platform: 'node', target: 'node20', legalComments: 'eof', outdir: 'dist/bin' };
+const commands = new Set();
+const leaveCommandsOut = ({ onResolve }) =>
+  onResolve({ filter: /^\.\// }, ({ kind, path }) => {
+    if (kind !== 'dynamic-import') return undefined;
+    commands.add(`dist/cli/${path}`);
+    return { external: true };
+  });
+
+fs.rmSync(common.outdir, { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: { probe: 'dist/cli/main.js' },
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { 'import.meta.dirname': '__dirname' },
+  plugins: [{ name: 'commands', setup: leaveCommandsOut }],
+});
+await build({
+  ...common,
+  entryPoints: [...commands],
+  format: 'esm',
+  splitting: true,
+  // For the CommonJS dependencies.
+  banner: {
+    js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url), __filename = import.meta.filename;",
+  },
+});

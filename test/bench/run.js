@@ -1,0 +1,119 @@
+// `npm run bench [-- NAME...]` prints the figures of docs/performance.md. The machine should be otherwise idle.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { findMatrix } from '#src/matrix/find.js';
+import { cleanEnv, cli, realHarness } from '../helpers/cli.js';
+import { mosaic } from '../helpers/files.js';
+import { timeFloor } from './floor.js';
+
+const version = '2.1.303';
+const jobs = os.availableParallelism();
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'bench-'));
+const program = await realHarness(version);
+// Extra certificates slow every start of Node, which would flatter the ratio to `node -e 0`.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = cleanEnv;
+
+async function node(args) {
+  const started = performance.now();
+  const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+  if (code !== 0) throw new Error(`${args.join(' ')} exited ${code}: ${stderr.slice(-500)}`);
+  return {
+    seconds: (performance.now() - started) / 1000,
+    megabytes: (Number(/peak (\d+)/.exec(stderr)?.[1]) * 1024) / 1e6,
+  };
+}
+
+const seconds = async (...args) => (await node(args)).seconds;
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const freshResults = () => fs.mkdtempSync(path.join(folder, 'results-'));
+
+/** Medians of interleaved runs, after one round that warms the caches. */
+async function interleave(rounds, ...tasks) {
+  const times = tasks.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, task] of tasks.entries()) times[index].push(await task());
+  }
+  return times.map((values) => median(values.slice(1)));
+}
+
+function manyCells(count) {
+  const file = path.join(folder, `cells-${count}.yaml`);
+  const defaults = {
+    flags: { restricted: true },
+    plugins: [mosaic],
+    tools: ['Skill'],
+    script: [{ skill: 'probe-alpha' }],
+    expect: { 'calls.ok': ['probe-alpha'] },
+  };
+  const rows = Object.fromEntries(Array.from({ length: count }, (_, index) => [`r${index}`, { env: { CELL: index } }]));
+  fs.writeFileSync(file, JSON.stringify({ defaults, rows }));
+  return file;
+}
+
+async function againstFloor(label, name, rounds) {
+  const [floor, probe] = await interleave(
+    rounds,
+    () => timeFloor(findMatrix(name), program, version, jobs),
+    () => seconds(cli, 'run', name, '--on', version, '--results', freshResults()),
+  );
+  return `${label}: floor ${floor.toFixed(2)} s, probe ${probe.toFixed(2)} s, ratio ${(probe / floor).toFixed(2)}`;
+}
+
+const benchmarks = {
+  async help() {
+    const [bare, help] = await interleave(
+      31,
+      () => seconds('-e', '0'),
+      () => seconds(cli, '--help'),
+    );
+    return `--help: node -e 0 ${(bare * 1000).toFixed(0)} ms, probe ${(help * 1000).toFixed(0)} ms, ratio ${(help / bare).toFixed(2)}`;
+  },
+  'row-64': () => againstFloor('row-64, 7 cells', 'row-64', 11),
+  hundred: () => againstFloor('100 cells', manyCells(100), 3),
+  async scale() {
+    const lines = [];
+    for (const count of [100, 1000]) {
+      const preload = ['--require', path.join(import.meta.dirname, 'peak-memory.cjs')];
+      const run = await node([...preload, cli, 'run', manyCells(count), '--on', version, '--results', freshResults()]);
+      lines.push(
+        `${count} cells: ${run.seconds.toFixed(1)} s, ${((run.seconds / count) * 1000).toFixed(0)} ms a cell, peak ${run.megabytes.toFixed(0)} MB`,
+      );
+    }
+    return lines.join('\n');
+  },
+  // Two real versions' cells, copied in turn under 100 version numbers, so that every step has changes to show.
+  async report() {
+    const [real, copies] = [freshResults(), freshResults()];
+    await seconds(cli, 'run', 'row-64', '--results', real);
+    for (let index = 0; index < 100; index++) {
+      const from = path.join(real, 'row-64/scripted', index % 2 ? '2.1.358' : version);
+      const to = path.join(copies, 'row-64/scripted', `2.1.${400 + index}`);
+      fs.mkdirSync(to, { recursive: true });
+      for (const name of fs.readdirSync(from).filter((file) => file.endsWith('.json'))) {
+        const cell = JSON.parse(fs.readFileSync(path.join(from, name)));
+        fs.writeFileSync(path.join(to, name), JSON.stringify({ ...cell, version: path.basename(to) }, null, 2));
+      }
+    }
+    const formats = ['md', 'html', 'junit', 'json'];
+    const times = await interleave(
+      7,
+      ...formats.map((format) => () => seconds(cli, 'report', 'row-64', '--results', copies, '--format', format)),
+    );
+    return `report over 100 versions: ${formats.map((format, index) => `${format} ${times[index].toFixed(2)} s`).join(', ')}`;
+  },
+};
+
+console.log(
+  `${os.cpus()[0].model}, ${jobs} cores, ${process.platform} ${process.arch}, Node ${process.versions.node}, Claude Code ${version}`,
+);
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks))
+    console.log(await benchmarks[name]());
+} finally {
+  fs.rmSync(folder, { recursive: true });
+}

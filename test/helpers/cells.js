@@ -1,0 +1,28 @@
+import { parseMatrix } from '#src/matrix/load.js';
+import { rowDigest } from '#src/matrix/resolve.js';
+
+export const matrixOf = (source) => parseMatrix(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml');
+
+/** A cell with these fields, as if it had just run. */
+export function cellOf(fields = {}, matrix = undefined) {
+  const row = matrix?.rows.find(({ id }) => id === (fields.row ?? 'a'));
+  return {
+    row: 'a',
+    version: '2.1.303',
+    status: 'ok',
+    facts: {},
+    failures: [],
+    warnings: [],
+    error: null,
+    evidence: null,
+    digest: row ? rowDigest(matrix, row) : 'digest',
+    source: 'npm',
+    command: ['claude', '-p'],
+    logLines: [],
+    finishedAt: '2026-01-02T03:04:05.000Z',
+    durationMs: 500,
+    ...fields,
+  };
+}
+
+export const seeded = { seed: 64, numRuns: 200 };
