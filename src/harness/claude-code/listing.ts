@@ -39,11 +39,16 @@ export function readListing(texts: string[], clues: Clues): ListedSkill[] | null
       (line, name) => isQuoted(line) && (line !== `- ${name}` || !clues.known.includes(name)),
     );
   }
-  // With a changed format, whatever parsed is no list of names.
-  const isPlausible = skills?.every(
-    ({ name }) => clues.known.includes(name) || /^[\p{L}\p{N}_.@][^*`"<>=]*$/u.test(name),
-  );
-  return skills && isPlausible ? skills : null;
+  return skills && isPlausible(skills, clues.known) ? skills : null;
+}
+
+/** A changed format may still parse, into names with markup in them or into labels with the names beside them. */
+function isPlausible(skills: ListedSkill[], known: string[]): boolean {
+  const strangers = skills.filter(({ name }) => !known.includes(name));
+  const labelsOne = ({ name, description }: ListedSkill) =>
+    known.some((other) => description === other || name.endsWith(`:${other}`));
+  if (strangers.length === skills.length && strangers.some(labelsOne)) return false;
+  return strangers.every(({ name }) => /^[\p{L}\p{N}_.@][^*`"<>=]*$/u.test(name));
 }
 
 function toSkills(

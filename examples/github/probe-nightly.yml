@@ -1,0 +1,67 @@
+# Copy to .github/workflows/. It needs probe-matrix among the repository's dependencies, and a matrix.yaml.
+name: probe nightly
+
+on:
+  schedule:
+    - cron: "17 4 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: write
+  issues: write
+
+concurrency: probe-nightly
+
+env:
+  MATRIX: matrix.yaml
+  PROBE_CACHE_MAX: 1GB
+
+jobs:
+  nightly:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      # The token stays off the disk while harnesses run.
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: npm ci
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/probe-matrix
+          key: probe-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}
+          restore-keys: probe-${{ runner.os }}-${{ runner.arch }}-
+
+      - name: Check new releases
+        id: probe
+        run: |
+          code=0
+          npx --no -- probe nightly "$MATRIX" --out "$RUNNER_TEMP/summary.md" || code=$?
+          echo "code=$code" >> "$GITHUB_OUTPUT"
+          case $code in 0 | 1 | 3) ;; *) exit "$code" ;; esac
+
+      # Before the commit: if no issue can be opened, the state stays and tomorrow's run says it again.
+      - name: Open an issue
+        if: steps.probe.outputs.code != '0'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          title=$(sed -n '1s/^# //p' "$RUNNER_TEMP/summary.md" | cut -c 1-200)
+          head -c 60000 "$RUNNER_TEMP/summary.md" | gh issue create --title "probe: $title" --body-file -
+
+      - name: Commit the results
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          [ -d results ] || exit 0
+          git add results
+          git diff --cached --quiet && exit 0
+          git config user.name 'github-actions[bot]'
+          git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+          git commit --message 'Update probe results'
+          gh auth setup-git
+          git pull --rebase
+          git push

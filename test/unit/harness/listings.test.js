@@ -1,0 +1,92 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { readListing } from '#src/harness/claude-code/listing.js';
+import { readListing as readPiListing } from '#src/harness/pi/listing.js';
+import { seeded } from '../../helpers/cells.js';
+
+// The frames are from real runs; the skills in them are this project's.
+const heading = 'The following skills are available for use with the Skill tool:';
+const inReminder = (entries) => `<system-reminder>\n${heading}\n\n${entries}\n</system-reminder>\n`;
+const inSystem = (entries) =>
+  `# Environment\n - Platform: linux\n\n${heading}\n\n${entries}\n\nOther text:\n- agent: Not a skill.`;
+const clues = (more = {}) => ({
+  known: ['px:m', 'greet'],
+  offerable: ['px:m', 'greet'],
+  sent: null,
+  skillFiles: () => [],
+  ...more,
+});
+const namesIn = (text, more) => readListing([text], clues(more))?.map(({ name }) => name) ?? null;
+
+test('every form of entry, in both frames', (t) => {
+  for (const frame of [inReminder, inSystem]) {
+    t.deepEqual(
+      readListing([frame('- px:folder (px:alias): One: two.\nMore.\n- greet\n- px:m: ---')], clues({ sent: 3 })),
+      [{ name: 'px:folder', description: 'One: two.\nMore.' }, { name: 'greet' }, { name: 'px:m', description: '---' }],
+    );
+  }
+});
+
+test("a line of a description that looks like an entry is told by the skill's own file", (t) => {
+  const text = inReminder('- px:m: Line one.\n\n- fake: entry - Often.\n- hidden-from-init: Real.');
+  const skillFiles = () => ['---\ndescription: |\n  Line one.\n\n  - fake: entry\nwhen_to_use: Often.\n---'];
+  t.deepEqual(namesIn(text, { sent: 2, skillFiles }), ['px:m', 'hidden-from-init']);
+});
+
+test('no listing is an empty list only if nothing says that one was sent', (t) => {
+  t.deepEqual(namesIn('Hello.'), []);
+  t.is(namesIn('Hello.', { sent: 2 }), null);
+  t.is(namesIn('Skills you may use:\n\n- greet: Hello.'), null);
+  t.is(namesIn('<skills><skill name="px:m"/></skills>'), null);
+});
+
+const reworded = test.macro((t, entries) => t.is(namesIn(inSystem(entries), { sent: 2 }), null));
+test('other bullets', reworded, '* greet: Hello.\n* px:m: Hello.');
+test('names in bold', reworded, '- **greet**: Hello.\n- **px:m**: Hello.');
+test('another separator', reworded, '- greet — Hello.\n- px:m — Hello.');
+test('a field before the name', reworded, '- name: greet\n- name: px:m');
+
+const skills = fc.uniqueArray(
+  fc.record(
+    {
+      name: fc.stringMatching(/^[a-z][a-z0-9-]{0,6}(:[a-z]{1,4})?$/),
+      description: fc.stringMatching(/^[A-Z][ -~]{0,20}\.$/),
+    },
+    { noNullPrototype: true },
+  ),
+  { minLength: 1, maxLength: 6, selector: ({ name }) => name },
+);
+
+test('any listing of Claude Code reads back', (t) => {
+  fc.assert(
+    fc.property(skills, fc.constantFrom(inReminder, inSystem), (list, frame) => {
+      const text = frame(list.map(({ name, description }) => `- ${name}: ${description}`).join('\n'));
+      t.deepEqual(readListing([text], clues({ sent: list.length })), list);
+    }),
+    seeded,
+  );
+});
+
+const xml = (text) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;');
+const piListing = (list) =>
+  `<available_skills>\n${list.map(({ name, description }) => `  <skill>\n    <name>${name}</name>\n    <description>${xml(description)}</description>\n    <location>/s/SKILL.md</location>\n  </skill>\n`).join('')}</available_skills>`;
+
+test('any listing of pi reads back', (t) => {
+  fc.assert(
+    fc.property(skills, (list) =>
+      t.deepEqual(
+        readPiListing(piListing(list)),
+        list.map((skill) => ({ ...skill, location: '/s/SKILL.md' })),
+      ),
+    ),
+    seeded,
+  );
+});
+
+test("pi's listing, reworded, is not observed", (t) => {
+  const text = piListing([{ name: 'greet', description: 'Hello.' }]);
+  t.deepEqual(readPiListing('You are a coding assistant.'), []);
+  t.is(readPiListing(text.replaceAll('available_skills', 'abilities')), null);
+  t.is(readPiListing(text.replaceAll('name>', 'id>')), null);
+});

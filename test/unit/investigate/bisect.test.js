@@ -1,0 +1,81 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { bisect } from '#src/investigate/bisect.js';
+import { findBoundary } from '#src/investigate/search.js';
+import { cellOf, matrixOf, seeded } from '../../helpers/cells.js';
+
+async function search(between) {
+  const answers = ['same', ...between, 'changed'];
+  const asked = [];
+  const boundary = await findBoundary(answers.length, async (index) => answers[asked[asked.push(index) - 1]]);
+  return { ...boundary, answers, asked };
+}
+
+test('for any history, the answer is a true boundary with only untestable versions inside', async (t) => {
+  const history = fc.array(fc.constantFrom('same', 'changed', 'untestable'), { maxLength: 60 });
+  await fc.assert(
+    fc.asyncProperty(history, async (between) => {
+      const { last, first, answers, asked } = await search(between);
+      t.regex(answers.slice(last, first + 1).join(' '), /^same (untestable )*changed$/);
+      t.is(new Set([0, ...asked, answers.length - 1]).size, asked.length + 2);
+    }),
+    seeded,
+  );
+});
+
+test('a single change is found in a logarithmic number of tries', async (t) => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(200), fc.nat(200), async (same, changed) => {
+      const { first, asked } = await search([...Array(same).fill('same'), ...Array(changed).fill('changed')]);
+      t.is(first, same + 1);
+      t.true(asked.length <= Math.ceil(Math.log2(same + changed + 1)));
+    }),
+    seeded,
+  );
+});
+
+/** `history` has each version's `log.sent`, or the fault of its error cell. `log.bundled` changes with every version. */
+function bisectOver(row, history, fact) {
+  const matrix = matrixOf({ rows: { a: row } });
+  const versions = history.map((_value, index) => `1.0.${index}`);
+  const run = async ([
+    {
+      target: { version },
+    },
+  ]) => {
+    const index = versions.indexOf(version);
+    const value = history[index];
+    const outcome =
+      typeof value === 'string'
+        ? { status: 'error', error: 'No.', fault: value }
+        : { facts: { 'log.sent': value, 'log.bundled': index } };
+    return [cellOf({ version, ...outcome })];
+  };
+  return bisect({ matrix, rows: matrix.rows, versions, fact, run });
+}
+
+test('without a fact it follows whether expect holds, and ignores expectOn', async (t) => {
+  const row = { expect: { 'log.sent': { min: 5 } }, expectOn: { '<1.0.3': { 'log.sent': { max: 4 } } } };
+  t.like(await bisectOver(row, [1, 2, 3, 5, 6]), { last: '1.0.2', first: '1.0.3', untestable: [] });
+});
+
+test('with no expect it follows the compared facts', async (t) => {
+  t.like(await bisectOver({}, [1, 1, 1, 1]), { first: '1.0.1' });
+});
+
+test('untestable versions at the boundary give a range', async (t) => {
+  t.like(await bisectOver({}, [1, 1, 'install', 'session', 2, 2], 'log.sent'), {
+    last: '1.0.1',
+    first: '1.0.4',
+    untestable: ['1.0.2', '1.0.3'],
+  });
+});
+
+test('equal ends give no answer, after trying only those', async (t) => {
+  t.like(await bisectOver({}, [1, 2, 1], 'log.sent'), { first: null, tried: ['1.0.0', '1.0.2'] });
+});
+
+test("an end that can't run, or a registry that is down, stops the search", async (t) => {
+  await t.throwsAsync(bisectOver({}, [1, 1, 'session'], 'log.sent'), { message: /Both ends must run/ });
+  await t.throwsAsync(bisectOver({}, [1, 'environment', 2], 'log.sent'), { message: /stopped at 1\.0\.1/ });
+});

@@ -1,0 +1,92 @@
+import test from 'ava';
+import { checkReleases, noFindings } from '#src/investigate/nightly.js';
+import { cellOf, matrixOf } from '../../helpers/cells.js';
+
+/** Nights over releases whose `log.sent` is given by `history`; a text there is the fault of an error cell. */
+function nights(history, row = {}) {
+  const world = { matrix: matrixOf({ rows: { a: row } }), ran: [] };
+  const run = async (_rows, version) => {
+    world.ran.push(version);
+    const value = history[version.split('.')[2]];
+    const outcome =
+      typeof value === 'string'
+        ? { status: 'error', error: 'No.', fault: value }
+        : { facts: { 'log.sent': value }, status: value < 0 ? 'failed' : 'ok' };
+    return [cellOf({ version, ...outcome }, world.matrix)];
+  };
+  world.upTo = async (newest, { told = true } = {}) => {
+    const releases = history.slice(0, newest + 1).map((_value, index) => `1.0.${index}`);
+    const save = async (state) => Object.assign(world, { state: JSON.parse(JSON.stringify(state)) });
+    const { night } = await checkReleases({
+      matrix: world.matrix,
+      mode: 'scripted',
+      releases,
+      state: world.state,
+      run,
+      save,
+    });
+    if (told && world.state) world.state.untold = noFindings();
+    return { ...night, steps: night.changes.map(({ fact, from, to }) => `${fact} ${from} ${to}`) };
+  };
+  return world;
+}
+
+test('a baseline, then each release against the one before, then nothing', async (t) => {
+  const world = nights([0, 1, 1, 2, 1]);
+  t.like(await world.upTo(1), { baseline: '1.0.1', checked: ['1.0.1'] });
+  const night = await world.upTo(4);
+  t.deepEqual(night.checked, ['1.0.2', '1.0.3', '1.0.4']);
+  t.deepEqual(night.steps, ['log.sent 1.0.2 1.0.3', 'log.sent 1.0.3 1.0.4']);
+  t.deepEqual((await world.upTo(4)).steps, []);
+  t.deepEqual((await world.upTo(2)).checked, []);
+  t.is(world.ran.length, 4);
+});
+
+test('a changed verdict alerts once', async (t) => {
+  const world = nights([1, -1, -1]);
+  await world.upTo(0);
+  t.deepEqual((await world.upTo(1)).steps, ['log.sent 1.0.0 1.0.1', 'verdict 1.0.0 1.0.1']);
+  const night = await world.upTo(2);
+  t.deepEqual([night.steps, night.standing.failing], [[], ['a']]);
+});
+
+test("a row that can't run is told once, and later compared with its last good cell", async (t) => {
+  const world = nights([1, 'session', 'session', 2]);
+  await world.upTo(0);
+  t.deepEqual((await world.upTo(1)).broken, [{ row: 'a', version: '1.0.1', error: 'No.' }]);
+  const again = await world.upTo(2);
+  t.deepEqual([again.broken, again.standing.broken], [[], ['a']]);
+  t.deepEqual((await world.upTo(3)).steps, ['log.sent 1.0.0 1.0.3']);
+});
+
+test("a release that won't install holds the state for two runs, and is skipped on the third", async (t) => {
+  const world = nights([1, 'install', 2]);
+  await world.upTo(0);
+  for (const attempt of [1, 2]) t.regex((await world.upTo(2)).stopped, new RegExp(`attempt ${attempt} of 3`));
+  t.is(world.state.position, '1.0.0');
+  t.like(await world.upTo(2), { stopped: null, skipped: [{ version: '1.0.1' }], steps: ['log.sent 1.0.0 1.0.2'] });
+});
+
+test('a fault of the machine never gets a release skipped', async (t) => {
+  const world = nights([1, 'environment']);
+  await world.upTo(0);
+  for (let run = 0; run < 5; run++) t.like(await world.upTo(1), { stopped: 'No.', position: '1.0.0' });
+});
+
+test('an edit runs the baseline again, and is no change', async (t) => {
+  const history = [1, 5];
+  const world = nights(history);
+  await world.upTo(0);
+  history[0] = 5;
+  world.matrix = matrixOf({ rows: { a: { tools: [] } } });
+  const night = await world.upTo(1);
+  t.deepEqual([night.baseline, night.steps, world.ran], ['1.0.0', [], ['1.0.0', '1.0.0', '1.0.1']]);
+});
+
+test('findings that were never told are told by the next run', async (t) => {
+  const world = nights([1, 2]);
+  await world.upTo(0);
+  await world.upTo(1, { told: false });
+  t.deepEqual((await world.upTo(1)).steps, ['log.sent 1.0.0 1.0.1']);
+  t.is(world.ran.length, 2);
+});

@@ -1,0 +1,23 @@
+import Ajv from 'ajv';
+import test from 'ava';
+import { parse } from 'yaml';
+import { findMatrices } from '#src/matrix/find.js';
+import { editorSchema } from '#src/matrix/schema.js';
+import { read, repo } from '../../helpers/files.js';
+
+const accepts = new Ajv({ strict: false }).compile(JSON.parse(editorSchema()));
+
+test('matrix.schema.json is what the validator generates (npm run schema)', (t) => {
+  t.is(read(repo, 'matrix.schema.json'), editorSchema());
+});
+
+test('the schema accepts every shipped matrix', (t) => {
+  for (const { file } of findMatrices([`${repo}/probes`, `${repo}/matrix.yaml`]))
+    t.true(accepts(parse(read(file), { merge: true })), file);
+});
+
+test('the schema rejects an unknown key, fact or matcher', (t) => {
+  t.false(accepts({ rows: { a: { setings: {} } } }));
+  t.false(accepts({ rows: { a: { expect: { 'skills.ofered': [] } } } }));
+  t.false(accepts({ rows: { a: { expect: { agents: { include: 'x' } } } } }));
+});

@@ -1,0 +1,151 @@
+import test from 'ava';
+import MarkdownIt from 'markdown-it';
+import stringWidth from 'string-width';
+import { changeBlocks } from '#src/report/changes.js';
+import { renderHtml } from '#src/report/html.js';
+import { renderJunit } from '#src/report/junit.js';
+import { renderMarkdown } from '#src/report/markdown.js';
+import { reportBlocks, runBlocks } from '#src/report/results.js';
+import { buildGrid } from '#src/report/table.js';
+import { renderTerminal } from '#src/report/terminal.js';
+import { cellOf, matrixOf } from '../../helpers/cells.js';
+
+function gridOf(source, cells) {
+  const matrix = matrixOf(source);
+  return buildGrid(matrix, { mode: 'scripted', complete: true, cells: cells.map((cell) => cellOf(cell, matrix)) });
+}
+const terminal = (blocks, width = 200) => renderTerminal(blocks, { width, colour: false });
+const markdown = (grid) => renderMarkdown(reportBlocks(grid));
+
+const variable = 'CLAUDE_CODE_DISABLE_BUNDLED_SKILLS';
+const facts = {
+  'skills.offered': ['plug:日本語のスキル', 'fewer-permission-prompts'],
+  'skills.registered': ['doctor'],
+  'log.bundled': 5,
+};
+const sample = gridOf(
+  {
+    defaults: { flags: { restricted: true }, expect: { 'log.bundled': { min: 1 } } },
+    rows: { a: { env: { [variable]: 1 } }, b: { extends: 'a' }, c: { flags: { restricted: false } } },
+  },
+  [
+    ...['a', 'b', 'c'].map((row) => ({ row, facts })),
+    ...['a', 'b'].map((row) => ({ row, version: '2.1.304', facts: { ...facts, 'log.bundled': 4 } })),
+    { row: 'c', version: '2.1.304', facts },
+  ],
+);
+
+for (const width of [44, 60, 80, 100, 140]) {
+  test(`the table fits ${width} columns and cuts no word`, (t) => {
+    const text = terminal(runBlocks(sample), width);
+    t.deepEqual(
+      text.split('\n').filter((line) => stringWidth(line) > width),
+      [],
+    );
+    for (const word of [`${variable}=1`, '日本語のスキル', 'fewer-permission-prompts'])
+      t.true(text.includes(word), word);
+  });
+}
+
+test('a long table is one table', (t) => {
+  const rows = Array.from({ length: 60 }, (_, index) => [[{ text: `row-${index}` }]]);
+  const text = terminal([{ kind: 'table', head: ['Run'], rows }]);
+  t.regex(text, /^┌─+┐\n(│.*│\n├─+┤\n){60}│ row-59 │\n└─+┘\n$/);
+});
+
+test('what rows share is said once, equal versions collapse, and differences stand out', (t) => {
+  const text = markdown(sample);
+  t.regex(text, /Set up, unless a row says otherwise: --restricted\./);
+  t.true(
+    text.includes(
+      '| b | default | as a | 2: 日本語のスキル, fewer-permission-prompts | 2.1.303: ✓ 5 bundled loaded<br>**2.1.304: ✓ 4 bundled loaded** |',
+    ),
+  );
+  t.true(
+    text.includes(
+      '| c | default | without --restricted | 2: 日本語のスキル, fewer-permission-prompts | ✓ 5 bundled loaded |',
+    ),
+  );
+  t.true(text.includes('| log.bundled | **5 → 4** | a, b |'));
+  t.true(text.includes("doctor, and at least 2 that the harness doesn't name"));
+});
+
+test('null is shown as not observed, never as none', (t) => {
+  const grid = gridOf('rows: {a: }', [
+    {
+      status: 'failed',
+      facts: { 'skills.offered': null },
+      failures: [{ fact: 'skills.offered', expected: [], actual: null }],
+    },
+  ]);
+  t.regex(terminal(runBlocks(grid)), /│ not observed +│ ✗ failed.*expected \[\]; actual not observed/s);
+});
+
+test('changes: lists by name, prose as a diff, and the model called out', (t) => {
+  const change = (fact, before, after) => ({ row: 'a', from: '1', to: '2', fact, before, after });
+  const text = terminal(
+    changeBlocks(
+      [
+        change('agents', ['x', 'y'], ['y', 'z']),
+        change('request.system', 'one\ntwo', 'one\nthree'),
+        change('model', 'old', 'new'),
+      ],
+      1,
+    ),
+  );
+  t.regex(text, /agents +│ \+z, -x /);
+  t.regex(text, / one\n +-two\n +\+three/);
+  t.regex(text, /The model changed on 2: old → new/);
+});
+
+const hostile = '<img src=x onerror=alert(1)>|`a`**b**[c](http://d)\n# e\n```\n]]>&amp;\x1b[2J\x00"@f';
+const trap = gridOf(
+  {
+    title: hostile,
+    about: '**Bold** <script>x</script> `<b>` ![i](http://d/i.png)',
+    rows: { [hostile]: { note: hostile, env: { A: hostile } } },
+  },
+  [
+    {
+      row: hostile,
+      status: 'failed',
+      facts: { 'skills.offered': [hostile] },
+      failures: [{ fact: `markers.${hostile}`, expected: hostile, actual: hostile }],
+      warnings: [hostile],
+      logLines: [hostile, '```'],
+      command: [hostile],
+    },
+  ],
+);
+const controls = /(?![\n\t])\p{Cc}/u;
+
+test('text stays text in the terminal', (t) => {
+  t.notRegex(terminal(runBlocks(trap)), controls);
+});
+
+test('text stays text in Markdown, and about stays Markdown', (t) => {
+  const html = new MarkdownIt({ html: true }).render(markdown(trap));
+  t.notRegex(html, /<img src=x|<script|<a |<strong>b|<code>a|<h1>e|&quot;@f.*<table/);
+  t.is(html.match(/<td>/g).length, 5);
+  t.is(html.match(/<pre>/g).length, 2);
+  t.regex(html, /<strong>Bold<\/strong> &lt;script&gt;.*<code>&lt;b&gt;<\/code>/);
+});
+
+test('text stays text in HTML, which loads nothing', (t) => {
+  const html = renderHtml(trap);
+  t.notRegex(html, /<img|<script|<link/);
+  t.notRegex(html, controls);
+  t.true(html.includes('<strong>Bold</strong>') && html.includes('&lt;img src=x'));
+});
+
+test('text stays text in JUnit', (t) => {
+  const xml = renderJunit(trap);
+  t.notRegex(xml, controls);
+  t.deepEqual(xml.match(/<\w[\w-]*/g), ['<testsuites', '<testsuite', '<testcase', '<failure', '<system-out']);
+  t.notRegex(xml, /&(?!(amp|lt|gt|quot|#39);)|\]\]>/);
+});
+
+test('JUnit counts errors, and a cell with no result is no pass', (t) => {
+  const xml = renderJunit(gridOf('rows: {a: , b: , c: }', [{}, { row: 'b', status: 'error', error: 'No.' }]));
+  t.regex(xml, /<testsuites name="m" tests="3" failures="0" errors="1" skipped="1">/);
+});
