@@ -1,4 +1,4 @@
-import type { Cell, Status } from '../facts/cell.js';
+import { type Cell, hasFacts, type Status } from '../facts/cell.js';
 import { changesAcross } from '../investigate/diff.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
@@ -45,19 +45,12 @@ function tally({ results }: Grid): Line {
 }
 
 /** What `probe run` prints. */
-export function runBlocks(grid: Grid): Block[] {
-  const newest = grid.results.cells.filter(({ version }) => version === grid.versions.at(-1));
-  const title = `Loaded but not offered${grid.versions.length > 1 ? `, on ${grid.versions.at(-1)}` : ''}`;
-  return [
-    ...head(grid),
-    ...section(
-      title,
-      list(gather({ ...grid, versions: grid.versions.slice(-1) }, newest, (cell) => summariseUnoffered(cell, 4))),
-    ),
-    ...findings(grid),
-    { kind: 'text', ...tally(grid) },
-  ];
-}
+export const runBlocks = (grid: Grid): Block[] => [
+  ...head(grid),
+  ...unoffered(grid, 4),
+  ...findings(grid),
+  { kind: 'text', ...tally(grid) },
+];
 
 /** The whole report. */
 export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
@@ -66,14 +59,19 @@ export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
     ...head(grid),
     { kind: 'text', ...tally(grid) },
     ...findings(grid),
-    ...section(
-      'Loaded but not offered',
-      list(gather(grid, grid.results.cells, (cell) => summariseUnoffered(cell, 100))),
-    ),
+    ...unoffered(grid, 100),
     ...section('About', about ? [{ kind: 'markdown', source: about }] : []),
     ...section('Shared command line', [{ kind: 'code', language: 'sh', lines: [sharedCommand(grid)] }]),
     ...section('Log lines', logs ? logBlocks(grid) : []),
   ];
+}
+
+/** For the newest version only: the count moves with nearly every release, and the changes already say how. */
+function unoffered(grid: Grid, mostNames: number): Block[] {
+  const newest = grid.results.cells.findLast(hasFacts)?.version;
+  const cells = grid.results.cells.filter(({ version }) => version === newest);
+  const lines = gather({ ...grid, versions: [] }, cells, (cell) => summariseUnoffered(cell, mostNames));
+  return section(`Loaded but not offered${grid.versions.length > 1 ? `, on ${newest}` : ''}`, list(lines));
 }
 
 function logBlocks(grid: Grid): Block[] {
