@@ -43,9 +43,19 @@ export function parseSpots(source: string, file: string): Spot {
     return `${file}:${line}:${col}`;
   };
   const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (problem) throw new UsageError(`${placeOf(problem.pos[0])}: ${advice[problem.code] ?? `${problem.message}.`}`);
-  return toSpots(document, placeOf);
+  if (!problem) return toSpots(document, placeOf);
+  const [start] = problem.pos;
+  const line = source.slice(start).split('\n', 1)[0] ?? '';
+  const cause = pasted.find(([pattern]) => pattern.test(line))?.[1] ?? advice[problem.code] ?? `${problem.message}.`;
+  throw new UsageError(`${placeOf(start)}: ${cause}`);
 }
+
+/** What a paste from a web page or another format leaves on the line that fails to parse. */
+const pasted: [RegExp, string][] = [
+  [/^```/, 'this is a Markdown code fence. Take it out, and the one at the end.'],
+  [/^\/\//, 'a comment starts with "#" here, not "//".'],
+  [/\u00a0/, 'this line has a no-break space (U+00A0). Type a plain space in its place.'],
+];
 
 const advice: Record<string, string> = {
   TAB_AS_INDENT: 'a tab indents this line. YAML takes only spaces.',

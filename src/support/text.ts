@@ -15,9 +15,11 @@ export const shellQuote = (word: string): string =>
 /** A sentence that offers the known name nearest to a misspelt one. */
 export function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return '';
-  const short = name.slice(0, 100);
-  const nearest = closest(short, known);
-  if (distance(short, nearest) <= Math.max(2, short.length / 2)) return ` Did you mean "${nearest}"?`;
+  const fold = (text: string) => text.slice(0, 100).normalize('NFKC').toLowerCase();
+  const short = fold(name);
+  const folded = known.map(fold);
+  const nearest = known[folded.indexOf(closest(short, folded))] ?? '';
+  if (distance(short, fold(nearest)) <= Math.max(2, short.length / 2)) return ` Did you mean "${nearest}"?`;
   return ` The nearest is "${nearest}"${known.length > 1 && known.length <= 30 ? `, of: ${known.join(', ')}` : ''}.`;
 }
 

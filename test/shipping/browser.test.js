@@ -31,7 +31,7 @@ const executablePath =
       .nth(versions.indexOf(version));
   const background = (cell) => cell.evaluate((element) => getComputedStyle(element).backgroundColor);
   const changed = cellOn('2.1.349');
-  t.not(await background(changed), await background(cellOn('2.1.348')));
+  t.not(await background(changed), await background(cellOn('2.1.358')));
 
   const logLine = changed.getByText('1 bundled skills');
   t.false(await logLine.isVisible());

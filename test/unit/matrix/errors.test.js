@@ -59,6 +59,11 @@ test(refuses, 'versions: 2.1.49\nrows: {a: }', '1:11:', 'supports 2.1.50 and new
 test(refuses, row('tools: *all'), '3:12:', 'the alias *all has no anchor');
 test(refuses, 'rows: {a: }\n---\nrows: {b: }', '2:1:', 'a second YAML document');
 
+test(refuses, '```yaml\nrows: {a: }\n```', '1:1:', 'a Markdown code fence');
+test(refuses, 'title:\u00a0x\nrows: {a: }', '1:1:', 'a no-break space');
+test(refuses, '// Mine\n{"rows": {"a": {}}}', '1:1:', 'a comment starts with "#"');
+test(refuses, row('TOOLS: []'), '3:5:', 'Did you mean "tools"?');
+
 // Limits
 const bomb = Array.from(
   { length: 12 },
