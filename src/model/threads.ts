@@ -17,6 +17,7 @@ export function findBrief(body: JsonObject, markers: string[], prompts: string[]
   for (const [message, { role, blocks }] of [...messagesOf(body).entries()].reverse()) {
     if (role !== 'user') continue;
     for (const text of textsOf(blocks).reverse()) {
+      if (text.startsWith('<system-reminder>') && text.trimEnd().endsWith('</system-reminder>')) continue;
       const isPrompt = (marker: string) =>
         prompts.some((prompt) => prompt.includes(marker) && text.includes(prompt.trim()));
       const marker = longestFirst.find((candidate) => text.includes(candidate) && !isPrompt(candidate));
