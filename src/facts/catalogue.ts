@@ -79,6 +79,9 @@ export function describeUnknownFact(name: string): string {
 export const isProse = (name: string): boolean =>
   /^(reply$|request\.|skills\.description\.|(child\.[\w-]+\.)?calls\.result\.)/.test(name);
 
+export const isNumber = (name: string): boolean =>
+  /^(exit$|log\.|git\.commits$|(request|instructions)\.bytes$|(child\.[\w-]+\.)?(markers|calls\.code)\.)/.test(name);
+
 /** Facts that follow from the calls a model chose to make. */
 export const followsTheModel = (name: string): boolean =>
   /^(calls\.|child\.|markers\.|extract\.|tools\.finally$|files\.changed$|git\.commits$)/.test(name);

@@ -42,7 +42,7 @@ export function expandRows(root: Spot, context: Context): { base: Row; rows: Row
       const spot = layers.at(-1)?.spot ?? root;
       const conflict = rows.has(row.id)
         ? 'another row has this id.'
-        : (context.harness.conflictIn(row) ?? escapeIn(row));
+        : (context.harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
       if (conflict) spot.fail(`row ${row.id}: ${conflict}`);
       rows.set(row.id, row.extends === undefined ? row : { ...row, extends: nameOf(row.extends) });
     }
@@ -106,6 +106,17 @@ function escapeIn({ files }: Row): string | undefined {
     const leaves = path.posix.isAbsolute(entry.link) || target.split('/')[0] === '..';
     const below = leaves && Object.keys(files).find((file) => file.startsWith(`${place}/`));
     if (below) return `${below} would be written outside the cell's root, through the link ${place}.`;
+  }
+  return undefined;
+}
+
+function clashIn({ files }: Row): string | undefined {
+  const places = Object.keys(files);
+  for (const [place, entry] of Object.entries(files)) {
+    if (!('text' in entry)) continue;
+    if (['home', 'workspace', 'tmp'].includes(place)) return `${place} is a folder, so files can't give it a text.`;
+    const below = places.find((other) => other.startsWith(`${place}/`));
+    if (below) return `files makes ${place} a file, and ${below} needs it to be a folder.`;
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { describeUnknownFact, type Item, isFact } from '../facts/catalogue.js';
+import { describeUnknownFact, type Item, isFact, isNumber } from '../facts/catalogue.js';
 import type { Conditions, Matcher } from '../facts/matchers.js';
 import type { Harness } from '../harness/harness.js';
 import { messageOf } from '../support/errors.js';
@@ -167,6 +167,10 @@ function readStep(step: Spot, harness: Harness): Step[] {
 
 function readMatchers(spot: Spot): Matchers {
   const readFact = (key: Spot) => (isFact(key.text) ? key.text : key.fail(describeUnknownFact(key.text)));
+  for (const [fact, matcher] of spot.entries) {
+    const count = isNumber(fact) ? matcher.get('count') : undefined;
+    count?.fail(`${fact} is a number, and count is for a list or a text. Write the number itself.`);
+  }
   return readEntries(spot, readFact, readMatcher);
 }
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { isFact, isFactPattern } from '../facts/catalogue.js';
 import { UsageError } from '../support/errors.js';
 import { isMap, type Json, unique } from '../support/json.js';
 import { clip, suggest } from '../support/text.js';
@@ -84,6 +85,9 @@ const nestedSchemas: Record<string, z.ZodObject> = { script: stepSchema, childre
 function adviseOnKey(key: string, path: PropertyKey[]): string {
   if (path.length === 0 && Object.hasOwn(rowSchema.shape, key))
     return ' It is a row key: put it under defaults or a row.';
+  const dotted = `${String(path.at(-1))}.${key}`;
+  if (path.some((step) => /^expect/.test(String(step))) && !isFact(String(path.at(-1))) && isFactPattern(`${dotted}*`))
+    return ` A fact's name is one key, with dots: "${dotted}".`;
   const rowKey = path[rowDepths[String(path[0])] ?? 0];
   const inRow = rowKey === undefined ? rowSchema : (nestedSchemas[String(rowKey)] ?? conditionsSchema);
   return suggest(key, Object.keys((path.length === 0 ? matrixSchema : inRow).shape));

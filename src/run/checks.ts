@@ -5,6 +5,7 @@ import { type Exchange, isMessage } from '../model/server.js';
 import { describeEnd } from '../process/spawn.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, suggest } from '../support/text.js';
+import { findSlips } from './slips.js';
 
 /** Why a session's facts can't be trusted, the most telling cause first. */
 export function findError({ ended, exchanges }: Evidence, observation: Observation): string | undefined {
@@ -22,7 +23,8 @@ export function findError({ ended, exchanges }: Evidence, observation: Observati
 }
 
 /** What the row asked for and didn't get, on any harness. */
-export function findWarnings({ row, exchanges }: Evidence, observation: Observation, live: boolean): string[] {
+export function findWarnings(evidence: Evidence, observation: Observation, live: boolean): string[] {
+  const { row, exchanges } = evidence;
   const main = exchanges.filter(({ thread }) => thread === 'main');
   const offered = unique(main.flatMap(({ body }) => toolNames(body)));
   const unoffered = (row.tools ?? []).filter(
@@ -37,6 +39,7 @@ export function findWarnings({ row, exchanges }: Evidence, observation: Observat
     ...unoffered.map((name) => `The tool "${name}" is named in tools and was not offered.${hint(name)}`),
     ...unstarted.map((marker) => `No child got the brief marker ${marker}, so child.${marker}.* is not observed.`),
     ...(unplayed > 0 ? [`The session ended with ${plural(unplayed, 'turn')} of the script not played.`] : []),
+    ...findSlips(evidence, live ? 'live' : 'scripted'),
     ...(live ? liveWarnings(exchanges) : []),
   ];
 }

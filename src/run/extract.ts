@@ -3,6 +3,9 @@ import type { Evidence } from '../harness/harness.js';
 import { messagesOf, textOf, textsIn } from '../model/messages.js';
 import { withRegex } from '../support/regex.js';
 
+/** What `from` can name besides a file. */
+export const streams = ['log', 'stdout', 'stderr', 'request'];
+
 /** The `extract.<name>` facts. */
 export function extractFacts(evidence: Evidence): Facts {
   return Object.fromEntries(

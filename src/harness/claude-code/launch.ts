@@ -21,9 +21,9 @@ export function programs(nodeModules: string): string[] {
 }
 
 export function conflictIn({ flags, args, settings, instructions }: Row): string | undefined {
-  const passes = (flag: string) => Boolean(flags[flag]) || args.includes(`--${flag}`);
+  const passes = (flag: string) => Boolean(flags[flag]) || args.some((arg) => arg.split('=')[0] === `--${flag}`);
   if (Object.keys(settings).length > 0 && passes('settings')) {
-    return 'it has both settings and a --settings flag, and Claude Code keeps only the last. Use one.';
+    return 'it has both settings and a --settings flag, and Claude Code keeps only the last. Put them all under settings.';
   }
   if (instructions.length > 0 && (passes('append-system-prompt-file') || passes('append-system-prompt'))) {
     return 'it has both instructions and a flag that appends to the system prompt. Use one.';

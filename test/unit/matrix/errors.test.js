@@ -62,7 +62,18 @@ test(refuses, 'rows: {a: }\n---\nrows: {b: }', '2:1:', 'a second YAML document')
 test(refuses, '```yaml\nrows: {a: }\n```', '1:1:', 'a Markdown code fence');
 test(refuses, 'title:\u00a0x\nrows: {a: }', '1:1:', 'a no-break space');
 test(refuses, '// Mine\n{"rows": {"a": {}}}', '1:1:', 'a comment starts with "#"');
-test(refuses, row('TOOLS: []'), '3:5:', 'Did you mean "tools"?');
+test('a key in capitals', refuses, row('TOOLS: []'), '3:5:', 'Did you mean "tools"?');
+test(refuses, row('expect: {skills: {offered: []}}'), '3:23:', 'one key, with dots: "skills.offered"');
+test(refuses, row('expect: {log.sent: {count: 2}}'), '3:32:', 'log.sent is a number');
+test(refuses, row('files: {workspace/a: x, workspace/a/b: y}'), '3:5:', 'needs it to be a folder');
+test(refuses, row('files: {workspace: {a.txt: x}}'), '3:5:', 'workspace is a folder');
+test(
+  '--settings in args',
+  refuses,
+  row('{settings: {a: 1}, args: [--settings=x.json]}'),
+  '3:5:',
+  'keeps only the last',
+);
 
 // Limits
 const bomb = Array.from(
