@@ -8,21 +8,20 @@ import type { Sandbox } from './sandbox.js';
 
 export interface Snapshot {
   files: Map<string, string>;
-  /** `null` if git couldn't tell. */
+  /** Of every repository in the workspace; `null` if git couldn't tell. */
   commits: Set<string> | null;
 }
 
 export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Promise<Snapshot> {
   const { workspace } = sandbox;
   const files = new Map<string, string>();
-  for (const [file, stats] of walk(workspace, (name) => name === '.git')) {
+  const repositories: string[] = [];
+  const skip = (name: string, folder: string) => name === '.git' && repositories.push(folder) > 0;
+  for (const [file, stats] of walk(workspace, skip)) {
     files.set(path.relative(workspace, file), `${stats.mode} ${contentOf(file, stats)}`);
   }
-  if (!fs.existsSync(path.join(workspace, '.git'))) return { files, commits: new Set() };
-  // The reflog has the commits that were made and then reset away.
-  const options = { cwd: workspace, env: sandbox.env, seconds: 30, signal };
-  const { exitCode, stdout } = await sandbox.scratch.run(['git', 'rev-list', '--all', '--reflog'], options);
-  return { files, commits: exitCode === 0 ? new Set(stdout.split('\n').filter(Boolean)) : null };
+  const found = await Promise.all(repositories.map((folder) => commitsIn(folder, sandbox, signal)));
+  return { files, commits: found.every((ids) => ids !== null) ? new Set(found.flat()) : null };
 }
 
 /** What a session did to its workspace, judged by the disk alone. */
@@ -33,6 +32,17 @@ export function workspaceFacts(before: Snapshot, after: Snapshot): Facts {
     'git.commits':
       before.commits && after.commits && [...after.commits].filter((id) => !before.commits?.has(id)).length,
   };
+}
+
+async function commitsIn(cwd: string, { scratch, env }: Sandbox, signal?: AbortSignal): Promise<string[] | null> {
+  const git = (...args: string[]) => scratch.run(['git', ...args], { cwd, env, seconds: 30, signal });
+  // The reflog has the commits that were made and then reset away.
+  const all = await git('rev-list', '--all', '--reflog');
+  if (all.exitCode !== 0) return null;
+  // A stash is kept as commits too: itself, and its parents after the first.
+  const stashes = await git('stash', 'list', '--format=%H %P');
+  const stashed = stashes.stdout.split('\n').flatMap((line) => line.split(' ').toSpliced(1, 1));
+  return all.stdout.split('\n').filter((id) => id !== '' && !stashed.includes(id));
 }
 
 function contentOf(file: string, stats: fs.Stats): string {

@@ -45,9 +45,12 @@ export function placeUnder(root: string, relative: string): string {
 }
 
 /** Everything but folders below `folder`, in a stable order. Links are listed, not followed. */
-export function* walk(folder: string, skip: (name: string) => boolean = () => false): Generator<[string, fs.Stats]> {
+export function* walk(
+  folder: string,
+  skip: (name: string, folder: string) => boolean = () => false,
+): Generator<[string, fs.Stats]> {
   for (const name of listFolder(folder)) {
-    if (skip(name)) continue;
+    if (skip(name, folder)) continue;
     const file = path.join(folder, name);
     const stats = unlessMissing(() => fs.lstatSync(file));
     if (stats?.isDirectory()) yield* walk(file, skip);

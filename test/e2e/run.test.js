@@ -231,6 +231,22 @@ test.serial('files, setup, cwd, env, extract and the workspace facts', async (t)
   t.is(read(inProject('données/kept')), 'one\n');
 });
 
+test.serial('git.commits counts a repository below the workspace, and no stash', async (t) => {
+  const git = 'git -c user.name=probe -c user.email=probe@example.invalid';
+  const bash = (command) => ({ tool: 'Bash', input: { command: `cd app && echo more >> a && ${command}` } });
+  const defaults = {
+    flags: { allowedTools: 'Bash' },
+    setup: `git init -q app && cd app && echo one > a && git add a && ${git} commit -qm one`,
+    expect: { 'calls.ok': ['Bash'] },
+  };
+  const rows = { commit: { script: bash(`${git} commit -qam two`) }, stash: { script: bash(`${git} stash`) } };
+  const { cells } = await project(t, { 'matrix.yaml': { defaults, rows } }).json(['run', '--on', '2.1.303']);
+  t.deepEqual(
+    cells.map(({ facts }) => facts['git.commits']),
+    [1, 0],
+  );
+});
+
 test.serial('prompts go in turn, and what the harness passes over is a warning', async (t) => {
   const rows = {
     turns: {
