@@ -6,7 +6,7 @@ import { schema } from '../results/format.js';
 import { isSkipped } from '../run/cell.js';
 import { withRig } from '../run/rig.js';
 import { UsageError } from '../support/errors.js';
-import { merge, unique } from '../support/json.js';
+import { fromLeaves, merge, unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell, toJson, writeOut } from './output.js';
 import { oneRowId, rigOptions } from './rig-options.js';
@@ -22,6 +22,8 @@ const lockdown: Action = async ([name], options, signal) => {
   );
   const { locks, title } = matrix.harness;
   if (!locks) throw new UsageError(`${title} has no settings that turn a skill off, so there are none to derive.`);
+  const conflict = matrix.harness.conflictIn({ ...row, settings: fromLeaves(locks.switches) });
+  if (conflict) throw new UsageError(`lockdown adds to the settings of row ${row.id}, and then ${conflict}`);
 
   return withRig(matrix, rigOptions(options, signal), async (rig) => {
     const targets = (await rig.versions.resolve(options.on ?? matrix.versions)).filter(

@@ -48,6 +48,8 @@ export interface Cell {
   repeat?: Repeat;
   /** With `sweep`: plugin name -> the id by which settings know it. */
   pluginIds?: Record<string, string>;
+  /** With `sweep`: the skills that load only once a session touches certain files. */
+  dormant?: string[];
 }
 
 /** What `run --json` prints. */

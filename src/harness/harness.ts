@@ -121,6 +121,8 @@ export interface Observation {
 export interface Inventory {
   /** Every name that might answer to a skill call. */
   names: string[];
+  /** Skills that load only once a session touches certain files, so that no sweep reaches them. */
+  dormant: string[];
   /** Plugin name -> the id by which settings know it. */
   plugins: Record<string, string>;
 }

@@ -17,6 +17,8 @@ export interface Lockdown {
   callable: string[];
   denied: string[];
   verified: boolean;
+  /** Those of the session that it rests on. */
+  warnings: string[];
   /** Why it isn't verified. */
   reason?: string;
   /** Settings that keep the skills that are left from running. */
@@ -36,7 +38,7 @@ export interface LockdownJob {
 interface Trial {
   leaves: Leaf[];
   cell: Cell;
-  /** Other skills that are still offered, callable or merely denied. */
+  /** Other skills that are still offered, callable or merely denied, or that may load later. */
   others: string[];
   /** Allowed skills that don't run. */
   lost: string[];
@@ -44,7 +46,10 @@ interface Trial {
 
 const skillsOf = ({ facts }: Cell, fact: string): string[] => listOf(facts, `skills.${fact}`) ?? [];
 const reachable = (cell: Cell): string[] =>
-  unique(['offered', 'callable', 'denied'].flatMap((fact) => skillsOf(cell, fact))).sort();
+  unique([
+    ...['offered', 'callable', 'denied'].flatMap((fact) => skillsOf(cell, fact)),
+    ...(cell.dormant ?? []),
+  ]).sort();
 const keyOf = ({ path }: Leaf): string => path.join('\0');
 
 /** The fewest settings it can find that leave a row only the allowed skills, proved by a sweep and a call of each. */
@@ -60,6 +65,7 @@ export async function lockDown(job: LockdownJob): Promise<Lockdown> {
       callable: [],
       denied: [],
       verified: false,
+      warnings: [],
       error: error.message,
     };
   }
@@ -88,6 +94,12 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
   const [best = bare] = closed.sort((a, b) => a.others.length - b.others.length || a.leaves.length - b.leaves.length);
   const least = await trim(best, attempt);
   if (least.others.length === 0) return conclude(least, {});
+  if (least.leaves.length === 0 && (await voidsSettings(job, least))) {
+    return conclude(least, {
+      reason:
+        "No setting has any effect beside the row's own, and some do without them. One invalid value makes a harness drop its settings whole: check the row's.",
+    });
+  }
   const { reason, settings } = job.locks.lastResort(least.others, allowed);
   return conclude(least, {
     reason: `Settings can't remove ${least.others.join(', ')}: ${reason}.`,
@@ -104,7 +116,18 @@ async function observe({ row, target, run }: LockdownJob, leaves: Leaf[], allowe
   if (!hasFacts(cell)) throw new RunError(cell.error ?? `Row ${row.id} requires ${row.requires}.`);
   if (listOf(cell.facts, 'skills.offered') === null)
     throw new RunError('The skills on offer were not observed, so nothing can be proved.');
+  const [offered, sent] = [skillsOf(cell, 'offered').length, cell.facts['log.sent']];
+  if (typeof sent === 'number' && sent !== offered)
+    throw new RunError(`The log counts ${sent} skills on offer and the request ${offered}, so nothing can be proved.`);
   return cell;
+}
+
+/** Whether settings that do nothing in the row remove skills once the row's own are gone. */
+async function voidsSettings(job: LockdownJob, { others }: Trial): Promise<boolean> {
+  if (Object.keys(job.row.settings).length === 0) return false;
+  const { settings, offered, callable, denied } = await derive({ ...job, row: { ...job.row, settings: {} } });
+  const left = [...offered, ...callable, ...denied];
+  return Object.keys(settings).length > 0 && others.some((name) => !left.includes(name));
 }
 
 /** Adds a setting for each skill that is left, until none is left or none has a setting that wasn't tried. */
@@ -154,6 +177,8 @@ function fullName(name: string, known: string[]): string {
 
 function explainLoss(skill: string, cell: Cell, known: string[]): string {
   if (!known.includes(skill)) return `This row has no skill "${skill}".${suggest(skill, known)}`;
+  if (cell.dormant?.includes(skill))
+    return `${skill} loads only once a session touches certain files, so no call of it can be proved.`;
   const isDenied = listOf(cell.facts, 'calls.denied')?.includes(skill);
   const cause = isDenied
     ? 'a permission or hook denies it. Allow it in the row first'
@@ -168,5 +193,6 @@ const conclude = ({ leaves, cell }: Trial, failure: Pick<Lockdown, 'reason' | 's
   callable: skillsOf(cell, 'callable'),
   denied: skillsOf(cell, 'denied'),
   verified: failure.reason === undefined,
+  warnings: cell.warnings,
   ...failure,
 });

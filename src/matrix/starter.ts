@@ -28,10 +28,10 @@ function pluginMatrix(harness: string, location: string, title: string, skills: 
   const offered = skills.filter((skill) => skill.offered);
   const hidden = skills.filter((skill) => !skill.offered);
   const descriptions = offered.flatMap(({ name, description }) => {
-    // Listings differ in how they fold white space and where they cut, so the opening words stand for the whole.
+    // Listings differ in how they fold white space, escape markup and cut, so the opening words stand for the whole.
     const opening = description
       ?.trim()
-      .split(/\s\s|[\n\t]/)[0]
+      .split(/\s\s|[\n\t<>]/)[0]
       ?.replace(/^(.{60}\S{0,40}).*/su, '$1');
     return opening ? `      ${quote(`skills.description.${name}`)}: {includes: ${quote(opening)}}\n` : [];
   });

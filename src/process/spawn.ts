@@ -82,12 +82,13 @@ export async function spawn(command: string[], options: SpawnOptions, started: (
 /** How a process failed, with the end of what it printed: "exited 1: no such file". */
 export function describeEnd({ cutShort, exitCode, stderr }: Ended): string {
   const lines = stderr
-    .slice(-2000)
+    .slice(-8000)
     .trim()
     .split('\n')
-    .slice(-3)
     .map((line) => line.trim());
-  const said = clip(lines.join(' '), 400).replace(/\.$/, '');
+  // A crash of Node ends with its stack and version, and the cause stands above them.
+  const thrown = lines.at(-1)?.startsWith('Node.js v') && lines.find((line) => /^\w*Error\b.*: /.test(line));
+  const said = clip(thrown || lines.slice(-3).join(' '), 400).replace(/\.$/, '');
   return `${cutShort ?? `exited ${exitCode}`}${said && `: ${said}`}`;
 }
 

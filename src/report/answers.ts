@@ -104,7 +104,7 @@ export function lockdownBlocks({ name, harness }: Matrix, row: string, lockdowns
   });
   return [
     heading(`${name}: settings to add to row ${row}`, 1),
-    ...lockdowns.flatMap(({ version, settings, callable, verified, reason, suggestion, error }) => [
+    ...lockdowns.flatMap(({ version, settings, callable, verified, warnings, reason, suggestion, error }) => [
       heading(`${harness.title} ${version}`),
       ...(error === undefined ? [json(settings)] : []),
       verified
@@ -114,6 +114,7 @@ export function lockdownBlocks({ name, harness }: Matrix, row: string, lockdowns
           )
         : paragraph(`✗ Not verified. ${reason ?? error}`, 'bad'),
       ...(suggestion ? [json(suggestion)] : []),
+      ...list(warnings.map((warning) => line(warning, 'warn'))),
     ]),
   ];
 }

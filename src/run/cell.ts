@@ -63,7 +63,10 @@ export async function runCell(matrix: Matrix, request: CellRequest, bench: Bench
     const first = await runSession(row, bench);
     const { evidence, inventory, apiFailed, ...session } =
       row.sweep && !first.error ? await addSweep(first, row, bench) : first;
-    run = { evidence, cell: { ...run.cell, ...session, ...(row.sweep && { pluginIds: inventory.plugins }) } };
+    run = {
+      evidence,
+      cell: { ...run.cell, ...session, ...(row.sweep && { pluginIds: inventory.plugins, dormant: inventory.dormant }) },
+    };
     if (session.error) {
       run.cell = asError(run.cell, session.error, apiFailed ? 'environment' : 'session');
     } else {

@@ -1,6 +1,7 @@
 import { listOf } from '../facts/catalogue.js';
 import type { Row } from '../matrix/model.js';
 import { blankRow } from '../matrix/resolve.js';
+import { RunError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { type Bench, runSession, type Session } from './session.js';
 
@@ -13,9 +14,8 @@ export async function addSweep(session: Session, row: Row, live: Bench): Promise
   }
 
   const plain: Row = { ...row, prompt: blankRow.prompt, script: [], children: {}, extract: {}, markers: [] };
-  // A setting can hide a name that still answers, so names are also taken from the row without its settings.
   const hides = Object.keys({ ...row.settings, ...row.env }).length > 0;
-  const open = hides ? await runSession({ ...plain, settings: {}, env: {} }, bench) : session;
+  const open = hides ? await runOpen(plain, bench) : session;
   const names = unique([...session.inventory.names, ...open.inventory.names]).sort();
   const script = names.length > 0 ? [names.map((skill) => ({ skill }))] : [];
   const calling = open.error ? open : await runSession({ ...plain, script }, bench);
@@ -29,5 +29,26 @@ export async function addSweep(session: Session, row: Row, live: Bench): Promise
   const unanswered = names.length - callable.length - denied.length - outcome('calls.refused').length;
   const error = calling.error ?? (unanswered > 0 ? `${unanswered} of its ${names.length} calls got no answer.` : null);
   if (error) return { ...session, evidence, error: `The sweep could not be made. ${error}` };
-  return { ...session, evidence, facts: { ...session.facts, 'skills.callable': callable, 'skills.denied': denied } };
+  const unreached = session.inventory.dormant.map(
+    (name) => `The sweep can't reach the skill ${name}: it loads only once a session touches certain files.`,
+  );
+  return {
+    ...session,
+    evidence,
+    facts: { ...session.facts, 'skills.callable': callable, 'skills.denied': denied },
+    warnings: [...session.warnings, ...unreached],
+  };
+}
+
+/** A setting can hide a name that still answers, so names are also taken from the row without its settings and env. */
+async function runOpen(row: Row, bench: Bench): Promise<Session> {
+  const keepingEnv = () => runSession({ ...row, settings: {} }, bench);
+  try {
+    const open = await runSession({ ...row, settings: {}, env: {} }, bench);
+    return open.error ? await keepingEnv() : open;
+  } catch (error) {
+    // The row's setup may need its env.
+    if (error instanceof RunError) return keepingEnv();
+    throw error;
+  }
 }

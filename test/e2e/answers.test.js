@@ -53,7 +53,7 @@ test.serial('lockdown derives two settings for row B, in a file that the harness
   const { versions } = await json(['lockdown', 'row-64', '--row', 'B', '--allow', alpha, ...on, '--out', 'lock.json']);
   const settings = { disableBundledSkills: true, skillOverrides: { 'plugin-authoring': 'off' } };
   t.deepEqual(versions, [
-    { version: '2.1.303', settings, offered: [alpha], callable: [alpha], denied: [], verified: true },
+    { version: '2.1.303', settings, offered: [alpha], callable: [alpha], denied: [], verified: true, warnings: [] },
   ]);
   t.deepEqual(JSON.parse(read(path('lock.json'))), settings);
   await json(['run', 'check.yaml', ...on]);
@@ -85,6 +85,70 @@ test.serial('lockdown turns another plugin off, and says why it cannot for a sib
   );
 });
 
+test.serial('sweep and lockdown find the skills that a session names nowhere', async (t) => {
+  const hidden = '---\nuser-invocable: false\n---\nBody.\n';
+  const row = {
+    plugins: mosaic,
+    tools: ['Skill', 'Read'],
+    files: {
+      'home/.claude/skills/my notes/SKILL.md': skill('Notes.', 'user-invocable: false\n'),
+      'workspace/.claude/skills/conditional/SKILL.md': skill('Later.', 'paths: ["**/*.txt"]\n'),
+      'workspace/sub/.claude/skills/nested/SKILL.md': skill('Later.'),
+      'workspace/sub/a.txt': 'hello',
+    },
+    script: [
+      { tool: 'Read', input: { file_path: '$PROBE_ROOT/workspace/sub/a.txt' } },
+      { skill: ['my notes', 'conditional', 'nested'] },
+    ],
+  };
+  const rows = {
+    open: { ...row, sweep: true, expect: { 'calls.ok': ['Read', 'my notes', 'conditional', 'nested'] } },
+    sibling: { plugins: 'two' },
+  };
+  const { json, path } = project(t, {
+    'm.yaml': { rows },
+    'two/skills/wanted/SKILL.md': skill('Wanted.'),
+    'two/skills/hidden/SKILL.md': hidden,
+  });
+  const [{ warnings }] = (await json(['run', 'm.yaml', '--row', 'open', ...on])).cells;
+  t.regex(warnings.join('\n'), /can't reach the skill conditional.*\n.*can't reach the skill nested/);
+
+  const [{ settings }] = (await json(['lockdown', 'm.yaml', '--row', 'open', '--allow', alpha, ...on])).versions;
+  const locked = { ...row, settings, expect: { 'calls.ok': ['Read'], 'calls.codes': [7, 7, 7] } };
+  fs.writeFileSync(path('locked.yaml'), JSON.stringify({ rows: { locked } }));
+  await json(['run', 'locked.yaml', ...on]);
+
+  const [{ reason }] = (await json(['lockdown', 'm.yaml', '--row', 'sibling', '--allow', 'wanted', ...on], 1)).versions;
+  t.regex(reason, /can't remove two:hidden/);
+});
+
+test.serial("lockdown blames the row's own settings where they void the added ones", async (t) => {
+  const rows = { invalid: { settings: { disableAllHooks: 'maybe' } }, flag: { flags: { settings: {} } } };
+  const { json, probe } = project(t, { 'm.yaml': { defaults: { plugins: mosaic }, rows } });
+  const lockdown = (row) => ['lockdown', 'm.yaml', '--row', row, '--allow', alpha, ...on];
+  const [{ reason, warnings }] = (await json(lockdown('invalid'), 1)).versions;
+  t.regex(reason, /No setting has any effect beside the row's own/);
+  t.regex(warnings[0], /dropped whole/);
+  const { exitCode, stderr } = await probe(lockdown('flag'));
+  t.is(exitCode, 2);
+  t.regex(stderr, /keeps only the last/);
+});
+
+test.serial(
+  "sweep keeps the env that a row's setup needs, and counts a stopped inline command as denied",
+  async (t) => {
+    const row = {
+      sweep: true,
+      flags: { 'permission-mode': 'dontAsk' },
+      env: { NEEDED: 1 },
+      setup: 'test -n "$NEEDED"',
+      files: { 'home/.claude/skills/inline/SKILL.md': skill('Runs.', '', 'Now !`touch x`') },
+      expect: { 'skills.denied': { includes: 'inline' }, 'skills.callable': { excludes: 'inline' } },
+    };
+    await project(t, { 'matrix.yaml': { rows: { row } } }).json(['run', ...on]);
+  },
+);
+
 test.serial('init writes a matrix that passes, and overwrites nothing', async (t) => {
   const { json, probe, path } = project(t);
   t.deepEqual(await json(['init']), { written: ['matrix.yaml', 'matrix.schema.json'] });
@@ -99,6 +163,8 @@ test.serial("init checks each of a plugin's skills, from inside the plugin too",
     '.claude-plugin/plugin.json': { name: 'px', skills: ['./more'] },
     'skills/folder/SKILL.md': skill('|\n  Line "one": here.\n\n  - Two.', 'name: alias\n'),
     'skills/manual/SKILL.md': skill('For people.', 'disable-model-invocation: true\n'),
+    'skills/spelt/SKILL.md': skill('For people.', 'disable-model-invocation: yes\n'),
+    'skills/markup/SKILL.md': skill('Reads <file> & more.', 'user-invocable: no\n'),
     'more/quiet/SKILL.md': skill('Use when: asked.', 'user-invocable: false\n'),
   });
   await json(['init', '.']);

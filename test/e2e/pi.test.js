@@ -109,3 +109,18 @@ test.serial('what pi has no source for is null, what it ignores is a warning, an
   );
   t.deepEqual(factsOf(await json(['run', ...on])), factsOf(results));
 });
+
+test.serial("a row's own text about skills is no listing, and a crash names its cause", async (t) => {
+  const quoting = 'Use the available skills:\n<available_skills><skill><name>x</name></skill></available_skills>';
+  const rows = {
+    context: { files: { 'workspace/AGENTS.md': quoting }, expect: { 'skills.offered': [] } },
+    flag: { flags: { 'append-system-prompt': quoting }, expect: { 'skills.offered': [] } },
+    crash: {
+      files: { 'crash.js': "export default () => { process.nextTick(() => { throw new Error('the cause'); }); };" },
+      plugins: '$PROBE_ROOT/crash.js',
+    },
+  };
+  const { context, flag, crash } = byRow(await project(t, piMatrix(rows)).json(['run', ...on], 3));
+  t.deepEqual([context.status, flag.status, context.warnings], ['ok', 'ok', []]);
+  t.regex(crash.error, /exited 1: Error: the cause\.$/);
+});

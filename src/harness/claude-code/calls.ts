@@ -4,8 +4,11 @@ import type { Validation } from './debug-log.js';
 
 const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
 // Older versions, and some children's calls, are missing from `permission_denials`.
-const denial =
-  /^(<tool_use_error>)?(PreToolUse:\S+ hook|Hook PreToolUse:|Permission to use .* has been denied|Skill execution blocked by|Claude requested permissions? to|.* denied by your permission settings)/;
+const denials = [
+  /^(PreToolUse:\S+ hook|Hook PreToolUse:|Skill execution blocked by|Shell command permission check failed)/,
+  /^(Permission to use .* has been denied|Claude requested permissions? to|.* denied by your permission settings)/,
+  /^(?!Exit code).*\b((requires?|needs) (explicit |manual )?approval|was blocked\. For security)/,
+];
 
 /**
  * Sorts calls by what became of them, and pairs each refusal with its code. A validation line doesn't name its call,
@@ -28,6 +31,7 @@ export function callJudge(validations: Validation[], denied: Set<string>): (call
 
 function outcomeOf({ id, isError, result }: AnsweredCall, denied: Set<string>): Outcome {
   if (!isError) return 'ok';
-  if (denied.has(id) || denial.test(result)) return 'denied';
+  const message = result.replace(/^<tool_use_error>/, '');
+  if (denied.has(id) || denials.some((denial) => denial.test(message))) return 'denied';
   return refusal.test(result) && !result.startsWith('<tool_use_error>Error calling tool') ? 'refused' : 'failed';
 }

@@ -12,6 +12,10 @@ export interface DebugLog {
   facts: Facts;
   /** The number of plugin skills in the `getSkills` line. */
   pluginSkills: number | null;
+  /** The skills that wait for a file that fits their `paths`. */
+  conditionalSkills: number | null;
+  /** How many requests the log calls the main thread's. Old versions log none. */
+  mainRequests: number;
   validations: Validation[];
   warnings: string[];
   /** The lines that the above come from, without time and level. */
@@ -79,6 +83,8 @@ export function readDebugLog(log: string): DebugLog {
       ...Object.fromEntries(perPlugin),
     },
     pluginSkills: field(returning, /^(\d+) plugin skills$/),
+    conditionalSkills: field(loaded, /^(\d+) conditional$/),
+    mainRequests: matching(patterns.mainRequest).length,
     validations: validations.flatMap(([, tool = '', code, chars]) =>
       code ? { tool, code: Number(code), chars: Number(chars) } : [],
     ),

@@ -7,7 +7,9 @@ export interface Events {
   facts: Facts;
   hasInit: boolean;
   warnings: string[];
-  inventory: Inventory;
+  inventory: Omit<Inventory, 'dormant'>;
+  /** Plugin name -> where it was loaded from. */
+  pluginFolders: Record<string, string>;
   registered: string[];
   tools: string[];
   /** The main thread's messages. */
@@ -54,6 +56,7 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
       names: [...(registered ?? []), ...(namesIn(init?.slash_commands) ?? [])],
       plugins: Object.fromEntries(mapsIn(init?.plugins).map(({ name, source }) => [name, source ?? `${name}@inline`])),
     },
+    pluginFolders: Object.fromEntries(mapsIn(init?.plugins).map(({ name, path }) => [name, String(path)])),
     registered: registered ?? [],
     tools: namesIn(init?.tools) ?? [],
     messages: events.flatMap(({ message, parent_tool_use_id }) =>

@@ -9,8 +9,8 @@ export interface Clues {
   offerable: string[];
   /** The log's `Sending N skills`. */
   sent: number | null;
-  /** The text of the row's own skill files. Read only when the listing is ambiguous. */
-  skillFiles(): string[];
+  /** The row's own skill files. Read only when the listing is ambiguous. */
+  skillFiles(): { name: string; text: string }[];
 }
 
 const heading = 'The following skills are available for use with the Skill tool:';
@@ -28,14 +28,14 @@ export function readListing(texts: string[], clues: Clues): ListedSkill[] | null
   if (lines[0] === '' && !clues.sent) return [];
 
   let skills = toSkills(lines, clues.known, () => false);
-  if (skills && skills.length !== clues.sent) {
-    // Older versions keep a description's newlines, so a line of it can look like an entry.
+  if (skills?.length !== clues.sent) {
+    // A description keeps its newlines, so a line of it can look like an entry, and a name with a space like prose.
     const files = clues.skillFiles();
     const isQuoted = (line: string) =>
-      files.some((file) => file.includes(line.split(' - ')[0]?.replace(/…$/, '') ?? line));
+      files.some(({ text }) => text.includes(line.split(' - ')[0]?.replace(/…$/, '') ?? line));
     skills = toSkills(
       lines,
-      clues.known,
+      [...clues.known, ...files.map(({ name }) => name)],
       (line, name) => isQuoted(line) && (line !== `- ${name}` || !clues.known.includes(name)),
     );
   }

@@ -1,12 +1,10 @@
-import path from 'node:path';
 import semver from 'semver';
 import type { Facts } from '../../facts/catalogue.js';
 import type { Rewrite } from '../../facts/normalise.js';
 import { messagesOf, textOf, textsOf, toolNames } from '../../model/messages.js';
 import { describeEnd } from '../../process/spawn.js';
-import { walk } from '../../support/files.js';
 import type { JsonObject } from '../../support/json.js';
-import { clip } from '../../support/text.js';
+import { clip, plural } from '../../support/text.js';
 import { describeRejectedFlag } from '../flags.js';
 import type { Evidence, Observation } from '../harness.js';
 import { type ListedSkill, skillFacts, unreadableListing } from '../skills.js';
@@ -14,17 +12,27 @@ import { callJudge } from './calls.js';
 import { type DebugLog, readDebugLog } from './debug-log.js';
 import { type Events, readEvents } from './events.js';
 import { readListing } from './listing.js';
+import { findUnannounced, readSkillFiles } from './skill-files.js';
 
 const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.72', restricted: '2.1.248' };
 
 export function observe(evidence: Evidence): Observation {
   const log = readDebugLog(evidence.log);
   const events = readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors));
-  const first = evidence.exchanges.find(({ thread }) => thread === 'main')?.body ?? {};
-  const listing = findListing(first, evidence, log, events);
+  const main = evidence.exchanges.filter(({ thread }) => thread === 'main');
+  const listing = findListing(main[0]?.body ?? {}, evidence, log, events);
+  const known = [...events.inventory.names, ...(listing ?? []).map(({ name }) => name)];
+  const { names, dormant } = evidence.row.sweep
+    ? findUnannounced(evidence, events, log, known)
+    : { names: [], dormant: [] };
   return {
     facts: { ...log.facts, ...events.facts, ...skillFacts(listing) },
-    warnings: [...log.warnings, ...events.warnings, ...crossCheck(listing, log, events, evidence.version)],
+    warnings: [
+      ...log.warnings,
+      ...events.warnings,
+      ...crossCheck(listing, log, events, evidence.version),
+      ...checkThreads(main.length, log),
+    ],
     error: findError(evidence, events),
     logLines: log.lines,
     placeholderTools: ['DeferredToolPlaceholder'],
@@ -32,7 +40,7 @@ export function observe(evidence: Evidence): Observation {
     printed: events.messages,
     judgeCalls: callJudge(log.validations, events.deniedCalls),
     unobservable: [],
-    inventory: { ...events.inventory, names: [...events.inventory.names, ...(listing ?? []).map(({ name }) => name)] },
+    inventory: { ...events.inventory, names: [...known, ...names], dormant },
   };
 }
 
@@ -44,6 +52,8 @@ export const normalise: Rewrite = (text) =>
     .replace(/\b(duration_ms(?:: |>))\d+/g, '$1<count>')
     .replace(/\ba[0-9a-f]{16}\b/g, '<id>')
     .replace(/(agentId: |ID: |tasks\/)[0-9a-z]{7,9}\b/g, '$1<id>')
+    .replace(/(tool-results\/)[\w-]+/g, '$1<id>')
+    .replace(/(?<=Recent commits:\n)(?:[0-9a-f]{7,} .*\n?)+/g, (commits) => commits.replace(/^\S+/gm, '<commit>'))
     .replace(/\/claude-\d+\//g, '/claude-<uid>/');
 
 function findListing(request: JsonObject, { row, files, instructions = '' }: Evidence, log: DebugLog, events: Events) {
@@ -55,10 +65,7 @@ function findListing(request: JsonObject, { row, files, instructions = '' }: Evi
     .filter((text) => !isOwn(text));
   const offersSkills = toolNames(request).some((name) => /skill/i.test(name));
   if (offersSkills) texts.unshift(textOf(request.system).replace(instructions, ''));
-  const skillFiles = () =>
-    [...walk(files.root, (name) => name === 'node_modules' || name === '.git')]
-      .filter(([file, stats]) => file.endsWith('.md') && stats.isFile() && stats.size < 1_000_000)
-      .map(([file]) => files.read(path.relative(files.root, file)) ?? '');
+  const skillFiles = () => readSkillFiles(files);
   const offerable = offersSkills ? events.registered : [];
   return readListing(texts, { known: events.inventory.names, offerable, sent, skillFiles });
 }
@@ -88,6 +95,13 @@ function crossCheck(listing: ListedSkill[] | null, log: DebugLog, events: Events
     warnings.push(`The log says that ${sent} skills were sent, and the listing in the request has ${listing.length}.`);
   }
   return [...warnings, ...(listing ? [] : [unreadableListing])];
+}
+
+function checkThreads(taken: number, { mainRequests }: DebugLog): string[] {
+  if (mainRequests === 0 || mainRequests === taken) return [];
+  return [
+    `The log has ${plural(mainRequests, 'main request')} and probe took ${taken} for the main thread's, so some facts may be another thread's.`,
+  ];
 }
 
 function findError({ ended, version }: Evidence, { results }: Events): string | undefined {

@@ -32,11 +32,13 @@ export function readPlugin(folder: string): PluginSkill[] | undefined {
     return {
       name: `${plugin}:${own.replace(/[^\w-]/g, '-')}`,
       description: typeof matter.description === 'string' ? matter.description : undefined,
-      registered: String(matter['user-invocable']) !== 'false',
-      offered: String(matter['disable-model-invocation']) !== 'true',
+      registered: isTrue(matter['user-invocable'] ?? true),
+      offered: !isTrue(matter['disable-model-invocation']),
     };
   });
 }
+
+const isTrue = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
 
 function readText(file: string): string {
   try {

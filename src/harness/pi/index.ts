@@ -20,6 +20,6 @@ export const pi: Harness = {
   inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
   threadOf,
   observe,
-  normalise: (text) => text,
+  normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>'),
   transcripts,
 };

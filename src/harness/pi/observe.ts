@@ -1,17 +1,18 @@
 import { type AnsweredCall, textOf, toolNames } from '../../model/messages.js';
 import { describeEnd } from '../../process/spawn.js';
+import { walk } from '../../support/files.js';
 import { type JsonObject, mapsIn, parseLines, unique } from '../../support/json.js';
 import { clip } from '../../support/text.js';
-import { describeRejectedFlag } from '../flags.js';
+import { describeRejectedFlag, flagArguments } from '../flags.js';
 import type { Evidence, JudgedCall, Observation } from '../harness.js';
 import { skillFacts, unreadableListing } from '../skills.js';
 import { readListing } from './listing.js';
 import { findSilences } from './silences.js';
 
 export function observe(evidence: Evidence): Observation {
-  const { row, ended, exchanges, instructions = '' } = evidence;
+  const { row, ended, exchanges } = evidence;
   const first = exchanges.find(({ thread }) => thread === 'main')?.body ?? {};
-  const listing = readListing(textOf(first.system).replace(instructions, ''));
+  const listing = readListing(withoutUserText(textOf(first.system), evidence));
   const messages = mapsIn(parseLines(ended.stdout).map(({ type, message }) => type === 'message_end' && message));
   const replies = messages.filter(({ role }) => role === 'assistant');
   const complaints = ended.stderr.split('\n').filter((line) => /^(Warning|Extension error)\b/.test(line));
@@ -29,8 +30,23 @@ export function observe(evidence: Evidence): Observation {
     printed: messages.map(toWire),
     judgeCalls: (calls) => calls.map(judgeCall),
     unobservable: ['calls.denied', 'calls.codes'],
-    inventory: { names: [], plugins: {} },
+    inventory: { names: [], dormant: [], plugins: {} },
   };
+}
+
+/** The system prompt less what the row put into it, which may well speak of skills. */
+function withoutUserText(system: string, { row, files, instructions = '' }: Evidence): string {
+  const rest = system.replace(instructions, '');
+  if (!/skill/i.test(rest)) return rest;
+  const args = [...flagArguments(row.flags), ...row.args];
+  const given = args.filter((_arg, index) => args[index - 1]?.endsWith('system-prompt'));
+  const contextFiles = [...walk(files.root, (name) => name === 'node_modules' || name === '.git')]
+    .map(([file]) => file)
+    .filter((file) => /\/(AGENTS|CLAUDE|(APPEND_)?SYSTEM)[\w.]*\.md$/i.test(file) || given.includes(file));
+  return [...contextFiles.map((file) => files.read(file) ?? ''), ...given]
+    .map((text) => text.trim())
+    .filter((text) => /available.skills|SKILL\.md/i.test(text))
+    .reduce((result, text) => result.replace(text, ''), rest);
 }
 
 /** One of pi's messages, as far as it holds calls and results, in the API's form. */

@@ -17,8 +17,11 @@ export function findSilences({ row, files }: Evidence, listing: LocatedSkill[] |
     .map((entry) => String(isMap(entry) ? entry.source : entry))
     .filter((source) => !/^(\w+:|git@)/.test(source));
 
+  const ofProject = args.includes('--approve') ? [`${row.cwd}/.pi/skills`, `${row.cwd}/.agents/skills`] : [];
   const discovered =
-    args.includes('--no-skills') || args.includes('-ns') ? [] : [`${agentFolder}/skills`, 'home/.agents/skills'];
+    args.includes('--no-skills') || args.includes('-ns')
+      ? []
+      : [`${agentFolder}/skills`, 'home/.agents/skills', ...ofProject];
   const unlisted = (listing && canList ? [...named, ...discovered.map((folder) => locate(folder, '.'))] : [])
     .flatMap((place) =>
       statOf(place)?.isFile()

@@ -2,6 +2,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { callJudge } from '#src/harness/claude-code/calls.js';
 import { readDebugLog } from '#src/harness/claude-code/debug-log.js';
+import { normalise } from '#src/harness/claude-code/observe.js';
 import { seeded } from '../../helpers/cells.js';
 
 // The lines are from real runs of 2.1.50, 2.1.105, 2.1.303 and 2.1.358.
@@ -107,6 +108,8 @@ test('codes pair with their calls by order and length, past calls that log none'
     call('4', 'listed', 'Not now.'),
     call('5', 'hooked', 'PreToolUse:Skill hook error: [exit 2]: no'),
     call('6', 'broken', 'Shell command failed'),
+    call('7', 'child', 'This command requires approval'),
+    call('8', 'printed', 'Exit code 1\nThis requires approval'),
   ]);
   t.deepEqual(
     judged.map(({ name, outcome, code }) => `${name} ${outcome} ${code}`),
@@ -118,6 +121,15 @@ test('codes pair with their calls by order and length, past calls that log none'
       'listed denied undefined',
       'hooked denied undefined',
       'broken failed undefined',
+      'child denied undefined',
+      'printed failed undefined',
     ],
+  );
+});
+
+test('prose loses the ids of saved results and commits', (t) => {
+  t.is(
+    normalise('Saved to: x/tool-results/b4k2m9qzp.txt\nRecent commits:\n1a2b3c4 two\n5d6e7f8 one\n\nabcdef12 stays'),
+    'Saved to: x/tool-results/<id>.txt\nRecent commits:\n<commit> two\n<commit> one\n\nabcdef12 stays',
   );
 });

@@ -29,8 +29,15 @@ test('every form of entry, in both frames', (t) => {
 
 test("a line of a description that looks like an entry is told by the skill's own file", (t) => {
   const text = inReminder('- px:m: Line one.\n\n- fake: entry - Often.\n- hidden-from-init: Real.');
-  const skillFiles = () => ['---\ndescription: |\n  Line one.\n\n  - fake: entry\nwhen_to_use: Often.\n---'];
+  const file = '---\ndescription: |\n  Line one.\n\n  - fake: entry\nwhen_to_use: Often.\n---';
+  const skillFiles = () => [{ name: 'm', text: file }];
   t.deepEqual(namesIn(text, { sent: 2, skillFiles }), ['px:m', 'hidden-from-init']);
+});
+
+test('a name with a space that the init event lacks is told by its folder', (t) => {
+  const skillFiles = () => [{ name: 'my notes', text: 'description: Notes.' }];
+  t.deepEqual(namesIn(inSystem('- greet: Hi.\n- my notes: Notes.'), { sent: 2, skillFiles }), ['greet', 'my notes']);
+  t.deepEqual(namesIn(inSystem('- my notes: Notes.\n- greet: Hi.'), { sent: 2, skillFiles }), ['my notes', 'greet']);
 });
 
 test('no listing is an empty list only if nothing says that one was sent', (t) => {
