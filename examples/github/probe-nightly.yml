@@ -35,17 +35,18 @@ jobs:
           key: probe-${{ runner.os }}-${{ runner.arch }}-${{ github.run_id }}
           restore-keys: probe-${{ runner.os }}-${{ runner.arch }}-
 
+      # A backlog that outlasts the job is cut short (143). What was checked is committed, and told by the next run.
       - name: Check new releases
         id: probe
         run: |
           code=0
-          npx --no -- probe nightly "$MATRIX" --out "$RUNNER_TEMP/summary.md" || code=$?
+          timeout --preserve-status 50m node_modules/.bin/probe nightly "$MATRIX" --out "$RUNNER_TEMP/summary.md" || code=$?
           echo "code=$code" >> "$GITHUB_OUTPUT"
-          case $code in 0 | 1 | 3) ;; *) exit "$code" ;; esac
+          case $code in 0 | 1 | 3 | 143) ;; *) exit "$code" ;; esac
 
       # Before the commit: if no issue can be opened, the state stays and tomorrow's run says it again.
       - name: Open an issue
-        if: steps.probe.outputs.code != '0'
+        if: steps.probe.outputs.code == '1' || steps.probe.outputs.code == '3'
         env:
           GH_TOKEN: ${{ github.token }}
         run: |

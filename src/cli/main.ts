@@ -1,13 +1,20 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { CommanderError } from 'commander';
 import { createProgram } from './program.js';
 
 // A reader that leaves early, like `head`, is no failure.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && stream === process.stdout) process.on('exit', () => process.exit(3));
+    if (error.code === 'EPIPE' || stream !== process.stdout) return;
+    console.error(`probe: The output could not be written: ${error.message}.`);
+    process.on('exit', () => process.exit(3));
   });
 }
+
+// tmp-promise throws on loading if the folder isn't there. Cells are then made in the system's.
+if (!existsSync(tmpdir())) delete process.env.TMPDIR;
 
 createProgram()
   .parseAsync()

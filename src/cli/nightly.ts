@@ -1,12 +1,14 @@
 import { type Followed, followReleases } from '../investigate/follow.js';
+import { type Night, stoppedNight } from '../investigate/nightly.js';
 import { findMatrices } from '../matrix/find.js';
 import type { Matrix } from '../matrix/model.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { nightlyBlocks } from '../report/nightly.js';
 import { schema } from '../results/format.js';
-import { withRig } from '../run/rig.js';
+import { type Rig, withRig } from '../run/rig.js';
+import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
-import { addStepSummary, printMarkdown, printText, tell, toJson, writeOut } from './output.js';
+import { addStepSummary, printMarkdown, printText, tell, toJson, wasPrinted, writeOut } from './output.js';
 import { rigOptions } from './rig-options.js';
 
 const nightly: Action = async (names, options, signal) => {
@@ -15,13 +17,19 @@ const nightly: Action = async (names, options, signal) => {
   const mode = options.live ? 'live' : 'scripted';
   const followed: (Followed & { matrix: Matrix })[] = [];
   for (const matrix of matrices) {
-    followed.push({
-      matrix,
-      ...(await withRig(matrix, settings, (rig) => followReleases(rig, options.results, options.upTo ?? 'latest'))),
+    const follow = (rig: Rig) => followReleases(rig, options.results, options.upTo ?? 'latest');
+    const outcome = await withRig(matrix, settings, follow).catch((error: unknown) => {
+      // Exit 2 says that nothing ran, and the matrices before this one have findings to tell.
+      if (!(error instanceof UsageError) || followed.length === 0) throw error;
+      return { night: stoppedNight(error.message), acknowledge: async () => {} };
     });
+    followed.push({ matrix, ...outcome });
   }
 
-  const blocks = followed.flatMap(({ matrix, night }) => nightlyBlocks(matrix, mode, night));
+  // The first heading becomes an issue's title, so the matrices with news go first.
+  const blocks = followed
+    .toSorted((a, b) => exitFor(b.night) - exitFor(a.night))
+    .flatMap(({ matrix, night }) => nightlyBlocks(matrix, mode, night));
   const documents = followed.map(({ matrix, night }) => ({
     schema,
     name: matrix.name,
@@ -34,12 +42,15 @@ const nightly: Action = async (names, options, signal) => {
   else printMarkdown(summary);
   addStepSummary(() => blocks);
   if (options.out !== undefined) await writeOut(options.out, summary);
-  for (const { acknowledge } of followed) await acknowledge();
+  if (await wasPrinted()) for (const { acknowledge } of followed) await acknowledge();
 
   for (const { stopped } of documents) if (stopped) tell(`probe: ${stopped}`);
-  if (documents.some(({ stopped, broken, skipped }) => stopped || broken.length + skipped.length > 0))
-    return exit.error;
-  return documents.some(({ changes }) => changes.length > 0) ? exit.found : exit.ok;
+  return Math.max(...followed.map(({ night }) => exitFor(night)));
 };
+
+function exitFor({ stopped, broken, skipped, changes }: Night): number {
+  if (stopped || broken.length + skipped.length > 0) return exit.error;
+  return changes.length > 0 ? exit.found : exit.ok;
+}
 
 export default nightly;

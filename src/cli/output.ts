@@ -4,12 +4,13 @@ import writeFileAtomic from 'write-file-atomic';
 import { type Block, oneLine, printable } from '../report/blocks.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
-import { messageOf, RunError } from '../support/errors.js';
+import { codeOf, messageOf, RunError } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
 import type { Options } from './options.js';
 
 const { env, stdout, stderr } = process;
 let isOverwritable = false;
+let lastWrite: Promise<unknown> = Promise.resolve();
 
 // A CI runner obeys `::command::` lines in a log, and a row id or a harness's message could spell one.
 const defused = (text: string): string => text.replace(/^(\s*):(?=:)/gm, '$1: ').replace(/##(?=\[)/g, '## ');
@@ -29,8 +30,11 @@ export function tell(message: string, passing = false): void {
 
 export function printText(text: string): void {
   clearProgress();
-  stdout.write(text);
+  lastWrite = new Promise((resolve) => stdout.write(text, resolve));
 }
+
+/** Whether stdout took what was printed last, or its reader left on purpose. */
+export const wasPrinted = (): Promise<boolean> => lastWrite.then((error) => !error || codeOf(error) === 'EPIPE');
 
 export const printMarkdown = (text: string): void => printText(defused(text));
 

@@ -1,6 +1,6 @@
 import semver from 'semver';
 import { fromNpm } from '../install/versions.js';
-import { readState, writeState } from '../results/nightly-state.js';
+import { type NightlyState, readState, writeState } from '../results/nightly-state.js';
 import { Shelf } from '../results/shelf.js';
 import type { Rig } from '../run/rig.js';
 import { cellsOf } from '../run/run-matrix.js';
@@ -19,16 +19,25 @@ export async function followReleases(rig: Rig, results: string, upTo: string): P
   const { matrix, mode } = rig;
   const shelf = new Shelf(results, { name: matrix.name, mode, nightly: true }, rig.say);
   const keeper = new Keeper(rig, shelf);
+  let saved: NightlyState | undefined;
+  const save = async (state: NightlyState) => {
+    await writeState(shelf, matrix.file, state);
+    saved = structuredClone(state);
+  };
+  const acknowledge = async () => {
+    const isUntold = Object.values(saved?.untold ?? {}).some(({ length }) => length > 0);
+    if (saved && isUntold) await save({ ...saved, untold: noFindings() });
+  };
   try {
-    const before = readState(shelf);
+    saved = readState(shelf, matrix.file);
     const published = await rig.versions.releases();
     const newest = await rig.versions.resolveRelease(upTo, '--up-to');
-    const { night, state } = await checkReleases({
+    const night = await checkReleases({
       matrix,
       mode,
-      state: before,
+      state: saved,
       releases: [...published.filter((version) => semver.lt(version, newest)), newest],
-      save: (changed) => writeState(shelf, changed),
+      save,
       async run(rows, version, next) {
         const requests = cellsOf(rows, [fromNpm(version)]);
         keeper.prepare(requests);
@@ -41,13 +50,9 @@ export async function followReleases(rig: Rig, results: string, upTo: string): P
         return cells;
       },
     });
-    const isUntold = state && Object.values(state.untold).some(({ length }) => length > 0);
-    return {
-      night,
-      acknowledge: async () => (isUntold ? writeState(shelf, { ...state, untold: noFindings() }) : undefined),
-    };
+    return { night, acknowledge };
   } catch (error) {
     if (!(error instanceof RunError)) throw error;
-    return { night: stoppedNight(error.message), acknowledge: async () => {} };
+    return { night: stoppedNight(error.message, saved), acknowledge };
   }
 }

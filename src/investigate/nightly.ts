@@ -1,10 +1,10 @@
 import semver from 'semver';
-import type { Cell, Mode } from '../facts/cell.js';
-import { compareCells } from '../facts/compare.js';
+import { type Cell, hasFacts, type Mode } from '../facts/cell.js';
 import type { Matrix, Row } from '../matrix/model.js';
 import { comparedFacts, keptFacts, rowDigest } from '../matrix/resolve.js';
-import type { Findings, NightlyState } from '../results/nightly-state.js';
+import type { Findings, NightlyState, RowState } from '../results/nightly-state.js';
 import { withoutFacts } from '../results/shelf.js';
+import { followRow } from './nightly-row.js';
 
 /** After failing to install on this many runs, a release is reported and skipped. */
 export const installAttempts = 3;
@@ -31,10 +31,10 @@ export interface NightlyJob {
   save(state: NightlyState): Promise<void>;
 }
 
-export const noFindings = (): Findings => ({ checked: [], changes: [], broken: [], skipped: [] });
+export const noFindings = (): Findings => ({ checked: [], changes: [], broken: [], skipped: [], warnings: [] });
 
 /** Checks every release since the last one checked. The findings stay in the state until the caller has told them. */
-export async function checkReleases(job: NightlyJob): Promise<{ night: Night; state: NightlyState | undefined }> {
+export async function checkReleases(job: NightlyJob): Promise<Night> {
   const { matrix, releases } = job;
   const newest = releases.at(-1) ?? '';
   const state = structuredClone(job.state) ?? {
@@ -44,46 +44,91 @@ export async function checkReleases(job: NightlyJob): Promise<{ night: Night; st
     failedInstalls: null,
     untold: noFindings(),
   };
-  const digests = new Map(matrix.rows.map((row) => [row.id, rowDigest(matrix, row)]));
-  state.rows = state.rows.filter(({ cell }) => digests.get(cell.row) === cell.digest);
+  state.rows = state.rows.filter(({ cell }) => matrix.rows.some(({ id }) => id === cell.row));
   const pending = releases.filter((version) => semver.gt(version, state.position));
+  const digests = new Map(state.rows.map(({ cell }) => [cell.row, cell.digest]));
+  const edited = matrix.rows.filter((row) => digests.get(row.id) !== rowDigest(matrix, row));
 
-  const known = new Set(state.rows.map(({ cell }) => cell.row));
-  const edited = matrix.rows.filter(({ id }) => !known.has(id));
-  const baseline = edited.length > 0 ? state.baseline : null;
-  if (baseline) {
-    const cells = await job.run(edited, baseline, pending[0]);
-    const stopped = obstacleIn(cells)?.error;
-    if (stopped) return { night: summarise(job.state, null, stopped), state: job.state };
-    record(state, cells, job);
-    if (!job.state) state.untold.checked.push(baseline);
+  if (edited.length > 0) {
+    const stopped = await runBaseline(state, edited, job, pending[0]);
+    if (stopped && !job.state) return stoppedNight(stopped);
+    if (!job.state) state.untold.checked.push(state.baseline);
     await job.save(state);
+    if (stopped) return stoppedNight(stopped, state);
   }
+  const baseline = edited.length > 0 ? state.baseline : null;
 
   for (const [index, version] of pending.entries()) {
-    const cells = await job.run(matrix.rows, version, pending[index + 1]);
+    const cells = await runSurely(matrix.rows, version, state, job, pending[index + 1]);
     const stopped = advance(state, version, cells, job);
     await job.save(state);
-    if (stopped) return { night: summarise(state, baseline, stopped), state };
+    if (stopped) return summarise(state, baseline, stopped);
   }
-  return { night: summarise(state, baseline, null), state };
+  return summarise(state, baseline, null);
+}
+
+/** Gives new and edited rows a cell to be compared with, or returns why it can't. */
+async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, next?: string): Promise<string | null> {
+  const references = new Map<RowState, Cell>();
+  // A row that couldn't run has missed releases. Run as it now is on its last good one, it shows what they changed.
+  for (const row of rows) {
+    const entry = state.rows.find(({ cell }) => cell.row === row.id);
+    if (entry?.goodOn === undefined || entry.goodOn === state.baseline) continue;
+    const [cell] = (await job.run([row], entry.goodOn)) as [Cell];
+    if (cell.fault === 'environment') return cell.error;
+    if (hasFacts(cell)) references.set(entry, asStored(cell, row, job));
+  }
+  const cells = await runSurely(rows, state.baseline, state, job, next);
+  const obstacle = obstacleIn(cells);
+  if (!obstacle) {
+    for (const [entry, cell] of references) Object.assign(entry, { cell, steady: undefined });
+    record(state, cells, job);
+    return null;
+  }
+
+  const older = job.releases.findLast((version) => semver.lt(version, state.baseline));
+  const stopped = job.state && older ? waitFor(state, obstacle) : obstacle.error;
+  if (stopped || !older) return stopped;
+  state.baseline = older;
+  return runBaseline(state, rows, job, next);
+}
+
+/** A session that newly fails is run once more, so that a passing fault doesn't cost a row its release. */
+async function runSurely(rows: Row[], version: string, state: NightlyState, job: NightlyJob, next?: string) {
+  const cells = await job.run(rows, version, next);
+  const known = new Set(state.rows.filter(({ isBroken }) => isBroken).map(({ cell }) => cell.row));
+  const doubtful = new Set(
+    cells.filter(({ fault, row }) => fault === 'session' && !known.has(row)).map(({ row }) => row),
+  );
+  if (doubtful.size === 0 || obstacleIn(cells)) return cells;
+  const again = await job.run(
+    rows.filter(({ id }) => doubtful.has(id)),
+    version,
+  );
+  return [...cells.filter(({ row }) => !doubtful.has(row)), ...again];
 }
 
 /** An error that says nothing of how the release behaves. */
 const obstacleIn = (cells: Cell[]): Cell | undefined =>
   cells.find(({ fault }) => fault === 'install' || fault === 'environment');
 
+/** Why the run stops at an obstacle; `null` once its release has been given up on. */
+function waitFor(state: NightlyState, { fault, version, error }: Cell): string | null {
+  if (fault === 'environment') return error;
+  const count = (state.failedInstalls?.version === version ? state.failedInstalls.count : 0) + 1;
+  state.failedInstalls = count < installAttempts ? { version, count } : null;
+  if (state.failedInstalls)
+    return `${error} That is attempt ${count} of ${installAttempts}; after the last it is skipped.`;
+  state.untold.skipped.push({ version, error: error ?? '' });
+  return null;
+}
+
 /** Moves the state past a release, or returns why it can't be. */
 function advance(state: NightlyState, version: string, cells: Cell[], job: NightlyJob): string | null {
   const obstacle = obstacleIn(cells);
-  if (obstacle?.fault === 'environment') return obstacle.error;
-  if (obstacle) {
-    const count = (state.failedInstalls?.version === version ? state.failedInstalls.count : 0) + 1;
-    state.failedInstalls = { version, count };
-    if (count < installAttempts)
-      return `${obstacle.error} That is attempt ${count} of ${installAttempts}; after the last it is skipped.`;
-    state.untold.skipped.push({ version, error: obstacle.error ?? '' });
-  } else {
+  const stopped = obstacle && waitFor(state, obstacle);
+  if (stopped) return stopped;
+  if (!obstacle) {
     record(state, cells, job);
     state.baseline = version;
     state.untold.checked.push(version);
@@ -93,21 +138,19 @@ function advance(state: NightlyState, version: string, cells: Cell[], job: Night
   return null;
 }
 
-function record(state: NightlyState, cells: Cell[], { matrix, mode }: NightlyJob): void {
+function record(state: NightlyState, cells: Cell[], job: NightlyJob): void {
   const entries = new Map(state.rows.map((entry) => [entry.cell.row, entry]));
   const ran = new Map(cells.map((cell) => [cell.row, cell]));
-  state.rows = matrix.rows.flatMap((row) => {
-    const [last, whole] = [entries.get(row.id), ran.get(row.id)];
-    if (!whole) return last ?? [];
-    const isKept = keptFacts(matrix, row, mode);
-    const cell = withoutFacts({ ...whole, evidence: null }, (fact) => !isKept(fact));
-    if (cell.status === 'error') {
-      if (!last?.isBroken) state.untold.broken.push({ row: row.id, version: cell.version, error: cell.error ?? '' });
-      return { cell: last?.cell ?? cell, isBroken: true };
-    }
-    if (last) state.untold.changes.push(...compareCells(last.cell, cell, comparedFacts(matrix, row, mode)));
-    return { cell, isBroken: false };
+  state.rows = job.matrix.rows.flatMap((row) => {
+    const [known, cell] = [entries.get(row.id), ran.get(row.id)];
+    if (!cell) return known ?? [];
+    return followRow(known, asStored(cell, row, job), comparedFacts(job.matrix, row, job.mode), state.untold);
   });
+}
+
+function asStored(cell: Cell, row: Row, { matrix, mode }: NightlyJob): Cell {
+  const isKept = keptFacts(matrix, row, mode);
+  return withoutFacts({ ...cell, evidence: null }, (fact) => !isKept(fact));
 }
 
 function summarise(state: NightlyState | undefined, baseline: string | null, stopped: string | null): Night {
@@ -122,4 +165,4 @@ function summarise(state: NightlyState | undefined, baseline: string | null, sto
 }
 
 /** A night on which nothing could be checked. */
-export const stoppedNight = (reason: string): Night => summarise(undefined, null, reason);
+export const stoppedNight = (reason: string, state?: NightlyState): Night => summarise(state, null, reason);

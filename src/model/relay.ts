@@ -14,6 +14,9 @@ export const mostLiveRequests = 30;
 const hopHeaders =
   /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|(accept|content)-encoding)$/;
 
+// The API tells of an empty account with a 400, as it does of a bad request.
+const outOfCredit = /credit balance|usage limits?|billing/i;
+
 /** Passes sessions' requests on to the real API. One relay serves a whole command, and holds its spending limit. */
 export class Relay {
   spent = 0;
@@ -84,7 +87,7 @@ export class Relay {
     if (!answer.ok || !answer.body || !answer.headers.get('content-type')?.includes('event-stream')) {
       const text = redact(await answer.text());
       meter.read(parseMap(text) ?? {});
-      if (answer.status === 400) exchange.isOutage = false;
+      if (answer.status === 400 && !outOfCredit.test(text)) exchange.isOutage = false;
       if (!answer.ok)
         exchange.fault = this.describeRefusal(
           answer.status,

@@ -90,11 +90,13 @@ test.serial('a model that never stops is stopped by --max-cost', async (t) => {
   t.is(upstream.requests.length, 3);
 });
 
-test.serial('nightly takes --live, and a rejected credential records no baseline', async (t) => {
+test.serial('nightly takes --live, and a rejected credential or an empty account records no baseline', async (t) => {
   let handle = refuse(401, 'authentication_error', 'No');
   const { json } = await live(t, (...request) => handle(...request));
   const nightly = ['nightly', '--live', '--up-to', '2.1.303'];
   t.like(await json(nightly, 3), { position: null });
+  handle = refuse(400, 'invalid_request_error', 'Your credit balance is too low.');
+  t.like(await json(nightly, 3), { position: null, broken: [] });
   handle = obliging;
   t.like(await json(nightly), { mode: 'live', baseline: '2.1.303' });
 });

@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import test from 'ava';
-import { factsOf, project, realHarness, until } from '../helpers/cli.js';
+import { cli, factsOf, project, realHarness, until } from '../helpers/cli.js';
 import { folderWith, read, writeFiles } from '../helpers/files.js';
 import { deadUrl, fakeRegistry } from '../helpers/servers.js';
 
@@ -68,3 +70,32 @@ test.serial(
     t.deepEqual([edited.baseline, edited.changes], ['2.1.305', []]);
   },
 );
+
+test.serial('nightly: a summary that could not be printed is given again, and each matrix has its state', async (t) => {
+  const files = {
+    'a/m.yaml': 'rows: {a: {tools: []}}',
+    'b/m.yaml': 'rows: {b: {tools: []}}',
+    'pi.yaml': 'harness: pi\nrows: {a: }',
+  };
+  const { json, probe, registry, path, folder, env } = await withRegistry(t, ['2.1.303'], files);
+  await json(['nightly', 'a/m.yaml']);
+  const second = await probe(['nightly', 'b/m.yaml']);
+  t.is(second.exitCode, 2);
+  t.regex(second.stderr, /would share the nightly state named "m"/);
+
+  registry.versions.push('2.1.304');
+  const readOnly = fs.openSync(path('pi.yaml'), 'r');
+  t.teardown(() => fs.closeSync(readOnly));
+  const child = spawn(process.execPath, [cli, 'nightly', 'a/m.yaml'], {
+    cwd: folder,
+    env,
+    stdio: ['ignore', readOnly, 'ignore'],
+  });
+  t.deepEqual(await once(child, 'exit'), [3, null]);
+
+  // A matrix that has moved keeps its state, and a later matrix's bad usage doesn't swallow its summary.
+  fs.renameSync(path('a'), path('c'));
+  const { exitCode, stdout } = await probe(['nightly', 'c/m.yaml', 'pi.yaml', '--up-to', '2.1.304']);
+  t.is(exitCode, 3);
+  t.regex(stdout, /^# pi: a release could not be checked.*# m: nothing changed.*2\.1\.304/s);
+});

@@ -51,8 +51,11 @@ test.serial('a file from a newer schema is neither read nor overwritten', async 
 });
 
 test.serial("a corrupt nightly state doesn't become a new baseline", async (t) => {
-  const { json } = project(t, { ...matrix, 'results/m/nightly-scripted/state.json': '{"schema": 1' });
-  t.regex((await json(['nightly'], 3)).stopped, /state\.json is corrupt.*delete it to record a new baseline/);
+  const sound = read(repo, 'test/fixtures/stored/schema-1/results/stored/nightly-scripted/state.json');
+  for (const state of ['{"schema": 1', sound.replace('"position": "2.1.303"', '"position": "303"')]) {
+    const { json } = project(t, { ...matrix, 'results/m/nightly-scripted/state.json': state });
+    t.regex((await json(['nightly'], 3)).stopped, /state\.json is corrupt.*delete it to record a new baseline/);
+  }
 });
 
 // Root writes anywhere, unless it gives up the capability to.

@@ -2,12 +2,17 @@ import test from 'ava';
 import { checkReleases, noFindings } from '#src/investigate/nightly.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
-/** Nights over releases whose `log.sent` is given by `history`; a text there is the fault of an error cell. */
+/**
+ * Nights over releases whose `log.sent` is given by `history`. A text there is the fault of an error cell, a map a
+ * cell's fields, and a list one of these for each run.
+ */
 function nights(history, row = {}) {
   const world = { matrix: matrixOf({ rows: { a: row } }), ran: [] };
   const run = async (_rows, version) => {
     world.ran.push(version);
-    const value = history[version.split('.')[2]];
+    const given = history[version.split('.')[2]];
+    const value = Array.isArray(given) ? given.shift() : given;
+    if (typeof value === 'object') return [cellOf({ version, ...value }, world.matrix)];
     const outcome =
       typeof value === 'string'
         ? { status: 'error', error: 'No.', fault: value }
@@ -17,7 +22,7 @@ function nights(history, row = {}) {
   world.upTo = async (newest, { told = true } = {}) => {
     const releases = history.slice(0, newest + 1).map((_value, index) => `1.0.${index}`);
     const save = async (state) => Object.assign(world, { state: JSON.parse(JSON.stringify(state)) });
-    const { night } = await checkReleases({
+    const night = await checkReleases({
       matrix: world.matrix,
       mode: 'scripted',
       releases,
@@ -89,4 +94,53 @@ test('findings that were never told are told by the next run', async (t) => {
   await world.upTo(1, { told: false });
   t.deepEqual((await world.upTo(1)).steps, ['log.sent 1.0.0 1.0.1']);
   t.is(world.ran.length, 2);
+});
+
+test('mending a broken row shows what the releases that it missed have changed', async (t) => {
+  const history = [[1, 'session', 1], 'session'];
+  const world = nights(history, { flags: { gone: true } });
+  await world.upTo(0);
+  t.is((await world.upTo(1)).broken.length, 1);
+
+  world.matrix = matrixOf({ rows: { a: { flags: { 'gone-too': true } } } });
+  t.like(await world.upTo(1), { broken: [], standing: { broken: ['a'] } });
+
+  history[1] = 2;
+  world.matrix = matrixOf({ rows: { a: {} } });
+  const night = await world.upTo(1);
+  t.deepEqual([night.steps, night.standing.broken], [['log.sent 1.0.0 1.0.1'], []]);
+});
+
+test('a session that fails once is run again', async (t) => {
+  const world = nights([1, ['session', 2]]);
+  await world.upTo(0);
+  const night = await world.upTo(1);
+  t.deepEqual([night.broken, night.steps], [[], ['log.sent 1.0.0 1.0.1']]);
+});
+
+test('a change that passes through unsteady releases is told once it is steady', async (t) => {
+  const varied = { 'log.sent': [1, -1], verdict: ['ok', 'failed'] };
+  const unsteady = { status: 'failed', facts: { 'log.sent': -1 }, repeat: { runs: 2, held: {}, varied } };
+  const world = nights([1, unsteady, 1, unsteady, unsteady, -1]);
+  await world.upTo(0);
+  t.deepEqual((await world.upTo(4)).steps, []);
+  t.deepEqual((await world.upTo(5)).steps, ['log.sent 1.0.2 1.0.5', 'verdict 1.0.2 1.0.5']);
+});
+
+test('an edit whose baseline no longer installs falls back to the release before', async (t) => {
+  const history = [1, 1, 2];
+  const world = nights(history);
+  await world.upTo(1);
+  history[1] = 'install';
+  world.matrix = matrixOf({ rows: { a: { tools: [] } } });
+  for (const attempt of [1, 2]) t.regex((await world.upTo(2)).stopped, new RegExp(`attempt ${attempt} of 3`));
+  t.like(await world.upTo(2), { stopped: null, skipped: [{ version: '1.0.1' }], steps: ['log.sent 1.0.0 1.0.2'] });
+});
+
+test('a new warning is told once, and is no change', async (t) => {
+  const warned = { facts: { 'log.sent': 1 }, warnings: ['Dropped.'] };
+  const world = nights([1, warned, warned]);
+  await world.upTo(0);
+  const night = await world.upTo(2);
+  t.deepEqual([night.warnings, night.steps], [[{ row: 'a', version: '1.0.1', warning: 'Dropped.' }], []]);
 });
