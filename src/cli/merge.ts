@@ -8,8 +8,10 @@ const merge: Action = async (folders, options) => {
   const merged = await mergeResults(folders, options.results);
   answer(options, merged, () =>
     list(
-      merged.matrices.map(({ name, mode, cells }) =>
-        line(`${name} (${mode}): ${plural(cells, 'cell')} merged into ${options.results}`),
+      merged.matrices.map(({ name, mode, cells, errors }) =>
+        line(
+          `${name} (${mode}): ${plural(cells, 'cell')} merged into ${options.results}${errors > 0 ? `, of which ${errors} could not run` : ''}`,
+        ),
       ),
     ),
   );

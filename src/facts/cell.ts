@@ -37,6 +37,8 @@ export interface Cell {
   digest: string;
   /** `npm`, or the path of the executable that was run. */
   source: string;
+  /** Tells two builds of that executable apart. */
+  build?: string;
   command: string[];
   /** The log lines that the facts rest on. */
   logLines: string[];

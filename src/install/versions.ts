@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import semver from 'semver';
 import type { Harness } from '../harness/harness.js';
 import { RunError, UsageError } from '../support/errors.js';
-import { groupBy, unique } from '../support/json.js';
+import { digestOf, groupBy, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 import type { Cache } from './cache.js';
 import { findLocal, versionOf } from './local.js';
@@ -13,6 +14,8 @@ export interface Target {
   version: string;
   /** `npm`, or the path of an executable. */
   source: string;
+  /** Of an executable's size and time, so that a rebuilt one is not taken for the old. */
+  build?: string;
   /** Why it is already known not to run. */
   problem?: RunError;
 }
@@ -108,8 +111,10 @@ export class Versions {
 
   private async local(spec: Spec): Promise<Target> {
     const source = findLocal(spec, this.harness);
+    const { size, mtimeMs } = fs.statSync(source);
     try {
-      return { version: supported(await versionOf(source, this.harness, this.signal), this.harness), source };
+      const version = supported(await versionOf(source, this.harness, this.signal), this.harness);
+      return { version, source, build: digestOf([size, mtimeMs]) };
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
       return { version: 'unknown', source, problem: error };

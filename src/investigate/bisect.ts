@@ -30,6 +30,8 @@ export interface Bisection {
   tried: string[];
   /** From `last` to `first`. */
   changes: Change[];
+  /** Set if the fact was observed at neither end. */
+  unobserved?: true;
 }
 
 /** Finds a release at which the rows stop being as they are on the oldest version. */
@@ -61,7 +63,15 @@ export async function bisect(job: BisectJob): Promise<Bisection> {
     return paired(oldest, cells, (row, a, b) => differs(job, row, a, b)).includes(true) ? 'changed' : 'same';
   };
   if (answerFor(await verifiedEnd(versions.length - 1)) === 'same') {
-    return { last: null, first: null, untestable: [], tried: [...tried.keys()], changes: [] };
+    const unobserved = fact !== undefined && oldest.every(({ facts }) => factOf(facts, fact) === null);
+    return {
+      last: null,
+      first: null,
+      untestable: [],
+      tried: [...tried.keys()],
+      changes: [],
+      ...(unobserved && { unobserved }),
+    };
   }
 
   const { last, first } = await findBoundary(versions.length, async (index) => {

@@ -36,13 +36,18 @@ interface Knob {
 
 /** Runs a row without each of its knobs, and then without each pair of those that changed nothing. */
 export async function explainRow(matrix: Matrix, row: Row, target: Target, run: RunCells): Promise<Explanation> {
-  const without = (sets: Knob[][]) =>
-    run(
+  const without = async (sets: Knob[][]) => {
+    const cells = await run(
       sets.map((knobs) => {
         const id = knobs.length > 0 ? `${row.id} without ${knobs.map(({ name }) => name).join(' and ')}` : row.id;
         return { row: { ...knobs.reduce((rest, knob) => knob.remove(rest), row), id }, target };
       }),
     );
+    // A fault of the machine is no effect of a knob.
+    const obstacle = cells.find(({ fault }) => fault === 'environment');
+    if (obstacle) throw new RunError(`Row ${obstacle.row} can't run on ${target.version}. ${obstacle.error}`);
+    return cells;
+  };
 
   const [whole, again] = (await without([[], []])) as [Cell, Cell];
   const bad = [whole, again].find((cell) => !hasFacts(cell));

@@ -20,7 +20,7 @@ export interface BisectQuestion {
 export function bisectBlocks(
   { harness }: Matrix,
   question: BisectQuestion,
-  { last, first, untestable, tried, changes }: Bisection,
+  { last, first, untestable, tried, changes, unobserved }: Bisection,
 ): Block[] {
   const { argument, subject, from, to, rowCount } = question;
   const scan: Block = {
@@ -31,6 +31,9 @@ export function bisectBlocks(
   if (first === null) {
     return [
       heading(`No change found: ${from} and ${to} are the same in ${subject}`, 1),
+      ...(unobserved
+        ? [paragraph('That fact was observed at neither end. Check its name, and that the row asks for it.', 'warn')]
+        : []),
       paragraph(
         'A fact may change more than once, so two equal ends can hide a break and its fix. To scan every release between them:',
       ),

@@ -9,7 +9,7 @@ import { plural, shellQuote } from '../support/text.js';
 import { type Block, escapeXml, type Line, line, list, paragraph, printable } from './blocks.js';
 import { style } from './html-style.js';
 import { reportBlocks } from './results.js';
-import { marks, resultLine, tones } from './summary.js';
+import { resultLine } from './summary.js';
 import type { Grid } from './table.js';
 import { formatChange, formatFact, formatFailure } from './values.js';
 
@@ -93,7 +93,7 @@ function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string
     changes.length > 0 && plural(changes.length, 'change'),
     cell.warnings.length > 0 && plural(cell.warnings.length, 'warning'),
   ];
-  const summary = `${text('b', line(marks[cell.status], tones[cell.status]))} ${gist}${remarks.map((remark) => (remark ? tag('small', remark) : '')).join('')}`;
+  const summary = `${text('b', resultLine(cell, []))} ${gist}${remarks.map((remark) => (remark ? tag('small', remark) : '')).join('')}`;
 
   const notes = [
     ...(cell.error ? [line(cell.error, 'bad')] : []),
@@ -109,7 +109,7 @@ function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string
   );
   const code = [cell.logLines, [cell.command.map(shellQuote).join(' ')]].filter(({ length }) => length > 0);
   const inside = [
-    text('p', resultLine(cell.status, grid.phrasesOf(cell, row))),
+    text('p', resultLine(cell, grid.phrasesOf(cell, row))),
     ...list(notes).map(renderBlock),
     ...code.map((lines) => renderBlock({ kind: 'code', lines })),
     tag('dl', facts.join('')),

@@ -1,5 +1,5 @@
 import type { Cell } from '../facts/cell.js';
-import { staleWarning } from '../results/open.js';
+import { isStale, staleWarning } from '../results/open.js';
 import { escapeXml, oneLine } from './blocks.js';
 import type { Grid } from './table.js';
 import { formatFailure } from './values.js';
@@ -37,7 +37,7 @@ function outcomeOf(cell: Cell | undefined, requires = ''): Case['outcome'] {
   if (cell.status === 'error') return { tag: 'error', message: cell.error ?? '' };
   if (cell.status === 'failed') return { tag: 'failure', message: cell.failures.map(formatFailure).join('\n') };
   if (cell.status === 'skipped') return { tag: 'skipped', message: `The row requires ${requires}.` };
-  return cell.warnings.includes(staleWarning) ? { tag: 'skipped', message: staleWarning } : undefined;
+  return isStale(cell) ? { tag: 'skipped', message: staleWarning } : undefined;
 }
 
 function renderCase({ name, cell, outcome }: Case, classname: string): string[] {

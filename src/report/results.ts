@@ -1,5 +1,6 @@
 import { type Cell, hasFacts, type Status } from '../facts/cell.js';
 import { changesAcross } from '../investigate/diff.js';
+import { isStale } from '../results/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
@@ -19,7 +20,9 @@ function describeRun({ matrix, results, versions }: Grid): string {
   const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
   const which =
     versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');
-  return [`${matrix.harness.title} ${which}`.trim(), modeNotes[results.mode], when].filter(Boolean).join(' · ');
+  const local = unique(results.cells.filter(({ source }) => source !== 'npm').map(({ version }) => version));
+  const origin = local.length > 0 && `${local.join(', ')} from a local executable`;
+  return [`${matrix.harness.title} ${which}`.trim(), origin, modeNotes[results.mode], when].filter(Boolean).join(' · ');
 }
 
 const describeShared = ({ setups, usual }: Grid): string[] => [
@@ -32,16 +35,18 @@ const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
 
 function tally({ results }: Grid): Line {
   const { cells, complete } = results;
-  const count = (status: Status) => cells.filter((cell) => cell.status === status).length;
+  const count = (status: Status) => cells.filter((cell) => cell.status === status && !isStale(cell)).length;
+  const stale = cells.filter(isStale).length;
   const counts = [
     `${count('ok')} ok`,
     ...(['failed', 'error', 'skipped'] as const).flatMap((status) =>
       count(status) > 0 ? `${count(status)} ${status}` : [],
     ),
+    ...(stale > 0 ? [`${stale} out of date`] : []),
   ];
   const spend = summariseSpend(cells);
   const text = `${plural(cells.length, 'cell')}: ${counts.join(', ')}.${spend ? ` ${spend}.` : ''}${complete ? '' : ' Incomplete: some cells have no result.'}`;
-  return line(text, count('failed') + count('error') > 0 ? 'bad' : complete ? 'good' : 'warn');
+  return line(text, count('failed') + count('error') > 0 ? 'bad' : complete && stale === 0 ? 'good' : 'warn');
 }
 
 /** What `probe run` prints. */

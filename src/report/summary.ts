@@ -1,8 +1,9 @@
 import { type Facts, factOf, isProse, listOf, membersOf } from '../facts/catalogue.js';
-import type { Cell, Mode, Status } from '../facts/cell.js';
+import type { Cell, Mode } from '../facts/cell.js';
 import { verdict } from '../facts/compare.js';
 import type { Row } from '../matrix/model.js';
 import { expectationsOf } from '../matrix/resolve.js';
+import { isStale } from '../results/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Line, line } from './blocks.js';
@@ -43,8 +44,11 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
   return parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected'];
 }
 
-export const resultLine = (status: Status, phrases: string[]): Line =>
-  line(`${marks[status]} ${phrases.join('; ')}`.trim(), tones[status]);
+/** A cell of an earlier matrix says nothing of the row that is shown beside it. */
+export const resultLine = (cell: Cell, phrases: string[]): Line =>
+  isStale(cell)
+    ? line('? out of date', 'warn')
+    : line(`${marks[cell.status]} ${phrases.join('; ')}`.trim(), tones[cell.status]);
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>

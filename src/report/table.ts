@@ -3,6 +3,7 @@ import { type Cell, hasFacts, type Results } from '../facts/cell.js';
 import { sameValue } from '../facts/compare.js';
 import type { Matrix, Row } from '../matrix/model.js';
 import { expectationsOf } from '../matrix/resolve.js';
+import { isStale } from '../results/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Line, line, type Table } from './blocks.js';
 import { describeSetups, type Setups } from './setup.js';
@@ -117,13 +118,13 @@ function resultLines({ cellsOf, phrasesOf, versions }: Grid, row: Row): Line[] {
   const common = first.filter((text) => others.every((list) => list.includes(text)));
   const own = (cell: Cell) => (phrases.get(cell) ?? []).filter((text) => !common.includes(text));
   const isPartial = cells.length < versions.length;
-  if (isPartial || common.length === 0 || cells.some(({ status }) => status !== 'ok')) {
-    return collapse(cells, versions, (cell) => resultLine(cell.status, phrases.get(cell) ?? []), isPartial);
+  if (isPartial || common.length === 0 || cells.some((cell) => cell.status !== 'ok' || isStale(cell))) {
+    return collapse(cells, versions, (cell) => resultLine(cell, phrases.get(cell) ?? []), isPartial);
   }
   const special = cells.filter((cell) => own(cell).length > 0);
   const rest =
     special.length > 0 ? collapse(special, versions, (cell) => line(own(cell).join('; '), 'changed'), true) : [];
-  return [resultLine('ok', common), ...rest];
+  return [resultLine(cells[0] as Cell, common), ...rest];
 }
 
 // A summary shows only three names, so a list that differs from the first version's is told by its difference.

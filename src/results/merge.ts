@@ -6,13 +6,13 @@ import { groupBy, unique } from '../support/json.js';
 import { readEvidence } from './evidence.js';
 import { schema, unlessCorrupt } from './format.js';
 import { modes } from './layout.js';
-import { readManifests } from './shards.js';
+import { type Manifest, readManifests } from './shards.js';
 import { Shelf } from './shelf.js';
 
 export interface Merged {
   schema: number;
   complete: boolean;
-  matrices: { name: string; mode: Mode; cells: number; missing: string[] }[];
+  matrices: { name: string; mode: Mode; cells: number; errors: number; missing: string[] }[];
   problems: string[];
 }
 
@@ -34,17 +34,17 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
   }));
 
   const matrices: Merged['matrices'] = [];
-  for (const { target, versions, missing, copies } of joins) {
+  for (const { target, versions, missing, due, copies } of joins) {
     const { name, mode } = target.key;
-    const cells = [...groupBy(copies, ({ cell }) => JSON.stringify([cell.version, cell.row])).values()];
+    const byCell = groupBy(copies, ({ cell }) => JSON.stringify([cell.version, cell.row]));
+    const best = [...byCell.values()].map((rivals) => rivals.reduce((a, b) => (beats(b.cell, a.cell) ? b : a)));
     target.prepare([...versions, ...copies.map(({ cell }) => cell.version)]);
-    for (const rivals of cells)
-      await adopt(
-        target,
-        rivals.reduce((best, copy) => (beats(copy.cell, best.cell) ? copy : best)),
-      );
+    for (const copy of best) await adopt(target, copy);
     target.pruneEvidence();
-    matrices.push({ name, mode, cells: cells.length, missing });
+    const errors = best.filter(({ cell }) => cell.status === 'error').length;
+    matrices.push({ name, mode, cells: best.length, errors, missing });
+    const lost = due.filter((cell) => !byCell.has(JSON.stringify(cell)));
+    problems.push(...lost.map(([version, row]) => `${name}: row ${row} on ${version} is missing from its shard.`));
     problems.push(...missing.map((shard) => `${name}: shard ${shard} is missing or did not finish.`));
   }
   return { schema, complete: problems.length === 0, matrices, problems };
@@ -66,10 +66,10 @@ function shelvesIn(folder: string): Shelf[] {
     .filter((shelf) => statOf(shelf.folder)?.isDirectory());
 }
 
-function checkShards(shelves: [Shelf, ...Shelf[]]): { versions: string[]; missing: string[] } {
+function checkShards(shelves: [Shelf, ...Shelf[]]): { versions: string[]; missing: string[]; due: Manifest['cells'] } {
   const manifests = shelves.flatMap(readManifests);
   const [first] = manifests;
-  if (!first) return { versions: [], missing: [] };
+  if (!first) return { versions: [], missing: [], due: [] };
   if (manifests.some(({ plan }) => plan !== first.plan)) {
     throw new UsageError(
       `The shards of ${shelves[0].key.name} come from different runs: their matrix, rows, versions or N differ. Give every shard the same exact --on.`,
@@ -78,7 +78,11 @@ function checkShards(shelves: [Shelf, ...Shelf[]]): { versions: string[]; missin
   const missing = Array.from({ length: first.count }, (_, index) => index + 1)
     .filter((index) => !manifests.some((manifest) => manifest.index === index && manifest.finished))
     .map((index) => `${index}/${first.count}`);
-  return { versions: first.versions, missing };
+  return {
+    versions: first.versions,
+    missing,
+    due: manifests.flatMap(({ finished, cells }) => (finished ? cells : [])),
+  };
 }
 
 function readCopies(shelf: Shelf, problems: string[]): Copy[] {

@@ -1,5 +1,5 @@
 import semver from 'semver';
-import type { Cell, Mode, Results } from '../facts/cell.js';
+import { type Cell, hasFacts, type Mode, type Results } from '../facts/cell.js';
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
 import type { Matrix } from '../matrix/model.js';
 import { rowDigest } from '../matrix/resolve.js';
@@ -25,6 +25,7 @@ export interface Opened {
 }
 
 export const staleWarning = 'The matrix or its fixtures have changed since this cell ran. Run it again.';
+export const isStale = ({ warnings }: Cell): boolean => warnings.includes(staleWarning);
 
 /** A matrix's stored cells: what `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
 export function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
@@ -41,8 +42,12 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
             (message) => problems.push(message),
           ) ?? [],
       );
-      const current = copies.find((cell) => cell.digest === digest);
-      return current ?? copies.slice(0, 1).map((cell) => ({ ...cell, warnings: [...cell.warnings, staleWarning] }));
+      const current = copies.filter((cell) => cell.digest === digest);
+      return (
+        current.find(hasFacts) ??
+        current[0] ??
+        copies.slice(0, 1).map((cell) => ({ ...cell, warnings: [...cell.warnings, staleWarning] }))
+      );
     });
 
   const versions = on ? choose(stored, on, matrix, cellsOn) : stored;

@@ -18,6 +18,8 @@ const manifestSchema = z.looseObject({
   /** A digest of the rows and versions that were divided. */
   plan: z.string(),
   versions: z.array(z.string().regex(/^\w[\w.+-]*$/)),
+  /** Those that this shard was to make, as version and row. */
+  cells: z.array(z.tuple([z.string(), z.string()])),
   finished: z.boolean(),
 });
 
@@ -37,7 +39,7 @@ export const sliceFor = <T>(cells: T[], { index, count }: Shard): T[] =>
 /** Records which part of which plan this folder holds, and drops what an earlier plan recorded. */
 export async function writeManifest(
   shelf: Shelf,
-  shard: Shard & Pick<Manifest, 'plan' | 'versions'>,
+  shard: Shard & Pick<Manifest, 'plan' | 'versions' | 'cells'>,
   finished: boolean,
 ): Promise<void> {
   const file = shelf.place('shards', `${shard.plan}-${shard.index}.json`);

@@ -35,6 +35,7 @@ export function blankCell(matrix: Matrix, { row, target }: CellRequest): Cell {
     evidence: null,
     digest: rowDigest(matrix, row),
     source: target.source,
+    ...(target.build && { build: target.build }),
     command: [matrix.harness.binary, ...matrix.harness.argumentsFor(row)],
     logLines: [],
     finishedAt: new Date().toISOString(),

@@ -4,7 +4,7 @@ import { selectRows } from '../matrix/find.js';
 import type { Row } from '../matrix/model.js';
 import { rowDigest } from '../matrix/resolve.js';
 import { schema } from '../results/format.js';
-import { type Shard, sliceFor, writeManifest } from '../results/shards.js';
+import { type Manifest, type Shard, sliceFor, writeManifest } from '../results/shards.js';
 import { Shelf } from '../results/shelf.js';
 import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
@@ -22,7 +22,7 @@ export interface Selection {
 export interface Plan {
   requests: CellRequest[];
   /** Set for one shard of a larger plan. */
-  shard?: Shard & { plan: string; versions: string[] };
+  shard?: Shard & Pick<Manifest, 'plan' | 'versions' | 'cells'>;
 }
 
 export interface Outcome {
@@ -45,7 +45,8 @@ export async function planRun(rig: Rig, { on, rows, shard }: Selection): Promise
   if (!shard) return { requests };
   const versions = targets.map(({ version }) => version);
   const plan = digestOf([selected.map((row) => [row.id, rowDigest(matrix, row)]), versions, shard.count]);
-  return { requests, shard: { ...shard, plan, versions } };
+  const cells = requests.map(({ row, target }): [string, string] => [target.version, row.id]);
+  return { requests, shard: { ...shard, plan, versions, cells } };
 }
 
 /** Runs a plan. An interrupted run returns the cells that finished, with `complete: false`. */

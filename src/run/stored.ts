@@ -18,7 +18,8 @@ export class Keeper {
   /** A stored cell that running this request again would only repeat. */
   find({ row, target }: CellRequest): Cell | undefined {
     const cell = this.shelf.readIfSound(target.version, row.id, true);
-    const isCurrent = cell?.digest === rowDigest(this.rig.matrix, row) && cell.source === target.source;
+    const isCurrent =
+      cell?.digest === rowDigest(this.rig.matrix, row) && cell.source === target.source && cell.build === target.build;
     return isCurrent && cell.status !== 'error' && (cell.repeat?.runs ?? 1) >= this.rig.repeat ? cell : undefined;
   }
 

@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import test from 'ava';
 import { factsOf, project } from '../helpers/cli.js';
-import { read, writeFiles } from '../helpers/files.js';
+import { filesIn, read, writeFiles } from '../helpers/files.js';
 
 test.serial('diff finds what 2.1.358 changed in row-64, and nothing between a version and itself', async (t) => {
   const { json, probe, path } = project(t);
@@ -27,7 +28,10 @@ test.serial(
     const { json, probe, folder } = project(t, { 'm.yaml': 'rows: {a: {tools: [Read]}}' });
     await json(['run', 'm.yaml', '--on', '2.1.303']);
     writeFiles(folder, { 'm.yaml': 'watch: request.system\nignore: [log.*, plugins.*]\nrows: {a: {tools: []}}' });
-    t.regex((await probe(['report', 'm.yaml'])).stdout, /changed since this cell ran/);
+    t.regex(
+      (await probe(['report', 'm.yaml'])).stdout,
+      /\? out of date.*0 ok, 1 out of date.*changed since this cell ran/s,
+    );
     const { stdout } = await probe(['diff', 'm.yaml', '2.1.303', '2.1.358']);
     t.notRegex(stdout, /tools\.offered|cc_version=2|\/tmp\//);
     t.regex(stdout, /request\.system on 2\.1\.358.*@@ -\d+/s);
@@ -35,7 +39,7 @@ test.serial(
 );
 
 test.serial('three shards, merged, are one run, and a missing shard is reported', async (t) => {
-  const { json, probe } = project(t);
+  const { json, probe, path } = project(t);
   const run = ['run', 'row-64', '--on', '2.1.303'];
   const whole = await json([...run, '--results', 'whole']);
   for (const shard of [1, 2, 3]) await json([...run, '--shard', `${shard}/3`, '--results', `s${shard}`]);
@@ -49,6 +53,16 @@ test.serial('three shards, merged, are one run, and a missing shard is reported'
   const merged = await json(['report', 'row-64']);
   t.true(merged.complete);
   t.deepEqual(factsOf(merged), factsOf(whole));
+
+  fs.rmSync(
+    path(
+      's2',
+      filesIn(path('s2')).find((name) => /303\/D-\w+\.json$/.test(name)),
+    ),
+  );
+  t.deepEqual((await json(['merge', 's1', 's2', 's3', '--results', 'lossy'], 3)).problems, [
+    'row-64: row D on 2.1.303 is missing from its shard.',
+  ]);
 
   await json([...run, '--shard', '7/7', '--results', 'other']);
   t.like(await probe(['merge', 's1', 'other']), { exitCode: 2 });

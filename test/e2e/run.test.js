@@ -165,6 +165,16 @@ test.serial('installed and a path run the program that is there', async (t) => {
   );
 });
 
+test.serial('a local executable is named in reports, and runs again once it is rebuilt', async (t) => {
+  const launcher = `#!/bin/sh\nexec ${await realHarness()} "$@"\n`;
+  const { probe, path } = project(t, { 'matrix.yaml': 'rows: {a: {tools: []}}', mine: launcher });
+  const resume = ['run', '--on', './mine', '--resume'];
+  t.regex((await probe(resume, { TMPDIR: path('absent') })).stdout, /2\.1\.303 from a local executable/);
+  t.regex((await probe(resume)).stderr, /1 cell stored, 0 to run/);
+  fs.appendFileSync(path('mine'), '# Rebuilt.\n');
+  t.regex((await probe(resume)).stderr, /0 cells stored, 1 to run/);
+});
+
 test.serial('files, setup, cwd, env, extract and the workspace facts', async (t) => {
   const row = {
     cwd: 'workspace/sub dir',

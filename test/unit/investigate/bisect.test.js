@@ -72,7 +72,12 @@ test('untestable versions at the boundary give a range', async (t) => {
 });
 
 test('equal ends give no answer, after trying only those', async (t) => {
-  t.like(await bisectOver({}, [1, 2, 1], 'log.sent'), { first: null, tried: ['1.0.0', '1.0.2'] });
+  t.like(await bisectOver({}, [1, 2, 1], 'log.sent'), {
+    first: null,
+    tried: ['1.0.0', '1.0.2'],
+    unobserved: undefined,
+  });
+  t.like(await bisectOver({}, [1, 2, 1], 'markers.none'), { first: null, unobserved: true });
 });
 
 test("an end that can't run, or a registry that is down, stops the search", async (t) => {
