@@ -1,8 +1,12 @@
+import type { Row } from '../matrix/model.js';
 import type { Json, JsonObject } from '../support/json.js';
 
 /** A row's `flags` as arguments. */
 export const flagArguments = (flags: JsonObject): string[] =>
   Object.entries(flags).flatMap(([name, value]) => argumentsOf(`--${name}`, value));
+
+/** The arguments that a row adds itself. */
+export const ownArguments = ({ flags, args }: Row): string[] => [...flagArguments(flags), ...args];
 
 function argumentsOf(flag: string, value: Json): string[] {
   if (value === true) return [flag];

@@ -6,9 +6,9 @@ import { credentialAdvice, type Upstream } from './credential.js';
 import { Meter } from './meter.js';
 import { type Exchange, isMessage, isTokenCount, type Responder, sendError } from './server.js';
 
-export const defaultMaxCost = 0.5;
+const defaultMaxCost = 0.5;
 /** The most model requests that one live session may make, retries and children included. */
-export const mostLiveRequests = 30;
+const mostLiveRequests = 30;
 
 // Headers that describe one hop. `fetch` decompresses, so the encoding is among them.
 const hopHeaders =

@@ -45,7 +45,9 @@ export interface ModelServer {
 const mostRequests = 1000;
 const mostBytes = 64_000_000;
 
-export const pathOf = ({ url }: Exchange): string => url.split('?')[0] ?? '';
+export const mainThread = (exchanges: Exchange[]): Exchange[] => exchanges.filter(({ thread }) => thread === 'main');
+
+const pathOf = ({ url }: Exchange): string => url.split('?')[0] ?? '';
 export const isMessage = (exchange: Exchange): boolean =>
   exchange.method === 'POST' && pathOf(exchange) === '/v1/messages' && Array.isArray(exchange.body.messages);
 export const isTokenCount = (exchange: Exchange): boolean =>

@@ -14,7 +14,7 @@ export interface ChangeGroup {
 }
 
 /** One change that hits many rows is said once. */
-export function groupChanges(changes: Change[]): ChangeGroup[] {
+function groupChanges(changes: Change[]): ChangeGroup[] {
   const patches = new Map<string, string[]>();
   const described = changes.map((change) => {
     const { fact, before, after } = change;
@@ -69,7 +69,7 @@ export function changeBlocks(changes: Change[], rowCount: number, order?: string
   ];
 }
 
-export const modelWarnings = (groups: ChangeGroup[]): string[] =>
+const modelWarnings = (groups: ChangeGroup[]): string[] =>
   groups
     .filter(({ change }) => change.fact === 'model')
     .map(

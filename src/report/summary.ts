@@ -13,7 +13,7 @@ export const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
 export const tones = { ok: 'good', failed: 'bad', error: 'bad', skipped: 'dim' } as const;
 
 /** A plugin's skills first, and without the plugin's name where that leaves no doubt. */
-export function shortNames(names: string[]): string[] {
+function shortNames(names: string[]): string[] {
   const bare = (name: string) => name.slice(name.lastIndexOf(':') + 1);
   const uses = groupBy(unique(names), bare);
   return names

@@ -11,7 +11,7 @@ export function abridge(text: string, length: number): string {
 }
 
 /** Prose is a quotation; a name stands bare. */
-export function formatValue(value: FactValue, length = Number.POSITIVE_INFINITY): string {
+function formatValue(value: FactValue, length = Number.POSITIVE_INFINITY): string {
   if (value === null) return 'not observed';
   if (Array.isArray(value)) return `[${value.map((item) => formatValue(item, length)).join(', ')}]`;
   return typeof value === 'string' && !/^[\w$:./@+-]+$/.test(value)
@@ -24,7 +24,7 @@ export const formatFact = (fact: string, value: FactValue, length?: number): str
     ? JSON.stringify(abridge(value, length ?? value.length))
     : formatValue(value, length);
 
-export const formatMatcher = (matcher: Matcher): string =>
+const formatMatcher = (matcher: Matcher): string =>
   isConditions(matcher)
     ? Object.entries(matcher)
         .map(([name, value]) => `${name} ${formatValue(value)}`)

@@ -1,7 +1,7 @@
 import type { Evidence, Observation } from '../harness/harness.js';
 import { toolNames } from '../model/messages.js';
 import { fallbackPrice, hasPrice } from '../model/pricing.js';
-import { type Exchange, isMessage } from '../model/server.js';
+import { type Exchange, isMessage, mainThread } from '../model/server.js';
 import { describeEnd } from '../process/spawn.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, suggest } from '../support/text.js';
@@ -17,7 +17,7 @@ export function findError({ ended, exchanges }: Evidence, observation: Observati
     return `The session ${describeEnd(ended)}.${advice}${fault ? ` ${fault}` : ''}`;
   }
   if (fault ?? observation.error) return fault ?? observation.error;
-  if (conversations.some(({ thread }) => thread === 'main')) return undefined;
+  if (mainThread(exchanges).length > 0) return undefined;
   const reply = observation.facts.reply ? ` It replied: ${JSON.stringify(observation.facts.reply)}` : '';
   return `The session made no main request, so nothing was observed.${reply}`;
 }
@@ -25,7 +25,7 @@ export function findError({ ended, exchanges }: Evidence, observation: Observati
 /** What the row asked for and didn't get, on any harness. */
 export function findWarnings(evidence: Evidence, observation: Observation, live: boolean): string[] {
   const { row, exchanges } = evidence;
-  const main = exchanges.filter(({ thread }) => thread === 'main');
+  const main = mainThread(exchanges);
   const offered = unique(main.flatMap(({ body }) => toolNames(body)));
   const unoffered = (row.tools ?? []).filter(
     (name) => !offered.includes(name) && !observation.indirectTools.includes(name),

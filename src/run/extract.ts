@@ -1,6 +1,7 @@
 import type { Facts } from '../facts/catalogue.js';
 import type { Evidence } from '../harness/harness.js';
 import { messagesOf, textOf, textsIn } from '../model/messages.js';
+import { mainThread } from '../model/server.js';
 import { withRegex } from '../support/regex.js';
 
 /** What `from` can name besides a file. */
@@ -26,7 +27,7 @@ function sourceText(from: string, { log, ended, exchanges, files }: Evidence): s
   if (from === 'log') return log;
   if (from === 'stdout' || from === 'stderr') return ended[from];
   if (from !== 'request') return files.read(from) ?? '';
-  const body = exchanges.findLast(({ thread }) => thread === 'main')?.body ?? {};
+  const body = mainThread(exchanges).at(-1)?.body ?? {};
   const { system, messages: _messages, ...rest } = body;
   return [textOf(system), ...textsIn(messagesOf(body)), JSON.stringify(rest)].join('\n');
 }

@@ -2,7 +2,7 @@ import type { Facts } from '../facts/catalogue.js';
 import type { Rewrite } from '../facts/normalise.js';
 import type { Evidence, JudgedCall, Observation, Outcome } from '../harness/harness.js';
 import { answeredCalls, type Message, messagesOf, stringsIn, textOf, textsIn, toolNames } from '../model/messages.js';
-import type { Exchange } from '../model/server.js';
+import { type Exchange, mainThread } from '../model/server.js';
 import { filterMap, type JsonObject, mapStrings, sha256 } from '../support/json.js';
 import { occurrences } from '../support/text.js';
 
@@ -16,7 +16,7 @@ export interface Rewrites {
 /** The facts that the recorded requests give on any harness. There is at least one main request. */
 export function requestFacts(evidence: Evidence, observation: Observation, { paths, prose }: Rewrites): Facts {
   const { row, exchanges, instructions } = evidence;
-  const main = exchanges.filter(({ thread }) => thread === 'main');
+  const main = mainThread(exchanges);
   const [first, last] = [main[0]?.body ?? {}, main.at(-1)?.body ?? {}];
   const tools = (body: JsonObject) => toolNames(body).filter((name) => !observation.placeholderTools.includes(name));
 

@@ -8,7 +8,7 @@ import type { Installation } from '../install/installer.js';
 import { type Row, rootVariable } from '../matrix/model.js';
 import type { Relay } from '../model/relay.js';
 import { scriptedModel } from '../model/scripted.js';
-import { type ModelServer, startServer } from '../model/server.js';
+import { type ModelServer, mainThread, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
 import { withScratch } from '../process/scratch.js';
 import { outputLimit } from '../process/spawn.js';
@@ -137,7 +137,7 @@ async function serve(
     place(exchange) {
       if (!begun) return { thread: 'side' };
       const brief = findBrief(exchange.body, Object.keys(row.children), row.prompt);
-      const firstMain = server.exchanges.find(({ thread }) => thread === 'main');
+      const [firstMain] = mainThread(server.exchanges);
       const thread = harness.threadOf({ exchange, firstMain, brief, prompts: row.prompt, version });
       return thread === 'child' ? { thread, brief } : { thread };
     },

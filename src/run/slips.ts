@@ -4,6 +4,7 @@ import type { Evidence } from '../harness/harness.js';
 import type { Row } from '../matrix/model.js';
 import { expectationsOf } from '../matrix/resolve.js';
 import { messagesOf, userTexts } from '../model/messages.js';
+import { mainThread } from '../model/server.js';
 import { suggest } from '../support/text.js';
 import { streams } from './extract.js';
 
@@ -21,7 +22,7 @@ export function findSlips(evidence: Evidence, mode: Mode): string[] {
 }
 
 function promptSlips({ row, exchanges }: Evidence): string[] {
-  const main = exchanges.filter(({ thread }) => thread === 'main');
+  const main = mainThread(exchanges);
   const heard = (some: typeof main) => some.flatMap(({ body }) => userTexts(messagesOf(body)));
   const prompts = row.prompt.map((prompt) => prompt.trim());
   const additions = heard(main.slice(0, 1)).map((text) => text.replace(prompts[0] ?? '', '').trim());

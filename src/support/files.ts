@@ -58,6 +58,11 @@ export function* walk(
   }
 }
 
+/** `walk`, without what npm and git keep. */
+export const walkSources = (folder: string): [string, fs.Stats][] => [
+  ...walk(folder, (name) => name === 'node_modules' || name === '.git'),
+];
+
 export const sizeOf = (folder: string): number => [...walk(folder)].reduce((sum, [, stats]) => sum + stats.size, 0);
 
 /** Removes a tree, also one in which a session left read-only folders. */

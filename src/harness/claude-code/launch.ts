@@ -4,7 +4,7 @@ import { type Row, rootVariable } from '../../matrix/model.js';
 import { pluginPath } from '../../matrix/sources.js';
 import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
-import { flagArguments } from '../flags.js';
+import { flagArguments, ownArguments } from '../flags.js';
 import { type Harness, instructionsFile, logFile, type SessionSetup } from '../harness.js';
 
 // Without the second, it calls its vendor's host whatever the base URL.
@@ -43,7 +43,7 @@ export function argumentsFor(row: Row): string[] {
     settings: Object.keys(row.settings).length > 0 && row.settings,
     'append-system-prompt-file': row.instructions.length > 0 && `${rootVariable}/${instructionsFile}`,
   });
-  return ['-p', ...driving, ...flagArguments(row.flags), ...row.args];
+  return ['-p', ...driving, ...ownArguments(row)];
 }
 
 export function configure({ url, key, live, version }: SessionSetup): Record<string, string> {

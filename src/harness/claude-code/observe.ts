@@ -2,6 +2,7 @@ import semver from 'semver';
 import type { Facts } from '../../facts/catalogue.js';
 import type { Rewrite } from '../../facts/normalise.js';
 import { messagesOf, textOf, textsOf, toolNames } from '../../model/messages.js';
+import { mainThread } from '../../model/server.js';
 import { describeEnd } from '../../process/spawn.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip, plural } from '../../support/text.js';
@@ -19,7 +20,7 @@ const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.72', restricte
 export function observe(evidence: Evidence): Observation {
   const log = readDebugLog(evidence.log);
   const events = readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors));
-  const main = evidence.exchanges.filter(({ thread }) => thread === 'main');
+  const main = mainThread(evidence.exchanges);
   const listing = findListing(main[0]?.body ?? {}, evidence, log, events);
   const known = [...events.inventory.names, ...(listing ?? []).map(({ name }) => name)];
   const { names, dormant } = evidence.row.sweep

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside, walk } from '../../support/files.js';
+import { isInside, walkSources } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
 import type { CellFiles, Evidence, Inventory } from '../harness.js';
 import type { DebugLog } from './debug-log.js';
@@ -14,7 +14,7 @@ export interface SkillFile {
 
 /** The files under a cell's root that could be skills or commands. */
 export const readSkillFiles = (files: CellFiles): SkillFile[] =>
-  [...walk(files.root, (name) => name === 'node_modules' || name === '.git')]
+  walkSources(files.root)
     .filter(([file, stats]) => file.endsWith('.md') && stats.size < 1_000_000)
     .map(([file]) => ({
       file,

@@ -4,7 +4,7 @@ import { type Row, rootVariable } from '../../matrix/model.js';
 import { pluginPath } from '../../matrix/sources.js';
 import { RunError } from '../../support/errors.js';
 import { isMap, type JsonObject, merge, parseMap } from '../../support/json.js';
-import { flagArguments } from '../flags.js';
+import { flagArguments, ownArguments } from '../flags.js';
 import { type CellFiles, instructionsFile, type SessionSetup } from '../harness.js';
 
 export const agentFolder = 'home/.pi/agent';
@@ -36,8 +36,7 @@ export function argumentsFor(row: Row): string[] {
     ...(later.length > 0 ? ['', ...later] : []),
     ...driving,
     ...row.plugins.flatMap((plugin) => ['-e', pluginPath(plugin)]),
-    ...flagArguments(row.flags),
-    ...row.args,
+    ...ownArguments(row),
   ];
 }
 

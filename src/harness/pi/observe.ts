@@ -1,9 +1,10 @@
 import { type AnsweredCall, textOf, toolNames } from '../../model/messages.js';
+import { mainThread } from '../../model/server.js';
 import { describeEnd } from '../../process/spawn.js';
-import { walk } from '../../support/files.js';
+import { walkSources } from '../../support/files.js';
 import { type JsonObject, mapsIn, parseLines, unique } from '../../support/json.js';
 import { clip } from '../../support/text.js';
-import { describeRejectedFlag, flagArguments } from '../flags.js';
+import { describeRejectedFlag, ownArguments } from '../flags.js';
 import type { Evidence, JudgedCall, Observation } from '../harness.js';
 import { skillFacts, unreadableListing } from '../skills.js';
 import { readListing } from './listing.js';
@@ -11,7 +12,7 @@ import { findSilences } from './silences.js';
 
 export function observe(evidence: Evidence): Observation {
   const { row, ended, exchanges } = evidence;
-  const first = exchanges.find(({ thread }) => thread === 'main')?.body ?? {};
+  const first = mainThread(exchanges)[0]?.body ?? {};
   const listing = readListing(withoutUserText(textOf(first.system), evidence));
   const messages = mapsIn(parseLines(ended.stdout).map(({ type, message }) => type === 'message_end' && message));
   const replies = messages.filter(({ role }) => role === 'assistant');
@@ -38,9 +39,9 @@ export function observe(evidence: Evidence): Observation {
 function withoutUserText(system: string, { row, files, instructions = '' }: Evidence): string {
   const rest = system.replace(instructions, '');
   if (!/skill/i.test(rest)) return rest;
-  const args = [...flagArguments(row.flags), ...row.args];
+  const args = ownArguments(row);
   const given = args.filter((_arg, index) => args[index - 1]?.endsWith('system-prompt'));
-  const contextFiles = [...walk(files.root, (name) => name === 'node_modules' || name === '.git')]
+  const contextFiles = walkSources(files.root)
     .map(([file]) => file)
     .filter((file) => /\/(AGENTS|CLAUDE|(APPEND_)?SYSTEM)[\w.]*\.md$/i.test(file) || given.includes(file));
   return [...contextFiles.map((file) => files.read(file) ?? ''), ...given]

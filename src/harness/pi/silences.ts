@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, statOf, walk } from '../../support/files.js';
 import { isMap, parseMap, toList } from '../../support/json.js';
-import { flagArguments } from '../flags.js';
+import { ownArguments } from '../flags.js';
 import type { Evidence } from '../harness.js';
 import { agentFolder } from './launch.js';
 import type { LocatedSkill } from './listing.js';
@@ -11,7 +11,7 @@ import type { LocatedSkill } from './listing.js';
 export function findSilences({ row, files }: Evidence, listing: LocatedSkill[] | null, canList: boolean): string[] {
   const locate = (written: string, from: string) =>
     path.resolve(files.root, from, written.replace(/^~(?=\/)/, `${files.root}/home`));
-  const args = [...flagArguments(row.flags), ...row.args];
+  const args = ownArguments(row);
   const named = args.filter((_arg, index) => args[index - 1] === '--skill').map((written) => locate(written, row.cwd));
   const packages = toList(parseMap(files.read(`${agentFolder}/settings.json`) ?? '')?.packages ?? [])
     .map((entry) => String(isMap(entry) ? entry.source : entry))
