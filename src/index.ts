@@ -1,15 +1,14 @@
-import type { Results } from './facts/cell.js';
+import type { Results } from './core/cell.js';
 import { findMatrix } from './matrix/find.js';
-import { readUpstream } from './model/credential.js';
 import { Relay } from './model/relay.js';
-import { withRig } from './run/rig.js';
+import { readUpstream } from './protocol/anthropic-messages/credential.js';
 import { planRun, runPlan } from './run/run-matrix.js';
+import { withRunner } from './run/runner.js';
 import { RunError, UsageError } from './support/errors.js';
 import { toList } from './support/json.js';
 
-export type { Facts, FactValue } from './facts/catalogue.js';
-export type { Cell, Mode, Repeat, Results, Status, Tokens } from './facts/cell.js';
-export type { Failure, Matcher } from './facts/matchers.js';
+export type { Cell, Mode, Repeat, Results, Status, Tokens } from './core/cell.js';
+export type { Facts, FactValue, Failure, Matcher } from './core/fact.js';
 export { RunError, UsageError };
 
 export interface RunOptions {
@@ -43,9 +42,9 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
   }
   const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
   const progress = (message: string) => onProgress?.(message);
-  return withRig(findMatrix(matrix), { jobs, repeat, relay, signal, progress }, async (rig) => {
-    const plan = await planRun(rig, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
-    const outcome = await runPlan(rig, plan, results);
+  return withRunner(findMatrix(matrix), { jobs, repeat, relay, signal, progress }, async (runner) => {
+    const plan = await planRun(runner, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
+    const outcome = await runPlan(runner, plan, results);
     if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));
     return outcome.results;
   });

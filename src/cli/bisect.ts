@@ -3,34 +3,34 @@ import { describeUnknownFact, isFact, isProse } from '../facts/catalogue.js';
 import { bisect } from '../investigate/bisect.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
 import { bisectBlocks } from '../report/answers.js';
-import { schema } from '../results/format.js';
-import { Shelf } from '../results/shelf.js';
-import { type RunCells, withRig } from '../run/rig.js';
-import { Keeper } from '../run/stored.js';
+import { CachedRunner } from '../run/cached-runner.js';
+import { type RunCells, withRunner } from '../run/runner.js';
+import { schema } from '../store/format.js';
+import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';
-import { rigOptions } from './rig-options.js';
+import { runnerOptions } from './runner-options.js';
 
 const action: Action = async ([argument = ''], options, signal) => {
   const matrix = findMatrix(argument);
   const rows = selectRows(matrix, options.row);
   const { fact } = options;
   if (fact !== undefined && !isFact(fact)) throw new UsageError(`--fact: ${describeUnknownFact(fact)}`);
-  return withRig(matrix, rigOptions(options, signal), async (rig) => {
-    const from = await rig.versions.resolveRelease(options.from ?? '', '--from');
-    const to = await rig.versions.resolveRelease(options.to ?? '', '--to');
+  return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
+    const from = await runner.versions.resolveRelease(options.from ?? '', '--from');
+    const to = await runner.versions.resolveRelease(options.to ?? '', '--to');
     if (!semver.lt(from, to))
       throw new UsageError(`--from must be older than --to, and ${from} is not older than ${to}.`);
-    const between = (await rig.versions.releases()).filter(
+    const between = (await runner.versions.releases()).filter(
       (version) => semver.gt(version, from) && semver.lt(version, to),
     );
 
     // Stored cells are used, but for prose, which a checkout doesn't have. New ones are not stored: they would leave
     // a scatter of part-filled versions in the report.
-    const keeper = new Keeper(rig, Shelf.of(options.results, matrix, 'scripted'));
+    const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, 'scripted'));
     const run: RunCells = (requests) =>
-      fact !== undefined && isProse(fact) ? rig.run(requests) : keeper.fill(requests, false);
+      fact !== undefined && isProse(fact) ? runner.run(requests) : cached.fill(requests, false);
     const found = await bisect({ matrix, rows, versions: [from, ...between, to], fact, run, say: tell });
 
     const subject = `${fact ?? 'the outcome'} of ${rows.length === 1 ? `row ${rows[0]?.id}` : `${rows.length} rows`}`;

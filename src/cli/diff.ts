@@ -4,24 +4,24 @@ import { heading, paragraph } from '../report/blocks.js';
 import { changeBlocks } from '../report/changes.js';
 import { problemBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
-import { schema } from '../results/format.js';
-import { Shelf } from '../results/shelf.js';
-import { withRig } from '../run/rig.js';
+import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/run-matrix.js';
-import { Keeper } from '../run/stored.js';
+import { withRunner } from '../run/runner.js';
+import { schema } from '../store/format.js';
+import { ResultStore } from '../store/result-store.js';
 import { unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, tell } from './output.js';
-import { hasError, rigOptions } from './rig-options.js';
+import { hasError, runnerOptions } from './runner-options.js';
 
 const diff: Action = async ([name, a = '', b = ''], options, signal) => {
   const matrix = findMatrix(name);
   const rows = selectRows(matrix, options.row);
-  return withRig(matrix, rigOptions(options, signal), async (rig) => {
-    const { mode } = rig;
-    const targets = await rig.versions.resolvePair(a, b);
-    const keeper = new Keeper(rig, Shelf.of(options.results, matrix, mode, tell));
-    const cells = await keeper.fill(cellsOf(rows, unique(targets)), true);
+  return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
+    const { mode } = runner;
+    const targets = await runner.versions.resolvePair(a, b);
+    const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, mode, tell));
+    const cells = await cached.fill(cellsOf(rows, unique(targets)), true);
     const [from, to] = targets.map(({ version }) => version);
     const changes = changesAcross(matrix, mode, cells);
     const results = { schema, name: matrix.name, harness: matrix.harness.name, mode, complete: !hasError(cells) };
@@ -38,8 +38,8 @@ const diff: Action = async ([name, a = '', b = ''], options, signal) => {
     ];
     answer(options, { ...results, from, to, changes, errors }, blocks);
     addStepSummary(blocks);
-    for (const problem of keeper.problems) tell(`probe: ${problem}`);
-    if (errors.length > 0 || keeper.problems.size > 0) return exit.error;
+    for (const problem of cached.problems) tell(`probe: ${problem}`);
+    if (errors.length > 0 || cached.problems.size > 0) return exit.error;
     return changes.length > 0 ? exit.found : exit.ok;
   });
 };

@@ -1,15 +1,15 @@
+import { rootVariable } from '../core/row.js';
 import { type Lockdown, lockDown } from '../investigate/lockdown.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
-import { rootVariable } from '../matrix/model.js';
 import { lockdownBlocks } from '../report/answers.js';
-import { schema } from '../results/format.js';
 import { isSkipped } from '../run/cell.js';
-import { withRig } from '../run/rig.js';
+import { withRunner } from '../run/runner.js';
+import { schema } from '../store/format.js';
 import { UsageError } from '../support/errors.js';
 import { fromLeaves, merge, unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell, toJson, writeOut } from './output.js';
-import { oneRowId, rigOptions } from './rig-options.js';
+import { oneRowId, runnerOptions } from './runner-options.js';
 
 const lockdown: Action = async ([name], options, signal) => {
   const matrix = findMatrix(name);
@@ -25,8 +25,8 @@ const lockdown: Action = async ([name], options, signal) => {
   const conflict = matrix.harness.conflictIn({ ...row, settings: fromLeaves(locks.switches) });
   if (conflict) throw new UsageError(`lockdown adds to the settings of row ${row.id}, and then ${conflict}`);
 
-  return withRig(matrix, rigOptions(options, signal), async (rig) => {
-    const targets = (await rig.versions.resolve(options.on ?? matrix.versions)).filter(
+  return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
+    const targets = (await runner.versions.resolve(options.on ?? matrix.versions)).filter(
       (target) => !isSkipped({ row, target }),
     );
     if (targets.length === 0)
@@ -35,7 +35,7 @@ const lockdown: Action = async ([name], options, signal) => {
       throw new UsageError('--out writes the settings of one version. Name it with --on.');
     const versions: Lockdown[] = [];
     for (const target of targets)
-      versions.push(await lockDown({ row, allow, target, locks, run: (requests) => rig.run(requests) }));
+      versions.push(await lockDown({ row, allow, target, locks, run: (requests) => runner.run(requests) }));
     answer(options, { schema, name: matrix.name, row: row.id, allow, versions }, () =>
       lockdownBlocks(matrix, row.id, versions),
     );

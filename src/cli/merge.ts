@@ -1,5 +1,5 @@
 import { line, list } from '../report/blocks.js';
-import { mergeResults } from '../results/merge.js';
+import { mergeResults } from '../store/merge.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';

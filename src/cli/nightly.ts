@@ -1,24 +1,24 @@
 import { type Followed, followReleases } from '../investigate/follow.js';
 import { type Night, stoppedNight } from '../investigate/nightly.js';
 import { findMatrices } from '../matrix/find.js';
-import type { Matrix } from '../matrix/model.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { nightlyBlocks } from '../report/nightly.js';
-import { schema } from '../results/format.js';
-import { type Rig, withRig } from '../run/rig.js';
+import { type Runner, withRunner } from '../run/runner.js';
+import { schema } from '../store/format.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, printMarkdown, printText, tell, toJson, wasPrinted, writeOut } from './output.js';
-import { rigOptions } from './rig-options.js';
+import { runnerOptions } from './runner-options.js';
 
 const nightly: Action = async (names, options, signal) => {
   const matrices = findMatrices(names);
-  const settings = rigOptions(options, signal);
+  const settings = runnerOptions(options, signal);
   const mode = options.live ? 'live' : 'scripted';
   const followed: (Followed & { matrix: Matrix })[] = [];
   for (const matrix of matrices) {
-    const follow = (rig: Rig) => followReleases(rig, options.results, options.upTo ?? 'latest');
-    const outcome = await withRig(matrix, settings, follow).catch((error: unknown) => {
+    const follow = (runner: Runner) => followReleases(runner, options.results, options.upTo ?? 'latest');
+    const outcome = await withRunner(matrix, settings, follow).catch((error: unknown) => {
       // Exit 2 says that nothing ran, and the matrices before this one have findings to tell.
       if (!(error instanceof UsageError) || followed.length === 0) throw error;
       return { night: stoppedNight(error.message), acknowledge: async () => {} };

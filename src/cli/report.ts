@@ -4,7 +4,7 @@ import { renderJunit } from '../report/junit.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { reportBlocks } from '../report/results.js';
 import { buildGrid, type Grid } from '../report/table.js';
-import { openResults } from '../results/open.js';
+import { openResults } from '../store/open.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';

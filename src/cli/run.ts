@@ -1,43 +1,43 @@
-import type { Results } from '../facts/cell.js';
+import type { Results } from '../core/cell.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
-import type { Matrix } from '../matrix/model.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { heading } from '../report/blocks.js';
 import { reportBlocks, runBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
-import { schema } from '../results/format.js';
-import { parseShard } from '../results/shards.js';
 import { blankCell, isSkipped } from '../run/cell.js';
-import { Rig } from '../run/rig.js';
 import { type Plan, planRun, runPlan } from '../run/run-matrix.js';
+import { Runner } from '../run/runner.js';
+import { schema } from '../store/format.js';
+import { parseShard } from '../store/shards.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
 import { addStepSummary, answer, printBlocks, printText, tell, toJson } from './output.js';
-import { exitCodeOf, rigOptions } from './rig-options.js';
+import { exitCodeOf, runnerOptions } from './runner-options.js';
 
 const run: Action = async (names, options, signal) => {
   const selection = rowsAcross(findMatrices(names), options.row);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  const settings = options.dryRun ? { signal, repeat: options.repeat } : rigOptions(options, signal);
+  const settings = options.dryRun ? { signal, repeat: options.repeat } : runnerOptions(options, signal);
 
   // Every matrix is planned before the first one runs, so that exit 2 always means that nothing ran.
-  const planned: { rig: Rig; plan: Plan }[] = [];
+  const planned: { runner: Runner; plan: Plan }[] = [];
   for (const { matrix, rows } of selection) {
-    const rig = new Rig(matrix, settings);
-    planned.push({ rig, plan: await planRun(rig, { on: options.on, rows, shard }) });
+    const runner = new Runner(matrix, settings);
+    planned.push({ runner, plan: await planRun(runner, { on: options.on, rows, shard }) });
   }
   if (options.dryRun)
     return listCells(
-      planned.map(({ rig, plan }) => [rig.matrix, plan]),
+      planned.map(({ runner, plan }) => [runner.matrix, plan]),
       options,
     );
 
   const all: Results[] = [];
   const problems: string[] = [];
-  for (const { rig, plan } of planned) {
+  for (const { runner, plan } of planned) {
     if (signal.aborted) break;
-    const outcome = await runPlan(rig, plan, options.results, options.resume).finally(() => rig.close());
-    const grid = buildGrid(rig.matrix, outcome.results);
+    const outcome = await runPlan(runner, plan, options.results, options.resume).finally(() => runner.close());
+    const grid = buildGrid(runner.matrix, outcome.results);
     if (!options.json && all.length > 0) printText('\n');
     if (!options.json) printBlocks(runBlocks(grid));
     addStepSummary(() => reportBlocks(grid, { logs: false }));

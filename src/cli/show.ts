@@ -1,6 +1,6 @@
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { cellBlocks } from '../report/cell.js';
-import { openResults } from '../results/open.js';
+import { openResults } from '../store/open.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';
 

@@ -1,8 +1,8 @@
 import { findHarness, harnesses } from '../harness/registry.js';
+import { countUsage, type ToolUsage, unused } from '../investigate/usage.js';
 import { type Block, heading, line, paragraph } from '../report/blocks.js';
 import { resolvePath } from '../support/files.js';
 import { plural } from '../support/text.js';
-import { countUsage, type ToolUsage, unused } from '../usage/count.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';
 

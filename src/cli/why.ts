@@ -1,22 +1,22 @@
 import { explainRow } from '../investigate/why.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { whyBlocks } from '../report/answers.js';
-import { schema } from '../results/format.js';
-import { withRig } from '../run/rig.js';
+import { withRunner } from '../run/runner.js';
+import { schema } from '../store/format.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import { answer } from './output.js';
-import { oneRowId, rigOptions } from './rig-options.js';
+import { oneRowId, runnerOptions } from './runner-options.js';
 
 const why: Action = async ([name], options, signal) => {
   const matrix = findMatrix(name);
   const row = selectRow(matrix, oneRowId(options));
-  return withRig(matrix, rigOptions(options, signal), async (rig) => {
-    const targets = await rig.versions.resolve(options.on ?? matrix.versions);
+  return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
+    const targets = await runner.versions.resolve(options.on ?? matrix.versions);
     const target = targets.at(-1);
     if (!target || (options.on && targets.length > 1))
       throw new UsageError(`why runs on one version, and --on names ${targets.length}.`);
-    const explanation = await explainRow(matrix, row, target, (requests) => rig.run(requests));
+    const explanation = await explainRow(matrix, row, target, (requests) => runner.run(requests));
     answer(options, { schema, name: matrix.name, ...explanation }, () => whyBlocks(matrix, explanation));
     return exit.ok;
   });

@@ -1,10 +1,5 @@
 import { fitsWildcard, suggest } from '../support/text.js';
 
-export type Item = string | number | boolean;
-/** `null` is "not observed": never 0, never an empty list. */
-export type FactValue = Item | Item[] | null;
-export type Facts = Record<string, FactValue>;
-
 const callFacts = ['calls.ok', 'calls.refused', 'calls.denied', 'calls.failed', 'calls.codes'];
 
 /** The facts that every cell has, observed or not. */
@@ -85,16 +80,3 @@ export const isNumber = (name: string): boolean =>
 /** Facts that follow from the calls a model chose to make. */
 export const followsTheModel = (name: string): boolean =>
   /^(calls\.|child\.|markers\.|extract\.|tools\.finally$|files\.changed$|git\.commits$)/.test(name);
-
-export const factOf = (facts: Facts, name: string): FactValue => facts[name] ?? null;
-
-export function listOf(facts: Facts, name: string): string[] | null {
-  const value = factOf(facts, name);
-  return Array.isArray(value) ? value.map(String) : null;
-}
-
-/** The members of a family, without the prefix. */
-export const membersOf = (facts: Facts, prefix: string): [string, FactValue][] =>
-  Object.entries(facts)
-    .filter(([name]) => name.startsWith(prefix))
-    .map(([name, value]) => [name.slice(prefix.length), value]);

@@ -1,7 +1,8 @@
+import { type Cell, hasFacts } from '../core/cell.js';
+import { type FactValue, factOf, type Item } from '../core/fact.js';
 import { unique } from '../support/json.js';
 import { fitsWildcard } from '../support/text.js';
-import { type FactValue, factOf, type Item, isProse } from './catalogue.js';
-import { type Cell, hasFacts } from './cell.js';
+import { isProse } from './catalogue.js';
 
 /** The name under which a change of a cell's status is listed among changes of facts. */
 export const verdict = 'verdict';

@@ -1,27 +1,16 @@
+import {
+  type Conditions,
+  type Expectations,
+  type Facts,
+  type FactValue,
+  type Failure,
+  factOf,
+  type Item,
+  type Matcher,
+} from '../core/fact.js';
 import { toList } from '../support/json.js';
 import { withRegex } from '../support/regex.js';
 import { fitsWildcard } from '../support/text.js';
-import { type Facts, type FactValue, factOf, type Item } from './catalogue.js';
-
-export interface Conditions {
-  includes?: Item | Item[];
-  excludes?: Item | Item[];
-  only?: Item | Item[];
-  count?: number;
-  min?: number;
-  max?: number;
-  matches?: string;
-  observed?: boolean;
-}
-
-export type Matcher = Item | Item[] | Conditions;
-export type Expectations = Record<string, Matcher>;
-
-export interface Failure {
-  fact: string;
-  expected: Matcher;
-  actual: FactValue;
-}
 
 export const judge = (expectations: Expectations, facts: Facts): Failure[] =>
   Object.entries(expectations)

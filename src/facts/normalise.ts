@@ -1,5 +1,6 @@
+import type { Facts, Item } from '../core/fact.js';
 import { mapStrings, mapValues, sortKeys } from '../support/json.js';
-import { type Facts, fixedFacts, type Item, isProse } from './catalogue.js';
+import { fixedFacts, isProse } from './catalogue.js';
 
 export type Rewrite = (text: string) => string;
 

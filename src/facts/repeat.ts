@@ -1,6 +1,6 @@
+import { addTokens, type Cell, hasFacts, noTokens } from '../core/cell.js';
+import { type FactValue, factOf } from '../core/fact.js';
 import { groupBy, unique } from '../support/json.js';
-import { type FactValue, factOf } from './catalogue.js';
-import { addTokens, type Cell, hasFacts, noTokens } from './cell.js';
 import { verdict } from './compare.js';
 
 /** The run that speaks for several of one cell: the first error, else the first failure, else the first. */

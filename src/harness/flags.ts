@@ -1,4 +1,4 @@
-import type { Row } from '../matrix/model.js';
+import type { Row } from '../core/row.js';
 import type { Json, JsonObject } from '../support/json.js';
 
 /** A row's `flags` as arguments. */

@@ -1,10 +1,10 @@
-import type { Facts } from '../facts/catalogue.js';
+import type { Facts } from '../core/fact.js';
+import type { Row } from '../core/row.js';
 import type { Rewrite } from '../facts/normalise.js';
-import type { Row } from '../matrix/model.js';
-import type { AnsweredCall, Message, ToolCall } from '../model/messages.js';
 import type { Exchange } from '../model/server.js';
 import type { Brief, Thread } from '../model/threads.js';
 import type { Ended } from '../process/spawn.js';
+import type { AnsweredCall, Message, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 
 /** All that probe knows of one harness: its package, flags, file names and wording. */

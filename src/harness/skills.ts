@@ -1,4 +1,4 @@
-import type { Facts } from '../facts/catalogue.js';
+import type { Facts } from '../core/fact.js';
 
 export interface ListedSkill {
   name: string;

@@ -2,13 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import semver from 'semver';
-import { unlessMissing } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
-import { isMap, type JsonObject, parseMap } from '../support/json.js';
+import { isMap } from '../support/json.js';
+import { readManifest } from '../support/manifest.js';
 import { UnavailableError } from './npm.js';
-
-export const readManifest = (folder: string): JsonObject | undefined =>
-  unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')));
 
 /** The command that starts a program: itself, or for a script a Node that its package's `engines` accepts. */
 export async function commandFor(program: string, label: string): Promise<string[]> {

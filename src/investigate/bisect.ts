@@ -1,12 +1,13 @@
-import { factOf } from '../facts/catalogue.js';
-import { type Cell, hasFacts } from '../facts/cell.js';
+import { type Cell, hasFacts } from '../core/cell.js';
+import { factOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
 import { type Change, changedFacts, compareCells, sameValue } from '../facts/compare.js';
 import { holds } from '../facts/matchers.js';
 import { fromNpm } from '../install/versions.js';
-import type { Matrix, Row } from '../matrix/model.js';
-import { comparedFacts, expectationsOf } from '../matrix/resolve.js';
-import type { RunCells } from '../run/rig.js';
+import { comparedFacts, expectationsOf } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { cellsOf } from '../run/run-matrix.js';
+import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { type Answer, findBoundary } from './search.js';
 

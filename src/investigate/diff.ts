@@ -1,7 +1,7 @@
-import type { Cell, Mode } from '../facts/cell.js';
+import type { Cell, Mode } from '../core/cell.js';
 import { type Change, compareCells } from '../facts/compare.js';
-import type { Matrix } from '../matrix/model.js';
-import { comparedFacts } from '../matrix/resolve.js';
+import { comparedFacts } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { groupBy } from '../support/json.js';
 
 /**

@@ -1,10 +1,10 @@
 import semver from 'semver';
 import { fromNpm } from '../install/versions.js';
-import { type NightlyState, readState, writeState } from '../results/nightly-state.js';
-import { Shelf } from '../results/shelf.js';
-import type { Rig } from '../run/rig.js';
+import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/run-matrix.js';
-import { Keeper } from '../run/stored.js';
+import type { Runner } from '../run/runner.js';
+import { type NightlyState, readState, writeState } from '../store/nightly-state.js';
+import { ResultStore } from '../store/result-store.js';
 import { RunError } from '../support/errors.js';
 import { checkReleases, type Night, noFindings, stoppedNight } from './nightly.js';
 
@@ -14,14 +14,14 @@ export interface Followed {
   acknowledge(): Promise<void>;
 }
 
-/** One nightly run of a matrix: `checkReleases`, joined to the registry, the rig and the stored state. */
-export async function followReleases(rig: Rig, results: string, upTo: string): Promise<Followed> {
-  const { matrix, mode } = rig;
-  const shelf = new Shelf(results, { name: matrix.name, mode, nightly: true }, rig.say);
-  const keeper = new Keeper(rig, shelf);
+/** One nightly run of a matrix: `checkReleases`, joined to the registry, the runner and the stored state. */
+export async function followReleases(runner: Runner, results: string, upTo: string): Promise<Followed> {
+  const { matrix, mode } = runner;
+  const store = new ResultStore(results, { name: matrix.name, mode, nightly: true }, runner.say);
+  const cached = new CachedRunner(runner, store);
   let saved: NightlyState | undefined;
   const save = async (state: NightlyState) => {
-    await writeState(shelf, matrix.file, state);
+    await writeState(store, matrix.file, state);
     saved = structuredClone(state);
   };
   const acknowledge = async () => {
@@ -29,9 +29,9 @@ export async function followReleases(rig: Rig, results: string, upTo: string): P
     if (saved && isUntold) await save({ ...saved, untold: noFindings() });
   };
   try {
-    saved = readState(shelf, matrix.file);
-    const published = await rig.versions.releases();
-    const newest = await rig.versions.resolveRelease(upTo, '--up-to');
+    saved = readState(store, matrix.file);
+    const published = await runner.versions.releases();
+    const newest = await runner.versions.resolveRelease(upTo, '--up-to');
     const night = await checkReleases({
       matrix,
       mode,
@@ -40,13 +40,13 @@ export async function followReleases(rig: Rig, results: string, upTo: string): P
       save,
       async run(rows, version, next) {
         const requests = cellsOf(rows, [fromNpm(version)]);
-        keeper.prepare(requests);
-        const cells = await rig.run(requests, {
-          keep: keeper.keep,
+        cached.prepare(requests);
+        const cells = await runner.run(requests, {
+          keep: cached.keep,
           next: next === undefined ? undefined : fromNpm(next),
         });
-        if (keeper.problems.size > 0) throw new RunError([...keeper.problems].join(' '));
-        shelf.pruneEvidence();
+        if (cached.problems.size > 0) throw new RunError([...cached.problems].join(' '));
+        store.pruneEvidence();
         return cells;
       },
     });

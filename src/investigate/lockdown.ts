@@ -1,10 +1,10 @@
-import { listOf } from '../facts/catalogue.js';
-import { type Cell, hasFacts } from '../facts/cell.js';
+import { type Cell, hasFacts } from '../core/cell.js';
+import { listOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
+import { blankRow } from '../core/row.js';
 import type { Locks } from '../harness/harness.js';
 import type { Target } from '../install/versions.js';
-import type { Row } from '../matrix/model.js';
-import { blankRow } from '../matrix/resolve.js';
-import type { RunCells } from '../run/rig.js';
+import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { fromLeaves, type JsonObject, type Leaf, merge, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';

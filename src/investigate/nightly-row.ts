@@ -1,7 +1,7 @@
-import { factOf } from '../facts/catalogue.js';
-import { type Cell, hasFacts } from '../facts/cell.js';
+import { type Cell, hasFacts } from '../core/cell.js';
+import { factOf } from '../core/fact.js';
 import { compareCells, type Selector, sameValue, verdict } from '../facts/compare.js';
-import type { Findings, RowState } from '../results/nightly-state.js';
+import type { Findings, RowState } from '../store/nightly-state.js';
 
 /** What is known of a row after one more cell. What is news in it is added to `findings`. */
 export function followRow(known: RowState | undefined, cell: Cell, selected: Selector, findings: Findings): RowState {

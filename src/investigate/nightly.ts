@@ -1,9 +1,11 @@
 import semver from 'semver';
-import { type Cell, hasFacts, type Mode } from '../facts/cell.js';
-import type { Matrix, Row } from '../matrix/model.js';
-import { comparedFacts, keptFacts, rowDigest } from '../matrix/resolve.js';
-import type { Findings, NightlyState, RowState } from '../results/nightly-state.js';
-import { withoutFacts } from '../results/shelf.js';
+import { type Cell, hasFacts, type Mode } from '../core/cell.js';
+import type { Row } from '../core/row.js';
+import { rowDigest } from '../matrix/digest.js';
+import { comparedFacts, keptFacts } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
+import type { Findings, NightlyState, RowState } from '../store/nightly-state.js';
+import { withoutFacts } from '../store/result-store.js';
 import { followRow } from './nightly-row.js';
 
 /** After failing to install on this many runs, a release is reported and skipped. */

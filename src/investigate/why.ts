@@ -1,10 +1,11 @@
-import { type Cell, hasFacts } from '../facts/cell.js';
+import { type Cell, hasFacts } from '../core/cell.js';
+import type { Row } from '../core/row.js';
+import { sourceName } from '../core/row.js';
 import { changedFacts, type FactChange, verdict } from '../facts/compare.js';
 import type { Target } from '../install/versions.js';
-import type { Matrix, Row } from '../matrix/model.js';
-import { comparedFacts } from '../matrix/resolve.js';
-import { sourceName } from '../matrix/sources.js';
-import type { RunCells } from '../run/rig.js';
+import { comparedFacts } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
+import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, fromLeaves, leavesOf } from '../support/json.js';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { type Row, rootVariable } from '../core/row.js';
 import { suggest } from '../support/text.js';
 import type { Spot } from './document.js';
 import { type Context, type Layer, readLayer } from './layer.js';
 import { limits } from './limits.js';
-import { type Row, rootVariable } from './model.js';
 import { resolveRow } from './resolve.js';
 
 interface Choice {

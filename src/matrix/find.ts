@@ -1,10 +1,11 @@
 import path from 'node:path';
+import type { Row } from '../core/row.js';
 import { UsageError } from '../support/errors.js';
 import { listFolder, packagePath, resolvePath, statOf } from '../support/files.js';
 import { groupBy, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 import { loadMatrix } from './load.js';
-import type { Matrix, Row } from './model.js';
+import type { Matrix } from './matrix.js';
 
 /** Loads what the arguments name: files, folders of them, or shipped probes by name. */
 export function findMatrices(names: string[]): Matrix[] {

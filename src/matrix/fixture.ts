@@ -1,17 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isResultsFolder } from '../results/layout.js';
+import { isResultsFolder } from '../core/results-folder.js';
+import type { Fixture } from '../core/row.js';
 import { placeUnder, statOf } from '../support/files.js';
 import { digestOf, sha256 } from '../support/json.js';
 import { formatSize } from '../support/size.js';
 import { limits } from './limits.js';
 
 /** A file or folder that a matrix copies into its cells. Links are followed, so no copy leads back to an original. */
-export class Fixture {
+export class DiskFixture implements Fixture {
   readonly name: string;
   private readonly folders: string[] = [];
   private readonly files: { relative: string; mode: number }[] = [];
-  private readonly digest: string;
+  private readonly identity: string;
+  private schema1?: string;
   private bytes = 0;
 
   constructor(
@@ -20,9 +22,7 @@ export class Fixture {
   ) {
     this.name = path.basename(location);
     this.collect('', []);
-    this.digest = digestOf(
-      this.files.map(({ relative, mode }) => [relative, mode, sha256(fs.readFileSync(path.join(location, relative)))]),
-    );
+    this.identity = this.identify(this.files.filter(({ relative }) => !relative.split(path.sep).includes('.git')));
   }
 
   copyTo(root: string, destination: string): void {
@@ -35,9 +35,18 @@ export class Fixture {
     }
   }
 
-  /** What a row's digest sees: the name and the bytes, not where they lie. */
   toJSON(): string {
-    return `${this.name}@${this.digest}`;
+    return this.identity;
+  }
+
+  schema1Identity(): string {
+    this.schema1 ??= this.identify(this.files);
+    return this.schema1;
+  }
+
+  private identify(files: typeof this.files): string {
+    const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(this.location, relative)));
+    return `${this.name}@${digestOf(files.map(({ relative, mode }) => [relative, mode, hashOf(relative)]))}`;
   }
 
   private collect(relative: string, ancestors: string[]): void {

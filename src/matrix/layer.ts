@@ -1,12 +1,13 @@
 import semver from 'semver';
-import { describeUnknownFact, type Item, isFact, isNumber } from '../facts/catalogue.js';
-import type { Conditions, Matcher } from '../facts/matchers.js';
+import type { Conditions, Item, Matcher } from '../core/fact.js';
+import type { ExpectLayer, FileEntry, Matchers, Row, Source, Step, Turn } from '../core/row.js';
+import { pluginPath } from '../core/row.js';
+import { describeUnknownFact, isFact, isNumber } from '../facts/catalogue.js';
 import type { Harness } from '../harness/harness.js';
 import { messageOf } from '../support/errors.js';
 import { isMap, type Json, type JsonObject } from '../support/json.js';
 import type { Spot } from './document.js';
-import type { ExpectLayer, FileEntry, Matchers, Row, Source, Step, Turn } from './model.js';
-import { pathInCell, pluginPath, type Sources } from './sources.js';
+import { pathInCell, type Sources } from './sources.js';
 
 type Keys = Omit<Row, 'id' | 'expectations'>;
 

@@ -11,7 +11,7 @@ import { parseSpots, type Spot } from './document.js';
 import { expandRows } from './expand.js';
 import { rejectNumber } from './layer.js';
 import { limits } from './limits.js';
-import type { Matrix } from './model.js';
+import type { Matrix } from './matrix.js';
 import { Sources } from './sources.js';
 import { validate } from './validate.js';
 

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import type { Fixture } from '../core/row.js';
+import { rootVariable, type Source } from '../core/row.js';
 import { messageOf } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
 import type { Spot } from './document.js';
-import { Fixture } from './fixture.js';
-import { rootVariable, type Source } from './model.js';
+import { DiskFixture } from './fixture.js';
 
 /** Finds the files that one matrix names, reading each once however many rows use it. */
 export class Sources {
@@ -42,7 +43,7 @@ export class Sources {
     const key = `${leftOut}:${location}`;
     try {
       const skip = (file: string) => file === this.matrixFile || path.basename(file) === leftOut;
-      const fixture = this.fixtures.get(key) ?? new Fixture(location, skip);
+      const fixture = this.fixtures.get(key) ?? new DiskFixture(location, skip);
       this.fixtures.set(key, fixture);
       return fixture;
     } catch (error) {
@@ -63,9 +64,3 @@ export function pathInCell(spot: Spot): string {
   }
   return relative;
 }
-
-/** Where a plugin lies while the session runs. */
-export const pluginPath = (plugin: Source): string =>
-  typeof plugin === 'string' ? plugin : `${rootVariable}/plugins/${plugin.name}`;
-
-export const sourceName = (source: Source): string => path.basename(pluginPath(source));

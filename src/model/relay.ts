@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
+import { credentialAdvice, type Upstream } from '../protocol/anthropic-messages/credential.js';
+import { Meter } from '../protocol/anthropic-messages/meter.js';
 import { messageOf } from '../support/errors.js';
 import { parseMap } from '../support/json.js';
 import { clip } from '../support/text.js';
-import { credentialAdvice, type Upstream } from './credential.js';
-import { Meter } from './meter.js';
 import { type Exchange, isMessage, isTokenCount, type Responder, sendError } from './server.js';
 
 const defaultMaxCost = 0.5;

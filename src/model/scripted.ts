@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Row, Step, Turn } from '../matrix/model.js';
+import type { Row, Step, Turn } from '../core/row.js';
+import { messagesOf, type ToolCall } from '../protocol/request.js';
 import type { JsonObject } from '../support/json.js';
-import { messagesOf, type ToolCall } from './messages.js';
 import { type Exchange, isMessage, isTokenCount, type Responder, sendError, sendJson } from './server.js';
 
 type Block = { type: 'text'; text: string } | ({ type: 'tool_use'; id: string } & ToolCall);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Tokens } from '../facts/cell.js';
+import type { Tokens } from '../core/cell.js';
 import { messageOf } from '../support/errors.js';
 import { filterMap, type JsonObject, parseMap } from '../support/json.js';
 import { formatSize } from '../support/size.js';

@@ -1,5 +1,5 @@
+import { messagesOf, textsOf, userTexts } from '../protocol/request.js';
 import type { JsonObject } from '../support/json.js';
-import { messagesOf, textsOf, userTexts } from './messages.js';
 
 /** The session's own conversation, a subagent's or fork's, or a request on the side such as for a title. */
 export type Thread = 'main' | 'child' | 'side';

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import tmp from 'tmp-promise';
 import { listFolder, removeTree } from '../support/files.js';
+import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
 import { type Ended, type SpawnOptions, spawn } from './spawn.js';
-import { killStrays, listProcesses, signalGroup } from './strays.js';
 
 /** A temporary folder and the processes started for it. Neither outlives `withScratch`. */
 export class Scratch {
@@ -22,7 +22,7 @@ export class Scratch {
     if (this.groups.size === 0) return;
     for (const pid of this.groups) signalGroup(pid, 'SIGKILL');
     this.groups.clear();
-    killStrays(this.root, this.older);
+    killOrphans(this.root, this.older);
   }
 }
 
@@ -43,7 +43,7 @@ export function clearAbandoned(parent: string): void {
     const folder = path.join(parent, name);
     try {
       if (!isAbandoned(folder)) continue;
-      killStrays(path.join(fs.realpathSync.native(parent), name));
+      killOrphans(path.join(fs.realpathSync.native(parent), name));
       removeTree(folder);
     } catch {
       // Another user's, or another run is removing it at this moment.

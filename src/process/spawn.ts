@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { messageOf } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { clip } from '../support/text.js';
-import { signalGroup } from './strays.js';
+import { signalGroup } from './orphans.js';
 
 /** The most that is taken from one output stream or log. */
 export const outputLimit = 16_000_000;

@@ -2,7 +2,7 @@ import type { FactChange } from '../facts/compare.js';
 import type { Bisection } from '../investigate/bisect.js';
 import type { Lockdown } from '../investigate/lockdown.js';
 import type { Explanation } from '../investigate/why.js';
-import type { Matrix } from '../matrix/model.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
 import { changeBlocks } from './changes.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Cell, Mode } from '../facts/cell.js';
-import type { Matrix } from '../matrix/model.js';
+import type { Cell, Mode } from '../core/cell.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { listFolder } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';

@@ -1,9 +1,9 @@
 import MarkdownIt from 'markdown-it';
-import { listOf } from '../facts/catalogue.js';
-import { type Cell, hasFacts } from '../facts/cell.js';
+import { type Cell, hasFacts } from '../core/cell.js';
+import { listOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
 import type { Change } from '../facts/compare.js';
 import { changesAcross } from '../investigate/diff.js';
-import type { Row } from '../matrix/model.js';
 import { groupBy } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, escapeXml, type Line, line, list, paragraph, printable } from './blocks.js';

@@ -1,5 +1,5 @@
-import type { Cell } from '../facts/cell.js';
-import { isStale, staleWarning } from '../results/open.js';
+import type { Cell } from '../core/cell.js';
+import { isStale, staleWarning } from '../store/open.js';
 import { escapeXml, oneLine } from './blocks.js';
 import type { Grid } from './table.js';
 import { formatFailure } from './values.js';

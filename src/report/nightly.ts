@@ -1,6 +1,6 @@
-import type { Mode } from '../facts/cell.js';
+import type { Mode } from '../core/cell.js';
 import { installAttempts, type Night } from '../investigate/nightly.js';
-import type { Matrix } from '../matrix/model.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';

@@ -1,6 +1,6 @@
-import { type Cell, hasFacts, type Status } from '../facts/cell.js';
+import { type Cell, hasFacts, type Status } from '../core/cell.js';
 import { changesAcross } from '../investigate/diff.js';
-import { isStale } from '../results/open.js';
+import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';

@@ -1,9 +1,10 @@
-import { type Facts, factOf, isProse, listOf, membersOf } from '../facts/catalogue.js';
-import type { Cell, Mode } from '../facts/cell.js';
+import type { Cell, Mode } from '../core/cell.js';
+import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
+import { isProse } from '../facts/catalogue.js';
 import { verdict } from '../facts/compare.js';
-import type { Row } from '../matrix/model.js';
-import { expectationsOf } from '../matrix/resolve.js';
-import { isStale } from '../results/open.js';
+import { expectationsOf } from '../matrix/expectations.js';
+import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Line, line } from './blocks.js';

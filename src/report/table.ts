@@ -1,9 +1,10 @@
-import { type Facts, factOf, listOf } from '../facts/catalogue.js';
-import { type Cell, hasFacts, type Results } from '../facts/cell.js';
+import { type Cell, hasFacts, type Results } from '../core/cell.js';
+import { type Facts, factOf, listOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
 import { sameValue } from '../facts/compare.js';
-import type { Matrix, Row } from '../matrix/model.js';
-import { expectationsOf } from '../matrix/resolve.js';
-import { isStale } from '../results/open.js';
+import { expectationsOf } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Line, line, type Table } from './blocks.js';
 import { describeSetups, type Setups } from './setup.js';

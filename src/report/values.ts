@@ -1,6 +1,6 @@
-import type { FactValue } from '../facts/catalogue.js';
+import type { FactValue, Failure, Matcher } from '../core/fact.js';
 import { subtract } from '../facts/compare.js';
-import { type Failure, isConditions, type Matcher } from '../facts/matchers.js';
+import { isConditions } from '../facts/matchers.js';
 import { toList } from '../support/json.js';
 
 /** Shortens at a word's end. */

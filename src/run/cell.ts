@@ -1,11 +1,13 @@
-import type { Cell, Mode } from '../facts/cell.js';
+import type { Cell, Mode } from '../core/cell.js';
+import type { Row } from '../core/row.js';
 import { judge } from '../facts/matchers.js';
 import { normaliseFacts } from '../facts/normalise.js';
 import type { Target } from '../install/versions.js';
-import type { Matrix, Row } from '../matrix/model.js';
-import { expectationsOf, inRange, rowDigest } from '../matrix/resolve.js';
+import { rowDigest } from '../matrix/digest.js';
+import { expectationsOf, inRange } from '../matrix/expectations.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { runSession, type SessionContext } from '../record/session.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
-import { type Bench, runSession } from './session.js';
 import { addSweep } from './sweep.js';
 
 export interface CellRequest {
@@ -53,17 +55,17 @@ export const asError = (cell: Cell, error: string, fault: Cell['fault']): Cell =
 });
 
 /** Runs a row on a version and judges it. Whatever goes wrong, short of an interruption, gives an error cell. */
-export async function runCell(matrix: Matrix, request: CellRequest, bench: Bench): Promise<CellRun> {
+export async function runCell(matrix: Matrix, request: CellRequest, context: SessionContext): Promise<CellRun> {
   const { row } = request;
-  const mode: Mode = bench.relay ? 'live' : 'scripted';
+  const mode: Mode = context.relay ? 'live' : 'scripted';
   const started = Date.now();
   let run: CellRun = { cell: blankCell(matrix, request) };
-  if (bench.relay?.closed) return { cell: asError(run.cell, `Not run. ${bench.relay.closed}`, 'environment') };
+  if (context.relay?.closed) return { cell: asError(run.cell, `Not run. ${context.relay.closed}`, 'environment') };
 
   try {
-    const first = await runSession(row, bench);
+    const first = await runSession(row, context);
     const { evidence, inventory, apiFailed, ...session } =
-      row.sweep && !first.error ? await addSweep(first, row, bench) : first;
+      row.sweep && !first.error ? await addSweep(first, row, context) : first;
     run = {
       evidence,
       cell: { ...run.cell, ...session, ...(row.sweep && { pluginIds: inventory.plugins, dormant: inventory.dormant }) },
@@ -71,11 +73,11 @@ export async function runCell(matrix: Matrix, request: CellRequest, bench: Bench
     if (session.error) {
       run.cell = asError(run.cell, session.error, apiFailed ? 'environment' : 'session');
     } else {
-      const failures = judge(expectationsOf(row, bench.version, mode), session.facts);
+      const failures = judge(expectationsOf(row, context.version, mode), session.facts);
       run.cell = { ...run.cell, failures, status: failures.length > 0 ? 'failed' : 'ok' };
     }
   } catch (error) {
-    bench.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     const isMachine = /^(ENOSPC|EDQUOT|EROFS|EMFILE|ENOMEM|EAGAIN)$/.test(String(codeOf(error)));
     const message = error instanceof RunError ? error.message : `The cell could not be run: ${messageOf(error)}.`;
     run.cell = asError(run.cell, message, isMachine ? 'environment' : 'session');

@@ -1,8 +1,8 @@
-import type { Facts } from '../facts/catalogue.js';
+import type { Facts } from '../core/fact.js';
 import type { Rewrite } from '../facts/normalise.js';
 import type { Evidence, JudgedCall, Observation, Outcome } from '../harness/harness.js';
-import { answeredCalls, type Message, messagesOf, stringsIn, textOf, textsIn, toolNames } from '../model/messages.js';
 import { type Exchange, mainThread } from '../model/server.js';
+import { answeredCalls, type Message, messagesOf, stringsIn, textOf, textsIn, toolNames } from '../protocol/request.js';
 import { filterMap, type JsonObject, mapStrings, sha256 } from '../support/json.js';
 import { occurrences } from '../support/text.js';
 

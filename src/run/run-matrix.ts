@@ -1,16 +1,16 @@
-import type { Cell, Results } from '../facts/cell.js';
+import type { Cell, Results } from '../core/cell.js';
+import type { Row } from '../core/row.js';
 import type { Target } from '../install/versions.js';
+import { rowDigest } from '../matrix/digest.js';
 import { selectRows } from '../matrix/find.js';
-import type { Row } from '../matrix/model.js';
-import { rowDigest } from '../matrix/resolve.js';
-import { schema } from '../results/format.js';
-import { type Manifest, type Shard, sliceFor, writeManifest } from '../results/shards.js';
-import { Shelf } from '../results/shelf.js';
+import { schema } from '../store/format.js';
+import { ResultStore } from '../store/result-store.js';
+import { type Manifest, type Shard, sliceFor, writeManifest } from '../store/shards.js';
 import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
+import { CachedRunner } from './cached-runner.js';
 import type { CellRequest } from './cell.js';
-import type { Rig } from './rig.js';
-import { Keeper } from './stored.js';
+import type { Runner } from './runner.js';
 
 export interface Selection {
   /** As `--on`. Default: the matrix's `versions`. */
@@ -25,7 +25,7 @@ export interface Plan {
   shard?: Shard & Pick<Manifest, 'plan' | 'versions' | 'cells'>;
 }
 
-export interface Outcome {
+export interface PlanResult {
   results: Results;
   /** Why results were not stored. */
   problems: string[];
@@ -35,13 +35,13 @@ export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
   targets.flatMap((target) => rows.map((row) => ({ row, target })));
 
 /** The cells that a run will make. Nothing is installed. */
-export async function planRun(rig: Rig, { on, rows, shard }: Selection): Promise<Plan> {
-  const { matrix } = rig;
+export async function planRun(runner: Runner, { on, rows, shard }: Selection): Promise<Plan> {
+  const { matrix } = runner;
   const selected = selectRows(matrix, rows);
-  const targets = await rig.versions.resolve(on ?? matrix.versions);
+  const targets = await runner.versions.resolve(on ?? matrix.versions);
   const all = cellsOf(selected, targets);
   const requests = shard ? sliceFor(all, shard) : all;
-  rig.checkSize(requests.length);
+  runner.checkSize(requests.length);
   if (!shard) return { requests };
   const versions = targets.map(({ version }) => version);
   const plan = digestOf([selected.map((row) => [row.id, rowDigest(matrix, row)]), versions, shard.count]);
@@ -51,36 +51,36 @@ export async function planRun(rig: Rig, { on, rows, shard }: Selection): Promise
 
 /** Runs a plan. An interrupted run returns the cells that finished, with `complete: false`. */
 export async function runPlan(
-  rig: Rig,
+  runner: Runner,
   { requests, shard }: Plan,
   resultsFolder?: string,
   resume = false,
-): Promise<Outcome> {
-  const { matrix, mode } = rig;
-  const shelf = resultsFolder === undefined ? undefined : Shelf.of(resultsFolder, matrix, mode, rig.say);
-  const keeper = shelf && new Keeper(rig, shelf);
+): Promise<PlanResult> {
+  const { matrix, mode } = runner;
+  const store = resultsFolder === undefined ? undefined : ResultStore.of(resultsFolder, matrix, mode, runner.say);
+  const cached = store && new CachedRunner(runner, store);
   const finished = new Map<CellRequest, Cell | undefined>(
-    resume ? requests.map((request) => [request, keeper?.find(request)]) : [],
+    resume ? requests.map((request) => [request, cached?.find(request)]) : [],
   );
   const missing = requests.filter((request) => !finished.get(request));
   if (resume)
-    rig.say(
+    runner.say(
       `Resuming ${matrix.name}: ${plural(requests.length - missing.length, 'cell')} stored, ${missing.length} to run`,
     );
-  keeper?.prepare(missing);
-  if (shelf && shard) await writeManifest(shelf, shard, false);
+  cached?.prepare(missing);
+  if (store && shard) await writeManifest(store, shard, false);
 
   try {
-    await rig.run(missing, { keep: keeper?.keep, finished: (cell, request) => finished.set(request, cell) });
+    await runner.run(missing, { keep: cached?.keep, finished: (cell, request) => finished.set(request, cell) });
   } catch (error) {
-    if (!rig.signal.aborted) throw error;
+    if (!runner.signal.aborted) throw error;
   }
   const cells = requests.flatMap((request) => finished.get(request) ?? []);
-  const problems = [...(keeper?.problems ?? [])];
+  const problems = [...(cached?.problems ?? [])];
   const complete = cells.length === requests.length;
-  if (shelf && problems.length === 0) {
-    shelf.pruneEvidence();
-    if (shard && complete) await writeManifest(shelf, shard, true);
+  if (store && problems.length === 0) {
+    store.pruneEvidence();
+    if (shard && complete) await writeManifest(store, shard, true);
   }
   return { results: { schema, name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
 }

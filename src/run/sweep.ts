@@ -1,24 +1,24 @@
-import { listOf } from '../facts/catalogue.js';
-import type { Row } from '../matrix/model.js';
-import { blankRow } from '../matrix/resolve.js';
+import { listOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
+import { blankRow } from '../core/row.js';
+import { runSession, type Session, type SessionContext } from '../record/session.js';
 import { RunError } from '../support/errors.js';
 import { unique } from '../support/json.js';
-import { type Bench, runSession, type Session } from './session.js';
 
 /** Adds `skills.callable` and `skills.denied` to a row's session, by calling every known name in another one. */
-export async function addSweep(session: Session, row: Row, live: Bench): Promise<Session> {
-  const bench = { ...live, relay: undefined };
-  if (!bench.harness.skillCall) {
-    const warning = `${bench.harness.title} has no skill call, so sweep observes nothing.`;
+export async function addSweep(session: Session, row: Row, live: SessionContext): Promise<Session> {
+  const context = { ...live, relay: undefined };
+  if (!context.harness.skillCall) {
+    const warning = `${context.harness.title} has no skill call, so sweep observes nothing.`;
     return { ...session, warnings: [...session.warnings, warning] };
   }
 
   const plain: Row = { ...row, prompt: blankRow.prompt, script: [], children: {}, extract: {}, markers: [] };
   const hides = Object.keys({ ...row.settings, ...row.env }).length > 0;
-  const open = hides ? await runOpen(plain, bench) : session;
+  const open = hides ? await runOpen(plain, context) : session;
   const names = unique([...session.inventory.names, ...open.inventory.names]).sort();
   const script = names.length > 0 ? [names.map((skill) => ({ skill }))] : [];
-  const calling = open.error ? open : await runSession({ ...plain, script }, bench);
+  const calling = open.error ? open : await runSession({ ...plain, script }, context);
 
   const kept = Object.entries(calling.evidence).map(([name, text]) => [`sweep-${name}`, text]);
   const evidence = { ...session.evidence, ...Object.fromEntries(kept) };
@@ -41,10 +41,10 @@ export async function addSweep(session: Session, row: Row, live: Bench): Promise
 }
 
 /** A setting can hide a name that still answers, so names are also taken from the row without its settings and env. */
-async function runOpen(row: Row, bench: Bench): Promise<Session> {
-  const keepingEnv = () => runSession({ ...row, settings: {} }, bench);
+async function runOpen(row: Row, context: SessionContext): Promise<Session> {
+  const keepingEnv = () => runSession({ ...row, settings: {} }, context);
   try {
-    const open = await runSession({ ...row, settings: {}, env: {} }, bench);
+    const open = await runSession({ ...row, settings: {}, env: {} }, context);
     return open.error ? await keepingEnv() : open;
   } catch (error) {
     // The row's setup may need its env.

@@ -19,6 +19,9 @@ export const mapValues = <A, B>(map: Record<string, A>, change: (value: A, key: 
 export const filterMap = <T>(map: Record<string, T>, keep: (key: string, value: T) => boolean): Record<string, T> =>
   Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
 
+export const withoutNulls = <T>(map: Record<string, T | null>): Record<string, T> =>
+  filterMap(map, (_key, value) => value !== null) as Record<string, T>;
+
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {

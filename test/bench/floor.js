@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { scriptedModel } from '#src/model/scripted.js';
-import { placeRow, Sandbox, withRoot } from '#src/run/sandbox.js';
+import { placeRow, Sandbox, withRoot } from '#src/record/sandbox.js';
 
 /**
  * The seconds that a matrix's harness processes take when started bare, `jobs` at a time, against a server that only

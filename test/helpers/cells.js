@@ -1,5 +1,5 @@
+import { rowDigest } from '#src/matrix/digest.js';
 import { parseMatrix } from '#src/matrix/load.js';
-import { rowDigest } from '#src/matrix/resolve.js';
 
 export const matrixOf = (source) => parseMatrix(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml');
 

@@ -1,4 +1,4 @@
-import type { AnsweredCall } from '../../model/messages.js';
+import type { AnsweredCall } from '../../protocol/request.js';
 import type { JudgedCall, Outcome } from '../harness.js';
 import type { Validation } from './debug-log.js';
 

@@ -1,4 +1,4 @@
-import type { Facts } from '../../facts/catalogue.js';
+import type { Facts } from '../../core/fact.js';
 import { unique } from '../../support/json.js';
 
 export interface Validation {

@@ -1,5 +1,5 @@
-import type { Facts } from '../../facts/catalogue.js';
-import { type Message, toMessage } from '../../model/messages.js';
+import type { Facts } from '../../core/fact.js';
+import { type Message, toMessage } from '../../protocol/request.js';
 import { isMap, type Json, type JsonObject, mapsIn, parseLines } from '../../support/json.js';
 import type { Inventory } from '../harness.js';
 

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import semver from 'semver';
-import { type Row, rootVariable } from '../../matrix/model.js';
-import { pluginPath } from '../../matrix/sources.js';
+import { pluginPath, type Row, rootVariable } from '../../core/row.js';
 import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { type Harness, instructionsFile, logFile, type SessionSetup } from '../harness.js';
+
+export const defaultModel = 'haiku';
 
 // Without the second, it calls its vendor's host whatever the base URL.
 export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
@@ -33,7 +34,7 @@ export function conflictIn({ flags, args, settings, instructions }: Row): string
 
 export function argumentsFor(row: Row): string[] {
   const driving = flagArguments({
-    model: row.model,
+    model: row.model ?? defaultModel,
     'debug-file': `${rootVariable}/${logFile}`,
     'output-format': 'stream-json',
     verbose: true,

@@ -1,9 +1,9 @@
 import semver from 'semver';
-import type { Facts } from '../../facts/catalogue.js';
+import type { Facts } from '../../core/fact.js';
 import type { Rewrite } from '../../facts/normalise.js';
-import { messagesOf, textOf, textsOf, toolNames } from '../../model/messages.js';
 import { mainThread } from '../../model/server.js';
 import { describeEnd } from '../../process/spawn.js';
+import { messagesOf, textOf, textsOf, toolNames } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip, plural } from '../../support/text.js';
 import { describeRejectedFlag } from '../flags.js';

@@ -1,6 +1,6 @@
 import semver from 'semver';
-import { blocksOf, messagesOf, textsOf, toolNames, userTexts } from '../../model/messages.js';
 import { opensLike, type Thread } from '../../model/threads.js';
+import { blocksOf, messagesOf, textsOf, toolNames, userTexts } from '../../protocol/request.js';
 import { isMap, type JsonObject } from '../../support/json.js';
 import type { ThreadQuestion } from '../harness.js';
 

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { readManifest } from '../../install/node.js';
-import { type Row, rootVariable } from '../../matrix/model.js';
-import { pluginPath } from '../../matrix/sources.js';
+import { pluginPath, type Row, rootVariable } from '../../core/row.js';
 import { RunError } from '../../support/errors.js';
 import { isMap, type JsonObject, merge, parseMap } from '../../support/json.js';
+import { readManifest } from '../../support/manifest.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { type CellFiles, instructionsFile, type SessionSetup } from '../harness.js';
 
@@ -12,7 +11,7 @@ export const offlineEnv = { PI_OFFLINE: '1' };
 
 const provider = 'probe';
 /** pi passes the model on as it is, so the default alias needs an id that the real API knows. */
-const modelId = ({ model }: Row): string => (model === 'haiku' ? 'claude-haiku-5-5' : model);
+const modelId = ({ model = 'haiku' }: Row): string => (model === 'haiku' ? 'claude-haiku-5-5' : model);
 
 export function programs(nodeModules: string): string[] {
   const folder = path.join(nodeModules, '@earendil-works/pi-coding-agent');

@@ -1,14 +1,14 @@
-import { type AnsweredCall, textOf, toolNames } from '../../model/messages.js';
 import { mainThread } from '../../model/server.js';
 import { describeEnd } from '../../process/spawn.js';
+import { type AnsweredCall, textOf, toolNames } from '../../protocol/request.js';
 import { walkSources } from '../../support/files.js';
 import { type JsonObject, mapsIn, parseLines, unique } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { describeRejectedFlag, ownArguments } from '../flags.js';
 import type { Evidence, JudgedCall, Observation } from '../harness.js';
 import { skillFacts, unreadableListing } from '../skills.js';
+import { findIgnoredConfig } from './ignored-config.js';
 import { readListing } from './listing.js';
-import { findSilences } from './silences.js';
 
 export function observe(evidence: Evidence): Observation {
   const { row, ended, exchanges } = evidence;
@@ -21,7 +21,7 @@ export function observe(evidence: Evidence): Observation {
     facts: { ...skillFacts(listing), reply: replies.length > 0 ? textOf(replies.at(-1)?.content) : null },
     warnings: [
       ...(listing ? [] : [unreadableListing]),
-      ...findSilences(evidence, listing, toolNames(first).includes('read')),
+      ...findIgnoredConfig(evidence, listing, toolNames(first).includes('read')),
       ...unique(complaints).map((line) => `pi printed: ${clip(line, 400)}`),
     ],
     error: findError(evidence, replies),

@@ -1,5 +1,5 @@
-import { answeredCalls, messagesOf, toolNames, userTexts } from '../../model/messages.js';
 import { opensLike, type Thread } from '../../model/threads.js';
+import { answeredCalls, messagesOf, toolNames, userTexts } from '../../protocol/request.js';
 import type { ThreadQuestion } from '../harness.js';
 
 // A child has its parent's system prompt and headers, so only the conversation tells them apart.

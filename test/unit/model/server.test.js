@@ -1,10 +1,10 @@
 import Anthropic from '@anthropic-ai/sdk';
 import test from 'ava';
-import { readUpstream } from '#src/model/credential.js';
-import { costOf } from '#src/model/pricing.js';
 import { Relay } from '#src/model/relay.js';
 import { scriptedModel } from '#src/model/scripted.js';
 import { startServer } from '#src/model/server.js';
+import { readUpstream } from '#src/protocol/anthropic-messages/credential.js';
+import { costOf } from '#src/protocol/anthropic-messages/pricing.js';
 import { answering, cutting, deadUrl, refuse, replyEvents, serve, streamHeaders } from '../../helpers/servers.js';
 
 const secret = 'made-up-secret-0123456789';

@@ -1,0 +1,29 @@
+import type { Cell } from '../core/cell.js';
+import { Relay } from '../model/relay.js';
+import { readUpstream } from '../protocol/anthropic-messages/credential.js';
+import type { RunnerOptions } from '../run/runner.js';
+import { UsageError } from '../support/errors.js';
+import { exit } from './execute.js';
+import type { Options } from './options.js';
+import { tell } from './output.js';
+
+/** How a command's sessions are run. Call it once: the relay's spending limit is for the whole command. */
+export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: AbortSignal): RunnerOptions {
+  if (maxCost !== undefined && !live)
+    throw new UsageError('--max-cost goes with --live. A scripted run costs nothing.');
+  const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
+  if (relay) tell(`Live: relaying to ${relay.upstream.url} with ${relay.upstream.variable}, up to $${relay.maxCost}`);
+  return { jobs, repeat, relay, signal, progress: tell };
+}
+
+export const hasError = (cells: Cell[]): boolean => cells.some(({ status }) => status === 'error');
+
+export function exitCodeOf(cells: Cell[]): number {
+  if (hasError(cells)) return exit.error;
+  return cells.some(({ status }) => status === 'failed') ? exit.found : exit.ok;
+}
+
+export function oneRowId({ row = [] }: Options): string | undefined {
+  if (row.length > 1) throw new UsageError('This command takes one --row.');
+  return row[0];
+}

@@ -1,0 +1,37 @@
+export type Item = string | number | boolean;
+/** `null` means that there is no value. It is never 0 and never an empty list. */
+export type FactValue = Item | Item[] | null;
+export type Facts = Record<string, FactValue>;
+
+export interface Conditions {
+  includes?: Item | Item[];
+  excludes?: Item | Item[];
+  only?: Item | Item[];
+  count?: number;
+  min?: number;
+  max?: number;
+  matches?: string;
+  observed?: boolean;
+}
+
+export type Matcher = Item | Item[] | Conditions;
+export type Expectations = Record<string, Matcher>;
+
+export interface Failure {
+  fact: string;
+  expected: Matcher;
+  actual: FactValue;
+}
+
+export const factOf = (facts: Facts, name: string): FactValue => facts[name] ?? null;
+
+export function listOf(facts: Facts, name: string): string[] | null {
+  const value = factOf(facts, name);
+  return Array.isArray(value) ? value.map(String) : null;
+}
+
+/** The facts whose names start with a prefix, without that prefix. */
+export const membersOf = (facts: Facts, prefix: string): [string, FactValue][] =>
+  Object.entries(facts)
+    .filter(([name]) => name.startsWith(prefix))
+    .map(([name, value]) => [name.slice(prefix.length), value]);

@@ -1,0 +1,89 @@
+import path from 'node:path';
+import type { JsonObject } from '../support/json.js';
+import type { Matcher } from './fact.js';
+
+/** Stands for the cell's temporary root, in matrices and in facts. */
+export const rootVariable = '$PROBE_ROOT';
+
+export type Step = { tool: string; input: JsonObject } | { skill: string } | { say: string };
+export type Turn = Step[];
+
+/** A file or folder beside the matrix, which is copied into each cell. */
+export interface Fixture {
+  name: string;
+  location: string;
+  copyTo(root: string, destination: string): void;
+  /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
+  toJSON(): string;
+  /** The same as schema 1 had it, with git's bookkeeping. */
+  schema1Identity(): string;
+}
+
+/** Files beside the matrix, or a path under the cell's root that `files` or `setup` will make. */
+export type Source = Fixture | string;
+export type FileEntry = { text: string } | { from: Fixture } | { link: string };
+
+export type Matchers = Record<string, Matcher | null>;
+
+/** One layer's expectations. They stay apart until a version is known, because a later layer beats `expectOn`. */
+export interface ExpectLayer {
+  expect: Matchers | null;
+  expectOn: [range: string, Matchers][] | null;
+  expectLive: Matchers | null;
+}
+
+/** A row with its defaults, parents and axis values folded in. */
+export interface Row {
+  id: string;
+  extends?: string;
+  note?: string;
+  /** Default: the harness's `defaultModel`. */
+  model?: string;
+  prompt: string[];
+  tools?: string[];
+  settings: JsonObject;
+  env: Record<string, string>;
+  flags: JsonObject;
+  args: string[];
+  plugins: Source[];
+  instructions: Source[];
+  files: Record<string, FileEntry>;
+  setup: string[];
+  cwd: string;
+  script: Turn[];
+  sweep: boolean;
+  children: Record<string, Turn[]>;
+  markers: string[];
+  extract: Record<string, { from: string; match: string }>;
+  requires?: string;
+  timeout: number;
+  expectations: ExpectLayer[];
+}
+
+/** A row that asks for nothing. */
+export const blankRow: Row = {
+  id: '',
+  prompt: ['Reply with the word done.'],
+  settings: {},
+  env: {},
+  flags: {},
+  args: [],
+  plugins: [],
+  instructions: [],
+  files: {},
+  setup: [],
+  cwd: 'workspace',
+  script: [],
+  sweep: false,
+  children: {},
+  markers: [],
+  extract: {},
+  timeout: 60,
+  expectations: [],
+};
+
+/** Where a plugin lies while the session runs. */
+export const pluginPath = (plugin: Source): string =>
+  typeof plugin === 'string' ? plugin : `${rootVariable}/plugins/${plugin.name}`;
+
+export const sourceName = (source: Source): string => path.basename(pluginPath(source));

@@ -1,0 +1,32 @@
+import type { Tokens } from '../../core/cell.js';
+
+interface Price {
+  model: string;
+  /** US dollars for a million tokens. */
+  input: number;
+  output: number;
+  /** Applies only to prompts of more tokens than this. */
+  above?: number;
+}
+
+// Anthropic's list prices. docs/live.md shows the same table.
+const prices: Price[] = [
+  { model: 'claude-haiku-5-5', input: 0.5, output: 2.5, above: 100_000 },
+  { model: 'claude-haiku-5-5', input: 0.1, output: 0.5 },
+  { model: 'claude-haiku-4-5', input: 1, output: 5 },
+  { model: 'claude-sonnet-5-5', input: 2, output: 10 },
+  { model: 'claude-opus-5-5', input: 4, output: 20 },
+];
+
+/** High on purpose, so that the spending limit holds for a model that isn't listed. */
+export const fallbackPrice = { input: 15, output: 75 };
+
+export const hasPrice = (model: string): boolean => prices.some((price) => model.includes(price.model));
+
+/** `longLived` is the part of `cacheWrite` that was kept for an hour, which costs more. */
+export function costOf(model: string, tokens: Tokens, longLived = 0): number {
+  const prompt = tokens.input + tokens.cacheRead + tokens.cacheWrite;
+  const price = prices.find((listed) => model.includes(listed.model) && prompt > (listed.above ?? -1)) ?? fallbackPrice;
+  const input = tokens.input + tokens.cacheRead * 0.1 + (tokens.cacheWrite - longLived) * 1.25 + longLived * 2;
+  return (input * price.input + tokens.output * price.output) / 1_000_000;
+}

@@ -1,0 +1,115 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Row, rootVariable } from '../core/row.js';
+import { type CellFiles, instructionsFile } from '../harness/harness.js';
+import type { Scratch } from '../process/scratch.js';
+import { describeEnd, outputLimit } from '../process/spawn.js';
+import { RunError } from '../support/errors.js';
+import { confine, placeUnder, statOf } from '../support/files.js';
+import { mapStrings, mapValues } from '../support/json.js';
+import { formatSize } from '../support/size.js';
+import { clip, escapeRegex, shellQuote } from '../support/text.js';
+
+const rootPattern = /\$PROBE_ROOT(?!\w)/g;
+
+export const withRoot = <T>(value: T, root: string): T =>
+  mapStrings(value, (text) => text.replace(rootPattern, () => root));
+
+/** A row as one cell sees it. Expectations and markers keep `$PROBE_ROOT`, as facts do. */
+export function placeRow(row: Row, root: string): Row {
+  const { expectations, markers, extract, ...rest } = row;
+  const placed = mapValues(extract, ({ from, match }) => ({
+    from,
+    match: withRoot(
+      match.replaceAll(`\\${rootVariable}`, () => rootVariable),
+      escapeRegex(root),
+    ),
+  }));
+  return { ...withRoot(rest, root), expectations, markers, extract: placed };
+}
+
+/** One cell's temporary root. */
+export class Sandbox implements CellFiles {
+  readonly root: string;
+  readonly workspace: string;
+
+  constructor(readonly scratch: Scratch) {
+    this.root = scratch.root;
+    this.workspace = path.join(this.root, 'workspace');
+    for (const folder of ['home', 'workspace', 'tmp', '.probe']) fs.mkdirSync(path.join(this.root, folder));
+  }
+
+  /** Built from nothing. PATH is the caller's, with probe's own Node last for the hooks and servers that need one. */
+  get env(): Record<string, string> {
+    const folders = (process.env.PATH ?? '/usr/bin:/bin').split(path.delimiter);
+    const node = path.dirname(process.execPath);
+    return {
+      PATH: (folders.includes(node) ? folders : [...folders, node]).join(path.delimiter),
+      HOME: path.join(this.root, 'home'),
+      TMPDIR: path.join(this.root, 'tmp'),
+      PROBE_ROOT: this.root,
+    };
+  }
+
+  read(relative: string): string | undefined {
+    const file = path.resolve(this.root, relative);
+    const stats = statOf(file);
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > outputLimit) throw new RunError(`${file} is over the limit of ${formatSize(outputLimit)}.`);
+    return fs.readFileSync(file, 'utf8');
+  }
+
+  write(relative: string, text: string): void {
+    fs.writeFileSync(placeUnder(this.root, relative), text);
+  }
+
+  layOut({ plugins, files }: Row): void {
+    for (const plugin of plugins) if (typeof plugin !== 'string') plugin.copyTo(this.root, `plugins/${plugin.name}`);
+    for (const [relative, entry] of Object.entries(files)) {
+      if ('text' in entry) this.write(relative, entry.text);
+      else if ('from' in entry) entry.from.copyTo(this.root, relative);
+      else fs.symlinkSync(entry.link, placeUnder(this.root, relative));
+    }
+  }
+
+  /** Runs the row's `setup`. What it starts in the background lives until the session ends. */
+  async setUp(
+    { setup, timeout }: Row,
+    harness: string[],
+    env: Record<string, string>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    if (setup.length === 0) return;
+    const launcher = path.join(this.root, '.probe/harness');
+    fs.writeFileSync(launcher, `#!/bin/sh\nexec ${harness.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
+    for (const command of setup) {
+      const options = { cwd: this.workspace, env: { ...env, PROBE_HARNESS: launcher }, seconds: timeout, signal };
+      const ended = await this.scratch.run(['/bin/sh', '-c', command], options);
+      if (ended.exitCode === 0 && !ended.cutShort) continue;
+      throw new RunError(`The setup command "${clip(command.trim().replace(/\s+/g, ' '), 80)}" ${describeEnd(ended)}.`);
+    }
+  }
+
+  /** Joins the row's `instructions` into the file that the harness appends to its system prompt. */
+  renderInstructions({ instructions }: Row): string | undefined {
+    if (instructions.length === 0) return undefined;
+    const text = instructions
+      .map((source) => {
+        if (typeof source !== 'string') return fs.readFileSync(source.location, 'utf8');
+        const found = this.read(source) ?? this.read(path.join(source, 'SKILL.md'));
+        if (found === undefined)
+          throw new RunError(`instructions: ${source} is no file, and no folder with a SKILL.md.`);
+        return found;
+      })
+      .join('\n\n');
+    this.write(instructionsFile, text);
+    return text;
+  }
+
+  /** The folder that the session starts in, made if need be. */
+  enter(cwd: string): string {
+    const folder = path.join(this.root, cwd);
+    if (!statOf(folder)) fs.mkdirSync(confine(this.root, cwd), { recursive: true });
+    return folder;
+  }
+}

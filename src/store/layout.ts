@@ -1,0 +1,20 @@
+import type { Mode } from '../core/cell.js';
+import { resultsMark } from '../core/results-folder.js';
+import { sha256 } from '../support/json.js';
+
+// <results>/<name>/<store>/<version>/<row>.json, with prose/<row>.json and evidence/<row>/ beside it.
+
+export const modes: Mode[] = ['scripted', 'live'];
+
+export const storeName = (mode: Mode, nightly: boolean): string => (nightly ? `nightly-${mode}` : mode);
+
+/** Any id gives a safe name, and ids that differ only in case give different ones. */
+export const fileStem = (row: string): string =>
+  `${row.replace(/[^\w=-]+/g, '_').slice(0, 60)}-${sha256(row).slice(0, 8)}`;
+
+export const gitignore = `${resultsMark} Evidence and prose hold the harness's own prompts, so they stay out of git.
+evidence/
+prose/
+shards/
+*.corrupt
+`;

@@ -1,0 +1,91 @@
+import semver from 'semver';
+import { type Cell, hasFacts, type Mode, type Results } from '../core/cell.js';
+import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
+import { rowDigest } from '../matrix/digest.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { RunError, UsageError } from '../support/errors.js';
+import { unique } from '../support/json.js';
+import { schema, unlessCorrupt } from './format.js';
+import { ResultStore } from './result-store.js';
+
+export interface OpenOptions {
+  results: string;
+  mode: Mode;
+  /** As `--on`, matched against what is stored. */
+  on?: string[];
+  withProse?: boolean;
+}
+
+export interface Opened {
+  results: Results;
+  /** Oldest first, those that a run planned and never reached included. */
+  versions: string[];
+  /** Sentences about files that could not be read. */
+  problems: string[];
+}
+
+export const staleWarning = 'The matrix or its fixtures have changed since this cell ran. Run it again.';
+export const isStale = ({ warnings }: Cell): boolean => warnings.includes(staleWarning);
+
+/** A matrix's stored cells: what `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
+export function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
+  const stores = [false, true].map((nightly) => new ResultStore(results, { name: matrix.name, mode, nightly }));
+  const stored = unique(stores.flatMap((store) => store.versions())).sort(compareVersions);
+  const problems: string[] = [];
+  const digests = new Map(matrix.rows.map((row) => [row.id, rowDigest(matrix, row)]));
+  const cellsOn = (version: string): Cell[] =>
+    [...digests].flatMap(([row, digest]) => {
+      const copies = stores.flatMap(
+        (store) =>
+          unlessCorrupt(
+            () => store.read(version, row, withProse),
+            (message) => problems.push(message),
+          ) ?? [],
+      );
+      const current = copies.filter((cell) => cell.digest === digest);
+      return (
+        current.find(hasFacts) ??
+        current[0] ??
+        copies.slice(0, 1).map((cell) => ({ ...cell, warnings: [...cell.warnings, staleWarning] }))
+      );
+    });
+
+  const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
+  const cells = versions.flatMap(cellsOn);
+  if (cells.length === 0 && problems.length > 0)
+    throw new RunError(`${unique(problems).join('\n')}\n\`probe run\` replaces corrupt cells.`);
+  if (cells.length === 0) {
+    throw new UsageError(
+      `No ${mode} results of ${matrix.name}${matrix.rows.length === 1 ? `, row ${matrix.rows[0]?.id},` : ''} are stored in ${results}. \`probe run${mode === 'live' ? ' --live' : ''}\` makes them.`,
+    );
+  }
+  const complete = cells.length === versions.length * digests.size;
+  return {
+    results: { schema, name: matrix.name, harness: matrix.harness.name, mode, complete, cells },
+    versions,
+    problems: unique(problems),
+  };
+}
+
+function choose(
+  stored: string[],
+  on: string[],
+  { harness, name }: Matrix,
+  cellsOn: (version: string) => Cell[],
+): string[] {
+  const chosen = on.flatMap(splitSpecs).flatMap((written) => {
+    if (stored.includes(written)) return [written];
+    const { kind, text } = parseSpec(written, harness);
+    const matching =
+      kind === 'tag'
+        ? stored.filter((version) => text === 'latest' && semver.valid(version)).slice(-1)
+        : stored.filter((version) =>
+            kind === 'exact' || kind === 'range'
+              ? semver.satisfies(version, text)
+              : cellsOn(version).some(({ source }) => source !== 'npm'),
+          );
+    if (matching.length > 0 || stored.length === 0) return matching;
+    throw new UsageError(`No results of ${name} are stored for ${written}. Stored: ${stored.join(', ')}.`);
+  });
+  return stored.filter((version) => chosen.includes(version));
+}

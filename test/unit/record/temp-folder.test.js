@@ -1,0 +1,12 @@
+import test from 'ava';
+import { findHarness } from '#src/harness/registry.js';
+import { chooseTempFolder } from '#src/record/temp-folder.js';
+import { folderWith } from '../../helpers/files.js';
+
+for (const leak of ['.git/HEAD', 'CLAUDE.md', '.claude/skills/a']) {
+  test(`no root is made below ${leak}`, (t) => {
+    const [below, clean] = [`${folderWith(t, { [leak]: '', 'a/tmp/x': '' })}/a/tmp`, folderWith(t)];
+    t.is(chooseTempFolder(findHarness(), [below, clean]), clean);
+    t.throws(() => chooseTempFolder(findHarness(), [below]), { message: /a session would read .*Set TMPDIR/ });
+  });
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import fc from 'fast-check';
+import { ResultStore } from '#src/store/result-store.js';
+import { sliceFor } from '#src/store/shards.js';
+import { cellOf, seeded } from '../../helpers/cells.js';
+import { filesIn, folderWith, read } from '../../helpers/files.js';
+
+const none = () => false;
+function storeIn(root, mode = 'scripted') {
+  const store = new ResultStore(root, { name: 'm', mode });
+  store.prepare([]);
+  return store;
+}
+
+test('a cell reads back whole, and only the prose that is asked for is in the file that git sees', async (t) => {
+  const store = storeIn(folderWith(t));
+  const cell = cellOf({ facts: { exit: 0, reply: 'Kept.', 'request.system': 'Set aside.' } });
+  const saved = await store.save(cell, (fact) => fact === 'reply', { 'debug.log': 'log' });
+  t.deepEqual(store.read('2.1.303', 'a', true), saved);
+  t.deepEqual(JSON.parse(read(store.cellFiles('2.1.303')[0])).facts, { exit: 0, reply: 'Kept.' });
+  t.is(read(saved.evidence, 'debug.log'), 'log');
+});
+
+test('neither an error nor a live run replaces a good result or its evidence', async (t) => {
+  const root = folderWith(t);
+  const good = await storeIn(root).save(cellOf({ status: 'failed' }), none, { log: 'good' });
+  const bad = await storeIn(root).save(cellOf({ status: 'error', error: 'No.' }), none, { log: 'bad' });
+  await storeIn(root, 'live').save(cellOf(), none, { log: 'live' });
+  t.deepEqual(storeIn(root).read('2.1.303', 'a'), good);
+  t.deepEqual([read(good.evidence, 'log'), read(bad.evidence, 'log')], ['good', 'bad']);
+});
+
+test('any row id stays in its folder, and apart from every other', async (t) => {
+  const root = folderWith(t);
+  const store = storeIn(path.join(root, 'results'));
+  const ids = ['../../../../x', '/etc/x', '..', 'a', 'A', 'a/b', 'a_b', 'é', 'x'.repeat(500), 'prose'];
+  for (const row of ids) await store.save(cellOf({ row }), none, { log: row });
+  t.deepEqual(
+    ids.map((row) => read(store.read('2.1.303', row).evidence, 'log')),
+    ids,
+  );
+  t.true(filesIn(root).every((file) => file.startsWith('results/m/')));
+});
+
+test('nothing is written through a link that leaves the results', (t) => {
+  const [root, outside] = [folderWith(t), folderWith(t)];
+  fs.symlinkSync(outside, path.join(root, 'm'));
+  t.throws(() => new ResultStore(root, { name: 'm', mode: 'scripted' }).prepare(['2.1.303']), {
+    message: /leads outside/,
+  });
+  t.deepEqual(fs.readdirSync(outside), []);
+});
+
+test.serial('the oldest evidence goes when there is too much, and its cell stays', async (t) => {
+  process.env.PROBE_EVIDENCE_MAX = '2.5KB';
+  const store = storeIn(folderWith(t));
+  delete process.env.PROBE_EVIDENCE_MAX;
+  const rows = ['a', 'b', 'c', 'd'];
+  for (const [age, row] of rows.entries())
+    fs.utimesSync((await store.save(cellOf({ row }), none, { log: 'x'.repeat(1000) })).evidence, age, age);
+  store.pruneEvidence();
+  t.deepEqual(
+    rows.map((row) => store.read('2.1.303', row).evidence !== null),
+    [false, false, true, true],
+  );
+});
+
+test('shards are even, and together are the whole', (t) => {
+  fc.assert(
+    fc.property(fc.nat(50), fc.integer({ min: 1, max: 12 }), (length, count) => {
+      const cells = Array.from({ length }, (_, index) => index);
+      const shards = Array.from({ length: count }, (_, index) => sliceFor(cells, { index: index + 1, count }));
+      t.deepEqual(shards.flat(), cells);
+      t.true(shards.every((shard) => Math.abs(shard.length - length / count) < 1));
+    }),
+    seeded,
+  );
+});
