@@ -21,13 +21,14 @@ export interface CacheEntry extends CacheKey {
   inUse: boolean;
 }
 
-/** Written last, so a folder that has it is whole. Its modification time is the last use. */
-const receipt = 'probe-install.json';
+/** This file is written last, so it marks a complete install. Its modification time records the last use. */
+const markerFile = 'probe-install.json';
 
 /**
- * Installed harness versions, shared between processes without a lock. A version appears and disappears by a rename.
- * A user posts a `use` claim and then waits out `drop` claims; a pruner posts `drop` and then backs off from any
- * `use`. Whichever comes second sees the other.
+ * Stores installed harness versions, and is shared between processes without a lock. Versions are added and removed by
+ * an atomic rename. To use a version, a process writes a `use` claim file and then waits until no `drop` claim exists.
+ * To prune one, it writes a `drop` claim and then skips the version if a `use` claim exists. Both write before they
+ * check, so at least one of them sees the other's claim.
  */
 export class Cache {
   readonly folder = resolvePath(process.env.PROBE_CACHE_DIR || envPaths('probe-matrix', { suffix: '' }).cache);
@@ -39,15 +40,15 @@ export class Cache {
   }
 
   has(key: CacheKey): boolean {
-    return statOf(path.join(this.folderOf(key), receipt)) !== undefined;
+    return statOf(path.join(this.folderOf(key), markerFile)) !== undefined;
   }
 
-  /** Keeps a version, installed yet or not, from being pruned until the returned function is called. */
+  /** Protects a version from pruning until the returned function is called. It needn't be installed yet. */
   async hold(key: CacheKey, signal?: AbortSignal): Promise<() => void> {
     const release = this.claim(key, 'use');
     while (this.isClaimed(key, 'drop') && !signal?.aborted) await sleep(20);
     const touch = () =>
-      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receipt), new Date(), new Date()));
+      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), markerFile), new Date(), new Date()));
     touch();
     return () => {
       touch();
@@ -55,16 +56,16 @@ export class Cache {
     };
   }
 
-  /** Works in a temporary folder on the cache's file system. */
+  /** Runs `work` in a temporary folder on the cache's file system. */
   stage<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
     fs.mkdirSync(this.staging, { recursive: true });
     return withScratch(this.staging, work);
   }
 
-  /** Moves a finished install into place. If another run got there first, its copy stands. */
+  /** Moves a finished install into place. If another run has already installed the version, that copy is kept. */
   adopt(key: CacheKey, installed: string): void {
     const folder = this.folderOf(key);
-    fs.writeFileSync(path.join(installed, receipt), JSON.stringify({ bytes: sizeOf(installed) }));
+    fs.writeFileSync(path.join(installed, markerFile), JSON.stringify({ bytes: sizeOf(installed) }));
     fs.mkdirSync(path.dirname(folder), { recursive: true });
     try {
       fs.renameSync(installed, folder);
@@ -83,7 +84,7 @@ export class Cache {
     removeTree(trash);
   }
 
-  /** Least recently used first. */
+  /** Lists the installed versions, least recently used first. */
   list(): CacheEntry[] {
     return listFolder(this.folder)
       .flatMap((harness) =>
@@ -100,12 +101,12 @@ export class Cache {
     const dropped: CacheEntry[] = [];
     for (const entry of entries) {
       if (total <= limit) break;
-      const withdraw = this.claim(entry, 'drop');
+      const releaseClaim = this.claim(entry, 'drop');
       try {
         if (this.isClaimed(entry, 'use')) continue;
         this.discard(entry);
       } finally {
-        withdraw();
+        releaseClaim();
       }
       total -= entry.bytes;
       dropped.push(entry);
@@ -120,7 +121,7 @@ export class Cache {
   private entryOf(key: CacheKey): CacheEntry | undefined {
     const folder = this.folderOf(key);
     return unlessMissing(() => {
-      const file = path.join(folder, receipt);
+      const file = path.join(folder, markerFile);
       const bytes = Number(parseMap(fs.readFileSync(file, 'utf8'))?.bytes ?? sizeOf(folder));
       return {
         ...key,
@@ -132,19 +133,19 @@ export class Cache {
     });
   }
 
-  private claimsOn({ harness, version }: CacheKey, kind: 'use' | 'drop'): string {
+  private claimsFolder({ harness, version }: CacheKey, kind: 'use' | 'drop'): string {
     return path.join(this.folder, '.claims', `${kind}-${harness}-${version}`);
   }
 
   private claim(key: CacheKey, kind: 'use' | 'drop'): () => void {
-    const file = path.join(this.claimsOn(key, kind), newOwnedName());
+    const file = path.join(this.claimsFolder(key, kind), newOwnedName());
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, '');
     return () => fs.rmSync(file, { force: true });
   }
 
   private isClaimed(key: CacheKey, kind: 'use' | 'drop'): boolean {
-    const folder = this.claimsOn(key, kind);
+    const folder = this.claimsFolder(key, kind);
     const claims = listFolder(folder).map((name) => path.join(folder, name));
     const abandoned = claims.filter(isAbandoned);
     for (const file of abandoned) fs.rmSync(file, { force: true });

@@ -8,9 +8,9 @@ import { installPackage, UnavailableError } from './npm.js';
 import type { Target } from './versions.js';
 
 export interface Installation {
-  /** Starts the harness, its Node included. */
+  /** The command that starts the harness. For a script, it begins with the Node executable. */
   command: string[];
-  /** Its folder in the cache, if it came from npm. */
+  /** The harness's folder in the cache, if it came from npm. */
   folder?: string;
 }
 
@@ -23,26 +23,26 @@ export class Installer {
   constructor(
     private readonly harness: Harness,
     private readonly cache: Cache,
-    private readonly say: (message: string) => void,
+    private readonly log: (message: string) => void,
     signal?: AbortSignal,
   ) {
     this.signal = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
   }
 
-  /** Starts the install if there is none yet. The promise may be ignored, to install ahead. */
+  /** Installs the target unless it is installed or being installed. To prefetch a version, ignore the promise. */
   get(target: Target): Promise<Installation> {
     const ready = target.source === 'npm' ? this.fromNpm(target.version) : this.local(target);
     ready.catch(() => {});
     return ready;
   }
 
-  /** Lets the cache drop these versions. */
+  /** Allows the cache to prune the versions for which `unneeded` returns true. */
   async release(unneeded: (version: string) => boolean): Promise<void> {
     for (const [version, { ready, release }] of [...this.held]) {
       if (!unneeded(version)) continue;
       this.held.delete(version);
       await ready.catch(() => {});
-      await release.then((letGo) => letGo()).catch(() => {});
+      await release.then((releaseHold) => releaseHold()).catch(() => {});
     }
   }
 
@@ -79,26 +79,26 @@ export class Installer {
     const key = { harness: harness.name, version };
     const label = `${harness.title} ${version}`;
     const folder = cache.folderOf(key);
-    if (cache.has(key) && !this.programIn(folder)) cache.discard(key);
+    if (cache.has(key) && !this.findProgram(folder)) cache.discard(key);
     if (!cache.has(key)) {
-      this.say(`Installing ${label}…`);
+      this.log(`Installing ${label}…`);
       const started = Date.now();
       await cache.stage(async (scratch) => {
         const installed = await installPackage(scratch, `${harness.package}@${version}`, this.signal);
-        if (!this.programIn(installed)) {
+        if (!this.findProgram(installed)) {
           throw new RunError(
             `Could not install ${label}: npm brought no program for ${process.platform} on ${process.arch}.`,
           );
         }
         cache.adopt(key, installed);
       });
-      this.say(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);
+      this.log(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);
       this.prune();
     }
-    return { command: await commandFor(this.programIn(folder) ?? '', label), folder: fs.realpathSync(folder) };
+    return { command: await commandFor(this.findProgram(folder) ?? '', label), folder: fs.realpathSync(folder) };
   }
 
-  private programIn(folder: string): string | undefined {
+  private findProgram(folder: string): string | undefined {
     const program = this.harness.programs(path.join(folder, 'node_modules')).find((file) => fs.existsSync(file));
     return program && fs.realpathSync(program);
   }
@@ -106,9 +106,9 @@ export class Installer {
   private prune(): void {
     try {
       for (const { harness, version } of this.cache.prune())
-        this.say(`Dropped ${harness} ${version} from the cache (PROBE_CACHE_MAX)`);
+        this.log(`Dropped ${harness} ${version} from the cache (PROBE_CACHE_MAX)`);
     } catch (error) {
-      this.say(`Could not prune the cache: ${messageOf(error)}`);
+      this.log(`Could not prune the cache: ${messageOf(error)}`);
     }
   }
 }

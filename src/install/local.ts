@@ -9,7 +9,7 @@ import { statOf } from '../support/files.js';
 import { commandFor, findOnPath } from './node.js';
 import type { Spec } from './spec.js';
 
-/** The real file behind `installed` or a path. */
+/** Resolves `installed` or a path to the executable's real path. */
 export function findLocal({ kind, text }: Spec, harness: Harness): string {
   const file = kind === 'installed' ? findOnPath(harness.binary) : text;
   if (file === undefined)
@@ -18,7 +18,7 @@ export function findLocal({ kind, text }: Spec, harness: Harness): string {
   return fs.realpathSync(file);
 }
 
-/** Asks an executable for its version, in an empty home. */
+/** Runs an executable with `--version` in an empty home folder, and returns the version that it prints. */
 export async function versionOf(program: string, harness: Harness, signal?: AbortSignal): Promise<string> {
   const command = await commandFor(program, program);
   const ended = await withScratch(os.tmpdir(), (scratch) => {

@@ -7,23 +7,23 @@ import { isMap } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { UnavailableError } from './npm.js';
 
-/** The command that starts a program: itself, or for a script a Node that its package's `engines` accepts. */
+/** Returns the command that starts a program. A script is run with a Node that its package's `engines` accepts. */
 export async function commandFor(program: string, label: string): Promise<string[]> {
   if (!/\.[cm]?js$/.test(program)) return [program];
-  const range = enginesOf(path.dirname(program));
+  const range = requiredNodeRange(path.dirname(program));
   if (range === undefined || semver.satisfies(process.version, range)) return [process.execPath, program];
 
-  const least = semver.minVersion(range)?.major;
-  const advice = `Install Node ${least} or newer, and run probe with it or set PROBE_NODE to its node executable.`;
-  const named = process.env.PROBE_NODE;
-  if (!named)
+  const minimumMajor = semver.minVersion(range)?.major;
+  const advice = `Install Node ${minimumMajor} or newer, and run probe with it or set PROBE_NODE to its node executable.`;
+  const configuredNode = process.env.PROBE_NODE;
+  if (!configuredNode)
     throw new UnavailableError(`${label} needs Node ${range}, and this is Node ${process.versions.node}. ${advice}`);
-  const node = named.includes('/') ? resolvePath(named) : findOnPath(named);
-  const answer = node && (await execa(node, ['--version'], { extendEnv: false, reject: false, timeout: 10_000 }));
-  const version = answer && semver.valid(answer.stdout);
+  const node = configuredNode.includes('/') ? resolvePath(configuredNode) : findOnPath(configuredNode);
+  const result = node && (await execa(node, ['--version'], { extendEnv: false, reject: false, timeout: 10_000 }));
+  const version = result && semver.valid(result.stdout);
   if (node && version && semver.satisfies(version, range)) return [node, program];
   throw new UnavailableError(
-    `${label} needs Node ${range}, and PROBE_NODE (${named}) ${version ? `is Node ${version}` : 'is no Node that runs'}. ${advice}`,
+    `${label} needs Node ${range}, and PROBE_NODE (${configuredNode}) ${version ? `is Node ${version}` : 'is no Node that runs'}. ${advice}`,
   );
 }
 
@@ -36,9 +36,9 @@ export const findOnPath = (name: string): string | undefined =>
       return stats?.isFile() && stats.mode & 0o111;
     });
 
-function enginesOf(folder: string): string | undefined {
+function requiredNodeRange(folder: string): string | undefined {
   const manifest = readManifest(folder);
-  if (!manifest?.name) return folder === path.dirname(folder) ? undefined : enginesOf(path.dirname(folder));
+  if (!manifest?.name) return folder === path.dirname(folder) ? undefined : requiredNodeRange(path.dirname(folder));
   const range = isMap(manifest.engines) ? manifest.engines.node : undefined;
   return typeof range === 'string' && semver.validRange(range) ? range : undefined;
 }

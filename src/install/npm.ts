@@ -7,22 +7,22 @@ import { RunError } from '../support/errors.js';
 import { filterMap, isMap, type JsonObject, parseMap, toList } from '../support/json.js';
 import { clip } from '../support/text.js';
 
-/** npm could not reach the registry, or could not write: no fault of the release that was asked for. */
+/** The cause is the machine or the network, such as an unreachable registry, rather than the requested release. */
 export class UnavailableError extends RunError {}
 
 export interface Published {
-  /** Oldest first. */
+  /** The versions are sorted oldest first. */
   versions: string[];
   tags: Record<string, string>;
 }
 
 export async function viewPackage(scratch: Scratch, name: string, signal?: AbortSignal): Promise<Published> {
-  const what = `ask the npm registry for the versions of ${name}`;
-  const answer = await npm(scratch, ['view', name, 'versions', 'dist-tags'], what, 120, signal);
+  const action = `ask the npm registry for the versions of ${name}`;
+  const answer = await npm(scratch, ['view', name, 'versions', 'dist-tags'], action, 120, signal);
   const versions = toList(answer.versions).filter(
     (version): version is string => typeof version === 'string' && semver.valid(version) !== null,
   );
-  if (versions.length === 0) throw new RunError(`Could not ${what}: its answer lists none.`);
+  if (versions.length === 0) throw new RunError(`Could not ${action}: its answer lists none.`);
   const tags = isMap(answer['dist-tags'])
     ? filterMap(answer['dist-tags'], (_tag, version) => versions.includes(String(version)))
     : {};
@@ -43,12 +43,12 @@ export async function installPackage(scratch: Scratch, spec: string, signal?: Ab
   return path.join(scratch.root, 'package');
 }
 
-// npm gets a cache of its own. With the user's, an unreachable registry is answered from an old copy, which reads as
-// "no new release", and every release would stay on disk a second time.
+// npm runs with a temporary cache. With the user's cache, it would return stale data when the registry is unreachable,
+// which looks like "no new release". It would also keep a second copy of every release on disk.
 async function npm(
   scratch: Scratch,
   args: string[],
-  what: string,
+  action: string,
   seconds: number,
   signal?: AbortSignal,
 ): Promise<JsonObject> {
@@ -77,9 +77,9 @@ async function npm(
   const cause = summary
     ? clip(String(summary).replace(/\s+/g, ' ').replace(/\.$/, ''), 300)
     : `npm ${describeEnd(ended)}`;
-  const Fault = ended.exitCode === null || unavailable.test(String(code)) ? UnavailableError : RunError;
-  throw new Fault(`Could not ${what}: ${cause}.`);
+  const ErrorClass = ended.exitCode === null || unavailableCodes.test(String(code)) ? UnavailableError : RunError;
+  throw new ErrorClass(`Could not ${action}: ${cause}.`);
 }
 
-const unavailable =
+const unavailableCodes =
   /^(ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET|ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTCACHED|E401|E429)/;

@@ -5,7 +5,7 @@ import { resolvePath } from '../support/files.js';
 
 export interface Spec {
   kind: 'exact' | 'range' | 'tag' | 'installed' | 'path';
-  /** In its plain form: no `v`, and a path absolute. */
+  /** The text is normalized: an exact version has no leading `v`, and a path is absolute. */
   text: string;
 }
 
@@ -15,7 +15,7 @@ export const splitSpecs = (list: string): string[] =>
     .map((text) => text.trim())
     .filter(Boolean);
 
-/** One item of `--on` or `versions`. */
+/** Parses one item of `--on` or `versions`. */
 export function parseSpec(text: string, harness: Harness, folder?: string): Spec {
   if (text === 'installed') return { kind: 'installed', text };
   if (text.includes('/')) return { kind: 'path', text: resolvePath(text, folder) };
@@ -31,7 +31,7 @@ export function supported(version: string, harness: Harness): string {
   throw new UsageError(`${harness.title} ${version} is too old: probe supports ${harness.oldest} and newer.`);
 }
 
-/** Oldest first. A label that is no version, such as `unknown`, comes last. */
+/** Sorts oldest first. A label that isn't a version, such as `unknown`, comes last. */
 export function compareVersions(a: string, b: string): number {
   const [first, second] = [semver.parse(a), semver.parse(b)];
   if (first && second) return first.compare(second) || first.compareBuild(second);

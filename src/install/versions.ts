@@ -14,17 +14,17 @@ export interface Target {
   version: string;
   /** `npm`, or the path of an executable. */
   source: string;
-  /** Of an executable's size and time, so that a rebuilt one is not taken for the old. */
+  /** A digest of a local executable's size and modification time. It changes when the executable is rebuilt. */
   build?: string;
-  /** Why it is already known not to run. */
+  /** Set if the target is already known not to run. */
   problem?: RunError;
 }
 
 export const fromNpm = (version: string): Target => ({ version, source: 'npm' });
 
-/** Turns what `--on` takes into exact versions. The registry is asked once at most, and not for what is cached. */
+/** Resolves `--on` values to exact versions. It queries the registry at most once, and never for a cached version. */
 export class Versions {
-  private answer?: Promise<Published>;
+  private publishedPromise?: Promise<Published>;
 
   constructor(
     private readonly harness: Harness,
@@ -32,19 +32,19 @@ export class Versions {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** The supported releases, oldest first, without prereleases. */
+  /** Lists the supported releases, oldest first, without prereleases. */
   async releases(): Promise<string[]> {
     const { versions } = await this.published();
     return versions.filter((version) => semver.satisfies(version, `>=${this.harness.oldest}`));
   }
 
-  /** Oldest first. */
+  /** Resolves comma-separated lists of specs to targets, oldest first. */
   async resolve(lists: string[]): Promise<Target[]> {
     const specs = lists.flatMap(splitSpecs).map((text) => parseSpec(text, this.harness));
     if (specs.length === 0) throw new UsageError('No version is named.');
     const found: Target[] = [];
     for (const spec of specs) found.push(...(await this.expand(spec)));
-    return unique(distinguish(found)).sort((a, b) => compareVersions(a.version, b.version));
+    return unique(suffixDuplicateVersions(found)).sort((a, b) => compareVersions(a.version, b.version));
   }
 
   async resolveOne(spec: string): Promise<Target> {
@@ -54,7 +54,7 @@ export class Versions {
     return target;
   }
 
-  /** A release on npm, for the commands that walk from one release to the next. */
+  /** Resolves a spec to one release on npm. Commands that step through releases can't use a local executable. */
   async resolveRelease(spec: string, flag: string): Promise<string> {
     const { kind } = parseSpec(spec, this.harness);
     if (kind === 'installed' || kind === 'path')
@@ -62,14 +62,14 @@ export class Versions {
     return (await this.resolveOne(spec)).version;
   }
 
-  /** Two versions in the order given. If they are one and the same, so are the two objects. */
+  /** Resolves two specs, keeping their order. If both name the same target, the same object is returned twice. */
   async resolvePair(a: string, b: string): Promise<Target[]> {
-    return distinguish([await this.resolveOne(a), await this.resolveOne(b)]);
+    return suffixDuplicateVersions([await this.resolveOne(a), await this.resolveOne(b)]);
   }
 
   private published(): Promise<Published> {
-    this.answer ??= this.cache.stage((scratch) => viewPackage(scratch, this.harness.package, this.signal));
-    return this.answer;
+    this.publishedPromise ??= this.cache.stage((scratch) => viewPackage(scratch, this.harness.package, this.signal));
+    return this.publishedPromise;
   }
 
   private async expand(spec: Spec): Promise<Target[]> {
@@ -94,18 +94,18 @@ export class Versions {
 
   private async exact(version: string): Promise<Target> {
     if (this.cache.has({ harness: this.harness.name, version })) return fromNpm(version);
-    // With the registry out of reach, the install says so for this version, and the cached ones still run.
+    // If the registry is unreachable, assume the version exists. Its install then fails, and cached versions still run.
     const versions = await this.published().then(
       (answer) => answer.versions,
       () => [version],
     );
     if (versions.includes(version)) return fromNpm(version);
-    const around = [
+    const neighbours = [
       versions.findLast((other) => semver.lt(other, version)),
       versions.find((other) => semver.gt(other, version)),
     ];
     throw new UsageError(
-      `${this.harness.title} ${version} is not published. Nearest: ${around.filter(Boolean).join(' and ')}.`,
+      `${this.harness.title} ${version} is not published. Nearest: ${neighbours.filter(Boolean).join(' and ')}.`,
     );
   }
 
@@ -122,16 +122,19 @@ export class Versions {
   }
 }
 
-/** Two programs that report one version are kept apart by build metadata, which ranges ignore. npm's keeps its name. */
-function distinguish(targets: Target[]): Target[] {
-  const named = new Map<Target, Target>();
-  for (const [version, rivals] of groupBy(targets, (target) => target.version)) {
-    const bySource = [...groupBy(rivals, ({ source }) => source).values()];
+/**
+ * Adds a suffix such as `+local1` where different programs report the same version. The one from npm gets no suffix.
+ * Semver ranges ignore the suffix, because it is build metadata.
+ */
+function suffixDuplicateVersions(targets: Target[]): Target[] {
+  const renamed = new Map<Target, Target>();
+  for (const [version, sameVersion] of groupBy(targets, (target) => target.version)) {
+    const bySource = [...groupBy(sameVersion, ({ source }) => source).values()];
     bySource.sort(([a], [b]) => Number(b.source === 'npm') - Number(a.source === 'npm'));
-    for (const [index, same] of bySource.entries()) {
-      const one = { ...same[0], version: index === 0 ? version : `${version}+local${index}` };
-      for (const target of same) named.set(target, one);
+    for (const [index, sameSource] of bySource.entries()) {
+      const labelled = { ...sameSource[0], version: index === 0 ? version : `${version}+local${index}` };
+      for (const target of sameSource) renamed.set(target, labelled);
     }
   }
-  return targets.map((target) => named.get(target) ?? target);
+  return targets.map((target) => renamed.get(target) ?? target);
 }

@@ -4,36 +4,36 @@ import { isInside, listFolder } from '../support/files.js';
 import { readProc } from './owner.js';
 
 // Hooks and shell tools start process groups of their own, which a signal to the harness's group doesn't reach.
-// They are found by the PROBE_ROOT that they inherited.
+// They are found by the PROBE_ROOT variable that they inherit, or on Linux by their working folder.
 
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
-  send(-pid, signal);
+  sendSignal(-pid, signal);
 }
 
-/** The processes running now, on Linux. Those of a later `killOrphans` needn't be looked at. */
+/** Lists the ids of the running processes, on Linux only. Pass them to a later `killOrphans` to exclude them. */
 export const listProcesses = (): Set<string> => new Set(listFolder('/proc').filter((name) => /^\d+$/.test(name)));
 
 /** Kills every process that was started for this root, and the groups they lead. */
-export function killOrphans(root: string, older?: Set<string>): void {
-  // A second look finds what was forked during the first.
+export function killOrphans(root: string, preexisting?: Set<string>): void {
+  // Each further round catches the processes that were forked during the one before.
   for (let round = 0; round < 5; round++) {
-    const orphans = process.platform === 'linux' ? findInProc(root, older) : findWithPs(root);
+    const orphans = process.platform === 'linux' ? findInProc(root, preexisting) : findWithPs(root);
     if (orphans.length === 0) return;
     for (const pid of orphans) {
-      send(-pid, 'SIGKILL');
-      send(pid, 'SIGKILL');
+      sendSignal(-pid, 'SIGKILL');
+      sendSignal(pid, 'SIGKILL');
     }
   }
 }
 
-function findInProc(root: string, older?: Set<string>): number[] {
+function findInProc(root: string, preexisting?: Set<string>): number[] {
   const isOrphan = (pid: string) =>
     readProc(`${pid}/environ`).split('\0').includes(`PROBE_ROOT=${root}`) ||
-    (older !== undefined && worksIn(root, pid));
-  return [...listProcesses()].filter((pid) => !older?.has(pid) && isOrphan(pid)).map(Number);
+    (preexisting !== undefined && hasCwdInside(root, pid));
+  return [...listProcesses()].filter((pid) => !preexisting?.has(pid) && isOrphan(pid)).map(Number);
 }
 
-function worksIn(root: string, pid: string): boolean {
+function hasCwdInside(root: string, pid: string): boolean {
   try {
     return isInside(root, fs.readlinkSync(`/proc/${pid}/cwd`));
   } catch {
@@ -49,10 +49,10 @@ function findWithPs(root: string): number[] {
     .map((line) => Number.parseInt(line, 10));
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
-    // It has ended already.
+    // The process has already exited.
   }
 }

@@ -6,23 +6,26 @@ import { codeOf } from '../support/errors.js';
 import { sha256 } from '../support/json.js';
 
 // Temporary files carry their owner's machine and process id in their name, so that after a SIGKILL the next run
-// can tell what is abandoned from what another run is using.
+// can tell abandoned files from those that another run is using.
 
-const ownedName = /^probe-([0-9a-f]{8})-(\d+)-\w+$/;
-const foreignGraceMs = 24 * 60 * 60 * 1000;
+const ownedNamePattern = /^probe-([0-9a-f]{8})-(\d+)-\w+$/;
+const otherMachineMaxAgeMs = 24 * 60 * 60 * 1000;
 
-/** `probe-<machine>`, to which `-<pid>-<random>` is added. Containers count as different machines. */
+/** A temporary name is this prefix, `probe-<machine>`, then `-<pid>-<random>`. Each container counts as a machine. */
 export const ownerPrefix = `probe-${sha256(os.hostname() + pidNamespace()).slice(0, 8)}`;
 
 export const newOwnedName = (): string => `${ownerPrefix}-${process.pid}-${randomBytes(6).toString('hex')}`;
 
-/** Whether a file is one of ours, and the process that made it is gone. Another machine's are given a day. */
+/**
+ * Checks whether a file was made by a probe process that has exited. A process on another machine can't be checked, so
+ * its file counts as abandoned a day after its last change.
+ */
 export function isAbandoned(file: string): boolean {
-  const [, machine, pid] = ownedName.exec(path.basename(file)) ?? [];
+  const [, machine, pid] = ownedNamePattern.exec(path.basename(file)) ?? [];
   if (machine === undefined) return false;
   if (`probe-${machine}` === ownerPrefix) return !isRunning(Number(pid));
   const stats = fs.lstatSync(file, { throwIfNoEntry: false });
-  return stats !== undefined && Date.now() - stats.mtimeMs > foreignGraceMs;
+  return stats !== undefined && Date.now() - stats.mtimeMs > otherMachineMaxAgeMs;
 }
 
 function isRunning(pid: number): boolean {
@@ -42,7 +45,7 @@ function pidNamespace(): string {
   }
 }
 
-/** A file under /proc, or nothing where there is no /proc, or the process is gone or somebody else's. */
+/** Reads a file under /proc. Returns '' if there is no /proc, or the process has exited or belongs to another user. */
 export function readProc(name: string): string {
   try {
     return fs.readFileSync(`/proc/${name}`, 'utf8');

@@ -6,23 +6,23 @@ import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
 import { type Ended, type SpawnOptions, spawn } from './spawn.js';
 
-/** A temporary folder and the processes started for it. Neither outlives `withScratch`. */
+/** A temporary folder and the processes started for it. `withScratch` cleans up both when its work ends. */
 export class Scratch {
-  private readonly groups = new Set<number>();
-  private readonly older = listProcesses();
+  private readonly processGroups = new Set<number>();
+  private readonly preexistingPids = listProcesses();
 
   constructor(readonly root: string) {}
 
   run(command: string[], options: SpawnOptions): Promise<Ended> {
     const env = { ...options.env, PROBE_ROOT: this.root };
-    return spawn(command, { ...options, env }, (pid) => this.groups.add(pid));
+    return spawn(command, { ...options, env }, (pid) => this.processGroups.add(pid));
   }
 
   endProcesses(): void {
-    if (this.groups.size === 0) return;
-    for (const pid of this.groups) signalGroup(pid, 'SIGKILL');
-    this.groups.clear();
-    killOrphans(this.root, this.older);
+    if (this.processGroups.size === 0) return;
+    for (const pid of this.processGroups) signalGroup(pid, 'SIGKILL');
+    this.processGroups.clear();
+    killOrphans(this.root, this.preexistingPids);
   }
 }
 
@@ -46,7 +46,7 @@ export function clearAbandoned(parent: string): void {
       killOrphans(path.join(fs.realpathSync.native(parent), name));
       removeTree(folder);
     } catch {
-      // Another user's, or another run is removing it at this moment.
+      // The folder belongs to another user, or another run is already removing it.
     }
   }
 }

@@ -6,20 +6,20 @@ import { formatSize } from '../support/size.js';
 import { clip } from '../support/text.js';
 import { signalGroup } from './orphans.js';
 
-/** The most that is taken from one output stream or log. */
+/** The maximum number of bytes to read from one output stream or log. */
 export const outputLimit = 16_000_000;
-const graceMs = 500;
+const killDelayMs = 500;
 
 export interface SpawnOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   seconds: number;
   signal?: AbortSignal;
-  /** Written to stdin, which is closed after the last. */
+  /** These texts are written to stdin in order. Stdin is closed after the last one. */
   input?: string[];
-  /** Whether a line of stdout means that the next `input` is due. */
+  /** Called for each line of stdout. Return true to send the next `input`. */
   isReady?: (line: string) => boolean;
-  /** Asked now and then; a sentence stops the process. */
+  /** Polled while the process runs. Return a reason to stop it. */
   watch?: () => string | undefined;
 }
 
@@ -27,12 +27,12 @@ export interface Ended {
   exitCode: number | null;
   stdout: string;
   stderr: string;
-  /** Why it has no ordinary end: "timed out after 5 s". */
+  /** Set if the process didn't exit by itself. Holds the reason, such as "timed out after 5 s". */
   cutShort?: string;
 }
 
-/** Runs a command as the leader of a new process group. The caller ends what the leader leaves behind. */
-export async function spawn(command: string[], options: SpawnOptions, started: (pid: number) => void): Promise<Ended> {
+/** Runs a command as the leader of a new process group. The caller must kill any processes that it leaves running. */
+export async function spawn(command: string[], options: SpawnOptions, onStart: (pid: number) => void): Promise<Ended> {
   const { cwd, env, seconds, signal } = options;
   signal?.throwIfAborted();
   const [file = '', ...args] = command;
@@ -47,7 +47,7 @@ export async function spawn(command: string[], options: SpawnOptions, started: (
       cutShort: `did not start (${failure.originalMessage ?? messageOf(failure)})`,
     };
   }
-  started(pid);
+  onStart(pid);
 
   let cutShort: string | undefined;
   const timers: NodeJS.Timeout[] = [];
@@ -55,21 +55,21 @@ export async function spawn(command: string[], options: SpawnOptions, started: (
     if (reason === undefined || cutShort !== undefined) return;
     cutShort = reason;
     signalGroup(pid, 'SIGTERM');
-    timers.push(setTimeout(() => signalGroup(pid, 'SIGKILL'), graceMs));
+    timers.push(setTimeout(() => signalGroup(pid, 'SIGKILL'), killDelayMs));
   };
   const interrupt = () => stop('was interrupted');
   signal?.addEventListener('abort', interrupt);
   timers.push(setTimeout(() => stop(`timed out after ${seconds} s`), seconds * 1000));
   if (options.watch) timers.push(setInterval(() => stop(options.watch?.()), 100));
 
-  const stdout = collect(child.stdout, 'stdout', stop);
-  const stderr = collect(child.stderr, 'stderr', stop);
-  feed(child, options);
+  const stdout = collectOutput(child.stdout, 'stdout', stop);
+  const stderr = collectOutput(child.stderr, 'stderr', stop);
+  writeInput(child, options);
 
   const [exitCode, killedBy] = (await once(child, 'exit')) as [number | null, string | null];
   signal?.removeEventListener('abort', interrupt);
   for (const timer of timers) clearTimeout(timer);
-  await drained(child);
+  await waitForPipes(child);
   signal?.throwIfAborted();
   return {
     exitCode,
@@ -79,20 +79,20 @@ export async function spawn(command: string[], options: SpawnOptions, started: (
   };
 }
 
-/** How a process failed, with the end of what it printed: "exited 1: no such file". */
+/** Describes how a process failed, with the end of its stderr, such as "exited 1: no such file". */
 export function describeEnd({ cutShort, exitCode, stderr }: Ended): string {
   const lines = stderr
     .slice(-8000)
     .trim()
     .split('\n')
     .map((line) => line.trim());
-  // A crash of Node ends with its stack and version, and the cause stands above them.
-  const thrown = lines.at(-1)?.startsWith('Node.js v') && lines.find((line) => /^\w*Error\b.*: /.test(line));
-  const said = clip(thrown || lines.slice(-3).join(' '), 400).replace(/\.$/, '');
-  return `${cutShort ?? `exited ${exitCode}`}${said && `: ${said}`}`;
+  // When Node crashes, it prints the error message first, then the stack and its own version.
+  const crashMessage = lines.at(-1)?.startsWith('Node.js v') && lines.find((line) => /^\w*Error\b.*: /.test(line));
+  const detail = clip(crashMessage || lines.slice(-3).join(' '), 400).replace(/\.$/, '');
+  return `${cutShort ?? `exited ${exitCode}`}${detail && `: ${detail}`}`;
 }
 
-function collect(stream: Readable, name: string, stop: (reason: string) => void): () => string {
+function collectOutput(stream: Readable, name: string, stop: (reason: string) => void): () => string {
   const chunks: Buffer[] = [];
   let bytes = 0;
   stream.on('data', (chunk: Buffer) => {
@@ -103,7 +103,10 @@ function collect(stream: Readable, name: string, stop: (reason: string) => void)
   return () => Buffer.concat(chunks).toString();
 }
 
-function feed(child: { stdin: NodeJS.WritableStream; stdout: Readable }, { input = [], isReady }: SpawnOptions): void {
+function writeInput(
+  child: { stdin: NodeJS.WritableStream; stdout: Readable },
+  { input = [], isReady }: SpawnOptions,
+): void {
   const pending = [...input];
   const next = () => {
     const text = pending.shift() ?? '';
@@ -113,17 +116,17 @@ function feed(child: { stdin: NodeJS.WritableStream; stdout: Readable }, { input
   child.stdin.on('error', () => {});
   next();
   if (pending.length === 0) return;
-  let rest = '';
+  let partialLine = '';
   child.stdout.on('data', (chunk: Buffer) => {
     if (pending.length === 0) return;
-    const lines = (rest + chunk.toString()).split('\n');
-    rest = (lines.pop() ?? '').slice(0, outputLimit);
+    const lines = (partialLine + chunk.toString()).split('\n');
+    partialLine = (lines.pop() ?? '').slice(0, outputLimit);
     for (const line of lines) if (pending.length > 0 && isReady?.(line)) next();
   });
 }
 
-// A process left behind may hold the pipes open for ever, so the wait for their end is short.
-function drained(child: PromiseLike<unknown>): Promise<void> {
+// A leftover child process can hold the pipes open forever, so this waits only briefly for them to close.
+function waitForPipes(child: PromiseLike<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(() => setImmediate(resolve), 200);
     child.then(() => {

@@ -1,9 +1,9 @@
-/** Bad matrix or usage: nothing ran. */
+/** The matrix or the command line is invalid, so nothing ran. */
 export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
 
-/** The machine, the registry or a harness kept the work from being done. */
+/** The work failed because of the machine, the registry or a harness. */
 export class RunError extends Error {
   override readonly name = 'RunError';
 }
@@ -12,7 +12,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
-/** The result of a file operation, or `undefined` when the path isn't there. */
+/** Runs a file operation. Returns `undefined` if the path doesn't exist. */
 export function unlessMissing<T>(operation: () => T): T | undefined {
   try {
     return operation();

@@ -6,7 +6,7 @@ import { RunError, unlessMissing } from './errors.js';
 export const isInside = (folder: string, file: string): boolean =>
   file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 
-/** A path as a user wrote it, `~` included, made absolute. */
+/** Makes a path absolute, expanding a leading `~`. */
 export const resolvePath = (written: string, from = process.cwd()): string =>
   path.resolve(
     from,
@@ -17,7 +17,7 @@ export const listFolder = (folder: string): string[] => unlessMissing(() => fs.r
 
 export const statOf = (file: string): fs.Stats | undefined => unlessMissing(() => fs.statSync(file));
 
-/** The path of `relative` under `root`, refused if a write to it would land outside, by `..` or through a link. */
+/** Resolves `relative` under `root`. Throws if `..` or a symbolic link would take a write outside `root`. */
 export function confine(root: string, relative: string): string {
   const target = path.resolve(root, relative);
   if (!isInside(root, target)) throw new RunError(`${relative} leads outside ${root}.`);
@@ -37,14 +37,14 @@ export function confine(root: string, relative: string): string {
   return target;
 }
 
-/** `confine`, with the parent folders made. */
+/** Like `confine`, but also creates the parent folders. */
 export function placeUnder(root: string, relative: string): string {
   const target = confine(root, relative);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   return target;
 }
 
-/** Everything but folders below `folder`, in a stable order. Links are listed, not followed. */
+/** Yields every entry below `folder` that isn't a folder, in a stable order. Links are listed, not followed. */
 export function* walk(
   folder: string,
   skip: (name: string, folder: string) => boolean = () => false,
@@ -58,37 +58,37 @@ export function* walk(
   }
 }
 
-/** `walk`, without what npm and git keep. */
+/** Like `walk`, but skips `node_modules` and `.git`. */
 export const walkSources = (folder: string): [string, fs.Stats][] => [
   ...walk(folder, (name) => name === 'node_modules' || name === '.git'),
 ];
 
 export const sizeOf = (folder: string): number => [...walk(folder)].reduce((sum, [, stats]) => sum + stats.size, 0);
 
-/** Removes a tree, also one in which a session left read-only folders. */
+/** Removes a folder and its contents, even if a session left read-only folders in it. */
 export function removeTree(folder: string): void {
   try {
     fs.rmSync(folder, { recursive: true, force: true });
   } catch {
-    unlock(folder);
+    makeFoldersWritable(folder);
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-function unlock(folder: string): void {
+function makeFoldersWritable(folder: string): void {
   if (!unlessMissing(() => fs.lstatSync(folder))?.isDirectory()) return;
   fs.chmodSync(folder, 0o700);
-  for (const name of listFolder(folder)) unlock(path.join(folder, name));
+  for (const name of listFolder(folder)) makeFoldersWritable(path.join(folder, name));
 }
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. Throws on anything else. */
+/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends lines with LF. Throws on other encodings. */
 export function decodeText(bytes: Buffer): string {
   const [first, second] = bytes;
-  const little = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const big = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const encoding = little ? 'utf-16le' : big ? 'utf-16be' : 'utf-8';
+  const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  const encoding = isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8';
   return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
-/** A file or folder that ships in this package. */
+/** Returns the path of a file or folder that ships in this package. */
 export const packagePath = (name: string): string => path.join(import.meta.dirname, '../..', name);

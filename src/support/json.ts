@@ -6,7 +6,7 @@ export type JsonObject = { [key: string]: Json };
 export const isMap = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
-/** The maps in a list; anything else gives none. For reading what another program wrote. */
+/** Returns the maps in a list, or an empty list if the value isn't one. Use it on JSON that another program wrote. */
 export const mapsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isMap) : []);
 
 export const toList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value : [value]);
@@ -42,11 +42,11 @@ export function parseMap(text: string): JsonObject | undefined {
   }
 }
 
-/** One JSON object a line; other lines, torn ones included, are passed over. */
+/** Parses one JSON object per line. Skips all other lines, including truncated ones. */
 export const parseLines = (text: string): JsonObject[] =>
   mapsIn(text.split('\n').map((line) => line.startsWith('{') && parseMap(line)));
 
-/** Maps merge deeply, anything else replaces, `null` removes. */
+/** Merges maps deeply. In `over`, `null` removes a key, and any other value that isn't a map replaces the old one. */
 export function merge(base: JsonObject, over: JsonObject): JsonObject {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(over)) {
@@ -62,7 +62,7 @@ export interface Leaf {
   value: Json;
 }
 
-/** Every value that is not a map with entries. A list is one leaf. */
+/** Lists each nested value with its path. A list or an empty map counts as one value. */
 export const leavesOf = (map: JsonObject, prefix: string[] = []): Leaf[] =>
   Object.entries(map).flatMap(([key, value]) =>
     isMap(value) && Object.keys(value).length > 0
@@ -77,7 +77,7 @@ export const fromLeaves = (leaves: Leaf[]): JsonObject =>
     {},
   );
 
-/** Rewrites every string in plain lists and maps, keys included. Class instances pass through. */
+/** Rewrites every string in plain lists and maps, keys included. Class instances are left unchanged. */
 export function mapStrings<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
@@ -90,6 +90,6 @@ export const sortKeys = <T>(map: Record<string, T>): Record<string, T> =>
 
 export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
 
-/** A digest that doesn't depend on the order of keys. */
+/** Returns a digest that doesn't depend on the order of keys. */
 export const digestOf = (value: unknown): string =>
   sha256(JSON.stringify(value, (_key, item: unknown) => (isMap(item) ? sortKeys(item) : item))).slice(0, 16);

@@ -3,6 +3,6 @@ import path from 'node:path';
 import { unlessMissing } from './errors.js';
 import { type JsonObject, parseMap } from './json.js';
 
-/** The package.json in a folder. */
+/** Reads a folder's package.json. Returns `undefined` if it is missing or invalid. */
 export const readManifest = (folder: string): JsonObject | undefined =>
   unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')));

@@ -1,21 +1,21 @@
 import vm from 'node:vm';
 import { codeOf, RunError } from './errors.js';
 
-const limitMs = 2000;
-let sandbox: vm.Context | undefined;
+const timeoutMs = 2000;
+let context: vm.Context | undefined;
 
-/** Runs a user's regex, and gives up on one that backtracks without end. Only `vm` can interrupt a match. */
+/** Runs a user's regex with a time limit, in case it backtracks endlessly. Only `vm` can interrupt a match. */
 export function withRegex<T>(source: string, flags: string, use: (regex: RegExp) => T): T {
-  sandbox ??= vm.createContext();
-  sandbox.work = () => use(new RegExp(source, flags));
+  context ??= vm.createContext();
+  context.work = () => use(new RegExp(source, flags));
   try {
-    return vm.runInContext('work()', sandbox, { timeout: limitMs }) as T;
+    return vm.runInContext('work()', context, { timeout: timeoutMs }) as T;
   } catch (error) {
     if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new RunError(
-      `The regex /${source}/ was stopped at the limit of ${limitMs / 1000} s. Nested repeats such as (a+)+ are the usual cause.`,
+      `The regex /${source}/ was stopped at the limit of ${timeoutMs / 1000} s. Nested repeats such as (a+)+ are the usual cause.`,
     );
   } finally {
-    sandbox.work = undefined;
+    context.work = undefined;
   }
 }

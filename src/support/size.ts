@@ -2,7 +2,7 @@ import { UsageError } from './errors.js';
 
 const units = ['B', 'KB', 'MB', 'GB', 'TB'];
 
-/** `500MB`, `1.5 GiB`, `2g` or a number of bytes. `origin` names the flag or variable, for the error. */
+/** Parses `500MB`, `1.5 GiB`, `2g` or a number of bytes. `origin` is the flag or variable to name in the error. */
 export function parseSize(text: string, origin: string): number {
   const match = /^(\d+(?:\.\d+)?)\s*(?:([KMGT])(I)?)?B?$/.exec(text.trim().toUpperCase());
   if (!match) throw new UsageError(`${origin} must be a size such as 500MB or 5GB, not "${text}".`);

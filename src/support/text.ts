@@ -12,18 +12,19 @@ export const occurrences = (text: string, part: string): number => text.split(pa
 export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** A sentence that offers the known name nearest to a misspelt one. */
+/** Returns a sentence, with a leading space, that suggests the known name closest to a misspelt one. */
 export function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return '';
-  const fold = (text: string) => text.slice(0, 100).normalize('NFKC').toLowerCase();
-  const short = fold(name);
-  const folded = known.map(fold);
-  const nearest = known[folded.indexOf(closest(short, folded))] ?? '';
-  if (distance(short, fold(nearest)) <= Math.max(2, short.length / 2)) return ` Did you mean "${nearest}"?`;
+  const normalize = (text: string) => text.slice(0, 100).normalize('NFKC').toLowerCase();
+  const normalizedName = normalize(name);
+  const normalizedKnown = known.map(normalize);
+  const nearest = known[normalizedKnown.indexOf(closest(normalizedName, normalizedKnown))] ?? '';
+  if (distance(normalizedName, normalize(nearest)) <= Math.max(2, normalizedName.length / 2))
+    return ` Did you mean "${nearest}"?`;
   return ` The nearest is "${nearest}"${known.length > 1 && known.length <= 30 ? `, of: ${known.join(', ')}` : ''}.`;
 }
 
-/** Whether the whole text fits a pattern in which `*` stands for anything. Linear: it never backtracks. */
+/** Checks whether the whole text matches a pattern in which `*` matches any characters. It never backtracks. */
 export function fitsWildcard(pattern: string, text: string): boolean {
   const [head = '', ...middle] = pattern.split('*');
   const tail = middle.pop();
