@@ -2,8 +2,16 @@
 // session does. The entry is CommonJS, so that `--help` starts no module loader. The library entry is not bundled.
 import fs from 'node:fs';
 import { build } from 'esbuild';
+import { licenceNotices } from './notices.js';
 
-const common = { bundle: true, platform: 'node', target: 'node20', legalComments: 'eof', outdir: 'dist/bin' };
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  legalComments: 'eof',
+  outdir: 'dist/bin',
+  metafile: true,
+};
 const commands = new Set();
 const leaveCommandsOut = ({ onResolve }) =>
   onResolve({ filter: /^\.\// }, ({ kind, path }) => {
@@ -13,7 +21,7 @@ const leaveCommandsOut = ({ onResolve }) =>
   });
 
 fs.rmSync(common.outdir, { recursive: true, force: true });
-await build({
+const entry = await build({
   ...common,
   entryPoints: { probe: 'dist/cli/main.js' },
   format: 'cjs',
@@ -21,7 +29,7 @@ await build({
   define: { 'import.meta.dirname': '__dirname' },
   plugins: [{ name: 'commands', setup: leaveCommandsOut }],
 });
-await build({
+const chunks = await build({
   ...common,
   entryPoints: [...commands],
   format: 'esm',
@@ -31,3 +39,4 @@ await build({
     js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url), __filename = import.meta.filename;",
   },
 });
+fs.writeFileSync(`${common.outdir}/THIRD-PARTY-NOTICES.txt`, licenceNotices([entry.metafile, chunks.metafile]));

@@ -2,7 +2,7 @@ import test from 'ava';
 import { execa } from 'execa';
 import { sizeOf } from '#src/support/files.js';
 import { cleanEnv, project } from '../helpers/cli.js';
-import { folderWith, repo } from '../helpers/files.js';
+import { folderWith, read, repo } from '../helpers/files.js';
 
 // npm's own variables would make an inner npm act on this checkout.
 const env = Object.fromEntries(
@@ -20,6 +20,7 @@ async function checkInstall(t, spec) {
   t.regex((await $`${probe} run row-64 --on 2.1.303`).stdout, /7 cells: 7 ok/);
   t.regex((await $`${probe} run pi-packages --on 0.74.2 --row registered`).stdout, /1 cell: 1 ok/);
   t.regex((await $`${probe} report row-64 --format html`).stdout, /<details>/);
+  t.regex(read(path('node_modules/probe-matrix/dist/bin/THIRD-PARTY-NOTICES.txt')), /^execa [\d.]+ \(MIT\)$/m);
   const bytes = sizeOf(path('node_modules'));
   t.log(`${(bytes / 1e6).toFixed(1)} MB with dependencies`);
   t.true(bytes < 20e6);
