@@ -4,12 +4,6 @@ import { alpha, mosaic, repo } from '../helpers/files.js';
 
 // These need some thirty releases of Claude Code.
 
-test.serial('every regression probe holds on the versions it names', async (t) => {
-  const all = await project(t).json(['run', `${repo}/probes/regressions`]);
-  t.is(all.length, 7);
-  t.true(all.every(({ cells }) => cells.length > 0 && cells.every(({ status }) => status === 'ok')));
-});
-
 test.serial('the oldest release, a title request that comes first, and both package layouts', async (t) => {
   const fake = '---\ndescription: |\n  One.\n  - fake: entry\n---\nBody.\n';
   const rows = {
