@@ -1,150 +1,75 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
-import { UsageError } from '../support/errors.js';
-import type { Json, JsonObject } from '../support/json.js';
-import { limits } from './limits.js';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Pair } from 'yaml';
+import { checkNodes, type Follow, fail, keepSpellings, mergeKey, mergeSources, type PlaceOf } from './nodes.js';
+import { parseYaml } from './syntax.js';
 
-/** A value in a matrix file that knows where it stands and how it was spelt. */
-export class Spot {
+/** The keys and indexes that lead from the top of a file to a value. */
+export type Path = readonly PropertyKey[];
+
+/** A parsed matrix file. It depends on no harness and never changes, so it can be read any number of times. */
+export class MatrixDocument {
+  /** Lists, maps, texts and `WrittenScalar`s, with aliases and merge keys resolved. */
+  readonly value: unknown;
+  /** The same with `Map`s, because an object moves integer-like keys to the front. */
+  private readonly ordered: unknown;
+  private readonly yaml: Document;
+  private readonly follow: Follow;
+  private readonly placeOfNode: PlaceOf;
+  private readonly numberKeys: Set<unknown>;
+
   constructor(
-    readonly value: Json,
-    /** `file:line:column` of the value. */
-    readonly place: string,
-    /** A scalar as it was written: `2.10`, where `value` is 2.1. */
-    readonly text = '',
-    /** A map's entries in file order, each with the spot of its key. */
-    readonly fields = new Map<string, { key: Spot; spot: Spot }>(),
-    private readonly members?: Spot[],
-  ) {}
-
-  get(key: string): Spot | undefined {
-    return this.fields.get(key)?.spot;
+    source: string,
+    readonly file: string,
+  ) {
+    const lineCounter = new LineCounter();
+    const placeAt = (offset: number) => {
+      const { line, col } = lineCounter.linePos(offset);
+      return `${file}:${line}:${col}`;
+    };
+    this.placeOfNode = (node) => placeAt((isNode(node) && node.range?.[0]) || 0);
+    this.yaml = parseYaml(source, lineCounter, (offset, message) => fail(placeAt(offset), message));
+    this.follow = checkNodes(this.yaml, this.placeOfNode);
+    this.numberKeys = keepSpellings(this.yaml, this.follow, this.placeOfNode);
+    this.value = this.yaml.toJS({ maxAliasCount: -1 });
+    this.ordered = this.yaml.toJS({ maxAliasCount: -1, mapAsMap: true });
   }
 
-  /** A list's items. One item stands for a list of one, and nothing for an empty one. */
-  get items(): Spot[] {
-    return this.members ?? (this.value === null ? [] : [this]);
+  /** The entries of what was read from the map at a path, in the file's order. */
+  inFileOrder<T>(path: Path, map: Record<string, T> | null | undefined): [string, T][] {
+    const written = path.reduce((outer, step) => (outer instanceof Map ? outer.get(step) : undefined), this.ordered);
+    const order = new Map([...(written instanceof Map ? written.keys() : [])].map((key, index) => [key, index]));
+    return Object.entries(map ?? {}).sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
   }
 
-  get entries(): [name: string, spot: Spot, key: Spot][] {
-    return [...this.fields].map(([name, { key, spot }]) => [name, spot, key]);
+  /** `file:line:column` of the value or key at a path. For a path that is not there, that of the nearest value. */
+  placeOf(path: Path, part: 'key' | 'value' = 'value'): string {
+    return this.placeOfNode(this.find(path)[part]);
   }
 
-  fail(message: string): never {
-    throw new UsageError(`${this.place}: ${message}`);
+  hasNumberKey(path: Path): boolean {
+    return this.numberKeys.has(this.find(path).key);
   }
-}
 
-/** Parses YAML or JSON, with aliases and merge keys written out. */
-export function parseSpots(source: string, file: string): Spot {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, schema: 'core', uniqueKeys: false, prettyErrors: false });
-  const placeOf = (offset: number) => {
-    const { line, col } = lineCounter.linePos(offset);
-    return `${file}:${line}:${col}`;
-  };
-  const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (!problem) return toSpots(document, placeOf);
-  const [start] = problem.pos;
-  const line = source.slice(start).split('\n', 1)[0] ?? '';
-  const cause = pasted.find(([pattern]) => pattern.test(line))?.[1] ?? advice[problem.code] ?? `${problem.message}.`;
-  throw new UsageError(`${placeOf(start)}: ${cause}`);
-}
+  fail(path: Path, message: string, part: 'key' | 'value' = 'value'): never {
+    return fail(this.placeOf(path, part), message);
+  }
 
-/** What a paste from a web page or another format leaves on the line that fails to parse. */
-const pasted: [RegExp, string][] = [
-  [/^```/, 'this is a Markdown code fence. Take it out, and the one at the end.'],
-  [/^\/\//, 'a comment starts with "#" here, not "//".'],
-  [/\u00a0/, 'this line has a no-break space (U+00A0). Type a plain space in its place.'],
-];
-
-const advice: Record<string, string> = {
-  TAB_AS_INDENT: 'a tab indents this line. YAML takes only spaces.',
-  MULTIPLE_DOCS: 'a second YAML document starts here. A file holds one matrix.',
-  BLOCK_AS_IMPLICIT_KEY: 'a value here holds ": ", or the line below is indented too far. Put such a value in quotes.',
-  TAG_RESOLVE_FAILED: 'a value that starts with "!" is a YAML tag. Put it in quotes.',
-};
-
-function toSpots(document: Document, placeOf: (offset: number) => string): Spot {
-  const anchors = new Map<string, { spot: Spot; values: number; characters: number; height: number }>();
-  const total = { values: 0, characters: 0, deepest: 0 };
-
-  function spend(at: Spot, values: number, characters: number, depth: number): void {
-    total.values += values;
-    total.characters += characters;
-    total.deepest = Math.max(total.deepest, depth);
-    if (depth > limits.depth) at.fail(`nested deeper than the limit of ${limits.depth} levels.`);
-    if (total.values > limits.values || total.characters > limits.characters) {
-      at.fail(
-        `with every alias expanded, the file is over the limit of ${limits.values} values or ${limits.characters} characters.`,
-      );
+  private find(path: Path): { key: unknown; value: unknown } {
+    let value: unknown = this.yaml.contents;
+    let key = value;
+    for (const step of path) {
+      const pair = typeof step === 'string' ? this.findPair(value, step) : undefined;
+      const item = isSeq(value) && typeof step === 'number' ? value.items[step] : pair?.value;
+      value = this.follow(item) ?? value;
+      key = pair?.key ?? value;
     }
+    return { key, value };
   }
 
-  function convert(node: Node | null, depth: number, outer: string): Spot {
-    const here = new Spot(null, node?.range ? placeOf(node.range[0]) : outer);
-    if (isAlias(node)) {
-      const anchor = anchors.get(node.source);
-      if (!anchor)
-        return here.fail(
-          `the alias *${node.source} has no anchor that ends before it. Text that starts with "*" needs quotes.`,
-        );
-      spend(here, anchor.values, anchor.characters, depth + anchor.height);
-      return anchor.spot;
-    }
-    const before = { ...total };
-    total.deepest = depth;
-    spend(here, 1, isScalar(node) ? String(node.value).length : 0, depth);
-    const spot = build(node, (child) => convert(child as Node | null, depth + 1, here.place), here.place);
-    if (node?.anchor) {
-      const [values, characters] = [total.values - before.values, total.characters - before.characters];
-      anchors.set(node.anchor, { spot, values, characters, height: total.deepest - depth });
-    }
-    total.deepest = Math.max(total.deepest, before.deepest);
-    return spot;
+  /** A map's own entry wins over a merged one, and an earlier merge over a later one. */
+  private findPair(map: unknown, name: string): Pair | undefined {
+    if (!isMap(map)) return undefined;
+    const named = (wanted: string) => map.items.filter(({ key }) => isScalar(key) && key.value === wanted);
+    const sources = named(mergeKey).flatMap(({ value }) => mergeSources(value, this.follow));
+    return named(name)[0] ?? sources.map((source) => this.findPair(source, name)).find(Boolean);
   }
-
-  return convert(document.contents, 0, placeOf(0));
-}
-
-function build(node: Node | null, convert: (child: unknown) => Spot, place: string): Spot {
-  if (isSeq(node)) {
-    const members = node.items.map(convert);
-    return new Spot(
-      members.map(({ value }) => value),
-      place,
-      '',
-      undefined,
-      members,
-    );
-  }
-  if (isMap(node)) {
-    const fields = collectFields(node.items.map((pair) => [convert(pair.key), convert(pair.value)]));
-    const value: JsonObject = Object.fromEntries([...fields].map(([name, { spot }]) => [name, spot.value]));
-    return new Spot(value, place, '', fields);
-  }
-  if (!isScalar(node)) return new Spot(null, place);
-  const text = node.source ?? String(node.value);
-  const plain = node.value === null || typeof node.value === 'boolean' || Number.isFinite(node.value);
-  return new Spot(plain ? (node.value as Json) : text, place, text);
-}
-
-function collectFields(pairs: [key: Spot, spot: Spot][]): Spot['fields'] {
-  const fields: Spot['fields'] = new Map();
-  const own = new Map<string, Spot>();
-  for (const [key, spot] of pairs) {
-    if (key.value !== null && typeof key.value === 'object') key.fail('a key must be text. Put it in quotes.');
-    if (key.text === '__proto__') key.fail('"__proto__" can\'t be a key.');
-    if (key.text === '<<') {
-      for (const source of spot.items) {
-        if (typeof source.value !== 'object' || Array.isArray(source.value)) key.fail('"<<" merges only maps.');
-        for (const [name, field] of source.fields) if (!fields.has(name)) fields.set(name, field);
-      }
-      continue;
-    }
-    const first = own.get(key.text);
-    if (first) key.fail(`duplicate key "${key.text}". It is first given at ${first.place}.`);
-    own.set(key.text, key);
-    fields.set(key.text, { key, spot });
-  }
-  return fields;
 }

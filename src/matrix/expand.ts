@@ -1,10 +1,13 @@
 import path from 'node:path';
 import { type Row, rootVariable } from '../core/row.js';
+import type { Harness } from '../harness/harness.js';
+import { unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
-import type { Spot } from './document.js';
-import { type Context, type Layer, readLayer } from './layer.js';
+import type { MatrixDocument } from './document.js';
+import { type Layer, toLayer } from './layer.js';
 import { limits } from './limits.js';
 import { resolveRow } from './resolve.js';
+import type { GivenMatrix } from './schema.js';
 
 interface Choice {
   axis: string;
@@ -13,83 +16,85 @@ interface Choice {
 }
 
 /** Every row of a matrix: `rows` times the combinations of `axes`, less `exclude`. */
-export function expandRows(root: Spot, context: Context): { base: Row; rows: Row[] } {
-  const read = (spot: Spot) => readLayer(spot, context);
-  const defaults = [root.get('defaults')].flatMap((spot) => (spot ? withoutParent(read(spot)) : []));
-  const own = new Map((root.get('rows')?.entries ?? []).map(([, spot, key]) => [readId(key), read(spot)]));
-  const axes = (root.get('axes')?.entries ?? []).map(([axis, values]): Choice[] => {
-    if (values.fields.size === 0) values.fail(`the axis "${axis}" has no values.`);
-    return values.entries.map(([, spot, key]) => ({ axis, value: readId(key), layer: withoutParent(read(spot)) }));
+export function expandRows(given: GivenMatrix, document: MatrixDocument, harness: Harness): { base: Row; rows: Row[] } {
+  const defaults = [withoutParent(toLayer(given.defaults, ['defaults'], document), document)];
+  const own = new Map(
+    document.inFileOrder(['rows'], given.rows).map(([id, keys]) => [id, toLayer(keys, ['rows', id], document)]),
+  );
+  const axes = document.inFileOrder(['axes'], given.axes).map(([axis, values]): Choice[] => {
+    if (Object.keys(values).length === 0) document.fail(['axes', axis], `the axis "${axis}" has no values.`);
+    return document.inFileOrder(['axes', axis], values).map(([value, keys]) => {
+      return { axis, value, layer: withoutParent(toLayer(keys, ['axes', axis, value], document), document) };
+    });
   });
-  if (own.size === 0 && axes.length === 0) root.fail('the matrix has no rows. Add one, such as rows: {plain: {}}.');
+  if (own.size === 0 && axes.length === 0)
+    document.fail([], 'the matrix has no rows. Add one, such as rows: {plain: {}}.');
 
   const count = axes.reduce((product, values) => product * values.length, Math.max(own.size, 1));
-  if (count > limits.cells) root.fail(`rows and axes make ${count} cells, over the limit of ${limits.cells}.`);
-  const isExcluded = readExclusions(root, axes.flat());
+  if (count > limits.cells) document.fail([], `rows and axes make ${count} cells, over the limit of ${limits.cells}.`);
+  const isExcluded = readExclusions(given.exclude ?? [], axes.flat(), document);
   const combinations = axes
     .reduce<Choice[][]>((all, values) => all.flatMap((chosen) => values.map((value) => [...chosen, value])), [[]])
     .filter((chosen) => !isExcluded(chosen));
-  if (combinations.length === 0) root.fail('exclude leaves no combination to run.');
+  if (combinations.length === 0) document.fail([], 'exclude leaves no combination to run.');
 
   const rows = new Map<string, Row>();
   for (const id of own.size > 0 ? own.keys() : [undefined]) {
-    const chain = id === undefined ? [] : chainOf(id, own);
+    const chain = id === undefined ? [] : chainOf(id, own, document);
     for (const chosen of combinations) {
       const suffix = chosen.map(({ axis, value }) => `${axis}=${value}`);
       const nameOf = (head?: string) => [...(head === undefined ? [] : [head]), ...suffix].join('/');
       const layers = [...defaults, ...chain, ...chosen.map(({ layer }) => layer)];
       const row = resolveRow(nameOf(id), layers);
-      const spot = layers.at(-1)?.spot ?? root;
       const conflict = rows.has(row.id)
         ? 'another row has this id.'
-        : (context.harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
-      if (conflict) spot.fail(`row ${row.id}: ${conflict}`);
+        : (harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
+      if (conflict) document.fail(layers.at(-1)?.path ?? [], `row ${row.id}: ${conflict}`);
       rows.set(row.id, row.extends === undefined ? row : { ...row, extends: nameOf(row.extends) });
     }
   }
   return { base: resolveRow('', defaults), rows: [...rows.values()] };
 }
 
-const readId = (key: Spot): string => (key.text.trim() ? key.text : key.fail("a name can't be empty."));
-
-function withoutParent(layer: Layer): Layer {
-  if (layer.keys.extends) layer.spot.get('extends')?.fail('only a row under rows can extend another.');
+function withoutParent(layer: Layer, document: MatrixDocument): Layer {
+  if (layer.parent) document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
   return layer;
 }
 
 /** A row's ancestors, farthest first and without their note and expectations, then the row. */
-function chainOf(id: string, rows: Map<string, Layer>): Layer[] {
+function chainOf(id: string, rows: Map<string, Layer>, document: MatrixDocument): Layer[] {
   const chain: Layer[] = [];
   const seen = [id];
   for (let layer = rows.get(id); layer; ) {
-    const { note: _note, ...keys } = layer.keys;
-    const inherited = { ...layer, keys, expectations: { expect: {}, expectOn: [], expectLive: {} } };
+    const { note: _note, ...changes } = layer.changes;
+    const inherited = { ...layer, changes, expectations: { expect: {}, expectOn: [], expectLive: {} } };
     chain.unshift(chain.length === 0 ? layer : inherited);
-    const parent = layer.spot.get('extends');
-    if (!parent || parent.value === null) break;
-    if (seen.includes(parent.text)) parent.fail(`extends makes a cycle: ${[...seen, parent.text].join(' -> ')}.`);
-    if (seen.push(parent.text) > limits.extendsChain)
-      parent.fail(`extends is over the limit of ${limits.extendsChain} rows deep.`);
-    layer =
-      rows.get(parent.text) ??
-      parent.fail(`no row "${parent.text}" to extend.${suggest(parent.text, [...rows.keys()])}`);
+    const { parent } = layer;
+    if (parent === undefined) break;
+    const at = [...layer.path, 'extends'];
+    if (seen.includes(parent)) document.fail(at, `extends makes a cycle: ${[...seen, parent].join(' -> ')}.`);
+    if (seen.push(parent) > limits.extendsChain)
+      document.fail(at, `extends is over the limit of ${limits.extendsChain} rows deep.`);
+    layer = rows.get(parent) ?? document.fail(at, `no row "${parent}" to extend.${suggest(parent, [...rows.keys()])}`);
   }
   return chain;
 }
 
-function readExclusions(root: Spot, choices: Choice[]): (chosen: Choice[]) => boolean {
-  const axes = [...(root.get('axes')?.fields.keys() ?? [])];
-  const exclusions = (root.get('exclude')?.items ?? []).map((exclusion) =>
-    exclusion.entries.map(([axis, value, key]) => {
-      if (!axes.includes(axis)) key.fail(`no axis "${axis}".${suggest(axis, axes)}`);
+function readExclusions(
+  exclude: Record<string, string>[],
+  choices: Choice[],
+  document: MatrixDocument,
+): (chosen: Choice[]) => boolean {
+  const axes = unique(choices.map(({ axis }) => axis));
+  const exclusions = exclude.map((exclusion, index) =>
+    Object.entries(exclusion).map(([axis, value]) => {
+      const at = ['exclude', index, axis];
+      if (!axes.includes(axis)) document.fail(at, `no axis "${axis}".${suggest(axis, axes)}`, 'key');
       const ofAxis = choices.filter((choice) => choice.axis === axis);
-      const known = suggest(
-        value.text,
-        ofAxis.map((choice) => choice.value),
-      );
+      const values = ofAxis.map((choice) => choice.value);
       return (
-        ofAxis.find((choice) => choice.value === value.text) ??
-        value.fail(`the axis "${axis}" has no value "${value.text}".${known}`)
+        ofAxis.find((choice) => choice.value === value) ??
+        document.fail(at, `the axis "${axis}" has no value "${value}".${suggest(value, values)}`)
       );
     }),
   );

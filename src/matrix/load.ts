@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeUnknownFact, isFact, isFactPattern } from '../facts/catalogue.js';
 import type { Harness } from '../harness/harness.js';
-import { findHarness } from '../harness/registry.js';
-import { parseSpec, splitSpecs } from '../install/spec.js';
+import { harnesses } from '../harness/registry.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { decodeText, resolvePath } from '../support/files.js';
+import { isMap } from '../support/json.js';
 import { formatSize } from '../support/size.js';
-import { parseSpots, type Spot } from './document.js';
+import { MatrixDocument } from './document.js';
 import { expandRows } from './expand.js';
-import { rejectNumber } from './layer.js';
 import { limits } from './limits.js';
 import type { Matrix } from './matrix.js';
+import { textOf } from './scalar.js';
+import { matrixSchema } from './schema.js';
 import { Sources } from './sources.js';
 import { validate } from './validate.js';
 
@@ -21,29 +21,33 @@ export function loadMatrix(file: string): Matrix {
 }
 
 export function parseMatrix(source: string, shownAs: string): Matrix {
-  const file = resolvePath(shownAs);
-  const root = parseSpots(source, shownAs);
-  validate(root);
-  const given = (key: string) => (root.get(key)?.value === null ? undefined : root.get(key));
-  const facts = (key: string, isKnown: (name: string) => boolean) =>
-    (given(key)?.items ?? []).map((item) =>
-      isKnown(item.text) ? item.text : item.fail(describeUnknownFact(item.text)),
-    );
+  const document = new MatrixDocument(source, shownAs);
+  return readMatrix(document, harnessOf(document), new Sources(resolvePath(shownAs)));
+}
 
-  const harness = findHarness(given('harness')?.text);
-  const name = readName(given('name'), file);
+/** Reads a document for one harness. Calls for several harnesses can share the document and the sources. */
+function readMatrix(document: MatrixDocument, harness: Harness, sources: Sources): Matrix {
+  const file = sources.matrixFile;
+  const given = validate(document, matrixSchema({ harness, sources }));
+  const name = given.name ?? defaultName(file);
   return {
     file,
     name,
-    title: given('title')?.text ?? name,
-    about: given('about')?.text,
+    title: given.title ?? name,
+    about: given.about ?? undefined,
     harness,
-    versions: readVersions(given('versions'), harness, path.dirname(file)),
-    columns: facts('columns', isFact),
-    watch: facts('watch', isFactPattern),
-    ignore: facts('ignore', isFactPattern),
-    ...expandRows(root, { harness, sources: new Sources(file) }),
+    versions: given.versions ?? ['latest'],
+    columns: given.columns ?? [],
+    watch: given.watch ?? [],
+    ignore: given.ignore ?? [],
+    ...expandRows(given, document, harness),
   };
+}
+
+/** An unknown name gives the default harness, whose schema then reports the name with its place. */
+function harnessOf({ value }: MatrixDocument): Harness {
+  const name = textOf(isMap(value) && value.harness);
+  return harnesses.find((harness) => harness.name === name) ?? harnesses[0];
 }
 
 function readSource(file: string): string {
@@ -72,26 +76,7 @@ function readSource(file: string): string {
   }
 }
 
-function readName(spot: Spot | undefined, file: string): string {
+function defaultName(file: string): string {
   const stem = path.parse(file).name;
-  if (!spot) return (stem === 'matrix' && path.basename(path.dirname(file))) || stem.replace(/^\.+$/, 'matrix');
-  if (/^\.*$|[/\\\p{Cc}]/u.test(spot.text.trim()) || Buffer.byteLength(spot.text) > 200) {
-    spot.fail(
-      'name becomes one folder under the results, so it takes no slash, control character or more than 200 bytes.',
-    );
-  }
-  return spot.text;
-}
-
-function readVersions(spot: Spot | undefined, harness: Harness, folder: string): string[] {
-  if (!spot) return ['latest'];
-  const specs = spot.items.flatMap((item) => {
-    rejectNumber(item);
-    try {
-      return splitSpecs(item.text).map((text) => parseSpec(text, harness, folder).text);
-    } catch (error) {
-      return item.fail(messageOf(error));
-    }
-  });
-  return specs.length > 0 ? specs : spot.fail('versions is empty. Leave it out for the latest.');
+  return (stem === 'matrix' && path.basename(path.dirname(file))) || stem.replace(/^\.+$/, 'matrix');
 }

@@ -1,21 +1,44 @@
 import { blankRow, type ExpectLayer, type Row } from '../core/row.js';
-import { isMap, merge, withoutNulls } from '../support/json.js';
-import type { Layer } from './layer.js';
+import { type JsonObject, merge, withoutNulls } from '../support/json.js';
 
-const replacedWhole = ['files', 'extract'];
+export type RowKeys = Required<Omit<Row, 'id' | 'expectations'>>;
+
+/** What one layer does to the value that the layers before it gave. */
+export type Change<T> = (before?: T) => T;
+
+/** `null` removes what came before. */
+export type Changes = { [Key in keyof RowKeys]?: Change<RowKeys[Key]> | null };
+
+export const replace =
+  <T>(value: T): Change<T> =>
+  () =>
+    value;
+
+/** Each entry replaces the one of its name, and a null entry removes it. */
+export const mergeEntries =
+  <T>(entries: Record<string, T | null>): Change<Record<string, T>> =>
+  (before) =>
+    withoutNulls({ ...before, ...entries });
+
+export const mergeDeeply =
+  (map: JsonObject): Change<JsonObject> =>
+  (before) =>
+    merge(before ?? {}, map);
 
 /** Folds layers into a row, later ones winning. */
-export function resolveRow(id: string, layers: Pick<Layer, 'keys' | 'expectations'>[]): Row {
-  const keys = new Map<string, unknown>();
-  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer.keys))) {
-    const old = keys.get(key);
-    const base = isMap(old) ? old : {};
-    if (value === null) keys.delete(key);
-    else if (!isMap(value)) keys.set(key, value);
-    else keys.set(key, replacedWhole.includes(key) ? withoutNulls({ ...base, ...value }) : merge(base, value));
-  }
+export function resolveRow(id: string, layers: { changes: Changes; expectations: ExpectLayer }[]): Row {
+  const keys: Partial<RowKeys> = {};
+  for (const { changes } of layers) applyChanges(keys, changes);
   const expectations = layers.map((layer) => layer.expectations).filter((layer) => !isEmpty(layer));
-  return { ...blankRow, ...Object.fromEntries(keys), id, expectations };
+  return { ...blankRow, ...keys, id, expectations };
+}
+
+function applyChanges<T>(keys: Partial<T>, changes: { [Key in keyof T]?: Change<T[Key]> | null }): void {
+  for (const key in changes) {
+    const change = changes[key];
+    if (change) keys[key] = change(keys[key]);
+    else if (change === null) delete keys[key];
+  }
 }
 
 const isEmpty = (layer: ExpectLayer): boolean =>

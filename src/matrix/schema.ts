@@ -1,97 +1,145 @@
 import * as z from 'zod';
-import { families, fixedFacts } from '../facts/catalogue.js';
-import { harnessNames } from '../harness/registry.js';
-import { escapeRegex } from '../support/text.js';
+import type { Harness } from '../harness/harness.js';
+import { harnesses, harnessNames } from '../harness/registry.js';
+import { fact, factPattern, matchers } from './expect-schema.js';
 import { limits } from './limits.js';
+import * as read from './readers.js';
+import { mergeDeeply, mergeEntries, type RowKeys, replace } from './resolve.js';
+import { scriptSchema } from './script-schema.js';
+import { pathInCell, Sources } from './sources.js';
+import {
+  convert,
+  fields,
+  filled,
+  jsonMap,
+  key,
+  listOf,
+  mapOf,
+  plain,
+  readFilled,
+  readRange,
+  recordOf,
+  regex,
+  text,
+  texts,
+  versionText,
+} from './values.js';
 
-// Shapes only: layer.ts turns what passes into values, so the editor's schema accepts just what the loader does.
+/** What a matrix is read for. */
+export interface Context {
+  harness: Harness;
+  sources: Sources;
+}
 
-const text = z.union([z.string(), z.number(), z.boolean()]);
-const listOf = <T extends z.ZodType>(item: T) => z.union([z.array(item), item]);
-const mapOf = <T extends z.ZodType>(value: T) => z.record(z.string(), value.nullable());
-const key = <T extends z.ZodType>(type: T, description: string) => type.nullish().describe(description);
-const texts = listOf(text);
-const anything = z.record(z.string(), z.unknown());
+export type GivenMatrix = z.output<ReturnType<typeof matrixSchema>>;
+export type GivenRow = z.output<z.ZodObject<ReturnType<typeof rowKeys>>>;
 
-export const conditionsSchema = z.strictObject({
-  includes: texts.optional().describe('Each is present. * is a wildcard; on a text, a substring.'),
-  excludes: texts.optional().describe('None is present.'),
-  only: texts.optional().describe('Nothing outside this list is present.'),
-  count: z.int().min(0).optional().describe('The length of a list or text.'),
-  min: z.number().optional().describe('The least number, or length.'),
-  max: z.number().optional().describe('The greatest number, or length.'),
-  matches: text.optional().describe('A regex; on a list, some item matches.'),
-  observed: z.boolean().optional().describe('false accepts only a fact that was not observed.'),
-});
+/** A row key whose value replaces the earlier one. */
+const replaced = <T>(schema: z.ZodType<T>, description: string) =>
+  key(
+    schema.transform((value) => replace(value)),
+    description,
+  );
 
-const matcher = z.union([z.array(text), conditionsSchema, text]).meta({ id: 'matcher' });
-const familyPattern = `^(${[...families, 'child.'].map(escapeRegex).join('|')}).`;
-const expectations = mapOf(matcher).meta({
-  id: 'expectations',
-  propertyNames: { anyOf: [{ enum: fixedFacts }, { type: 'string', pattern: familyPattern }] },
-});
+/** A row key whose entries each replace the earlier one of their name. */
+const merged = <T>(schema: z.ZodType<Record<string, T | null>>, description: string) =>
+  key(
+    schema.transform((entries) => mergeEntries<T>(entries)),
+    description,
+  );
 
-export const stepSchema = z
-  .strictObject({
-    tool: text.optional().describe('Call this tool.'),
-    input: anything.nullish().describe("The tool call's input."),
-    skill: texts.optional().describe('Call these skills.'),
-    say: text.optional().describe('Answer with this text.'),
-  })
-  .meta({ id: 'step' });
-const script = listOf(listOf(stepSchema)).meta({ id: 'script' });
+// Zod takes a key with a preprocess for optional when it writes the editor's schema.
+const extraction = fields({
+  from: convert(text, pathInCell).describe('log, stdout, stderr, request, or a file under the root.'),
+  match: regex.describe('A line-wise regex; group 1, if there is one, is kept.'),
+}).meta({ required: ['from', 'match'] });
 
-export const extractSchema = z.strictObject({
-  from: text.describe('log, stdout, stderr, request, or a file under the root.'),
-  match: text.describe('A line-wise regex; group 1, if there is one, is kept.'),
-});
+/** Each field of `Row` has one entry here, which says how it is read and how layers combine. */
+function rowKeys({ harness, sources }: Context) {
+  const script = scriptSchema(harness);
+  const flags = recordOf(z.unknown().transform(read.readFlagValue), (name) => read.readFlag(name, harness));
+  const plugin = convert(text, (written) => sources.plugin(written));
+  const instruction = convert(text, (written) => sources.instruction(written));
+  const file = convert(z.unknown(), (entry) => read.readFile(entry, sources));
+  return {
+    extends: replaced(text, "Another row's id."),
+    note: replaced(text, 'A remark for the report.'),
+    model: replaced(filled, "The model to ask for. Default: probe's choice for the harness."),
+    prompt: replaced(convert(listOf(filled), read.readPrompts), 'Text, or a list sent in turn in one session.'),
+    tools: replaced(convert(texts, read.splitAtCommas), "[] is none; absent is the harness's default."),
+    settings: key(jsonMap, "The harness's settings."),
+    skillOverrides: key(jsonMap, 'Short for settings.skillOverrides.'),
+    env: merged(mapOf(text, read.readVariable), 'Environment variables.'),
+    flags: key(
+      convert(flags, mergeDeeply),
+      'Long flag -> value: true is bare, false absent, a map JSON, and a list repeats the flag.',
+    ),
+    args: replaced(texts, 'Raw arguments after the flags.'),
+    plugins: replaced(convert(listOf(plugin), read.checkPlugins), 'Plugins or extensions to load.'),
+    instructions: replaced(listOf(instruction), 'Files, or folders with a SKILL.md, to append to the system prompt.'),
+    files: merged(
+      recordOf(file, read.readFilePath),
+      'Path under the root -> text, {from: path}, {link: target}, or a map to write as JSON.',
+    ),
+    setup: replaced(texts, 'Shell commands to run in the workspace first.'),
+    cwd: replaced(convert(text, pathInCell), 'Where the session starts, under the root. Default: workspace.'),
+    script: replaced(script, "The scripted model's turns, one for each main request."),
+    sweep: replaced(
+      plain(z.boolean()),
+      'Call every known skill in separate sessions, for skills.callable and skills.denied.',
+    ),
+    children: merged(
+      mapOf(script, read.readChildMarker),
+      'Brief marker -> the script of the subagent or fork whose prompt holds it.',
+    ),
+    markers: replaced(listOf(filled), 'Texts to count in what reached the model.'),
+    extract: merged(mapOf(extraction, readFilled), 'Name -> {from, match}, for the fact extract.<name>.'),
+    requires: replaced(convert(versionText, readRange), 'A semver range; elsewhere the cell is skipped.'),
+    timeout: replaced(plain(z.number().positive().max(limits.timeoutSeconds)), 'Seconds. Default: 60.'),
+    expect: key(matchers, 'Fact -> matcher.'),
+    expectOn: key(
+      mapOf(matchers, readRange),
+      'Semver range -> entries that replace or add to expect on those versions.',
+    ),
+    expectLive: key(matchers, 'Entries judged only in a live run.'),
+  } satisfies Record<keyof RowKeys | 'skillOverrides' | 'expect' | 'expectOn' | 'expectLive', z.ZodType>;
+}
 
-export const rowSchema = z
-  .strictObject({
-    extends: key(text, "Another row's id."),
-    note: key(text, 'A remark for the report.'),
-    model: key(text, 'Default: haiku.'),
-    prompt: key(texts, 'Text, or a list sent in turn in one session.'),
-    tools: key(texts, "[] is none; absent is the harness's default."),
-    settings: key(anything, "The harness's settings."),
-    skillOverrides: key(anything, 'Short for settings.skillOverrides.'),
-    env: key(mapOf(text), 'Environment variables.'),
-    flags: key(anything, 'Long flag -> value: true is bare, false absent, a map JSON, and a list repeats the flag.'),
-    args: key(texts, 'Raw arguments after the flags.'),
-    plugins: key(texts, 'Plugins or extensions to load.'),
-    instructions: key(texts, 'Files, or folders with a SKILL.md, to append to the system prompt.'),
-    files: key(anything, 'Path under the root -> text, {from: path}, {link: target}, or a map to write as JSON.'),
-    setup: key(texts, 'Shell commands to run in the workspace first.'),
-    cwd: key(text, 'Where the session starts, under the root. Default: workspace.'),
-    script: key(script, "The scripted model's turns, one for each main request."),
-    sweep: key(z.boolean(), 'Call every known skill in separate sessions, for skills.callable and skills.denied.'),
-    children: key(mapOf(script), 'Brief marker -> the script of the subagent or fork whose prompt holds it.'),
-    markers: key(texts, 'Texts to count in what reached the model.'),
-    extract: key(mapOf(extractSchema), 'Name -> {from, match}, for the fact extract.<name>.'),
-    requires: key(text, 'A semver range; elsewhere the cell is skipped.'),
-    timeout: key(z.number().positive().max(limits.timeoutSeconds), 'Seconds. Default: 60.'),
-    expect: key(expectations, 'Fact -> matcher.'),
-    expectOn: key(mapOf(expectations), 'Semver range -> entries that replace or add to expect on those versions.'),
-    expectLive: key(expectations, 'Entries judged only in a live run.'),
-  })
-  .meta({ id: 'row' });
+/** The one reader of a matrix, and the source of the editor's schema. */
+export function matrixSchema(context: Context) {
+  const row = fields(rowKeys(context)).meta({ id: 'row' });
+  const rows = mapOf(row, read.readId);
+  const specs = convert(versionText, (written) => read.readSpecs(written, context.harness, context.sources.matrixFile));
+  return fields({
+    $schema: key(plain(z.string()), 'For editors; ignored.'),
+    name: key(
+      convert(text, read.readName),
+      "Names the results. Default: the file's stem, or its folder's name for matrix.yaml.",
+    ),
+    title: key(text, "The report's heading."),
+    about: key(text, 'Markdown text for the report.'),
+    harness: key(z.enum(harnessNames), `Default: ${harnesses[0].name}.`),
+    versions: key(
+      convert(listOf(specs), read.readVersions),
+      'Exact versions, dist-tags, ranges, "installed" or paths. Default: latest.',
+    ),
+    defaults: key(row, 'Row keys that every row starts from.'),
+    rows: key(rows, 'Id -> row keys, in order.'),
+    axes: key(recordOf(rows), 'Axis -> value name -> row keys. Every combination is run.'),
+    exclude: key(listOf(recordOf(text)), 'Combinations of axis values to leave out.'),
+    columns: key(listOf(fact), 'Facts to add to the table.'),
+    watch: key(listOf(factPattern), 'Facts or globs to add to those that are compared.'),
+    ignore: key(listOf(factPattern), 'Facts or globs to take from those that are compared.'),
+  });
+}
 
-export const matrixSchema = z.strictObject({
-  $schema: key(z.string(), 'For editors; ignored.'),
-  name: key(text, "Names the results. Default: the file's stem, or its folder's name for matrix.yaml."),
-  title: key(text, "The report's heading."),
-  about: key(text, 'Markdown text for the report.'),
-  harness: key(z.enum(harnessNames), 'Default: claude-code.'),
-  versions: key(texts, 'Exact versions, dist-tags, ranges, "installed" or paths. Default: latest.'),
-  defaults: key(rowSchema, 'Row keys that every row starts from.'),
-  rows: key(mapOf(rowSchema), 'Id -> row keys, in order.'),
-  axes: key(z.record(z.string(), mapOf(rowSchema)), 'Axis -> value name -> row keys. Every combination is run.'),
-  exclude: key(listOf(z.record(z.string(), text)), 'Combinations of axis values to leave out.'),
-  columns: key(texts, 'Facts to add to the table.'),
-  watch: key(texts, 'Facts or globs to add to those that are compared.'),
-  ignore: key(texts, 'Facts or globs to take from those that are compared.'),
-});
+/** For looking at the schema's shape, which is the same in every context. */
+const anyContext = (): Context => ({ harness: harnesses[0], sources: new Sources('') });
+
+export const isRowKey = (name: string): boolean => Object.hasOwn(rowKeys(anyContext()), name);
 
 /** The JSON Schema that editors read. */
-export const editorSchema = (): string =>
-  `${JSON.stringify({ title: 'probe matrix', ...z.toJSONSchema(matrixSchema, { target: 'draft-7' }) }, null, 2)}\n`;
+export function editorSchema(): string {
+  const schema = z.toJSONSchema(matrixSchema(anyContext()), { target: 'draft-7', io: 'input' });
+  return `${JSON.stringify({ title: 'probe matrix', ...schema }, null, 2)}\n`;
+}

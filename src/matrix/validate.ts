@@ -1,47 +1,63 @@
 import type * as z from 'zod';
-import { isFact, isFactPattern } from '../facts/catalogue.js';
 import { UsageError } from '../support/errors.js';
 import { isMap, type Json, unique } from '../support/json.js';
 import { clip, suggest } from '../support/text.js';
-import type { Spot } from './document.js';
-import { conditionsSchema, extractSchema, matrixSchema, rowSchema, stepSchema } from './schema.js';
+import type { MatrixDocument, Path } from './document.js';
+import { isFact, isFactPattern } from './fact-names.js';
+import { textOf, toJson, unwrap } from './scalar.js';
+import { isRowKey } from './schema.js';
 
 type Issue = z.core.$ZodIssue;
 const mostShown = 10;
 
-/** Checks the shape of a matrix, and names each mistake with its place. */
-export function validate(root: Spot): void {
-  if (root.value === null) root.fail('the matrix is empty. `probe init` writes one to start from.');
-  const issues = matrixSchema.safeParse(root.value, { jitless: true }).error?.issues ?? [];
-  const messages = unique(issues.flatMap((issue) => explain(issue, [], root)));
-  if (messages.length === 0) return;
-  const more = messages.length > mostShown ? [`and ${messages.length - mostShown} more.`] : [];
-  throw new UsageError([...messages.slice(0, mostShown), ...more].join('\n'));
+/** Reads a document with a schema, or names each mistake with its place. */
+export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>): T {
+  if (unwrap(document.value) === null) document.fail([], 'the matrix is empty. `probe init` writes one to start from.');
+  const result = schema.safeParse(document.value, { jitless: true });
+  if (result.success) return result.data;
+
+  const issues = result.error.issues.flatMap((issue) => narrow(issue, []));
+  // A wrong shape also causes refusals around it, which would mislead.
+  const shapes = issues.filter(({ code }) => code !== 'custom');
+  const mistakes = (shapes.length > 0 ? shapes : issues).flatMap(splitByKey);
+  const messages = unique(mistakes.slice(0, mostShown).flatMap((issue) => explain(issue, document)));
+  const more = mistakes.length > mostShown ? [`and ${mistakes.length - mostShown} more.`] : [];
+  throw new UsageError([...messages, ...more].join('\n'));
 }
 
-function explain(issue: Issue, prefix: PropertyKey[], root: Spot): string[] {
+/** Replaces a union's issue with those of the branch that was meant, each with its whole path. */
+function narrow(issue: Issue, prefix: Path): Issue[] {
   const path = [...prefix, ...issue.path];
-  if (issue.code === 'invalid_union') {
-    const meant = issue.errors.find((branch) => branch.some((inner) => typesWanted(inner).length === 0));
-    if (meant) return meant.flatMap((inner) => explain(inner, path, root));
-  }
+  const branches = issue.code === 'invalid_union' ? issue.errors : [];
+  const meant = branches.find((branch) => branch.some((inner) => typesWanted(inner).length === 0));
+  return meant ? meant.flatMap((inner) => narrow(inner, path)) : [{ ...issue, path }];
+}
 
-  const { spot, found } = follow(root, path);
-  const name = path.join('.') || 'the matrix';
-  if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map(
-      (key) => `${spot.fields.get(key)?.key.place}: unknown key "${key}".${adviseOnKey(key, path)}`,
-    );
-  }
-  if (!found) return [`${spot.place}: ${name} is missing.`];
-  if (issue.code === 'invalid_value') {
-    return [`${spot.place}: unknown ${name} ${describe(spot.value)}.${suggest(spot.text, issue.values.map(String))}`];
-  }
+const splitByKey = (issue: Issue): Issue[] =>
+  issue.code === 'unrecognized_keys' ? issue.keys.map((key) => ({ ...issue, keys: [key] })) : [issue];
+
+function explain(issue: Issue, document: MatrixDocument): string[] {
+  const { path } = issue;
+  if (issue.code === 'custom') return [`${document.placeOf(path, issue.params?.part)}: ${issue.message}`];
+  if (issue.code !== 'unrecognized_keys') return [`${document.placeOf(path)}: ${describeShape(issue, document)}`];
+  const known = 'known' in issue && Array.isArray(issue.known) ? issue.known : [];
+  return issue.keys.map(
+    (key) => `${document.placeOf([...path, key], 'key')}: unknown key "${key}".${adviseOnKey(key, path, known)}`,
+  );
+}
+
+function describeShape(issue: Issue, document: MatrixDocument): string {
+  const name = issue.path.join('.') || 'the matrix';
+  const written = issue.path.reduce(childOf, document.value);
+  if (written === undefined) return `${name} is missing.`;
+  const value = toJson(written);
+  if (issue.code === 'invalid_value')
+    return `unknown ${name} ${describe(value)}.${suggest(textOf(written), issue.values.map(String))}`;
   const wanted = unique(typesWanted({ ...issue, path: [] }).map((type) => typeNames[type] ?? type));
-  if (wanted.length === 0) return [`${spot.place}: ${name}: ${issue.message}.`];
+  if (wanted.length === 0) return `${name}: ${issue.message}.`;
   const choices = wanted.includes('text') ? wanted.filter((type) => !/number|true/.test(type)) : wanted;
-  const hint = isMap(spot.value) && wanted.includes('text') ? ' Text that holds ": " needs quotes.' : '';
-  return [`${spot.place}: ${name} must be ${choices.join(' or ')}, not ${describe(spot.value)}.${hint}`];
+  const hint = isMap(value) && wanted.includes('text') ? ' Text that holds ": " needs quotes.' : '';
+  return `${name} must be ${choices.join(' or ')}, not ${describe(value)}.${hint}`;
 }
 
 /** The types that the value itself should have had; none if the issue lies deeper. */
@@ -69,26 +85,15 @@ function describe(value: Json): string {
   return isMap(value) ? 'a map' : clip(JSON.stringify(value), 60);
 }
 
-function follow(root: Spot, path: PropertyKey[]): { spot: Spot; found: boolean } {
-  let spot = root;
-  for (const step of path) {
-    const next = typeof step === 'number' ? spot.items[step] : spot.get(String(step));
-    if (!next) return { spot, found: false };
-    spot = next;
-  }
-  return { spot, found: true };
+function childOf(outer: unknown, step: PropertyKey): unknown {
+  if (Array.isArray(outer)) return outer[Number(step)];
+  return isMap(outer) ? outer[String(step)] : undefined;
 }
 
-const rowDepths: Record<string, number> = { defaults: 1, rows: 2, axes: 3 };
-const nestedSchemas: Record<string, z.ZodObject> = { script: stepSchema, children: stepSchema, extract: extractSchema };
-
-function adviseOnKey(key: string, path: PropertyKey[]): string {
-  if (path.length === 0 && Object.hasOwn(rowSchema.shape, key))
-    return ' It is a row key: put it under defaults or a row.';
+function adviseOnKey(key: string, path: Path, known: string[]): string {
+  if (path.length === 0 && isRowKey(key)) return ' It is a row key: put it under defaults or a row.';
   const dotted = `${String(path.at(-1))}.${key}`;
   if (path.some((step) => /^expect/.test(String(step))) && !isFact(String(path.at(-1))) && isFactPattern(`${dotted}*`))
     return ` A fact's name is one key, with dots: "${dotted}".`;
-  const rowKey = path[rowDepths[String(path[0])] ?? 0];
-  const inRow = rowKey === undefined ? rowSchema : (nestedSchemas[String(rowKey)] ?? conditionsSchema);
-  return suggest(key, Object.keys((path.length === 0 ? matrixSchema : inRow).shape));
+  return suggest(key, known);
 }

@@ -75,6 +75,17 @@ test(
   'keeps only the last',
 );
 
+// Places through aliases and merge keys
+test('a merged value', refuses, 'rows:\n  a: {<<: [{note: x}, {cwd: ..}]}', '2:29:', 'leads outside');
+test('an own value over a merged one', refuses, 'rows:\n  a: {<<: {cwd: x}, cwd: ..}', '2:26:', 'leads outside');
+test('an aliased value', refuses, 'title: &t soon\nrows: {a: {timeout: *t}}', '1:11:', 'must be a number');
+test('a key merged by alias', refuses, 'defaults: {env: &e {tols: x}}\nrows: {a: {<<: *e}}', '1:21:', '"tools"?');
+test(refuses, row('<<: text'), '3:5:', '"<<" merges only maps');
+test(refuses, row('settings: !!set {a}'), '3:21:', 'only plain lists and maps');
+test(refuses, row('expectOn: {2.10: {}}'), '3:16:', '"2.10" in quotes');
+test(refuses, row('expectOn: {exit: {count: 1}}'), '3:16:', '"exit" is no semver range');
+test(refuses, row('script: [{skill: []}, {say: x}]'), '3:14:', 'a turn needs at least one step');
+
 // Limits
 const bomb = Array.from(
   { length: 12 },
@@ -84,6 +95,16 @@ const axis = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`v${in
 test(refuses, bomb, '6:', 'with every alias expanded, the file is over the limit');
 test(refuses, 'rows: &self {a: *self}', '1:17:', 'has no anchor that ends before it');
 test(refuses, `a: ${'['.repeat(100)}${']'.repeat(100)}`, '1:', 'nested deeper than the limit');
+const nested = (open, close = '') => `${open.repeat(100_000)}1${close.repeat(100_000)}\n`;
+for (const [kind, source] of Object.entries({
+  'flow lists': nested('[', ']'),
+  'flow maps': nested('{a: ', '}'),
+  'JSON objects': nested('{"a":', '}'),
+  'unclosed lists': nested('['),
+  'block lists': `${nested('- ')}- 2`,
+  'block keys': nested('? '),
+}))
+  test(`100,000 levels of ${kind}`, refuses, source, '1:', 'nested deeper than the limit of 64 levels');
 test(
   refuses,
   { axes: { a: axis, b: axis, c: axis, d: axis, e: axis } },

@@ -21,3 +21,8 @@ test('the schema rejects an unknown key, fact or matcher', (t) => {
   t.false(accepts({ rows: { a: { expect: { 'skills.ofered': [] } } } }));
   t.false(accepts({ rows: { a: { expect: { agents: { include: 'x' } } } } }));
 });
+
+test('the schema requires both keys of an extract', (t) => {
+  t.true(accepts({ rows: { a: { extract: { x: { from: 'log', match: 'a' } } } } }));
+  t.false(accepts({ rows: { a: { extract: { x: { from: 'log' } } } } }));
+});

@@ -71,6 +71,32 @@ test('numbers and booleans as row ids keep their spelling and order', (t) => {
   t.deepEqual(rows[1].env, { V: '1.10', MODE: '0755' });
 });
 
+test('spellings and order pass through aliases and merge keys', (t) => {
+  const { rows } = matrixOf(`
+defaults: {env: &e {V: 1.10, B: True}, settings: *e, files: {l: {link: ~}}}
+rows:
+  "<<": [{9: {env: {<<: *e, W: 007}}, 3: }, ~]
+  1: {expectOn: {"3": {reply: 1.0}, "2": {reply: 1}}}`);
+  t.deepEqual(
+    rows.map(({ id }) => id),
+    ['9', '3', '1'],
+  );
+  t.like(rows[0], {
+    env: { V: '1.10', B: 'True', W: '007' },
+    settings: { V: 1.1, B: true },
+    files: { l: { link: '~' } },
+  });
+  t.deepEqual(rows[2].expectations[0].expectOn, [
+    ['3', { reply: '1.0' }],
+    ['2', { reply: 1 }],
+  ]);
+});
+
+test("a matcher's conditions keep the file's order", (t) => {
+  const [row] = matrixOf('rows: {a: {expect: {agents: {max: 2, includes: x}}}}').rows;
+  t.deepEqual(Object.keys(row.expectations[0].expect.agents), ['max', 'includes']);
+});
+
 test.serial('~, spaces and accents in source paths', (t) => {
   const home = folderWith(t, {
     [`mes outils/${'été'.normalize('NFD')}/a`]: '',

@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import type { Conditions, Matcher } from '../core/fact.js';
+import type { Matchers } from '../core/row.js';
+import { isMap } from '../support/json.js';
+import { escapeRegex } from '../support/text.js';
+import { describeUnknownFact, families, fixedFacts, isFact, isFactPattern, isNumber } from './fact-names.js';
+import { convert, fields, literal, mapOf, plain, refuse, regex, text } from './values.js';
+
+const readFact = (name: string): string => (isFact(name) ? name : refuse(describeUnknownFact(name)));
+
+export const fact = convert(text, readFact);
+export const factPattern = convert(text, (name) => (isFactPattern(name) ? name : refuse(describeUnknownFact(name))));
+
+const literals = z.union([z.array(literal), literal]);
+
+const conditions = fields({
+  includes: literals.optional().describe('Each is present. * is a wildcard; on a text, a substring.'),
+  excludes: literals.optional().describe('None is present.'),
+  only: literals.optional().describe('Nothing outside this list is present.'),
+  count: plain(z.int().min(0)).optional().describe('The length of a list or text.'),
+  min: plain(z.number()).optional().describe('The least number, or length.'),
+  max: plain(z.number()).optional().describe('The greatest number, or length.'),
+  matches: regex.optional().describe('A regex; on a list, some item matches.'),
+  observed: plain(z.boolean()).optional().describe('false accepts only a fact that was not observed.'),
+});
+
+const matcher: z.ZodType<Matcher> = z
+  .union([z.array(literal), convert(conditions, checkConditions), literal])
+  .meta({ id: 'matcher' });
+
+const familyPattern = `^(${[...families, 'child.'].map(escapeRegex).join('|')}).`;
+
+export const matchers = convert(mapOf(matcher, readFact), checkCounts).meta({
+  id: 'expectations',
+  propertyNames: { anyOf: [{ enum: fixedFacts }, { type: 'string', pattern: familyPattern }] },
+});
+
+function checkConditions(given: Conditions): Conditions {
+  const { length } = Object.keys(given);
+  if (length === 0) refuse('an empty matcher checks nothing. Write a value, or {observed: true}.');
+  if (given.observed === false && length > 1) refuse('{observed: false} goes with no other condition.');
+  return given;
+}
+
+function checkCounts(given: Matchers): Matchers {
+  for (const [name, value] of Object.entries(given)) {
+    if (isNumber(name) && isMap(value) && 'count' in value)
+      refuse(`${name} is a number, and count is for a list or a text. Write the number itself.`, [name, 'count']);
+  }
+  return given;
+}

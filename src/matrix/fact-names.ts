@@ -1,0 +1,1 @@
+export { describeUnknownFact, families, fixedFacts, isFact, isFactPattern, isNumber } from '../facts/catalogue.js';
