@@ -1,14 +1,15 @@
-import type { Results } from './core/cell.js';
 import { findMatrix } from './matrix/find.js';
 import { Relay } from './model/relay.js';
-import { readUpstream } from './protocol/anthropic-messages/credential.js';
+import { readUpstream } from './protocol/anthropic-messages/upstream.js';
+import { type ResultsJson, resultsJson } from './report/json.js';
 import { planRun, runPlan } from './run/run-matrix.js';
 import { withRunner } from './run/runner.js';
 import { RunError, UsageError } from './support/errors.js';
 import { toList } from './support/json.js';
 
-export type { Cell, Mode, Repeat, Results, Status, Tokens } from './core/cell.js';
+export type { ErrorCode, WarningCode } from './core/codes.js';
 export type { Facts, FactValue, Failure, Matcher } from './core/fact.js';
+export type { CellJson as Cell, ResultsJson as Results } from './report/json.js';
 export { RunError, UsageError };
 
 export interface RunOptions {
@@ -34,7 +35,7 @@ export interface RunOptions {
  * Runs a matrix file, or a shipped probe by name, and returns what `probe run --json` prints. A failed expectation
  * is a cell's `status`; a bad matrix throws `UsageError`.
  */
-export async function runMatrix(matrix: string, options: RunOptions = {}): Promise<Results> {
+export async function runMatrix(matrix: string, options: RunOptions = {}): Promise<ResultsJson> {
   const { on, rows = [], jobs, repeat, live, maxCost, results, signal, onProgress } = options;
   for (const [name, count] of Object.entries({ jobs, repeat })) {
     if (count !== undefined && !(Number.isInteger(count) && count > 0))
@@ -46,6 +47,6 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
     const plan = await planRun(runner, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
     const outcome = await runPlan(runner, plan, results);
     if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));
-    return outcome.results;
+    return resultsJson(outcome.results);
   });
 }

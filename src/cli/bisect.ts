@@ -1,11 +1,11 @@
 import semver from 'semver';
-import { describeUnknownFact, isFact, isProse } from '../facts/catalogue.js';
+import { catalogue } from '../harness/registry.js';
 import { bisect } from '../investigate/bisect.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
 import { bisectBlocks } from '../report/answers.js';
+import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
 import { type RunCells, withRunner } from '../run/runner.js';
-import { schema } from '../store/format.js';
 import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
@@ -16,7 +16,7 @@ const action: Action = async ([argument = ''], options, signal) => {
   const matrix = findMatrix(argument);
   const rows = selectRows(matrix, options.row);
   const { fact } = options;
-  if (fact !== undefined && !isFact(fact)) throw new UsageError(`--fact: ${describeUnknownFact(fact)}`);
+  if (fact !== undefined && !catalogue.find(fact)) throw new UsageError(`--fact: ${catalogue.describeUnknown(fact)}`);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const from = await runner.versions.resolveRelease(options.from ?? '', '--from');
     const to = await runner.versions.resolveRelease(options.to ?? '', '--to');
@@ -26,11 +26,9 @@ const action: Action = async ([argument = ''], options, signal) => {
       (version) => semver.gt(version, from) && semver.lt(version, to),
     );
 
-    // Stored cells are used, but for prose, which a checkout doesn't have. New ones are not stored: they would leave
-    // a scatter of part-filled versions in the report.
-    const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, 'scripted'));
-    const run: RunCells = (requests) =>
-      fact !== undefined && isProse(fact) ? runner.run(requests) : cached.fill(requests, false);
+    // New cells are not stored: they would leave a scatter of part-filled versions in the report.
+    const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, 'scripted'), fact ? [fact] : []);
+    const run: RunCells = (requests) => cached.fill(requests, false);
     const found = await bisect({ matrix, rows, versions: [from, ...between, to], fact, run, say: tell });
 
     const subject = `${fact ?? 'the outcome'} of ${rows.length === 1 ? `row ${rows[0]?.id}` : `${rows.length} rows`}`;

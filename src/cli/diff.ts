@@ -2,12 +2,12 @@ import { changesAcross } from '../investigate/diff.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
 import { heading, paragraph } from '../report/blocks.js';
 import { changeBlocks } from '../report/changes.js';
+import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
 import { CachedRunner } from '../run/cached-runner.js';
-import { cellsOf } from '../run/run-matrix.js';
+import { cellsOf } from '../run/cell.js';
 import { withRunner } from '../run/runner.js';
-import { schema } from '../store/format.js';
 import { ResultStore } from '../store/result-store.js';
 import { unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
@@ -24,7 +24,7 @@ const diff: Action = async ([name, a = '', b = ''], options, signal) => {
     const cells = await cached.fill(cellsOf(rows, unique(targets)), true);
     const [from, to] = targets.map(({ version }) => version);
     const changes = changesAcross(matrix, mode, cells);
-    const results = { schema, name: matrix.name, harness: matrix.harness.name, mode, complete: !hasError(cells) };
+    const results = { name: matrix.name, harness: matrix.harness.name, mode, complete: !hasError(cells) };
     const errors = cells.flatMap(({ row, version, error }) => (error === null ? [] : { row, version, error }));
 
     const troubled = cells.map((cell) => ({ ...cell, failures: [] }));
@@ -36,7 +36,7 @@ const diff: Action = async ([name, a = '', b = ''], options, signal) => {
         : [paragraph(errors.length > 0 ? 'Not every row could be compared.' : 'No changes.')]),
       ...problemBlocks(buildGrid(matrix, { ...results, cells: troubled })),
     ];
-    answer(options, { ...results, from, to, changes, errors }, blocks);
+    answer(options, { schema, ...results, from, to, changes, errors }, blocks);
     addStepSummary(blocks);
     for (const problem of cached.problems) tell(`probe: ${problem}`);
     if (errors.length > 0 || cached.problems.size > 0) return exit.error;

@@ -2,9 +2,10 @@ import { rootVariable } from '../core/row.js';
 import { type Lockdown, lockDown } from '../investigate/lockdown.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { lockdownBlocks } from '../report/answers.js';
+import { schema } from '../report/json.js';
 import { isSkipped } from '../run/cell.js';
 import { withRunner } from '../run/runner.js';
-import { schema } from '../store/format.js';
+import { trialRunner } from '../run/trials.js';
 import { UsageError } from '../support/errors.js';
 import { fromLeaves, merge, unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
@@ -35,7 +36,7 @@ const lockdown: Action = async ([name], options, signal) => {
       throw new UsageError('--out writes the settings of one version. Name it with --on.');
     const versions: Lockdown[] = [];
     for (const target of targets)
-      versions.push(await lockDown({ row, allow, target, locks, run: (requests) => runner.run(requests) }));
+      versions.push(await lockDown({ row, allow, target, locks, run: trialRunner(runner, options.trials) }));
     answer(options, { schema, name: matrix.name, row: row.id, allow, versions }, () =>
       lockdownBlocks(matrix, row.id, versions),
     );

@@ -1,4 +1,5 @@
 import { line, list } from '../report/blocks.js';
+import { schema } from '../report/json.js';
 import { mergeResults } from '../store/merge.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';
@@ -6,7 +7,7 @@ import { answer, tell } from './output.js';
 
 const merge: Action = async (folders, options) => {
   const merged = await mergeResults(folders, options.results);
-  answer(options, merged, () =>
+  answer(options, { schema, ...merged }, () =>
     list(
       merged.matrices.map(({ name, mode, cells, errors }) =>
         line(

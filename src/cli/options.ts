@@ -3,6 +3,8 @@ import { InvalidArgumentError, Option } from 'commander';
 /** Every command's options, as commander hands them over. */
 export interface Options {
   results: string;
+  /** `--results`, where it was given and isn't the default. */
+  trials?: string;
   json?: boolean;
   on?: string[];
   row?: string[];

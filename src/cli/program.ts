@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import type { Action } from './execute.js';
-import { shared } from './options.js';
+import { type Options, shared } from './options.js';
 
 /** The commands and their options. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function createProgram(): Command {
@@ -28,7 +28,9 @@ export function createProgram(): Command {
     for (const name of [...options, 'json' as const]) command.addOption(shared[name]());
     return command.action(async () => {
       const [{ execute }, action] = await Promise.all([import('./execute.js'), load()]);
-      process.exitCode = await execute(action.default, command.args, command.opts());
+      const options = command.opts<Options>();
+      const trials = command.getOptionValueSource('results') === 'cli' ? options.results : undefined;
+      process.exitCode = await execute(action.default, command.args, { ...options, trials });
     });
   };
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { findMatrix } from '../matrix/find.js';
+import { resultsJson } from '../report/json.js';
 import { renderJunit } from '../report/junit.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { reportBlocks } from '../report/results.js';
@@ -16,7 +17,7 @@ const renderers: Record<Format, (grid: Grid) => string | Promise<string>> = {
   md: (grid) => renderMarkdown(reportBlocks(grid)),
   html: async (grid) => (await import('../report/html.js')).renderHtml(grid),
   junit: renderJunit,
-  json: ({ results }) => toJson(results),
+  json: ({ results }) => toJson(resultsJson(results)),
 };
 
 const endings: Record<string, Format> = { '.html': 'html', '.htm': 'html', '.xml': 'junit', '.json': 'json' };

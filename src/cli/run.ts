@@ -1,13 +1,14 @@
 import type { Results } from '../core/cell.js';
+import { blankObservation } from '../derive/observe.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { heading } from '../report/blocks.js';
+import { resultsJson, schema } from '../report/json.js';
 import { reportBlocks, runBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
-import { blankCell, isSkipped } from '../run/cell.js';
+import { isSkipped } from '../run/cell.js';
 import { type Plan, planRun, runPlan } from '../run/run-matrix.js';
 import { Runner } from '../run/runner.js';
-import { schema } from '../store/format.js';
 import { parseShard } from '../store/shards.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Action, exit } from './execute.js';
@@ -44,7 +45,7 @@ const run: Action = async (names, options, signal) => {
     all.push(outcome.results);
     problems.push(...outcome.problems);
   }
-  if (options.json) printText(toJson(planned.length > 1 ? all : all[0]));
+  if (options.json) printText(toJson(planned.length > 1 ? all.map(resultsJson) : all.map(resultsJson)[0]));
   for (const problem of problems) tell(`probe: ${problem}`);
   if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
   return problems.length > 0 ? exit.error : exitCodeOf(all.flatMap(({ cells }) => cells));
@@ -58,7 +59,7 @@ function listCells(planned: [Matrix, Plan][], options: Options): number {
     mode: options.live ? 'live' : 'scripted',
     dryRun: true,
     cells: requests.map((request) => {
-      const { row, version, command } = blankCell(matrix, request);
+      const { row, version, command } = blankObservation(matrix.harness, request.row, request.target);
       return { row, version, skipped: isSkipped(request), command };
     }),
   }));

@@ -1,5 +1,6 @@
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { cellBlocks } from '../report/cell.js';
+import { cellJson } from '../report/json.js';
 import { openResults } from '../store/open.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';
@@ -13,7 +14,7 @@ const show: Action = async ([name, id], options) => {
     { results: options.results, mode, on: options.on, withProse: true },
   );
   const cell = results.cells.at(-1);
-  if (cell) answer(options, cell, () => cellBlocks(matrix, mode, cell));
+  if (cell) answer(options, cellJson(cell), () => cellBlocks(matrix, mode, cell));
   if (results.cells.length > 1)
     tell(`This is the newest of ${results.cells.length} stored versions. --on picks another.`);
   for (const problem of problems) tell(`probe: ${problem}`);

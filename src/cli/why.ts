@@ -1,8 +1,9 @@
 import { explainRow } from '../investigate/why.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { whyBlocks } from '../report/answers.js';
+import { schema } from '../report/json.js';
 import { withRunner } from '../run/runner.js';
-import { schema } from '../store/format.js';
+import { trialRunner } from '../run/trials.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import { answer } from './output.js';
@@ -16,7 +17,7 @@ const why: Action = async ([name], options, signal) => {
     const target = targets.at(-1);
     if (!target || (options.on && targets.length > 1))
       throw new UsageError(`why runs on one version, and --on names ${targets.length}.`);
-    const explanation = await explainRow(matrix, row, target, (requests) => runner.run(requests));
+    const explanation = await explainRow(matrix, row, target, trialRunner(runner, options.trials));
     answer(options, { schema, name: matrix.name, ...explanation }, () => whyBlocks(matrix, explanation));
     return exit.ok;
   });

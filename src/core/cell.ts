@@ -1,7 +1,11 @@
+import { distinctWarnings, type ErrorCode, type Warning } from './codes.js';
 import type { Facts, FactValue, Failure } from './fact.js';
+import type { Target } from './target.js';
 
 export type Mode = 'scripted' | 'live';
 export type Status = 'ok' | 'failed' | 'skipped' | 'error';
+/** Whose fault an error is: the release won't install, this machine or account can't run it, or the session failed. */
+export type Fault = 'install' | 'environment' | 'session';
 
 export interface Tokens {
   input: number;
@@ -19,52 +23,88 @@ export interface Repeat {
   varied: Record<string, FactValue[]>;
 }
 
-/** One row on one harness version. */
-export interface Cell {
-  row: string;
-  version: string;
-  status: Status;
+/** The facts of one session, with what tells a fact that has no value from one that was never looked for. */
+export interface Collected {
+  /** A fact that was not collected has no key. */
   facts: Facts;
-  failures: Failure[];
-  warnings: string[];
-  error: string | null;
-  /** Whose fault an error is: the release won't install, this machine or account can't run it, or the session failed. */
-  fault?: 'install' | 'environment' | 'session';
-  /** The folder of raw files, if there is one. */
-  evidence: string | null;
-  /** Of the resolved row and its fixtures' bytes. */
+  /** The facts and families that this harness has no source for. */
+  unsupported: string[];
+  /** Definition -> revision, for each family that was collected and each definition past its first revision. */
+  revisions: Record<string, number>;
+  /** Fact -> a digest of how the row asked for it, where its name doesn't say. */
+  asked: Record<string, string>;
+  /** Set if the facts that git ignores are not at hand: the patterns of those that are. */
+  keptAside?: string[];
+}
+
+/** What was observed of one row on one target. It holds no verdict, and it is what gets stored. */
+export interface Observation extends Collected, Omit<Target, 'problem'> {
+  row: string;
+  /** Of what goes into the session. */
   digest: string;
-  /** `npm`, or the path of the executable that was run. */
-  source: string;
-  /** Tells two builds of that executable apart. */
-  build?: string;
+  /** The digest under which schema 1 stored it. */
+  schema1Digest?: string;
+  /** Set if the row's `requires` kept it from running. */
+  skipped?: true;
+  warnings: Warning[];
+  error: string | null;
+  errorCode?: ErrorCode;
+  fault?: Fault;
   command: string[];
   /** The log lines that the facts rest on. */
   logLines: string[];
+  /** The folder of raw files, if there is one. */
+  evidence: string | null;
   finishedAt: string;
+  /** 0 if no session ran, or its time is not on record. */
   durationMs: number;
   tokens?: Tokens;
   /** US dollars. */
   cost?: number;
-  repeat?: Repeat;
+  /** With `--repeat`: each run's value of the facts that varied. Schema 1 kept only its summary. */
+  runs?: { count: number; values: Record<string, FactValue[]>; schema1?: Repeat };
   /** With `sweep`: plugin name -> the id by which settings know it. */
   pluginIds?: Record<string, string>;
   /** With `sweep`: the skills that load only once a session touches certain files. */
   dormant?: string[];
 }
 
-/** What `run --json` prints. */
+/** An observation, judged by today's matrix. */
+export interface Cell extends Observation {
+  status: Status;
+  failures: Failure[];
+  /** Warnings about the row's checks, which are worked out with the verdict. */
+  checkWarnings: Warning[];
+  repeat?: Repeat;
+}
+
 export interface Results {
-  schema: number;
   name: string;
   harness: string;
   mode: Mode;
+  /** Whether every cell that was asked for is there. */
   complete: boolean;
   cells: Cell[];
 }
 
-/** Whether a session ran to its end, so that the cell's facts mean something. */
-export const hasFacts = (cell: Cell): boolean => cell.status === 'ok' || cell.status === 'failed';
+/** Whether a session ran to its end, so that the facts mean something. */
+export const hasFacts = ({ skipped, error }: Observation): boolean => !skipped && error === null;
+
+export const warningsOf = (cell: Cell): Warning[] => distinctWarnings([...cell.warnings, ...cell.checkWarnings]);
+
+export const isOutOfDate = (cell: Cell): boolean => cell.checkWarnings.some(({ code }) => code === 'out-of-date');
+
+/** An error has no fact but its exit code, so that nothing can be concluded from it. */
+export const asError = (observation: Observation, errorCode: ErrorCode, error: string, fault: Fault): Observation => ({
+  ...observation,
+  ...nothingCollected,
+  facts: { exit: observation.facts.exit ?? null },
+  error,
+  errorCode,
+  fault,
+});
+
+export const nothingCollected: Collected = { facts: {}, unsupported: [], revisions: {}, asked: {} };
 
 export const addTokens = (a: Tokens, b: Tokens): Tokens => ({
   input: a.input + b.input,

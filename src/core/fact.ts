@@ -35,3 +35,18 @@ export const membersOf = (facts: Facts, prefix: string): [string, FactValue][] =
   Object.entries(facts)
     .filter(([name]) => name.startsWith(prefix))
     .map(([name, value]) => [name.slice(prefix.length), value]);
+
+/** Picks facts by name. */
+export type Selector = (fact: string) => boolean;
+
+export const sameValue = (a: FactValue, b: FactValue): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** The items of `list` that `other` lacks, repeats counted. */
+export function subtract<T extends Item>(list: T[], other: T[]): T[] {
+  const rest = [...other];
+  return list.filter((item) => {
+    const index = rest.indexOf(item);
+    if (index !== -1) rest.splice(index, 1);
+    return index === -1;
+  });
+}

@@ -1,82 +1,150 @@
+import type { Collected } from '../core/cell.js';
+import type { Row } from '../core/row.js';
+import { digestOf } from '../support/json.js';
 import { fitsWildcard, suggest } from '../support/text.js';
+import { type FactDefinition, type FactGroup, isOpen, prefixOf } from './definition.js';
 
-const callFacts = ['calls.ok', 'calls.refused', 'calls.denied', 'calls.failed', 'calls.codes'];
-
-/** The facts that every cell has, observed or not. */
-export const fixedFacts = [
-  'exit',
-  'model',
-  'tools.offered',
-  'tools.finally',
-  'skills.offered',
-  'skills.described',
-  'skills.registered',
-  'skills.callable',
-  'skills.denied',
-  'log.loaded.user',
-  'log.loaded.project',
-  'log.loaded.managed',
-  'log.bundled',
-  'log.builtinPlugin',
-  'log.sent',
-  ...callFacts,
-  'plugins.loaded',
-  'plugins.errors',
-  'agents',
-  'instructions.bytes',
-  'instructions.sha256',
-  'instructions.delivered',
-  'files.changed',
-  'git.commits',
-  'request.bytes',
-  'request.system',
-  'reply',
-];
-
-const threadFamilies = ['calls.code.', 'calls.result.', 'markers.'];
-/** Prefixes after which a name is literal. */
-export const families = [...threadFamilies, 'skills.description.', 'log.loaded.plugin.', 'mcp.', 'extract.'];
-const childFacts = ['tools.offered', ...callFacts];
-const childName = /^(child\.[\w-]+\.)(.+)$/s;
-
-const inFamily = (name: string, prefixes: string[]): boolean =>
-  prefixes.some((prefix) => name.startsWith(prefix) && name.length > prefix.length);
-
-export function isFact(name: string): boolean {
-  const ofChild = childName.exec(name)?.[2];
-  if (ofChild !== undefined) return childFacts.includes(ofChild) || inFamily(ofChild, threadFamilies);
-  return fixedFacts.includes(name) || inFamily(name, families);
+/** A fact's name, taken apart. */
+export interface NamedFact {
+  name: string;
+  definition: FactDefinition;
+  /** The part after a family's prefix. */
+  member: string;
+  /** The brief marker, in a `child.<marker>.` fact. */
+  child?: string;
+  /** A digest of how the row asks for it, where its name doesn't say. */
+  asked?: string;
 }
 
-/** Whether a name or glob can select any fact at all. */
-export function isFactPattern(pattern: string): boolean {
-  if (!pattern.includes('*')) return isFact(pattern);
-  const head = pattern.slice(0, pattern.indexOf('*'));
-  return (
-    fixedFacts.some((fact) => fitsWildcard(pattern, fact)) ||
-    [...families, 'child.'].some((prefix) => prefix.startsWith(head) || head.startsWith(prefix))
-  );
+/** Why a fact is `null`. */
+export type Absence = 'not-collected' | 'unsupported' | 'not-observed';
+
+const childName = /^child\.([\w-]+)\.(.+)$/s;
+
+/** Answers every question about a fact's name from the list of definitions. */
+export class Catalogue {
+  readonly definitions: FactDefinition[];
+  /** The facts that every cell has, observed or not. */
+  readonly fixed: string[];
+  /** The prefixes after which a name is literal. */
+  readonly families: string[];
+  private readonly parsed = new Map<string, NamedFact | undefined>();
+  private readonly due = new WeakMap<Row, Map<string, NamedFact>>();
+
+  constructor(readonly groups: FactGroup[]) {
+    this.definitions = groups.flatMap(({ definitions }) => definitions);
+    this.fixed = this.definitions.filter((definition) => !prefixOf(definition)).map(({ name }) => name);
+    this.families = this.definitions.flatMap((definition) => prefixOf(definition) ?? []);
+  }
+
+  find(name: string): NamedFact | undefined {
+    if (!this.parsed.has(name)) this.parsed.set(name, this.parse(name));
+    return this.parsed.get(name);
+  }
+
+  definitionOf(name: string): FactDefinition | undefined {
+    return this.find(name)?.definition;
+  }
+
+  /** Whether a name or glob can select any fact at all. */
+  isPattern(pattern: string): boolean {
+    if (!pattern.includes('*')) return this.find(pattern) !== undefined;
+    const head = pattern.slice(0, pattern.indexOf('*'));
+    return (
+      this.fixed.some((fact) => fitsWildcard(pattern, fact)) ||
+      [...this.families, 'child.'].some((prefix) => prefix.startsWith(head) || head.startsWith(prefix))
+    );
+  }
+
+  describeUnknown(name: string): string {
+    const [, child, rest = name] = childName.exec(name) ?? [];
+    const known = this.definitions
+      .filter(({ perThread }) => child === undefined || perThread)
+      .map((definition) => {
+        const prefix = prefixOf(definition);
+        const member = rest.split('.').slice((prefix ?? '').split('.').length - 1);
+        const own = prefix ? prefix + (member.join('.') || '<name>') : definition.name;
+        return child === undefined ? own : `child.${child}.${own}`;
+      });
+    return `unknown fact "${name}".${suggest(name, known)}`;
+  }
+
+  /** Whether a fact is compared without being watched or expected. */
+  isCompared(name: string): boolean {
+    return this.definitionOf(name)?.compared ?? true;
+  }
+
+  /** Whether a fact stays out of git unless the matrix asks about it. */
+  isAside(name: string): boolean {
+    return !this.isCompared(name) && !this.definitionOf(name)?.alwaysTracked;
+  }
+
+  /** The facts that a session of this row gets, by name, but for the families whose members only a session knows. */
+  dueFor(row: Row): Map<string, NamedFact> {
+    const known = this.due.get(row);
+    if (known) return known;
+    const facts = this.definitions.flatMap((definition) => {
+      if (isOpen(definition)) return [];
+      const members = Object.entries(definition.members?.(row) ?? { '': undefined });
+      const threads = [undefined, ...(definition.perThread ? Object.keys(row.children) : [])];
+      return threads.flatMap((child) =>
+        members.map(([member, how]): NamedFact => {
+          const name = nameOf(definition, member, child);
+          return { name, definition, member, child, asked: how === undefined ? undefined : digestOf(how) };
+        }),
+      );
+    });
+    const due = new Map(facts.map((fact) => [fact.name, fact]));
+    this.due.set(row, due);
+    return due;
+  }
+
+  /** Whether running this row would collect the fact. */
+  isDue(row: Row, name: string): boolean {
+    const definition = this.definitionOf(name);
+    return definition !== undefined && (isOpen(definition) || this.dueFor(row).has(name));
+  }
+
+  /** The revision at which a fact was collected, or `undefined` if it wasn't. */
+  revisionIn({ facts, revisions, keptAside }: Collected, name: string): number | undefined {
+    const definition = this.definitionOf(name);
+    if (name in facts) return revisions[definition?.name ?? name] ?? 1;
+    if (!definition || !isOpen(definition)) return undefined;
+    const isAtHand = !keptAside || !this.isAside(name) || keptAside.some((pattern) => fitsWildcard(pattern, name));
+    return isAtHand ? revisions[definition.name] : undefined;
+  }
+
+  absenceIn(collected: Collected, name: string): Absence | undefined {
+    if ((collected.facts[name] ?? null) !== null) return undefined;
+    if ([name, this.definitionOf(name)?.name].some((key) => key && collected.unsupported.includes(key)))
+      return 'unsupported';
+    return this.revisionIn(collected, name) === undefined ? 'not-collected' : 'not-observed';
+  }
+
+  /** Whether a difference between two values of a fact would say something about the harness. */
+  isComparable(name: string, a: Collected, b: Collected): boolean {
+    const revision = this.revisionIn(a, name);
+    return (
+      revision !== undefined &&
+      revision === this.revisionIn(b, name) &&
+      a.asked[name] === b.asked[name] &&
+      [a, b].every((side) => this.absenceIn(side, name) !== 'unsupported')
+    );
+  }
+
+  private parse(name: string): NamedFact | undefined {
+    const [, child, rest = name] = childName.exec(name) ?? [];
+    for (const definition of this.definitions) {
+      const prefix = prefixOf(definition);
+      const fits = prefix ? rest.startsWith(prefix) && rest.length > prefix.length : rest === definition.name;
+      if (fits && (child === undefined || definition.perThread))
+        return { name, definition, member: prefix ? rest.slice(prefix.length) : '', child };
+    }
+    return undefined;
+  }
 }
 
-export function describeUnknownFact(name: string): string {
-  const [, child = '', rest = name] = childName.exec(name) ?? [];
-  const member = (prefix: string) =>
-    rest
-      .split('.')
-      .slice(prefix.split('.').length - 1)
-      .join('.') || '<name>';
-  const members = (child ? threadFamilies : families).map((prefix) => prefix + member(prefix));
-  const known = [...(child ? childFacts : fixedFacts), ...members].map((fact) => child + fact);
-  return `unknown fact "${name}".${suggest(name, known)}`;
+export function nameOf(definition: FactDefinition, member: string, child?: string): string {
+  const prefix = prefixOf(definition);
+  return `${child === undefined ? '' : `child.${child}.`}${prefix ? prefix + member : definition.name}`;
 }
-
-/** Prose and sizes: compared only when watched or expected. */
-export const isProse = (name: string): boolean =>
-  /^(reply$|request\.|skills\.description\.|(child\.[\w-]+\.)?calls\.result\.)/.test(name);
-
-export const isNumber = (name: string): boolean =>
-  /^(exit$|log\.|git\.commits$|(request|instructions)\.bytes$|(child\.[\w-]+\.)?(markers|calls\.code)\.)/.test(name);
-
-/** Facts that follow from the calls a model chose to make. */
-export const followsTheModel = (name: string): boolean =>
-  /^(calls\.|child\.|markers\.|extract\.|tools\.finally$|files\.changed$|git\.commits$)/.test(name);

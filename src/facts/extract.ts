@@ -1,33 +1,31 @@
-import type { Facts } from '../core/fact.js';
-import type { Evidence } from '../harness/harness.js';
-import { mainThread } from '../model/server.js';
-import { messagesOf, textOf, textsIn } from '../protocol/request.js';
+import path from 'node:path';
+import { systemText, textsIn } from '../protocol/request.js';
 import { withRegex } from '../support/regex.js';
+import { type Derived, notRecorded, unsupported } from './definition.js';
+import type { Evidence } from './session.js';
+
+const readers: Record<string, (evidence: Evidence) => string | typeof unsupported> = {
+  log: ({ log }) => log ?? unsupported,
+  stdout: ({ ended }) => ended.stdout,
+  stderr: ({ ended }) => ended.stderr,
+  request: ({ main }) =>
+    main
+      .slice(-1)
+      .flatMap((request) => [systemText(request), ...textsIn(request.messages), request.otherFields()])
+      .join('\n'),
+};
 
 /** What `from` can name besides a file. */
-export const streams = ['log', 'stdout', 'stderr', 'request'];
+export const streams = Object.keys(readers);
 
-/** The `extract.<name>` facts. */
-export function extractFacts(evidence: Evidence): Facts {
-  return Object.fromEntries(
-    Object.entries(evidence.row.extract).map(([name, { from, match }]) => {
-      const text = sourceText(from, evidence);
-      const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
-      const matches = withRegex(match, 'g', (regex) => lines.flatMap((line) => [...line.matchAll(regex)]));
-      // A pattern like `.*` also matches the nothing at a line's end, which is no finding.
-      const found = matches
-        .filter(([whole]) => whole !== '')
-        .flatMap((groups) => groups[groups.length > 1 ? 1 : 0] ?? []);
-      return [`extract.${name}`, found];
-    }),
-  );
-}
-
-function sourceText(from: string, { log, ended, exchanges, files }: Evidence): string {
-  if (from === 'log') return log;
-  if (from === 'stdout' || from === 'stderr') return ended[from];
-  if (from !== 'request') return files.read(from) ?? '';
-  const body = mainThread(exchanges).at(-1)?.body ?? {};
-  const { system, messages: _messages, ...rest } = body;
-  return [textOf(system), ...textsIn(messagesOf(body)), JSON.stringify(rest)].join('\n');
+/** The matches of one of the row's `extract` entries. */
+export function extract(evidence: Evidence, name: string): Derived {
+  const { from = '', match = '' } = evidence.row.extract[name] ?? {};
+  const text = streams.includes(from) ? readers[from]?.(evidence) : evidence.files[path.resolve(evidence.root, from)];
+  if (text === undefined) return notRecorded;
+  if (text === unsupported) return text;
+  const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
+  const matches = withRegex(match, 'g', (regex) => lines.flatMap((line) => [...line.matchAll(regex)]));
+  // A pattern like `.*` also matches the empty text at a line's end, which nobody means.
+  return matches.filter(([whole]) => whole !== '').flatMap((groups) => groups[groups.length > 1 ? 1 : 0] ?? []);
 }

@@ -12,7 +12,7 @@ import { toList } from '../support/json.js';
 import { withRegex } from '../support/regex.js';
 import { fitsWildcard } from '../support/text.js';
 
-export const judge = (expectations: Expectations, facts: Facts): Failure[] =>
+export const findFailures = (expectations: Expectations, facts: Facts): Failure[] =>
   Object.entries(expectations)
     .map(([fact, expected]) => ({ fact, expected, actual: factOf(facts, fact) }))
     .filter(({ expected, actual }) => !holds(expected, actual));

@@ -1,3 +1,4 @@
+import type { SessionError } from '../core/codes.js';
 import type { Row } from '../core/row.js';
 import type { Json, JsonObject } from '../support/json.js';
 
@@ -16,9 +17,9 @@ function argumentsOf(flag: string, value: Json): string[] {
 }
 
 /** `since` is the first version known to have the flag. */
-export function describeRejectedFlag(label: string, flag: string, since?: string): string {
+export function rejectedFlag(label: string, flag: string, since?: string): SessionError {
   const advice = since
     ? `Add requires: ">=${since}" to skip the row there.`
     : 'Check its spelling, or give the row a requires: range to skip the versions that lack it.';
-  return `${label} has no ${flag}. ${advice}`;
+  return { code: 'flag-rejected', message: `${label} has no ${flag}. ${advice}` };
 }

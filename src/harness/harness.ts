@@ -1,10 +1,10 @@
 import type { Facts } from '../core/fact.js';
+import type { Brief, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
-import type { Rewrite } from '../facts/normalise.js';
-import type { Exchange } from '../model/server.js';
-import type { Brief, Thread } from '../model/threads.js';
-import type { Ended } from '../process/spawn.js';
-import type { AnsweredCall, Message, ToolCall } from '../protocol/request.js';
+import type { FactGroup } from '../facts/definition.js';
+import type { Evidence, Reading, Rewrite } from '../facts/session.js';
+import type { Protocol } from '../protocol/protocol.js';
+import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 
 /** All that probe knows of one harness: its package, flags, file names and wording. */
@@ -15,24 +15,37 @@ export interface Harness {
   /** Its name on PATH. */
   binary: string;
   oldest: string;
+  protocol: Protocol;
+  /** The model of a row that names none. */
+  defaultModel?: string;
   /** The flags that drive and observe a session, which a row may not set. */
   ownFlags: string[];
   /** Files and folders that it reads from a workspace's ancestors. */
   ancestorFiles: string[];
-  /** Keeps it off the network. */
+  /** The variables that keep it off the network. */
   offlineEnv: Record<string, string>;
+  /** Where under the root it writes its log, if it has one. */
+  logFile?: string;
   /** Where its program may be in an install, best first. */
   programs(nodeModules: string): string[];
   /** A sentence, if the row asks for two things of which the harness would silently drop one. */
   conflictIn(row: Row): string | undefined;
-  /** The arguments that start a row's session, with `$PROBE_ROOT` in its paths. */
-  argumentsFor(row: Row): string[];
+  /** The arguments that start a row's session, with `$PROBE_ROOT` in its paths. Without a version, the newest's. */
+  argumentsFor(row: Row, version?: string): string[];
   /** Points the harness at the loopback server and writes its settings. Returns the variables it needs. */
   configure(session: SessionSetup): Record<string, string>;
   /** What is written to stdin, and how to tell that the next piece is due. */
   inputFor(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
-  threadOf(request: ThreadQuestion): Thread;
-  observe(evidence: Evidence): Observation;
+  threadOf(question: ThreadQuestion): ThreadKind;
+  /** Whether a text in a user message is the harness's own, and so is no child's brief. */
+  isInjected?(text: string): boolean;
+  /** The absolute paths that `read` will ask about, chosen once the session has ended. */
+  filesToRecord(row: Row, files: CellFiles): string[];
+  read(evidence: Evidence): Reading;
+  /** The facts that only this harness has. */
+  facts?: FactGroup;
+  /** How many skills its own counts say were loaded. */
+  countLoadedSkills?(facts: Facts): number;
   /** Takes the harness's own volatile text out of prose. */
   normalise: Rewrite;
   transcripts: Transcripts;
@@ -44,11 +57,10 @@ export interface Harness {
   readPlugin?: (folder: string) => PluginSkill[] | undefined;
 }
 
-/** Where, under the root, probe keeps a session's log and rendered instructions. */
-export const logFile = '.probe/debug.log';
+/** Where, under the root, probe keeps the rendered instructions. */
 export const instructionsFile = '.probe/instructions.md';
 
-/** The files under a cell's root. */
+/** The files under a cell's root, while it exists. */
 export interface CellFiles {
   root: string;
   read(relative: string): string | undefined;
@@ -67,64 +79,12 @@ export interface SessionSetup {
 }
 
 export interface ThreadQuestion {
-  exchange: Exchange;
-  firstMain: Exchange | undefined;
+  request: ModelRequest;
+  headers: WireRequest['headers'];
+  firstMain: ModelRequest | undefined;
   brief: Brief | undefined;
   prompts: string[];
   version: string;
-}
-
-export interface Evidence {
-  row: Row;
-  version: string;
-  ended: Ended;
-  log: string;
-  exchanges: Exchange[];
-  files: CellFiles;
-  /** The rendered `instructions`, if the row has any. */
-  instructions?: string;
-  /** What the session did to its workspace. */
-  workspace: Facts;
-}
-
-export type Outcome = 'ok' | 'refused' | 'denied' | 'failed';
-
-export interface JudgedCall {
-  /** The skill's name as called, else the tool's. */
-  name: string;
-  outcome: Outcome;
-  result: string;
-  /** `null` where a code is due and none was logged. */
-  code?: number | null;
-}
-
-export interface Observation {
-  /** The facts that need this harness's wording. Those that any request gives are added by the caller. */
-  facts: Facts;
-  warnings: string[];
-  /** Why the session's facts can't be trusted. */
-  error?: string;
-  logLines: string[];
-  /** Entries in a request's tools that are no tools. */
-  placeholderTools: string[];
-  /** Names in the row's `tools` that are not expected in a request under that name. */
-  indirectTools: string[];
-  /** The main thread as the harness printed it, which has the calls whose results no later request carried. */
-  printed: Message[];
-  judgeCalls(calls: AnsweredCall[]): JudgedCall[];
-  /** Call facts that the harness has no source for. */
-  unobservable: string[];
-  inventory: Inventory;
-}
-
-/** What a session knows of, for `sweep` and `lockdown`. */
-export interface Inventory {
-  /** Every name that might answer to a skill call. */
-  names: string[];
-  /** Skills that load only once a session touches certain files, so that no sweep reaches them. */
-  dormant: string[];
-  /** Plugin name -> the id by which settings know it. */
-  plugins: Record<string, string>;
 }
 
 export interface Locks {

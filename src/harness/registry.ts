@@ -1,3 +1,5 @@
+import { Catalogue } from '../facts/catalogue.js';
+import { sharedFacts } from '../facts/definitions/index.js';
 import { UsageError } from '../support/errors.js';
 import { suggest } from '../support/text.js';
 import { claudeCode } from './claude-code/index.js';
@@ -6,6 +8,9 @@ import { pi } from './pi/index.js';
 
 /** The first is the default. */
 export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi];
+
+/** Every fact of every harness. */
+export const catalogue = new Catalogue([...sharedFacts, ...harnesses.flatMap(({ facts }) => facts ?? [])]);
 
 export const harnessNames = harnesses.map(({ name }) => name);
 

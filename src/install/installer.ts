@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
 import type { Cache } from './cache.js';
 import { commandFor } from './node.js';
 import { installPackage, UnavailableError } from './npm.js';
-import type { Target } from './versions.js';
 
 export interface Installation {
   /** The command that starts the harness. For a script, it begins with the Node executable. */

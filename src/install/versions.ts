@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import semver from 'semver';
+import { fromNpm, type Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { digestOf, groupBy, unique } from '../support/json.js';
@@ -8,19 +9,6 @@ import type { Cache } from './cache.js';
 import { findLocal, versionOf } from './local.js';
 import { type Published, viewPackage } from './npm.js';
 import { compareVersions, parseSpec, type Spec, splitSpecs, supported } from './spec.js';
-
-/** A harness to run cells on. */
-export interface Target {
-  version: string;
-  /** `npm`, or the path of an executable. */
-  source: string;
-  /** A digest of a local executable's size and modification time. It changes when the executable is rebuilt. */
-  build?: string;
-  /** Set if the target is already known not to run. */
-  problem?: RunError;
-}
-
-export const fromNpm = (version: string): Target => ({ version, source: 'npm' });
 
 /** Resolves `--on` values to exact versions. It queries the registry at most once, and never for a cached version. */
 export class Versions {
@@ -79,27 +67,27 @@ export class Versions {
     if (spec.kind === 'tag') {
       const { tags } = await this.published();
       const version = Object.hasOwn(tags, spec.text) ? tags[spec.text] : undefined;
-      if (version) return [fromNpm(supported(version, this.harness))];
+      if (version) return [fromNpm(this.harness, supported(version, this.harness))];
       throw new UsageError(
         `${title} has no dist-tag "${spec.text}".${suggest(spec.text, [...Object.keys(tags), 'installed'])} A path needs a slash: ./${spec.text}.`,
       );
     }
     const releases = await this.releases();
     const matching = releases.filter((version) => semver.satisfies(version, spec.text));
-    if (matching.length > 0) return matching.map(fromNpm);
+    if (matching.length > 0) return matching.map((version) => fromNpm(this.harness, version));
     throw new UsageError(
       `No ${title} release is in "${spec.text}". The supported ones run from ${releases[0]} to ${releases.at(-1)}.`,
     );
   }
 
   private async exact(version: string): Promise<Target> {
-    if (this.cache.has({ harness: this.harness.name, version })) return fromNpm(version);
+    if (this.cache.has({ harness: this.harness.name, version })) return fromNpm(this.harness, version);
     // If the registry is unreachable, assume the version exists. Its install then fails, and cached versions still run.
     const versions = await this.published().then(
       (answer) => answer.versions,
       () => [version],
     );
-    if (versions.includes(version)) return fromNpm(version);
+    if (versions.includes(version)) return fromNpm(this.harness, version);
     const neighbours = [
       versions.findLast((other) => semver.lt(other, version)),
       versions.find((other) => semver.gt(other, version)),
@@ -114,10 +102,10 @@ export class Versions {
     const { size, mtimeMs } = fs.statSync(source);
     try {
       const version = supported(await versionOf(source, this.harness, this.signal), this.harness);
-      return { version, source, build: digestOf([size, mtimeMs]) };
+      return { harness: this.harness.name, version, source, build: digestOf([size, mtimeMs]) };
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
-      return { version: 'unknown', source, problem: error };
+      return { harness: this.harness.name, version: 'unknown', source, problem: error };
     }
   }
 }

@@ -1,12 +1,14 @@
 import { type Cell, hasFacts } from '../core/cell.js';
 import { factOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
-import { type Change, changedFacts, compareCells, sameValue } from '../facts/compare.js';
+import { fromNpm } from '../core/target.js';
+import type { Change } from '../derive/compare.js';
+import { changedFacts, compareCells } from '../derive/compare.js';
 import { holds } from '../facts/matchers.js';
-import { fromNpm } from '../install/versions.js';
+import { catalogue } from '../harness/registry.js';
 import { comparedFacts, expectationsOf } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
-import { cellsOf } from '../run/run-matrix.js';
+import { cellsOf } from '../run/cell.js';
 import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { type Answer, findBoundary } from './search.js';
@@ -41,7 +43,7 @@ export async function bisect(job: BisectJob): Promise<Bisection> {
   const tried = new Map<string, Cell[]>();
   const cellsOn = async (index: number) => {
     const version = versions[index] ?? '';
-    const cells = tried.get(version) ?? (await job.run(cellsOf(rows, [fromNpm(version)])));
+    const cells = tried.get(version) ?? (await job.run(cellsOf(rows, [fromNpm(matrix.harness, version)])));
     const obstacle = cells.find(({ fault }) => fault === 'environment');
     if (obstacle) throw new RunError(`The search stopped at ${version}. ${obstacle.error}`);
     tried.set(version, cells);
@@ -94,10 +96,12 @@ export async function bisect(job: BisectJob): Promise<Bisection> {
 }
 
 function differs({ matrix, fact }: BisectJob, row: Row, a: Cell, b: Cell): boolean {
-  if (fact !== undefined) return !sameValue(factOf(a.facts, fact), factOf(b.facts, fact));
+  if (fact !== undefined) return changedFacts(a, b, (name) => name === fact).length > 0;
   const expectations = Object.entries(expectationsOf(row, undefined));
   if (expectations.length === 0) return changedFacts(a, b, comparedFacts(matrix, row, 'scripted')).length > 0;
   return expectations.some(
-    ([name, matcher]) => holds(matcher, factOf(a.facts, name)) !== holds(matcher, factOf(b.facts, name)),
+    ([name, matcher]) =>
+      catalogue.isComparable(name, a, b) &&
+      holds(matcher, factOf(a.facts, name)) !== holds(matcher, factOf(b.facts, name)),
   );
 }

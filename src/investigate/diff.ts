@@ -1,5 +1,6 @@
 import type { Cell, Mode } from '../core/cell.js';
-import { type Change, compareCells } from '../facts/compare.js';
+import type { Change } from '../derive/compare.js';
+import { compareCells } from '../derive/compare.js';
 import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { groupBy } from '../support/json.js';

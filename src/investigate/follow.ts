@@ -1,9 +1,9 @@
 import semver from 'semver';
-import { fromNpm } from '../install/versions.js';
+import { fromNpm } from '../core/target.js';
 import { CachedRunner } from '../run/cached-runner.js';
-import { cellsOf } from '../run/run-matrix.js';
+import { cellsOf } from '../run/cell.js';
 import type { Runner } from '../run/runner.js';
-import { type NightlyState, readState, writeState } from '../store/nightly-state.js';
+import { type NightlyState, StateFile } from '../store/nightly-state.js';
 import { ResultStore } from '../store/result-store.js';
 import { RunError } from '../support/errors.js';
 import { checkReleases, type Night, noFindings, stoppedNight } from './nightly.js';
@@ -17,19 +17,21 @@ export interface Followed {
 /** One nightly run of a matrix: `checkReleases`, joined to the registry, the runner and the stored state. */
 export async function followReleases(runner: Runner, results: string, upTo: string): Promise<Followed> {
   const { matrix, mode } = runner;
-  const store = new ResultStore(results, { name: matrix.name, mode, nightly: true }, runner.say);
+  const store = new ResultStore(results, { name: matrix.name, mode, kind: 'nightly' }, runner.say);
   const cached = new CachedRunner(runner, store);
   let saved: NightlyState | undefined;
+  let file: StateFile | undefined;
   const save = async (state: NightlyState) => {
-    await writeState(store, matrix.file, state);
+    await file?.write(state);
     saved = structuredClone(state);
   };
   const acknowledge = async () => {
-    const isUntold = Object.values(saved?.untold ?? {}).some(({ length }) => length > 0);
-    if (saved && isUntold) await save({ ...saved, untold: noFindings() });
+    const hasUnreported = Object.values(saved?.unreported ?? {}).some(({ length }) => length > 0);
+    if (saved && hasUnreported) await save({ ...saved, unreported: noFindings() });
   };
   try {
-    saved = readState(store, matrix.file);
+    file = new StateFile(store, matrix);
+    saved = file.state;
     const published = await runner.versions.releases();
     const newest = await runner.versions.resolveRelease(upTo, '--up-to');
     const night = await checkReleases({
@@ -38,12 +40,13 @@ export async function followReleases(runner: Runner, results: string, upTo: stri
       state: saved,
       releases: [...published.filter((version) => semver.lt(version, newest)), newest],
       save,
+      recall: (row, version) => cached.find({ row, target: fromNpm(matrix.harness, version) }),
       async run(rows, version, next) {
-        const requests = cellsOf(rows, [fromNpm(version)]);
+        const requests = cellsOf(rows, [fromNpm(matrix.harness, version)]);
         cached.prepare(requests);
         const cells = await runner.run(requests, {
           keep: cached.keep,
-          next: next === undefined ? undefined : fromNpm(next),
+          next: next === undefined ? undefined : fromNpm(matrix.harness, next),
         });
         if (cached.problems.size > 0) throw new RunError([...cached.problems].join(' '));
         store.pruneEvidence();

@@ -2,11 +2,11 @@ import { type Cell, hasFacts } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import { blankRow } from '../core/row.js';
+import type { Target } from '../core/target.js';
 import type { Locks } from '../harness/harness.js';
-import type { Target } from '../install/versions.js';
 import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
-import { fromLeaves, type JsonObject, type Leaf, merge, unique } from '../support/json.js';
+import { digestOf, fromLeaves, type JsonObject, type Leaf, merge, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 
 export interface Lockdown {
@@ -111,14 +111,22 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
 async function observe({ row, target, run }: LockdownJob, leaves: Leaf[], allowed: string[]): Promise<Cell> {
   const script = allowed.length > 0 ? [allowed.map((skill) => ({ skill }))] : [];
   const settings = merge(row.settings, fromLeaves(leaves));
-  const trial = { ...row, settings, script, sweep: true, prompt: blankRow.prompt, children: {}, expectations: [] };
+  const trial = {
+    ...row,
+    id: `${row.id} with ${digestOf([settings, allowed])}`,
+    settings,
+    script,
+    sweep: true,
+    prompt: blankRow.prompt,
+    children: {},
+    expectations: [],
+  };
   const [cell] = (await run([{ row: trial, target }])) as [Cell];
   if (!hasFacts(cell)) throw new RunError(cell.error ?? `Row ${row.id} requires ${row.requires}.`);
   if (listOf(cell.facts, 'skills.offered') === null)
     throw new RunError('The skills on offer were not observed, so nothing can be proved.');
-  const [offered, sent] = [skillsOf(cell, 'offered').length, cell.facts['log.sent']];
-  if (typeof sent === 'number' && sent !== offered)
-    throw new RunError(`The log counts ${sent} skills on offer and the request ${offered}, so nothing can be proved.`);
+  const doubt = cell.warnings.find(({ code }) => code === 'listing-miscounted');
+  if (doubt) throw new RunError(`${doubt.message} So nothing can be proved.`);
   return cell;
 }
 
@@ -193,6 +201,6 @@ const conclude = ({ leaves, cell }: Trial, failure: Pick<Lockdown, 'reason' | 's
   callable: skillsOf(cell, 'callable'),
   denied: skillsOf(cell, 'denied'),
   verified: failure.reason === undefined,
-  warnings: cell.warnings,
+  warnings: cell.warnings.map(({ message }) => message),
   ...failure,
 });

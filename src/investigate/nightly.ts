@@ -1,11 +1,12 @@
 import semver from 'semver';
-import { type Cell, hasFacts, type Mode } from '../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, type Mode, type Observation } from '../core/cell.js';
 import type { Row } from '../core/row.js';
-import { rowDigest } from '../matrix/digest.js';
-import { comparedFacts, keptFacts } from '../matrix/expectations.js';
+import { answers, judge } from '../derive/judge.js';
+import { askedFacts, comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import type { Findings, NightlyState, RowState } from '../store/nightly-state.js';
-import { withoutFacts } from '../store/result-store.js';
+import { keepAside } from '../store/observation-format.js';
+import { fitToRow } from '../store/open-cell.js';
 import { followRow } from './nightly-row.js';
 
 /** After failing to install on this many runs, a release is reported and skipped. */
@@ -30,6 +31,8 @@ export interface NightlyJob {
   state: NightlyState | undefined;
   /** `next` may be installed meanwhile. */
   run(rows: Row[], version: string, next?: string): Promise<Cell[]>;
+  /** The stored cell of a row, with the facts that its recording can add. */
+  recall(row: Row, version: string): Cell | undefined;
   save(state: NightlyState): Promise<void>;
 }
 
@@ -40,21 +43,27 @@ export async function checkReleases(job: NightlyJob): Promise<Night> {
   const { matrix, releases } = job;
   const newest = releases.at(-1) ?? '';
   const state = structuredClone(job.state) ?? {
+    harness: matrix.harness.name,
     position: newest,
     baseline: newest,
     rows: [],
     failedInstalls: null,
-    untold: noFindings(),
+    unreported: noFindings(),
   };
-  state.rows = state.rows.filter(({ cell }) => matrix.rows.some(({ id }) => id === cell.row));
+  state.rows = matrix.rows.flatMap((row) => {
+    const entry = state.rows.find(({ cell }) => cell.row === row.id);
+    return entry ? { ...entry, cell: bringUpToDate(entry.cell, row, job) } : [];
+  });
   const pending = releases.filter((version) => semver.gt(version, state.position));
-  const digests = new Map(state.rows.map(({ cell }) => [cell.row, cell.digest]));
-  const edited = matrix.rows.filter((row) => digests.get(row.id) !== rowDigest(matrix, row));
+  const edited = matrix.rows.filter((row) => {
+    const entry = state.rows.find(({ cell }) => cell.row === row.id);
+    return !entry || !isCurrent(entry.cell, row, job);
+  });
 
   if (edited.length > 0) {
     const stopped = await runBaseline(state, edited, job, pending[0]);
     if (stopped && !job.state) return stoppedNight(stopped);
-    if (!job.state) state.untold.checked.push(state.baseline);
+    if (!job.state) state.unreported.checked.push(state.baseline);
     await job.save(state);
     if (stopped) return stoppedNight(stopped, state);
   }
@@ -67,6 +76,16 @@ export async function checkReleases(job: NightlyJob): Promise<Night> {
     if (stopped) return summarise(state, baseline, stopped);
   }
   return summarise(state, baseline, null);
+}
+
+const isCurrent = (observation: Observation, row: Row, { matrix, mode }: NightlyJob): boolean =>
+  !isOutOfDate(judge(matrix, row, observation, mode)) && answers(row, observation, askedFacts(matrix, row, mode));
+
+/** A new marker or expectation needs no session while the stored cell's recording can answer it. */
+function bringUpToDate(stored: Observation, row: Row, job: NightlyJob): Observation {
+  const observation = fitToRow(job.matrix, row, stored, job.mode);
+  const recalled = !isCurrent(observation, row, job) && job.recall(row, observation.version);
+  return recalled && recalled.digest === observation.digest ? asStored(recalled, row, job) : observation;
 }
 
 /** Gives new and edited rows a cell to be compared with, or returns why it can't. */
@@ -121,7 +140,7 @@ function waitFor(state: NightlyState, { fault, version, error }: Cell): string |
   state.failedInstalls = count < installAttempts ? { version, count } : null;
   if (state.failedInstalls)
     return `${error} That is attempt ${count} of ${installAttempts}; after the last it is skipped.`;
-  state.untold.skipped.push({ version, error: error ?? '' });
+  state.unreported.skipped.push({ version, error: error ?? '' });
   return null;
 }
 
@@ -133,7 +152,7 @@ function advance(state: NightlyState, version: string, cells: Cell[], job: Night
   if (!obstacle) {
     record(state, cells, job);
     state.baseline = version;
-    state.untold.checked.push(version);
+    state.unreported.checked.push(version);
   }
   state.position = version;
   state.failedInstalls = null;
@@ -146,24 +165,21 @@ function record(state: NightlyState, cells: Cell[], job: NightlyJob): void {
   state.rows = job.matrix.rows.flatMap((row) => {
     const [known, cell] = [entries.get(row.id), ran.get(row.id)];
     if (!cell) return known ?? [];
-    return followRow(known, asStored(cell, row, job), comparedFacts(job.matrix, row, job.mode), state.untold);
+    const last = known && { ...known, cell: judge(job.matrix, row, known.cell, job.mode) };
+    return followRow(last, asStored(cell, row, job), comparedFacts(job.matrix, row, job.mode), state.unreported);
   });
 }
 
-function asStored(cell: Cell, row: Row, { matrix, mode }: NightlyJob): Cell {
-  const isKept = keptFacts(matrix, row, mode);
-  return withoutFacts({ ...cell, evidence: null }, (fact) => !isKept(fact));
-}
+const asStored = (cell: Cell, row: Row, { matrix, mode }: NightlyJob): Cell =>
+  keepAside(cell, askedFacts(matrix, row, mode));
 
 function summarise(state: NightlyState | undefined, baseline: string | null, stopped: string | null): Night {
-  const { untold = noFindings(), rows = [], position = null } = state ?? {};
-  const failing = rows
-    .filter(({ cell, isBroken }) => !isBroken && cell.status === 'failed')
-    .map(({ cell }) => cell.row);
+  const { unreported = noFindings(), rows = [], position = null } = state ?? {};
+  const failing = rows.filter(({ status, isBroken }) => !isBroken && status === 'failed').map(({ cell }) => cell.row);
   const broken = rows
-    .filter(({ cell, isBroken }) => isBroken && untold.broken.every(({ row }) => row !== cell.row))
+    .filter(({ cell, isBroken }) => isBroken && unreported.broken.every(({ row }) => row !== cell.row))
     .map(({ cell }) => cell.row);
-  return { ...untold, baseline, position, stopped, standing: { failing, broken } };
+  return { ...unreported, baseline, position, stopped, standing: { failing, broken } };
 }
 
 /** A night on which nothing could be checked. */

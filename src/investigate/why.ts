@@ -1,8 +1,8 @@
-import { type Cell, hasFacts } from '../core/cell.js';
+import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
 import type { Row } from '../core/row.js';
 import { sourceName } from '../core/row.js';
-import { changedFacts, type FactChange, verdict } from '../facts/compare.js';
-import type { Target } from '../install/versions.js';
+import type { Target } from '../core/target.js';
+import { changedFacts, type FactChange, verdict } from '../derive/compare.js';
 import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import type { RunCells } from '../run/runner.js';
@@ -39,8 +39,11 @@ interface Knob {
 export async function explainRow(matrix: Matrix, row: Row, target: Target, run: RunCells): Promise<Explanation> {
   const without = async (sets: Knob[][]) => {
     const cells = await run(
-      sets.map((knobs) => {
-        const id = knobs.length > 0 ? `${row.id} without ${knobs.map(({ name }) => name).join(' and ')}` : row.id;
+      sets.map((knobs, index) => {
+        const id =
+          knobs.length > 0
+            ? `${row.id} without ${knobs.map(({ name }) => name).join(' and ')}`
+            : `${row.id}${index > 0 ? ' again' : ''}`;
         return { row: { ...knobs.reduce((rest, knob) => knob.remove(rest), row), id }, target };
       }),
     );
@@ -78,7 +81,7 @@ export async function explainRow(matrix: Matrix, row: Row, target: Target, run: 
     covers: covers.map(({ pair }) => [pair[0].name, pair[1].name]),
     coverChanges: covers.map(({ changes }) => changes),
     unstable,
-    warnings: whole.warnings,
+    warnings: warningsOf(whole).map(({ message }) => message),
   };
 }
 

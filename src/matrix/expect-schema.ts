@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import type { Conditions, Matcher } from '../core/fact.js';
 import type { Matchers } from '../core/row.js';
+import { catalogue } from '../harness/registry.js';
 import { isMap } from '../support/json.js';
 import { escapeRegex } from '../support/text.js';
-import { describeUnknownFact, families, fixedFacts, isFact, isFactPattern, isNumber } from './fact-names.js';
 import { convert, fields, literal, mapOf, plain, refuse, regex, text } from './values.js';
 
-const readFact = (name: string): string => (isFact(name) ? name : refuse(describeUnknownFact(name)));
+const readFact = (name: string): string => (catalogue.find(name) ? name : refuse(catalogue.describeUnknown(name)));
 
 export const fact = convert(text, readFact);
-export const factPattern = convert(text, (name) => (isFactPattern(name) ? name : refuse(describeUnknownFact(name))));
+export const factPattern = convert(text, (name) =>
+  catalogue.isPattern(name) ? name : refuse(catalogue.describeUnknown(name)),
+);
 
 const literals = z.union([z.array(literal), literal]);
 
@@ -28,11 +30,17 @@ const matcher: z.ZodType<Matcher> = z
   .union([z.array(literal), convert(conditions, checkConditions), literal])
   .meta({ id: 'matcher' });
 
-const familyPattern = `^(${[...families, 'child.'].map(escapeRegex).join('|')}).`;
+const familyPattern = `^(${[...catalogue.families, 'child.'].map(escapeRegex).join('|')}).`;
 
 export const matchers = convert(mapOf(matcher, readFact), checkCounts).meta({
   id: 'expectations',
-  propertyNames: { anyOf: [{ enum: fixedFacts }, { type: 'string', pattern: familyPattern }] },
+  properties: Object.fromEntries(
+    catalogue.fixed.map((name) => [
+      name,
+      { description: catalogue.definitionOf(name)?.doc, anyOf: [{ $ref: '#/definitions/matcher' }, { type: 'null' }] },
+    ]),
+  ),
+  propertyNames: { anyOf: [{ enum: catalogue.fixed }, { type: 'string', pattern: familyPattern }] },
 });
 
 function checkConditions(given: Conditions): Conditions {
@@ -44,7 +52,7 @@ function checkConditions(given: Conditions): Conditions {
 
 function checkCounts(given: Matchers): Matchers {
   for (const [name, value] of Object.entries(given)) {
-    if (isNumber(name) && isMap(value) && 'count' in value)
+    if (catalogue.definitionOf(name)?.type === 'number' && isMap(value) && 'count' in value)
       refuse(`${name} is a number, and count is for a list or a text. Write the number itself.`, [name, 'count']);
   }
   return given;

@@ -1,14 +1,18 @@
 import semver from 'semver';
 import type { Mode } from '../core/cell.js';
-import type { Expectations } from '../core/fact.js';
+import type { Expectations, Selector } from '../core/fact.js';
 import type { Matchers, Row } from '../core/row.js';
-import { followsTheModel } from '../facts/catalogue.js';
-import { type Selector, selectFacts } from '../facts/compare.js';
+import { catalogue } from '../harness/registry.js';
 import { filterMap, unique, withoutNulls } from '../support/json.js';
+import { fitsWildcard } from '../support/text.js';
 import type { Matrix } from './matrix.js';
 
 export const inRange = (version: string, range: string): boolean =>
   semver.satisfies(version, range, { includePrerelease: true });
+
+/** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */
+export const isRequiredElsewhere = ({ requires }: Row, version: string): boolean =>
+  requires !== undefined && semver.valid(version) !== null && !inRange(version, requires);
 
 /** What a row is judged by. Without a version, `expectOn` is left out. */
 export function expectationsOf(row: Row, version: string | undefined, mode: Mode = 'scripted'): Expectations {
@@ -27,16 +31,27 @@ export function expectationsOf(row: Row, version: string | undefined, mode: Mode
 }
 
 /** Every fact that a row expects something of, on any version. */
-const expectedFacts = (row: Row, mode: Mode): string[] =>
+export const expectedFacts = (row: Row, mode: Mode): string[] =>
   unique([
     ...Object.keys(expectationsOf(row, undefined, mode)),
     ...row.expectations.flatMap((layer) => (layer.expectOn ?? []).flatMap(([, matchers]) => Object.keys(matchers))),
   ]);
 
 /** The facts of a row that diff, nightly, bisect and why compare. */
-export const comparedFacts = (matrix: Matrix, row: Row, mode: Mode): Selector =>
-  selectFacts(matrix.watch, expectedFacts(row, mode), matrix.ignore);
+export function comparedFacts({ watch, ignore }: Matrix, row: Row, mode: Mode): Selector {
+  const expected = expectedFacts(row, mode);
+  return (fact) =>
+    (catalogue.isCompared(fact) || isNamed(watch, fact) || expected.includes(fact)) && !isNamed(ignore, fact);
+}
 
-/** The prose of a row that is stored with its cells, because the matrix asks about it. */
-export const keptFacts = (matrix: Matrix, row: Row, mode: Mode): Selector =>
-  selectFacts([...matrix.watch, ...matrix.columns], expectedFacts(row, mode));
+/** The names and globs of the facts that the matrix asks about in a row. */
+export const askedFacts = ({ watch, columns }: Matrix, row: Row, mode: Mode): string[] =>
+  unique([...watch, ...columns, ...expectedFacts(row, mode)]);
+
+export const isNamed = (patterns: string[], fact: string): boolean =>
+  patterns.some((pattern) => fitsWildcard(pattern, fact));
+
+function followsTheModel(fact: string): boolean {
+  const { child, definition } = catalogue.find(fact) ?? {};
+  return child !== undefined || definition?.followsModel === true;
+}

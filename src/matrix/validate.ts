@@ -1,9 +1,9 @@
 import type * as z from 'zod';
+import { catalogue } from '../harness/registry.js';
 import { UsageError } from '../support/errors.js';
 import { isMap, type Json, unique } from '../support/json.js';
 import { clip, suggest } from '../support/text.js';
 import type { MatrixDocument, Path } from './document.js';
-import { isFact, isFactPattern } from './fact-names.js';
 import { textOf, toJson, unwrap } from './scalar.js';
 import { isRowKey } from './schema.js';
 
@@ -93,7 +93,11 @@ function childOf(outer: unknown, step: PropertyKey): unknown {
 function adviseOnKey(key: string, path: Path, known: string[]): string {
   if (path.length === 0 && isRowKey(key)) return ' It is a row key: put it under defaults or a row.';
   const dotted = `${String(path.at(-1))}.${key}`;
-  if (path.some((step) => /^expect/.test(String(step))) && !isFact(String(path.at(-1))) && isFactPattern(`${dotted}*`))
+  if (
+    path.some((step) => /^expect/.test(String(step))) &&
+    !catalogue.find(String(path.at(-1))) &&
+    catalogue.isPattern(`${dotted}*`)
+  )
     return ` A fact's name is one key, with dots: "${dotted}".`;
   return suggest(key, known);
 }

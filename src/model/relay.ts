@@ -1,10 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import { credentialAdvice, type Upstream } from '../protocol/anthropic-messages/credential.js';
-import { Meter } from '../protocol/anthropic-messages/meter.js';
+import type { Exchange } from '../core/recording.js';
+import type { Meter, Upstream } from '../protocol/protocol.js';
 import { messageOf } from '../support/errors.js';
-import { parseMap } from '../support/json.js';
 import { clip } from '../support/text.js';
-import { type Exchange, isMessage, isTokenCount, type Responder, sendError } from './server.js';
+import { type Responder, send } from './server.js';
 
 const defaultMaxCost = 0.5;
 /** The most model requests that one live session may make, retries and children included. */
@@ -13,9 +12,6 @@ const mostLiveRequests = 30;
 // Headers that describe one hop. `fetch` decompresses, so the encoding is among them.
 const hopHeaders =
   /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|(accept|content)-encoding)$/;
-
-// The API tells of an empty account with a 400, as it does of a bad request.
-const outOfCredit = /credit balance|usage limits?|billing/i;
 
 /** Passes sessions' requests on to the real API. One relay serves a whole command, and holds its spending limit. */
 export class Relay {
@@ -34,18 +30,20 @@ export class Relay {
   }
 
   forSession(): Responder {
+    const { protocol } = this.upstream;
     let requests = 0;
     return async (exchange, response, raw) => {
-      if (!isMessage(exchange) && !isTokenCount(exchange)) {
-        return sendError(response, 404, 'not_found_error', 'Only the Messages API is relayed.');
+      const route = protocol.routeOf(exchange);
+      if (route === 'other') {
+        return send(response, protocol.encodeError(404, 'Only turns and token counts are relayed.'));
       }
-      if (isMessage(exchange)) requests++;
+      if (route === 'turn') requests++;
       const tooMany = `The session passed the limit of ${mostLiveRequests} live requests (turns and retries).`;
       exchange.isOutage = requests <= mostLiveRequests;
       exchange.fault = this.closed ?? (requests > mostLiveRequests ? tooMany : undefined);
-      if (exchange.fault) return sendError(response, 400, 'invalid_request_error', exchange.fault);
+      if (exchange.fault) return send(response, protocol.encodeError(400, exchange.fault));
 
-      const meter = new Meter();
+      const meter = this.upstream.newMeter();
       try {
         await this.pass(exchange, raw, response, meter);
       } catch (error) {
@@ -53,14 +51,14 @@ export class Relay {
         const what = response.headersSent
           ? "The API's stream was cut"
           : `The API at ${this.upstream.url} gave no answer`;
-        // A client may hang up as soon as it has read message_stop.
+        // A client may hang up as soon as it has read the last event.
         if (!meter.complete) exchange.fault = `${what}: ${cause}.`;
         if (response.headersSent) response.destroy();
-        else sendError(response, 502, 'api_error', `${what}: ${cause}.`);
+        else send(response, protocol.encodeError(502, `${what}: ${cause}.`));
       }
-      exchange.tokens = meter.tokens;
-      exchange.cost = meter.cost(String(exchange.body.model));
-      this.spent += exchange.cost;
+      const { dollars, caveat } = meter.cost(String(protocol.decode(exchange).model));
+      Object.assign(exchange, { tokens: meter.tokens, cost: dollars }, route === 'turn' && { priceCaveat: caveat });
+      this.spent += dollars;
     };
   }
 
@@ -86,13 +84,13 @@ export class Relay {
 
     if (!answer.ok || !answer.body || !answer.headers.get('content-type')?.includes('event-stream')) {
       const text = redact(await answer.text());
-      meter.read(parseMap(text) ?? {});
-      if (answer.status === 400 && !outOfCredit.test(text)) exchange.isOutage = false;
+      meter.readBody(text);
+      if (answer.status === 400 && !meter.isOutOfCredit) exchange.isOutage = false;
       if (!answer.ok)
         exchange.fault = this.describeRefusal(
           answer.status,
           meter.error ?? clip(text.trim(), 200),
-          isMessage(exchange),
+          this.upstream.protocol.routeOf(exchange) === 'turn',
         );
       response.writeHead(answer.status, passed).end(text);
       return;
@@ -109,7 +107,7 @@ export class Relay {
       response.write(lines);
     }
     if (meter.error) exchange.fault = `The API's stream ended in an error (${meter.error}).`;
-    else if (!meter.complete) exchange.fault = "The API's stream was cut before message_stop.";
+    else if (!meter.complete) exchange.fault = "The API's stream was cut before its last event.";
     response.end(redact(rest));
   }
 
@@ -117,7 +115,7 @@ export class Relay {
     const sentence = `The API answered ${status} (${said}).`;
     if (status === 429) return `${sentence} The rate limit is reached: try later, or with --jobs 1.`;
     if ((status !== 401 && status !== 403) || !isFinal) return sentence;
-    this.rejection = `${sentence} It rejected the credential in ${this.upstream.variable}. ${credentialAdvice}`;
+    this.rejection = `${sentence} It rejected the credential in ${this.upstream.variable}. ${this.upstream.advice}`;
     return this.rejection;
   }
 }

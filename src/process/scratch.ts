@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import tmp from 'tmp-promise';
+import type { Ended } from '../core/recording.js';
 import { listFolder, removeTree } from '../support/files.js';
 import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
-import { type Ended, type SpawnOptions, spawn } from './spawn.js';
+import { type SpawnOptions, spawn } from './spawn.js';
 
 /** A temporary folder and the processes started for it. `withScratch` cleans up both when its work ends. */
 export class Scratch {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
+import type { Ended } from '../core/recording.js';
 import { messageOf } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { clip } from '../support/text.js';
@@ -21,14 +22,6 @@ export interface SpawnOptions {
   isReady?: (line: string) => boolean;
   /** Polled while the process runs. Return a reason to stop it. */
   watch?: () => string | undefined;
-}
-
-export interface Ended {
-  exitCode: number | null;
-  stdout: string;
-  stderr: string;
-  /** Set if the process didn't exit by itself. Holds the reason, such as "timed out after 5 s". */
-  cutShort?: string;
 }
 
 /** Runs a command as the leader of a new process group. The caller must kill any processes that it leaves running. */
@@ -59,7 +52,8 @@ export async function spawn(command: string[], options: SpawnOptions, onStart: (
   };
   const interrupt = () => stop('was interrupted');
   signal?.addEventListener('abort', interrupt);
-  timers.push(setTimeout(() => stop(`timed out after ${seconds} s`), seconds * 1000));
+  const timeout = `timed out after ${seconds} s`;
+  timers.push(setTimeout(() => stop(timeout), seconds * 1000));
   if (options.watch) timers.push(setInterval(() => stop(options.watch?.()), 100));
 
   const stdout = collectOutput(child.stdout, 'stdout', stop);
@@ -76,6 +70,7 @@ export async function spawn(command: string[], options: SpawnOptions, onStart: (
     stdout: stdout(),
     stderr: stderr(),
     cutShort: cutShort ?? (killedBy ? `was killed by ${killedBy}` : undefined),
+    ...(cutShort === timeout && { timedOut: true }),
   };
 }
 

@@ -1,15 +1,41 @@
-import { isMap, type Json, type JsonObject, mapsIn } from '../support/json.js';
+import type { JsonObject } from '../support/json.js';
 
-// Reading Messages API requests. They come from another program, so nothing about their shape is taken on trust.
-
-export interface Message {
-  role: string;
-  blocks: JsonObject[];
-}
+// The neutral form of a request to a model. Each protocol decodes its wire format into this.
 
 export interface ToolCall {
   name: string;
   input: JsonObject;
+}
+
+export type Part =
+  | { kind: 'text' | 'thinking'; text: string }
+  | ({ kind: 'call'; id: string } & ToolCall)
+  | { kind: 'result'; id: string; texts: string[]; isError: boolean };
+
+export interface Message {
+  role: string;
+  parts: Part[];
+}
+
+export interface Tool {
+  name: string;
+  /** Its whole definition, as compact JSON. */
+  json(): string;
+  /** Every text in that definition. */
+  texts(): string[];
+}
+
+export interface ModelRequest {
+  model: string | null;
+  system: string[];
+  tools: Tool[];
+  messages: Message[];
+  /** Whether it asks for JSON or a single token, as no turn of a conversation does. */
+  wantsNoProse: boolean;
+  /** The fields besides the system prompt and the messages, as one line of JSON. */
+  otherFields(): string;
+  /** The size of the body without its session ids, once every text in it is rewritten. */
+  size(rewrite: (text: string) => string): number;
 }
 
 /** A call and what the harness answered. */
@@ -19,58 +45,40 @@ export interface AnsweredCall extends ToolCall {
   isError: boolean;
 }
 
-/** Content is a string or a list of blocks. */
-export const blocksOf = (content: Json | undefined): JsonObject[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : mapsIn(content);
+export const systemText = ({ system }: ModelRequest): string => system.join('\n');
 
-export const textsOf = (blocks: JsonObject[]): string[] =>
-  blocks.flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? [text] : []));
+export const toolNames = ({ tools }: ModelRequest): string[] => tools.map(({ name }) => name);
 
-export const textOf = (content: Json | undefined): string => textsOf(blocksOf(content)).join('\n');
-
-export const toMessage = (message: JsonObject): Message => ({
-  role: String(message.role),
-  blocks: blocksOf(message.content),
-});
-
-export const messagesOf = (body: JsonObject): Message[] => mapsIn(body.messages).map(toMessage);
+export const textsOf = ({ parts }: Message): string[] =>
+  parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
 
 export const userTexts = (messages: Message[]): string[] =>
-  messages.filter(({ role }) => role === 'user').flatMap(({ blocks }) => textsOf(blocks));
+  messages.filter(({ role }) => role === 'user').flatMap(textsOf);
 
-export const toolNames = (body: JsonObject): string[] => mapsIn(body.tools).map(({ name }) => String(name));
-
-/** Every text that these messages put before the model, tool calls and results included. */
+/** Every text that these messages put before the model, calls and results included. */
 export const textsIn = (messages: Message[]): string[] =>
   messages
-    .flatMap(({ blocks }) => blocks)
-    .flatMap((block) => {
-      if (block.type === 'tool_result') return textsOf(blocksOf(block.content));
-      return block.type === 'tool_use' ? stringsIn(block.input) : stringsIn(block.text ?? block.thinking);
+    .flatMap(({ parts }) => parts)
+    .flatMap((part) => {
+      if (part.kind === 'result') return part.texts;
+      return part.kind === 'call' ? stringsIn(part.input) : part.text;
     });
 
-export function stringsIn(value: Json | undefined): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isMap(value) ? Object.values(value).flatMap(stringsIn) : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 /** The calls that have a result, in the order they were made. The first sighting of each counts. */
 export function answeredCalls(messages: Message[]): AnsweredCall[] {
-  const uses = new Map<string, JsonObject>();
-  const results = new Map<string, JsonObject>();
-  for (const block of messages.flatMap(({ blocks }) => blocks)) {
-    const [seen, id] = block.type === 'tool_use' ? [uses, block.id] : [results, block.tool_use_id];
-    if (typeof id === 'string' && !seen.has(id)) seen.set(id, block);
+  const calls = new Map<string, ToolCall>();
+  const results = new Map<string, Extract<Part, { kind: 'result' }>>();
+  for (const part of messages.flatMap(({ parts }) => parts)) {
+    if (part.kind === 'call' && !calls.has(part.id)) calls.set(part.id, part);
+    if (part.kind === 'result' && !results.has(part.id)) results.set(part.id, part);
   }
-  return [...uses].flatMap(([id, { name, input }]) => {
+  return [...calls].flatMap(([id, { name, input }]) => {
     const answer = results.get(id);
-    if (!answer) return [];
-    return {
-      id,
-      name: String(name),
-      input: isMap(input) ? input : {},
-      result: textOf(answer.content),
-      isError: answer.is_error === true,
-    };
+    return answer ? { id, name, input, result: answer.texts.join('\n'), isError: answer.isError } : [];
   });
 }

@@ -1,32 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Row, rootVariable } from '../core/row.js';
+import type { Recording } from '../core/recording.js';
+import type { Row } from '../core/row.js';
 import { type CellFiles, instructionsFile } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd, outputLimit } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
 import { confine, placeUnder, statOf } from '../support/files.js';
-import { mapStrings, mapValues } from '../support/json.js';
 import { formatSize } from '../support/size.js';
-import { clip, escapeRegex, shellQuote } from '../support/text.js';
+import { clip, shellQuote } from '../support/text.js';
 
-const rootPattern = /\$PROBE_ROOT(?!\w)/g;
-
-export const withRoot = <T>(value: T, root: string): T =>
-  mapStrings(value, (text) => text.replace(rootPattern, () => root));
-
-/** A row as one cell sees it. Expectations and markers keep `$PROBE_ROOT`, as facts do. */
-export function placeRow(row: Row, root: string): Row {
-  const { expectations, markers, extract, ...rest } = row;
-  const placed = mapValues(extract, ({ from, match }) => ({
-    from,
-    match: withRoot(
-      match.replaceAll(`\\${rootVariable}`, () => rootVariable),
-      escapeRegex(root),
-    ),
-  }));
-  return { ...withRoot(rest, root), expectations, markers, extract: placed };
-}
+/** The largest file that is recorded without the row asking for it. */
+const unaskedLimit = 1_000_000;
 
 /** One cell's temporary root. */
 export class Sandbox implements CellFiles {
@@ -61,6 +46,17 @@ export class Sandbox implements CellFiles {
 
   write(relative: string, text: string): void {
     fs.writeFileSync(placeUnder(this.root, relative), text);
+  }
+
+  /** What lies at these paths. The harness's own files are cut to nothing if they are very large. */
+  keep(asked: string[], ofHarness: string[]): Pick<Recording, 'files' | 'folders'> {
+    const textOf = (file: string) =>
+      !asked.includes(file) && (statOf(file)?.size ?? 0) > unaskedLimit ? '' : (this.read(file) ?? null);
+    const paths = [...asked, ...ofHarness];
+    return {
+      files: Object.fromEntries(paths.map((file) => [file, textOf(file)])),
+      folders: paths.filter((file) => statOf(file)?.isDirectory()),
+    };
   }
 
   layOut({ plugins, files }: Row): void {

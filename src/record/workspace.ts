@@ -1,16 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Facts } from '../core/fact.js';
+import type { Snapshot } from '../core/recording.js';
 import { outputLimit } from '../process/spawn.js';
 import { walk } from '../support/files.js';
 import { sha256, unique } from '../support/json.js';
 import type { Sandbox } from './sandbox.js';
-
-export interface Snapshot {
-  files: Map<string, string>;
-  /** Of every repository in the workspace; `null` if git couldn't tell. */
-  commits: Set<string> | null;
-}
 
 export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Promise<Snapshot> {
   const { workspace } = sandbox;
@@ -21,16 +15,9 @@ export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Prom
     files.set(path.relative(workspace, file), `${stats.mode} ${contentOf(file, stats)}`);
   }
   const found = await Promise.all(repositories.map((folder) => commitsIn(folder, sandbox, signal)));
-  return { files, commits: found.every((ids) => ids !== null) ? new Set(found.flat()) : null };
-}
-
-/** What a session did to its workspace, judged by the disk alone. */
-export function workspaceFacts(before: Snapshot, after: Snapshot): Facts {
-  const paths = unique([...before.files.keys(), ...after.files.keys()]);
   return {
-    'files.changed': paths.filter((file) => before.files.get(file) !== after.files.get(file)),
-    'git.commits':
-      before.commits && after.commits && [...after.commits].filter((id) => !before.commits?.has(id)).length,
+    files: Object.fromEntries(files),
+    commits: found.every((ids) => ids !== null) ? unique(found.flat()) : null,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { FactChange } from '../facts/compare.js';
+import type { FactChange } from '../derive/compare.js';
 import type { Bisection } from '../investigate/bisect.js';
 import type { Lockdown } from '../investigate/lockdown.js';
 import type { Explanation } from '../investigate/why.js';

@@ -1,24 +1,25 @@
 import path from 'node:path';
 import type { Cell, Mode } from '../core/cell.js';
+import { warningsOf } from '../core/cell.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { listFolder } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { allFacts } from './json.js';
 import { summariseRepeat, summariseSpend, tones } from './summary.js';
-import { formatFact, formatFailure } from './values.js';
+import { formatAbsence, formatFact, formatFailure } from './values.js';
 
 /** What `probe show` prints. */
 export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
   const { evidence, error, status } = cell;
   const about = [
     mode,
-    cell.finishedAt,
-    `${(cell.durationMs / 1000).toFixed(1)} s`,
+    cell.durationMs > 0 && `${cell.finishedAt} · ${(cell.durationMs / 1000).toFixed(1)} s`,
     summariseSpend([cell]),
     summariseRepeat(cell),
   ];
-  const facts = Object.entries(cell.facts).map(([fact, value]) =>
-    line(`${fact}: ${formatFact(fact, value, 300)}`, value === null ? 'dim' : undefined),
+  const facts = Object.entries(allFacts(cell)).map(([fact, value]) =>
+    line(`${fact}: ${formatAbsence(cell, fact) ?? formatFact(fact, value, 300)}`, value === null ? 'dim' : undefined),
   );
   const files = evidence ? listFolder(evidence).map((name) => path.join(evidence, name)) : [];
   return [
@@ -27,7 +28,7 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
     paragraph(about.filter(Boolean).join(' · '), 'dim'),
     ...section('Command line', [{ kind: 'code', language: 'sh', lines: [cell.command.map(shellQuote).join(' ')] }]),
     ...section('Failures', list(cell.failures.map((failure) => line(formatFailure(failure), 'bad')))),
-    ...section('Warnings', list(cell.warnings.map((warning) => line(warning, 'warn')))),
+    ...section('Warnings', list(warningsOf(cell).map(({ code, message }) => line(`${code}: ${message}`, 'warn')))),
     ...section('Facts', list(facts)),
     ...section('Log lines', cell.logLines.length > 0 ? [{ kind: 'code', lines: cell.logLines }] : []),
     ...section('Evidence', [

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { Change } from '../facts/compare.js';
+import type { Change } from '../derive/compare.js';
 import { groupBy } from '../support/json.js';
 import { type Block, line, paragraph } from './blocks.js';
 import { formatChange, formatNames } from './values.js';

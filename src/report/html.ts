@@ -1,8 +1,8 @@
 import MarkdownIt from 'markdown-it';
-import { type Cell, hasFacts } from '../core/cell.js';
+import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
-import type { Change } from '../facts/compare.js';
+import type { Change } from '../derive/compare.js';
 import { changesAcross } from '../investigate/diff.js';
 import { groupBy } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
@@ -11,7 +11,7 @@ import { style } from './html-style.js';
 import { reportBlocks } from './results.js';
 import { resultLine } from './summary.js';
 import type { Grid } from './table.js';
-import { formatChange, formatFact, formatFailure } from './values.js';
+import { formatAbsence, formatChange, formatFact, formatFailure } from './values.js';
 
 /** The report as one page, with a grid of rows by versions in which each cell opens to its facts. */
 export function renderHtml(grid: Grid): string {
@@ -89,23 +89,25 @@ function renderGrid(grid: Grid): string {
 function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string {
   const offered = listOf(cell.facts, 'skills.offered');
   const gist = hasFacts(cell) ? (offered ? plural(offered.length, 'skill') : 'not observed') : cell.status;
+  const warnings = warningsOf(cell);
   const remarks = [
     changes.length > 0 && plural(changes.length, 'change'),
-    cell.warnings.length > 0 && plural(cell.warnings.length, 'warning'),
+    warnings.length > 0 && plural(warnings.length, 'warning'),
   ];
   const summary = `${text('b', resultLine(cell, []))} ${gist}${remarks.map((remark) => (remark ? tag('small', remark) : '')).join('')}`;
 
   const notes = [
     ...(cell.error ? [line(cell.error, 'bad')] : []),
     ...cell.failures.map((failure) => line(formatFailure(failure), 'bad')),
-    ...cell.warnings.map((warning) => line(warning, 'warn')),
+    ...warnings.map(({ message }) => line(message, 'warn')),
     ...changes.map(({ fact, from, before, after }) =>
       line(`Since ${from}, ${fact}: ${formatChange(fact, before, after)}`),
     ),
   ];
   const facts = Object.entries(hasFacts(cell) ? cell.facts : {}).map(
     ([fact, value]) =>
-      text('dt', line(fact)) + text('dd', line(formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
+      text('dt', line(fact)) +
+      text('dd', line(formatAbsence(cell, fact) ?? formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
   );
   const code = [cell.logLines, [cell.command.map(shellQuote).join(' ')]].filter(({ length }) => length > 0);
   const inside = [

@@ -1,5 +1,5 @@
 import type { Cell } from '../core/cell.js';
-import { isStale, staleWarning } from '../store/open.js';
+import { warningsOf } from '../core/cell.js';
 import { escapeXml, oneLine } from './blocks.js';
 import type { Grid } from './table.js';
 import { formatFailure } from './values.js';
@@ -34,20 +34,22 @@ export function renderJunit(grid: Grid): string {
 
 function outcomeOf(cell: Cell | undefined, requires = ''): Case['outcome'] {
   if (!cell) return { tag: 'skipped', message: 'No result is stored for this cell.' };
+  const outOfDate = cell.checkWarnings.find(({ code }) => code === 'out-of-date');
   if (cell.status === 'error') return { tag: 'error', message: cell.error ?? '' };
   if (cell.status === 'failed') return { tag: 'failure', message: cell.failures.map(formatFailure).join('\n') };
   if (cell.status === 'skipped') return { tag: 'skipped', message: `The row requires ${requires}.` };
-  return isStale(cell) ? { tag: 'skipped', message: staleWarning } : undefined;
+  return outOfDate && { tag: 'skipped', message: outOfDate.message };
 }
 
 function renderCase({ name, cell, outcome }: Case, classname: string): string[] {
   const { tag, message = '' } = outcome ?? {};
+  const warnings = cell ? warningsOf(cell).map((item) => item.message) : [];
   return [
     `    <testcase ${attributes({ name, classname, time: (cell?.durationMs ?? 0) / 1000 })}>`,
     ...(tag
       ? [`      <${tag} ${attributes({ message: message.split('\n')[0] ?? '' })}>${escapeXml(message)}</${tag}>`]
       : []),
-    ...(cell?.warnings.length ? [`      <system-out>${escapeXml(cell.warnings.join('\n'))}</system-out>`] : []),
+    ...(warnings.length > 0 ? [`      <system-out>${escapeXml(warnings.join('\n'))}</system-out>`] : []),
     '    </testcase>',
   ];
 }

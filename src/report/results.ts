@@ -1,6 +1,5 @@
-import { type Cell, hasFacts, type Status } from '../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, type Status, warningsOf } from '../core/cell.js';
 import { changesAcross } from '../investigate/diff.js';
-import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
@@ -16,7 +15,9 @@ const modeNotes = {
 
 /** What was run, on what, and when. */
 function describeRun({ matrix, results, versions }: Grid): string {
-  const dates = unique(results.cells.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
+  const dates = unique(
+    results.cells.flatMap(({ finishedAt, durationMs }) => (durationMs > 0 ? finishedAt.slice(0, 10) : [])),
+  ).sort();
   const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
   const which =
     versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');
@@ -35,8 +36,8 @@ const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
 
 function tally({ results }: Grid): Line {
   const { cells, complete } = results;
-  const count = (status: Status) => cells.filter((cell) => cell.status === status && !isStale(cell)).length;
-  const stale = cells.filter(isStale).length;
+  const count = (status: Status) => cells.filter((cell) => cell.status === status && !isOutOfDate(cell)).length;
+  const stale = cells.filter(isOutOfDate).length;
   const counts = [
     `${count('ok')} ok`,
     ...(['failed', 'error', 'skipped'] as const).flatMap((status) =>
@@ -75,7 +76,9 @@ export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
 function unoffered(grid: Grid, mostNames: number): Block[] {
   const newest = grid.results.cells.findLast(hasFacts)?.version;
   const cells = grid.results.cells.filter(({ version }) => version === newest);
-  const lines = gather({ ...grid, versions: [] }, cells, (cell) => summariseUnoffered(cell, mostNames));
+  const lines = gather({ ...grid, versions: [] }, cells, (cell) =>
+    summariseUnoffered(grid.matrix.harness, cell, mostNames),
+  );
   return section(`Loaded but not offered${grid.versions.length > 1 ? `, on ${newest}` : ''}`, list(lines));
 }
 
@@ -118,7 +121,7 @@ function findings(grid: Grid): Block[] {
 export function problemBlocks(grid: Grid): Block[] {
   const { cells } = grid.results;
   return [
-    ...section('Warnings', list(gather(grid, cells, ({ warnings }) => warnings, 'warn'))),
+    ...section('Warnings', list(gather(grid, cells, (cell) => warningsOf(cell).map(({ message }) => message), 'warn'))),
     ...section('Failures', list(gather(grid, cells, ({ failures }) => failures.map(formatFailure), 'bad'))),
     ...section('Errors', list(gather(grid, cells, ({ error }) => error ?? undefined, 'bad'))),
   ];

@@ -1,5 +1,6 @@
 import type { Row } from '../core/row.js';
 import { blankRow, sourceName } from '../core/row.js';
+import type { Harness } from '../harness/harness.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { digestOf, type Json, leavesOf } from '../support/json.js';
 import { abridge } from './values.js';
@@ -18,13 +19,13 @@ export interface Setups {
 }
 
 /** Says what all rows share once, and of each row only what makes it different. */
-export function describeSetups({ base, rows: all }: Matrix, rows: Row[]): Setups {
-  const items = new Map(all.map((row) => [row.id, itemsOf(row)]));
+export function describeSetups({ harness, base, rows: all }: Matrix, rows: Row[]): Setups {
+  const items = new Map(all.map((row) => [row.id, itemsOf(row, harness)]));
   const has = (list: SetupItem[], { key, value }: SetupItem) =>
     list.some((other) => other.key === key && other.value === value);
   const lists = rows.map(({ id }) => items.get(id) ?? []);
   const common = (lists[0] ?? []).filter((item) => lists.every((list) => has(list, item)));
-  const defaults = itemsOf(base).filter((item) => !has(common, item) && lists.some((list) => has(list, item)));
+  const defaults = itemsOf(base, harness).filter((item) => !has(common, item) && lists.some((list) => has(list, item)));
   const shared = rows.length > 1 ? [...defaults, ...common] : [];
   const shown = new Map(rows.map((row) => [row.id, row]));
   return {
@@ -43,14 +44,16 @@ export function describeSetups({ base, rows: all }: Matrix, rows: Row[]): Setups
   };
 }
 
-function itemsOf(row: Row): SetupItem[] {
+function itemsOf(row: Row, harness: Harness): SetupItem[] {
   const item = (key: string, value: unknown, text = key): SetupItem => ({ key, value: digestOf(value), text });
   const valued = (key: string, value: Json, joint: string) => {
     const written = typeof value === 'string' ? value || '""' : JSON.stringify(value);
     return item(key, value, written.length > 48 ? `${key}${joint}…` : `${key}${joint}${written}`);
   };
   const unlessBlank = <Key extends 'model' | 'cwd'>(key: Key) =>
-    row[key] === blankRow[key] ? [] : valued(key, row[key] ?? '', ' ');
+    [undefined, key === 'model' ? harness.defaultModel : blankRow.cwd].includes(row[key])
+      ? []
+      : valued(key, row[key] ?? '', ' ');
   // A scripted model doesn't read its prompt, so there only a command or a second prompt makes a difference.
   const promptMatters = row.prompt.length > 1 || row.prompt.some((prompt) => prompt.startsWith('/'));
   const prompts = row.prompt.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ');

@@ -1,10 +1,11 @@
 import type { Cell, Mode } from '../core/cell.js';
+import { isOutOfDate } from '../core/cell.js';
 import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
-import { isProse } from '../facts/catalogue.js';
-import { verdict } from '../facts/compare.js';
+import { verdict } from '../derive/compare.js';
+import type { Harness } from '../harness/harness.js';
+import { catalogue } from '../harness/registry.js';
 import { expectationsOf } from '../matrix/expectations.js';
-import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Line, line } from './blocks.js';
@@ -47,19 +48,18 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
 
 /** A cell of an earlier matrix says nothing of the row that is shown beside it. */
 export const resultLine = (cell: Cell, phrases: string[]): Line =>
-  isStale(cell)
+  isOutOfDate(cell)
     ? line('? out of date', 'warn')
     : line(`${marks[cell.status]} ${phrases.join('; ')}`.trim(), tones[cell.status]);
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>
-  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) && !isProse(fact);
+  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) && !catalogue.isAside(fact);
 
 export function phrase(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);
-  return fact === 'log.bundled' && value !== null
-    ? `${value} bundled loaded`
-    : `${fact}: ${formatBriefly(fact, value)}`;
+  const own = value !== null && catalogue.definitionOf(fact)?.phrase?.(formatBriefly(fact, value));
+  return own || `${fact}: ${formatBriefly(fact, value)}`;
 }
 
 function callPhrases(facts: Facts, row: Row): string[] {
@@ -89,17 +89,12 @@ function sweepPhrases(facts: Facts): string[] {
 }
 
 /** The skills that were loaded and not offered: named where the harness names them, and counted where it doesn't. */
-export function summariseUnoffered({ facts }: Cell, most: number): string | undefined {
+export function summariseUnoffered(harness: Harness, { facts }: Cell, most: number): string | undefined {
   const [offered, registered] = [listOf(facts, 'skills.offered'), listOf(facts, 'skills.registered')];
   if (offered === null) return undefined;
   const named = (registered ?? []).filter((name) => !offered.includes(name));
-  const counts = [
-    ...membersOf(facts, 'log.loaded.').map(([, count]) => count),
-    facts['log.bundled'],
-    facts['log.builtinPlugin'],
-  ];
   // "At least": the listing may hold commands that the log doesn't count as skills.
-  const unnamed = counts.reduce<number>((sum, count) => sum + Number(count ?? 0), 0) - offered.length - named.length;
+  const unnamed = (harness.countLoadedSkills?.(facts) ?? 0) - offered.length - named.length;
   const parts = [
     named.length > 0 && formatNames(named, most),
     unnamed > 0 && `at least ${unnamed} that the harness doesn't name`,

@@ -1,15 +1,14 @@
-import { type Cell, hasFacts, type Results } from '../core/cell.js';
-import { type Facts, factOf, listOf } from '../core/fact.js';
+import { type Cell, hasFacts, isOutOfDate, type Results } from '../core/cell.js';
+import { type Facts, factOf, listOf, sameValue } from '../core/fact.js';
 import type { Row } from '../core/row.js';
-import { sameValue } from '../facts/compare.js';
+import { catalogue } from '../harness/registry.js';
 import { expectationsOf } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
-import { isStale } from '../store/open.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Line, line, type Table } from './blocks.js';
 import { describeSetups, type Setups } from './setup.js';
 import { isPlain, phrase, resultLine, resultPhrases, summariseSkills, summariseSpend } from './summary.js';
-import { formatBriefly, formatListChange, formatVersions } from './values.js';
+import { formatAbsence, formatBriefly, formatListChange, formatVersions } from './values.js';
 
 /** Results arranged by row and version: the one model that every format is drawn from. */
 export interface Grid {
@@ -73,7 +72,11 @@ export function toTable(grid: Grid): Table {
     const observed = cells.filter(hasFacts);
     const { tools, settings } = grid.setups.of(row);
     const column = (fact: string) =>
-      collapse(observed, versions, ({ facts }) => line(formatBriefly(fact, factOf(facts, fact))));
+      collapse(observed, versions, (cell) =>
+        line(
+          (catalogue.isDue(row, fact) && formatAbsence(cell, fact)) || formatBriefly(fact, factOf(cell.facts, fact)),
+        ),
+      );
     return [
       [line(row.id)],
       [line(tools)],
@@ -119,7 +122,7 @@ function resultLines({ cellsOf, phrasesOf, versions }: Grid, row: Row): Line[] {
   const common = first.filter((text) => others.every((list) => list.includes(text)));
   const own = (cell: Cell) => (phrases.get(cell) ?? []).filter((text) => !common.includes(text));
   const isPartial = cells.length < versions.length;
-  if (isPartial || common.length === 0 || cells.some((cell) => cell.status !== 'ok' || isStale(cell))) {
+  if (isPartial || common.length === 0 || cells.some((cell) => cell.status !== 'ok' || isOutOfDate(cell))) {
     return collapse(cells, versions, (cell) => resultLine(cell, phrases.get(cell) ?? []), isPartial);
   }
   const special = cells.filter((cell) => own(cell).length > 0);

@@ -1,6 +1,8 @@
+import type { Observation } from '../core/cell.js';
 import type { FactValue, Failure, Matcher } from '../core/fact.js';
-import { subtract } from '../facts/compare.js';
+import { subtract } from '../core/fact.js';
 import { isConditions } from '../facts/matchers.js';
+import { catalogue } from '../harness/registry.js';
 import { toList } from '../support/json.js';
 
 /** Shortens at a word's end. */
@@ -23,6 +25,10 @@ export const formatFact = (fact: string, value: FactValue, length?: number): str
   fact === 'reply' && typeof value === 'string'
     ? JSON.stringify(abridge(value, length ?? value.length))
     : formatValue(value, length);
+
+/** Why a cell has no value of a fact; `undefined` if it has one. */
+export const formatAbsence = (cell: Observation, fact: string): string | undefined =>
+  cell.error === null ? catalogue.absenceIn(cell, fact)?.replace('-', ' ') : undefined;
 
 const formatMatcher = (matcher: Matcher): string =>
   isConditions(matcher)

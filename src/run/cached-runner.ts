@@ -1,29 +1,35 @@
-import type { Cell } from '../core/cell.js';
-import { rowDigest } from '../matrix/digest.js';
-import { keptFacts } from '../matrix/expectations.js';
+import { type Cell, hasFacts, isOutOfDate } from '../core/cell.js';
+import { answers } from '../derive/judge.js';
+import { askedFacts } from '../matrix/expectations.js';
+import { unlessCorrupt } from '../store/format.js';
+import { openCell } from '../store/open-cell.js';
+import { toFiles } from '../store/recording-files.js';
 import type { ResultStore } from '../store/result-store.js';
 import { messageOf } from '../support/errors.js';
-import type { CellRequest, CellRun } from './cell.js';
-import type { Runner } from './runner.js';
+import type { CellRequest } from './cell.js';
+import type { JudgedRun, Runner } from './runner.js';
 
 /** Joins a runner to the stored results: finds the cells that needn't run again, and saves those that do run. */
 export class CachedRunner {
   /** Sentences about results that could not be written. The cells themselves are still reported. */
   readonly problems = new Set<string>();
 
+  /** `wanted` names facts that a cell must have besides those that the matrix asks about. */
   constructor(
     private readonly runner: Runner,
     private readonly store: ResultStore,
+    private readonly wanted: string[] = [],
   ) {}
 
   /** A stored cell that running this request again would only repeat. */
   find({ row, target }: CellRequest): Cell | undefined {
-    const cell = this.store.readIfSound(target.version, row.id, true);
-    const isCurrent =
-      cell?.digest === rowDigest(this.runner.matrix, row) &&
-      cell.source === target.source &&
-      cell.build === target.build;
-    return isCurrent && cell.status !== 'error' && (cell.repeat?.runs ?? 1) >= this.runner.repeat ? cell : undefined;
+    const { matrix, mode, repeat } = this.runner;
+    const cell = unlessCorrupt(() => openCell(this.store, matrix, row, target.version));
+    if (!cell || cell.status === 'error' || isOutOfDate(cell)) return undefined;
+    if (!hasFacts(cell)) return cell;
+    if (cell.source !== target.source || cell.build !== target.build || (cell.runs?.count ?? 1) < repeat)
+      return undefined;
+    return answers(row, cell, [...askedFacts(matrix, row, mode), ...this.wanted]) ? cell : undefined;
   }
 
   /** Fails before any session if these cells could not be stored. */
@@ -32,16 +38,22 @@ export class CachedRunner {
     this.store.prepare(requests.map(({ target }) => target.version));
   }
 
-  readonly keep = async ({ cell, evidence }: CellRun, { row }: CellRequest): Promise<Cell> => {
+  readonly keep = async ({ cell, recording }: JudgedRun, { row }: CellRequest): Promise<Cell> => {
     const { matrix, mode } = this.runner;
+    const asked = [...askedFacts(matrix, row, mode), ...this.wanted];
     try {
-      return await this.store.save(cell, keptFacts(matrix, row, mode), evidence);
+      return { ...cell, evidence: await this.store.save(cell, asked, recording && toFiles(recording, cell.digest)) };
     } catch (error) {
       const cause = messageOf(error).replace(/, \w+( '.*)?$/, '');
       this.problems.add(`Results could not be saved in ${this.store.folder}: ${cause}.`);
       return cell;
     }
   };
+
+  /** Stores the facts that `find` derived from a cell's recording, so that they outlive it. */
+  async update(cell: Cell, request: CellRequest): Promise<void> {
+    if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell }, request);
+  }
 
   /** Runs what isn't stored for today's matrix. */
   async fill(requests: CellRequest[], save: boolean): Promise<Cell[]> {

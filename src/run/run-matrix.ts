@@ -1,15 +1,12 @@
 import type { Cell, Results } from '../core/cell.js';
-import type { Row } from '../core/row.js';
-import type { Target } from '../install/versions.js';
 import { rowDigest } from '../matrix/digest.js';
 import { selectRows } from '../matrix/find.js';
-import { schema } from '../store/format.js';
 import { ResultStore } from '../store/result-store.js';
 import { type Manifest, type Shard, sliceFor, writeManifest } from '../store/shards.js';
 import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { CachedRunner } from './cached-runner.js';
-import type { CellRequest } from './cell.js';
+import { type CellRequest, cellsOf } from './cell.js';
 import type { Runner } from './runner.js';
 
 export interface Selection {
@@ -31,9 +28,6 @@ export interface PlanResult {
   problems: string[];
 }
 
-export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
-  targets.flatMap((target) => rows.map((row) => ({ row, target })));
-
 /** The cells that a run will make. Nothing is installed. */
 export async function planRun(runner: Runner, { on, rows, shard }: Selection): Promise<Plan> {
   const { matrix } = runner;
@@ -44,7 +38,7 @@ export async function planRun(runner: Runner, { on, rows, shard }: Selection): P
   runner.checkSize(requests.length);
   if (!shard) return { requests };
   const versions = targets.map(({ version }) => version);
-  const plan = digestOf([selected.map((row) => [row.id, rowDigest(matrix, row)]), versions, shard.count]);
+  const plan = digestOf([selected.map((row) => [row.id, rowDigest(matrix.harness, row)]), versions, shard.count]);
   const cells = requests.map(({ row, target }): [string, string] => [target.version, row.id]);
   return { requests, shard: { ...shard, plan, versions, cells } };
 }
@@ -68,6 +62,7 @@ export async function runPlan(
       `Resuming ${matrix.name}: ${plural(requests.length - missing.length, 'cell')} stored, ${missing.length} to run`,
     );
   cached?.prepare(missing);
+  for (const [request, cell] of finished) if (cell) await cached?.update(cell, request);
   if (store && shard) await writeManifest(store, shard, false);
 
   try {
@@ -82,5 +77,5 @@ export async function runPlan(
     store.pruneEvidence();
     if (shard && complete) await writeManifest(store, shard, true);
   }
-  return { results: { schema, name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
+  return { results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
 }

@@ -2,12 +2,16 @@ import { setMaxListeners } from 'node:events';
 import os from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Cell, Mode } from '../core/cell.js';
-import { summariseRuns, worstOf } from '../facts/repeat.js';
+import { asError } from '../core/cell.js';
+import type { Recording } from '../core/recording.js';
+import type { Target } from '../core/target.js';
+import { judge } from '../derive/judge.js';
+import { blankObservation } from '../derive/observe.js';
+import { combineRuns, worstOf } from '../derive/repeat.js';
 import { Cache } from '../install/cache.js';
 import { Installer } from '../install/installer.js';
 import { UnavailableError } from '../install/npm.js';
-import { type Target, Versions } from '../install/versions.js';
-import { expectationsOf } from '../matrix/expectations.js';
+import { Versions } from '../install/versions.js';
 import { limits } from '../matrix/limits.js';
 import type { Matrix } from '../matrix/matrix.js';
 import type { Relay } from '../model/relay.js';
@@ -16,7 +20,7 @@ import type { SessionContext } from '../record/session.js';
 import { chooseTempFolder } from '../record/temp-folder.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { groupBy, mapValues, unique } from '../support/json.js';
-import { asError, blankCell, type CellRequest, type CellRun, isSkipped, runCell } from './cell.js';
+import { type CellRequest, type CellRun, isSkipped, runCell } from './cell.js';
 
 /** `passing` marks a message that the next one may overwrite. */
 export type Progress = (message: string, passing?: boolean) => void;
@@ -30,9 +34,14 @@ export interface RunnerOptions {
   progress?: Progress;
 }
 
+export interface JudgedRun {
+  cell: Cell;
+  recording?: Recording;
+}
+
 export interface BatchOptions {
   /** Gets each cell as it finishes, and returns it as it should be reported. */
-  keep?: (run: CellRun, request: CellRequest) => Promise<Cell>;
+  keep?: (run: JudgedRun, request: CellRequest) => Promise<Cell>;
   /** Hears of each cell as reported, so that an interrupted batch loses none. */
   finished?: (cell: Cell, request: CellRequest) => void;
   /** The version to install while the last of these runs. */
@@ -77,7 +86,7 @@ export class Runner {
     const groups = [...groupBy(requests, ({ target }) => target.version).values()];
     await this.installer.release((version) => requests.every(({ target }) => target.version !== version));
 
-    const finish = async (request: CellRequest, run: CellRun) => {
+    const finish = async (request: CellRequest, run: JudgedRun) => {
       const cell = this.compact(keep ? await keep(run, request) : run.cell);
       cells.set(request, cell);
       finished?.(cell, request);
@@ -123,44 +132,42 @@ export class Runner {
     return this.tempFolder;
   }
 
+  /** Installs a group's version, and gives the function that runs one of its cells. */
   private async runnerFor(
     group: CellRequest[],
     tempFolder: string,
-  ): Promise<(request: CellRequest) => Promise<CellRun>> {
-    const { matrix, signal } = this;
+  ): Promise<(request: CellRequest) => Promise<JudgedRun>> {
+    const { signal } = this;
+    const { harness } = this.matrix;
     const { relay } = this.options;
     const target = group.find((request) => !isSkipped(request))?.target;
-    const blank = (request: CellRequest) => blankCell(matrix, request);
-    if (!target) return async (request) => ({ cell: blank(request) });
+    const blank = ({ row, target }: CellRequest) => blankObservation(harness, row, target);
+    const skip = (request: CellRequest) => this.judge(request, { observation: blank(request) });
+    if (!target) return async (request) => skip(request);
     try {
       if (relay?.closed) throw new UnavailableError(`Not run. ${relay.closed}`);
-      const installation = await this.installer.get(target);
-      const context: SessionContext = {
-        harness: matrix.harness,
-        version: target.version,
-        installation,
-        tempFolder,
-        relay,
-        signal,
-      };
-      return async (request) => (isSkipped(request) ? { cell: blank(request) } : this.runRepeats(request, context));
+      const context = { harness, target, installation: await this.installer.get(target), tempFolder, relay, signal };
+      return async (request) => (isSkipped(request) ? skip(request) : this.runRepeats(request, context));
     } catch (error) {
-      const fault = error instanceof UnavailableError ? 'environment' : 'install';
       return async (request) => {
         signal.throwIfAborted();
-        return { cell: isSkipped(request) ? blank(request) : asError(blank(request), messageOf(error), fault) };
+        const observation =
+          error instanceof UnavailableError
+            ? asError(blank(request), 'unavailable', messageOf(error), 'environment')
+            : asError(blank(request), 'install-failed', messageOf(error), 'install');
+        return this.judge(request, { observation });
       };
     }
   }
 
-  private async runRepeats(request: CellRequest, context: SessionContext): Promise<CellRun> {
+  private async runRepeats(request: CellRequest, context: SessionContext): Promise<JudgedRun> {
     const once = () =>
-      this.pool(() => {
+      this.pool(async () => {
         this.signal.throwIfAborted();
-        return runCell(this.matrix, request, context);
+        return this.judge(request, await runCell(request.row, context));
       });
     if (this.repeat === 1) return once();
-    let shown: CellRun | undefined;
+    let shown: JudgedRun | undefined;
     const outcomes = await Promise.allSettled(
       Array.from({ length: this.repeat }, async () => {
         const run = await once();
@@ -172,11 +179,12 @@ export class Runner {
       if (outcome.status === 'rejected') throw outcome.reason;
       return outcome.value;
     });
-    const { cell, evidence } = shown as CellRun;
-    return {
-      evidence,
-      cell: summariseRuns(cell, cells, Object.keys(expectationsOf(request.row, context.version, this.mode))),
-    };
+    const { cell, recording } = shown as JudgedRun;
+    return this.judge(request, { observation: combineRuns(cell, cells), recording });
+  }
+
+  private judge({ row }: CellRequest, { observation, recording }: CellRun): JudgedRun {
+    return { cell: judge(this.matrix, row, observation, this.mode), recording };
   }
 
   // A fact cut from a request would keep the whole request alive, and a thousand cells share one system prompt.

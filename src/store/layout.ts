@@ -6,7 +6,10 @@ import { sha256 } from '../support/json.js';
 
 export const modes: Mode[] = ['scripted', 'live'];
 
-export const storeName = (mode: Mode, nightly: boolean): string => (nightly ? `nightly-${mode}` : mode);
+/** `nightly` cells are those that nightly ran, and `trials` the variants of a row that why and lockdown tried. */
+export type StoreKind = 'nightly' | 'trials';
+
+export const storeName = (mode: Mode, kind?: StoreKind): string => (kind ? `${kind}-${mode}` : mode);
 
 /** Any id gives a safe name, and ids that differ only in case give different ones. */
 export const fileStem = (row: string): string =>

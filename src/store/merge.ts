@@ -1,16 +1,17 @@
 import path from 'node:path';
-import { type Cell, hasFacts, type Mode } from '../core/cell.js';
+import type { Observation } from '../core/cell.js';
+import { hasFacts, type Mode } from '../core/cell.js';
 import { UsageError } from '../support/errors.js';
 import { listFolder, resolvePath, statOf } from '../support/files.js';
 import { groupBy, unique } from '../support/json.js';
+import { readTracked } from './cell-files.js';
 import { readEvidence } from './evidence.js';
-import { schema, unlessCorrupt } from './format.js';
+import { unlessCorrupt } from './format.js';
 import { modes } from './layout.js';
 import { ResultStore } from './result-store.js';
 import { type Manifest, readManifests } from './shards.js';
 
 export interface Merged {
-  schema: number;
   complete: boolean;
   matrices: { name: string; mode: Mode; cells: number; errors: number; missing: string[] }[];
   problems: string[];
@@ -41,18 +42,19 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
     target.prepare([...versions, ...copies.map(({ cell }) => cell.version)]);
     for (const copy of best) await adopt(target, copy);
     target.pruneEvidence();
-    const errors = best.filter(({ cell }) => cell.status === 'error').length;
+    const errors = best.filter(({ cell }) => cell.error !== null).length;
     matrices.push({ name, mode, cells: best.length, errors, missing });
     const lost = due.filter((cell) => !byCell.has(JSON.stringify(cell)));
     problems.push(...lost.map(([version, row]) => `${name}: row ${row} on ${version} is missing from its shard.`));
     problems.push(...missing.map((shard) => `${name}: shard ${shard} is missing or did not finish.`));
   }
-  return { schema, complete: problems.length === 0, matrices, problems };
+  return { complete: problems.length === 0, matrices, problems };
 }
 
 interface Copy {
-  store: ResultStore;
-  cell: Cell;
+  cell: Observation;
+  /** The prose and sizes that its tracked file holds. */
+  asked: string[];
 }
 
 /** A folder is one that `--results` named, or one matrix's folder in it. */
@@ -98,18 +100,16 @@ function readCopies(store: ResultStore, problems: string[]): Copy[] {
         () => store.readFile(file),
         (message) => problems.push(message),
       );
-      return cell ? { store, cell } : [];
+      return cell ? { cell, asked: readTracked(file)?.keptAside ?? [] } : [];
     });
 }
 
-const beats = (cell: Cell, other: Cell): boolean =>
-  hasFacts(cell) === hasFacts(other) || (cell.status !== 'error' && other.status !== 'error')
-    ? cell.finishedAt > other.finishedAt
-    : hasFacts(cell);
+const beats = (cell: Observation, other: Observation): boolean =>
+  hasFacts(cell) === hasFacts(other) ? cell.finishedAt > other.finishedAt : hasFacts(cell);
 
-async function adopt(target: ResultStore, { store, cell }: Copy): Promise<void> {
+async function adopt(target: ResultStore, { cell, asked }: Copy): Promise<void> {
   const present = target.readIfSound(cell.version, cell.row);
-  if (present && !beats(cell, present)) return;
-  const whole = store.read(cell.version, cell.row, true) ?? cell;
-  await target.save(whole, (fact) => fact in cell.facts, cell.evidence ? readEvidence(cell.evidence) : undefined);
+  // Where a checkout has no times on record, the shard's cell is taken to be the newer.
+  if (present && (present.durationMs > 0 || !hasFacts(cell)) && !beats(cell, present)) return;
+  await target.save(cell, asked, cell.evidence ? readEvidence(cell.evidence) : undefined);
 }

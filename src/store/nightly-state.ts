@@ -1,12 +1,15 @@
 import path from 'node:path';
 import semver from 'semver';
 import * as z from 'zod';
-import type { Cell } from '../core/cell.js';
-import type { Change } from '../facts/compare.js';
+import type { Observation, Status } from '../core/cell.js';
+import type { Change } from '../derive/compare.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
-import { cellSchema, readStored, unlessCorrupt, writeStored } from './format.js';
+import { readStored, type Shapes, unlessCorrupt, writeStored } from './format.js';
+import { observationShape, toTracked, valueShape } from './observation-format.js';
 import type { ResultStore } from './result-store.js';
+import { schema1Cell } from './schema-1.js';
 
 /** What one or more nightly runs found. */
 export interface Findings {
@@ -21,8 +24,10 @@ export interface Findings {
 }
 
 export interface RowState {
-  /** Its last good cell, or its error cell if it has had none. */
-  cell: Cell;
+  /** Its last good observation, or its error if it has had none. */
+  cell: Observation;
+  /** The verdict that the reader last heard of. */
+  status: Status;
   isBroken: boolean;
   /** While it is broken: the last release on which it ran, through edits too. */
   goodOn?: string;
@@ -31,6 +36,7 @@ export interface RowState {
 }
 
 export interface NightlyState {
+  harness: string;
   /** The matrix that it belongs to, relative to the results folder. */
   matrixFile?: string;
   /** The newest release that was checked or skipped. */
@@ -41,40 +47,99 @@ export interface NightlyState {
   /** Of the release that the last run stopped at. */
   failedInstalls: { version: string; count: number } | null;
   /** Kept until a summary has been given, so that a run that is killed loses no alert. */
-  untold: Findings;
+  unreported: Findings;
 }
 
-const release = z.string().refine((text) => semver.valid(text) !== null);
-const stateSchema = z.looseObject({
-  matrixFile: z.string().optional(),
+const text = z.string();
+const release = text.refine((version) => semver.valid(version) !== null);
+const findingsShape = z.object({
+  checked: z.array(text),
+  changes: z.array(z.object({ row: text, fact: text, from: text, to: text, before: valueShape, after: valueShape })),
+  broken: z.array(z.object({ row: text, version: text, error: text })),
+  skipped: z.array(z.object({ version: text, error: text })),
+  warnings: z.array(z.object({ row: text, version: text, warning: text })),
+});
+const rowFields = {
+  isBroken: z.boolean(),
+  goodOn: text.optional(),
+  steady: z.record(text, z.object({ from: text, before: valueShape })).optional(),
+};
+const stateFields = {
+  matrixFile: text.optional(),
   position: release,
   baseline: release,
-  rows: z.array(z.looseObject({ cell: cellSchema, isBroken: z.boolean() })),
-  failedInstalls: z.looseObject({ version: z.string(), count: z.number() }).nullable(),
-  untold: z.looseObject({
-    checked: z.array(z.string()),
-    changes: z.array(z.any()),
-    broken: z.array(z.any()),
-    skipped: z.array(z.any()),
-    warnings: z.array(z.any()),
+  failedInstalls: z.object({ version: text, count: z.number() }).nullable(),
+};
+
+const shapes: Shapes<NightlyState> = {
+  1: z
+    .object({ ...stateFields, rows: z.array(z.object({ ...rowFields, cell: schema1Cell })), untold: findingsShape })
+    .transform(({ untold, rows, ...state }) => ({
+      ...state,
+      harness: rows[0]?.cell.harness ?? '',
+      rows: rows.map((row) => ({ ...row, status: row.cell.status })),
+      unreported: untold,
+    })),
+  2: z.object({
+    ...stateFields,
+    harness: text,
+    rows: z.array(
+      z.object({ ...rowFields, cell: observationShape, status: z.enum(['ok', 'failed', 'skipped', 'error']) }),
+    ),
+    unreported: findingsShape,
   }),
-});
+};
 
-/** Refuses the state of another matrix of the same name: the two would hide each other's changes. */
-export function readState(store: ResultStore, matrixFile: string): NightlyState | undefined {
-  const state = unlessCorrupt(
-    () => readStored(path.join(store.folder, 'state.json'), stateSchema),
-    (message) => {
-      throw new RunError(`${message} Restore it, or delete it to record a new baseline.`);
-    },
-  );
-  const owner = path.resolve(store.root, state?.matrixFile ?? matrixFile);
-  const found = statOf(owner);
-  if (!found || found.ino === statOf(matrixFile)?.ino) return state;
-  throw new UsageError(
-    `${owner} and ${matrixFile} would share the nightly state named "${store.key.name}". Give the second a name: of its own.`,
-  );
+/** Where a matrix's nightly state for one harness is kept, and what it holds. */
+export class StateFile {
+  readonly state?: NightlyState;
+  private readonly name: string;
+
+  /** Refuses the state of another matrix of the same name: the two would hide each other's changes. */
+  constructor(
+    private readonly store: ResultStore,
+    private readonly matrix: Matrix,
+  ) {
+    // The first harness that a matrix follows has state.json, and any other a file of its own.
+    const own = `state.${matrix.harness.name}.json`;
+    const first = statOf(path.join(store.folder, own)) ? undefined : this.read('state.json');
+    const isTaken = first ? first.harness !== matrix.harness.name : statOf(path.join(store.folder, own));
+    this.name = isTaken ? own : 'state.json';
+    this.state = isTaken ? this.read(own) : first;
+
+    const owner = path.resolve(store.root, (this.state ?? first)?.matrixFile ?? matrix.file);
+    const found = statOf(owner);
+    if (!found || found.ino === statOf(matrix.file)?.ino) return;
+    throw new UsageError(
+      `${owner} and ${matrix.file} would share the nightly state named "${store.key.name}". Give the second a name: of its own.`,
+    );
+  }
+
+  write({ harness, position, baseline, failedInstalls, unreported, rows }: NightlyState): Promise<void> {
+    const { store, matrix } = this;
+    return writeStored(store.place(this.name), {
+      harness,
+      matrixFile: path.relative(store.root, matrix.file),
+      position,
+      baseline,
+      failedInstalls,
+      unreported,
+      rows: rows.map(({ cell, status, isBroken, goodOn, steady }) => ({
+        status,
+        isBroken,
+        goodOn,
+        steady,
+        cell: toTracked(cell, cell.keptAside ?? []),
+      })),
+    });
+  }
+
+  private read(name: string): NightlyState | undefined {
+    return unlessCorrupt(
+      () => readStored(path.join(this.store.folder, name), shapes),
+      (message) => {
+        throw new RunError(`${message} Restore it, or delete it to record a new baseline.`);
+      },
+    );
+  }
 }
-
-export const writeState = (store: ResultStore, matrixFile: string, state: NightlyState): Promise<void> =>
-  writeStored(store.place('state.json'), { ...state, matrixFile: path.relative(store.root, matrixFile) });

@@ -1,11 +1,13 @@
 import semver from 'semver';
-import { type Cell, hasFacts, type Mode, type Results } from '../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, type Mode, type Results } from '../core/cell.js';
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
-import { rowDigest } from '../matrix/digest.js';
+import { askedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
-import { schema, unlessCorrupt } from './format.js';
+import { unlessCorrupt } from './format.js';
+import { keepAside } from './observation-format.js';
+import { openCell } from './open-cell.js';
 import { ResultStore } from './result-store.js';
 
 export interface OpenOptions {
@@ -13,6 +15,7 @@ export interface OpenOptions {
   mode: Mode;
   /** As `--on`, matched against what is stored. */
   on?: string[];
+  /** Without it, a cell keeps only the prose that the matrix asks about, which saves memory. */
   withProse?: boolean;
 }
 
@@ -24,30 +27,26 @@ export interface Opened {
   problems: string[];
 }
 
-export const staleWarning = 'The matrix or its fixtures have changed since this cell ran. Run it again.';
-export const isStale = ({ warnings }: Cell): boolean => warnings.includes(staleWarning);
-
 /** A matrix's stored cells: what `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
 export function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
-  const stores = [false, true].map((nightly) => new ResultStore(results, { name: matrix.name, mode, nightly }));
-  const stored = unique(stores.flatMap((store) => store.versions())).sort(compareVersions);
+  const stores = [undefined, 'nightly' as const].map(
+    (kind) => new ResultStore(results, { name: matrix.name, mode, kind }),
+  );
+  const stored = unique(stores.flatMap((store) => store.versions(matrix.harness.name))).sort(compareVersions);
   const problems: string[] = [];
-  const digests = new Map(matrix.rows.map((row) => [row.id, rowDigest(matrix, row)]));
   const cellsOn = (version: string): Cell[] =>
-    [...digests].flatMap(([row, digest]) => {
+    matrix.rows.flatMap((row) => {
       const copies = stores.flatMap(
         (store) =>
           unlessCorrupt(
-            () => store.read(version, row, withProse),
+            () => openCell(store, matrix, row, version),
             (message) => problems.push(message),
           ) ?? [],
       );
-      const current = copies.filter((cell) => cell.digest === digest);
-      return (
-        current.find(hasFacts) ??
-        current[0] ??
-        copies.slice(0, 1).map((cell) => ({ ...cell, warnings: [...cell.warnings, staleWarning] }))
-      );
+      const current = copies.filter((cell) => !isOutOfDate(cell));
+      const cell = current.find(hasFacts) ?? current[0] ?? copies[0];
+      if (!cell) return [];
+      return withProse ? cell : keepAside(cell, askedFacts(matrix, row, mode));
     });
 
   const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
@@ -59,9 +58,9 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
       `No ${mode} results of ${matrix.name}${matrix.rows.length === 1 ? `, row ${matrix.rows[0]?.id},` : ''} are stored in ${results}. \`probe run${mode === 'live' ? ' --live' : ''}\` makes them.`,
     );
   }
-  const complete = cells.length === versions.length * digests.size;
+  const complete = cells.length === versions.length * matrix.rows.length;
   return {
-    results: { schema, name: matrix.name, harness: matrix.harness.name, mode, complete, cells },
+    results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells },
     versions,
     problems: unique(problems),
   };

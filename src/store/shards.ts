@@ -49,7 +49,7 @@ export async function writeManifest(
 }
 
 export const readManifests = (store: ResultStore): Manifest[] =>
-  manifestFiles(store).flatMap((file) => readStored(file, manifestSchema) ?? []);
+  manifestFiles(store).flatMap((file) => readStored(file, { 1: manifestSchema, 2: manifestSchema }) ?? []);
 
 function manifestFiles(store: ResultStore): string[] {
   const folder = path.join(store.folder, 'shards');

@@ -12,16 +12,27 @@ export const occurrences = (text: string, part: string): number => text.split(pa
 export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** Returns a sentence, with a leading space, that suggests the known name closest to a misspelt one. */
+const fold = (text: string): string => text.slice(0, 100).normalize('NFKC').toLowerCase();
+
+function closestTo(name: string, known: readonly string[]): string {
+  const folded = known.map(fold);
+  return known[folded.indexOf(closest(fold(name), folded))] ?? '';
+}
+
+/** The known name that a misspelt one was probably meant to be. */
+export function nearest(name: string, known: readonly string[]): string | undefined {
+  if (known.length === 0) return undefined;
+  const best = closestTo(name, known);
+  return distance(fold(name), fold(best)) <= Math.max(2, fold(name).length / 2) ? best : undefined;
+}
+
+/** A sentence that offers the known name nearest to a misspelt one. */
 export function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return '';
-  const normalize = (text: string) => text.slice(0, 100).normalize('NFKC').toLowerCase();
-  const normalizedName = normalize(name);
-  const normalizedKnown = known.map(normalize);
-  const nearest = known[normalizedKnown.indexOf(closest(normalizedName, normalizedKnown))] ?? '';
-  if (distance(normalizedName, normalize(nearest)) <= Math.max(2, normalizedName.length / 2))
-    return ` Did you mean "${nearest}"?`;
-  return ` The nearest is "${nearest}"${known.length > 1 && known.length <= 30 ? `, of: ${known.join(', ')}` : ''}.`;
+  const meant = nearest(name, known);
+  if (meant !== undefined) return ` Did you mean "${meant}"?`;
+  const all = known.length > 1 && known.length <= 30 ? `, of: ${known.join(', ')}` : '';
+  return ` The nearest is "${closestTo(name, known)}"${all}.`;
 }
 
 /** Checks whether the whole text matches a pattern in which `*` matches any characters. It never backtracks. */

@@ -5,8 +5,9 @@ import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
+import { placeRow, withRoot } from '#src/core/root.js';
 import { scriptedModel } from '#src/model/scripted.js';
-import { placeRow, Sandbox, withRoot } from '#src/record/sandbox.js';
+import { Sandbox } from '#src/record/sandbox.js';
 
 /**
  * The seconds that a matrix's harness processes take when started bare, `jobs` at a time, against a server that only

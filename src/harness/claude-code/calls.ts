@@ -1,5 +1,5 @@
+import type { CallOutcome, JudgedCall } from '../../facts/session.js';
 import type { AnsweredCall } from '../../protocol/request.js';
-import type { JudgedCall, Outcome } from '../harness.js';
 import type { Validation } from './debug-log.js';
 
 const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
@@ -29,7 +29,7 @@ export function callJudge(validations: Validation[], denied: Set<string>): (call
     });
 }
 
-function outcomeOf({ id, isError, result }: AnsweredCall, denied: Set<string>): Outcome {
+function outcomeOf({ id, isError, result }: AnsweredCall, denied: Set<string>): CallOutcome {
   if (!isError) return 'ok';
   const message = result.replace(/^<tool_use_error>/, '');
   if (denied.has(id) || denials.some((denial) => denial.test(message))) return 'denied';

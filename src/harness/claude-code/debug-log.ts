@@ -1,4 +1,4 @@
-import type { Facts } from '../../core/fact.js';
+import { type Warning, type WarningCode, warning } from '../../core/codes.js';
 import { unique } from '../../support/json.js';
 
 export interface Validation {
@@ -8,16 +8,19 @@ export interface Validation {
   chars: number;
 }
 
+/** Numbers of skills; `null` where the line is missing or reworded. `conditional` ones wait for a file that fits their `paths`. */
+export type SkillCounts = Record<
+  'user' | 'project' | 'managed' | 'conditional' | 'plugin' | 'bundled' | 'builtinPlugin' | 'sent',
+  number | null
+>;
+
 export interface DebugLog {
-  facts: Facts;
-  /** The number of plugin skills in the `getSkills` line. */
-  pluginSkills: number | null;
-  /** The skills that wait for a file that fits their `paths`. */
-  conditionalSkills: number | null;
+  counts: SkillCounts;
+  perPlugin: Record<string, number>;
   /** How many requests the log calls the main thread's. Old versions log none. */
   mainRequests: number;
   validations: Validation[];
-  warnings: string[];
+  warnings: Warning[];
   /** The lines that the above come from, without time and level. */
   lines: string[];
 }
@@ -31,13 +34,19 @@ const patterns = {
   mainRequest: /^\[API REQUEST\] \S+ source=sdk\b/,
 };
 
-const silences: [RegExp, (detail: string) => string][] = [
+const complaints: [WarningCode, RegExp, (detail: string) => string][] = [
   [
+    'settings-dropped',
     /^Invalid setting skipped without dialog[^:]*: (.*)/,
     (detail) => `Settings with an invalid value are dropped whole: ${detail}`,
   ],
-  [/^Failed to parse YAML frontmatter(.*)/, (detail) => `A skill file's front matter didn't parse${detail}`],
   [
+    'front-matter-invalid',
+    /^Failed to parse YAML frontmatter(.*)/,
+    (detail) => `A skill file's front matter didn't parse${detail}`,
+  ],
+  [
+    'listing-over-budget',
     /^Skill listing over budget(.*)/,
     (detail) => `The skill listing is over budget, so some skills keep only their names${detail}`,
   ],
@@ -62,36 +71,33 @@ export function readDebugLog(log: string): DebugLog {
   const validations = matching(patterns.validation);
 
   const perPlugin = new Map<string, number>();
-  for (const [, count, name] of plugins) {
-    const fact = `log.loaded.plugin.${name}`;
-    perPlugin.set(fact, (perPlugin.get(fact) ?? 0) + Number(count));
-  }
-  const silent = silences.flatMap(([pattern, describe]) =>
+  for (const [, count, name = ''] of plugins) perPlugin.set(name, (perPlugin.get(name) ?? 0) + Number(count));
+  const found = complaints.flatMap(([code, pattern, describe]) =>
     matching(pattern, unique(all)).map(([line, detail = '']) => ({
       line,
-      warning: `${describe(detail).replace(/\.$/, '')}.`,
+      warning: warning(code, `${describe(detail).replace(/\.$/, '')}.`),
     })),
   );
   return {
-    facts: {
-      'log.loaded.user': field(loaded, /^user: (\d+)$/),
-      'log.loaded.project': field(loaded, /^project: (\d+)$/),
-      'log.loaded.managed': field(loaded, /^managed: (\d+)$/),
-      'log.bundled': field(returning, /^(\d+) bundled skills$/),
-      'log.builtinPlugin': field(returning, /^(\d+) builtin plugin skills$/),
-      'log.sent': sending ? Number(sending[1]) : null,
-      ...Object.fromEntries(perPlugin),
+    counts: {
+      user: field(loaded, /^user: (\d+)$/),
+      project: field(loaded, /^project: (\d+)$/),
+      managed: field(loaded, /^managed: (\d+)$/),
+      conditional: field(loaded, /^(\d+) conditional$/),
+      plugin: field(returning, /^(\d+) plugin skills$/),
+      bundled: field(returning, /^(\d+) bundled skills$/),
+      builtinPlugin: field(returning, /^(\d+) builtin plugin skills$/),
+      sent: sending ? Number(sending[1]) : null,
     },
-    pluginSkills: field(returning, /^(\d+) plugin skills$/),
-    conditionalSkills: field(loaded, /^(\d+) conditional$/),
+    perPlugin: Object.fromEntries(perPlugin),
     mainRequests: matching(patterns.mainRequest).length,
     validations: validations.flatMap(([, tool = '', code, chars]) =>
       code ? { tool, code: Number(code), chars: Number(chars) } : [],
     ),
-    warnings: silent.map(({ warning }) => warning),
+    warnings: found.map(({ warning }) => warning),
     lines: [
       ...[loaded, ...plugins, returning, sending, ...validations].flatMap((match) => match?.input ?? []),
-      ...silent.map(({ line }) => line),
+      ...found.map(({ line }) => line),
     ],
   };
 }

@@ -1,16 +1,23 @@
-import type { Facts } from '../../core/fact.js';
-import { type Message, toMessage } from '../../protocol/request.js';
+import { type Warning, warning } from '../../core/codes.js';
+import type { Inventory } from '../../facts/session.js';
+import { decodeMessage } from '../../protocol/anthropic-messages/decode.js';
+import type { Message } from '../../protocol/request.js';
 import { isMap, type Json, type JsonObject, mapsIn, parseLines } from '../../support/json.js';
-import type { Inventory } from '../harness.js';
 
 export interface Events {
-  facts: Facts;
+  /** Names from the init event; `null` where it has no such list. */
+  skills: string[] | null;
+  plugins: string[] | null;
+  pluginErrors: string[] | null;
+  agents: string[] | null;
+  /** MCP server -> status. */
+  servers: Record<string, string | null>;
+  reply: string | null;
   hasInit: boolean;
-  warnings: string[];
+  warnings: Warning[];
   inventory: Omit<Inventory, 'dormant'>;
   /** Plugin name -> where it was loaded from. */
   pluginFolders: Record<string, string>;
-  registered: string[];
   tools: string[];
   /** The main thread's messages. */
   messages: Message[];
@@ -33,34 +40,29 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
   ];
   const reply = results.findLast(({ result }) => result)?.result ?? results.at(-1)?.result;
   return {
-    facts: {
-      'skills.registered': registered,
-      'plugins.loaded': namesIn(init?.plugins),
-      'plugins.errors': init && listsPluginErrors ? pluginErrors.map(({ type }) => String(type)) : null,
-      agents: namesIn(init?.agents),
-      ...Object.fromEntries(
-        servers.map(({ name, status }) => [`mcp.${name}`, typeof status === 'string' ? status : null]),
-      ),
-      reply: typeof reply === 'string' ? reply : null,
-    },
+    skills: registered,
+    plugins: namesIn(init?.plugins),
+    pluginErrors: init && listsPluginErrors ? pluginErrors.map(({ type }) => String(type)) : null,
+    agents: namesIn(init?.agents),
+    servers: Object.fromEntries(servers.map(({ name, status }) => [name, typeof status === 'string' ? status : null])),
+    reply: typeof reply === 'string' ? reply : null,
     hasInit: init !== undefined,
     warnings: [
-      ...pluginErrors.map(
-        ({ plugin, type, message }) => `The plugin ${plugin} failed (${type}): ${String(message).replace(/\.$/, '')}.`,
+      ...pluginErrors.map(({ plugin, type, message }) =>
+        warning('plugin-failed', `The plugin ${plugin} failed (${type}): ${String(message).replace(/\.$/, '')}.`),
       ),
       ...servers
         .filter(({ status }) => status === 'failed')
-        .map(({ name }) => `The MCP server ${name} failed to start.`),
+        .map(({ name }) => warning('mcp-failed', `The MCP server ${name} failed to start.`)),
     ],
     inventory: {
       names: [...(registered ?? []), ...(namesIn(init?.slash_commands) ?? [])],
       plugins: Object.fromEntries(mapsIn(init?.plugins).map(({ name, source }) => [name, source ?? `${name}@inline`])),
     },
     pluginFolders: Object.fromEntries(mapsIn(init?.plugins).map(({ name, path }) => [name, String(path)])),
-    registered: registered ?? [],
     tools: namesIn(init?.tools) ?? [],
     messages: events.flatMap(({ message, parent_tool_use_id }) =>
-      isMap(message) && !parent_tool_use_id ? toMessage(message) : [],
+      isMap(message) && !parent_tool_use_id ? decodeMessage(message) : [],
     ),
     deniedCalls: new Set(denials.map(({ tool_use_id }) => String(tool_use_id))),
     results,

@@ -1,9 +1,22 @@
+import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { argumentsFor, configure, conflictIn, inputFor, offlineEnv, programs } from './launch.js';
+import { countLoadedSkills, facts } from './facts.js';
+import {
+  argumentsFor,
+  configure,
+  conflictIn,
+  defaultModel,
+  inputFor,
+  logFile,
+  offlineEnv,
+  programs,
+} from './launch.js';
 import { locks } from './locks.js';
-import { normalise, observe } from './observe.js';
+import { normalise } from './normalise.js';
 import { readPlugin } from './plugin.js';
-import { threadOf } from './threads.js';
+import { read } from './read.js';
+import { filesToRecord } from './skill-files.js';
+import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 
 export const claudeCode: Harness = {
@@ -12,6 +25,9 @@ export const claudeCode: Harness = {
   package: '@anthropic-ai/claude-code',
   binary: 'claude',
   oldest: '2.1.50',
+  protocol: anthropicMessages,
+  defaultModel,
+  logFile,
   ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
   ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
   offlineEnv,
@@ -21,7 +37,11 @@ export const claudeCode: Harness = {
   configure,
   inputFor,
   threadOf,
-  observe,
+  isInjected,
+  filesToRecord,
+  read,
+  facts,
+  countLoadedSkills,
   normalise,
   transcripts,
   skillCall: (skill) => ({ name: 'Skill', input: { skill } }),

@@ -4,9 +4,10 @@ import { pluginPath, type Row, rootVariable } from '../../core/row.js';
 import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
-import { type Harness, instructionsFile, logFile, type SessionSetup } from '../harness.js';
+import { type Harness, instructionsFile, type SessionSetup } from '../harness.js';
 
 export const defaultModel = 'haiku';
+export const logFile = '.probe/debug.log';
 
 // Without the second, it calls its vendor's host whatever the base URL.
 export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };

@@ -1,5 +1,5 @@
+import type { ListedSkill } from '../../facts/session.js';
 import { escapeRegex } from '../../support/text.js';
-import type { ListedSkill } from '../skills.js';
 
 /** What the session's other sources say. */
 export interface Clues {

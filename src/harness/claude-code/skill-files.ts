@@ -1,9 +1,10 @@
 import path from 'node:path';
+import type { Row } from '../../core/row.js';
+import type { Evidence, Inventory } from '../../facts/session.js';
 import { isInside, walkSources } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
-import type { CellFiles, Evidence, Inventory } from '../harness.js';
-import type { DebugLog } from './debug-log.js';
-import type { Events } from './events.js';
+import type { CellFiles } from '../harness.js';
+import { sourcesOf } from './sources.js';
 
 export interface SkillFile {
   file: string;
@@ -13,24 +14,24 @@ export interface SkillFile {
 }
 
 /** The files under a cell's root that could be skills or commands. */
-export const readSkillFiles = (files: CellFiles): SkillFile[] =>
-  walkSources(files.root)
-    .filter(([file, stats]) => file.endsWith('.md') && stats.size < 1_000_000)
-    .map(([file]) => ({
-      file,
-      name: path.basename(file.replace(/\/SKILL\.md$/, ''), '.md'),
-      text: files.read(file) ?? '',
-    }));
+export const filesToRecord = (_row: Row, { root }: CellFiles): string[] =>
+  walkSources(root).flatMap(([file]) =>
+    /\/SKILL\.md$|\/(skills|commands)\/.*\.md$/.test(file.slice(root.length)) ? file : [],
+  );
+
+export const skillFilesIn = ({ files }: Evidence): SkillFile[] =>
+  Object.entries(files).flatMap(([file, text]) =>
+    text !== null && file.endsWith('.md')
+      ? { file, name: path.basename(file.replace(/\/SKILL\.md$/, ''), '.md'), text }
+      : [],
+  );
 
 /** The row's own skills that the session names nowhere: some answer a call all the same, and some load later. */
-export function findUnannounced(
-  { row, files }: Evidence,
-  { pluginFolders }: Events,
-  { conditionalSkills }: DebugLog,
-  known: string[],
-): Pick<Inventory, 'names' | 'dormant'> {
-  const onDisk = readSkillFiles(files).filter(({ file }) => /\/(SKILL|commands\/[^/]+)\.md$/.test(file));
-  const ofPlugins = Object.entries(pluginFolders).flatMap(([plugin, folder]) =>
+export function findUnannounced(evidence: Evidence, known: string[]): Pick<Inventory, 'names' | 'dormant'> {
+  const { row, root } = evidence;
+  const { events, log } = sourcesOf(evidence);
+  const onDisk = skillFilesIn(evidence).filter(({ file }) => /\/(SKILL|commands\/[^/]+)\.md$/.test(file));
+  const ofPlugins = Object.entries(events.pluginFolders).flatMap(([plugin, folder]) =>
     onDisk.filter(({ file }) => isInside(folder, file)).map(({ name }) => `${plugin}:${name}`),
   );
   const loose = onDisk.filter(
@@ -39,9 +40,9 @@ export function findUnannounced(
   // A plugin's skill answers to its bare name too, and would be counted twice.
   const unshared = loose.filter(({ name }) => !ofPlugins.some((other) => other.endsWith(`:${name}`)));
 
-  const cwd = path.join(files.root, row.cwd);
+  const cwd = path.join(root, row.cwd);
   const isNested = (file: string) => isInside(cwd, file) && !isInside(path.join(cwd, '.claude'), file);
-  const isConditional = (text: string) => conditionalSkills !== 0 && /^paths:/m.test(text.split(/\n---/)[0] ?? '');
+  const isConditional = (text: string) => log.counts.conditional !== 0 && /^paths:/m.test(text.split(/\n---/)[0] ?? '');
   const { skillOverrides } = row.settings;
   const isOff = (name: string) =>
     isMap(skillOverrides) && ['off', 'user-invocable-only'].includes(String(skillOverrides[name]));

@@ -1,6 +1,8 @@
+import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
+import { filesToRecord } from './files.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
-import { observe } from './observe.js';
+import { read } from './read.js';
 import { threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 
@@ -10,6 +12,8 @@ export const pi: Harness = {
   package: '@earendil-works/pi-coding-agent',
   binary: 'pi',
   oldest: '0.74.2',
+  protocol: anthropicMessages,
+  defaultModel: 'haiku',
   ownFlags: ['print', 'mode'],
   ancestorFiles: ['.pi', '.agents', 'AGENTS.md', 'CLAUDE.md'],
   offlineEnv,
@@ -19,7 +23,8 @@ export const pi: Harness = {
   configure,
   inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
   threadOf,
-  observe,
+  filesToRecord,
+  read,
   normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>'),
   transcripts,
 };

@@ -5,8 +5,8 @@ import { isMap, type JsonObject, merge, parseMap } from '../../support/json.js';
 import { readManifest } from '../../support/manifest.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { type CellFiles, instructionsFile, type SessionSetup } from '../harness.js';
+import { agentFolder } from './files.js';
 
-export const agentFolder = 'home/.pi/agent';
 export const offlineEnv = { PI_OFFLINE: '1' };
 
 const provider = 'probe';

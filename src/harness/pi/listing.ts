@@ -1,4 +1,4 @@
-import type { ListedSkill } from '../skills.js';
+import type { ListedSkill } from '../../facts/session.js';
 
 export interface LocatedSkill extends ListedSkill {
   location?: string;

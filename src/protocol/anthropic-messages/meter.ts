@@ -1,21 +1,28 @@
 import type { Tokens } from '../../core/cell.js';
 import { isMap, type Json, type JsonObject, parseMap } from '../../support/json.js';
 import { clip } from '../../support/text.js';
-import { costOf } from './pricing.js';
+import type { Meter } from '../protocol.js';
+import { costOf, priceCaveat } from './pricing.js';
 
-/** Reads a response as it passes: what it used, and whether it was whole. */
-export class Meter {
+export class MessagesMeter implements Meter {
   complete = false;
   error?: string;
   private usage: JsonObject = {};
 
-  /** Whole lines of an event stream. */
   readEvents(lines: string): void {
     for (const line of lines.split('\n')) if (line.startsWith('data:')) this.read(parseMap(line.slice(5)) ?? {});
   }
 
-  /** One event, or a response that was not streamed. */
-  read(event: JsonObject): void {
+  readBody(text: string): void {
+    this.read(parseMap(text) ?? {});
+  }
+
+  // The API tells of an empty account with a 400, as it does of a bad request.
+  get isOutOfCredit(): boolean {
+    return /credit balance|usage limits?|billing/i.test(this.error ?? '');
+  }
+
+  private read(event: JsonObject): void {
     const { usage } = isMap(event.message) ? event.message : event;
     // Counts are running totals, and a later event gives null for those it doesn't know.
     for (const [name, count] of Object.entries(isMap(usage) ? usage : {})) if (count !== null) this.usage[name] = count;
@@ -33,9 +40,10 @@ export class Meter {
     };
   }
 
-  cost(model: string): number {
+  cost(model: string): { dollars: number; caveat?: string } {
     const { cache_creation } = this.usage;
-    return costOf(model, this.tokens, isMap(cache_creation) ? count(cache_creation.ephemeral_1h_input_tokens) : 0);
+    const longLived = isMap(cache_creation) ? count(cache_creation.ephemeral_1h_input_tokens) : 0;
+    return { dollars: costOf(model, this.tokens, longLived), caveat: priceCaveat(model) };
   }
 }
 

@@ -19,9 +19,12 @@ const prices: Price[] = [
 ];
 
 /** High on purpose, so that the spending limit holds for a model that isn't listed. */
-export const fallbackPrice = { input: 15, output: 75 };
+const fallbackPrice = { input: 15, output: 75 };
 
-export const hasPrice = (model: string): boolean => prices.some((price) => model.includes(price.model));
+export const priceCaveat = (model: string): string | undefined =>
+  prices.some((price) => model.includes(price.model))
+    ? undefined
+    : `No price is known for ${model}: it is counted at $${fallbackPrice.input} in and $${fallbackPrice.output} out for a million tokens.`;
 
 /** `longLived` is the part of `cacheWrite` that was kept for an hour, which costs more. */
 export function costOf(model: string, tokens: Tokens, longLived = 0): number {

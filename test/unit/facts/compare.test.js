@@ -1,5 +1,6 @@
 import test from 'ava';
-import { compareCells, selectFacts } from '#src/facts/compare.js';
+import { compareCells } from '#src/derive/compare.js';
+import { selectFacts } from '#src/facts/compare.js';
 import { summariseRuns } from '#src/facts/repeat.js';
 import { cellOf } from '../../helpers/cells.js';
 

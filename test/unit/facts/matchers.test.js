@@ -1,6 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { holds, judge } from '#src/facts/matchers.js';
+import { judge } from '#src/derive/judge.js';
+import { holds } from '#src/facts/matchers.js';
 import { fitsWildcard } from '#src/support/text.js';
 import { seeded } from '../../helpers/cells.js';
 

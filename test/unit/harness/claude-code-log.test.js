@@ -2,7 +2,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { callJudge } from '#src/harness/claude-code/calls.js';
 import { readDebugLog } from '#src/harness/claude-code/debug-log.js';
-import { normalise } from '#src/harness/claude-code/observe.js';
+import { normalise } from '#src/harness/claude-code/normalise.js';
 import { seeded } from '../../helpers/cells.js';
 
 // The lines are from real runs of 2.1.50, 2.1.105, 2.1.303 and 2.1.358.

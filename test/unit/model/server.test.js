@@ -3,8 +3,8 @@ import test from 'ava';
 import { Relay } from '#src/model/relay.js';
 import { scriptedModel } from '#src/model/scripted.js';
 import { startServer } from '#src/model/server.js';
-import { readUpstream } from '#src/protocol/anthropic-messages/credential.js';
 import { costOf } from '#src/protocol/anthropic-messages/pricing.js';
+import { readUpstream } from '#src/protocol/anthropic-messages/upstream.js';
 import { answering, cutting, deadUrl, refuse, replyEvents, serve, streamHeaders } from '../../helpers/servers.js';
 
 const secret = 'made-up-secret-0123456789';

@@ -1,19 +1,13 @@
 import { UsageError } from '../../support/errors.js';
+import type { Upstream } from '../protocol.js';
+import { anthropicMessages } from './index.js';
+import { MessagesMeter } from './meter.js';
 
 /** In Claude Code's own order of precedence. */
 export const credentialVariables = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 
-export const credentialAdvice =
+const credentialAdvice =
   'Set ANTHROPIC_API_KEY, ANTHROPIC_AUTH_TOKEN (for a gateway) or CLAUDE_CODE_OAUTH_TOKEN (subscribers: `claude setup-token`).';
-
-/** Where live requests go, and on whose account. The secret is in no property, so it can't be printed or stored. */
-export interface Upstream {
-  /** The base URL with its path prefix, and no trailing slash. */
-  url: string;
-  variable: string;
-  authorise(headers: Headers): void;
-  redact(text: string): string;
-}
 
 export function readUpstream(env: NodeJS.ProcessEnv): Upstream {
   const variable = credentialVariables.find((name) => env[name]?.trim());
@@ -23,7 +17,10 @@ export function readUpstream(env: NodeJS.ProcessEnv): Upstream {
     throw new UsageError(`${variable} holds a line break or another character that no credential has.`);
   return {
     url: readBaseUrl(env.ANTHROPIC_BASE_URL?.trim() || 'https://api.anthropic.com'),
+    protocol: anthropicMessages,
     variable,
+    advice: credentialAdvice,
+    newMeter: () => new MessagesMeter(),
     authorise(headers) {
       if (variable === 'ANTHROPIC_API_KEY') return headers.set('x-api-key', secret);
       headers.set('authorization', `Bearer ${secret}`);

@@ -1,0 +1,63 @@
+// Programs act on these codes, and people read the sentence beside them. docs/facts.md lists both tables.
+
+export const warningCodes = {
+  'settings-dropped': 'A whole settings file was ignored',
+  'plugin-failed': 'A plugin did not load',
+  'mcp-failed': 'An MCP server did not start',
+  'front-matter-invalid': "A skill's front matter didn't parse",
+  'listing-over-budget': 'Some skills kept only their names',
+  'skill-unlisted': 'A skill file was found and not listed',
+  'path-missing': 'A path in the configuration leads nowhere',
+  'harness-warning': 'The harness warned of something that has no code of its own',
+  'tool-not-offered': 'A name in `tools` was not offered',
+  'child-not-started': 'No child got a brief marker',
+  'script-unplayed': 'The session ended before its script did',
+  'prompt-lost': 'A prompt never reached the model',
+  'flag-value': 'A bare flag was given a value, as in `restricted: no`',
+  'extract-source': "An `extract`'s `from` is probably misspelt",
+  'fact-not-asked': "A fact is expected that the row doesn't ask for",
+  'sweep-incomplete': "A sweep can't reach some skill, or any",
+  'source-missing': 'A log line, event or listing is missing or reworded, so a fact is `null`',
+  'listing-miscounted': "The harness's log counts other skills than the request lists",
+  'threads-miscounted': "The harness's log counts other main requests than probe does",
+  'request-failed': 'A live request failed and the session went on',
+  'price-unknown': 'A live model has no listed price',
+  'out-of-date': 'A stored cell no longer answers the matrix',
+  uncoded: 'The warning was stored in schema 1, which has no codes',
+} as const;
+
+export const errorCodes = {
+  'install-failed': "The release won't install",
+  unavailable: 'The registry, the cache, Node or the live API is not to be had',
+  'machine-fault': 'The machine ran out of disk, memory or processes',
+  'setup-failed': 'The cell could not be laid out, or a `setup` command failed',
+  'flag-rejected': 'The harness has no such flag',
+  'cut-short': 'The session timed out, was killed or passed a limit',
+  crashed: 'The harness exited with an error, or without a result',
+  'api-error': 'The session ended in an API error',
+  'no-main-request': 'Nothing was sent to the model',
+  'sweep-failed': "A sweep's own session failed",
+  'check-failed': 'A fact or matcher could not be worked out, as with a regex that never ends',
+  uncoded: 'The error was stored in schema 1, which has no codes',
+} as const;
+
+export type WarningCode = keyof typeof warningCodes;
+export type ErrorCode = keyof typeof errorCodes;
+
+export interface Warning {
+  code: WarningCode;
+  message: string;
+}
+
+/** Why a session's facts can't be trusted. */
+export interface SessionError {
+  code: ErrorCode;
+  message: string;
+}
+
+export const warning = (code: WarningCode, message: string): Warning => ({ code, message });
+
+/** Each sentence once. */
+export const distinctWarnings = (warnings: Warning[]): Warning[] => [
+  ...new Map(warnings.map((item) => [item.message, item])).values(),
+];

@@ -1,0 +1,77 @@
+import type { JsonObject } from '../support/json.js';
+import type { Mode, Tokens } from './cell.js';
+import type { Target } from './target.js';
+
+/** How a process ended, and what it printed. */
+export interface Ended {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+  /** Why it has no ordinary end, such as "timed out after 5 s". */
+  cutShort?: string;
+  timedOut?: true;
+}
+
+/** The session's own conversation, a subagent's or fork's, or a request on the side such as for a title. */
+export type ThreadKind = 'main' | 'child' | 'side';
+
+/** Where a child's request holds the marker that picks its script. */
+export interface Brief {
+  marker: string;
+  /** The index of the message that holds it. The child's own turns come after. */
+  message: number;
+}
+
+/** An HTTP request. Only its protocol reads the body. */
+export interface WireRequest {
+  method: string;
+  url: string;
+  /** Without the credential. */
+  headers: Record<string, string | string[] | undefined>;
+  body: JsonObject;
+}
+
+/** A request, and what probe's server made of it. */
+export interface Exchange extends WireRequest {
+  thread: ThreadKind;
+  brief?: Brief;
+  /** Why it got no whole, good answer. */
+  fault?: string;
+  /** Whether the fault lies with the API or the account, and not with what the harness sent. */
+  isOutage?: boolean;
+  tokens?: Tokens;
+  cost?: number;
+  /** Set where that cost is a guess. */
+  priceCaveat?: string;
+}
+
+export interface Snapshot {
+  /** Path -> mode and a digest of the content. */
+  files: Record<string, string>;
+  /** Of every repository in the workspace; `null` if git couldn't tell. */
+  commits: string[] | null;
+}
+
+/** All that is kept of one session. It is plain data, and every fact is worked out from it. */
+export interface Recording {
+  target: Target;
+  mode: Mode;
+  /** The cell's temporary root, which no longer exists. */
+  root: string;
+  /** The harness's folder in the cache, if it came from npm. */
+  installFolder?: string;
+  launch: { cwd: string; command: string[]; env: Record<string, string>; input: string };
+  ended: Ended;
+  /** `null` if the harness writes none. */
+  log: string | null;
+  exchanges: Exchange[];
+  /** The rendered `instructions`, if the row has any. */
+  instructions?: string;
+  workspace: { before: Snapshot; after: Snapshot };
+  /** Absolute path -> its text as the session left it, or `null` where there was no file. */
+  files: Record<string, string | null>;
+  /** Those of the paths without a file that were folders. */
+  folders: string[];
+  /** With `sweep`: the session that called these names. */
+  sweep?: { names: string[]; recording: Recording };
+}

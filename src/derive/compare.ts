@@ -1,0 +1,53 @@
+import { type Cell, hasFacts, type Observation } from '../core/cell.js';
+import { type FactValue, factOf, type Selector, sameValue } from '../core/fact.js';
+import { catalogue } from '../harness/registry.js';
+import { unique } from '../support/json.js';
+
+/** The name under which a change of a cell's status is listed among changes of facts. */
+export const verdict = 'verdict';
+
+export interface FactChange {
+  fact: string;
+  before: FactValue;
+  after: FactValue;
+}
+
+export interface Change extends FactChange {
+  row: string;
+  from: string;
+  to: string;
+}
+
+/** Facts that differ. Those that one side didn't collect, or that vary between its repeats, are left out. */
+export function changedFacts(before: Observation, after: Observation, selected: Selector): FactChange[] {
+  if (!hasFacts(before) || !hasFacts(after)) return [];
+  const isSteady = (fact: string) => !before.runs?.values[fact] && !after.runs?.values[fact];
+  return unique([...Object.keys(before.facts), ...Object.keys(after.facts)])
+    .sort()
+    .map((fact) => ({ fact, before: factOf(before.facts, fact), after: factOf(after.facts, fact) }))
+    .filter((change) => !sameValue(change.before, change.after))
+    .filter(({ fact }) => selected(fact) && isSteady(fact) && catalogue.isComparable(fact, before, after));
+}
+
+/** What changed in one row between two versions: its facts, then its verdict. */
+export function compareCells(before: Cell, after: Cell, selected: Selector): Change[] {
+  const changes = changedFacts(before, after, selected);
+  if (before.status !== after.status && haveComparableVerdicts(before, after)) {
+    changes.push({ fact: verdict, before: before.status, after: after.status });
+  }
+  return changes.map(({ fact, ...values }) => ({
+    row: after.row,
+    fact,
+    from: before.version,
+    to: after.version,
+    ...values,
+  }));
+}
+
+/** A verdict says nothing of a release if it varied, or if it turns on a fact that the other side didn't collect. */
+function haveComparableVerdicts(a: Cell, b: Cell): boolean {
+  if (a.repeat?.varied[verdict] || b.repeat?.varied[verdict]) return false;
+  const failed = [...a.failures, ...b.failures].map(({ fact }) => fact);
+  const isAlike = (fact: string) => catalogue.revisionIn(a, fact) === catalogue.revisionIn(b, fact);
+  return !hasFacts(a) || !hasFacts(b) || failed.some(isAlike);
+}

@@ -1,0 +1,78 @@
+import { addTokens, asError, noTokens, nothingCollected, type Observation } from '../core/cell.js';
+import { distinctWarnings } from '../core/codes.js';
+import type { Recording } from '../core/recording.js';
+import type { Row } from '../core/row.js';
+import type { Target } from '../core/target.js';
+import type { Session, Thread } from '../facts/session.js';
+import type { Harness } from '../harness/harness.js';
+import { rowDigest } from '../matrix/digest.js';
+import { RunError } from '../support/errors.js';
+import { mapStrings } from '../support/json.js';
+import { collectFacts } from './collect.js';
+import { childThread, mainThread, readRecording } from './read.js';
+import { pathRewriter, removeVolatile } from './rewrites.js';
+import { findSessionWarnings } from './session-warnings.js';
+import { readSweep } from './sweep.js';
+
+/** What is known of a row on a target before any session. */
+export function blankObservation(harness: Harness, row: Row, { version, source, build }: Target): Observation {
+  return {
+    row: row.id,
+    harness: harness.name,
+    version,
+    source,
+    ...(build && { build }),
+    digest: rowDigest(harness, row),
+    ...nothingCollected,
+    warnings: [],
+    error: null,
+    command: [harness.binary, ...harness.argumentsFor(row, version)],
+    logLines: [],
+    evidence: null,
+    finishedAt: new Date().toISOString(),
+    durationMs: 0,
+  };
+}
+
+/** Derives a row's facts and warnings from its recording. It starts no process and reads no file. */
+export function observe(harness: Harness, row: Row, recording: Recording): Observation {
+  const read = readRecording(harness, row, recording);
+  const { evidence, reading } = read;
+  const { exchanges } = recording;
+  const withoutPaths = pathRewriter(recording);
+  const observation: Observation = {
+    ...blankObservation(harness, row, recording.target),
+    facts: { exit: recording.ended.exitCode },
+    logLines: reading.logLines.map(withoutPaths),
+    ...(row.sweep && { pluginIds: reading.inventory.plugins, dormant: reading.inventory.dormant }),
+    ...(recording.mode === 'live' && {
+      tokens: exchanges.map(({ tokens }) => tokens ?? noTokens).reduce(addTokens, noTokens),
+      cost: exchanges.reduce((sum, { cost }) => sum + (cost ?? 0), 0),
+    }),
+  };
+
+  const thread = mainThread(read);
+  const sweep = read.error ? undefined : readSweep(harness, row, read);
+  const error = read.error ?? sweep?.error;
+  if (error || !thread) {
+    const isOutage = exchanges.some(({ fault, isOutage }) => fault && isOutage);
+    const { code = 'no-main-request', message = '' } = error ?? {};
+    return asError(observation, code, withoutPaths(message), isOutage ? 'environment' : 'session');
+  }
+
+  const found = [...reading.warnings, ...findSessionWarnings(evidence, reading), ...(sweep?.warnings ?? [])];
+  const warnings = distinctWarnings(mapStrings(found, withoutPaths));
+  const withoutVolatile = (text: string) => harness.normalise(removeVolatile(text));
+  const session: Session = { evidence, reading, warnings, thread, swept: sweep?.calls, withoutPaths, withoutVolatile };
+  const children = new Map<string, Thread>();
+  for (const marker of Object.keys(row.children)) {
+    const child = childThread(read, marker);
+    if (child) children.set(marker, child);
+  }
+  try {
+    return { ...observation, ...collectFacts(row, session, children), warnings };
+  } catch (thrown) {
+    if (!(thrown instanceof RunError)) throw thrown;
+    return asError(observation, 'check-failed', withoutPaths(thrown.message), 'session');
+  }
+}

@@ -1,0 +1,19 @@
+import type { SessionError } from '../core/codes.js';
+import type { Evidence, Reading } from '../facts/session.js';
+import { describeEnd } from '../process/spawn.js';
+import { groupBy } from '../support/json.js';
+
+/** Why a session's facts can't be trusted. Of several causes, the one that explains the others is given. */
+export function findSessionError({ ended, exchanges, main }: Evidence, reading: Reading): SessionError | undefined {
+  const conversations = exchanges.filter(({ thread }) => thread !== 'side');
+  const threads = groupBy(conversations, ({ thread, brief }) => brief?.marker ?? thread);
+  const fault = [...threads.values()].map((thread) => thread.at(-1)?.fault).find(Boolean);
+  if (ended.cutShort) {
+    const advice = ended.timedOut ? " If it needs longer, raise the row's timeout." : '';
+    return { code: 'cut-short', message: `The session ${describeEnd(ended)}.${advice}${fault ? ` ${fault}` : ''}` };
+  }
+  if (fault) return { code: 'api-error', message: fault };
+  if (reading.error || main.length > 0) return reading.error;
+  const reply = reading.reply ? ` It replied: ${JSON.stringify(reading.reply)}` : '';
+  return { code: 'no-main-request', message: `The session made no main request, so nothing was observed.${reply}` };
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+import { type Warning, warning } from '../core/codes.js';
+import { streams } from '../facts/extract.js';
+import type { Evidence, Reading } from '../facts/session.js';
+import { toolNames, userTexts } from '../protocol/request.js';
+import { unique } from '../support/json.js';
+import { nearest, plural } from '../support/text.js';
+
+const unreadableListing = warning(
+  'source-missing',
+  'Not observed: skills.offered. A skill listing seems to have been sent, in a form that probe does not know.',
+);
+
+/** What the row asked for and didn't get, on any harness. */
+export const findSessionWarnings = (evidence: Evidence, reading: Reading): Warning[] => [
+  ...(reading.skills ? [] : [unreadableListing]),
+  ...unofferedTools(evidence, reading),
+  ...unplayedScripts(evidence),
+  ...misreadPrompts(evidence),
+  ...misspeltSources(evidence),
+  ...evidence.exchanges.flatMap(({ fault }) =>
+    fault ? warning('request-failed', `A request failed and the session went on: ${fault}`) : [],
+  ),
+  ...evidence.exchanges.flatMap(({ priceCaveat }) => (priceCaveat ? warning('price-unknown', priceCaveat) : [])),
+];
+
+function unofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Warning[] {
+  const offered = unique(main.flatMap(toolNames));
+  return (row.tools ?? [])
+    .filter((name) => !offered.includes(name) && !indirectTools.includes(name))
+    .map((name) => {
+      const meant = nearest(name, offered);
+      const hint = meant === undefined ? '' : ` Did you mean "${meant}"?`;
+      return warning('tool-not-offered', `The tool "${name}" is named in tools and was not offered.${hint}`);
+    });
+}
+
+function unplayedScripts({ row, main, exchanges, mode }: Evidence): Warning[] {
+  const unplayed = mode === 'live' ? 0 : row.script.length - main.length;
+  return [
+    ...Object.keys(row.children)
+      .filter((marker) => exchanges.every(({ brief }) => brief?.marker !== marker))
+      .map((marker) =>
+        warning('child-not-started', `No child got the brief marker ${marker}, so child.${marker}.* is not observed.`),
+      ),
+    ...(unplayed > 0
+      ? [warning('script-unplayed', `The session ended with ${plural(unplayed, 'turn')} of the script not played.`)]
+      : []),
+  ];
+}
+
+function misreadPrompts({ row, main }: Evidence): Warning[] {
+  const heard = (requests: typeof main) => requests.flatMap(({ messages }) => userTexts(messages));
+  const prompts = row.prompt.map((prompt) => prompt.trim());
+  const additions = heard(main.slice(0, 1)).map((text) => text.replace(prompts[0] ?? '', '').trim());
+  const spilled = Object.entries(row.flags).filter(([, value]) => value !== '' && additions.includes(value as string));
+  const all = prompts.length > 1 ? heard(main) : undefined;
+  const isLost = (prompt: string) => !prompt.startsWith('/') && all?.every((text) => !text.includes(prompt));
+  return [
+    ...spilled.map(([flag, value]) =>
+      warning(
+        'flag-value',
+        `--${flag} takes no value, so it is on and "${value}" went into the prompt. Write true or false.`,
+      ),
+    ),
+    ...prompts.flatMap((prompt, index) =>
+      isLost(prompt)
+        ? warning('prompt-lost', `Prompt ${index + 1} did not reach the model as written. A hook may have stopped it.`)
+        : [],
+    ),
+  ];
+}
+
+const misspeltSources = ({ row, root, files }: Evidence): Warning[] =>
+  Object.entries(row.extract).flatMap(([name, { from }]) => {
+    const meant = streams.includes(from) || /[/.]/.test(from) ? undefined : nearest(from, streams);
+    return meant !== undefined && files[path.resolve(root, from)] === null
+      ? warning('extract-source', `extract.${name} reads "${from}", which is no file. Did you mean "${meant}"?`)
+      : [];
+  });

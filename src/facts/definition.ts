@@ -1,0 +1,69 @@
+import type { FactValue } from '../core/fact.js';
+import type { Row } from '../core/row.js';
+import type { Session } from './session.js';
+
+/** What `derive` gives where the harness has no source for a fact. */
+export const unsupported = Symbol('unsupported');
+/** What `derive` gives where the recording doesn't hold what the fact needs. */
+export const notRecorded = Symbol('not recorded');
+
+export type Derived = FactValue | typeof unsupported | typeof notRecorded;
+
+/** `given`: what the model is given or may do. `bookkeeping`: the harness's own counts and lists. */
+export type FactRank = 'given' | 'bookkeeping';
+
+interface Common {
+  /** A family's name ends in a placeholder, as in `markers.<text>`. */
+  name: string;
+  type: 'number' | 'text' | 'boolean' | 'list';
+  /** One line of Markdown, for docs/facts.md and the editor's schema. */
+  doc: string;
+  rank: FactRank;
+  /** Raise it when `derive` gives another value for the same recording. Two revisions are never compared. */
+  revision: number;
+  /** `false`: it is compared only when watched or expected, and kept out of git unless the matrix asks about it. */
+  compared: boolean;
+  /** Stored where git sees it, although it isn't compared. */
+  alwaysTracked?: true;
+  /** It also has a `child.<marker>.` form. */
+  perThread?: true;
+  /** It follows from the calls that a model chose to make, so a live run doesn't judge it. */
+  followsModel?: true;
+  /** How a table says a value, if not as `name: value`. */
+  phrase?(value: string): string;
+}
+
+/** One fact, or a family whose members the row names. */
+interface Closed extends Common {
+  /** Member -> what the row asks of it beyond its name, if anything. */
+  members?(row: Row): Record<string, unknown>;
+  derive(session: Session, member: string): Derived;
+}
+
+/** A family whose members only the session knows. */
+interface Open extends Common {
+  deriveMembers(session: Session): Record<string, FactValue> | typeof unsupported;
+}
+
+export type FactDefinition = Closed | Open;
+
+/** The definitions under one heading of docs/facts.md. */
+export interface FactGroup {
+  title: string;
+  /** Markdown to go below the table. */
+  notes?: string;
+  /** Set if only this harness has them. */
+  harness?: string;
+  definitions: FactDefinition[];
+}
+
+/** What most definitions start from. */
+export const given = { rank: 'given', revision: 1, compared: true } as const;
+export const bookkeeping = { ...given, rank: 'bookkeeping' } as const;
+/** Prose and sizes. */
+export const onRequest = { ...given, compared: false } as const;
+
+export const isOpen = (definition: FactDefinition): definition is Open => 'deriveMembers' in definition;
+
+/** What comes before a family's member, or `undefined` for a single fact. */
+export const prefixOf = ({ name }: FactDefinition): string | undefined => /^(.+\.)<\w+>$/.exec(name)?.[1];

@@ -1,0 +1,51 @@
+import { unique } from '../../support/json.js';
+import { type FactGroup, given, onRequest } from '../definition.js';
+import { extract } from '../extract.js';
+
+export const processFacts: FactGroup = {
+  title: 'From the process and the disk',
+  definitions: [
+    { ...given, name: 'exit', type: 'number', doc: 'The exit code', derive: ({ evidence }) => evidence.ended.exitCode },
+    {
+      ...given,
+      name: 'files.changed',
+      type: 'list',
+      doc: 'Workspace paths, outside `.git`, that the session added, changed or removed',
+      followsModel: true,
+      derive({ evidence }) {
+        const { before, after } = evidence.workspace;
+        const paths = unique([...Object.keys(before.files), ...Object.keys(after.files)]);
+        return paths.filter((file) => before.files[file] !== after.files[file]);
+      },
+    },
+    {
+      ...given,
+      name: 'git.commits',
+      type: 'number',
+      doc: "The number of commits that it made in the workspace's repositories, stashes aside",
+      followsModel: true,
+      derive({ evidence }) {
+        const { before, after } = evidence.workspace;
+        const old = new Set(before.commits);
+        return before.commits && after.commits ? after.commits.filter((id) => !old.has(id)).length : null;
+      },
+    },
+    {
+      ...given,
+      name: 'extract.<name>',
+      type: 'list',
+      doc: 'The matches of that `extract`, with their ids and times. `from: log` is unsupported where the harness writes none',
+      followsModel: true,
+      members: (row) => row.extract,
+      derive: ({ evidence }, name) => extract(evidence, name),
+    },
+    {
+      ...onRequest,
+      name: 'warnings',
+      type: 'list',
+      doc: "The [codes](#warning-codes) of the cell's warnings, each once",
+      alwaysTracked: true,
+      derive: ({ warnings }) => unique(warnings.map(({ code }) => code)),
+    },
+  ],
+};

@@ -1,0 +1,127 @@
+import { type ModelRequest, systemText, textsIn, toolNames } from '../../protocol/request.js';
+import { sha256 } from '../../support/json.js';
+import { occurrences } from '../../support/text.js';
+import { type FactGroup, given, onRequest } from '../definition.js';
+import type { Session } from '../session.js';
+
+export const requestFacts: FactGroup = {
+  title: 'From the requests',
+  notes: `"Offered" is read from the first main request, never from the harness's own summary, which differs from it.`,
+  definitions: [
+    {
+      ...given,
+      name: 'model',
+      type: 'text',
+      doc: 'The model id in the first request. Aliases move between versions',
+      derive: ({ thread }) => thread.first.model,
+    },
+    {
+      ...given,
+      name: 'tools.offered',
+      type: 'list',
+      doc: 'Tool names in the first request, without placeholder entries',
+      perThread: true,
+      derive: (session) => toolsIn(session.thread.first, session),
+    },
+    {
+      ...given,
+      name: 'tools.finally',
+      type: 'list',
+      doc: 'The same in the last request',
+      followsModel: true,
+      derive: (session) => toolsIn(session.thread.last, session),
+    },
+    {
+      ...given,
+      name: 'skills.offered',
+      type: 'list',
+      doc: "Names in the skill listing. `[]` with no listing; `null` and a warning if one was sent that can't be read",
+      derive: ({ reading }) => reading.skills?.map(({ name }) => name) ?? null,
+    },
+    {
+      ...given,
+      name: 'skills.described',
+      type: 'list',
+      doc: 'Those that kept a description',
+      derive: ({ reading }) => reading.skills?.flatMap(({ name, description }) => (description ? name : [])) ?? null,
+    },
+    {
+      ...onRequest,
+      name: 'skills.description.<name>',
+      type: 'text',
+      doc: 'That description',
+      deriveMembers: ({ reading }) =>
+        Object.fromEntries(
+          (reading.skills ?? []).flatMap(({ name, description }) => (description ? [[name, description]] : [])),
+        ),
+    },
+    {
+      ...given,
+      name: 'markers.<text>',
+      type: 'number',
+      doc: "How often the text stands in the last request, outside the model's own turns. A child's inherited turns count",
+      perThread: true,
+      followsModel: true,
+      members: ({ markers }) => Object.fromEntries(markers.map((marker) => [marker, undefined])),
+      derive: ({ thread: { last, heard }, withoutPaths }, marker) =>
+        [systemText(last), ...last.tools.flatMap((tool) => tool.texts()), ...textsIn(heard)].reduce(
+          (sum, text) => sum + occurrences(withoutPaths(text), marker),
+          0,
+        ),
+    },
+    {
+      ...given,
+      name: 'instructions.bytes',
+      type: 'number',
+      doc: 'The size of the rendered `instructions`',
+      derive: (session) => ofInstructions(session, (text) => Buffer.byteLength(session.withoutPaths(text))),
+    },
+    {
+      ...given,
+      name: 'instructions.sha256',
+      type: 'text',
+      doc: 'Their digest',
+      derive: (session) => ofInstructions(session, (text) => sha256(session.withoutPaths(text))),
+    },
+    {
+      ...given,
+      name: 'instructions.delivered',
+      type: 'boolean',
+      doc: 'Whether every main request held that text whole, white space at its ends aside',
+      derive: (session) =>
+        ofInstructions(session, (text) =>
+          session.evidence.main.every((request) =>
+            [systemText(request), ...textsIn(request.messages)].some((sent) => sent.includes(text.trim())),
+          ),
+        ),
+    },
+    {
+      ...onRequest,
+      name: 'request.bytes',
+      type: 'number',
+      doc: 'The size of the first main request, without paths, ids and times',
+      derive: ({ thread, withoutPaths, withoutVolatile }) =>
+        thread.first.size((text) => withoutVolatile(withoutPaths(text))),
+    },
+    {
+      ...onRequest,
+      name: 'request.system',
+      type: 'text',
+      doc: 'Its system text',
+      derive: ({ thread }) => systemText(thread.first),
+    },
+    {
+      ...onRequest,
+      name: 'reply',
+      type: 'text',
+      doc: 'The final text. It is shown as a quotation and feeds no other fact',
+      derive: ({ reading }) => reading.reply,
+    },
+  ],
+};
+
+const toolsIn = (request: ModelRequest, { reading }: Session): string[] =>
+  toolNames(request).filter((name) => !reading.placeholderTools.includes(name));
+
+const ofInstructions = <T>({ evidence: { instructions } }: Session, read: (text: string) => T): T | null =>
+  instructions === undefined ? null : read(instructions);

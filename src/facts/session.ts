@@ -1,0 +1,93 @@
+import type { SessionError, Warning } from '../core/codes.js';
+import type { Exchange, Recording } from '../core/recording.js';
+import type { Row } from '../core/row.js';
+import type { AnsweredCall, Message, ModelRequest } from '../protocol/request.js';
+
+export type Rewrite = (text: string) => string;
+
+/** A turn's request in the neutral form. */
+export interface RecordedRequest extends ModelRequest {
+  exchange: Exchange;
+}
+
+/** A recording with its requests decoded: what a harness reads. */
+export interface Evidence extends Recording {
+  /** With the recording's root in place of `$PROBE_ROOT`. */
+  row: Row;
+  version: string;
+  requests: RecordedRequest[];
+  /** Those of the main thread. */
+  main: RecordedRequest[];
+}
+
+/** What a harness makes of the evidence, in terms that all harnesses share. */
+export interface Reading {
+  /** The first main request's listing; `null` if one was sent that can't be read. */
+  skills: ListedSkill[] | null;
+  reply: string | null;
+  warnings: Warning[];
+  error?: SessionError;
+  logLines: string[];
+  /** Entries in a request's tools that are no tools. */
+  placeholderTools: string[];
+  /** Names in the row's `tools` that are not expected in a request under that name. */
+  indirectTools: string[];
+  /** The main thread as the harness printed it, which has the calls whose results no later request carried. */
+  printed: Message[];
+  judgeCalls(calls: AnsweredCall[]): JudgedCall[];
+  /** Whether a call that was stopped can be told from one that failed. */
+  tellsDenials: boolean;
+  /** Whether refusals can have validation codes. */
+  hasCodes: boolean;
+  inventory: Inventory;
+}
+
+export interface ListedSkill {
+  name: string;
+  description?: string;
+}
+
+export type CallOutcome = 'ok' | 'refused' | 'denied' | 'failed';
+
+export interface JudgedCall {
+  /** The skill's name as called, else the tool's. */
+  name: string;
+  outcome: CallOutcome;
+  result: string;
+  /** `null` where a code is due and none was logged. */
+  code?: number | null;
+}
+
+/** What a session knows of, for `sweep` and `lockdown`. */
+export interface Inventory {
+  /** Every name that might answer to a skill call. */
+  names: string[];
+  /** Skills that load only once a session touches certain files, so that no sweep reaches them. */
+  dormant: string[];
+  /** Plugin name -> the id by which settings know it. */
+  plugins: Record<string, string>;
+}
+
+/** The main conversation, or one child's. */
+export interface Thread {
+  first: RecordedRequest;
+  last: RecordedRequest;
+  calls: JudgedCall[];
+  /** The messages of the last request that the scripted model didn't write itself. */
+  heard: Message[];
+}
+
+/** What a fact is derived from. */
+export interface Session {
+  evidence: Evidence;
+  reading: Reading;
+  warnings: Warning[];
+  /** The main thread, or the child's for a `child.<marker>.` fact. */
+  thread: Thread;
+  /** The calls of the sweep's own session. */
+  swept?: JudgedCall[];
+  /** Writes the cell's root as `$PROBE_ROOT`. */
+  withoutPaths: Rewrite;
+  /** Takes out ids, times and ports. */
+  withoutVolatile: Rewrite;
+}

@@ -1,0 +1,91 @@
+import type { Facts } from '../../core/fact.js';
+import { membersOf } from '../../core/fact.js';
+import { bookkeeping, type FactDefinition, type FactGroup, given } from '../../facts/definition.js';
+import type { SkillCounts } from './debug-log.js';
+import { sourcesOf } from './sources.js';
+
+const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefinition => ({
+  ...bookkeeping,
+  name,
+  type: 'number',
+  doc,
+  derive: ({ evidence }) => sourcesOf(evidence).log.counts[count],
+});
+
+export const facts: FactGroup = {
+  title: "From Claude Code's events and debug log",
+  harness: 'claude-code',
+  notes: `Present, registered, offered, callable and delivered are different things. A report's "Loaded but not offered"
+lists the registered skills that were not offered, and counts those that only the log's totals show. That count is a
+lower bound, because the listing can hold commands that the log doesn't count.
+
+From 2.1.277 on, Claude Code logs why it refuses a Skill call:
+
+| Code | Cause |
+| --- | --- |
+| 1 | The name is empty |
+| 2 | The skill is unknown, as a removed bundled skill is |
+| 4 | It has \`disable-model-invocation\` |
+| 5 | It is a built-in command |
+| 7 | \`skillOverrides\` or \`disableBundledSkills\` turned it off |`,
+  definitions: [
+    {
+      ...bookkeeping,
+      name: 'skills.registered',
+      type: 'list',
+      doc: "The harness's own list of skills, `init.skills`",
+      derive: ({ evidence }) => sourcesOf(evidence).events.skills,
+    },
+    {
+      ...bookkeeping,
+      name: 'plugins.loaded',
+      type: 'list',
+      doc: 'Names of plugins, the built-in ones included',
+      derive: ({ evidence }) => sourcesOf(evidence).events.plugins,
+    },
+    {
+      ...bookkeeping,
+      name: 'plugins.errors',
+      type: 'list',
+      doc: 'The kinds of error in loading them. `null` before 2.1.141',
+      derive: ({ evidence }) => sourcesOf(evidence).events.pluginErrors,
+    },
+    {
+      ...given,
+      name: 'agents',
+      type: 'list',
+      doc: 'Names of the agents that can be started',
+      derive: ({ evidence }) => sourcesOf(evidence).events.agents,
+    },
+    {
+      ...given,
+      name: 'mcp.<server>',
+      type: 'text',
+      doc: 'Its status as the session starts',
+      deriveMembers: ({ evidence }) => sourcesOf(evidence).events.servers,
+    },
+    counted('log.loaded.user', 'user', "The user's skills, from `Loaded N unique skills (…)`"),
+    counted('log.loaded.project', 'project', "The project's, from the same line"),
+    counted('log.loaded.managed', 'managed', 'The managed ones, from the same line'),
+    {
+      ...bookkeeping,
+      name: 'log.loaded.plugin.<name>',
+      type: 'number',
+      doc: 'From `Loaded N skills from plugin <name>`, summed',
+      deriveMembers: ({ evidence }) => sourcesOf(evidence).log.perPlugin,
+    },
+    {
+      ...counted('log.bundled', 'bundled', 'The bundled skills, from `getSkills returning`'),
+      phrase: (count) => `${count} bundled loaded`,
+    },
+    counted('log.builtinPlugin', 'builtinPlugin', 'The skills of built-in plugins, from the same line'),
+    counted('log.sent', 'sent', "From the main thread's `Sending N skills`. `null` with no such line"),
+  ],
+};
+
+export const countLoadedSkills = (all: Facts): number =>
+  [
+    ...membersOf(all, 'log.loaded.').map(([, count]) => count),
+    all['log.bundled'],
+    all['log.builtinPlugin'],
+  ].reduce<number>((sum, count) => sum + Number(count ?? 0), 0);

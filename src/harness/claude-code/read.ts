@@ -1,0 +1,74 @@
+import semver from 'semver';
+import type { SessionError } from '../../core/codes.js';
+import type { Evidence, ListedSkill, Reading } from '../../facts/session.js';
+import { describeEnd } from '../../process/spawn.js';
+import { type ModelRequest, systemText, textsOf, toolNames } from '../../protocol/request.js';
+import { clip } from '../../support/text.js';
+import { rejectedFlag } from '../flags.js';
+import { callJudge } from './calls.js';
+import { crossCheck } from './cross-check.js';
+import { readListing } from './listing.js';
+import { findUnannounced, skillFilesIn } from './skill-files.js';
+import { since, sourcesOf } from './sources.js';
+
+export function read(evidence: Evidence): Reading {
+  const { log, events } = sourcesOf(evidence);
+  const [first] = evidence.main;
+  const skills = first ? findListing(first, evidence) : [];
+  const known = [...events.inventory.names, ...(skills ?? []).map(({ name }) => name)];
+  const { names, dormant } = evidence.row.sweep ? findUnannounced(evidence, known) : { names: [], dormant: [] };
+  return {
+    skills,
+    reply: events.reply,
+    warnings: [...log.warnings, ...events.warnings, ...crossCheck(evidence, skills)],
+    error: findError(evidence),
+    logLines: log.lines,
+    placeholderTools: ['DeferredToolPlaceholder'],
+    indirectTools: ['default', ...(events.tools.includes('Task') ? ['Task'] : [])],
+    printed: events.messages,
+    judgeCalls: callJudge(log.validations, events.deniedCalls),
+    tellsDenials: true,
+    hasCodes: true,
+    inventory: { ...events.inventory, names: [...known, ...names], dormant },
+  };
+}
+
+function findListing(request: ModelRequest, evidence: Evidence): ListedSkill[] | null {
+  const { row, instructions = '' } = evidence;
+  const { log, events } = sourcesOf(evidence);
+  const isOwn = (text: string) =>
+    row.prompt.includes(text) || /^(<command-message>|<command-name>|Base directory for this skill)/.test(text);
+  const texts = request.messages.flatMap(textsOf).filter((text) => !isOwn(text));
+  const offersSkills = toolNames(request).some((name) => /skill/i.test(name));
+  if (offersSkills) texts.unshift(systemText(request).replace(instructions, ''));
+  return readListing(texts, {
+    known: events.inventory.names,
+    offerable: (offersSkills && events.skills) || [],
+    sent: log.counts.sent,
+    skillFiles: () => skillFilesIn(evidence),
+  });
+}
+
+function findError(evidence: Evidence): SessionError | undefined {
+  const { ended, version } = evidence;
+  const { results } = sourcesOf(evidence).events;
+  const label = `Claude Code ${version}`;
+  const flag = /^error: unknown option '([^'=]+)/m.exec(ended.stderr)?.[1];
+  if (flag) {
+    const added = flag === '--restricted' && semver.lt(version, since.restricted) ? since.restricted : undefined;
+    return rejectedFlag(label, flag, added);
+  }
+  if (results.length === 0) return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
+  // An API error still has the subtype "success". A limit that the row set itself, like --max-turns, is a fact.
+  const failed = results.find(
+    ({ is_error, subtype }) => (is_error || subtype !== 'success') && !String(subtype).startsWith('error_max_'),
+  );
+  if (failed) {
+    const message = `The session ended in an error: ${clip(String(failed.result ?? failed.errors ?? failed.subtype), 400)}`;
+    return { code: failed.subtype === 'success' ? 'api-error' : 'crashed', message };
+  }
+  const isLimited = results.some(({ subtype }) => subtype !== 'success');
+  return ended.exitCode === 0 || isLimited
+    ? undefined
+    : { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
+}

@@ -1,0 +1,24 @@
+import semver from 'semver';
+import type { Evidence } from '../../facts/session.js';
+import { type DebugLog, readDebugLog } from './debug-log.js';
+import { type Events, readEvents } from './events.js';
+
+/** The first release that has each of these. */
+export const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.72', restricted: '2.1.248' };
+
+export interface Sources {
+  log: DebugLog;
+  events: Events;
+}
+
+const parsed = new WeakMap<Evidence, Sources>();
+
+/** A session's log and events, parsed once however many facts ask. */
+export function sourcesOf(evidence: Evidence): Sources {
+  const sources = parsed.get(evidence) ?? {
+    log: readDebugLog(evidence.log ?? ''),
+    events: readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors)),
+  };
+  parsed.set(evidence, sources);
+  return sources;
+}

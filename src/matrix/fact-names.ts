@@ -1,1 +1,0 @@
-export { describeUnknownFact, families, fixedFacts, isFact, isFactPattern, isNumber } from '../facts/catalogue.js';

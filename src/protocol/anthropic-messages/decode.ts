@@ -1,0 +1,45 @@
+import type { WireRequest } from '../../core/recording.js';
+import { isMap, type Json, type JsonObject, mapStrings, mapsIn } from '../../support/json.js';
+import { type Message, type ModelRequest, type Part, stringsIn } from '../request.js';
+
+// The request comes from another program, so nothing about its shape is taken on trust.
+
+export function decode({ body }: WireRequest): ModelRequest {
+  const { system, messages, ...others } = body;
+  const format = body.output_format ?? (isMap(body.output_config) ? body.output_config.format : undefined);
+  return {
+    model: typeof body.model === 'string' ? body.model : null,
+    system: textsIn(system),
+    tools: mapsIn(body.tools).map((tool) => ({
+      name: String(tool.name),
+      json: () => JSON.stringify(tool),
+      texts: () => stringsIn(tool),
+    })),
+    messages: mapsIn(messages).map(decodeMessage),
+    wantsNoProse: format !== undefined || body.max_tokens === 1,
+    otherFields: () => JSON.stringify(others),
+    size: (rewrite) => Buffer.byteLength(JSON.stringify(mapStrings({ ...body, metadata: undefined }, rewrite))),
+  };
+}
+
+export const decodeMessage = ({ role, content }: JsonObject): Message => ({
+  role: String(role),
+  parts: blocksOf(content).flatMap(decodeBlock),
+});
+
+function decodeBlock(block: JsonObject): Part[] {
+  const { type, text, thinking, id, tool_use_id, name, input } = block;
+  if (type === 'text' && typeof text === 'string') return [{ kind: 'text', text }];
+  if (typeof thinking === 'string') return [{ kind: 'thinking', text: thinking }];
+  if (type === 'tool_use')
+    return [{ kind: 'call', id: String(id), name: String(name), input: isMap(input) ? input : {} }];
+  if (type !== 'tool_result') return [];
+  return [{ kind: 'result', id: String(tool_use_id), texts: textsIn(block.content), isError: block.is_error === true }];
+}
+
+/** Content is a string or a list of blocks. */
+const blocksOf = (content: Json | undefined): JsonObject[] =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : mapsIn(content);
+
+const textsIn = (content: Json | undefined): string[] =>
+  blocksOf(content).flatMap(({ type, text }) => (type === 'text' && typeof text === 'string' ? [text] : []));

@@ -1,0 +1,20 @@
+import type { Protocol } from '../protocol.js';
+import { decode } from './decode.js';
+import { encodeError, encodeJson, encodeReply, newId } from './encode.js';
+
+export const anthropicMessages: Protocol = {
+  routeOf({ method, url, body }) {
+    const path = method === 'POST' && url.split('?')[0];
+    if (path === '/v1/messages' && Array.isArray(body.messages)) return 'turn';
+    return path === '/v1/messages/count_tokens' ? 'count' : 'other';
+  },
+  decode,
+  newCallId: () => newId('toolu'),
+  encodeReply,
+  encodeError,
+  answerOther(wire) {
+    if (this.routeOf(wire) === 'count') return encodeJson(200, { input_tokens: 1 });
+    if (wire.method === 'HEAD') return { status: 200, headers: {}, body: '' };
+    return encodeError(404, 'Only the Messages API is served here.');
+  },
+};

@@ -1,0 +1,2 @@
+/** `--live` relays to this API, with a credential from one of these variables. */
+export { credentialVariables, readUpstream } from './anthropic-messages/upstream.js';

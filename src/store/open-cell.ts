@@ -1,0 +1,62 @@
+import { type Cell, hasFacts, type Mode, type Observation } from '../core/cell.js';
+import type { Row } from '../core/row.js';
+import { changedFacts } from '../derive/compare.js';
+import { judge } from '../derive/judge.js';
+import { observe } from '../derive/observe.js';
+import { isOpen } from '../facts/definition.js';
+import { catalogue } from '../harness/registry.js';
+import { rowDigest } from '../matrix/digest.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { filterMap } from '../support/json.js';
+import { readRecordingFiles } from './recording-files.js';
+import type { ResultStore } from './result-store.js';
+import { upgradeSchema1 } from './schema-1.js';
+
+/** A stored cell, judged by today's matrix. Facts that it lacks are derived from its recording, if that is kept. */
+export function openCell(store: ResultStore, matrix: Matrix, row: Row, version: string): Cell | undefined {
+  const { mode } = store.key;
+  const stored = store.read(version, row.id);
+  if (stored?.harness !== matrix.harness.name) return undefined;
+  const observation = fitToRow(matrix, row, stored, mode);
+  return judge(matrix, row, deriveAgain(matrix, row, observation) ?? observation, mode);
+}
+
+/** An observation without the markers and extracts that the row no longer asks for, or asks for in another way. */
+export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mode): Observation {
+  const observation = upgradeSchema1(matrix, row, stored, mode);
+  if (observation.digest !== rowDigest(matrix.harness, row)) return observation;
+  const due = catalogue.dueFor(row);
+  const fits = (fact: string) =>
+    !catalogue.find(fact) || (catalogue.isDue(row, fact) && due.get(fact)?.asked === observation.asked[fact]);
+  const { facts, asked, unsupported, runs } = observation;
+  return {
+    ...observation,
+    facts: filterMap(facts, fits),
+    asked: filterMap(asked, fits),
+    unsupported: unsupported.filter(fits),
+    ...(runs && { runs: { ...runs, values: filterMap(runs.values, fits) } }),
+  };
+}
+
+function deriveAgain({ harness }: Matrix, row: Row, stored: Observation): Observation | undefined {
+  const { evidence, digest, finishedAt, durationMs } = stored;
+  // Of a repeated cell only one run is recorded, which can't speak for the others.
+  if (!evidence || !hasFacts(stored) || stored.runs || digest !== rowDigest(harness, row) || isComplete(row, stored))
+    return undefined;
+  const recording = readRecordingFiles(evidence, digest);
+  const derived = recording && observe(harness, row, recording);
+  // A pull can bring another run's cell, while the evidence here is still of the old one.
+  if (!derived || derived.source !== stored.source || changedFacts(stored, derived, isSessionFact).length > 0)
+    return undefined;
+  return { ...derived, evidence, finishedAt, durationMs };
+}
+
+const isSessionFact = (fact: string): boolean => fact !== 'warnings';
+
+function isComplete(row: Row, observation: Observation): boolean {
+  const isCurrent = (name: string, revision: number) => catalogue.revisionIn(observation, name) === revision;
+  return (
+    [...catalogue.dueFor(row).values()].every(({ name, definition }) => isCurrent(name, definition.revision)) &&
+    catalogue.definitions.filter(isOpen).every(({ name, revision }) => observation.revisions[name] === revision)
+  );
+}
