@@ -1,7 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { judge } from '#src/derive/judge.js';
-import { holds } from '#src/facts/matchers.js';
+import { findFailures, holds } from '#src/facts/matchers.js';
 import { fitsWildcard } from '#src/support/text.js';
 import { seeded } from '../../helpers/cells.js';
 
@@ -39,7 +38,7 @@ test(gives, { matches: '^b' }, ['a', 'bc'], true);
 test(gives, { matches: '^b' }, 'ab', false);
 
 test('an absent member of a family is not observed', (t) => {
-  t.deepEqual(judge({ 'mcp.x': 'connected' }, {}), [{ fact: 'mcp.x', expected: 'connected', actual: null }]);
+  t.deepEqual(findFailures({ 'mcp.x': 'connected' }, {}), [{ fact: 'mcp.x', expected: 'connected', actual: null }]);
 });
 
 test('a regex that never ends is stopped', (t) => {

@@ -1,4 +1,5 @@
 import test from 'ava';
+import { judge } from '#src/derive/judge.js';
 import { checkReleases, noFindings } from '#src/investigate/nightly.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
@@ -7,17 +8,16 @@ import { cellOf, matrixOf } from '../../helpers/cells.js';
  * cell's fields, and a list one of these for each run.
  */
 function nights(history, row = {}) {
-  const world = { matrix: matrixOf({ rows: { a: row } }), ran: [] };
+  const world = { matrix: matrixOf({ rows: { a: { expect: { 'log.sent': { min: 0 } }, ...row } } }), ran: [] };
   const run = async (_rows, version) => {
     world.ran.push(version);
     const given = history[version.split('.')[2]];
     const value = Array.isArray(given) ? given.shift() : given;
-    if (typeof value === 'object') return [cellOf({ version, ...value }, world.matrix)];
-    const outcome =
-      typeof value === 'string'
-        ? { status: 'error', error: 'No.', fault: value }
-        : { facts: { 'log.sent': value }, status: value < 0 ? 'failed' : 'ok' };
-    return [cellOf({ version, ...outcome }, world.matrix)];
+    const { matrix } = world;
+    const judged = (fields) => [judge(matrix, matrix.rows[0], cellOf({ version, ...fields }, matrix), 'scripted')];
+    if (typeof value === 'object') return judged(value);
+    const outcome = typeof value === 'string' ? { error: 'No.', fault: value } : { facts: { 'log.sent': value } };
+    return judged(outcome);
   };
   world.upTo = async (newest, { told = true } = {}) => {
     const releases = history.slice(0, newest + 1).map((_value, index) => `1.0.${index}`);
@@ -28,9 +28,10 @@ function nights(history, row = {}) {
       releases,
       state: world.state,
       run,
+      recall: () => undefined,
       save,
     });
-    if (told && world.state) world.state.untold = noFindings();
+    if (told && world.state) world.state.unreported = noFindings();
     return { ...night, steps: night.changes.map(({ fact, from, to }) => `${fact} ${from} ${to}`) };
   };
   return world;
@@ -119,8 +120,7 @@ test('a session that fails once is run again', async (t) => {
 });
 
 test('a change that passes through unsteady releases is told once it is steady', async (t) => {
-  const varied = { 'log.sent': [1, -1], verdict: ['ok', 'failed'] };
-  const unsteady = { status: 'failed', facts: { 'log.sent': -1 }, repeat: { runs: 2, held: {}, varied } };
+  const unsteady = { facts: { 'log.sent': -1 }, runs: { count: 2, values: { 'log.sent': [1, -1] } } };
   const world = nights([1, unsteady, 1, unsteady, unsteady, -1]);
   await world.upTo(0);
   t.deepEqual((await world.upTo(4)).steps, []);
@@ -138,7 +138,7 @@ test('an edit whose baseline no longer installs falls back to the release before
 });
 
 test('a new warning is told once, and is no change', async (t) => {
-  const warned = { facts: { 'log.sent': 1 }, warnings: ['Dropped.'] };
+  const warned = { facts: { 'log.sent': 1 }, warnings: [{ code: 'settings-dropped', message: 'Dropped.' }] };
   const world = nights([1, warned, warned]);
   await world.upTo(0);
   const night = await world.upTo(2);

@@ -3,6 +3,7 @@ import test from 'ava';
 import { Relay } from '#src/model/relay.js';
 import { scriptedModel } from '#src/model/scripted.js';
 import { startServer } from '#src/model/server.js';
+import { anthropicMessages as protocol } from '#src/protocol/anthropic-messages/index.js';
 import { costOf } from '#src/protocol/anthropic-messages/pricing.js';
 import { readUpstream } from '#src/protocol/anthropic-messages/upstream.js';
 import { answering, cutting, deadUrl, refuse, replyEvents, serve, streamHeaders } from '../../helpers/servers.js';
@@ -11,7 +12,7 @@ const secret = 'made-up-secret-0123456789';
 const question = { model: 'claude-haiku-4-5', max_tokens: 10, messages: [{ role: 'user', content: 'Hello' }] };
 
 async function connect(t, respond, key) {
-  const server = await startServer({ respond, key, place: () => ({ thread: 'main' }) });
+  const server = await startServer({ protocol, respond, key, place: () => ({ thread: 'main' }) });
   t.teardown(() => server.close());
   const client = (apiKey = 'session-key') =>
     new Anthropic({ baseURL: server.url, apiKey, authToken: null, maxRetries: 0 });
@@ -28,7 +29,7 @@ test('the official SDK reads scripted replies, streamed or not, and a spent scri
   const script = [[{ say: 'First.' }, { tool: 'Read', input: { file_path: 'a' } }], [{ skill: 'x' }]];
   const { ask, client } = await connect(
     t,
-    scriptedModel({ script, children: {} }, (skill) => ({ name: 'Skill', input: { skill } })),
+    scriptedModel(protocol, { script, children: {} }, (skill) => ({ name: 'Skill', input: { skill } })),
   );
   t.like(await ask(), {
     stop_reason: 'tool_use',
@@ -39,7 +40,7 @@ test('the official SDK reads scripted replies, streamed or not, and a spent scri
 });
 
 test('a large request is recorded whole, without its key', async (t) => {
-  const { server, client } = await connect(t, scriptedModel({ script: [], children: {} }));
+  const { server, client } = await connect(t, scriptedModel(protocol, { script: [], children: {} }));
   const messages = [{ role: 'system', content: 'é'.repeat(200_000) }];
   await client().messages.create({ ...question, messages });
   t.deepEqual(server.exchanges[0].body.messages, messages);

@@ -111,7 +111,7 @@ const trap = gridOf(
       status: 'failed',
       facts: { 'skills.offered': [hostile] },
       failures: [{ fact: `markers.${hostile}`, expected: hostile, actual: hostile }],
-      warnings: [hostile],
+      warnings: [{ code: 'harness-warning', message: hostile }],
       logLines: [hostile, '```'],
       command: [hostile],
     },

@@ -7,7 +7,8 @@ import { sliceFor } from '#src/store/shards.js';
 import { cellOf, seeded } from '../../helpers/cells.js';
 import { filesIn, folderWith, read } from '../../helpers/files.js';
 
-const none = () => false;
+const none = [];
+const observed = ({ status: _status, failures: _failures, checkWarnings: _checks, ...observation }) => observation;
 function storeIn(root, mode = 'scripted') {
   const store = new ResultStore(root, { name: 'm', mode });
   store.prepare([]);
@@ -17,19 +18,24 @@ function storeIn(root, mode = 'scripted') {
 test('a cell reads back whole, and only the prose that is asked for is in the file that git sees', async (t) => {
   const store = storeIn(folderWith(t));
   const cell = cellOf({ facts: { exit: 0, reply: 'Kept.', 'request.system': 'Set aside.' } });
-  const saved = await store.save(cell, (fact) => fact === 'reply', { 'debug.log': 'log' });
-  t.deepEqual(store.read('2.1.303', 'a', true), saved);
+  const evidence = await store.save(cell, ['reply'], { 'debug.log': 'log' });
+  t.like(store.read('2.1.303', 'a'), { ...observed(cell), evidence });
   t.deepEqual(JSON.parse(read(store.cellFiles('2.1.303')[0])).facts, { exit: 0, reply: 'Kept.' });
-  t.is(read(saved.evidence, 'debug.log'), 'log');
+  t.is(read(evidence, 'debug.log'), 'log');
 });
 
 test('neither an error nor a live run replaces a good result or its evidence', async (t) => {
   const root = folderWith(t);
-  const good = await storeIn(root).save(cellOf({ status: 'failed' }), none, { log: 'good' });
-  const bad = await storeIn(root).save(cellOf({ status: 'error', error: 'No.' }), none, { log: 'bad' });
+  const cell = cellOf({ status: 'failed', facts: { exit: 0 } });
+  const good = await storeIn(root).save(cell, none, { log: 'good' });
+  const bad = await storeIn(root).save(
+    cellOf({ status: 'error', error: 'No.', errorCode: 'crashed', fault: 'session' }),
+    none,
+    { log: 'bad' },
+  );
   await storeIn(root, 'live').save(cellOf(), none, { log: 'live' });
-  t.deepEqual(storeIn(root).read('2.1.303', 'a'), good);
-  t.deepEqual([read(good.evidence, 'log'), read(bad.evidence, 'log')], ['good', 'bad']);
+  t.like(storeIn(root).read('2.1.303', 'a'), { ...observed(cell), evidence: good });
+  t.deepEqual([read(good, 'log'), read(bad, 'log')], ['good', 'bad']);
 });
 
 test('any row id stays in its folder, and apart from every other', async (t) => {
@@ -59,7 +65,7 @@ test.serial('the oldest evidence goes when there is too much, and its cell stays
   delete process.env.PROBE_EVIDENCE_MAX;
   const rows = ['a', 'b', 'c', 'd'];
   for (const [age, row] of rows.entries())
-    fs.utimesSync((await store.save(cellOf({ row }), none, { log: 'x'.repeat(1000) })).evidence, age, age);
+    fs.utimesSync(await store.save(cellOf({ row }), none, { log: 'x'.repeat(1000) }), age, age);
   store.pruneEvidence();
   t.deepEqual(
     rows.map((row) => store.read('2.1.303', row).evidence !== null),

@@ -2,8 +2,9 @@ import test from 'ava';
 import fc from 'fast-check';
 import { callJudge } from '#src/harness/claude-code/calls.js';
 import { readDebugLog } from '#src/harness/claude-code/debug-log.js';
+import { facts } from '#src/harness/claude-code/facts.js';
 import { normalise } from '#src/harness/claude-code/normalise.js';
-import { seeded } from '../../helpers/cells.js';
+import { seeded } from '../../../helpers/cells.js';
 
 // The lines are from real runs of 2.1.50, 2.1.105, 2.1.303 and 2.1.358.
 const log = (...lines) => lines.map((line) => `2026-12-25T06:20:43.897Z [DEBUG] ${line}\n`).join('');
@@ -14,7 +15,20 @@ const returning =
 const sending = 'Sending 14 skills via attachment (initial)';
 const request = '[API REQUEST] /v1/messages source=sdk';
 
-const reads = test.macro((t, lines, facts) => t.like(readDebugLog(log(...lines)).facts, facts));
+/** The `log.` facts of a session with this log. */
+function factsOf(text) {
+  const session = { evidence: { log: text, ended: { stdout: '' }, version: '2.1.303' } };
+  const entries = facts.definitions
+    .filter(({ name }) => name.startsWith('log.'))
+    .flatMap(({ name, derive, deriveMembers }) =>
+      derive
+        ? [[name, derive(session)]]
+        : Object.entries(deriveMembers(session)).map(([member, value]) => [name.replace(/<\w+>$/, member), value]),
+    );
+  return Object.fromEntries(entries);
+}
+
+const reads = test.macro((t, lines, expected) => t.like(factsOf(log(...lines)), expected));
 
 test('loaded skills', reads, [loaded], { 'log.loaded.user': 1, 'log.loaded.project': 0, 'log.loaded.managed': 0 });
 test('bundled skills', reads, [returning], { 'log.bundled': 39, 'log.builtinPlugin': 1 });
@@ -53,25 +67,26 @@ test("a plugin's places are summed, and a reload is not", reads, [...fromPlugin,
 test('a repeated complaint warns once', (t) => {
   const line = 'Failed to parse YAML frontmatter in /h/skills/x/SKILL.md: YAML Parse error: Unexpected token';
   t.deepEqual(readDebugLog(log(line, line)).warnings, [
-    "A skill file's front matter didn't parse in /h/skills/x/SKILL.md: YAML Parse error: Unexpected token.",
+    {
+      code: 'front-matter-invalid',
+      message: "A skill file's front matter didn't parse in /h/skills/x/SKILL.md: YAML Parse error: Unexpected token.",
+    },
   ]);
 });
 
 test('other lines change no fact', (t) => {
   const real = [loaded, returning, sending];
   const noise = fc.array(fc.string(), { maxLength: 4 });
-  const expected = readDebugLog(log(...real)).facts;
+  const expected = factsOf(log(...real));
   fc.assert(
-    fc.property(noise, noise, (before, after) =>
-      t.deepEqual(readDebugLog(log(...before, ...real, ...after)).facts, expected),
-    ),
+    fc.property(noise, noise, (before, after) => t.deepEqual(factsOf(log(...before, ...real, ...after)), expected)),
     seeded,
   );
 });
 
 test('a reworded line gives the true number or none', (t) => {
   const lines = [loaded, returning, sending];
-  const truth = readDebugLog(log(...lines)).facts;
+  const truth = factsOf(log(...lines));
   const reword = (line, at, word) => {
     const words = [...line.matchAll(/[a-z]+/gi)];
     const { 0: old, index } = words[at % words.length];
@@ -79,8 +94,8 @@ test('a reworded line gives the true number or none', (t) => {
   };
   fc.assert(
     fc.property(fc.nat(), fc.stringMatching(/^[a-z ]{0,8}$/), (at, word) => {
-      const { facts } = readDebugLog(log(...lines.map((line) => reword(line, at, word))));
-      t.true(Object.entries(facts).every(([name, value]) => value === null || value === truth[name]));
+      const found = factsOf(log(...lines.map((line) => reword(line, at, word))));
+      t.true(Object.entries(found).every(([name, value]) => value === null || value === truth[name]));
     }),
     seeded,
   );

@@ -1,0 +1,73 @@
+import path from 'node:path';
+import test from 'ava';
+import { filesIn, read, repo } from '../helpers/files.js';
+
+const layers =
+  'support core process protocol model facts harness install matrix record derive store run investigate report cli'.split(
+    ' ',
+  );
+const files = filesIn(`${repo}/src`);
+const textOf = (file) => read(repo, 'src', file);
+const folderOf = (file) => file.split('/')[0];
+const imports = files.flatMap((file) =>
+  [...textOf(file).matchAll(/\b(?:from |import |import\()'(\.[^']*)'/g)].map(([, to]) => [
+    file,
+    path.join(path.dirname(file), to),
+  ]),
+);
+/** `harness/<name>` or `protocol/<name>`, for a file in one. */
+const adapterOf = (file) => /^(harness|protocol)\/[^/]+(?=\/)/.exec(file)?.[0];
+
+test('every folder of src is a layer, and imports only those before it', (t) => {
+  const rank = (file) => (file === 'index.ts' ? layers.length : layers.indexOf(folderOf(file)));
+  t.true(imports.length > files.length);
+  t.deepEqual(
+    files.filter((file) => rank(file) === -1),
+    [],
+  );
+  t.deepEqual(
+    imports.filter(([from, to]) => rank(to) > rank(from) || to === 'index.js'),
+    [],
+  );
+});
+
+// The live API's address and credential are not behind the protocols' registry.
+const upstream = 'protocol/anthropic-messages/upstream.js';
+const readsUpstream = ['cli/runner-options.ts', 'index.ts', 'install/npm.ts'];
+
+test("only a registry imports a harness's folder, and only a registry or a harness a protocol's", (t) => {
+  const crossings = imports.filter(([from, to]) => adapterOf(to) && adapterOf(to) !== adapterOf(from));
+  const isAllowed = ([from, to]) =>
+    from === `${folderOf(to)}/registry.ts` ||
+    (folderOf(to) === 'protocol' && adapterOf(from)?.startsWith('harness/')) ||
+    (to === upstream && readsUpstream.includes(from));
+  t.true(crossings.some(isAllowed));
+  t.deepEqual(
+    crossings.filter((crossing) => !isAllowed(crossing)),
+    [],
+  );
+});
+
+test("no code outside harness/ branches on a harness's name", (t) => {
+  const outside = files.filter((file) => folderOf(file) !== 'harness');
+  t.true(outside.length > 50);
+  t.deepEqual(
+    outside.filter((file) => /['"`](pi|claude-code)['"`]|harness\/(pi|claude-code)\//.test(textOf(file))),
+    [],
+  );
+});
+
+// The row key `skillOverrides` and the fact `skills.registered` are probe's own contract, and so are not listed.
+const words =
+  /claude|anthropic|\b(haiku|sonnet|opus)\b|system-reminder|log\.(bundled|builtinPlugin|loaded|sent)|disableBundledSkills|enabledPlugins|tool_use/gi;
+
+for (const folder of ['facts', 'report', 'model', 'matrix', 'investigate']) {
+  test(`${folder}/ holds none of Claude Code's words`, (t) => {
+    const own = files.filter((file) => folderOf(file) === folder);
+    t.true(own.length > 0);
+    t.deepEqual(
+      own.flatMap((file) => (textOf(file).match(words) ?? []).map((word) => `${file}: ${word}`)),
+      [],
+    );
+  });
+}
