@@ -48,6 +48,8 @@ export function compareCells(before: Cell, after: Cell, selected: Selector): Cha
 function haveComparableVerdicts(a: Cell, b: Cell): boolean {
   if (a.repeat?.varied[verdict] || b.repeat?.varied[verdict]) return false;
   const failed = [...a.failures, ...b.failures].map(({ fact }) => fact);
-  const isAlike = (fact: string) => catalogue.revisionIn(a, fact) === catalogue.revisionIn(b, fact);
+  const lacksSource = (cell: Cell, fact: string) => catalogue.absenceIn(cell, fact) === 'unsupported';
+  const isAlike = (fact: string) =>
+    catalogue.revisionIn(a, fact) === catalogue.revisionIn(b, fact) && lacksSource(a, fact) === lacksSource(b, fact);
   return !hasFacts(a) || !hasFacts(b) || failed.some(isAlike);
 }

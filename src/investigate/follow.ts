@@ -33,6 +33,9 @@ export async function followReleases(runner: Runner, results: string, upTo: stri
     file = new StateFile(store, matrix);
     saved = file.state;
     const published = await runner.versions.releases();
+    // Schema 1 could move a state's rows to another harness and leave its position at a version of the first.
+    if (saved && published.includes(saved.baseline) && isBeyond(saved.position, published))
+      await save({ ...saved, position: saved.baseline });
     const newest = await runner.versions.resolveRelease(upTo, '--up-to');
     const night = await checkReleases({
       matrix,
@@ -59,3 +62,6 @@ export async function followReleases(runner: Runner, results: string, upTo: stri
     return { night: stoppedNight(error.message, saved), acknowledge };
   }
 }
+
+const isBeyond = (version: string, releases: string[]): boolean =>
+  releases.every((release) => semver.lt(release, version));

@@ -1,6 +1,7 @@
-import { type Cell, hasFacts, isOutOfDate } from '../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, warningsOf } from '../core/cell.js';
 import { factOf, type Selector, sameValue } from '../core/fact.js';
 import { compareCells, verdict } from '../derive/compare.js';
+import { catalogue } from '../harness/registry.js';
 import type { Findings, RowState } from '../store/nightly-state.js';
 
 /** What is known of a row after one more cell. What is news in it is added to `findings`. */
@@ -21,8 +22,8 @@ export function followRow(
   if (!last) return { cell, status, isBroken: false };
 
   findings.changes.push(...compareCells(last.cell, cell, selected));
-  for (const { message } of cell.warnings) {
-    if (last.cell.warnings.every((old) => old.message !== message))
+  for (const { message } of warningsOf(cell)) {
+    if (warningsOf(last.cell).every((old) => old.message !== message))
       findings.warnings.push({ row, version, warning: message });
   }
   if (!hasFacts(cell) || !hasFacts(last.cell)) return { cell, status, isBroken: false };
@@ -30,7 +31,8 @@ export function followRow(
   // A value that varied between repeats is no change. Once it is steady again, it is compared with its last steady one.
   for (const [fact, { from, before }] of Object.entries(last.steady ?? {})) {
     const after = valueIn(cell, fact);
-    if (!varies(cell, fact) && !sameValue(before, after))
+    const isComparable = fact === verdict || (selected(fact) && catalogue.isComparable(fact, last.cell, cell));
+    if (isComparable && varies(last.cell, fact) && !varies(cell, fact) && !sameValue(before, after))
       findings.changes.push({ row, fact, from, to: version, before, after });
   }
   const steady = Object.keys(cell.repeat?.varied ?? {})

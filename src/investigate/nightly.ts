@@ -52,7 +52,9 @@ export async function checkReleases(job: NightlyJob): Promise<Night> {
   };
   state.rows = matrix.rows.flatMap((row) => {
     const entry = state.rows.find(({ cell }) => cell.row === row.id);
-    return entry ? { ...entry, cell: bringUpToDate(entry.cell, row, job) } : [];
+    if (!entry) return [];
+    const cell = bringUpToDate(entry.cell, row, job);
+    return { ...entry, cell, status: judge(matrix, row, cell, job.mode).status };
   });
   const pending = releases.filter((version) => semver.gt(version, state.position));
   const edited = matrix.rows.filter((row) => {

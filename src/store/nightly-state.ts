@@ -26,7 +26,7 @@ export interface Findings {
 export interface RowState {
   /** Its last good observation, or its error if it has had none. */
   cell: Observation;
-  /** The verdict that the reader last heard of. */
+  /** Its verdict by the matrix of the last run. */
   status: Status;
   isBroken: boolean;
   /** While it is broken: the last release on which it ran, through edits too. */

@@ -33,6 +33,7 @@ test.serial('row-64 on 2.1.303, whatever is in the home and shell of whoever run
     'debug.log',
     'env.txt',
     'events.jsonl',
+    'recording.json',
     'requests.jsonl',
     'stderr.txt',
     'stdin.txt',

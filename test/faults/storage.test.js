@@ -35,7 +35,7 @@ test.serial('a corrupt file is named and is no pass; --resume sets it aside and 
 
 test.serial('a file from a newer schema is neither read nor overwritten', async (t) => {
   const { probe, file } = await stored(t);
-  const newer = read(file).replace('"schema": 1', '"schema": 2');
+  const newer = read(file).replace('"schema": 2', '"schema": 3');
   fs.writeFileSync(file, newer);
   for (const args of [
     ['report'],
@@ -45,7 +45,7 @@ test.serial('a file from a newer schema is neither read nor overwritten', async 
   ]) {
     const { exitCode, stderr } = await probe(args);
     t.is(exitCode, 2);
-    t.regex(stderr, /schema 2, from a newer probe/);
+    t.regex(stderr, /schema 3, from a newer probe/);
   }
   t.is(read(file), newer);
 });
@@ -81,6 +81,8 @@ fs.write = (fd, ...rest) => doomed.delete(fd) ? rest.at(-1)(Object.assign(new Er
 test.serial('on a full disk the cells are still printed, the old ones stay whole, and the exit is 3', async (t) => {
   await realHarness();
   const { probe, json, path, leftovers } = await stored(t);
+  // A cell whose facts are the same is not written again.
+  fs.writeFileSync(path('matrix.yaml'), matrix['matrix.yaml'].replaceAll('[]', '[Read]'));
   const [before, files] = [await json(['report']), filesIn(path('results'))];
   fs.writeFileSync(path('full.cjs'), fullDisk);
   const { exitCode, stdout, stderr } = await probe([...run, '--json'], { NODE_OPTIONS: '--require ./full.cjs' });
