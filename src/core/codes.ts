@@ -1,7 +1,14 @@
 // Programs act on these codes, and people read the sentence beside them. docs/facts.md lists both tables.
 
 export const warningCodes = {
+  'untrusted-workspace': "The folder isn't trusted, so some of the project's configuration was ignored",
   'settings-dropped': 'A whole settings file was ignored',
+  'setting-skipped': 'One entry of a settings file was ignored, and the rest holds',
+  'rule-ineffective': 'A permission rule can never match',
+  'model-overridden': "probe's `--model` beat a model that the configuration names",
+  'env-overridden': "A settings file's variable would have sent the requests elsewhere, and was left out",
+  'hook-failed': 'A hook broke or timed out, and stopped nothing',
+  'command-failed': 'A `/command` prompt failed or is unknown',
   'plugin-failed': 'A plugin did not load',
   'mcp-failed': 'An MCP server did not start',
   'front-matter-invalid': "A skill's front matter didn't parse",
@@ -16,6 +23,8 @@ export const warningCodes = {
   'flag-value': 'A bare flag was given a value, as in `restricted: no`',
   'extract-source': "An `extract`'s `from` is probably misspelt",
   'fact-not-asked': "A fact is expected that the row doesn't ask for",
+  vacuous: 'A check could not have failed, or probably misses its name by a slip',
+  'tool-deferred': 'A tool is expected not to be offered, and is only deferred: it can still be called',
   'sweep-incomplete': "A sweep can't reach some skill, or any",
   'source-missing': 'A log line, event or listing is missing or reworded, so a fact is `null`',
   'listing-miscounted': "The harness's log counts other skills than the request lists",

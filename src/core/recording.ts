@@ -1,5 +1,6 @@
 import type { JsonObject } from '../support/json.js';
 import type { Mode, Tokens } from './cell.js';
+import type { Warning } from './codes.js';
 import type { Target } from './target.js';
 
 /** How a process ended, and what it printed. */
@@ -35,6 +36,10 @@ export interface WireRequest {
 export interface Exchange extends WireRequest {
   thread: ThreadKind;
   brief?: Brief;
+  /** The id of each call that the script answered with -> its place among the script's calls. */
+  played?: Record<string, number>;
+  /** The status of the error that the script answered with. */
+  scriptedError?: number;
   /** Why it got no whole, good answer. */
   fault?: string;
   /** Whether the fault lies with the API or the account, and not with what the harness sent. */
@@ -61,6 +66,8 @@ export interface Recording {
   /** The harness's folder in the cache, if it came from npm. */
   installFolder?: string;
   launch: { cwd: string; command: string[]; env: Record<string, string>; input: string };
+  /** What probe changed in the row's configuration, so that the session could be observed. */
+  overrides?: Warning[];
   ended: Ended;
   /** `null` if the harness writes none. */
   log: string | null;

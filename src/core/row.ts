@@ -1,12 +1,10 @@
 import path from 'node:path';
 import type { JsonObject } from '../support/json.js';
 import type { Matcher } from './fact.js';
+import type { Turn } from './script.js';
 
 /** Stands for the cell's temporary root, in matrices and in facts. */
 export const rootVariable = '$PROBE_ROOT';
-
-export type Step = { tool: string; input: JsonObject } | { skill: string } | { say: string };
-export type Turn = Step[];
 
 /** A file or folder beside the matrix, which is copied into each cell. */
 export interface Fixture {
@@ -37,8 +35,8 @@ export interface Row {
   id: string;
   extends?: string;
   note?: string;
-  /** Default: the harness's `defaultModel`. */
-  model?: string;
+  /** Default: the harness's `defaultModel`. `false` passes none. */
+  model?: string | false;
   prompt: string[];
   tools?: string[];
   settings: JsonObject;
@@ -50,6 +48,7 @@ export interface Row {
   files: Record<string, FileEntry>;
   setup: string[];
   cwd: string;
+  trusted: boolean;
   script: Turn[];
   sweep: boolean;
   children: Record<string, Turn[]>;
@@ -73,6 +72,7 @@ export const blankRow: Row = {
   files: {},
   setup: [],
   cwd: 'workspace',
+  trusted: false,
   script: [],
   sweep: false,
   children: {},

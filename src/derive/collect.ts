@@ -21,8 +21,8 @@ export function collectFacts(row: Row, session: Session, children: Map<string, T
 
   for (const { name, definition, member, child, asked } of catalogue.dueFor(row).values()) {
     if (isOpen(definition)) continue;
-    const own = sessions.get(child);
-    const value = foreign.includes(definition) ? unsupported : own ? definition.derive(own, member) : null;
+    const own = definition.needsRequest && session.evidence.main.length === 0 ? undefined : sessions.get(child);
+    const value = foreign.includes(definition) ? unsupported : own ? definition.derive(own, member, child) : null;
     if (value === notRecorded) continue;
     if (value === unsupported) collected.unsupported.push(name);
     add(name, definition, value === unsupported ? null : value);

@@ -54,13 +54,17 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   const thread = mainThread(read);
   const sweep = read.error ? undefined : readSweep(harness, row, read);
   const error = read.error ?? sweep?.error;
-  if (error || !thread) {
+  if (error) {
     const isOutage = exchanges.some(({ fault, isOutage }) => fault && isOutage);
-    const { code = 'no-main-request', message = '' } = error ?? {};
-    return asError(observation, code, withoutPaths(message), isOutage ? 'environment' : 'session');
+    return asError(observation, error.code, withoutPaths(error.message), isOutage ? 'environment' : 'session');
   }
 
-  const found = [...reading.warnings, ...findSessionWarnings(evidence, reading), ...(sweep?.warnings ?? [])];
+  const found = [
+    ...(recording.overrides ?? []),
+    ...reading.warnings,
+    ...findSessionWarnings(evidence, reading),
+    ...(sweep?.warnings ?? []),
+  ];
   const warnings = distinctWarnings(mapStrings(found, withoutPaths));
   const withoutVolatile = (text: string) => harness.normalise(removeVolatile(text));
   const session: Session = { evidence, reading, warnings, thread, swept: sweep?.calls, withoutPaths, withoutVolatile };

@@ -2,9 +2,10 @@ import type { SessionError } from '../core/codes.js';
 import type { Recording } from '../core/recording.js';
 import { placeRow } from '../core/root.js';
 import type { Row } from '../core/row.js';
-import type { Evidence, Reading, RecordedRequest, Thread } from '../facts/session.js';
+import { callsIn, type Turn } from '../core/script.js';
+import type { Evidence, JudgedCall, Reading, RecordedRequest, Thread } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
-import { answeredCalls } from '../protocol/request.js';
+import { answeredCalls, emptyRequest, type Message } from '../protocol/request.js';
 import { findSessionError } from './session-error.js';
 
 export interface ReadSession {
@@ -30,20 +31,37 @@ export function readRecording(harness: Harness, row: Row, recording: Recording):
   return { evidence, reading, error: findSessionError(evidence, reading) };
 }
 
-export function mainThread({ evidence: { main }, reading }: ReadSession): Thread | undefined {
-  const [first, last] = [main[0], main.at(-1)];
-  if (!first || !last) return undefined;
-  const calls = answeredCalls([...main.flatMap(({ messages }) => messages), ...reading.printed]);
+export function mainThread(session: ReadSession): Thread {
+  const { main, row } = session.evidence;
+  const [first = emptyRequest, last = emptyRequest] = [main[0], main.at(-1)];
+  const messages = [...main.flatMap((request) => request.messages), ...session.reading.printed];
   const heard = last.messages.filter(({ role }) => role !== 'assistant');
-  return { first, last, calls: reading.judgeCalls(calls), heard };
+  return { first, last, calls: judgeCalls(session, messages, main, row.script), heard };
 }
 
-export function childThread({ evidence, reading }: ReadSession, marker: string): Thread | undefined {
-  const requests = evidence.requests.filter(({ exchange }) => exchange.brief?.marker === marker);
+export function childThread(session: ReadSession, marker: string): Thread | undefined {
+  const { requests: all, row } = session.evidence;
+  const requests = all.filter(({ exchange }) => exchange.brief?.marker === marker);
   const [first, last] = [requests[0], requests.at(-1)];
   if (!first || !last) return undefined;
   const briefAt = ({ exchange }: RecordedRequest) => exchange.brief?.message ?? 0;
-  const calls = answeredCalls(requests.flatMap((request) => request.messages.slice(briefAt(request) + 1)));
+  const messages = requests.flatMap((request) => request.messages.slice(briefAt(request) + 1));
   const heard = last.messages.filter(({ role }, index) => role !== 'assistant' || index < briefAt(last));
-  return { first, last, calls: reading.judgeCalls(calls), heard };
+  return { first, last, calls: judgeCalls(session, messages, requests, row.children[marker] ?? []), heard };
+}
+
+/** The calls in these messages, each joined to the step that made it. A skill step's call goes by the skill's name. */
+function judgeCalls(
+  { reading }: ReadSession,
+  messages: Message[],
+  requests: RecordedRequest[],
+  script: Turn[],
+): JudgedCall[] {
+  const places = new Map(requests.flatMap(({ exchange }) => Object.entries(exchange.played ?? {})));
+  const steps = callsIn(script);
+  return reading.judgeCalls(answeredCalls(messages)).map((call) => {
+    const place = places.get(call.id);
+    const step = place === undefined ? undefined : steps[place - 1]?.step;
+    return { ...call, place, ...(step && 'skill' in step && { name: step.skill }) };
+  });
 }

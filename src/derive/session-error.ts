@@ -13,7 +13,9 @@ export function findSessionError({ ended, exchanges, main }: Evidence, reading: 
     return { code: 'cut-short', message: `The session ${describeEnd(ended)}.${advice}${fault ? ` ${fault}` : ''}` };
   }
   if (fault) return { code: 'api-error', message: fault };
-  if (reading.error || main.length > 0) return reading.error;
+  if (reading.error?.code === 'api-error' && main.at(-1)?.exchange.scriptedError) return undefined;
+  // Whether a session whose prompts were all stopped is an error depends on what the row expects.
+  if (reading.error || main.length > 0 || reading.promptsBlocked) return reading.error;
   const reply = reading.reply ? ` It replied: ${JSON.stringify(reading.reply)}` : '';
   return { code: 'no-main-request', message: `The session made no main request, so nothing was observed.${reply}` };
 }

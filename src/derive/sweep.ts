@@ -29,7 +29,7 @@ export function readSweep(
 
   const { names, recording } = evidence.sweep;
   const session = readRecording(harness, sweepRow(row, names), recording);
-  const calls = mainThread(session)?.calls ?? [];
+  const calls = mainThread(session).calls;
   const unanswered = names.length - calls.length;
   const cause =
     session.error?.message ?? (unanswered > 0 && `${unanswered} of its ${names.length} calls got no answer.`);

@@ -85,10 +85,9 @@ export class Catalogue {
     if (known) return known;
     const facts = this.definitions.flatMap((definition) => {
       if (isOpen(definition)) return [];
-      const members = Object.entries(definition.members?.(row) ?? { '': undefined });
       const threads = [undefined, ...(definition.perThread ? Object.keys(row.children) : [])];
       return threads.flatMap((child) =>
-        members.map(([member, how]): NamedFact => {
+        Object.entries(definition.members?.(row, child) ?? { '': undefined }).map(([member, how]): NamedFact => {
           const name = nameOf(definition, member, child);
           return { name, definition, member, child, asked: how === undefined ? undefined : digestOf(how) };
         }),

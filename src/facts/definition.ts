@@ -27,8 +27,12 @@ interface Common {
   alwaysTracked?: true;
   /** It also has a `child.<marker>.` form. */
   perThread?: true;
+  /** It describes a request, so it is `null` if the session made none. */
+  needsRequest?: true;
   /** It follows from the calls that a model chose to make, so a live run doesn't judge it. */
   followsModel?: true;
+  /** The only values that it, or an item of it, can have. */
+  values?: readonly string[];
   /** How a table says a value, if not as `name: value`. */
   phrase?(value: string): string;
 }
@@ -36,8 +40,8 @@ interface Common {
 /** One fact, or a family whose members the row names. */
 interface Closed extends Common {
   /** Member -> what the row asks of it beyond its name, if anything. */
-  members?(row: Row): Record<string, unknown>;
-  derive(session: Session, member: string): Derived;
+  members?(row: Row, child?: string): Record<string, unknown>;
+  derive(session: Session, member: string, child?: string): Derived;
 }
 
 /** A family whose members only the session knows. */

@@ -25,6 +25,8 @@ export interface Reading {
   /** The first main request's listing; `null` if one was sent that can't be read. */
   skills: ListedSkill[] | null;
   reply: string | null;
+  /** How many prompts a hook stopped. Absent where the harness can't tell. */
+  promptsBlocked?: number;
   warnings: Warning[];
   error?: SessionError;
   logLines: string[];
@@ -47,9 +49,23 @@ export interface ListedSkill {
   description?: string;
 }
 
-export type CallOutcome = 'ok' | 'refused' | 'denied' | 'failed';
+/** What can come of a call. */
+export const stepOutcomes = {
+  ok: 'it ran',
+  failed: 'it ran and gave an error',
+  refused: 'no such tool or skill, or bad input',
+  'denied-by-rule': 'a permission rule stopped it',
+  'denied-by-hook': 'a hook stopped it',
+  'not-approved': 'no guard: it only lacked a yes',
+  denied: "stopped; the harness doesn't say by what",
+} as const;
+
+export type CallOutcome = keyof typeof stepOutcomes;
 
 export interface JudgedCall {
+  id: string;
+  /** Its place among the calls of its script, from 1. */
+  place?: number;
   /** The skill's name as called, else the tool's. */
   name: string;
   outcome: CallOutcome;
@@ -68,10 +84,10 @@ export interface Inventory {
   plugins: Record<string, string>;
 }
 
-/** The main conversation, or one child's. */
+/** The main conversation, or one child's. If a hook stopped every prompt, its requests are empty. */
 export interface Thread {
-  first: RecordedRequest;
-  last: RecordedRequest;
+  first: ModelRequest;
+  last: ModelRequest;
   calls: JudgedCall[];
   /** The messages of the last request that the scripted model didn't write itself. */
   heard: Message[];

@@ -1,6 +1,8 @@
+import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
-import type { Brief, ThreadKind, WireRequest } from '../core/recording.js';
+import type { Brief, Exchange, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
+import type { Call } from '../core/script.js';
 import type { FactGroup } from '../facts/definition.js';
 import type { Evidence, Reading, Rewrite } from '../facts/session.js';
 import type { Protocol } from '../protocol/protocol.js';
@@ -34,13 +36,17 @@ export interface Harness {
   argumentsFor(row: Row, version?: string): string[];
   /** Points the harness at the loopback server and writes its settings. Returns the variables it needs. */
   configure(session: SessionSetup): Record<string, string>;
+  /** Makes the last changes to the cell, after its `setup`, and gives the arguments as they are to be passed. */
+  prepare?(session: SessionSetup, args: string[]): Prepared;
+  /** A scripted step as a call of one of its tools. */
+  spellCall(call: Call, context: CallContext): ToolCall;
   /** What is written to stdin, and how to tell that the next piece is due. */
   inputFor(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;
   /** The absolute paths that `read` will ask about, chosen once the session has ended. */
-  filesToRecord(row: Row, files: CellFiles): string[];
+  filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[];
   read(evidence: Evidence): Reading;
   /** The facts that only this harness has. */
   facts?: FactGroup;
@@ -49,8 +55,8 @@ export interface Harness {
   /** Takes the harness's own volatile text out of prose. */
   normalise: Rewrite;
   transcripts: Transcripts;
-  /** Absent where a model can't call a skill by name. */
-  skillCall?: (name: string) => ToolCall;
+  /** Whether a model can call a skill by name. Where it can't, it reads the skill's file. */
+  hasSkillTool: boolean;
   /** Absent where no setting turns a skill off. */
   locks?: Locks;
   /** The skills that a folder holds, if it is a plugin of this harness. */
@@ -65,6 +71,21 @@ export interface CellFiles {
   root: string;
   read(relative: string): string | undefined;
   write(relative: string, text: string): void;
+  /** Writes a file in the cell alone, also where a link on its path leads out of the root. */
+  replace(relative: string, text: string): void;
+}
+
+export interface Prepared {
+  args: string[];
+  /** Of what was overridden. */
+  warnings: Warning[];
+}
+
+export interface CallContext {
+  /** The request that the call answers. */
+  request: ModelRequest;
+  /** Makes a step's path absolute. */
+  locate(file: string): string;
 }
 
 export interface SessionSetup {

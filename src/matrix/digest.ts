@@ -1,4 +1,5 @@
 import { blankRow, type Fixture, type Row } from '../core/row.js';
+import { withoutKeys } from '../core/script.js';
 import type { Harness } from '../harness/harness.js';
 import { digestOf, filterMap, isMap, mapValues } from '../support/json.js';
 import type { Matrix } from './matrix.js';
@@ -8,7 +9,11 @@ const digests = new WeakMap<Row, string>();
 /** Changes with what goes into a row's session, and with nothing that is only asked of its recording. */
 export function rowDigest(harness: Harness, row: Row): string {
   const { expectations: _checks, markers: _markers, extract: _extract, requires: _requires, ...inputs } = row;
-  const digest = digests.get(row) ?? digestOf({ harness: harness.name, ...givenKeys(harness, inputs) });
+  const known = digests.get(row);
+  if (known) return known;
+  const script = withoutKeys(row.script, ['id']);
+  const children = mapValues(row.children, (turns) => withoutKeys(turns, ['id']));
+  const digest = digestOf({ harness: harness.name, ...givenKeys(harness, { ...inputs, script, children }) });
   digests.set(row, digest);
   return digest;
 }

@@ -67,7 +67,12 @@ function chainOf(id: string, rows: Map<string, Layer>, document: MatrixDocument)
   const seen = [id];
   for (let layer = rows.get(id); layer; ) {
     const { note: _note, ...changes } = layer.changes;
-    const inherited = { ...layer, changes, expectations: { expect: {}, expectOn: [], expectLive: {} } };
+    const inherited: Layer = {
+      ...layer,
+      changes,
+      isInherited: true,
+      expectations: { expect: {}, expectOn: [], expectLive: {} },
+    };
     chain.unshift(chain.length === 0 ? layer : inherited);
     const { parent } = layer;
     if (parent === undefined) break;

@@ -9,6 +9,7 @@ import { describeNumberVersion } from './values.js';
 export interface Layer {
   path: Path;
   parent?: string;
+  isInherited?: true;
   changes: Changes;
   expectations: ExpectLayer;
 }

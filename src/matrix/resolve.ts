@@ -1,5 +1,7 @@
+import type { Matcher } from '../core/fact.js';
 import { blankRow, type ExpectLayer, type Row } from '../core/row.js';
-import { type JsonObject, merge, withoutNulls } from '../support/json.js';
+import { callsIn, type Turn, withoutKeys } from '../core/script.js';
+import { type JsonObject, mapValues, merge, withoutNulls } from '../support/json.js';
 
 export type RowKeys = Required<Omit<Row, 'id' | 'expectations'>>;
 
@@ -25,13 +27,45 @@ export const mergeDeeply =
   (before) =>
     merge(before ?? {}, map);
 
-/** Folds layers into a row, later ones winning. */
-export function resolveRow(id: string, layers: { changes: Changes; expectations: ExpectLayer }[]): Row {
-  const keys: Partial<RowKeys> = {};
-  for (const { changes } of layers) applyChanges(keys, changes);
-  const expectations = layers.map((layer) => layer.expectations).filter((layer) => !isEmpty(layer));
-  return { ...blankRow, ...keys, id, expectations };
+interface RowLayer {
+  changes: Changes;
+  expectations: ExpectLayer;
+  /** Set for a row's ancestors, whose expectations it doesn't get. */
+  isInherited?: true;
 }
+
+/** Folds layers into a row, later ones winning. */
+export function resolveRow(id: string, layers: RowLayer[]): Row {
+  const keys: Partial<RowKeys> = {};
+  const scriptsAfter = layers.map(({ changes }) => {
+    applyChanges(keys, changes);
+    return scriptsOf(keys);
+  });
+  const expectations = layers
+    .map(({ expectations: own, isInherited }, index) => {
+      // The expectations on a script's calls belong to the layer that gave the script, and go when it is replaced.
+      const given = Object.entries(scriptsOf(keys)).filter(
+        ([prefix, script]) => scriptsAfter.findIndex((scripts) => scripts[prefix] === script) === index,
+      );
+      const ofSteps = isInherited ? [] : given.flatMap(([prefix, script]) => stepExpectations(prefix, script));
+      return ofSteps.length === 0 ? own : { ...own, expect: { ...Object.fromEntries(ofSteps), ...own.expect } };
+    })
+    .filter((layer) => !isEmpty(layer));
+  const row = { ...blankRow, ...keys, id, expectations };
+  const children = mapValues(row.children, (script) => withoutKeys(script, ['expect']));
+  return { ...row, script: withoutKeys(row.script, ['expect']), children };
+}
+
+/** The prefix of a thread's facts -> its script. */
+const scriptsOf = ({ script, children = {} }: Partial<RowKeys>): Record<string, Turn[]> => ({
+  ...(script && { '': script }),
+  ...Object.fromEntries(Object.entries(children).map(([marker, turns]) => [`child.${marker}.`, turns])),
+});
+
+const stepExpectations = (prefix: string, script: Turn[]): [string, Matcher][] =>
+  callsIn(script).flatMap(({ name, step: { expect } }) =>
+    expect === undefined ? [] : [[`${prefix}step.${name}`, expect]],
+  );
 
 function applyChanges<T>(keys: Partial<T>, changes: { [Key in keyof T]?: Change<T[Key]> | null }): void {
   for (const key in changes) {

@@ -5,7 +5,7 @@ import { fact, factPattern, matchers } from './expect-schema.js';
 import { limits } from './limits.js';
 import * as read from './readers.js';
 import { mergeDeeply, mergeEntries, type RowKeys, replace } from './resolve.js';
-import { scriptSchema } from './script-schema.js';
+import { script } from './script-schema.js';
 import { pathInCell, Sources } from './sources.js';
 import {
   convert,
@@ -56,7 +56,6 @@ const extraction = fields({
 
 /** Each field of `Row` has one entry here, which says how it is read and how layers combine. */
 function rowKeys({ harness, sources }: Context) {
-  const script = scriptSchema(harness);
   const flags = recordOf(z.unknown().transform(read.readFlagValue), (name) => read.readFlag(name, harness));
   const plugin = convert(text, (written) => sources.plugin(written));
   const instruction = convert(text, (written) => sources.instruction(written));
@@ -64,7 +63,10 @@ function rowKeys({ harness, sources }: Context) {
   return {
     extends: replaced(text, "Another row's id."),
     note: replaced(text, 'A remark for the report.'),
-    model: replaced(filled, "The model to ask for. Default: probe's choice for the harness."),
+    model: replaced(
+      z.union([plain(z.literal(false)), filled]),
+      "The model to ask for. false leaves it to the settings and the harness. Default: probe's choice for the harness.",
+    ),
     prompt: replaced(convert(listOf(filled), read.readPrompts), 'Text, or a list sent in turn in one session.'),
     tools: replaced(convert(texts, read.splitAtCommas), "[] is none; absent is the harness's default."),
     settings: key(jsonMap, "The harness's settings."),
@@ -83,6 +85,7 @@ function rowKeys({ harness, sources }: Context) {
     ),
     setup: replaced(texts, 'Shell commands to run in the workspace first.'),
     cwd: replaced(convert(text, pathInCell), 'Where the session starts, under the root. Default: workspace.'),
+    trusted: replaced(plain(z.boolean()), "Mark the working folder as trusted, as a developer's checkout is."),
     script: replaced(script, "The scripted model's turns, one for each main request."),
     sweep: replaced(
       plain(z.boolean()),

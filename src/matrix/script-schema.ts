@@ -1,32 +1,76 @@
-import type * as z from 'zod';
-import type { Step, Turn } from '../core/row.js';
-import type { Harness } from '../harness/harness.js';
-import { convert, fields, filled, jsonMap, key, listOf, refuse, text, texts } from './values.js';
+import * as z from 'zod';
+import { type Call, callsIn, type Step, type Turn } from '../core/script.js';
+import { outcomeMatcher } from './expect-schema.js';
+import { convert, fields, filled, jsonMap, key, listOf, plain, refuse, text, texts } from './values.js';
 
 const stepKeys = fields({
   tool: filled.optional().describe('Call this tool.'),
   input: key(jsonMap, "The tool call's input."),
-  skill: texts.optional().describe('Call these skills.'),
+  skill: texts.optional().describe('Call these skills. Where there is no skill tool, read their files.'),
+  bash: filled.optional().describe("Run this command with the harness's shell tool."),
+  read: filled.optional().describe('Read this file, relative to the working folder.'),
+  write: filled.optional().describe('Write this file, relative to the working folder.'),
+  text: text.optional().describe('What write puts in the file.'),
   say: text.optional().describe('Answer with this text.'),
+  error: plain(z.int().min(400).max(599)).optional().describe('Answer the request with this HTTP status.'),
+  tokens: plain(z.int().min(0)).optional().describe("The input tokens that this turn's reply reports."),
+  id: convert(text, readId).optional().describe('Names the call, for the fact step.<id>.'),
+  expect: outcomeMatcher.optional().describe("The call's outcome: short for step.<id> under the row's expect."),
 });
 
-export function scriptSchema(harness: Harness): z.ZodType<Turn[]> {
-  const step = convert(stepKeys, (given) => toSteps(given, harness)).meta({ id: 'step' });
-  return convert(listOf(listOf(step)), (turns) => turns.map(toTurn)).meta({ id: 'script' });
+const step = convert(stepKeys, toSteps).meta({ id: 'step' });
+
+export const script: z.ZodType<Turn[]> = convert(listOf(listOf(step)), (turns) => checkIds(turns.map(toTurn))).meta({
+  id: 'script',
+});
+
+function readId(id: string): string {
+  return /^[\w-]+$/.test(id) ? id : refuse('an id holds only letters, digits, "_" and "-".');
+}
+
+function checkIds(turns: Turn[]): Turn[] {
+  const names = callsIn(turns).map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  return twice === undefined ? turns : refuse(`two calls would both be step.${twice}. Give one another id.`);
 }
 
 function toTurn(steps: Step[][], index: number): Turn {
   const turn = steps.flat();
-  return turn.length > 0 ? turn : refuse('a turn needs at least one step.', [index]);
+  if (turn.length === 0) refuse('a turn needs at least one step.', [index]);
+  if (turn.length > 1 && turn.some((item) => 'error' in item))
+    refuse('{error} is the whole answer to a request, so its turn has no other step.', [index]);
+  return turn;
 }
 
-function toSteps({ input, ...kinds }: z.output<typeof stepKeys>, harness: Harness): Step[] {
-  const { tool, skill, say = '' } = kinds;
-  if (Object.keys(kinds).length !== 1 || (input !== undefined && !tool))
-    refuse('a step is one of {tool, input}, {skill} and {say}. For several in one turn, write a list of steps.');
-  if (tool) return [{ tool, input: input ?? {} }];
-  if (!skill) return [{ say }];
-  if (!harness.skillCall)
-    refuse(`${harness.title} has no skill call. Its model reads a skill's file: script that with {tool, input}.`);
-  return skill.map((name) => ({ skill: name }));
+function toSteps({ input, text: content, id, expect, tokens, ...kinds }: z.output<typeof stepKeys>): Step[] {
+  const { length } = Object.keys(kinds);
+  const { tool, write, say, error } = kinds;
+  if (length > 1 || (length === 0 && tokens === undefined) || (input !== undefined && !tool)) {
+    refuse(
+      'a step is one of {tool, input}, {skill}, {bash}, {read}, {write, text}, {say}, {error} and {tokens}. For several in one turn, write a list of steps.',
+    );
+  }
+  if ((write === undefined) !== (content === undefined))
+    refuse('write and text go together: {write: PATH, text: TEXT}.');
+  const calls = toCalls(kinds, input ?? {}, content ?? '');
+  if ((id ?? expect) !== undefined && calls.length === 0) refuse('only a call takes id and expect.');
+  if (id !== undefined && calls.length > 1) refuse('an id names one call, and this step makes several.');
+  return [
+    ...calls.map((call) => ({ ...call, ...(id !== undefined && { id }), ...(expect !== undefined && { expect }) })),
+    ...(say === undefined ? [] : [{ say }]),
+    ...(error === undefined ? [] : [{ error }]),
+    ...(tokens === undefined ? [] : [{ tokens }]),
+  ];
+}
+
+function toCalls(
+  kinds: z.output<typeof stepKeys>,
+  input: Extract<Call, { tool: string }>['input'],
+  content: string,
+): Call[] {
+  const { tool, skill = [], bash, read, write } = kinds;
+  if (tool) return [{ tool, input }];
+  if (bash) return [{ bash }];
+  if (read) return [{ read }];
+  return write ? [{ write, text: content }] : skill.map((name) => ({ skill: name }));
 }

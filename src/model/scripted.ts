@@ -1,36 +1,43 @@
 import type { Exchange } from '../core/recording.js';
-import type { Row, Step, Turn } from '../core/row.js';
+import type { Row } from '../core/row.js';
+import { type Call, callsIn, isCall, type Turn } from '../core/script.js';
 import type { Protocol, Reply } from '../protocol/protocol.js';
-import type { ToolCall } from '../protocol/request.js';
+import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import { type Responder, send } from './server.js';
 
-const done: Turn = [{ say: 'done' }];
+/** Writes a step as a call of one of the tools that a harness has. */
+export type Speller = (call: Call, request: ModelRequest) => ToolCall;
 
-/** A model that makes the calls a row lists. */
-export function scriptedModel(
-  protocol: Protocol,
-  { script, children }: Pick<Row, 'script' | 'children'>,
-  skillCall?: (name: string) => ToolCall,
-): Responder {
+/** A model that makes the calls a row lists. It notes on each exchange what it played. */
+export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, spell: Speller): Responder {
   let mainRequests = 0;
 
-  function turnFor(exchange: Exchange): Turn | undefined {
-    const { thread, brief } = exchange;
-    if (thread === 'main') return script[mainRequests++];
-    if (!brief) return undefined;
-    const own = protocol.decode(exchange).messages.slice(brief.message);
-    return children[brief.marker]?.[own.filter(({ role }) => role === 'assistant').length];
-  }
-
-  function partFor(step: Step): Reply['parts'][number] {
-    if ('say' in step) return { text: step.say };
-    const call = 'tool' in step ? { name: step.tool, input: step.input } : skillCall?.(step.skill);
-    if (!call) throw new Error('This harness has no skill call.');
-    return { id: protocol.newCallId(), ...call };
+  /** The script that a request's thread plays, and how many of its turns came before. */
+  function positionOf({ thread, brief }: Exchange, { messages }: ModelRequest): [Turn[], number] {
+    if (thread === 'main') return [row.script, mainRequests++];
+    const own = messages.slice(brief?.message).filter(({ role }) => role === 'assistant');
+    return [(brief && row.children[brief.marker]) ?? [], own.length];
   }
 
   return (exchange, response) => {
     if (protocol.routeOf(exchange) !== 'turn') return send(response, protocol.answerOther(exchange));
-    send(response, protocol.encodeReply(exchange, { parts: (turnFor(exchange) ?? done).map(partFor) }));
+    const request = protocol.decode(exchange);
+    const [script, index] = positionOf(exchange, request);
+    const reply: Reply = { parts: [] };
+    let place = callsIn(script.slice(0, index)).length;
+    for (const step of script[index] ?? []) {
+      if ('error' in step) {
+        exchange.scriptedError = step.error;
+        return send(response, protocol.encodeError(step.error, 'The script answers with this error.', true));
+      }
+      if ('tokens' in step) reply.inputTokens = step.tokens;
+      if ('say' in step) reply.parts.push({ text: step.say });
+      if (!isCall(step)) continue;
+      const id = protocol.newCallId();
+      exchange.played = { ...exchange.played, [id]: ++place };
+      reply.parts.push({ id, ...spell(step, request) });
+    }
+    if (reply.parts.length === 0) reply.parts.push({ text: 'done' });
+    send(response, protocol.encodeReply(exchange, reply));
   };
 }

@@ -11,6 +11,8 @@ export interface WireResponse {
 /** One turn of the scripted model. */
 export interface Reply {
   parts: ({ text: string } | ({ id: string } & ToolCall))[];
+  /** The size of the request, as the reply reports it. */
+  inputTokens?: number;
 }
 
 /** A model API. Nothing outside its folder reads or writes its JSON. */
@@ -20,7 +22,8 @@ export interface Protocol {
   decode(wire: WireRequest): ModelRequest;
   newCallId(): string;
   encodeReply(wire: WireRequest, reply: Reply): WireResponse;
-  encodeError(status: number, message: string): WireResponse;
+  /** Unless `mayRetry` is set, the answer tells the client not to try again. */
+  encodeError(status: number, message: string, mayRetry?: boolean): WireResponse;
   /** The scripted answer to a request that is no turn. */
   answerOther(wire: WireRequest): WireResponse;
 }

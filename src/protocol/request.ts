@@ -38,6 +38,16 @@ export interface ModelRequest {
   size(rewrite: (text: string) => string): number;
 }
 
+export const emptyRequest: ModelRequest = {
+  model: null,
+  system: [],
+  tools: [],
+  messages: [],
+  wantsNoProse: false,
+  otherFields: () => '',
+  size: () => 0,
+};
+
 /** A call and what the harness answered. */
 export interface AnsweredCall extends ToolCall {
   id: string;

@@ -6,7 +6,7 @@ import { type CellFiles, instructionsFile } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd, outputLimit } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
-import { confine, placeUnder, statOf } from '../support/files.js';
+import { confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { clip, shellQuote } from '../support/text.js';
 
@@ -46,6 +46,24 @@ export class Sandbox implements CellFiles {
 
   write(relative: string, text: string): void {
     fs.writeFileSync(placeUnder(this.root, relative), text);
+  }
+
+  replace(relative: string, text: string): void {
+    const file = path.resolve(this.root, relative);
+    this.detach(path.dirname(file));
+    fs.rmSync(file, { force: true });
+    this.write(file, text);
+  }
+
+  /** Turns each link on a path that leads out of the root into a folder of links to what it held. */
+  private detach(folder: string): void {
+    if (folder === this.root || !isInside(this.root, folder)) return;
+    this.detach(path.dirname(folder));
+    const real = fs.realpathSync.native(folder);
+    if (isInside(this.root, real)) return;
+    fs.unlinkSync(folder);
+    fs.mkdirSync(folder);
+    for (const name of listFolder(real)) fs.symlinkSync(path.join(real, name), path.join(folder, name));
   }
 
   /** What lies at these paths. The harness's own files are cut to nothing if they are very large. */

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import type { Row } from '../core/row.js';
+import type { Speller } from '../model/scripted.js';
 import { scriptedModel } from '../model/scripted.js';
 import { type ModelServer, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
@@ -8,12 +10,15 @@ import type { SessionContext } from './session.js';
 /** Starts a session's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
 export async function serveSession(
   row: Row,
+  root: string,
   { harness, target, relay }: SessionContext,
   key: string,
 ): Promise<{ server: ModelServer; begin(): void }> {
   const { protocol, isInjected } = harness;
-  const idle = scriptedModel(protocol, { script: [], children: {} });
-  const model = relay?.forSession() ?? scriptedModel(protocol, row, harness.skillCall);
+  const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
+  const spell: Speller = (call, request) => harness.spellCall(call, { request, locate });
+  const idle = scriptedModel(protocol, { script: [], children: {} }, spell);
+  const model = relay?.forSession() ?? scriptedModel(protocol, row, spell);
   const prompts = row.prompt;
   let begun = false;
   let firstMain: ModelRequest | undefined;

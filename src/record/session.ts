@@ -46,7 +46,7 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
   const { root } = sandbox;
   // In a live run, the key keeps other local processes from spending through the relay.
   const key = relay ? `placeholder-${randomBytes(16).toString('hex')}` : 'placeholder';
-  const { server, begin } = await serveSession(row, context, key);
+  const { server, begin } = await serveSession(row, root, context, key);
   try {
     sandbox.layOut(row);
     const installFolder = installation.folder;
@@ -55,9 +55,11 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     await sandbox.setUp(row, installation.command, env, signal);
     const instructions = sandbox.renderInstructions(row);
     const cwd = sandbox.enter(row.cwd);
+    const given = withRoot(harness.argumentsFor(row, version), root);
+    const { args, warnings } = harness.prepare?.(setup, given) ?? { args: given, warnings: [] };
     const before = await takeSnapshot(sandbox, signal);
 
-    const command = [...installation.command, ...withRoot(harness.argumentsFor(row, version), root)];
+    const command = [...installation.command, ...args];
     const { input, isReady } = harness.inputFor(row.prompt);
     const { logFile } = harness;
     const logIsFull = () => logFile !== undefined && (statOf(path.join(root, logFile))?.size ?? 0) > outputLimit;
@@ -78,12 +80,13 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       root,
       installFolder,
       launch: { cwd, command, env, input: input.join('') },
+      overrides: warnings,
       ended,
       log: logFile === undefined ? null : logIsFull() ? '' : (sandbox.read(logFile) ?? ''),
       exchanges: server.exchanges,
       instructions,
       workspace: { before, after: await takeSnapshot(sandbox, signal) },
-      ...sandbox.keep(asked, harness.filesToRecord(row, sandbox)),
+      ...sandbox.keep(asked, harness.filesToRecord(row, sandbox, server.exchanges)),
     };
   } finally {
     await server.close();

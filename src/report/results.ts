@@ -4,6 +4,7 @@ import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
 import { changeBlocks, formatRows } from './changes.js';
+import { stepBlocks } from './steps.js';
 import { summariseRepeat, summariseSpend, summariseUnoffered } from './summary.js';
 import { type Grid, toTable } from './table.js';
 import { formatFailure, formatNames, formatVersions } from './values.js';
@@ -103,6 +104,7 @@ function head(grid: Grid): Block[] {
     ...describeShared(grid).map((text) => paragraph(text)),
     ...(grid.rows.length > 0 ? [toTable(grid)] : []),
     ...list(grid.rows.flatMap(({ id, note }) => (note ? line(`${id}: ${note}`, 'dim') : []))),
+    ...stepBlocks(grid),
   ];
 }
 

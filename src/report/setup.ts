@@ -51,14 +51,15 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
     return item(key, value, written.length > 48 ? `${key}${joint}…` : `${key}${joint}${written}`);
   };
   const unlessBlank = <Key extends 'model' | 'cwd'>(key: Key) =>
-    [undefined, key === 'model' ? harness.defaultModel : blankRow.cwd].includes(row[key])
+    [undefined, key === 'model' ? harness.defaultModel : blankRow.cwd].includes(row[key] || undefined)
       ? []
       : valued(key, row[key] ?? '', ' ');
   // A scripted model doesn't read its prompt, so there only a command or a second prompt makes a difference.
   const promptMatters = row.prompt.length > 1 || row.prompt.some((prompt) => prompt.startsWith('/'));
   const prompts = row.prompt.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ');
   return [
-    unlessBlank('model'),
+    row.model === false ? item('model', false, 'no --model') : unlessBlank('model'),
+    row.trusted ? item('trusted', true) : [],
     Object.entries(row.flags).flatMap(([name, value]) =>
       value === false ? [] : value === true ? item(`--${name}`, value) : valued(`--${name}`, value, ' '),
     ),

@@ -2,6 +2,7 @@ import type { Cell, Mode } from '../core/cell.js';
 import { isOutOfDate } from '../core/cell.js';
 import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
+import { callsIn } from '../core/script.js';
 import { verdict } from '../derive/compare.js';
 import type { Harness } from '../harness/harness.js';
 import { catalogue } from '../harness/registry.js';
@@ -54,7 +55,7 @@ export const resultLine = (cell: Cell, phrases: string[]): Line =>
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>
-  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.)/.test(fact) && !catalogue.isAside(fact);
+  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.|step\.)/.test(fact) && !catalogue.isAside(fact);
 
 export function phrase(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);
@@ -78,9 +79,22 @@ function callPhrases(facts: Facts, row: Row): string[] {
     loaded.length > 0 && `loaded ${names(loaded)}`,
     ran.length > 0 && `ran ${names(ran)}`,
     refused.length > 0 && `${refusal} refused${codes.length > 0 ? ` (${codes.join(', ')})` : ''}`,
-    denied.length > 0 && `${names(denied)} denied`,
+    ...denialPhrases(facts, row, denied, names),
     failed.length > 0 && `${names(failed)} gave an error`,
   ].filter((text) => text !== false);
+}
+
+/** A call that nobody approved must not read like one that a guard stopped, so each cause has its own phrase. */
+function denialPhrases(facts: Facts, row: Row, denied: string[], names: (called: string[]) => string): string[] {
+  const outcomes = callsIn(row.script)
+    .map(({ name }) => String(factOf(facts, `step.${name}`)))
+    .filter((outcome) => /^(denied|not-approved)/.test(outcome));
+  if (outcomes.length !== denied.length) return denied.length > 0 ? [`${names(denied)} denied`] : [];
+  const causes = [...groupBy(outcomes, String)];
+  return causes.map(
+    ([outcome, { length }]) =>
+      `${causes.length === 1 && length === unique(denied).length ? names(denied) : length} ${outcome.replaceAll('-', ' ')}`,
+  );
 }
 
 function sweepPhrases(facts: Facts): string[] {

@@ -1,5 +1,8 @@
+import type { Row } from '../../core/row.js';
+import { callsIn } from '../../core/script.js';
 import { bookkeeping, type FactGroup, given, onRequest, unsupported } from '../definition.js';
-import type { CallOutcome, JudgedCall } from '../session.js';
+import type { JudgedCall } from '../session.js';
+import { stepOutcomes } from '../session.js';
 
 const ofCalls = { perThread: true, followsModel: true } as const;
 
@@ -11,6 +14,20 @@ A sweep calls every name that the row knows, every name that it knows without it
 own skills on disk. It uses sessions of its own, always scripted, and changes no other fact. It needs a harness with a
 skill tool.`,
   definitions: [
+    {
+      ...given,
+      ...ofCalls,
+      name: 'step.<id>',
+      type: 'text',
+      doc: 'The [outcome](matrix.md#outcomes) of one scripted call, by its `id` or else its place among the calls, from 1. `null` if it got no result',
+      values: Object.keys(stepOutcomes),
+      members: (row, child) =>
+        Object.fromEntries(scriptedCalls(row, child).map(({ name, place, step }) => [name, step.id && place])),
+      derive({ evidence, thread }, id, child) {
+        const wanted = scriptedCalls(evidence.row, child).find(({ name }) => name === id);
+        return thread.calls.findLast(({ place }) => place === wanted?.place)?.outcome ?? null;
+      },
+    },
     {
       ...given,
       ...ofCalls,
@@ -32,7 +49,7 @@ skill tool.`,
       ...ofCalls,
       name: 'calls.denied',
       type: 'list',
-      doc: 'Stopped by a permission or hook. Unsupported where the harness reports that as any other error',
+      doc: 'Stopped by a rule or hook, or not approved. Unsupported where the harness reports that as any other error',
       derive: ({ thread, reading }) => (reading.tellsDenials ? namesOf(thread.calls, 'denied') : unsupported),
     },
     {
@@ -92,7 +109,13 @@ skill tool.`,
   ],
 };
 
-const namesOf = (calls: JudgedCall[], outcome: CallOutcome): string[] =>
-  calls.filter((call) => call.outcome === outcome).map(({ name }) => name);
+const scriptedCalls = (row: Row, child?: string) =>
+  callsIn(child === undefined ? row.script : (row.children[child] ?? []));
+
+/** `denied` stands for every way of being stopped. */
+const namesOf = (calls: JudgedCall[], kind: 'ok' | 'refused' | 'failed' | 'denied'): string[] =>
+  calls
+    .filter(({ outcome }) => (/^(denied|not-approved)/.test(outcome) ? 'denied' : outcome) === kind)
+    .map(({ name }) => name);
 
 const lastOfEach = (calls: JudgedCall[]): JudgedCall[] => [...new Map(calls.map((call) => [call.name, call])).values()];

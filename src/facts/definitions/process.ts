@@ -1,3 +1,4 @@
+import { warningCodes } from '../../core/codes.js';
 import { unique } from '../../support/json.js';
 import { type FactGroup, given, onRequest } from '../definition.js';
 import { extract } from '../extract.js';
@@ -45,6 +46,7 @@ export const processFacts: FactGroup = {
       type: 'list',
       doc: "The [codes](#warning-codes) of the cell's warnings, each once",
       alwaysTracked: true,
+      values: Object.keys(warningCodes),
       derive: ({ warnings }) => unique(warnings.map(({ code }) => code)),
     },
   ],

@@ -10,13 +10,26 @@ export const requestFacts: FactGroup = {
   definitions: [
     {
       ...given,
+      needsRequest: true,
       name: 'model',
       type: 'text',
       doc: 'The model id in the first request. Aliases move between versions',
+      perThread: true,
       derive: ({ thread }) => thread.first.model,
     },
     {
       ...given,
+      needsRequest: true,
+      name: 'model.finally',
+      type: 'text',
+      doc: 'The model id in the last request, which a fallback or a skill can change',
+      perThread: true,
+      followsModel: true,
+      derive: ({ thread }) => thread.last.model,
+    },
+    {
+      ...given,
+      needsRequest: true,
       name: 'tools.offered',
       type: 'list',
       doc: 'Tool names in the first request, without placeholder entries',
@@ -25,14 +38,17 @@ export const requestFacts: FactGroup = {
     },
     {
       ...given,
+      needsRequest: true,
       name: 'tools.finally',
       type: 'list',
       doc: 'The same in the last request',
+      perThread: true,
       followsModel: true,
       derive: (session) => toolsIn(session.thread.last, session),
     },
     {
       ...given,
+      needsRequest: true,
       name: 'skills.offered',
       type: 'list',
       doc: "Names in the skill listing. `[]` with no listing; `null` and a warning if one was sent that can't be read",
@@ -40,6 +56,7 @@ export const requestFacts: FactGroup = {
     },
     {
       ...given,
+      needsRequest: true,
       name: 'skills.described',
       type: 'list',
       doc: 'Those that kept a description',
@@ -85,6 +102,7 @@ export const requestFacts: FactGroup = {
     },
     {
       ...given,
+      needsRequest: true,
       name: 'instructions.delivered',
       type: 'boolean',
       doc: 'Whether every main request held that text whole, white space at its ends aside',
@@ -97,6 +115,7 @@ export const requestFacts: FactGroup = {
     },
     {
       ...onRequest,
+      needsRequest: true,
       name: 'request.bytes',
       type: 'number',
       doc: 'The size of the first main request, without paths, ids and times',
@@ -105,6 +124,7 @@ export const requestFacts: FactGroup = {
     },
     {
       ...onRequest,
+      needsRequest: true,
       name: 'request.system',
       type: 'text',
       doc: 'Its system text',

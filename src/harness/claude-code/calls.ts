@@ -24,8 +24,8 @@ export function callJudge(validations: Validation[], denied: Set<string>): (call
       const message = refusal.exec(call.result)?.[1];
       const index = unused.findIndex(({ tool, chars }) => tool === call.name && chars === message?.length);
       const code = index === -1 ? undefined : unused.splice(index, 1)[0]?.code;
-      if (outcome !== 'refused') return { name, outcome, result: call.result };
-      return { name, outcome, result: call.result, code: code ?? (isSkill ? null : undefined) };
+      if (outcome !== 'refused') return { id: call.id, name, outcome, result: call.result };
+      return { id: call.id, name, outcome, result: call.result, code: code ?? (isSkill ? null : undefined) };
     });
 }
 

@@ -2,7 +2,8 @@ import semver from 'semver';
 import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../facts/session.js';
 import { plural } from '../../support/text.js';
-import { since, sourcesOf } from './sources.js';
+import { since } from './since.js';
+import { sourcesOf } from './sources.js';
 
 /** Warns of every source that should be there and isn't, and of two that disagree. */
 export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): Warning[] {

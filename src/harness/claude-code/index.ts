@@ -14,8 +14,10 @@ import {
 import { locks } from './locks.js';
 import { normalise } from './normalise.js';
 import { readPlugin } from './plugin.js';
+import { prepare } from './prepare.js';
 import { read } from './read.js';
 import { filesToRecord } from './skill-files.js';
+import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 
@@ -44,7 +46,9 @@ export const claudeCode: Harness = {
   countLoadedSkills,
   normalise,
   transcripts,
-  skillCall: (skill) => ({ name: 'Skill', input: { skill } }),
+  hasSkillTool: true,
+  spellCall,
+  prepare,
   locks,
   readPlugin,
 };

@@ -5,6 +5,7 @@ import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { type Harness, instructionsFile, type SessionSetup } from '../harness.js';
+import { since } from './since.js';
 
 export const defaultModel = 'haiku';
 export const logFile = '.probe/debug.log';
@@ -33,19 +34,22 @@ export function conflictIn({ flags, args, settings, instructions }: Row): string
   return undefined;
 }
 
-export function argumentsFor(row: Row): string[] {
+export function argumentsFor(row: Row, version?: string): string[] {
+  const own = ownArguments(row);
+  const hasHookEvents = !semver.valid(version) || semver.gte(version ?? '', since.hookEvents);
   const driving = flagArguments({
     model: row.model ?? defaultModel,
     'debug-file': `${rootVariable}/${logFile}`,
     'output-format': 'stream-json',
     verbose: true,
+    'include-hook-events': hasHookEvents && !own.includes('--include-hook-events'),
     'input-format': row.prompt.length > 1 && 'stream-json',
     tools: row.tools?.join(',') ?? false,
     'plugin-dir': row.plugins.map(pluginPath),
     settings: Object.keys(row.settings).length > 0 && row.settings,
     'append-system-prompt-file': row.instructions.length > 0 && `${rootVariable}/${instructionsFile}`,
   });
-  return ['-p', ...driving, ...ownArguments(row)];
+  return ['-p', ...driving, ...own];
 }
 
 export function configure({ url, key, live, version }: SessionSetup): Record<string, string> {

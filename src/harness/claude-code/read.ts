@@ -8,8 +8,9 @@ import { rejectedFlag } from '../flags.js';
 import { callJudge } from './calls.js';
 import { crossCheck } from './cross-check.js';
 import { readListing } from './listing.js';
+import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
-import { since, sourcesOf } from './sources.js';
+import { sourcesOf } from './sources.js';
 
 export function read(evidence: Evidence): Reading {
   const { log, events } = sourcesOf(evidence);

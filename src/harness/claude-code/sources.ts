@@ -2,9 +2,7 @@ import semver from 'semver';
 import type { Evidence } from '../../facts/session.js';
 import { type DebugLog, readDebugLog } from './debug-log.js';
 import { type Events, readEvents } from './events.js';
-
-/** The first release that has each of these. */
-export const since = { pluginErrors: '2.1.141', builtinPluginCount: '2.1.72', restricted: '2.1.248' };
+import { since } from './since.js';
 
 export interface Sources {
   log: DebugLog;

@@ -3,6 +3,7 @@ import type { Harness } from '../harness.js';
 import { filesToRecord } from './files.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
 import { read } from './read.js';
+import { spellCall } from './steps.js';
 import { threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 
@@ -27,4 +28,6 @@ export const pi: Harness = {
   read,
   normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>'),
   transcripts,
+  hasSkillTool: false,
+  spellCall,
 };

@@ -11,7 +11,7 @@ export const offlineEnv = { PI_OFFLINE: '1' };
 
 const provider = 'probe';
 /** pi passes the model on as it is, so the default alias needs an id that the real API knows. */
-const modelId = ({ model = 'haiku' }: Row): string => (model === 'haiku' ? 'claude-haiku-5-5' : model);
+const modelId = ({ model }: Row): string => (model && model !== 'haiku' ? model : 'claude-haiku-5-5');
 
 export function programs(nodeModules: string): string[] {
   const folder = path.join(nodeModules, '@earendil-works/pi-coding-agent');
@@ -25,7 +25,7 @@ export function argumentsFor(row: Row): string[] {
   // starts with "-" or "@" would be an option or a file, so it gets a space.
   const later = row.prompt.slice(1).map((prompt) => prompt.replace(/^(?=[-@])/, ' '));
   const driving = flagArguments({
-    model: `${provider}/${modelId(row)}`,
+    model: row.model !== false && `${provider}/${modelId(row)}`,
     'no-tools': row.tools?.length === 0,
     tools: row.tools?.join(',') || false,
     'append-system-prompt': row.instructions.length > 0 && `${rootVariable}/${instructionsFile}`,

@@ -72,9 +72,9 @@ function toMessage(message: JsonObject): Message {
   return { role: String(role), parts };
 }
 
-function judgeCall({ name, result, isError }: AnsweredCall): JudgedCall {
+function judgeCall({ id, name, result, isError }: AnsweredCall): JudgedCall {
   const isRefused = result.startsWith(`Tool ${name} not found`) || result.startsWith('Validation failed for tool');
-  return { name, result, outcome: isError ? (isRefused ? 'refused' : 'failed') : 'ok' };
+  return { id, name, result, outcome: isError ? (isRefused ? 'refused' : 'failed') : 'ok' };
 }
 
 function findError({ ended, version }: Evidence, reply: JsonObject | undefined): SessionError | undefined {

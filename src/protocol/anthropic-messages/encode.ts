@@ -7,7 +7,7 @@ type Block = { type: 'text'; text: string } | { type: 'tool_use'; id: string; na
 
 export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
 
-export function encodeReply({ body }: WireRequest, { parts }: Reply): WireResponse {
+export function encodeReply({ body }: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
   const content = parts.map(
     (part): Block => ('text' in part ? { type: 'text', ...part } : { type: 'tool_use', ...part }),
   );
@@ -17,7 +17,7 @@ export function encodeReply({ body }: WireRequest, { parts }: Reply): WireRespon
     role: 'assistant',
     model: body.model ?? null,
     stop_sequence: null,
-    usage: { input_tokens: 1, output_tokens: 1 },
+    usage: { input_tokens: inputTokens, output_tokens: 1 },
   };
   const stop_reason = content.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn';
   if (body.stream !== true) return encodeJson(200, { ...message, content, stop_reason });
@@ -59,9 +59,9 @@ const errorTypes: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-export function encodeError(status: number, message: string): WireResponse {
+export function encodeError(status: number, message: string, mayRetry = false): WireResponse {
   const response = encodeJson(status, { type: 'error', error: { type: errorTypes[status] ?? 'api_error', message } });
-  return { ...response, headers: { ...response.headers, 'x-should-retry': 'false' } };
+  return mayRetry ? response : { ...response, headers: { ...response.headers, 'x-should-retry': 'false' } };
 }
 
 export const encodeJson = (status: number, body: unknown): WireResponse => ({

@@ -1,0 +1,35 @@
+import type { JsonObject } from '../support/json.js';
+import type { Matcher } from './fact.js';
+
+/** A call of a tool by its name, or one that each harness spells in its own way. */
+export type Call =
+  | { tool: string; input: JsonObject }
+  | { skill: string }
+  | { bash: string }
+  | { read: string }
+  | { write: string; text: string };
+
+/** `expect` is moved to the row's expectations as the row is resolved. */
+export type CallStep = Call & { id?: string; expect?: Matcher };
+export type Step = CallStep | { say: string } | { error: number } | { tokens: number };
+export type Turn = Step[];
+
+export const isCall = (step: Step): step is CallStep => !('say' in step || 'error' in step || 'tokens' in step);
+
+/** A script's calls in order. Each is named by its id, or else by its place among them, from 1. */
+export const callsIn = (script: Turn[]): { name: string; place: number; step: CallStep }[] =>
+  script
+    .flat()
+    .filter(isCall)
+    .map((step, index) => ({ name: step.id ?? String(index + 1), place: index + 1, step }));
+
+/** A script without some keys of its calls. */
+export const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
+  script.map((turn) =>
+    turn.map((step) => {
+      if (!isCall(step)) return step;
+      const copy = { ...step };
+      for (const key of keys) delete copy[key];
+      return copy;
+    }),
+  );

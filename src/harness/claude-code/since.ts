@@ -1,0 +1,7 @@
+/** The first release that has each of these. */
+export const since = {
+  builtinPluginCount: '2.1.72',
+  hookEvents: '2.1.88',
+  pluginErrors: '2.1.141',
+  restricted: '2.1.248',
+};
