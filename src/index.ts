@@ -1,6 +1,6 @@
 import { findMatrix } from './matrix/find.js';
 import { Relay } from './model/relay.js';
-import { readUpstream } from './protocol/anthropic-messages/upstream.js';
+import { readUpstream } from './protocol/registry.js';
 import { type ResultsJson, resultsJson } from './report/json.js';
 import { planRun, runPlan } from './run/run-matrix.js';
 import { withRunner } from './run/runner.js';

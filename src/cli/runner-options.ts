@@ -1,6 +1,6 @@
 import type { Cell } from '../core/cell.js';
 import { Relay } from '../model/relay.js';
-import { readUpstream } from '../protocol/anthropic-messages/upstream.js';
+import { readUpstream } from '../protocol/registry.js';
 import type { RunnerOptions } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
 import { exit } from './execute.js';

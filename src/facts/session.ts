@@ -25,8 +25,10 @@ export interface Reading {
   /** The first main request's listing; `null` if one was sent that can't be read. */
   skills: ListedSkill[] | null;
   reply: string | null;
-  /** How many prompts a hook stopped. Absent where the harness can't tell. */
-  promptsBlocked?: number;
+  /** Each of these three is absent where the harness has no source for it, and `null` where its source can't be read. */
+  hooks?: HookRun[] | null;
+  promptsBlocked?: number | null;
+  compactions?: number | null;
   warnings: Warning[];
   error?: SessionError;
   logLines: string[];
@@ -42,6 +44,16 @@ export interface Reading {
   /** Whether refusals can have validation codes. */
   hasCodes: boolean;
   inventory: Inventory;
+}
+
+export interface HookRun {
+  /** Its event and what it matched, as the harness writes them. */
+  name: string;
+  outcome: 'ok' | 'blocked' | 'failed';
+  /** Where the harness tells. */
+  command?: string;
+  /** Why it failed. */
+  cause?: string;
 }
 
 export interface ListedSkill {

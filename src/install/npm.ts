@@ -2,7 +2,7 @@ import path from 'node:path';
 import semver from 'semver';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd } from '../process/spawn.js';
-import { credentialVariables } from '../protocol/anthropic-messages/upstream.js';
+import { credentialVariables } from '../protocol/registry.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, isMap, type JsonObject, parseMap, toList } from '../support/json.js';
 import { clip } from '../support/text.js';

@@ -11,6 +11,7 @@ export type Speller = (call: Call, request: ModelRequest) => ToolCall;
 /** A model that makes the calls a row lists. It notes on each exchange what it played. */
 export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, spell: Speller): Responder {
   let mainRequests = 0;
+  let failed: { status: number; request: ModelRequest } | undefined;
 
   /** The script that a request's thread plays, and how many of its turns came before. */
   function positionOf({ thread, brief }: Exchange, { messages }: ModelRequest): [Turn[], number] {
@@ -22,14 +23,18 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
   return (exchange, response) => {
     if (protocol.routeOf(exchange) !== 'turn') return send(response, protocol.answerOther(exchange));
     const request = protocol.decode(exchange);
+    const fail = (status: number) => {
+      exchange.scriptedError = status;
+      failed = { status, request };
+      send(response, protocol.encodeError(status, errorMessage(status, request), true));
+    };
+    if (failed && isResent(request, failed.request)) return fail(failed.status);
+
     const [script, index] = positionOf(exchange, request);
     const reply: Reply = { parts: [] };
     let place = callsIn(script.slice(0, index)).length;
     for (const step of script[index] ?? []) {
-      if ('error' in step) {
-        exchange.scriptedError = step.error;
-        return send(response, protocol.encodeError(step.error, 'The script answers with this error.', true));
-      }
+      if ('error' in step) return fail(step.error);
       if ('tokens' in step) reply.inputTokens = step.tokens;
       if ('say' in step) reply.parts.push({ text: step.say });
       if (!isCall(step)) continue;
@@ -41,3 +46,14 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     send(response, protocol.encodeReply(exchange, reply));
   };
 }
+
+/** A client whose stream fails may send the same request again without streaming. That is no new turn. */
+const isResent = (request: ModelRequest, failed: ModelRequest): boolean =>
+  failed.isStreamed &&
+  !request.isStreamed &&
+  request.model === failed.model &&
+  request.messages.length === failed.messages.length;
+
+// A harness knows a missing model by the message, so a 404 is worded as the real API words that.
+const errorMessage = (status: number, { model }: ModelRequest): string =>
+  status === 404 ? `model: ${model}` : 'The script answers with this error.';

@@ -30,6 +30,7 @@ export interface ModelRequest {
   system: string[];
   tools: Tool[];
   messages: Message[];
+  isStreamed: boolean;
   /** Whether it asks for JSON or a single token, as no turn of a conversation does. */
   wantsNoProse: boolean;
   /** The fields besides the system prompt and the messages, as one line of JSON. */
@@ -43,6 +44,7 @@ export const emptyRequest: ModelRequest = {
   system: [],
   tools: [],
   messages: [],
+  isStreamed: false,
   wantsNoProse: false,
   otherFields: () => '',
   size: () => 0,

@@ -31,16 +31,10 @@ test('every folder of src is a layer, and imports only those before it', (t) => 
   );
 });
 
-// The live API's address and credential are not behind the protocols' registry.
-const upstream = 'protocol/anthropic-messages/upstream.js';
-const readsUpstream = ['cli/runner-options.ts', 'index.ts', 'install/npm.ts'];
-
 test("only a registry imports a harness's folder, and only a registry or a harness a protocol's", (t) => {
   const crossings = imports.filter(([from, to]) => adapterOf(to) && adapterOf(to) !== adapterOf(from));
   const isAllowed = ([from, to]) =>
-    from === `${folderOf(to)}/registry.ts` ||
-    (folderOf(to) === 'protocol' && adapterOf(from)?.startsWith('harness/')) ||
-    (to === upstream && readsUpstream.includes(from));
+    from === `${folderOf(to)}/registry.ts` || (folderOf(to) === 'protocol' && adapterOf(from)?.startsWith('harness/'));
   t.true(crossings.some(isAllowed));
   t.deepEqual(
     crossings.filter((crossing) => !isAllowed(crossing)),

@@ -1,7 +1,8 @@
 import type { FactGroup } from '../definition.js';
 import { callFacts } from './calls.js';
+import { hookFacts } from './hooks.js';
 import { processFacts } from './process.js';
 import { requestFacts } from './requests.js';
 
 /** The facts that any harness may have. Each harness adds its own. */
-export const sharedFacts: FactGroup[] = [requestFacts, callFacts, processFacts];
+export const sharedFacts: FactGroup[] = [requestFacts, callFacts, hookFacts, processFacts];

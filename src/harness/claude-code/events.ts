@@ -51,9 +51,6 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
       ...pluginErrors.map(({ plugin, type, message }) =>
         warning('plugin-failed', `The plugin ${plugin} failed (${type}): ${String(message).replace(/\.$/, '')}.`),
       ),
-      ...servers
-        .filter(({ status }) => status === 'failed')
-        .map(({ name }) => warning('mcp-failed', `The MCP server ${name} failed to start.`)),
     ],
     inventory: {
       names: [...(registered ?? []), ...(namesIn(init?.slash_commands) ?? [])],

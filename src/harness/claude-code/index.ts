@@ -1,6 +1,7 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { countLoadedSkills, facts } from './facts.js';
+import { filesToRecord } from './files.js';
 import {
   argumentsFor,
   configure,
@@ -16,7 +17,6 @@ import { normalise } from './normalise.js';
 import { readPlugin } from './plugin.js';
 import { prepare } from './prepare.js';
 import { read } from './read.js';
-import { filesToRecord } from './skill-files.js';
 import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';

@@ -52,18 +52,23 @@ export function argumentsFor(row: Row, version?: string): string[] {
   return ['-p', ...driving, ...own];
 }
 
-export function configure({ url, key, live, version }: SessionSetup): Record<string, string> {
+export function configure({ row, url, key, live, version }: SessionSetup): Record<string, string> {
   return {
     ...offlineEnv,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: key,
     // Left alone, an API error is tried eleven times over three minutes.
-    CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0',
+    ...((live || !triesFallback(row)) && { CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0' }),
     ...(live && { CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1' }),
     // Older releases call GitHub and their vendor all the same. As a proxy, the loopback server refuses them.
     ...(semver.lt(version, '2.1.128') && { HTTPS_PROXY: url, NO_PROXY: '127.0.0.1,localhost' }),
   };
 }
+
+/** Moving to a fallback model counts as a retry, so a row that scripts an error for one keeps its retries. */
+const triesFallback = (row: Row): boolean =>
+  row.script.flat().some((step) => 'error' in step) &&
+  ('fallbackModel' in row.settings || ownArguments(row).some((arg) => arg.startsWith('--fallback-model')));
 
 // Prompts that are waiting together get joined into one turn, so each is held back until the one before has its result.
 export const inputFor: Harness['inputFor'] = (prompts) => {

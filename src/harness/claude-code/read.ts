@@ -7,6 +7,7 @@ import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
 import { callJudge } from './calls.js';
 import { crossCheck } from './cross-check.js';
+import { findIgnoredConfig } from './ignored-config.js';
 import { readListing } from './listing.js';
 import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
@@ -21,7 +22,7 @@ export function read(evidence: Evidence): Reading {
   return {
     skills,
     reply: events.reply,
-    warnings: [...log.warnings, ...events.warnings, ...crossCheck(evidence, skills)],
+    warnings: [...findIgnoredConfig(evidence), ...crossCheck(evidence, skills)],
     error: findError(evidence),
     logLines: log.lines,
     placeholderTools: ['DeferredToolPlaceholder'],

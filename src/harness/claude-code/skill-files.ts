@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Row } from '../../core/row.js';
 import type { Evidence, Inventory } from '../../facts/session.js';
 import { isInside, walkSources } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
@@ -14,7 +13,7 @@ export interface SkillFile {
 }
 
 /** The files under a cell's root that could be skills or commands. */
-export const filesToRecord = (_row: Row, { root }: CellFiles): string[] =>
+export const skillFiles = ({ root }: CellFiles): string[] =>
   walkSources(root).flatMap(([file]) =>
     /\/SKILL\.md$|\/(skills|commands)\/.*\.md$/.test(file.slice(root.length)) ? file : [],
   );

@@ -16,6 +16,7 @@ export function decode({ body }: WireRequest): ModelRequest {
       texts: () => stringsIn(tool),
     })),
     messages: mapsIn(messages).map(decodeMessage),
+    isStreamed: body.stream === true,
     wantsNoProse: format !== undefined || body.max_tokens === 1,
     otherFields: () => JSON.stringify(others),
     size: (rewrite) => Buffer.byteLength(JSON.stringify(mapStrings({ ...body, metadata: undefined }, rewrite))),

@@ -104,7 +104,7 @@ test("a digest follows the row and its fixtures' bytes, and not their place or t
     const folder = folderWith(t, files);
     writeFiles(folder, changes);
     const matrix = loadMatrix(path.join(folder, 'm.yaml'));
-    return rowDigest(matrix, matrix.rows[0]);
+    return rowDigest(matrix.harness, matrix.rows[0]);
   };
   t.is(
     digest(),
@@ -114,7 +114,7 @@ test("a digest follows the row and its fixtures' bytes, and not their place or t
     }),
   );
   t.not(digest(), digest({ 'plug/skills/a/SKILL.md': 'two' }));
-  t.not(digest(), digest({ 'm.yaml': 'rows: {a: {plugins: plug, expect: {exit: 1}}}' }));
+  t.is(digest(), digest({ 'm.yaml': 'rows: {a: {plugins: plug, expect: {exit: 1}}}' }));
 });
 
 test('a fixture that holds a link to itself is refused', (t) => {

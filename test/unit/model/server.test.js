@@ -1,5 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import test from 'ava';
+import { spellCall } from '#src/harness/claude-code/steps.js';
 import { Relay } from '#src/model/relay.js';
 import { scriptedModel } from '#src/model/scripted.js';
 import { startServer } from '#src/model/server.js';
@@ -29,7 +30,7 @@ test('the official SDK reads scripted replies, streamed or not, and a spent scri
   const script = [[{ say: 'First.' }, { tool: 'Read', input: { file_path: 'a' } }], [{ skill: 'x' }]];
   const { ask, client } = await connect(
     t,
-    scriptedModel(protocol, { script, children: {} }, (skill) => ({ name: 'Skill', input: { skill } })),
+    scriptedModel(protocol, { script, children: {} }, (call) => spellCall(call, {})),
   );
   t.like(await ask(), {
     stop_reason: 'tool_use',
