@@ -13,6 +13,7 @@ export interface Options {
   live?: boolean;
   maxCost?: number;
   shard?: string;
+  strict?: boolean;
   resume?: boolean;
   dryRun?: boolean;
   format?: 'md' | 'html' | 'junit' | 'json';

@@ -44,6 +44,7 @@ export function createProgram(): Command {
     'results',
   ])
     .option('--shard <i/n>', 'run the i-th of n parts')
+    .option('--strict', "exit 1 on any warning that its row doesn't expect")
     .option('--resume', 'keep the cells that are already stored')
     .option('--dry-run', 'list the cells and their command lines, and run nothing');
   add('report [matrix]', 'write stored results as a report', () => import('./report.js'), ['on', 'stored', 'results'])

@@ -1,5 +1,6 @@
 import type { Results } from '../core/cell.js';
 import { blankObservation } from '../derive/observe.js';
+import { unexpectedWarnings } from '../derive/strict.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { heading } from '../report/blocks.js';
@@ -10,6 +11,7 @@ import { isSkipped } from '../run/cell.js';
 import { type Plan, planRun, runPlan } from '../run/run-matrix.js';
 import { Runner } from '../run/runner.js';
 import { parseShard } from '../store/shards.js';
+import { unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
@@ -35,6 +37,7 @@ const run: Action = async (names, options, signal) => {
 
   const all: Results[] = [];
   const problems: string[] = [];
+  const unexpected: string[] = [];
   for (const { runner, plan } of planned) {
     if (signal.aborted) break;
     const outcome = await runPlan(runner, plan, options.results, options.resume).finally(() => runner.close());
@@ -42,14 +45,27 @@ const run: Action = async (names, options, signal) => {
     if (!options.json && all.length > 0) printText('\n');
     if (!options.json) printBlocks(runBlocks(grid));
     addStepSummary(() => reportBlocks(grid, { logs: false }));
+    if (options.strict) unexpected.push(...describeUnexpected(runner.matrix, outcome.results));
     all.push(outcome.results);
     problems.push(...outcome.problems);
   }
   if (options.json) printText(toJson(planned.length > 1 ? all.map(resultsJson) : all.map(resultsJson)[0]));
-  for (const problem of problems) tell(`probe: ${problem}`);
+  for (const problem of [...unexpected, ...problems]) tell(`probe: ${problem}`);
   if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
-  return problems.length > 0 ? exit.error : exitCodeOf(all.flatMap(({ cells }) => cells));
+  if (problems.length > 0) return exit.error;
+  return Math.max(exitCodeOf(all.flatMap(({ cells }) => cells)), unexpected.length > 0 ? exit.found : exit.ok);
 };
+
+function describeUnexpected({ name, rows }: Matrix, { cells, mode }: Results): string[] {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return cells.flatMap((cell) => {
+    const row = byId.get(cell.row);
+    const codes = unique(row ? unexpectedWarnings(row, cell, mode).map(({ code }) => code) : []);
+    return codes.length > 0
+      ? `--strict: ${name}, row ${cell.row} on ${cell.version} doesn't expect ${codes.join(', ')}.`
+      : [];
+  });
+}
 
 function listCells(planned: [Matrix, Plan][], options: Options): number {
   const plans = planned.map(([matrix, { requests }]) => ({

@@ -7,6 +7,7 @@ import {
   type Observation,
   type Repeat,
 } from '../core/cell.js';
+import type { ErrorCode } from '../core/codes.js';
 import { type Warning, warning } from '../core/codes.js';
 import type { Expectations, Facts, FactValue, Failure } from '../core/fact.js';
 import type { Row } from '../core/row.js';
@@ -36,11 +37,25 @@ export function judge(matrix: Matrix, row: Row, observation: Observation, mode: 
     const repeat = runs && (runs.schema1 ?? { runs: runs.count, held: {}, varied: mapValues(runs.values, distinct) });
     return { ...observation, ...unjudged, checkWarnings, repeat, status: skipped ? 'skipped' : 'error' };
   }
+  const error = (code: ErrorCode, message: string): Cell => ({
+    ...asError(observation, code, message, 'session'),
+    ...unjudged,
+    checkWarnings,
+    status: 'error',
+  });
+  const { facts, version } = observation;
+  const wasAllBlocked = Boolean(facts['prompts.blocked']) && facts['tools.offered'] === null;
+  if (wasAllBlocked && !('prompts.blocked' in expectationsOf(row, version, mode))) {
+    return error(
+      'no-main-request',
+      'A hook stopped every prompt, so the session made no main request. If that is meant, expect prompts.blocked.',
+    );
+  }
   try {
     return judgeFacts(row, observation, mode, checkWarnings);
-  } catch (error) {
-    if (!(error instanceof RunError)) throw error;
-    return { ...asError(observation, 'check-failed', error.message, 'session'), ...unjudged, status: 'error' };
+  } catch (thrown) {
+    if (!(thrown instanceof RunError)) throw thrown;
+    return error('check-failed', thrown.message);
   }
 }
 

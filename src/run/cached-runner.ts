@@ -38,11 +38,14 @@ export class CachedRunner {
     this.store.prepare(requests.map(({ target }) => target.version));
   }
 
-  readonly keep = async ({ cell, recording }: JudgedRun, { row }: CellRequest): Promise<Cell> => {
+  readonly keep = async ({ cell, observation, recording }: JudgedRun, { row }: CellRequest): Promise<Cell> => {
     const { matrix, mode } = this.runner;
     const asked = [...askedFacts(matrix, row, mode), ...this.wanted];
     try {
-      return { ...cell, evidence: await this.store.save(cell, asked, recording && toFiles(recording, cell.digest)) };
+      return {
+        ...cell,
+        evidence: await this.store.save(observation, asked, recording && toFiles(recording, cell.digest)),
+      };
     } catch (error) {
       const cause = messageOf(error).replace(/, \w+( '.*)?$/, '');
       this.problems.add(`Results could not be saved in ${this.store.folder}: ${cause}.`);
@@ -52,7 +55,7 @@ export class CachedRunner {
 
   /** Stores the facts that `find` derived from a cell's recording, so that they outlive it. */
   async update(cell: Cell, request: CellRequest): Promise<void> {
-    if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell }, request);
+    if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell, observation: cell }, request);
   }
 
   /** Runs what isn't stored for today's matrix. */

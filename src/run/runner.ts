@@ -3,7 +3,6 @@ import os from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Cell, Mode } from '../core/cell.js';
 import { asError } from '../core/cell.js';
-import type { Recording } from '../core/recording.js';
 import type { Target } from '../core/target.js';
 import { judge } from '../derive/judge.js';
 import { blankObservation } from '../derive/observe.js';
@@ -34,9 +33,8 @@ export interface RunnerOptions {
   progress?: Progress;
 }
 
-export interface JudgedRun {
+export interface JudgedRun extends CellRun {
   cell: Cell;
-  recording?: Recording;
 }
 
 export interface BatchOptions {
@@ -179,12 +177,12 @@ export class Runner {
       if (outcome.status === 'rejected') throw outcome.reason;
       return outcome.value;
     });
-    const { cell, recording } = shown as JudgedRun;
-    return this.judge(request, { observation: combineRuns(cell, cells), recording });
+    const { observation, recording } = shown as JudgedRun;
+    return this.judge(request, { observation: combineRuns(observation, cells), recording });
   }
 
   private judge({ row }: CellRequest, { observation, recording }: CellRun): JudgedRun {
-    return { cell: judge(this.matrix, row, observation, this.mode), recording };
+    return { cell: judge(this.matrix, row, observation, this.mode), observation, recording };
   }
 
   // A fact cut from a request would keep the whole request alive, and a thousand cells share one system prompt.

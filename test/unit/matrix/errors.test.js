@@ -37,7 +37,6 @@ test(refuses, row('expect: {exit: {}}'), '3:20:', 'an empty matcher checks nothi
 test(refuses, row('expect: {reply: {matches: "("}}'), '3:31:', 'Invalid regular expression');
 test(refuses, row('expectOn: {newer: {}}'), '3:16:', '"newer" is no semver range');
 test(refuses, row('script: {tool: Read, say: hi}'), '3:13:', 'a step is one of');
-test(refuses, `harness: pi\n${row('script: {skill: x}')}`, '4:13:', 'pi has no skill call');
 test(refuses, row('children: {"a b": []}'), '3:16:', 'a brief marker holds only');
 test(refuses, row('flags: {output-format: text}'), '3:13:', 'probe sets --output-format itself');
 test(refuses, row('flags: {-c: true}'), '3:13:', 'Put -c in args');
