@@ -1,5 +1,5 @@
 import { type Cell, hasFacts, type Observation } from '../core/cell.js';
-import { type FactValue, factOf, type Selector, sameValue } from '../core/fact.js';
+import { type FactValue, factOf, listOf, type Selector, sameValue, subtract } from '../core/fact.js';
 import { catalogue } from '../harness/registry.js';
 import { unique } from '../support/json.js';
 
@@ -10,6 +10,8 @@ export interface FactChange {
   fact: string;
   before: FactValue;
   after: FactValue;
+  /** In a list of tools: those that left or joined it only by being deferred on one side. */
+  deferred?: string[];
 }
 
 export interface Change extends FactChange {
@@ -26,7 +28,19 @@ export function changedFacts(before: Observation, after: Observation, selected: 
     .sort()
     .map((fact) => ({ fact, before: factOf(before.facts, fact), after: factOf(after.facts, fact) }))
     .filter((change) => !sameValue(change.before, change.after))
-    .filter(({ fact }) => selected(fact) && isSteady(fact) && catalogue.isComparable(fact, before, after));
+    .filter(({ fact }) => selected(fact) && isSteady(fact) && catalogue.isComparable(fact, before, after))
+    .map((change) => ({ ...change, ...deferralIn(change, before, after) }));
+}
+
+function deferralIn({ fact }: FactChange, before: Observation, after: Observation): Pick<FactChange, 'deferred'> {
+  const thread = /^(.*)tools\.(?:offered|finally)$/.exec(fact)?.[1];
+  if (thread === undefined) return {};
+  const movedOut = (from: Observation, to: Observation) =>
+    subtract(listOf(from.facts, fact) ?? [], listOf(to.facts, fact) ?? []).filter((tool) =>
+      listOf(to.facts, `${thread}tools.deferred`)?.includes(tool),
+    );
+  const deferred = [...movedOut(before, after), ...movedOut(after, before)];
+  return deferred.length > 0 ? { deferred } : {};
 }
 
 /** What changed in one row between two versions: its facts, then its verdict. */

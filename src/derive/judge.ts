@@ -18,7 +18,7 @@ import { expectationsOf, isNamed, isRequiredElsewhere } from '../matrix/expectat
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, groupBy, mapValues, unique } from '../support/json.js';
-import { findCheckWarnings } from './check-warnings.js';
+import { findCheckWarnings } from './checks/index.js';
 import { verdict } from './compare.js';
 
 const edited = warning('out-of-date', 'The matrix or its fixtures have changed since this cell ran. Run it again.');
@@ -52,18 +52,18 @@ export function judge(matrix: Matrix, row: Row, observation: Observation, mode: 
     );
   }
   try {
-    return judgeFacts(row, observation, mode, checkWarnings);
+    return judgeFacts(matrix, row, observation, mode, checkWarnings);
   } catch (thrown) {
     if (!(thrown instanceof RunError)) throw thrown;
     return error('check-failed', thrown.message);
   }
 }
 
-function judgeFacts(row: Row, observation: Observation, mode: Mode, known: Warning[]): Cell {
+function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mode, known: Warning[]): Cell {
   const all = expectationsOf(row, observation.version, mode);
   const lacking = findLacking(row, observation, Object.keys(all));
   const expectations = filterMap(all, (fact) => !lacking.includes(fact));
-  const ofChecks = known.length > 0 ? [] : findCheckWarnings(row, observation, expectations);
+  const ofChecks = known.length > 0 ? [] : findCheckWarnings({ matrix, row, observation, mode, expectations });
   const codes = unique([...observation.warnings, ...ofChecks].map(({ code }) => code)).sort();
   const facts = 'warnings' in observation.facts ? { ...observation.facts, warnings: codes } : observation.facts;
 

@@ -33,6 +33,8 @@ interface Common {
   followsModel?: true;
   /** The only values that it, or an item of it, can have. */
   values?: readonly string[];
+  /** Its members are things that a row sets up or calls, never ones that the harness brings by itself. */
+  isConfigured?: true;
   /** How a table says a value, if not as `name: value`. */
   phrase?(value: string): string;
 }

@@ -1,37 +1,39 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isResultsFolder } from '../core/results-folder.js';
 import type { Fixture } from '../core/row.js';
-import { placeUnder, statOf } from '../support/files.js';
+import { placeUnder } from '../support/files.js';
 import { digestOf, sha256 } from '../support/json.js';
-import { formatSize } from '../support/size.js';
-import { limits } from './limits.js';
+import { readSourceTree, type SourceTree } from './source-tree.js';
 
-/** A file or folder that a matrix copies into its cells. Links are followed, so no copy leads back to an original. */
+/** A file or folder that a matrix copies into its cells. */
 export class DiskFixture implements Fixture {
   readonly name: string;
-  private readonly folders: string[] = [];
-  private readonly files: { relative: string; mode: number }[] = [];
+  private readonly tree: SourceTree;
   private readonly identity: string;
   private schema1?: string;
-  private bytes = 0;
 
   constructor(
     readonly location: string,
     private readonly skip: (file: string) => boolean,
   ) {
     this.name = path.basename(location);
-    this.collect('', []);
-    this.identity = this.identify(this.files.filter(({ relative }) => !relative.split(path.sep).includes('.git')));
+    this.tree = readSourceTree(location, { skip });
+    const isContent = ({ relative }: { relative: string }) => !relative.split(path.sep).includes('.git');
+    this.identity = this.identify(this.tree.files.filter(isContent), this.tree.links.filter(isContent));
   }
 
   copyTo(root: string, destination: string): void {
-    for (const folder of this.folders)
-      fs.mkdirSync(placeUnder(root, path.join(destination, folder)), { recursive: true });
-    for (const { relative, mode } of this.files) {
-      const target = placeUnder(root, path.join(destination, relative));
+    const place = (relative: string) => placeUnder(root, path.join(destination, relative));
+    for (const folder of this.tree.folders) fs.mkdirSync(place(folder), { recursive: true });
+    for (const { relative, mode } of this.tree.files) {
+      const target = place(relative);
       fs.copyFileSync(path.join(this.location, relative), target);
       fs.chmodSync(target, mode);
+    }
+    for (const { relative, target } of this.tree.links) {
+      const link = path.join(place(path.dirname(relative)), path.basename(relative));
+      fs.rmSync(link, { recursive: true, force: true });
+      fs.symlinkSync(target, link);
     }
   }
 
@@ -40,30 +42,17 @@ export class DiskFixture implements Fixture {
   }
 
   schema1Identity(): string {
-    this.schema1 ??= this.identify(this.files);
+    try {
+      this.schema1 ??= this.identify(readSourceTree(this.location, { skip: this.skip, followsAll: true }).files, []);
+    } catch {
+      // Schema 1 followed every link, and stored nothing for a source in which they make a loop.
+      this.schema1 = '';
+    }
     return this.schema1;
   }
 
-  private identify(files: typeof this.files): string {
+  private identify(files: SourceTree['files'], links: SourceTree['links']): string {
     const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(this.location, relative)));
-    return `${this.name}@${digestOf(files.map(({ relative, mode }) => [relative, mode, hashOf(relative)]))}`;
-  }
-
-  private collect(relative: string, ancestors: string[]): void {
-    const file = path.join(this.location, relative);
-    const stats = statOf(file);
-    if (!stats || (relative && this.skip(file))) return;
-    if (stats.isFile()) {
-      this.files.push({ relative, mode: stats.mode & 0o100 ? 0o755 : 0o644 });
-      this.bytes += stats.size;
-    } else if (stats.isDirectory() && !isResultsFolder(file)) {
-      const real = fs.realpathSync(file);
-      if (ancestors.includes(real)) throw new Error(`${file} is a link to a folder that holds it`);
-      this.folders.push(relative);
-      for (const name of fs.readdirSync(file).sort()) this.collect(path.join(relative, name), [...ancestors, real]);
-    }
-    if (this.files.length + this.folders.length > limits.fixtureFiles || this.bytes > limits.fixtureBytes) {
-      throw new Error(`it is over the limit of ${limits.fixtureFiles} files or ${formatSize(limits.fixtureBytes)}`);
-    }
+    return `${this.name}@${digestOf([...files.map(({ relative, mode }) => [relative, mode, hashOf(relative)]), ...links])}`;
   }
 }

@@ -55,7 +55,7 @@ export function bisectBlocks(
 }
 
 const changeLines = (changes: FactChange[]): Line[] =>
-  changes.map(({ fact, before, after }) => line(`${fact}: ${abridge(formatChange(fact, before, after), 200)}`));
+  changes.map((change) => line(`${change.fact}: ${abridge(formatChange(change), 200)}`));
 
 export function whyBlocks(
   { name, harness }: Matrix,

@@ -17,13 +17,13 @@ export interface ChangeGroup {
 function groupChanges(changes: Change[]): ChangeGroup[] {
   const patches = new Map<string, string[]>();
   const described = changes.map((change) => {
-    const { fact, before, after } = change;
+    const { before, after } = change;
     if (
       typeof before !== 'string' ||
       typeof after !== 'string' ||
       (!/\n/.test(before + after) && before.length + after.length < 120)
     ) {
-      return { change, summary: formatChange(fact, before, after) };
+      return { change, summary: formatChange(change) };
     }
     const key = `${before}\0${after}`;
     const patch = patches.get(key) ?? textDiff(before, after);

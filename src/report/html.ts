@@ -100,9 +100,7 @@ function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string
     ...(cell.error ? [line(cell.error, 'bad')] : []),
     ...cell.failures.map((failure) => line(formatFailure(failure), 'bad')),
     ...warnings.map(({ message }) => line(message, 'warn')),
-    ...changes.map(({ fact, from, before, after }) =>
-      line(`Since ${from}, ${fact}: ${formatChange(fact, before, after)}`),
-    ),
+    ...changes.map((change) => line(`Since ${change.from}, ${change.fact}: ${formatChange(change)}`)),
   ];
   const facts = Object.entries(hasFacts(cell) ? cell.facts : {}).map(
     ([fact, value]) =>

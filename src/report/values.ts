@@ -1,6 +1,7 @@
 import type { Observation } from '../core/cell.js';
-import type { FactValue, Failure, Matcher } from '../core/fact.js';
+import type { FactValue, Failure, Item, Matcher } from '../core/fact.js';
 import { subtract } from '../core/fact.js';
+import type { FactChange } from '../derive/compare.js';
 import { isConditions } from '../facts/matchers.js';
 import { catalogue } from '../harness/registry.js';
 import { toList } from '../support/json.js';
@@ -52,8 +53,17 @@ export const formatListChange = (before: string[], after: string[]): string =>
   );
 
 /** Lists as added and removed names; anything else as one value and then the other. */
-export function formatChange(fact: string, before: FactValue, after: FactValue): string {
-  if (Array.isArray(before) && Array.isArray(after)) return formatListChange(before.map(String), after.map(String));
+export function formatChange({ fact, before, after, deferred = [] }: FactChange): string {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    const [old = [], now = []] = [before, after].map((list) => subtract(list.map(String), deferred));
+    const moved = (label: string, list: Item[]) => {
+      const tools = deferred.filter((tool) => list.includes(tool));
+      return tools.length > 0 && `${label}: ${tools.join(', ')}`;
+    };
+    return [formatListChange(old, now), moved('now deferred', before), moved('no longer deferred', after)]
+      .filter(Boolean)
+      .join('; ');
+  }
   return `${formatFact(fact, before, 200)} → ${formatFact(fact, after, 200)}`;
 }
 

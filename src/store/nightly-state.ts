@@ -54,7 +54,17 @@ const text = z.string();
 const release = text.refine((version) => semver.valid(version) !== null);
 const findingsShape = z.object({
   checked: z.array(text),
-  changes: z.array(z.object({ row: text, fact: text, from: text, to: text, before: valueShape, after: valueShape })),
+  changes: z.array(
+    z.object({
+      row: text,
+      fact: text,
+      from: text,
+      to: text,
+      before: valueShape,
+      after: valueShape,
+      deferred: z.array(text).optional(),
+    }),
+  ),
   broken: z.array(z.object({ row: text, version: text, error: text })),
   skipped: z.array(z.object({ version: text, error: text })),
   warnings: z.array(z.object({ row: text, version: text, warning: text })),

@@ -25,7 +25,7 @@ const typos = {
 };
 
 test('what is valid and can hardly be meant is a warning', async (t) => {
-  const meant = { flags: { 'permission-mode': 'dontAsk' }, expect: { 'markers.ZEBRA': { observed: false } } };
+  const meant = { flags: { 'permission-mode': 'dontAsk' }, expect: { 'skills.offered': { excludes: 'absent' } } };
   const rows = { ...Object.values(typos), meant };
   const { cells } = await project(t, { 'matrix.yaml': { rows } }).json(['run', '--on', '2.1.303'], 1);
   for (const [index, warning] of Object.keys(typos).entries()) {

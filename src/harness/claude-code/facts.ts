@@ -60,6 +60,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...given,
       name: 'mcp.<server>',
+      isConfigured: true,
       type: 'text',
       doc: 'Its status as the session starts',
       deriveMembers: ({ evidence }) => sourcesOf(evidence).events.servers,
@@ -70,6 +71,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...bookkeeping,
       name: 'log.loaded.plugin.<name>',
+      isConfigured: true,
       type: 'number',
       doc: 'From `Loaded N skills from plugin <name>`, summed',
       deriveMembers: ({ evidence }) => sourcesOf(evidence).log.perPlugin,

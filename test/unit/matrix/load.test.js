@@ -117,9 +117,9 @@ test("a digest follows the row and its fixtures' bytes, and not their place or t
   t.is(digest(), digest({ 'm.yaml': 'rows: {a: {plugins: plug, expect: {exit: 1}}}' }));
 });
 
-test('a fixture that holds a link to itself is refused', (t) => {
+test('a fixture that holds a link to a folder above it is refused', (t) => {
   const folder = folderWith(t, { 'm.yaml': 'rows: {a: {plugins: plug}}', 'plug/a': '' });
-  fs.symlinkSync('.', path.join(folder, 'plug/again'));
+  fs.symlinkSync('..', path.join(folder, 'plug/again'));
   t.throws(() => loadMatrix(path.join(folder, 'm.yaml')), {
     message: /m\.yaml:1:21: can't copy plug: .* a link to a folder that holds it/,
   });

@@ -1,0 +1,46 @@
+import type { Mode, Observation } from '../../core/cell.js';
+import type { Expectations, Matcher } from '../../core/fact.js';
+import type { Row } from '../../core/row.js';
+import { isConditions } from '../../facts/matchers.js';
+import type { Matrix } from '../../matrix/matrix.js';
+import { isMap, toList } from '../../support/json.js';
+
+/** One expectation of a row, with what it is judged on. */
+export interface Check {
+  matrix: Matrix;
+  row: Row;
+  observation: Observation;
+  mode: Mode;
+  /** All of the row's, on this version. */
+  expectations: Expectations;
+  fact: string;
+  matcher: Matcher;
+}
+
+export const excludedBy = (matcher: Matcher): string[] =>
+  isConditions(matcher) ? toList(matcher.excludes ?? []).map(String) : [];
+
+/** A fact's `child.<marker>.` prefix, or nothing, and the rest of its name. */
+export function splitThread(fact: string): [prefix: string, name: string] {
+  const prefix = /^child\.[\w-]+\./.exec(fact)?.[0] ?? '';
+  return [prefix, fact.slice(prefix.length)];
+}
+
+/** All that a row itself writes into its session, as one text. */
+export const writtenIn = ({
+  expectations: _checks,
+  markers: _markers,
+  extract: _extract,
+  id: _id,
+  note: _note,
+  ...inputs
+}: Row): string => JSON.stringify(inputs);
+
+/** Whether a row brings things that its own text doesn't show: copied files, or what a command makes. */
+export function hasUnseenInputs({ expectations: _checks, ...inputs }: Row): boolean {
+  const holdsFixture = (value: unknown): boolean =>
+    typeof value === 'object' &&
+    value !== null &&
+    (Array.isArray(value) || isMap(value) ? Object.values(value).some(holdsFixture) : true);
+  return inputs.setup.length > 0 || holdsFixture(inputs);
+}

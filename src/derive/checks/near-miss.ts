@@ -1,0 +1,81 @@
+import { distance } from 'fastest-levenshtein';
+import { factOf, listOf, membersOf } from '../../core/fact.js';
+import { isOpen, prefixOf } from '../../facts/definition.js';
+import { holds, isConditions } from '../../facts/matchers.js';
+import { catalogue } from '../../harness/registry.js';
+import { toList } from '../../support/json.js';
+import { fitsWildcard } from '../../support/text.js';
+import { type Check, excludedBy, hasUnseenInputs, splitThread, writtenIn } from './check.js';
+
+/** Where a check for an absence holds only because a name is slightly off: a sentence for each such name. */
+export function findNearMisses(check: Check): string[] {
+  const { fact, matcher, observation } = check;
+  const value = factOf(observation.facts, fact);
+  if (value === null) return missedMember(check);
+  if (value === 0) return missedMarker(check);
+  const say = (item: string, meant: string | undefined) =>
+    meant === undefined ? [] : `${fact} excludes "${item}", which matches nothing. Did you mean ${meant}?`;
+  return excludedBy(matcher).flatMap((item) => {
+    if (Array.isArray(value)) return say(item, meantInList(item, check));
+    const at = typeof value === 'string' ? value.toLowerCase().indexOf(item.toLowerCase()) : -1;
+    return say(item, at === -1 ? undefined : `"${String(value).slice(at, at + item.length)}"`);
+  });
+}
+
+function meantInList(item: string, { fact, matcher, row, observation: { facts } }: Check): string | undefined {
+  const [thread, name] = splitThread(fact);
+  const family = `${thread}${name.split('.')[0]}.`;
+  const isExtract = name.startsWith('extract.');
+  const siblings = isExtract ? [] : Object.keys(facts).filter((other) => other.startsWith(family));
+  const known = [fact, ...siblings].flatMap((other) => listOf(facts, other) ?? []);
+  // A name that the session or the row's own files have is no slip, however like another it looks.
+  const planted = Object.keys(row.files).flatMap((file) => file.replace(/\.md$/, '').split('/'));
+  if ([...known, ...planted].some((real) => fitsWildcard(item, real))) return undefined;
+
+  const parts = item.split(',').map((part) => part.trim());
+  if (parts.length > 1 && !isExtract && (name !== 'files.changed' || parts.some((part) => known.includes(part))))
+    return `the list [${parts.join(', ')}]`;
+  const wanted = isConditions(matcher) ? toList(matcher.includes ?? []).map(String) : [];
+  const meant = known.find((real) => !wanted.includes(real) && (isSlip(item, real) || lacksPrefix(item, real)));
+  return meant && `"${meant}"`;
+}
+
+/** A plugin's name, a hook's event or a folder that was left off. */
+const lacksPrefix = (item: string, real: string): boolean =>
+  real.endsWith(`:${item}`) ||
+  real.startsWith(`${item}:`) ||
+  real === `workspace/${item}` ||
+  item === `workspace/${real}` ||
+  item === `./${real}`;
+
+/** Whether two names differ only in case, or by one letter that is wrong, missing, added or swapped. */
+function isSlip(written: string, real: string): boolean {
+  const [a, b] = [written.trim().toLowerCase(), real.toLowerCase()];
+  if (fitsWildcard(a, b)) return true;
+  const digitless = (text: string) => text.replace(/\d/g, '');
+  if (Math.min(a.length, b.length) < 4 || digitless(a) === digitless(b)) return false;
+  return distance(a, b) === 1 || isSwap(a, b);
+}
+
+function isSwap(a: string, b: string): boolean {
+  const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  return at !== -1 && `${a.slice(0, at)}${a[at + 1]}${a[at]}${a.slice(at + 2)}` === b;
+}
+
+function missedMember({ fact, row, observation }: Check): string[] {
+  const { definition, member = '' } = catalogue.find(fact) ?? {};
+  if (!definition || !isOpen(definition) || JSON.stringify(row.script).includes(JSON.stringify(member))) return [];
+  const prefix = `${splitThread(fact)[0]}${prefixOf(definition)}`;
+  const meant = membersOf(observation.facts, prefix).find(([real]) => isSlip(member, real));
+  return meant ? [`${fact} is not observed, and ${prefix}${meant[0]} is. Did you mean that?`] : [];
+}
+
+function missedMarker({ fact, matcher, row }: Check): string[] {
+  const { definition, member = '' } = catalogue.find(fact) ?? {};
+  const written = writtenIn(row).replace(/\\[nt]/g, ' ');
+  if (definition?.name !== 'markers.<text>' || holds(matcher, 1) || written.includes(member) || hasUnseenInputs(row))
+    return [];
+  const isNear = (word: string) => !row.markers.includes(word) && (isSlip(member, word) || isSwap(member, word));
+  const meant = written.match(/[\w-]+/g)?.find(isNear);
+  return meant ? [`The marker "${member}" stands nowhere in the row. Did you mean "${meant}"?`] : [];
+}

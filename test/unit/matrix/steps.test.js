@@ -1,0 +1,47 @@
+import test from 'ava';
+import { rowDigest } from '#src/matrix/digest.js';
+import { expectationsOf } from '#src/matrix/expectations.js';
+import { matrixOf } from '../../helpers/cells.js';
+
+const expected = (matrix) => Object.fromEntries(matrixOf(matrix).rows.map((row) => [row.id, expectationsOf(row)]));
+
+test("a call's expect belongs to the layer that gave the script", (t) => {
+  const defaults = { script: [{ bash: 'a', expect: 'ok' }], expect: { 'step.2': 'refused' } };
+  const rows = {
+    plain: {},
+    own: { script: [[{ say: 'x' }, { read: 'a' }], { write: 'b', text: '', expect: 'failed' }] },
+    child: { extends: 'own' },
+    named: { children: { KID: { bash: 'a', id: 'go', expect: 'denied' } }, expect: { 'step.1': 'failed' } },
+  };
+  t.deepEqual(expected({ defaults, rows }), {
+    plain: { 'step.1': 'ok', 'step.2': 'refused' },
+    own: { 'step.2': 'failed' },
+    child: { 'step.2': 'refused' },
+    named: { 'step.1': 'failed', 'step.2': 'refused', 'child.KID.step.go': 'denied' },
+  });
+});
+
+test("a call's id and expect are outside the digest", (t) => {
+  const { harness, rows } = matrixOf({
+    rows: {
+      a: { script: { bash: 'a' } },
+      b: { script: { bash: 'a', id: 'x', expect: 'ok' } },
+      c: { script: { bash: 'b' } },
+    },
+  });
+  const [a, b, c] = rows.map((row) => rowDigest(harness, row));
+  t.is(a, b);
+  t.not(a, c);
+});
+
+const refuses = test.macro({
+  exec: (t, row, message) => t.throws(() => matrixOf({ rows: { a: row } }), { message }),
+  title: (_title, row) => `refuses ${JSON.stringify(row)}`,
+});
+test(refuses, { script: { bash: 'a', expect: 'denied-by-rul' } }, /Did you mean "denied-by-rule"/);
+test(refuses, { expect: { warnings: { excludes: 'hook-fialed' } } }, /Did you mean "hook-failed"/);
+test(refuses, { script: { write: 'a' } }, /write and text go together/);
+test(refuses, { script: { say: 'a', id: 'x' } }, /only a call takes id/);
+test(refuses, { script: [{ bash: 'a', id: 2 }, { bash: 'b' }] }, /both be step\.2/);
+test(refuses, { script: [[{ error: 500 }, { say: 'a' }]] }, /whole answer/);
+test(refuses, { script: { error: 200 } }, /400/);
