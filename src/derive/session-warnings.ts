@@ -14,9 +14,9 @@ const unreadableListing = warning(
 /** What the row asked for and didn't get, on any harness. */
 export const findSessionWarnings = (evidence: Evidence, reading: Reading): Warning[] => [
   ...(reading.skills ? [] : [unreadableListing]),
-  ...unofferedTools(evidence, reading),
+  ...(evidence.main.length > 0 ? unofferedTools(evidence, reading) : []),
   ...unplayedScripts(evidence),
-  ...misreadPrompts(evidence),
+  ...(evidence.main.length > 0 ? misreadPrompts(evidence) : []),
   ...misspeltSources(evidence),
   ...evidence.exchanges.flatMap(({ fault }) =>
     fault ? warning('request-failed', `A request failed and the session went on: ${fault}`) : [],

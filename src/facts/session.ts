@@ -81,6 +81,8 @@ export interface JudgedCall {
   /** The skill's name as called, else the tool's. */
   name: string;
   outcome: CallOutcome;
+  /** The `calls.*` list that holds it, where the outcome doesn't decide that. */
+  listedAs?: 'ok' | 'refused' | 'failed' | 'denied';
   result: string;
   /** `null` where a code is due and none was logged. */
   code?: number | null;

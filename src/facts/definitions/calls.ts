@@ -117,7 +117,9 @@ const scriptedCalls = (row: Row, child?: string) =>
 /** `denied` stands for every way of being stopped. */
 const namesOf = (calls: JudgedCall[], kind: 'ok' | 'refused' | 'failed' | 'denied'): string[] =>
   calls
-    .filter(({ outcome }) => (/^(denied|not-approved)/.test(outcome) ? 'denied' : outcome) === kind)
+    .filter(
+      ({ outcome, listedAs }) => (listedAs ?? (/^(denied|not-approved)/.test(outcome) ? 'denied' : outcome)) === kind,
+    )
     .map(({ name }) => name);
 
 const lastOfEach = (calls: JudgedCall[]): JudgedCall[] => [...new Map(calls.map((call) => [call.name, call])).values()];

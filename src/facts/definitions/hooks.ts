@@ -15,13 +15,13 @@ export const hookFacts: FactGroup = {
     {
       ...ofHooks,
       name: 'hooks.blocked',
-      doc: 'Those of them that stopped something',
+      doc: 'Those of them that stopped something. Feedback after a call stops nothing',
       derive: (session) => namesOf(session, 'blocked'),
     },
     {
       ...ofHooks,
       name: 'hooks.failed',
-      doc: 'Those that broke or timed out, and stopped nothing',
+      doc: 'Those that broke or timed out, and stopped nothing. A background hook is never among them, since it may outlast the session',
       derive: (session) => namesOf(session, 'failed'),
     },
     {

@@ -1,6 +1,7 @@
-import type { CallOutcome, JudgedCall } from '../../facts/session.js';
+import type { JudgedCall } from '../../facts/session.js';
 import type { AnsweredCall } from '../../protocol/request.js';
 import type { Validation } from './debug-log.js';
+import { type DenialSources, findDenial } from './denials.js';
 
 const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
 // Older versions, and some children's calls, are missing from `permission_denials`.
@@ -14,24 +15,30 @@ const denials = [
  * Sorts calls by what became of them, and pairs each refusal with its code. A validation line doesn't name its call,
  * but lines come in call order and give the message's length, so a call takes the first unused line that fits.
  */
-export function callJudge(validations: Validation[], denied: Set<string>): (calls: AnsweredCall[]) => JudgedCall[] {
+export function callJudge(validations: Validation[], sources: DenialSources): (calls: AnsweredCall[]) => JudgedCall[] {
   const unused = [...validations];
   return (calls) =>
     calls.map((call) => {
-      const outcome = outcomeOf(call, denied);
+      const listedAs = listFor(call, sources.denied);
+      const outcome = call.isError ? (findDenial(call, sources) ?? errorKind(call.result)) : 'ok';
       const isSkill = call.name === 'Skill';
       const name = isSkill && typeof call.input.skill === 'string' ? call.input.skill : call.name;
       const message = refusal.exec(call.result)?.[1];
       const index = unused.findIndex(({ tool, chars }) => tool === call.name && chars === message?.length);
       const code = index === -1 ? undefined : unused.splice(index, 1)[0]?.code;
-      if (outcome !== 'refused') return { id: call.id, name, outcome, result: call.result };
-      return { id: call.id, name, outcome, result: call.result, code: code ?? (isSkill ? null : undefined) };
+      const judged = { id: call.id, name, outcome, listedAs, result: call.result };
+      if (listedAs !== 'refused') return judged;
+      return { ...judged, code: code ?? (isSkill ? null : undefined) };
     });
 }
 
-function outcomeOf({ id, isError, result }: AnsweredCall, denied: Set<string>): CallOutcome {
+/** The `calls.*` list that holds a call. It goes by fewer signs than the outcome, and stored results depend on them. */
+function listFor({ id, isError, result }: AnsweredCall, denied: Set<string>): JudgedCall['listedAs'] {
   if (!isError) return 'ok';
   const message = result.replace(/^<tool_use_error>/, '');
   if (denied.has(id) || denials.some((denial) => denial.test(message))) return 'denied';
-  return refusal.test(result) && !result.startsWith('<tool_use_error>Error calling tool') ? 'refused' : 'failed';
+  return errorKind(result);
 }
+
+const errorKind = (result: string) =>
+  refusal.test(result) && !result.startsWith('<tool_use_error>Error calling tool') ? 'refused' : 'failed';

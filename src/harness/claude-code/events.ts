@@ -22,6 +22,11 @@ export interface Events {
   /** The main thread's messages. */
   messages: Message[];
   deniedCalls: Set<string>;
+  /** Call id -> what the harness notes beside its result. */
+  callNotes: Map<string, JsonObject>;
+  /** `null` if one succeeded and left no boundary. */
+  compactions: number | null;
+  all: JsonObject[];
   /** One for each prompt, and more when background agents report back. */
   results: JsonObject[];
 }
@@ -39,6 +44,10 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
     ...events.filter(({ subtype }) => subtype === 'permission_denied'),
   ];
   const reply = results.findLast(({ result }) => result)?.result ?? results.at(-1)?.result;
+  const boundaries = events.filter(
+    ({ subtype, parent_tool_use_id }) => subtype === 'compact_boundary' && !parent_tool_use_id,
+  );
+  const hasCompacted = events.some(({ compact_result }) => compact_result === 'success');
   return {
     skills: registered,
     plugins: namesIn(init?.plugins),
@@ -62,6 +71,11 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
       isMap(message) && !parent_tool_use_id ? decodeMessage(message) : [],
     ),
     deniedCalls: new Set(denials.map(({ tool_use_id }) => String(tool_use_id))),
+    callNotes: new Map(
+      events.flatMap(({ tool_result_meta }) => mapsIn(tool_result_meta)).map((note) => [String(note.id), note]),
+    ),
+    compactions: hasCompacted && boundaries.length === 0 ? null : boundaries.length,
+    all: events,
     results,
   };
 }

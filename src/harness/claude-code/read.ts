@@ -1,5 +1,5 @@
 import semver from 'semver';
-import type { SessionError } from '../../core/codes.js';
+import { type SessionError, warning } from '../../core/codes.js';
 import type { Evidence, ListedSkill, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
 import { type ModelRequest, systemText, textsOf, toolNames } from '../../protocol/request.js';
@@ -7,11 +7,18 @@ import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
 import { callJudge } from './calls.js';
 import { crossCheck } from './cross-check.js';
+import { readHookLog } from './hook-log.js';
+import { readHooks } from './hooks.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { readListing } from './listing.js';
 import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
 import { sourcesOf } from './sources.js';
+
+const unreadableCompaction = warning(
+  'source-missing',
+  'Not observed: compactions. The session was compacted, and the event that marks it is missing or worded differently.',
+);
 
 export function read(evidence: Evidence): Reading {
   const { log, events } = sourcesOf(evidence);
@@ -19,16 +26,29 @@ export function read(evidence: Evidence): Reading {
   const skills = first ? findListing(first, evidence) : [];
   const known = [...events.inventory.names, ...(skills ?? []).map(({ name }) => name)];
   const { names, dormant } = evidence.row.sweep ? findUnannounced(evidence, known) : { names: [], dormant: [] };
+  const hookLog = readHookLog(evidence.log ?? '');
+  const { warnings: hookWarnings, ...hooks } = readHooks(evidence, hookLog);
   return {
+    ...hooks,
+    compactions: events.compactions,
     skills,
     reply: events.reply,
-    warnings: [...findIgnoredConfig(evidence), ...crossCheck(evidence, skills)],
+    warnings: [
+      ...findIgnoredConfig(evidence),
+      ...crossCheck(evidence, skills),
+      ...hookWarnings,
+      ...(events.compactions === null ? [unreadableCompaction] : []),
+    ],
     error: findError(evidence),
     logLines: log.lines,
     placeholderTools: ['DeferredToolPlaceholder'],
     indirectTools: ['default', ...(events.tools.includes('Task') ? ['Task'] : [])],
     printed: events.messages,
-    judgeCalls: callJudge(log.validations, events.deniedCalls),
+    judgeCalls: callJudge(log.validations, {
+      denied: events.deniedCalls,
+      notes: events.callNotes,
+      printed: hookLog.printed,
+    }),
     tellsDenials: true,
     hasCodes: true,
     inventory: { ...events.inventory, names: [...known, ...names], dormant },

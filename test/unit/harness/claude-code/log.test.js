@@ -112,10 +112,7 @@ test('codes pair with their calls by order and length, past calls that log none'
       'Skill tool validation error: code=7 messageChars=19',
     ),
   );
-  const judged = callJudge(
-    validations,
-    new Set(['4']),
-  )([
+  const judged = callJudge(validations, { denied: new Set(['4']) })([
     call('0', 'ok', 'Launching skill: ok', false),
     call('1', 5, refusal('InputValidationError: Skill failed due to the following issue')),
     call('2', 'nope', refusal('Unknown skill: nope')),
@@ -134,9 +131,9 @@ test('codes pair with their calls by order and length, past calls that log none'
       'nope refused 2',
       'off refused 7',
       'listed denied undefined',
-      'hooked denied undefined',
+      'hooked denied-by-hook undefined',
       'broken failed undefined',
-      'child denied undefined',
+      'child not-approved undefined',
       'printed failed undefined',
     ],
   );

@@ -1,0 +1,69 @@
+import type { CallOutcome } from '../../facts/session.js';
+import type { AnsweredCall } from '../../protocol/request.js';
+import { isMap, type JsonObject } from '../../support/json.js';
+import type { HookLog } from './hook-log.js';
+import { reasonIn } from './hook-outcome.js';
+
+/** What a session tells of stopped calls, besides their results. */
+export interface DenialSources {
+  /** The calls that it lists as denied. Older versions leave some out. */
+  denied: Set<string>;
+  /** Call id -> its `tool_result_meta`, from 2.1.303. */
+  notes?: Map<string, JsonObject>;
+  printed?: HookLog['printed'];
+}
+
+const wordings: [CallOutcome, RegExp][] = [
+  ['denied-by-hook', /^(PreToolUse:\S+ hook |Hook PreToolUse:\S+ denied|Permission denied by (\w+ )?hook)/],
+  ['denied-by-hook', /^Execution stopped by (\w+ )?hook/],
+  ['not-approved', /^Permission to use \S+ has been denied because .* don't ask mode/],
+  ['denied-by-rule', /^Permission to (use \S+( with command .*)?|(read|edit) .*) has been denied\.\s*$/s],
+  ['denied-by-rule', /^(Skill execution blocked by permission rules|WebFetch denied access to )/],
+  ['denied-by-rule', /^.* (denied by your permission settings|was blocked by a deny rule)/],
+  ['not-approved', /^(Claude requested permissions? to|Execute skill: |Hook PreToolUse:\S+ asked)/],
+  ['not-approved', /^.*\b((requires?|needs) (explicit |manual )?approval|was blocked\. For security)/],
+  ['not-approved', /^(Contains \w+$|Command contains )/],
+  [
+    'denied',
+    /^(Permission to use .* has been denied|Skill execution blocked by|Shell command permission check failed)/,
+  ],
+];
+
+/** What stopped a call whose result is an error, if anything did. */
+export function findDenial(
+  call: AnsweredCall,
+  { denied, notes, printed = [] }: DenialSources,
+): CallOutcome | undefined {
+  const message = call.result.replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
+  // These two tools meet a rule only once they have started.
+  if (/^(Agent|Task)$/.test(call.name) && /^Agent type .* has been denied by permission rule/.test(message)) {
+    return 'denied-by-rule';
+  }
+  const inSkill = call.name === 'Skill' && /^Shell command permission check failed for .*?": (.*)/s.exec(message);
+  if (inSkill) return byWording(inSkill[1] ?? '') ?? 'denied';
+
+  const { permission_decision, non_execution_kind: kind } = notes?.get(call.id) ?? {};
+  const {
+    decision,
+    source,
+    reason_type: reason,
+  } = isMap(permission_decision) ? permission_decision : ({} as JsonObject);
+  if (decision === 'reject') {
+    if (source === 'hook') return 'denied-by-hook';
+    if (kind === 'user-rejected' || reason === undefined) return 'not-approved';
+    return reason === 'rule' ? 'denied-by-rule' : (byWording(message) ?? 'denied');
+  }
+
+  // Any words can come from a tool that ran.
+  const isListed = denied.has(call.id);
+  if (!isListed && (decision === 'accept' || message.startsWith('Exit code'))) return undefined;
+  const hook = printed
+    .filter(({ name }) => name === `PreToolUse:${call.name}` || name === `PermissionRequest:${call.name}`)
+    .map(({ output }) => reasonIn(output))
+    .find((answer) => answer?.reason.trim() === message.trim());
+  if (hook) return hook.asks ? 'not-approved' : 'denied-by-hook';
+  if (!isListed && call.name.startsWith('mcp__') && !message.includes(call.name)) return undefined;
+  return byWording(message) ?? (isListed ? 'denied' : undefined);
+}
+
+const byWording = (message: string) => wordings.find(([, pattern]) => pattern.test(message))?.[0];

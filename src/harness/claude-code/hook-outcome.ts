@@ -1,0 +1,85 @@
+import type { HookRun } from '../../facts/session.js';
+import { isMap, type JsonObject, parseMap } from '../../support/json.js';
+
+export interface HookEnd {
+  name: string;
+  /** Absent if it timed out. */
+  status?: number;
+  stdout?: string;
+  stderr?: string;
+  /** Whether the harness called it an error. */
+  isError?: boolean;
+}
+
+const canBlock = [
+  'ConfigChange',
+  'Elicitation',
+  'ElicitationResult',
+  'PostToolBatch',
+  'PreCompact',
+  'PreToolUse',
+  'Stop',
+  'SubagentStop',
+  'TaskCompleted',
+  'TaskCreated',
+  'TeammateIdle',
+  'UserPromptExpansion',
+  'UserPromptSubmit',
+  'WorktreeCreate',
+];
+// The call is over by then, so status 2 is these events' way to tell the model something.
+const givesFeedback = ['PostToolUse', 'PostToolUseFailure'];
+const takesText = ['SessionStart', 'UserPromptExpansion', 'UserPromptSubmit'];
+
+export const eventOf = (name: string): string => name.replace(/:.*/s, '');
+
+export const causes = {
+  timeout: 'it timed out',
+  schema: 'its JSON does not fit the schema for hook output',
+};
+
+export function judgeHook({ name, status, stdout = '', stderr = '', isError }: HookEnd): Omit<HookRun, 'name'> {
+  const event = eventOf(name);
+  const failed = (cause: string) => ({ outcome: 'failed', cause }) as const;
+  if (status === undefined) return failed(causes.timeout);
+  if (status === 2 && canBlock.includes(event)) return { outcome: 'blocked' };
+  if (status === 2 && givesFeedback.includes(event)) return { outcome: 'ok' };
+  if (stderr.startsWith('Hook JSON output validation failed')) return failed(causes.schema);
+  const answer = parseMap(stdout);
+  if (answer && !(isError && status === 0) && stops(event, answer)) return { outcome: 'blocked' };
+  if (status === 2) return failed(`it exited with status 2, which blocks nothing on ${event}`);
+  if (status !== 0) return failed(shellComplaint(stderr) ?? `it exited with status ${status}`);
+  if (isError) return failed('its output was rejected');
+  const isBroken = !answer && stdout.trimStart().startsWith('{') && !takesText.includes(event);
+  return isBroken ? failed('its output is not valid JSON') : { outcome: 'ok' };
+}
+
+function stops(event: string, answer: JsonObject): boolean {
+  const { permissionDecision, decision } = isMap(answer.hookSpecificOutput) ? answer.hookSpecificOutput : answer;
+  if (event === 'PreToolUse' && permissionDecision === 'deny') return true;
+  if (event === 'PermissionRequest') return isMap(decision) && decision.behavior === 'deny';
+  if (givesFeedback.includes(event)) return answer.continue === false;
+  return canBlock.includes(event) && (answer.continue === false || answer.decision === 'block');
+}
+
+/** What a shell says of a program that it can't start. The rest of a hook's output may differ from run to run. */
+export function shellComplaint(stderr: string): string | undefined {
+  const [, program, why] =
+    /^\S*sh: (?:(?:line )?\d+: )?(.+): ((?:command )?not found|No such file or directory|Permission denied)$/m.exec(
+      stderr,
+    ) ?? [];
+  if (!program) return undefined;
+  return why === 'Permission denied' ? `permission was denied for ${program}` : `${program} was not found`;
+}
+
+/** The text that a call's result has when this output stops the call, or asks about it. */
+export function reasonIn(stdout: string): { reason: string; asks: boolean } | undefined {
+  const answer = parseMap(stdout);
+  const own = isMap(answer?.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const reason =
+    own.permissionDecisionReason ??
+    (isMap(own.decision) ? own.decision.message : undefined) ??
+    answer?.reason ??
+    answer?.stopReason;
+  return typeof reason === 'string' ? { reason, asks: own.permissionDecision === 'ask' } : undefined;
+}
