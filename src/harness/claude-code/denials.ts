@@ -1,7 +1,6 @@
 import type { CallOutcome } from '../../facts/session.js';
 import type { AnsweredCall } from '../../protocol/request.js';
 import { isMap, type JsonObject } from '../../support/json.js';
-import type { HookLog } from './hook-log.js';
 import { reasonIn } from './hook-outcome.js';
 
 /** What a session tells of stopped calls, besides their results. */
@@ -10,7 +9,8 @@ export interface DenialSources {
   denied: Set<string>;
   /** Call id -> its `tool_result_meta`, from 2.1.303. */
   notes?: Map<string, JsonObject>;
-  printed?: HookLog['printed'];
+  /** What each hook printed. */
+  printed?: { name: string; output: string }[];
 }
 
 const wordings: [CallOutcome, RegExp][] = [
@@ -34,7 +34,9 @@ export function findDenial(
   call: AnsweredCall,
   { denied, notes, printed = [] }: DenialSources,
 ): CallOutcome | undefined {
-  const message = call.result.replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
+  const message = call.result
+    .replace(/\s*<system-reminder>.*/s, '')
+    .replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
   // These two tools meet a rule only once they have started.
   if (/^(Agent|Task)$/.test(call.name) && /^Agent type .* has been denied by permission rule/.test(message)) {
     return 'denied-by-rule';

@@ -26,6 +26,7 @@ export interface Events {
   callNotes: Map<string, JsonObject>;
   /** `null` if one succeeded and left no boundary. */
   compactions: number | null;
+  hookOutputs: { name: string; output: string }[];
   all: JsonObject[];
   /** One for each prompt, and more when background agents report back. */
   results: JsonObject[];
@@ -75,6 +76,9 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
       events.flatMap(({ tool_result_meta }) => mapsIn(tool_result_meta)).map((note) => [String(note.id), note]),
     ),
     compactions: hasCompacted && boundaries.length === 0 ? null : boundaries.length,
+    hookOutputs: events.flatMap(({ hook_name, stdout }) =>
+      hook_name && stdout ? { name: String(hook_name), output: String(stdout) } : [],
+    ),
     all: events,
     results,
   };

@@ -35,7 +35,7 @@ export function read(evidence: Evidence): Reading {
     reply: events.reply,
     warnings: [
       ...findIgnoredConfig(evidence),
-      ...crossCheck(evidence, skills),
+      ...(first ? crossCheck(evidence, skills) : []),
       ...hookWarnings,
       ...(events.compactions === null ? [unreadableCompaction] : []),
     ],
@@ -47,7 +47,7 @@ export function read(evidence: Evidence): Reading {
     judgeCalls: callJudge(log.validations, {
       denied: events.deniedCalls,
       notes: events.callNotes,
-      printed: hookLog.printed,
+      printed: [...events.hookOutputs, ...hookLog.printed],
     }),
     tellsDenials: true,
     hasCodes: true,

@@ -1,0 +1,121 @@
+import test from 'ava';
+import { callJudge } from '#src/harness/claude-code/calls.js';
+import { readHookLog } from '#src/harness/claude-code/hook-log.js';
+import { judgeHook } from '#src/harness/claude-code/hook-outcome.js';
+import { readHooks } from '#src/harness/claude-code/hooks.js';
+
+const started = (hook_id, hook_name) => ({ type: 'system', subtype: 'hook_started', hook_id, hook_name });
+const response = (hook_id, hook_name, exit_code, outcome = exit_code ? 'error' : 'success') => ({
+  ...started(hook_id, hook_name),
+  subtype: 'hook_response',
+  stdout: '',
+  stderr: '',
+  exit_code,
+  outcome,
+});
+const result = { type: 'result', result: '' };
+
+function hooksOf(version, events, lines = []) {
+  const log = lines.map((line) => `2026-01-01T00:00:00.000Z [DEBUG] ${line}\n`).join('');
+  const stdout = events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  return readHooks({ version, log, ended: { stdout }, requests: [] }, readHookLog(log));
+}
+
+test('a hook blocks only where its event lets it', (t) => {
+  const deny = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
+  for (const [name, status, stdout, outcome] of [
+    ['PreToolUse:Bash', 2, '', 'blocked'],
+    ['PreToolUse:Bash', 0, deny, 'blocked'],
+    ['PreToolUse:Bash', 0, deny.replace('deny', 'ask'), 'ok'],
+    ['PreToolUse:Bash', 1, '{"decision":"block"}', 'blocked'],
+    ['PreToolUse:Bash', 1, '', 'failed'],
+    ['PreToolUse:Bash', 0, '{oops', 'failed'],
+    ['PreToolUse:Bash', undefined, '', 'failed'],
+    ['PostToolUse:Bash', 2, '', 'ok'],
+    ['PostToolUse:Bash', 0, '{"continue":false}', 'blocked'],
+    ['SessionStart:startup', 2, '', 'failed'],
+    ['SessionStart:startup', 0, '{ is text here', 'ok'],
+  ]) {
+    t.is(judgeHook({ name, status, stdout }).outcome, outcome, `${name} ${status} ${stdout}`);
+  }
+});
+
+test('a failure names its command and cause, also for an event that only the log has', (t) => {
+  const name = 'PreToolUse:Bash';
+  const { warnings } = hooksOf(
+    '2.1.358',
+    [started('a', name), started('b', name), response('b', name, 3), response('a', name, 1, 'cancelled')],
+    [
+      '"Hooks: PreToolUse:Bash [[ -f a ]\\nexit 3] (plugin fx@inline) finished with status 3 (11ms)"',
+      'Hooks: PreToolUse:Bash [sleep 5] timed out after 1000ms (1013ms)',
+      'SessionEnd:other [exit 1] completed with status 1',
+    ],
+  );
+  t.deepEqual(
+    warnings.map(({ message }) => message),
+    [
+      'A PreToolUse:Bash hook ([ -f a ] exit 3) failed and stopped nothing: it exited with status 3.',
+      'A PreToolUse:Bash hook (sleep 5) failed and stopped nothing: it timed out.',
+      'A SessionEnd:other hook (exit 1) failed and stopped nothing: it exited with status 1.',
+    ],
+  );
+});
+
+test('a background hook reads the same however it ends, beside one that blocks', (t) => {
+  const name = 'PreToolUse:Read';
+  for (const end of [[], [response('a', name, 2)], [response('a', name, 1, 'cancelled')]]) {
+    const { hooks } = hooksOf(
+      '2.1.200',
+      [started('a', name), started('b', name), response('b', name, 2), result, ...end],
+      ['Hooks: Registering async hook async_hook_8691 (PreToolUse:Read) with timeout 600000ms'],
+    );
+    t.deepEqual(hooks.map(({ outcome }) => outcome).sort(), ['blocked', 'ok']);
+  }
+});
+
+test('a prompt that two hooks stop counts once', (t) => {
+  const run = (id, status) => [started(id, 'UserPromptSubmit'), response(id, 'UserPromptSubmit', status)];
+  t.is(hooksOf('2.1.112', [...run('a', 2), ...run('b', 2), result, ...run('c', 0), result]).promptsBlocked, 1);
+});
+
+test('runs with missing or reworded events are null, and unsupported where a release has no events', (t) => {
+  const lines = ['"Hook Stop (Stop) error:\\n/bin/sh: 1: ./gone.sh: not found\\n"'];
+  for (const events of [[], [started('a', 'Stop')], [started('a', 'Stop'), response('a', 'Stop', 127, 'broke')]]) {
+    const { hooks, promptsBlocked, warnings } = hooksOf('2.1.200', events, lines);
+    t.deepEqual([hooks, promptsBlocked, warnings[0].code], [null, null, 'source-missing']);
+  }
+  t.deepEqual(hooksOf('2.1.50', [], lines), {
+    warnings: [{ code: 'hook-failed', message: 'A Stop hook failed and stopped nothing: ./gone.sh was not found.' }],
+  });
+});
+
+test('a stopped call says by what, and keeps its place in the calls lists', (t) => {
+  const byRule = 'Permission to use Bash with command git push has been denied.';
+  const printed = [{ name: 'PreToolUse:Bash', output: '{"decision":"block","reason":"old way"}' }];
+  for (const [name, result, note, expected] of [
+    ['Bash', `${byRule}\n\n<system-reminder>\nx\n</system-reminder>`, undefined, 'denied-by-rule denied'],
+    ['Bash', `Exit code 1\n${byRule}`, undefined, 'failed failed'],
+    ['Bash', 'old way', undefined, 'denied-by-hook failed'],
+    ['Bash', 'nope', { decision: 'reject', source: 'hook' }, 'denied-by-hook failed'],
+    [
+      'Bash',
+      "Permission to use Bash has been denied because Claude Code is running in don't ask mode.",
+      { decision: 'reject', source: 'config', reason_type: 'mode' },
+      'not-approved denied',
+    ],
+    [
+      'Agent',
+      "Agent type 'Plan' has been denied by permission rule 'Agent(Plan)'",
+      { decision: 'accept' },
+      'denied-by-rule failed',
+    ],
+    ['mcp__fx__ping', byRule, { decision: 'accept' }, 'failed denied'],
+    ['mcp__fx__ping', byRule, undefined, 'failed denied'],
+  ]) {
+    const notes = new Map([['1', { permission_decision: note }]]);
+    const [call] = callJudge([], { denied: new Set(), notes, printed })([
+      { id: '1', name, input: {}, result, isError: true },
+    ]);
+    t.is(`${call.outcome} ${call.listedAs}`, expected, result);
+  }
+});
