@@ -14,10 +14,10 @@ rows:
   bad-value:
     extends: control
     skillOverrides: {plugin-authoring: disabled}
-    expect: {exit: 0, skills.offered: {count: 14}}
+    expect: {exit: 0, skills.offered: {count: 14}, warnings: [settings-dropped]}
   misspelt-key:
     settings: {disableBundledSkill: true}
     expect: {exit: 0, skills.offered: {count: 14}}
   unknown-tool:
     tools: [Skil]
-    expect: {exit: 0, tools.offered: []}
+    expect: {exit: 0, tools.offered: [], warnings: [tool-not-offered]}

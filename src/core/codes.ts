@@ -11,7 +11,7 @@ export const warningCodes = {
   'command-failed': 'A `/command` prompt failed or is unknown',
   'plugin-failed': 'A plugin did not load',
   'mcp-failed': 'An MCP server did not start',
-  'front-matter-invalid': "A skill's front matter didn't parse",
+  'front-matter-invalid': "The front matter of a skill, command or agent didn't parse",
   'listing-over-budget': 'Some skills kept only their names',
   'skill-unlisted': 'A skill file was found and not listed',
   'path-missing': 'A path in the configuration leads nowhere',
@@ -56,6 +56,10 @@ export type ErrorCode = keyof typeof errorCodes;
 export interface Warning {
   code: WarningCode;
   message: string;
+  /** The file concerned, as the harness gave its path. A relative one starts at the working folder. */
+  file?: string;
+  /** The key, rule, event, command, server or agent concerned. */
+  subject?: string;
 }
 
 /** Why a session's facts can't be trusted. */

@@ -41,7 +41,14 @@ const trackedFields = {
   harness: z.string(),
   ...commonFields,
   errorCode: code<ErrorCode>().optional(),
-  warnings: z.array(z.object({ code: code<WarningCode>(), message: z.string() })),
+  warnings: z.array(
+    z.object({
+      code: code<WarningCode>(),
+      message: z.string(),
+      file: z.string().optional(),
+      subject: z.string().optional(),
+    }),
+  ),
   skipped: z.literal(true).optional(),
   schema1Digest: z.string().optional(),
   unsupported: z.array(z.string()),

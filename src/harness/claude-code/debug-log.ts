@@ -1,4 +1,3 @@
-import { type Warning, type WarningCode, warning } from '../../core/codes.js';
 import { unique } from '../../support/json.js';
 
 export interface Validation {
@@ -20,8 +19,7 @@ export interface DebugLog {
   /** How many requests the log calls the main thread's. Old versions log none. */
   mainRequests: number;
   validations: Validation[];
-  warnings: Warning[];
-  /** The lines that the above come from, without time and level. */
+  /** The lines that the above come from and the chief complaints, without time and level. */
   lines: string[];
 }
 
@@ -34,22 +32,10 @@ const patterns = {
   mainRequest: /^\[API REQUEST\] \S+ source=sdk\b/,
 };
 
-const complaints: [WarningCode, RegExp, (detail: string) => string][] = [
-  [
-    'settings-dropped',
-    /^Invalid setting skipped without dialog[^:]*: (.*)/,
-    (detail) => `Settings with an invalid value are dropped whole: ${detail}`,
-  ],
-  [
-    'front-matter-invalid',
-    /^Failed to parse YAML frontmatter(.*)/,
-    (detail) => `A skill file's front matter didn't parse${detail}`,
-  ],
-  [
-    'listing-over-budget',
-    /^Skill listing over budget(.*)/,
-    (detail) => `The skill listing is over budget, so some skills keep only their names${detail}`,
-  ],
+const complaints = [
+  /^Invalid setting skipped without dialog[^:]*: .*/,
+  /^Failed to parse YAML frontmatter.*/,
+  /^Skill listing over budget.*/,
 ];
 
 export function readDebugLog(log: string): DebugLog {
@@ -72,12 +58,6 @@ export function readDebugLog(log: string): DebugLog {
 
   const perPlugin = new Map<string, number>();
   for (const [, count, name = ''] of plugins) perPlugin.set(name, (perPlugin.get(name) ?? 0) + Number(count));
-  const found = complaints.flatMap(([code, pattern, describe]) =>
-    matching(pattern, unique(all)).map(([line, detail = '']) => ({
-      line,
-      warning: warning(code, `${describe(detail).replace(/\.$/, '')}.`),
-    })),
-  );
   return {
     counts: {
       user: field(loaded, /^user: (\d+)$/),
@@ -94,10 +74,9 @@ export function readDebugLog(log: string): DebugLog {
     validations: validations.flatMap(([, tool = '', code, chars]) =>
       code ? { tool, code: Number(code), chars: Number(chars) } : [],
     ),
-    warnings: found.map(({ warning }) => warning),
     lines: [
       ...[loaded, ...plugins, returning, sending, ...validations].flatMap((match) => match?.input ?? []),
-      ...found.map(({ line }) => line),
+      ...complaints.flatMap((pattern) => matching(pattern, unique(all)).map(([line]) => line)),
     ],
   };
 }

@@ -1,20 +1,50 @@
-import { type Warning, warning } from '../../core/codes.js';
+import type { Warning } from '../../core/codes.js';
 import type { Row } from '../../core/row.js';
 import type { Evidence } from '../../facts/session.js';
+import { isInside } from '../../support/files.js';
+import { mapsIn, parseLines } from '../../support/json.js';
 import type { CellFiles } from '../harness.js';
 import { settingsFiles } from './settings-files.js';
 import { sourcesOf } from './sources.js';
+import { findFailedCommands } from './warnings/commands.js';
+import { findBadDefinitions } from './warnings/definitions.js';
+import { flagFile, layersOf } from './warnings/layers.js';
+import { findMcpFailures, mcpFiles } from './warnings/mcp.js';
+import { findOverriddenModel } from './warnings/model.js';
+import { noticesOf } from './warnings/notices.js';
+import { findOtherComplaints } from './warnings/others.js';
+import { findIneffectiveRules, findInvalidSettings, findOrphanedPlugins } from './warnings/settings.js';
+import { findUntrusted } from './warnings/trust.js';
 
 /** The files that `findIgnoredConfig` reads. */
-export const configFiles = (row: Row, { root }: CellFiles): string[] => settingsFiles(row, root);
+export function configFiles(row: Row, { root }: CellFiles): string[] {
+  const named = flagFile(row, root);
+  return [...settingsFiles(row, root), ...mcpFiles(row, root), ...(named && isInside(root, named) ? [named] : [])];
+}
 
 /** What Claude Code passed over in the user's configuration. */
 export function findIgnoredConfig(evidence: Evidence): Warning[] {
-  const { log, events } = sourcesOf(evidence);
-  const failed = Object.keys(events.servers).filter((name) => events.servers[name] === 'failed');
-  return [
-    ...log.warnings,
-    ...events.warnings,
-    ...failed.map((name) => warning('mcp-failed', `The MCP server ${name} failed to start.`)),
+  const notices = noticesOf(evidence);
+  const events = parseLines(evidence.ended.stdout);
+  const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
+  const pluginErrors = mapsIn(init?.plugin_errors);
+  const plugins = [...mapsIn(init?.plugins).map(({ source }) => source), ...pluginErrors.map(({ plugin }) => plugin)];
+
+  const invalid = findInvalidSettings(notices);
+  const dropped = invalid.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
+  const layers = layersOf(evidence).filter(({ file }) => !dropped.includes(file));
+  const coded = [
+    ...invalid,
+    ...findOrphanedPlugins(notices, layers, plugins.map(String)),
+    ...findUntrusted(notices, evidence),
+    ...findIneffectiveRules(notices, layers),
+    ...findOverriddenModel(evidence, layers),
+    ...findBadDefinitions(notices),
+    ...sourcesOf(evidence).events.warnings,
+    ...findMcpFailures(notices, evidence, init),
+    ...findFailedCommands(evidence, events),
   ];
+  // The log repeats in other words what the events say of a plugin.
+  if (pluginErrors.length > 0) notices.take(/^.*(plugin|marketplace)/i);
+  return [...coded, ...findOtherComplaints(notices, evidence.root)];
 }

@@ -64,16 +64,6 @@ test("a plugin's places are summed, and a reload is not", reads, [...fromPlugin,
   'log.loaded.plugin.px': 7,
 });
 
-test('a repeated complaint warns once', (t) => {
-  const line = 'Failed to parse YAML frontmatter in /h/skills/x/SKILL.md: YAML Parse error: Unexpected token';
-  t.deepEqual(readDebugLog(log(line, line)).warnings, [
-    {
-      code: 'front-matter-invalid',
-      message: "A skill file's front matter didn't parse in /h/skills/x/SKILL.md: YAML Parse error: Unexpected token.",
-    },
-  ]);
-});
-
 test('other lines change no fact', (t) => {
   const real = [loaded, returning, sending];
   const noise = fc.array(fc.string(), { maxLength: 4 });

@@ -1,0 +1,28 @@
+import path from 'node:path';
+import type { Warning } from '../../../core/codes.js';
+import { groupBy } from '../../../support/json.js';
+import { finding, type Notices } from './notices.js';
+
+/** Skills, commands and agents whose files were read in part or not at all. */
+export function findBadDefinitions(notices: Notices): Warning[] {
+  const unparsed = [
+    ...notices.take(/^Failed to parse YAML frontmatter(?: in (.*?))?: (.*)/),
+    ...notices.take(/^(?:\[\w+\] )?YAML frontmatter in (.*?) failed to parse[^:]*: (.*)/),
+  ];
+  const frontMatter = [...groupBy(unparsed, ([, file = '']) => file)].map(([file, [[, , why]]]) =>
+    finding('front-matter-invalid', `The front matter of ${file || 'a file'} didn't parse: ${why}`, file, nameIn(file)),
+  );
+  const agents = notices
+    .take(/^(?:Failed to parse agent from|Agent file) (.*?\.md): (Missing required .*)/)
+    .map(([, file = '', why]) =>
+      finding('harness-warning', `The agent in ${file} was not loaded: ${why}`, file, nameIn(file)),
+    );
+  const listing = notices
+    .take(/^Skill listing over budget(.*)/)
+    .map(([, detail]) =>
+      finding('listing-over-budget', `The skill listing is over budget, so some skills keep only their names${detail}`),
+    );
+  return [...frontMatter, ...agents, ...listing];
+}
+
+const nameIn = (file: string): string => path.basename(file.replace(/\/SKILL\.md$/i, ''), '.md');

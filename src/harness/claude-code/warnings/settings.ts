@@ -1,0 +1,61 @@
+import type { Warning } from '../../../core/codes.js';
+import { groupBy } from '../../../support/json.js';
+import { type Layer, nameOf, valueAt } from './layers.js';
+import { finding, firstLine, type Notices } from './notices.js';
+
+// The log opens both kinds of line with the same words. Only the reason tells that the rest of the file was kept.
+const losesOneEntry = /\b(was|were|entry) (skipped|ignored|removed|dropped)\b/;
+const isInline = /^--settings\b|\/claude-settings-[\w-]+\.json$/;
+
+/** Settings that failed validation: one warning for a file that went whole, or else one for each entry that went. */
+export function findInvalidSettings(notices: Notices): Warning[] {
+  const faults = notices
+    .take(/^Invalid setting skipped without dialog[^:]*: (.*?)(?:: (.*?): (.*))?$/m)
+    .map(([, origin = '', key = '', why = '']) => ({ origin, key, why: why.replace(/\.? Valid events: .*/, '') }));
+  return [...groupBy(faults, ({ origin }) => origin)].flatMap(([origin, own]) => {
+    const file = isInline.test(origin) ? undefined : origin;
+    const describe = ({ key, why }: (typeof own)[number]) => [key, why].filter(Boolean).join(': ');
+    const fatal = own.filter(({ why }) => !losesOneEntry.test(why));
+    if (fatal.length > 0) {
+      const lost = file ? `${file} was` : "The row's settings were";
+      return finding(
+        'settings-dropped',
+        `${lost} dropped whole: ${fatal.map(describe).join('; ')}`,
+        file,
+        fatal[0]?.key,
+      );
+    }
+    return own.map((fault) => {
+      const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
+      const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
+      return finding('setting-skipped', text, file, subject);
+    });
+  });
+}
+
+/** Enabled plugins whose marketplace is unknown. `accounted` are those that loaded later on or have their own warning. */
+export function findOrphanedPlugins(notices: Notices, layers: Layer[], accounted: string[]): Warning[] {
+  return notices.take(/^Skipping orphaned enabledPlugins entry (\S+): (.*)/).flatMap(([, plugin = '', why]) => {
+    const layer = layers.find(({ settings }) => valueAt(settings, ['enabledPlugins', plugin]));
+    if (!layer || accounted.includes(plugin)) return [];
+    const text = `One entry of ${nameOf(layer.file)} was skipped, and the rest holds: enabledPlugins.${plugin}: ${why}`;
+    return finding('setting-skipped', text, layer.file, plugin);
+  });
+}
+
+export function findIneffectiveRules(notices: Notices, layers: Layer[]): Warning[] {
+  const unknown = notices.take(/Permission (\w+) rule "(.*)" matches no known tool/).map(([, kind = '', rule = '']) => {
+    const layer = layers.find(({ settings }) => [valueAt(settings, ['permissions', kind])].flat().includes(rule));
+    const place = layer ? ` in ${nameOf(layer.file)}` : '';
+    return finding('rule-ineffective', `The ${kind} rule ${rule}${place} names no known tool`, layer?.file, rule);
+  });
+  const unmatched = notices
+    .take(/Permission (\w+) rule \((.*?)\): (.*?) (is not matched by .*)/)
+    .map(([, kind, origin = '', rule, why = '']) => {
+      const file = origin.startsWith('--') || isInline.test(origin) ? undefined : origin;
+      const place = isInline.test(origin) ? nameOf(undefined) : origin;
+      const text = `The ${kind} rule ${rule} in ${place} can never match: it ${firstLine(why)}`;
+      return finding('rule-ineffective', text, file, rule);
+    });
+  return [...unknown, ...unmatched];
+}

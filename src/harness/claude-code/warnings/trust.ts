@@ -1,0 +1,44 @@
+import path from 'node:path';
+import type { Warning } from '../../../core/codes.js';
+import type { Evidence } from '../../../facts/session.js';
+import { parseSettings } from '../settings-files.js';
+import { valueAt } from './layers.js';
+import { finding, firstLine, type Notices } from './notices.js';
+
+const untrusted = (lost: string, file?: string, subject?: string): Warning =>
+  finding(
+    'untrusted-workspace',
+    `The working folder isn't trusted, so Claude Code ignored ${lost}. Set trusted: true to run as in a developer's checkout`,
+    file,
+    subject,
+  );
+
+/** What a project configures and an untrusted folder doesn't get. */
+export function findUntrusted(notices: Notices, { root, row, files }: Evidence): Warning[] {
+  const entries = notices
+    .take(/^Ignoring \d+ (\S+) entr(?:y|ies) from (.*?): this workspace has not been trusted/)
+    .flatMap(([, key = '', origins = '']) =>
+      origins.split(/,? and |, /).map((file) => {
+        const lost = valueAt(parseSettings(files[path.resolve(root, row.cwd, file)]), key.split('.'));
+        return untrusted(`${key} in ${file}${Array.isArray(lost) ? ` (${lost.join(', ')})` : ''}`, file, key);
+      }),
+    );
+  const onlyLogged = notices
+    .take(/^Dropped \d+ project-scoped (\S+) entr(?:y|ies) — workspace not yet trusted/)
+    .filter(([, key]) => entries.every(({ subject }) => subject !== key))
+    .map(([, key]) => untrusted(`the project's ${key}`, undefined, key));
+  const hooks = notices
+    .take(/^Skipping frontmatter (.*?) for (?:main-thread )?agent '(.*?)': .* not trusted/)
+    .map(([, what, agent]) => untrusted(`the ${what} of the agent ${agent}`, undefined, agent));
+  const loud = notices.rest();
+  const others = notices
+    .take(/^.*(hasTrustDialogAccepted|(workspace|folder) .*not (been |yet )?trusted)/)
+    .map(({ input }) => input)
+    .filter((text) => loud.includes(text));
+  return [
+    ...entries,
+    ...onlyLogged,
+    ...hooks,
+    ...others.map((text) => untrusted(`something: "${firstLine(text).replace(/\.? Run Claude Code .*/, '')}"`)),
+  ];
+}
