@@ -283,7 +283,7 @@ test.serial('prompts go in turn, and what the harness passes over is a warning',
   t.regex(limited.warnings.join('\n'), /No child got the brief marker LOST.*\n.*1 turn of the script not played/);
   t.regex(
     broken.warnings.join('\n'),
-    /front matter didn't parse in \$PROBE_ROOT\/home.*\nThe plugin .* failed \(path-not-found\)/,
+    /front matter of \$PROBE_ROOT\/home.* didn't parse.*\nThe plugin .* failed \(path-not-found\)/,
   );
 });
 
