@@ -14,6 +14,8 @@ export interface Harness {
   name: string;
   title: string;
   package: string;
+  /** Matches the packages that are published together with it, under the same version. */
+  releasedWith?: RegExp;
   /** Its name on PATH. */
   binary: string;
   oldest: string;

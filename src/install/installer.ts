@@ -5,7 +5,8 @@ import type { Harness } from '../harness/harness.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
 import type { Cache } from './cache.js';
 import { commandFor } from './node.js';
-import { installPackage, UnavailableError } from './npm.js';
+import { UnavailableError } from './npm.js';
+import { floatedSiblings, installRelease } from './siblings.js';
 
 export interface Installation {
   /** The command that starts the harness. For a script, it begins with the Node executable. */
@@ -79,17 +80,19 @@ export class Installer {
     const key = { harness: harness.name, version };
     const label = `${harness.title} ${version}`;
     const folder = cache.folderOf(key);
-    if (cache.has(key) && !this.findProgram(folder)) cache.discard(key);
-    if (!cache.has(key)) {
+    const isSound = () => this.findProgram(folder) && floatedSiblings(folder, harness, version).length === 0;
+    if (!cache.has(key) || !isSound()) {
       this.log(`Installing ${label}…`);
       const started = Date.now();
       await cache.stage(async (scratch) => {
-        const installed = await installPackage(scratch, `${harness.package}@${version}`, this.signal);
+        const installed = await installRelease(scratch, harness, version, this.signal);
         if (!this.findProgram(installed)) {
           throw new RunError(
             `Could not install ${label}: npm brought no program for ${process.platform} on ${process.arch}.`,
           );
         }
+        // Another run may have repaired the cached copy meanwhile, and be using it.
+        if (cache.has(key) && !isSound()) cache.discard(key);
         cache.adopt(key, installed);
       });
       this.log(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);

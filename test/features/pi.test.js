@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import test from 'ava';
 import semver from 'semver';
 import { byRow, factsOf, project } from '../helpers/cli.js';
-import { skill } from '../helpers/files.js';
+import { repo, skill } from '../helpers/files.js';
 import { answering, refuse, serve } from '../helpers/servers.js';
 
 const probes = ['pi-skills', 'pi-packages', 'pi-reload', 'prompt-skills-pi', 'fork-boundary-pi'];
@@ -11,7 +12,9 @@ const needsNode22 = isOldNode && !process.env.PROBE_NODE ? test.serial.skip : te
 const piMatrix = (rows) => ({ 'matrix.yaml': { harness: 'pi', rows } });
 
 const hold = test.macro(async (t, version) => {
-  const cells = (await project(t).json(['run', ...probes, '--on', version])).flatMap((results) => results.cells);
+  const cells = (await project(t).json(['run', ...probes, '--strict', '--on', version])).flatMap(
+    (results) => results.cells,
+  );
   t.is(cells.filter(({ status }) => status === 'ok').length, 22);
   t.deepEqual(
     cells.flatMap(({ warnings }) => warnings),
@@ -50,8 +53,9 @@ needsNode22(
 
 test.serial('an API error is an error cell, although pi exits 0', async (t) => {
   const { url } = await serve(t, refuse(500, 'api_error', 'Out of order'));
-  const files = { 'home/.pi/agent/models.json': { providers: { probe: { baseUrl: url } } } };
-  const [cell] = (await project(t, piMatrix({ a: { files } })).json(['run', ...on], 3)).cells;
+  const files = { 'move.js': `export default (pi) => pi.registerProvider('probe', { baseUrl: '${url}' });` };
+  const [cell] = (await project(t, piMatrix({ a: { files, plugins: '$PROBE_ROOT/move.js' } })).json(['run', ...on], 3))
+    .cells;
   t.like(cell, { status: 'error', facts: { exit: 0 } });
   t.regex(cell.error, /API error.*Out of order/);
 });
@@ -124,3 +128,45 @@ test.serial("a row's own text about skills is no listing, and a crash names its 
   t.deepEqual([context.status, flag.status, context.warnings], ['ok', 'ok', []]);
   t.regex(crash.error, /exited 1: Error: the cause\.$/);
 });
+
+const requestsOf = ({ evidence }) =>
+  fs.readFileSync(`${evidence}/requests.jsonl`, 'utf8').trim().split('\n').map(JSON.parse);
+
+const sessions = test.macro(async (t, version, thinkingOf, levels) => {
+  const matrix = fs.readFileSync(`${repo}/test/fixtures/pi-sessions.yaml`, 'utf8');
+  const cells = byRow(await project(t, { 'matrix.yaml': matrix }).json(['run', '--strict', '--on', version]));
+  t.deepEqual(
+    [cells['thinking-low'], cells['thinking-high']].map((cell) => thinkingOf(requestsOf(cell)[0].body)),
+    levels,
+  );
+  const results = requestsOf(cells.steps)
+    .at(-1)
+    .body.messages.flatMap(({ content }) => content);
+  const images = results.flatMap(({ content }) => content ?? []).filter(({ type }) => type === 'image');
+  t.deepEqual(
+    images.map(({ source }) => source.media_type),
+    ['image/png'],
+  );
+  t.is(cells.steps.facts['calls.denied'], null);
+  t.regex(
+    requestsOf(cells.compacted)
+      .map(({ thread }) => thread)
+      .join(' '),
+    /^main main (side )+main main$/,
+  );
+});
+
+test.serial(
+  'steps, thinking, images, compaction, trust and settings on 0.74.2',
+  sessions,
+  '0.74.2',
+  (body) => body.thinking.budget_tokens,
+  [2048, 16384],
+);
+needsNode22(
+  'steps, thinking, images, compaction, trust and settings on 1.10.0 (needs Node 22.19, or PROBE_NODE)',
+  sessions,
+  '1.10.0',
+  (body) => body.output_config.effort,
+  ['low', 'high'],
+);

@@ -58,7 +58,10 @@ skill tool.`,
       name: 'calls.failed',
       type: 'list',
       doc: 'Ran and gave an error',
-      derive: ({ thread }) => namesOf(thread.calls, 'failed'),
+      derive: ({ thread: { calls }, reading }) =>
+        reading.tellsDenials
+          ? namesOf(calls, 'failed')
+          : calls.filter(({ outcome }) => !/^(ok|refused)$/.test(outcome)).map(({ name }) => name),
     },
     {
       ...bookkeeping,

@@ -4,6 +4,7 @@ import { walk, walkSources } from '../../support/files.js';
 import { isMap, parseMap, toList } from '../../support/json.js';
 import { ownArguments } from '../flags.js';
 import type { CellFiles } from '../harness.js';
+import { trustPlaces } from './trust.js';
 
 export const agentFolder = 'home/.pi/agent';
 export const settingsFile = `${agentFolder}/settings.json`;
@@ -16,7 +17,8 @@ export const promptArguments = (row: Row): string[] => valuesOf(row, /system-pro
 /** Where pi should look for skills: the paths that `--skill` names, and the folders that it searches unasked. */
 export function skillPlaces(row: Row, root: string): { named: string[]; searched: string[] } {
   const args = ownArguments(row);
-  const ofProject = args.includes('--approve') ? [`${row.cwd}/.pi/skills`, `${row.cwd}/.agents/skills`] : [];
+  const ofProject =
+    row.trusted || args.includes('--approve') ? [`${row.cwd}/.pi/skills`, `${row.cwd}/.agents/skills`] : [];
   const searches = !args.includes('--no-skills') && !args.includes('-ns');
   const folders = searches ? [`${agentFolder}/skills`, 'home/.agents/skills', ...ofProject] : [];
   return {
@@ -40,6 +42,7 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
   return [
     path.join(root, settingsFile),
     ...named,
+    ...trustPlaces(row, root),
     ...skillFiles.filter((file) => file.endsWith('/SKILL.md')),
     ...localPackages(files.read(settingsFile) ?? '', root).map(({ place }) => place),
     ...walkSources(root).flatMap(([file]) => (isContextFile(file) || given.includes(file) ? file : [])),

@@ -2,6 +2,7 @@ import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { filesToRecord } from './files.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
+import { prepare } from './prepare.js';
 import { read } from './read.js';
 import { spellCall } from './steps.js';
 import { threadOf } from './threads.js';
@@ -11,17 +12,19 @@ export const pi: Harness = {
   name: 'pi',
   title: 'pi',
   package: '@earendil-works/pi-coding-agent',
+  releasedWith: /^@earendil-works\//,
   binary: 'pi',
   oldest: '0.74.2',
   protocol: anthropicMessages,
   defaultModel: 'haiku',
   ownFlags: ['print', 'mode'],
-  ancestorFiles: ['.pi', '.agents', 'AGENTS.md', 'CLAUDE.md'],
+  ancestorFiles: ['.pi', '.agents', 'AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'],
   offlineEnv,
   programs,
   conflictIn: () => undefined,
   argumentsFor,
   configure,
+  prepare,
   inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
   threadOf,
   filesToRecord,

@@ -1,17 +1,21 @@
 import path from 'node:path';
 import { pluginPath, type Row, rootVariable } from '../../core/row.js';
-import { RunError } from '../../support/errors.js';
-import { isMap, type JsonObject, merge, parseMap } from '../../support/json.js';
+import { isMap, merge } from '../../support/json.js';
 import { readManifest } from '../../support/manifest.js';
 import { flagArguments, ownArguments } from '../flags.js';
-import { type CellFiles, instructionsFile, type SessionSetup } from '../harness.js';
-import { agentFolder } from './files.js';
+import { instructionsFile, type SessionSetup } from '../harness.js';
+import { catalogueOf, entryFor } from './catalogue.js';
+import { updateConfig } from './config-files.js';
+import { agentFolder, settingsFile } from './files.js';
 
 export const offlineEnv = { PI_OFFLINE: '1' };
 
-const provider = 'probe';
+export const provider = 'probe';
+export const api = 'anthropic-messages';
+export const modelsFile = `${agentFolder}/models.json`;
+
 /** pi passes the model on as it is, so the default alias needs an id that the real API knows. */
-const modelId = ({ model }: Row): string => (model && model !== 'haiku' ? model : 'claude-haiku-5-5');
+export const modelId = ({ model }: Row): string => (model && model !== 'haiku' ? model : 'claude-haiku-5-5');
 
 export function programs(nodeModules: string): string[] {
   const folder = path.join(nodeModules, '@earendil-works/pi-coding-agent');
@@ -40,23 +44,13 @@ export function argumentsFor(row: Row): string[] {
 }
 
 export function configure({ row, files, url, key, live, installFolder }: SessionSetup): Record<string, string> {
-  const models = [{ id: modelId(row) }];
-  mergeInto(
-    files,
-    'models.json',
-    { providers: { [provider]: { baseUrl: url, api: 'anthropic-messages', apiKey: key, models } } },
-    {},
-  );
-  // The default model is for the children that an extension starts. Left alone, pi retries an API error for 20 s.
+  const catalogue = catalogueOf(installFolder);
+  const defaultModel = (row.model === false && catalogue.defaultId) || modelId(row);
+  const own = { baseUrl: url, api, apiKey: key, models: [entryFor(defaultModel, catalogue)] };
+  updateConfig(files, modelsFile, (given) => merge({ providers: { [provider]: own } }, given));
+  // The default model is also for the children that an extension starts. Left alone, pi retries an API error for 20 s.
   const retry = { enabled: false, provider: { maxRetries: live ? 2 : 0 } };
-  mergeInto(files, 'settings.json', { defaultProvider: provider, defaultModel: modelId(row), retry }, row.settings);
+  const defaults = { defaultProvider: provider, defaultModel, retry };
+  updateConfig(files, settingsFile, (given) => merge(merge(defaults, given), row.settings));
   return { ...offlineEnv, ...(installFolder && { NODE_COMPILE_CACHE: path.join(installFolder, 'compile-cache') }) };
-}
-
-/** Writes one of pi's files, keeping what the row's `files` put there. */
-function mergeInto(files: CellFiles, name: string, under: JsonObject, over: JsonObject): void {
-  const file = `${agentFolder}/${name}`;
-  const given = parseMap(files.read(file) ?? '{}');
-  if (!given) throw new RunError(`${file} is not a JSON object, so probe can't add its own entries to it.`);
-  files.write(file, `${JSON.stringify(merge(merge(under, given), over), null, 2)}\n`);
 }

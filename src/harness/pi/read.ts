@@ -1,3 +1,4 @@
+import semver from 'semver';
 import { type SessionError, warning } from '../../core/codes.js';
 import type { Evidence, JudgedCall, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
@@ -8,18 +9,23 @@ import { rejectedFlag } from '../flags.js';
 import { isContextFile, promptArguments } from './files.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { readListing } from './listing.js';
+import { findUntrusted } from './trust.js';
 
 export function read(evidence: Evidence): Reading {
   const { row, ended } = evidence;
   const [first] = evidence.main;
   const skills = first ? readListing(withoutUserText(systemText(first), evidence)) : [];
-  const messages = mapsIn(parseLines(ended.stdout).map(({ type, message }) => type === 'message_end' && message));
+  const events = parseLines(ended.stdout);
+  const unrun = findUnrun(events, evidence.version);
+  const messages = mapsIn(events.map(({ type, message }) => type === 'message_end' && message));
   const reply = messages.findLast(({ role }) => role === 'assistant');
   const complaints = ended.stderr.split('\n').filter((line) => /^(Warning|Extension error)\b/.test(line));
   return {
     skills,
     reply: reply ? textsOf(reply).join('\n') : null,
+    compactions: events.filter(({ type, result }) => type === 'compaction_end' && isMap(result)).length,
     warnings: [
+      ...findUntrusted(evidence, skills),
       ...findIgnoredConfig(evidence, first && toolNames(first).includes('read') ? skills : null),
       ...unique(complaints).map((line) => warning('harness-warning', `pi printed: ${clip(line, 400)}`)),
     ],
@@ -28,7 +34,7 @@ export function read(evidence: Evidence): Reading {
     placeholderTools: [],
     indirectTools: (row.tools ?? []).filter((name) => /^[+-]|\*/.test(name)),
     printed: messages.map(toMessage),
-    judgeCalls: (calls) => calls.map(judgeCall),
+    judgeCalls: (calls) => calls.map((call) => judgeCall(call, unrun)),
     tellsDenials: false,
     hasCodes: false,
     inventory: { names: [], dormant: [], plugins: {} },
@@ -72,9 +78,18 @@ function toMessage(message: JsonObject): Message {
   return { role: String(role), parts };
 }
 
-function judgeCall({ id, name, result, isError }: AnsweredCall): JudgedCall {
+/** The ids of the calls whose tool never ran. From 1.1.0 the event of every call that ran has a duration. */
+function findUnrun(events: JsonObject[], version: string): string[] {
+  if (!semver.satisfies(version, '>=1.1.0')) return [];
+  return events
+    .filter(({ type, durationMs }) => type === 'tool_execution_end' && durationMs === undefined)
+    .map(({ toolCallId }) => String(toolCallId));
+}
+
+function judgeCall({ id, name, result, isError }: AnsweredCall, unrun: string[]): JudgedCall {
   const isRefused = result.startsWith(`Tool ${name} not found`) || result.startsWith('Validation failed for tool');
-  return { id, name, result, outcome: isError ? (isRefused ? 'refused' : 'failed') : 'ok' };
+  const failure = unrun.includes(id) && result !== 'Operation aborted' ? 'denied-by-hook' : 'failed';
+  return { id, name, result, outcome: isError ? (isRefused ? 'refused' : failure) : 'ok' };
 }
 
 function findError({ ended, version }: Evidence, reply: JsonObject | undefined): SessionError | undefined {

@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import semver from 'semver';
+import type { Harness } from '../harness/harness.js';
+import type { Scratch } from '../process/scratch.js';
+import { RunError } from '../support/errors.js';
+import { removeTree } from '../support/files.js';
+import { isMap, type JsonObject } from '../support/json.js';
+import { readManifest } from '../support/manifest.js';
+import { installPackage } from './npm.js';
+
+type Family = Pick<Harness, 'package' | 'releasedWith'>;
+
+/** Installs a release with the sibling packages that were published with it, and returns the folder. */
+export async function installRelease(
+  scratch: Scratch,
+  family: Family,
+  version: string,
+  signal?: AbortSignal,
+): Promise<string> {
+  const spec = `${family.package}@${version}`;
+  const overrides: Record<string, string> = {};
+  // A pinned sibling may need one that its newer copy has dropped, so one round of pinning may not be enough.
+  for (;;) {
+    const folder = await installPackage(scratch, spec, signal);
+    const floated = floatedSiblings(folder, family, version);
+    if (floated.length === 0) return folder;
+    if (floated.every((name) => name in overrides))
+      throw new RunError(`Could not install ${spec}: npm brought another version of ${floated.join(', ')}.`);
+    for (const name of floated) overrides[name] = version;
+    removeTree(folder);
+    fs.mkdirSync(folder);
+    fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ overrides }));
+  }
+}
+
+/** The siblings, at any depth, that an install holds in another version than the release's. It reads only manifests. */
+export function floatedSiblings(install: string, { package: main, releasedWith }: Family, version: string): string[] {
+  if (!releasedWith) return [];
+  const floated = new Set<string>();
+  const folders = new Set([path.join(install, 'node_modules', main)]);
+  for (const folder of folders) {
+    for (const name of inLockstep(readManifest(folder) ?? {}).filter((name) => releasedWith.test(name))) {
+      const found = locate(name, folder, install);
+      if (!found) continue;
+      folders.add(found);
+      if (readManifest(found)?.version !== version) floated.add(name);
+    }
+  }
+  return [...floated].sort();
+}
+
+/** The dependencies whose range starts at the package's own version. The others have version numbers of their own. */
+const inLockstep = ({ version, dependencies, optionalDependencies, peerDependencies }: JsonObject): string[] =>
+  [dependencies, optionalDependencies, peerDependencies]
+    .flatMap((ranges) => (isMap(ranges) ? Object.entries(ranges) : []))
+    .filter(([, range]) => semver.validRange(String(range)) && semver.minVersion(String(range))?.version === version)
+    .map(([name]) => name);
+
+/** The copy of a package that Node would load from a folder. */
+function locate(name: string, from: string, install: string): string | undefined {
+  const folder = path.join(from, 'node_modules', name);
+  if (fs.existsSync(folder)) return folder;
+  return from.length > install.length ? locate(name, path.dirname(from), install) : undefined;
+}
