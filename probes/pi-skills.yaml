@@ -62,4 +62,5 @@ rows:
     tools: []
     plugins: [../plugins/workspace-gate]
     prompt: /skill:probe-alpha What is the probe word?
-    expect: {skills.offered: [], calls.ok: [], markers.ZEBRA-4471: 1}
+    expect: {skills.offered: [], markers.ZEBRA-4471: 1}
+    expectLive: {calls.ok: []}
