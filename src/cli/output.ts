@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { type Block, oneLine, printable } from '../report/blocks.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
-import { codeOf, messageOf, RunError } from '../support/errors.js';
+import { messageOf, RunError } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
 import type { Options } from './options.js';
 
@@ -33,8 +33,8 @@ export function printText(text: string): void {
   lastWrite = new Promise((resolve) => stdout.write(text, resolve));
 }
 
-/** Whether stdout took what was printed last, or its reader left on purpose. */
-export const wasPrinted = (): Promise<boolean> => lastWrite.then((error) => !error || codeOf(error) === 'EPIPE');
+/** Whether stdout took what was printed last. A closed pipe didn't. */
+export const wasPrinted = (): Promise<boolean> => lastWrite.then((error) => !error);
 
 export const printMarkdown = (text: string): void => printText(defused(text));
 

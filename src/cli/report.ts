@@ -33,7 +33,7 @@ const report: Action = async ([name], { format: named, json, out, results, live,
   if (out !== undefined) await writeOut(out, text);
   else (format === 'md' ? printMarkdown : printText)(text);
   addStepSummary(() => reportBlocks(grid, { logs: false }));
-  for (const problem of opened.problems) tell(`probe: ${problem} \`probe run --resume\` replaces it.`);
+  for (const problem of opened.problems) tell(`probe: ${problem}`);
   return opened.problems.length > 0 ? exit.error : exit.ok;
 };
 

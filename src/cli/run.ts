@@ -46,6 +46,12 @@ const run: Action = async (names, options, signal) => {
     if (!options.json) printBlocks(runBlocks(grid));
     addStepSummary(() => reportBlocks(grid, { logs: false }));
     if (options.strict) unexpected.push(...describeUnexpected(runner.matrix, outcome.results));
+    const { cells } = outcome.results;
+    if (cells.length > 0 && cells.every(({ status }) => status === 'skipped')) {
+      const message = `Warning: every row of ${runner.matrix.name} is skipped by its requires, so nothing was checked.`;
+      if (options.strict && !shard) unexpected.push(message);
+      else tell(`probe: ${message}`);
+    }
     all.push(outcome.results);
     problems.push(...outcome.problems);
   }

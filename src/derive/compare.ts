@@ -46,7 +46,8 @@ function deferralIn({ fact }: FactChange, before: Observation, after: Observatio
 /** What changed in one row between two versions: its facts, then its verdict. */
 export function compareCells(before: Cell, after: Cell, selected: Selector): Change[] {
   const changes = changedFacts(before, after, selected);
-  if (before.status !== after.status && haveComparableVerdicts(before, after)) {
+  const isSteady = !before.repeat?.varied[verdict] && !after.repeat?.varied[verdict];
+  if (before.status !== after.status && isSteady && turnOnComparableFacts(before, after)) {
     changes.push({ fact: verdict, before: before.status, after: after.status });
   }
   return changes.map(({ fact, ...values }) => ({
@@ -58,12 +59,11 @@ export function compareCells(before: Cell, after: Cell, selected: Selector): Cha
   }));
 }
 
-/** A verdict says nothing of a release if it varied, or if it turns on a fact that the other side didn't collect. */
-function haveComparableVerdicts(a: Cell, b: Cell): boolean {
-  if (a.repeat?.varied[verdict] || b.repeat?.varied[verdict]) return false;
+/** Two verdicts say nothing of a release if they turn on a fact that one side didn't collect. */
+export function turnOnComparableFacts(a: Cell, b: Cell): boolean {
   const failed = [...a.failures, ...b.failures].map(({ fact }) => fact);
   const lacksSource = (cell: Cell, fact: string) => catalogue.absenceIn(cell, fact) === 'unsupported';
   const isAlike = (fact: string) =>
     catalogue.revisionIn(a, fact) === catalogue.revisionIn(b, fact) && lacksSource(a, fact) === lacksSource(b, fact);
-  return !hasFacts(a) || !hasFacts(b) || failed.some(isAlike);
+  return !hasFacts(a) || !hasFacts(b) || failed.length === 0 || failed.some(isAlike);
 }

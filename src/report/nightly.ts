@@ -1,57 +1,104 @@
 import type { Mode } from '../core/cell.js';
-import { installAttempts, type Night } from '../investigate/nightly.js';
+import { installAttempts, type Night } from '../investigate/nightly/night.js';
 import type { Matrix } from '../matrix/matrix.js';
-import { unique } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
-import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
 import { changeBlocks } from './changes.js';
+import { formatFailure } from './values.js';
+
+const causes = {
+  baseline: 'It fails on the first baseline.',
+  edit: 'An edit to the matrix, or to a file that it loads, did this, and not a release.',
+  machine: 'It now fails on the release before too, so something on this machine changed, and not a release.',
+};
 
 /** A summary that is fit to be the body of an issue. */
 export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night): Block[] {
-  const { checked, changes, broken, skipped, warnings, stopped, standing, baseline } = night;
-  const { title } = matrix.harness;
-  const isFirst = baseline !== null && checked[0] === baseline;
-  const compared = checked.filter((version) => !isFirst || version !== baseline);
-  const story = [
-    baseline &&
-      (isFirst
-        ? `Recorded a baseline on ${title} ${baseline}.`
-        : `The matrix was edited, so its baseline was run again on ${baseline}.`),
-    compared.length > 0 &&
-      `Checked ${plural(compared.length, `${title} release`)}, each against the one before: ${compared.join(', ')}.`,
-    checked.length + skipped.length === 0 && !stopped && `No ${title} release is newer than ${night.position}.`,
-    `Mode: ${mode}.`,
-  ];
-  const unchanged = [
-    standing.failing.length > 0 && `Rows that fail their expectations: ${standing.failing.join(', ')}.`,
-    standing.broken.length > 0 && `Rows that still can't run: ${standing.broken.join(', ')}.`,
-  ];
+  const { checked, changes, failing, broken, mended, skipped, unchecked, warnings, stopped, notes } = night;
+  const at = ({ row, version }: { row: string; version: string }) => `row ${row} on ${version}`;
   return [
-    heading(`${matrix.name}: ${headline(night, matrix, compared)}`, 1),
-    paragraph(story.filter(Boolean).join(' ')),
+    heading(`${matrix.name}: ${headline(night, matrix)}`, 1),
+    paragraph([...story(matrix, night), `Mode: ${mode}.`].join(' ')),
     ...(stopped ? [paragraph(`Stopped early; the next run starts here again. ${stopped}`, 'bad')] : []),
-    ...changeBlocks(changes, matrix.rows.length, checked),
-    ...section(
-      "Rows that can't run",
-      list(broken.map(({ row, version, error }) => line(`row ${row} on ${version}: ${error}`, 'bad'))),
+    ...unchecked.map((version) =>
+      paragraph(
+        `Every row's requires leaves out ${version}, so nothing was checked. Widen a range; until then nightly stays silent.`,
+        'bad',
+      ),
     ),
+    ...notes.map((note) => paragraph(note, 'warn')),
+    ...section(
+      'Rows that newly fail',
+      list(
+        failing.map((item) =>
+          line(`${at(item)}: ${item.failures.map(formatFailure).join('; ')}. ${causes[item.cause]}`, 'bad'),
+        ),
+      ),
+    ),
+    ...changeBlocks(changes, matrix.rows.length, checked),
+    ...section("Rows that can't run", list(broken.map((item) => line(`${at(item)}: ${item.error}`, 'bad')))),
+    ...section('Rows that run again', list(mended.map((item) => line(at(item), 'good')))),
     ...section(
       `Skipped after ${installAttempts} failed installs`,
       list(skipped.map(({ version, error }) => line(`${version}: ${error}`, 'bad'))),
     ),
-    ...section(
-      'New warnings',
-      list(warnings.map(({ row, version, warning }) => line(`row ${row} on ${version}: ${warning}`, 'warn'))),
-    ),
-    ...list(unchanged.flatMap((text) => (text ? line(text, 'warn') : []))),
+    ...section('Unstable: seen once, and not when both releases ran again', list(unstableLines(night))),
+    ...section('New warnings', list(warnings.map((item) => line(`${at(item)}: ${item.warning}`, 'warn')))),
+    ...list(standingLines(matrix, night)),
   ];
 }
 
-function headline(night: Night, { harness, rows }: Matrix, compared: string[]): string {
-  const { changes, broken, skipped, stopped, standing, baseline } = night;
+const isFirst = ({ baseline, checked, unchecked }: Night): boolean =>
+  baseline !== null && (checked[0] ?? unchecked[0]) === baseline;
+
+/** The releases that were compared with the one before. */
+const comparedIn = (night: Night): string[] =>
+  night.checked.filter((version) => !isFirst(night) || version !== night.baseline);
+
+function story({ harness: { title }, rows }: Matrix, night: Night): string[] {
+  const { checked, skipped, stopped, baseline, position, standing } = night;
+  const compared = comparedIn(night);
+  return [
+    baseline !== null &&
+      (isFirst(night)
+        ? `Recorded a baseline on ${title} ${baseline}.`
+        : `The matrix was edited, so its baseline was run again on ${baseline}.`),
+    compared.length > 0 &&
+      `Checked ${plural(compared.length, `${title} release`)}, each against the one before: ${compared.join(', ')}.`,
+    checked.length + skipped.length === 0 &&
+      !stopped &&
+      standing.skipped.length < rows.length &&
+      `No ${title} release is newer than ${position}.`,
+  ].filter((text) => text !== false);
+}
+
+const unstableLines = ({ unstable }: Night): Line[] =>
+  [...groupBy(unstable, ({ row, version }) => `row ${row} on ${version}`)].map(([where, items]) =>
+    line(`${where}: ${unique(items.map(({ fact }) => fact)).join(', ')}`, 'warn'),
+  );
+
+const standingLines = ({ rows }: Matrix, { standing: { failing, broken, skipped }, unchecked }: Night): Line[] =>
+  [
+    failing.length > 0 && `Rows that fail their expectations: ${failing.join(', ')}.`,
+    broken.length > 0 && `Rows that still can't run: ${broken.join(', ')}.`,
+    skipped.length === rows.length &&
+      unchecked.length === 0 &&
+      'Every row is still skipped by its requires, so nothing is checked.',
+  ].flatMap((text) => (text ? line(text, 'warn') : []));
+
+function headline(night: Night, { harness, rows }: Matrix): string {
+  const { changes, failing, broken, skipped, unstable, stopped, standing, baseline } = night;
   if (changes.length > 0) return `changed in ${harness.title} ${unique(changes.map(({ to }) => to)).join(', ')}`;
+  if (failing.length > 0) {
+    const when = failing.some(({ cause }) => cause === 'edit') ? ' after an edit' : '';
+    return `${plural(failing.length, 'row')} ${failing.length === 1 ? 'fails' : 'fail'}${when}`;
+  }
   if (broken.length > 0) return `${plural(broken.length, 'row')} can't run`;
   if (stopped || skipped.length > 0) return 'a release could not be checked';
-  if (compared.length > 0) return standing.broken.length < rows.length ? 'nothing changed' : 'still no row can run';
+  if (standing.skipped.length === rows.length) return 'nothing was checked';
+  if (unstable.length > 0) return 'no change, but some facts are unstable';
+  if (comparedIn(night).length > 0)
+    return standing.broken.length < rows.length ? 'nothing changed' : 'still no row can run';
   return baseline ? 'baseline recorded' : 'no new release';
 }

@@ -2,10 +2,12 @@ import path from 'node:path';
 import semver from 'semver';
 import * as z from 'zod';
 import type { Observation, Status } from '../core/cell.js';
+import type { Failure } from '../core/fact.js';
 import type { Change } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
+import { isMap } from '../support/json.js';
 import { readStored, type Shapes, unlessCorrupt, writeStored } from './format.js';
 import { observationShape, toTracked, valueShape } from './observation-format.js';
 import type { ResultStore } from './result-store.js';
@@ -15,8 +17,15 @@ import { schema1Cell } from './schema-1.js';
 export interface Findings {
   checked: string[];
   changes: Change[];
-  /** Rows that newly can't run. */
+  /** Rows that newly fail where no release is the cause. */
+  failing: { row: string; version: string; cause: 'baseline' | 'edit' | 'machine'; failures: Failure[] }[];
+  /** Differences that a second run of both sides didn't show, and facts that began to vary between repeats. */
+  unstable: { row: string; fact: string; version: string }[];
+  /** Rows that newly can't run, and those that can again. */
   broken: { row: string; version: string; error: string }[];
+  mended: { row: string; version: string }[];
+  /** The release from which on every row is skipped. */
+  unchecked: string[];
   /** Releases given up on. */
   skipped: { version: string; error: string }[];
   /** Those that a row didn't have on the release before. */
@@ -28,10 +37,12 @@ export interface RowState {
   cell: Observation;
   /** Its verdict by the matrix of the last run. */
   status: Status;
+  /** The facts that it failed on. */
+  failed?: string[];
   isBroken: boolean;
   /** While it is broken: the last release on which it ran, through edits too. */
   goodOn?: string;
-  /** For each fact that varied in `cell`: its last steady value, and the release that had it. */
+  /** For each fact that varied or was unstable in `cell`: its last steady value, and the release that had it. */
   steady?: Record<string, Pick<Change, 'from' | 'before'>>;
 }
 
@@ -44,6 +55,8 @@ export interface NightlyState {
   /** The newest release that ran. An edited matrix is run on it again. */
   baseline: string;
   rows: RowState[];
+  /** Set while every row is skipped. */
+  isIdle?: boolean;
   /** Of the release that the last run stopped at. */
   failedInstalls: { version: string; count: number } | null;
   /** Kept until a summary has been given, so that a run that is killed loses no alert. */
@@ -65,17 +78,32 @@ const findingsShape = z.object({
       deferred: z.array(text).optional(),
     }),
   ),
+  failing: z
+    .array(
+      z.object({
+        row: text,
+        version: text,
+        cause: z.enum(['baseline', 'edit', 'machine']),
+        failures: z.array(z.custom<Failure>(isMap)),
+      }),
+    )
+    .default([]),
+  unstable: z.array(z.object({ row: text, fact: text, version: text })).default([]),
+  mended: z.array(z.object({ row: text, version: text })).default([]),
+  unchecked: z.array(text).default([]),
   broken: z.array(z.object({ row: text, version: text, error: text })),
   skipped: z.array(z.object({ version: text, error: text })),
   warnings: z.array(z.object({ row: text, version: text, warning: text })),
 });
 const rowFields = {
+  failed: z.array(text).optional(),
   isBroken: z.boolean(),
   goodOn: text.optional(),
   steady: z.record(text, z.object({ from: text, before: valueShape })).optional(),
 };
 const stateFields = {
   matrixFile: text.optional(),
+  isIdle: z.boolean().optional(),
   position: release,
   baseline: release,
   failedInstalls: z.object({ version: text, count: z.number() }).nullable(),
@@ -125,17 +153,19 @@ export class StateFile {
     );
   }
 
-  write({ harness, position, baseline, failedInstalls, unreported, rows }: NightlyState): Promise<void> {
+  write({ harness, position, baseline, isIdle, failedInstalls, unreported, rows }: NightlyState): Promise<void> {
     const { store, matrix } = this;
     return writeStored(store.place(this.name), {
       harness,
       matrixFile: path.relative(store.root, matrix.file),
       position,
       baseline,
+      isIdle,
       failedInstalls,
       unreported,
-      rows: rows.map(({ cell, status, isBroken, goodOn, steady }) => ({
+      rows: rows.map(({ cell, status, failed, isBroken, goodOn, steady }) => ({
         status,
+        failed,
         isBroken,
         goodOn,
         steady,

@@ -27,6 +27,9 @@ export interface Opened {
   problems: string[];
 }
 
+const resumeAdvice = '`probe run --resume` replaces it.';
+const deleteAdvice = 'Delete it: nightly keeps what it needs in its state, and `probe run` can make that cell again.';
+
 /** A matrix's stored cells: what `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
 export function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
   const stores = [undefined, 'nightly' as const].map(
@@ -40,7 +43,7 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
         (store) =>
           unlessCorrupt(
             () => openCell(store, matrix, row, version),
-            (message) => problems.push(message),
+            (message) => problems.push(`${message} ${store.key.kind ? deleteAdvice : resumeAdvice}`),
           ) ?? [],
       );
       const current = copies.filter((cell) => !isOutOfDate(cell));
@@ -51,8 +54,7 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
 
   const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
   const cells = versions.flatMap(cellsOn);
-  if (cells.length === 0 && problems.length > 0)
-    throw new RunError(`${unique(problems).join('\n')}\n\`probe run\` replaces corrupt cells.`);
+  if (cells.length === 0 && problems.length > 0) throw new RunError(unique(problems).join('\n'));
   if (cells.length === 0) {
     throw new UsageError(
       `No ${mode} results of ${matrix.name}${matrix.rows.length === 1 ? `, row ${matrix.rows[0]?.id},` : ''} are stored in ${results}. \`probe run${mode === 'live' ? ' --live' : ''}\` makes them.`,

@@ -47,7 +47,13 @@ export class ResultStore {
       return !file || (unlessCorrupt(() => readTracked(file))?.harness ?? harness) === harness;
     };
     return listFolder(this.folder)
-      .filter((name) => name !== 'shards' && statOf(path.join(this.folder, name))?.isDirectory() && isOfHarness(name))
+      .filter(
+        (name) =>
+          name !== 'shards' &&
+          name !== '.lock' &&
+          statOf(path.join(this.folder, name))?.isDirectory() &&
+          isOfHarness(name),
+      )
       .sort(compareVersions);
   }
 

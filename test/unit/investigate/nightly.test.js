@@ -1,18 +1,19 @@
 import test from 'ava';
 import { judge } from '#src/derive/judge.js';
-import { checkReleases, noFindings } from '#src/investigate/nightly.js';
+import { noFindings } from '#src/investigate/nightly/night.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
+import { nightOf } from '../../helpers/nights.js';
 
 /**
  * Nights over releases whose `log.sent` is given by `history`. A text there is the fault of an error cell, a map a
- * cell's fields, and a list one of these for each run.
+ * cell's fields, and a list one of these for each run, of which the last stays.
  */
 function nights(history, row = {}) {
   const world = { matrix: matrixOf({ rows: { a: { expect: { 'log.sent': { min: 0 } }, ...row } } }), ran: [] };
   const run = async (_rows, version) => {
     world.ran.push(version);
     const given = history[version.split('.')[2]];
-    const value = Array.isArray(given) ? given.shift() : given;
+    const value = Array.isArray(given) ? (given.length > 1 ? given.shift() : given[0]) : given;
     const { matrix } = world;
     const judged = (fields) => [judge(matrix, matrix.rows[0], cellOf({ version, ...fields }, matrix), 'scripted')];
     if (typeof value === 'object') return judged(value);
@@ -22,12 +23,13 @@ function nights(history, row = {}) {
   world.upTo = async (newest, { told = true } = {}) => {
     const releases = history.slice(0, newest + 1).map((_value, index) => `1.0.${index}`);
     const save = async (state) => Object.assign(world, { state: JSON.parse(JSON.stringify(state)) });
-    const night = await checkReleases({
+    const night = await nightOf({
       matrix: world.matrix,
       mode: 'scripted',
       releases,
       state: world.state,
       run,
+      rerun: run,
       recall: () => undefined,
       save,
     });
@@ -45,7 +47,8 @@ test('a baseline, then each release against the one before, then nothing', async
   t.deepEqual(night.steps, ['log.sent 1.0.2 1.0.3', 'log.sent 1.0.3 1.0.4']);
   t.deepEqual((await world.upTo(4)).steps, []);
   t.deepEqual((await world.upTo(2)).checked, []);
-  t.is(world.ran.length, 4);
+  t.is(new Set(world.ran).size, 4);
+  t.is(world.ran.length, 4 + 2 * 2);
 });
 
 test('a changed verdict alerts once', async (t) => {
@@ -94,7 +97,7 @@ test('findings that were never told are told by the next run', async (t) => {
   await world.upTo(0);
   await world.upTo(1, { told: false });
   t.deepEqual((await world.upTo(1)).steps, ['log.sent 1.0.0 1.0.1']);
-  t.is(world.ran.length, 2);
+  t.is(world.ran.length, 2 + 2);
 });
 
 test('mending a broken row shows what the releases that it missed have changed', async (t) => {
@@ -123,8 +126,8 @@ test('a change that passes through unsteady releases is told once it is steady',
   const unsteady = { facts: { 'log.sent': -1 }, runs: { count: 2, values: { 'log.sent': [1, -1] } } };
   const world = nights([1, unsteady, 1, unsteady, unsteady, -1]);
   await world.upTo(0);
-  t.deepEqual((await world.upTo(4)).steps, []);
-  t.deepEqual((await world.upTo(5)).steps, ['log.sent 1.0.2 1.0.5', 'verdict 1.0.2 1.0.5']);
+  t.deepEqual((await world.upTo(4)).steps, ['verdict 1.0.0 1.0.1', 'verdict 1.0.1 1.0.2', 'verdict 1.0.2 1.0.3']);
+  t.deepEqual((await world.upTo(5)).steps, ['log.sent 1.0.2 1.0.5']);
 });
 
 test('an edit whose baseline no longer installs falls back to the release before', async (t) => {
@@ -143,4 +146,68 @@ test('a new warning is told once, and is no change', async (t) => {
   await world.upTo(0);
   const night = await world.upTo(2);
   t.deepEqual([night.warnings, night.steps], [[{ row: 'a', version: '1.0.1', warning: 'Dropped.' }], []]);
+});
+
+test('a row that fails on the first baseline, or after an edit, is reported once', async (t) => {
+  const history = [-1];
+  const world = nights(history);
+  t.like(await world.upTo(0), { failing: [{ row: 'a', cause: 'baseline' }], standing: { failing: [] } });
+  t.like(await world.upTo(0), { failing: [], standing: { failing: ['a'] } });
+
+  const edit = (row) => {
+    world.matrix = matrixOf({ rows: { a: row } });
+    return world.upTo(0);
+  };
+  t.deepEqual((await edit({ expect: { 'log.sent': -1 } })).failing, []);
+  t.like(await edit({ expect: { 'log.sent': 7 } }), { failing: [{ cause: 'edit' }], baseline: null });
+  t.deepEqual((await edit({ tools: [], expect: { 'log.sent': 7 } })).failing, []);
+  t.deepEqual((await edit({ tools: [], expect: { 'log.sent': -1 } })).failing, []);
+  history[0] = 3;
+  t.like(await edit({ expect: { 'log.sent': -1 } }), { failing: [{ cause: 'edit' }], changes: [] });
+});
+
+test('a difference that a second run of either side does not show is unstable, and no change', async (t) => {
+  for (const history of [
+    [1, [-1, 1], 1],
+    [[5, 1], 1, 1],
+  ]) {
+    const world = nights(history);
+    await world.upTo(0);
+    const night = await world.upTo(2);
+    t.like(night, { changes: [], failing: [], unstable: [{ row: 'a', fact: 'log.sent', version: '1.0.1' }] });
+    t.like(await world.upTo(2), { failing: [], standing: { failing: [] } });
+  }
+});
+
+test('a row that newly fails on the release before too is put down to the machine', async (t) => {
+  const world = nights([[1, -1], -1]);
+  await world.upTo(0);
+  t.like(await world.upTo(1), { changes: [], failing: [{ cause: 'machine' }] });
+});
+
+test('a row that goes from always passing to failing twice in three has changed', async (t) => {
+  const runs = (...values) => ({
+    facts: { 'log.sent': values[0] },
+    runs: { count: 3, values: { 'log.sent': values } },
+  });
+  const world = nights([1, [runs(-1, 1, -1), 1], [runs(-1, 1, 1), 1]]);
+  await world.upTo(0);
+  t.deepEqual((await world.upTo(1)).steps, ['verdict 1.0.0 1.0.1']);
+  const once = nights([1, [runs(-1, 1, 1), 1]]);
+  await once.upTo(0);
+  t.like(await once.upTo(1), { steps: [], standing: { failing: [] } });
+});
+
+test('a broken row is tried again on later nights, with no new release', async (t) => {
+  const world = nights([1, ['session', 'session', 'session', 2]]);
+  await world.upTo(0);
+  t.is((await world.upTo(1)).broken.length, 1);
+  t.like(await world.upTo(1), { broken: [], standing: { broken: ['a'] } });
+  t.like(await world.upTo(1), { mended: [{ row: 'a' }], steps: ['log.sent 1.0.0 1.0.1'], standing: { broken: [] } });
+});
+
+test('that every row is skipped is reported once, and no release counts as checked', async (t) => {
+  const world = nights([1, 1], { requires: '0.9.0' });
+  t.like(await world.upTo(0), { unchecked: ['1.0.0'], checked: [] });
+  t.like(await world.upTo(1), { unchecked: [], checked: [], standing: { skipped: ['a'] } });
 });

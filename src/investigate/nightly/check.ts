@@ -1,0 +1,168 @@
+import semver from 'semver';
+import { type Cell, hasFacts, isOutOfDate, type Observation } from '../../core/cell.js';
+import type { Row } from '../../core/row.js';
+import { answers, judge } from '../../derive/judge.js';
+import { askedFacts } from '../../matrix/expectations.js';
+import type { NightlyState } from '../../store/nightly-state.js';
+import { fitToRow } from '../../store/open-cell.js';
+import { RunError } from '../../support/errors.js';
+import { installAttempts, type Night, type NightlyJob, noFindings, stoppedNight, summarise } from './night.js';
+import { newFailures, recordCells, reportFailure, stateOf } from './record.js';
+
+/**
+ * Checks every release since the last one checked. Before it runs anything on a release it yields that version, so
+ * that several matrices can take turns. The findings stay in the state until the caller has reported them.
+ */
+export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Night> {
+  const { matrix, releases } = job;
+  const newest = releases.at(-1) ?? '';
+  const blank = { harness: matrix.harness.name, position: newest, baseline: newest, rows: [], failedInstalls: null };
+  const state: NightlyState = structuredClone(job.state) ?? { ...blank, unreported: noFindings() };
+  const pending = releases.filter((version) => semver.gt(version, state.position));
+  const edited = reviewRows(state, job);
+  const isBroken = (row: Row) => state.rows.some((entry) => entry.isBroken && entry.cell.row === row.id);
+  const retried = matrix.rows.filter((row) => isBroken(row) && !edited.includes(row));
+
+  if (edited.length > 0) {
+    yield state.baseline;
+    const stopped = await runBaseline(state, edited, job, pending[0]);
+    if (stopped && !job.state) return stoppedNight(stopped);
+    if (stopped) await job.save(state);
+    if (stopped) return stoppedNight(stopped, state);
+  }
+  if (retried.length > 0) {
+    yield state.baseline;
+    const cells = await job.run(retried, state.baseline, pending[0]);
+    if (!obstacleIn(cells)) await recordCells(state, cells, job);
+  }
+  noteCoverage(state, job.state ? undefined : state.baseline);
+  await job.save(state);
+  const baseline = edited.length > 0 ? state.baseline : null;
+
+  for (const [index, version] of pending.entries()) {
+    yield version;
+    const cells = await runSurely(matrix.rows, version, state, job, pending[index + 1]);
+    const stopped = await advance(state, version, cells, job);
+    await job.save(state);
+    if (stopped) return summarise(state, baseline, stopped);
+  }
+  return summarise(state, baseline, null);
+}
+
+/** Judges the stored rows by today's matrix, and returns those that need a new baseline. */
+function reviewRows(state: NightlyState, job: NightlyJob): Row[] {
+  const { matrix, mode } = job;
+  const known = new Map(state.rows.map((entry) => [entry.cell.row, entry]));
+  const edited = matrix.rows.filter((row) => {
+    const entry = known.get(row.id);
+    if (!entry) return true;
+    entry.cell = bringUpToDate(entry.cell, row, job);
+    if (!isCurrent(entry.cell, row, job)) return true;
+    const cell = judge(matrix, row, entry.cell, mode);
+    if (cell.status === 'error') return !entry.isBroken;
+    if (newFailures(cell, entry).length > 0) reportFailure(cell, 'edit', state.unreported);
+    const { status, failed } = stateOf(cell, row, job);
+    Object.assign(entry, { status, failed });
+    return false;
+  });
+  state.rows = matrix.rows.flatMap(({ id }) => known.get(id) ?? []);
+  return edited;
+}
+
+const isCurrent = (observation: Observation, row: Row, { matrix, mode }: NightlyJob): boolean =>
+  !isOutOfDate(judge(matrix, row, observation, mode)) && answers(row, observation, askedFacts(matrix, row, mode));
+
+/** A new marker or expectation needs no session while the stored cell's recording can answer it. */
+function bringUpToDate(stored: Observation, row: Row, job: NightlyJob): Observation {
+  const observation = fitToRow(job.matrix, row, stored, job.mode);
+  const recalled = !isCurrent(observation, row, job) && job.recall(row, observation.version);
+  const isSameRun = recalled && recalled.digest === observation.digest && hasFacts(observation);
+  return isSameRun
+    ? stateOf({ ...recalled, facts: { ...recalled.facts, ...observation.facts } }, row, job).cell
+    : observation;
+}
+
+/** Gives new and edited rows a cell to be compared with, or returns why it can't. */
+async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, next?: string): Promise<string | null> {
+  // A row that couldn't run has missed releases. Run as it now is on its last good one, it shows what they changed.
+  for (const row of rows) {
+    const entry = state.rows.find(({ cell }) => cell.row === row.id);
+    if (entry?.goodOn === undefined || entry.goodOn === state.baseline) continue;
+    let [cell] = (await job.run([row], entry.goodOn)) as [Cell];
+    if (cell.error !== null && cell.fault !== 'environment') [cell] = (await job.run([row], entry.goodOn)) as [Cell];
+    if (cell.fault === 'environment') return cell.error;
+    if (!hasFacts(cell)) continue;
+    if (newFailures(cell, entry).length > 0) reportFailure(cell, 'edit', state.unreported);
+    Object.assign(entry, stateOf(cell, row, job), { isBroken: true, steady: undefined });
+  }
+  const cells = await runSurely(rows, state.baseline, state, job, next);
+  const obstacle = obstacleIn(cells);
+  if (!obstacle) {
+    await recordCells(state, cells, job);
+    return null;
+  }
+
+  const older = job.releases.findLast((version) => semver.lt(version, state.baseline));
+  const stopped = job.state && older ? waitFor(state, obstacle) : obstacle.error;
+  if (stopped || !older) return stopped;
+  state.baseline = older;
+  return runBaseline(state, rows, job, next);
+}
+
+/** A session that newly fails is run once more, so that a passing fault doesn't cost a row its release. */
+async function runSurely(rows: Row[], version: string, state: NightlyState, job: NightlyJob, next?: string) {
+  const cells = await job.run(rows, version, next);
+  const known = new Set(state.rows.filter(({ isBroken }) => isBroken).map(({ cell }) => cell.row));
+  const doubtful = new Set(
+    cells.filter(({ fault, row }) => fault === 'session' && !known.has(row)).map(({ row }) => row),
+  );
+  if (doubtful.size === 0 || obstacleIn(cells)) return cells;
+  const again = await job.run(
+    rows.filter(({ id }) => doubtful.has(id)),
+    version,
+  );
+  return [...cells.filter(({ row }) => !doubtful.has(row)), ...again];
+}
+
+/** An error that says nothing of how the release behaves. */
+const obstacleIn = (cells: Cell[]): Cell | undefined =>
+  cells.find(({ fault }) => fault === 'environment') ?? cells.find(({ fault }) => fault === 'install');
+
+/** Why the run stops at an obstacle; `null` once its release has been given up on. */
+function waitFor(state: NightlyState, { fault, version, error }: Cell): string | null {
+  if (fault === 'environment') return error;
+  const count = (state.failedInstalls?.version === version ? state.failedInstalls.count : 0) + 1;
+  state.failedInstalls = count < installAttempts ? { version, count } : null;
+  if (state.failedInstalls)
+    return `${error} That is attempt ${count} of ${installAttempts}; after the last it is skipped.`;
+  state.unreported.skipped.push({ version, error: error ?? '' });
+  return null;
+}
+
+/** Moves the state past a release, or returns why it can't be. */
+async function advance(state: NightlyState, version: string, cells: Cell[], job: NightlyJob): Promise<string | null> {
+  const obstacle = obstacleIn(cells);
+  const stopped = obstacle && waitFor(state, obstacle);
+  if (stopped) return stopped;
+  if (!obstacle) {
+    try {
+      await recordCells(state, cells, job);
+    } catch (error) {
+      if (!(error instanceof RunError)) throw error;
+      return error.message;
+    }
+    state.baseline = version;
+    noteCoverage(state, version);
+  }
+  state.position = version;
+  state.failedInstalls = null;
+  return null;
+}
+
+/** A release counts as checked only if some row was meant to run on it. That none is, is reported once. */
+function noteCoverage(state: NightlyState, version: string | undefined): void {
+  const isIdle = state.rows.every(({ status, isBroken }) => status === 'skipped' && !isBroken);
+  if (isIdle && !state.isIdle) state.unreported.unchecked.push(state.baseline);
+  if (!isIdle && version !== undefined) state.unreported.checked.push(version);
+  state.isIdle = isIdle || undefined;
+}

@@ -1,0 +1,90 @@
+import semver from 'semver';
+import type { Row } from '../../core/row.js';
+import { fromNpm } from '../../core/target.js';
+import { CachedRunner } from '../../run/cached-runner.js';
+import { cellsOf } from '../../run/cell.js';
+import type { Runner } from '../../run/runner.js';
+import { type NightlyState, StateFile } from '../../store/nightly-state.js';
+import { ResultStore } from '../../store/result-store.js';
+import { RunError } from '../../support/errors.js';
+import { checkReleases } from './check.js';
+import { type Night, type NightlyJob, noFindings, stoppedNight } from './night.js';
+
+/** One nightly run of a matrix: `checkReleases`, joined to the registry, the runner and the stored state. */
+export class Follower {
+  readonly store: ResultStore;
+  private file?: StateFile;
+  private saved?: NightlyState;
+
+  constructor(
+    readonly runner: Runner,
+    results: string,
+  ) {
+    this.store = new ResultStore(results, { name: runner.matrix.name, mode: runner.mode, kind: 'nightly' }, runner.say);
+  }
+
+  /** Yields each release before it runs anything on it. The caller holds the store's lock. */
+  async *follow(upTo: string): AsyncGenerator<string, Night> {
+    const { matrix, versions } = this.runner;
+    try {
+      this.file = new StateFile(this.store, matrix);
+      this.saved = this.file.state;
+      const published = await versions.releases();
+      const newest = await versions.resolveRelease(upTo, '--up-to');
+      await this.repairPosition(published);
+      const position = this.saved?.position ?? newest;
+      const night = yield* checkReleases(
+        this.jobFor([...published.filter((version) => semver.lt(version, newest)), newest]),
+      );
+      if (semver.validRange(upTo) || semver.gte(newest, position)) return night;
+      const note = `The registry's ${upTo} is ${matrix.harness.title} ${newest}, behind ${position}, which is already checked. The registry may be a stale mirror, or the release was withdrawn.`;
+      return { ...night, notes: [note] };
+    } catch (error) {
+      if (!(error instanceof RunError)) throw error;
+      return stoppedNight(error.message, this.saved);
+    }
+  }
+
+  /** To be called once the summary has reached the user. Until then, the next run repeats its findings. */
+  async acknowledge(): Promise<void> {
+    if (this.saved) await this.save({ ...this.saved, unreported: noFindings() });
+  }
+
+  private jobFor(releases: string[]): NightlyJob {
+    const { runner, store } = this;
+    const { matrix, mode } = runner;
+    const cached = new CachedRunner(runner, store);
+    const target = (version: string) => fromNpm(matrix.harness, version);
+    const on = (rows: Row[], version: string) => cellsOf(rows, [target(version)]);
+    return {
+      matrix,
+      mode,
+      releases,
+      state: this.saved,
+      save: (state) => this.save(state),
+      recall: (row, version) => cached.find({ row, target: target(version) }),
+      rerun: (rows, version) => runner.run(on(rows, version)),
+      async run(rows, version, next) {
+        cached.prepare(on(rows, version));
+        const cells = await runner.run(on(rows, version), { keep: cached.keep, next: next ? target(next) : undefined });
+        if (cached.problems.size > 0) throw new RunError([...cached.problems].join(' '));
+        store.pruneEvidence();
+        return cells;
+      },
+    };
+  }
+
+  private async save(state: NightlyState): Promise<void> {
+    await this.file?.write(state);
+    this.saved = structuredClone(state);
+  }
+
+  /** Schema 1 could move a state's rows to another harness and leave its position at a version of the first. */
+  private async repairPosition(published: string[]): Promise<void> {
+    const { saved } = this;
+    const isOfSchema1 = saved?.rows.some(({ cell }) => cell.schema1Digest);
+    if (!saved || !isOfSchema1 || !published.includes(saved.baseline)) return;
+    if (published.every((release) => semver.major(release) < semver.major(saved.position)))
+      await this.save({ ...saved, position: saved.baseline });
+  }
+}

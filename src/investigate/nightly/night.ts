@@ -1,0 +1,68 @@
+import type { Cell, Mode } from '../../core/cell.js';
+import type { Row } from '../../core/row.js';
+import type { Matrix } from '../../matrix/matrix.js';
+import type { Findings, NightlyState } from '../../store/nightly-state.js';
+
+/** After failing to install on this many runs, a release is reported and skipped. */
+export const installAttempts = 3;
+
+/** The outcome of one nightly run of a matrix. */
+export interface Night extends Findings {
+  /** The release on which a baseline was recorded, at first or after an edit. */
+  baseline: string | null;
+  /** The newest release that has been dealt with. */
+  position: string | null;
+  /** Why the run stopped before the newest release. The next run starts there. */
+  stopped: string | null;
+  /** Rows that fail, can't run or are skipped, as they were before. */
+  standing: { failing: string[]; broken: string[]; skipped: string[] };
+  /** Warnings about the run itself. */
+  notes: string[];
+}
+
+export interface NightlyJob {
+  matrix: Matrix;
+  mode: Mode;
+  /** The releases to consider, oldest first. There is at least one. */
+  releases: string[];
+  state: NightlyState | undefined;
+  /** Runs rows and stores their cells. `next` may be installed meanwhile. */
+  run(rows: Row[], version: string, next?: string): Promise<Cell[]>;
+  /** Runs rows a second time, to confirm what they showed. Nothing is stored. */
+  rerun(rows: Row[], version: string): Promise<Cell[]>;
+  /** The stored cell of a row, with the facts that its recording can add. */
+  recall(row: Row, version: string): Cell | undefined;
+  save(state: NightlyState): Promise<void>;
+}
+
+export const noFindings = (): Findings => ({
+  checked: [],
+  changes: [],
+  failing: [],
+  unstable: [],
+  broken: [],
+  mended: [],
+  skipped: [],
+  unchecked: [],
+  warnings: [],
+});
+
+export function summarise(state: NightlyState | undefined, baseline: string | null, stopped: string | null): Night {
+  const { unreported = noFindings(), rows = [], position = null } = state ?? {};
+  const isNews = (id: string) => [...unreported.broken, ...unreported.failing].some(({ row }) => row === id);
+  const standing = (status: string) =>
+    rows
+      .filter((entry) => (entry.isBroken ? 'error' : entry.status) === status && !isNews(entry.cell.row))
+      .map(({ cell }) => cell.row);
+  return {
+    ...unreported,
+    baseline,
+    position,
+    stopped,
+    standing: { failing: standing('failed'), broken: standing('error'), skipped: standing('skipped') },
+    notes: [],
+  };
+}
+
+/** A night on which nothing could be checked. */
+export const stoppedNight = (reason: string, state?: NightlyState): Night => summarise(state, null, reason);

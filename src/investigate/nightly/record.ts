@@ -1,0 +1,152 @@
+import { type Cell, hasFacts, isOutOfDate } from '../../core/cell.js';
+import type { Row } from '../../core/row.js';
+import { verdict } from '../../derive/compare.js';
+import { judge } from '../../derive/judge.js';
+import { askedFacts, comparedFacts } from '../../matrix/expectations.js';
+import type { Findings, NightlyState, RowState } from '../../store/nightly-state.js';
+import { keepAside } from '../../store/observation-format.js';
+import { RunError } from '../../support/errors.js';
+import { groupBy } from '../../support/json.js';
+import type { NightlyJob } from './night.js';
+import {
+  failedRuns,
+  findNews,
+  needsThirdRun,
+  type Reference,
+  type Reruns,
+  releasesInDoubt,
+  releasesToConfirm,
+} from './row-news.js';
+
+interface Entry {
+  row: Row;
+  cell: Cell;
+  known?: RowState;
+  /** Absent for a row that is new or edited: its old cell says nothing of this one. */
+  reference?: Reference;
+}
+
+/**
+ * Takes new cells into the state, and what is news in them into its findings. If the machine gets in the way of a
+ * confirmation, it throws and leaves the state as it was.
+ */
+export async function recordCells(state: NightlyState, cells: Cell[], job: NightlyJob): Promise<void> {
+  const known = new Map(state.rows.map((entry) => [entry.cell.row, entry]));
+  const ran = new Map(cells.map((cell) => [cell.row, cell]));
+  const entries = job.matrix.rows.flatMap((row) => {
+    const cell = ran.get(row.id);
+    return cell ? toEntry(row, cell, known.get(row.id), job) : [];
+  });
+  const reruns = await runAgain(entries, job);
+  for (const entry of entries) {
+    const again: Reruns = (version) => reruns.get(`${version} ${entry.row.id}`);
+    known.set(entry.row.id, nextState(entry, again, state.unreported, job));
+  }
+  state.rows = job.matrix.rows.flatMap(({ id }) => known.get(id) ?? []);
+}
+
+function toEntry(row: Row, cell: Cell, known: RowState | undefined, { matrix, mode }: NightlyJob): Entry {
+  const last = known && judge(matrix, row, known.cell, mode);
+  if (last?.digest !== cell.digest || isOutOfDate(last) || last.status === 'error') return { row, cell, known };
+  return {
+    row,
+    cell,
+    known,
+    reference: { cell: last, steady: known?.steady, selected: comparedFacts(matrix, row, mode) },
+  };
+}
+
+/** Runs what must be confirmed. Where the first two runs of a row disagree and a third sides with the second, that one counts. */
+async function runAgain(entries: Entry[], job: NightlyJob): Promise<Map<string, Cell>> {
+  const wanted = entries.flatMap(({ row, cell, known, reference }) => {
+    const versions = reference
+      ? releasesToConfirm(reference, cell)
+      : newFailures(cell, known).length > 0
+        ? [cell.version]
+        : [];
+    return versions.map((version) => ({ row, version }));
+  });
+  const reruns = new Map<string, Cell>();
+  const rerun = async (rows: Row[], version: string) => {
+    const cells = await job.rerun(rows, version);
+    const obstacle = cells.find(({ fault }) => fault === 'environment');
+    if (obstacle) throw new RunError(obstacle.error ?? '');
+    for (const cell of cells) reruns.set(`${version} ${cell.row}`, cell);
+    return cells;
+  };
+  for (const [version, group] of groupBy(wanted, (item) => item.version))
+    await rerun(
+      group.map(({ row }) => row),
+      version,
+    );
+
+  for (const entry of entries) {
+    const { row, cell, reference } = entry;
+    const second = reruns.get(`${cell.version} ${row.id}`);
+    if (!reference || !second) continue;
+    for (const older of releasesInDoubt(reference, cell, (version) => reruns.get(`${version} ${row.id}`)))
+      await rerun([row], older);
+    if (!needsThirdRun(reference, cell, second)) continue;
+    const [third] = await rerun([row], cell.version);
+    const sidesWithSecond = third && (hasFacts(second) ? !needsThirdRun(reference, second, third) : !hasFacts(third));
+    if (sidesWithSecond) entry.cell = second;
+  }
+  return reruns;
+}
+
+function nextState(
+  { row, cell, known, reference }: Entry,
+  again: Reruns,
+  findings: Findings,
+  job: NightlyJob,
+): RowState {
+  const { version } = cell;
+  if (cell.status === 'error') {
+    if (!known?.isBroken) findings.broken.push({ row: row.id, version, error: cell.error ?? '' });
+    const goodOn = known && hasFacts(known.cell) ? known.cell.version : known?.goodOn;
+    const kept =
+      reference && known
+        ? known
+        : { ...known, steady: undefined, status: known?.status ?? cell.status, cell: stateOf(cell, row, job).cell };
+    return { ...kept, isBroken: true, goodOn };
+  }
+  if (known?.isBroken) findings.mended.push({ row: row.id, version });
+
+  if (reference) {
+    const news = findNews(reference, cell, again);
+    findings.changes.push(...news.changes);
+    findings.unstable.push(...news.unstable);
+    findings.warnings.push(...news.warnings);
+    if (news.failsOnBoth) reportFailure(news.cell, 'machine', findings);
+    return { ...stateOf(news.cell, row, job), steady: news.steady };
+  }
+
+  const second = again(version);
+  if (second?.status === 'ok' && failedRuns(cell) < 2) {
+    findings.unstable.push({ row: row.id, fact: verdict, version });
+    return stateOf(second, row, job);
+  }
+  if (newFailures(cell, known).length > 0) reportFailure(cell, job.state ? 'edit' : 'baseline', findings);
+  return stateOf(cell, row, job);
+}
+
+/** The facts that a cell fails on and that the reader has not heard of. Schema 1 didn't keep which a row failed on. */
+export const newFailures = ({ failures }: Cell, known: RowState | undefined): string[] =>
+  failures
+    .map(({ fact }) => fact)
+    .filter((fact) => known?.status !== 'failed' || known.failed?.includes(fact) === false);
+
+export function reportFailure(
+  { row, version, failures }: Cell,
+  cause: Findings['failing'][number]['cause'],
+  findings: Findings,
+): void {
+  findings.failing.push({ row, version, cause, failures });
+}
+
+export const stateOf = (cell: Cell, row: Row, { matrix, mode }: NightlyJob): RowState => ({
+  cell: keepAside(cell, askedFacts(matrix, row, mode)),
+  status: cell.status,
+  failed: cell.status === 'failed' ? cell.failures.map(({ fact }) => fact) : undefined,
+  isBroken: false,
+});

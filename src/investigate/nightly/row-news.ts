@@ -1,0 +1,162 @@
+import { type Cell, hasFacts, warningsOf } from '../../core/cell.js';
+import { factOf, type Selector, sameValue } from '../../core/fact.js';
+import { type Change, changedFacts, turnOnComparableFacts, verdict } from '../../derive/compare.js';
+import { catalogue } from '../../harness/registry.js';
+import type { Findings, RowState } from '../../store/nightly-state.js';
+import { filterMap, unique } from '../../support/json.js';
+
+/** What a row's next cell is compared with. */
+export interface Reference extends Pick<RowState, 'steady'> {
+  cell: Cell;
+  selected: Selector;
+}
+
+/** A row's second runs: on the new release, and on each release that it was compared with. */
+export type Reruns = (version: string) => Cell | undefined;
+
+export interface RowNews extends Pick<Findings, 'changes' | 'unstable' | 'warnings'> {
+  /** The run that the next release is compared with. */
+  cell: Cell;
+  steady: RowState['steady'];
+  /** Set if it newly fails, and so does the release on which it passed before. */
+  failsOnBoth: boolean;
+}
+
+/** The releases on which a row must run again before anything is said of this cell. */
+export function releasesToConfirm(reference: Reference, cell: Cell): string[] {
+  if (!hasFacts(cell) || !hasFacts(reference.cell)) return [];
+  const older = [
+    ...differences(reference, cell).map(({ from }) => from),
+    ...newWarnings(reference.cell, cell).map(() => reference.cell.version),
+  ];
+  return older.length > 0 ? unique([cell.version, ...older]) : [];
+}
+
+/** What a cell shows about its release. A difference counts only if both sides show it a second time. */
+export function findNews(reference: Reference, first: Cell, reruns: Reruns): RowNews {
+  const { row, version } = first;
+  const found = differences(reference, first);
+  if (!hasFacts(first) || !hasFacts(reference.cell))
+    return {
+      cell: first,
+      changes: found,
+      unstable: [],
+      warnings: warningsIn(newWarnings(reference.cell, first)),
+      steady: undefined,
+      failsOnBoth: false,
+    };
+
+  const second = reruns(version) ?? first;
+  const repeats = ({ fact, after }: Change) =>
+    fact === verdict && after === 'failed' ? failedRuns(first) + failedRuns(second) > 1 : shows(second, fact, after);
+  // An older release that no longer runs can't speak against the change.
+  const isOlderToo = ({ fact, from, after }: Change) => {
+    const older = reruns(from);
+    if (!older || !hasFacts(older)) return false;
+    return fact === verdict ? older.status === after : valuesIn(older, fact).some((value) => sameValue(value, after));
+  };
+  const [repeated, fleeting] = [found.filter(repeats), found.filter((change) => !repeats(change))];
+  const confirmed = repeated.filter((change) => !isOlderToo(change));
+  const changes = confirmed.map((change) => withFreshBefore(change, reruns(change.from)));
+  const cell = fleeting.some(({ fact }) => fact === verdict) && hasFacts(second) ? second : first;
+
+  const doubts = [...found.filter((change) => !confirmed.includes(change)), ...newlyVaried(reference, first)];
+  const older = reruns(reference.cell.version);
+  const warnings = newWarnings(reference.cell, first).filter(
+    (message) => has(second, message) && !(older && has(older, message)),
+  );
+  return {
+    cell,
+    changes,
+    unstable: doubts.map(({ fact }) => ({ row, fact, version })),
+    warnings: warningsIn(warnings),
+    steady: lastSteady(reference, cell, repeated, fleeting),
+    failsOnBoth: repeated.some(
+      (change) => change.fact === verdict && change.after === 'failed' && !confirmed.includes(change),
+    ),
+  };
+
+  function warningsIn(messages: string[]): Findings['warnings'] {
+    return messages.map((warning) => ({ row, version, warning }));
+  }
+}
+
+/** Whether a second run leaves open what a fact has changed to, or whether it has. */
+export function needsThirdRun(reference: Reference, first: Cell, second: Cell): boolean {
+  const found = differences(reference, first);
+  const contradicts = ({ fact, after }: Change) =>
+    found.some((change) => change.fact === fact && !sameValue(change.after, after));
+  return !hasFacts(second) || differences(reference, second).some(contradicts);
+}
+
+/** The older releases whose second run gave a fact neither its old value nor its new one. */
+export const releasesInDoubt = (reference: Reference, cell: Cell, reruns: Reruns): string[] =>
+  unique(
+    differences(reference, cell).flatMap((change) => {
+      const { before } = withFreshBefore(change, reruns(change.from));
+      return sameValue(before, change.before) || sameValue(before, change.after) ? [] : change.from;
+    }),
+  );
+
+/** The stored value may itself have been a passing fault. */
+const withFreshBefore = (change: Change, older: Cell | undefined): Change =>
+  older && hasFacts(older) && change.fact !== verdict && !varies(older, change.fact)
+    ? { ...change, before: factOf(older.facts, change.fact) }
+    : change;
+
+/** How a cell differs from the last steady value of each fact, and from the last verdict. */
+function differences({ cell: last, steady = {}, selected }: Reference, cell: Cell): Change[] {
+  const step = { row: cell.row, from: last.version, to: cell.version };
+  const isDue = (fact: string) => selected(fact) && !varies(cell, fact) && catalogue.isComparable(fact, last, cell);
+  const ofFacts = [
+    ...changedFacts(last, cell, (fact) => selected(fact) && !(fact in steady)).map((change) => ({
+      ...step,
+      ...change,
+    })),
+    ...Object.entries(filterMap(steady, (fact) => fact !== verdict && hasFacts(cell) && isDue(fact)))
+      .map(([fact, held]) => ({ ...step, fact, ...held, after: factOf(cell.facts, fact) }))
+      .filter(({ before, after }) => !sameValue(before, after)),
+  ];
+  const ofVerdict = { ...step, fact: verdict, before: last.status, ...steady[verdict], after: cell.status };
+  return ofVerdict.before !== ofVerdict.after && turnOnComparableFacts(last, cell) ? [...ofFacts, ofVerdict] : ofFacts;
+}
+
+/** For each fact whose value in `cell` can't be relied on: its last steady value, and the release that had it. */
+function lastSteady(reference: Reference, cell: Cell, repeated: Change[], fleeting: Change[]): RowState['steady'] {
+  const { cell: last, steady = {}, selected } = reference;
+  const unsure = [
+    ...Object.keys(cell.runs?.values ?? {}),
+    ...[...fleeting, ...differences(reference, cell)].map(({ fact }) => fact),
+  ]
+    .filter((fact) => fact !== verdict && selected(fact) && repeated.every((change) => change.fact !== fact))
+    .flatMap((fact) => {
+      const held =
+        steady[fact] ?? (varies(last, fact) ? undefined : { from: last.version, before: factOf(last.facts, fact) });
+      return held && catalogue.isComparable(fact, last, cell) ? [[fact, held] as const] : [];
+    });
+  return unsure.length > 0 ? Object.fromEntries(unsure) : undefined;
+}
+
+const newlyVaried = ({ cell: last, selected }: Reference, cell: Cell): { fact: string }[] =>
+  Object.keys(cell.runs?.values ?? {})
+    .filter((fact) => selected(fact) && !varies(last, fact))
+    .map((fact) => ({ fact }));
+
+const has = (cell: Cell, message: string): boolean => warningsOf(cell).some((item) => item.message === message);
+
+const newWarnings = (last: Cell, cell: Cell): string[] =>
+  warningsOf(cell).flatMap(({ message }) => (has(last, message) ? [] : message));
+
+const varies = ({ runs }: Cell, fact: string): boolean => runs?.values[fact] !== undefined;
+
+const valuesIn = ({ facts, runs }: Cell, fact: string) => runs?.values[fact] ?? [factOf(facts, fact)];
+
+const shows = (cell: Cell, fact: string, value: Change['after']): boolean =>
+  hasFacts(cell) &&
+  (fact === verdict ? cell.status === value : !varies(cell, fact) && sameValue(factOf(cell.facts, fact), value));
+
+/** At least how many of a cell's runs failed. */
+export function failedRuns({ status, repeat }: Cell): number {
+  if (status !== 'failed') return 0;
+  return Math.max(1, ...Object.values(repeat?.held ?? {}).map((held) => (repeat?.runs ?? 0) - held));
+}
