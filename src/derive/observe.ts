@@ -9,6 +9,7 @@ import { rowDigest } from '../matrix/digest.js';
 import { RunError } from '../support/errors.js';
 import { mapStrings } from '../support/json.js';
 import { collectFacts } from './collect.js';
+import { contextReader, findContextWarnings } from './context.js';
 import { childThread, mainThread, readRecording } from './read.js';
 import { pathRewriter, removeVolatile } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
@@ -59,20 +60,31 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     return asError(observation, error.code, withoutPaths(error.message), isOutage ? 'environment' : 'session');
   }
 
-  const found = [
-    ...(recording.overrides ?? []),
-    ...reading.warnings,
-    ...findSessionWarnings(evidence, reading),
-    ...(sweep?.warnings ?? []),
-  ];
-  const warnings = distinctWarnings(mapStrings(found, withoutPaths));
-  const withoutVolatile = (text: string) => harness.normalise(removeVolatile(text));
-  const session: Session = { evidence, reading, warnings, thread, swept: sweep?.calls, withoutPaths, withoutVolatile };
   const children = new Map<string, Thread>();
   for (const marker of Object.keys(row.children)) {
     const child = childThread(read, marker);
     if (child) children.set(marker, child);
   }
+  const contextOf = contextReader(harness, evidence);
+  const found = [
+    ...(recording.overrides ?? []),
+    ...reading.warnings,
+    ...findSessionWarnings(evidence, reading),
+    ...findContextWarnings([thread, ...children.values()], contextOf),
+    ...(sweep?.warnings ?? []),
+  ];
+  const warnings = distinctWarnings(mapStrings(found, withoutPaths));
+  const withoutVolatile = (text: string) => harness.normalise(removeVolatile(text));
+  const session: Session = {
+    evidence,
+    reading,
+    warnings,
+    thread,
+    contextOf,
+    swept: sweep?.calls,
+    withoutPaths,
+    withoutVolatile,
+  };
   try {
     return { ...observation, ...collectFacts(row, session, children), warnings };
   } catch (thrown) {

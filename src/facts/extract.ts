@@ -13,6 +13,10 @@ const readers: Record<string, (evidence: Evidence) => string | typeof unsupporte
       .slice(-1)
       .flatMap((request) => [systemText(request), ...textsIn(request.messages), request.otherFields()])
       .join('\n'),
+  headers: ({ main }) =>
+    Object.entries(main.at(-1)?.exchange.headers ?? {})
+      .flatMap(([name, values = []]) => [values].flat().map((value) => `${name}: ${value}`))
+      .join('\n'),
 };
 
 /** What `from` can name besides a file. */

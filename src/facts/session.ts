@@ -2,6 +2,7 @@ import type { SessionError, Warning } from '../core/codes.js';
 import type { Exchange, Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { AnsweredCall, Message, ModelRequest } from '../protocol/request.js';
+import type { RequestContext } from './context.js';
 
 export type Rewrite = (text: string) => string;
 
@@ -114,6 +115,8 @@ export interface Session {
   warnings: Warning[];
   /** The main thread, or the child's for a `child.<marker>.` fact. */
   thread: Thread;
+  /** What the harness put into one of the session's requests. */
+  contextOf(request: ModelRequest): RequestContext;
   /** The calls of the sweep's own session. */
   swept?: JudgedCall[];
   /** Writes the cell's root as `$PROBE_ROOT`. */

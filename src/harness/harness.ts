@@ -3,6 +3,7 @@ import type { Facts } from '../core/fact.js';
 import type { Brief, Exchange, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { Call } from '../core/script.js';
+import type { RequestContext } from '../facts/context.js';
 import type { FactGroup } from '../facts/definition.js';
 import type { Evidence, Reading, Rewrite } from '../facts/session.js';
 import type { Protocol } from '../protocol/protocol.js';
@@ -50,6 +51,8 @@ export interface Harness {
   /** The absolute paths that `read` will ask about, chosen once the session has ended. */
   filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[];
   read(evidence: Evidence): Reading;
+  /** Takes one request apart by where each piece came from. */
+  readContext(request: ModelRequest, evidence: Evidence): RequestContext;
   /** The facts that only this harness has. */
   facts?: FactGroup;
   /** How many skills its own counts say were loaded. */

@@ -50,7 +50,7 @@ const merged = <T>(schema: z.ZodType<Record<string, T | null>>, description: str
 
 // Zod takes a key with a preprocess for optional when it writes the editor's schema.
 const extraction = fields({
-  from: convert(text, pathInCell).describe('log, stdout, stderr, request, or a file under the root.'),
+  from: convert(text, pathInCell).describe('log, stdout, stderr, request, headers, or a file under the root.'),
   match: regex.describe('A line-wise regex; group 1, if there is one, is kept.'),
 }).meta({ required: ['from', 'match'] });
 

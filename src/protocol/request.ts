@@ -30,6 +30,11 @@ export interface ModelRequest {
   system: string[];
   tools: Tool[];
   messages: Message[];
+  /** The names of the beta features that it asks for. */
+  betas: string[];
+  effort: string | null;
+  /** The type of thinking, such as `adaptive`. */
+  thinking: string | null;
   isStreamed: boolean;
   /** Whether it asks for JSON or a single token, as no turn of a conversation does. */
   wantsNoProse: boolean;
@@ -44,6 +49,9 @@ export const emptyRequest: ModelRequest = {
   system: [],
   tools: [],
   messages: [],
+  betas: [],
+  effort: null,
+  thinking: null,
   isStreamed: false,
   wantsNoProse: false,
   otherFields: () => '',

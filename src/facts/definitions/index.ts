@@ -1,8 +1,9 @@
 import type { FactGroup } from '../definition.js';
 import { callFacts } from './calls.js';
+import { contextFacts } from './context.js';
 import { hookFacts } from './hooks.js';
 import { processFacts } from './process.js';
 import { requestFacts } from './requests.js';
 
 /** The facts that any harness may have. Each harness adds its own. */
-export const sharedFacts: FactGroup[] = [requestFacts, callFacts, hookFacts, processFacts];
+export const sharedFacts: FactGroup[] = [requestFacts, contextFacts, callFacts, hookFacts, processFacts];

@@ -132,6 +132,33 @@ export const requestFacts: FactGroup = {
     },
     {
       ...onRequest,
+      needsRequest: true,
+      name: 'request.betas',
+      type: 'list',
+      doc: 'The names in its beta header',
+      perThread: true,
+      derive: ({ thread }) => thread.first.betas,
+    },
+    {
+      ...onRequest,
+      needsRequest: true,
+      name: 'request.effort',
+      type: 'text',
+      doc: 'The effort that it asks for; `null` if it names none',
+      perThread: true,
+      derive: ({ thread }) => thread.first.effort,
+    },
+    {
+      ...onRequest,
+      needsRequest: true,
+      name: 'request.thinking',
+      type: 'text',
+      doc: 'The type of thinking that it asks for; `null` if it names none',
+      perThread: true,
+      derive: ({ thread }) => thread.first.thinking,
+    },
+    {
+      ...onRequest,
       name: 'reply',
       type: 'text',
       doc: 'The final text. It is shown as a quotation and feeds no other fact',
@@ -140,7 +167,7 @@ export const requestFacts: FactGroup = {
   ],
 };
 
-const toolsIn = (request: ModelRequest, { reading }: Session): string[] =>
+export const toolsIn = (request: ModelRequest, { reading }: Session): string[] =>
   toolNames(request).filter((name) => !reading.placeholderTools.includes(name));
 
 const ofInstructions = <T>({ evidence: { instructions } }: Session, read: (text: string) => T): T | null =>

@@ -1,9 +1,12 @@
+import type { Exchange } from '../../core/recording.js';
 import type { Row } from '../../core/row.js';
 import type { CellFiles } from '../harness.js';
 import { configFiles } from './ignored-config.js';
+import { memoryFiles } from './memory.js';
 import { skillFiles } from './skill-files.js';
 
-export const filesToRecord = (row: Row, files: CellFiles): string[] => [
+export const filesToRecord = (row: Row, files: CellFiles, exchanges: Exchange[]): string[] => [
   ...skillFiles(files),
+  ...memoryFiles(files, exchanges),
   ...configFiles(row, files),
 ];

@@ -1,5 +1,6 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
+import { readContext } from './context.js';
 import { countLoadedSkills, facts } from './facts.js';
 import { filesToRecord } from './files.js';
 import {
@@ -42,6 +43,7 @@ export const claudeCode: Harness = {
   isInjected,
   filesToRecord,
   read,
+  readContext,
   facts,
   countLoadedSkills,
   normalise,

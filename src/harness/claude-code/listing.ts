@@ -13,7 +13,7 @@ export interface Clues {
   skillFiles(): { name: string; text: string }[];
 }
 
-const heading = 'The following skills are available for use with the Skill tool:';
+export const heading = 'The following skills are available for use with the Skill tool:';
 const entryPattern = /^- ([^\s:]+(?::[^\s:]+)*)(?: \([^\s()]+\))?(?:: ?(.*))?$/s;
 
 /** The skills that these texts list: `[]` if none was sent, and `null` if one was and it can't be read. */

@@ -14,13 +14,14 @@ export interface SkillFile {
 
 /** The files under a cell's root that could be skills or commands. */
 export const skillFiles = ({ root }: CellFiles): string[] =>
-  walkSources(root).flatMap(([file]) =>
-    /\/SKILL\.md$|\/(skills|commands)\/.*\.md$/.test(file.slice(root.length)) ? file : [],
-  );
+  walkSources(root).flatMap(([file]) => (isSkillFile(file, root) ? file : []));
 
-export const skillFilesIn = ({ files }: Evidence): SkillFile[] =>
+const isSkillFile = (file: string, root: string): boolean =>
+  /\/SKILL\.md$|\/(skills|commands)\/.*\.md$/.test(file.slice(root.length));
+
+export const skillFilesIn = ({ files, root }: Evidence): SkillFile[] =>
   Object.entries(files).flatMap(([file, text]) =>
-    text !== null && file.endsWith('.md')
+    text !== null && isSkillFile(file, root)
       ? { file, name: path.basename(file.replace(/\/SKILL\.md$/, ''), '.md'), text }
       : [],
   );

@@ -1,5 +1,6 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
+import { readContext } from './context.js';
 import { filesToRecord } from './files.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
 import { prepare } from './prepare.js';
@@ -29,6 +30,7 @@ export const pi: Harness = {
   threadOf,
   filesToRecord,
   read,
+  readContext,
   normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>'),
   transcripts,
   hasSkillTool: false,

@@ -4,7 +4,7 @@ import { type Message, type ModelRequest, type Part, stringsIn } from '../reques
 
 // The request comes from another program, so nothing about its shape is taken on trust.
 
-export function decode({ body }: WireRequest): ModelRequest {
+export function decode({ body, headers }: WireRequest): ModelRequest {
   const { system, messages, ...others } = body;
   const format = body.output_format ?? (isMap(body.output_config) ? body.output_config.format : undefined);
   return {
@@ -16,6 +16,9 @@ export function decode({ body }: WireRequest): ModelRequest {
       texts: () => stringsIn(tool),
     })),
     messages: mapsIn(messages).map(decodeMessage),
+    betas: String(headers['anthropic-beta'] ?? '').match(/[^\s,]+/g) ?? [],
+    effort: fieldOf(body.output_config, 'effort'),
+    thinking: fieldOf(body.thinking, 'type'),
     isStreamed: body.stream === true,
     wantsNoProse: format !== undefined || body.max_tokens === 1,
     otherFields: () => JSON.stringify(others),
@@ -36,6 +39,11 @@ function decodeBlock(block: JsonObject): Part[] {
     return [{ kind: 'call', id: String(id), name: String(name), input: isMap(input) ? input : {} }];
   if (type !== 'tool_result') return [];
   return [{ kind: 'result', id: String(tool_use_id), texts: textsIn(block.content), isError: block.is_error === true }];
+}
+
+function fieldOf(map: Json | undefined, key: string): string | null {
+  const value = isMap(map) ? map[key] : undefined;
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : null;
 }
 
 /** Content is a string or a list of blocks. */

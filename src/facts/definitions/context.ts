@@ -1,0 +1,75 @@
+import type { ModelRequest } from '../../protocol/request.js';
+import { type ContextSource, contextSources, measure } from '../context.js';
+import { type Derived, type FactGroup, given, notRecorded, onRequest, unsupported } from '../definition.js';
+import type { Session } from '../session.js';
+import { toolsIn } from './requests.js';
+
+const names = { ...given, type: 'list', needsRequest: true, perThread: true } as const;
+
+export const contextFacts: FactGroup = {
+  title: 'What the context holds',
+  notes:
+    "A tool counts as its compact JSON and text as UTF-8, without paths, ids and times. The sources add up to `request.bytes`, less the JSON around them. Where a harness doesn't mark the end of a part, text that probe doesn't know counts with the part before it.",
+  definitions: [
+    {
+      ...names,
+      name: 'tools.deferred',
+      doc: 'Tools that the first request names for ToolSearch and does not send in full. They can still be called',
+      derive: ({ thread, contextOf }) => contextOf(thread.first).deferred,
+    },
+    {
+      ...names,
+      name: 'tools.available',
+      doc: 'Those and `tools.offered` together',
+      derive(session) {
+        const { first } = session.thread;
+        const { deferred } = session.contextOf(first);
+        return deferred && [...toolsIn(first, session), ...deferred];
+      },
+    },
+    {
+      ...names,
+      name: 'skills.finally',
+      doc: 'Names in the skill listings that the last request holds',
+      followsModel: true,
+      derive: ({ thread, reading, contextOf }) => reading.skills && contextOf(thread.last).skills,
+    },
+    {
+      ...names,
+      name: 'memory.loaded',
+      doc: 'Instruction files in the first request, as paths under the root: `workspace/CLAUDE.md`',
+      derive: (session) => memoryIn(session.thread.first, session),
+    },
+    {
+      ...names,
+      name: 'memory.finally',
+      doc: 'The same in the last request, with those that a call brought in',
+      followsModel: true,
+      derive: (session) => memoryIn(session.thread.last, session),
+    },
+    ...(Object.keys(contextSources) as ContextSource[]).map((source) => ({
+      ...onRequest,
+      name: `context.bytes.${source}`,
+      type: 'number' as const,
+      doc: `Bytes of the first request: ${contextSources[source]}`,
+      needsRequest: true as const,
+      perThread: true as const,
+      derive: (session: Session) => bytesOf(source, session),
+    })),
+  ],
+};
+
+function memoryIn(request: ModelRequest, { contextOf }: Session): Derived {
+  const { memory } = contextOf(request);
+  return memory === undefined ? notRecorded : memory;
+}
+
+function bytesOf(source: ContextSource, session: Session): Derived {
+  const { thread, reading, contextOf, withoutPaths, withoutVolatile } = session;
+  const { pieces, memory, unmarked } = contextOf(thread.first);
+  if (unmarked.includes(source)) return unsupported;
+  if (memory === undefined && (source === 'memory' || source === 'other')) return notRecorded;
+  if ((source === 'memory' && memory === null) || (source === 'skills' && reading.skills === null)) return null;
+  const own = pieces.filter((piece) => piece.source === source);
+  return measure(own, (text) => withoutVolatile(withoutPaths(text))).reduce((sum, { bytes }) => sum + bytes, 0);
+}

@@ -1,0 +1,141 @@
+import type { Piece, RequestContext } from '../../facts/context.js';
+import type { Evidence } from '../../facts/session.js';
+import { type ModelRequest, type Part, type Tool, textsIn, toolNames } from '../../protocol/request.js';
+import { unique } from '../../support/json.js';
+import { sourceOfTool, splitPiece, toolPiece, underRoot } from '../pieces.js';
+import { readListing } from './listing.js';
+import { readMemory } from './memory.js';
+import { deferredHeading, mcpHeading, type Section, toSections } from './sections.js';
+import { skillFilesIn } from './skill-files.js';
+import { sourcesOf } from './sources.js';
+
+export function readContext(request: ModelRequest, evidence: Evidence): RequestContext {
+  const spoken: Piece[] = [];
+  const sections: Section[] = [];
+  for (const { role, parts } of request.messages) {
+    for (const part of parts) {
+      for (const text of textsIn([{ role, parts: [part] }])) {
+        const start = startOfAdded(text, role, part, evidence);
+        const source = role === 'user' && part.kind === 'text' ? 'prompt' : 'other';
+        if (start > 0) spoken.push({ source, text: text.slice(0, start) });
+        sections.push(...toSections(text.slice(start), evidence));
+      }
+    }
+  }
+
+  const listings = new Map(
+    sections.filter(({ source }) => source === 'skills').map((section) => [section, skillsIn(section, evidence)]),
+  );
+  const written = [
+    ...request.system.flatMap((text) => splitSystem(text, evidence)),
+    ...sections.flatMap((section) => splitSection(section, listings.get(section) ?? [], evidence)),
+  ];
+  const listed = [...listings.values()];
+  return {
+    pieces: [...request.tools.flatMap(splitTool), ...written, ...spoken],
+    deferred: readDeferred(request, sections, evidence),
+    skills: listed.includes(null) ? null : unique(listed.flatMap((names) => names ?? [])),
+    memory: readMemory(written, evidence),
+    unmarked: [],
+  };
+}
+
+/** Where Claude Code's own additions to a text start. What comes before is the user's, the model's or a tool's. */
+function startOfAdded(text: string, role: string, part: Part, evidence: Evidence): number {
+  if (role === 'system') return 0;
+  if (role !== 'user') return text.length;
+  if (part.kind !== 'result') {
+    const isTyped = evidence.row.prompt.some((prompt) => prompt.trim() === text.trim());
+    return !isTyped && /^\s*<(system-reminder|available-deferred-tools)>/.test(text) ? 0 : text.length;
+  }
+  if (!text.includes('<system-reminder>')) return text.length;
+  // The events have a result as the tool gave it, with no reminders.
+  const own = sourcesOf(evidence)
+    .events.messages.flatMap(({ parts }) => parts)
+    .flatMap((printed) => (printed.kind === 'result' && printed.id === part.id ? printed.texts : []))
+    .map((printed) => printed.trim())
+    .find((printed) => text.includes(printed));
+  const start = text.indexOf('<system-reminder>\n', own ? text.indexOf(own) + own.length : 0);
+  return start === -1 ? text.length : start;
+}
+
+function skillsIn({ text, isWrapped }: Section, evidence: Evidence): string[] | null {
+  const { events, log } = sourcesOf(evidence);
+  const skills = readListing([isWrapped ? `<system-reminder>\n${text}` : text], {
+    known: events.inventory.names,
+    offerable: [],
+    sent: log.counts.sent,
+    skillFiles: () => skillFilesIn(evidence),
+  });
+  return skills?.map(({ name }) => name) ?? null;
+}
+
+const isToolName = (line: string): boolean => /^[\w.-]+$/.test(line);
+
+/** The list is also sent when every tool is, so it only counts beside a ToolSearch. */
+function readDeferred(request: ModelRequest, sections: Section[], evidence: Evidence): string[] | null {
+  const offered = toolNames(request);
+  if (!offered.includes('ToolSearch')) return [];
+  const lines = sections
+    .filter(({ source, text }) => source === 'tools' && deferredHeading.test(text))
+    .flatMap(({ text }) => (text.split(/\n\n|\n<\//)[0] ?? '').trimEnd().split('\n').slice(1));
+  if (lines.length > 0) return lines.every(isToolName) ? unique(lines).filter((name) => !offered.includes(name)) : null;
+  const { tools } = sourcesOf(evidence).events;
+  const isSent = (name: string) => offered.includes(name) || (name === 'Task' && offered.includes('Agent'));
+  return tools.length > 0 && tools.every(isSent) ? [] : null;
+}
+
+const agentIn = (line: string): string | undefined => /^- (\S+): /.exec(line)?.[1];
+
+function splitSection({ isWrapped: _, ...piece }: Section, skills: string[], evidence: Evidence): Piece[] {
+  if (piece.source === 'mcp') return splitServers(piece, evidence);
+  if (piece.source === 'tools')
+    return splitPiece(piece, (name) => (isToolName(name) ? { name, source: sourceOfTool(name) } : undefined));
+  if (piece.source === 'agents') return splitPiece(piece, (line) => (line ? { name: agentIn(line) } : undefined));
+  if (piece.source !== 'skills') return [piece];
+  const files = skillFilesIn(evidence);
+  return splitPiece(piece, (line) => {
+    const name = skills.find(
+      (skill) => line.startsWith(`- ${skill}`) && /^(: | \(|:?$)/.test(line.slice(skill.length + 2)),
+    );
+    if (name === undefined) return undefined;
+    const [only, second] = files.filter((file) => file.name === name.split(':').at(-1));
+    return { name, ...(only && !second && { file: underRoot(only.file, evidence) }) };
+  });
+}
+
+/** A server's instructions may have headings of their own, so one only counts if the init event has that name. */
+const splitServers = (piece: Piece, { ended }: Evidence): Piece[] =>
+  splitPiece(piece, (line) => {
+    const name = /^## (.+)/.exec(line)?.[1];
+    return name && ended.stdout.includes(`{"name":${JSON.stringify(name)},"status":`) ? { name } : undefined;
+  });
+
+/** The oldest releases have the servers' instructions in the system prompt, before what the row appends. */
+function splitSystem(text: string, evidence: Evidence): Piece[] {
+  const { instructions = '', launch } = evidence;
+  const flagged = launch.command.filter((_arg, index) => launch.command[index - 1] === '--append-system-prompt');
+  const appended = [instructions, ...flagged]
+    .map((own) => own.trim())
+    .find((own) => own && text.trimEnd().endsWith(own));
+  const end = appended ? text.lastIndexOf(appended) : text.length;
+  const start = text.slice(0, end).indexOf(`\n${mcpHeading}\n`);
+  if (start === -1) return [{ source: 'system', text }];
+  return [
+    { source: 'system', text: text.slice(0, start) + text.slice(end) },
+    ...splitServers({ source: 'mcp', text: text.slice(start, end) }, evidence),
+  ];
+}
+
+/** Older releases list the agents in the description of the tool that starts one. */
+function splitTool(tool: Tool): Piece[] {
+  const piece = toolPiece(tool);
+  const isAgentTool = tool.name === 'Agent' || tool.name === 'Task';
+  const list =
+    isAgentTool && /Available agent types and the tools they have access to:\\n- .*?(?=\\n\\n)/.exec(piece.text)?.[0];
+  if (!list) return [piece];
+  const agents = list
+    .split(/(?<=\\n)(?=- \S+: )/)
+    .map((text): Piece => ({ source: 'agents', name: agentIn(text), text }));
+  return [{ ...piece, text: piece.text.replace(list, '') }, ...agents];
+}
