@@ -9,7 +9,7 @@ import { trialRunner } from '../run/trials.js';
 import { UsageError } from '../support/errors.js';
 import { fromLeaves, merge, unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
-import { answer, tell, toJson, writeOut } from './output.js';
+import { answer, prepareOut, tell, toJson, writeOut } from './output.js';
 import { oneRowId, runnerOptions } from './runner-options.js';
 
 const lockdown: Action = async ([name], options, signal) => {
@@ -34,6 +34,7 @@ const lockdown: Action = async ([name], options, signal) => {
       throw new UsageError(`Row ${row.id} requires ${row.requires}, which none of these versions is in.`);
     if (options.out !== undefined && targets.length > 1)
       throw new UsageError('--out writes the settings of one version. Name it with --on.');
+    prepareOut(options.out);
     const versions: Lockdown[] = [];
     for (const target of targets)
       versions.push(await lockDown({ row, allow, target, locks, run: trialRunner(runner, options.trials) }));

@@ -9,7 +9,7 @@ import { withLocks } from '../store/lock.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
-import { addStepSummary, printMarkdown, printText, tell, toJson, wasPrinted, writeOut } from './output.js';
+import { addStepSummary, prepareOut, printMarkdown, printText, tell, toJson, wasPrinted, writeOut } from './output.js';
 import { runnerOptions } from './runner-options.js';
 
 interface Followed {
@@ -20,6 +20,7 @@ interface Followed {
 const nightly: Action = async (names, options, signal) => {
   const matrices = findMatrices(names);
   const settings = runnerOptions(options, signal);
+  prepareOut(options.out);
   const followers = matrices.map((matrix) => new Follower(new Runner(matrix, settings), options.results));
   return withLocks(
     followers.map(({ store }) => store),

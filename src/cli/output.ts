@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { type Block, oneLine, printable } from '../report/blocks.js';
-import { renderMarkdown } from '../report/markdown.js';
+import { type Block, oneLine, paragraph, printable } from '../report/blocks.js';
+import { renderMarkdownWithin } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
 import { messageOf, RunError } from '../support/errors.js';
-import { resolvePath, statOf } from '../support/files.js';
+import { makeFolder, resolvePath, statOf } from '../support/files.js';
 import type { Options } from './options.js';
 
 const { env, stdout, stderr } = process;
@@ -53,25 +53,50 @@ export function answer({ json }: Options, value: unknown, blocks: () => Block[])
   else printBlocks(blocks());
 }
 
+/** GitHub drops a step's whole summary if it is over 1 MiB. The margin is for the runner's masking of secrets. */
+const stepSummaryLimit = 1024 * 1024 - 4096;
+const cutNotice =
+  "The step summary is cut short, because GitHub takes at most 1 MiB. The command's own output is whole.";
+
 /** On GitHub Actions, adds to the job's summary page. */
 export function addStepSummary(blocks: () => Block[]): void {
   if (!env.GITHUB_STEP_SUMMARY) return;
   try {
-    fs.appendFileSync(env.GITHUB_STEP_SUMMARY, `${renderMarkdown(blocks())}\n`);
+    const room = stepSummaryLimit - (statOf(env.GITHUB_STEP_SUMMARY)?.size ?? 0);
+    const { text, isCut } = renderMarkdownWithin(blocks(), room - 1, paragraph(cutNotice));
+    if (text) fs.appendFileSync(env.GITHUB_STEP_SUMMARY, `${text}\n`);
+    if (isCut) tell(cutNotice);
   } catch (error) {
     tell(`The step summary could not be written: ${messageOf(error)}`);
+  }
+}
+
+const notWritten = (written: string, error: unknown) =>
+  new RunError(`${written} could not be written: ${messageOf(error)}.`);
+
+/** Makes the folder of an `--out` file, and throws if the file can't go there. Call it before any session. */
+export function prepareOut(written: string | undefined): void {
+  if (written === undefined) return;
+  const file = resolvePath(written);
+  try {
+    makeFolder(path.dirname(file));
+    const stats = statOf(file);
+    if (stats?.isDirectory()) throw new Error('it is a folder');
+    if (!stats) fs.accessSync(path.dirname(file), fs.constants.W_OK);
+  } catch (error) {
+    throw notWritten(written, error);
   }
 }
 
 export async function writeOut(written: string, text: string): Promise<void> {
   const file = resolvePath(written);
   try {
-    fs.mkdirSync(path.dirname(file), { recursive: true });
+    makeFolder(path.dirname(file));
     // Renaming over a device or a pipe would replace it.
     if (statOf(file)?.isFile() === false) fs.writeFileSync(file, text);
     else await writeFileAtomic(file, text);
   } catch (error) {
-    throw new RunError(`${written} could not be written: ${messageOf(error)}.`);
+    throw notWritten(written, error);
   }
   tell(`Wrote ${written}`);
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import readline from 'node:readline';
 import type { Harness } from '../harness/harness.js';
-import { messageOf, UsageError } from '../support/errors.js';
-import { statOf, walk } from '../support/files.js';
+import { codeOf, messageOf, UsageError } from '../support/errors.js';
+import { listFolder, statOf } from '../support/files.js';
 import { parseMap } from '../support/json.js';
 
 export interface ToolUsage {
@@ -39,9 +40,8 @@ export async function countUsage(folder: string, harnesses: Harness[], signal?: 
   if (!stats) throw new UsageError(`There are no transcripts to read: ${folder} does not exist.`);
   const usage: Usage = { folder, files: 0, tornLines: 0, problems: [], tools: [] };
   const calls = new Map<string, Call>();
-  for (const [file] of stats.isDirectory() ? walk(folder) : [[folder]]) {
+  for (const file of stats.isDirectory() ? findTranscripts(folder, usage.problems) : [folder]) {
     signal?.throwIfAborted();
-    if (file !== folder && !(file.endsWith('.jsonl') && statOf(file)?.isFile())) continue;
     try {
       usage.tornLines += await readTranscript(file, harnesses, calls);
       usage.files++;
@@ -50,6 +50,22 @@ export async function countUsage(folder: string, harnesses: Harness[], signal?: 
     }
   }
   return { ...usage, tools: tally(calls.values()) };
+}
+
+/** Follows links, and visits each folder and file once however many paths lead to it. */
+function* findTranscripts(entry: string, problems: string[], seen = new Set<string>()): Generator<string> {
+  try {
+    const stats = statOf(entry);
+    if (!stats || !(stats.isDirectory() || (stats.isFile() && entry.endsWith('.jsonl')))) return;
+    const real = fs.realpathSync.native(entry);
+    if (seen.has(real)) return;
+    seen.add(real);
+    if (stats.isFile()) yield entry;
+    else for (const name of listFolder(entry)) yield* findTranscripts(path.join(entry, name), problems, seen);
+  } catch (error) {
+    // Links that lead only to each other hide nothing.
+    if (codeOf(error) !== 'ELOOP') problems.push(`${entry} could not be read: ${messageOf(error)}.`);
+  }
 }
 
 async function readTranscript(file: string, harnesses: Harness[], calls: Map<string, Call>): Promise<number> {

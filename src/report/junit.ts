@@ -15,6 +15,10 @@ export function renderJunit(grid: Grid): string {
   const { matrix, results, versions } = grid;
   const suites = versions.map((version) => ({
     name: `${matrix.name} on ${matrix.harness.name} ${version} (${results.mode})`,
+    // Jenkins reads what stands before the last dot as a package, so the only dot follows the matrix's name.
+    classname: [matrix.name, `${matrix.harness.name} ${version} (${results.mode})`]
+      .map((part) => part.replaceAll('.', '_'))
+      .join('.'),
     cases: matrix.rows.map((row): Case => {
       const cell = grid.cellsOf(row).find((candidate) => candidate.version === version);
       return { name: row.id, cell, outcome: outcomeOf(cell, row.requires) };
@@ -23,9 +27,9 @@ export function renderJunit(grid: Grid): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${attributes({ name: matrix.name, ...counts(suites.flatMap(({ cases }) => cases)) })}>`,
-    ...suites.flatMap(({ name, cases }) => [
-      `  <testsuite ${attributes({ name, ...counts(cases) })}>`,
-      ...cases.flatMap((item) => renderCase(item, name)),
+    ...suites.flatMap(({ name, classname, cases }) => [
+      `  <testsuite ${attributes({ name, ...counts(cases), time: secondsOf(cases) })}>`,
+      ...cases.flatMap((item) => renderCase(item, classname)),
       '  </testsuite>',
     ]),
     '</testsuites>\n',
@@ -45,7 +49,7 @@ function renderCase({ name, cell, outcome }: Case, classname: string): string[] 
   const { tag, message = '' } = outcome ?? {};
   const warnings = cell ? warningsOf(cell).map((item) => item.message) : [];
   return [
-    `    <testcase ${attributes({ name, classname, time: (cell?.durationMs ?? 0) / 1000 })}>`,
+    `    <testcase ${attributes({ name, classname, time: secondsOf([{ cell }]) })}>`,
     ...(tag
       ? [`      <${tag} ${attributes({ message: message.split('\n')[0] ?? '' })}>${escapeXml(message)}</${tag}>`]
       : []),
@@ -53,6 +57,9 @@ function renderCase({ name, cell, outcome }: Case, classname: string): string[] 
     '    </testcase>',
   ];
 }
+
+const secondsOf = (cases: Pick<Case, 'cell'>[]): number =>
+  Math.round(cases.reduce((sum, { cell }) => sum + (cell?.durationMs ?? 0), 0)) / 1000;
 
 function counts(cases: Case[]): Record<string, number> {
   const count = (tag: string) => cases.filter(({ outcome }) => outcome?.tag === tag).length;

@@ -2,6 +2,40 @@ import { type Block, type Line, oneLine, printable } from './blocks.js';
 
 export const renderMarkdown = (blocks: Block[]): string => `${blocks.map(renderBlock).join('\n\n')}\n`;
 
+/** Renders in at most `bytes`. What doesn't fit is cut between blocks or rows, and `notice` ends the text. */
+export function renderMarkdownWithin(blocks: Block[], bytes: number, notice: Block): { text: string; isCut: boolean } {
+  const fits = (text: string) => Buffer.byteLength(text) <= bytes;
+  const whole = renderMarkdown(blocks);
+  if (fits(whole)) return { text: whole, isCut: false };
+  const upTo = (count: number) => renderMarkdown([...firstParts(blocks, count), notice]);
+  let [low, high] = [0, blocks.reduce((sum, block) => sum + partsIn(block), 0)];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (fits(upTo(middle))) low = middle;
+    else high = middle;
+  }
+  const text = upTo(low);
+  return { text: fits(text) ? text : '', isCut: true };
+}
+
+function partsIn(block: Block): number {
+  if (block.kind === 'table') return block.rows.length;
+  if (block.kind === 'list') return block.items.length;
+  return block.kind === 'code' ? block.lines.length : 1;
+}
+
+function firstParts(blocks: Block[], count: number): Block[] {
+  let left = count;
+  return blocks.flatMap((block): Block[] => {
+    const room = left;
+    left -= partsIn(block);
+    if (room <= 0) return [];
+    if (block.kind === 'table') return [{ ...block, rows: block.rows.slice(0, room) }];
+    if (block.kind === 'list') return [{ ...block, items: block.items.slice(0, room) }];
+    return [block.kind === 'code' ? { ...block, lines: block.lines.slice(0, room) } : block];
+  });
+}
+
 function renderBlock(block: Block): string {
   if (block.kind === 'heading') return `${'#'.repeat(block.level)} ${escapeMarkdown(block.text).replace(/#$/, '\\#')}`;
   if (block.kind === 'text') return escapeLeader(block.text);
@@ -20,13 +54,38 @@ function renderBlock(block: Block): string {
 const renderLine = ({ text, tone }: Line): string =>
   (tone === 'changed' || tone === 'bad') && text.trim() ? `**${escapeMarkdown(text.trim())}**` : escapeMarkdown(text);
 
-/** Also keeps `@name` from calling on a person when the text becomes an issue. */
-const escapeMarkdown = (text: string): string =>
-  oneLine(text)
+/** What GitHub rewrites after it has read the Markdown, so that no backslash helps. Only code is left alone. */
+const rewrittenByGitHub = new RegExp(
+  [
+    /(?<![a-z0-9])@\w/, // A mention.
+    /#\d|(?<![a-z0-9])GH-\d|github\.com\/[^/]+\/[^/]+\/(issues|pull|discussions|commit)\//, // A reference.
+    /@[0-9a-f]{7,40}\b|\b[0-9a-f]{40}\b/, // A commit.
+    /(?<![a-z0-9]):[\w+-]+:/, // An emoji.
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+function escapeMarkdown(text: string): string {
+  const plain = oneLine(text);
+  let [escaped, end] = ['', 0];
+  // These words hold no backtick, pipe or backslash, so a code span gives them back exactly, in a table too.
+  for (const { 0: word, index } of plain.matchAll(/[\w@#:/+-]+(?:\.+[\w@#:/+-]+)*/g)) {
+    if (!rewrittenByGitHub.test(word)) continue;
+    const withoutColon = word.replace(/:$/, '');
+    const code = rewrittenByGitHub.test(withoutColon) && !/:[\w+-]+:$/.test(word) ? withoutColon : word;
+    escaped += `${escapeMarkup(plain.slice(end, index))}\`${code}\``;
+    end = index + code.length;
+  }
+  return escaped + escapeMarkup(plain.slice(end));
+}
+
+const escapeMarkup = (text: string): string =>
+  text
     .replace(/[\\`*[\]|~$]|(?<![a-z0-9])_|_(?![a-z0-9])/gi, '\\$&')
     .replace(/&(?=#?\w+;)/g, '&amp;')
-    .replace(/</g, '&lt;')
-    .replace(/(?<!\w)@(?=\w)/g, '@\u200b');
+    .replace(/</g, '&lt;');
 
 /** At the start of a line, a few more characters are markup. */
 const escapeLeader = (text: string): string =>

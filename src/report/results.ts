@@ -97,13 +97,20 @@ function logBlocks(grid: Grid): Block[] {
   return lines.length > 0 ? [{ kind: 'code', lines: lines.slice(1) }] : [];
 }
 
+/** Joins the lines of a title or note, so that each output can wrap it to its own width. */
+const asProse = (text: string): string =>
+  text
+    .split(/[\r\n]/)
+    .flatMap((part) => part.trim() || [])
+    .join(' ');
+
 function head(grid: Grid): Block[] {
   return [
-    heading(grid.matrix.title, 1),
+    heading(asProse(grid.matrix.title), 1),
     paragraph(describeRun(grid), 'dim'),
     ...describeShared(grid).map((text) => paragraph(text)),
     ...(grid.rows.length > 0 ? [toTable(grid)] : []),
-    ...list(grid.rows.flatMap(({ id, note }) => (note ? line(`${id}: ${note}`, 'dim') : []))),
+    ...list(grid.rows.flatMap(({ id, note }) => (note ? line(`${id}: ${asProse(note)}`, 'dim') : []))),
     ...stepBlocks(grid),
   ];
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isAbandoned, newOwnedName } from '../process/owner.js';
 import { codeOf, unlessMissing } from '../support/errors.js';
-import { listFolder, removeTree, sizeOf } from '../support/files.js';
+import { listFolder, makeFolder, removeTree, sizeOf } from '../support/files.js';
 
 export type EvidenceFiles = Record<string, string | Buffer>;
 
@@ -10,7 +10,7 @@ export type EvidenceFiles = Record<string, string | Buffer>;
 export function writeEvidence(folder: string, files: EvidenceFiles): number {
   const draft = path.join(path.dirname(folder), newOwnedName());
   try {
-    fs.mkdirSync(draft, { recursive: true });
+    makeFolder(draft);
     for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(draft, name), content);
     removeTree(folder);
     fs.renameSync(draft, folder);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { RunError, unlessMissing } from './errors.js';
+import { codeOf, RunError, unlessMissing } from './errors.js';
 
 export const isInside = (folder: string, file: string): boolean =>
   file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
@@ -16,6 +16,19 @@ export const resolvePath = (written: string, from = process.cwd()): string =>
 export const listFolder = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder))?.sort() ?? [];
 
 export const statOf = (file: string): fs.Stats | undefined => unlessMissing(() => fs.statSync(file));
+
+/** Makes a folder and its parents. Node's `recursive` tries for ever where a parent takes no new folder, as /proc. */
+export function makeFolder(folder: string): void {
+  if (statOf(folder)?.isDirectory()) return;
+  const parent = path.dirname(folder);
+  if (parent !== folder && !statOf(parent)) makeFolder(parent);
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    // Another process may have just made it.
+    if (codeOf(error) !== 'EEXIST' || !statOf(folder)?.isDirectory()) throw error;
+  }
+}
 
 /** Resolves `relative` under `root`. Throws if `..` or a symbolic link would take a write outside `root`. */
 export function confine(root: string, relative: string): string {
@@ -40,7 +53,7 @@ export function confine(root: string, relative: string): string {
 /** Like `confine`, but also creates the parent folders. */
 export function placeUnder(root: string, relative: string): string {
   const target = confine(root, relative);
-  fs.mkdirSync(path.dirname(target), { recursive: true });
+  makeFolder(path.dirname(target));
   return target;
 }
 

@@ -59,7 +59,7 @@ test.serial(
     for (const _attempt of [1, 2]) t.like(await json(['nightly'], 3), { position: '2.1.303' });
 
     // A summary that could not be written is given again.
-    t.like(await probe(['nightly', '--out', 'matrix.yaml/summary.md']), { exitCode: 3 });
+    t.like(await probe(['nightly', '--out', '/dev/full']), { exitCode: 3 });
     const third = await json(['nightly', '--out', 'summary.md'], 3);
     t.deepEqual([third.checked, third.skipped.map(({ version }) => version)], [['2.1.305'], ['2.1.304']]);
     t.regex(read(path('summary.md')), /Skipped after 3 failed installs\n\n- 2\.1\.304: Could not install/);

@@ -1,11 +1,32 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { resolvePath } from '../../support/files.js';
+import { messageOf, UsageError } from '../../support/errors.js';
+import { decodeText, resolvePath, statOf } from '../../support/files.js';
 import { isMap, mapsIn } from '../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../harness.js';
 
+function sessionDirIn(folder: string): string | undefined {
+  const file = path.join(folder, 'settings.json');
+  try {
+    if (!statOf(file)?.isFile()) return undefined;
+    const settings: unknown = JSON.parse(decodeText(fs.readFileSync(file)).trim() || '{}');
+    return isMap(settings) && typeof settings.sessionDir === 'string' ? settings.sessionDir : undefined;
+  } catch (error) {
+    throw new UsageError(
+      `${file} could not be read for its sessionDir: ${messageOf(error)}. Mend it, or name the transcripts' folder.`,
+    );
+  }
+}
+
 export const transcripts: Transcripts = {
-  folder: (env) =>
-    resolvePath(env.PI_CODING_AGENT_SESSION_DIR || path.join(env.PI_CODING_AGENT_DIR || '~/.pi/agent', 'sessions')),
+  folder(env) {
+    const agentFolder = resolvePath(env.PI_CODING_AGENT_DIR || '~/.pi/agent');
+    return resolvePath(
+      env.PI_CODING_AGENT_SESSION_DIR ||
+        (sessionDirIn(resolvePath('.pi')) ?? sessionDirIn(agentFolder)) ||
+        path.join(agentFolder, 'sessions'),
+    );
+  },
   hint: /"tool(Call|Result)"/,
   read({ message, timestamp }): TranscriptEvent[] {
     if (!isMap(message)) return [];

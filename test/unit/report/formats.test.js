@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 import { changeBlocks } from '#src/report/changes.js';
 import { renderHtml } from '#src/report/html.js';
 import { renderJunit } from '#src/report/junit.js';
-import { renderMarkdown } from '#src/report/markdown.js';
+import { renderMarkdown, renderMarkdownWithin } from '#src/report/markdown.js';
 import { reportBlocks, runBlocks } from '#src/report/results.js';
 import { buildGrid } from '#src/report/table.js';
 import { renderTerminal } from '#src/report/terminal.js';
@@ -148,4 +148,67 @@ test('text stays text in JUnit', (t) => {
 test('JUnit counts errors, and a cell with no result is no pass', (t) => {
   const xml = renderJunit(gridOf('rows: {a: , b: , c: }', [{}, { row: 'b', status: 'error', error: 'No.' }]));
   t.regex(xml, /<testsuites name="m" tests="3" failures="0" errors="1" skipped="1">/);
+});
+
+test('JUnit gives a suite its time, and a classname one dot', (t) => {
+  const xml = renderJunit(gridOf('rows: {a: , b: }', [{ durationMs: 100 }, { row: 'b', durationMs: 200 }]));
+  t.regex(xml, /<testsuite name="m on claude-code 2\.1\.303 \(scripted\)" [^>]* time="0\.3">/);
+  t.regex(xml, /classname="m\.claude-code 2_1_303 \(scripted\)" time="0\.1"/);
+});
+
+test('what GitHub would rewrite is code, and copies exactly', (t) => {
+  const words = ['#64', 'owner/repo#1', 'GH-64', ':memo:', ':+1:', '@anthropic-ai/claude-code@2.1.303', '@a_b'];
+  for (const word of [...words, 'https://github.com/a/b/issues/1']) {
+    for (const [before, after] of [
+      ['', ''],
+      ['see (', ').'],
+      ['`', '`'],
+      ['\\', '|x'],
+      ['*', '.'],
+    ]) {
+      const text = before + word + after;
+      const blocks = [
+        { kind: 'heading', level: 1, text },
+        { kind: 'text', text },
+        { kind: 'list', items: [{ text }] },
+        { kind: 'table', head: [text], rows: [[[{ text, tone: 'bad' }]]] },
+      ];
+      const html = new MarkdownIt({ html: true }).render(renderMarkdown(blocks));
+      t.is(html.split(`>${before}<code>${word}</code>${after}<`).length - 1, 5, html);
+    }
+  }
+  const ordinary = 'mosaic-skills:probe-alpha: PreToolUse:Bash at 12:30:45, plug@market, me@example.com, C# HIGH-1';
+  t.is(renderMarkdown([{ kind: 'text', text: ordinary }]), `${ordinary}\n`);
+  t.is(renderMarkdown([{ kind: 'text', text: 'row #64: no' }]), 'row `#64`: no\n');
+});
+
+test('a title or note of several lines reads as prose', (t) => {
+  const grid = gridOf({ title: 'Two\nlines\n', rows: { a: { note: 'First.\r\n\r\n  Second.\n' } } }, [{}]);
+  for (const text of [terminal(runBlocks(grid)), markdown(grid), renderHtml(grid)]) {
+    t.regex(text, /Two lines[\n<]/);
+    t.regex(text, /a: First\. Second\.[\n<]/);
+  }
+});
+
+test('Markdown within a limit ends on a whole row and says so', (t) => {
+  const texts = ['日本語', 'second', 'third'];
+  const blocks = [
+    { kind: 'table', head: ['Run'], rows: texts.map((text) => [[{ text }]]) },
+    { kind: 'code', lines: texts },
+    { kind: 'list', items: texts.map((text) => ({ text })) },
+  ];
+  const whole = renderMarkdown(blocks);
+  const within = (bytes) => renderMarkdownWithin(blocks, bytes, { kind: 'text', text: 'Cut.' });
+  t.deepEqual(within(Buffer.byteLength(whole)), { text: whole, isCut: false });
+  t.deepEqual(within(4), { text: '', isCut: true });
+  t.is(within(40).text, '| Run |\n| --- |\n| 日本語 |\n\nCut.\n');
+  for (let bytes = 5; bytes < Buffer.byteLength(whole); bytes++) {
+    const { text } = within(bytes);
+    t.true(Buffer.byteLength(text) <= bytes);
+    t.regex(new MarkdownIt().render(text), /<p>Cut\.<\/p>\n$/);
+    t.deepEqual(
+      text.split('\n').filter((line) => !whole.split('\n').includes(line)),
+      ['Cut.'],
+    );
+  }
 });
