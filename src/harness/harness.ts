@@ -9,6 +9,7 @@ import type { Evidence, Reading, Rewrite } from '../facts/session.js';
 import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
+import type { Inspector } from './inspector.js';
 
 /** All that probe knows of one harness: its package, flags, file names and wording. */
 export interface Harness {
@@ -64,6 +65,7 @@ export interface Harness {
   hasSkillTool: boolean;
   /** Absent where no setting turns a skill off. */
   locks?: Locks;
+  inspector?: Inspector;
   /** The skills that a folder holds, if it is a plugin of this harness. */
   readPlugin?: (folder: string) => PluginSkill[] | undefined;
 }

@@ -49,3 +49,20 @@ export function fitsWildcard(pattern: string, text: string): boolean {
   }
   return text.length - tail.length >= position && text.endsWith(tail);
 }
+
+/** Whether two names differ only in case, in "-" and "_", or by one letter that is wrong, missing, added or swapped. */
+export function isSlip(written: string, real: string): boolean {
+  const [a = '', b = ''] = [written, real].map((name) => name.trim().toLowerCase().replace(/[-_ ]/g, ''));
+  if (a === b) return true;
+  // Names that differ in a number are usually siblings, and short ones are all alike.
+  if (Math.min(a.length, b.length) < 4 || a.replace(/\d/g, '') === b.replace(/\d/g, '')) return false;
+  return distance(a, b) <= (a.length > 15 ? 2 : 1) || isSwap(a, b);
+}
+
+export function isSwap(a: string, b: string): boolean {
+  const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  return at !== -1 && `${a.slice(0, at)}${a[at + 1]}${a[at]}${a.slice(at + 2)}` === b;
+}
+
+export const slipOf = (written: string, known: readonly string[]): string | undefined =>
+  known.find((real) => isSlip(written, real));

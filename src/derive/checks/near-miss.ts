@@ -1,10 +1,9 @@
-import { distance } from 'fastest-levenshtein';
 import { factOf, listOf, membersOf } from '../../core/fact.js';
 import { isOpen, prefixOf } from '../../facts/definition.js';
 import { holds, isConditions } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
 import { toList } from '../../support/json.js';
-import { fitsWildcard } from '../../support/text.js';
+import { fitsWildcard, isSlip, isSwap } from '../../support/text.js';
 import { type Check, excludedBy, hasUnseenInputs, splitThread, writtenIn } from './check.js';
 
 /** Where a check for an absence holds only because a name is slightly off: a sentence for each such name. */
@@ -36,7 +35,11 @@ function meantInList(item: string, { fact, matcher, row, observation: { facts } 
   if (parts.length > 1 && !isExtract && (name !== 'files.changed' || parts.some((part) => known.includes(part))))
     return `the list [${parts.join(', ')}]`;
   const wanted = isConditions(matcher) ? toList(matcher.includes ?? []).map(String) : [];
-  const meant = known.find((real) => !wanted.includes(real) && (isSlip(item, real) || lacksPrefix(item, real)));
+  const meant = known.find(
+    (real) =>
+      !wanted.includes(real) &&
+      (isSlip(item, real) || fitsWildcard(item.toLowerCase(), real.toLowerCase()) || lacksPrefix(item, real)),
+  );
   return meant && `"${meant}"`;
 }
 
@@ -47,20 +50,6 @@ const lacksPrefix = (item: string, real: string): boolean =>
   real === `workspace/${item}` ||
   item === `workspace/${real}` ||
   item === `./${real}`;
-
-/** Whether two names differ only in case, or by one letter that is wrong, missing, added or swapped. */
-function isSlip(written: string, real: string): boolean {
-  const [a, b] = [written.trim().toLowerCase(), real.toLowerCase()];
-  if (fitsWildcard(a, b)) return true;
-  const digitless = (text: string) => text.replace(/\d/g, '');
-  if (Math.min(a.length, b.length) < 4 || digitless(a) === digitless(b)) return false;
-  return distance(a, b) === 1 || isSwap(a, b);
-}
-
-function isSwap(a: string, b: string): boolean {
-  const at = [...a].findIndex((letter, index) => letter !== b[index]);
-  return at !== -1 && `${a.slice(0, at)}${a[at + 1]}${a[at]}${a.slice(at + 2)}` === b;
-}
 
 function missedMember({ fact, row, observation }: Check): string[] {
   const { definition, member = '' } = catalogue.find(fact) ?? {};

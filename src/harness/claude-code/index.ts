@@ -3,6 +3,7 @@ import type { Harness } from '../harness.js';
 import { readContext } from './context.js';
 import { countLoadedSkills, facts } from './facts.js';
 import { filesToRecord } from './files.js';
+import { inspector } from './inspect/index.js';
 import {
   argumentsFor,
   configure,
@@ -52,5 +53,6 @@ export const claudeCode: Harness = {
   spellCall,
   prepare,
   locks,
+  inspector,
   readPlugin,
 };

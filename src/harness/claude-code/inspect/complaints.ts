@@ -1,0 +1,138 @@
+import type { Warning } from '../../../core/codes.js';
+import { mapsIn } from '../../../support/json.js';
+import { slipOf } from '../../../support/text.js';
+import type { Finding, Trial } from '../../inspector.js';
+import { fromCell, lineWith, readFrontMatter, readText } from '../../subject.js';
+import { isOwn } from './declared.js';
+import { syntaxError } from './settings.js';
+import { localSource, manifestFile, type Plugin, readJson, type Survey } from './survey.js';
+
+/** For each warning that is a finding: what happened, and the likely fix. The warning itself is the evidence. */
+const readings: Partial<Record<Warning['code'], (subject: string) => [message: string, fix: string]>> = {
+  'settings-dropped': () => ['The whole file is ignored, with every rule and hook in it.', 'Correct that value.'],
+  'setting-skipped': (subject) => [
+    `${subject} is skipped. The rest of the file holds.`,
+    suggestEvent(subject) ?? 'Correct that entry, or remove it.',
+  ],
+  'rule-ineffective': (subject) => [`The rule ${subject} never matches.`, 'Correct the rule, or remove it.'],
+  'front-matter-invalid': () => [
+    "The front matter doesn't parse, so its description and every other key are lost.",
+    'Correct the YAML. A value with brackets or a colon needs quotes.',
+  ],
+  'plugin-failed': () => ["The plugin, or a part of it, doesn't load.", 'Correct what the message names.'],
+  'mcp-failed': (subject) => [
+    `${subject ? `The MCP server ${subject}` : 'An MCP server'} doesn't start, so its tools are missing.`,
+    'Correct its entry.',
+  ],
+  'harness-warning': () => ['Claude Code ignores something here.', 'Correct what the message names.'],
+};
+
+/** Only for the advice. */
+const commonEvents = [
+  'PreToolUse',
+  'PostToolUse',
+  'UserPromptSubmit',
+  'SessionStart',
+  'SessionEnd',
+  'Stop',
+  'SubagentStop',
+  'PreCompact',
+  'Notification',
+  'PermissionRequest',
+];
+
+function suggestEvent(subject: string): string | undefined {
+  const meant = slipOf(subject, commonEvents);
+  return meant && `Did you mean "${meant}"?`;
+}
+
+/** The session's own warnings, as findings on the files that they are about. */
+export function findingsOfWarnings(warnings: Warning[], survey: Survey, plugin?: Plugin): Finding[] {
+  return warnings.flatMap((warning) => {
+    const { code, subject = '' } = warning;
+    const [message, fix] = readings[code]?.(subject) ?? [];
+    const evidence = warning.message.replaceAll('$PROBE_ROOT/workspace/', '').replaceAll('$PROBE_ROOT/home/', '~/');
+    const file = fileOf(warning, evidence, survey, plugin);
+    if (!message || !fix || file === undefined || !isOwn({ file })) return [];
+    const text = readText(survey.subject, file);
+    const quoted = [...evidence.matchAll(/"([^"]+)"/g)].map(([, name = '']) => name);
+    if (code === 'harness-warning' && isAboutRemarks(quoted, text)) return [];
+    const marks = [
+      JSON.stringify(subject),
+      `"${subject.split('.').at(-1)}"`,
+      ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`]),
+    ];
+    const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
+    const isBroken = file.endsWith('.json') && !readJson(survey.subject, file).value;
+    const line = isBroken ? syntaxError(text).line : lineWith(text, mark) + Number(mark.startsWith('\n'));
+    return { code, file, line, subject: subject || quoted.join(), message, evidence, fix };
+  });
+}
+
+/** Front matter keys that are ignored are no finding if they are only notes for people or for other tools. */
+function isAboutRemarks(quoted: string[], text: string): boolean {
+  const { values } = readFrontMatter(text);
+  const remark =
+    /^(version|author|tags|category|license|metadata|title|created|updated|examples?|emoji|icon|type|keywords|x-.*)$/;
+  return quoted.length > 0 && quoted.every((key) => key in values && remark.test(key));
+}
+
+function fileOf(
+  { code, file }: Warning,
+  message: string,
+  { files, settings }: Survey,
+  plugin?: Plugin,
+): string | undefined {
+  const given = file === undefined ? undefined : (fromCell(file) ?? file);
+  if (given !== undefined && files.includes(given)) return given;
+  const named = (message.match(/[\w~./-]+\.(?:json|md)\b/g) ?? [])
+    .flatMap((name) => [name, `${plugin?.prefix}${name.replace(/^\.\//, '')}`])
+    .find((name) => files.includes(name));
+  if (named) return named;
+  if (code === 'plugin-failed' && plugin)
+    return [plugin.prefix + manifestFile, '.claude-plugin/marketplace.json'].find((name) => files.includes(name));
+  const quoted = /"[^"]+"/.exec(message)?.[0];
+  return code === 'harness-warning' && quoted ? settings.find(({ text }) => text.includes(quoted))?.file : undefined;
+}
+
+/** A marketplace's own file, and the entries that lead nowhere. */
+export function checkMarketplace({ marketplace, plugins }: Survey): { findings: Finding[]; notChecked: string[] } {
+  if (!marketplace) return { findings: [], notChecked: [] };
+  const { file, text, value } = marketplace;
+  if (!value) {
+    const { line, message } = syntaxError(text);
+    const finding = {
+      code: 'plugin-failed',
+      file,
+      line,
+      subject: '',
+      message: 'No plugin can be installed from this marketplace.',
+      evidence: `It is not valid JSON: ${message}.`,
+      fix: 'Correct the JSON.',
+    };
+    return { findings: [finding], notChecked: [] };
+  }
+  const entries = mapsIn(value.plugins).map((entry, index) => ({
+    name: String(entry.name),
+    index,
+    prefix: localSource(entry, marketplace),
+  }));
+  const remote = entries.filter(({ prefix }) => prefix === undefined).map(({ name }) => name);
+  return {
+    findings: entries
+      .filter(({ prefix }) => prefix !== undefined && plugins.every((plugin) => plugin.prefix !== prefix))
+      .map(({ name, index, prefix }) => ({
+        code: 'plugin-failed',
+        file,
+        line: marketplace.lineOf(['plugins', index, 'source']),
+        subject: name,
+        message: `The plugin ${name} can't be installed.`,
+        evidence: `There are no files under ${prefix}.`,
+        fix: 'Correct its source.',
+      })),
+    notChecked: remote.length > 0 ? [`Plugins that lie elsewhere: ${remote.join(', ')}.`] : [],
+  };
+}
+
+export const warningsIn = (trial: Trial | undefined, codes?: Warning['code'][]): Warning[] =>
+  (trial?.observation.warnings ?? []).filter(({ code }) => !codes || codes.includes(code));

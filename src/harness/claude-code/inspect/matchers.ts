@@ -1,0 +1,152 @@
+import { listOf } from '../../../core/fact.js';
+import { type JsonObject, unique } from '../../../support/json.js';
+import { withRegex } from '../../../support/regex.js';
+import { slipOf } from '../../../support/text.js';
+import type { Finding, InspectionJob, Trial } from '../../inspector.js';
+import { sourcesOf } from '../sources.js';
+import { attempt, experiment } from './ask.js';
+import { sampleCalls, sampleFiles, sampleSkill } from './calls.js';
+import { type Hook, toolIn } from './declared.js';
+import type { Vocabulary } from './vocabulary.js';
+
+const toolEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'PermissionDenied'];
+/** Events that every session has, and whose matcher can therefore be tried as it stands. */
+const certainEvents = ['SessionStart', 'UserPromptSubmit', 'Stop'];
+/** What else these events can match. No session is made to show each, so these only explain a matcher that didn't fire. */
+const documented: Record<string, string[]> = {
+  SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
+  PreCompact: ['manual', 'auto'],
+};
+
+const isSelective = ({ matcher }: Hook): boolean => matcher !== undefined && !/^(\.?\*|\.\+|)$/.test(matcher);
+const eventToTry = ({ event }: Hook): string => (toolEvents.includes(event) ? 'PreToolUse' : event);
+const keyOf = (hook: Hook): string => JSON.stringify([eventToTry(hook), hook.matcher]);
+const triable = (hooks: Hook[]): Hook[] =>
+  hooks.filter((hook) => isSelective(hook) && [...toolEvents, ...certainEvents].includes(hook.event));
+
+/** The names in a matcher, however its author joined them. */
+const namesIn = (matcher = ''): string[] =>
+  matcher
+    .replace(/^\^?\((.*)\)\$?$/, '$1')
+    .replace(/\([^)]*\)/g, '')
+    .split(/[|,\s]+/)
+    .map((name) => toolIn(name).replace(/^\^|\$$|:.*/g, ''))
+    .filter(Boolean);
+
+export const toolsNamedByHooks = (hooks: Hook[]): string[] =>
+  hooks.filter(({ event }) => toolEvents.includes(event)).flatMap(({ matcher }) => namesIn(matcher));
+
+/** Tries each matcher on a stand-in that only prints its number. One more hook blocks every call, so that none runs. */
+export function tryMatchers(hooks: Hook[], job: InspectionJob): Promise<Trial | undefined> {
+  const keys = unique(triable(hooks).map(keyOf));
+  if (keys.length === 0) return Promise.resolve(undefined);
+  const group = (matcher: string, command: string) => ({ matcher, hooks: [{ type: 'command', command }] });
+  const events: Record<string, JsonObject[]> = { PreToolUse: [group('*', 'echo control; exit 2')] };
+  for (const [index, key] of keys.entries()) {
+    const [event, matcher] = JSON.parse(key) as [string, string];
+    events[event] = [...(events[event] ?? []), group(matcher, `echo ${index}`)];
+  }
+  const files = { ...sampleFiles, ...sampleSkill };
+  const flags = { allowedTools: 'Glob,Grep' };
+  return attempt(
+    job,
+    experiment('matchers', { settings: { hooks: events }, files, flags, script: [Object.values(sampleCalls)] }),
+  );
+}
+
+/** The hooks whose matcher keeps them from what it names. `mcpTools` is what the subject's servers offer, by prefix. */
+export function checkMatchers(
+  all: Hook[],
+  live: Hook[],
+  trial: Trial,
+  vocabulary: Vocabulary,
+  mcpTools: Map<string, string[]>,
+): Finding[] {
+  const keys = unique(triable(all).map(keyOf));
+  const responses = sourcesOf(trial.evidence).events.all.filter(({ subtype }) => subtype === 'hook_response');
+  const firedFor = (output: string) =>
+    responses
+      .filter(({ stdout }) => String(stdout).trim() === output)
+      .map(({ hook_name }) => String(hook_name).replace(/^\w+:?/, ''));
+  const called = firedFor('control');
+  if (called.length === 0) return [];
+  const real = unique([...called, ...(listOf(trial.observation.facts, 'tools.available') ?? [])]);
+
+  return live.filter(isSelective).flatMap((hook): Finding[] => {
+    const { event, matcher = '', matcherAt } = hook;
+    const fired = firedFor(String(keys.indexOf(keyOf(hook))));
+    const say = (message: string, evidence: string, fix: string) => [
+      { code: 'hook-matcher', ...matcherAt, subject: `${event} ${matcher}`, message, evidence, fix },
+    ];
+    if (!toolEvents.includes(event)) return checkOtherEvent(hook, fired, say);
+
+    const names = namesIn(matcher);
+    const meant = names.flatMap(
+      (name) => called.find((tool) => tool === name) ?? (real.includes(name) ? [] : (slipOf(name, called) ?? [])),
+    );
+    const missed = unique(meant).filter((tool) => !fired.includes(tool));
+    if (missed.length > 0) {
+      const fix = /\w\(/.test(matcher)
+        ? `A matcher sees only the tool's name. Write ${missed.join('|')}, and put the rest in the hook's "if".`
+        : `Write ${unique([...meant, ...fired]).join('|')}.`;
+      return say(
+        `The ${event} hook never runs for ${missed.join(' or ')}.`,
+        `${missed.join(' and ')} was called, and a stand-in with the matcher "${matcher}" did not run.`,
+        fix,
+      );
+    }
+    if (fired.length > 0) return [];
+    const offered = [...mcpTools]
+      .filter(([prefix]) => names.some((name) => `${name}__`.startsWith(prefix)))
+      .flatMap(([, tools]) => tools);
+    if (offered.length > 0 && names.length === 1 && !offered.some((tool) => fits(matcher, tool)))
+      return say(
+        `The ${event} hook matches none of its server's tools.`,
+        `The server offers ${offered.slice(0, 8).join(', ')}.`,
+        'Name a tool in full, or end the matcher with __.* for all of them.',
+      );
+    const isExpression = /[=&]{2}|\smatches\s/.test(matcher);
+    const isUnknown =
+      isExpression ||
+      (names.length > 0 && names.every((name) => vocabulary.isUnknownTool?.(name) || /^\*?\.\w+$|^\*\*?\//.test(name)));
+    if (!isUnknown || real.some((tool) => fits(matcher, tool))) return [];
+    return say(
+      `The ${event} hook never runs.`,
+      `${called.join(', ')} were called, and a stand-in with the matcher "${matcher}" ran for none. It names no tool that Claude Code knows.`,
+      "A matcher is a tool's name, names joined by |, or a regex on the name.",
+    );
+  });
+}
+
+function checkOtherEvent(
+  { event, matcher = '' }: Hook,
+  fired: string[],
+  say: (message: string, evidence: string, fix: string) => Finding[],
+): Finding[] {
+  const values = documented[event];
+  if (!values) {
+    // These events have no tool, and a word such as "all" asks for what it gets.
+    if (fired.length === 0 || /^(all|any|always|stop)$/i.test(matcher)) return [];
+    return say(
+      `The matcher has no effect: the ${event} hook runs every time.`,
+      `A stand-in with the matcher "${matcher}" ran in a session that had nothing of the kind.`,
+      'Remove the matcher, and have the command decide.',
+    );
+  }
+  if (fired.length > 0 || values.some((value) => fits(matcher, value))) return [];
+  const evidence =
+    event === 'SessionStart'
+      ? `A stand-in with the matcher "${matcher}" did not run at the start, and it fits no other way of starting.`
+      : `"${matcher}" fits none of the event's triggers.`;
+  return say(`The ${event} hook never runs.`, evidence, `Write one of ${values.join(', ')}, or no matcher.`);
+}
+
+/** For names that no call was made of. A matcher of plain names is compared whole, and any other is a regex. */
+function fits(matcher: string, name: string): boolean {
+  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => part.trim() === name);
+  try {
+    return withRegex(matcher, '', (regex) => regex.test(name));
+  } catch {
+    return false;
+  }
+}
