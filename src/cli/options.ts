@@ -13,6 +13,9 @@ export interface Options {
   live?: boolean;
   maxCost?: number;
   shard?: string;
+  trust?: boolean;
+  home?: string;
+  base?: string;
   strict?: boolean;
   resume?: boolean;
   dryRun?: boolean;

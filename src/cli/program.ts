@@ -34,6 +34,14 @@ export function createProgram(): Command {
     });
   };
 
+  add(
+    'inspect [dir]',
+    'what a session in a repository, plugin or marketplace really gets',
+    () => import('./inspect.js'),
+    ['on', 'jobs'],
+  )
+    .option('--trust', "let the folder's own hooks and servers run")
+    .option('--home <dir>', "also read this home folder's harness configuration");
   add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./run.js'), [
     'on',
     'row',

@@ -10,11 +10,19 @@ export const rootVariable = '$PROBE_ROOT';
 export interface Fixture {
   name: string;
   location: string;
+  /** Its files and links, relative to it. */
+  readonly paths: string[];
   copyTo(root: string, destination: string): void;
   /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
   toJSON(): string;
   /** The same as schema 1 had it, with git's bookkeeping. */
   schema1Identity(): string;
+}
+
+/** What a `repo` gives the workspace. `local` are the harness's own files among them, which git ignores. */
+export interface Repo {
+  files: Fixture;
+  local: string[];
 }
 
 /** Files beside the matrix, or a path under the cell's root that `files` or `setup` will make. */
@@ -43,6 +51,7 @@ export interface Row {
   env: Record<string, string>;
   flags: JsonObject;
   args: string[];
+  repo?: Repo;
   plugins: Source[];
   instructions: Source[];
   files: Record<string, FileEntry>;

@@ -28,6 +28,8 @@ export interface Harness {
   ownFlags: string[];
   /** Files and folders that it reads from a workspace's ancestors. */
   ancestorFiles: string[];
+  /** Its files that a checkout has although git ignores them. */
+  localFiles?: string[];
   /** The variables that keep it off the network. */
   offlineEnv: Record<string, string>;
   /** Where under the root it writes its log, if it has one. */

@@ -15,11 +15,16 @@ export class DiskFixture implements Fixture {
   constructor(
     readonly location: string,
     private readonly skip: (file: string) => boolean,
+    name = path.basename(location),
   ) {
-    this.name = path.basename(location);
+    this.name = name;
     this.tree = readSourceTree(location, { skip });
     const isContent = ({ relative }: { relative: string }) => !relative.split(path.sep).includes('.git');
     this.identity = this.identify(this.tree.files.filter(isContent), this.tree.links.filter(isContent));
+  }
+
+  get paths(): string[] {
+    return [...this.tree.files, ...this.tree.links].map(({ relative }) => relative);
   }
 
   copyTo(root: string, destination: string): void {

@@ -54,6 +54,11 @@ const extraction = fields({
   match: regex.describe('A line-wise regex; group 1, if there is one, is kept.'),
 }).meta({ required: ['from', 'match'] });
 
+const repoAtCommit = fields({
+  path: text.describe('The folder.'),
+  ref: filled.optional().describe('A commit, in place of the files as they are now.'),
+}).meta({ required: ['path'] });
+
 /** Each field of `Row` has one entry here, which says how it is read and how layers combine. */
 function rowKeys({ harness, sources }: Context) {
   const flags = recordOf(z.unknown().transform(read.readFlagValue), (name) => read.readFlag(name, harness));
@@ -77,6 +82,12 @@ function rowKeys({ harness, sources }: Context) {
       'Long flag -> value: true is bare, false absent, a map JSON, and a list repeats the flag.',
     ),
     args: replaced(texts, 'Raw arguments after the flags.'),
+    repo: replaced(
+      convert(z.union([repoAtCommit, convert(text, (path) => ({ path, ref: undefined }))]), ({ path, ref }) =>
+        sources.repo(path, ref, harness.localFiles ?? []),
+      ),
+      'A folder, or {path, ref}, whose files the workspace gets as a new git repository.',
+    ),
     plugins: replaced(convert(listOf(plugin), read.checkPlugins), 'Plugins or extensions to load.'),
     instructions: replaced(listOf(instruction), 'Files, or folders with a SKILL.md, to append to the system prompt.'),
     files: merged(
@@ -85,7 +96,10 @@ function rowKeys({ harness, sources }: Context) {
     ),
     setup: replaced(texts, 'Shell commands to run in the workspace first.'),
     cwd: replaced(convert(text, pathInCell), 'Where the session starts, under the root. Default: workspace.'),
-    trusted: replaced(plain(z.boolean()), "Mark the working folder as trusted, as a developer's checkout is."),
+    trusted: replaced(
+      plain(z.boolean()),
+      "Mark the working folder as trusted, as a developer's checkout is. Default: true with repo.",
+    ),
     script: replaced(script, "The scripted model's turns, one for each main request."),
     sweep: replaced(
       plain(z.boolean()),

@@ -1,14 +1,16 @@
 import path from 'node:path';
-import type { Fixture } from '../core/row.js';
+import type { Fixture, Repo } from '../core/row.js';
 import { rootVariable, type Source } from '../core/row.js';
 import { messageOf } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
 import { DiskFixture } from './fixture.js';
+import { readRepo } from './repo.js';
 import { refuse } from './values.js';
 
 /** Finds the files that one matrix names, reading each once however many rows use it. */
 export class Sources {
   private readonly fixtures = new Map<string, Fixture>();
+  private readonly repos = new Map<string, Repo>();
 
   constructor(readonly matrixFile: string) {}
 
@@ -29,6 +31,19 @@ export class Sources {
     if (inCell(written))
       refuse(`from: copies what lies beside the matrix. Within ${rootVariable}, use link: or setup.`);
     return this.fixture(written, this.locate(written));
+  }
+
+  repo(written: string, ref: string | undefined, localFiles: string[]): Repo {
+    const location = this.locate(written);
+    const key = JSON.stringify([location, ref, localFiles]);
+    try {
+      const repo =
+        this.repos.get(key) ?? readRepo(location, { ref, localFiles, skip: (file) => file === this.matrixFile });
+      this.repos.set(key, repo);
+      return repo;
+    } catch (error) {
+      return refuse(`can't take ${written} as a repo: ${messageOf(error)}.`);
+    }
   }
 
   private locate(written: string): string {

@@ -12,6 +12,7 @@ import { withScratch } from '../process/scratch.js';
 import { outputLimit } from '../process/spawn.js';
 import { statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
+import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
 import { serveSession } from './serve.js';
 import { takeSnapshot } from './workspace.js';
@@ -48,6 +49,7 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
   const key = relay ? `placeholder-${randomBytes(16).toString('hex')}` : 'placeholder';
   const { server, begin } = await serveSession(row, root, context, key);
   try {
+    if (row.repo) await makeRepository(row.repo, sandbox, signal);
     sandbox.layOut(row);
     const installFolder = installation.folder;
     const setup = { row, version, files: sandbox, url: server.url, key, live: Boolean(relay), installFolder };

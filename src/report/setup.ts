@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Row } from '../core/row.js';
 import { blankRow, sourceName } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
@@ -59,6 +60,7 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
   const prompts = row.prompt.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ');
   return [
     row.model === false ? item('model', false, 'no --model') : unlessBlank('model'),
+    row.repo ? item('repo', row.repo, `repo ${path.basename(row.repo.files.location)}`) : [],
     row.trusted ? item('trusted', true) : [],
     Object.entries(row.flags).flatMap(([name, value]) =>
       value === false ? [] : value === true ? item(`--${name}`, value) : valued(`--${name}`, value, ' '),

@@ -10,7 +10,7 @@ import {
   conflictIn,
   defaultModel,
   inputFor,
-  logFile,
+  logFile,: ['.claude/settings.local.json', 'CLAUDE.local.md'],
   offlineEnv,
   programs,
 } from './launch.js';
