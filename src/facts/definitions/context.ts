@@ -37,7 +37,7 @@ export const contextFacts: FactGroup = {
     {
       ...names,
       name: 'memory.loaded',
-      doc: 'Instruction files in the first request, as paths under the root: `workspace/CLAUDE.md`',
+      doc: 'Instruction files in the first request, as paths under the root, such as `workspace/docs/style.md`',
       derive: (session) => memoryIn(session.thread.first, session),
     },
     {
