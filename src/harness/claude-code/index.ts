@@ -10,7 +10,7 @@ import {
   conflictIn,
   defaultModel,
   inputFor,
-  logFile,: ['.claude/settings.local.json', 'CLAUDE.local.md'],
+  logFile,
   offlineEnv,
   programs,
 } from './launch.js';
@@ -34,6 +34,7 @@ export const claudeCode: Harness = {
   logFile,
   ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
   ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
+  localFiles: ['.claude/settings.local.json', 'CLAUDE.local.md'],
   offlineEnv,
   programs,
   conflictIn,
