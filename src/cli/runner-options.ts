@@ -1,5 +1,6 @@
 import type { Cell } from '../core/cell.js';
 import { Relay } from '../model/relay.js';
+import { openTransport } from '../model/transport.js';
 import { readUpstream } from '../protocol/registry.js';
 import type { RunnerOptions } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
@@ -11,7 +12,7 @@ import { tell } from './output.js';
 export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: AbortSignal): RunnerOptions {
   if (maxCost !== undefined && !live)
     throw new UsageError('--max-cost goes with --live. A scripted run costs nothing.');
-  const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
+  const relay = live ? new Relay(readUpstream(process.env), maxCost, openTransport(process.env)) : undefined;
   if (relay) tell(`Live: relaying to ${relay.upstream.url} with ${relay.upstream.variable}, up to $${relay.maxCost}`);
   return { jobs, repeat, relay, signal, progress: tell };
 }

@@ -50,6 +50,13 @@ export interface Exchange extends WireRequest {
   priceCaveat?: string;
 }
 
+/** What a harness says that a session's use of one model cost. */
+export interface ModelCost {
+  model: string;
+  dollars: number;
+  outputTokens: number;
+}
+
 export interface Snapshot {
   /** Path -> mode and a digest of the content. */
   files: Record<string, string>;

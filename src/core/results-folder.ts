@@ -7,5 +7,5 @@ export const resultsMark = '# Written by probe.';
 /** Whether a folder holds one matrix's results. A plugin that contains its own results is copied without them. */
 export function isResultsFolder(folder: string): boolean {
   const file = path.join(folder, '.gitignore');
-  return fs.existsSync(file) && fs.readFileSync(file, 'utf8').startsWith(resultsMark);
+  return fs.existsSync(file) && fs.statSync(file).isFile() && fs.readFileSync(file, 'utf8').startsWith(resultsMark);
 }

@@ -1,6 +1,6 @@
 import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
-import type { Brief, Exchange, ThreadKind, WireRequest } from '../core/recording.js';
+import type { Brief, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { Call } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
@@ -54,6 +54,8 @@ export interface Harness {
   /** The absolute paths that `read` will ask about, chosen once the session has ended. */
   filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[];
   read(evidence: Evidence): Reading;
+  /** Its own account of a session's cost, for the models whose price it knows. */
+  readCosts?(stdout: string): ModelCost[];
   /** Takes one request apart by where each piece came from. */
   readContext(request: ModelRequest, evidence: Evidence): RequestContext;
   /** The facts that only this harness has. */

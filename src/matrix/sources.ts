@@ -3,6 +3,7 @@ import type { Fixture, Repo } from '../core/row.js';
 import { rootVariable, type Source } from '../core/row.js';
 import { messageOf } from '../support/errors.js';
 import { resolvePath, statOf } from '../support/files.js';
+import { refuseSpecial } from '../support/special-files.js';
 import { DiskFixture } from './fixture.js';
 import { readRepo } from './repo.js';
 import { refuse } from './values.js';
@@ -57,6 +58,7 @@ export class Sources {
   private fixture(written: string, location: string, leftOut = ''): Fixture {
     const key = `${leftOut}:${location}`;
     try {
+      refuseSpecial(location);
       const skip = (file: string) => file === this.matrixFile || path.basename(file) === leftOut;
       const fixture = this.fixtures.get(key) ?? new DiskFixture(location, skip);
       this.fixtures.set(key, fixture);

@@ -1,9 +1,10 @@
 import type { ServerResponse } from 'node:http';
-import type { Exchange } from '../core/recording.js';
+import type { Exchange, ModelCost } from '../core/recording.js';
 import type { Meter, Upstream } from '../protocol/protocol.js';
 import { messageOf } from '../support/errors.js';
 import { clip } from '../support/text.js';
 import { type Responder, send } from './server.js';
+import { openTransport, type Transport } from './transport.js';
 
 const defaultMaxCost = 0.5;
 /** The most model requests that one live session may make, retries and children included. */
@@ -13,6 +14,10 @@ const mostLiveRequests = 30;
 const hopHeaders =
   /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|(accept|content)-encoding)$/;
 
+const sum = (numbers: (number | undefined)[]): number => numbers.reduce<number>((all, one) => all + (one ?? 0), 0);
+
+const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
+
 /** Passes sessions' requests on to the real API. One relay serves a whole command, and holds its spending limit. */
 export class Relay {
   spent = 0;
@@ -21,6 +26,7 @@ export class Relay {
   constructor(
     readonly upstream: Upstream,
     readonly maxCost = defaultMaxCost,
+    private readonly transport: Transport = openTransport({}),
   ) {}
 
   /** Why nothing more will be relayed. */
@@ -47,7 +53,7 @@ export class Relay {
       try {
         await this.pass(exchange, raw, response, meter);
       } catch (error) {
-        const cause = this.upstream.redact(messageOf((error as Error).cause ?? error));
+        const cause = this.upstream.redact(messageOf(rootCause(error)));
         const what = response.headersSent
           ? "The API's stream was cut"
           : `The API at ${this.upstream.url} gave no answer`;
@@ -62,6 +68,26 @@ export class Relay {
     };
   }
 
+  /** Once a session has ended, puts the harness's own figure in the place of each guessed price. */
+  settle(exchanges: Exchange[], costs: ModelCost[]): void {
+    const modelOf = (exchange: Exchange) => String(this.upstream.protocol.decode(exchange).model);
+    const guesses = exchanges.filter(({ priceCaveat }) => priceCaveat);
+    for (const model of new Set(guesses.map(modelOf))) {
+      const guessed = guesses.filter((exchange) => modelOf(exchange) === model);
+      const own = costs.filter((cost) => cost.model === model);
+      const guess = sum(guessed.map(({ cost }) => cost));
+      // A figure that leaves out some requests, such as those of a hook, would let the limit be passed.
+      const isWhole = sum(own.map((cost) => cost.outputTokens)) >= sum(guessed.map(({ tokens }) => tokens?.output));
+      if (own.length === 0 || guess === 0 || !isWhole) continue;
+      const dollars = sum(own.map((cost) => cost.dollars));
+      for (const exchange of guessed) {
+        exchange.cost = dollars * ((exchange.cost ?? 0) / guess);
+        exchange.priceCaveat = undefined;
+      }
+      this.spent += dollars - guess;
+    }
+  }
+
   private async pass(exchange: Exchange, body: Buffer, response: ServerResponse, meter: Meter): Promise<void> {
     const { url, authorise, redact } = this.upstream;
     const headers = new Headers();
@@ -71,9 +97,9 @@ export class Relay {
     const hungUp = new AbortController();
     response.once('close', () => hungUp.abort());
     // A redirect would carry the secret to a host that the user didn't name.
-    const answer = await fetch(url + exchange.url, {
+    const answer = await this.transport(url + exchange.url, {
       method: 'POST',
-      headers,
+      headers: [...headers],
       body,
       redirect: 'error',
       signal: hungUp.signal,
@@ -114,7 +140,9 @@ export class Relay {
   private describeRefusal(status: number, said: string, isFinal: boolean): string {
     const sentence = `The API answered ${status} (${said}).`;
     if (status === 429) return `${sentence} The rate limit is reached: try later, or with --jobs 1.`;
-    if ((status !== 401 && status !== 403) || !isFinal) return sentence;
+    if (status === 403)
+      return `${sentence} The credential in ${this.upstream.variable} may have no access to this model.`;
+    if (status !== 401 || !isFinal) return sentence;
     this.rejection = `${sentence} It rejected the credential in ${this.upstream.variable}. ${this.upstream.advice}`;
     return this.rejection;
   }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { execaSync } from 'execa';
 import { isInside, listFolder } from '../support/files.js';
 import { readProc } from './owner.js';
+import { findWithPs, type Lineage } from './process-table.js';
 
 // Hooks and shell tools start process groups of their own, which a signal to the harness's group doesn't reach.
-// They are found by the PROBE_ROOT variable that they inherit, or on Linux by their working folder.
+// They are found by the PROBE_ROOT variable that they inherit, by their working folder, or on macOS by descent.
 
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   sendSignal(-pid, signal);
@@ -14,10 +14,10 @@ export function signalGroup(pid: number, signal: NodeJS.Signals): void {
 export const listProcesses = (): Set<string> => new Set(listFolder('/proc').filter((name) => /^\d+$/.test(name)));
 
 /** Kills every process that was started for this root, and the groups they lead. */
-export function killOrphans(root: string, preexisting?: Set<string>): void {
+export function killOrphans(root: string, preexisting?: Set<string>, lineage?: Lineage): void {
   // Each further round catches the processes that were forked during the one before.
   for (let round = 0; round < 5; round++) {
-    const orphans = process.platform === 'linux' ? findInProc(root, preexisting) : findWithPs(root);
+    const orphans = process.platform === 'linux' ? findInProc(root, preexisting) : findWithPs(root, lineage);
     if (orphans.length === 0) return;
     for (const pid of orphans) {
       sendSignal(-pid, 'SIGKILL');
@@ -39,14 +39,6 @@ function hasCwdInside(root: string, pid: string): boolean {
   } catch {
     return false;
   }
-}
-
-function findWithPs(root: string): number[] {
-  const { stdout = '' } = execaSync('/bin/ps', ['-axEww', '-o', 'pid=,command='], { reject: false });
-  return stdout
-    .split('\n')
-    .filter((line) => `${line} `.includes(` PROBE_ROOT=${root} `))
-    .map((line) => Number.parseInt(line, 10));
 }
 
 function sendSignal(pid: number, signal: NodeJS.Signals): void {

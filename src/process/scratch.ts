@@ -5,25 +5,31 @@ import type { Ended } from '../core/recording.js';
 import { listFolder, removeTree } from '../support/files.js';
 import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
+import { Lineage } from './process-table.js';
 import { type SpawnOptions, spawn } from './spawn.js';
 
 /** A temporary folder and the processes started for it. `withScratch` cleans up both when its work ends. */
 export class Scratch {
   private readonly processGroups = new Set<number>();
   private readonly preexistingPids = listProcesses();
+  private readonly lineage = process.platform === 'linux' ? undefined : new Lineage();
 
   constructor(readonly root: string) {}
 
   run(command: string[], options: SpawnOptions): Promise<Ended> {
     const env = { ...options.env, PROBE_ROOT: this.root };
-    return spawn(command, { ...options, env }, (pid) => this.processGroups.add(pid));
+    let stopFollowing: (() => void) | undefined;
+    return spawn(command, { ...options, env }, (pid) => {
+      this.processGroups.add(pid);
+      stopFollowing = this.lineage?.follow(pid);
+    }).finally(() => stopFollowing?.());
   }
 
   endProcesses(): void {
     if (this.processGroups.size === 0) return;
     for (const pid of this.processGroups) signalGroup(pid, 'SIGKILL');
     this.processGroups.clear();
-    killOrphans(this.root, this.preexistingPids);
+    killOrphans(this.root, this.preexistingPids, this.lineage);
   }
 }
 

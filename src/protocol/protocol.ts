@@ -37,6 +37,7 @@ export interface Upstream {
   variable: string;
   /** How to set another credential. */
   advice: string;
+  /** Adds the credential and the user's own headers. */
   authorise(headers: Headers): void;
   redact(text: string): string;
   newMeter(): Meter;

@@ -8,6 +8,7 @@ import { describeEnd, outputLimit } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
 import { confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
+import { readRegularFile, refuseSpecial } from '../support/special-files.js';
 import { clip, shellQuote } from '../support/text.js';
 
 /** The largest file that is recorded without the row asking for it. */
@@ -45,7 +46,9 @@ export class Sandbox implements CellFiles {
   }
 
   write(relative: string, text: string): void {
-    fs.writeFileSync(placeUnder(this.root, relative), text);
+    const file = placeUnder(this.root, relative);
+    refuseSpecial(file);
+    fs.writeFileSync(file, text);
   }
 
   replace(relative: string, text: string): void {
@@ -109,7 +112,7 @@ export class Sandbox implements CellFiles {
     if (instructions.length === 0) return undefined;
     const text = instructions
       .map((source) => {
-        if (typeof source !== 'string') return fs.readFileSync(source.location, 'utf8');
+        if (typeof source !== 'string') return readRegularFile(source.location).toString();
         const found = this.read(source) ?? this.read(path.join(source, 'SKILL.md'));
         if (found === undefined)
           throw new RunError(`instructions: ${source} is no file, and no folder with a SKILL.md.`);

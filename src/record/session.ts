@@ -12,6 +12,7 @@ import { withScratch } from '../process/scratch.js';
 import { outputLimit } from '../process/spawn.js';
 import { statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
+import { whileDiskHasRoom } from './disk.js';
 import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
 import { serveSession } from './serve.js';
@@ -32,7 +33,9 @@ export interface SessionContext {
 export function recordSession(row: Row, context: SessionContext): Promise<Recording> {
   return withScratch(context.tempFolder, async (scratch) => {
     try {
-      return await record(placeRow(row, scratch.root), new Sandbox(scratch), context);
+      return await whileDiskHasRoom(scratch.root, async () =>
+        record(placeRow(row, scratch.root), new Sandbox(scratch), context),
+      );
     } catch (error) {
       if (error instanceof Error && !context.signal?.aborted)
         error.message = error.message.replaceAll(scratch.root, () => rootVariable);
@@ -72,6 +75,11 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     const ended = await sandbox.scratch.run(command, { cwd, env, seconds: row.timeout, signal, input, isReady, watch });
     sandbox.scratch.endProcesses();
     ended.cutShort ??= watch();
+    if (relay) {
+      // A request has its cost only once the server is done with it.
+      await server.close();
+      relay.settle(server.exchanges, harness.readCosts?.(ended.stdout) ?? []);
+    }
 
     const asked = Object.values(row.extract).flatMap(({ from }) =>
       streams.includes(from) ? [] : path.resolve(root, from),

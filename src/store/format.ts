@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
 import { RunError, UsageError, unlessMissing } from '../support/errors.js';
 import { parseMap } from '../support/json.js';
+import { readRegularFile } from '../support/special-files.js';
 
 /** The version of every stored file. Fields are only ever added; anything else raises it and needs a migration. */
 export const storedSchema = 2;
@@ -25,7 +25,7 @@ export type Shapes<T> = Record<1 | typeof storedSchema, z.ZodType<T>>;
 
 /** Reads a stored file; `undefined` if there is none. */
 export function readStored<T>(file: string, shapes: Shapes<T>): T | undefined {
-  const text = unlessMissing(() => fs.readFileSync(file, 'utf8'));
+  const text = unlessMissing(() => readRegularFile(file).toString());
   if (text === undefined) return undefined;
   const { schema, ...content } = parseMap(text) ?? {};
   if (typeof schema === 'number' && schema > storedSchema) {
@@ -44,5 +44,5 @@ export const storedText = (content: object): string =>
 /** Writes a file in one step, unless it holds this content already. */
 export async function writeStored(file: string, content: object): Promise<void> {
   const text = storedText(content);
-  if (unlessMissing(() => fs.readFileSync(file, 'utf8')) !== text) await writeFileAtomic(file, text);
+  if (unlessMissing(() => readRegularFile(file).toString()) !== text) await writeFileAtomic(file, text);
 }

@@ -1,6 +1,7 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { readContext } from './context.js';
+import { readCosts } from './costs.js';
 import { countLoadedSkills, facts } from './facts.js';
 import { filesToRecord } from './files.js';
 import { inspector } from './inspect/index.js';
@@ -45,6 +46,7 @@ export const claudeCode: Harness = {
   isInjected,
   filesToRecord,
   read,
+  readCosts,
   readContext,
   facts,
   countLoadedSkills,

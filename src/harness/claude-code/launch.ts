@@ -52,11 +52,13 @@ export function argumentsFor(row: Row, version?: string): string[] {
   return ['-p', ...driving, ...own];
 }
 
-export function configure({ row, url, key, live, version }: SessionSetup): Record<string, string> {
+export function configure({ row, url, key, live, version, files }: SessionSetup): Record<string, string> {
   return {
     ...offlineEnv,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: key,
+    // On macOS it ignores TMPDIR. Elsewhere this is the folder that it would choose.
+    CLAUDE_CODE_TMPDIR: row.env.TMPDIR || path.join(files.root, 'tmp'),
     // Left alone, an API error is tried eleven times over three minutes.
     ...((live || !triesFallback(row)) && { CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0' }),
     ...(live && { CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1' }),

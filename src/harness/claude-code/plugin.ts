@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { parseDocument } from 'yaml';
 import { UsageError } from '../../support/errors.js';
 import { decodeText, listFolder, statOf } from '../../support/files.js';
 import { isMap, type JsonObject, parseMap, toList, unique } from '../../support/json.js';
+import { readRegularFile } from '../../support/special-files.js';
 import type { PluginSkill } from '../harness.js';
 
 /** A plugin's skills as they lie on disk, under the names that Claude Code should give them. */
@@ -42,7 +42,7 @@ const isTrue = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(val
 
 function readText(file: string): string {
   try {
-    return decodeText(fs.readFileSync(file));
+    return decodeText(readRegularFile(file));
   } catch {
     throw new UsageError(`${file} can't be read as UTF-8 text.`);
   }

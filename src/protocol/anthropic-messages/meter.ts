@@ -41,9 +41,10 @@ export class MessagesMeter implements Meter {
   }
 
   cost(model: string): { dollars: number; caveat?: string } {
-    const { cache_creation } = this.usage;
+    const { cache_creation, server_tool_use } = this.usage;
     const longLived = isMap(cache_creation) ? count(cache_creation.ephemeral_1h_input_tokens) : 0;
-    return { dollars: costOf(model, this.tokens, longLived), caveat: priceCaveat(model) };
+    const searches = isMap(server_tool_use) ? count(server_tool_use.web_search_requests) : 0;
+    return { dollars: costOf(model, this.tokens, longLived, searches), caveat: priceCaveat(model) };
   }
 }
 

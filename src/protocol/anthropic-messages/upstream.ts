@@ -15,6 +15,9 @@ export function readUpstream(env: NodeJS.ProcessEnv): Upstream {
   if (!variable || !secret) throw new UsageError(`--live needs a credential. ${credentialAdvice}`);
   if (!/^[ -~]+$/.test(secret))
     throw new UsageError(`${variable} holds a line break or another character that no credential has.`);
+  const custom = readCustomHeaders(env.ANTHROPIC_CUSTOM_HEADERS ?? '');
+  const betas = custom.filter(([name]) => name === 'anthropic-beta').map(([, value]) => value);
+  if (variable === 'CLAUDE_CODE_OAUTH_TOKEN') betas.push('oauth-2025-04-20');
   return {
     url: readBaseUrl(env.ANTHROPIC_BASE_URL?.trim() || 'https://api.anthropic.com'),
     protocol: anthropicMessages,
@@ -22,14 +25,33 @@ export function readUpstream(env: NodeJS.ProcessEnv): Upstream {
     advice: credentialAdvice,
     newMeter: () => new MessagesMeter(),
     authorise(headers) {
-      if (variable === 'ANTHROPIC_API_KEY') return headers.set('x-api-key', secret);
-      headers.set('authorization', `Bearer ${secret}`);
-      if (variable !== 'CLAUDE_CODE_OAUTH_TOKEN') return;
-      headers.set('anthropic-beta', [headers.get('anthropic-beta'), 'oauth-2025-04-20'].filter(Boolean).join(','));
+      if (variable === 'ANTHROPIC_API_KEY') headers.set('x-api-key', secret);
+      else headers.set('authorization', `Bearer ${secret}`);
+      for (const [name, value] of custom) if (name !== 'anthropic-beta') headers.set(name, value);
+      if (betas.length === 0) return;
+      headers.set('anthropic-beta', [headers.get('anthropic-beta'), ...betas].filter(Boolean).join(','));
     },
-    // A stand-in of a few letters, as some gateways take, is no secret and would match inside ordinary words.
-    redact: (text) => (secret.length < 8 ? text : text.replaceAll(secret, '[redacted]')),
+    redact: redactor([secret, ...custom.flatMap(([, value]) => [value, value.replace(/^(Bearer|Basic) +/i, '')])]),
   };
+}
+
+function redactor(secrets: string[]): (text: string) => string {
+  const spellings = secrets
+    // A stand-in of a few letters, as some gateways take, is no secret and would match inside ordinary words.
+    .filter((secret) => secret.length >= 8)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+    .sort((a, b) => b.length - a.length);
+  return (text) => spellings.reduce((rest, secret) => rest.replaceAll(secret, '[redacted]'), text);
+}
+
+/** Reads one `Name: value` from each line. An error quotes nothing, since any part of a line may be a secret. */
+function readCustomHeaders(text: string): [string, string][] {
+  return text.split('\n').flatMap((line, index): [string, string][] => {
+    if (line.trim() === '') return [];
+    const [, name, value = ''] = /^([\w!#$%&'*+.^`|~-]+)[ \t]*:([\t -~]*)$/.exec(line.trim()) ?? [];
+    if (name) return [[name.toLowerCase(), value.trim()]];
+    throw new UsageError(`Line ${index + 1} of ANTHROPIC_CUSTOM_HEADERS is not "Name: value" in ASCII.`);
+  });
 }
 
 function readBaseUrl(text: string): string {

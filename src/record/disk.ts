@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { RunError, unlessMissing } from '../support/errors.js';
+
+const leastBytes = 1_000_000;
+const leastInodes = 32;
+const pollMs = 10;
+
+/** What a file system is short of, if anything. One that has no fixed total of blocks or inodes reports 0 for it. */
+export function shortageIn(stats: fs.StatsFs, isRoot = process.getuid?.() === 0): string | undefined {
+  if (stats.blocks > 0 && (isRoot ? stats.bfree : stats.bavail) * stats.bsize < leastBytes) return 'space';
+  return stats.files > 0 && stats.ffree < leastInodes ? 'inodes' : undefined;
+}
+
+/** Fails if the disk is nearly full at any time during the work, since a harness drops what it can't write in silence. */
+export async function whileDiskHasRoom<T>(root: string, work: () => Promise<T>): Promise<T> {
+  const folder = path.dirname(root);
+  let shortage: string | undefined;
+  const look = () => {
+    const stats = unlessMissing(() => fs.statfsSync(folder));
+    shortage ??= stats && shortageIn(stats);
+  };
+  const check = () => {
+    look();
+    if (!shortage) return;
+    const message = `The disk of ${folder} ran out of ${shortage}, or nearly, so the session can't be trusted. Free some, or set TMPDIR to another disk.`;
+    throw Object.assign(new RunError(message), { code: 'ENOSPC' });
+  };
+  check();
+  const timer = setInterval(() => {
+    try {
+      look();
+    } catch {
+      // A lasting failure is thrown by the check at the end.
+    }
+  }, pollMs);
+  return work().finally(() => {
+    clearInterval(timer);
+    check();
+  });
+}

@@ -1,0 +1,16 @@
+import fs from 'node:fs';
+import { RunError } from './errors.js';
+import { statOf } from './files.js';
+
+/** Throws if a path leads to a FIFO, a socket or a device. Opening one can block for good, deaf to every signal. */
+export function refuseSpecial(file: string): void {
+  const stats = statOf(file);
+  if (!stats || stats.isFile() || stats.isDirectory()) return;
+  const kind = stats.isFIFO() ? 'a named pipe (FIFO)' : stats.isSocket() ? 'a socket' : 'a device';
+  throw new RunError(`${file} is ${kind}, not a file`);
+}
+
+export function readRegularFile(file: string): Buffer {
+  refuseSpecial(file);
+  return fs.readFileSync(file);
+}
