@@ -36,7 +36,13 @@ export const eventOf = (name: string): string => name.replace(/:.*/s, '');
 export const causes = {
   timeout: 'it timed out',
   schema: 'its JSON does not fit the schema for hook output',
+  misplaced: 'its permissionDecision is outside hookSpecificOutput, where it is ignored',
+  otherEvent: "its hookEventName is another event's",
 };
+
+/** The harness reports this with status 1, however the command ended. */
+export const namesOtherEvent = (stderr: string): boolean =>
+  stderr.startsWith('Failed to run: Hook returned incorrect event name');
 
 export function judgeHook({ name, status, stdout = '', stderr = '', isError }: HookEnd): Omit<HookRun, 'name'> {
   const event = eventOf(name);
@@ -45,17 +51,25 @@ export function judgeHook({ name, status, stdout = '', stderr = '', isError }: H
   if (status === 2 && canBlock.includes(event)) return { outcome: 'blocked' };
   if (status === 2 && givesFeedback.includes(event)) return { outcome: 'ok' };
   if (stderr.startsWith('Hook JSON output validation failed')) return failed(causes.schema);
+  if (namesOtherEvent(stderr)) return failed(causes.otherEvent);
   const answer = parseMap(stdout);
   if (answer && !(isError && status === 0) && stops(event, answer)) return { outcome: 'blocked' };
   if (status === 2) return failed(`it exited with status 2, which blocks nothing on ${event}`);
   if (status !== 0) return failed(shellComplaint(stderr) ?? `it exited with status ${status}`);
   if (isError) return failed('its output was rejected');
+  if (answer && event === 'PreToolUse' && isMisplaced(answer)) return failed(causes.misplaced);
   const isBroken = !answer && stdout.trimStart().startsWith('{') && !takesText.includes(event);
   return isBroken ? failed('its output is not valid JSON') : { outcome: 'ok' };
 }
 
+const specificIn = (answer?: JsonObject): JsonObject =>
+  isMap(answer?.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+
+const isMisplaced = (answer: JsonObject): boolean =>
+  'permissionDecision' in answer && !('decision' in answer) && !('permissionDecision' in specificIn(answer));
+
 function stops(event: string, answer: JsonObject): boolean {
-  const { permissionDecision, decision } = isMap(answer.hookSpecificOutput) ? answer.hookSpecificOutput : answer;
+  const { permissionDecision, decision } = specificIn(answer);
   if (event === 'PreToolUse' && permissionDecision === 'deny') return true;
   if (event === 'PermissionRequest') return isMap(decision) && decision.behavior === 'deny';
   if (givesFeedback.includes(event)) return answer.continue === false;
@@ -75,7 +89,7 @@ export function shellComplaint(stderr: string): string | undefined {
 /** The text that a call's result has when this output stops the call, or asks about it. */
 export function reasonIn(stdout: string): { reason: string; asks: boolean } | undefined {
   const answer = parseMap(stdout);
-  const own = isMap(answer?.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const own = specificIn(answer);
   const reason =
     own.permissionDecisionReason ??
     (isMap(own.decision) ? own.decision.message : undefined) ??

@@ -5,7 +5,7 @@ import { userTexts } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import type { HookLog } from './hook-log.js';
-import { causes, eventOf, judgeHook, shellComplaint } from './hook-outcome.js';
+import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint } from './hook-outcome.js';
 import { since } from './since.js';
 import { sourcesOf } from './sources.js';
 
@@ -86,7 +86,8 @@ function judgeAnnounced(announced: Announced[], log: HookLog): (HookRun & { turn
     .sort((a, b) => lateness(a) - lateness(b) || a.answeredAt - b.answeredAt)
     .map((run) => {
       const status = run.response?.outcome === 'cancelled' ? undefined : Number(run.response?.exit_code ?? 1);
-      const index = run.response ? unused.findIndex((end) => end.name === run.name && end.status === status) : -1;
+      const logged = namesOtherEvent(String(run.response?.stderr)) ? 0 : status;
+      const index = run.response ? unused.findIndex((end) => end.name === run.name && end.status === logged) : -1;
       return { ...run, status, command: index === -1 ? undefined : unused.splice(index, 1)[0]?.command };
     });
   return joined.map(({ name, turn, response, status, command }, index) => {

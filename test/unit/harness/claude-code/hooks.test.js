@@ -28,6 +28,8 @@ test('a hook blocks only where its event lets it', (t) => {
     ['PreToolUse:Bash', 0, deny, 'blocked'],
     ['PreToolUse:Bash', 0, deny.replace('deny', 'ask'), 'ok'],
     ['PreToolUse:Bash', 1, '{"decision":"block"}', 'blocked'],
+    ['PreToolUse:Bash', 0, '{"permissionDecision":"deny"}', 'failed'],
+    ['PreToolUse:Bash', 0, '{"permissionDecision":"deny","decision":"block"}', 'blocked'],
     ['PreToolUse:Bash', 1, '', 'failed'],
     ['PreToolUse:Bash', 0, '{oops', 'failed'],
     ['PreToolUse:Bash', undefined, '', 'failed'],
@@ -38,6 +40,20 @@ test('a hook blocks only where its event lets it', (t) => {
   ]) {
     t.is(judgeHook({ name, status, stdout }).outcome, outcome, `${name} ${status} ${stdout}`);
   }
+});
+
+test("output for another event is named as the cause, and not the harness's own status", (t) => {
+  const name = 'PreToolUse:Write';
+  const stderr = "Failed to run: Hook returned incorrect event name: expected 'PreToolUse' but got 'PostToolUse'.";
+  const { warnings } = hooksOf(
+    '2.1.358',
+    [started('a', name), { ...response('a', name, 1), stderr }],
+    ['Hooks: PreToolUse:Write [./guard.sh] finished with status 0 (19ms)'],
+  );
+  t.deepEqual(
+    warnings.map(({ message }) => message),
+    ["A PreToolUse:Write hook (./guard.sh) failed and stopped nothing: its hookEventName is another event's."],
+  );
 });
 
 test('a failure names its command and cause, also for an event that only the log has', (t) => {
