@@ -31,25 +31,38 @@ function meantInList(item: string, { fact, matcher, row, observation: { facts } 
   const planted = Object.keys(row.files).flatMap((file) => file.replace(/\.md$/, '').split('/'));
   if ([...known, ...planted].some((real) => fitsWildcard(item, real))) return undefined;
 
-  const parts = item.split(',').map((part) => part.trim());
-  if (parts.length > 1 && !isExtract && (name !== 'files.changed' || parts.some((part) => known.includes(part))))
-    return `the list [${parts.join(', ')}]`;
+  const parts = item.split(/[,|]/).map((part) => part.trim());
+  if (parts.length > 1 && !isExtract && (name !== 'files.changed' || parts.some((part) => known.includes(part)))) {
+    const event = name.startsWith('hooks.') ? (/^\w+:/.exec(item)?.[0] ?? '') : '';
+    const hasEvent = (part: string) => part.includes(':') || known.includes(part);
+    return `the list [${parts.map((part) => (hasEvent(part) ? part : event + part)).join(', ')}]`;
+  }
   const wanted = isConditions(matcher) ? toList(matcher.includes ?? []).map(String) : [];
   const meant = known.find(
     (real) =>
       !wanted.includes(real) &&
-      (isSlip(item, real) || fitsWildcard(item.toLowerCase(), real.toLowerCase()) || lacksPrefix(item, real)),
+      (isSlip(item, real) ||
+        fitsWildcard(item.toLowerCase(), real.toLowerCase()) ||
+        lacksPrefix(item, real) ||
+        (name.startsWith('memory.') && lacksRoot(item, real))),
   );
   return meant && `"${meant}"`;
 }
 
-/** A plugin's name, a hook's event or a folder that was left off. */
+/** A plugin's name, a hook's event, half of an MCP tool's name or a folder that was left off. */
 const lacksPrefix = (item: string, real: string): boolean =>
   real.endsWith(`:${item}`) ||
   real.startsWith(`${item}:`) ||
+  real.endsWith(`__${item}`) ||
+  real.startsWith(`${item}__`) ||
   real === `workspace/${item}` ||
   item === `workspace/${real}` ||
   item === `./${real}`;
+
+/** An instruction file that is named as at a shell, or by its last parts, and not by its path under the root. */
+const lacksRoot = (item: string, real: string): boolean =>
+  fitsWildcard(item.replace(/^~\//, 'home/').replace(/^\.\//, 'workspace/'), real) ||
+  (!/^(home|workspace)\//.test(item) && fitsWildcard(`*/${item}`, real));
 
 function missedMember({ fact, row, observation }: Check): string[] {
   const { definition, member = '' } = catalogue.find(fact) ?? {};

@@ -10,6 +10,7 @@ const session = {
   'tools.deferred': ['WebFetch', 'mcp__fx__ping'],
   'tools.available': ['Read', 'Skill', 'WebFetch', 'mcp__fx__ping'],
   'hooks.fired': ['PreToolUse:Bash'],
+  'memory.loaded': ['home/.claude/CLAUDE.md', 'workspace/.claude/rules/ts.md', 'workspace/CLAUDE.md'],
   'calls.ok': [],
   'calls.refused': [],
   'extract.x': [],
@@ -47,6 +48,12 @@ test(warns, excludes('skills.offered', 'loop, init'), /the list \[loop, init\]/)
 test(warns, excludes('tools.available', 'skill'), /Did you mean "Skill"/);
 test(warns, excludes('tools.available', 'MCP__*'), /Did you mean "mcp__fx__ping"/);
 test(warns, excludes('hooks.fired', 'PreToolUse'), /Did you mean "PreToolUse:Bash"/);
+test(warns, excludes('hooks.fired', 'PreToolUse:Bash|Edit'), /the list \[PreToolUse:Bash, PreToolUse:Edit\]/);
+test(warns, excludes('tools.available', 'mcp__fx'), /Did you mean "mcp__fx__ping"/);
+test(warns, excludes('tools.available', 'ping'), /Did you mean "mcp__fx__ping"/);
+test(warns, excludes('memory.loaded', '~/.claude/CLAUDE.md'), /Did you mean "home\/.claude\/CLAUDE.md"/);
+test(warns, excludes('memory.loaded', './CLAUDE.md'), /Did you mean "workspace\/CLAUDE.md"/);
+test(warns, excludes('memory.loaded', '.claude/rules/*'), /Did you mean "workspace\/.claude\/rules\/ts.md"/);
 test(warns, excludes('reply', 'error'), /Did you mean "Error"/);
 test(warns, { skillOverrides: { lopo: 'off' }, ...excludes('skills.offered', 'lopo') }, /"loop"/);
 test(warns, excludes('skills.offered', []), /every value meets/);
@@ -82,6 +89,8 @@ const isQuiet = test.macro({
 
 test(isQuiet, excludes('skills.offered', ['dataviz', 'verify', 's-49', 'other:*']));
 test(isQuiet, excludes('tools.offered', 'Bash'));
+test(isQuiet, excludes('tools.available', 'mcp__other__*'));
+test(isQuiet, excludes('memory.loaded', ['workspace/src/CLAUDE.md', 'workspace/.claude/CLAUDE.md']));
 test(isQuiet, { files: { 'home/.claude/skills/look/SKILL.md': 'x' }, ...excludes('skills.offered', 'look') });
 test(isQuiet, { script: { skill: 'loop' }, ...excludes('calls.ok', 'loop') });
 test(isQuiet, { expectOn: { '>=3.0.0': { exit: 1 }, '<2.1.200': { exit: 1 } } });
