@@ -14,7 +14,8 @@ defaults:
   files:
     home/.claude/skills: {from: ../plugins/role-skills}
   markers: [OTTER-1180, HERON-9054]
-  expect: {skills.offered: [], calls.ok: [], calls.refused: []}
+  expect: {skills.offered: []}
+  expectLive: {calls.ok: [], calls.refused: []}
 rows:
   control:
     note: With discovery on, the same skills are offered by name and their text is not sent.

@@ -29,4 +29,4 @@ rows:
     expect: {extract.gate: [], markers.ZEBRA-4471: 1}
   no-slash-commands:
     flags: {disable-slash-commands: true}
-    expect: {tools.offered: [], skills.offered: [], markers.ZEBRA-4471: 0}
+    expect: {tools.offered: [], skills.offered: [], markers.ZEBRA-4471: 0, warnings: [tool-not-offered]}
