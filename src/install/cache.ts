@@ -4,10 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { isAbandoned, newOwnedName } from '../process/owner.js';
 import { clearAbandoned, type Scratch, withScratch } from '../process/scratch.js';
-import { codeOf, unlessMissing } from '../support/errors.js';
+import { codeOf, messageOf, unlessMissing } from '../support/errors.js';
 import { listFolder, removeTree, resolvePath, sizeOf, statOf } from '../support/files.js';
 import { parseMap } from '../support/json.js';
 import { sizeFromEnv } from '../support/size.js';
+import { UnavailableError } from './npm.js';
+import { receiptFile, writeReceipt } from './receipt.js';
 
 export interface CacheKey {
   harness: string;
@@ -20,9 +22,6 @@ export interface CacheEntry extends CacheKey {
   lastUsed: string;
   inUse: boolean;
 }
-
-/** This file is written last, so it marks a complete install. Its modification time records the last use. */
-const markerFile = 'probe-install.json';
 
 /**
  * Stores installed harness versions, and is shared between processes without a lock. Versions are added and removed by
@@ -40,7 +39,7 @@ export class Cache {
   }
 
   has(key: CacheKey): boolean {
-    return statOf(path.join(this.folderOf(key), markerFile)) !== undefined;
+    return statOf(path.join(this.folderOf(key), receiptFile)) !== undefined;
   }
 
   /** Protects a version from pruning until the returned function is called. It needn't be installed yet. */
@@ -48,7 +47,7 @@ export class Cache {
     const release = this.claim(key, 'use');
     while (this.isClaimed(key, 'drop') && !signal?.aborted) await sleep(20);
     const touch = () =>
-      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), markerFile), new Date(), new Date()));
+      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receiptFile), new Date(), new Date()));
     touch();
     return () => {
       touch();
@@ -57,15 +56,23 @@ export class Cache {
   }
 
   /** Runs `work` in a temporary folder on the cache's file system. */
-  stage<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
+  async stage<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
     fs.mkdirSync(this.staging, { recursive: true });
     return withScratch(this.staging, work);
+  }
+
+  /** Turns a failure of the file system into the environment's fault. Other errors are returned as they are. */
+  explain(error: unknown): unknown {
+    if (typeof codeOf(error) !== 'string') return error;
+    return new UnavailableError(
+      `Can't use the cache at ${this.folder}: ${messageOf(error)}. PROBE_CACHE_DIR moves it.`,
+    );
   }
 
   /** Moves a finished install into place. If another run has already installed the version, that copy is kept. */
   adopt(key: CacheKey, installed: string): void {
     const folder = this.folderOf(key);
-    fs.writeFileSync(path.join(installed, markerFile), JSON.stringify({ bytes: sizeOf(installed) }));
+    writeReceipt(installed);
     fs.mkdirSync(path.dirname(folder), { recursive: true });
     try {
       fs.renameSync(installed, folder);
@@ -121,7 +128,7 @@ export class Cache {
   private entryOf(key: CacheKey): CacheEntry | undefined {
     const folder = this.folderOf(key);
     return unlessMissing(() => {
-      const file = path.join(folder, markerFile);
+      const file = path.join(folder, receiptFile);
       const bytes = Number(parseMap(fs.readFileSync(file, 'utf8'))?.bytes ?? sizeOf(folder));
       return {
         ...key,

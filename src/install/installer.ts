@@ -2,10 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
-import { codeOf, messageOf, RunError } from '../support/errors.js';
+import type { Scratch } from '../process/scratch.js';
+import { messageOf, RunError } from '../support/errors.js';
+import { isInside } from '../support/files.js';
+import { isMap } from '../support/json.js';
+import { readManifest } from '../support/manifest.js';
 import type { Cache } from './cache.js';
-import { commandFor } from './node.js';
-import { UnavailableError } from './npm.js';
+import { commandFor, isScript } from './node.js';
+import { installPackage, UnavailableError } from './npm.js';
+import { findDamage } from './receipt.js';
 import { floatedSiblings, installRelease } from './siblings.js';
 
 export interface Installation {
@@ -66,10 +71,7 @@ export class Installer {
     const ready = release
       .then(() => this.install(version))
       .catch((error: unknown) => {
-        if (typeof codeOf(error) !== 'string') throw error;
-        throw new UnavailableError(
-          `Can't use the cache at ${this.cache.folder}: ${messageOf(error)}. PROBE_CACHE_DIR moves it.`,
-        );
+        throw this.cache.explain(error);
       });
     this.held.set(version, { ready, release });
     return ready;
@@ -80,25 +82,62 @@ export class Installer {
     const key = { harness: harness.name, version };
     const label = `${harness.title} ${version}`;
     const folder = cache.folderOf(key);
-    const isSound = () => this.findProgram(folder) && floatedSiblings(folder, harness, version).length === 0;
-    if (!cache.has(key) || !isSound()) {
-      this.log(`Installing ${label}…`);
+    const isCached = cache.has(key);
+    const flaw = isCached ? this.findFlaw(folder, version) : undefined;
+    if (!isCached || flaw) {
+      this.log(flaw ? `Installing ${label} again: ${flaw}…` : `Installing ${label}…`);
       const started = Date.now();
-      await cache.stage(async (scratch) => {
-        const installed = await installRelease(scratch, harness, version, this.signal);
-        if (!this.findProgram(installed)) {
-          throw new RunError(
-            `Could not install ${label}: npm brought no program for ${process.platform} on ${process.arch}.`,
-          );
-        }
-        // Another run may have repaired the cached copy meanwhile, and be using it.
-        if (cache.has(key) && !isSound()) cache.discard(key);
-        cache.adopt(key, installed);
-      });
+      await cache
+        .stage(async (scratch) => {
+          const installed = await this.download(scratch, version);
+          // Another run may have repaired the cached copy meanwhile, and be using it.
+          if (cache.has(key) && this.findFlaw(folder, version)) cache.discard(key);
+          cache.adopt(key, installed);
+        })
+        .catch((error: unknown) => {
+          if (!flaw || !(error instanceof RunError)) throw error;
+          throw new UnavailableError(`The cached copy of ${label} is damaged: ${flaw}. ${error.message}`);
+        });
       this.log(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);
       this.prune();
     }
     return { command: await commandFor(this.findProgram(folder) ?? '', label), folder: fs.realpathSync(folder) };
+  }
+
+  private async download(scratch: Scratch, version: string): Promise<string> {
+    const folder = await installRelease(scratch, this.harness, version, this.signal);
+    if (this.findProgram(folder)) return folder;
+    const problem = `Could not install ${this.harness.title} ${version}: npm brought no program for ${process.platform} on ${process.arch}.`;
+    // npm drops an optional package that fails without saying why. Asked for by name, it arrives or gives the cause.
+    const spec = this.platformPackage(folder);
+    if (spec)
+      await installPackage(scratch, spec, this.signal).catch((error: unknown) => {
+        if (error instanceof UnavailableError || !(error instanceof RunError)) throw error;
+        throw new RunError(`${problem} ${error.message}`);
+      });
+    if (this.findProgram(folder)) return folder;
+    throw new RunError(problem);
+  }
+
+  /** The optional dependency that should have brought the program. */
+  private platformPackage(folder: string): string | undefined {
+    const modules = path.join(folder, 'node_modules');
+    const optional = readManifest(path.join(modules, this.harness.package))?.optionalDependencies;
+    const packages = Object.entries(isMap(optional) ? optional : {});
+    return this.harness
+      .programs(modules)
+      .flatMap((program) => packages.filter(([name]) => isInside(path.join(modules, name), program)))[0]
+      ?.join('@');
+  }
+
+  private findFlaw(folder: string, version: string): string | undefined {
+    const damage = findDamage(folder);
+    if (damage) return damage;
+    const program = this.findProgram(folder);
+    if (!program) return 'it has no program';
+    if (!isScript(program) && !(fs.statSync(program).mode & 0o111)) return 'its program is not executable';
+    const floated = floatedSiblings(folder, this.harness, version);
+    return floated.length > 0 ? `it has another version of ${floated.join(', ')}` : undefined;
   }
 
   private findProgram(folder: string): string | undefined {

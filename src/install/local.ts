@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import os from 'node:os';
 import semver from 'semver';
 import type { Harness } from '../harness/harness.js';
@@ -7,15 +6,16 @@ import { describeEnd } from '../process/spawn.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { commandFor, findOnPath } from './node.js';
+import { resolveShim } from './shims.js';
 import type { Spec } from './spec.js';
 
 /** Resolves `installed` or a path to the executable's real path. */
-export function findLocal({ kind, text }: Spec, harness: Harness): string {
+export async function findLocal({ kind, text }: Spec, harness: Harness, signal?: AbortSignal): Promise<string> {
   const file = kind === 'installed' ? findOnPath(harness.binary) : text;
   if (file === undefined)
     throw new UsageError(`There is no ${harness.binary} on PATH. Name a version instead, such as --on latest.`);
   if (!statOf(file)?.isFile()) throw new UsageError(`There is no executable at ${file}.`);
-  return fs.realpathSync(file);
+  return resolveShim(file, signal);
 }
 
 /** Runs an executable with `--version` in an empty home folder, and returns the version that it prints. */

@@ -7,9 +7,11 @@ import { isMap } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { UnavailableError } from './npm.js';
 
+export const isScript = (program: string): boolean => /\.[cm]?js$/.test(program);
+
 /** Returns the command that starts a program. A script is run with a Node that its package's `engines` accepts. */
 export async function commandFor(program: string, label: string): Promise<string[]> {
-  if (!/\.[cm]?js$/.test(program)) return [program];
+  if (!isScript(program)) return [program];
   const range = requiredNodeRange(path.dirname(program));
   if (range === undefined || semver.satisfies(process.version, range)) return [process.execPath, program];
 
@@ -27,11 +29,13 @@ export async function commandFor(program: string, label: string): Promise<string
   );
 }
 
-export const findOnPath = (name: string): string | undefined =>
+export const findOnPath = (name: string): string | undefined => findAllOnPath(name)[0];
+
+export const findAllOnPath = (name: string): string[] =>
   (process.env.PATH ?? '')
     .split(path.delimiter)
     .map((folder) => path.resolve(folder, name))
-    .find((file) => {
+    .filter((file) => {
       const stats = fs.existsSync(file) ? statOf(file) : undefined;
       return stats?.isFile() && stats.mode & 0o111;
     });

@@ -1,32 +1,57 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import semver from 'semver';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd } from '../process/spawn.js';
-import { credentialVariables } from '../protocol/registry.js';
 import { RunError } from '../support/errors.js';
-import { filterMap, isMap, type JsonObject, parseMap, toList } from '../support/json.js';
+import { isMap, type JsonObject, parseMap, toList } from '../support/json.js';
 import { clip } from '../support/text.js';
+import { configFlags, runNpm } from './npm-config.js';
+import { cutoffFor } from './release-age.js';
 
 /** The cause is the machine or the network, such as an unreachable registry, rather than the requested release. */
 export class UnavailableError extends RunError {}
 
+/** npm found no version that fits. */
+class NoVersionError extends RunError {}
+
 export interface Published {
-  /** The versions are sorted oldest first. */
+  /** The versions that npm would install, oldest first. */
   versions: string[];
   tags: Record<string, string>;
+  /** The versions that are too new for npm's configuration, each with the reason. */
+  heldBack: Map<string, string>;
 }
 
 export async function viewPackage(scratch: Scratch, name: string, signal?: AbortSignal): Promise<Published> {
   const action = `ask the npm registry for the versions of ${name}`;
-  const answer = await npm(scratch, ['view', name, 'versions', 'dist-tags'], action, 120, signal);
-  const versions = toList(answer.versions).filter(
-    (version): version is string => typeof version === 'string' && semver.valid(version) !== null,
+  const [answer, cutoff] = await Promise.all([
+    npm(scratch, ['view', name, 'versions', 'dist-tags', 'time'], action, 120, signal),
+    cutoffFor(scratch, name, signal),
+  ]);
+  const all = semver.sort(
+    toList(answer.versions).filter(
+      (version): version is string => typeof version === 'string' && semver.valid(version) !== null,
+    ),
   );
-  if (versions.length === 0) throw new RunError(`Could not ${action}: its answer lists none.`);
-  const tags = isMap(answer['dist-tags'])
-    ? filterMap(answer['dist-tags'], (_tag, version) => versions.includes(String(version)))
-    : {};
-  return { versions: semver.sort(versions), tags: tags as Record<string, string> };
+  if (all.length === 0) throw new RunError(`Could not ${action}: its answer lists none.`);
+
+  const heldBack = new Map<string, string>();
+  for (const version of all) {
+    const time = String(isMap(answer.time) && answer.time[version]);
+    if (cutoff && Date.parse(time) > cutoff.time)
+      heldBack.set(version, `it was published at ${time}, and npm's ${cutoff.setting} holds it back`);
+  }
+  const versions = all.filter((version) => !heldBack.has(version));
+  // As in npm, a tag whose version is held back means the newest release below it.
+  const tags = Object.entries(isMap(answer['dist-tags']) ? answer['dist-tags'] : {})
+    .map(([tag, version]) => [tag, String(version)] as const)
+    .filter(([, version]) => all.includes(version))
+    .map(([tag, version]) => [
+      tag,
+      (heldBack.has(version) && semver.maxSatisfying(versions, `<=${version}`)) || version,
+    ]);
+  return { versions, tags: Object.fromEntries(tags), heldBack };
 }
 
 /** Installs into `<scratch>/package`, and returns that folder. */
@@ -35,16 +60,27 @@ export async function installPackage(scratch: Scratch, spec: string, signal?: Ab
     '--ignore-scripts',
     '--include=optional',
     '--engine-strict=false',
+    '--package-lock-only=false',
     '--no-package-lock',
     '--no-audit',
     '--no-fund',
   ];
-  await npm(scratch, ['install', spec, ...options], `install ${spec}`, 900, signal);
-  return path.join(scratch.root, 'package');
+  const install = (...more: string[]) =>
+    npm(scratch, ['install', spec, ...options, ...more], `install ${spec}`, 900, signal);
+  try {
+    await install('--dry-run=false');
+  } catch (error) {
+    if (!(error instanceof NoVersionError)) throw error;
+    // This throws in turn unless the version is only too new.
+    await install('--dry-run', '--before=9999-01-01');
+    throw new UnavailableError(`${error.message} npm's min-release-age or before setting holds it back.`);
+  }
+  const folder = path.join(scratch.root, 'package');
+  // The copy of the project's .npmrc may hold a token, which must not stay in the cache.
+  fs.rmSync(path.join(folder, '.npmrc'));
+  return folder;
 }
 
-// npm runs with a temporary cache. With the user's cache, it would return stale data when the registry is unreachable,
-// which looks like "no new release". It would also keep a second copy of every release on disk.
 async function npm(
   scratch: Scratch,
   args: string[],
@@ -52,24 +88,14 @@ async function npm(
   seconds: number,
   signal?: AbortSignal,
 ): Promise<JsonObject> {
-  const { root } = scratch;
-  const common = [
-    `--prefix=${path.join(root, 'package')}`,
-    `--cache=${path.join(root, 'npm-cache')}`,
-    '--global=false',
-    '--json',
-    '--no-update-notifier',
-    '--fetch-retry-mintimeout=500',
-    '--fetch-retry-maxtimeout=2000',
-  ];
-  const env = filterMap(process.env, (name) => !credentialVariables.includes(name));
-  const PATH = [process.env.PATH, path.dirname(process.execPath)].filter(Boolean).join(path.delimiter);
-  const ended = await scratch.run(['npm', ...args, ...common], {
-    cwd: root,
-    env: { ...env, PATH, TMPDIR: root },
-    seconds,
-    signal,
-  });
+  const common = ['--json', '--fetch-retry-mintimeout=500', '--fetch-retry-maxtimeout=2000'];
+  const ended = await runNpm(scratch, [...args, ...common, ...(await configFlags(scratch, signal))], seconds, signal);
+  // When npm can't write a file of a package, it only warns, and may exit 0 with the file cut short.
+  const diskFault = /\b(ENOSPC|EDQUOT|EFBIG|EIO|EMFILE|ENFILE)\b.*/.exec(ended.stderr)?.[0];
+  if (diskFault)
+    throw new UnavailableError(
+      `Could not ${action}: npm can't write in the cache (${clip(diskFault, 200)}). PROBE_CACHE_DIR moves it.`,
+    );
   const answer = parseMap(ended.stdout) ?? parseMap(ended.stdout.trim().slice(1, -1)) ?? {};
   if (ended.exitCode === 0 && !ended.cutShort) return answer;
 
@@ -77,9 +103,11 @@ async function npm(
   const cause = summary
     ? clip(String(summary).replace(/\s+/g, ' ').replace(/\.$/, ''), 300)
     : `npm ${describeEnd(ended)}`;
-  const ErrorClass = ended.exitCode === null || unavailableCodes.test(String(code)) ? UnavailableError : RunError;
-  throw new ErrorClass(`Could not ${action}: ${cause}.`);
+  const message = `Could not ${action}: ${cause}.`;
+  if (code === 'ETARGET' || code === 'ENOVERSIONS') throw new NoVersionError(message);
+  throw releaseCodes.test(String(code)) ? new RunError(message) : new UnavailableError(message);
 }
 
-const unavailableCodes =
-  /^(ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ENETUNREACH|EHOSTUNREACH|ERR_SOCKET|ENOSPC|EDQUOT|EROFS|EACCES|EPERM|ENOTCACHED|E401|E429)/;
+/** The failures that a release itself can cause. Any other is the environment's, so that no release is skipped for it. */
+const releaseCodes =
+  /^(E404|E410|EBADPLATFORM|EINTEGRITY|ERESOLVE|EOVERRIDE|EJSONPARSE|EUNSUPPORTEDPROTOCOL|EINVALID(TAG|PACKAGE)NAME|TAR_BAD_ARCHIVE|Z_DATA_ERROR|Z_BUF_ERROR)$/;

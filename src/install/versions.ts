@@ -7,7 +7,7 @@ import { digestOf, groupBy, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 import type { Cache } from './cache.js';
 import { findLocal, versionOf } from './local.js';
-import { type Published, viewPackage } from './npm.js';
+import { type Published, UnavailableError, viewPackage } from './npm.js';
 import { compareVersions, parseSpec, type Spec, splitSpecs, supported } from './spec.js';
 
 /** Resolves `--on` values to exact versions. It queries the registry at most once, and never for a cached version. */
@@ -20,7 +20,7 @@ export class Versions {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** Lists the supported releases, oldest first, without prereleases. */
+  /** Lists the supported releases, oldest first, without prereleases and those that npm still holds back. */
   async releases(): Promise<string[]> {
     const { versions } = await this.published();
     return versions.filter((version) => semver.satisfies(version, `>=${this.harness.oldest}`));
@@ -56,7 +56,11 @@ export class Versions {
   }
 
   private published(): Promise<Published> {
-    this.publishedPromise ??= this.cache.stage((scratch) => viewPackage(scratch, this.harness.package, this.signal));
+    this.publishedPromise ??= this.cache
+      .stage((scratch) => viewPackage(scratch, this.harness.package, this.signal))
+      .catch((error: unknown) => {
+        throw this.cache.explain(error);
+      });
     return this.publishedPromise;
   }
 
@@ -67,7 +71,7 @@ export class Versions {
     if (spec.kind === 'tag') {
       const { tags } = await this.published();
       const version = Object.hasOwn(tags, spec.text) ? tags[spec.text] : undefined;
-      if (version) return [fromNpm(this.harness, supported(version, this.harness))];
+      if (version) return [await this.exact(supported(version, this.harness))];
       throw new UsageError(
         `${title} has no dist-tag "${spec.text}".${suggest(spec.text, [...Object.keys(tags), 'installed'])} A path needs a slash: ./${spec.text}.`,
       );
@@ -75,6 +79,8 @@ export class Versions {
     const releases = await this.releases();
     const matching = releases.filter((version) => semver.satisfies(version, spec.text));
     if (matching.length > 0) return matching.map((version) => fromNpm(this.harness, version));
+    const held = [...(await this.published()).heldBack.keys()].find((version) => semver.satisfies(version, spec.text));
+    if (held) return [await this.exact(supported(held, this.harness))];
     throw new UsageError(
       `No ${title} release is in "${spec.text}". The supported ones run from ${releases[0]} to ${releases.at(-1)}.`,
     );
@@ -83,10 +89,10 @@ export class Versions {
   private async exact(version: string): Promise<Target> {
     if (this.cache.has({ harness: this.harness.name, version })) return fromNpm(this.harness, version);
     // If the registry is unreachable, assume the version exists. Its install then fails, and cached versions still run.
-    const versions = await this.published().then(
-      (answer) => answer.versions,
-      () => [version],
-    );
+    const published = await this.published().catch(() => undefined);
+    const reason = published?.heldBack.get(version);
+    if (reason) throw new UnavailableError(`${this.harness.title} ${version} can't be installed: ${reason}.`);
+    const versions = published?.versions ?? [version];
     if (versions.includes(version)) return fromNpm(this.harness, version);
     const neighbours = [
       versions.findLast((other) => semver.lt(other, version)),
@@ -98,7 +104,7 @@ export class Versions {
   }
 
   private async local(spec: Spec): Promise<Target> {
-    const source = findLocal(spec, this.harness);
+    const source = await findLocal(spec, this.harness, this.signal);
     const { size, mtimeMs } = fs.statSync(source);
     try {
       const version = supported(await versionOf(source, this.harness, this.signal), this.harness);

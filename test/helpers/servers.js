@@ -79,37 +79,52 @@ export const cutting = (request, response) =>
 
 /**
  * An npm registry for faults that the real one won't have on demand. Its releases of Claude Code are launchers of
- * `program`. Set `registry.tarballs[version]` to 'missing' or 'stalled' to break one.
+ * `program`. Set `registry.tarballs[version]` to 'missing', 'stalled' or a status to break one, and
+ * `registry.times[version]` to date it. With `native` bytes, the program is those bytes in an optional platform package,
+ * which `registry.platformTarballs` and `registry.platformStatus` (its metadata) break.
  */
-export async function fakeRegistry(t, program, versions) {
-  const name = '@anthropic-ai/claude-code';
+export async function fakeRegistry(t, program, versions, native) {
+  const main = '@anthropic-ai/claude-code';
+  const platform = `${main}-${process.platform}-${process.arch}`;
   const launcher = `const { status } = require('node:child_process').spawnSync(${JSON.stringify(program)}, process.argv.slice(2), { stdio: 'inherit' });\nprocess.exit(status ?? 1);\n`;
+  const packageOf = (name, version) => ({
+    name,
+    version,
+    ...(native && name === main && { optionalDependencies: { [platform]: version } }),
+  });
   const archives = new Map();
-  const archive = (version) => {
-    if (!archives.has(version)) {
-      const folder = folderWith(t, { 'package/package.json': { name, version }, 'package/cli.js': launcher });
+  const archive = (name, version) => {
+    const key = `${name}@${version}`;
+    if (!archives.has(key)) {
+      const files = name === platform ? { 'package/claude': native } : native ? {} : { 'package/cli.js': launcher };
+      const folder = folderWith(t, { 'package/package.json': packageOf(name, version), ...files });
       execaSync('tar', ['czf', 'package.tgz', 'package'], { cwd: folder });
-      archives.set(version, fs.readFileSync(path.join(folder, 'package.tgz')));
+      archives.set(key, fs.readFileSync(path.join(folder, 'package.tgz')));
     }
-    return archives.get(version);
+    return archives.get(key);
   };
-  const registry = { versions, tarballs: {} };
+  const registry = { versions, tarballs: {}, platformTarballs: {}, times: {} };
   const server = await serve(t, ({ url }, response) => {
+    const name = decodeURIComponent(url).includes(platform) ? platform : main;
     const version = /([\d.]+)\.tgz$/.exec(url)?.[1];
-    if (registry.tarballs[version] === 'stalled') return;
-    if (registry.tarballs[version] === 'missing') return response.writeHead(404).end('{}');
-    if (version) return response.end(archive(version));
+    const fault =
+      name === main ? registry.tarballs[version] : (registry.platformStatus ?? registry.platformTarballs[version]);
+    if (fault === 'stalled') return;
+    if (fault) return response.writeHead(fault === 'missing' ? 404 : fault).end('{}');
+    if (version) return response.end(archive(name, version));
     const manifest = (release) => ({
-      name,
-      version: release,
+      ...packageOf(name, release),
       dist: {
-        tarball: `${server.url}/files/${release}.tgz`,
-        shasum: createHash('sha1').update(archive(release)).digest('hex'),
+        tarball: `${server.url}/${name}/-/${release}.tgz`,
+        shasum: createHash('sha1').update(archive(name, release)).digest('hex'),
       },
     });
-    const all = Object.fromEntries(registry.versions.map((release) => [release, manifest(release)]));
+    const each = (valueFor) => Object.fromEntries(registry.versions.map((release) => [release, valueFor(release)]));
+    const time = each((release) => registry.times[release] ?? '2020-01-01T00:00:00.000Z');
     response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify({ name, 'dist-tags': { latest: registry.versions.at(-1) }, versions: all }));
+    response.end(
+      JSON.stringify({ name, 'dist-tags': { latest: registry.versions.at(-1) }, versions: each(manifest), time }),
+    );
   });
   const env = { npm_config_registry: server.url, npm_config_noproxy: '127.0.0.1', PROBE_CACHE_DIR: folderWith(t) };
   return Object.assign(registry, server, {
