@@ -1,17 +1,59 @@
+import path from 'node:path';
 import { findHarness } from '../harness/registry.js';
-import { inspect, withInspection } from '../investigate/inspect/inspect.js';
-import { openCheckout } from '../investigate/inspect/subject.js';
+import { withInspection } from '../investigate/inspect/inspect.js';
+import { pathInRepository } from '../investigate/inspect/repository-path.js';
+import { type Checkout, openCheckout } from '../investigate/inspect/subject.js';
+import { inspectTargets, type TargetResult } from '../investigate/inspect/targets.js';
+import { inspectionBlocks, inspectionJson } from '../report/inspection.js';
+import { renderMarkdown } from '../report/markdown.js';
+import { inspectionSarif } from '../report/sarif.js';
+import { UsageError } from '../support/errors.js';
+import { packagePath } from '../support/files.js';
+import { readManifest } from '../support/manifest.js';
+import { askConsent, isAtTerminal } from './consent.js';
 import { type Action, exit } from './execute.js';
-import { printText, toJson } from './output.js';
+import { addStepSummary, answer, prepareOut, printMarkdown, printText, tell, toJson, writeOut } from './output.js';
 
-const action: Action = async ([folder = '.'], options, signal) => {
-  const checkout = openCheckout(folder, { home: options.home });
-  return withInspection(findHarness(), checkout, { signal, jobs: options.jobs }, async (runner) => {
-    const target = await runner.versions.resolveOne(options.on?.join() ?? 'latest');
-    const found = await inspect(runner, checkout, target, Boolean(options.trust));
-    printText(toJson(found));
-    return found.findings.length > 0 ? exit.found : exit.ok;
+const action: Action = async ([written = '.'], options, signal) => {
+  const { format, json, out, home, base: ref, jobs } = options;
+  if (json && out === undefined && format !== undefined && format !== 'json')
+    throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);
+  const checkout = openCheckout(written, { home });
+  const base = ref === undefined ? undefined : { ref, checkout: openCheckout(written, { ref, home }) };
+  const harness = findHarness();
+  const programsOf = ({ subject }: Checkout) => harness.inspector?.programsOf(subject) ?? [];
+  const ask = () =>
+    askConsent({ own: programsOf(checkout), base: base && { ...base, programs: programsOf(base.checkout) } }, signal);
+  // The generated rows' names and counts would mean nothing to the user.
+  const progress = (message: string, passing?: boolean) => void (passing || tell(message));
+
+  const results = await withInspection(harness, checkout, { signal, jobs, progress }, async (runner) => {
+    const targets = await runner.versions.resolve(options.on ?? ['latest']);
+    prepareOut(out);
+    const consent = Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await ask()));
+    return inspectTargets(runner, { checkout, base, targets, consent, announce: (message) => tell(message, true) });
   });
+
+  const { folder } = checkout.subject;
+  const blocks = () => inspectionBlocks(path.basename(folder), results);
+  if (out === undefined && format !== undefined)
+    (format === 'md' ? printMarkdown : printText)(render(format, folder, results));
+  else answer(options, inspectionJson(results), blocks);
+  addStepSummary(blocks);
+  if (out !== undefined) await writeOut(out, render(format ?? formatOf(out, json), folder, results));
+  return results.some(({ findings }) => findings.length > 0) ? exit.found : exit.ok;
 };
 
 export default action;
+
+function formatOf(file: string, json?: boolean): string {
+  if (/\.sarif(\.json)?$/i.test(file)) return 'sarif';
+  return /\.json$/i.test(file) || (json && !/\.md$/i.test(file)) ? 'json' : 'md';
+}
+
+function render(format: string, folder: string, results: TargetResult[]): string {
+  if (format === 'md') return renderMarkdown(inspectionBlocks(path.basename(folder), results));
+  if (format === 'json') return toJson(inspectionJson(results));
+  const version = String(readManifest(packagePath('.'))?.version);
+  return toJson(inspectionSarif(results, { folder: pathInRepository(folder), version }));
+}

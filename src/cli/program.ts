@@ -41,7 +41,12 @@ export function createProgram(): Command {
     ['on', 'jobs'],
   )
     .option('--trust', "let the folder's own hooks and servers run")
-    .option('--home <dir>', "also read this home folder's harness configuration");
+    .option('--home <dir>', "also read this home folder's harness configuration")
+    .option('--base <ref>', 'show what changed since this commit, and only new findings')
+    .addOption(
+      new Option('--format <format>', "default: text, or what --out's ending says").choices(['md', 'sarif', 'json']),
+    )
+    .option('--out <file>', 'also write the answer to a file');
   add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./run.js'), [
     'on',
     'row',

@@ -9,6 +9,7 @@ import { findMatrix } from '#src/matrix/find.js';
 import { cleanEnv, cli, realHarness } from '../helpers/cli.js';
 import { mosaic } from '../helpers/files.js';
 import { timeFloor } from './floor.js';
+import { writeRepository } from './repositories.js';
 
 const version = '2.1.303';
 const jobs = os.availableParallelism();
@@ -21,7 +22,9 @@ async function node(args) {
   const started = performance.now();
   const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['ignore', 'ignore', 'pipe'] });
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
-  if (code !== 0) throw new Error(`${args.join(' ')} exited ${code}: ${stderr.slice(-500)}`);
+  // A finding is an answer too: 300 skills may be more than the listing has room for.
+  if (code !== 0 && !(code === 1 && args[1] === 'inspect'))
+    throw new Error(`${args.join(' ')} exited ${code}: ${stderr.slice(-500)}`);
   return {
     seconds: (performance.now() - started) / 1000,
     megabytes: (Number(/peak (\d+)/.exec(stderr)?.[1]) * 1024) / 1e6,
@@ -75,6 +78,24 @@ const benchmarks = {
   },
   'row-64': () => againstFloor('row-64, 7 cells', 'row-64', 11),
   hundred: () => againstFloor('100 cells', manyCells(100), 3),
+  async inspect() {
+    const bare = path.join(folder, 'bare.yaml');
+    fs.writeFileSync(bare, JSON.stringify({ rows: { bare: {} } }));
+    const inspecting = (name, counts) => {
+      const repository = writeRepository(path.join(folder, name), counts);
+      return () => seconds(cli, 'inspect', repository, '--trust', '--on', version);
+    };
+    const [session, healthy, large] = await interleave(
+      Number(process.env.BENCH_ROUNDS ?? 5),
+      () => timeFloor(findMatrix(bare), program, version, 1),
+      inspecting('healthy', { skills: 1, agents: 1, hooks: 1 }),
+      inspecting('large', { skills: 300, agents: 50, hooks: 50 }),
+    );
+    return [
+      `inspect: one bare session ${session.toFixed(2)} s, healthy repository ${healthy.toFixed(2)} s, ratio ${(healthy / session).toFixed(2)} (target 6)`,
+      `inspect: 300 skills, 50 agents and 50 hooks ${large.toFixed(2)} s, ratio to healthy ${(large / healthy).toFixed(2)} (target 3)`,
+    ].join('\n');
+  },
   async scale() {
     const lines = [];
     for (const count of [100, 1000]) {

@@ -10,7 +10,7 @@ const workflows = ['examples/github', '.github/workflows'].flatMap((folder) =>
 const stepsOf = (file) => Object.values(parse(read(file)).jobs).flatMap(({ steps }) => steps);
 
 (findOnPath('actionlint') ? test : test.skip)('the workflows pass actionlint (needs actionlint on PATH)', async (t) => {
-  t.is(workflows.length, 3);
+  t.is(workflows.length, 4);
   t.like(await execa('actionlint', workflows, { reject: false }), { exitCode: 0, stdout: '' });
 });
 
@@ -29,6 +29,7 @@ test('the workflows agree on current actions, and upload no cache', (t) => {
     'actions/download-artifact@v8',
     'actions/setup-node@v7',
     'actions/upload-artifact@v7',
+    'github/codeql-action/upload-sarif@v4',
   ]);
 });
 

@@ -1,0 +1,31 @@
+import readline from 'node:readline';
+import type { Program } from '../harness/inspector.js';
+import { oneLine } from '../report/blocks.js';
+import { unique } from '../support/json.js';
+import { tell } from './output.js';
+
+export interface Programs {
+  own: Program[];
+  base?: { ref: string; programs: Program[] };
+}
+
+export const isAtTerminal = (): boolean => [process.stdin, process.stdout, process.stderr].every(({ isTTY }) => isTTY);
+
+/** Lists the programs whole and asks whether they may run. Only a yes is consent. */
+export async function askConsent({ own, base }: Programs, signal: AbortSignal): Promise<boolean> {
+  const entry = ({ kind, file, line, command }: Program, note = '') =>
+    `  ${oneLine(`${file}:${line} (${kind}${note})`)}\n    ${oneLine(command)}`;
+  const entries = unique([
+    ...own.map((program) => entry(program)),
+    ...(base?.programs ?? []).map((program) => entry(program, `, at ${base?.ref}`)),
+  ]);
+  if (entries.length === 0) return false;
+  tell(`To check these, probe has to run them as you, in a copy of the folder:\n${entries.join('\n')}`);
+  process.stderr.write('Run them? [y/N] ');
+  // The terminal itself edits the line, so Ctrl-C stays a signal.
+  const lines = readline.createInterface({ input: process.stdin, terminal: false, signal });
+  const { value = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  signal.throwIfAborted();
+  return /^y(es)?$/i.test(value.trim());
+}

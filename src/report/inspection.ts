@@ -1,0 +1,58 @@
+import type { Finding } from '../harness/inspector.js';
+import type { TargetResult } from '../investigate/inspect/targets.js';
+import { unique } from '../support/json.js';
+import { plural } from '../support/text.js';
+import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { differenceBlocks } from './inspection-changes.js';
+import { contextBlocks, itemBlocks } from './inspection-session.js';
+import { schema } from './json.js';
+
+/** The last target's result at the top level, and every target's under `targets`. */
+export const inspectionJson = (results: TargetResult[]) => ({ schema, ...results.at(-1), targets: results });
+
+/** Findings come first. With a base, what the branch changes stands in for the whole of what the session gets. */
+export function inspectionBlocks(folder: string, results: TargetResult[]): Block[] {
+  const last = results.at(-1);
+  if (!last) return [];
+  const on = (result: TargetResult) => (results.length > 1 ? ` on ${nameOf(result)}` : '');
+  const sentences = (key: 'trustedOnly' | 'notChecked') =>
+    unique(results.flatMap((result) => result[key])).map((sentence) => {
+      const where = results.filter((result) => result[key].includes(sentence));
+      return line(where.length < results.length ? `On ${where.map(nameOf).join(', ')}: ${sentence}` : sentence);
+    });
+  return [
+    heading(`${folder} on ${results.map(nameOf).join(', ')}`, 1),
+    paragraph(summaryOf(results), results.some(({ findings }) => findings.length > 0) ? 'bad' : 'good'),
+    ...results.flatMap((result) =>
+      section(`${result.base ? 'New findings' : 'Findings'}${on(result)}`, result.findings.flatMap(findingBlocks)),
+    ),
+    ...results.flatMap((result) =>
+      result.base ? section(`Changes since ${result.base.ref}${on(result)}`, differenceBlocks(result.base)) : [],
+    ),
+    ...results.flatMap(({ upgrade, version }) =>
+      upgrade ? section(`Changes from ${upgrade.from} to ${version}`, differenceBlocks(upgrade)) : [],
+    ),
+    ...(last.base ? [] : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)]),
+    ...section('Only in a trusted checkout', list(sentences('trustedOnly'))),
+    ...section('Not checked', list(sentences('notChecked'))),
+  ];
+}
+
+export const nameOf = ({ title, version }: TargetResult): string => `${title} ${version}`;
+
+const summaryOf = (results: TargetResult[]): string =>
+  results
+    .map(({ findings, base, version }) => {
+      const noun = base ? 'new finding' : 'finding';
+      const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
+      const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
+      return `${count}${results.length > 1 ? ` on ${version}` : ''}${known}.`;
+    })
+    .join(' ');
+
+const findingBlocks = (finding: Finding): Block[] => [
+  paragraph(`${finding.file}:${finding.line} (${finding.code})`, 'bad'),
+  paragraph(finding.message),
+  paragraph(`Evidence: ${finding.evidence}`),
+  paragraph(`Fix: ${finding.fix}`),
+];

@@ -1,0 +1,93 @@
+import { createRequire } from 'node:module';
+import test from 'ava';
+import stringWidth from 'string-width';
+import { compareInspections } from '#src/investigate/inspect/compare.js';
+import { inspectionBlocks, inspectionJson } from '#src/report/inspection.js';
+import { renderMarkdown } from '#src/report/markdown.js';
+import { inspectionSarif } from '#src/report/sarif.js';
+import { renderTerminal } from '#src/report/terminal.js';
+
+const finding = (more) => ({
+  ...{ code: 'not-loaded', file: 'a.md', line: 3, subject: 'a' },
+  ...{ message: 'It is lost.', evidence: 'Not listed.', fix: 'Move it.', ...more },
+});
+const item = (name, more) => ({ kind: 'skill', name, file: `${name}.md`, state: 'offered', bytes: 10, ...more });
+const result = (more) => ({
+  ...{ harness: 'h', title: 'H', version: '1.0.0', model: 'm', findings: [], items: [] },
+  ...{ context: { system: 100, tools: 400 }, notChecked: [], trustedOnly: [], ...more },
+});
+const shown = (...results) => renderTerminal(inspectionBlocks('repo', results), { width: 80, colour: false });
+
+test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) => {
+  const items = [
+    ...Array.from({ length: 300 }, (_, n) => item(`${n === 299 ? '日本語'.repeat(9) : 's'}${n}`, { bytes: n + 1 })),
+    ...Array.from({ length: 25 }, (_, n) => item(`T${n}`, { kind: 'tool', file: null, bytes: 5000 })),
+  ];
+  const text = shown(result({ items, findings: [finding()], trustedOnly: ['A rule.'], notChecked: ['Hooks.'] }));
+  const lines = text.split('\n');
+  t.true(lines.length < 50 && lines.every((line) => stringWidth(line) <= 80), text);
+  t.regex(
+    text,
+    /a\.md:3 \(not-loaded\)\nIt is lost\.\nEvidence: Not listed\.\nFix: Move it\.\n\nWhat the session gets/,
+  );
+  t.regex(text, /300 skills offered: s0, .*\+292\n {2}Built in: 25 tools offered/);
+  t.regex(text, /tools +400 █{24}\n +system +100 █{6}\n/);
+  t.regex(text, /290 more +42,195\n.*trusted checkout\n {2}A rule\.\n\nNot checked\n {2}Hooks\./s);
+});
+
+test('a difference pairs items, and knows a finding whose line moved', (t) => {
+  const hook = (state) => item('h', { kind: 'hook', state, bytes: 0 });
+  const before = result({
+    items: [item('same'), item('gone'), item('grown'), item('off'), hook('ignored'), hook('offered')],
+    findings: [finding(), finding({ subject: 'mended' })],
+  });
+  const after = result({
+    version: '2.0.0',
+    items: [
+      item('same'),
+      item('new'),
+      item('grown', { bytes: 30 }),
+      item('off', { state: 'ignored' }),
+      hook('offered'),
+    ],
+    findings: [finding({ line: 9 }), finding({ subject: 'b' })],
+    context: { system: 100, tools: 350 },
+  });
+  const difference = compareInspections(before, after);
+  t.deepEqual(difference.newFindings, [finding({ subject: 'b' })]);
+  const results = [before, { ...after, upgrade: { from: '1.0.0', ...difference } }];
+  t.deepEqual(/Changes from 1\.0\.0 to 2\.0\.0\n {2}(.*?)\n\n/s.exec(shown(...results))[1].split('\n  '), [
+    'Added skill new: offered, 10 bytes',
+    'Removed skill gone: was offered, 10 bytes',
+    'Removed hook h: was ignored',
+    'Changed skill off: offered → ignored',
+    'Resized skill grown: 10 → 30 bytes (+20)',
+    'Context, tools: 400 → 350 bytes (-50)',
+    'No longer found in a.md: not-loaded',
+  ]);
+  t.like(inspectionJson(results), { version: '2.0.0', findings: after.findings, targets: results });
+});
+
+test("a user's text stays text", (t) => {
+  const text = '<img src=x> [a](b) \x1b[2J';
+  const results = [result({ findings: [finding({ message: text, file: text })], notChecked: [text] })];
+  t.false(shown(result({ ...results[0], items: [item(text)] })).includes('\x1b'));
+  t.notRegex(renderMarkdown(inspectionBlocks(text, results)), /<img|\[a\]/);
+});
+
+test('SARIF passes its schema, with one result for a finding and paths from the top of the repository', (t) => {
+  const require = createRequire(import.meta.resolve('@microsoft/jest-sarif'));
+  const ajv = new (require('ajv'))({ schemaId: 'auto', format: 'full' });
+  ajv.addMetaSchema(require('ajv/lib/refs/json-schema-draft-04.json'));
+  const validate = ajv.compile(require('./schemas/sarif-2.1.0-rtm.5.json'));
+  const findings = [finding({ file: 'my é/#1.md', message: '[a](1) {0}' })];
+  const targets = [result({ findings, notChecked: ['Hooks.'] }), result({ findings, version: '2.0.0' })];
+  const log = inspectionSarif(targets, { folder: 'apps/web', version: '0.1.0' });
+  t.true(validate(log), JSON.stringify(validate.errors));
+  t.true(validate(inspectionSarif([result()], { folder: '', version: '0.1.0' })));
+  t.false(validate({ ...log, runs: [{}] }));
+  const [only, ...others] = log.runs[0].results;
+  t.deepEqual(others, []);
+  t.is(only.locations[0].physicalLocation.artifactLocation.uri, 'apps/web/my%20%C3%A9/%231.md');
+  t.is(only.message.text, '\\[a\\](1) {{0}}\nEvidence, on H 1.0.0, H 2.0.0: Not listed.\nFix: Move it.');
+});
