@@ -18,7 +18,7 @@ export async function timeFloor({ harness, rows }, program, version, jobs) {
   const server = http.createServer(async (request, response) => {
     const body = JSON.parse((await text(request)) || '{}');
     const [, index, url] = /^\/(\d+)(.*)/.exec(request.url);
-    models[index]({ method: request.method, url, body, thread: 'main' }, response);
+    models[index]({ method: request.method, url, headers: request.headers, body, thread: 'main' }, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

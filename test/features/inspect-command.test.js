@@ -15,7 +15,7 @@ async function commit(cwd) {
 }
 
 test('--base counts only new findings, in JSON, SARIF and the step summary, and writes nothing else', async (t) => {
-  const { folder, json } = project(t, { 'app/CLAUDE.md': 'See @docs/old.md\n' });
+  const { folder, json } = project(t, { 'app/CLAUDE.md': 'See @docs/old.md\n', 'app/docs/a.md': 'Text.' });
   await commit(folder);
   writeFiles(folder, {
     'app/CLAUDE.md': 'See @docs/new.md\n\nSee @docs/old.md\n',
