@@ -9,12 +9,19 @@ import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/cell.js';
 import { withRunner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';
+import { UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
+import { diffRows } from './diff-rows.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, tell } from './output.js';
 import { hasError, runnerOptions } from './runner-options.js';
 
-const diff: Action = async ([name, a = '', b = ''], options, signal) => {
+const diff: Action = async (args, options, signal) => {
+  if (options.rows) return diffRows(args, options, signal);
+  const [name, a, b] = args;
+  if (a === undefined || b === undefined)
+    throw new UsageError('diff takes two versions, or two rows: probe diff MATRIX A B, or MATRIX --rows A B.');
+  if (options.on) throw new UsageError('--on goes with --rows. Two versions are compared without it.');
   const matrix = findMatrix(name);
   const rows = selectRows(matrix, options.row);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {

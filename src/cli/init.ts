@@ -1,20 +1,29 @@
 import fs from 'node:fs';
-import { schemaFile, starterMatrix } from '../matrix/starter.js';
+import { openCheckout } from '../investigate/inspect/subject.js';
+import { isConfigured, pinningMatrix, schemaFile, shippedStarter } from '../matrix/starter.js';
 import { paragraph } from '../report/blocks.js';
 import { codeOf, UsageError } from '../support/errors.js';
 import { packagePath } from '../support/files.js';
 import { type Action, exit } from './execute.js';
 import { answer } from './output.js';
 
-const init: Action = async ([plugin], options) => {
-  if (!create('matrix.yaml', starterMatrix(process.cwd(), plugin))) {
+const init: Action = async ([dir], options) => {
+  const here = process.cwd();
+  const { text, cautions } =
+    dir === undefined ? shippedStarter() : pinningMatrix(here, dir, () => openCheckout(dir, {}).subject);
+  if (!create('matrix.yaml', text)) {
     throw new UsageError('matrix.yaml exists already, and init overwrites nothing. Move it, or use another folder.');
   }
   const written = [
     'matrix.yaml',
     ...(create(schemaFile, fs.readFileSync(packagePath(schemaFile), 'utf8')) ? [schemaFile] : []),
   ];
-  answer(options, { written }, () => [paragraph(`Wrote ${written.join(' and, for your editor, ')}. Next: probe run`)]);
+  const hint = 'It is an example. To guard the configuration in this folder instead, remove it and run: probe init .';
+  answer(options, { written, ...(cautions.length > 0 && { cautions }) }, () => [
+    ...cautions.map((caution) => paragraph(caution, 'warn')),
+    paragraph(`Wrote ${written.join(' and, for your editor, ')}. Next: probe run`),
+    ...(dir === undefined && isConfigured(here) ? [paragraph(hint)] : []),
+  ]);
   return exit.ok;
 };
 

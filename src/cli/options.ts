@@ -8,6 +8,7 @@ export interface Options {
   json?: boolean;
   on?: string[];
   row?: string[];
+  rows?: string[];
   jobs?: number;
   repeat?: number;
   live?: boolean;

@@ -75,14 +75,15 @@ export function createProgram(): Command {
     'stored',
     'results',
   ]);
-  add('diff <matrix> <a> <b>', 'the facts that differ between two versions', () => import('./diff.js'), [
+  add('diff <matrix> [a] [b]', 'the facts that differ between two versions, or two rows', () => import('./diff.js'), [
     'row',
+    'on',
     'jobs',
     'repeat',
     'live',
     'maxCost',
     'results',
-  ]);
+  ]).option('--rows <id...>', 'compare these two rows on one version');
   add('nightly [matrix...]', 'check every release since the last one checked', () => import('./nightly.js'), [
     'jobs',
     'repeat',
@@ -114,7 +115,7 @@ export function createProgram(): Command {
   ])
     .option('--allow <skill...>', 'the skills to keep (default: none)')
     .option('--out <file>', 'write a settings file, for one version');
-  add('init [plugin]', 'write a matrix.yaml that works', () => import('./init.js'), []);
+  add('init [dir]', 'write a matrix.yaml: an example, or one that guards a folder', () => import('./init.js'), []);
   add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./usage.js'), [])
     .option('--harness <name>', 'whose transcripts (default: any in dir, else claude-code)')
     .option('--tool <name>', 'only this tool or skill');

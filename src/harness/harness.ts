@@ -10,6 +10,7 @@ import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 import type { Inspector } from './inspector.js';
+import type { Starter, StarterJob } from './starter.js';
 
 /** All that probe knows of one harness: its package, flags, file names and wording. */
 export interface Harness {
@@ -70,8 +71,8 @@ export interface Harness {
   /** Absent where no setting turns a skill off. */
   locks?: Locks;
   inspector?: Inspector;
-  /** The skills that a folder holds, if it is a plugin of this harness. */
-  readPlugin?: (folder: string) => PluginSkill[] | undefined;
+  /** Rows that guard a folder's configuration, if it has any of this harness. */
+  starter?: (job: StarterJob) => Starter | undefined;
 }
 
 /** Where, under the root, probe keeps the rendered instructions. */
@@ -128,14 +129,6 @@ export interface Locks {
   lastResort(skills: string[], allowed: string[]): { reason: string; settings: JsonObject };
   /** How to pass a settings file. */
   usage(file: string): string;
-}
-
-export interface PluginSkill {
-  name: string;
-  description?: string;
-  /** What its front matter asks for. */
-  registered: boolean;
-  offered: boolean;
 }
 
 export type TranscriptEvent =

@@ -1,6 +1,7 @@
 import type { Cell, Mode } from '../core/cell.js';
+import type { Row } from '../core/row.js';
 import type { Change } from '../derive/compare.js';
-import { compareCells } from '../derive/compare.js';
+import { compareCells, verdict } from '../derive/compare.js';
 import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { groupBy } from '../support/json.js';
@@ -22,4 +23,14 @@ export function changesAcross(matrix: Matrix, mode: Mode, cells: Cell[]): Change
       return before?.digest === cell.digest ? compareCells(before, cell, selected) : [];
     });
   });
+}
+
+/** What differs between two rows' cells on one version. `from` and `to` are the rows. Each has its own verdict, so that is left out. */
+export function changesBetweenRows(matrix: Matrix, mode: Mode, rows: readonly [Row, Row], cells: Cell[]): Change[] {
+  const [before, after] = rows.map(({ id }) => cells.find(({ row, status }) => row === id && status !== 'error'));
+  if (!before || !after) return [];
+  const selectors = rows.map((row) => comparedFacts(matrix, row, mode));
+  return compareCells(before, after, (fact) => selectors.some((selected) => selected(fact)))
+    .filter(({ fact }) => fact !== verdict)
+    .map((change) => ({ ...change, from: before.row, to: after.row }));
 }

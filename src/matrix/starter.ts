@@ -1,59 +1,58 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { PluginSkill } from '../harness/harness.js';
+import { Document, isScalar, visit } from 'yaml';
+import type { Subject } from '../harness/inspector.js';
 import { harnesses } from '../harness/registry.js';
+import type { Starter } from '../harness/starter.js';
 import { UsageError } from '../support/errors.js';
 import { packagePath, resolvePath, statOf } from '../support/files.js';
 
 export const schemaFile = 'matrix.schema.json';
 
-/** The text of a first matrix in `folder`: the shipped starter, or one that checks a plugin's skills. */
-export function starterMatrix(folder: string, plugin?: string): string {
-  if (plugin === undefined) return fs.readFileSync(packagePath('matrix.yaml'), 'utf8');
-  const location = resolvePath(plugin);
-  if (!statOf(location)?.isDirectory()) throw new UsageError(`${plugin} is not a folder. Name the folder of a plugin.`);
-  for (const harness of harnesses) {
-    const skills = harness.readPlugin?.(location);
-    if (skills?.length)
-      return pluginMatrix(harness.name, path.relative(folder, location) || '.', path.basename(location), skills);
-    if (skills) throw new UsageError(`The plugin ${plugin} has no skills to check: no skills/<name>/SKILL.md.`);
-  }
-  throw new UsageError(`${plugin} is not a plugin: it has neither a manifest nor a skills folder.`);
+export interface FirstMatrix {
+  text: string;
+  cautions: string[];
 }
 
-const quote = (value: string): string => JSON.stringify(value);
-const list = (skills: PluginSkill[]): string => `[${skills.map(({ name }) => quote(name)).join(', ')}]`;
+export const shippedStarter = (): FirstMatrix => ({
+  text: fs.readFileSync(packagePath('matrix.yaml'), 'utf8'),
+  cautions: [],
+});
 
-function pluginMatrix(harness: string, location: string, title: string, skills: PluginSkill[]): string {
-  const offered = skills.filter((skill) => skill.offered);
-  const hidden = skills.filter((skill) => !skill.offered);
-  const descriptions = offered.flatMap(({ name, description }) => {
-    // Listings differ in how they fold white space, escape markup and cut, so the opening words stand for the whole.
-    const opening = description
-      ?.trim()
-      .split(/\s\s|[\n\t<>]/)[0]
-      ?.replace(/^(.{60}\S{0,40}).*/su, '$1');
-    return opening ? `      ${quote(`skills.description.${name}`)}: {includes: ${quote(opening)}}\n` : [];
+/** Whether a folder has configuration of a harness that can pin it. */
+export const isConfigured = (folder: string): boolean =>
+  harnesses.some(
+    ({ starter, ancestorFiles }) => starter && ancestorFiles.some((name) => statOf(path.join(folder, name))),
+  );
+
+/** A matrix, to be written in `destination`, that guards a repository, a plugin or a marketplace. */
+export function pinningMatrix(destination: string, written: string, checkout: () => Subject): FirstMatrix {
+  const folder = resolvePath(written);
+  if (!statOf(folder)?.isDirectory())
+    throw new UsageError(`${written} is not a folder. Name a repository, a plugin or a marketplace.`);
+  // A bare ~ at the start would mean the home.
+  const location = path.relative(destination, folder).replace(/^~/, './~') || '.';
+  for (const harness of harnesses) {
+    const starter = harness.starter?.({ folder, location, checkout });
+    if (starter) return { text: toYaml(harness.name, starter), cautions: starter.cautions };
+  }
+  throw new UsageError(
+    `${written} is not a plugin or a marketplace, and has no skills, hooks or deny rules to pin. Plain "probe init" writes an example.`,
+  );
+}
+
+function toYaml(harness: string, { title, rows, cautions }: Starter): string {
+  const document = new Document({ title, harness, versions: ['latest'], rows }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_key, node) {
+      node.flow = node.items.every(isScalar) && JSON.stringify(node).length < 80;
+    },
   });
-  return `# yaml-language-server: $schema=${schemaFile}
-# \`probe run\` checks this on the real harness, with no key. \`probe nightly\` checks each new release.
-title: ${quote(`The skills of ${title}`)}
-harness: ${harness}
-versions: [latest]
-rows:
-  loaded:
-    plugins: [${quote(location)}]
-    expect:
-      plugins.errors: []
-      # The harness knows each skill that a user may invoke,
-      skills.registered: {includes: ${list(skills.filter((skill) => skill.registered))}}
-      # the model is told of each that it may call,
-      skills.offered: {includes: ${list(offered)}${hidden.length > 0 ? `, excludes: ${list(hidden)}` : ''}}
-      # and each of those keeps its description.
-      skills.described: {includes: ${list(offered)}}
-${descriptions.join('')}  control:
-    note: Without the plugin its skills are absent, so the row above could have failed.
-    expect:
-      skills.offered: {excludes: ${list(skills)}}
-`;
+  const comments = [
+    `yaml-language-server: $schema=${schemaFile}`,
+    '`probe run` checks this on the real harness, with no key. `probe nightly` checks each new release.',
+    ...cautions,
+  ];
+  const body = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return `${comments.map((comment) => `# ${comment}\n`).join('')}${body}`;
 }

@@ -17,9 +17,9 @@ import {
 } from './launch.js';
 import { locks } from './locks.js';
 import { normalise } from './normalise.js';
-import { readPlugin } from './plugin.js';
 import { prepare } from './prepare.js';
 import { read } from './read.js';
+import { starter } from './starter.js';
 import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -57,5 +57,5 @@ export const claudeCode: Harness = {
   prepare,
   locks,
   inspector,
-  readPlugin,
+  starter,
 };

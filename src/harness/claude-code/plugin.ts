@@ -1,60 +1,84 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { parseDocument } from 'yaml';
+import { rootVariable } from '../../core/row.js';
 import { UsageError } from '../../support/errors.js';
-import { decodeText, listFolder, statOf } from '../../support/files.js';
-import { isMap, type JsonObject, parseMap, toList, unique } from '../../support/json.js';
-import { readRegularFile } from '../../support/special-files.js';
-import type { PluginSkill } from '../harness.js';
+import { listFolder, statOf } from '../../support/files.js';
+import { filterMap, type JsonObject } from '../../support/json.js';
+import type { Starter, StarterJob } from '../starter.js';
+import { manifestFile, type Plugin, readJson, survey } from './inspect/survey.js';
+import { nameOf, pinSkills, skillsNote } from './pin-skills.js';
 
-/** A plugin's skills as they lie on disk, under the names that Claude Code should give them. */
-export function readPlugin(folder: string): PluginSkill[] | undefined {
-  const manifestFile = path.join(folder, '.claude-plugin/plugin.json');
-  const hasManifest = statOf(manifestFile) !== undefined;
-  if (!hasManifest && !statOf(path.join(folder, 'skills'))) return undefined;
-  const manifest = hasManifest ? parseMap(readText(manifestFile)) : {};
-  if (!manifest) throw new UsageError(`${manifestFile} is not valid JSON.`);
+const marketplaceFile = '.claude-plugin/marketplace.json';
+const has = (folder: string, file: string): boolean => statOf(path.join(folder, file)) !== undefined;
 
-  const plugin = String(manifest.name ?? path.basename(folder));
-  const places = unique(
-    ['skills', ...toList(manifest.skills ?? [])].map((place) => path.resolve(folder, String(place))),
-  );
-  const isSkill = (place: string) => statOf(path.join(place, 'SKILL.md')) !== undefined;
-  const skills = places.flatMap((place) =>
-    isSkill(place)
-      ? [place]
-      : listFolder(place)
-          .map((name) => path.join(place, name))
-          .filter(isSkill),
-  );
-  return unique(skills).map((skill) => {
-    const matter = frontMatter(readText(path.join(skill, 'SKILL.md')));
-    const own = skill === folder && typeof matter.name === 'string' ? matter.name : path.basename(skill);
-    return {
-      name: `${plugin}:${own.replace(/[^\w-]/g, '-')}`,
-      description: typeof matter.description === 'string' ? matter.description : undefined,
-      registered: isTrue(matter['user-invocable'] ?? true),
-      offered: !isTrue(matter['disable-model-invocation']),
+export const hasManifest = (folder: string): boolean => has(folder, manifestFile) || has(folder, marketplaceFile);
+
+/** A row for a plugin, or for each that lies in a marketplace. `undefined` if the folder is neither. */
+export function pinPlugins({ folder, location }: StarterJob): Starter | undefined {
+  const isBare = !hasManifest(folder);
+  const files = isBare
+    ? ['skills', 'commands', 'SKILL.md'].flatMap((name) => filesAt(folder, name))
+    : filesAt(folder, '');
+  const subject = { folder, files };
+  for (const file of files.filter((name) => name.endsWith(manifestFile) || name === marketplaceFile))
+    if (!file.includes('/.claude-plugin/') && !readJson(subject, file).value)
+      throw new UsageError(`${path.join(folder, file)} is not valid JSON.`);
+
+  // Without a manifest, Claude Code names a plugin after its folder.
+  const { plugins, definitions, marketplace } = survey(isBare ? { folder, files: [...files, manifestFile] } : subject);
+  if (isBare && definitions.length === 0) return undefined;
+  for (const plugin of plugins)
+    if (plugin.manifest.name === undefined) plugin.name = path.basename(path.join(folder, plugin.prefix));
+  if (plugins.length === 0) throw new UsageError(`The marketplace ${location} lists no plugin that lies inside it.`);
+
+  const rows: Starter['rows'] = {};
+  const names: string[] = [];
+  for (const plugin of plugins) {
+    const own = definitions
+      .filter((definition) => definition.plugin === plugin && definition.kind !== 'agent')
+      .map((definition) => ({
+        ...definition,
+        names: [definition.names[0].replace(/^[^:]*/, () => plugin.name)] as [string],
+      }));
+    const home = plugin.isUnwritten ? plugin.name : path.basename(path.join(folder, plugin.prefix));
+    const isAlone = !marketplace || (plugins.length === 1 && plugin.prefix === '' && !plugin.isUnwritten);
+    names.push(...own.map((definition) => nameOf(definition, home)));
+    rows[isAlone ? 'loaded' : slugOf(plugin)] = {
+      note: own.length > 0 ? skillsNote : 'The plugin loads.',
+      ...sourceOf(plugin, path.join(location, plugin.prefix).replace(/(.)\/$/, '$1')),
+      expect: { 'plugins.loaded': { includes: [plugin.name] }, ...pinSkills(own, home) },
+      expectOn: { '>=2.1.141': { 'plugins.errors': [] } },
     };
-  });
-}
-
-const isTrue = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
-
-function readText(file: string): string {
-  try {
-    return decodeText(readRegularFile(file));
-  } catch {
-    throw new UsageError(`${file} can't be read as UTF-8 text.`);
   }
+  if (names.length > 0)
+    rows['control' in rows ? 'no-plugin' : 'control'] = {
+      note: 'Without a plugin its skills are absent, so the checks above could have failed.',
+      expect: { 'skills.offered': { excludes: names } },
+    };
+  return { title: `The ${marketplace ? 'plugins' : 'skills'} of ${path.basename(folder)}`, rows, cautions: [] };
 }
 
-// Claude Code forgives a ": " in a plain description, so a line that YAML rejects is taken as it stands.
-function frontMatter(text: string): JsonObject {
-  const source = /^---[ \t]*\n(.*?)\n---/s.exec(text)?.[1] ?? '';
-  const document = parseDocument(source);
-  const value: unknown = document.errors.length === 0 ? document.toJS() : undefined;
-  if (isMap(value)) return value;
-  return Object.fromEntries(
-    [...source.matchAll(/^([\w-]+): +["']?(.*?)["']?$/gm)].map(([, key, written]) => [key, written]),
-  );
+const slugOf = ({ name }: Plugin): string => name.replace(/[^\w-]/g, '-');
+
+/** A plugin that only its marketplace entry describes gets that entry as its manifest. */
+function sourceOf(plugin: Plugin, location: string): JsonObject {
+  if (!plugin.isUnwritten) return { plugins: [location] };
+  const copy = `plugins/${slugOf(plugin)}`;
+  const manifest = filterMap(plugin.manifest, (key) => !['source', 'strict', 'category', 'tags'].includes(key));
+  return {
+    files: { [copy]: { from: location }, [`${copy}/${manifestFile}`]: JSON.stringify(manifest) },
+    plugins: [`${rootVariable}/${copy}`],
+  };
+}
+
+/** A plugin is copied whole, so links are followed and what git ignores counts. */
+function filesAt(folder: string, relative: string, above: string[] = []): string[] {
+  const location = path.join(folder, relative);
+  const stats = statOf(location);
+  if (!stats?.isDirectory()) return stats ? [relative] : [];
+  const real = fs.realpathSync(location);
+  if (above.includes(real)) return [];
+  return listFolder(location)
+    .filter((name) => name !== '.git' && name !== 'node_modules')
+    .flatMap((name) => filesAt(folder, path.join(relative, name), [...above, real]));
 }

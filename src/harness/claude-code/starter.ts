@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { UsageError } from '../../support/errors.js';
+import { statOf } from '../../support/files.js';
+import { isMap } from '../../support/json.js';
+import type { Starter, StarterJob } from '../starter.js';
+import { survey as surveyOf } from './inspect/survey.js';
+import { pinSettings } from './pin-settings.js';
+import { pinSkills, skillsNote } from './pin-skills.js';
+import { hasManifest, pinPlugins } from './plugin.js';
+
+/** A first matrix for a plugin, a marketplace or a repository. `undefined` if the folder has nothing to pin. */
+export function starter(job: StarterJob): Starter | undefined {
+  const plugins = pinPlugins(job);
+  if (hasManifest(job.folder) || !statOf(path.join(job.folder, '.claude'))) return plugins;
+  const repository = pinRepository(job);
+  return repository ? { ...repository, rows: { ...repository.rows, ...plugins?.rows } } : plugins;
+}
+
+function pinRepository({ folder, location, checkout }: StarterJob): Starter | undefined {
+  const survey = surveyOf(checkout());
+  const broken = survey.settings.find(({ value, text }) => !value && text.trim() !== '');
+  if (broken) throw new UsageError(`${path.join(location, broken.file)} is not valid JSON.`);
+  const isOverridden = (name: string) =>
+    survey.settings.some(({ value }) => isMap(value?.skillOverrides) && (value.skillOverrides[name] ?? 'on') !== 'on');
+  const skills = pinSkills(survey.definitions.filter(({ plugin, names }) => !plugin && !names.some(isOverridden)));
+  const settings = pinSettings(survey, location);
+  if (Object.keys({ ...skills, ...settings }).length === 0) return undefined;
+  const hasSkills = Object.keys(skills).length > 0;
+  const session = {
+    note: `${hasSkills ? `${skillsNote} ` : ''}No settings file is dropped.`,
+    repo: location,
+    model: false,
+    expect: { ...skills, warnings: { excludes: ['settings-dropped'] } },
+  };
+  return {
+    title: `The skills, hooks and deny rules of ${path.basename(folder)}`,
+    rows: { [hasSkills ? 'skills' : 'settings']: session, ...settings },
+    cautions: [
+      "Running this matrix runs the repository's hooks and MCP servers, in a copy of it and with your rights.",
+    ],
+  };
+}
