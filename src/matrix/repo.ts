@@ -53,13 +53,21 @@ function listUnignored(folder: string): string[] {
   const { stdout } =
     inRepository.stdout === '' ? orThrow(list(`--git-dir=${emptyRepository()}`, '--work-tree=.')) : inRepository;
   return unique(stdout.split('\0').filter(Boolean)).flatMap((entry) => {
-    const isFolder = fs.lstatSync(path.join(folder, entry), { throwIfNoEntry: false })?.isDirectory();
-    if (!isFolder) return entry;
+    const location = path.join(folder, entry);
+    // A tracked file may be deleted, and its folder may have become a file or a link.
+    const isReached = foldersAbove(entry).every((above) => isRealFolder(path.join(folder, above)));
+    if (!isReached) return [];
+    if (entry.includes('\uFFFD') && !statOf(location))
+      throw new Error(`the name of ${entry} is not UTF-8. Rename it, or have git ignore it`);
+    if (!isRealFolder(location)) return entry;
     return path.resolve(folder, entry) === folder
       ? []
       : listUnignored(path.join(folder, entry)).map((file) => path.join(entry, file));
   });
 }
+
+const isRealFolder = (location: string): boolean =>
+  fs.lstatSync(location, { throwIfNoEntry: false })?.isDirectory() === true;
 
 const listAll = (folder: string): string[] => [...walk(folder)].map(([file]) => path.relative(folder, file));
 

@@ -23,7 +23,10 @@ test.serial('repo gives a cell its own repository, and leaves the original alone
     'm.yaml': { versions: ['2.1.358'], watch: ['calls.result.Bash'], rows },
     'r/.gitignore': '*.log\n*.local.*\n',
     ...Object.fromEntries(
-      ['a.txt', 'gone.txt', 'kept.log', 'x.log', 'sub/b.txt', 'sub/y.log', odd].map((name) => [`r/${name}`, 'old']),
+      ['a.txt', 'gone.txt', 'was/c.txt', 'kept.log', 'x.log', 'sub/b.txt', 'sub/y.log', odd].map((name) => [
+        `r/${name}`,
+        'old',
+      ]),
     ),
     'r/.claude/settings.local.json': {},
     'module/m.txt': '',
@@ -46,19 +49,24 @@ test.serial('repo gives a cell its own repository, and leaves the original alone
   git('r', 'tag', 'v1');
   git('r', 'submodule', 'add', path('module'), 'mod');
   git('r', 'remote', 'add', 'origin', path('module'));
-  fs.rmSync(path('r/gone.txt'));
-  writeFiles(path('r'), { 'a.txt': 'new', 'untracked.txt': '' });
+  for (const name of ['gone.txt', 'was']) fs.rmSync(path('r', name), { recursive: true });
+  writeFiles(path('r'), { 'a.txt': 'new', 'untracked.txt': '', was: '' });
   const snapshot = () => ['r', 'module'].map((top) => filesIn(path(top)).map((file) => [file, read(path(top, file))]));
   const before = snapshot();
 
   const cells = byRow(await json(['run', 'm.yaml', '--strict']));
   const said = (id) => cells[id].facts['calls.result.Bash'].trim().split('\n');
   const [tracked, status, log, link, present] = said('now');
-  t.is(tracked, `${odd},.gitignore,.gitmodules,a.txt,kept.log,link,mod/m.txt,sub/b.txt,untracked.txt,`);
+  t.is(tracked, `${odd},.gitignore,.gitmodules,a.txt,kept.log,link,mod/m.txt,sub/b.txt,untracked.txt,was,`);
   t.deepEqual([status, log, link], ['[]', 'Start', 'sub/b.txt']);
   t.regex(present, /settings\.local\.json/);
   t.notRegex(present, /x\.log/);
-  t.deepEqual(said('old'), [`${odd},.gitignore,a.txt,gone.txt,kept.log,link,sub/b.txt,`, '[]', 'Start', 'old']);
+  t.deepEqual(said('old'), [
+    `${odd},.gitignore,a.txt,gone.txt,kept.log,link,sub/b.txt,was/c.txt,`,
+    '[]',
+    'Start',
+    'old',
+  ]);
   t.deepEqual(said('inner'), ['b.txt,', '[]', 'Start']);
   t.deepEqual(said('plain'), ['.gitignore,', '[]', 'Start']);
   t.deepEqual(said('push'), ['More', 'Start']);

@@ -20,9 +20,11 @@ export function pinPlugins({ folder, location }: StarterJob): Starter | undefine
     ? ['skills', 'commands', 'SKILL.md'].flatMap((name) => filesAt(folder, name))
     : filesAt(folder, '');
   const subject = { folder, files };
-  for (const file of files.filter((name) => name.endsWith(manifestFile) || name === marketplaceFile))
-    if (!file.includes('/.claude-plugin/') && !readJson(subject, file).value)
+  const requireJson = (file: string) => {
+    if (has(folder, file) && !readJson(subject, file).value)
       throw new UsageError(`${path.join(folder, file)} is not valid JSON.`);
+  };
+  for (const file of [manifestFile, marketplaceFile]) requireJson(file);
 
   // Without a manifest, Claude Code names a plugin after its folder.
   const { plugins, definitions, marketplace } = survey(isBare ? { folder, files: [...files, manifestFile] } : subject);
@@ -34,6 +36,7 @@ export function pinPlugins({ folder, location }: StarterJob): Starter | undefine
   const rows: Starter['rows'] = {};
   const names: string[] = [];
   for (const plugin of plugins) {
+    requireJson(plugin.prefix + manifestFile);
     const own = definitions
       .filter((definition) => definition.plugin === plugin && definition.kind !== 'agent')
       .map((definition) => ({

@@ -10,10 +10,11 @@ import { hasManifest, pinPlugins } from './plugin.js';
 
 /** A first matrix for a plugin, a marketplace or a repository. `undefined` if the folder has nothing to pin. */
 export function starter(job: StarterJob): Starter | undefined {
-  const plugins = pinPlugins(job);
-  if (hasManifest(job.folder) || !statOf(path.join(job.folder, '.claude'))) return plugins;
-  const repository = pinRepository(job);
-  return repository ? { ...repository, rows: { ...repository.rows, ...plugins?.rows } } : plugins;
+  const has = (name: string) => statOf(path.join(job.folder, name)) !== undefined;
+  const repository = !hasManifest(job.folder) && has('.claude') ? pinRepository(job) : undefined;
+  if (!repository) return pinPlugins(job);
+  // A skills folder makes it a plugin too, whereas a repository's commands folder is more likely its code.
+  return { ...repository, rows: { ...repository.rows, ...(has('skills') && pinPlugins(job)?.rows) } };
 }
 
 function pinRepository({ folder, location, checkout }: StarterJob): Starter | undefined {
