@@ -22,9 +22,7 @@ async function node(args) {
   const started = performance.now();
   const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['ignore', 'ignore', 'pipe'] });
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
-  // A finding is an answer too: 300 skills may be more than the listing has room for.
-  if (code !== 0 && !(code === 1 && args[1] === 'inspect'))
-    throw new Error(`${args.join(' ')} exited ${code}: ${stderr.slice(-500)}`);
+  if (code !== 0) throw new Error(`${args.join(' ')} exited ${code}: ${stderr.slice(-500)}`);
   return {
     seconds: (performance.now() - started) / 1000,
     megabytes: (Number(/peak (\d+)/.exec(stderr)?.[1]) * 1024) / 1e6,
