@@ -1,6 +1,6 @@
 import { factOf, listOf } from '../../../core/fact.js';
 import { filterMap, type Json, toList } from '../../../support/json.js';
-import { clip, nearest } from '../../../support/text.js';
+import { clip, slipOf } from '../../../support/text.js';
 import type { Finding, InspectionJob, Item, Trial } from '../../inspector.js';
 import { attempt, experiment } from './ask.js';
 import { isOwn, toolIn } from './declared.js';
@@ -142,13 +142,7 @@ export function checkAgentLimits({ definitions }: Survey, started: Trial, { isUn
       );
       if (unknown.length === 0) return [];
       const meant = unknown
-        .flatMap(
-          (name) =>
-            nearest(
-              name,
-              real.filter((tool) => name.length > 3 || tool.toLowerCase() === name.toLowerCase()),
-            ) ?? [],
-        )
+        .flatMap((name) => (/^(shell|terminal|run)/i.test(name) ? 'Bash' : slipOf(name, real)) ?? [])
         .filter((tool) => !namesIn(values[key]).includes(tool));
       const fix =
         meant.length > 0 ? `Did you mean ${meant.join(', ')}?` : 'Name a tool that this release has, or remove it.';

@@ -24,7 +24,6 @@ const readings: Partial<Record<Warning['code'], (subject: string) => [message: s
     `${subject ? `The MCP server ${subject}` : 'An MCP server'} doesn't start, so its tools are missing.`,
     'Correct its entry.',
   ],
-  'harness-warning': () => ['Claude Code ignores something here.', 'Correct what the message names.'],
 };
 
 /** Only for the advice. */
@@ -50,8 +49,8 @@ function suggestEvent(subject: string): string | undefined {
 export function findingsOfWarnings(warnings: Warning[], survey: Survey, plugin?: Plugin): Finding[] {
   return warnings.flatMap((warning) => {
     const { code, subject = '' } = warning;
-    const [message, fix] = readings[code]?.(subject) ?? [];
     const evidence = warning.message.replaceAll('$PROBE_ROOT/workspace/', '').replaceAll('$PROBE_ROOT/home/', '~/');
+    const [message, fix] = code === 'harness-warning' ? inOwnWords(evidence) : (readings[code]?.(subject) ?? []);
     const file = fileOf(warning, evidence, survey, plugin);
     if (!message || !fix || file === undefined || !isOwn({ file })) return [];
     const text = readText(survey.subject, file);
@@ -65,8 +64,23 @@ export function findingsOfWarnings(warnings: Warning[], survey: Survey, plugin?:
     const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
     const isBroken = file.endsWith('.json') && !readJson(survey.subject, file).value;
     const line = isBroken ? syntaxError(text).line : lineWith(text, mark) + Number(mark.startsWith('\n'));
-    return { code, file, line, subject: subject || quoted.join(), message, evidence, fix };
+    return {
+      code,
+      file,
+      line,
+      subject: subject || quoted.join(),
+      message,
+      evidence: code === 'harness-warning' ? 'Claude Code said so as it started.' : evidence,
+      fix,
+    };
   });
+}
+
+/** For a warning with no code of its own, what Claude Code said is the finding. */
+function inOwnWords(said: string): [message: string, fix: string] {
+  const meant = [...said.matchAll(/did you mean ("[^"]+")/g)].map(([, name]) => name);
+  const message = said.replace(/^Claude Code said: (\[\w+\] )?/, '').replace(/ \(did you mean "[^"]+"\?\)/g, '');
+  return [message, meant.length > 0 ? `Did you mean ${meant.join(' and ')}?` : 'Change what it names, or remove it.'];
 }
 
 /** Front matter keys that are ignored are no finding if they are only notes for people or for other tools. */

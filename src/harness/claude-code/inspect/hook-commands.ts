@@ -68,5 +68,5 @@ export function failureOf(hook: Hook, { reading, evidence }: Trial): { cause: st
   const isBrokenBlock = /can't open file|cannot open|syntax error/i.test(said);
   if (run.outcome === 'blocked')
     return isBrokenBlock ? { cause: 'it broke with status 2, which blocks every time', said } : undefined;
-  return { cause: run.cause ?? 'it failed', said };
+  return { cause: (run.cause ?? 'it failed').replaceAll(`${evidence.root}/workspace/`, ''), said };
 }

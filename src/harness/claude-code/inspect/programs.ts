@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { factOf } from '../../../core/fact.js';
 import { statOf } from '../../../support/files.js';
-import { plural } from '../../../support/text.js';
 import type { Finding, Inspection, Item } from '../../inspector.js';
 import { warningsIn } from './complaints.js';
 import { commandOf, type Hook, type Server, serverName, serversOf } from './declared.js';
@@ -57,7 +56,7 @@ export function checkHookCommands(
     checked.notChecked.push(`The commands of ${unfired.join(', ')} hooks: nothing in the session set them off.`);
   if (armed.length === 0 && live.length > 0)
     checked.notChecked.push(
-      `Whether ${plural(live.length, 'hook command')} can run, and what they add to the context: that needs --trust.`,
+      `Whether the hook commands (${live.length}) run, and what they add to the context: that needs --trust.`,
     );
 
   checked.items = all.map((hook) => {
