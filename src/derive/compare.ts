@@ -18,7 +18,15 @@ export interface Change extends FactChange {
   row: string;
   from: string;
   to: string;
+  rank: Rank;
 }
+
+/** What matters most comes first: a verdict, then what the model is given or may do, then the harness's own counts. */
+export const ranks = ['verdict', 'given', 'bookkeeping'] as const;
+export type Rank = (typeof ranks)[number];
+
+export const rankOf = (fact: string): Rank =>
+  fact === verdict ? 'verdict' : (catalogue.definitionOf(fact)?.rank ?? 'given');
 
 /** Facts that differ. Those that one side didn't collect, or that vary between its repeats, are left out. */
 export function changedFacts(before: Observation, after: Observation, selected: Selector): FactChange[] {
@@ -56,6 +64,7 @@ export function compareCells(before: Cell, after: Cell, selected: Selector): Cha
     from: before.version,
     to: after.version,
     ...values,
+    rank: rankOf(fact),
   }));
 }
 

@@ -5,7 +5,7 @@ import envPaths from 'env-paths';
 import { isAbandoned, newOwnedName } from '../process/owner.js';
 import { clearAbandoned, type Scratch, withScratch } from '../process/scratch.js';
 import { codeOf, messageOf, unlessMissing } from '../support/errors.js';
-import { listFolder, removeTree, resolvePath, sizeOf, statOf } from '../support/files.js';
+import { listFolder, makeFolder, removeTree, resolvePath, sizeOf, statOf } from '../support/files.js';
 import { parseMap } from '../support/json.js';
 import { sizeFromEnv } from '../support/size.js';
 import { UnavailableError } from './npm.js';
@@ -57,7 +57,7 @@ export class Cache {
 
   /** Runs `work` in a temporary folder on the cache's file system. */
   async stage<T>(work: (scratch: Scratch) => Promise<T>): Promise<T> {
-    fs.mkdirSync(this.staging, { recursive: true });
+    makeFolder(this.staging);
     return withScratch(this.staging, work);
   }
 
@@ -73,7 +73,7 @@ export class Cache {
   adopt(key: CacheKey, installed: string): void {
     const folder = this.folderOf(key);
     writeReceipt(installed);
-    fs.mkdirSync(path.dirname(folder), { recursive: true });
+    makeFolder(path.dirname(folder));
     try {
       fs.renameSync(installed, folder);
     } catch (error) {
@@ -86,7 +86,7 @@ export class Cache {
 
   discard(key: CacheKey): void {
     const trash = path.join(this.staging, newOwnedName());
-    fs.mkdirSync(this.staging, { recursive: true });
+    makeFolder(this.staging);
     unlessMissing(() => fs.renameSync(this.folderOf(key), trash));
     removeTree(trash);
   }
@@ -146,7 +146,7 @@ export class Cache {
 
   private claim(key: CacheKey, kind: 'use' | 'drop'): () => void {
     const file = path.join(this.claimsFolder(key, kind), newOwnedName());
-    fs.mkdirSync(path.dirname(file), { recursive: true });
+    makeFolder(path.dirname(file));
     fs.writeFileSync(file, '');
     return () => fs.rmSync(file, { force: true });
   }

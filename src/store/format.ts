@@ -38,8 +38,9 @@ export function readStored<T>(file: string, shapes: Shapes<T>): T | undefined {
   throw new CorruptError(`${file} is corrupt: it is not a results file that probe wrote.`);
 }
 
+/** A list of plain values takes one line, which halves a cell's file. A line break inside a JSON text is always escaped. */
 export const storedText = (content: object): string =>
-  `${JSON.stringify({ schema: storedSchema, ...content }, null, 2)}\n`;
+  `${JSON.stringify({ schema: storedSchema, ...content }, null, 1).replace(/\[(?:\n *(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?)+\n *\]/g, (list) => list.replace(/\n */g, ''))}\n`;
 
 /** Writes a file in one step, unless it holds this content already. */
 export async function writeStored(file: string, content: object): Promise<void> {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { Observation, Status } from '../core/cell.js';
 import type { Failure } from '../core/fact.js';
 import type { Change } from '../derive/compare.js';
+import { rankOf } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
@@ -68,15 +69,17 @@ const release = text.refine((version) => semver.valid(version) !== null);
 const findingsShape = z.object({
   checked: z.array(text),
   changes: z.array(
-    z.object({
-      row: text,
-      fact: text,
-      from: text,
-      to: text,
-      before: valueShape,
-      after: valueShape,
-      deferred: z.array(text).optional(),
-    }),
+    z
+      .object({
+        row: text,
+        fact: text,
+        from: text,
+        to: text,
+        before: valueShape,
+        after: valueShape,
+        deferred: z.array(text).optional(),
+      })
+      .transform((change) => ({ ...change, rank: rankOf(change.fact) })),
   ),
   failing: z
     .array(

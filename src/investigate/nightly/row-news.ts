@@ -1,6 +1,6 @@
 import { type Cell, hasFacts, warningsOf } from '../../core/cell.js';
 import { factOf, type Selector, sameValue } from '../../core/fact.js';
-import { type Change, changedFacts, turnOnComparableFacts, verdict } from '../../derive/compare.js';
+import { type Change, changedFacts, rankOf, turnOnComparableFacts, verdict } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Findings, RowState } from '../../store/nightly-state.js';
 import { filterMap, unique } from '../../support/json.js';
@@ -118,7 +118,9 @@ function differences({ cell: last, steady = {}, selected }: Reference, cell: Cel
       .filter(({ before, after }) => !sameValue(before, after)),
   ];
   const ofVerdict = { ...step, fact: verdict, before: last.status, ...steady[verdict], after: cell.status };
-  return ofVerdict.before !== ofVerdict.after && turnOnComparableFacts(last, cell) ? [...ofFacts, ofVerdict] : ofFacts;
+  const all =
+    ofVerdict.before !== ofVerdict.after && turnOnComparableFacts(last, cell) ? [...ofFacts, ofVerdict] : ofFacts;
+  return all.map((change) => ({ ...change, rank: rankOf(change.fact) }));
 }
 
 /** For each fact whose value in `cell` can't be relied on: its last steady value, and the release that had it. */

@@ -38,7 +38,9 @@ test('a changed verdict is a change', (t) => {
     cellOf({ version: '2.1.304', status: 'failed', facts, failures }),
     () => true,
   );
-  t.deepEqual(changes, [{ row: 'a', fact: 'verdict', from: '2.1.303', to: '2.1.304', before: 'ok', after: 'failed' }]);
+  t.deepEqual(changes, [
+    { row: 'a', fact: 'verdict', from: '2.1.303', to: '2.1.304', before: 'ok', after: 'failed', rank: 'verdict' },
+  ]);
 });
 
 const absent = {

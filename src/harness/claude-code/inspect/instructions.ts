@@ -89,7 +89,10 @@ function checkImport(
   if (stats(bare)) {
     if (!files.includes(bare) || text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths)
       return [];
-    return say('the file is there, and the path is followed by other text or lies too many imports deep', 'Import it from CLAUDE.md, on a line of its own.');
+    return say(
+      'the file is there, and the path is followed by other text or lies too many imports deep',
+      'Import it from CLAUDE.md, on a line of its own.',
+    );
   }
 
   // "@scope/package" and "@someone" are no imports. A path has a file's ending, and starts where the subject has something.
