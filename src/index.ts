@@ -2,7 +2,7 @@ import { findMatrix } from './matrix/find.js';
 import { Relay } from './model/relay.js';
 import { readUpstream } from './protocol/registry.js';
 import { type ResultsJson, resultsJson } from './report/json.js';
-import { planRun, runPlan } from './run/run-matrix.js';
+import { type PlanResult, planRun, runPlans } from './run/run-matrix.js';
 import { withRunner } from './run/runner.js';
 import { RunError, UsageError } from './support/errors.js';
 import { toList } from './support/json.js';
@@ -45,7 +45,7 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
   const progress = (message: string) => onProgress?.(message);
   return withRunner(findMatrix(matrix), { jobs, repeat, relay, signal, progress }, async (runner) => {
     const plan = await planRun(runner, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
-    const outcome = await runPlan(runner, plan, results);
+    const [outcome] = (await runPlans([{ runner, plan }], runner.pool, results)) as [PlanResult];
     if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));
     return resultsJson(outcome.results);
   });

@@ -22,6 +22,7 @@ export interface Options {
   dryRun?: boolean;
   format?: 'md' | 'html' | 'junit' | 'json';
   out?: string;
+  alert?: 'verdict' | 'given' | 'any';
   upTo?: string;
   from?: string;
   to?: string;

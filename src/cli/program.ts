@@ -92,6 +92,11 @@ export function createProgram(): Command {
     'results',
   ])
     .option('--up-to <version>', 'the newest release to check', 'latest')
+    .addOption(
+      new Option('--alert <rank>', 'the lowest rank of change that exits 1')
+        .choices(['verdict', 'given', 'any'])
+        .default('any'),
+    )
     .option('--out <file>', 'also write the Markdown summary to a file');
   add('bisect <matrix>', 'find the release where a fact changed', () => import('./bisect.js'), [
     'row',

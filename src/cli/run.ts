@@ -8,7 +8,8 @@ import { resultsJson, schema } from '../report/json.js';
 import { reportBlocks, runBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
 import { isSkipped } from '../run/cell.js';
-import { type Plan, planRun, runPlan } from '../run/run-matrix.js';
+import { withPool } from '../run/pool.js';
+import { type PlannedRun, type PlanResult, planRun, runPlans } from '../run/run-matrix.js';
 import { Runner } from '../run/runner.js';
 import { parseShard } from '../store/shards.js';
 import { unique } from '../support/json.js';
@@ -21,46 +22,50 @@ import { exitCodeOf, runnerOptions } from './runner-options.js';
 const run: Action = async (names, options, signal) => {
   const selection = rowsAcross(findMatrices(names), options.row);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  const settings = options.dryRun ? { signal, repeat: options.repeat } : runnerOptions(options, signal);
+  const settings = options.dryRun ? { signal } : runnerOptions(options, signal);
 
-  // Every matrix is planned before the first one runs, so that exit 2 always means that nothing ran.
-  const planned: { runner: Runner; plan: Plan }[] = [];
-  for (const { matrix, rows } of selection) {
-    const runner = new Runner(matrix, settings);
-    planned.push({ runner, plan: await planRun(runner, { on: options.on, rows, shard }) });
-  }
-  if (options.dryRun)
-    return listCells(
-      planned.map(({ runner, plan }) => [runner.matrix, plan]),
+  return withPool(settings, async (pool) => {
+    // Every matrix is planned before the first one runs, so that exit 2 always means that nothing ran.
+    const planned: PlannedRun[] = [];
+    for (const { matrix, rows } of selection) {
+      const runner = new Runner(matrix, pool, options.repeat);
+      planned.push({ runner, plan: await planRun(runner, { on: options.on, rows, shard }) });
+    }
+    if (options.dryRun) return listCells(planned, options);
+    const outcomes = await runPlans(planned, pool, options.results, options.resume);
+    const code = conclude(
+      outcomes.map((outcome, index) => ({ ...outcome, matrix: selection[index]?.matrix as Matrix })),
       options,
     );
+    if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
+    return code;
+  });
+};
 
-  const all: Results[] = [];
-  const problems: string[] = [];
-  const unexpected: string[] = [];
-  for (const { runner, plan } of planned) {
-    if (signal.aborted) break;
-    const outcome = await runPlan(runner, plan, options.results, options.resume).finally(() => runner.close());
-    const grid = buildGrid(runner.matrix, outcome.results);
-    if (!options.json && all.length > 0) printText('\n');
+/** Prints the results, and gives the exit code. */
+function conclude(outcomes: (PlanResult & { matrix: Matrix })[], options: Options): number {
+  for (const [index, { matrix, results }] of outcomes.entries()) {
+    const grid = buildGrid(matrix, results);
+    if (!options.json && index > 0) printText('\n');
     if (!options.json) printBlocks(runBlocks(grid));
     addStepSummary(() => reportBlocks(grid, { logs: false }));
-    if (options.strict) unexpected.push(...describeUnexpected(runner.matrix, outcome.results));
-    const { cells } = outcome.results;
-    if (cells.length > 0 && cells.every(({ status }) => status === 'skipped')) {
-      const message = `Warning: every row of ${runner.matrix.name} is skipped by its requires, so nothing was checked.`;
-      if (options.strict && !shard) unexpected.push(message);
-      else tell(`probe: ${message}`);
-    }
-    all.push(outcome.results);
-    problems.push(...outcome.problems);
   }
-  if (options.json) printText(toJson(planned.length > 1 ? all.map(resultsJson) : all.map(resultsJson)[0]));
-  for (const problem of [...unexpected, ...problems]) tell(`probe: ${problem}`);
-  if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
+  const documents = options.json ? outcomes.map(({ results }) => resultsJson(results)) : [];
+  if (options.json) printText(toJson(documents.length > 1 ? documents : documents[0]));
+
+  const idle = outcomes
+    .filter(({ results: { cells } }) => cells.length > 0 && cells.every(({ status }) => status === 'skipped'))
+    .map(({ matrix }) => `Warning: every row of ${matrix.name} is skipped by its requires, so nothing was checked.`);
+  const unexpected = options.strict
+    ? outcomes.flatMap(({ matrix, results }) => describeUnexpected(matrix, results))
+    : [];
+  const problems = outcomes.flatMap((outcome) => outcome.problems);
+  for (const message of [...idle, ...unexpected, ...problems]) tell(`probe: ${message}`);
   if (problems.length > 0) return exit.error;
-  return Math.max(exitCodeOf(all.flatMap(({ cells }) => cells)), unexpected.length > 0 ? exit.found : exit.ok);
-};
+  // One shard's part of a matrix may well be all skipped.
+  const failsStrictly = options.strict && unexpected.length + (options.shard ? 0 : idle.length) > 0;
+  return Math.max(exitCodeOf(outcomes.flatMap(({ results }) => results.cells)), failsStrictly ? exit.found : exit.ok);
+}
 
 function describeUnexpected({ name, rows }: Matrix, { cells, mode }: Results): string[] {
   const byId = new Map(rows.map((row) => [row.id, row]));
@@ -73,8 +78,8 @@ function describeUnexpected({ name, rows }: Matrix, { cells, mode }: Results): s
   });
 }
 
-function listCells(planned: [Matrix, Plan][], options: Options): number {
-  const plans = planned.map(([matrix, { requests }]) => ({
+function listCells(planned: PlannedRun[], options: Options): number {
+  const plans = planned.map(({ runner: { matrix }, plan: { requests } }) => ({
     schema,
     name: matrix.name,
     harness: matrix.harness.name,

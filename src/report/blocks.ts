@@ -18,7 +18,7 @@ export interface Table {
 
 export type Block =
   | Table
-  | { kind: 'heading'; text: string; level: 1 | 2 }
+  | { kind: 'heading'; text: string; level: 1 | 2 | 3 }
   | ({ kind: 'text' } & Line)
   | { kind: 'list'; items: Line[] }
   | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' }

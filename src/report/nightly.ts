@@ -78,7 +78,7 @@ const unstableLines = ({ unstable }: Night): Line[] =>
     line(`${where}: ${unique(items.map(({ fact }) => fact)).join(', ')}`, 'warn'),
   );
 
-const standingLines = ({ rows }: Matrix, { standing: { failing, broken, skipped }, unchecked }: Night): Line[] =>
+export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, skipped }, unchecked }: Night): Line[] =>
   [
     failing.length > 0 && `Rows that fail their expectations: ${failing.join(', ')}.`,
     broken.length > 0 && `Rows that still can't run: ${broken.join(', ')}.`,
@@ -87,7 +87,7 @@ const standingLines = ({ rows }: Matrix, { standing: { failing, broken, skipped 
       'Every row is still skipped by its requires, so nothing is checked.',
   ].flatMap((text) => (text ? line(text, 'warn') : []));
 
-function headline(night: Night, { harness, rows }: Matrix): string {
+export function headline(night: Night, { harness, rows }: Matrix): string {
   const { changes, failing, broken, skipped, unstable, stopped, standing, baseline } = night;
   if (changes.length > 0) return `changed in ${harness.title} ${unique(changes.map(({ to }) => to)).join(', ')}`;
   if (failing.length > 0) {

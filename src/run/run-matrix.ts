@@ -1,4 +1,5 @@
 import type { Cell, Results } from '../core/cell.js';
+import { compareVersions } from '../install/spec.js';
 import { rowDigest } from '../matrix/digest.js';
 import { selectRows } from '../matrix/find.js';
 import { ResultStore } from '../store/result-store.js';
@@ -7,6 +8,7 @@ import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { CachedRunner } from './cached-runner.js';
 import { type CellRequest, cellsOf } from './cell.js';
+import type { Pool } from './pool.js';
 import type { Runner } from './runner.js';
 
 export interface Selection {
@@ -43,13 +45,41 @@ export async function planRun(runner: Runner, { on, rows, shard }: Selection): P
   return { requests, shard: { ...shard, plan, versions, cells } };
 }
 
-/** Runs a plan. An interrupted run returns the cells that finished, with `complete: false`. */
-export async function runPlan(
-  runner: Runner,
-  { requests, shard }: Plan,
+export interface PlannedRun {
+  runner: Runner;
+  plan: Plan;
+}
+
+/** Runs several plans as one batch. An interrupted run returns the cells that finished, with `complete: false`. */
+export async function runPlans(
+  planned: PlannedRun[],
+  pool: Pool,
   resultsFolder?: string,
   resume = false,
-): Promise<PlanResult> {
+): Promise<PlanResult[]> {
+  const started = [];
+  for (const { runner, plan } of planned) started.push(await startPlan(runner, plan, resultsFolder, resume));
+  const tasks = started
+    .flatMap((run) => run.tasks)
+    .sort(
+      ({ target: a }, { target: b }) => a.harness.localeCompare(b.harness) || compareVersions(a.version, b.version),
+    );
+  try {
+    await pool.run(tasks);
+  } catch (error) {
+    if (!pool.signal.aborted) throw error;
+  }
+  const outcomes: PlanResult[] = [];
+  for (const { finish } of started) outcomes.push(await finish());
+  return outcomes;
+}
+
+async function startPlan(
+  runner: Runner,
+  { requests, shard }: Plan,
+  resultsFolder: string | undefined,
+  resume: boolean,
+) {
   const { matrix, mode } = runner;
   const store = resultsFolder === undefined ? undefined : ResultStore.of(resultsFolder, matrix, mode, runner.say);
   const cached = store && new CachedRunner(runner, store);
@@ -65,17 +95,18 @@ export async function runPlan(
   for (const [request, cell] of finished) if (cell) await cached?.update(cell, request);
   if (store && shard) await writeManifest(store, shard, false);
 
-  try {
-    await runner.run(missing, { keep: cached?.keep, finished: (cell, request) => finished.set(request, cell) });
-  } catch (error) {
-    if (!runner.signal.aborted) throw error;
-  }
-  const cells = requests.flatMap((request) => finished.get(request) ?? []);
-  const problems = [...(cached?.problems ?? [])];
-  const complete = cells.length === requests.length;
-  if (store && problems.length === 0) {
-    store.pruneEvidence();
-    if (shard && complete) await writeManifest(store, shard, true);
-  }
-  return { results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
+  const finish = async (): Promise<PlanResult> => {
+    const cells = requests.flatMap((request) => finished.get(request) ?? []);
+    const problems = [...(cached?.problems ?? [])];
+    const complete = cells.length === requests.length;
+    if (store && problems.length === 0) {
+      store.pruneEvidence();
+      if (shard && complete) await writeManifest(store, shard, true);
+    }
+    return { results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
+  };
+  return {
+    finish,
+    tasks: runner.tasksFor(missing, { keep: cached?.keep, finished: (cell, request) => finished.set(request, cell) }),
+  };
 }

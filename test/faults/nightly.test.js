@@ -96,3 +96,27 @@ test.serial(
     t.notRegex(stderr, /--resume/);
   },
 );
+
+test.serial('several matrices install each release once under a small cache, and get one summary', async (t) => {
+  const registry = await fakeRegistry(t, await realHarness(), ['2.1.301']);
+  const matrix = (row) => ({ rows: { a: { tools: [], ...row } } });
+  const files = {
+    'm/one.yaml': matrix({}),
+    'm/two.yaml': matrix({ expectOn: { '>=2.1.303': { exit: 1 } } }),
+    'm/three.yaml': matrix({}),
+  };
+  const { probe, json } = project(t, files, { ...registry.env, PROBE_CACHE_MAX: '1' });
+  t.regex((await probe(['nightly', 'm'])).stdout, /^# 3 matrices: baseline recorded\n[^#]*$/);
+  t.is(registry.downloads(), 1);
+
+  registry.versions.push('2.1.302', '2.1.303');
+  const { exitCode, stdout, stderr } = await probe(['nightly', 'm', '--alert', 'verdict']);
+  t.is(exitCode, 1);
+  t.is(registry.downloads(), 1 + 2);
+  t.regex(stdout, /^# two: .*1 of 3 matrices has news.*Nothing changed: one, three\./s);
+  t.is(stdout.match(/^#{1,2} /gm).length, 2);
+  t.regex(stderr, /Release 2 of 2: 2\.1\.303/);
+
+  await json(['run', 'm', '--on', '>=2.1.301'], 1);
+  t.is(registry.downloads(), 3 + 3);
+});

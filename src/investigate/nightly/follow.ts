@@ -13,6 +13,8 @@ import { type Night, type NightlyJob, noFindings, stoppedNight } from './night.j
 /** One nightly run of a matrix: `checkReleases`, joined to the registry, the runner and the stored state. */
 export class Follower {
   readonly store: ResultStore;
+  /** The releases up to the newest that is to be checked, once `follow` has begun. */
+  releases: string[] = [];
   private file?: StateFile;
   private saved?: NightlyState;
 
@@ -33,9 +35,8 @@ export class Follower {
       const newest = await versions.resolveRelease(upTo, '--up-to');
       await this.repairPosition(published);
       const position = this.saved?.position ?? newest;
-      const night = yield* checkReleases(
-        this.jobFor([...published.filter((version) => semver.lt(version, newest)), newest]),
-      );
+      this.releases = [...published.filter((version) => semver.lt(version, newest)), newest];
+      const night = yield* checkReleases(this.jobFor(this.releases));
       if (semver.validRange(upTo) || semver.gte(newest, position)) return night;
       const note = `The registry's ${upTo} is ${matrix.harness.title} ${newest}, behind ${position}, which is already checked. The registry may be a stale mirror, or the release was withdrawn.`;
       return { ...night, notes: [note] };
