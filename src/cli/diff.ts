@@ -1,7 +1,7 @@
 import { changesAcross } from '../investigate/diff.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
-import { heading, paragraph } from '../report/blocks.js';
-import { changeBlocks } from '../report/changes.js';
+import { heading, paragraph, section } from '../report/blocks.js';
+import { changeBlocks, headlineOf } from '../report/changes.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
@@ -37,7 +37,7 @@ const diff: Action = async (args, options, signal) => {
     const troubled = cells.map((cell) => ({ ...cell, failures: [] }));
     const blocks = () => [
       heading(`${matrix.name}: ${matrix.harness.title} ${from} → ${to} (${mode})`, 1),
-      ...changeBlocks(changes, rows.length),
+      ...section(headlineOf(changes, matrix) ?? '', changeBlocks(changes, { matrix, rowCount: rows.length })),
       ...(changes.length > 0
         ? []
         : [paragraph(errors.length > 0 ? 'Not every row could be compared.' : 'No changes.')]),

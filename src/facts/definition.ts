@@ -35,6 +35,10 @@ interface Common {
   values?: readonly string[];
   /** Its members are things that a row sets up or calls, never ones that the harness brings by itself. */
   isConfigured?: true;
+  /** The definitions whose change can account for a change of this one, so that a report says the cause once. */
+  explainedBy?: string[];
+  /** For a heading: what it is, or what an item of it is and what the harness does with one, as "offers" a "skill". */
+  wording?: { noun: string; verb?: string };
   /** How a table says a value, if not as `name: value`. */
   phrase?(value: string): string;
 }

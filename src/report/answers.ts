@@ -5,7 +5,7 @@ import type { Explanation } from '../investigate/why.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks } from './changes.js';
+import { changeBlocks, headlineOf } from './changes.js';
 import { abridge, formatChange } from './values.js';
 
 export interface BisectQuestion {
@@ -18,7 +18,7 @@ export interface BisectQuestion {
 }
 
 export function bisectBlocks(
-  { harness }: Matrix,
+  matrix: Matrix,
   question: BisectQuestion,
   { last, first, untestable, tried, changes, unobserved }: Bisection,
 ): Block[] {
@@ -40,14 +40,18 @@ export function bisectBlocks(
       scan,
     ];
   }
+  // What was searched for is the answer, even if it is bookkeeping.
+  const asked = changes.every(({ rank }) => rank === 'bookkeeping') ? ['*'] : [];
+  const headline = headlineOf(changes, matrix, asked);
   const where = untestable.length > 0 ? `one of ${[...untestable, first].join(', ')}` : first;
   return [
-    heading(`${harness.title} ${where} changed ${subject}`, 1),
+    heading(`${matrix.harness.title} ${where} changed ${subject}`, 1),
+    ...(headline && untestable.length === 0 ? [paragraph(`${headline}.`)] : []),
     paragraph(`Last as before: ${last}. First changed: ${first}.`),
     ...(untestable.length > 0
       ? [paragraph(`The answer is a range, because ${untestable.join(', ')} would not install or start.`, 'warn')]
       : []),
-    ...changeBlocks(changes, rowCount),
+    ...changeBlocks(changes, { matrix, rowCount, asked }),
     paragraph(`Tried ${plural(tried.length, 'version')} (scripted): ${tried.join(', ')}.`, 'dim'),
     paragraph('A fact may change more than once in a range, and this is one such release. To see them all:'),
     scan,

@@ -1,20 +1,26 @@
 import { structuredPatch } from 'diff';
-import type { Change } from '../derive/compare.js';
-import { groupBy } from '../support/json.js';
+import type { Change, Rank } from '../derive/compare.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { groupBy, unique } from '../support/json.js';
 import { type Block, line, paragraph } from './blocks.js';
-import { formatChange, formatNames } from './values.js';
+import { byRank, type Cause, causesOf, questionOf } from './causes.js';
+import { abridge, formatChange, formatNames } from './values.js';
+
+export { headlineOf } from './headline.js';
 
 export interface ChangeGroup {
   /** The first of the changes, which are alike in all but their row. */
   change: Change;
   rows: string[];
+  isAsked: boolean;
+  also: string[];
   summary: string;
   /** A text diff, for prose that is too long to quote twice. */
   patch?: string[];
 }
 
 /** One change that hits many rows is said once. */
-function groupChanges(changes: Change[]): ChangeGroup[] {
+function groupChanges(changes: Cause[]): ChangeGroup[] {
   const patches = new Map<string, string[]>();
   const described = changes.map((change) => {
     const { before, after } = change;
@@ -33,7 +39,12 @@ function groupChanges(changes: Change[]): ChangeGroup[] {
   const groups = groupBy(described, ({ change, summary, patch }) =>
     JSON.stringify([change.from, change.to, change.fact, summary, patch]),
   );
-  return [...groups.values()].map((group) => ({ ...group[0], rows: group.map(({ change }) => change.row) }));
+  return [...groups.values()].map((group) => ({
+    ...group[0],
+    rows: group.map(({ change }) => change.row),
+    isAsked: group.some(({ change }) => change.isAsked),
+    also: unique(group.flatMap(({ change }) => change.also)),
+  }));
 }
 
 function textDiff(before: string, after: string): string[] {
@@ -44,20 +55,45 @@ function textDiff(before: string, after: string): string[] {
 export const formatRows = (rows: string[], total: number): string =>
   rows.length === total && total > 2 ? 'all rows' : formatNames(rows, 12);
 
-/** Changes as a table, then their text diffs. `order` is the versions, oldest first, where there are several steps. */
-export function changeBlocks(changes: Change[], rowCount: number, order?: string[]): Block[] {
-  const rank = ({ change }: ChangeGroup) => order?.indexOf(change.to) ?? 0;
-  const groups = groupChanges(changes).sort((a, b) => rank(a) - rank(b) || a.change.fact.localeCompare(b.change.fact));
-  if (groups.length === 0) return [];
-  const rows = groups.map(({ change, rows, summary }) => [
+export interface ChangeOptions {
+  /** Without it, as between two rows, no change is folded away for its rank. */
+  matrix?: Matrix;
+  rowCount: number;
+  /** The versions, oldest first, where there are several steps. */
+  order?: string[];
+  /** Names or globs of facts that the command asks about, beside those that the matrix does. */
+  asked?: string[];
+  /** Folds the changes that nobody asked about into one line too, if they are more than a few. */
+  isBrief?: boolean;
+}
+
+const few = 3;
+
+/** Changes as a table with one line for each cause, the most important first, and then their text diffs. */
+export function changeBlocks(changes: Change[], { matrix, rowCount, order, asked, isBrief }: ChangeOptions): Block[] {
+  const place = ({ change }: ChangeGroup) => order?.indexOf(change.to) ?? 0;
+  const all = groupChanges(causesOf(changes, matrix ? questionOf(matrix, asked) : () => false)).sort(
+    (a, b) =>
+      Number(b.isAsked) - Number(a.isAsked) ||
+      byRank(a.change, b.change) ||
+      place(a) - place(b) ||
+      a.change.fact.localeCompare(b.change.fact),
+  );
+  const unasked = (rank: Rank) => all.filter(({ change, isAsked }) => matrix && !isAsked && change.rank === rank);
+  const bookkeeping = unasked('bookkeeping');
+  const unrelated = isBrief && unasked('given').length > few ? unasked('given') : [];
+  const folded = new Set([...bookkeeping, ...unrelated]);
+  const groups = all.filter((group) => !folded.has(group));
+  const rows = groups.map(({ change, rows, summary, also }) => [
     ...(order ? [[line(change.to), line(`from ${change.from}`, 'dim')]] : []),
-    [line(change.fact)],
+    [line(change.fact), ...(also.length > 0 ? [line(`with ${formatNames(also, few)}`, 'dim')] : [])],
     [line(summary, 'changed')],
     [line(formatRows(rows, rowCount))],
   ]);
+  const head = [...(order ? ['Release'] : []), 'Fact', 'Change', 'Rows'];
   return [
-    ...modelWarnings(groups).map((text) => paragraph(text, 'warn')),
-    { kind: 'table', head: [...(order ? ['Release'] : []), 'Fact', 'Change', 'Rows'], rows },
+    ...modelWarnings(all).map((text) => paragraph(text, 'warn')),
+    ...(rows.length > 0 ? [{ kind: 'table' as const, head, rows }] : []),
     ...groups.flatMap(({ change, rows, patch }): Block[] =>
       patch
         ? [
@@ -66,7 +102,20 @@ export function changeBlocks(changes: Change[], rowCount: number, order?: string
           ]
         : [],
     ),
+    ...foldedLine('Not asked about', unrelated, order),
+    ...foldedLine('Bookkeeping', bookkeeping, order),
   ];
+}
+
+function foldedLine(title: string, groups: ChangeGroup[], order?: string[]): Block[] {
+  if (groups.length === 0) return [];
+  const releases = unique(groups.map(({ change }) => change.to));
+  const when = releases.length > few ? `${releases.length} releases` : releases.join(', ');
+  const what =
+    groups.length > few
+      ? `${formatNames(unique(groups.map(({ change }) => change.fact)), 5)} changed. The JSON has every value`
+      : groups.map(({ change, summary }) => `${change.fact} ${abridge(summary, 60)}`).join('; ');
+  return [paragraph(`${title}${order ? `, on ${when}` : ''}: ${what}.`, 'dim')];
 }
 
 const modelWarnings = (groups: ChangeGroup[]): string[] =>

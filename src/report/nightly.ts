@@ -36,7 +36,7 @@ export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night): Block[]
         ),
       ),
     ),
-    ...changeBlocks(changes, matrix.rows.length, checked),
+    ...changeBlocks(changes, { matrix, rowCount: matrix.rows.length, order: checked }),
     ...section("Rows that can't run", list(broken.map((item) => line(`${at(item)}: ${item.error}`, 'bad')))),
     ...section('Rows that run again', list(mended.map((item) => line(at(item), 'good')))),
     ...section(

@@ -120,7 +120,12 @@ function findings(grid: Grid): Block[] {
   return [
     ...section(
       'Changes between versions',
-      changeBlocks(changesAcross(matrix, results.mode, results.cells), rows.length, versions),
+      changeBlocks(changesAcross(matrix, results.mode, results.cells), {
+        matrix,
+        rowCount: rows.length,
+        order: versions,
+        isBrief: true,
+      }),
     ),
     ...section('Repeats', list(gather(grid, results.cells, summariseRepeat))),
     ...problemBlocks(grid),

@@ -14,12 +14,15 @@ export const contextFacts: FactGroup = {
     {
       ...names,
       name: 'tools.deferred',
+      wording: { noun: 'deferred tool', verb: 'offers' },
+      explainedBy: ['tools.offered'],
       doc: 'Tools that the first request names for ToolSearch and does not send in full. They can still be called',
       derive: ({ thread, contextOf }) => contextOf(thread.first).deferred,
     },
     {
       ...names,
       name: 'tools.available',
+      explainedBy: ['tools.offered', 'tools.deferred'],
       doc: 'Those and `tools.offered` together',
       derive(session) {
         const { first } = session.thread;
@@ -30,6 +33,7 @@ export const contextFacts: FactGroup = {
     {
       ...names,
       name: 'skills.finally',
+      explainedBy: ['skills.offered'],
       doc: 'Names in the skill listings that the last request holds',
       followsModel: true,
       derive: ({ thread, reading, contextOf }) => reading.skills && contextOf(thread.last).skills,
@@ -37,12 +41,14 @@ export const contextFacts: FactGroup = {
     {
       ...names,
       name: 'memory.loaded',
+      wording: { noun: 'instruction file', verb: 'loads' },
       doc: 'Instruction files in the first request, as paths under the root, such as `workspace/docs/style.md`',
       derive: (session) => memoryIn(session.thread.first, session),
     },
     {
       ...names,
       name: 'memory.finally',
+      explainedBy: ['memory.loaded'],
       doc: 'The same in the last request, with those that a call brought in',
       followsModel: true,
       derive: (session) => memoryIn(session.thread.last, session),

@@ -9,6 +9,7 @@ export const hookFacts: FactGroup = {
     {
       ...ofHooks,
       name: 'hooks.fired',
+      wording: { noun: 'hook', verb: 'fires' },
       doc: 'One entry for each run of a hook, as the harness names it: its event, and what it matched',
       derive: (session) => namesOf(session),
     },

@@ -32,6 +32,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...bookkeeping,
       name: 'skills.registered',
+      explainedBy: ['skills.offered'],
       type: 'list',
       doc: "The harness's own list of skills, `init.skills`",
       derive: ({ evidence }) => sourcesOf(evidence).events.skills,
@@ -53,6 +54,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...given,
       name: 'agents',
+      wording: { noun: 'agent', verb: 'offers' },
       type: 'list',
       doc: 'Names of the agents that can be started',
       derive: ({ evidence }) => sourcesOf(evidence).events.agents,
@@ -81,7 +83,10 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
       phrase: (count) => `${count} bundled loaded`,
     },
     counted('log.builtinPlugin', 'builtinPlugin', 'The skills of built-in plugins, from the same line'),
-    counted('log.sent', 'sent', "From the main thread's `Sending N skills`. `null` with no such line"),
+    {
+      ...counted('log.sent', 'sent', "From the main thread's `Sending N skills`. `null` with no such line"),
+      explainedBy: ['skills.offered'],
+    },
   ],
 };
 

@@ -90,7 +90,7 @@ test('changes: lists by name, prose as a diff, and the model called out', (t) =>
         change('request.system', 'one\ntwo', 'one\nthree'),
         change('model', 'old', 'new'),
       ],
-      1,
+      { rowCount: 1 },
     ),
   );
   t.regex(text, /agents +│ \+z, -x /);

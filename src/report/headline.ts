@@ -1,0 +1,72 @@
+import { type Change, verdict } from '../derive/compare.js';
+import { catalogue } from '../harness/registry.js';
+import type { Matrix } from '../matrix/matrix.js';
+import { unique } from '../support/json.js';
+import { byRank, type Cause, causesOf, movesIn, questionOf } from './causes.js';
+import { abridge, formatChange, formatFact, formatNames } from './values.js';
+
+/** The most important of some changes, in words: "2.1.286 offers a new skill, plugin-authoring". */
+export function headlineOf(changes: Change[], matrix: Matrix, asked?: string[]): string | undefined {
+  const causes = causesOf(changes, questionOf(matrix, asked)).sort(byImportance);
+  const [first] = causes;
+  if (!first) return undefined;
+  if (first.rank === 'bookkeeping' && !first.isAsked) {
+    const releases = unique(causes.map(({ to }) => to));
+    const who = releases.length > 1 ? `${releases.length} releases change` : `${first.to} changes`;
+    return `${who} only the harness's bookkeeping`;
+  }
+  return `${first.to} ${describeCause(first, causes)}`;
+}
+
+/** A row that its `requires` begins or ceases to skip is no news of the release. */
+export const isSkip = ({ fact, before, after }: Change): boolean =>
+  fact === verdict && (before === 'skipped' || after === 'skipped') && after !== 'failed';
+
+export const byImportance = (a: Cause, b: Cause): number =>
+  Number(isSkip(a)) - Number(isSkip(b)) ||
+  byRank(a, b) ||
+  Number(isFailure(b)) - Number(isFailure(a)) ||
+  Number(b.isAsked) - Number(a.isAsked) ||
+  Number(wordingOf(b) !== undefined) - Number(wordingOf(a) !== undefined);
+
+const isFailure = ({ fact, after }: Change): boolean => fact === verdict && after === 'failed';
+
+function wordingOf({ fact }: Change) {
+  const named = catalogue.find(fact);
+  return named?.child === undefined ? named?.definition.wording : undefined;
+}
+
+const verdictWords: Record<string, string> = { ok: 'pass', failed: 'fail', error: 'end in an error' };
+
+/** What a release does, to follow its name. `all` tells which other rows share a verdict. */
+export function describeCause(cause: Cause, all: Cause[]): string {
+  const { fact, to, before, after, deferred = [] } = cause;
+  if (fact === verdict) {
+    const alike = all.filter((other) => other.fact === fact && other.to === to && other.after === after);
+    const ids = unique(alike.map(({ row }) => row));
+    const rows = `${ids.length > 1 ? 'rows' : 'row'} ${formatNames(ids, 3)}`;
+    if (isSkip(cause)) return `is ${after === 'skipped' ? 'outside' : 'within'} the requires of ${rows}`;
+    return `makes ${rows} ${verdictWords[String(after)]}`;
+  }
+  const { noun, verb } = wordingOf(cause) ?? {};
+  const moves = movesIn(cause);
+  if (noun && verb && moves) {
+    const pick = (names: string[], isDeferred: boolean) =>
+      names.filter((name) => deferred.includes(name) === isDeferred);
+    const the = (names: string[]) => `the ${noun}${names.length > 1 ? 's' : ''} ${formatNames(names, 3)}`;
+    const fresh = (names: string[]) =>
+      `${names.length > 1 ? `${names.length} new ${noun}s` : `a new ${noun}`}, ${formatNames(names, 3)}`;
+    const parts = [
+      [verb, fresh, pick(moves.added, false)],
+      [`no longer ${verb}`, the, pick(moves.removed, false)],
+      ['defers', the, pick(moves.removed, true)],
+      ['no longer defers', the, pick(moves.added, true)],
+    ] as const;
+    const said = parts.flatMap(([does, name, names]) => (names.length > 0 ? `${does} ${name(names)}` : []));
+    if (said.length > 0) return said.join(', and ');
+  }
+  if (noun && !verb && before !== null && after !== null)
+    return `changes the ${noun} to ${formatFact(fact, after, 60)}`;
+  const isProse = typeof after === 'string' && (after.length > 60 || after.includes('\n'));
+  return isProse ? `changes the text of ${fact}` : `changes ${fact}: ${abridge(formatChange(cause), 80)}`;
+}
