@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import test from 'ava';
+import { inspector } from '../../dist/harness/claude-code/inspect/index.js';
 import { project } from '../helpers/cli.js';
 import { folderWith } from '../helpers/files.js';
 
@@ -56,7 +57,13 @@ test.serial('each kind of fault in a repository is found, on its file and line',
     },
   };
   const files = {
-    'CLAUDE.md': 'See @docs/a.md.\n\n@docs/gone.md\n',
+    'CLAUDE.md': 'See @docs/a.md.\n\n@docs/gone.md\n@docs/bare\n@docs/my notes.md\n',
+    'docs/bare.md': 'B.',
+    'docs/my notes.md': 'N.',
+    '.claude/agents/unfenced.md': '# Reviewer\nname: unfenced\ndescription: A.\n',
+    '.claude/agents/yaml.md': matter('name: yaml\ndescription: A.\n  tools: [Read\n model: haiku'),
+    '.claude/commands/yaml.md': matter('description: A.\n  allowed-tools: [Read\n argument-hint: b'),
+    '.claude/commands/allow.md': matter('description: A.\nallowed-tools: Raed, Bash(git *), OtherTool'),
     'docs/a.md': 'A.',
     '.claude/settings.json': pretty(settings),
     '.claude/settings.local.json': '{\n  "permissions": {},\n}',
@@ -83,7 +90,13 @@ test.serial('each kind of fault in a repository is found, on its file and line',
     '.claude/agents/wide.md': matter('name: wide\ndescription: A.\nallowed-tools: Read'),
     '.claude/rules/scoped.md': matter('path: "*.rs"'),
   };
-  const { brief, findings } = await inspect(t, files, ['--trust'], 1);
+  const { brief, findings, items } = await inspect(t, files, ['--trust'], 1);
+  t.like(Object.fromEntries(items.map(({ name, state }) => [name, state])), {
+    'PreToolUse:Edit|write': 'on demand',
+    'PreToolUse:Shell': 'ignored',
+    'PreToolUse:mcp__notes': 'ignored',
+    'Stop:Bash': 'on demand',
+  });
   const inSettings = (code, ...subjects) => subjects.map((subject) => `${code} .claude/settings.json ${subject}`);
   t.deepEqual(
     brief,
@@ -104,7 +117,11 @@ test.serial('each kind of fault in a repository is found, on its file and line',
         'SessionStart start',
         'Stop Bash',
       ),
-      'import-broken CLAUDE.md docs/gone.md',
+      ...['gone.md', 'bare', 'my'].map((name) => `import-broken CLAUDE.md docs/${name}`),
+      'not-loaded .claude/agents/unfenced.md unfenced',
+      'front-matter-invalid .claude/agents/yaml.md yaml',
+      'front-matter-invalid .claude/commands/yaml.md yaml',
+      'rule-ineffective .claude/commands/allow.md Raed',
       'mcp-failed .mcp.json gone',
       'mcp-failed .mcp.json odd',
       ...['agent/lost.md', 'skills/case/skill.md', 'skills/flat.md', 'skills/ops/deep/SKILL.md'].map(
@@ -197,6 +214,7 @@ test.serial('what works as its author asked is no finding', async (t) => {
     '.claude/skills/model/references/SKILL.md': matter('description: A sample.'),
     '.claude/skills/paths/SKILL.md': matter('description: A.\npaths: ["*.rs"]'),
     '.claude/skills/off/SKILL.md': matter('description: A.'),
+    '.claude/skills/sample/SKILL.md': matter('description: A.', 'description: An example #tag here'),
     '.claude/skills/bare/SKILL.md': 'No front matter.',
     'shared/linked/SKILL.md': matter('description: Use when: asked.'),
     '.claude/commands/ops/ship.md': matter('description: Ships.\nargument-hint: [env] [tag]'),
@@ -256,9 +274,17 @@ test.serial('without --trust none of its programs runs, and with it no rule is t
     '.claude-plugin/plugin.json': { name: 'fx', hooks: hooks('manifest-hook'), mcpServers: mcp('plugin-server') },
     'hooks/hooks.json': { hooks: hooks('plugin-hook') },
     'skills/one/SKILL.md': matter('description: One.'),
+    '.claude/skills/inner/.claude-plugin/plugin.json': { name: 'inner', hooks: hooks('inner-hook') },
+    '.claude/skills/inner/.mcp.json': { mcpServers: mcp('inner-server') },
   };
   const { notChecked, items } = await inspect(t, files, [], 1);
   t.deepEqual(fs.readdirSync(marks), ['precious']);
+  const listed = inspector.programsOf({ folder: project(t, files).path('.'), files: Object.keys(files) });
+  for (const name of ['hook', 'plugin-hook', 'plugin-server', 'inner-hook', 'inner-server'])
+    t.true(
+      listed.some(({ command }) => command === touch(name)),
+      name,
+    );
   t.regex(notChecked.join('\n'), /MCP servers.*--trust.*hook commands.*--trust.*helpers.*--trust/s);
   t.true(items.some(({ name, state }) => name === 'fx:one' && state === 'offered'));
 
@@ -297,4 +323,30 @@ test.serial("the home is read only with --home, and a marketplace's plugins are 
     ...ofPlugins,
     'shadowed .claude/skills/deploy/SKILL.md deploy',
   ]);
+});
+
+test.serial("a plugin's broken or misplaced file is named once, with its line", async (t) => {
+  const files = {
+    '.claude-plugin/marketplace.json': {
+      name: 'm',
+      plugins: ['a', 'b', 'c', 'd'].map((name) => ({ name, source: `./${name}` })),
+    },
+    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}/.claude-plugin/plugin.json`, { name }])),
+    'a/hooks/hooks.json': '{\n  "hooks": {\n    "Stop": [],\n  }\n}',
+    'b/hooks/hooks.json': { Stop: [hook('')] },
+    'c/hooks.json': { hooks: { Stop: [hook('')] } },
+    'c/mcp.json': { mcpServers: { notes: { command: 'true' } } },
+    'd/.claude-plugin/plugin.json': '{\n  "name": "d",\n}',
+  };
+  const { findings } = await inspect(t, files, [], 1);
+  t.deepEqual(
+    findings.map(({ code, file, line }) => `${code} ${file}:${line}`),
+    [
+      'plugin-failed a/hooks/hooks.json:4',
+      'plugin-failed b/hooks/hooks.json:1',
+      'misplaced c/hooks.json:1',
+      'misplaced c/mcp.json:1',
+      'plugin-failed d/.claude-plugin/plugin.json:3',
+    ],
+  );
 });

@@ -1,31 +1,25 @@
 import { factOf, listOf } from '../../../core/fact.js';
-import { filterMap, type Json, toList } from '../../../support/json.js';
+import { filterMap } from '../../../support/json.js';
 import { clip, slipOf } from '../../../support/text.js';
 import type { Finding, InspectionJob, Item, Trial } from '../../inspector.js';
 import { attempt, experiment } from './ask.js';
-import { isOwn, toolIn } from './declared.js';
+import { isOwn, toolsInList } from './declared.js';
 import type { Definition, Survey } from './survey.js';
 import type { Vocabulary } from './vocabulary.js';
+
+/** Both keys on neighbouring lines near the top, with no --- or with a heading above them. */
+const hasStrayKeys = (text: string): boolean =>
+  /^name: .*\r?\ndescription: /m.test(text.split(/```|~~~/)[0]?.slice(0, 300) ?? '');
 
 /** A Markdown file with neither key is a note that lies beside the agents. */
 export const agentsIn = (definitions: Definition[]): Definition[] =>
   definitions.filter(
-    ({ kind, values, plugin }) => kind === 'agent' && (plugin || 'name' in values || 'description' in values),
+    ({ kind, values, plugin, text }) =>
+      kind === 'agent' && (plugin || 'name' in values || 'description' in values || hasStrayKeys(text)),
   );
 
-const namesIn = (value: Json | undefined): string[] =>
-  toList(value ?? [])
-    .flatMap((item) =>
-      String(item)
-        .replace(/\([^)]*\)/g, '')
-        .replace(/[[\]"']/g, '')
-        .split(/[,\s]+/),
-    )
-    .map(toolIn)
-    .filter(Boolean);
-
 export const toolsNamedByAgents = ({ definitions }: Survey): string[] =>
-  agentsIn(definitions).flatMap(({ values }) => [...namesIn(values.tools), ...namesIn(values.disallowedTools)]);
+  agentsIn(definitions).flatMap(({ values }) => [...toolsInList(values.tools), ...toolsInList(values.disallowedTools)]);
 
 const limitingKeys = ['tools', 'disallowedTools', 'model'];
 const limitsOf = ({ values }: Definition) => filterMap(values, (key) => limitingKeys.includes(key));
@@ -93,7 +87,7 @@ export function checkAgentsLoad(definitions: Definition[], trial: Trial): Findin
     if (name === undefined) {
       const lacking = ['name', 'description'].filter((key) => !values[key]);
       const fix =
-        lacking.length > 0
+        lacking.length > 0 && !hasStrayKeys(agent.text)
           ? `Give it a ${lacking.join(' and a ')}.`
           : 'Open the file with ---, and keep the front matter valid YAML.';
       return [
@@ -137,13 +131,13 @@ export function checkAgentLimits({ definitions }: Survey, started: Trial, { isUn
       ? `Started, it got ${tools.length > 8 ? `${tools.length} tools` : tools.join(', ') || 'no tool'}.`
       : 'It could not be started.';
     const unknownIn = (key: string, effect: string): Finding[] => {
-      const unknown = namesIn(values[key]).filter(
+      const unknown = toolsInList(values[key]).filter(
         (name) => isUnknownTool?.(name) && !tools?.includes(name) && !/^none$/i.test(name),
       );
       if (unknown.length === 0) return [];
       const meant = unknown
         .flatMap((name) => (/^(shell|terminal|run)/i.test(name) ? 'Bash' : slipOf(name, real)) ?? [])
-        .filter((tool) => !namesIn(values[key]).includes(tool));
+        .filter((tool) => !toolsInList(values[key]).includes(tool));
       const fix =
         meant.length > 0 ? `Did you mean ${meant.join(', ')}?` : 'Name a tool that this release has, or remove it.';
       const message = `The agent ${names[0]} names ${unknown.join(', ')} under ${key}, ${effect}.`;

@@ -1,11 +1,12 @@
 import type { Warning } from '../../../core/codes.js';
-import { mapsIn } from '../../../support/json.js';
+import { mapsIn, unique } from '../../../support/json.js';
 import { slipOf } from '../../../support/text.js';
 import type { Finding, Trial } from '../../inspector.js';
 import { fromCell, lineWith, readFrontMatter, readText } from '../../subject.js';
 import { isOwn } from './declared.js';
 import { syntaxError } from './settings.js';
-import { localSource, manifestFile, type Plugin, readJson, type Survey } from './survey.js';
+import { type JsonFile, localSource, manifestFile, type Plugin, readJson, type Survey } from './survey.js';
+import { valueAt } from './vocabulary.js';
 
 /** For each warning that is a finding: what happened, and the likely fix. The warning itself is the evidence. */
 const readings: Partial<Record<Warning['code'], (subject: string) => [message: string, fix: string]>> = {
@@ -54,26 +55,37 @@ export function findingsOfWarnings(warnings: Warning[], survey: Survey, plugin?:
     const file = fileOf(warning, evidence, survey, plugin);
     if (!message || !fix || file === undefined || !isOwn({ file })) return [];
     const text = readText(survey.subject, file);
-    const quoted = [...evidence.matchAll(/"([^"]+)"/g)].map(([, name = '']) => name);
+    const quoted = quotedIn(evidence);
     if (code === 'harness-warning' && isAboutRemarks(quoted, text)) return [];
-    const marks = [
-      JSON.stringify(subject),
-      `"${subject.split('.').at(-1)}"`,
-      ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`]),
-    ];
-    const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
-    const isBroken = file.endsWith('.json') && !readJson(survey.subject, file).value;
-    const line = isBroken ? syntaxError(text).line : lineWith(text, mark) + Number(mark.startsWith('\n'));
+    const source = readJson(survey.subject, file);
+    // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
+    const ofSyntax = file.endsWith('.json') && !source.value && `Correct the JSON: ${syntaxError(text).message}.`;
     return {
       code,
       file,
-      line,
-      subject: subject || quoted.join(),
+      line: lineIn(source, subject, quoted),
+      subject: subject || unique(quoted).join(),
       message,
       evidence: code === 'harness-warning' ? 'Claude Code said so as it started.' : evidence,
-      fix,
+      fix: ofSyntax || fix,
     };
   });
+}
+
+/** The names in quotes. Where a whole message is quoted, they are the ones in escaped quotes inside it. */
+function quotedIn(said: string): string[] {
+  const pattern = said.includes('\\"') ? /\\"([^"]+)\\"/g : /"([^"]+)"/g;
+  return [...said.matchAll(pattern)].map(([, name = '']) => name);
+}
+
+/** The line of a JSON file's syntax error, of the key that `subject` names, or else of the first name that is mentioned. */
+function lineIn({ file, text, value, lineOf }: JsonFile, subject: string, quoted: string[]): number {
+  if (file.endsWith('.json') && !value) return syntaxError(text).line;
+  const keys = subject.split('.');
+  if (valueAt(value, keys) !== undefined) return lineOf(keys);
+  const marks = [JSON.stringify(subject), `"${keys.at(-1)}"`, ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`])];
+  const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
+  return lineWith(text, mark) + Number(mark.startsWith('\n'));
 }
 
 /** For a warning with no code of its own, what Claude Code said is the finding. */
@@ -94,17 +106,27 @@ function isAboutRemarks(quoted: string[], text: string): boolean {
 function fileOf(
   { code, file }: Warning,
   message: string,
-  { files, settings }: Survey,
+  { files, settings, hookFiles }: Survey,
   plugin?: Plugin,
 ): string | undefined {
   const given = file === undefined ? undefined : (fromCell(file) ?? file);
   if (given !== undefined && files.includes(given)) return given;
+  const ownHooks = hookFiles.filter((source) => source.plugin === plugin);
+  const placesOf = (name: string) => [
+    ...ownHooks.map((source) => source.file).filter((other) => other.endsWith(`/${name}`)),
+    name,
+    `${plugin?.prefix}${name.replace(/^\.\//, '')}`,
+  ];
   const named = (message.match(/[\w~./-]+\.(?:json|md)\b/g) ?? [])
-    .flatMap((name) => [name, `${plugin?.prefix}${name.replace(/^\.\//, '')}`])
+    .flatMap(placesOf)
     .find((name) => files.includes(name));
   if (named) return named;
-  if (code === 'plugin-failed' && plugin)
-    return [plugin.prefix + manifestFile, '.claude-plugin/marketplace.json'].find((name) => files.includes(name));
+  if (code === 'plugin-failed' && plugin) {
+    const unparsed = ownHooks.filter(({ value }) => !value).map((source) => source.file);
+    return [...unparsed, plugin.prefix + manifestFile, '.claude-plugin/marketplace.json'].find((name) =>
+      files.includes(name),
+    );
+  }
   const quoted = /"[^"]+"/.exec(message)?.[0];
   return code === 'harness-warning' && quoted ? settings.find(({ text }) => text.includes(quoted))?.file : undefined;
 }

@@ -1,15 +1,14 @@
 import type { FileEntry, Row } from '../../../core/row.js';
-import { filterMap, isMap, type Json, type JsonObject, leavesOf, mapValues } from '../../../support/json.js';
-import type { Program } from '../../inspector.js';
-import { inCell, lineWith, readText } from '../../subject.js';
-import { commandOf, hooksOf, isOwn, serversOf } from './declared.js';
+import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { inCell, readText } from '../../subject.js';
+import { isOwn } from './declared.js';
 import { type JsonFile, manifestFile, type Plugin, readJson, type Survey } from './survey.js';
 
 // Without consent, a session gets copies of the configuration in which nothing names a program. What is kept is
 // listed here, so a key that a later release adds is disarmed too.
 
 /** Settings whose texts are rules, names or patterns. */
-const inertSettings = [
+export const inertSettings = [
   '$schema',
   'attribution',
   'availableModels',
@@ -31,8 +30,8 @@ export const loadingSettings = [
   'additionalMarketplaces',
   'pluginConfigs',
 ];
-const namesProgram = /helper|command|refresh|export|wrapper|launcher|shell|script|exec|binary|path$|url$/i;
-const switchVariable =
+export const namesProgram = /helper|command|refresh|export|wrapper|launcher|shell|script|exec|binary|path$|url$/i;
+export const switchVariable =
   /^((CLAUDE_CODE_)?(DISABLE|ENABLE|MAX)_[A-Z_]+|ANTHROPIC_\w*MODEL|SLASH_COMMAND_TOOL_CHAR_BUDGET)$/;
 const describingKeys = [
   'name',
@@ -45,8 +44,13 @@ const describingKeys = [
   'agents',
   'outputStyles',
 ];
-/** A plugin's files that name programs. */
-const pluginPrograms = ['.mcp.json', '.lsp.json', 'monitors/monitors.json', 'settings.json'];
+/** A plugin's files that name programs, and what stands in for each. */
+const pluginPrograms: Record<string, Json> = {
+  '.mcp.json': { mcpServers: {} },
+  '.lsp.json': {},
+  'monitors/monitors.json': [],
+  'settings.json': {},
+};
 const harmless = 'true';
 
 export function disarmSettings(settings: JsonObject): JsonObject {
@@ -93,10 +97,9 @@ export function withoutPrograms(survey: Survey): Pick<Row, 'files' | 'settings' 
       file,
       disarmedCopy(readJson(subject, file), onlyHooks),
     ]),
-    ...inPlugins(pluginPrograms).map((file): [string, FileEntry] => [
-      file,
-      asJson(file.endsWith('monitors.json') ? [] : file.endsWith('.mcp.json') ? { mcpServers: {} } : {}),
-    ]),
+    ...Object.entries(pluginPrograms).flatMap(([name, empty]) =>
+      inPlugins([name]).map((file): [string, FileEntry] => [file, asJson(empty)]),
+    ),
     ...manifests.map((file): [string, FileEntry] => [file, disarmedCopy(readJson(subject, file), describingPart)]),
     ...settings.map((source): [string, FileEntry] => [source.file, disarmedCopy(source)]),
   ];
@@ -126,64 +129,4 @@ export function homeCopies({ subject, files, settings }: Survey): Row['files'] {
     return source ? disarmedCopy(source, withoutHooks) : { text: readText(subject, file) };
   };
   return Object.fromEntries(files.filter((file) => !isOwn({ file })).map((file) => [inCell(file), copyOf(file)]));
-}
-
-/** What runs once the user agrees. */
-export function listPrograms(survey: Survey): Program[] {
-  const { subject, files, settings, definitions, plugins } = survey;
-  const ofSettings = settings.filter(isOwn).flatMap((source) => {
-    const original = filterMap(source.value ?? {}, (key) => key !== 'hooks' && key !== 'permissions');
-    return leavesOf(original).flatMap(({ path, value }) => {
-      const [top = '', name = ''] = path;
-      const isProgram =
-        top === 'env'
-          ? !switchVariable.test(name)
-          : loadingSettings.includes(top) ||
-            (typeof value === 'string' && namesProgram.test(path.at(-1) ?? '') && !inertSettings.includes(top));
-      // A variable's value may be a secret, and this list is printed.
-      const command = top === 'env' ? name : `${path.join('.')}: ${value}`;
-      return isProgram
-        ? { kind: top === 'env' ? 'variable' : 'setting', file: source.file, line: source.lineOf(path), command }
-        : [];
-    });
-  });
-  const ofPlugins = plugins.flatMap(({ prefix, manifest }) => [
-    ...['.lsp.json', 'monitors/monitors.json', 'settings.json']
-      .map((name) => prefix + name)
-      .filter((file) => files.includes(file)),
-    ...(manifest.lspServers || manifest.monitors ? [prefix + manifestFile] : []),
-  ]);
-  return [
-    ...hooksOf(survey).map(({ event, action, commandAt }) => ({
-      kind: `${event} hook`,
-      ...commandAt,
-      command: action,
-    })),
-    ...serversOf(survey).map((server) => ({
-      kind: 'MCP server',
-      file: server.file,
-      line: server.line,
-      command: commandOf(server),
-    })),
-    ...ofSettings,
-    ...ofPlugins.map((file) => ({
-      kind: 'plugin program',
-      file,
-      line: lineWith(readText(subject, file), '"command"'),
-      command: 'what this file names',
-    })),
-    ...definitions
-      .filter(
-        ({ kind, names, values }) =>
-          kind === 'agent' &&
-          (values.hooks || values.mcpServers) &&
-          settings.some(({ value }) => names.includes(String(value?.agent))),
-      )
-      .map(({ file, lineOf }) => ({
-        kind: 'agent',
-        file,
-        line: lineOf('hooks'),
-        command: 'its own hooks and servers',
-      })),
-  ];
 }

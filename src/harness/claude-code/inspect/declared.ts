@@ -89,3 +89,15 @@ export const commandOf = ({ config }: Server): string =>
 
 /** The tool in a rule or an agent's list, without its specifier. */
 export const toolIn = (text: string): string => text.replace(/\(.*/s, '').trim();
+
+/** The tools in a front matter list, however its author joined them. */
+export const toolsInList = (value: Json | undefined): string[] =>
+  toList(value ?? [])
+    .flatMap((item) =>
+      String(item)
+        .replace(/\([^)]*\)/g, '')
+        .replace(/[[\]"']/g, '')
+        .split(/[,\s]+/),
+    )
+    .map(toolIn)
+    .filter(Boolean);

@@ -41,6 +41,8 @@ interface Import {
   /** Relative to the subject. */
   target: string;
   standsAlone: boolean;
+  /** All that follows the @ on its line. */
+  rest: string;
 }
 
 /** Each `@word` outside code and comments. Most are no imports. */
@@ -52,17 +54,18 @@ function importsIn(file: string, text: string): Import[] {
     .replace(/`[^`\n]*`/g, blank);
   return prose.split('\n').flatMap((line, index) =>
     [...(/^( {4}|\t)(?!\s*[-*\d])/.test(line) ? [] : line.matchAll(/(?:^|\s)@((?:\\ |[^\s\\])+)/g))].map(
-      ([, word = '']) => {
+      ({ 0: whole, 1: word = '', index: at }) => {
         const written = word.replaceAll('\\ ', ' ').replace(/#.*/, '');
         const target = /^[~/]/.test(written) ? written : path.posix.join(path.posix.dirname(file), written);
-        return { file, line: index + 1, written, target, standsAlone: /^\W*@\S+\s*$/.test(line) };
+        const rest = line.slice(at + whole.indexOf('@') + 1).trim();
+        return { file, line: index + 1, written, target, rest, standsAlone: /^\W*@\S+\s*$/.test(line) };
       },
     ),
   );
 }
 
 function checkImport(
-  { file, line, written, target, standsAlone }: Import,
+  { file, line, written, target, standsAlone, rest: restOfLine }: Import,
   loaded: string[],
   { subject, files }: Survey,
 ): Finding[] {
@@ -86,6 +89,12 @@ function checkImport(
       fix,
     },
   ];
+  const spelledOut = path.posix.join(path.posix.dirname(file), restOfLine.replaceAll('\\', '/'));
+  const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
+  if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
+    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.');
+  if (standsAlone && !stats(bare) && isLost(`${bare}.md`))
+    return say('there is no such file', `Did you mean @${written}.md?`);
   if (stats(bare)) {
     if (!files.includes(bare) || text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths)
       return [];

@@ -61,7 +61,7 @@ export function checkMatchers(
   trial: Trial,
   vocabulary: Vocabulary,
   mcpTools: Map<string, string[]>,
-): Finding[] {
+): { findings: Finding[]; neverRun: Hook[] } {
   const keys = unique(triable(all).map(keyOf));
   const responses = sourcesOf(trial.evidence).events.all.filter(({ subtype }) => subtype === 'hook_response');
   const firedFor = (output: string) =>
@@ -69,12 +69,14 @@ export function checkMatchers(
       .filter(({ stdout }) => String(stdout).trim() === output)
       .map(({ hook_name }) => String(hook_name).replace(/^\w+:?/, ''));
   const called = firedFor('control');
-  if (called.length === 0) return [];
+  if (called.length === 0) return { findings: [], neverRun: [] };
   const real = unique([...called, ...(listOf(trial.observation.facts, 'tools.available') ?? [])]);
 
-  return live.filter(isSelective).flatMap((hook): Finding[] => {
+  const firingsOf = (hook: Hook) => firedFor(String(keys.indexOf(keyOf(hook))));
+
+  const check = (hook: Hook): Finding[] => {
     const { event, matcher = '', matcherAt } = hook;
-    const fired = firedFor(String(keys.indexOf(keyOf(hook))));
+    const fired = firingsOf(hook);
     const say = (message: string, evidence: string, fix: string) => [
       { code: 'hook-matcher', ...matcherAt, subject: `${event} ${matcher}`, message, evidence, fix },
     ];
@@ -115,7 +117,14 @@ export function checkMatchers(
       `${called.join(', ')} were called, and a stand-in with the matcher "${matcher}" ran for none. It names no tool that Claude Code knows.`,
       "A matcher is a tool's name, names joined by |, or a regex on the name.",
     );
-  });
+  };
+  const checked = live.filter(isSelective).map((hook) => ({ hook, findings: check(hook) }));
+  return {
+    findings: checked.flatMap(({ findings }) => findings),
+    neverRun: checked
+      .filter(({ hook, findings }) => findings.length > 0 && firingsOf(hook).length === 0)
+      .map(({ hook }) => hook),
+  };
 }
 
 function checkOtherEvent(

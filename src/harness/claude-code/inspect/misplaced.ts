@@ -7,7 +7,7 @@ import { parseSettings } from '../settings-files.js';
 import { sourcesOf } from '../sources.js';
 import { hooksOf } from './declared.js';
 import { loadedFiles } from './instructions.js';
-import type { Plugin, Survey } from './survey.js';
+import { type JsonFile, manifestFile, type Plugin, type Survey } from './survey.js';
 
 /** A file that reads like configuration, and lies where or is named as Claude Code may not look. */
 interface Stray {
@@ -119,12 +119,26 @@ function strayInProject(file: string, survey: Survey): Stray | undefined {
 function strayInPlugin(file: string, { prefix, manifest }: Plugin, survey: Survey): Stray | undefined {
   if (!file.startsWith(prefix)) return undefined;
   const inner = `${prefix}.claude-plugin/`;
+  if (isLoose(file, 'hooks.json', prefix, survey.hookFiles, survey) && !manifest.hooks)
+    return { file, kind: 'hook', name: file, proper: `${prefix}hooks/hooks.json` };
+  if (isLoose(file, 'mcp.json', prefix, survey.serverFiles, survey) && !manifest.mcpServers)
+    return { file, kind: 'server', name: file, proper: `${prefix}.mcp.json` };
   if (!file.startsWith(inner)) return manifest.skills ? undefined : strayDefinition(file, prefix, survey);
   const relative = file.slice(inner.length);
   const [, folder, name = ''] = /^(skills|agents|commands)\/([^/]+?)(?:\/SKILL)?\.md$/.exec(relative) ?? [];
   if (folder) return { file, kind: folder.slice(0, -1) as Item['kind'], name, proper: prefix + relative };
   const isHooks = /^(hooks\/)?hooks\.json$/.test(relative) && survey.hookFiles.every((source) => source.file !== file);
   return isHooks ? { file, kind: 'hook', name: file, proper: `${prefix}hooks/hooks.json` } : undefined;
+}
+
+/** Whether a file at a plugin's top stands in place of the proper one. Other harnesses' plugins keep theirs there. */
+function isLoose(file: string, name: string, prefix: string, declaring: JsonFile[], { files }: Survey): boolean {
+  if (file !== prefix + name) return false;
+  const manifests = files.filter(
+    (other) => other.startsWith(prefix) && /^(\.[\w-]+\/)?plugin\.json$/.test(other.slice(prefix.length)),
+  );
+  const isOnlyOurs = manifests.length === 1 && manifests[0] === prefix + manifestFile;
+  return isOnlyOurs && declaring.every((source) => source.plugin?.prefix !== prefix || source.file === manifests[0]);
 }
 
 function strayDefinition(file: string, prefix: string, { subject, files }: Survey): Stray | undefined {

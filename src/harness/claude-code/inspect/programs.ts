@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { factOf } from '../../../core/fact.js';
 import { statOf } from '../../../support/files.js';
-import type { Finding, Inspection, Item } from '../../inspector.js';
+import type { Inspection, Item } from '../../inspector.js';
 import { warningsIn } from './complaints.js';
 import { commandOf, type Hook, type Server, serverName, serversOf } from './declared.js';
 import { checkScript, failureOf } from './hook-commands.js';
@@ -32,7 +32,7 @@ export function checkHookCommands(
   all: Hook[],
   live: Hook[],
   sessions: MainSession[],
-  dead: Finding[],
+  neverRun: Hook[],
 ): Checked {
   const checked: Checked = { findings: [], items: [], notChecked: [] };
   const armed = sessions.filter(({ isArmed }) => isArmed);
@@ -60,9 +60,7 @@ export function checkHookCommands(
     );
 
   checked.items = all.map((hook) => {
-    const isDead =
-      !live.includes(hook) ||
-      dead.some(({ file, line }) => file === hook.matcherAt.file && line === hook.matcherAt.line);
+    const isDead = !live.includes(hook) || neverRun.includes(hook);
     const name = `${hook.event}${hook.matcher ? `:${hook.matcher}` : ''}`;
     return { kind: 'hook', name, file: hook.source.file, state: isDead ? 'ignored' : 'on demand', bytes: 0 };
   });

@@ -128,8 +128,8 @@ function whyNotAsWritten(
       "Open the file with ---, and keep the front matter valid YAML. If the name is one of Claude Code's own, rename it.";
     return say('description-lost', 'description', `The model doesn't get the description of ${name}.`, evidence, fix);
   }
-  const cutByComment = /^description: +[^"'|>\s].*? #\S*(.+)/m.exec(definition.text)?.[0];
-  if (cutByComment && / #\w/.test(cutByComment) && !listed.description.includes('#'))
+  const descriptionLine = definition.text.split('\n')[lineOf('description') - 1] ?? '';
+  if (/^description: +[^"'|>\s].* #\w./.test(descriptionLine) && !listed.description.includes('#'))
     return say(
       'description-cut',
       'description',

@@ -54,16 +54,9 @@ export const manifestFile = '.claude-plugin/plugin.json';
 export function survey(subject: Subject): Survey {
   const files = [...subject.files, ...homeFiles(subject)];
   const present = new Set(files);
-  const open = (file: string, plugin?: Plugin): JsonFile[] =>
-    present.has(file) ? [readJson(subject, file, plugin)] : [];
+  const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
   const [marketplace] = open('.claude-plugin/marketplace.json');
   const plugins = findPlugins(subject, present, marketplace);
-  const ofPlugins = (usual: string, key: string) =>
-    plugins.flatMap((plugin) =>
-      unique([usual, manifestFile, ...pathsIn(plugin.manifest[key])]).flatMap((file) =>
-        open(plugin.prefix + file, plugin),
-      ),
-    );
   return {
     subject,
     files,
@@ -75,14 +68,46 @@ export function survey(subject: Subject): Survey {
     settings: ['.claude/settings.json', '.claude/settings.local.json', '~/.claude/settings.json'].flatMap((file) =>
       open(file),
     ),
-    hookFiles: ofPlugins('hooks/hooks.json', 'hooks'),
+    hookFiles: hookFilesOf(subject, plugins),
     serverFiles: [
       ...(plugins.some(({ prefix }) => prefix === '') ? [] : open('.mcp.json')),
-      ...ofPlugins('.mcp.json', 'mcpServers'),
+      ...serverFilesOf(subject, plugins),
     ],
     marketplace,
   };
 }
+
+/** A plugin that lies among the project's skills is loaded with the project, and its programs run too. */
+export function withSkillFolderPlugins(surveyed: Survey): Survey {
+  const { subject, plugins, hookFiles, serverFiles } = surveyed;
+  const added = subject.files
+    .filter((file) => file.startsWith('.claude/skills/') && file.endsWith(`/${manifestFile}`))
+    .map((file): Plugin => {
+      const prefix = file.slice(0, -manifestFile.length);
+      const manifest = readJson(subject, file).value ?? {};
+      return { name: String(manifest.name ?? path.basename(prefix)), prefix, manifest, isUnwritten: false };
+    })
+    .filter(({ prefix }) => plugins.every((plugin) => plugin.prefix !== prefix));
+  return {
+    ...surveyed,
+    plugins: [...plugins, ...added],
+    hookFiles: [...hookFiles, ...hookFilesOf(subject, added)],
+    serverFiles: [...serverFiles, ...serverFilesOf(subject, added)],
+  };
+}
+
+/** The files in which plugins can declare `key`: the usual one, the manifest, and those that the manifest names. */
+const filesDeclaring =
+  (key: string, usual: string) =>
+  (subject: Subject, plugins: Plugin[]): JsonFile[] =>
+    plugins.flatMap((plugin) =>
+      unique([usual, manifestFile, ...pathsIn(plugin.manifest[key])])
+        .map((name) => plugin.prefix + name)
+        .filter((file) => subject.files.includes(file))
+        .map((file) => readJson(subject, file, plugin)),
+    );
+const hookFilesOf = filesDeclaring('hooks', 'hooks/hooks.json');
+const serverFilesOf = filesDeclaring('mcpServers', '.mcp.json');
 
 export function readJson(subject: Subject, file: string, plugin?: Plugin): JsonFile {
   const text = readText(subject, file);
