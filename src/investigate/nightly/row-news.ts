@@ -65,8 +65,10 @@ export function findNews(reference: Reference, first: Cell, reruns: Reruns): Row
   const warnings = newWarnings(reference.cell, first).filter(
     (message) => has(second, message) && !(older && has(older, message)),
   );
+  // A warning that came only once must not hide the release that really brings it.
+  const passing = newWarnings(reference.cell, first).filter((message) => !has(second, message));
   return {
-    cell,
+    cell: { ...cell, warnings: cell.warnings.filter(({ message }) => !passing.includes(message)) },
     changes,
     unstable: doubts.map(({ fact }) => ({ row, fact, version })),
     warnings: warningsIn(warnings),

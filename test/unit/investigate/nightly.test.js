@@ -211,3 +211,11 @@ test('that every row is skipped is reported once, and no release counts as check
   t.like(await world.upTo(0), { unchecked: ['1.0.0'], checked: [] });
   t.like(await world.upTo(1), { unchecked: [], checked: [], standing: { skipped: ['a'] } });
 });
+
+test('a warning that did not repeat is still told of the release that really brings it', async (t) => {
+  const warned = { facts: { 'log.sent': 1 }, warnings: [{ code: 'settings-dropped', message: 'Dropped.' }] };
+  const world = nights([1, [warned, 1], warned]);
+  await world.upTo(0);
+  t.deepEqual((await world.upTo(1)).warnings, []);
+  t.deepEqual((await world.upTo(2)).warnings, [{ row: 'a', version: '1.0.2', warning: 'Dropped.' }]);
+});
