@@ -39,6 +39,7 @@ export const errorCodes = {
   'install-failed': "The release won't install",
   unavailable: 'The registry, the cache, Node or the live API is not to be had',
   'machine-fault': 'The machine ran out of disk, memory or processes',
+  'no-namespace': 'The row needs a private mount namespace, and the machine gives none',
   'setup-failed': 'The cell could not be laid out, or a `setup` command failed',
   'flag-rejected': 'The harness has no such flag',
   'cut-short': 'The session timed out, was killed or passed a limit',

@@ -48,6 +48,8 @@ export interface Row {
   prompt: string[];
   tools?: string[];
   settings: JsonObject;
+  /** Absent: the machine's own, if it has any. */
+  managedSettings?: JsonObject;
   env: Record<string, string>;
   flags: JsonObject;
   args: string[];
@@ -67,6 +69,10 @@ export interface Row {
   timeout: number;
   expectations: ExpectLayer[];
 }
+
+/** The row keys that only some harnesses honour. */
+export const sessionKeys = ['managedSettings'] as const satisfies (keyof Row)[];
+export type SessionKey = (typeof sessionKeys)[number];
 
 /** A row that asks for nothing. */
 export const blankRow: Row = {

@@ -1,7 +1,7 @@
 import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
 import type { Brief, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
-import type { Row } from '../core/row.js';
+import type { Row, SessionKey } from '../core/row.js';
 import type { Call } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
 import type { FactGroup } from '../facts/definition.js';
@@ -27,6 +27,8 @@ export interface Harness {
   defaultModel?: string;
   /** The flags that drive and observe a session, which a row may not set. */
   ownFlags: string[];
+  /** Which of the optional row keys it honours. A row that sets another is refused. */
+  sessionKeys?: SessionKey[];
   /** Files and folders that it reads from a workspace's ancestors. */
   ancestorFiles: string[];
   /** Its files that a checkout has although git ignores them. */
@@ -91,6 +93,14 @@ export interface Prepared {
   args: string[];
   /** Of what was overridden. */
   warnings: Warning[];
+  systemFolder?: SystemFolder;
+}
+
+/** A folder outside the root, which the session alone sees with these files in it. Its parent must exist. */
+export interface SystemFolder {
+  path: string;
+  /** Name -> text. */
+  files: Record<string, string>;
 }
 
 export interface CallContext {

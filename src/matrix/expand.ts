@@ -8,6 +8,7 @@ import { type Layer, toLayer } from './layer.js';
 import { limits } from './limits.js';
 import { resolveRow } from './resolve.js';
 import type { GivenMatrix } from './schema.js';
+import { unhonouredIn } from './session-keys.js';
 
 interface Choice {
   axis: string;
@@ -48,7 +49,7 @@ export function expandRows(given: GivenMatrix, document: MatrixDocument, harness
       const row = resolveRow(nameOf(id), layers);
       const conflict = rows.has(row.id)
         ? 'another row has this id.'
-        : (harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
+        : (unhonouredIn(row, harness) ?? harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
       if (conflict) document.fail(layers.at(-1)?.path ?? [], `row ${row.id}: ${conflict}`);
       rows.set(row.id, row.extends === undefined ? row : { ...row, extends: nameOf(row.extends) });
     }

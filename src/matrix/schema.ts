@@ -76,6 +76,7 @@ function rowKeys({ harness, sources }: Context) {
     tools: replaced(convert(texts, read.splitAtCommas), "[] is none; absent is the harness's default."),
     settings: key(jsonMap, "The harness's settings."),
     skillOverrides: key(jsonMap, 'Short for settings.skillOverrides.'),
+    managedSettings: key(convert(jsonMap, mergeDeeply), "The harness's managed settings, seen by this session alone."),
     env: merged(mapOf(text, read.readVariable), 'Environment variables.'),
     flags: key(
       convert(flags, mergeDeeply),

@@ -13,6 +13,7 @@ import { outputLimit } from '../process/spawn.js';
 import { statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { whileDiskHasRoom } from './disk.js';
+import { namespaceFor } from './namespace.js';
 import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
 import { serveSession } from './serve.js';
@@ -61,10 +62,11 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     const instructions = sandbox.renderInstructions(row);
     const cwd = sandbox.enter(row.cwd);
     const given = withRoot(harness.argumentsFor(row, version), root);
-    const { args, warnings } = harness.prepare?.(setup, given) ?? { args: given, warnings: [] };
+    const { args, warnings, systemFolder } = harness.prepare?.(setup, given) ?? { args: given, warnings: [] };
     const before = await takeSnapshot(sandbox, signal);
 
-    const command = [...installation.command, ...args];
+    const namespace = await namespaceFor(systemFolder, sandbox, signal);
+    const command = [...namespace, ...installation.command, ...args];
     const { input, isReady } = harness.inputFor(row.prompt);
     const { logFile } = harness;
     const logIsFull = () => logFile !== undefined && (statOf(path.join(root, logFile))?.size ?? 0) > outputLimit;

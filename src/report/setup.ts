@@ -67,6 +67,8 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
     ),
     row.args.length > 0 ? valued('args', row.args.join(' '), ' ') : [],
     leavesOf(row.settings).map(({ path, value }) => valued(path.join(': '), value, ': ')),
+    row.managedSettings ? item('managed settings', true) : [],
+    leavesOf(row.managedSettings ?? {}).map(({ path, value }) => valued(`managed ${path.join(': ')}`, value, ': ')),
     Object.entries(row.env).map(([name, value]) => valued(name, value, '=')),
     row.plugins.map((plugin) => item(`plugin ${sourceName(plugin)}`, plugin)),
     row.instructions.length > 0

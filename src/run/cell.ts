@@ -5,6 +5,7 @@ import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { blankObservation, observe } from '../derive/observe.js';
 import { isRequiredElsewhere } from '../matrix/expectations.js';
+import { NamespaceError } from '../record/namespace.js';
 import { recordSession, type SessionContext } from '../record/session.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
 import { addSweep } from './sweep.js';
@@ -42,7 +43,8 @@ export async function runCell(row: Row, context: SessionContext): Promise<CellRu
     signal?.throwIfAborted();
     const isMachine = /^(ENOSPC|EDQUOT|EROFS|EMFILE|ENOMEM|EAGAIN)$/.test(String(codeOf(error)));
     const message = error instanceof RunError ? error.message : `The cell could not be run: ${messageOf(error)}.`;
-    run = isMachine ? failed('machine-fault', message, 'environment') : failed('setup-failed', message, 'session');
+    if (error instanceof NamespaceError) run = failed('no-namespace', message, 'environment');
+    else run = isMachine ? failed('machine-fault', message, 'environment') : failed('setup-failed', message, 'session');
   }
   return { ...run, observation: { ...run.observation, durationMs: Math.max(1, Date.now() - started) } };
 }

@@ -12,7 +12,7 @@ export async function addSweep(recording: Recording, row: Row, live: SessionCont
   const session = readRecording(context.harness, row, recording);
   if (session.error || !context.harness.hasSkillTool) return recording;
 
-  const mayHideNames = Object.keys({ ...row.settings, ...row.env }).length > 0;
+  const mayHideNames = Object.keys({ ...row.settings, ...row.managedSettings, ...row.env }).length > 0;
   const open = mayHideNames ? await runOpen(sweepRow(row, []), context) : { ...session, recording };
   if (open.error) return { ...recording, sweep: { names: [], recording: open.recording } };
   const names = unique([...session.reading.inventory.names, ...open.reading.inventory.names]).sort();
@@ -25,9 +25,10 @@ async function runOpen(row: Row, context: SessionContext): Promise<ReadSession &
     const recording = await recordSession(trial, context);
     return { ...readRecording(context.harness, trial, recording), recording };
   };
-  const open = await run({ ...row, settings: {}, env: {} }).catch((error: unknown) => {
+  const bare = { ...row, settings: {}, managedSettings: row.managedSettings && {} };
+  const open = await run({ ...bare, env: {} }).catch((error: unknown) => {
     if (!(error instanceof RunError)) throw error;
   });
   // The row's setup, or the session itself, may need its env.
-  return open && !open.error ? open : run({ ...row, settings: {} });
+  return open && !open.error ? open : run(bare);
 }

@@ -34,6 +34,7 @@ export const claudeCode: Harness = {
   defaultModel,
   logFile,
   ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
+  sessionKeys: ['managedSettings'],
   ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
   localFiles: ['.claude/settings.local.json', 'CLAUDE.local.md'],
   offlineEnv,

@@ -70,7 +70,8 @@ export function configure({ row, url, key, live, version, files }: SessionSetup)
 /** Moving to a fallback model counts as a retry, so a row that scripts an error for one keeps its retries. */
 const triesFallback = (row: Row): boolean =>
   row.script.flat().some((step) => 'error' in step) &&
-  ('fallbackModel' in row.settings || ownArguments(row).some((arg) => arg.startsWith('--fallback-model')));
+  ('fallbackModel' in { ...row.settings, ...row.managedSettings } ||
+    ownArguments(row).some((arg) => arg.startsWith('--fallback-model')));
 
 // Prompts that are waiting together get joined into one turn, so each is held back until the one before has its result.
 export const inputFor: Harness['inputFor'] = (prompts) => {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Evidence, Inventory } from '../../facts/session.js';
 import { isInside, walkSources } from '../../support/files.js';
-import { isMap } from '../../support/json.js';
+import { isMap, merge } from '../../support/json.js';
 import type { CellFiles } from '../harness.js';
 import { sourcesOf } from './sources.js';
 
@@ -43,7 +43,7 @@ export function findUnannounced(evidence: Evidence, known: string[]): Pick<Inven
   const cwd = path.join(root, row.cwd);
   const isNested = (file: string) => isInside(cwd, file) && !isInside(path.join(cwd, '.claude'), file);
   const isConditional = (text: string) => log.counts.conditional !== 0 && /^paths:/m.test(text.split(/\n---/)[0] ?? '');
-  const { skillOverrides } = row.settings;
+  const { skillOverrides } = merge(row.settings, row.managedSettings ?? {});
   const isOff = (name: string) =>
     isMap(skillOverrides) && ['off', 'user-invocable-only'].includes(String(skillOverrides[name]));
   return {

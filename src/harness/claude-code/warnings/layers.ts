@@ -3,6 +3,7 @@ import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isMap, type Json, type JsonObject } from '../../../support/json.js';
 import { ownArguments } from '../../flags.js';
+import { managedFile } from '../managed.js';
 import { configFolder, parseSettings } from '../settings-files.js';
 
 /** One source of settings. The row's own have no file. */
@@ -45,6 +46,7 @@ export function layersOf({ row, root, files }: Evidence): Layer[] {
     readsSource(row, 'user') && path.join(configFolder(row, root), 'settings.json'),
   ];
   return [
+    ...(row.managedSettings ? [{ file: managedFile, settings: row.managedSettings }] : []),
     { settings: parseSettings(flagValue(row, '--settings')) ?? row.settings },
     ...read.flatMap((file) => (file ? { file, settings: parseSettings(files[file]) ?? {} } : [])),
   ];
