@@ -26,7 +26,10 @@ export interface Options {
   upTo?: string;
   from?: string;
   to?: string;
-  fact?: string;
+  /** One for bisect, and a list for history. */
+  fact?: string | string[];
+  every?: boolean;
+  stride?: number;
   allow?: string[];
   harness?: string;
   tool?: string;
@@ -58,6 +61,12 @@ export const shared = {
   jobs: () => new Option('--jobs <n>', 'sessions at once (default: one a core)').argParser(wholeNumber),
   repeat: () =>
     new Option('--repeat <n>', 'run each cell n times, and find the facts that vary').argParser(wholeNumber),
+  facts: () =>
+    new Option('--fact <name>', 'follow this fact or glob (default: the compared facts and the verdict)').argParser(
+      collect,
+    ),
+  stride: () => new Option('--stride <n>', 'run at least every n-th release (default: 8)').argParser(wholeNumber),
+  every: () => new Option('--every', 'run every release').conflicts('stride'),
   live: () => new Option('--live', 'use the real model in place of the script'),
   stored: () => new Option('--live', 'the results of live runs'),
   maxCost: () => new Option('--max-cost <usd>', 'with --live, stop at this spend (default: 0.50)').argParser(dollars),

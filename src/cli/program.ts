@@ -98,6 +98,16 @@ export function createProgram(): Command {
         .default('any'),
     )
     .option('--out <file>', 'also write the Markdown summary to a file');
+  add('history <matrix>', 'find every release where facts changed', () => import('./history.js'), [
+    'row',
+    'facts',
+    'stride',
+    'every',
+    'jobs',
+    'results',
+  ])
+    .requiredOption('--from <version>', 'the older end')
+    .requiredOption('--to <version>', 'the newer end');
   add('bisect <matrix>', 'find the release where a fact changed', () => import('./bisect.js'), [
     'row',
     'jobs',

@@ -15,6 +15,9 @@ export interface BisectQuestion {
   from: string;
   to: string;
   rowCount: number;
+  /** `--row` and `--fact`, as given. */
+  rows?: string[];
+  fact?: string;
 }
 
 export function bisectBlocks(
@@ -22,11 +25,12 @@ export function bisectBlocks(
   question: BisectQuestion,
   { last, first, untestable, tried, changes, unobserved }: Bisection,
 ): Block[] {
-  const { argument, subject, from, to, rowCount } = question;
+  const { argument, subject, from, to, rowCount, rows = [], fact } = question;
+  const choice = [...rows.flatMap((row) => ['--row', row]), ...(fact === undefined ? [] : ['--fact', fact])];
   const scan: Block = {
     kind: 'code',
     language: 'sh',
-    lines: [`probe run ${shellQuote(argument)} --on ${shellQuote(`>=${from} <=${to}`)}`],
+    lines: [['probe', 'history', argument, ...choice, '--from', from, '--to', to].map(shellQuote).join(' ')],
   };
   if (first === null) {
     return [
@@ -35,7 +39,7 @@ export function bisectBlocks(
         ? [paragraph('That fact was observed at neither end. Check its name, and that the row asks for it.', 'warn')]
         : []),
       paragraph(
-        'A fact may change more than once, so two equal ends can hide a break and its fix. To scan every release between them:',
+        'A fact may change more than once, so two equal ends can hide a break and its fix. To search the releases between them:',
       ),
       scan,
     ];

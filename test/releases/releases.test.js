@@ -90,5 +90,5 @@ test.serial('bisect finds a fix among other changes, and says so when the ends a
   });
   const { exitCode, stdout } = await probe(['bisect', 'plugin-root', '--from', '2.1.104', '--to', '2.1.142']);
   t.is(exitCode, 1);
-  t.regex(stdout, /are the same.*more than once.*probe run plugin-root --on '>=2\.1\.104 <=2\.1\.142'/s);
+  t.regex(stdout, /are the same.*more than once.*probe history plugin-root --from 2\.1\.104 --to 2\.1\.142/s);
 });
