@@ -3,7 +3,7 @@ import type { Matrix } from '../matrix/matrix.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks } from './changes.js';
+import { changeBlocks, headlineOf } from './changes.js';
 import { formatNames, formatVersions } from './values.js';
 
 export interface HistoryQuestion {
@@ -20,7 +20,7 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
   const { changes, rows, unobserved } = found;
   const releases = unique(changes.map((change) => change.to));
   const isCompared = rows.some(({ measured }) => measured.length > 1);
-  const headline = isCompared ? 'no change found' : 'nothing could be compared';
+  const headline = isCompared ? (headlineOf(changes, matrix, facts) ?? 'no change found') : 'nothing could be compared';
   const subject = facts.join(', ') || 'the compared facts and the verdict';
   const where = rows.length === 1 ? `row ${rows[0]?.row}` : `${rows.length} rows`;
   return [
@@ -29,7 +29,7 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
     ...(releases.length > 0
       ? [paragraph(`Changed at ${plural(releases.length, 'release')}: ${releases.join(', ')}.`)]
       : []),
-    ...changeBlocks(changes, rows.length, versions),
+    ...changeBlocks(changes, { matrix, rowCount: rows.length, order: versions, asked: facts }),
     ...list(doubts(found, versions).map((text) => line(text, 'warn'))),
     ...(isCompared && unobserved.length > 0
       ? [
