@@ -11,6 +11,7 @@ export { headlineOf } from './headline.js';
 export interface ChangeGroup {
   /** The first of the changes, which are alike in all but their row. */
   change: Change;
+  causes: Cause[];
   rows: string[];
   isAsked: boolean;
   also: string[];
@@ -41,6 +42,7 @@ function groupChanges(changes: Cause[]): ChangeGroup[] {
   );
   return [...groups.values()].map((group) => ({
     ...group[0],
+    causes: group.map(({ change }) => change),
     rows: group.map(({ change }) => change.row),
     isAsked: group.some(({ change }) => change.isAsked),
     also: unique(group.flatMap(({ change }) => change.also)),
@@ -70,20 +72,9 @@ export interface ChangeOptions {
 const few = 3;
 
 /** Changes as a table with one line for each cause, the most important first, and then their text diffs. */
-export function changeBlocks(changes: Change[], { matrix, rowCount, order, asked, isBrief }: ChangeOptions): Block[] {
-  const place = ({ change }: ChangeGroup) => order?.indexOf(change.to) ?? 0;
-  const all = groupChanges(causesOf(changes, matrix ? questionOf(matrix, asked) : () => false)).sort(
-    (a, b) =>
-      Number(b.isAsked) - Number(a.isAsked) ||
-      byRank(a.change, b.change) ||
-      place(a) - place(b) ||
-      a.change.fact.localeCompare(b.change.fact),
-  );
-  const unasked = (rank: Rank) => all.filter(({ change, isAsked }) => matrix && !isAsked && change.rank === rank);
-  const bookkeeping = unasked('bookkeeping');
-  const unrelated = isBrief && unasked('given').length > few ? unasked('given') : [];
-  const folded = new Set([...bookkeeping, ...unrelated]);
-  const groups = all.filter((group) => !folded.has(group));
+export function changeBlocks(changes: Change[], options: ChangeOptions): Block[] {
+  const { rowCount, order } = options;
+  const { all, groups, unrelated, bookkeeping } = sortChanges(changes, options);
   const rows = groups.map(({ change, rows, summary, also }) => [
     ...(order ? [[line(change.to), line(`from ${change.from}`, 'dim')]] : []),
     [line(change.fact), ...(also.length > 0 ? [line(`with ${formatNames(also, few)}`, 'dim')] : [])],
@@ -105,6 +96,30 @@ export function changeBlocks(changes: Change[], { matrix, rowCount, order, asked
     ...foldedLine('Not asked about', unrelated, order),
     ...foldedLine('Bookkeeping', bookkeeping, order),
   ];
+}
+
+/** The changes that get a line, and are not folded away. */
+export const shownCauses = (changes: Change[], options: ChangeOptions): Cause[] =>
+  sortChanges(changes, options).groups.flatMap(({ causes }) => causes);
+
+function sortChanges(changes: Change[], { matrix, order, asked, isBrief }: ChangeOptions) {
+  const place = ({ change }: ChangeGroup) => order?.indexOf(change.to) ?? 0;
+  const all = groupChanges(causesOf(changes, matrix ? questionOf(matrix, asked) : () => false)).sort(
+    (a, b) =>
+      Number(b.isAsked) - Number(a.isAsked) ||
+      byRank(a.change, b.change) ||
+      place(a) - place(b) ||
+      a.change.fact.localeCompare(b.change.fact),
+  );
+  const unasked = (rank: Rank) => all.filter(({ change, isAsked }) => matrix && !isAsked && change.rank === rank);
+  const bookkeeping = unasked('bookkeeping');
+  const unrelated =
+    isBrief && unique(unasked('given').map(({ change }) => `${change.to} ${change.fact}`)).length > few
+      ? unasked('given')
+      : [];
+  const folded = new Set([...bookkeeping, ...unrelated]);
+  const groups = all.filter((group) => !folded.has(group));
+  return { all, groups, unrelated, bookkeeping };
 }
 
 function foldedLine(title: string, groups: ChangeGroup[], order?: string[]): Block[] {

@@ -1,31 +1,34 @@
-import MarkdownIt from 'markdown-it';
 import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import type { Change } from '../derive/compare.js';
-import { changesAcross } from '../investigate/diff.js';
-import { groupBy } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
-import { type Block, escapeXml, type Line, line, list, paragraph, printable } from './blocks.js';
+import { columnKey, columnLabel } from './axis.js';
+import { escapeXml, heading, line, list, paragraph } from './blocks.js';
 import { style } from './html-style.js';
+import { renderBlock, renderTable, tag, text } from './html-tags.js';
+import { renderTimeline } from './html-timeline.js';
+import { isAboutSkills } from './question.js';
+import { changeLines, inferredIn, type Span, stretchesOf } from './ranges.js';
 import { reportBlocks } from './results.js';
 import { resultLine } from './summary.js';
 import type { Grid } from './table.js';
-import { formatAbsence, formatChange, formatFact, formatFailure } from './values.js';
+import { abridge, formatAbsence, formatChange, formatFact, formatFailure, formatVersions } from './values.js';
 
-/** The report as one page, with a grid of rows by versions in which each cell opens to its facts. */
+const legend =
+  'A cell spans the versions on which its row stays the same, and says what changed where it begins. Inferred versions were not measured: they lie between two that agree. Open a cell for its facts and log lines.';
+
+/** The report as one page: a timeline, then rows by stretches of versions, in which each cell opens to its facts. */
 export function renderHtml(grid: Grid): string {
   const { title } = grid.matrix;
-  const blocks = reportBlocks(grid, { logs: false });
-  const tableAt = blocks.findIndex(({ kind }) => kind === 'table');
-  const legend = paragraph(
-    'Each cell has its verdict and the skills offered. Yellow: a fact changed since the version before. Open a cell for its facts and log lines.',
-    'dim',
-  );
+  const blocks = reportBlocks(grid, { logs: false, ranges: false });
+  const setupAt = blocks.findIndex((block) => block.kind !== 'heading' && !(block.kind === 'text' && block.tone));
   const body = [
-    ...blocks.slice(0, tableAt).map(renderBlock),
+    ...blocks.slice(0, setupAt).map(renderBlock),
+    renderTimeline(grid),
     renderGrid(grid),
-    ...[legend, ...blocks.slice(tableAt)].map(renderBlock),
+    ...[paragraph(legend, 'dim'), heading('Rows'), ...blocks.slice(setupAt)].map(renderBlock),
   ];
   return `<!doctype html>
 <html lang="en">
@@ -43,64 +46,58 @@ ${body.join('\n')}
 `;
 }
 
-const tag = (name: string, html: string, className?: string): string =>
-  `<${name}${className ? ` class="${className}"` : ''}>${html}</${name}>`;
-const text = (name: string, { text: content, tone }: Line): string => tag(name, escapeXml(content), tone);
-
-function renderTable(head: string[], rows: string[], className?: string): string {
-  const titles = head.map((title) => `<th scope="col">${escapeXml(title)}</th>`).join('');
-  const table = tag(
-    'table',
-    tag('thead', tag('tr', titles)) + tag('tbody', rows.map((row) => tag('tr', row)).join('\n')),
-    className,
-  );
-  return `<div class="scroll" tabindex="0">${table}</div>`;
-}
-
-function renderBlock(block: Block): string {
-  if (block.kind === 'heading') return text(`h${block.level}`, block);
-  if (block.kind === 'text') return text('p', block);
-  if (block.kind === 'list') return tag('ul', block.items.map((item) => text('li', item)).join(''));
-  if (block.kind === 'code') return tag('pre', escapeXml(block.lines.join('\n')));
-  if (block.kind === 'markdown')
-    return new MarkdownIt({ html: false }).disable('image').render(printable(block.source));
-  const rows = block.rows.map((row) =>
-    row.map((lines) => tag('td', lines.map((item) => text('div', item)).join(''))).join(''),
-  );
-  return renderTable(block.head, rows);
-}
-
 function renderGrid(grid: Grid): string {
-  const { matrix, results, versions } = grid;
-  const changes = groupBy(changesAcross(matrix, results.mode, results.cells), ({ row, to }) => `${to} ${row}`);
+  const stretches = stretchesOf(grid);
+  const starts = new Set(stretches.map(([first]) => first));
+  const changes = groupBy(grid.changes, ({ row }) => row);
+  const hasSkills = isAboutSkills(grid.matrix, grid.results.mode);
   const rows = grid.rows.map((row) => {
-    const cells = new Map(grid.cellsOf(row).map((cell) => [cell.version, cell]));
-    const columns = versions.map((version) => {
-      const cell = cells.get(version);
-      return cell
-        ? renderCell(grid, row, cell, changes.get(`${version} ${row.id}`) ?? [])
-        : tag('td', 'not run', 'dim');
+    const columns = grid.spansOf(row).map((span) => {
+      const [cell] = span.cells;
+      const width = span.versions.filter((version) => starts.has(version)).length;
+      if (!cell) return `<td colspan="${width}" class="dim">no result</td>`;
+      const own = (changes.get(row.id) ?? []).filter(({ to }) => span.versions.includes(to));
+      const details =
+        tag('summary', renderSummary(span, cell, hasSkills)) + tag('div', renderFacts(grid, row, span, cell, own));
+      return `<td colspan="${width}" class="${[cell.status, span.causes[0]?.rank ?? []].flat().join(' ')}">${tag('details', details)}</td>`;
     });
     return `<th scope="row">${text('div', line(row.id))}</th>${columns.join('')}`;
   });
-  return renderTable(['Run', ...versions], rows, 'grid');
+  return renderTable(['Run', ...stretches.map((keys) => escapeXml(columnLabel(keys)))], rows, 'grid');
 }
 
-function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string {
+function renderSummary(span: Span, cell: Cell, hasSkills: boolean): string {
   const offered = listOf(cell.facts, 'skills.offered');
-  const gist = hasFacts(cell) ? (offered ? plural(offered.length, 'skill') : 'not observed') : cell.status;
-  const warnings = warningsOf(cell);
+  const skills = offered ? plural(offered.length, 'skill') : 'not observed';
+  const gist = hasSkills && hasFacts(cell) ? skills : cell.status;
+  const warnings = warningsIn(span).length;
   const remarks = [
-    changes.length > 0 && plural(changes.length, 'change'),
-    warnings.length > 0 && plural(warnings.length, 'warning'),
+    ...(inferredIn(span) > 0 ? [line(`${span.cells.length} measured, ${inferredIn(span)} inferred`, 'dim')] : []),
+    ...(warnings > 0 ? [line(plural(warnings, 'warning'), 'warn')] : []),
   ];
-  const summary = `${text('b', resultLine(cell, []))} ${gist}${remarks.map((remark) => (remark ? tag('small', remark) : '')).join('')}`;
+  return [
+    `${text('b', resultLine(cell, []))} ${gist}`,
+    ...changeLines(span).map((item) => text('span', item)),
+    ...remarks.map((item) => text('small', item)),
+  ].join('');
+}
 
+const warningsIn = ({ cells }: Span): string[] => unique(cells.flatMap(warningsOf).map(({ message }) => message));
+
+const mostLaterChanges = 5;
+
+function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Change[]): string {
+  const first = changes.filter(({ to }) => to === columnKey(cell));
+  const later = changes.filter(({ to }) => to !== columnKey(cell));
   const notes = [
     ...(cell.error ? [line(cell.error, 'bad')] : []),
     ...cell.failures.map((failure) => line(formatFailure(failure), 'bad')),
-    ...warnings.map(({ message }) => line(message, 'warn')),
-    ...changes.map((change) => line(`Since ${change.from}, ${change.fact}: ${formatChange(change)}`)),
+    ...warningsIn(span).map((message) => line(message, 'warn')),
+    ...first.map((change) => line(`Since ${change.from}, ${change.fact}: ${formatChange(change)}`)),
+    ...later
+      .slice(0, mostLaterChanges)
+      .map((change) => line(`On ${change.to}, ${change.fact}: ${abridge(formatChange(change), 100)}`, 'dim')),
+    ...(later.length > mostLaterChanges ? [line(`and ${later.length - mostLaterChanges} more`, 'dim')] : []),
   ];
   const facts = Object.entries(hasFacts(cell) ? cell.facts : {}).map(
     ([fact, value]) =>
@@ -108,12 +105,12 @@ function renderCell(grid: Grid, row: Row, cell: Cell, changes: Change[]): string
       text('dd', line(formatAbsence(cell, fact) ?? formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
   );
   const code = [cell.logLines, [cell.command.map(shellQuote).join(' ')]].filter(({ length }) => length > 0);
-  const inside = [
+  const measured = formatVersions(span.cells.map(columnKey), grid.versions);
+  return [
     text('p', resultLine(cell, grid.phrasesOf(cell, row))),
+    text('p', line(`Measured on ${measured}. The log lines and facts are those of ${columnKey(cell)}.`, 'dim')),
     ...list(notes).map(renderBlock),
     ...code.map((lines) => renderBlock({ kind: 'code', lines })),
     tag('dl', facts.join('')),
-  ];
-  const details = tag('details', tag('summary', summary) + tag('div', inside.join('')));
-  return tag('td', details, `${cell.status}${changes.length > 0 ? ' changed' : ''}`);
+  ].join('');
 }

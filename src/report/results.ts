@@ -1,13 +1,15 @@
 import { type Cell, hasFacts, isOutOfDate, type Status, warningsOf } from '../core/cell.js';
-import { changesAcross } from '../investigate/diff.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
-import { changeBlocks, formatRows } from './changes.js';
+import { changeBlocks, formatRows, headlineOf } from './changes.js';
+import { isAboutSkills } from './question.js';
+import { inferredIn, rangeBlocks } from './ranges.js';
+import { toTable } from './row-table.js';
 import { stepBlocks } from './steps.js';
 import { summariseRepeat, summariseSpend, summariseUnoffered } from './summary.js';
-import { type Grid, toTable } from './table.js';
-import { formatFailure, formatNames, formatVersions } from './values.js';
+import type { Grid } from './table.js';
+import { formatFailure, formatNames } from './values.js';
 
 const modeNotes = {
   scripted: 'scripted model (what the harness permits, not what a model would choose)',
@@ -35,8 +37,13 @@ const describeShared = ({ setups, usual }: Grid): string[] => [
 const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
   [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' ');
 
-function tally({ results }: Grid): Line {
-  const { cells, complete } = results;
+/** A cell that is inferred from its neighbours is not missing. */
+function tally({ matrix, results, versions }: Grid, inferred = 0): Line {
+  const { cells } = results;
+  const complete =
+    results.complete || (inferred > 0 && cells.length + inferred === versions.length * matrix.rows.length);
+  const basis =
+    inferred > 0 ? ` ${inferred} more inferred, each from equal results on an earlier and a later version.` : '';
   const count = (status: Status) => cells.filter((cell) => cell.status === status && !isOutOfDate(cell)).length;
   const stale = cells.filter(isOutOfDate).length;
   const counts = [
@@ -47,7 +54,7 @@ function tally({ results }: Grid): Line {
     ...(stale > 0 ? [`${stale} out of date`] : []),
   ];
   const spend = summariseSpend(cells);
-  const text = `${plural(cells.length, 'cell')}: ${counts.join(', ')}.${spend ? ` ${spend}.` : ''}${complete ? '' : ' Incomplete: some cells have no result.'}`;
+  const text = `${plural(cells.length, 'cell')}: ${counts.join(', ')}.${basis}${spend ? ` ${spend}.` : ''}${complete ? '' : ' Incomplete: some cells have no result.'}`;
   return line(text, count('failed') + count('error') > 0 ? 'bad' : complete && stale === 0 ? 'good' : 'warn');
 }
 
@@ -59,12 +66,15 @@ export const runBlocks = (grid: Grid): Block[] => [
   { kind: 'text', ...tally(grid) },
 ];
 
-/** The whole report. */
-export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
+/** The whole report. The HTML has `logs` and `ranges` in its grid. */
+export function reportBlocks(grid: Grid, { logs = true, ranges = true } = {}): Block[] {
   const { about } = grid.matrix;
+  const inferred = grid.rows.flatMap(grid.spansOf).reduce((sum, span) => sum + inferredIn(span), 0);
+  const headline = headlineIn(grid);
   return [
-    ...head(grid),
-    { kind: 'text', ...tally(grid) },
+    ...head(grid, headline ? [paragraph(`${headline}.`, 'changed')] : []),
+    { kind: 'text', ...tally(grid, inferred) },
+    ...(ranges ? rangeBlocks(grid) : []),
     ...findings(grid),
     ...unoffered(grid, 100),
     ...section('About', about ? [{ kind: 'markdown', source: about }] : []),
@@ -75,6 +85,7 @@ export function reportBlocks(grid: Grid, { logs = true } = {}): Block[] {
 
 /** For the newest version only: the count moves with nearly every release, and the changes already say how. */
 function unoffered(grid: Grid, mostNames: number): Block[] {
+  if (!isAboutSkills(grid.matrix, grid.results.mode)) return [];
   const newest = grid.results.cells.findLast(hasFacts)?.version;
   const cells = grid.results.cells.filter(({ version }) => version === newest);
   const lines = gather({ ...grid, versions: [] }, cells, (cell) =>
@@ -87,11 +98,7 @@ function logBlocks(grid: Grid): Block[] {
   const lines = grid.rows.flatMap((row) => {
     const logged = grid.cellsOf(row).filter(({ logLines }) => logLines.length > 0);
     return [...groupBy(logged, ({ logLines }) => logLines.join('\n')).values()].flatMap((cells) => {
-      const versions = formatVersions(
-        cells.map(({ version }) => version),
-        grid.versions,
-      );
-      return ['', `# ${row.id} on ${versions}`, ...cells[0].logLines];
+      return ['', `# ${row.id} on ${grid.labelOf(cells)}`, ...cells[0].logLines];
     });
   });
   return lines.length > 0 ? [{ kind: 'code', lines: lines.slice(1) }] : [];
@@ -104,10 +111,11 @@ const asProse = (text: string): string =>
     .flatMap((part) => part.trim() || [])
     .join(' ');
 
-function head(grid: Grid): Block[] {
+function head(grid: Grid, lead: Block[] = []): Block[] {
   return [
     heading(asProse(grid.matrix.title), 1),
     paragraph(describeRun(grid), 'dim'),
+    ...lead,
     ...describeShared(grid).map((text) => paragraph(text)),
     ...(grid.rows.length > 0 ? [toTable(grid)] : []),
     ...list(grid.rows.flatMap(({ id, note }) => (note ? line(`${id}: ${asProse(note)}`, 'dim') : []))),
@@ -115,18 +123,12 @@ function head(grid: Grid): Block[] {
   ];
 }
 
+const headlineIn = ({ changes, matrix, changeOptions }: Grid) => headlineOf(changes, matrix, changeOptions.asked);
+
 function findings(grid: Grid): Block[] {
-  const { matrix, results, rows, versions } = grid;
+  const { results, changes, changeOptions } = grid;
   return [
-    ...section(
-      'Changes between versions',
-      changeBlocks(changesAcross(matrix, results.mode, results.cells), {
-        matrix,
-        rowCount: rows.length,
-        order: versions,
-        isBrief: true,
-      }),
-    ),
+    ...section(`Changes: ${headlineIn(grid)}`, changeBlocks(changes, changeOptions)),
     ...section('Repeats', list(gather(grid, results.cells, summariseRepeat))),
     ...problemBlocks(grid),
   ];
@@ -145,8 +147,7 @@ export function problemBlocks(grid: Grid): Block[] {
 function gather(grid: Grid, cells: Cell[], tell: (cell: Cell) => string | string[] | undefined, tone?: Tone): Line[] {
   const told = cells.flatMap((cell) => [tell(cell) ?? []].flat().map((text) => ({ text, cell })));
   const byRow = [...groupBy(told, ({ text, cell }) => `${cell.row}\0${text}`).values()].map((group) => {
-    const versions = group.map(({ cell }) => cell.version);
-    const where = grid.versions.length > 1 ? ` on ${formatVersions(versions, grid.versions)}` : '';
+    const where = grid.versions.length > 1 ? ` on ${grid.labelOf(group.map(({ cell }) => cell))}` : '';
     return { text: group[0].text, row: group[0].cell.row, where };
   });
   return [...groupBy(byRow, ({ text, where }) => `${where}\0${text}`).values()].map((group) => {

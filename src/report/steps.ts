@@ -7,7 +7,7 @@ import { expectationsOf } from '../matrix/expectations.js';
 import { groupBy } from '../support/json.js';
 import { type Block, type Line, line, section } from './blocks.js';
 import type { Grid } from './table.js';
-import { abridge, formatVersions } from './values.js';
+import { abridge } from './values.js';
 
 const mostCalls = 200;
 
@@ -23,7 +23,7 @@ export function stepBlocks(grid: Grid): Block[] {
         [line(index === 0 ? row.id : '')],
         [line(name)],
         [line(describeCall(step))],
-        ...outcomeColumns(cells, `step.${name}`, grid.versions),
+        ...outcomeColumns(cells, `step.${name}`, grid),
       ]);
   });
   return section(
@@ -43,20 +43,14 @@ function needsTable(row: Row, cells: Cell[], { results }: Grid): boolean {
   return outcomes.length > 0 && (wasStopped || (calls.length > 1 && (isExpected || isMixed)));
 }
 
-function outcomeColumns(cells: Cell[], fact: string, all: string[]): [Line[], Line[]] {
+function outcomeColumns(cells: Cell[], fact: string, grid: Grid): [Line[], Line[]] {
   const hasFailed = ({ failures }: Cell) => failures.some((failure) => failure.fact === fact);
   const groups = [...groupBy(cells, (cell) => `${factOf(cell.facts, fact)} ${hasFailed(cell)}`).values()];
   const outcomeOf = ([{ facts }]: [Cell, ...Cell[]]) => String(factOf(facts, fact) ?? 'not observed');
   const meanings: Record<string, string> = stepOutcomes;
   return [
     groups.map((group) => {
-      const label =
-        groups.length > 1
-          ? `${formatVersions(
-              group.map(({ version }) => version),
-              all,
-            )}: `
-          : '';
+      const label = groups.length > 1 ? `${grid.labelOf(group)}: ` : '';
       return hasFailed(group[0]) ? line(`✗ ${label}${outcomeOf(group)}`, 'bad') : line(label + outcomeOf(group));
     }),
     [...new Set(groups.map(outcomeOf))].map((outcome) =>

@@ -37,6 +37,7 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
   );
   const stored = unique(stores.flatMap((store) => store.versions(matrix.harness.name))).sort(compareVersions);
   const problems: string[] = [];
+  const previous = new Map<string, Cell>();
   const cellsOn = (version: string): Cell[] =>
     matrix.rows.flatMap((row) => {
       const copies = stores.flatMap(
@@ -49,7 +50,9 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
       const current = copies.filter((cell) => !isOutOfDate(cell));
       const cell = current.find(hasFacts) ?? current[0] ?? copies[0];
       if (!cell) return [];
-      return withProse ? cell : keepAside(cell, askedFacts(matrix, row, mode));
+      const kept = shareWith(previous.get(row.id), withProse ? cell : keepAside(cell, askedFacts(matrix, row, mode)));
+      previous.set(row.id, kept);
+      return kept;
     });
 
   const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
@@ -66,6 +69,21 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
     versions,
     problems: unique(problems),
   };
+}
+
+/** Most of a cell is as on the version before. Holding those parts once lets hundreds of versions fit in memory. */
+function shareWith(previous: Cell | undefined, cell: Cell): Cell {
+  if (!previous) return cell;
+  const share = <T extends object>(old: T, fresh: T): T => {
+    const entries = Object.entries(fresh).map(([key, value]) => {
+      const known = old[key as keyof T];
+      return [key, known === value || JSON.stringify(known) === JSON.stringify(value) ? known : value];
+    });
+    return Object.fromEntries(entries);
+  };
+  const shared = share(previous, cell);
+  if (shared.facts !== previous.facts) shared.facts = share(previous.facts, cell.facts);
+  return shared;
 }
 
 function choose(

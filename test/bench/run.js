@@ -56,6 +56,14 @@ function manyCells(count) {
   return file;
 }
 
+function copyCells(from, to) {
+  fs.mkdirSync(to, { recursive: true });
+  for (const name of fs.readdirSync(from).filter((file) => file.endsWith('.json'))) {
+    const cell = JSON.parse(fs.readFileSync(path.join(from, name)));
+    fs.writeFileSync(path.join(to, name), JSON.stringify({ ...cell, version: path.basename(to) }, null, 2));
+  }
+}
+
 async function againstFloor(label, name, rounds) {
   const [floor, probe] = await interleave(
     rounds,
@@ -111,12 +119,7 @@ const benchmarks = {
     await seconds(cli, 'run', 'row-64', '--results', real);
     for (let index = 0; index < 100; index++) {
       const from = path.join(real, 'row-64/scripted', index % 2 ? '2.1.358' : version);
-      const to = path.join(copies, 'row-64/scripted', `2.1.${400 + index}`);
-      fs.mkdirSync(to, { recursive: true });
-      for (const name of fs.readdirSync(from).filter((file) => file.endsWith('.json'))) {
-        const cell = JSON.parse(fs.readFileSync(path.join(from, name)));
-        fs.writeFileSync(path.join(to, name), JSON.stringify({ ...cell, version: path.basename(to) }, null, 2));
-      }
+      copyCells(from, path.join(copies, 'row-64/scripted', `2.1.${400 + index}`));
     }
     const formats = ['md', 'html', 'junit', 'json'];
     const times = await interleave(
@@ -124,6 +127,19 @@ const benchmarks = {
       ...formats.map((format) => () => seconds(cli, 'report', 'row-64', '--results', copies, '--format', format)),
     );
     return `report over 100 versions: ${formats.map((format, index) => `${format} ${times[index].toFixed(2)} s`).join(', ')}`;
+  },
+  // 40 real rows under 300 version numbers. The real version behind them changes three times.
+  async 'report-large'() {
+    const [file, real, copies] = [manyCells(40), freshResults(), freshResults()];
+    await seconds(cli, 'run', file, '--on', `2.1.285,${version}`, '--results', real);
+    for (let index = 0; index < 300; index++) {
+      const from = path.join(real, 'cells-40/scripted', Math.floor(index / 75) % 2 ? version : '2.1.285');
+      copyCells(from, path.join(copies, 'cells-40/scripted', `2.1.${400 + index}`));
+    }
+    const out = path.join(folder, 'large.html');
+    const preload = ['--require', path.join(import.meta.dirname, 'peak-memory.cjs')];
+    const run = await node([...preload, cli, 'report', file, '--results', copies, '--out', out]);
+    return `HTML of 300 versions by 40 rows: ${(fs.statSync(out).size / 1e6).toFixed(2)} MB (target 2), peak ${run.megabytes.toFixed(0)} MB (target 200), ${run.seconds.toFixed(1)} s`;
   },
 };
 

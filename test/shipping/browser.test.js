@@ -22,17 +22,17 @@ const executablePath =
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   t.is(await overflow(), 0);
 
-  const versions = await page.locator('.grid thead th').allTextContents();
-  t.true(versions.length > 10);
-  const cellOn = (version) =>
-    page
-      .locator('.grid tbody tr', { has: page.locator('th', { hasText: /^D$/ }) })
-      .locator('> *')
-      .nth(versions.indexOf(version));
-  const background = (cell) => cell.evaluate((element) => getComputedStyle(element).backgroundColor);
-  const changed = cellOn('2.1.349');
-  t.not(await background(changed), await background(cellOn('2.1.358')));
+  const given = page.locator('.timeline li.given').first();
+  t.regex(await given.innerText(), /^2\.1\.286\s.*offers a new skill, plugin-authoring/s);
+  const { y, height } = await given.boundingBox();
+  t.true(y + height < 667);
 
+  const cellsOf = (id) => page.locator('.grid tbody tr', { has: page.locator('th', { hasText: id }) }).locator('td');
+  const background = (cell) => cell.evaluate((element) => getComputedStyle(element).backgroundColor);
+  const gained = cellsOf(/^B$/).filter({ has: page.locator('summary', { hasText: '+plugin-authoring' }) });
+  t.not(await background(gained), await background(cellsOf(/^B$/).first()));
+
+  const changed = cellsOf(/^D$/).filter({ has: page.locator('summary', { hasText: 'log.bundled: 2 → 1' }) });
   const logLine = changed.getByText('1 bundled skills');
   t.false(await logLine.isVisible());
   await changed.locator('summary').click();

@@ -25,7 +25,8 @@ const facts = {
 };
 const sample = gridOf(
   {
-    defaults: { flags: { restricted: true }, expect: { 'log.bundled': { min: 1 } } },
+    watch: ['skills.offered'],
+    defaults: { tools: ['Skill'], flags: { restricted: true }, expect: { 'log.bundled': { min: 1 } } },
     rows: { a: { env: { [variable]: 1 } }, b: { extends: 'a' }, c: { flags: { restricted: false } } },
   },
   [
@@ -58,12 +59,12 @@ test('what rows share is said once, equal versions collapse, and differences sta
   t.regex(text, /Set up, unless a row says otherwise: --restricted\./);
   t.true(
     text.includes(
-      '| b | default | as a | 2: 日本語のスキル, fewer-permission-prompts | 2.1.303: ✓ 5 bundled loaded<br>**2.1.304: ✓ 4 bundled loaded** |',
+      '| b | Skill | as a | 2: 日本語のスキル, fewer-permission-prompts | 2.1.303: ✓ 5 bundled loaded<br>**2.1.304: ✓ 4 bundled loaded** |',
     ),
   );
   t.true(
     text.includes(
-      '| c | default | without --restricted | 2: 日本語のスキル, fewer-permission-prompts | ✓ 5 bundled loaded |',
+      '| c | Skill | without --restricted | 2: 日本語のスキル, fewer-permission-prompts | ✓ 5 bundled loaded |',
     ),
   );
   t.true(text.includes('| log.bundled | **5 → 4** | a, b |'));
@@ -126,7 +127,7 @@ test('text stays text in the terminal', (t) => {
 test('text stays text in Markdown, and about stays Markdown', (t) => {
   const html = new MarkdownIt({ html: true }).render(markdown(trap));
   t.notRegex(html, /<img src=x|<script|<a |<strong>b|<code>a|<h1>e|&quot;@f.*<table/);
-  t.is(html.match(/<td>/g).length, 5);
+  t.is(html.match(/<td>/g).length, 4);
   t.is(html.match(/<pre>/g).length, 2);
   t.regex(html, /<strong>Bold<\/strong> &lt;script&gt;.*<code>&lt;b&gt;<\/code>/);
 });
