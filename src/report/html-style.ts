@@ -37,6 +37,7 @@ body > p.changed { margin: .9rem 0; font-size: 1.2rem; font-weight: 600 }
 .timeline ol { margin: .5rem 0; padding: 0; list-style: none }
 .timeline li { display: grid; grid-template-columns: 5rem 11rem 1fr; gap: 0 .5rem; align-items: baseline; margin: 2px 0;
   padding: .3rem .6rem; border-left: 4px solid var(--rule) }
+.timeline small { display: inline-block } .timeline span { margin-right: .4rem }
 .timeline em { font-size: 12.5px; font-style: normal }
 .timeline li.bookkeeping { padding-block: .1rem; color: var(--dim); font-size: 13px }
 .timeline li.given { border-color: var(--warn); background: var(--changed) }

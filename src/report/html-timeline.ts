@@ -5,6 +5,7 @@ import { formatRows } from './changes.js';
 import { byImportance, describeCause, isSkip } from './headline.js';
 import { tag, text } from './html-tags.js';
 import type { Grid } from './table.js';
+import { formatNames } from './values.js';
 
 const mostSentences = 4;
 const labels = { verdict: 'Verdict', given: 'What the model is given', bookkeeping: 'Bookkeeping' };
@@ -24,12 +25,18 @@ export function renderTimeline(grid: Grid): string {
     return causes ? renderEntry(grid, causes) : [];
   });
   const ends = [versions[0], versions.at(-1)].map((version) => text('span', line(version ?? '')));
+  const given = new Set(changes.filter(({ rank }) => rank === 'given').map(({ to }) => to));
+  const others = versions.filter(
+    (version) => given.has(version) && (byRelease.get(version)?.[0].rank ?? 'bookkeeping') === 'bookkeeping',
+  );
+  const aside = `What the model is given also changed, in ways that the matrix doesn't ask about, on ${formatNames(others, 12)}.`;
   const parts = [
     `<div class="ticks" aria-hidden="true">${ticks.join('')}</div>`,
     tag('div', ends.join(''), 'ends'),
     entries.length > 0
       ? tag('ol', entries.join('\n'))
       : text('p', line('No change was seen in what the matrix asks about.', 'dim')),
+    others.length > 0 ? text('p', line(aside, 'dim')) : '',
   ];
   return tag('section', parts.join(''), 'timeline');
 }
@@ -38,7 +45,10 @@ function renderEntry({ rows }: Grid, causes: [Cause, ...Cause[]]): string {
   const [{ to, rank }] = causes;
   const leading = causes.filter((cause) => rank === 'bookkeeping' || cause.rank !== 'bookkeeping');
   const sentences = [...groupBy(leading, (cause) => describeCause(cause, causes))].map(([sentence, group]) => {
-    const where = `${formatRows(unique(group.map(({ row }) => row)), rows.length)} · since ${unique(group.map(({ from }) => from)).join(', ')}`;
+    const ids = rows.map(({ id }) => id).filter((id) => group.some(({ row }) => row === id));
+    const who = formatRows(ids, rows.length);
+    const since = unique(group.map(({ from }) => from)).join(', ');
+    const where = `in ${who === 'all rows' ? '' : ids.length > 1 ? 'rows ' : 'row '}${who}, against ${since}`;
     return tag('div', `${text('span', line(sentence))} ${text('small', line(where, 'dim'))}`);
   });
   const more = sentences.length - mostSentences;

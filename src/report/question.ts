@@ -31,9 +31,7 @@ export function factColumns({ columns, watch }: Matrix, rows: Row[], mode: Mode,
       String,
     ),
   ]
-    .filter(
-      ([fact, { length }]) => length > Math.max(1, rows.length / 2) && catalogue.definitionOf(fact)?.rank === 'given',
-    )
+    .filter(([fact, { length }]) => length > rows.length / 2 && catalogue.definitionOf(fact)?.rank === 'given')
     .map(([fact]) => fact);
   const watched = watch.filter((fact) => !fact.includes('*') && catalogue.find(fact));
   const more = unique([...expected, ...watched]).filter(

@@ -66,6 +66,7 @@ test('a matrix about hooks is shown its hooks', (t) => {
   );
   const text = markdown(gridOf({ rows }, 2, cells));
   t.true(text.includes('| Run | hooks.fired | Result |'));
+  t.regex(renderHtml(gridOf({ rows }, 2, cells)), /also changed, in ways .* on 1\.0\.1\./);
   t.regex(text, /Not asked about, on 1\.0\.1: agents, /);
   t.notRegex(text, /Skills offered|Loaded but not offered|\| Fact \|/);
 });
