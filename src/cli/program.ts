@@ -9,7 +9,7 @@ export function createProgram(): Command {
     version: string;
   };
   const program = new Command('probe')
-    .description('Observe what a Claude Code or pi session is really given.')
+    .description("Observe what a coding agent's session is really given.")
     .version(version)
     .exitOverride()
     .addHelpText(
@@ -132,7 +132,7 @@ export function createProgram(): Command {
     .option('--out <file>', 'write a settings file, for one version');
   add('init [dir]', 'write a matrix.yaml: an example, or one that guards a folder', () => import('./init.js'), []);
   add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./usage.js'), [])
-    .option('--harness <name>', 'whose transcripts (default: any in dir, else claude-code)')
+    .option('--harness <name>', 'whose transcripts (default: any in dir, else those of the default harness)')
     .option('--tool <name>', 'only this tool or skill');
   add('merge <dir...>', 'join the result folders of shards', () => import('./merge.js'), ['results']);
 

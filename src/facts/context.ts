@@ -30,8 +30,8 @@ export type ContextPart = Omit<Piece, 'text'> & { bytes: number };
 /** What a harness put into one request. Each list is `null` where it was sent in a form that can't be read. */
 export interface RequestContext {
   pieces: Piece[];
-  /** Tools that are named for a search, and not sent in full. */
-  deferred: string[] | null;
+  /** Tools that are named for a search, and not sent in full; `undefined` if some are held back unnamed. */
+  deferred: string[] | null | undefined;
   skills: string[] | null;
   /** Instruction files; `undefined` if the recording doesn't say which files existed. */
   memory: string[] | null | undefined;

@@ -51,6 +51,8 @@ export interface Harness {
   spellCall(call: Call, context: CallContext): ToolCall;
   /** What is written to stdin, and how to tell that the next piece is due. */
   inputFor(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
+  /** Present where each later prompt needs a process of its own: its arguments, from the first's and what that printed. */
+  resume?(args: string[], stdout: string): string[];
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;

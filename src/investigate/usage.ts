@@ -69,7 +69,7 @@ function* findTranscripts(entry: string, problems: string[], seen = new Set<stri
 }
 
 async function readTranscript(file: string, harnesses: Harness[], calls: Map<string, Call>): Promise<number> {
-  const awaited = new Map<string, Call>();
+  const awaited = new Map<string, Call[]>();
   let torn = 0;
   for await (const text of readline.createInterface({
     input: fs.createReadStream(file),
@@ -79,17 +79,19 @@ async function readTranscript(file: string, harnesses: Harness[], calls: Map<str
     if (readers.length === 0) continue;
     const line = parseMap(text.replace(/^\uFEFF/, ''));
     if (!line) torn++;
+    const ofLine = new Map<string, Call[]>();
     for (const event of readers.flatMap(({ transcripts }) => transcripts.read(line ?? {}))) {
       if (event.kind === 'result') {
-        const call = awaited.get(event.id);
-        if (call && event.ok) call.ok = true;
+        for (const call of awaited.get(event.id) ?? []) call.ok ||= event.ok;
         continue;
       }
       // A fork copies its parent's calls, ids and all. Some providers only number their calls, so a short id needs the time too.
-      const key = event.id.length >= 16 ? event.id : `${event.id} ${event.tool} ${event.time}`;
+      const key = `${event.id} ${event.tool} ${event.id.length >= 16 ? '' : event.time}`;
       const call = calls.get(key) ?? { tool: event.tool, skill: event.skill, time: event.time, ok: false };
       calls.set(key, call);
-      awaited.set(event.id, call);
+      // One line may give several calls under one id, as for a script that uses several tools.
+      ofLine.set(event.id, [...(ofLine.get(event.id) ?? []), call]);
+      awaited.set(event.id, ofLine.get(event.id) ?? []);
     }
   }
   return torn;

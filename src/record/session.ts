@@ -74,7 +74,14 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       server.overflow ??
       (logIsFull() ? `wrote more than ${formatSize(outputLimit)} to its log and was stopped` : undefined);
     begin();
-    const ended = await sandbox.scratch.run(command, { cwd, env, seconds: row.timeout, signal, input, isReady, watch });
+    const options = { cwd, env, seconds: row.timeout, signal, watch };
+    let ended = await sandbox.scratch.run(command, { ...options, input, isReady });
+    for (const prompt of row.prompt.slice(1)) {
+      if (!harness.resume || ended.exitCode !== 0 || ended.cutShort) break;
+      const resumed = [...installation.command, ...harness.resume(args, ended.stdout)];
+      const next = await sandbox.scratch.run(resumed, { ...options, input: [prompt] });
+      ended = { ...next, stdout: ended.stdout + next.stdout, stderr: ended.stderr + next.stderr };
+    }
     sandbox.scratch.endProcesses();
     ended.cutShort ??= watch();
     if (relay) {

@@ -3,10 +3,12 @@ import type { Target } from '../core/target.js';
 import { judge } from '../derive/judge.js';
 import { blankObservation } from '../derive/observe.js';
 import { combineRuns, worstOf } from '../derive/repeat.js';
+import type { Harness } from '../harness/harness.js';
 import { UnavailableError } from '../install/npm.js';
 import type { Versions } from '../install/versions.js';
 import { limits } from '../matrix/limits.js';
 import type { Matrix } from '../matrix/matrix.js';
+import type { Protocol } from '../protocol/protocol.js';
 import type { SessionContext } from '../record/session.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { mapValues } from '../support/json.js';
@@ -33,6 +35,12 @@ export interface BatchOptions {
 /** Runs cells, and gives them back in the order asked. */
 export type RunCells = (requests: CellRequest[]) => Promise<Cell[]>;
 
+/** Throws unless the harness speaks the API that a live run relays to. */
+export function checkLive({ title, protocol }: Harness, relayed: Protocol): void {
+  if (protocol === relayed) return;
+  throw new UsageError(`--live can't run ${title}: probe has no relay for the API that it speaks. Run it scripted.`);
+}
+
 /** Makes and judges one matrix's cells, in a pool that it may share with others. */
 export class Runner {
   readonly mode: Mode;
@@ -46,6 +54,8 @@ export class Runner {
     readonly pool: Pool,
     readonly repeat = 1,
   ) {
+    const { relay } = pool.options;
+    if (relay) checkLive(matrix.harness, relay.upstream.protocol);
     this.mode = pool.options.relay ? 'live' : 'scripted';
     this.versions = pool.versionsOf(matrix.harness);
     this.say = pool.say;

@@ -17,7 +17,10 @@ export const contextFacts: FactGroup = {
       wording: { noun: 'deferred tool', verb: 'offers' },
       explainedBy: ['tools.offered'],
       doc: 'Tools that the first request names for ToolSearch and does not send in full. They can still be called',
-      derive: ({ thread, contextOf }) => contextOf(thread.first).deferred,
+      derive({ thread, contextOf }) {
+        const { deferred } = contextOf(thread.first);
+        return deferred === undefined ? unsupported : deferred;
+      },
     },
     {
       ...names,
@@ -27,6 +30,7 @@ export const contextFacts: FactGroup = {
       derive(session) {
         const { first } = session.thread;
         const { deferred } = session.contextOf(first);
+        if (deferred === undefined) return unsupported;
         return deferred && [...toolsIn(first, session), ...deferred];
       },
     },

@@ -1,0 +1,44 @@
+import type { Harness } from '../harness.js';
+import { protocol } from './code-mode.js';
+import { configure, offlineEnv, prepare } from './config.js';
+import { readContext } from './context.js';
+import { filesToRecord } from './files.js';
+import { argumentsFor, conflictIn, programs, resume } from './launch.js';
+import { read } from './read.js';
+import { spellCall } from './steps.js';
+import { isInjected, threadOf } from './threads.js';
+import { transcripts } from './transcripts.js';
+
+export const codex: Harness = {
+  name: 'codex',
+  title: 'Codex',
+  package: '@openai/codex',
+  binary: 'codex',
+  oldest: '0.125.0',
+  protocol,
+  ownFlags: ['json', 'skip-git-repo-check'],
+  ancestorFiles: ['.codex', '.agents', 'AGENTS.override.md', 'AGENTS.md'],
+  localFiles: ['AGENTS.override.md'],
+  offlineEnv,
+  programs,
+  conflictIn,
+  argumentsFor,
+  configure,
+  prepare,
+  inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
+  resume,
+  threadOf,
+  isInjected,
+  filesToRecord,
+  read,
+  readContext,
+  normalise: (text) =>
+    text
+      .replace(/\b(Chunk ID: |"chunk_id":"|call_(?=[0-9a-f]{24}))[0-9a-f]+/g, '$1<id>')
+      .replace(/\b(Wall time:? |"wall_time_seconds":)[\d.e-]+/g, '$1<time>')
+      .replace(/(<current_date>)[\d-]+/g, '$1<date>')
+      .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
+  transcripts,
+  hasSkillTool: false,
+  spellCall,
+};

@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import type { WireRequest } from '../../core/recording.js';
+import type { JsonObject } from '../../support/json.js';
+import type { Reply, WireResponse } from '../protocol.js';
+import type { ToolCall } from '../request.js';
+import { type Declared, declaredTools } from './tools.js';
+
+export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
+
+export function encodeReply({ body }: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
+  const tools = declaredTools(body);
+  const output = parts.map(
+    (part): JsonObject =>
+      'text' in part
+        ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: part.text }] }
+        : { call_id: part.id, ...encodeCall(part, tools) },
+  );
+  const usage = { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 };
+  const response = { id: newId('resp'), object: 'response', status: 'completed', output, usage };
+  if (body.stream !== true) return encodeJson(200, response);
+
+  const events = [
+    { type: 'response.created', response: { id: response.id } },
+    ...output.map((item, output_index) => ({ type: 'response.output_item.done', output_index, item })),
+    { type: 'response.completed', response },
+  ];
+  return {
+    status: 200,
+    headers: { 'content-type': 'text/event-stream' },
+    body: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
+  };
+}
+
+function encodeCall({ name, input }: ToolCall, tools: Declared[]): JsonObject {
+  const tool = tools.find((declared) => declared.name === name);
+  // A tool that the request doesn't declare may be a deferred one, whose namespace only its name tells.
+  const [, namespace, bare = name] = tool
+    ? [name, tool.namespace, String(tool.definition.name ?? name)]
+    : (/^(.+)__(.+)$/.exec(name) ?? []);
+  const names = { name: bare, ...(namespace && namespace !== 'functions' && { namespace }) };
+  const type = tool?.definition.type;
+  if (type === 'tool_search') return { type: 'tool_search_call', execution: 'client', arguments: input };
+  if (type !== 'custom') return { type: 'function_call', ...names, arguments: JSON.stringify(input) };
+  const text = typeof input.input === 'string' ? input.input : JSON.stringify(input);
+  return { type: 'custom_tool_call', ...names, input: text };
+}
+
+export function encodeError(status: number, message: string, mayRetry = false): WireResponse {
+  const type = status === 429 ? 'rate_limit_error' : status >= 500 ? 'server_error' : 'invalid_request_error';
+  const response = encodeJson(status, { error: { message, type, param: null, code: null } });
+  return mayRetry ? response : { ...response, headers: { ...response.headers, 'x-should-retry': 'false' } };
+}
+
+const encodeJson = (status: number, body: unknown): WireResponse => ({
+  status,
+  headers: { 'content-type': 'application/json' },
+  body: JSON.stringify(body),
+});
