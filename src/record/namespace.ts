@@ -10,7 +10,7 @@ import type { Sandbox } from './sandbox.js';
 export class NamespaceError extends RunError {
   constructor(reason: string) {
     super(
-      `The row needs a private mount namespace, and this machine gave none: ${reason}. It takes Linux with util-linux 2.38, and the right to mount or to make user namespaces.`,
+      `The row needs a private mount namespace, and this machine gave none: ${reason}. It takes Linux with util-linux 2.38, and the right to mount or to make user namespaces. In a container it usually takes root.`,
     );
   }
 }

@@ -9,6 +9,7 @@ import { sourcesOf } from './sources.js';
 import { findFailedCommands } from './warnings/commands.js';
 import { findBadDefinitions } from './warnings/definitions.js';
 import { flagFile, layersOf } from './warnings/layers.js';
+import { findInvalidManaged } from './warnings/managed.js';
 import { findMcpFailures, mcpFiles } from './warnings/mcp.js';
 import { findOverriddenModel } from './warnings/model.js';
 import { noticesOf } from './warnings/notices.js';
@@ -30,7 +31,7 @@ export function findIgnoredConfig(evidence: Evidence): Warning[] {
   const pluginErrors = mapsIn(init?.plugin_errors);
   const plugins = [...mapsIn(init?.plugins).map(({ source }) => source), ...pluginErrors.map(({ plugin }) => plugin)];
 
-  const invalid = findInvalidSettings(notices);
+  const invalid = [...findInvalidSettings(notices), ...findInvalidManaged(notices)];
   const dropped = invalid.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
   const layers = layersOf(evidence).filter(({ file }) => !dropped.includes(file));
   const coded = [

@@ -5,7 +5,7 @@ import { RunError } from '../../support/errors.js';
 import { isInside } from '../../support/files.js';
 import { filterMap, isMap, merge } from '../../support/json.js';
 import type { Prepared, SessionSetup } from '../harness.js';
-import { managedFile, managedFolder } from './managed.js';
+import { managedFile, managedFolder, withoutHelpers } from './managed.js';
 import { parseSettings, settingsFiles, stateFile, workingFolders } from './settings-files.js';
 
 /** Variables that pick another address, provider or proxy. In a settings file they beat the process's own. */
@@ -57,7 +57,7 @@ function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepare
     if (arg.startsWith('--settings=')) return `--settings=${cleanFlag(arg.slice('--settings='.length))}`;
     return args[index - 1] === '--settings' ? cleanFlag(arg) : arg;
   });
-  const managed = row.managedSettings && JSON.stringify(row.managedSettings, null, 2);
+  const managed = row.managedSettings && JSON.stringify(withoutHelpers(row.managedSettings, warnings), null, 2);
   const systemFolder = managed ? managedFolder(clean(managed, managedFile) ?? managed) : undefined;
   return { args: cleanedArgs, warnings, systemFolder };
 }

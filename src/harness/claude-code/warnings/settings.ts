@@ -1,20 +1,29 @@
 import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
+import { managedFile } from '../managed.js';
 import { type Layer, nameOf, valueAt } from './layers.js';
 import { finding, firstLine, type Notices } from './notices.js';
 
 // The log opens both kinds of line with the same words. Only the reason tells that the rest of the file was kept.
-const losesOneEntry = /\b(was|were|entry) (skipped|ignored|removed|dropped)\b/;
+export const losesOneEntry = /\b(was|were|entry) (skipped|ignored|removed|dropped)\b/;
 const isInline = /^--settings\b|\/claude-settings-[\w-]+\.json$/;
+
+interface Fault {
+  key: string;
+  why: string;
+}
+
+const describe = ({ key, why }: Fault): string => [key, why].filter(Boolean).join(': ');
+
+export const withoutEventList = (why: string): string => why.replace(/\.? Valid events: .*/, '');
 
 /** Settings that failed validation: one warning for a file that went whole, or else one for each entry that went. */
 export function findInvalidSettings(notices: Notices): Warning[] {
   const faults = notices
     .take(/^Invalid setting skipped without dialog[^:]*: (.*?)(?:: (.*?): (.*))?$/m)
-    .map(([, origin = '', key = '', why = '']) => ({ origin, key, why: why.replace(/\.? Valid events: .*/, '') }));
+    .map(([, origin = '', key = '', why = '']) => ({ origin, key, why: withoutEventList(why) }));
   return [...groupBy(faults, ({ origin }) => origin)].flatMap(([origin, own]) => {
     const file = isInline.test(origin) ? undefined : origin;
-    const describe = ({ key, why }: (typeof own)[number]) => [key, why].filter(Boolean).join(': ');
     const fatal = own.filter(({ why }) => !losesOneEntry.test(why));
     if (fatal.length > 0) {
       const lost = file ? `${file} was` : "The row's settings were";
@@ -25,12 +34,14 @@ export function findInvalidSettings(notices: Notices): Warning[] {
         fatal[0]?.key,
       );
     }
-    return own.map((fault) => {
-      const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
-      const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
-      return finding('setting-skipped', text, file, subject);
-    });
+    return own.map((fault) => skippedEntry(fault, file));
   });
+}
+
+export function skippedEntry(fault: Fault, file: string | undefined): Warning {
+  const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
+  const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
+  return finding('setting-skipped', text, file, subject);
 }
 
 /** Enabled plugins whose marketplace is unknown. `accounted` are those that loaded later on or have their own warning. */
@@ -51,7 +62,9 @@ export function findIneffectiveRules(notices: Notices, layers: Layer[]): Warning
   });
   const unmatched = notices
     .take(/Permission (\w+) rule \((.*?)\): (.*?) (is not matched by .*)/)
-    .map(([, kind, origin = '', rule, why = '']) => {
+    .map(([, kind, named = '', rule, why = '']) => {
+      const isOwnPolicy = named === 'managed policy settings' && layers.some(({ file }) => file === managedFile);
+      const origin = isOwnPolicy ? managedFile : named;
       const file = origin.startsWith('--') || isInline.test(origin) ? undefined : origin;
       const place = isInline.test(origin) ? nameOf(undefined) : origin;
       const text = `The ${kind} rule ${rule} in ${place} can never match: it ${firstLine(why)}`;
