@@ -18,18 +18,20 @@ export function read(evidence: Evidence): Reading {
   const items = mapsIn(events.map(({ type, item }) => type === 'item.completed' && item));
   const reply = items.findLast(({ type }) => type === 'agent_message')?.text;
   const notices = findNotices(items, ended.stderr);
+  const summaries = requests
+    .filter(({ exchange }) => !exchange.headers['x-codex-parent-thread-id'])
+    .filter((request) => kindOf(request.exchange.headers) === 'compaction' || asksForSummary(request));
   return {
     skills: skills?.map(({ name, description }) => ({ name, description })) ?? null,
     reply: typeof reply === 'string' ? reply : null,
-    compactions: requests
-      .filter(({ exchange }) => !exchange.headers['x-codex-parent-thread-id'])
-      .filter((request) => kindOf(request.exchange.headers) === 'compaction' || asksForSummary(request)).length,
+    compactions: summaries.length,
     warnings: [...notices, ...(first ? findIgnoredConfig(evidence, skills, notices) : [])],
     error: findError(evidence, events),
     logLines: [],
     placeholderTools: [],
     indirectTools: [],
-    printed: [],
+    // A result that comes just before a compaction is only in the request for the summary.
+    printed: summaries.flatMap(({ messages }) => messages),
     judgeCalls: (calls) => judgeCalls(calls, items, ended.stderr),
     tellsDenials: true,
     hasCodes: false,

@@ -18,7 +18,9 @@ export function findIgnoredConfig({ row, root, files, folders }: Evidence, listi
   const unlisted = Object.entries(files)
     .filter(([file, text]) => text !== null && isSkillFile(file) && !/^disable-model-invocation: *true/m.test(text))
     .filter(([file]) => listing?.every(({ location }) => !location || !isInside(path.dirname(location), file)));
+  const overrides = 'pi has no skillOverrides, and ignores it. Choose its skills with the flags no-skills and skill.';
   return [
+    ...(row.settings.skillOverrides === undefined ? [] : [warning('setting-skipped', overrides)]),
     ...named
       .filter(isMissing)
       .map((place) => warning('path-missing', `--skill ${place} points nowhere, and pi ignores it.`)),
