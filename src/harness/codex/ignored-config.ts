@@ -109,7 +109,7 @@ function findUnlisted(evidence: Evidence, config: JsonObject, skills: LocatedSki
   if (said.some(({ code }) => code === 'listing-over-budget')) return [];
   const disabled = skillSettings(config).filter(({ enabled }) => enabled === false);
   const searched = [topOfProject(evidence), userHome(row, root), codexHome(row, root)];
-  return Object.entries(files).flatMap(([file, text]) => {
+  const unlisted = Object.entries(files).flatMap(([file, text]) => {
     if (!text || !file.endsWith('/SKILL.md') || !searched.some((folder) => isInside(folder, file))) return [];
     const folder = path.dirname(file);
     const name = /^name: *["']?(.*?)["']?\s*$/m.exec(text)?.[1] ?? path.basename(folder);
@@ -121,7 +121,12 @@ function findUnlisted(evidence: Evidence, config: JsonObject, skills: LocatedSki
       said.some((notice) => isSame(notice.file)) ||
       disabled.some((entry) => entry.name === name || (entry.path && placeOf(String(entry.path), evidence) === file)) ||
       /allow_implicit_invocation: *false/.test(files[path.join(folder, 'agents/openai.yaml')] ?? '');
-    const message = `The skill file ${file} is not listed: it is a link, or the listing is over its budget.`;
-    return isAccounted ? [] : about(file, 'skill-unlisted', message);
+    return isAccounted ? [] : file;
   });
+  const cause = 'Codex skips a SKILL.md that is a link, and drops skills from a listing that is over its budget.';
+  if (unlisted.length > 10)
+    return [
+      warning('skill-unlisted', `${unlisted.length} skill files are not listed, such as ${unlisted[0]}. ${cause}`),
+    ];
+  return unlisted.map((file) => about(file, 'skill-unlisted', `The skill file ${file} is not listed. ${cause}`));
 }
