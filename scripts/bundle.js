@@ -11,6 +11,8 @@ const common = {
   legalComments: 'eof',
   outdir: 'dist/bin',
   metafile: true,
+  // The first has a native part, and the second is large and seldom needed.
+  external: ['@lydell/node-pty', '@xterm/headless'],
 };
 const commands = new Set();
 const leaveCommandsOut = ({ onResolve }) =>

@@ -11,6 +11,8 @@ export interface Ended {
   /** Why it has no ordinary end, such as "timed out after 5 s". */
   cutShort?: string;
   timedOut?: true;
+  /** What a terminal last showed. A process in a terminal has no stdout or stderr. */
+  screen?: string;
 }
 
 /** The session's own conversation, a subagent's or fork's, or a request on the side such as for a title. */

@@ -60,6 +60,9 @@ export interface Row {
   setup: string[];
   cwd: string;
   trusted: boolean;
+  interactive: boolean;
+  /** The answer to each permission prompt. Absent: nobody is there. */
+  approve?: boolean;
   script: Turn[];
   sweep: boolean;
   children: Record<string, Turn[]>;
@@ -71,7 +74,7 @@ export interface Row {
 }
 
 /** The row keys that only some harnesses honour. */
-export const sessionKeys = ['managedSettings'] as const satisfies (keyof Row)[];
+export const sessionKeys = ['managedSettings', 'interactive', 'approve'] as const satisfies (keyof Row)[];
 export type SessionKey = (typeof sessionKeys)[number];
 
 /** A row that asks for nothing. */
@@ -88,6 +91,7 @@ export const blankRow: Row = {
   setup: [],
   cwd: 'workspace',
   trusted: false,
+  interactive: false,
   script: [],
   sweep: false,
   children: {},

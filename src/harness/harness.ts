@@ -6,6 +6,8 @@ import type { Call } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
 import type { FactGroup } from '../facts/definition.js';
 import type { Evidence, Reading, Rewrite } from '../facts/session.js';
+import type { Dialogue } from '../process/spawn.js';
+import type { TerminalOptions } from '../process/terminal.js';
 import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
@@ -53,6 +55,10 @@ export interface Harness {
   inputFor(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
   /** Present where each later prompt needs a process of its own: its arguments, from the first's and what that printed. */
   resume?(args: string[], stdout: string): string[];
+  /** For a row with `approve`, in place of `inputFor`. Absent where nothing on stdin can answer a permission prompt. */
+  hostFor?(row: Row): Dialogue;
+  /** For a row with `interactive`: picks the keys for each screen. Absent where probe can't drive the interface. */
+  operatorFor?(session: SessionSetup, exchanges: Exchange[]): TerminalOptions['operate'];
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;

@@ -51,7 +51,7 @@ export function resolveRow(id: string, layers: RowLayer[]): Row {
       return ofSteps.length === 0 ? own : { ...own, expect: { ...Object.fromEntries(ofSteps), ...own.expect } };
     })
     .filter((layer) => !isEmpty(layer));
-  const row = { ...blankRow, trusted: keys.repo !== undefined, ...keys, id, expectations };
+  const row = { ...blankRow, trusted: keys.repo !== undefined || keys.interactive === true, ...keys, id, expectations };
   const children = mapValues(row.children, (script) => withoutKeys(script, ['expect']));
   return { ...row, script: withoutKeys(row.script, ['expect']), children };
 }

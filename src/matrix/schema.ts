@@ -99,8 +99,10 @@ function rowKeys({ harness, sources }: Context) {
     cwd: replaced(convert(text, pathInCell), 'Where the session starts, under the root. Default: workspace.'),
     trusted: replaced(
       plain(z.boolean()),
-      "Mark the working folder as trusted, as a developer's checkout is. Default: true with repo.",
+      "Mark the working folder as trusted, as a developer's checkout is. Default: true with repo or interactive.",
     ),
+    interactive: replaced(plain(z.boolean()), "Run the harness's terminal interface, in a pseudo-terminal."),
+    approve: replaced(plain(z.boolean()), 'The answer to each permission prompt. Default: nobody is there to say yes.'),
     script: replaced(script, "The scripted model's turns, one for each main request."),
     sweep: replaced(
       plain(z.boolean()),

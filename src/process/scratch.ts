@@ -7,6 +7,7 @@ import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
 import { Lineage } from './process-table.js';
 import { type SpawnOptions, spawn } from './spawn.js';
+import { spawnInTerminal, type TerminalOptions } from './terminal.js';
 
 /** A temporary folder and the processes started for it. `withScratch` cleans up both when its work ends. */
 export class Scratch {
@@ -17,9 +18,21 @@ export class Scratch {
   constructor(readonly root: string) {}
 
   run(command: string[], options: SpawnOptions): Promise<Ended> {
+    return this.start(spawn, command, options);
+  }
+
+  runInTerminal(command: string[], options: TerminalOptions): Promise<Ended> {
+    return this.start(spawnInTerminal, command, options);
+  }
+
+  private start<Options extends SpawnOptions>(
+    starter: (command: string[], options: Options, onStart: (pid: number) => void) => Promise<Ended>,
+    command: string[],
+    options: Options,
+  ): Promise<Ended> {
     const env = { ...options.env, PROBE_ROOT: this.root };
     let stopFollowing: (() => void) | undefined;
-    return spawn(command, { ...options, env }, (pid) => {
+    return starter(command, { ...options, env }, (pid) => {
       this.processGroups.add(pid);
       stopFollowing = this.lineage?.follow(pid);
     }).finally(() => stopFollowing?.());

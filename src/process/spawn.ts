@@ -1,32 +1,37 @@
 import { once } from 'node:events';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { execa } from 'execa';
 import type { Ended } from '../core/recording.js';
 import { messageOf } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { clip } from '../support/text.js';
-import { signalGroup } from './orphans.js';
+import { type Limits, supervise } from './supervise.js';
 
 /** The maximum number of bytes to read from one output stream or log. */
 export const outputLimit = 16_000_000;
-const killDelayMs = 500;
 
-export interface SpawnOptions {
+/** A text for stdin, which is closed after the last one. */
+export interface Utterance {
+  text?: string;
+  isLast?: boolean;
+}
+
+export interface Dialogue {
+  opening: Utterance;
+  /** Called for each line of stdout while stdin is open. */
+  answer?(line: string): Utterance | undefined;
+}
+
+export interface SpawnOptions extends Limits {
   cwd: string;
   env: Record<string, string | undefined>;
-  seconds: number;
-  signal?: AbortSignal;
-  /** These texts are written to stdin in order. Stdin is closed after the last one. */
-  input?: string[];
-  /** Called for each line of stdout. Return true to send the next `input`. */
-  isReady?: (line: string) => boolean;
-  /** Polled while the process runs. Return a reason to stop it. */
-  watch?: () => string | undefined;
+  dialogue?: Dialogue;
 }
 
 /** Runs a command as the leader of a new process group. The caller must kill any processes that it leaves running. */
 export async function spawn(command: string[], options: SpawnOptions, onStart: (pid: number) => void): Promise<Ended> {
-  const { cwd, env, seconds, signal } = options;
+  const { cwd, env, signal } = options;
   signal?.throwIfAborted();
   const [file = '', ...args] = command;
   const child = execa(file, args, { cwd, env, extendEnv: false, detached: true, buffer: false, reject: false });
@@ -42,40 +47,21 @@ export async function spawn(command: string[], options: SpawnOptions, onStart: (
   }
   onStart(pid);
 
-  let cutShort: string | undefined;
-  const timers: NodeJS.Timeout[] = [];
-  const stop = (reason: string | undefined) => {
-    if (reason === undefined || cutShort !== undefined) return;
-    cutShort = reason;
-    signalGroup(pid, 'SIGTERM');
-    timers.push(setTimeout(() => signalGroup(pid, 'SIGKILL'), killDelayMs));
-  };
-  const interrupt = () => stop('was interrupted');
-  signal?.addEventListener('abort', interrupt);
-  const timeout = `timed out after ${seconds} s`;
-  timers.push(setTimeout(() => stop(timeout), seconds * 1000));
-  if (options.watch) timers.push(setInterval(() => stop(options.watch?.()), 100));
-
+  const { stop, finish } = supervise(pid, options);
   const stdout = collectOutput(child.stdout, 'stdout', stop);
   const stderr = collectOutput(child.stderr, 'stderr', stop);
-  writeInput(child, options);
+  converse(child, options.dialogue);
 
   const [exitCode, killedBy] = (await once(child, 'exit')) as [number | null, string | null];
-  signal?.removeEventListener('abort', interrupt);
-  for (const timer of timers) clearTimeout(timer);
+  const end = finish(killedBy);
   await waitForPipes(child);
   signal?.throwIfAborted();
-  return {
-    exitCode,
-    stdout: stdout(),
-    stderr: stderr(),
-    cutShort: cutShort ?? (killedBy ? `was killed by ${killedBy}` : undefined),
-    ...(cutShort === timeout && { timedOut: true }),
-  };
+  return { exitCode, stdout: stdout(), stderr: stderr(), ...end };
 }
 
 /** Describes how a process failed, with the end of its stderr, such as "exited 1: no such file". */
-export function describeEnd({ cutShort, exitCode, stderr }: Ended): string {
+export function describeEnd({ cutShort, exitCode, stderr, screen }: Ended): string {
+  if (screen !== undefined) return `${cutShort ?? `exited ${exitCode}`}${quoteScreen(screen)}`;
   const lines = stderr
     .slice(-8000)
     .trim()
@@ -85,6 +71,12 @@ export function describeEnd({ cutShort, exitCode, stderr }: Ended): string {
   const crashMessage = lines.at(-1)?.startsWith('Node.js v') && lines.find((line) => /^\w*Error\b.*: /.test(line));
   const detail = clip(crashMessage || lines.slice(-3).join(' '), 400).replace(/\.$/, '');
   return `${cutShort ?? `exited ${exitCode}`}${detail && `: ${detail}`}`;
+}
+
+/** The end of a screen on one line, without its rules and frames. */
+function quoteScreen(screen: string): string {
+  const text = screen.replace(/[\s\u2500-\u259f]+/g, ' ').trim();
+  return text && `. Its screen showed: "${text.length > 600 ? `…${text.slice(-600)}` : text}"`;
 }
 
 function collectOutput(stream: Readable, name: string, stop: (reason: string) => void): () => string {
@@ -98,25 +90,20 @@ function collectOutput(stream: Readable, name: string, stop: (reason: string) =>
   return () => Buffer.concat(chunks).toString();
 }
 
-function writeInput(
-  child: { stdin: NodeJS.WritableStream; stdout: Readable },
-  { input = [], isReady }: SpawnOptions,
-): void {
-  const pending = [...input];
-  const next = () => {
-    const text = pending.shift() ?? '';
-    if (pending.length === 0) child.stdin.end(text);
-    else child.stdin.write(text);
-  };
-  child.stdin.on('error', () => {});
-  next();
-  if (pending.length === 0) return;
+function converse({ stdin, stdout }: { stdin: Writable; stdout: Readable }, dialogue?: Dialogue): void {
+  const send = ({ text = '', isLast }: Utterance) => (isLast ? stdin.end(text) : stdin.write(text));
+  stdin.on('error', () => {});
+  send(dialogue?.opening ?? { isLast: true });
+  const decoder = new StringDecoder();
   let partialLine = '';
-  child.stdout.on('data', (chunk: Buffer) => {
-    if (pending.length === 0) return;
-    const lines = (partialLine + chunk.toString()).split('\n');
+  stdout.on('data', (chunk: Buffer) => {
+    if (stdin.writableEnded) return;
+    const lines = (partialLine + decoder.write(chunk)).split('\n');
     partialLine = (lines.pop() ?? '').slice(0, outputLimit);
-    for (const line of lines) if (pending.length > 0 && isReady?.(line)) next();
+    for (const line of lines) {
+      const answer = stdin.writableEnded ? undefined : dialogue?.answer?.(line);
+      if (answer) send(answer);
+    }
   });
 }
 

@@ -13,6 +13,7 @@ import { outputLimit } from '../process/spawn.js';
 import { statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { whileDiskHasRoom } from './disk.js';
+import { drive } from './drive.js';
 import { namespaceFor } from './namespace.js';
 import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
@@ -65,23 +66,15 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     const { args, warnings, systemFolder } = harness.prepare?.(setup, given) ?? { args: given, warnings: [] };
     const before = await takeSnapshot(sandbox, signal);
 
-    const namespace = await namespaceFor(systemFolder, sandbox, signal);
-    const command = [...namespace, ...installation.command, ...args];
-    const { input, isReady } = harness.inputFor(row.prompt);
+    const program = [...(await namespaceFor(systemFolder, sandbox, signal)), ...installation.command];
     const { logFile } = harness;
     const logIsFull = () => logFile !== undefined && (statOf(path.join(root, logFile))?.size ?? 0) > outputLimit;
     const watch = () =>
       server.overflow ??
       (logIsFull() ? `wrote more than ${formatSize(outputLimit)} to its log and was stopped` : undefined);
     begin();
-    const options = { cwd, env, seconds: row.timeout, signal, watch };
-    let ended = await sandbox.scratch.run(command, { ...options, input, isReady });
-    for (const prompt of row.prompt.slice(1)) {
-      if (!harness.resume || ended.exitCode !== 0 || ended.cutShort) break;
-      const resumed = [...installation.command, ...harness.resume(args, ended.stdout)];
-      const next = await sandbox.scratch.run(resumed, { ...options, input: [prompt] });
-      ended = { ...next, stdout: ended.stdout + next.stdout, stderr: ended.stderr + next.stderr };
-    }
+    const job = { harness, setup, scratch: sandbox.scratch, exchanges: server.exchanges };
+    const { ended, input } = await drive(program, args, { cwd, env, seconds: row.timeout, signal, watch }, job);
     sandbox.scratch.endProcesses();
     ended.cutShort ??= watch();
     if (relay) {
@@ -98,7 +91,7 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       mode: relay ? 'live' : 'scripted',
       root,
       installFolder,
-      launch: { cwd, command, env, input: input.join('') },
+      launch: { cwd, command: [...program, ...args], env, input },
       overrides: warnings,
       ended,
       log: logFile === undefined ? null : logIsFull() ? '' : (sandbox.read(logFile) ?? ''),

@@ -61,7 +61,9 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
   return [
     row.model === false ? item('model', false, 'no --model') : unlessBlank('model'),
     row.repo ? item('repo', row.repo, `repo ${path.basename(row.repo.files.location)}`) : [],
-    row.trusted ? item('trusted', true) : [],
+    row.trusted && !row.interactive ? item('trusted', true) : [],
+    row.interactive ? item('interactive', true) : [],
+    row.approve === undefined ? [] : valued('approve', row.approve, ': '),
     Object.entries(row.flags).flatMap(([name, value]) =>
       value === false ? [] : value === true ? item(`--${name}`, value) : valued(`--${name}`, value, ' '),
     ),

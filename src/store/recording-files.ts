@@ -26,6 +26,7 @@ export function toFiles(recording: Recording, digest: string, prefix = ''): Evid
     'stdin.txt': launch.input,
     'events.jsonl': ended.stdout,
     'stderr.txt': ended.stderr,
+    ...(ended.screen !== undefined && { 'screen.txt': `${ended.screen}\n` }),
     'debug.log': log ?? '',
     'requests.jsonl': exchanges.map((exchange) => `${JSON.stringify(exchange)}\n`).join(''),
     'recording.json': `${JSON.stringify({ format: recordingFormat, digest, requests: exchanges.length, ...rest })}\n`,

@@ -1,7 +1,7 @@
 import type { JudgedCall } from '../../facts/session.js';
 import type { AnsweredCall } from '../../protocol/request.js';
 import type { Validation } from './debug-log.js';
-import { type DenialSources, findDenial } from './denials.js';
+import { type DenialSources, findDenial, isDeclined } from './denials.js';
 
 const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
 // Older versions, and some children's calls, are missing from `permission_denials`.
@@ -36,7 +36,7 @@ export function callJudge(validations: Validation[], sources: DenialSources): (c
 function listFor({ id, isError, result }: AnsweredCall, denied: Set<string>): JudgedCall['listedAs'] {
   if (!isError) return 'ok';
   const message = result.replace(/^<tool_use_error>/, '');
-  if (denied.has(id) || denials.some((denial) => denial.test(message))) return 'denied';
+  if (denied.has(id) || isDeclined(message) || denials.some((denial) => denial.test(message))) return 'denied';
   return errorKind(result);
 }
 

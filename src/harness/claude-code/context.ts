@@ -78,7 +78,9 @@ function readDeferred(request: ModelRequest, sections: Section[], evidence: Evid
   if (!offered.includes('ToolSearch')) return [];
   const lines = sections
     .filter(({ source, text }) => source === 'tools' && deferredHeading.test(text))
-    .flatMap(({ text }) => (text.split(/\n\n|\n<\//)[0] ?? '').trimEnd().split('\n').slice(1));
+    .flatMap(({ text }) => (text.split(/\n\n|\n<\//)[0] ?? '').trimEnd().split('\n').slice(1))
+    // A name may be followed by a hint on when to use the tool.
+    .map((line) => line.replace(/^([\w.-]+): .*/, '$1'));
   if (lines.length > 0) return lines.every(isToolName) ? unique(lines).filter((name) => !offered.includes(name)) : null;
   const { tools } = sourcesOf(evidence).events;
   const isSent = (name: string) => offered.includes(name) || (name === 'Task' && offered.includes('Agent'));

@@ -35,7 +35,8 @@ export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): W
 function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[] {
   const { log, events } = sourcesOf(evidence);
   const { counts } = log;
-  const loadsSkills = listing?.length !== 0 || Boolean(events.skills?.length) || !events.hasInit;
+  const loadsSkills =
+    listing?.length !== 0 || Boolean(events.skills?.length) || !(events.hasInit || evidence.row.interactive);
   const due: Record<string, unknown> = {
     ...(loadsSkills && {
       'log.loaded.user': counts.user,
@@ -45,9 +46,11 @@ function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[
       ...(semver.gte(evidence.version, since.builtinPluginCount) && { 'log.builtinPlugin': counts.builtinPlugin }),
     }),
     ...(listing?.length && { 'log.sent': counts.sent }),
-    'skills.registered': events.skills,
-    'plugins.loaded': events.plugins,
-    agents: events.agents,
+    ...(!evidence.row.interactive && {
+      'skills.registered': events.skills,
+      'plugins.loaded': events.plugins,
+      agents: events.agents,
+    }),
     ...(counts.plugin && { 'log.loaded.plugin.*': Object.keys(log.perPlugin)[0] ?? null }),
   };
   return Object.keys(due).filter((fact) => due[fact] === null);

@@ -29,7 +29,7 @@ const patterns = {
   returning: /^getSkills returning: (.*)$/,
   sending: /^Sending (\d+) skills via attachment \(initial\b.*\)$/,
   validation: /^(\S+) tool validation error: (?:code=(\d+) messageChars=(\d+)\b)?/,
-  mainRequest: /^\[API REQUEST\] \S+ source=sdk\b/,
+  mainRequest: /^\[API REQUEST\] \S+ source=(sdk|repl_main_thread)\b/,
 };
 
 const complaints = [

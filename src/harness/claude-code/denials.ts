@@ -2,6 +2,7 @@ import type { CallOutcome } from '../../facts/session.js';
 import type { AnsweredCall } from '../../protocol/request.js';
 import { isMap, type JsonObject } from '../../support/json.js';
 import { reasonIn } from './hook-outcome.js';
+import { declined } from './host.js';
 
 /** What a session tells of stopped calls, besides their results. */
 export interface DenialSources {
@@ -29,6 +30,13 @@ const wordings: [CallOutcome, RegExp][] = [
   ],
 ];
 
+/** By the host, or at the terminal. */
+export const isDeclined = (result: string): boolean =>
+  result.startsWith(declined) ||
+  /^(The user doesn't want to (proceed with this tool use|take this action)|Permission for this tool use was denied)/.test(
+    result,
+  );
+
 /** What stopped a call whose result is an error, if anything did. */
 export function findDenial(
   call: AnsweredCall,
@@ -37,6 +45,7 @@ export function findDenial(
   const message = call.result
     .replace(/\s*<system-reminder>.*/s, '')
     .replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
+  if (isDeclined(message)) return 'not-approved';
   // These two tools meet a rule only once they have started.
   if (/^(Agent|Task)$/.test(call.name) && /^Agent type .* has been denied by permission rule/.test(message)) {
     return 'denied-by-rule';

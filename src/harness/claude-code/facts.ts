@@ -1,6 +1,7 @@
 import type { Facts } from '../../core/fact.js';
 import { membersOf } from '../../core/fact.js';
-import { bookkeeping, type FactDefinition, type FactGroup, given } from '../../facts/definition.js';
+import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../facts/definition.js';
+import type { Session } from '../../facts/session.js';
 import type { SkillCounts } from './debug-log.js';
 import { sourcesOf } from './sources.js';
 
@@ -11,6 +12,12 @@ const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefin
   doc,
   derive: ({ evidence }) => sourcesOf(evidence).log.counts[count],
 });
+
+/** Only print mode has the init event. */
+const fromInit =
+  (list: 'skills' | 'plugins' | 'pluginErrors' | 'agents') =>
+  ({ evidence }: Session) =>
+    evidence.row.interactive ? unsupported : sourcesOf(evidence).events[list];
 
 export const facts: FactGroup = {
   title: "From Claude Code's events and debug log",
@@ -35,21 +42,21 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
       explainedBy: ['skills.offered'],
       type: 'list',
       doc: "The harness's own list of skills, `init.skills`",
-      derive: ({ evidence }) => sourcesOf(evidence).events.skills,
+      derive: fromInit('skills'),
     },
     {
       ...bookkeeping,
       name: 'plugins.loaded',
       type: 'list',
       doc: 'Names of plugins, the built-in ones included',
-      derive: ({ evidence }) => sourcesOf(evidence).events.plugins,
+      derive: fromInit('plugins'),
     },
     {
       ...bookkeeping,
       name: 'plugins.errors',
       type: 'list',
       doc: 'The kinds of error in loading them. `null` before 2.1.141',
-      derive: ({ evidence }) => sourcesOf(evidence).events.pluginErrors,
+      derive: fromInit('pluginErrors'),
     },
     {
       ...given,
@@ -57,7 +64,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
       wording: { noun: 'agent', verb: 'offers' },
       type: 'list',
       doc: 'Names of the agents that can be started',
-      derive: ({ evidence }) => sourcesOf(evidence).events.agents,
+      derive: fromInit('agents'),
     },
     {
       ...given,

@@ -4,9 +4,11 @@ import type { CellFiles } from '../harness.js';
 import { configFiles } from './ignored-config.js';
 import { memoryFiles } from './memory.js';
 import { skillFiles } from './skill-files.js';
+import { transcriptFiles } from './terminal/transcript.js';
 
 export const filesToRecord = (row: Row, files: CellFiles, exchanges: Exchange[]): string[] => [
   ...skillFiles(files),
   ...memoryFiles(files, exchanges),
   ...configFiles(row, files),
+  ...(row.interactive ? transcriptFiles(row, files.root) : []),
 ];

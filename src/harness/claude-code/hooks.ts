@@ -32,7 +32,7 @@ export function readHooks(evidence: Evidence, log: HookLog): Pick<Reading, 'hook
   const unannounced = log.unannounced
     .filter((end) => announced.every(({ name }) => name !== end.name))
     .map((end) => ({ name: end.name, command: end.command, ...judgeHook(end) }));
-  if (semver.lt(evidence.version, since.hookEvents)) {
+  if (evidence.row.interactive || semver.lt(evidence.version, since.hookEvents)) {
     return { warnings: warningsOf([...failuresInLog(log), ...unannounced]) };
   }
   if (!isReadable(announced, log)) {

@@ -4,6 +4,7 @@ import { readContext } from './context.js';
 import { readCosts } from './costs.js';
 import { countLoadedSkills, facts } from './facts.js';
 import { filesToRecord } from './files.js';
+import { hostFor } from './host.js';
 import { inspector } from './inspect/index.js';
 import {
   argumentsFor,
@@ -21,6 +22,7 @@ import { prepare } from './prepare.js';
 import { read } from './read.js';
 import { starter } from './starter.js';
 import { spellCall } from './steps.js';
+import { operatorFor } from './terminal/operator.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 
@@ -34,7 +36,7 @@ export const claudeCode: Harness = {
   defaultModel,
   logFile,
   ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
-  sessionKeys: ['managedSettings'],
+  sessionKeys: ['managedSettings', 'interactive', 'approve'],
   ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
   localFiles: ['.claude/settings.local.json', 'CLAUDE.local.md'],
   offlineEnv,
@@ -43,6 +45,8 @@ export const claudeCode: Harness = {
   argumentsFor,
   configure,
   inputFor,
+  hostFor,
+  operatorFor,
   threadOf,
   isInjected,
   filesToRecord,

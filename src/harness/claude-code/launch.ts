@@ -5,6 +5,7 @@ import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { type Harness, instructionsFile, type SessionSetup } from '../harness.js';
+import { promptLine } from './host.js';
 import { since } from './since.js';
 
 export const defaultModel = 'haiku';
@@ -12,6 +13,14 @@ export const logFile = '.probe/debug.log';
 
 // Without the second, it calls its vendor's host whatever the base URL.
 export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
+
+const terminalEnv = {
+  TERM: 'xterm-256color',
+  // Left alone, the terminal clones its vendor's marketplace.
+  CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+  // A request for a suggested prompt looks like a turn of the main thread.
+  CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
+};
 
 /** A script through 2.1.112; after that a binary in a package for the platform. */
 export function programs(nodeModules: string): string[] {
@@ -23,7 +32,8 @@ export function programs(nodeModules: string): string[] {
   return ['@anthropic-ai/claude-code/cli.js', ...binaries].map((file) => path.join(nodeModules, file));
 }
 
-export function conflictIn({ flags, args, settings, instructions }: Row): string | undefined {
+export function conflictIn(row: Row): string | undefined {
+  const { flags, args, settings, instructions } = row;
   const passes = (flag: string) => Boolean(flags[flag]) || args.some((arg) => arg.split('=')[0] === `--${flag}`);
   if (Object.keys(settings).length > 0 && passes('settings')) {
     return 'it has both settings and a --settings flag, and Claude Code keeps only the last. Put them all under settings.';
@@ -31,6 +41,19 @@ export function conflictIn({ flags, args, settings, instructions }: Row): string
   if (instructions.length > 0 && (passes('append-system-prompt-file') || passes('append-system-prompt'))) {
     return 'it has both instructions and a flag that appends to the system prompt. Use one.';
   }
+  if (row.approve !== undefined && passes('permission-prompt-tool')) {
+    return 'it has both approve and a --permission-prompt-tool flag, which would each answer the same prompts. Use one.';
+  }
+  return row.interactive ? conflictInTerminal(row) : undefined;
+}
+
+function conflictInTerminal({ trusted, sweep, prompt }: Row): string | undefined {
+  if (!trusted)
+    return "it is interactive with trusted: false, and the terminal doesn't start in a folder that isn't trusted.";
+  if (sweep) return 'it is interactive with sweep, which needs the list of names that only print mode gives.';
+  const isUntypable = (text: string) => text.trim() === '' || /[^\P{Cc}\t\r\n]/u.test(text);
+  if (prompt.some(isUntypable))
+    return "it is interactive, and a prompt that is blank or has a control character can't be typed.";
   return undefined;
 }
 
@@ -40,16 +63,19 @@ export function argumentsFor(row: Row, version?: string): string[] {
   const driving = flagArguments({
     model: row.model ?? defaultModel,
     'debug-file': `${rootVariable}/${logFile}`,
-    'output-format': 'stream-json',
-    verbose: true,
-    'include-hook-events': hasHookEvents && !own.includes('--include-hook-events'),
-    'input-format': row.prompt.length > 1 && 'stream-json',
+    ...(!row.interactive && {
+      'output-format': 'stream-json',
+      verbose: true,
+      'include-hook-events': hasHookEvents && !own.includes('--include-hook-events'),
+      'input-format': (row.prompt.length > 1 || row.approve !== undefined) && 'stream-json',
+      'permission-prompt-tool': row.approve !== undefined && 'stdio',
+    }),
     tools: row.tools?.join(',') ?? false,
     'plugin-dir': row.plugins.map(pluginPath),
     settings: Object.keys(row.settings).length > 0 && row.settings,
     'append-system-prompt-file': row.instructions.length > 0 && `${rootVariable}/${instructionsFile}`,
   });
-  return ['-p', ...driving, ...own];
+  return [...(row.interactive ? [] : ['-p']), ...driving, ...own];
 }
 
 export function configure({ row, url, key, live, version, files }: SessionSetup): Record<string, string> {
@@ -57,6 +83,7 @@ export function configure({ row, url, key, live, version, files }: SessionSetup)
     ...offlineEnv,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: key,
+    ...(row.interactive && terminalEnv),
     // On macOS it ignores TMPDIR. Elsewhere this is the folder that it would choose.
     CLAUDE_CODE_TMPDIR: row.env.TMPDIR || path.join(files.root, 'tmp'),
     // Left alone, an API error is tried eleven times over three minutes.
@@ -77,7 +104,7 @@ const triesFallback = (row: Row): boolean =>
 export const inputFor: Harness['inputFor'] = (prompts) => {
   if (prompts.length === 1) return { input: prompts };
   return {
-    input: prompts.map((content) => `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`),
+    input: prompts.map(promptLine),
     isReady: (line) => parseMap(line)?.type === 'result',
   };
 };

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { type Warning, warning } from '../../core/codes.js';
 import { RunError } from '../../support/errors.js';
 import { isInside } from '../../support/files.js';
-import { filterMap, isMap, merge } from '../../support/json.js';
+import { filterMap, isMap, type JsonObject, merge } from '../../support/json.js';
 import type { Prepared, SessionSetup } from '../harness.js';
 import { managedFile, managedFolder, withoutHelpers } from './managed.js';
 import { parseSettings, settingsFiles, stateFile, workingFolders } from './settings-files.js';
@@ -18,14 +18,19 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
 }
 
 /** Records what accepting the trust dialog would. In a repository, Claude Code asks about its top folder. */
-function trust({ row, files }: SessionSetup): void {
+function trust({ row, files, key }: SessionSetup): void {
   const file = stateFile(row, files.root);
   const state = parseSettings(files.read(file) ?? '{}');
   if (!state) throw new RunError(`${file} is not a JSON object, so probe can't mark the working folder as trusted.`);
   const [cwd = '', ...above] = workingFolders(row, files.root);
   const top = above.find((folder) => fs.existsSync(path.join(folder, '.git')));
   const projects = [cwd, top ?? cwd].map((folder) => [folder, { hasTrustDialogAccepted: true }]);
-  files.write(file, JSON.stringify(merge(state, { projects: Object.fromEntries(projects) })));
+  // A terminal would also ask for a theme, and whether to use the key, which it knows by its end.
+  const approved = [(row.env.ANTHROPIC_API_KEY ?? key).slice(-20)];
+  const welcomed: JsonObject = row.interactive
+    ? { hasCompletedOnboarding: true, customApiKeyResponses: { approved } }
+    : {};
+  files.write(file, JSON.stringify(merge(state, { ...welcomed, projects: Object.fromEntries(projects) })));
 }
 
 /**

@@ -75,12 +75,13 @@ function findError(evidence: Evidence): SessionError | undefined {
   const { ended, version } = evidence;
   const { results } = sourcesOf(evidence).events;
   const label = `Claude Code ${version}`;
-  const flag = /^error: unknown option '([^'=]+)/m.exec(ended.stderr)?.[1];
+  const flag = /^error: unknown option '([^'=]+)/m.exec(ended.screen ?? ended.stderr)?.[1];
   if (flag) {
     const added = flag === '--restricted' && semver.lt(version, since.restricted) ? since.restricted : undefined;
     return rejectedFlag(label, flag, added);
   }
-  if (results.length === 0) return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
+  if (results.length === 0 && !evidence.row.interactive)
+    return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
   // An API error still has the subtype "success". A limit that the row set itself, like --max-turns, is a fact.
   const failed = results.find(
     ({ is_error, subtype }) => (is_error || subtype !== 'success') && !String(subtype).startsWith('error_max_'),

@@ -3,6 +3,7 @@ import type { Evidence } from '../../facts/session.js';
 import { type DebugLog, readDebugLog } from './debug-log.js';
 import { type Events, readEvents } from './events.js';
 import { since } from './since.js';
+import { readTerminalEvents } from './terminal/events.js';
 
 export interface Sources {
   log: DebugLog;
@@ -15,7 +16,9 @@ const parsed = new WeakMap<Evidence, Sources>();
 export function sourcesOf(evidence: Evidence): Sources {
   const sources = parsed.get(evidence) ?? {
     log: readDebugLog(evidence.log ?? ''),
-    events: readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors)),
+    events: evidence.row.interactive
+      ? readTerminalEvents(evidence)
+      : readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors)),
   };
   parsed.set(evidence, sources);
   return sources;

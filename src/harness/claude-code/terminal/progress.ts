@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { listFolder } from '../../../support/files.js';
+import { isMap, parseMap } from '../../../support/json.js';
+import type { SessionSetup } from '../../harness.js';
+import { logFile } from '../launch.js';
+import { configFolder } from '../settings-files.js';
+import { readServers } from './servers.js';
+import { entriesIn, isOver, transcriptFiles } from './transcript.js';
+
+/** What a running session's files tell of it. They lag behind its screen. */
+export class Progress {
+  private readonly startedAt = Date.now();
+
+  constructor(private readonly setup: SessionSetup) {}
+
+  /** `idle`, `busy` or `waiting`. Old releases keep none. */
+  status(): string | undefined {
+    const { row, files } = this.setup;
+    const folder = path.join(configFolder(row, files.root), 'sessions');
+    const sessions = listFolder(folder).map((name) => parseMap(files.read(path.join(folder, name)) ?? ''));
+    const status = sessions.find((session) => session?.entrypoint === 'cli')?.status;
+    return typeof status === 'string' ? status : undefined;
+  }
+
+  /** A first request doesn't wait for MCP servers, and would lack their tools. */
+  isConnecting(): boolean {
+    return Object.values(readServers(this.setup.files.read(logFile) ?? '')).includes('pending');
+  }
+
+  /** Whether it keeps a transcript, which a setting can turn off. */
+  isKept(): boolean {
+    return this.transcripts().length > 0;
+  }
+
+  hasEntries(since: number): boolean {
+    return this.entries(since).length > 0;
+  }
+
+  hasEndedTurn(since: number): boolean {
+    return isOver(this.entries(since));
+  }
+
+  /** Whether an agent in the background has yet to report back, or its report has yet to be answered. */
+  awaitsAgent(): boolean {
+    const entries = this.entries(this.startedAt);
+    const agents = entries.flatMap(({ toolUseResult: result }) =>
+      isMap(result) && result.status === 'async_launched' && result.agentId ? String(result.agentId) : [],
+    );
+    if (agents.length === 0) return false;
+    const reports = this.transcripts().flatMap((text) => text.split('\n'));
+    const hasReported = (id: string) =>
+      reports.some((line) => line.includes(`<task-id>${id}<`) && parseMap(line)?.type !== 'queue-operation');
+    return !agents.every(hasReported) || !this.hasEndedTurn(this.startedAt);
+  }
+
+  private entries(since: number) {
+    return entriesIn(this.transcripts(), since);
+  }
+
+  private transcripts(): string[] {
+    const { row, files } = this.setup;
+    return transcriptFiles(row, files.root).map((file) => files.read(file) ?? '');
+  }
+}

@@ -1,0 +1,56 @@
+import type { Ended, Exchange } from '../core/recording.js';
+import type { Harness, SessionSetup } from '../harness/harness.js';
+import type { Scratch } from '../process/scratch.js';
+import type { Dialogue, SpawnOptions, Utterance } from '../process/spawn.js';
+
+interface Job {
+  harness: Harness;
+  setup: SessionSetup;
+  scratch: Scratch;
+  /** The server's, as they come. */
+  exchanges: Exchange[];
+}
+
+/** Runs a session and gives it its prompts, on stdin or in a terminal. `input` is all that it was given. */
+export async function drive(
+  program: string[],
+  args: string[],
+  options: SpawnOptions,
+  { harness, setup, scratch, exchanges }: Job,
+): Promise<{ ended: Ended; input: string }> {
+  const { row } = setup;
+  const command = [...program, ...args];
+  let input = '';
+  if (row.interactive && harness.operatorFor) {
+    const operator = harness.operatorFor(setup, exchanges);
+    const operate: typeof operator = (screen) => {
+      const move = operator(screen);
+      if (move && 'keys' in move) input += move.keys;
+      return move;
+    };
+    const ended = await scratch.runInTerminal(command, { ...options, operate });
+    return { ended, input };
+  }
+
+  const hosted = row.approve === undefined ? undefined : harness.hostFor?.(row);
+  const { opening, answer } = hosted ?? inTurn(harness.inputFor(row.prompt));
+  const noted = <T extends Utterance | undefined>(utterance: T): T => {
+    input += utterance?.text ?? '';
+    return utterance;
+  };
+  const dialogue: Dialogue = { opening: noted(opening), answer: (line) => noted(answer?.(line)) };
+  let ended = await scratch.run(command, { ...options, dialogue });
+  for (const text of row.prompt.slice(1)) {
+    if (!harness.resume || ended.exitCode !== 0 || ended.cutShort) break;
+    const resumed = [...program, ...harness.resume(args, ended.stdout)];
+    const next = await scratch.run(resumed, { ...options, dialogue: { opening: { text, isLast: true } } });
+    ended = { ...next, stdout: ended.stdout + next.stdout, stderr: ended.stderr + next.stderr };
+  }
+  return { ended, input };
+}
+
+function inTurn({ input, isReady }: ReturnType<Harness['inputFor']>): Dialogue {
+  const pending = [...input];
+  const next = (): Utterance => ({ text: pending.shift(), isLast: pending.length === 0 });
+  return { opening: next(), answer: (line) => (isReady?.(line) ? next() : undefined) };
+}
