@@ -3,7 +3,7 @@ import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../facts/session.js';
 import { plural } from '../../support/text.js';
 import { since } from './since.js';
-import { sourcesOf } from './sources.js';
+import { isTerminal, sourcesOf } from './sources.js';
 
 /** Warns of every source that should be there and isn't, and of two that disagree. */
 export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): Warning[] {
@@ -36,7 +36,7 @@ function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[
   const { log, events } = sourcesOf(evidence);
   const { counts } = log;
   const loadsSkills =
-    listing?.length !== 0 || Boolean(events.skills?.length) || !(events.hasInit || evidence.row.interactive);
+    listing?.length !== 0 || Boolean(events.skills?.length) || !(events.hasInit || isTerminal(evidence));
   const due: Record<string, unknown> = {
     ...(loadsSkills && {
       'log.loaded.user': counts.user,
@@ -46,7 +46,7 @@ function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[
       ...(semver.gte(evidence.version, since.builtinPluginCount) && { 'log.builtinPlugin': counts.builtinPlugin }),
     }),
     ...(listing?.length && { 'log.sent': counts.sent }),
-    ...(!evidence.row.interactive && {
+    ...(!isTerminal(evidence) && {
       'skills.registered': events.skills,
       'plugins.loaded': events.plugins,
       agents: events.agents,

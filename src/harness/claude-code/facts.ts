@@ -3,7 +3,7 @@ import { membersOf } from '../../core/fact.js';
 import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../facts/definition.js';
 import type { Session } from '../../facts/session.js';
 import type { SkillCounts } from './debug-log.js';
-import { sourcesOf } from './sources.js';
+import { isTerminal, sourcesOf } from './sources.js';
 
 const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefinition => ({
   ...bookkeeping,
@@ -17,7 +17,7 @@ const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefin
 const fromInit =
   (list: 'skills' | 'plugins' | 'pluginErrors' | 'agents') =>
   ({ evidence }: Session) =>
-    evidence.row.interactive ? unsupported : sourcesOf(evidence).events[list];
+    isTerminal(evidence) ? unsupported : sourcesOf(evidence).events[list];
 
 export const facts: FactGroup = {
   title: "From Claude Code's events and debug log",

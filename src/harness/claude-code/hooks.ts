@@ -7,7 +7,7 @@ import { clip } from '../../support/text.js';
 import type { HookLog } from './hook-log.js';
 import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint } from './hook-outcome.js';
 import { since } from './since.js';
-import { sourcesOf } from './sources.js';
+import { isTerminal, sourcesOf } from './sources.js';
 
 /** A run as the events have it. */
 interface Announced {
@@ -32,7 +32,7 @@ export function readHooks(evidence: Evidence, log: HookLog): Pick<Reading, 'hook
   const unannounced = log.unannounced
     .filter((end) => announced.every(({ name }) => name !== end.name))
     .map((end) => ({ name: end.name, command: end.command, ...judgeHook(end) }));
-  if (evidence.row.interactive || semver.lt(evidence.version, since.hookEvents)) {
+  if (isTerminal(evidence) || semver.lt(evidence.version, since.hookEvents)) {
     return { warnings: warningsOf([...failuresInLog(log), ...unannounced]) };
   }
   if (!isReadable(announced, log)) {

@@ -13,7 +13,7 @@ import { findIgnoredConfig } from './ignored-config.js';
 import { readListing } from './listing.js';
 import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
-import { sourcesOf } from './sources.js';
+import { isTerminal, sourcesOf } from './sources.js';
 
 const unreadableCompaction = warning(
   'source-missing',
@@ -80,7 +80,7 @@ function findError(evidence: Evidence): SessionError | undefined {
     const added = flag === '--restricted' && semver.lt(version, since.restricted) ? since.restricted : undefined;
     return rejectedFlag(label, flag, added);
   }
-  if (results.length === 0 && !evidence.row.interactive)
+  if (results.length === 0 && !isTerminal(evidence))
     return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
   // An API error still has the subtype "success". A limit that the row set itself, like --max-turns, is a fact.
   const failed = results.find(

@@ -10,13 +10,15 @@ export interface Sources {
   events: Events;
 }
 
+export const isTerminal = ({ ended }: Evidence): boolean => ended.screen !== undefined;
+
 const parsed = new WeakMap<Evidence, Sources>();
 
 /** A session's log and events, parsed once however many facts ask. */
 export function sourcesOf(evidence: Evidence): Sources {
   const sources = parsed.get(evidence) ?? {
     log: readDebugLog(evidence.log ?? ''),
-    events: evidence.row.interactive
+    events: isTerminal(evidence)
       ? readTerminalEvents(evidence)
       : readEvents(evidence.ended.stdout, semver.gte(evidence.version, since.pluginErrors)),
   };
