@@ -7,5 +7,5 @@ const probe = (...args) => execaNode('dist/bin/probe.cjs', args, { stdout: 'igno
 
 await probe('run', 'probes', '--resume');
 await probe('run', 'row-64', '--resume', '--on', rowSixtyFour.join(','));
-for (const { name } of findMatrices(['probes'])) await probe('report', name, '--out', `results/${name}/report.md`);
+for (const [{ name }] of findMatrices(['probes'])) await probe('report', name, '--out', `results/${name}/report.md`);
 await probe('report', 'row-64', '--out', 'results/row-64/report.html');

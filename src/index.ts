@@ -1,9 +1,10 @@
 import { findMatrix } from './matrix/find.js';
+import { checkOn } from './matrix/select-harness.js';
 import { Relay } from './model/relay.js';
 import { readUpstream } from './protocol/registry.js';
 import { type ResultsJson, resultsJson } from './report/json.js';
+import { withPool } from './run/pool.js';
 import { type PlanResult, planRun, runPlans } from './run/run-matrix.js';
-import { withRunner } from './run/runner.js';
 import { RunError, UsageError } from './support/errors.js';
 import { toList } from './support/json.js';
 
@@ -43,10 +44,12 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
   }
   const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
   const progress = (message: string) => onProgress?.(message);
-  return withRunner(findMatrix(matrix), { jobs, repeat, relay, signal, progress }, async (runner) => {
-    const plan = await planRun(runner, { on: on === undefined ? undefined : toList(on), rows: toList(rows) });
-    const [outcome] = (await runPlans([{ runner, plan }], runner.pool, results)) as [PlanResult];
+  const set = findMatrix(matrix);
+  const selection = { on: on === undefined ? undefined : toList(on), rows: toList(rows), repeat };
+  checkOn(set, selection.on);
+  return withPool({ jobs, relay, signal, progress }, async (pool) => {
+    const [outcome] = (await runPlans([await planRun(set, pool, selection)], pool, results)) as [PlanResult];
     if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));
-    return resultsJson(outcome.results);
+    return resultsJson(outcome.parts);
   });
 }

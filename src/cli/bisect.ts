@@ -1,6 +1,7 @@
 import { catalogue } from '../harness/registry.js';
 import { bisect } from '../investigate/bisect.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
+import { onOneHarness } from '../matrix/select-harness.js';
 import { bisectBlocks } from '../report/answers.js';
 import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
@@ -13,7 +14,7 @@ import { releaseRange } from './release-range.js';
 import { runnerOptions } from './runner-options.js';
 
 const action: Action = async ([argument = ''], options, signal) => {
-  const matrix = findMatrix(argument);
+  const matrix = onOneHarness(findMatrix(argument), '--from', [options.from, options.to]);
   const rows = selectRows(matrix, options.row);
   const [fact] = [options.fact ?? []].flat();
   if (fact !== undefined && !catalogue.find(fact)) throw new UsageError(`--fact: ${catalogue.describeUnknown(fact)}`);

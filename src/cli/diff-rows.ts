@@ -1,5 +1,6 @@
 import { changesBetweenRows } from '../investigate/diff.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
+import { onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph } from '../report/blocks.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
@@ -20,7 +21,7 @@ export const diffRows: Action = async ([name, ...versions], options, signal) => 
   if (b === undefined || more.length > 0) throw new UsageError('--rows takes two rows: probe diff MATRIX --rows A B.');
   if (versions.length > 0) throw new UsageError('--rows compares on one version. Name it with --on.');
   if (options.row) throw new UsageError('--rows names both rows, so leave out --row.');
-  const matrix = findMatrix(name);
+  const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const rows = [selectRow(matrix, a), selectRow(matrix, b)] as const;
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const { mode } = runner;

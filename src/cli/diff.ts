@@ -1,7 +1,9 @@
 import { changesAcross } from '../investigate/diff.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
+import { namedBy, onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph, section } from '../report/blocks.js';
-import { changeBlocks, headlineOf } from '../report/changes.js';
+import { changeBlocks } from '../report/changes.js';
+import { headlineOf } from '../report/headline.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
@@ -11,6 +13,7 @@ import { withRunner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
+import { diffHarnesses } from './diff-harnesses.js';
 import { diffRows } from './diff-rows.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, tell } from './output.js';
@@ -22,7 +25,9 @@ const diff: Action = async (args, options, signal) => {
   if (a === undefined || b === undefined)
     throw new UsageError('diff takes two versions, or two rows: probe diff MATRIX A B, or MATRIX --rows A B.');
   if (options.on) throw new UsageError('--on goes with --rows. Two versions are compared without it.');
-  const matrix = findMatrix(name);
+  const set = findMatrix(name);
+  if (namedBy(set, [a, b]).length > 1) return diffHarnesses(set, a, b, options, signal);
+  const matrix = onOneHarness(set, 'a version as', [a, b]);
   const rows = selectRows(matrix, options.row);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const { mode } = runner;

@@ -1,56 +1,107 @@
+import type { Row } from '../core/row.js';
 import { verdict } from '../derive/compare.js';
 import { catalogue } from '../harness/registry.js';
+import { specsFor } from '../install/harness-spec.js';
+import { splitSpecs } from '../install/spec.js';
 import { defaultStride, history } from '../investigate/history.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
+import type { MatrixSet } from '../matrix/matrix.js';
+import { namedBy } from '../matrix/select-harness.js';
 import { historyBlocks } from '../report/history.js';
 import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
-import { withRunner } from '../run/runner.js';
+import { withPool } from '../run/pool.js';
+import { Runner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
-import { addStepSummary, answer, tell } from './output.js';
+import type { Options } from './options.js';
+import { addStepSummary, answer, oneOrAll, tell } from './output.js';
 import { releaseRange } from './release-range.js';
 import { runnerOptions } from './runner-options.js';
 
 const action: Action = async ([argument = ''], options, signal) => {
-  const matrix = findMatrix(argument);
-  const rows = selectRows(matrix, options.row);
   const facts = unique([options.fact ?? []].flat());
-  const wanted = facts.filter((fact) => fact !== verdict);
-  const unknown = wanted.find((fact) => !catalogue.isPattern(fact));
+  const ranges = rangesOf(findMatrix(argument), options).map((range) => ({
+    ...range,
+    rows: selectRows(range.matrix, options.row),
+  }));
+  const unknown = facts.find((fact) => fact !== verdict && !catalogue.isPattern(fact));
   if (unknown !== undefined) throw new UsageError(`--fact: ${catalogue.describeUnknown(unknown)}`);
   const stride = options.every ? 1 : (options.stride ?? defaultStride);
 
-  return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
-    const { from, to, versions } = await releaseRange(runner.versions, options);
-    const store = ResultStore.of(options.results, matrix, 'scripted', tell);
-    const cached = new CachedRunner(runner, store, wanted);
-    const found = await history({
-      matrix,
-      rows,
-      versions,
-      facts,
-      stride,
-      say: tell,
-      stored: (request) => cached.find(request),
-      run: (requests, next) => {
-        cached.prepare(requests);
-        return runner.run(requests, { keep: cached.keep, next });
-      },
-    });
-    if (found.tried.length > 0) store.pruneEvidence();
+  return withPool(runnerOptions(options, signal), async (pool) => {
+    const jobs: Job[] = [];
+    for (const { matrix, rows, ...ends } of ranges) {
+      const runner = new Runner(matrix, pool);
+      jobs.push({ runner, rows, question: { ...(await releaseRange(runner.versions, ends)), facts, stride } });
+    }
+    const traced: Awaited<ReturnType<typeof trace>>[] = [];
+    for (const job of jobs) traced.push(await trace(job, options.results));
 
-    const question = { from, to, facts, stride };
-    const blocks = () => historyBlocks(matrix, { ...question, versions }, found);
-    answer(options, { schema, name: matrix.name, harness: matrix.harness.name, ...question, ...found }, blocks);
+    const blocks = () => traced.flatMap((part) => part.blocks());
+    answer(options, oneOrAll(traced.map(({ document }) => document)), blocks);
     addStepSummary(blocks);
-    for (const problem of cached.problems) tell(`probe: ${problem}`);
-    const isAnswered = found.rows.some(({ measured }) => measured.length > 1);
-    if (!isAnswered) tell('probe: No row ran on two releases of the range, so nothing could be compared.');
-    return isAnswered && cached.problems.size === 0 ? exit.ok : exit.error;
+    const problems = traced.flatMap((part) => part.problems);
+    for (const problem of problems) tell(`probe: ${problem}`);
+    return problems.length === 0 ? exit.ok : exit.error;
   });
 };
+
+interface Job {
+  runner: Runner;
+  rows: Row[];
+  question: { from: string; to: string; versions: string[]; facts: string[]; stride: number };
+}
+
+/** The harnesses that `--from` and `--to` name, or else all, each with its own ends. */
+function rangesOf(set: MatrixSet, { from = '', to = '' }: Options) {
+  const named = namedBy(set, [from, to]);
+  const chosen = named.length > 0 ? named : set;
+  const harnesses = chosen.map(({ harness }) => harness);
+  return chosen.map((matrix) => {
+    const endOf = (flag: string, list: string, fallback?: string) => {
+      const [spec = fallback, another] = specsFor(matrix.harness, harnesses, splitSpecs(list));
+      if (spec !== undefined && another === undefined) return spec;
+      throw new UsageError(`${flag} needs one version of ${matrix.harness.title}.`);
+    };
+    return { matrix, from: endOf('--from', from), to: endOf('--to', to, 'latest') };
+  });
+}
+
+async function trace({ runner, rows, question }: Job, results: string) {
+  const { matrix } = runner;
+  const { versions, ...asked } = question;
+  const { facts, stride } = asked;
+  const store = ResultStore.of(results, matrix, 'scripted', tell);
+  const cached = new CachedRunner(
+    runner,
+    store,
+    facts.filter((fact) => fact !== verdict),
+  );
+  const found = await history({
+    matrix,
+    rows,
+    versions,
+    facts,
+    stride,
+    say: tell,
+    stored: (request) => cached.find(request),
+    run: (requests, next) => {
+      cached.prepare(requests);
+      return runner.run(requests, { keep: cached.keep, next });
+    },
+  });
+  if (found.tried.length > 0) store.pruneEvidence();
+
+  const isAnswered = found.rows.some(({ measured }) => measured.length > 1);
+  const unanswered = `No row ran on two releases of ${matrix.harness.title} in the range, so nothing could be compared.`;
+  return {
+    document: { schema, name: matrix.name, harness: matrix.harness.name, ...asked, ...found },
+    blocks: () => historyBlocks(matrix, question, found),
+    problems: [...cached.problems, ...(isAnswered ? [] : [unanswered])],
+  };
+}
 
 export default action;

@@ -1,14 +1,19 @@
 import path from 'node:path';
 import { findHarness } from '../harness/registry.js';
-import { withInspection } from '../investigate/inspect/inspect.js';
+import { splitHarness } from '../install/harness-spec.js';
+import { splitSpecs } from '../install/spec.js';
+import { inspectionMatrix } from '../investigate/inspect/inspect.js';
 import { pathInRepository } from '../investigate/inspect/repository-path.js';
 import { type Checkout, openCheckout } from '../investigate/inspect/subject.js';
 import { inspectTargets, type TargetResult } from '../investigate/inspect/targets.js';
 import { inspectionBlocks, inspectionJson } from '../report/inspection.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { inspectionSarif } from '../report/sarif.js';
+import { withPool } from '../run/pool.js';
+import { Runner } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
 import { packagePath } from '../support/files.js';
+import { groupBy } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { askConsent, isAtTerminal } from './consent.js';
 import { type Action, exit } from './execute.js';
@@ -20,18 +25,31 @@ const action: Action = async ([written = '.'], options, signal) => {
     throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);
   const checkout = openCheckout(written, { home });
   const base = ref === undefined ? undefined : { ref, checkout: openCheckout(written, { ref, home }) };
-  const harness = findHarness();
-  const programsOf = ({ subject }: Checkout) => harness.inspector?.programsOf(subject) ?? [];
+  const specs = (options.on ?? ['latest']).flatMap(splitSpecs).map(splitHarness);
+  if (specs.length === 0) throw new UsageError('No version is named.');
+  const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => ({
+    harness: findHarness(name),
+    on: own.map(({ spec }) => spec),
+  }));
+  const programsOf = ({ subject }: Checkout) => chosen.flatMap(({ harness }) => harness.inspector.programsOf(subject));
   const ask = () =>
     askConsent({ own: programsOf(checkout), base: base && { ...base, programs: programsOf(base.checkout) } }, signal);
   // The generated rows' names and counts would mean nothing to the user.
   const progress = (message: string, passing?: boolean) => void (passing || tell(message));
 
-  const results = await withInspection(harness, checkout, { signal, jobs, progress }, async (runner) => {
-    const targets = await runner.versions.resolve(options.on ?? ['latest']);
+  const results = await withPool({ signal, jobs, progress }, async (pool) => {
+    const plans = [];
+    for (const { harness, on } of chosen) {
+      const runner = new Runner(inspectionMatrix(harness, checkout), pool);
+      plans.push({ runner, targets: await runner.versions.resolve(on) });
+    }
     prepareOut(out);
     const consent = Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await ask()));
-    return inspectTargets(runner, { checkout, base, targets, consent, announce: (message) => tell(message, true) });
+    const announce = (message: string) => tell(message, true);
+    const found: TargetResult[] = [];
+    for (const { runner, targets } of plans)
+      found.push(...(await inspectTargets(runner, { checkout, base, targets, consent, announce })));
+    return found;
   });
 
   const { folder } = checkout.subject;

@@ -1,6 +1,7 @@
-import { rootVariable } from '../core/row.js';
+import { describeSkip, rootVariable } from '../core/row.js';
 import { type Lockdown, lockDown } from '../investigate/lockdown.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
+import { onOneHarness } from '../matrix/select-harness.js';
 import { lockdownBlocks } from '../report/answers.js';
 import { schema } from '../report/json.js';
 import { isSkipped } from '../run/cell.js';
@@ -13,7 +14,7 @@ import { answer, prepareOut, tell, toJson, writeOut } from './output.js';
 import { oneRowId, runnerOptions } from './runner-options.js';
 
 const lockdown: Action = async ([name], options, signal) => {
-  const matrix = findMatrix(name);
+  const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   const allow = unique(
     (options.allow ?? [])
@@ -31,7 +32,7 @@ const lockdown: Action = async ([name], options, signal) => {
       (target) => !isSkipped({ row, target }),
     );
     if (targets.length === 0)
-      throw new UsageError(`Row ${row.id} requires ${row.requires}, which none of these versions is in.`);
+      throw new UsageError(`Row ${row.id} ${describeSkip(row)}, so it runs on none of these versions.`);
     if (options.out !== undefined && targets.length > 1)
       throw new UsageError('--out writes the settings of one version. Name it with --on.');
     prepareOut(options.out);

@@ -12,11 +12,21 @@ import { withLocks } from '../store/lock.js';
 import { unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
-import { addStepSummary, prepareOut, printMarkdown, printText, tell, toJson, wasPrinted, writeOut } from './output.js';
+import {
+  addStepSummary,
+  oneOrAll,
+  prepareOut,
+  printMarkdown,
+  printText,
+  tell,
+  toJson,
+  wasPrinted,
+  writeOut,
+} from './output.js';
 import { runnerOptions } from './runner-options.js';
 
 const nightly: Action = async (names, options, signal) => {
-  const matrices = findMatrices(names);
+  const matrices = findMatrices(names).flat();
   const settings = runnerOptions(options, signal);
   prepareOut(options.out);
   return withPool(settings, async (pool) => {
@@ -58,7 +68,7 @@ async function deliver(nights: MatrixNight[], options: Options): Promise<void> {
     ...night,
   }));
   const summary = renderMarkdown(blocks);
-  if (options.json) printText(toJson(documents.length > 1 ? documents : documents[0]));
+  if (options.json) printText(toJson(oneOrAll(documents)));
   else printMarkdown(summary);
   addStepSummary(() => blocks);
   if (options.out !== undefined) await writeOut(options.out, summary);

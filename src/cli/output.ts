@@ -40,6 +40,9 @@ export const printMarkdown = (text: string): void => printText(defused(text));
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
+/** Several JSON documents are printed as a list, and one as itself. */
+export const oneOrAll = <T>(documents: T[]): T | T[] | undefined => (documents.length > 1 ? documents : documents[0]);
+
 export function printBlocks(blocks: Block[]): void {
   const width = (stdout.isTTY && stdout.columns) || Number(env.COLUMNS) || 120;
   const isForced = env.FORCE_COLOR !== undefined && !/^(0|false)$/.test(env.FORCE_COLOR);

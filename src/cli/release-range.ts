@@ -6,7 +6,7 @@ import type { Options } from './options.js';
 /** The releases from `--from` to `--to`, oldest first, both ends included. */
 export async function releaseRange(
   known: Versions,
-  options: Options,
+  options: Pick<Options, 'from' | 'to'>,
 ): Promise<{ from: string; to: string; versions: string[] }> {
   const from = await known.resolveRelease(options.from ?? '', '--from');
   const to = await known.resolveRelease(options.to ?? '', '--to');

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { findMatrix } from '../matrix/find.js';
+import { reportBlocksOf } from '../report/harnesses.js';
 import { resultsJson } from '../report/json.js';
 import { renderJunit } from '../report/junit.js';
 import { renderMarkdown } from '../report/markdown.js';
-import { reportBlocks } from '../report/results.js';
 import { buildGrid, type Grid } from '../report/table.js';
-import { openResults } from '../store/open.js';
+import { openSet } from '../store/open.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
@@ -13,11 +13,11 @@ import { addStepSummary, printMarkdown, printText, tell, toJson, writeOut } from
 
 type Format = NonNullable<Options['format']>;
 
-const renderers: Record<Format, (grid: Grid) => string | Promise<string>> = {
-  md: (grid) => renderMarkdown(reportBlocks(grid)),
-  html: async (grid) => (await import('../report/html.js')).renderHtml(grid),
+const renderers: Record<Format, (grids: Grid[]) => string | Promise<string>> = {
+  md: (grids) => renderMarkdown(reportBlocksOf(grids)),
+  html: async (grids) => (await import('../report/html.js')).renderHtml(grids),
   junit: renderJunit,
-  json: ({ results }) => toJson(resultsJson(results)),
+  json: (grids) => toJson(resultsJson(grids)),
 };
 
 const endings: Record<string, Format> = { '.html': 'html', '.htm': 'html', '.xml': 'junit', '.json': 'json' };
@@ -26,15 +26,16 @@ const report: Action = async ([name], { format: named, json, out, results, live,
   if (json && named !== undefined && named !== 'json')
     throw new UsageError(`--json and --format ${named} ask for two things. Give one.`);
   const format = named ?? (json ? 'json' : (endings[path.extname(out ?? '').toLowerCase()] ?? 'md'));
-  const matrix = findMatrix(name);
-  const opened = openResults(matrix, { results, mode: live ? 'live' : 'scripted', on, withProse: format === 'json' });
-  const grid = buildGrid(matrix, opened.results, opened.versions);
-  const text = await renderers[format](grid);
+  const mode = live ? 'live' : 'scripted';
+  const opened = openSet(findMatrix(name), { results, mode, on, withProse: format === 'json' });
+  const grids = opened.map((part) => buildGrid(part.matrix, part.results, part.versions));
+  const problems = opened.flatMap((part) => part.problems);
+  const text = await renderers[format](grids);
   if (out !== undefined) await writeOut(out, text);
   else (format === 'md' ? printMarkdown : printText)(text);
-  addStepSummary(() => reportBlocks(grid, { logs: false }));
-  for (const problem of opened.problems) tell(`probe: ${problem}`);
-  return opened.problems.length > 0 ? exit.error : exit.ok;
+  addStepSummary(() => reportBlocksOf(grids, { logs: false }));
+  for (const problem of problems) tell(`probe: ${problem}`);
+  return problems.length > 0 ? exit.error : exit.ok;
 };
 
 export default report;

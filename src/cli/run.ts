@@ -3,100 +3,105 @@ import { blankObservation } from '../derive/observe.js';
 import { unexpectedWarnings } from '../derive/strict.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
+import { checkOn } from '../matrix/select-harness.js';
 import { heading } from '../report/blocks.js';
-import { resultsJson, schema } from '../report/json.js';
-import { reportBlocks, runBlocks } from '../report/results.js';
+import { reportBlocksOf, runBlocksOf } from '../report/harnesses.js';
+import { identityOf, resultsJson, schema } from '../report/json.js';
 import { buildGrid } from '../report/table.js';
 import { isSkipped } from '../run/cell.js';
 import { withPool } from '../run/pool.js';
-import { type PlannedRun, type PlanResult, planRun, runPlans } from '../run/run-matrix.js';
-import { Runner } from '../run/runner.js';
+import { type Plan, type PlanResult, planRun, runPlans } from '../run/run-matrix.js';
+import { labelOf, versionLabel } from '../store/layout.js';
 import { parseShard } from '../store/shards.js';
 import { unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
-import { addStepSummary, answer, printBlocks, printText, tell, toJson } from './output.js';
+import { addStepSummary, answer, oneOrAll, printBlocks, printText, tell, toJson } from './output.js';
 import { exitCodeOf, runnerOptions } from './runner-options.js';
 
 const run: Action = async (names, options, signal) => {
   const selection = rowsAcross(findMatrices(names), options.row);
+  checkOn(
+    selection.flatMap(({ set }) => set),
+    options.on,
+  );
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const settings = options.dryRun ? { signal } : runnerOptions(options, signal);
 
   return withPool(settings, async (pool) => {
     // Every matrix is planned before the first one runs, so that exit 2 always means that nothing ran.
-    const planned: PlannedRun[] = [];
-    for (const { matrix, rows } of selection) {
-      const runner = new Runner(matrix, pool, options.repeat);
-      planned.push({ runner, plan: await planRun(runner, { on: options.on, rows, shard }) });
-    }
+    const plans: Plan[] = [];
+    for (const { set, rows } of selection)
+      plans.push(await planRun(set, pool, { on: options.on, rows, shard, repeat: options.repeat }));
+    const planned = plans.filter(({ parts }) => parts.length > 0);
     if (options.dryRun) return listCells(planned, options);
-    const outcomes = await runPlans(planned, pool, options.results, options.resume);
-    const code = conclude(
-      outcomes.map((outcome, index) => ({ ...outcome, matrix: selection[index]?.matrix as Matrix })),
-      options,
-    );
+    const code = conclude(await runPlans(planned, pool, options.results, options.resume), options);
     if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
     return code;
   });
 };
 
 /** Prints the results, and gives the exit code. */
-function conclude(outcomes: (PlanResult & { matrix: Matrix })[], options: Options): number {
-  for (const [index, { matrix, results }] of outcomes.entries()) {
-    const grid = buildGrid(matrix, results);
+function conclude(outcomes: PlanResult[], options: Options): number {
+  for (const [index, { parts }] of outcomes.entries()) {
+    const grids = parts.map(({ matrix, results }) => buildGrid(matrix, results));
     if (!options.json && index > 0) printText('\n');
-    if (!options.json) printBlocks(runBlocks(grid));
-    addStepSummary(() => reportBlocks(grid, { logs: false }));
+    if (!options.json) printBlocks(runBlocksOf(grids));
+    addStepSummary(() => reportBlocksOf(grids, { logs: false }));
   }
-  const documents = options.json ? outcomes.map(({ results }) => resultsJson(results)) : [];
-  if (options.json) printText(toJson(documents.length > 1 ? documents : documents[0]));
+  if (options.json) printText(toJson(oneOrAll(outcomes.map(({ parts }) => resultsJson(parts)))));
 
+  const cellsOf = ({ parts }: PlanResult) => parts.flatMap(({ results }) => results.cells);
   const idle = outcomes
-    .filter(({ results: { cells } }) => cells.length > 0 && cells.every(({ status }) => status === 'skipped'))
-    .map(({ matrix }) => `Warning: every row of ${matrix.name} is skipped by its requires, so nothing was checked.`);
+    .filter((outcome) => cellsOf(outcome).length > 0 && cellsOf(outcome).every(({ status }) => status === 'skipped'))
+    .map(
+      ({ parts }) =>
+        `Warning: every row of ${parts[0]?.matrix.name} is skipped by its requires, so nothing was checked.`,
+    );
   const unexpected = options.strict
-    ? outcomes.flatMap(({ matrix, results }) => describeUnexpected(matrix, results))
+    ? outcomes.flatMap(({ parts }) => parts).flatMap(({ matrix, results }) => describeUnexpected(matrix, results))
     : [];
   const problems = outcomes.flatMap((outcome) => outcome.problems);
   for (const message of [...idle, ...unexpected, ...problems]) tell(`probe: ${message}`);
   if (problems.length > 0) return exit.error;
   // One shard's part of a matrix may well be all skipped.
   const failsStrictly = options.strict && unexpected.length + (options.shard ? 0 : idle.length) > 0;
-  return Math.max(exitCodeOf(outcomes.flatMap(({ results }) => results.cells)), failsStrictly ? exit.found : exit.ok);
+  return Math.max(exitCodeOf(outcomes.flatMap(cellsOf)), failsStrictly ? exit.found : exit.ok);
 }
 
-function describeUnexpected({ name, rows }: Matrix, { cells, mode }: Results): string[] {
+function describeUnexpected(matrix: Matrix, { cells, mode }: Results): string[] {
+  const { name, rows } = matrix;
   const byId = new Map(rows.map((row) => [row.id, row]));
   return cells.flatMap((cell) => {
     const row = byId.get(cell.row);
     const codes = unique(row ? unexpectedWarnings(row, cell, mode).map(({ code }) => code) : []);
     return codes.length > 0
-      ? `--strict: ${name}, row ${cell.row} on ${cell.version} doesn't expect ${codes.join(', ')}.`
+      ? `--strict: ${name}, row ${cell.row} on ${versionLabel(matrix, cell.version)} doesn't expect ${codes.join(', ')}.`
       : [];
   });
 }
 
-function listCells(planned: PlannedRun[], options: Options): number {
-  const plans = planned.map(({ runner: { matrix }, plan: { requests } }) => ({
+function listCells(planned: Plan[], options: Options): number {
+  const plans = planned.map(({ parts }) => ({
     schema,
-    name: matrix.name,
-    harness: matrix.harness.name,
+    ...identityOf(parts.map(({ runner }) => runner.matrix)),
     mode: options.live ? 'live' : 'scripted',
     dryRun: true,
-    cells: requests.map((request) => {
-      const { row, version, command } = blankObservation(matrix.harness, request.row, request.target);
-      return { row, version, skipped: isSkipped(request), command };
-    }),
+    cells: parts.flatMap(({ runner: { matrix }, requests }) =>
+      requests.map((request) => {
+        const { row, harness, version, command } = blankObservation(matrix.harness, request.row, request.target);
+        return { row, harness, version, skipped: isSkipped(request), command };
+      }),
+    ),
   }));
-  answer(options, plans.length > 1 ? plans : plans[0], () =>
-    plans.flatMap(({ name, cells }) => [
+  answer(options, oneOrAll(plans), () =>
+    plans.flatMap(({ name, harnesses, cells }) => [
       heading(`${name}: ${plural(cells.length, 'cell')}, none run`, 1),
       {
         kind: 'code' as const,
-        lines: cells.flatMap(({ row, version, skipped, command }) => [
-          `# ${row} on ${version}${skipped ? ' (skipped)' : ''}`,
+        lines: cells.flatMap(({ row, harness, version, skipped, command }) => [
+          `# ${row} on ${harnesses ? labelOf(harness, version) : version}${skipped ? ' (skipped)' : ''}`,
           command.map(shellQuote).join(' '),
         ]),
       },

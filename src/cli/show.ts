@@ -1,22 +1,22 @@
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { cellBlocks } from '../report/cell.js';
 import { cellJson } from '../report/json.js';
-import { openResults } from '../store/open.js';
+import { openSet } from '../store/open.js';
 import { type Action, exit } from './execute.js';
-import { answer, tell } from './output.js';
+import { answer, oneOrAll, tell } from './output.js';
 
 const show: Action = async ([name, id], options) => {
-  const matrix = findMatrix(name);
-  const row = selectRow(matrix, id);
+  const set = findMatrix(name);
   const mode = options.live ? 'live' : 'scripted';
-  const { results, problems } = openResults(
-    { ...matrix, rows: [row] },
-    { results: options.results, mode, on: options.on, withProse: true },
+  const [first, ...others] = set.map((matrix) => ({ ...matrix, rows: [selectRow(matrix, id)] })) as typeof set;
+  const opened = openSet([first, ...others], { results: options.results, mode, on: options.on, withProse: true });
+  const newest = opened.flatMap(({ matrix, results }) => results.cells.slice(-1).map((cell) => ({ matrix, cell })));
+  answer(options, oneOrAll(newest.map(({ cell }) => cellJson(cell))), () =>
+    newest.flatMap(({ matrix, cell }) => cellBlocks(matrix, mode, cell)),
   );
-  const cell = results.cells.at(-1);
-  if (cell) answer(options, cellJson(cell), () => cellBlocks(matrix, mode, cell));
-  if (results.cells.length > 1)
-    tell(`This is the newest of ${results.cells.length} stored versions. --on picks another.`);
+  const most = Math.max(...opened.map(({ results }) => results.cells.length));
+  if (most > 1) tell(`This is the newest of ${most} stored versions. --on picks another.`);
+  const problems = opened.flatMap((part) => part.problems);
   for (const problem of problems) tell(`probe: ${problem}`);
   return problems.length > 0 ? exit.error : exit.ok;
 };

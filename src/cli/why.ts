@@ -1,5 +1,6 @@
 import { explainRow } from '../investigate/why.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
+import { onOneHarness } from '../matrix/select-harness.js';
 import { whyBlocks } from '../report/answers.js';
 import { schema } from '../report/json.js';
 import { withRunner } from '../run/runner.js';
@@ -10,7 +11,7 @@ import { answer } from './output.js';
 import { oneRowId, runnerOptions } from './runner-options.js';
 
 const why: Action = async ([name], options, signal) => {
-  const matrix = findMatrix(name);
+  const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const targets = await runner.versions.resolve(options.on ?? matrix.versions);

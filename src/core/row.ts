@@ -106,3 +106,10 @@ export const pluginPath = (plugin: Source): string =>
   typeof plugin === 'string' ? plugin : `${rootVariable}/plugins/${plugin.name}`;
 
 export const sourceName = (source: Source): string => path.basename(pluginPath(source));
+
+/** The `requires` of a row that `for` skips on a harness. */
+export const noVersion = '<0.0.0-0';
+
+/** Why a row doesn't run on a version, to follow "the row". */
+export const describeSkip = ({ requires }: Pick<Row, 'requires'>): string =>
+  requires === noVersion ? 'leaves out this harness' : `requires ${requires}`;

@@ -80,7 +80,7 @@ export interface Harness {
   hasSkillTool: boolean;
   /** Absent where no setting turns a skill off. */
   locks?: Locks;
-  inspector?: Inspector;
+  inspector: Inspector;
   /** Rows that guard a folder's configuration, if it has any of this harness. */
   starter?: (job: StarterJob) => Starter | undefined;
 }

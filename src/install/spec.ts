@@ -2,6 +2,7 @@ import semver from 'semver';
 import type { Harness } from '../harness/harness.js';
 import { UsageError } from '../support/errors.js';
 import { resolvePath } from '../support/files.js';
+import { checkHarnesses, splitHarness } from './harness-spec.js';
 
 export interface Spec {
   kind: 'exact' | 'range' | 'tag' | 'installed' | 'path';
@@ -16,7 +17,9 @@ export const splitSpecs = (list: string): string[] =>
     .filter(Boolean);
 
 /** Parses one item of `--on` or `versions`. */
-export function parseSpec(text: string, harness: Harness, folder?: string): Spec {
+export function parseSpec(written: string, harness: Harness, folder?: string): Spec {
+  checkHarnesses([written], [harness]);
+  const text = splitHarness(written).spec;
   if (text === 'installed') return { kind: 'installed', text };
   if (text.includes('/')) return { kind: 'path', text: resolvePath(text, folder) };
   const exact = semver.clean(text.replace(/^V/, 'v'));

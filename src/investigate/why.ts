@@ -1,6 +1,6 @@
 import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
 import type { Row } from '../core/row.js';
-import { sourceName } from '../core/row.js';
+import { describeSkip, sourceName } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { changedFacts, type FactChange, verdict } from '../derive/compare.js';
 import { comparedFacts } from '../matrix/expectations.js';
@@ -56,9 +56,7 @@ export async function explainRow(matrix: Matrix, row: Row, target: Target, run: 
   const [whole, again] = (await without([[], []])) as [Cell, Cell];
   const bad = [whole, again].find((cell) => !hasFacts(cell));
   if (bad)
-    throw new RunError(
-      `Row ${row.id} can't run on ${target.version}. ${bad.error ?? 'It is outside its requires range.'}`,
-    );
+    throw new RunError(`Row ${row.id} can't run on ${target.version}. ${bad.error ?? `It ${describeSkip(row)}.`}`);
   const compared = comparedFacts(matrix, row, 'scripted');
   const unstable = changedFacts(whole, again, compared).map(({ fact }) => fact);
   const effectOf = (cell: Cell): Omit<KnobEffect, 'knob'> =>

@@ -1,13 +1,12 @@
 import path from 'node:path';
-import { type Row, rootVariable } from '../core/row.js';
-import type { Harness } from '../harness/harness.js';
+import { noVersion, type Row, rootVariable } from '../core/row.js';
 import { unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
-import type { MatrixDocument } from './document.js';
+import type { MatrixDocument, Path } from './document.js';
 import { type Layer, toLayer } from './layer.js';
 import { limits } from './limits.js';
 import { resolveRow } from './resolve.js';
-import type { GivenMatrix } from './schema.js';
+import type { Context, GivenMatrix, GivenRow } from './schema.js';
 import { unhonouredIn } from './session-keys.js';
 
 interface Choice {
@@ -17,15 +16,20 @@ interface Choice {
 }
 
 /** Every row of a matrix: `rows` times the combinations of `axes`, less `exclude`. */
-export function expandRows(given: GivenMatrix, document: MatrixDocument, harness: Harness): { base: Row; rows: Row[] } {
-  const defaults = [withoutParent(toLayer(given.defaults, ['defaults'], document), document)];
+export function expandRows(
+  given: GivenMatrix,
+  document: MatrixDocument,
+  { harness, harnesses }: Context,
+): { base: Row; rows: Row[] } {
+  const layerAt = (keys: GivenRow | null | undefined, at: Path) => toLayer(keys, at, document, harness.name);
+  const defaults = [withoutParent(layerAt(given.defaults, ['defaults']), document)];
   const own = new Map(
-    document.inFileOrder(['rows'], given.rows).map(([id, keys]) => [id, toLayer(keys, ['rows', id], document)]),
+    document.inFileOrder(['rows'], given.rows).map(([id, keys]) => [id, layerAt(keys, ['rows', id])]),
   );
   const axes = document.inFileOrder(['axes'], given.axes).map(([axis, values]): Choice[] => {
     if (Object.keys(values).length === 0) document.fail(['axes', axis], `the axis "${axis}" has no values.`);
     return document.inFileOrder(['axes', axis], values).map(([value, keys]) => {
-      return { axis, value, layer: withoutParent(toLayer(keys, ['axes', axis, value], document), document) };
+      return { axis, value, layer: withoutParent(layerAt(keys, ['axes', axis, value]), document) };
     });
   });
   if (own.size === 0 && axes.length === 0)
@@ -46,15 +50,30 @@ export function expandRows(given: GivenMatrix, document: MatrixDocument, harness
       const suffix = chosen.map(({ axis, value }) => `${axis}=${value}`);
       const nameOf = (head?: string) => [...(head === undefined ? [] : [head]), ...suffix].join('/');
       const layers = [...defaults, ...chain, ...chosen.map(({ layer }) => layer)];
-      const row = resolveRow(nameOf(id), layers);
+      // A row can take back the skip of its defaults or ancestors. An axis value's skip is final.
+      const isSkipped =
+        [...defaults, ...chain].findLast(({ overlay }) => overlay !== undefined)?.overlay === false ||
+        chosen.some(({ layer }) => layer.overlay === false);
+      const resolved = resolveRow(nameOf(id), layers.flatMap(withOverlay));
+      const row = isSkipped ? { ...resolved, requires: noVersion } : resolved;
+      const refusal = isSkipped ? undefined : (unhonouredIn(row, harness) ?? harness.conflictIn(row));
+      const advice = harnesses.length > 1 ? ` Under for:, ${harness.name} can have keys of its own, or false.` : '';
       const conflict = rows.has(row.id)
         ? 'another row has this id.'
-        : (unhonouredIn(row, harness) ?? harness.conflictIn(row) ?? escapeIn(row) ?? clashIn(row));
+        : ((refusal && `${refusal}${advice}`) ?? escapeIn(row) ?? clashIn(row));
       if (conflict) document.fail(layers.at(-1)?.path ?? [], `row ${row.id}: ${conflict}`);
       rows.set(row.id, row.extends === undefined ? row : { ...row, extends: nameOf(row.extends) });
     }
   }
-  return { base: resolveRow('', defaults), rows: [...rows.values()] };
+  return { base: resolveRow('', defaults.flatMap(withOverlay)), rows: [...rows.values()] };
+}
+
+const withOverlay = (layer: Layer): Layer[] => (layer.overlay ? [layer, layer.overlay] : [layer]);
+
+/** A layer as the rows that extend it get it: without its note and expectations. */
+function inherit({ changes: { note: _note, ...changes }, overlay, ...layer }: Layer): Layer {
+  const expectations = { expect: {}, expectOn: [], expectLive: {} };
+  return { ...layer, changes, expectations, isInherited: true, overlay: overlay && inherit(overlay) };
 }
 
 function withoutParent(layer: Layer, document: MatrixDocument): Layer {
@@ -62,19 +81,12 @@ function withoutParent(layer: Layer, document: MatrixDocument): Layer {
   return layer;
 }
 
-/** A row's ancestors, farthest first and without their note and expectations, then the row. */
+/** A row's ancestors, farthest first, then the row. */
 function chainOf(id: string, rows: Map<string, Layer>, document: MatrixDocument): Layer[] {
   const chain: Layer[] = [];
   const seen = [id];
   for (let layer = rows.get(id); layer; ) {
-    const { note: _note, ...changes } = layer.changes;
-    const inherited: Layer = {
-      ...layer,
-      changes,
-      isInherited: true,
-      expectations: { expect: {}, expectOn: [], expectLive: {} },
-    };
-    chain.unshift(chain.length === 0 ? layer : inherited);
+    chain.unshift(chain.length === 0 ? layer : inherit(layer));
     const { parent } = layer;
     if (parent === undefined) break;
     const at = [...layer.path, 'extends'];

@@ -1,22 +1,25 @@
 import path from 'node:path';
 import type { Row } from '../core/row.js';
+import { harnessNames } from '../harness/registry.js';
 import { UsageError } from '../support/errors.js';
 import { listFolder, packagePath, resolvePath, statOf } from '../support/files.js';
 import { groupBy, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
-import { loadMatrix } from './load.js';
-import type { Matrix } from './matrix.js';
+import { loadMatrices } from './load.js';
+import type { Matrix, MatrixSet } from './matrix.js';
 
 /** Loads what the arguments name: files, folders of them, or shipped probes by name. */
-export function findMatrices(names: string[]): Matrix[] {
+export function findMatrices(names: string[]): MatrixSet[] {
   if (names.length === 0 && !statOf('matrix.yaml')) {
     throw new UsageError(
       'There is no matrix.yaml here. `probe init` writes one; or name a matrix, as in `probe run row-64`.',
     );
   }
-  const files = (names.length > 0 ? names : ['matrix.yaml']).flatMap(findFiles);
-  const matrices = [...groupBy(files, (file) => resolvePath(file)).values()].map(([file]) => loadMatrix(file));
-  for (const [first, second] of groupBy(matrices, ({ name }) => name).values()) {
+  const found = (names.length > 0 ? names : ['matrix.yaml']).flatMap(findFiles);
+  const once = groupBy(found, ({ file, harness }) => JSON.stringify([resolvePath(file), harness]));
+  const matrices = [...once.values()].map(([{ file, harness }]) => onlyOn(harness, loadMatrices(file)));
+  const heads = matrices.map(([first]) => first);
+  for (const [first, second] of groupBy(heads, ({ name }) => name).values()) {
     if (second)
       throw new UsageError(
         `${first.file} and ${second.file} would share the results named "${first.name}". Give one a name: of its own.`,
@@ -25,7 +28,15 @@ export function findMatrices(names: string[]): Matrix[] {
   return matrices;
 }
 
-export function findMatrix(name?: string): Matrix {
+/** A shipped probe on one of its harnesses is a matrix of its own, with results of its own. */
+function onlyOn(harness: string | undefined, set: MatrixSet): MatrixSet {
+  if (harness === undefined) return set;
+  const matrix = set.find((one) => one.harness.name === harness);
+  if (!matrix) throw new UsageError(`${set[0].name} doesn't run on ${harness}.`);
+  return [{ ...matrix, name: `${matrix.name}-${harness}`, harnesses: [matrix.harness] }];
+}
+
+export function findMatrix(name?: string): MatrixSet {
   const [matrix, another] = findMatrices(name === undefined ? [] : [name]);
   if (!matrix || another) throw new UsageError(`${name} holds several matrices. Name one of them.`);
   return matrix;
@@ -55,15 +66,19 @@ export function selectRow(matrix: Matrix, id: string | undefined): Row {
 
 const selects = (id: string, row: string): boolean => row === id || row.startsWith(`${id}/`);
 
-function findFiles(name: string): string[] {
+function findFiles(name: string): { file: string; harness?: string }[] {
   const stats = statOf(resolvePath(name));
-  if (stats && !stats.isDirectory()) return [name];
+  if (stats && !stats.isDirectory()) return [{ file: name }];
   const inFolder = stats ? matricesIn(resolvePath(name)).map((file) => path.join(name, file)) : [];
-  if (inFolder.length > 0) return inFolder;
+  if (inFolder.length > 0) return inFolder.map((file) => ({ file }));
 
   const shipped = matricesIn(packagePath('probes'));
-  const match = shipped.find((file) => [path.parse(file).name, file.replace(/\.yaml$/, '')].includes(name));
-  if (match) return [packagePath(`probes/${match}`)];
+  for (const harness of [undefined, ...harnessNames]) {
+    const namesOf = (file: string) =>
+      [path.parse(file).name, file.replace(/\.yaml$/, '')].map((stem) => (harness ? `${stem}-${harness}` : stem));
+    const match = shipped.find((file) => namesOf(file).includes(name));
+    if (match) return [{ file: packagePath(`probes/${match}`), harness }];
+  }
   if (stats) throw new UsageError(`The folder ${name} holds no matrix: no .yaml, .yml or matrix.json file.`);
   const nearby = listFolder(path.dirname(resolvePath(name)))
     .filter(isMatrixFile)
@@ -89,12 +104,10 @@ const isFixture = (folder: string): boolean =>
   listFolder(folder).some((name) => /^(SKILL\.md|package\.json|\..+-plugin)$/.test(name));
 
 /** For each matrix, the ids among `ids` that it has. With ids given, a matrix that has none of them is left out. */
-export function rowsAcross(matrices: Matrix[], ids?: string[]): { matrix: Matrix; rows?: string[] }[] {
-  if (!ids || matrices.length === 1) return matrices.map((matrix) => ({ matrix, rows: ids }));
-  const has = ({ rows }: Matrix, id: string) => rows.some((row) => selects(id, row.id));
-  const unknown = ids.find((id) => !matrices.some((matrix) => has(matrix, id)));
+export function rowsAcross(sets: MatrixSet[], ids?: string[]): { set: MatrixSet; rows?: string[] }[] {
+  if (!ids || sets.length === 1) return sets.map((set) => ({ set, rows: ids }));
+  const has = ([{ rows }]: MatrixSet, id: string) => rows.some((row) => selects(id, row.id));
+  const unknown = ids.find((id) => !sets.some((set) => has(set, id)));
   if (unknown !== undefined) throw new UsageError(`None of these matrices has a row "${unknown}".`);
-  return matrices
-    .map((matrix) => ({ matrix, rows: ids.filter((id) => has(matrix, id)) }))
-    .filter(({ rows }) => rows.length > 0);
+  return sets.map((set) => ({ set, rows: ids.filter((id) => has(set, id)) })).filter(({ rows }) => rows.length > 0);
 }

@@ -2,7 +2,7 @@ import type { ExpectLayer, Matchers } from '../core/row.js';
 import { isMap, type JsonObject, mapValues } from '../support/json.js';
 import type { MatrixDocument, Path } from './document.js';
 import { type Changes, mergeDeeply } from './resolve.js';
-import type { GivenRow } from './schema.js';
+import type { GivenKeys, GivenRow } from './schema.js';
 import { describeNumberVersion } from './values.js';
 
 /** The row keys of one place in the file. */
@@ -12,11 +12,27 @@ export interface Layer {
   isInherited?: true;
   changes: Changes;
   expectations: ExpectLayer;
+  /** What `for` lays over it on this harness. */
+  overlay?: Layer | false;
+}
+
+export function toLayer(
+  given: GivenRow | null | undefined,
+  path: Path,
+  document: MatrixDocument,
+  harness: string,
+): Layer {
+  const { for: own, ...keys }: GivenRow = given ?? {};
+  const layer = keysToLayer(keys, path, document);
+  if (!own) return { ...layer, overlay: own ?? undefined };
+  const overlay = keysToLayer(own, [...path, 'for', harness], document);
+  if (overlay.parent) document.fail([...overlay.path, 'extends'], 'only a row under rows can extend another.');
+  return { ...layer, overlay };
 }
 
 /** Sorts what the schema read into changes and expectations. Only keys that depend on one another are named here. */
-export function toLayer(given: GivenRow | null | undefined, path: Path, document: MatrixDocument): Layer {
-  const { settings, skillOverrides, expect = {}, expectOn = {}, expectLive = {}, ...changes }: GivenRow = given ?? {};
+function keysToLayer(given: GivenKeys, path: Path, document: MatrixDocument): Layer {
+  const { settings, skillOverrides, expect = {}, expectOn = {}, expectLive = {}, ...changes } = given;
   const allSettings = skillOverrides === undefined ? settings : withOverrides(settings ?? {}, skillOverrides);
   return {
     path,

@@ -9,26 +9,28 @@ import { formatSize } from '../support/size.js';
 import { MatrixDocument } from './document.js';
 import { expandRows } from './expand.js';
 import { limits } from './limits.js';
-import type { Matrix } from './matrix.js';
+import type { Matrix, MatrixSet } from './matrix.js';
 import { textOf } from './scalar.js';
-import { matrixSchema } from './schema.js';
+import { type Context, matrixSchema } from './schema.js';
 import { Sources } from './sources.js';
 import { validate } from './validate.js';
 
 /** Reads a matrix file. Every mistake in it is a `UsageError` that starts with `file:line:column`. */
-export function loadMatrix(file: string): Matrix {
-  return parseMatrix(readSource(file), file);
-}
+export const loadMatrices = (file: string): MatrixSet => parseMatrices(readSource(file), file);
 
-export function parseMatrix(source: string, shownAs: string): Matrix {
+export function parseMatrices(source: string, shownAs: string): MatrixSet {
   const document = new MatrixDocument(source, shownAs);
-  return readMatrix(document, harnessOf(document), new Sources(resolvePath(shownAs)));
+  const sources = new Sources(resolvePath(shownAs));
+  const all = harnessesOf(document);
+  const read = (harness: Harness) => readMatrix(document, { harness, harnesses: all, sources });
+  const [first, ...others] = all;
+  return [read(first), ...others.map(read)];
 }
 
-/** Reads a document for one harness. Calls for several harnesses can share the document and the sources. */
-function readMatrix(document: MatrixDocument, harness: Harness, sources: Sources): Matrix {
+function readMatrix(document: MatrixDocument, context: Context): Matrix {
+  const { harness, sources } = context;
   const file = sources.matrixFile;
-  const given = validate(document, matrixSchema({ harness, sources }));
+  const given = validate(document, matrixSchema(context));
   const name = given.name ?? defaultName(file);
   return {
     file,
@@ -36,18 +38,20 @@ function readMatrix(document: MatrixDocument, harness: Harness, sources: Sources
     title: given.title ?? name,
     about: given.about ?? undefined,
     harness,
-    versions: given.versions ?? ['latest'],
+    harnesses: context.harnesses,
+    versions: given.versions?.length ? given.versions : ['latest'],
     columns: given.columns ?? [],
     watch: given.watch ?? [],
     ignore: given.ignore ?? [],
-    ...expandRows(given, document, harness),
+    ...expandRows(given, document, context),
   };
 }
 
-/** An unknown name gives the default harness, whose schema then reports the name with its place. */
-function harnessOf({ value }: MatrixDocument): Harness {
-  const name = textOf(isMap(value) && value.harness);
-  return harnesses.find((harness) => harness.name === name) ?? harnesses[0];
+/** An unknown name is passed over here, and the schema then reports it with its place. */
+function harnessesOf({ value }: MatrixDocument): [Harness, ...Harness[]] {
+  const names = [isMap(value) && value.harness].flat().map(textOf);
+  const [first = harnesses[0], ...others] = names.flatMap((name) => harnesses.filter((one) => one.name === name));
+  return [first, ...others];
 }
 
 function readSource(file: string): string {

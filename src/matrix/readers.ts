@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type FileEntry, pluginPath, type Source } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
+import { checkHarnesses, specsFor } from '../install/harness-spec.js';
 import { parseSpec, splitSpecs } from '../install/spec.js';
 import { messageOf } from '../support/errors.js';
 import { isMap, type Json } from '../support/json.js';
@@ -20,16 +21,23 @@ export function readName(name: string): string {
   return name;
 }
 
-export function readSpecs(specs: string, harness: Harness, matrixFile: string): string[] {
+/** This harness's part of one item of `versions`. `null` stands for a spec of another harness. */
+export function readSpecs(list: string, harness: Harness, all: Harness[], matrixFile: string): (string | null)[] {
   try {
-    return splitSpecs(specs).map((spec) => parseSpec(spec, harness, path.dirname(matrixFile)).text);
+    checkHarnesses(splitSpecs(list), all);
+    return splitSpecs(list).map((written) => {
+      const [spec] = specsFor(harness, all, [written]);
+      return spec === undefined ? null : parseSpec(spec, harness, path.dirname(matrixFile)).text;
+    });
   } catch (error) {
     return refuse(messageOf(error));
   }
 }
 
-export const readVersions = (specs: string[][]): string[] =>
-  specs.flat().length > 0 ? specs.flat() : refuse('versions is empty. Leave it out for the latest.');
+export const readVersions = (specs: (string | null)[][]): string[] =>
+  specs.flat().length > 0
+    ? specs.flat().filter((spec) => spec !== null)
+    : refuse('versions is empty. Leave it out for the latest.');
 
 export const readPrompts = (prompts: string[]): string[] =>
   prompts.length > 0 ? prompts : refuse('a session needs at least one prompt.');

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Harness } from '../harness/harness.js';
 import { harnesses, harnessNames } from '../harness/registry.js';
 import { fact, factPattern, matchers } from './expect-schema.js';
+import { byHarness, readHarnessList } from './harness-keys.js';
 import { limits } from './limits.js';
 import * as read from './readers.js';
 import { mergeDeeply, mergeEntries, type RowKeys, replace } from './resolve.js';
@@ -28,11 +29,14 @@ import {
 /** What a matrix is read for. */
 export interface Context {
   harness: Harness;
+  /** All that the file lists. */
+  harnesses: Harness[];
   sources: Sources;
 }
 
 export type GivenMatrix = z.output<ReturnType<typeof matrixSchema>>;
-export type GivenRow = z.output<z.ZodObject<ReturnType<typeof rowKeys>>>;
+export type GivenKeys = z.output<z.ZodObject<ReturnType<typeof rowKeys>>>;
+export type GivenRow = GivenKeys & { for?: GivenKeys | false | null };
 
 /** A row key whose value replaces the earlier one. */
 const replaced = <T>(schema: z.ZodType<T>, description: string) =>
@@ -127,9 +131,19 @@ function rowKeys({ harness, sources }: Context) {
 
 /** The one reader of a matrix, and the source of the editor's schema. */
 export function matrixSchema(context: Context) {
-  const row = fields(rowKeys(context)).meta({ id: 'row' });
+  const { harness, harnesses: all, sources } = context;
+  const keys = rowKeys(context);
+  const overlay = z.union([plain(z.literal(false)), fields(keys).meta({ id: 'rowOnHarness' })]);
+  const row = fields({
+    ...keys,
+    for: key(byHarness(overlay, harness, all), 'Harness -> row keys for that harness only. false skips the row there.'),
+  }).meta({ id: 'row' });
   const rows = mapOf(row, read.readId);
-  const specs = convert(versionText, (written) => read.readSpecs(written, context.harness, context.sources.matrixFile));
+  const versionsAmong = (owners: Harness[]) =>
+    convert(
+      listOf(convert(versionText, (written) => read.readSpecs(written, harness, owners, sources.matrixFile))),
+      read.readVersions,
+    );
   return fields({
     $schema: key(plain(z.string()), 'For editors; ignored.'),
     name: key(
@@ -138,10 +152,13 @@ export function matrixSchema(context: Context) {
     ),
     title: key(text, "The report's heading."),
     about: key(text, 'Markdown text for the report.'),
-    harness: key(z.enum(harnessNames), `Default: ${harnesses[0].name}.`),
+    harness: key(
+      convert(listOf(plain(z.enum(harnessNames))), readHarnessList),
+      `One, or a list: every row runs on each. Default: ${harnesses[0].name}.`,
+    ),
     versions: key(
-      convert(listOf(specs), read.readVersions),
-      'Exact versions, dist-tags, ranges, "installed" or paths. Default: latest.',
+      z.union([versionsAmong(all), byHarness(versionsAmong([harness]), harness, all)]),
+      'Exact versions, dist-tags, ranges, "installed" or paths; or a map of harness -> those. Default: latest.',
     ),
     defaults: key(row, 'Row keys that every row starts from.'),
     rows: key(rows, 'Id -> row keys, in order.'),
@@ -154,9 +171,9 @@ export function matrixSchema(context: Context) {
 }
 
 /** For looking at the schema's shape, which is the same in every context. */
-const anyContext = (): Context => ({ harness: harnesses[0], sources: new Sources('') });
+const anyContext = (): Context => ({ harness: harnesses[0], harnesses, sources: new Sources('') });
 
-export const isRowKey = (name: string): boolean => Object.hasOwn(rowKeys(anyContext()), name);
+export const isRowKey = (name: string): boolean => name === 'for' || Object.hasOwn(rowKeys(anyContext()), name);
 
 /** The JSON Schema that editors read. */
 export function editorSchema(): string {

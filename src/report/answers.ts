@@ -5,7 +5,8 @@ import type { Explanation } from '../investigate/why.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks, headlineOf } from './changes.js';
+import { changeBlocks } from './changes.js';
+import { headlineOf } from './headline.js';
 import { abridge, formatChange } from './values.js';
 
 export interface BisectQuestion {

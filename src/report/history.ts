@@ -3,7 +3,8 @@ import type { Matrix } from '../matrix/matrix.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks, headlineOf } from './changes.js';
+import { changeBlocks } from './changes.js';
+import { headlineOf } from './headline.js';
 import { formatNames, formatVersions } from './values.js';
 
 export interface HistoryQuestion {

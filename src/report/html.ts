@@ -6,12 +6,12 @@ import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { columnKey, columnLabel } from './axis.js';
 import { escapeXml, heading, line, list, paragraph } from './blocks.js';
+import { isAcrossHarnesses, reportBlocksOf, rowIdsOf } from './harnesses.js';
 import { style } from './html-style.js';
 import { renderBlock, renderTable, tag, text } from './html-tags.js';
 import { renderTimeline } from './html-timeline.js';
 import { isAboutSkills } from './question.js';
 import { changeLines, inferredIn, type Span, stretchesOf } from './ranges.js';
-import { reportBlocks } from './results.js';
 import { resultLine } from './summary.js';
 import type { Grid } from './table.js';
 import { abridge, formatAbsence, formatChange, formatFact, formatFailure, formatVersions } from './values.js';
@@ -20,14 +20,19 @@ const legend =
   'A cell spans the versions on which its row stays the same, and says what changed where it begins. Inferred versions were not measured: they lie between two that agree. Open a cell for its facts and log lines.';
 
 /** The report as one page: a timeline, then rows by stretches of versions, in which each cell opens to its facts. */
-export function renderHtml(grid: Grid): string {
-  const { title } = grid.matrix;
-  const blocks = reportBlocks(grid, { logs: false, ranges: false });
+export function renderHtml(grids: Grid[]): string {
+  const title = grids[0]?.matrix.title ?? '';
+  const blocks = reportBlocksOf(grids, { logs: false, ranges: false });
   const setupAt = blocks.findIndex((block) => block.kind !== 'heading' && !(block.kind === 'text' && block.tone));
   const body = [
     ...blocks.slice(0, setupAt).map(renderBlock),
-    renderTimeline(grid),
-    renderGrid(grid),
+    ...grids.flatMap((grid) => {
+      const timeline = renderTimeline(grid);
+      return timeline && isAcrossHarnesses(grids)
+        ? [renderBlock(heading(grid.matrix.harness.title)), timeline]
+        : timeline;
+    }),
+    renderGrid(grids),
     ...[paragraph(legend, 'dim'), heading('Rows'), ...blocks.slice(setupAt)].map(renderBlock),
   ];
   return `<!doctype html>
@@ -46,24 +51,45 @@ ${body.join('\n')}
 `;
 }
 
-function renderGrid(grid: Grid): string {
+function renderGrid(grids: Grid[]): string {
+  const parts = grids.map(columnsOf);
+  const rows = rowIdsOf(grids).map(
+    (id) => `<th scope="row">${text('div', line(id))}</th>${parts.map(({ cellsOf }) => cellsOf(id)).join('')}`,
+  );
+  return renderTable(['Run', ...parts.flatMap(({ titles }) => titles.map(escapeXml))], rows, 'grid');
+}
+
+/** One harness's part of the grid. */
+function columnsOf(grid: Grid): { titles: string[]; cellsOf(id: string): string } {
   const stretches = stretchesOf(grid);
   const starts = new Set(stretches.map(([first]) => first));
   const changes = groupBy(grid.changes, ({ row }) => row);
   const hasSkills = isAboutSkills(grid.matrix, grid.results.mode);
-  const rows = grid.rows.map((row) => {
-    const columns = grid.spansOf(row).map((span) => {
-      const [cell] = span.cells;
-      const width = span.versions.filter((version) => starts.has(version)).length;
-      if (!cell) return `<td colspan="${width}" class="dim">no result</td>`;
-      const own = (changes.get(row.id) ?? []).filter(({ to }) => span.versions.includes(to));
-      const details =
-        tag('summary', renderSummary(span, cell, hasSkills)) + tag('div', renderFacts(grid, row, span, cell, own));
-      return `<td colspan="${width}" class="${[cell.status, span.causes[0]?.rank ?? []].flat().join(' ')}">${tag('details', details)}</td>`;
-    });
-    return `<th scope="row">${text('div', line(row.id))}</th>${columns.join('')}`;
-  });
-  return renderTable(['Run', ...stretches.map((keys) => escapeXml(columnLabel(keys)))], rows, 'grid');
+  const rows = new Map(grid.rows.map((row) => [row.id, row]));
+  const empty = (width: number) => `<td colspan="${width}" class="dim">no result</td>`;
+  const renderSpan = (row: Row, span: Span) => {
+    const [cell] = span.cells;
+    const width = span.versions.filter((version) => starts.has(version)).length;
+    if (!cell) return empty(width);
+    const own = (changes.get(row.id) ?? []).filter(({ to }) => span.versions.includes(to));
+    const details =
+      tag('summary', renderSummary(span, cell, hasSkills)) + tag('div', renderFacts(grid, row, span, cell, own));
+    return `<td colspan="${width}" class="${[cell.status, span.causes[0]?.rank ?? []].flat().join(' ')}">${tag('details', details)}</td>`;
+  };
+  const lead = isAcrossHarnesses([grid]) ? `${grid.matrix.harness.title} ` : '';
+  const titles = (stretches.length > 0 ? stretches : [[]]).map((keys) => `${lead}${columnLabel(keys)}`.trim());
+  return {
+    titles,
+    cellsOf(id) {
+      const row = rows.get(id);
+      return row
+        ? grid
+            .spansOf(row)
+            .map((span) => renderSpan(row, span))
+            .join('')
+        : empty(titles.length);
+    },
+  };
 }
 
 function renderSummary(span: Span, cell: Cell, hasSkills: boolean): string {

@@ -4,6 +4,7 @@ import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';
 import { differenceBlocks } from './inspection-changes.js';
+import { reachBlocks } from './inspection-reach.js';
 import { contextBlocks, itemBlocks } from './inspection-session.js';
 import { schema } from './json.js';
 
@@ -20,6 +21,10 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
       const where = results.filter((result) => result[key].includes(sentence));
       return line(where.length < results.length ? `On ${where.map(nameOf).join(', ')}: ${sentence}` : sentence);
     });
+  const isAcross = unique(results.map(({ harness }) => harness)).length > 1;
+  const whole = isAcross
+    ? section('Skills and instruction files', reachBlocks(results, results.map(nameOf)))
+    : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)];
   return [
     heading(`${folder} on ${results.map(nameOf).join(', ')}`, 1),
     paragraph(summaryOf(results), results.some(({ findings }) => findings.length > 0) ? 'bad' : 'good'),
@@ -32,7 +37,7 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
     ...results.flatMap(({ upgrade, version }) =>
       upgrade ? section(`Changes from ${upgrade.from} to ${version}`, differenceBlocks(upgrade)) : [],
     ),
-    ...(last.base ? [] : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)]),
+    ...(last.base ? [] : whole),
     ...section('Only in a trusted checkout', list(sentences('trustedOnly'))),
     ...section('Not checked', list(sentences('notChecked'))),
   ];
@@ -42,11 +47,12 @@ export const nameOf = ({ title, version }: TargetResult): string => `${title} ${
 
 const summaryOf = (results: TargetResult[]): string =>
   results
-    .map(({ findings, base, version }) => {
+    .map((result) => {
+      const { findings, base } = result;
       const noun = base ? 'new finding' : 'finding';
       const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
-      return `${count}${results.length > 1 ? ` on ${version}` : ''}${known}.`;
+      return `${count}${results.length > 1 ? ` on ${nameOf(result)}` : ''}${known}.`;
     })
     .join(' ');
 

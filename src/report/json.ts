@@ -12,6 +12,7 @@ import type { ErrorCode, WarningCode } from '../core/codes.js';
 import type { Facts, Failure } from '../core/fact.js';
 import type { Absence } from '../facts/catalogue.js';
 import { catalogue } from '../harness/registry.js';
+import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { sortKeys } from '../support/json.js';
 
 /** The version of what `--json` prints. Later releases only add fields. */
@@ -60,16 +61,29 @@ export interface CellJson {
 export interface ResultsJson {
   schema: number;
   name: string;
+  /** The first of `harnesses`, where there are several. Each cell names its own. */
   harness: string;
+  /** Set if the matrix lists several: those that these cells are of. */
+  harnesses?: string[];
   mode: Mode;
   complete: boolean;
   cells: CellJson[];
 }
 
-export const resultsJson = ({ cells, ...results }: Results): ResultsJson => ({
+/** The fields that name a matrix and the harnesses that it ran on. */
+export function identityOf(matrices: Matrix[]): Pick<ResultsJson, 'name' | 'harness' | 'harnesses'> {
+  const [first] = matrices as MatrixSet;
+  const harnesses = matrices.map(({ harness }) => harness.name);
+  return { name: first.name, harness: first.harness.name, ...(first.harnesses.length > 1 && { harnesses }) };
+}
+
+/** One document for a matrix file, from its results on each harness. */
+export const resultsJson = (parts: { matrix: Matrix; results: Results }[]): ResultsJson => ({
   schema,
-  ...results,
-  cells: cells.map(cellJson),
+  ...identityOf(parts.map(({ matrix }) => matrix)),
+  mode: parts[0]?.results.mode ?? 'scripted',
+  complete: parts.every(({ results }) => results.complete),
+  cells: parts.flatMap(({ results }) => results.cells.map(cellJson)),
 });
 
 export function cellJson(cell: Cell): CellJson {

@@ -1,5 +1,6 @@
 import type { Cell } from '../core/cell.js';
 import { warningsOf } from '../core/cell.js';
+import { describeSkip, type Row } from '../core/row.js';
 import { escapeXml, oneLine } from './blocks.js';
 import type { Grid } from './table.js';
 import { formatFailure } from './values.js';
@@ -11,22 +12,12 @@ interface Case {
 }
 
 /** A suite for each version and a case for each row. A cell that is missing or out of date is no pass. */
-export function renderJunit(grid: Grid): string {
-  const { matrix, results, versions } = grid;
-  const suites = versions.map((version) => ({
-    name: `${matrix.name} on ${matrix.harness.name} ${version} (${results.mode})`,
-    // Jenkins reads what stands before the last dot as a package, so the only dot follows the matrix's name.
-    classname: [matrix.name, `${matrix.harness.name} ${version} (${results.mode})`]
-      .map((part) => part.replaceAll('.', '_'))
-      .join('.'),
-    cases: matrix.rows.map((row): Case => {
-      const cell = grid.cellsOf(row).find((candidate) => candidate.version === version);
-      return { name: row.id, cell, outcome: outcomeOf(cell, row.requires) };
-    }),
-  }));
+export function renderJunit(grids: Grid[]): string {
+  const suites = grids.flatMap(suitesOf);
+  const name = grids[0]?.matrix.name ?? '';
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${attributes({ name: matrix.name, ...counts(suites.flatMap(({ cases }) => cases)) })}>`,
+    `<testsuites ${attributes({ name, ...counts(suites.flatMap(({ cases }) => cases)) })}>`,
     ...suites.flatMap(({ name, classname, cases }) => [
       `  <testsuite ${attributes({ name, ...counts(cases), time: secondsOf(cases) })}>`,
       ...cases.flatMap((item) => renderCase(item, classname)),
@@ -36,12 +27,27 @@ export function renderJunit(grid: Grid): string {
   ].join('\n');
 }
 
-function outcomeOf(cell: Cell | undefined, requires = ''): Case['outcome'] {
+function suitesOf(grid: Grid) {
+  const { matrix, results, versions } = grid;
+  return versions.map((version) => ({
+    name: `${matrix.name} on ${matrix.harness.name} ${version} (${results.mode})`,
+    // Jenkins reads what stands before the last dot as a package, so the only dot follows the matrix's name.
+    classname: [matrix.name, `${matrix.harness.name} ${version} (${results.mode})`]
+      .map((part) => part.replaceAll('.', '_'))
+      .join('.'),
+    cases: matrix.rows.map((row): Case => {
+      const cell = grid.cellsOf(row).find((candidate) => candidate.version === version);
+      return { name: row.id, cell, outcome: outcomeOf(cell, row) };
+    }),
+  }));
+}
+
+function outcomeOf(cell: Cell | undefined, row: Row): Case['outcome'] {
   if (!cell) return { tag: 'skipped', message: 'No result is stored for this cell.' };
   const outOfDate = cell.checkWarnings.find(({ code }) => code === 'out-of-date');
   if (cell.status === 'error') return { tag: 'error', message: cell.error ?? '' };
   if (cell.status === 'failed') return { tag: 'failure', message: cell.failures.map(formatFailure).join('\n') };
-  if (cell.status === 'skipped') return { tag: 'skipped', message: `The row requires ${requires}.` };
+  if (cell.status === 'skipped') return { tag: 'skipped', message: `The row ${describeSkip(row)}.` };
   return outOfDate && { tag: 'skipped', message: outOfDate.message };
 }
 

@@ -5,6 +5,7 @@ import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
 import { changeBlocks } from './changes.js';
+import { headlineOf } from './headline.js';
 import { formatFailure } from './values.js';
 
 const causes = {
@@ -87,9 +88,11 @@ export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, s
       'Every row is still skipped by its requires, so nothing is checked.',
   ].flatMap((text) => (text ? line(text, 'warn') : []));
 
-export function headline(night: Night, { harness, rows }: Matrix): string {
+export function headline(night: Night, matrix: Matrix): string {
+  const { rows } = matrix;
   const { changes, failing, broken, skipped, unstable, stopped, standing, baseline } = night;
-  if (changes.length > 0) return `changed in ${harness.title} ${unique(changes.map(({ to }) => to)).join(', ')}`;
+  const news = headlineOf(changes, matrix);
+  if (news) return news;
   if (failing.length > 0) {
     const when = failing.some(({ cause }) => cause === 'edit') ? ' after an edit' : '';
     return `${plural(failing.length, 'row')} ${failing.length === 1 ? 'fails' : 'fail'}${when}`;

@@ -90,13 +90,13 @@ function briefly(cause: Cause): string {
 const mostStretches = 10;
 
 /** Rows by stretches of equal facts, with the change itself in each cell that has one. */
-export function rangeBlocks(grid: Grid): Block[] {
+export function rangeBlocks(grid: Grid, where = ''): Block[] {
   const all = stretchesOf(grid);
   if (grid.versions.length < 3 || all.length < 2) return [];
   const stretches = all.slice(-mostStretches);
   const rows = grid.rows.map((row) => [[line(row.id)], ...stretches.map((keys) => stretchLines(grid, row, keys))]);
   const note = `The newest ${mostStretches} of ${all.length} stretches. The HTML report has them all.`;
-  return section('By version', [
+  return section(`By version${where}`, [
     { kind: 'table', head: ['Run', ...stretches.map(columnLabel)], rows },
     ...(all.length > mostStretches ? [paragraph(note, 'dim')] : []),
   ]);

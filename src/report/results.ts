@@ -2,7 +2,8 @@ import { type Cell, hasFacts, isOutOfDate, type Status, warningsOf } from '../co
 import { groupBy, unique } from '../support/json.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
-import { changeBlocks, formatRows, headlineOf } from './changes.js';
+import { changeBlocks, formatRows } from './changes.js';
+import { headlineOf } from './headline.js';
 import { isAboutSkills } from './question.js';
 import { inferredIn, rangeBlocks } from './ranges.js';
 import { toTable } from './row-table.js';
@@ -17,16 +18,20 @@ const modeNotes = {
 };
 
 /** What was run, on what, and when. */
-function describeRun({ matrix, results, versions }: Grid): string {
+export function describeRun(grids: Grid[]): string {
+  const cells = grids.flatMap(({ results }) => results.cells);
   const dates = unique(
-    results.cells.flatMap(({ finishedAt, durationMs }) => (durationMs > 0 ? finishedAt.slice(0, 10) : [])),
+    cells.flatMap(({ finishedAt, durationMs }) => (durationMs > 0 ? finishedAt.slice(0, 10) : [])),
   ).sort();
   const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
-  const which =
-    versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');
-  const local = unique(results.cells.filter(({ source }) => source !== 'npm').map(({ version }) => version));
+  const programs = grids.map(({ matrix, versions }) => {
+    const which =
+      versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');
+    return `${matrix.harness.title} ${which}`.trim();
+  });
+  const local = unique(cells.filter(({ source }) => source !== 'npm').map(({ version }) => version));
   const origin = local.length > 0 && `${local.join(', ')} from a local executable`;
-  return [`${matrix.harness.title} ${which}`.trim(), origin, modeNotes[results.mode], when].filter(Boolean).join(' · ');
+  return [...programs, origin, modeNotes[grids[0]?.results.mode ?? 'scripted'], when].filter(Boolean).join(' · ');
 }
 
 const describeShared = ({ setups, usual }: Grid): string[] => [
@@ -38,10 +43,16 @@ const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
   [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' ');
 
 /** A cell that is inferred from its neighbours is not missing. */
-function tally({ matrix, results, versions }: Grid, inferred = 0): Line {
-  const { cells } = results;
-  const complete =
-    results.complete || (inferred > 0 && cells.length + inferred === versions.length * matrix.rows.length);
+export function tally(grids: Grid[], { withInferred = false } = {}): Line {
+  const cells = grids.flatMap(({ results }) => results.cells);
+  const inferredOf = ({ rows, spansOf }: Grid) =>
+    withInferred ? rows.flatMap(spansOf).reduce((sum, span) => sum + inferredIn(span), 0) : 0;
+  const inferred = grids.reduce((sum, grid) => sum + inferredOf(grid), 0);
+  const complete = grids.every((grid) => {
+    const { results, versions, matrix } = grid;
+    const known = results.cells.length + inferredOf(grid);
+    return results.complete || (known > results.cells.length && known === versions.length * matrix.rows.length);
+  });
   const basis =
     inferred > 0 ? ` ${inferred} more inferred, each from equal results on an earlier and a later version.` : '';
   const count = (status: Status) => cells.filter((cell) => cell.status === status && !isOutOfDate(cell)).length;
@@ -63,17 +74,22 @@ export const runBlocks = (grid: Grid): Block[] => [
   ...head(grid),
   ...unoffered(grid, 4),
   ...findings(grid),
-  { kind: 'text', ...tally(grid) },
+  { kind: 'text', ...tally([grid]) },
 ];
 
-/** The whole report. The HTML has `logs` and `ranges` in its grid. */
-export function reportBlocks(grid: Grid, { logs = true, ranges = true } = {}): Block[] {
+/** The HTML has `logs` and `ranges` in its grid. */
+export interface ReportOptions {
+  logs?: boolean;
+  ranges?: boolean;
+}
+
+/** The whole report. */
+export function reportBlocks(grid: Grid, { logs = true, ranges = true }: ReportOptions = {}): Block[] {
   const { about } = grid.matrix;
-  const inferred = grid.rows.flatMap(grid.spansOf).reduce((sum, span) => sum + inferredIn(span), 0);
   const headline = headlineIn(grid);
   return [
     ...head(grid, headline ? [paragraph(`${headline}.`, 'changed')] : []),
-    { kind: 'text', ...tally(grid, inferred) },
+    { kind: 'text', ...tally([grid], { withInferred: true }) },
     ...(ranges ? rangeBlocks(grid) : []),
     ...findings(grid),
     ...unoffered(grid, 100),
@@ -94,7 +110,7 @@ function unoffered(grid: Grid, mostNames: number): Block[] {
   return section(`Loaded but not offered${grid.versions.length > 1 ? `, on ${newest}` : ''}`, list(lines));
 }
 
-function logBlocks(grid: Grid): Block[] {
+export function logBlocks(grid: Grid): Block[] {
   const lines = grid.rows.flatMap((row) => {
     const logged = grid.cellsOf(row).filter(({ logLines }) => logLines.length > 0);
     return [...groupBy(logged, ({ logLines }) => logLines.join('\n')).values()].flatMap((cells) => {
@@ -105,7 +121,7 @@ function logBlocks(grid: Grid): Block[] {
 }
 
 /** Joins the lines of a title or note, so that each output can wrap it to its own width. */
-const asProse = (text: string): string =>
+export const asProse = (text: string): string =>
   text
     .split(/[\r\n]/)
     .flatMap((part) => part.trim() || [])
@@ -114,7 +130,7 @@ const asProse = (text: string): string =>
 function head(grid: Grid, lead: Block[] = []): Block[] {
   return [
     heading(asProse(grid.matrix.title), 1),
-    paragraph(describeRun(grid), 'dim'),
+    paragraph(describeRun([grid]), 'dim'),
     ...lead,
     ...describeShared(grid).map((text) => paragraph(text)),
     ...(grid.rows.length > 0 ? [toTable(grid)] : []),
@@ -125,21 +141,25 @@ function head(grid: Grid, lead: Block[] = []): Block[] {
 
 const headlineIn = ({ changes, matrix, changeOptions }: Grid) => headlineOf(changes, matrix, changeOptions.asked);
 
-function findings(grid: Grid): Block[] {
+/** `where` follows each heading. */
+export function findings(grid: Grid, where = ''): Block[] {
   const { results, changes, changeOptions } = grid;
   return [
-    ...section(`Changes: ${headlineIn(grid)}`, changeBlocks(changes, changeOptions)),
-    ...section('Repeats', list(gather(grid, results.cells, summariseRepeat))),
-    ...problemBlocks(grid),
+    ...section(`Changes${where}: ${headlineIn(grid)}`, changeBlocks(changes, changeOptions)),
+    ...section(`Repeats${where}`, list(gather(grid, results.cells, summariseRepeat))),
+    ...problemBlocks(grid, where),
   ];
 }
 
-export function problemBlocks(grid: Grid): Block[] {
+export function problemBlocks(grid: Grid, where = ''): Block[] {
   const { cells } = grid.results;
   return [
-    ...section('Warnings', list(gather(grid, cells, (cell) => warningsOf(cell).map(({ message }) => message), 'warn'))),
-    ...section('Failures', list(gather(grid, cells, ({ failures }) => failures.map(formatFailure), 'bad'))),
-    ...section('Errors', list(gather(grid, cells, ({ error }) => error ?? undefined, 'bad'))),
+    ...section(
+      `Warnings${where}`,
+      list(gather(grid, cells, (cell) => warningsOf(cell).map(({ message }) => message), 'warn')),
+    ),
+    ...section(`Failures${where}`, list(gather(grid, cells, ({ failures }) => failures.map(formatFailure), 'bad'))),
+    ...section(`Errors${where}`, list(gather(grid, cells, ({ error }) => error ?? undefined, 'bad'))),
   ];
 }
 

@@ -16,13 +16,7 @@ interface Column {
 
 /** One line for each row, under what the matrix sets and asks about. Versions that agree are said once. */
 export function toTable(grid: Grid): Table {
-  const { matrix, results, rows, setups, cellsOf } = grid;
-  const when = (isShown: boolean, title: string, linesOf: Column['linesOf']) => (isShown ? [{ title, linesOf }] : []);
-  const observed = (row: Row) => cellsOf(row).filter(hasFacts);
-  const factLines = (fact: string) => (row: Row) =>
-    collapse(observed(row), grid, (cell) =>
-      line((catalogue.isDue(row, fact) && formatAbsence(cell, fact)) || formatBriefly(fact, factOf(cell.facts, fact))),
-    );
+  const { rows, setups } = grid;
   const set: Column[] = [
     ...when(
       rows.some(({ tools }) => tools !== undefined),
@@ -35,13 +29,8 @@ export function toTable(grid: Grid): Table {
       (row) => [line(setups.of(row).settings)],
     ),
   ];
-  const hasSkills = isAboutSkills(matrix, results.mode) && !grid.columns.includes('skills.offered');
-  const seen: Column[] = [
-    ...when(hasSkills, 'Skills offered', (row) => skillLines(observed(row), grid)),
-    ...grid.columns.map((fact) => ({ title: fact, linesOf: factLines(fact) })),
-    { title: 'Result', linesOf: (row) => resultLines(grid, row) },
-    ...when(results.mode === 'live', 'Cost', (row) => [line(summariseSpend(cellsOf(row)) ?? '–')]),
-  ];
+  const { result, others, cost } = observedColumns(grid);
+  const seen = [...others, result, ...cost];
   const columns: Column[] = [{ title: 'Run', linesOf: ({ id }) => [line(id)] }, ...set, ...seen];
   const joined = (title: string, part: Column[]) => ({ title, columns: part.map((column) => columns.indexOf(column)) });
   return {
@@ -51,6 +40,27 @@ export function toTable(grid: Grid): Table {
     narrow: [joined('Run', columns.slice(0, 1)), joined('Setup', set), joined('Observed', seen)].filter(
       (part) => part.columns.length > 0,
     ),
+  };
+}
+
+const when = (isShown: boolean, title: string, linesOf: Column['linesOf']): Column[] =>
+  isShown ? [{ title, linesOf }] : [];
+
+export function observedColumns(grid: Grid): { result: Column; others: Column[]; cost: Column[] } {
+  const { matrix, results, cellsOf } = grid;
+  const observed = (row: Row) => cellsOf(row).filter(hasFacts);
+  const factLines = (fact: string) => (row: Row) =>
+    collapse(observed(row), grid, (cell) =>
+      line((catalogue.isDue(row, fact) && formatAbsence(cell, fact)) || formatBriefly(fact, factOf(cell.facts, fact))),
+    );
+  const hasSkills = isAboutSkills(matrix, results.mode) && !grid.columns.includes('skills.offered');
+  return {
+    result: { title: 'Result', linesOf: (row) => resultLines(grid, row) },
+    others: [
+      ...when(hasSkills, 'Skills offered', (row) => skillLines(observed(row), grid)),
+      ...grid.columns.map((fact) => ({ title: fact, linesOf: factLines(fact) })),
+    ],
+    cost: when(results.mode === 'live', 'Cost', (row) => [line(summariseSpend(cellsOf(row)) ?? '–')]),
   };
 }
 

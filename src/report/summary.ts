@@ -1,7 +1,7 @@
 import type { Cell, Mode } from '../core/cell.js';
 import { isOutOfDate } from '../core/cell.js';
 import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
-import type { Row } from '../core/row.js';
+import { describeSkip, type Row } from '../core/row.js';
 import { callsIn } from '../core/script.js';
 import { verdict } from '../derive/compare.js';
 import type { Harness } from '../harness/harness.js';
@@ -32,7 +32,7 @@ export function summariseSkills(offered: string[] | null): string {
 /** A cell's outcome in phrases, all of them read off its facts. `isSaid` picks facts that are shown elsewhere. */
 export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: string) => boolean): string[] {
   const { status, facts } = cell;
-  if (status === 'skipped') return [`skipped: requires ${row.requires}`];
+  if (status === 'skipped') return [`skipped: ${describeSkip(row)}`];
   if (status === 'error') return ['error'];
   const failed = cell.failures.map(({ fact }) => fact);
   if (status === 'failed') return [`failed: ${formatNames(failed, 3)}`];

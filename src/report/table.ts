@@ -43,7 +43,8 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[], 
   const { cells, mode } = results;
   const byRow = groupBy(cells, ({ row }) => row);
   const rows = matrix.rows.filter(({ id }) => byRow.has(id));
-  const usual = usualFacts(matrix, rows, results);
+  // A table across harnesses has no line above it for what most cells share.
+  const usual = matrix.harnesses.length > 1 ? {} : usualFacts(matrix, rows, results);
   const columns = factColumns(matrix, rows, mode, Object.keys(usual));
   const versions = planned ?? unique(cells.map(columnKey));
   const changes = changesAcross(matrix, mode, cells);

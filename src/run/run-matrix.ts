@@ -2,63 +2,68 @@ import type { Cell, Results } from '../core/cell.js';
 import { compareVersions } from '../install/spec.js';
 import { rowDigest } from '../matrix/digest.js';
 import { selectRows } from '../matrix/find.js';
+import type { Matrix, MatrixSet } from '../matrix/matrix.js';
+import { narrow } from '../matrix/select-harness.js';
+import { labelOf } from '../store/layout.js';
 import { ResultStore } from '../store/result-store.js';
 import { type Manifest, type Shard, sliceFor, writeManifest } from '../store/shards.js';
-import { digestOf } from '../support/json.js';
+import { digestOf, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { CachedRunner } from './cached-runner.js';
 import { type CellRequest, cellsOf } from './cell.js';
 import type { Pool } from './pool.js';
-import type { Runner } from './runner.js';
+import { Runner } from './runner.js';
 
 export interface Selection {
   /** As `--on`. Default: the matrix's `versions`. */
   on?: string[];
   rows?: string[];
   shard?: Shard;
+  repeat?: number;
 }
 
+/** What is to be run of one matrix file. */
 export interface Plan {
-  requests: CellRequest[];
+  /** One for each harness. */
+  parts: { runner: Runner; requests: CellRequest[] }[];
   /** Set for one shard of a larger plan. */
   shard?: Shard & Pick<Manifest, 'plan' | 'versions' | 'cells'>;
 }
 
 export interface PlanResult {
-  results: Results;
+  parts: { matrix: Matrix; results: Results }[];
   /** Why results were not stored. */
   problems: string[];
 }
 
 /** The cells that a run will make. Nothing is installed. */
-export async function planRun(runner: Runner, { on, rows, shard }: Selection): Promise<Plan> {
-  const { matrix } = runner;
-  const selected = selectRows(matrix, rows);
-  const targets = await runner.versions.resolve(on ?? matrix.versions);
-  const all = cellsOf(selected, targets);
-  const requests = shard ? sliceFor(all, shard) : all;
-  runner.checkSize(requests.length);
-  if (!shard) return { requests };
-  const versions = targets.map(({ version }) => version);
-  const plan = digestOf([selected.map((row) => [row.id, rowDigest(matrix.harness, row)]), versions, shard.count]);
-  const cells = requests.map(({ row, target }): [string, string] => [target.version, row.id]);
-  return { requests, shard: { ...shard, plan, versions, cells } };
-}
+export async function planRun(set: MatrixSet, pool: Pool, { on, rows, shard, repeat }: Selection): Promise<Plan> {
+  const whole: Plan['parts'] = [];
+  for (const { matrix, on: own } of narrow(set, on)) {
+    const runner = new Runner(matrix, pool, repeat);
+    const selected = selectRows(matrix, rows);
+    whole.push({ runner, requests: cellsOf(selected, await runner.versions.resolve(own ?? matrix.versions)) });
+  }
+  const all = whole.flatMap(({ requests }) => requests);
+  const due = new Set(shard ? sliceFor(all, shard) : all);
+  const parts = whole.map(({ runner, requests }) => ({ runner, requests: requests.filter((cell) => due.has(cell)) }));
+  parts[0]?.runner.checkSize(due.size);
+  if (!shard) return { parts };
 
-export interface PlannedRun {
-  runner: Runner;
-  plan: Plan;
+  const label = ({ target }: CellRequest) =>
+    set.length > 1 ? labelOf(target.harness, target.version) : target.version;
+  const versions = unique(all.map(label));
+  const digests = whole.flatMap(({ runner: { matrix } }) =>
+    selectRows(matrix, rows).map((row) => [row.id, rowDigest(matrix.harness, row)]),
+  );
+  const cells = [...due].map((request): [string, string] => [label(request), request.row.id]);
+  return { parts, shard: { ...shard, plan: digestOf([digests, versions, shard.count]), versions, cells } };
 }
 
 /** Runs several plans as one batch. An interrupted run returns the cells that finished, with `complete: false`. */
-export async function runPlans(
-  planned: PlannedRun[],
-  pool: Pool,
-  resultsFolder?: string,
-  resume = false,
-): Promise<PlanResult[]> {
+export async function runPlans(plans: Plan[], pool: Pool, folder?: string, resume = false): Promise<PlanResult[]> {
   const started = [];
-  for (const { runner, plan } of planned) started.push(await startPlan(runner, plan, resultsFolder, resume));
+  for (const plan of plans) started.push(await startPlan(plan, folder, resume));
   const tasks = started
     .flatMap((run) => run.tasks)
     .sort(
@@ -74,39 +79,47 @@ export async function runPlans(
   return outcomes;
 }
 
-async function startPlan(
-  runner: Runner,
-  { requests, shard }: Plan,
-  resultsFolder: string | undefined,
-  resume: boolean,
-) {
+async function startPlan({ parts, shard }: Plan, folder: string | undefined, resume: boolean) {
+  const started: Awaited<ReturnType<typeof startPart>>[] = [];
+  for (const { runner, requests } of parts) started.push(await startPart(runner, requests, folder, resume));
+  // The harnesses of a matrix share the folder that holds its manifest and evidence.
+  const store = started[0]?.store;
+  if (store && shard) await writeManifest(store, shard, false);
+
+  const finish = async (): Promise<PlanResult> => {
+    const outcomes = started.map(({ outcome }) => outcome());
+    const problems = unique(started.flatMap(({ cached }) => [...(cached?.problems ?? [])]));
+    if (store && problems.length === 0) {
+      store.pruneEvidence();
+      if (shard && outcomes.every(({ results }) => results.complete)) await writeManifest(store, shard, true);
+    }
+    return { parts: outcomes, problems };
+  };
+  return { finish, tasks: started.flatMap(({ tasks }) => tasks) };
+}
+
+async function startPart(runner: Runner, requests: CellRequest[], folder: string | undefined, resume: boolean) {
   const { matrix, mode } = runner;
-  const store = resultsFolder === undefined ? undefined : ResultStore.of(resultsFolder, matrix, mode, runner.say);
+  const store = folder === undefined ? undefined : ResultStore.of(folder, matrix, mode, runner.say);
   const cached = store && new CachedRunner(runner, store);
   const finished = new Map<CellRequest, Cell | undefined>(
     resume ? requests.map((request) => [request, cached?.find(request)]) : [],
   );
   const missing = requests.filter((request) => !finished.get(request));
-  if (resume)
+  if (resume) {
+    const name = matrix.harnesses.length > 1 ? `${matrix.name} on ${matrix.harness.title}` : matrix.name;
     runner.say(
-      `Resuming ${matrix.name}: ${plural(requests.length - missing.length, 'cell')} stored, ${missing.length} to run`,
+      `Resuming ${name}: ${plural(requests.length - missing.length, 'cell')} stored, ${missing.length} to run`,
     );
+  }
   cached?.prepare(missing);
   for (const [request, cell] of finished) if (cell) await cached?.update(cell, request);
-  if (store && shard) await writeManifest(store, shard, false);
 
-  const finish = async (): Promise<PlanResult> => {
+  const outcome = () => {
     const cells = requests.flatMap((request) => finished.get(request) ?? []);
-    const problems = [...(cached?.problems ?? [])];
     const complete = cells.length === requests.length;
-    if (store && problems.length === 0) {
-      store.pruneEvidence();
-      if (shard && complete) await writeManifest(store, shard, true);
-    }
-    return { results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells }, problems };
+    return { matrix, results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells } };
   };
-  return {
-    finish,
-    tasks: runner.tasksFor(missing, { keep: cached?.keep, finished: (cell, request) => finished.set(request, cell) }),
-  };
+  const hooks = { keep: cached?.keep, finished: (cell: Cell, request: CellRequest) => finished.set(request, cell) };
+  return { store, cached, outcome, tasks: runner.tasksFor(missing, hooks) };
 }

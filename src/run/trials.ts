@@ -6,7 +6,7 @@ import type { RunCells, Runner } from './runner.js';
 /** Runs the variants of a row that why and lockdown try. With a results folder, each is stored there and run only once. */
 export function trialRunner(runner: Runner, results: string | undefined): RunCells {
   if (results === undefined) return (requests) => runner.run(requests);
-  const store = new ResultStore(results, { name: runner.matrix.name, mode: runner.mode, kind: 'trials' }, runner.say);
+  const store = ResultStore.of(results, runner.matrix, runner.mode, runner.say, 'trials');
   const cached = new CachedRunner(runner, store);
   return async (requests) => {
     const cells = await cached.fill(requests, true);

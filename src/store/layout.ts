@@ -1,8 +1,10 @@
 import type { Mode } from '../core/cell.js';
 import { resultsMark } from '../core/results-folder.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { sha256 } from '../support/json.js';
 
 // <results>/<name>/<store>/<version>/<row>.json, with prose/<row>.json and evidence/<row>/ beside it.
+// Where harnesses share a store, <version> is <harness>@<version>.
 
 export const modes: Mode[] = ['scripted', 'live'];
 
@@ -21,3 +23,9 @@ prose/
 shards/
 *.corrupt
 `;
+
+export const labelOf = (harness: string, version: string): string => `${harness}@${version}`;
+
+/** A version as it is named among all of a matrix's: with its harness where there are several. */
+export const versionLabel = ({ harness, harnesses }: Matrix, version: string): string =>
+  harnesses.length > 1 ? labelOf(harness.name, version) : version;

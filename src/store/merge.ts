@@ -7,7 +7,7 @@ import { groupBy, unique } from '../support/json.js';
 import { readTracked } from './cell-files.js';
 import { readEvidence } from './evidence.js';
 import { unlessCorrupt } from './format.js';
-import { modes } from './layout.js';
+import { labelOf, modes } from './layout.js';
 import { ResultStore } from './result-store.js';
 import { type Manifest, readManifests } from './shards.js';
 
@@ -37,14 +37,26 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
   const matrices: Merged['matrices'] = [];
   for (const { target, versions, missing, due, copies } of joins) {
     const { name, mode } = target.key;
-    const byCell = groupBy(copies, ({ cell }) => JSON.stringify([cell.version, cell.row]));
+    const isShared = copies.some((copy) => copy.isShared) || versions.some((label) => label.includes('@'));
+    const storeOf = (harness?: string) => new ResultStore(into, { name, mode, harness, isShared });
+    const byCell = groupBy(copies, ({ cell }) => JSON.stringify([labelOf(cell.harness, cell.version), cell.row]));
     const best = [...byCell.values()].map((rivals) => rivals.reduce((a, b) => (beats(b.cell, a.cell) ? b : a)));
-    target.prepare([...versions, ...copies.map(({ cell }) => cell.version)]);
-    for (const copy of best) await adopt(target, copy);
+    for (const [harness, own] of groupBy(best, ({ cell }) => cell.harness)) {
+      const store = storeOf(harness);
+      store.prepare(own.map(({ cell }) => cell.version));
+      for (const copy of own) await adopt(store, copy);
+    }
+    // A planned version without cells keeps a folder, so that a report shows the gap.
+    const labelsOf = ({ cell }: Copy) => [cell.version, labelOf(cell.harness, cell.version)];
+    const reached = new Set(best.flatMap(labelsOf));
+    target.prepare(versions.filter((label) => !reached.has(label)));
     target.pruneEvidence();
     const errors = best.filter(({ cell }) => cell.error !== null).length;
     matrices.push({ name, mode, cells: best.length, errors, missing });
-    const lost = due.filter((cell) => !byCell.has(JSON.stringify(cell)));
+    const found = new Set(
+      best.flatMap((copy) => labelsOf(copy).map((label) => JSON.stringify([label, copy.cell.row]))),
+    );
+    const lost = due.filter((cell) => !found.has(JSON.stringify(cell)));
     problems.push(...lost.map(([version, row]) => `${name}: row ${row} on ${version} is missing from its shard.`));
     problems.push(...missing.map((shard) => `${name}: shard ${shard} is missing or did not finish.`));
   }
@@ -55,6 +67,8 @@ interface Copy {
   cell: Observation;
   /** The prose and sizes that its tracked file holds. */
   asked: string[];
+  /** Whether its folder names its harness. */
+  isShared: boolean;
 }
 
 /** A folder is one that `--results` named, or one matrix's folder in it. */
@@ -100,7 +114,9 @@ function readCopies(store: ResultStore, problems: string[]): Copy[] {
         () => store.readFile(file),
         (message) => problems.push(message),
       );
-      return cell ? { cell, asked: readTracked(file)?.keptAside ?? [] } : [];
+      return cell
+        ? { cell, asked: readTracked(file)?.keptAside ?? [], isShared: path.basename(path.dirname(file)).includes('@') }
+        : [];
     });
 }
 

@@ -141,10 +141,12 @@ export class StateFile {
     private readonly store: ResultStore,
     private readonly matrix: Matrix,
   ) {
-    // The first harness that a matrix follows has state.json, and any other a file of its own.
+    // A matrix that begins with one harness has state.json for it. Any other harness has a file of its own.
     const own = `state.${matrix.harness.name}.json`;
     const first = statOf(path.join(store.folder, own)) ? undefined : this.read('state.json');
-    const isTaken = first ? first.harness !== matrix.harness.name : statOf(path.join(store.folder, own));
+    const isTaken = first
+      ? first.harness !== matrix.harness.name
+      : store.key.isShared || statOf(path.join(store.folder, own));
     this.name = isTaken ? own : 'state.json';
     this.state = isTaken ? this.read(own) : first;
 

@@ -2,7 +2,8 @@ import semver from 'semver';
 import { type Cell, hasFacts, isOutOfDate, type Mode, type Results } from '../core/cell.js';
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
 import { askedFacts } from '../matrix/expectations.js';
-import type { Matrix } from '../matrix/matrix.js';
+import type { Matrix, MatrixSet } from '../matrix/matrix.js';
+import { checkOn, narrow } from '../matrix/select-harness.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { unlessCorrupt } from './format.js';
@@ -20,6 +21,7 @@ export interface OpenOptions {
 }
 
 export interface Opened {
+  matrix: Matrix;
   results: Results;
   /** Oldest first, those that a run planned and never reached included. */
   versions: string[];
@@ -30,12 +32,24 @@ export interface Opened {
 const resumeAdvice = '`probe run --resume` replaces it.';
 const deleteAdvice = 'Delete it: nightly keeps what it needs in its state, and `probe run` can make that cell again.';
 
-/** A matrix's stored cells: what `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
-export function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
-  const stores = [undefined, 'nightly' as const].map(
-    (kind) => new ResultStore(results, { name: matrix.name, mode, kind }),
+/** The stored cells of a matrix file, for each harness that `on` leaves. A harness with none is incomplete. */
+export function openSet(set: MatrixSet, options: OpenOptions): Opened[] {
+  const { results, mode } = options;
+  checkOn(set, options.on);
+  const opened = narrow(set, options.on).map(({ matrix, on }) => openResults(matrix, { ...options, on }));
+  if (opened.some((part) => part.results.cells.length > 0)) return opened;
+  const problems = unique(opened.flatMap((part) => part.problems));
+  if (problems.length > 0) throw new RunError(problems.join('\n'));
+  const [{ name, rows }] = set;
+  throw new UsageError(
+    `No ${mode} results of ${name}${rows.length === 1 ? `, row ${rows[0]?.id},` : ''} are stored in ${results}. \`probe run${mode === 'live' ? ' --live' : ''}\` makes them.`,
   );
-  const stored = unique(stores.flatMap((store) => store.versions(matrix.harness.name))).sort(compareVersions);
+}
+
+/** What `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
+function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
+  const stores = [undefined, 'nightly' as const].map((kind) => ResultStore.of(results, matrix, mode, undefined, kind));
+  const stored = unique(stores.flatMap((store) => store.versions())).sort(compareVersions);
   const problems: string[] = [];
   const previous = new Map<string, Cell>();
   const cellsOn = (version: string): Cell[] =>
@@ -57,14 +71,9 @@ export function openResults(matrix: Matrix, { results, mode, on, withProse }: Op
 
   const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
   const cells = versions.flatMap(cellsOn);
-  if (cells.length === 0 && problems.length > 0) throw new RunError(unique(problems).join('\n'));
-  if (cells.length === 0) {
-    throw new UsageError(
-      `No ${mode} results of ${matrix.name}${matrix.rows.length === 1 ? `, row ${matrix.rows[0]?.id},` : ''} are stored in ${results}. \`probe run${mode === 'live' ? ' --live' : ''}\` makes them.`,
-    );
-  }
-  const complete = cells.length === versions.length * matrix.rows.length;
+  const complete = cells.length > 0 && cells.length === versions.length * matrix.rows.length;
   return {
+    matrix,
     results: { name: matrix.name, harness: matrix.harness.name, mode, complete, cells },
     versions,
     problems: unique(problems),

@@ -12,20 +12,25 @@ import { readCellFiles, readTracked, writeCellFiles } from './cell-files.js';
 import { type EvidenceFiles, pruneEvidence, writeEvidence } from './evidence.js';
 import { unlessCorrupt } from './format.js';
 import type { StoreKind } from './layout.js';
-import { fileStem, gitignore, storeName } from './layout.js';
+import { fileStem, gitignore, labelOf, storeName } from './layout.js';
 
 export interface StoreKey {
   name: string;
   mode: Mode;
   kind?: StoreKind;
+  /** Whose cells are read and written. Without it, a version is a folder's whole name. */
+  harness?: string;
+  /** Set where the matrix has other harnesses too. */
+  isShared?: boolean;
 }
 
-/** The stored cells of one matrix in one mode. A cell is one file, so runs that share a folder need no lock. */
+/** The stored cells of one matrix on one harness in one mode. A cell is one file, so runs that share a folder need no lock. */
 export class ResultStore {
   readonly root: string;
   readonly folder: string;
   private readonly evidenceLimit = sizeFromEnv('PROBE_EVIDENCE_MAX', '200MB');
   private evidenceWritten = 0;
+  private readonly folderNames = new Map<string, string>();
 
   constructor(
     results: string,
@@ -36,34 +41,50 @@ export class ResultStore {
     this.folder = path.join(this.root, key.name, storeName(key.mode, key.kind));
   }
 
-  static of(results: string, { name }: Matrix, mode: Mode, say?: (message: string) => void): ResultStore {
-    return new ResultStore(results, { name, mode }, say);
+  static of(results: string, matrix: Matrix, mode: Mode, say?: (message: string) => void, kind?: StoreKind) {
+    const { name, harness, harnesses } = matrix;
+    return new ResultStore(results, { name, mode, kind, harness: harness.name, isShared: harnesses.length > 1 }, say);
   }
 
   /** Oldest first. A version with no cells is one that a run planned and never reached. */
-  versions(harness?: string): string[] {
-    const isOfHarness = (version: string) => {
-      const [file] = harness === undefined ? [] : this.cellFiles(version);
-      return !file || (unlessCorrupt(() => readTracked(file))?.harness ?? harness) === harness;
+  versions(): string[] {
+    const prefix = labelOf(this.key.harness ?? '', '');
+    const own = listFolder(this.folder)
+      .filter((name) => name !== 'shards' && name !== '.lock' && statOf(path.join(this.folder, name))?.isDirectory())
+      .flatMap((name) => {
+        if (name.startsWith(prefix)) return name.slice(prefix.length);
+        return this.key.harness === undefined || (!name.includes('@') && this.folderName(name) === name) ? name : [];
+      });
+    return unique(own).sort(compareVersions);
+  }
+
+  /** A version keeps the folder that it has, so a matrix can gain or lose a harness and keep its results. */
+  private folderName(version: string): string {
+    const { harness, isShared } = this.key;
+    if (harness === undefined) return version;
+    const label = labelOf(harness, version);
+    const choose = () => {
+      if (statOf(path.join(this.folder, label))) return label;
+      const [file] = this.filesIn(version);
+      const owner = file && unlessCorrupt(() => readTracked(file))?.harness;
+      return (owner ? owner === harness : !isShared) ? version : label;
     };
-    return listFolder(this.folder)
-      .filter(
-        (name) =>
-          name !== 'shards' &&
-          name !== '.lock' &&
-          statOf(path.join(this.folder, name))?.isDirectory() &&
-          isOfHarness(name),
-      )
-      .sort(compareVersions);
+    const name = this.folderNames.get(version) ?? choose();
+    this.folderNames.set(version, name);
+    return name;
   }
 
   cellFiles(version: string): string[] {
-    const folder = path.join(this.folder, version);
-    return listFolder(folder).flatMap((name) => (name.endsWith('.json') ? path.join(folder, name) : []));
+    return this.filesIn(this.folderName(version));
+  }
+
+  private filesIn(name: string): string[] {
+    const folder = path.join(this.folder, name);
+    return listFolder(folder).flatMap((file) => (file.endsWith('.json') ? path.join(folder, file) : []));
   }
 
   read(version: string, row: string): Observation | undefined {
-    return this.readFile(path.join(this.folder, version, `${fileStem(row)}.json`));
+    return this.readFile(path.join(this.folder, this.folderName(version), `${fileStem(row)}.json`));
   }
 
   /** For a cell that is about to be made again if need be: a corrupt one counts as none. */
@@ -73,7 +94,7 @@ export class ResultStore {
 
   readFile(file: string): Observation | undefined {
     const observation = readCellFiles(file);
-    const evidence = observation && this.evidenceFolder(observation);
+    const evidence = observation && evidenceFolder(file, observation);
     return observation && { ...observation, evidence: evidence && fs.existsSync(evidence) ? evidence : null };
   }
 
@@ -85,7 +106,8 @@ export class ResultStore {
   /** Makes the folders for these versions, which also shows that they can be written. */
   prepare(versions: string[]): void {
     try {
-      for (const version of unique(versions)) fs.accessSync(path.dirname(this.place(version, 'x')), fs.constants.W_OK);
+      for (const version of unique(versions))
+        fs.accessSync(path.dirname(this.place(this.folderName(version), 'x')), fs.constants.W_OK);
       const ignore = placeUnder(this.root, path.join(this.key.name, '.gitignore'));
       if (!statOf(ignore)?.size) fs.writeFileSync(ignore, gitignore);
       if (this.key.kind === 'trials') fs.writeFileSync(this.place('.gitignore'), '*\n');
@@ -101,8 +123,8 @@ export class ResultStore {
    * where git sees them. Without new evidence, the old stays. Returns the folder of its evidence.
    */
   async save(observation: Observation, asked: string[], evidence?: EvidenceFiles): Promise<string | null> {
-    const file = this.place(observation.version, `${fileStem(observation.row)}.json`);
-    const folder = confine(this.root, this.evidenceFolder(observation));
+    const file = this.place(this.folderName(observation.version), `${fileStem(observation.row)}.json`);
+    const folder = confine(this.root, evidenceFolder(file, observation));
 
     // The cell is written before its evidence, because on a full disk it is the one to keep.
     const old = this.readOrSetAside(file);
@@ -123,10 +145,6 @@ export class ResultStore {
     pruneEvidence(confine(this.root, this.key.name), this.evidenceLimit);
   }
 
-  private evidenceFolder({ version, row, error }: Observation): string {
-    return path.join(this.folder, version, 'evidence', `${fileStem(row)}${error === null ? '' : '.error'}`);
-  }
-
   private readOrSetAside(file: string): Observation | undefined {
     return unlessCorrupt(
       () => readTracked(file),
@@ -137,3 +155,6 @@ export class ResultStore {
     );
   }
 }
+
+const evidenceFolder = (cellFile: string, { row, error }: Observation): string =>
+  path.join(path.dirname(cellFile), 'evidence', `${fileStem(row)}${error === null ? '' : '.error'}`);

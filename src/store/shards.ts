@@ -17,7 +17,8 @@ const manifestSchema = z.looseObject({
   count: z.int().max(10_000),
   /** A digest of the rows and versions that were divided. */
   plan: z.string(),
-  versions: z.array(z.string().regex(/^\w[\w.+-]*$/)),
+  /** `harness@version` where the matrix has several harnesses, here and in `cells`. */
+  versions: z.array(z.string().regex(/^\w[\w.+@-]*$/)),
   /** Those that this shard was to make, as version and row. */
   cells: z.array(z.tuple([z.string(), z.string()])),
   finished: z.boolean(),

@@ -67,7 +67,7 @@ function copyCells(from, to) {
 async function againstFloor(label, name, rounds) {
   const [floor, probe] = await interleave(
     rounds,
-    () => timeFloor(findMatrix(name), program, version, jobs),
+    () => timeFloor(findMatrix(name)[0], program, version, jobs),
     () => seconds(cli, 'run', name, '--on', version, '--results', freshResults()),
   );
   return `${label}: floor ${floor.toFixed(2)} s, probe ${probe.toFixed(2)} s, ratio ${(probe / floor).toFixed(2)}`;
@@ -93,7 +93,7 @@ const benchmarks = {
     };
     const [session, healthy, large] = await interleave(
       Number(process.env.BENCH_ROUNDS ?? 5),
-      () => timeFloor(findMatrix(bare), program, version, 1),
+      () => timeFloor(findMatrix(bare)[0], program, version, 1),
       inspecting('healthy', { skills: 1, agents: 1, hooks: 1 }),
       inspecting('large', { skills: 300, agents: 50, hooks: 50 }),
     );

@@ -1,7 +1,8 @@
 import { rowDigest } from '#src/matrix/digest.js';
-import { parseMatrix } from '#src/matrix/load.js';
+import { parseMatrices } from '#src/matrix/load.js';
 
-export const matrixOf = (source) => parseMatrix(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml');
+export const matrixOf = (source) =>
+  parseMatrices(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml')[0];
 
 /** A cell with these fields, as if it had just run. */
 export function cellOf(fields = {}, matrix = undefined) {

@@ -1,4 +1,5 @@
 import type { Harness } from '../harness.js';
+import { plainInspector } from '../plain-inspector.js';
 import { protocol } from './code-mode.js';
 import { configure, offlineEnv, prepare } from './config.js';
 import { readContext } from './context.js';
@@ -39,6 +40,7 @@ export const codex: Harness = {
       .replace(/(<current_date>)[\d-]+/g, '$1<date>')
       .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
   transcripts,
+  inspector: plainInspector('.codex'),
   hasSkillTool: false,
   spellCall,
 };

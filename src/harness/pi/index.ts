@@ -1,5 +1,6 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
+import { plainInspector } from '../plain-inspector.js';
 import { readContext } from './context.js';
 import { filesToRecord } from './files.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
@@ -33,6 +34,7 @@ export const pi: Harness = {
   readContext,
   normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>'),
   transcripts,
+  inspector: plainInspector('.pi'),
   hasSkillTool: false,
   spellCall,
 };

@@ -5,8 +5,8 @@ import { readRecording } from '../../derive/read.js';
 import type { Harness } from '../../harness/harness.js';
 import type { Inspection, Trial } from '../../harness/inspector.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { type JudgedRun, type Runner, type RunnerOptions, withRunner } from '../../run/runner.js';
-import { RunError, UsageError } from '../../support/errors.js';
+import type { JudgedRun, Runner } from '../../run/runner.js';
+import { RunError } from '../../support/errors.js';
 import type { Checkout } from './subject.js';
 
 export interface Inspected extends Inspection {
@@ -23,6 +23,7 @@ export const inspectionMatrix = (harness: Harness, { base }: Checkout): Matrix =
   name: 'inspect',
   title: 'inspect',
   harness,
+  harnesses: [harness],
   versions: ['latest'],
   base,
   rows: [],
@@ -30,16 +31,6 @@ export const inspectionMatrix = (harness: Harness, { base }: Checkout): Matrix =
   watch: [],
   ignore: [],
 });
-
-export function withInspection<T>(
-  harness: Harness,
-  checkout: Checkout,
-  options: RunnerOptions,
-  work: (runner: Runner) => Promise<T>,
-): Promise<T> {
-  if (!harness.inspector) throw new UsageError(`inspect can't look at ${harness.title}.`);
-  return withRunner(inspectionMatrix(harness, checkout), options, work);
-}
 
 /** Inspects a checkout on one target. `consent` lets its own programs run. */
 export async function inspect(
@@ -52,14 +43,13 @@ export async function inspect(
   const { subject, base, outsideLinks } = checkout;
   const { version } = target;
   try {
-    const found = await harness.inspector?.inspect({
+    const found = await harness.inspector.inspect({
       subject,
       base,
       version,
       consent,
       run: (row) => runTrial(runner, row, target),
     });
-    if (!found) throw new UsageError(`inspect can't look at ${harness.title}.`);
     const links =
       outsideLinks.length > 0 ? [`Links that lead out of the folder: ${outsideLinks.slice(0, 10).join(', ')}.`] : [];
     return { harness: harness.name, version, ...found, notChecked: [...found.notChecked, ...links] };

@@ -22,7 +22,7 @@ export class Follower {
     readonly runner: Runner,
     results: string,
   ) {
-    this.store = new ResultStore(results, { name: runner.matrix.name, mode: runner.mode, kind: 'nightly' }, runner.say);
+    this.store = ResultStore.of(results, runner.matrix, runner.mode, runner.say, 'nightly');
   }
 
   /** Yields each release before it runs anything on it. The caller holds the store's lock. */

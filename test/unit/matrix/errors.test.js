@@ -1,8 +1,10 @@
 import path from 'node:path';
 import test from 'ava';
-import { loadMatrix } from '#src/matrix/load.js';
+import { loadMatrices } from '#src/matrix/load.js';
 import { matrixOf } from '../../helpers/cells.js';
 import { folderWith } from '../../helpers/files.js';
+
+const loadMatrix = (file) => loadMatrices(file)[0];
 
 const refuses = test.macro({
   exec(t, source, place, text) {

@@ -4,9 +4,11 @@ import test from 'ava';
 import { rowDigest } from '#src/matrix/digest.js';
 import { expectationsOf } from '#src/matrix/expectations.js';
 import { findMatrices, selectRows } from '#src/matrix/find.js';
-import { loadMatrix } from '#src/matrix/load.js';
+import { loadMatrices } from '#src/matrix/load.js';
 import { matrixOf } from '../../helpers/cells.js';
 import { folderWith, writeFiles } from '../../helpers/files.js';
+
+const loadMatrix = (file) => loadMatrices(file)[0];
 
 const ids = (matrix) => matrix.rows.map(({ id }) => id);
 
@@ -88,7 +90,7 @@ test('a name defaults to the stem, or to the folder for matrix.yaml', (t) => {
     'role/plug/x.yaml': 'no: matrix',
   });
   t.deepEqual(
-    findMatrices([path.join(folder, 'role')]).map(({ name }) => name),
+    findMatrices([path.join(folder, 'role')]).map(([{ name }]) => name),
     ['other', 'role'],
   );
 });

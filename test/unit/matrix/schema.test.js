@@ -12,7 +12,7 @@ test('matrix.schema.json is what the validator generates (npm run schema)', (t) 
 });
 
 test('the schema accepts every shipped matrix', (t) => {
-  for (const { file } of findMatrices([`${repo}/probes`, `${repo}/matrix.yaml`]))
+  for (const { file } of findMatrices([`${repo}/probes`, `${repo}/matrix.yaml`]).map(([first]) => first))
     t.true(accepts(parse(read(file), { merge: true })), file);
 });
 

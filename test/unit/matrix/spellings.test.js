@@ -1,9 +1,11 @@
 import path from 'node:path';
 import test from 'ava';
 import { parse } from 'yaml';
-import { loadMatrix } from '#src/matrix/load.js';
+import { loadMatrices } from '#src/matrix/load.js';
 import { matrixOf } from '../../helpers/cells.js';
 import { folderWith } from '../../helpers/files.js';
+
+const loadMatrix = (file) => loadMatrices(file)[0];
 
 // Matrices as people save and type them.
 

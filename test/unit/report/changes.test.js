@@ -1,7 +1,8 @@
 import test from 'ava';
 import { rankOf } from '#src/derive/compare.js';
 import { catalogue } from '#src/harness/registry.js';
-import { changeBlocks, headlineOf } from '#src/report/changes.js';
+import { changeBlocks } from '#src/report/changes.js';
+import { headlineOf } from '#src/report/headline.js';
 import { matrixOf } from '../../helpers/cells.js';
 
 const bare = matrixOf('rows: {a: }');

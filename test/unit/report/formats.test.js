@@ -133,26 +133,26 @@ test('text stays text in Markdown, and about stays Markdown', (t) => {
 });
 
 test('text stays text in HTML, which loads nothing', (t) => {
-  const html = renderHtml(trap);
+  const html = renderHtml([trap]);
   t.notRegex(html, /<img|<script|<link/);
   t.notRegex(html, controls);
   t.true(html.includes('<strong>Bold</strong>') && html.includes('&lt;img src=x'));
 });
 
 test('text stays text in JUnit', (t) => {
-  const xml = renderJunit(trap);
+  const xml = renderJunit([trap]);
   t.notRegex(xml, controls);
   t.deepEqual(xml.match(/<\w[\w-]*/g), ['<testsuites', '<testsuite', '<testcase', '<failure', '<system-out']);
   t.notRegex(xml, /&(?!(amp|lt|gt|quot|#39);)|\]\]>/);
 });
 
 test('JUnit counts errors, and a cell with no result is no pass', (t) => {
-  const xml = renderJunit(gridOf('rows: {a: , b: , c: }', [{}, { row: 'b', status: 'error', error: 'No.' }]));
+  const xml = renderJunit([gridOf('rows: {a: , b: , c: }', [{}, { row: 'b', status: 'error', error: 'No.' }])]);
   t.regex(xml, /<testsuites name="m" tests="3" failures="0" errors="1" skipped="1">/);
 });
 
 test('JUnit gives a suite its time, and a classname one dot', (t) => {
-  const xml = renderJunit(gridOf('rows: {a: , b: }', [{ durationMs: 100 }, { row: 'b', durationMs: 200 }]));
+  const xml = renderJunit([gridOf('rows: {a: , b: }', [{ durationMs: 100 }, { row: 'b', durationMs: 200 }])]);
   t.regex(xml, /<testsuite name="m on claude-code 2\.1\.303 \(scripted\)" [^>]* time="0\.3">/);
   t.regex(xml, /classname="m\.claude-code 2_1_303 \(scripted\)" time="0\.1"/);
 });
@@ -185,7 +185,7 @@ test('what GitHub would rewrite is code, and copies exactly', (t) => {
 
 test('a title or note of several lines reads as prose', (t) => {
   const grid = gridOf({ title: 'Two\nlines\n', rows: { a: { note: 'First.\r\n\r\n  Second.\n' } } }, [{}]);
-  for (const text of [terminal(runBlocks(grid)), markdown(grid), renderHtml(grid)]) {
+  for (const text of [terminal(runBlocks(grid)), markdown(grid), renderHtml([grid])]) {
     t.regex(text, /Two lines[\n<]/);
     t.regex(text, /a: First\. Second\.[\n<]/);
   }

@@ -29,8 +29,8 @@ test('versions between equal cells are inferred, and a changed cell says the cha
   t.true(text.includes('| a | ✓ (2 of 3 measured) | ✓<br>**+y** |'));
   t.true(text.includes('1.0.0 to 1.0.2: 1: x'));
   t.regex(text, /6 cells: 6 ok\. 4 more inferred/);
-  t.regex(renderHtml(grid), /2 measured, 3 inferred/);
-  for (const output of [text, renderHtml(grid)]) t.notRegex(output, /Incomplete|no result/);
+  t.regex(renderHtml([grid]), /2 measured, 3 inferred/);
+  for (const output of [text, renderHtml([grid])]) t.notRegex(output, /Incomplete|no result/);
 });
 
 const error = { status: 'error', error: 'No.' };
@@ -66,19 +66,19 @@ test('a matrix about hooks is shown its hooks', (t) => {
   );
   const text = markdown(gridOf({ rows }, 2, cells));
   t.true(text.includes('| Run | hooks.fired | Result |'));
-  t.regex(renderHtml(gridOf({ rows }, 2, cells)), /also changed, in ways .* on 1\.0\.1\./);
+  t.regex(renderHtml([gridOf({ rows }, 2, cells)]), /also changed, in ways .* on 1\.0\.1\./);
   t.regex(text, /Not asked about, on 1\.0\.1: agents, /);
   t.notRegex(text, /Skills offered|Loaded but not offered|\| Fact \|/);
 });
 
 test('the page grows with the changes, and hardly with the versions', (t) => {
   const size = (count) =>
-    renderHtml(
+    renderHtml([
       gridOf(
         'rows: {a: }',
         count,
         versionsTo(count).map((_, at) => ['a', at, at < count / 2 ? one : two]),
       ),
-    ).length;
+    ]).length;
   t.true(size(300) - size(20) < 280 * 50);
 });

@@ -5,7 +5,7 @@ import { type Layer, nameOf, valueAt } from './layers.js';
 import { finding, firstLine, type Notices } from './notices.js';
 
 // The log opens both kinds of line with the same words. Only the reason tells that the rest of the file was kept.
-export const losesOneEntry = /\b(was|were|entry) (skipped|ignored|removed|dropped)\b/;
+export const losesOneEntry = /\b(was|were|entry|matcher) (skipped|ignored|removed|dropped)\b/;
 const isInline = /^--settings\b|\/claude-settings-[\w-]+\.json$/;
 
 interface Fault {

@@ -49,11 +49,13 @@ test(
         'permissions.allow: Invalid permission rule "bash(ls)" was skipped: Tool names must start with uppercase',
       ),
       invalid(project, 'hooks.Stop.0.hooks.0.type: Unknown hook type "foo"; entry ignored. Valid types: command'),
+      invalid(project, 'hooks.Stop.1.hooks: Expected array, but received undefined; matcher ignored'),
     ],
   },
   ['setting-skipped', settings, 'PreToolUs'],
   ['setting-skipped', settings, 'bash(ls)'],
   ['setting-skipped', settings, 'hooks.Stop.0.hooks.0.type'],
+  ['setting-skipped', settings, 'hooks.Stop.1.hooks'],
 );
 test('nothing holds in a file that is also dropped', gives, { log: [badEvent, badValue(project)] }, [
   'settings-dropped',

@@ -1,0 +1,22 @@
+import type { Item } from '../harness/inspector.js';
+import type { TargetResult } from '../investigate/inspect/targets.js';
+import { unique } from '../support/json.js';
+import { type Block, type Line, line } from './blocks.js';
+
+const isCompared = ({ kind, file }: Item): boolean => file !== null && (kind === 'skill' || kind === 'instructions');
+
+/** The folder's skills and instruction files by harness. */
+export function reachBlocks(results: TargetResult[], titles: string[]): Block[] {
+  const files = unique(results.flatMap(({ items }) => items.filter(isCompared).map(({ file }) => file ?? ''))).sort();
+  const stateOf = ({ items }: TargetResult, file: string): Line => {
+    const own = items.filter(isCompared);
+    const name = results.flatMap((result) => result.items).find((item) => item.file === file)?.name;
+    const twin = own.find((item) => item.name === name && item.state === 'offered');
+    const state = own.find((item) => item.file === file)?.state;
+    if (state === 'offered') return line('✓ offered', 'good');
+    if (twin && (state === undefined || state === 'ignored')) return line(`offered from ${twin.file}`);
+    return state === undefined || state === 'ignored' ? line('✗ not offered', 'bad') : line(state, 'warn');
+  };
+  const rows = files.map((file) => [[line(file)], ...results.map((result) => [stateOf(result, file)])]);
+  return rows.length > 0 ? [{ kind: 'table', head: ['File', ...titles], rows }] : [];
+}
