@@ -4,6 +4,7 @@ import { unexpectedWarnings } from '../derive/strict.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { checkOn } from '../matrix/select-harness.js';
+import { liveProtocol } from '../protocol/registry.js';
 import { heading } from '../report/blocks.js';
 import { reportBlocksOf, runBlocksOf } from '../report/harnesses.js';
 import { identityOf, resultsJson, schema } from '../report/json.js';
@@ -11,6 +12,7 @@ import { buildGrid } from '../report/table.js';
 import { isSkipped } from '../run/cell.js';
 import { withPool } from '../run/pool.js';
 import { type Plan, type PlanResult, planRun, runPlans } from '../run/run-matrix.js';
+import { checkLive } from '../run/runner.js';
 import { labelOf, versionLabel } from '../store/layout.js';
 import { parseShard } from '../store/shards.js';
 import { unique } from '../support/json.js';
@@ -27,6 +29,9 @@ const run: Action = async (names, options, signal) => {
     options.on,
   );
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  // A credential is not asked for where none would help.
+  if (options.live && options.on === undefined)
+    for (const { harness } of selection.flatMap(({ set }) => set)) checkLive(harness, liveProtocol);
   const settings = options.dryRun ? { signal } : runnerOptions(options, signal);
 
   return withPool(settings, async (pool) => {

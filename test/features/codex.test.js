@@ -49,9 +49,11 @@ test.serial("usage counts the tools and skills in a real session's transcript", 
   t.like(counts, { exec_command: [2, 1], alpha: [1, 1] });
 });
 
-test('--live on Codex is refused before anything runs', async (t) => {
-  const env = { ANTHROPIC_API_KEY: 'placeholder', ANTHROPIC_BASE_URL: await deadUrl(t) };
-  const { exitCode, stderr } = await project(t, matrix({ a: {} })).probe(['run', '--live'], env);
-  t.is(exitCode, 2);
-  t.regex(stderr, /--live can't run Codex/);
+test('--live on Codex is refused before anything runs, with or without a credential', async (t) => {
+  const { probe } = project(t, matrix({ a: {} }));
+  for (const env of [{ ANTHROPIC_API_KEY: 'placeholder', ANTHROPIC_BASE_URL: await deadUrl(t) }, {}]) {
+    const { exitCode, stderr } = await probe(['run', '--live'], env);
+    t.is(exitCode, 2);
+    t.regex(stderr, /--live can't run Codex/);
+  }
 });
