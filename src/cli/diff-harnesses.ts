@@ -4,9 +4,9 @@ import { selectRows } from '../matrix/find.js';
 import type { MatrixSet } from '../matrix/matrix.js';
 import { onOneHarness } from '../matrix/select-harness.js';
 import { heading, line, list, paragraph } from '../report/blocks.js';
-import { changeBlocks } from '../report/changes.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
+import { differenceTable } from '../report/row-changes.js';
 import { buildGrid } from '../report/table.js';
 import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/cell.js';
@@ -51,7 +51,7 @@ export const diffHarnesses = (set: MatrixSet, a: string, b: string, options: Opt
     const isWhole = errors.length === 0 && notCompared.rows.length === 0;
     const blocks = () => [
       heading(`${results.name}: ${from.shown} → ${to.shown} (${mode})`, 1),
-      ...changeBlocks(changes, { rowCount: from.cells.length }),
+      ...differenceTable(changes, from.cells.length),
       ...(changes.length > 0 ? [] : [paragraph(isWhole ? 'No differences.' : 'Not every row could be compared.')]),
       ...list(gaps.flatMap(([lead, names]) => (names.length > 0 ? line(`${lead}: ${names.join(', ')}.`, 'dim') : []))),
       ...[from, to].flatMap(({ matrix, cells }) =>

@@ -40,7 +40,7 @@ export interface Item {
   name: string;
   /** Relative to the subject, or under `~/`; `null` for the harness's own. */
   file: string | null;
-  state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not checked';
+  state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not offered' | 'not checked';
   /** In the first request. */
   bytes: number;
 }

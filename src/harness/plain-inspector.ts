@@ -53,18 +53,24 @@ function keepOnlyText(folder: string): string {
   return `mkdir ${kept} && ${copy} && rm -rf ${own} && mv ${kept} ${own}`;
 }
 
+/** The user's home isn't copied, so whatever lies in the cell's is the harness's own. */
+function inSubject(file = ''): string | null {
+  const found = fromCell(file);
+  return found === undefined || found.startsWith('~/') ? null : found;
+}
+
 function sentFrom({ parts }: Trial, source: string) {
   return parts
     .filter((part) => part.source === source && (part.name ?? part.file) !== undefined)
-    .map(({ name = '', file, bytes }) => ({ name, file: (file && fromCell(file)) ?? null, bytes }));
+    .map(({ name = '', file, bytes }) => ({ name, file: inSubject(file), bytes }));
 }
 
 function instructionItems({ files }: Subject, trial: Trial): Item[] {
   const sent = sentFrom(trial, 'memory').flatMap(({ file, bytes }) => (file ? { file, bytes } : []));
-  const known = trial.observation.facts['memory.files'] ?? null;
+  const known = trial.observation.facts['memory.loaded'] ?? null;
   const unsent = files.filter((file) => instructionFile.test(file) && !sent.some((part) => part.file === file));
   // One in a folder below may load in a session that starts there.
-  const stateOf = (file: string) => (known === null || /^[^.].*\//.test(file) ? 'not checked' : 'ignored');
+  const stateOf = (file: string) => (known === null || /^[^.].*\//.test(file) ? 'not checked' : 'not offered');
   return [
     ...sent.map(({ file, bytes }): Item => ({ kind: 'instructions', name: file, file, state: 'offered', bytes })),
     ...unsent.map((file): Item => ({ kind: 'instructions', name: file, file, state: stateOf(file), bytes: 0 })),
@@ -83,7 +89,7 @@ function skillItems(subject: Subject, trial: Trial): Item[] {
     sent.some(
       (part) => part.name === nameOf(file) && part.file && readText(subject, part.file) === readText(subject, file),
     );
-  const state = trial.reading.skills === null ? 'not checked' : 'ignored';
+  const state = trial.reading.skills === null ? 'not checked' : 'not offered';
   return [
     ...sent.map((part): Item => ({ kind: 'skill', ...part, state: 'offered' })),
     ...unsent

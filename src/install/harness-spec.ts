@@ -34,7 +34,7 @@ export function checkHarnesses(specs: string[], all: Harness[]): void {
     const { harness } = splitHarness(written);
     if (!harness || all.includes(harness)) continue;
     throw new UsageError(
-      `${written} is a version of ${harness.title}, and the matrix runs on ${all.map(({ title }) => title).join(', ')}. Add ${harness.name} to its harness: list.`,
+      `${written} names ${harness.title}, and only ${all.map(({ title }) => title).join(', ')} can be named here. A matrix lists its own under harness:.`,
     );
   }
 }

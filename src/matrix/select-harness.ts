@@ -37,5 +37,5 @@ export function onOneHarness(set: MatrixSet, flag: string, lists: (string | unde
   const [only, another] = named.length > 0 ? named : set;
   if (only && !another) return only;
   const choices = set.map(({ harness }) => `${harness.name}@VERSION`).join(' or ');
-  throw new UsageError(`This command works on one harness, and ${set[0].name} has several. Give ${flag} ${choices}.`);
+  throw new UsageError(`${set[0].name} has several harnesses, and one is needed here. Give ${flag} ${choices}.`);
 }

@@ -52,7 +52,7 @@ function describeShape(issue: Issue, document: MatrixDocument): string {
   if (written === undefined) return `${name} is missing.`;
   const value = toJson(written);
   if (issue.code === 'invalid_value')
-    return `unknown ${name} ${describe(value)}.${suggest(textOf(written), issue.values.map(String))}`;
+    return `unknown ${name.replace(/\.\d+$/, '')} ${describe(value)}.${suggest(textOf(written), issue.values.map(String))}`;
   const wanted = unique(typesWanted({ ...issue, path: [] }).map((type) => typeNames[type] ?? type));
   if (wanted.length === 0) return `${name}: ${issue.message}.`;
   const choices = wanted.includes('text') ? wanted.filter((type) => !/number|true/.test(type)) : wanted;

@@ -12,10 +12,10 @@ export function reachBlocks(results: TargetResult[], titles: string[]): Block[] 
     const own = items.filter(isCompared);
     const name = results.flatMap((result) => result.items).find((item) => item.file === file)?.name;
     const twin = own.find((item) => item.name === name && item.state === 'offered');
-    const state = own.find((item) => item.file === file)?.state;
+    const state = own.find((item) => item.file === file)?.state ?? 'not offered';
     if (state === 'offered') return line('✓ offered', 'good');
-    if (twin && (state === undefined || state === 'ignored')) return line(`offered from ${twin.file}`);
-    return state === undefined || state === 'ignored' ? line('✗ not offered', 'bad') : line(state, 'warn');
+    if (state !== 'ignored' && state !== 'not offered') return line(state, 'warn');
+    return twin ? line(`offered from ${twin.file}`) : line('✗ not offered', 'bad');
   };
   const rows = files.map((file) => [[line(file)], ...results.map((result) => [stateOf(result, file)])]);
   return rows.length > 0 ? [{ kind: 'table', head: ['File', ...titles], rows }] : [];

@@ -18,6 +18,7 @@ const tones: Record<Item['state'], Tone | undefined> = {
   deferred: undefined,
   'on demand': undefined,
   ignored: 'bad',
+  'not offered': 'warn',
   'not checked': 'warn',
 };
 const mostNames = 8;

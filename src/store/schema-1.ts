@@ -8,6 +8,7 @@ import { expectedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { filterMap } from '../support/json.js';
 import { commonFields, repeatShape, tokensShape } from './observation-format.js';
+import { shippedDigests } from './schema-1-shipped.js';
 
 // Schema 1 stored a cell with its verdict and times, under a digest that covers the row's checks too.
 
@@ -53,7 +54,9 @@ export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
 /** Gives an observation of schema 1 today's digest if its row is unchanged, and fills in what only the row can tell. */
 export function upgradeSchema1(matrix: Matrix, row: Row, observation: Observation, mode: Mode): Observation {
   const { digest, facts, keptAside } = observation;
-  if (digest !== observation.schema1Digest || digest !== schema1Digest(matrix, row)) return observation;
+  if (digest !== observation.schema1Digest) return observation;
+  if (digest !== schema1Digest(matrix, row) && shippedDigests[digest] !== rowDigest(matrix.harness, row))
+    return observation;
   const due = hasFacts(observation) ? [...catalogue.dueFor(row).values()] : [];
   const started = (child?: string) => `child.${child}.tools.offered` in facts;
   const unstarted = due.filter(({ name, child }) => ofChildren.test(name) && !started(child));

@@ -1,25 +1,32 @@
-title: Skills in the prompt, with discovery off, on Claude Code
+title: Skills in the prompt, with discovery off
 about: |
   With discovery off, a role's skills are rendered into the system prompt. None is offered and no tool is called, and
   the text is whole in each of three turns. `instructions.bytes` is what it adds to every request, and
   `instructions.sha256` names the text: it is the same on both harnesses.
 
   It doesn't show whether a model follows that text as it would a skill it had loaded, or what prompt caching saves.
-versions: [2.1.358]
+harness: [claude-code, pi]
+versions: {claude-code: [2.1.358], pi: [0.74.2, 0.87.1, 1.10.0]}
 columns: [instructions.bytes, instructions.sha256, request.bytes]
 ignore: [reply]
 defaults:
   prompt: [What is the review word?, What is the release word?, Give me both words again.]
-  flags: {disable-slash-commands: true, restricted: true}
-  files:
-    home/.claude/skills: {from: ../plugins/role-skills}
+  for:
+    claude-code:
+      flags: {disable-slash-commands: true, restricted: true}
+      files: {home/.claude/skills: {from: ../plugins/role-skills}}
+    pi:
+      flags: {no-skills: true}
+      files: {home/.pi/agent/skills: {from: ../plugins/role-skills}}
   markers: [OTTER-1180, HERON-9054]
   expect: {skills.offered: []}
   expectLive: {calls.ok: [], calls.refused: []}
 rows:
   control:
     note: With discovery on, the same skills are offered by name and their text is not sent.
-    flags: {disable-slash-commands: false, restricted: false}
+    for:
+      claude-code: {flags: {disable-slash-commands: false, restricted: false}}
+      pi: {flags: {no-skills: false}}
     prompt: Which skills do you have? Load none of them.
     expect: {skills.offered: {includes: [release-notes, review-notes]}, markers.OTTER-1180: 0}
   discovery-off:
