@@ -106,11 +106,15 @@ function splitSection({ isWrapped: _, ...piece }: Section, skills: string[], evi
   });
 }
 
+const hasServer = (name: string, evidence: Evidence): boolean =>
+  evidence.ended.stdout.includes(`{"name":${JSON.stringify(name)},"status":`) ||
+  Object.hasOwn(sourcesOf(evidence).events.servers, name);
+
 /** A server's instructions may have headings of their own, so one only counts if the init event has that name. */
-const splitServers = (piece: Piece, { ended }: Evidence): Piece[] =>
+const splitServers = (piece: Piece, evidence: Evidence): Piece[] =>
   splitPiece(piece, (line) => {
     const name = /^## (.+)/.exec(line)?.[1];
-    return name && ended.stdout.includes(`{"name":${JSON.stringify(name)},"status":`) ? { name } : undefined;
+    return name && hasServer(name, evidence) ? { name } : undefined;
   });
 
 /** The oldest releases have the servers' instructions in the system prompt, before what the row appends. */

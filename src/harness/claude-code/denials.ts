@@ -30,9 +30,10 @@ const wordings: [CallOutcome, RegExp][] = [
   ],
 ];
 
-/** By the host, or at the terminal. */
+/** By the host, or at the terminal, where a no also drops the other calls of its turn. */
 export const isDeclined = (result: string): boolean =>
   result.startsWith(declined) ||
+  result.startsWith('[Tool call skipped: your task was stopped') ||
   /^(The user doesn't want to (proceed with this tool use|take this action)|Permission for this tool use was denied)/.test(
     result,
   );

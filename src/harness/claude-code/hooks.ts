@@ -4,7 +4,7 @@ import type { Evidence, HookRun, Reading } from '../../facts/session.js';
 import { userTexts } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
-import type { HookLog } from './hook-log.js';
+import { type HookLog, readLoggedRuns } from './hook-log.js';
 import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint } from './hook-outcome.js';
 import { since } from './since.js';
 import { isTerminal, sourcesOf } from './sources.js';
@@ -32,18 +32,30 @@ export function readHooks(evidence: Evidence, log: HookLog): Pick<Reading, 'hook
   const unannounced = log.unannounced
     .filter((end) => announced.every(({ name }) => name !== end.name))
     .map((end) => ({ name: end.name, command: end.command, ...judgeHook(end) }));
-  if (isTerminal(evidence) || semver.lt(evidence.version, since.hookEvents)) {
+  if (semver.lt(evidence.version, isTerminal(evidence) ? since.hookEndsInLog : since.hookEvents)) {
     return { warnings: warningsOf([...failuresInLog(log), ...unannounced]) };
   }
-  if (!isReadable(announced, log)) {
+  const runs = isTerminal(evidence)
+    ? judgeLogged(evidence, log)
+    : isReadable(announced, log) && judgeAnnounced(announced, log);
+  if (!runs) {
     return { hooks: null, promptsBlocked: null, warnings: [unreadable, ...warningsOf(failuresInLog(log))] };
   }
-  const runs = judgeAnnounced(announced, log);
   const hooks = [...runs.map(({ turn, ...run }) => run), ...unannounced, ...findModelHooks(evidence)];
   const isStopped = ({ result }: JsonObject, index: number) =>
     /^UserPrompt\w+ operation blocked by hook:/.test(String(result)) ||
     runs.some(({ name, outcome, turn }) => turn === index && outcome === 'blocked' && name.startsWith('UserPrompt'));
   return { hooks, promptsBlocked: results.filter(isStopped).length, warnings: warningsOf(hooks) };
+}
+
+/** A terminal session has no events, so its runs are those of the log, which doesn't tell their turn. */
+function judgeLogged(evidence: Evidence, { background }: HookLog): (HookRun & { turn?: number })[] | undefined {
+  const ended = readLoggedRuns(evidence.log ?? '')?.map((run) => ({
+    name: run.name,
+    command: run.command,
+    ...judgeHook(run),
+  }));
+  return ended && [...ended, ...background.map((name) => ({ name, outcome: 'ok' as const }))];
 }
 
 function findAnnounced(events: JsonObject[]): Announced[] {

@@ -2,7 +2,7 @@ import type { Warning } from '../../core/codes.js';
 import type { Row } from '../../core/row.js';
 import type { Evidence } from '../../facts/session.js';
 import { isInside } from '../../support/files.js';
-import { mapsIn, parseLines } from '../../support/json.js';
+import { mapsIn } from '../../support/json.js';
 import type { CellFiles } from '../harness.js';
 import { settingsFiles } from './settings-files.js';
 import { sourcesOf } from './sources.js';
@@ -26,7 +26,7 @@ export function configFiles(row: Row, { root }: CellFiles): string[] {
 /** What Claude Code passed over in the user's configuration. */
 export function findIgnoredConfig(evidence: Evidence): Warning[] {
   const notices = noticesOf(evidence);
-  const events = parseLines(evidence.ended.stdout);
+  const events = sourcesOf(evidence).events.all;
   const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
   const pluginErrors = mapsIn(init?.plugin_errors);
   const plugins = [...mapsIn(init?.plugins).map(({ source }) => source), ...pluginErrors.map(({ plugin }) => plugin)];

@@ -1,32 +1,45 @@
 import type { Evidence } from '../../../facts/session.js';
 import { decodeMessage } from '../../../protocol/anthropic-messages/decode.js';
-import { isMap } from '../../../support/json.js';
+import { isMap, type JsonObject } from '../../../support/json.js';
 import { type Events, readEvents } from '../events.js';
 import { readServers } from './servers.js';
 import { entriesIn, isTranscript, textOf } from './transcript.js';
 
-/** A terminal session prints no events. This has what its transcript and log tell of the same things. */
+/** A terminal session prints no events. This has what its transcript and log tell of the same things, in their shape. */
 export function readTerminalEvents({ row, root, files, log }: Evidence): Events {
   const transcripts = Object.entries(files).flatMap(([file, text]) =>
     isTranscript(file, row, root) ? (text ?? '') : [],
   );
-  const whole = (log ?? '').split(/\[API REQUEST\] \S+ source=repl_main_thread/);
-  const startedAt = Date.parse(/^\d{4}-\S+Z/.exec(log ?? '')?.[0] ?? '') || 0;
-  const entries = entriesIn(transcripts, startedAt);
-  const answers = entries.filter(({ type }) => type === 'assistant');
-  const notices = entries.filter(({ subtype }) => subtype === 'informational').map(textOf);
+  const [startup = ''] = (log ?? '').split(/\[API REQUEST\] \S+ source=repl_main_thread/, 1);
+  // What is older than the log is from a session that this one continues.
+  const entries = entriesIn(transcripts, Date.parse(/^\d{4}-\S+Z/.exec(startup)?.[0] ?? '') || 0);
+  const servers = readServers(startup);
+  const init = {
+    type: 'system',
+    subtype: 'init',
+    mcp_servers: Object.entries(servers).map(([name, status]) => ({ name, status })),
+  };
+  const results = entries.flatMap(resultOf);
+  const outputs = entries.map((entry) => ({ local_command_source: textOf(entry) }));
+  const reply =
+    entries
+      .filter(({ type }) => type === 'assistant')
+      .map(textOf)
+      .findLast(Boolean) ?? results.at(-1)?.result;
   return {
     ...readEvents('', false),
-    servers: readServers(whole[0] ?? ''),
-    reply: answers.map(textOf).findLast(Boolean) ?? notices.at(-1) ?? null,
+    servers,
+    reply: typeof reply === 'string' ? reply : null,
     messages: entries.flatMap(({ message }) => (isMap(message) ? decodeMessage(message) : [])),
     compactions: entries.length === 0 ? null : entries.filter(({ subtype }) => subtype === 'compact_boundary').length,
-    all: entries,
-    results: [
-      ...answers.flatMap((entry) =>
-        entry.isApiErrorMessage ? { type: 'result', subtype: 'success', is_error: true, result: textOf(entry) } : [],
-      ),
-      ...notices.map((result) => ({ type: 'result', subtype: 'success', result })),
-    ],
+    all: [init, ...results, ...outputs],
+    results,
   };
+}
+
+/** An API error, or a notice that takes the place of an answer. */
+function resultOf(entry: JsonObject): JsonObject[] {
+  const isError = entry.isApiErrorMessage === true;
+  if (!isError && entry.subtype !== 'informational') return [];
+  return [{ type: 'result', subtype: 'success', is_error: isError, result: textOf(entry) }];
 }

@@ -12,14 +12,15 @@ export function readScreen({ lines, title }: Screen): View {
   const top = lines.findLastIndex((line, index) => index < bottom && rule.test(line));
   const below = lines.slice(bottom + 1).join('\n');
   if (permission.test(below)) return { kind: 'permission' };
-  if (top !== -1 && /^[❯!](\s|$)/.test(lines[top + 1] ?? '') && !dialog.test(below)) {
-    const draft = lines.slice(top + 1, bottom).join('\n');
+  const box = top === -1 ? [] : lines.slice(top + 1, bottom);
+  if (isInputBox(box) && !dialog.test(below)) {
     // While it works, a spinner takes the place of the title's star.
-    return {
-      kind: 'input',
-      draft: draft.replace(/^❯/, ''),
-      isBusy: /esc to interrupt/.test(below) || /^[^✳\w]/.test(title),
-    };
+    const isBusy = /esc to interrupt/.test(below) || /^[^✳\w]/.test(title);
+    return { kind: 'input', draft: box.join('\n').replace(/^❯/, ''), isBusy };
   }
   return { kind: dialog.test(lines.slice(Math.max(top, 0)).join('\n')) ? 'dialog' : 'other' };
 }
+
+/** A long draft scrolls, and its mark with it. */
+const isInputBox = (box: string[]): boolean =>
+  /^[❯!](\s|$)/.test(box[0] ?? '') || (box.length > 10 && box.every((line) => /^( {2}|$)/.test(line)));
