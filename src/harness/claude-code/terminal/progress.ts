@@ -4,12 +4,16 @@ import { isMap, parseMap } from '../../../support/json.js';
 import type { SessionSetup } from '../../harness.js';
 import { logFile } from '../launch.js';
 import { configFolder } from '../settings-files.js';
-import { readServers } from './servers.js';
+import { declaresServers, readServers } from './servers.js';
 import { entriesIn, isOver, transcriptFiles } from './transcript.js';
+
+/** The log says nothing of a server that is turned off, so one that hasn't started by then is not waited for. */
+const serverStartMs = 5000;
 
 /** What a running session's files tell of it. They lag behind its screen. */
 export class Progress {
   private readonly startedAt = Date.now();
+  private firstAskedAt?: number;
 
   constructor(private readonly setup: SessionSetup) {}
 
@@ -24,7 +28,10 @@ export class Progress {
 
   /** A first request doesn't wait for MCP servers, and would lack their tools. */
   isConnecting(): boolean {
-    return Object.values(readServers(this.setup.files.read(logFile) ?? '')).includes('pending');
+    const statuses = Object.values(readServers(this.setup.files.read(logFile) ?? ''));
+    this.firstAskedAt ??= Date.now();
+    if (statuses.length > 0) return statuses.includes('pending');
+    return Date.now() - this.firstAskedAt < serverStartMs && declaresServers(this.setup);
   }
 
   /** Whether it keeps a transcript, which a setting can turn off. */

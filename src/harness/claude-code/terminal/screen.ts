@@ -3,7 +3,8 @@ import type { Screen } from '../../../process/terminal.js';
 /** What the interface shows. It is `other` while it starts, and when a frame is half drawn. */
 export type View = { kind: 'input'; draft: string; isBusy: boolean } | { kind: 'permission' | 'dialog' | 'other' };
 
-const rule = /^─{8,}.*─$/;
+/** It may have a label. */
+const rule = /^(?=.*─{8})─.*─$/;
 const permission = /^ *(Do you want to|.*Would you like to proceed|(Enter|Exit) plan mode\?)[^❯]*❯ 1\. Yes\b/m;
 const dialog = /^[ │]*❯ \d+\. |\b(enter|esc) to (confirm|continue|select|cancel|close|exit|go back)\b/im;
 

@@ -1,3 +1,11 @@
+import path from 'node:path';
+import { withRoot } from '../../../core/root.js';
+import { pluginPath } from '../../../core/row.js';
+import { ownArguments } from '../../flags.js';
+import type { SessionSetup } from '../../harness.js';
+import { stateFile } from '../settings-files.js';
+import { mcpFiles } from '../warnings/mcp.js';
+
 const statuses = {
   'Starting connection': 'pending',
   'Successfully connected': 'connected',
@@ -10,3 +18,18 @@ export const readServers = (log: string): Record<string, string> =>
   Object.fromEntries(
     [...log.matchAll(line)].map(([, name, words]) => [name, statuses[words as keyof typeof statuses]]),
   );
+
+/** Whether the row's flags, project, home or plugins name an MCP server. */
+export function declaresServers({ row, files }: SessionSetup): boolean {
+  const { root } = files;
+  const args = ownArguments(row).map((arg) => arg.replace(/^--mcp-config=/, ''));
+  const named = args.filter((arg) => arg.endsWith('.json')).map((arg) => path.resolve(root, row.cwd, arg));
+  const ofPlugins = withRoot(row.plugins.map(pluginPath), root).flatMap((folder) =>
+    ['.mcp.json', '.claude-plugin/plugin.json'].map((name) => path.join(folder, name)),
+  );
+  const found = args.includes('--strict-mcp-config')
+    ? []
+    : [...mcpFiles(row, root), stateFile(row, root), ...ofPlugins];
+  const texts = [...args, ...[...named, ...found].map((file) => files.read(file) ?? '')];
+  return texts.some((text) => /"mcpServers"\s*:\s*(\{\s*)?"/.test(text));
+}
