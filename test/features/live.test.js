@@ -100,3 +100,9 @@ test.serial('nightly takes --live, and a rejected credential or an empty account
   handle = obliging;
   t.like(await json(nightly), { mode: 'live', baseline: '2.1.303' });
 });
+
+test.serial("a terminal session takes the relay's key without asking", async (t) => {
+  const { json } = await live(t, obliging, { 'matrix.yaml': 'rows: {a: {interactive: true}}' });
+  const { cells } = await json(['run', '--on', '2.1.358', '--live']);
+  t.like(cells[0], { status: 'ok', facts: { reply: 'I do not know.' } });
+});
