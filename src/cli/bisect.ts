@@ -1,7 +1,7 @@
 import { catalogue } from '../harness/registry.js';
 import { bisect } from '../investigate/bisect.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
-import { onOneHarness } from '../matrix/select-harness.js';
+import { checkRunsOn, onOneHarness } from '../matrix/select-harness.js';
 import { bisectBlocks } from '../report/answers.js';
 import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
@@ -16,6 +16,7 @@ import { runnerOptions } from './runner-options.js';
 const action: Action = async ([argument = ''], options, signal) => {
   const matrix = onOneHarness(findMatrix(argument), '--from', [options.from, options.to]);
   const rows = selectRows(matrix, options.row);
+  checkRunsOn(matrix, rows);
   const [fact] = [options.fact ?? []].flat();
   if (fact !== undefined && !catalogue.find(fact)) throw new UsageError(`--fact: ${catalogue.describeUnknown(fact)}`);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {

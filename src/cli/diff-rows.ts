@@ -1,6 +1,6 @@
 import { changesBetweenRows } from '../investigate/diff.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
-import { onOneHarness } from '../matrix/select-harness.js';
+import { checkRunsOn, onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph } from '../report/blocks.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
@@ -14,7 +14,7 @@ import { UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, tell } from './output.js';
-import { hasError, runnerOptions } from './runner-options.js';
+import { checkLiveOn, hasError, runnerOptions } from './runner-options.js';
 
 export const diffRows: Action = async ([name, ...versions], options, signal) => {
   const [a, b, ...more] = options.rows ?? [];
@@ -23,6 +23,8 @@ export const diffRows: Action = async ([name, ...versions], options, signal) => 
   if (options.row) throw new UsageError('--rows names both rows, so leave out --row.');
   const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const rows = [selectRow(matrix, a), selectRow(matrix, b)] as const;
+  checkLiveOn([matrix], options);
+  for (const row of rows) checkRunsOn(matrix, [row]);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const { mode } = runner;
     const targets = await runner.versions.resolve(options.on ?? matrix.versions);

@@ -1,6 +1,6 @@
 import { changesAcross } from '../investigate/diff.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
-import { namedBy, onOneHarness } from '../matrix/select-harness.js';
+import { checkRunsOn, namedBy, onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph, section } from '../report/blocks.js';
 import { changeBlocks } from '../report/changes.js';
 import { headlineOf } from '../report/headline.js';
@@ -17,7 +17,7 @@ import { diffHarnesses } from './diff-harnesses.js';
 import { diffRows } from './diff-rows.js';
 import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, tell } from './output.js';
-import { hasError, runnerOptions } from './runner-options.js';
+import { checkLiveOn, hasError, runnerOptions } from './runner-options.js';
 
 const diff: Action = async (args, options, signal) => {
   if (options.rows) return diffRows(args, options, signal);
@@ -26,7 +26,11 @@ const diff: Action = async (args, options, signal) => {
     throw new UsageError('diff takes two versions, or two rows: probe diff MATRIX A B, or MATRIX --rows A B.');
   if (options.on) throw new UsageError('--on goes with --rows. Two versions are compared without it.');
   const set = findMatrix(name);
-  if (namedBy(set, [a, b]).length > 1) return diffHarnesses(set, a, b, options, signal);
+  const named = namedBy(set, [a, b]);
+  const compared = named.length > 1 ? named : [onOneHarness(set, 'a version as', [a, b])];
+  checkLiveOn(compared, options);
+  for (const one of compared) checkRunsOn(one, selectRows(one, options.row));
+  if (named.length > 1) return diffHarnesses(set, a, b, options, signal);
   const matrix = onOneHarness(set, 'a version as', [a, b]);
   const rows = selectRows(matrix, options.row);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {

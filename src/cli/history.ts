@@ -6,7 +6,7 @@ import { splitSpecs } from '../install/spec.js';
 import { defaultStride, history } from '../investigate/history.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
 import type { MatrixSet } from '../matrix/matrix.js';
-import { namedBy } from '../matrix/select-harness.js';
+import { checkRunsOn, isLeftOut, namedBy } from '../matrix/select-harness.js';
 import { historyBlocks } from '../report/history.js';
 import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
@@ -27,6 +27,7 @@ const action: Action = async ([argument = ''], options, signal) => {
     ...range,
     rows: selectRows(range.matrix, options.row),
   }));
+  if (ranges.every(({ rows }) => isLeftOut(rows))) for (const { matrix, rows } of ranges) checkRunsOn(matrix, rows);
   const unknown = facts.find((fact) => fact !== verdict && !catalogue.isPattern(fact));
   if (unknown !== undefined) throw new UsageError(`--fact: ${catalogue.describeUnknown(unknown)}`);
   const stride = options.every ? 1 : (options.stride ?? defaultStride);
@@ -87,6 +88,7 @@ async function trace({ runner, rows, question }: Job, results: string) {
     facts,
     stride,
     say: tell,
+    label: (version) => runner.pool.label(matrix.harness.name, version),
     stored: (request) => cached.find(request),
     run: (requests, next) => {
       cached.prepare(requests);
@@ -100,7 +102,7 @@ async function trace({ runner, rows, question }: Job, results: string) {
   return {
     document: { schema, name: matrix.name, harness: matrix.harness.name, ...asked, ...found },
     blocks: () => historyBlocks(matrix, question, found),
-    problems: [...cached.problems, ...(isAnswered ? [] : [unanswered])],
+    problems: [...cached.problems, ...(isAnswered || isLeftOut(rows) ? [] : [unanswered])],
   };
 }
 

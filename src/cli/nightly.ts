@@ -3,6 +3,7 @@ import { Follower } from '../investigate/nightly/follow.js';
 import { followInTurn } from '../investigate/nightly/in-turn.js';
 import { limitsFor } from '../investigate/nightly/up-to.js';
 import { findMatrices } from '../matrix/find.js';
+import { isLeftOut } from '../matrix/select-harness.js';
 import { schema } from '../report/json.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { type MatrixNight, summaryBlocks } from '../report/nightly-summary.js';
@@ -23,10 +24,16 @@ import {
   wasPrinted,
   writeOut,
 } from './output.js';
-import { runnerOptions } from './runner-options.js';
+import { checkLiveOn, runnerOptions } from './runner-options.js';
 
 const nightly: Action = async (names, options, signal) => {
-  const matrices = findMatrices(names).flat();
+  const sets = findMatrices(names);
+  const matrices = sets.flat();
+  checkLiveOn(matrices, options);
+  // A harness that `for` leaves out is meant to be idle, as long as another one runs.
+  const idle = sets.flatMap((set) =>
+    set.filter(({ rows }) => isLeftOut(rows) && !set.every((one) => isLeftOut(one.rows))),
+  );
   const settings = runnerOptions(options, signal);
   prepareOut(options.out);
   return withPool(settings, async (pool) => {
@@ -50,7 +57,10 @@ const nightly: Action = async (names, options, signal) => {
 
         for (const text of unique(nights.flatMap(({ notes, stopped }) => [...notes, ...(stopped ? [stopped] : [])])))
           tell(`probe: ${text}`);
-        if (nights.some(wasObstructed)) return exit.error;
+        const due = nights.map((night, index) =>
+          idle.some((one) => one === matrices[index]) ? { ...night, unchecked: [] } : night,
+        );
+        if (due.some(wasObstructed)) return exit.error;
         return nights.some((night) => alerts(night, options.alert ?? 'any')) ? exit.found : exit.ok;
       },
     );

@@ -3,8 +3,7 @@ import { blankObservation } from '../derive/observe.js';
 import { unexpectedWarnings } from '../derive/strict.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
-import { checkOn } from '../matrix/select-harness.js';
-import { liveProtocol } from '../protocol/registry.js';
+import { checkOn, isLeftOut, narrow } from '../matrix/select-harness.js';
 import { heading } from '../report/blocks.js';
 import { reportBlocksOf, runBlocksOf } from '../report/harnesses.js';
 import { identityOf, resultsJson, schema } from '../report/json.js';
@@ -12,7 +11,6 @@ import { buildGrid } from '../report/table.js';
 import { isSkipped } from '../run/cell.js';
 import { withPool } from '../run/pool.js';
 import { type Plan, type PlanResult, planRun, runPlans } from '../run/run-matrix.js';
-import { checkLive } from '../run/runner.js';
 import { labelOf, versionLabel } from '../store/layout.js';
 import { parseShard } from '../store/shards.js';
 import { unique } from '../support/json.js';
@@ -20,7 +18,7 @@ import { plural, shellQuote } from '../support/text.js';
 import { type Action, exit } from './execute.js';
 import type { Options } from './options.js';
 import { addStepSummary, answer, oneOrAll, printBlocks, printText, tell, toJson } from './output.js';
-import { exitCodeOf, runnerOptions } from './runner-options.js';
+import { checkLiveOn, exitCodeOf, runnerOptions } from './runner-options.js';
 
 const run: Action = async (names, options, signal) => {
   const selection = rowsAcross(findMatrices(names), options.row);
@@ -29,9 +27,10 @@ const run: Action = async (names, options, signal) => {
     options.on,
   );
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
-  // A credential is not asked for where none would help.
-  if (options.live && options.on === undefined)
-    for (const { harness } of selection.flatMap(({ set }) => set)) checkLive(harness, liveProtocol);
+  checkLiveOn(
+    selection.flatMap(({ set }) => narrow(set, options.on).map(({ matrix }) => matrix)),
+    options,
+  );
   const settings = options.dryRun ? { signal } : runnerOptions(options, signal);
 
   return withPool(settings, async (pool) => {
@@ -58,12 +57,7 @@ function conclude(outcomes: PlanResult[], options: Options): number {
   if (options.json) printText(toJson(oneOrAll(outcomes.map(({ parts }) => resultsJson(parts)))));
 
   const cellsOf = ({ parts }: PlanResult) => parts.flatMap(({ results }) => results.cells);
-  const idle = outcomes
-    .filter((outcome) => cellsOf(outcome).length > 0 && cellsOf(outcome).every(({ status }) => status === 'skipped'))
-    .map(
-      ({ parts }) =>
-        `Warning: every row of ${parts[0]?.matrix.name} is skipped by its requires, so nothing was checked.`,
-    );
+  const idle = outcomes.flatMap(describeIdle);
   const unexpected = options.strict
     ? outcomes.flatMap(({ parts }) => parts).flatMap(({ matrix, results }) => describeUnexpected(matrix, results))
     : [];
@@ -73,6 +67,19 @@ function conclude(outcomes: PlanResult[], options: Options): number {
   // One shard's part of a matrix may well be all skipped.
   const failsStrictly = options.strict && unexpected.length + (options.shard ? 0 : idle.length) > 0;
   return Math.max(exitCodeOf(outcomes.flatMap(cellsOf)), failsStrictly ? exit.found : exit.ok);
+}
+
+/** A harness that `for` leaves out is meant to be idle, as long as another one runs. */
+function describeIdle({ parts }: PlanResult): string[] {
+  const present = parts.filter(({ results }) => results.cells.length > 0);
+  const idle = present.filter(({ results }) => results.cells.every(({ status }) => status === 'skipped'));
+  return idle.flatMap(({ matrix, results }) => {
+    const ids = new Set(results.cells.map(({ row }) => row));
+    const isMeant = isLeftOut(matrix.rows.filter(({ id }) => ids.has(id)));
+    if (isMeant && idle.length < present.length) return [];
+    const [on, there] = matrix.harnesses.length > 1 ? [` on ${matrix.harness.title}`, ' there'] : ['', ''];
+    return `Warning: every row of ${matrix.name} is skipped${on} by its ${isMeant ? 'for' : 'requires'}, so nothing was checked${there}.`;
+  });
 }
 
 function describeUnexpected(matrix: Matrix, { cells, mode }: Results): string[] {

@@ -1,8 +1,9 @@
 import type { Cell } from '../core/cell.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { Relay } from '../model/relay.js';
 import { openTransport } from '../model/transport.js';
-import { readUpstream } from '../protocol/registry.js';
-import type { RunnerOptions } from '../run/runner.js';
+import { liveProtocol, readUpstream } from '../protocol/registry.js';
+import { checkLive, type RunnerOptions } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
 import { exit } from './execute.js';
 import type { Options } from './options.js';
@@ -15,6 +16,11 @@ export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: 
   const relay = live ? new Relay(readUpstream(process.env), maxCost, openTransport(process.env)) : undefined;
   if (relay) tell(`Live: relaying to ${relay.upstream.url} with ${relay.upstream.variable}, up to $${relay.maxCost}`);
   return { jobs, repeat, relay, signal, progress: tell };
+}
+
+/** Call it before `runnerOptions`, so that a credential is not asked for where none would help. */
+export function checkLiveOn(matrices: Matrix[], { live }: Options): void {
+  if (live) for (const { harness } of matrices) checkLive(harness, liveProtocol);
 }
 
 export const hasError = (cells: Cell[]): boolean => cells.some(({ status }) => status === 'error');

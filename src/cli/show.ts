@@ -3,7 +3,7 @@ import { cellBlocks } from '../report/cell.js';
 import { cellJson } from '../report/json.js';
 import { openSet } from '../store/open.js';
 import { type Action, exit } from './execute.js';
-import { answer, oneOrAll, tell } from './output.js';
+import { answer, tell } from './output.js';
 
 const show: Action = async ([name, id], options) => {
   const set = findMatrix(name);
@@ -11,9 +11,12 @@ const show: Action = async ([name, id], options) => {
   const [first, ...others] = set.map((matrix) => ({ ...matrix, rows: [selectRow(matrix, id)] })) as typeof set;
   const opened = openSet([first, ...others], { results: options.results, mode, on: options.on, withProse: true });
   const newest = opened.flatMap(({ matrix, results }) => results.cells.slice(-1).map((cell) => ({ matrix, cell })));
-  answer(options, oneOrAll(newest.map(({ cell }) => cellJson(cell))), () =>
+  const documents = newest.map(({ cell }) => cellJson(cell));
+  answer(options, opened.length > 1 ? documents : documents[0], () =>
     newest.flatMap(({ matrix, cell }) => cellBlocks(matrix, mode, cell)),
   );
+  for (const { matrix, results } of opened)
+    if (results.cells.length === 0) tell(`No result of this row is stored for ${matrix.harness.title}.`);
   const most = Math.max(...opened.map(({ results }) => results.cells.length));
   if (most > 1) tell(`This is the newest of ${most} stored versions. --on picks another.`);
   const problems = opened.flatMap((part) => part.problems);

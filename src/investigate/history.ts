@@ -26,6 +26,8 @@ export interface HistoryJob {
   /** Runs cells of one release. `next` is the release that will be asked for after it, where that is known. */
   run: (requests: CellRequest[], next?: Target) => Promise<Cell[]>;
   say?: (message: string) => void;
+  /** How the progress names a release. */
+  label?: (version: string) => string;
 }
 
 /** How each release is known. Every release of the range is in one of these lists. */
@@ -71,7 +73,7 @@ export async function history(job: HistoryJob): Promise<History> {
       const { version } = target;
       const rows = series.map(({ row }) => row);
       job.say?.(
-        `[${tried.length + 1}/${tried.length + round.length - place}+] ${version}: ${plural(rows.length, 'row')}`,
+        `[${tried.length + 1}/${tried.length + round.length - place}+] ${job.label?.(version) ?? version}: ${plural(rows.length, 'row')}`,
       );
       const following = round[place + 1];
       const cells = await job.run(cellsOf(rows, [target]), following && targets[following.index]);

@@ -12,7 +12,7 @@ export const readHarnessList = (names: string[]): string[] => {
 };
 
 /** A map of harness -> value, of which only this harness's value is read. The others are read in their turn. */
-export function byHarness<T>(value: z.ZodType<T>, own: Harness, all: Harness[]): z.ZodType<T | undefined> {
+export function byHarness<T>(value: z.ZodType<T>, own: Harness, all: Harness[]): z.ZodType<T | null | undefined> {
   const readName = (name: string): string => {
     if (all.some((harness) => harness.name === name)) return name;
     if (harnessNames.includes(name)) refuse(`the matrix doesn't run on ${name}. Add it to harness, or drop this key.`);
@@ -20,5 +20,7 @@ export function byHarness<T>(value: z.ZodType<T>, own: Harness, all: Harness[]):
   };
   const onlyOwn = (map: unknown) =>
     isMap(map) ? mapValues(map, (item, name) => (name === own.name ? item : null)) : map;
-  return convert(z.preprocess(onlyOwn, mapOf(value, readName)), (map) => map[own.name] ?? undefined);
+  return convert(z.preprocess(onlyOwn, mapOf(value, readName)), (map) => map[own.name]).meta({
+    propertyNames: { enum: harnessNames },
+  });
 }

@@ -24,8 +24,9 @@ export function toLayer(
 ): Layer {
   const { for: own, ...keys }: GivenRow = given ?? {};
   const layer = keysToLayer(keys, path, document);
-  if (!own) return { ...layer, overlay: own ?? undefined };
-  const overlay = keysToLayer(own, [...path, 'for', harness], document);
+  if (own === undefined || own === false) return { ...layer, overlay: own };
+  // A null gives no keys, and like any entry it takes back an earlier skip.
+  const overlay = keysToLayer(own ?? {}, [...path, 'for', harness], document);
   if (overlay.parent) document.fail([...overlay.path, 'extends'], 'only a row under rows can extend another.');
   return { ...layer, overlay };
 }

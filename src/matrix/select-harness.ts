@@ -1,3 +1,4 @@
+import { noVersion, type Row } from '../core/row.js';
 import { checkHarnesses, specsFor, splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
 import { UsageError } from '../support/errors.js';
@@ -29,6 +30,18 @@ export function namedBy(set: MatrixSet, lists: (string | undefined)[]): Matrix[]
   const specs = lists.flatMap((list) => splitSpecs(list ?? ''));
   checkOn(set, specs);
   return unique(specs.flatMap((spec) => set.filter(({ harness }) => harness === splitHarness(spec).harness)));
+}
+
+/** Whether `for` skips all of these rows on their harness. */
+export const isLeftOut = (rows: Row[]): boolean => rows.every(({ requires }) => requires === noVersion);
+
+/** Refuses rows that run on no version of the harness, since comparing them would find no change. */
+export function checkRunsOn({ name, harness }: Matrix, rows: Row[]): void {
+  if (!isLeftOut(rows)) return;
+  const subject = rows.length === 1 ? `Row ${rows[0]?.id}` : 'Every chosen row';
+  throw new UsageError(
+    `${subject} of ${name} is skipped on ${harness.title} by its for, so there is nothing to compare.`,
+  );
 }
 
 /** For a command that works on one harness: the matrix's only one, or the one that the command's versions name. */

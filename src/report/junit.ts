@@ -29,7 +29,8 @@ export function renderJunit(grids: Grid[]): string {
 
 function suitesOf(grid: Grid) {
   const { matrix, results, versions } = grid;
-  return versions.map((version) => ({
+  // A harness with no results has a suite too, so that its absence shows.
+  return (versions.length > 0 ? versions : ['no version']).map((version) => ({
     name: `${matrix.name} on ${matrix.harness.name} ${version} (${results.mode})`,
     // Jenkins reads what stands before the last dot as a package, so the only dot follows the matrix's name.
     classname: [matrix.name, `${matrix.harness.name} ${version} (${results.mode})`]

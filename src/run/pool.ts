@@ -12,6 +12,7 @@ import type { Relay } from '../model/relay.js';
 import { clearAbandoned } from '../process/scratch.js';
 import type { SessionContext } from '../record/session.js';
 import { chooseTempFolder } from '../record/temp-folder.js';
+import { labelOf } from '../store/layout.js';
 import { groupBy, unique } from '../support/json.js';
 import { timeLeft } from './time-left.js';
 
@@ -61,6 +62,11 @@ export class Pool {
 
   versionsOf(harness: Harness): Versions {
     return this.supplyOf(harness.name).versions;
+  }
+
+  /** A version as the progress names it: with its harness where the command has several. */
+  label(harness: string, version: string): string {
+    return this.supplies.size > 1 ? labelOf(harness, version) : version;
   }
 
   /**

@@ -38,7 +38,9 @@ export type RunCells = (requests: CellRequest[]) => Promise<Cell[]>;
 /** Throws unless the harness speaks the API that a live run relays to. */
 export function checkLive({ title, protocol }: Harness, relayed: Protocol): void {
   if (protocol === relayed) return;
-  throw new UsageError(`--live can't run ${title}: probe has no relay for the API that it speaks. Run it scripted.`);
+  throw new UsageError(
+    `--live can't run ${title}: probe has no relay for the API that it speaks. Run it scripted, or leave it out.`,
+  );
 }
 
 /** Makes and judges one matrix's cells, in a pool that it may share with others. */
@@ -82,7 +84,7 @@ export class Runner {
         const run = await this.runOne(request, context);
         const cell = this.compact(keep ? await keep(run, request) : run.cell);
         finished?.(cell, request);
-        return `${cell.row} on ${cell.version}: ${cell.status}`;
+        return `${cell.row} on ${this.pool.label(cell.harness, cell.version)}: ${cell.status}`;
       },
     }));
   }

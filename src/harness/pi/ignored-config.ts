@@ -5,6 +5,12 @@ import { isInside } from '../../support/files.js';
 import { localPackages, settingsFile, skillPlaces } from './files.js';
 import type { LocatedSkill } from './listing.js';
 
+/** What other harnesses obey. Any other unknown key is taken for an extension's, since those keep theirs in the same file. */
+const foreignSettings = [
+  ...['permissions', 'hooks', 'disableAllHooks', 'sandbox', 'env', 'model', 'enabledPlugins', 'disableBundledSkills'],
+  ...['mcp_servers', 'approval_policy', 'sandbox_mode', 'developer_instructions', 'features'],
+];
+
 /**
  * pi says nothing of a path that leads nowhere or a skill file that it can't use, so the cell's files are checked.
  * `listing` is `null` where it can't show which skills were found.
@@ -21,6 +27,14 @@ export function findIgnoredConfig({ row, root, files, folders }: Evidence, listi
   const overrides = 'pi has no skillOverrides, and ignores it. Choose its skills with the flags no-skills and skill.';
   return [
     ...(row.settings.skillOverrides === undefined ? [] : [warning('setting-skipped', overrides)]),
+    ...foreignSettings
+      .filter((key) => row.settings[key] !== undefined)
+      .map((key) =>
+        warning(
+          'setting-skipped',
+          `pi has no setting ${key}, and ignores it unless an extension reads it. Move it under \`for\` to the harness that has it.`,
+        ),
+      ),
     ...named
       .filter(isMissing)
       .map((place) => warning('path-missing', `--skill ${place} points nowhere, and pi ignores it.`)),

@@ -33,7 +33,8 @@ export async function followInTurn(
       // The release before is held too, since a change is confirmed on both.
       const before = group[0].releases.findLast((other) => semver.lt(other, version ?? '')) ?? version;
       pool.keeps = (name, held) => name === harness && semver.gte(held, before);
-      if (releases.length > 1) pool.say(`Release ${done + 1} of ${releases.length}: ${version}${left(done)}`);
+      if (releases.length > 1)
+        pool.say(`Release ${done + 1} of ${releases.length}: ${pool.label(harness, version)}${left(done)}`);
       for (const follower of group) {
         const turn = waiting.get(follower);
         if (turn?.version !== version) continue;

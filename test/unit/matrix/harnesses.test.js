@@ -2,6 +2,7 @@ import test from 'ava';
 import { noVersion } from '#src/core/row.js';
 import { expectationsOf } from '#src/matrix/expectations.js';
 import { parseMatrices } from '#src/matrix/load.js';
+import { editorSchema } from '#src/matrix/schema.js';
 import { narrow, onOneHarness } from '#src/matrix/select-harness.js';
 
 const load = (text) => parseMatrices(`harness: [claude-code, pi]\n${text}`, 'm.yaml');
@@ -74,4 +75,20 @@ test('--on picks harnesses by their prefix, and a path with an @ stays a path', 
   t.throws(() => picked('./bin/pi'), { message: /Say which harness/ });
   t.is(onOneHarness(set, '--from', ['pi@1.0.0', '1.10.0']).harness.name, 'pi');
   t.throws(() => onOneHarness(set, '--on', ['latest']), { message: /one is needed here/ });
+});
+
+test('null takes back a skip, and another harness’s entry does not', (t) => {
+  const [, pi] = load(`
+defaults: {for: {pi: false}}
+rows: {own: {for: {pi: null}}, all: {for: null}, other: {for: {claude-code: null}}}`);
+  t.deepEqual(
+    rowsOf(pi, ({ requires }) => requires === noVersion),
+    { own: false, all: false, other: true },
+  );
+});
+
+test("the editor's schema knows the names under for and versions", (t) => {
+  const { properties, definitions } = JSON.parse(editorSchema());
+  for (const part of [properties.versions, definitions.row.properties.for])
+    t.regex(JSON.stringify(part), /"propertyNames":\{"enum":\["claude-code","pi","codex"\]/);
 });
