@@ -57,7 +57,7 @@ test.serial('nightly pins the drop on 2.1.349, once', async (t) => {
   await json(['nightly', 'row-64', '--up-to', '2.1.347']);
   const { checked, changes } = await json(['nightly', 'row-64', '--up-to', '2.1.350'], 1);
   t.deepEqual(checked, ['2.1.348', '2.1.349', '2.1.350']);
-  const drop = { fact: 'log.bundled', from: '2.1.348', to: '2.1.349', before: 2, after: 1 };
+  const drop = { fact: 'log.bundled', from: '2.1.348', to: '2.1.349', before: 2, after: 1, rank: 'bookkeeping' };
   t.deepEqual(
     changes.filter(({ fact }) => fact === drop.fact),
     ['C1', 'C2', 'D', 'E'].map((row) => ({ row, ...drop })),
