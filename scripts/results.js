@@ -2,10 +2,13 @@
 import { execaNode } from 'execa';
 import { findMatrices } from '#src/matrix/find.js';
 
-const rowSixtyFour = [248, 257, 263, 265, 276, 277, 285, 286, 303, 328, 348, 349, 358].map((patch) => `2.1.${patch}`);
+/** Probe -> the release from which its history is kept. */
+const histories = { 'row-64': '2.1.248', defaults: '2.1.50' };
 const probe = (...args) => execaNode('dist/bin/probe.cjs', args, { stdout: 'ignore', stderr: 'inherit' });
 
 await probe('run', 'probes', '--resume');
-await probe('run', 'row-64', '--resume', '--on', rowSixtyFour.join(','));
+for (const [name, from] of Object.entries(histories)) {
+  await probe('history', name, '--from', from, '--to', 'latest');
+  await probe('report', name, '--out', `results/${name}/report.html`);
+}
 for (const [{ name }] of findMatrices(['probes'])) await probe('report', name, '--out', `results/${name}/report.md`);
-await probe('report', 'row-64', '--out', 'results/row-64/report.html');
