@@ -1,8 +1,8 @@
 import { type JsonObject, unique } from '../../support/json.js';
-import { withRegex } from '../../support/regex.js';
 import type { Starter } from '../starter.js';
 import { harmlessTools, sampleCalls } from './inspect/calls.js';
 import { type Hook, hooksOf, type Rule, rulesOf, toolIn } from './inspect/declared.js';
+import { fits } from './inspect/matchers.js';
 import { mostRules, sampleOf } from './inspect/rules.js';
 import type { Survey } from './inspect/survey.js';
 
@@ -18,15 +18,8 @@ export function pinSettings(survey: Survey, repo: string): Starter['rows'] {
   return { ...hooksRow(hooks, rules, repo), ...rulesRow(denied, repo), ...writtenRow(hooks, denied, text, repo) };
 }
 
-function matches({ matcher = '' }: Hook, name: string): boolean {
-  if (matcher === '' || matcher === '*') return true;
-  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => part.trim() === name);
-  try {
-    return withRegex(matcher, '', (regex) => regex.test(name));
-  } catch {
-    return false;
-  }
-}
+const matches = ({ matcher = '' }: Hook, name: string): boolean =>
+  matcher === '' || matcher === '*' || fits(matcher, name);
 
 /** A hook with an `if` runs only for some calls, and only a command is sure to be reported. */
 function isCertain({ source, event, type }: Hook): boolean {

@@ -151,7 +151,7 @@ function checkOtherEvent(
 }
 
 /** For names that no call was made of. A matcher of plain names is compared whole, and any other is a regex. */
-function fits(matcher: string, name: string): boolean {
+export function fits(matcher: string, name: string): boolean {
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => part.trim() === name);
   try {
     return withRegex(matcher, '', (regex) => regex.test(name));
