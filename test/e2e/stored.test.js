@@ -78,7 +78,8 @@ test.serial(
     writeFiles(folder, matrix({ ...row, expectOn: { '>=9.0.0': { exit: 1 } } }));
     await git('status');
     await git('commit', '--allow-empty', '-m', 'Empty');
-    t.deepEqual(await codes(), []);
+    // No release is in that range, which is a warning about the check and not about the cell.
+    t.deepEqual(await codes(), ['vacuous']);
     writeFiles(folder, { 'greet/SKILL.md': skill('Waves.') });
     t.deepEqual(await codes(), ['out-of-date']);
   },
@@ -114,9 +115,10 @@ test.serial('a fact that the stored cells never collected is no change in diff, 
 
 test.serial("nightly lists the rows that fail by today's expectations", async (t) => {
   const { json, folder } = project(t, matrix({ expect: { exit: 0 } }));
-  const failing = async () => (await json(night('2.1.303'))).standing.failing;
+  const failing = async (exitCode = 0) => (await json(night('2.1.303'), exitCode)).standing.failing;
   t.deepEqual(await failing(), []);
   writeFiles(folder, matrix({ expect: { exit: 1 } }));
+  t.deepEqual(await failing(1), ['a']);
   t.deepEqual(await failing(), ['a']);
   writeFiles(folder, matrix({ expect: { exit: 0 } }));
   t.deepEqual(await failing(), []);
