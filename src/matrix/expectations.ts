@@ -7,7 +7,7 @@ import { filterMap, unique, withoutNulls } from '../support/json.js';
 import { fitsWildcard } from '../support/text.js';
 import type { Matrix } from './matrix.js';
 
-export const inRange = (version: string, range: string): boolean =>
+const inRange = (version: string, range: string): boolean =>
   semver.satisfies(version, range, { includePrerelease: true });
 
 /** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */

@@ -61,7 +61,7 @@ export const fields = <Shape extends z.ZodRawShape>(shape: Shape) =>
     ),
   );
 
-export const orNull = <T>(schema: z.ZodType<T>): z.ZodType<T | null> =>
+const orNull = <T>(schema: z.ZodType<T>): z.ZodType<T | null> =>
   z.preprocess((input) => (unwrap(input) === null ? null : input), schema.nullable());
 
 /** A key that may be absent or null. */

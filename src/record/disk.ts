@@ -7,7 +7,7 @@ const leastInodes = 32;
 const pollMs = 10;
 
 /** What a file system is short of, if anything. One that has no fixed total of blocks or inodes reports 0 for it. */
-export function shortageIn(stats: fs.StatsFs, isRoot = process.getuid?.() === 0): string | undefined {
+function shortageIn(stats: fs.StatsFs, isRoot = process.getuid?.() === 0): string | undefined {
   if (stats.blocks > 0 && (isRoot ? stats.bfree : stats.bavail) * stats.bsize < leastBytes) return 'space';
   return stats.files > 0 && stats.ffree < leastInodes ? 'inodes' : undefined;
 }

@@ -59,7 +59,7 @@ function outcomeColumns(cells: Cell[], fact: string, grid: Grid): [Line[], Line[
   ];
 }
 
-export function describeCall(call: Call): string {
+function describeCall(call: Call): string {
   if ('bash' in call) return `bash: ${abridge(call.bash.replace(/\s+/g, ' '), 60)}`;
   if ('read' in call) return `read: ${call.read}`;
   if ('write' in call) return `write: ${call.write}`;

@@ -5,7 +5,7 @@ import { parseMap } from '../support/json.js';
 import { readRegularFile } from '../support/special-files.js';
 
 /** The version of every stored file. Fields are only ever added; anything else raises it and needs a migration. */
-export const storedSchema = 2;
+const storedSchema = 2;
 
 class CorruptError extends RunError {}
 

@@ -9,7 +9,7 @@ const item = z.union([z.string(), z.number(), z.boolean()]);
 export const valueShape = z.union([z.null(), item, z.array(item)]);
 export const factsShape = z.record(z.string(), valueShape);
 export const valuesShape = z.record(z.string(), z.array(valueShape));
-export const versionShape = z.string().regex(/^\w[\w.+-]*$/);
+const versionShape = z.string().regex(/^\w[\w.+-]*$/);
 export const repeatShape = z.object({ runs: z.number(), held: z.record(z.string(), z.number()), varied: valuesShape });
 export const tokensShape = z.object({
   input: z.number(),

@@ -47,7 +47,7 @@ export const skillSettings = ({ skills }: JsonObject): JsonObject[] => mapsIn(is
 
 export const memoryNames = ['AGENTS.override.md', 'AGENTS.md'];
 
-export function skillFolders(row: Row, root: string): string[] {
+function skillFolders(row: Row, root: string): string[] {
   const bases = [...projectFolders(row, root), userHome(row, root)].map((folder) => path.join(folder, '.agents'));
   return unique([...bases, codexHome(row, root), ...projectFiles(row, root, '.')]).map((base) =>
     path.join(base, 'skills'),

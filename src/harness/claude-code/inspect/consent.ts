@@ -110,8 +110,7 @@ export function withoutPrograms(survey: Survey): Pick<Row, 'files' | 'settings' 
   };
 }
 
-export const describingPart = (manifest: JsonObject): JsonObject =>
-  filterMap(manifest, (key) => describingKeys.includes(key));
+const describingPart = (manifest: JsonObject): JsonObject => filterMap(manifest, (key) => describingKeys.includes(key));
 
 /** The manifest of a plugin that only its marketplace entry describes. */
 export const writtenManifest = ({ manifest }: Plugin, consent: boolean): FileEntry =>

@@ -8,7 +8,7 @@ import type { Hook } from './declared.js';
 const interpreter = /^(sh|bash|zsh|node|python3?|ruby|perl|bun|uv run)$/;
 
 /** The script that a command starts, relative to the subject, if it is one plain command and the script is the subject's. */
-export function scriptOf({ action, type, source }: Hook): { file: string; isDirect: boolean } | undefined {
+function scriptOf({ action, type, source }: Hook): { file: string; isDirect: boolean } | undefined {
   if (type !== 'command' || /[;&|`<>]|\$\(/.test(action)) return undefined;
   const words = (action.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ''));
   const [first = '', second = '', third = ''] = words;
