@@ -97,5 +97,5 @@ test.serial('nightly: a summary that could not be printed is given again, and ea
   fs.renameSync(path('a'), path('c'));
   const { exitCode, stdout } = await probe(['nightly', 'c/m.yaml', 'pi.yaml', '--up-to', '2.1.304']);
   t.is(exitCode, 3);
-  t.regex(stdout, /^# pi: a release could not be checked.*# m: nothing changed.*2\.1\.304/s);
+  t.regex(stdout, /^# pi: a release could not be checked.*1 release checked, up to 2\.1\.304.*Nothing changed: m\./s);
 });
