@@ -14,7 +14,7 @@ export interface Night extends Findings {
   position: string | null;
   /** Why the run stopped before the newest release. The next run starts there. */
   stopped: string | null;
-  /** Rows that fail, can't run or are skipped, as they were before. */
+  /** Rows that fail, that couldn't run before either, and that are skipped. */
   standing: { failing: string[]; broken: string[]; skipped: string[] };
   /** Warnings about the run itself. */
   notes: string[];
@@ -49,10 +49,11 @@ export const noFindings = (): Findings => ({
 
 export function summarise(state: NightlyState | undefined, baseline: string | null, stopped: string | null): Night {
   const { unreported = noFindings(), rows = [], position = null } = state ?? {};
-  const isNews = (id: string) => [...unreported.broken, ...unreported.failing].some(({ row }) => row === id);
+  const isNews = (id: string) => unreported.broken.some(({ row }) => row === id);
   const standing = (status: string) =>
     rows
-      .filter((entry) => (entry.isBroken ? 'error' : entry.status) === status && !isNews(entry.cell.row))
+      .filter((entry) => (entry.isBroken ? 'error' : entry.status) === status)
+      .filter(({ isBroken, cell }) => !isBroken || !isNews(cell.row))
       .map(({ cell }) => cell.row);
   return {
     ...unreported,

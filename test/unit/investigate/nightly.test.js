@@ -151,7 +151,7 @@ test('a new warning is told once, and is no change', async (t) => {
 test('a row that fails on the first baseline, or after an edit, is reported once', async (t) => {
   const history = [-1];
   const world = nights(history);
-  t.like(await world.upTo(0), { failing: [{ row: 'a', cause: 'baseline' }], standing: { failing: [] } });
+  t.like(await world.upTo(0), { failing: [{ row: 'a', cause: 'baseline' }], standing: { failing: ['a'] } });
   t.like(await world.upTo(0), { failing: [], standing: { failing: ['a'] } });
 
   const edit = (row) => {
