@@ -1,6 +1,6 @@
 import test from 'ava';
 import { project } from '../helpers/cli.js';
-import { filesIn, read, writeFiles } from '../helpers/files.js';
+import { filesIn, read, repo, writeFiles } from '../helpers/files.js';
 
 const matrix = (harness, row = {}) => ({ 'matrix.yaml': { name: 'm', harness, rows: { a: row } } });
 const night = (version) => ['nightly', '--up-to', version];
@@ -18,9 +18,13 @@ test.serial('a matrix that changes harness gets a baseline on the new one, and k
 
 test.serial("a state that was left at another harness's version goes on from its baseline", async (t) => {
   const { json, folder } = project(t, matrix('pi'));
-  const file = 'results/m/nightly-scripted/state.json';
-  await json(night('0.74.2'));
-  writeFiles(folder, { [file]: { ...JSON.parse(read(folder, file)), position: '2.1.303' } });
+  // Only schema 1 could leave such a state: pi's rows and baseline, at Claude Code's position.
+  const state = JSON.parse(read(repo, 'test/fixtures/stored/schema-1/results/stored/nightly-scripted/state.json'));
+  const [first] = state.rows;
+  const cell = { ...first.cell, row: 'a', version: '0.74.2', command: ['pi'] };
+  const left = { ...state, matrixFile: '../matrix.yaml', baseline: '0.74.2', rows: [{ ...first, cell }] };
+  t.is(left.position, '2.1.303');
+  writeFiles(folder, { 'results/m/nightly-scripted/state.json': left });
   t.like(await json(night('0.74.2')), { position: '0.74.2' });
 });
 
