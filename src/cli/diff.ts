@@ -1,5 +1,6 @@
 import { changesAcross } from '../investigate/diff.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
+import type { Matrix } from '../matrix/matrix.js';
 import { checkRunsOn, namedBy, onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph, section } from '../report/blocks.js';
 import { changeBlocks } from '../report/changes.js';
@@ -28,10 +29,10 @@ const diff: Action = async (args, options, signal) => {
   const set = findMatrix(name);
   const named = namedBy(set, [a, b]);
   const compared = named.length > 1 ? named : [onOneHarness(set, 'a version as', [a, b])];
+  const [matrix] = compared as [Matrix];
   checkLiveOn(compared, options);
   for (const one of compared) checkRunsOn(one, selectRows(one, options.row));
   if (named.length > 1) return diffHarnesses(set, a, b, options, signal);
-  const matrix = onOneHarness(set, 'a version as', [a, b]);
   const rows = selectRows(matrix, options.row);
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const { mode } = runner;

@@ -1,7 +1,5 @@
 import { hasFacts } from '../core/cell.js';
 import { groupBy } from '../support/json.js';
-
-import { shellQuote } from '../support/text.js';
 import { columnLabel } from './axis.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Table } from './blocks.js';
 import { rangeBlocks } from './ranges.js';
@@ -13,6 +11,7 @@ import {
   type ReportOptions,
   reportBlocks,
   runBlocks,
+  sharedCommand,
   tally,
 } from './results.js';
 import { observedColumns } from './row-table.js';
@@ -40,9 +39,6 @@ export function reportBlocksOf(grids: Grid[], options: ReportOptions = {}): Bloc
   if (!isAcrossHarnesses(grids)) return grids.flatMap((grid) => reportBlocks(grid, options));
   const { logs = true, ranges = true } = options;
   const about = grids[0]?.matrix.about;
-  const commands = grids.map(({ matrix: { harness, base } }) =>
-    [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' '),
-  );
   return [
     ...head(grids),
     { kind: 'text', ...tally(grids, { withInferred: true }) },
@@ -54,7 +50,7 @@ export function reportBlocksOf(grids: Grid[], options: ReportOptions = {}): Bloc
       ),
     ),
     ...section('About', about ? [{ kind: 'markdown', source: about }] : []),
-    ...section('Shared command lines', [{ kind: 'code', language: 'sh', lines: commands }]),
+    ...section('Shared command lines', [{ kind: 'code', language: 'sh', lines: grids.map(sharedCommand) }]),
     ...grids.flatMap((grid) => section(`Log lines${on(grid)}`, logs ? logBlocks(grid) : [])),
   ];
 }

@@ -39,7 +39,7 @@ const describeShared = ({ setups, usual }: Grid): string[] => [
   ...(usual.length > 0 ? [`Observed, unless a row says otherwise: ${usual.join('; ')}.`] : []),
 ];
 
-const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
+export const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
   [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' ');
 
 /** A cell that is inferred from its neighbours is not missing. */

@@ -14,7 +14,7 @@ export interface Night extends Findings {
   position: string | null;
   /** Why the run stopped before the newest release. The next run starts there. */
   stopped: string | null;
-  /** Rows that fail, that couldn't run before either, and that are skipped. */
+  /** `failing` and `skipped` hold every such row. `broken` holds only those that an earlier run reported. */
   standing: { failing: string[]; broken: string[]; skipped: string[] };
   /** Warnings about the run itself. */
   notes: string[];
@@ -49,11 +49,11 @@ export const noFindings = (): Findings => ({
 
 export function summarise(state: NightlyState | undefined, baseline: string | null, stopped: string | null): Night {
   const { unreported = noFindings(), rows = [], position = null } = state ?? {};
-  const isNews = (id: string) => unreported.broken.some(({ row }) => row === id);
+  const isNewlyBroken = (id: string) => unreported.broken.some(({ row }) => row === id);
   const standing = (status: string) =>
     rows
       .filter((entry) => (entry.isBroken ? 'error' : entry.status) === status)
-      .filter(({ isBroken, cell }) => !isBroken || !isNews(cell.row))
+      .filter(({ isBroken, cell }) => !isBroken || !isNewlyBroken(cell.row))
       .map(({ cell }) => cell.row);
   return {
     ...unreported,
