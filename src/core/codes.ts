@@ -59,8 +59,14 @@ export interface Warning {
   message: string;
   /** The file concerned, as the harness gave its path. A relative one starts at the working folder. */
   file?: string;
-  /** The key, rule, event, command, server or agent concerned. */
+  /** The line in `file`, from 1, where the harness gave one. */
+  line?: number;
+  /** The key, rule, event, command, server, plugin or agent concerned. */
   subject?: string;
+  /** The harness's own words, without probe's framing. */
+  said?: string;
+  /** What the harness proposes, such as the name in its "did you mean". */
+  suggestion?: string;
 }
 
 /** Why a session's facts can't be trusted. */
