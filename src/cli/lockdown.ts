@@ -22,9 +22,10 @@ const lockdown: Action = async ([name], options, signal) => {
       .map((skill) => skill.trim())
       .filter(Boolean),
   );
-  const { locks, title } = matrix.harness;
+  const { skillTool, title } = matrix.harness;
+  const locks = skillTool?.locks;
   if (!locks) throw new UsageError(`${title} has no settings that turn a skill off, so there are none to derive.`);
-  const conflict = matrix.harness.conflictIn({ ...row, sweep: true, settings: fromLeaves(locks.switches) });
+  const conflict = matrix.harness.launch.conflictIn?.({ ...row, sweep: true, settings: fromLeaves(locks.switches) });
   if (conflict) throw new UsageError(`lockdown adds to the settings of row ${row.id}, and then ${conflict}`);
 
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {

@@ -7,13 +7,13 @@ import type { Harness } from '../harness/harness.js';
 import type { ModelRequest } from '../protocol/request.js';
 import { mapStrings } from '../support/json.js';
 import { readRecording } from './read.js';
-import { pathRewriter, removeVolatile } from './rewrites.js';
+import { pathRewriter, volatileRemover } from './rewrites.js';
 
 /** Takes each request apart once, however many facts ask. */
 export function contextReader(harness: Harness, evidence: Evidence): Session['contextOf'] {
   const known = new Map<ModelRequest, RequestContext>();
   return (request) => {
-    const context = known.get(request) ?? harness.readContext(request, evidence);
+    const context = known.get(request) ?? harness.reader.readContext(request, evidence);
     known.set(request, context);
     return context;
   };
@@ -38,6 +38,6 @@ export function contextParts(harness: Harness, row: Row, recording: Recording): 
   const { evidence } = readRecording(harness, row, recording);
   const [first] = evidence.main;
   const withoutPaths = pathRewriter(recording);
-  const pieces = mapStrings(first ? harness.readContext(first, evidence).pieces : [], withoutPaths);
-  return measure(pieces, (text) => harness.normalise(removeVolatile(text)));
+  const pieces = mapStrings(first ? harness.reader.readContext(first, evidence).pieces : [], withoutPaths);
+  return measure(pieces, volatileRemover(harness));
 }

@@ -11,7 +11,7 @@ import { mapStrings } from '../support/json.js';
 import { collectFacts } from './collect.js';
 import { contextReader, findContextWarnings } from './context.js';
 import { childThread, mainThread, readRecording } from './read.js';
-import { pathRewriter, removeVolatile } from './rewrites.js';
+import { pathRewriter, volatileRemover } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
 import { readSweep } from './sweep.js';
 
@@ -27,7 +27,7 @@ export function blankObservation(harness: Harness, row: Row, { version, source, 
     ...nothingCollected,
     warnings: [],
     error: null,
-    command: [harness.binary, ...harness.argumentsFor(row, version)],
+    command: [harness.release.binary, ...harness.launch.argumentsFor(row, version)],
     logLines: [],
     evidence: null,
     finishedAt: new Date().toISOString(),
@@ -74,7 +74,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     ...(sweep?.warnings ?? []),
   ];
   const warnings = distinctWarnings(mapStrings(found, withoutPaths));
-  const withoutVolatile = (text: string) => harness.normalise(removeVolatile(text));
+  const withoutVolatile = volatileRemover(harness);
   const session: Session = {
     evidence,
     reading,

@@ -27,7 +27,7 @@ export function readRecording(harness: Harness, row: Row, recording: Recording):
     requests,
     main: requests.filter(({ exchange }) => exchange.thread === 'main'),
   };
-  const reading = harness.read(evidence);
+  const reading = harness.reader.read(evidence);
   return { evidence, reading, error: findSessionError(evidence, reading) };
 }
 

@@ -1,19 +1,22 @@
 import type { Recording } from '../core/recording.js';
 import { rootVariable } from '../core/row.js';
 import type { Rewrite } from '../facts/session.js';
+import type { Harness } from '../harness/harness.js';
 import { unique } from '../support/json.js';
 
 const volatile: [RegExp, string][] = [
   [/\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g, '<id>'],
-  [/\b(?:toolu|msg)_\w{16,}/g, '<id>'],
   [/\b\d{4}-\d\d-\d\dT\d\d[:-]\d\d[:-]\d\d(?:[.-]\d+)?Z/g, '<time>'],
   [/(\bdate(?: is|:) )\d{4}-\d\d-\d\d/gi, '$1<date>'],
   [/\b(127\.0\.0\.1):\d+/g, '$1:<port>'],
 ];
 
 /** Takes out of prose what differs between two runs of one version: ids, times and ports. */
-export const removeVolatile: Rewrite = (text) =>
-  volatile.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+export function volatileRemover({ protocol, reader }: Harness): Rewrite {
+  const removeShared: Rewrite = (text) =>
+    volatile.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+  return (text) => reader.normalise(protocol.removeIds(removeShared(text)));
+}
 
 /** Writes a cell's root as `$PROBE_ROOT`, and the harness's folder as `<install>`. */
 export function pathRewriter({ root, installFolder }: Pick<Recording, 'root' | 'installFolder'>): Rewrite {

@@ -1,7 +1,7 @@
 import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
 import type { Brief, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
-import type { Row, SessionKey } from '../core/row.js';
+import type { Row } from '../core/row.js';
 import type { Call } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
 import type { FactGroup } from '../facts/definition.js';
@@ -14,75 +14,112 @@ import type { JsonObject, Leaf } from '../support/json.js';
 import type { Inspector } from './inspector.js';
 import type { Starter, StarterJob } from './starter.js';
 
-/** All that probe knows of one harness: its package, flags, file names and wording. */
+/**
+ * All that probe knows of one harness: its package, flags, file names and wording. An optional member that is present
+ * is a capability, and a row that needs an absent one is refused.
+ */
 export interface Harness {
   name: string;
   title: string;
+  protocol: Protocol;
+  release: Release;
+  config: ConfigFiles;
+  launch: Launch;
+  drivers: Drivers;
+  turns: Turns;
+  reader: Reader;
+  transcripts: Transcripts;
+  /** For a row with `managedSettings`: the folder that holds them, and warnings about what probe left out. */
+  managed?(settings: JsonObject): { folder: SystemFolder; warnings: Warning[] };
+  /** Present where a model calls a skill by name. Elsewhere it reads the skill's file. */
+  skillTool?: SkillTool;
+  inspector: Inspector;
+  /** Rows that guard a folder's configuration, if it has any of this harness. */
+  starter?: (job: StarterJob) => Starter | undefined;
+}
+
+/** How the harness is published. */
+export interface Release {
   package: string;
   /** Matches the packages that are published together with it, under the same version. */
   releasedWith?: RegExp;
-  /** Its name on PATH. */
+  /** The harness's name on PATH. */
   binary: string;
   oldest: string;
-  protocol: Protocol;
-  /** The model of a row that names none. */
-  defaultModel?: string;
-  /** The flags that drive and observe a session, which a row may not set. */
-  ownFlags: string[];
-  /** Which of the optional row keys it honours. A row that sets another is refused. */
-  sessionKeys?: SessionKey[];
+  /** Where the program may be in an install, best first. */
+  programs(nodeModules: string): string[];
+}
+
+/** Where the harness looks for a project's configuration. */
+export interface ConfigFiles {
   /** Files and folders that it reads from a workspace's ancestors. */
   ancestorFiles: string[];
   /** Its files that a checkout has although git ignores them. */
   localFiles?: string[];
-  /** The variables that keep it off the network. */
+}
+
+/** How a row becomes a command line, an environment and files. */
+export interface Launch {
+  /** The model of a row that names none. */
+  defaultModel?: string;
+  /** The flags that drive and observe a session, which a row may not set. */
+  ownFlags: string[];
+  /** The variables that keep the harness off the network. */
   offlineEnv: Record<string, string>;
-  /** Where under the root it writes its log, if it has one. */
+  /** Where under the root the harness writes its log, if it has one. */
   logFile?: string;
-  /** Where its program may be in an install, best first. */
-  programs(nodeModules: string): string[];
   /** A sentence, if the row asks for two things of which the harness would silently drop one. */
-  conflictIn(row: Row): string | undefined;
+  conflictIn?(row: Row): string | undefined;
   /** The arguments that start a row's session, with `$PROBE_ROOT` in its paths. Without a version, the newest's. */
   argumentsFor(row: Row, version?: string): string[];
   /** Points the harness at the loopback server and writes its settings. Returns the variables it needs. */
   configure(session: SessionSetup): Record<string, string>;
   /** Makes the last changes to the cell, after its `setup`, and gives the arguments as they are to be passed. */
   prepare?(session: SessionSetup, args: string[]): Prepared;
-  /** A scripted step as a call of one of its tools. */
-  spellCall(call: Call, context: CallContext): ToolCall;
+}
+
+/** The ways in which a session can get its prompts. */
+export interface Drivers {
   /** What is written to stdin, and how to tell that the next piece is due. */
-  inputFor(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
+  stdin(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
   /** Present where each later prompt needs a process of its own: its arguments, from the first's and what that printed. */
   resume?(args: string[], stdout: string): string[];
-  /** For a row with `approve`, in place of `inputFor`. Absent where nothing on stdin can answer a permission prompt. */
-  hostFor?(row: Row): Dialogue;
-  /** For a row with `interactive`: picks the keys for each screen. Absent where probe can't drive the interface. */
-  operatorFor?(session: SessionSetup, exchanges: Exchange[]): TerminalOptions['operate'];
+  /** For a row with `approve`, in place of `stdin`: it also answers permission prompts. */
+  host?(row: Row): Dialogue;
+  /** For a row with `interactive`: picks the keys for each screen. */
+  terminal?(session: SessionSetup, exchanges: Exchange[]): TerminalOptions['operate'];
+}
+
+/** What the loopback model needs to know while a session runs. */
+export interface Turns {
+  /** A scripted step as a call of one of the harness's tools. */
+  spellCall(call: Call, context: CallContext): ToolCall;
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;
-  /** The absolute paths that `read` will ask about, chosen once the session has ended. */
+}
+
+/** How a session that has ended is read. */
+export interface Reader {
+  /** The absolute paths that `read` will ask about. */
   filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[];
   read(evidence: Evidence): Reading;
-  /** Its own account of a session's cost, for the models whose price it knows. */
+  /** The harness's own account of a session's cost, for the models whose price it knows. */
   readCosts?(stdout: string): ModelCost[];
   /** Takes one request apart by where each piece came from. */
   readContext(request: ModelRequest, evidence: Evidence): RequestContext;
   /** The facts that only this harness has. */
   facts?: FactGroup;
-  /** How many skills its own counts say were loaded. */
+  /** How many skills the harness's own counts say were loaded. */
   countLoadedSkills?(facts: Facts): number;
   /** Takes the harness's own volatile text out of prose. */
   normalise: Rewrite;
-  transcripts: Transcripts;
-  /** Whether a model can call a skill by name. Where it can't, it reads the skill's file. */
-  hasSkillTool: boolean;
+}
+
+/** A tool that loads a skill by name, which `sweep` calls. */
+export interface SkillTool {
   /** Absent where no setting turns a skill off. */
   locks?: Locks;
-  inspector: Inspector;
-  /** Rows that guard a folder's configuration, if it has any of this harness. */
-  starter?: (job: StarterJob) => Starter | undefined;
 }
 
 /** Where, under the root, probe keeps the rendered instructions. */
@@ -99,9 +136,8 @@ export interface CellFiles {
 
 export interface Prepared {
   args: string[];
-  /** Of what was overridden. */
+  /** Warnings about settings that probe overrode. */
   warnings: Warning[];
-  systemFolder?: SystemFolder;
 }
 
 /** A folder outside the root, which the session alone sees with these files in it. Its parent must exist. */

@@ -11,7 +11,7 @@ import { pi } from './pi/index.js';
 export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi, codex];
 
 /** Every fact of every harness. */
-export const catalogue = new Catalogue([...sharedFacts, ...harnesses.flatMap(({ facts }) => facts ?? [])]);
+export const catalogue = new Catalogue([...sharedFacts, ...harnesses.flatMap(({ reader }) => reader.facts ?? [])]);
 
 export const harnessNames = harnesses.map(({ name }) => name);
 

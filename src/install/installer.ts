@@ -105,7 +105,7 @@ export class Installer {
   }
 
   private async download(scratch: Scratch, version: string): Promise<string> {
-    const folder = await installRelease(scratch, this.harness, version, this.signal);
+    const folder = await installRelease(scratch, this.harness.release, version, this.signal);
     if (this.findProgram(folder)) return folder;
     const problem = `Could not install ${this.harness.title} ${version}: npm brought no program for ${process.platform} on ${process.arch}.`;
     // npm drops an optional package that fails without saying why. Asked for by name, it arrives or gives the cause.
@@ -122,9 +122,9 @@ export class Installer {
   /** The optional dependency that should have brought the program. */
   private platformPackage(folder: string): string | undefined {
     const modules = path.join(folder, 'node_modules');
-    const optional = readManifest(path.join(modules, this.harness.package))?.optionalDependencies;
+    const optional = readManifest(path.join(modules, this.harness.release.package))?.optionalDependencies;
     const packages = Object.entries(isMap(optional) ? optional : {});
-    return this.harness
+    return this.harness.release
       .programs(modules)
       .flatMap((program) => packages.filter(([name]) => isInside(path.join(modules, name), program)))[0]
       ?.join('@');
@@ -136,12 +136,14 @@ export class Installer {
     const program = this.findProgram(folder);
     if (!program) return 'it has no program';
     if (!isScript(program) && !(fs.statSync(program).mode & 0o111)) return 'its program is not executable';
-    const floated = floatedSiblings(folder, this.harness, version);
+    const floated = floatedSiblings(folder, this.harness.release, version);
     return floated.length > 0 ? `it has another version of ${floated.join(', ')}` : undefined;
   }
 
   private findProgram(folder: string): string | undefined {
-    const program = this.harness.programs(path.join(folder, 'node_modules')).find((file) => fs.existsSync(file));
+    const program = this.harness.release
+      .programs(path.join(folder, 'node_modules'))
+      .find((file) => fs.existsSync(file));
     return program && fs.realpathSync(program);
   }
 

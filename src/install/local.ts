@@ -11,9 +11,9 @@ import type { Spec } from './spec.js';
 
 /** Resolves `installed` or a path to the executable's real path. */
 export async function findLocal({ kind, text }: Spec, harness: Harness, signal?: AbortSignal): Promise<string> {
-  const file = kind === 'installed' ? findOnPath(harness.binary) : text;
+  const file = kind === 'installed' ? findOnPath(harness.release.binary) : text;
   if (file === undefined)
-    throw new UsageError(`There is no ${harness.binary} on PATH. Name a version instead, such as --on latest.`);
+    throw new UsageError(`There is no ${harness.release.binary} on PATH. Name a version instead, such as --on latest.`);
   if (!statOf(file)?.isFile()) throw new UsageError(`There is no executable at ${file}.`);
   return resolveShim(file, signal);
 }
@@ -22,7 +22,7 @@ export async function findLocal({ kind, text }: Spec, harness: Harness, signal?:
 export async function versionOf(program: string, harness: Harness, signal?: AbortSignal): Promise<string> {
   const command = await commandFor(program, program);
   const ended = await withScratch(os.tmpdir(), (scratch) => {
-    const env = { ...harness.offlineEnv, PATH: process.env.PATH, HOME: scratch.root, TMPDIR: scratch.root };
+    const env = { ...harness.launch.offlineEnv, PATH: process.env.PATH, HOME: scratch.root, TMPDIR: scratch.root };
     return scratch.run([...command, '--version'], { cwd: scratch.root, env, seconds: 15, signal });
   });
   const printed = /\d+\.\d+\.\d+(-[\w.-]+)?/.exec(`${ended.stdout}\n${ended.stderr}`)?.[0];

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import semver from 'semver';
-import type { Harness } from '../harness/harness.js';
+import type { Release } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { RunError } from '../support/errors.js';
 import { removeTree } from '../support/files.js';
@@ -9,7 +9,7 @@ import { isMap, type JsonObject } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { installPackage } from './npm.js';
 
-type Family = Pick<Harness, 'package' | 'releasedWith'>;
+type Family = Pick<Release, 'package' | 'releasedWith'>;
 
 /** Installs a release with the sibling packages that were published with it, and returns the folder. */
 export async function installRelease(

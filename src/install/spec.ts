@@ -30,8 +30,8 @@ export function parseSpec(written: string, harness: Harness, folder?: string): S
 }
 
 export function supported(version: string, harness: Harness): string {
-  if (semver.gte(version, harness.oldest)) return version;
-  throw new UsageError(`${harness.title} ${version} is too old: probe supports ${harness.oldest} and newer.`);
+  if (semver.gte(version, harness.release.oldest)) return version;
+  throw new UsageError(`${harness.title} ${version} is too old: probe supports ${harness.release.oldest} and newer.`);
 }
 
 /** Sorts oldest first. A label that isn't a version, such as `unknown`, comes last. */

@@ -23,7 +23,7 @@ export class Versions {
   /** Lists the supported releases, oldest first, without prereleases and those that npm still holds back. */
   async releases(): Promise<string[]> {
     const { versions } = await this.published();
-    return versions.filter((version) => semver.satisfies(version, `>=${this.harness.oldest}`));
+    return versions.filter((version) => semver.satisfies(version, `>=${this.harness.release.oldest}`));
   }
 
   /** Resolves comma-separated lists of specs to targets, oldest first. */
@@ -57,7 +57,7 @@ export class Versions {
 
   private published(): Promise<Published> {
     this.publishedPromise ??= this.cache
-      .stage((scratch) => viewPackage(scratch, this.harness.package, this.signal))
+      .stage((scratch) => viewPackage(scratch, this.harness.release.package, this.signal))
       .catch((error: unknown) => {
         throw this.cache.explain(error);
       });

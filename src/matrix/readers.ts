@@ -56,7 +56,7 @@ export function readFlag(written: string, harness: Harness): string {
   if (name.length === 1 || /^-\w\w$/.test(written)) refuse(`flags takes long flags. Put ${written} in args.`);
   if (!/^\w[\w.-]*$/.test(name))
     refuse(`"${written}" is no flag name. Write the flag as the key and its value after ": ".`);
-  if (harness.ownFlags.includes(name)) refuse(`probe sets --${name} itself, to drive and observe the session.`);
+  if (harness.launch.ownFlags.includes(name)) refuse(`probe sets --${name} itself, to drive and observe the session.`);
   return name;
 }
 

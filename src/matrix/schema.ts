@@ -89,7 +89,7 @@ function rowKeys({ harness, sources }: Context) {
     args: replaced(texts, 'Raw arguments after the flags.'),
     repo: replaced(
       convert(z.union([repoAtCommit, convert(text, (path) => ({ path, ref: undefined }))]), ({ path, ref }) =>
-        sources.repo(path, ref, harness.localFiles ?? []),
+        sources.repo(path, ref, harness.config.localFiles ?? []),
       ),
       'A folder, or {path, ref}, whose files the workspace gets as a new git repository.',
     ),

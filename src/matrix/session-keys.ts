@@ -1,9 +1,16 @@
-import { blankRow, type Row, sessionKeys } from '../core/row.js';
+import { blankRow, type Row, type SessionKey, sessionKeys } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 
 /** A sentence, if the row asks for a kind of session that the harness can't give. */
 export function unhonouredIn(row: Row, harness: Harness): string | undefined {
-  const lacking = sessionKeys.filter((key) => row[key] !== blankRow[key] && !harness.sessionKeys?.includes(key));
+  const lacking = sessionKeys.filter((key) => row[key] !== blankRow[key] && !capabilityFor(harness)[key]);
   if (lacking.length === 0) return undefined;
   return `probe can't run ${harness.title} with ${lacking.join(' or ')}. Remove ${lacking.length > 1 ? 'them' : 'it'}, or run the row on another harness.`;
 }
+
+/** The member of a harness that honours each optional row key. */
+const capabilityFor = ({ managed, drivers }: Harness): Record<SessionKey, unknown> => ({
+  managedSettings: managed,
+  interactive: drivers.terminal,
+  approve: drivers.host,
+});

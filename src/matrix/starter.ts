@@ -22,7 +22,7 @@ export const shippedStarter = (): FirstMatrix => ({
 /** Whether a folder has configuration of a harness that can pin it. */
 export const isConfigured = (folder: string): boolean =>
   harnesses.some(
-    ({ starter, ancestorFiles }) => starter && ancestorFiles.some((name) => statOf(path.join(folder, name))),
+    ({ starter, config }) => starter && config.ancestorFiles.some((name) => statOf(path.join(folder, name))),
   );
 
 /** A matrix, to be written in `destination`, that guards a repository, a plugin or a marketplace. */

@@ -32,11 +32,12 @@ const mostBytes = 64_000_000;
 /** A model API on loopback for one session. It records every request whole. */
 export async function startServer({ protocol, place, respond, key }: ServerOptions): Promise<ModelServer> {
   const pending = new Set<Promise<void>>();
+  const credentials = protocol.credentialHeaders(key ?? '');
   let bytes = 0;
 
   async function handle(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const { method = '', url = '', headers } = request;
-    if (key !== undefined && headers['x-api-key'] !== key && headers.authorization !== `Bearer ${key}`) {
+    if (key !== undefined && !Object.entries(credentials).some(([name, value]) => headers[name] === value)) {
       return send(response, protocol.encodeError(401, 'This relay serves only the session it was started for.'));
     }
     const chunks: Buffer[] = [];
@@ -49,7 +50,7 @@ export async function startServer({ protocol, place, respond, key }: ServerOptio
       return send(response, protocol.encodeError(400, `The session ${state.overflow}.`));
     }
     const raw = Buffer.concat(chunks);
-    const kept = filterMap(headers, (name) => name !== 'x-api-key' && name !== 'authorization');
+    const kept = filterMap(headers, (name) => !Object.hasOwn(credentials, name));
     const exchange: Exchange = { method, url, headers: kept, body: parseMap(raw.toString()) ?? {}, thread: 'side' };
     if (protocol.routeOf(exchange) === 'turn') Object.assign(exchange, place(exchange));
     state.exchanges.push(exchange);

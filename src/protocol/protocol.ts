@@ -20,7 +20,11 @@ export interface Protocol {
   /** `turn` asks the model for a reply, and `count` for a number of tokens. */
   routeOf(wire: WireRequest): 'turn' | 'count' | 'other';
   decode(wire: WireRequest): ModelRequest;
+  /** The headers that can carry a credential, each with the value that it has for this key. None is recorded. */
+  credentialHeaders(key: string): Record<string, string>;
   newCallId(): string;
+  /** Takes this API's ids, which differ from run to run, out of prose. */
+  removeIds(text: string): string;
   encodeReply(wire: WireRequest, reply: Reply): WireResponse;
   /** Unless `mayRetry` is set, the answer tells the client not to try again. */
   encodeError(status: number, message: string, mayRetry?: boolean): WireResponse;

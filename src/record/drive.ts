@@ -1,5 +1,5 @@
 import type { Ended, Exchange } from '../core/recording.js';
-import type { Harness, SessionSetup } from '../harness/harness.js';
+import type { Drivers, Harness, SessionSetup } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import type { Dialogue, SpawnOptions, Utterance } from '../process/spawn.js';
 
@@ -19,10 +19,11 @@ export async function drive(
   { harness, setup, scratch, exchanges }: Job,
 ): Promise<{ ended: Ended; input: string }> {
   const { row } = setup;
+  const { drivers } = harness;
   const command = [...program, ...args];
   let input = '';
-  if (row.interactive && harness.operatorFor) {
-    const operator = harness.operatorFor(setup, exchanges);
+  if (row.interactive && drivers.terminal) {
+    const operator = drivers.terminal(setup, exchanges);
     const operate: typeof operator = (screen) => {
       const move = operator(screen);
       if (move && 'keys' in move) input += move.keys;
@@ -32,8 +33,8 @@ export async function drive(
     return { ended, input };
   }
 
-  const hosted = row.approve === undefined ? undefined : harness.hostFor?.(row);
-  const { opening, answer } = hosted ?? inTurn(harness.inputFor(row.prompt));
+  const hosted = row.approve === undefined ? undefined : drivers.host?.(row);
+  const { opening, answer } = hosted ?? inTurn(drivers.stdin(row.prompt));
   const noted = <T extends Utterance | undefined>(utterance: T): T => {
     input += utterance?.text ?? '';
     return utterance;
@@ -41,15 +42,15 @@ export async function drive(
   const dialogue: Dialogue = { opening: noted(opening), answer: (line) => noted(answer?.(line)) };
   let ended = await scratch.run(command, { ...options, dialogue });
   for (const text of row.prompt.slice(1)) {
-    if (!harness.resume || ended.exitCode !== 0 || ended.cutShort) break;
-    const resumed = [...program, ...harness.resume(args, ended.stdout)];
+    if (!drivers.resume || ended.exitCode !== 0 || ended.cutShort) break;
+    const resumed = [...program, ...drivers.resume(args, ended.stdout)];
     const next = await scratch.run(resumed, { ...options, dialogue: { opening: { text, isLast: true } } });
     ended = { ...next, stdout: ended.stdout + next.stdout, stderr: ended.stderr + next.stderr };
   }
   return { ended, input };
 }
 
-function inTurn({ input, isReady }: ReturnType<Harness['inputFor']>): Dialogue {
+function inTurn({ input, isReady }: ReturnType<Drivers['stdin']>): Dialogue {
   const pending = [...input];
   const next = (): Utterance => ({ text: pending.shift(), isLast: pending.length === 0 });
   return { opening: next(), answer: (line) => (isReady?.(line) ? next() : undefined) };

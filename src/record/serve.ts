@@ -14,9 +14,10 @@ export async function serveSession(
   { harness, target, relay }: SessionContext,
   key: string,
 ): Promise<{ server: ModelServer; begin(): void }> {
-  const { protocol, isInjected } = harness;
+  const { protocol } = harness;
+  const { isInjected } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
-  const spell: Speller = (call, request) => harness.spellCall(call, { request, locate });
+  const spell: Speller = (call, request) => harness.turns.spellCall(call, { request, locate });
   const idle = scriptedModel(protocol, { script: [], children: {} }, spell);
   const model = relay?.forSession() ?? scriptedModel(protocol, row, spell);
   const prompts = row.prompt;
@@ -31,7 +32,7 @@ export async function serveSession(
       const request = protocol.decode(exchange);
       const brief = findBrief(request, { markers: Object.keys(row.children), prompts, isInjected });
       const { headers } = exchange;
-      const thread = harness.threadOf({ request, headers, firstMain, brief, prompts, version: target.version });
+      const thread = harness.turns.threadOf({ request, headers, firstMain, brief, prompts, version: target.version });
       if (thread === 'main') firstMain ??= request;
       return thread === 'child' ? { thread, brief } : { thread };
     },

@@ -58,16 +58,17 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     sandbox.layOut(row);
     const installFolder = installation.folder;
     const setup = { row, version, files: sandbox, url: server.url, key, live: Boolean(relay), installFolder };
-    const env = { ...sandbox.env, ...harness.configure(setup), ...row.env };
+    const env = { ...sandbox.env, ...harness.launch.configure(setup), ...row.env };
     await sandbox.setUp(row, installation.command, env, signal);
     const instructions = sandbox.renderInstructions(row);
     const cwd = sandbox.enter(row.cwd);
-    const given = withRoot(harness.argumentsFor(row, version), root);
-    const { args, warnings, systemFolder } = harness.prepare?.(setup, given) ?? { args: given, warnings: [] };
+    const given = withRoot(harness.launch.argumentsFor(row, version), root);
+    const { args, warnings } = harness.launch.prepare?.(setup, given) ?? { args: given, warnings: [] };
+    const managed = row.managedSettings && harness.managed?.(row.managedSettings);
     const before = await takeSnapshot(sandbox, signal);
 
-    const program = [...(await namespaceFor(systemFolder, sandbox, signal)), ...installation.command];
-    const { logFile } = harness;
+    const program = [...(await namespaceFor(managed?.folder, sandbox, signal)), ...installation.command];
+    const { logFile } = harness.launch;
     const logIsFull = () => logFile !== undefined && (statOf(path.join(root, logFile))?.size ?? 0) > outputLimit;
     const watch = () =>
       server.overflow ??
@@ -80,7 +81,7 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
     if (relay) {
       // A request has its cost only once the server is done with it.
       await server.close();
-      relay.settle(server.exchanges, harness.readCosts?.(ended.stdout) ?? []);
+      relay.settle(server.exchanges, harness.reader.readCosts?.(ended.stdout) ?? []);
     }
 
     const asked = Object.values(row.extract).flatMap(({ from }) =>
@@ -92,13 +93,13 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       root,
       installFolder,
       launch: { cwd, command: [...program, ...args], env, input },
-      overrides: warnings,
+      overrides: [...warnings, ...(managed?.warnings ?? [])],
       ended,
       log: logFile === undefined ? null : logIsFull() ? '' : (sandbox.read(logFile) ?? ''),
       exchanges: server.exchanges,
       instructions,
       workspace: { before, after: await takeSnapshot(sandbox, signal) },
-      ...sandbox.keep(asked, harness.filesToRecord(row, sandbox, server.exchanges)),
+      ...sandbox.keep(asked, harness.reader.filesToRecord(row, sandbox, server.exchanges)),
     };
   } finally {
     await server.close();

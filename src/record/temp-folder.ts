@@ -10,7 +10,7 @@ export function chooseTempFolder(harness: Harness, candidates = [os.tmpdir(), '/
   const reasons: string[] = [];
   for (const candidate of unique(candidates)) {
     try {
-      return checked(fs.realpathSync(candidate), ['.git', ...harness.ancestorFiles]);
+      return checked(fs.realpathSync(candidate), ['.git', ...harness.config.ancestorFiles]);
     } catch (error) {
       reasons.push(`${candidate}: ${messageOf(error)}`);
     }

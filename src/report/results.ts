@@ -40,7 +40,7 @@ const describeShared = ({ setups, usual }: Grid): string[] => [
 ];
 
 export const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
-  [harness.binary, ...harness.argumentsFor(base)].map(shellQuote).join(' ');
+  [harness.release.binary, ...harness.launch.argumentsFor(base)].map(shellQuote).join(' ');
 
 /** A cell that is inferred from its neighbours is not missing. */
 export function tally(grids: Grid[], { withInferred = false } = {}): Line {

@@ -52,7 +52,7 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
     return item(key, value, written.length > 48 ? `${key}${joint}…` : `${key}${joint}${written}`);
   };
   const unlessBlank = <Key extends 'model' | 'cwd'>(key: Key) =>
-    [undefined, key === 'model' ? harness.defaultModel : blankRow.cwd].includes(row[key] || undefined)
+    [undefined, key === 'model' ? harness.launch.defaultModel : blankRow.cwd].includes(row[key] || undefined)
       ? []
       : valued(key, row[key] ?? '', ' ');
   // A scripted model doesn't read its prompt, so there only a command or a second prompt makes a difference.

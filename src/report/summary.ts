@@ -108,7 +108,7 @@ export function summariseUnoffered(harness: Harness, { facts }: Cell, most: numb
   if (offered === null) return undefined;
   const named = (registered ?? []).filter((name) => !offered.includes(name));
   // "At least": the listing may hold commands that the log doesn't count as skills.
-  const unnamed = (harness.countLoadedSkills?.(facts) ?? 0) - offered.length - named.length;
+  const unnamed = (harness.reader.countLoadedSkills?.(facts) ?? 0) - offered.length - named.length;
   const parts = [
     named.length > 0 && formatNames(named, most),
     unnamed > 0 && `at least ${unnamed} that the harness doesn't name`,

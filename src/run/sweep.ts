@@ -10,7 +10,7 @@ import { unique } from '../support/json.js';
 export async function addSweep(recording: Recording, row: Row, live: SessionContext): Promise<Recording> {
   const context = { ...live, relay: undefined };
   const session = readRecording(context.harness, row, recording);
-  if (session.error || !context.harness.hasSkillTool) return recording;
+  if (session.error || !context.harness.skillTool) return recording;
 
   const mayHideNames = Object.keys({ ...row.settings, ...row.managedSettings, ...row.env }).length > 0;
   const open = mayHideNames ? await runOpen(sweepRow(row, []), context) : { ...session, recording };

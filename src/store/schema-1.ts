@@ -36,7 +36,7 @@ export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
   })
   .transform(({ repeat, ...cell }) => ({
     ...cell,
-    harness: (harnesses.find(({ binary }) => binary === cell.command[0]) ?? harnesses[0]).name,
+    harness: (harnesses.find(({ release }) => release.binary === cell.command[0]) ?? harnesses[0]).name,
     schema1Digest: cell.digest,
     ...(cell.status === 'skipped' && { skipped: true as const }),
     ...(cell.error !== null && { errorCode: 'uncoded' as const }),

@@ -27,15 +27,15 @@ export async function timeFloor({ harness, rows }, program, version, jobs) {
     const sandbox = new Sandbox({ root: fs.mkdtempSync(path.join(parent, 'cell-')) });
     const row = placeRow(written, sandbox.root);
     sandbox.layOut(row);
-    models.push(scriptedModel(harness.protocol, row, (call) => harness.spellCall(call, {})));
+    models.push(scriptedModel(harness.protocol, row, (call) => harness.turns.spellCall(call, {})));
     const url = `http://127.0.0.1:${server.address().port}/${index}`;
     const env = {
       ...sandbox.env,
-      ...harness.configure({ row, version, files: sandbox, url, key: 'placeholder', live: false }),
+      ...harness.launch.configure({ row, version, files: sandbox, url, key: 'placeholder', live: false }),
       ...row.env,
     };
     return {
-      args: withRoot(harness.argumentsFor(row, version), sandbox.root),
+      args: withRoot(harness.launch.argumentsFor(row, version), sandbox.root),
       cwd: sandbox.workspace,
       env,
       prompt: row.prompt[0],

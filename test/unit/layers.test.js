@@ -1,5 +1,6 @@
 import path from 'node:path';
 import test from 'ava';
+import { harnessNames } from '#src/harness/registry.js';
 import { filesIn, read, repo } from '../helpers/files.js';
 
 const layers =
@@ -42,11 +43,18 @@ test("only a registry imports a harness's folder, and only a registry or a harne
   );
 });
 
+test("the registry has every harness's folder, under its name", (t) => {
+  const folders = new Set(files.map(adapterOf).filter((folder) => folder?.startsWith('harness/')));
+  t.deepEqual([...folders].sort(), harnessNames.map((name) => `harness/${name}`).sort());
+});
+
 test("no code outside harness/ branches on a harness's name", (t) => {
   const outside = files.filter((file) => folderOf(file) !== 'harness');
+  const names = harnessNames.join('|');
+  const naming = new RegExp(`['"\`](${names})['"\`]|harness/(${names})/`);
   t.true(outside.length > 50);
   t.deepEqual(
-    outside.filter((file) => /['"`](pi|claude-code)['"`]|harness\/(pi|claude-code)\//.test(textOf(file))),
+    outside.filter((file) => naming.test(textOf(file))),
     [],
   );
 });

@@ -22,8 +22,8 @@ function whyNever(
   const lead = `expectOn "${range}" can never apply`;
   const least = semver.minVersion(range);
   if (!least) return `${lead}: no version is in that range.`;
-  if (!semver.intersects(range, `>=${harness.oldest}`))
-    return `${lead}: probe runs ${harness.title} ${harness.oldest} and newer.`;
+  if (!semver.intersects(range, `>=${harness.release.oldest}`))
+    return `${lead}: probe runs ${harness.title} ${harness.release.oldest} and newer.`;
   if (requires !== undefined && !semver.intersects(range, requires)) return `${lead}: the row requires ${requires}.`;
   const major = Math.max(...[version, ...versions].map((known) => semver.coerce(known)?.major ?? 0));
   return least.major > major + 1

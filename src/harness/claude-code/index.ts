@@ -18,7 +18,7 @@ import {
 } from './launch.js';
 import { locks } from './locks.js';
 import { normalise } from './normalise.js';
-import { prepare } from './prepare.js';
+import { prepare, prepareManaged } from './prepare.js';
 import { read } from './read.js';
 import { starter } from './starter.js';
 import { spellCall } from './steps.js';
@@ -29,38 +29,28 @@ import { transcripts } from './transcripts.js';
 export const claudeCode: Harness = {
   name: 'claude-code',
   title: 'Claude Code',
-  package: '@anthropic-ai/claude-code',
-  binary: 'claude',
-  oldest: '2.1.50',
   protocol: anthropicMessages,
-  defaultModel,
-  logFile,
-  ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
-  sessionKeys: ['managedSettings', 'interactive', 'approve'],
-  ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
-  localFiles: ['.claude/settings.local.json', 'CLAUDE.local.md'],
-  offlineEnv,
-  programs,
-  conflictIn,
-  argumentsFor,
-  configure,
-  inputFor,
-  hostFor,
-  operatorFor,
-  threadOf,
-  isInjected,
-  filesToRecord,
-  read,
-  readCosts,
-  readContext,
-  facts,
-  countLoadedSkills,
-  normalise,
+  release: { package: '@anthropic-ai/claude-code', binary: 'claude', oldest: '2.1.50', programs },
+  config: {
+    ancestorFiles: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.mcp.json'],
+    localFiles: ['.claude/settings.local.json', 'CLAUDE.local.md'],
+  },
+  launch: {
+    defaultModel,
+    ownFlags: ['print', 'debug-file', 'output-format', 'input-format'],
+    offlineEnv,
+    logFile,
+    conflictIn,
+    argumentsFor,
+    configure,
+    prepare,
+  },
+  drivers: { stdin: inputFor, host: hostFor, terminal: operatorFor },
+  turns: { spellCall, threadOf, isInjected },
+  reader: { filesToRecord, read, readCosts, readContext, facts, countLoadedSkills, normalise },
   transcripts,
-  hasSkillTool: true,
-  spellCall,
-  prepare,
-  locks,
+  managed: prepareManaged,
+  skillTool: { locks },
   inspector,
   starter,
 };

@@ -4,7 +4,7 @@ import { pluginPath, type Row, rootVariable } from '../../core/row.js';
 import { listFolder } from '../../support/files.js';
 import { parseMap } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
-import { type Harness, instructionsFile, type SessionSetup } from '../harness.js';
+import { type Drivers, instructionsFile, type SessionSetup } from '../harness.js';
 import { promptLine } from './host.js';
 import { since } from './since.js';
 
@@ -101,7 +101,7 @@ const triesFallback = (row: Row): boolean =>
     ownArguments(row).some((arg) => arg.startsWith('--fallback-model')));
 
 // Prompts that are waiting together get joined into one turn, so each is held back until the one before has its result.
-export const inputFor: Harness['inputFor'] = (prompts) => {
+export const inputFor: Drivers['stdin'] = (prompts) => {
   if (prompts.length === 1) return { input: prompts };
   return {
     input: prompts.map(promptLine),

@@ -4,7 +4,7 @@ import { type Warning, warning } from '../../core/codes.js';
 import { RunError } from '../../support/errors.js';
 import { isInside } from '../../support/files.js';
 import { filterMap, isMap, type JsonObject, merge } from '../../support/json.js';
-import type { Prepared, SessionSetup } from '../harness.js';
+import type { Harness, Prepared, SessionSetup } from '../harness.js';
 import { managedFile, managedFolder, withoutHelpers } from './managed.js';
 import { parseSettings, settingsFiles, stateFile, workingFolders } from './settings-files.js';
 
@@ -16,6 +16,12 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
   if (setup.row.trusted) trust(setup);
   return keepRequestsHere(setup, args);
 }
+
+export const prepareManaged: Harness['managed'] = (settings) => {
+  const warnings: Warning[] = [];
+  const text = JSON.stringify(withoutHelpers(settings, warnings), null, 2);
+  return { folder: managedFolder(withoutRedirects(text, managedFile, warnings) ?? text), warnings };
+};
 
 /** Records what accepting the trust dialog would. In a repository, Claude Code asks about its top folder. */
 function trust({ row, files, key }: SessionSetup): void {
@@ -39,16 +45,7 @@ function trust({ row, files, key }: SessionSetup): void {
  */
 function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepared {
   const warnings: Warning[] = [];
-  const clean = (text: string | undefined, origin: string): string | undefined => {
-    const settings = parseSettings(text);
-    const env = isMap(settings?.env) ? settings.env : {};
-    const names = Object.keys(env).filter((name) => redirecting.test(name) && !/^(0|false|)$/.test(String(env[name])));
-    if (names.length === 0) return undefined;
-    const message = `${origin} sets ${names.join(', ')}, which would take the model's requests away from probe's server. The session ran without that.`;
-    warnings.push(warning('env-overridden', message));
-    return JSON.stringify({ ...settings, env: filterMap(env, (name) => !names.includes(name)) }, null, 2);
-  };
-
+  const clean = (text: string | undefined, origin: string) => withoutRedirects(text, origin, warnings);
   for (const file of [...settingsFiles(row, files.root), stateFile(row, files.root)]) {
     const cleaned = isInside(files.root, file) ? clean(files.read(file), file) : undefined;
     if (cleaned !== undefined) files.replace(file, cleaned);
@@ -62,7 +59,16 @@ function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepare
     if (arg.startsWith('--settings=')) return `--settings=${cleanFlag(arg.slice('--settings='.length))}`;
     return args[index - 1] === '--settings' ? cleanFlag(arg) : arg;
   });
-  const managed = row.managedSettings && JSON.stringify(withoutHelpers(row.managedSettings, warnings), null, 2);
-  const systemFolder = managed ? managedFolder(clean(managed, managedFile) ?? managed) : undefined;
-  return { args: cleanedArgs, warnings, systemFolder };
+  return { args: cleanedArgs, warnings };
+}
+
+/** The settings without their redirecting variables, or undefined if they have none. */
+function withoutRedirects(text: string | undefined, origin: string, warnings: Warning[]): string | undefined {
+  const settings = parseSettings(text);
+  const env = isMap(settings?.env) ? settings.env : {};
+  const names = Object.keys(env).filter((name) => redirecting.test(name) && !/^(0|false|)$/.test(String(env[name])));
+  if (names.length === 0) return undefined;
+  const message = `${origin} sets ${names.join(', ')}, which would take the model's requests away from probe's server. The session ran without that.`;
+  warnings.push(warning('env-overridden', message));
+  return JSON.stringify({ ...settings, env: filterMap(env, (name) => !names.includes(name)) }, null, 2);
 }

@@ -13,34 +13,26 @@ import { transcripts } from './transcripts.js';
 export const codex: Harness = {
   name: 'codex',
   title: 'Codex',
-  package: '@openai/codex',
-  binary: 'codex',
-  oldest: '0.125.0',
   protocol,
-  ownFlags: ['json', 'skip-git-repo-check'],
-  ancestorFiles: ['.codex', '.agents', 'AGENTS.override.md', 'AGENTS.md'],
-  localFiles: ['AGENTS.override.md'],
-  offlineEnv,
-  programs,
-  conflictIn,
-  argumentsFor,
-  configure,
-  prepare,
-  inputFor: (prompts) => ({ input: prompts.slice(0, 1) }),
-  resume,
-  threadOf,
-  isInjected,
-  filesToRecord,
-  read,
-  readContext,
-  normalise: (text) =>
-    text
-      .replace(/\b(Chunk ID: |"chunk_id":"|call_(?=[0-9a-f]{24}))[0-9a-f]+/g, '$1<id>')
-      .replace(/\b(Wall time:? |"wall_time_seconds":)[\d.e-]+/g, '$1<time>')
-      .replace(/(<current_date>)[\d-]+/g, '$1<date>')
-      .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
+  release: { package: '@openai/codex', binary: 'codex', oldest: '0.125.0', programs },
+  config: {
+    ancestorFiles: ['.codex', '.agents', 'AGENTS.override.md', 'AGENTS.md'],
+    localFiles: ['AGENTS.override.md'],
+  },
+  launch: { ownFlags: ['json', 'skip-git-repo-check'], offlineEnv, conflictIn, argumentsFor, configure, prepare },
+  drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume },
+  turns: { spellCall, threadOf, isInjected },
+  reader: {
+    filesToRecord,
+    read,
+    readContext,
+    normalise: (text) =>
+      text
+        .replace(/\b(Chunk ID: |"chunk_id":")[0-9a-f]+/g, '$1<id>')
+        .replace(/\b(Wall time:? |"wall_time_seconds":)[\d.e-]+/g, '$1<time>')
+        .replace(/(<current_date>)[\d-]+/g, '$1<date>')
+        .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
+  },
   transcripts,
   inspector: plainInspector('.codex'),
-  hasSkillTool: false,
-  spellCall,
 };

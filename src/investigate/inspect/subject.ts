@@ -22,7 +22,7 @@ export function openCheckout(written: string, { ref, home }: { ref?: string; hom
   const folder = fs.realpathSync(resolvePath(written));
   const outsideLinks: string[] = [];
   try {
-    const localFiles = harnesses.flatMap((harness) => harness.localFiles ?? []);
+    const localFiles = harnesses.flatMap((harness) => harness.config.localFiles ?? []);
     const repo = readRepo(folder, {
       ref,
       localFiles,

@@ -9,7 +9,9 @@ export const anthropicMessages: Protocol = {
     return path === '/v1/messages/count_tokens' ? 'count' : 'other';
   },
   decode,
+  credentialHeaders: (key) => ({ 'x-api-key': key, authorization: `Bearer ${key}` }),
   newCallId: () => newId('toolu'),
+  removeIds: (text) => text.replace(/\b(?:toolu|msg)_\w{16,}/g, '<id>'),
   encodeReply,
   encodeError,
   answerOther(wire) {

@@ -113,7 +113,7 @@ test("what Codex can't honour, or what would lead it elsewhere, is refused", (t)
   ])
     t.throws(() => matrixOf({ harness: 'codex', rows: { a: row } }), { message });
   t.is(
-    codex.conflictIn({ ...blankRow, args: ['-c', 'model_reasoning_effort=high', '--disable', 'plugins'] }),
+    codex.launch.conflictIn({ ...blankRow, args: ['-c', 'model_reasoning_effort=high', '--disable', 'plugins'] }),
     undefined,
   );
 });

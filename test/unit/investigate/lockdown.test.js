@@ -25,7 +25,7 @@ function session({ settings, script }) {
 function lock(allow, fields = {}) {
   const { harness, rows } = matrixOf('rows: {a: }');
   const run = async (requests) => requests.map(({ row }) => cellOf({ ...session(row), ...fields }));
-  return lockDown({ row: rows[0], allow, target: { version: '2.1.303' }, locks: harness.locks, run });
+  return lockDown({ row: rows[0], allow, target: { version: '2.1.303' }, locks: harness.skillTool.locks, run });
 }
 
 const noPlugin = { enabledPlugins: { 'px@inline': false } };
