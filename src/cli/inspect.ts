@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { findHarness } from '../harness/registry.js';
+import { distrustFolder } from '../install/distrust.js';
 import { splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
 import { inspectionMatrix } from '../investigate/inspect/inspect.js';
@@ -20,6 +21,7 @@ import { type Action, exit } from './execute.js';
 import { addStepSummary, answer, prepareOut, printMarkdown, printText, tell, toJson, writeOut } from './output.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
+  if (!options.trust) distrustFolder(written);
   const { format, json, out, home, base: ref, jobs } = options;
   if (json && out === undefined && format !== undefined && format !== 'json')
     throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);

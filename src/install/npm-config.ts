@@ -3,8 +3,10 @@ import path from 'node:path';
 import type { Ended } from '../core/recording.js';
 import type { Scratch } from '../process/scratch.js';
 import { credentialVariables } from '../protocol/registry.js';
-import { statOf } from '../support/files.js';
+import { ancestorsOf, statOf } from '../support/files.js';
 import { filterMap } from '../support/json.js';
+import { isDistrusted, trustedWorkingFolder } from './distrust.js';
+import { readLines } from './npmrc.js';
 
 /** The keys of a project's .npmrc that say where packages come from. The others describe the project's own tree. */
 const sourceKeys =
@@ -23,28 +25,35 @@ export function runNpm(scratch: Scratch, args: string[], seconds: number, signal
   const env = filterMap(process.env, (name) => !credentialVariables.includes(name) && !treeVariables.test(name));
   const PATH = [process.env.PATH, path.dirname(process.execPath)].filter(Boolean).join(path.delimiter);
   return scratch.run(['npm', ...args, ...common, `--logs-dir=${path.join(root, 'npm-logs')}`], {
-    cwd: process.cwd(),
+    cwd: trustedWorkingFolder(),
     env: { ...env, PATH, TMPDIR: root },
     seconds,
     signal,
   });
 }
 
-interface UserConfig {
-  projectLines: string[];
+/** The npmrc files whose place only npm knows. */
+export interface ConfigFiles {
+  projectFile?: string;
   globalFile?: string;
 }
 
-const configs = new WeakMap<Scratch, Promise<UserConfig>>();
+const configs = new WeakMap<Scratch, Promise<ConfigFiles>>();
+
+export function configFilesOf(scratch: Scratch, signal?: AbortSignal): Promise<ConfigFiles> {
+  const files = configs.get(scratch) ?? findConfig(scratch, signal);
+  configs.set(scratch, files);
+  return files;
+}
 
 /**
  * Returns the flags that make npm work in `<scratch>/package` with the configuration of the user's folder. `--prefix`
  * moves both the project's and the global npmrc, so the first is copied and the second is named.
  */
 export async function configFlags(scratch: Scratch, signal?: AbortSignal): Promise<string[]> {
-  const config = configs.get(scratch) ?? findConfig(scratch, signal);
-  configs.set(scratch, config);
-  const { projectLines, globalFile } = await config;
+  const files = await configFilesOf(scratch, signal);
+  const { globalFile } = files;
+  const projectLines = projectLinesOf(files);
   const prefix = path.join(scratch.root, 'package');
   fs.mkdirSync(prefix, { recursive: true });
   fs.writeFileSync(path.join(prefix, '.npmrc'), projectLines.join('\n'), { mode: 0o600 });
@@ -56,24 +65,29 @@ export async function configFlags(scratch: Scratch, signal?: AbortSignal): Promi
   ];
 }
 
-async function findConfig(scratch: Scratch, signal?: AbortSignal): Promise<UserConfig> {
+async function findConfig(scratch: Scratch, signal?: AbortSignal): Promise<ConfigFiles> {
   const ask = async (...args: string[]) => {
     const { exitCode, stdout } = await runNpm(scratch, [...args, '--json=false'], 60, signal);
     return exitCode === 0 ? stdout.trim() : undefined;
   };
-  const nearest = nearestNpmrcFolder(process.cwd());
+  const [nearest] = projectCandidates();
   const [globalFile, project] = await Promise.all([
     ask('config', 'get', 'globalconfig', '--global'),
     nearest && ask('prefix', '--global=false'),
   ]);
   // npm gives no prefix if the project's .npmrc selects workspaces, and it masks a path that looks like a token.
-  const folder = project && statOf(project) ? project : nearest;
-  const file = folder && path.join(folder, '.npmrc');
-  const lines = file && statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').split(/[\r\n]+/) : [];
-  return { globalFile, projectLines: lines.filter((line) => sourceKeys.test(line)) };
+  const projectFile = project && statOf(project) ? path.join(project, '.npmrc') : nearest;
+  return { globalFile, projectFile };
 }
 
-function nearestNpmrcFolder(folder: string): string | undefined {
-  if (fs.existsSync(path.join(folder, '.npmrc'))) return folder;
-  return folder === path.dirname(folder) ? undefined : nearestNpmrcFolder(path.dirname(folder));
+/** The files that npm might take for the project's .npmrc, nearest first. */
+export function projectCandidates(): string[] {
+  if (isDistrusted('.')) return [];
+  return ancestorsOf(process.cwd())
+    .map((folder) => path.join(folder, '.npmrc'))
+    .filter((file) => fs.existsSync(file) && !isDistrusted(file));
 }
+
+/** The lines of the project's .npmrc that npm gets to see. */
+export const projectLinesOf = ({ projectFile }: ConfigFiles): string[] =>
+  projectFile && !isDistrusted(projectFile) ? readLines(projectFile).filter((line) => sourceKeys.test(line)) : [];

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { clip } from '../support/text.js';
+import { trustedWorkingFolder } from './distrust.js';
 import { findAllOnPath } from './node.js';
 
 const largestScriptShim = 16_000;
@@ -17,6 +18,7 @@ export async function resolveShim(file: string, signal?: AbortSignal): Promise<s
   if (!manager) return fs.realpathSync(file);
   const name = path.basename(file);
   const { failed, stdout, stderr, shortMessage } = await execa(manager, ['which', name], {
+    cwd: trustedWorkingFolder(),
     reject: false,
     stdin: 'ignore',
     timeout: 30_000,

@@ -13,6 +13,10 @@ export const resolvePath = (written: string, from = process.cwd()): string =>
     written.replace(/^~(?=\/|$)/, () => os.homedir()),
   );
 
+/** Lists a path and the folders above it, nearest first. */
+export const ancestorsOf = (file: string): string[] =>
+  file === path.dirname(file) ? [file] : [file, ...ancestorsOf(path.dirname(file))];
+
 export const listFolder = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder))?.sort() ?? [];
 
 export const statOf = (file: string): fs.Stats | undefined => unlessMissing(() => fs.statSync(file));
