@@ -13,6 +13,7 @@ import { receiptFile, writeReceipt } from './receipt.js';
 
 export interface CacheKey {
   harness: string;
+  /** A further copy of a version, from another source, has the suffix `+<source id>`. */
   version: string;
 }
 
@@ -22,6 +23,8 @@ export interface CacheEntry extends CacheKey {
   lastUsed: string;
   inUse: boolean;
 }
+
+const withoutSource = (version: string): string => version.replace(/\+.*/, '');
 
 /**
  * Stores installed harness versions, and is shared between processes without a lock. Versions are added and removed by
@@ -42,15 +45,26 @@ export class Cache {
     return statOf(path.join(this.folderOf(key), receiptFile)) !== undefined;
   }
 
-  /** Protects a version from pruning until the returned function is called. It needn't be installed yet. */
+  /** Lists the installed copies of a version, the one without a suffix first. */
+  copiesOf({ harness, version }: CacheKey): CacheKey[] {
+    return listFolder(path.join(this.folder, harness))
+      .filter((name) => withoutSource(name) === version)
+      .map((name) => ({ harness, version: name }))
+      .filter((key) => this.has(key));
+  }
+
+  /** Marks a copy as just used. */
+  touch(key: CacheKey): void {
+    unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receiptFile), new Date(), new Date()));
+  }
+
+  /** Protects each copy of a version from pruning until the returned function is called. It needn't be installed yet. */
   async hold(key: CacheKey, signal?: AbortSignal): Promise<() => void> {
     const release = this.claim(key, 'use');
     while (this.isClaimed(key, 'drop') && !signal?.aborted) await sleep(20);
-    const touch = () =>
-      unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receiptFile), new Date(), new Date()));
-    touch();
+    this.touch(key);
     return () => {
-      touch();
+      this.touch(key);
       release();
     };
   }
@@ -69,8 +83,8 @@ export class Cache {
     );
   }
 
-  /** Moves a finished install into place. If another run has already installed the version, that copy is kept. */
-  adopt(key: CacheKey, installed: string): void {
+  /** Moves a finished install into place. Returns false if another run's copy is already there, which is kept. */
+  adopt(key: CacheKey, installed: string): boolean {
     const folder = this.folderOf(key);
     writeReceipt(installed);
     makeFolder(path.dirname(folder));
@@ -78,10 +92,11 @@ export class Cache {
       fs.renameSync(installed, folder);
     } catch (error) {
       if (codeOf(error) !== 'ENOTEMPTY' && codeOf(error) !== 'EEXIST') throw error;
-      if (this.has(key)) return;
+      if (this.has(key)) return false;
       this.discard(key);
       fs.renameSync(installed, folder);
     }
+    return true;
   }
 
   discard(key: CacheKey): void {
@@ -141,7 +156,7 @@ export class Cache {
   }
 
   private claimsFolder({ harness, version }: CacheKey, kind: 'use' | 'drop'): string {
-    return path.join(this.folder, '.claims', `${kind}-${harness}-${version}`);
+    return path.join(this.folder, '.claims', `${kind}-${harness}-${withoutSource(version)}`);
   }
 
   private claim(key: CacheKey, kind: 'use' | 'drop'): () => void {

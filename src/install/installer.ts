@@ -7,9 +7,10 @@ import { messageOf, RunError } from '../support/errors.js';
 import { isInside } from '../support/files.js';
 import { isMap } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
-import type { Cache } from './cache.js';
+import type { Cache, CacheKey } from './cache.js';
 import { commandFor, isScript } from './node.js';
 import { installPackage, UnavailableError } from './npm.js';
+import { Provenance } from './provenance.js';
 import { findDamage } from './receipt.js';
 import { floatedSiblings, installRelease } from './siblings.js';
 
@@ -25,6 +26,7 @@ export class Installer {
   private readonly held = new Map<string, { ready: Promise<Installation>; release: Promise<() => void> }>();
   private readonly closing = new AbortController();
   private readonly signal: AbortSignal;
+  private readonly provenance: Provenance;
 
   constructor(
     private readonly harness: Harness,
@@ -33,6 +35,7 @@ export class Installer {
     signal?: AbortSignal,
   ) {
     this.signal = AbortSignal.any([this.closing.signal, ...(signal ? [signal] : [])]);
+    this.provenance = new Provenance(harness, cache, log, this.signal);
   }
 
   /** Installs the target unless it is installed or being installed. To prefetch a version, ignore the promise. */
@@ -78,22 +81,14 @@ export class Installer {
   }
 
   private async install(version: string): Promise<Installation> {
-    const { cache, harness } = this;
-    const key = { harness: harness.name, version };
-    const label = `${harness.title} ${version}`;
-    const folder = cache.folderOf(key);
-    const isCached = cache.has(key);
-    const flaw = isCached ? this.findFlaw(folder, version) : undefined;
-    if (!isCached || flaw) {
+    const label = `${this.harness.title} ${version}`;
+    let copy = await this.findCopy(version);
+    const flaw = copy && this.findFlaw(this.cache.folderOf(copy), version);
+    if (!copy || flaw) {
       this.log(flaw ? `Installing ${label} again: ${flaw}…` : `Installing ${label}…`);
       const started = Date.now();
-      await cache
-        .stage(async (scratch) => {
-          const installed = await this.download(scratch, version);
-          // Another run may have repaired the cached copy meanwhile, and be using it.
-          if (cache.has(key) && this.findFlaw(folder, version)) cache.discard(key);
-          cache.adopt(key, installed);
-        })
+      copy = await this.cache
+        .stage((scratch) => this.addCopy(scratch, version))
         .catch((error: unknown) => {
           if (!flaw || !(error instanceof RunError)) throw error;
           throw new UnavailableError(`The cached copy of ${label} is damaged: ${flaw}. ${error.message}`);
@@ -101,7 +96,31 @@ export class Installer {
       this.log(`Installed ${label} in ${Math.round((Date.now() - started) / 1000)} s`);
       this.prune();
     }
+    this.cache.touch(copy);
+    const folder = this.cache.folderOf(copy);
     return { command: await commandFor(this.findProgram(folder) ?? '', label), folder: fs.realpathSync(folder) };
+  }
+
+  /** The cached copy that this run's npm configuration would have fetched. */
+  private async findCopy(version: string): Promise<CacheKey | undefined> {
+    const copies = this.cache.copiesOf({ harness: this.harness.name, version });
+    const folders = copies.map((copy) => this.cache.folderOf(copy));
+    const chosen = await this.provenance.choose(folders, version);
+    return copies.find((_copy, index) => folders[index] === chosen);
+  }
+
+  /** Installs a version in its usual place, or beside it if a copy from another source is there. */
+  private async addCopy(scratch: Scratch, version: string): Promise<CacheKey> {
+    const { cache } = this;
+    const installed = await this.download(scratch, version);
+    const source = await this.provenance.record(scratch, installed);
+    const usual = { harness: this.harness.name, version };
+    const beside = { ...usual, version: `${version}+${source}` };
+    // Another run may have installed or repaired a copy meanwhile, and be using it. A whole copy is never discarded.
+    for (const copy of cache.copiesOf(usual)) if (this.findFlaw(cache.folderOf(copy), version)) cache.discard(copy);
+    if (cache.adopt(usual, installed) || (await this.provenance.recall(cache.folderOf(usual)))) return usual;
+    cache.adopt(beside, installed);
+    return beside;
   }
 
   private async download(scratch: Scratch, version: string): Promise<string> {

@@ -88,6 +88,8 @@ export function projectCandidates(): string[] {
     .filter((file) => fs.existsSync(file) && !isDistrusted(file));
 }
 
-/** The lines of the project's .npmrc that npm gets to see. */
+/** The lines of the project's .npmrc that npm gets to see. A file that was named for another folder has none. */
 export const projectLinesOf = ({ projectFile }: ConfigFiles): string[] =>
-  projectFile && !isDistrusted(projectFile) ? readLines(projectFile).filter((line) => sourceKeys.test(line)) : [];
+  projectFile && projectCandidates().includes(projectFile)
+    ? readLines(projectFile).filter((line) => sourceKeys.test(line))
+    : [];

@@ -54,17 +54,11 @@ export async function viewPackage(scratch: Scratch, name: string, signal?: Abort
   return { versions, tags: Object.fromEntries(tags), heldBack };
 }
 
+const installOptions = ['--ignore-scripts', '--include=optional', '--engine-strict=false', '--no-audit', '--no-fund'];
+
 /** Installs into `<scratch>/package`, and returns that folder. */
 export async function installPackage(scratch: Scratch, spec: string, signal?: AbortSignal): Promise<string> {
-  const options = [
-    '--ignore-scripts',
-    '--include=optional',
-    '--engine-strict=false',
-    '--package-lock-only=false',
-    '--no-package-lock',
-    '--no-audit',
-    '--no-fund',
-  ];
+  const options = [...installOptions, '--package-lock-only=false', '--no-package-lock'];
   const install = (...more: string[]) =>
     npm(scratch, ['install', spec, ...options, ...more], `install ${spec}`, 900, signal);
   try {
@@ -79,6 +73,24 @@ export async function installPackage(scratch: Scratch, spec: string, signal?: Ab
   // The copy of the project's .npmrc may hold a token, which must not stay in the cache.
   fs.rmSync(path.join(folder, '.npmrc'));
   return folder;
+}
+
+/** Returns the lock file of what npm would install, without installing it. `isBrief` gives up on a registry early. */
+export async function lockPackage(
+  scratch: Scratch,
+  spec: string,
+  overrides: Record<string, string>,
+  isBrief: boolean,
+  signal?: AbortSignal,
+): Promise<JsonObject | undefined> {
+  const folder = path.join(scratch.root, 'package');
+  fs.mkdirSync(folder);
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ overrides }));
+  const options = ['--package-lock-only', '--package-lock', '--lockfile-version=3', '--dry-run=false', '--save'];
+  // The release is installed already, so its age is no reason to hold it back.
+  options.push('--before=9999-01-01', ...(isBrief ? ['--fetch-retries=0', '--fetch-timeout=10000'] : []));
+  await npm(scratch, ['install', spec, ...installOptions, ...options], `look up ${spec}`, 300, signal);
+  return parseMap(fs.readFileSync(path.join(folder, 'package-lock.json'), 'utf8'));
 }
 
 async function npm(

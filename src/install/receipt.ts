@@ -13,8 +13,10 @@ const sizesFile = 'probe-sizes.json';
 const readMap = (folder: string, name: string) =>
   unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, name), 'utf8')));
 
+/** probe's own records are rewritten while the install is in use, so their sizes say nothing. */
 export function writeReceipt(folder: string): void {
-  const sizes = [...walk(folder)].map(([file, { size }]) => [path.relative(folder, file), size] as const);
+  const isRecord = (name: string, parent: string) => parent === folder && name.startsWith('probe-');
+  const sizes = [...walk(folder, isRecord)].map(([file, { size }]) => [path.relative(folder, file), size] as const);
   const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);
   fs.writeFileSync(path.join(folder, sizesFile), JSON.stringify(Object.fromEntries(sizes)));
   fs.writeFileSync(path.join(folder, receiptFile), JSON.stringify({ bytes, hasSizes: true }));

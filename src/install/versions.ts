@@ -87,7 +87,7 @@ export class Versions {
   }
 
   private async exact(version: string): Promise<Target> {
-    if (this.cache.has({ harness: this.harness.name, version })) return fromNpm(this.harness, version);
+    if (this.cache.copiesOf({ harness: this.harness.name, version }).length > 0) return fromNpm(this.harness, version);
     // If the registry is unreachable, assume the version exists. Its install then fails, and cached versions still run.
     const published = await this.published().catch(() => undefined);
     const reason = published?.heldBack.get(version);

@@ -3,7 +3,6 @@ import path from 'node:path';
 import test from 'ava';
 import { byRow, factsOf, project, realHarness } from '../helpers/cli.js';
 import { alpha, filesIn, folderWith, mosaic, read, skill, writeFiles } from '../helpers/files.js';
-import { deadUrl } from '../helpers/servers.js';
 
 const on = ['--on', '2.1.303'];
 
@@ -42,7 +41,7 @@ test.serial('row-64 on 2.1.303, whatever is in the home and shell of whoever run
 
   // The registry is out of reach too: a cached version needs no network.
   writeFiles(home, { '.claude/skills/mine/SKILL.md': skill('Must stay out.') });
-  const shell = { CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1', npm_config_registry: await deadUrl(t) };
+  const shell = { CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: '1', npm_config_offline: 'true' };
   const again = await json(['run', 'row-64', ...on], 0, shell);
   t.deepEqual(factsOf(again), factsOf(results));
   t.deepEqual(await json(['report', 'row-64']), again);

@@ -3,31 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { execa, execaSync } from 'execa';
-import { cleanEnv, cli } from '../helpers/cli.js';
+import { cli } from '../helpers/cli.js';
 import { filesIn, folderWith, read, repo, writeFiles } from '../helpers/files.js';
-import { deadUrl, fakeRegistry } from '../helpers/servers.js';
-
-const script = path.join(repo, 'test/helpers/install-one.js');
-const native = `#!/bin/sh\necho 2.1.303\n#${'x'.repeat(2_000_000)}\n`;
-const withoutNpm = Object.fromEntries(Object.entries(cleanEnv).filter(([name]) => !/^npm_/i.test(name)));
-
-async function setUp(t, versions = ['2.1.303']) {
-  const registry = await fakeRegistry(t, '', versions, native);
-  const [cwd, HOME] = [folderWith(t), folderWith(t)];
-  const env = { ...withoutNpm, ...registry.env, HOME, npm_config_fetch_retries: '0' };
-  const install = async (args, more = {}, { wrapper = [], ...options } = {}) => {
-    const [file, ...rest] = [...wrapper, process.execPath, script, ...[args].flat()];
-    return JSON.parse(
-      (await execa(file, rest, { cwd, env: { ...env, ...more }, extendEnv: false, ...options })).stdout,
-    );
-  };
-  return { registry, install, cwd, HOME };
-}
-
-function isFault(t, result, fault, message) {
-  t.is(result.fault, fault, result.message);
-  t.regex(result.message, message);
-}
+import { isFault, native, setUp } from '../helpers/installs.js';
+import { deadUrl } from '../helpers/servers.js';
 
 test.serial('a damaged install is repaired, whichever receipt it has, and a whole one needs no network', async (t) => {
   const { install, registry } = await setUp(t);

@@ -22,13 +22,13 @@ test.serial('two runs at once on one empty cache and one results folder', async 
 });
 
 test.serial('an unreachable registry is exit 3, and what is cached still runs', async (t) => {
-  const { json, probe } = await withRegistry(t, ['2.1.303', '2.1.304']);
+  const { json, probe, registry } = await withRegistry(t, ['2.1.303', '2.1.304']);
   await json(['run', '--on', '2.1.303']);
-  const offline = { npm_config_registry: await deadUrl(t) };
-  const latest = await probe(['run'], offline);
+  registry.close();
+  const latest = await probe(['run']);
   t.is(latest.exitCode, 3);
   t.regex(latest.stderr, /Could not ask the npm registry.*ECONNREFUSED/);
-  const { cells } = await json(['run', '--on', '2.1.303,2.1.304'], 3, offline);
+  const { cells } = await json(['run', '--on', '2.1.303,2.1.304'], 3);
   t.deepEqual(
     cells.map(({ status }) => status),
     ['ok', 'ok', 'error', 'error'],

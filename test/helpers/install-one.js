@@ -1,10 +1,12 @@
-// Resolves and installs one spec as a run would, and prints what came of it.
+// Resolves and installs one spec as a run would, and prints what came of it. DISTRUSTED names a folder to distrust.
 import { findHarness } from '#src/harness/registry.js';
 import { Cache } from '#src/install/cache.js';
+import { distrustFolder } from '#src/install/distrust.js';
 import { Installer } from '#src/install/installer.js';
 import { UnavailableError } from '#src/install/npm.js';
 import { Versions } from '#src/install/versions.js';
 
+if (process.env.DISTRUSTED) distrustFolder(process.env.DISTRUSTED);
 const [spec, alsoList] = process.argv.slice(2);
 const [harness, cache] = [findHarness(), new Cache()];
 const versions = new Versions(harness, cache);
