@@ -55,6 +55,8 @@ export interface HookRun {
   command?: string;
   /** Why it failed. */
   cause?: string;
+  /** What the harness or its shell said of the failure. */
+  said?: string;
 }
 
 export interface ListedSkill {

@@ -1,4 +1,3 @@
-import { type Warning, warning } from '../../core/codes.js';
 import type { Inventory } from '../../facts/session.js';
 import { decodeMessage } from '../../protocol/anthropic-messages/decode.js';
 import type { Message } from '../../protocol/request.js';
@@ -14,7 +13,6 @@ export interface Events {
   servers: Record<string, string | null>;
   reply: string | null;
   hasInit: boolean;
-  warnings: Warning[];
   inventory: Omit<Inventory, 'dormant'>;
   /** Plugin name -> where it was loaded from. */
   pluginFolders: Record<string, string>;
@@ -57,11 +55,6 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
     servers: Object.fromEntries(servers.map(({ name, status }) => [name, typeof status === 'string' ? status : null])),
     reply: typeof reply === 'string' ? reply : null,
     hasInit: init !== undefined,
-    warnings: [
-      ...pluginErrors.map(({ plugin, type, message }) =>
-        warning('plugin-failed', `The plugin ${plugin} failed (${type}): ${String(message).replace(/\.$/, '')}.`),
-      ),
-    ],
     inventory: {
       names: [...(registered ?? []), ...(namesIn(init?.slash_commands) ?? [])],
       plugins: Object.fromEntries(mapsIn(init?.plugins).map(({ name, source }) => [name, source ?? `${name}@inline`])),

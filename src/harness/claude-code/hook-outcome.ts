@@ -46,16 +46,18 @@ export const namesOtherEvent = (stderr: string): boolean =>
 
 export function judgeHook({ name, status, stdout = '', stderr = '', isError }: HookEnd): Omit<HookRun, 'name'> {
   const event = eventOf(name);
-  const failed = (cause: string) => ({ outcome: 'failed', cause }) as const;
+  const failed = (cause: string, said?: string) => ({ outcome: 'failed', cause, ...(said && { said }) }) as const;
   if (status === undefined) return failed(causes.timeout);
   if (status === 2 && canBlock.includes(event)) return { outcome: 'blocked' };
   if (status === 2 && givesFeedback.includes(event)) return { outcome: 'ok' };
-  if (stderr.startsWith('Hook JSON output validation failed')) return failed(causes.schema);
-  if (namesOtherEvent(stderr)) return failed(causes.otherEvent);
+  if (stderr.startsWith('Hook JSON output validation failed'))
+    return failed(causes.schema, stderr.split('\n\n')[0]?.trim());
+  if (namesOtherEvent(stderr)) return failed(causes.otherEvent, stderr.replace(/\.? Full stdout: .*/s, '').trim());
   const answer = parseMap(stdout);
   if (answer && !(isError && status === 0) && stops(event, answer)) return { outcome: 'blocked' };
   if (status === 2) return failed(`it exited with status 2, which blocks nothing on ${event}`);
-  if (status !== 0) return failed(shellComplaint(stderr) ?? `it exited with status ${status}`);
+  if (status !== 0)
+    return failed(shellComplaint(stderr) ?? `it exited with status ${status}`, shellLine.exec(stderr)?.[0]);
   if (isError) return failed('its output was rejected');
   if (answer && event === 'PreToolUse' && isMisplaced(answer)) return failed(causes.misplaced);
   const isBroken = !answer && stdout.trimStart().startsWith('{') && !takesText.includes(event);
@@ -77,11 +79,11 @@ function stops(event: string, answer: JsonObject): boolean {
 }
 
 /** What a shell says of a program that it can't start. The rest of a hook's output may differ from run to run. */
+export const shellLine =
+  /^\S*sh: (?:(?:line )?\d+: )?(.+): ((?:command )?not found|No such file or directory|Permission denied)$/m;
+
 export function shellComplaint(stderr: string): string | undefined {
-  const [, program, why] =
-    /^\S*sh: (?:(?:line )?\d+: )?(.+): ((?:command )?not found|No such file or directory|Permission denied)$/m.exec(
-      stderr,
-    ) ?? [];
+  const [, program, why] = shellLine.exec(stderr) ?? [];
   if (!program) return undefined;
   return why === 'Permission denied' ? `permission was denied for ${program}` : `${program} was not found`;
 }

@@ -5,7 +5,7 @@ import { userTexts } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { type HookLog, readLoggedRuns } from './hook-log.js';
-import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint } from './hook-outcome.js';
+import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint, shellLine } from './hook-outcome.js';
 import { since } from './since.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
@@ -128,7 +128,7 @@ function failuresInLog({ printed, background }: HookLog): HookRun[] {
   return printed.flatMap(({ name, outcome, output }) => {
     if (outcome === 'success' || background.includes(name)) return [];
     const cause = outcome === 'cancelled' ? causes.timeout : shellComplaint(output);
-    if (cause) return { name, outcome: 'failed', cause };
+    if (cause) return { name, outcome: 'failed', cause, said: shellLine.exec(output)?.[0] };
     return eventOf(name) === 'SessionStart' ? { name, outcome: 'failed', cause: 'it ended in an error' } : [];
   });
 }
@@ -137,9 +137,9 @@ function failuresInLog({ printed, background }: HookLog): HookRun[] {
 const warningsOf = (runs: HookRun[]): Warning[] =>
   runs
     .filter(({ outcome }) => outcome === 'failed')
-    .map(({ name, command, cause }) => {
+    .map(({ name, command, cause, said }) => {
       const which = command === undefined ? '' : ` (${clip(command.replace(/\s+/g, ' '), 200)})`;
-      return `A ${name} hook${which} failed and stopped nothing: ${cause}.`;
+      const message = `A ${name} hook${which} failed and stopped nothing: ${cause}.`;
+      return { ...warning('hook-failed', message), subject: name, ...(said && { said }) };
     })
-    .sort()
-    .map((message) => warning('hook-failed', message));
+    .sort((a, b) => (a.message < b.message ? -1 : 1));

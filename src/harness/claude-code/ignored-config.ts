@@ -14,6 +14,7 @@ import { findMcpFailures, mcpFiles } from './warnings/mcp.js';
 import { findOverriddenModel } from './warnings/model.js';
 import { noticesOf } from './warnings/notices.js';
 import { findOtherComplaints } from './warnings/others.js';
+import { findPluginFailures } from './warnings/plugins.js';
 import { findIneffectiveRules, findInvalidSettings, findOrphanedPlugins } from './warnings/settings.js';
 import { findUntrusted } from './warnings/trust.js';
 
@@ -41,7 +42,7 @@ export function findIgnoredConfig(evidence: Evidence): Warning[] {
     ...findIneffectiveRules(notices, layers),
     ...findOverriddenModel(evidence, layers),
     ...findBadDefinitions(notices),
-    ...sourcesOf(evidence).events.warnings,
+    ...findPluginFailures(notices, init),
     ...findMcpFailures(notices, evidence, init),
     ...findFailedCommands(evidence, events),
   ];

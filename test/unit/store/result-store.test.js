@@ -24,6 +24,17 @@ test('a cell reads back whole, and only the prose that is asked for is in the fi
   t.is(read(evidence, 'debug.log'), 'log');
 });
 
+test("a warning's data is stored and read back, and a warning needs none", async (t) => {
+  const store = storeIn(folderWith(t));
+  const data = { file: 'a.json', line: 3, subject: 'tool', said: 'did you mean "tools"?', suggestion: 'tools' };
+  const warnings = [
+    { code: 'harness-warning', message: 'One.', ...data },
+    { code: 'harness-warning', message: 'Two.' },
+  ];
+  await store.save(cellOf({ warnings }), none, {});
+  t.deepEqual(store.read('2.1.303', 'a').warnings, warnings);
+});
+
 test('neither an error nor a live run replaces a good result or its evidence', async (t) => {
   const root = folderWith(t);
   const cell = cellOf({ status: 'failed', facts: { exit: 0 } });

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
-import { finding, type Notices } from './notices.js';
+import { makeWarning } from './make-warning.js';
+import type { Notices } from './notices.js';
 
 /** Skills, commands and agents whose files were read in part or not at all. */
 export function findBadDefinitions(notices: Notices): Warning[] {
@@ -10,17 +11,29 @@ export function findBadDefinitions(notices: Notices): Warning[] {
     ...notices.take(/^(?:\[\w+\] )?YAML frontmatter in (.*?) failed to parse[^:]*: (.*)/),
   ];
   const frontMatter = [...groupBy(unparsed, ([, file = '']) => file)].map(([file, [[, , why]]]) =>
-    finding('front-matter-invalid', `The front matter of ${file || 'a file'} didn't parse: ${why}`, file, nameIn(file)),
+    makeWarning('front-matter-invalid', `The front matter of ${file || 'a file'} didn't parse: ${why}`, {
+      file,
+      subject: nameIn(file),
+      said: why,
+    }),
   );
   const agents = notices
     .take(/^(?:Failed to parse agent from|Agent file) (.*?\.md): (Missing required .*)/)
     .map(([, file = '', why]) =>
-      finding('harness-warning', `The agent in ${file} was not loaded: ${why}`, file, nameIn(file)),
+      makeWarning('harness-warning', `The agent in ${file} was not loaded: ${why}`, {
+        file,
+        subject: nameIn(file),
+        said: why,
+      }),
     );
   const listing = notices
     .take(/^Skill listing over budget(.*)/)
-    .map(([, detail]) =>
-      finding('listing-over-budget', `The skill listing is over budget, so some skills keep only their names${detail}`),
+    .map(([said, detail]) =>
+      makeWarning(
+        'listing-over-budget',
+        `The skill listing is over budget, so some skills keep only their names${detail}`,
+        { said },
+      ),
     );
   return [...frontMatter, ...agents, ...listing];
 }

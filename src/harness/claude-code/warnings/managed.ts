@@ -1,6 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import { escapeRegex } from '../../../support/text.js';
-import { finding, type Notices } from './notices.js';
+import { makeWarning } from './make-warning.js';
+import type { Notices } from './notices.js';
 import { losesOneEntry, skippedEntry, withoutEventList } from './settings.js';
 
 /** Invalid managed settings are listed on stderr under a heading. They cost the entry, and not the file. */
@@ -13,6 +14,10 @@ export function findInvalidManaged(notices: Notices): Warning[] {
     // An invalid restriction may be taken at its strictest, which is no skipping.
     return losesOneEntry.test(why)
       ? skippedEntry({ key, why: withoutEventList(why) }, file)
-      : finding('harness-warning', `Claude Code said of ${key} in ${file}: ${why}`, file, key);
+      : makeWarning('harness-warning', `Claude Code said of ${key} in ${file}: ${why}`, {
+          file,
+          subject: key,
+          said: why,
+        });
   });
 }

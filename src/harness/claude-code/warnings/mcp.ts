@@ -6,7 +6,8 @@ import { isMap, type Json, type JsonObject, mapsIn } from '../../../support/json
 import { clip } from '../../../support/text.js';
 import { parseSettings, workingFolders } from '../settings-files.js';
 import { passesFlag, readsSource } from './layers.js';
-import { finding, firstLine, type Notices } from './notices.js';
+import { makeWarning } from './make-warning.js';
+import { firstLine, type Notices } from './notices.js';
 
 export const mcpFiles = (row: Row, root: string): string[] =>
   workingFolders(row, root).map((folder) => path.join(folder, '.mcp.json'));
@@ -26,20 +27,23 @@ export function findMcpFailures(notices: Notices, evidence: Evidence, init: Json
       const own = (matches: RegExpExecArray[]) =>
         matches.flatMap(([, server, text = '']) => (server === name ? text : []));
       const entry = source === 'project' ? declared.find((server) => server.name === name) : undefined;
-      const cause = causeOf(own(failures).at(-1), own(stderr).join('\n'), entry?.config);
+      const { cause, said } = causeOf(own(failures).at(-1), own(stderr).join('\n'), entry?.config);
       const text = `The MCP server ${name}${entry ? ` of ${entry.file}` : ''} failed to start: ${cause}`;
-      return finding('mcp-failed', text, entry?.file, String(name));
+      return makeWarning('mcp-failed', text, { file: entry?.file, subject: String(name), said });
     });
   const rejected = mapsIn(init?.mcp_server_errors).map(({ name, message }) =>
-    finding('mcp-failed', `The MCP server ${name} has an invalid entry: ${message}`, undefined, String(name)),
+    makeWarning('mcp-failed', `The MCP server ${name} has an invalid entry: ${message}`, {
+      subject: String(name),
+      said: String(message),
+    }),
   );
   const files = notices.take(/^MCP config errors for (.*?): \[?(.*?)\]?$/).flatMap(([, file = '', why]) => {
     // Some releases lose the whole file for one entry, and others only that entry.
     const lostAll = declared.every((entry) => entry.file !== file || servers.every(({ name }) => name !== entry.name));
-    return finding(
+    return makeWarning(
       'mcp-failed',
       `${lostAll ? 'No MCP server was loaded from' : 'An entry is invalid in'} ${file}: ${why}`,
-      file,
+      { file, said: why?.replace(/^"([^"]*)"$/, '$1') },
     );
   });
   const seen = [...servers.map(({ name }) => name), ...rejected.map(({ subject }) => subject)];
@@ -49,7 +53,10 @@ export function findMcpFailures(notices: Notices, evidence: Evidence, init: Json
     const others = declared.filter((entry) => entry.file === file && entry.name !== name);
     const lostAll = others.length > 0 && others.every((entry) => !seen.includes(entry.name));
     const text = `The entry ${name} of ${file} never became an MCP server: ${fault}`;
-    return finding('mcp-failed', lostAll ? `${text}. Nor did the file's other entries` : text, file, name);
+    return makeWarning('mcp-failed', lostAll ? `${text}. Nor did the file's other entries` : text, {
+      file,
+      subject: name,
+    });
   });
   if (files.length > 0) notices.take(/^MCP config is not valid JSON/);
   if (rejected.length > 0) notices.take(/^--mcp-config: \d+ entry warning/);
@@ -77,13 +84,21 @@ function faultIn(config: Json): string | undefined {
     : 'its args are not a list of strings';
 }
 
-function causeOf(failure: string | undefined, stderr: string, config: Json | undefined): string {
-  if (failure && /timed out/i.test(failure)) return 'the connection timed out';
+/** Why a server failed, and the words behind that: Claude Code's, or the server's that it logged. */
+function causeOf(
+  failure: string | undefined,
+  stderr: string,
+  config: Json | undefined,
+): { cause: string; said?: string } {
+  if (failure && /timed out/i.test(failure)) return { cause: 'the connection timed out', said: failure };
   if (failure && !/Connection closed/.test(failure)) {
-    return isMap(config) ? failure.replace('[redacted]', () => String(config.command)) : failure;
+    const said = isMap(config) ? failure.replace('[redacted]', () => String(config.command)) : failure;
+    return { cause: said, said };
   }
   const lines = stderr.trim().split('\n');
-  const said = lines.findLast((line) => /^\s*[\w.]*(error|exception)\b.*:/i.test(line)) ?? lines.at(-1);
-  if (said) return clip(firstLine(said), 300);
-  return failure ? 'it closed the connection without a word' : 'Claude Code gave no cause';
+  const line = lines.findLast((text) => /^\s*[\w.]*(error|exception)\b.*:/i.test(text)) ?? lines.at(-1);
+  if (!line)
+    return { cause: failure ? 'it closed the connection without a word' : 'Claude Code gave no cause', said: failure };
+  const said = clip(firstLine(line), 300);
+  return { cause: said, said };
 }

@@ -2,7 +2,7 @@ import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
 import { defaultModel } from '../launch.js';
 import { type Layer, nameOf, passesFlag, valueAt } from './layers.js';
-import { finding } from './notices.js';
+import { makeWarning } from './make-warning.js';
 
 /** The model that would have been used without probe's default. A row that names its own model has made the choice. */
 export function findOverriddenModel({ row, main }: Evidence, layers: Layer[]): Warning[] {
@@ -27,5 +27,5 @@ export function findOverriddenModel({ row, main }: Evidence, layers: Layer[]): W
       .replace(/-\d{8}$/, '');
   if ([defaultModel, main[0]?.model].map(undated).includes(undated(value))) return [];
   const text = `probe's --model ${defaultModel} beat ${key}: ${value} in ${place}. Set model: false to leave the choice to the configuration`;
-  return [finding('model-overridden', text, file, key)];
+  return [makeWarning('model-overridden', text, { file, subject: key })];
 }

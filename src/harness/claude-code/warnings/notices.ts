@@ -1,9 +1,10 @@
-import type { Warning, WarningCode } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
 import { parseMap } from '../../../support/json.js';
 
 /** What Claude Code said in its log or on stderr. Each message is taken by one reader, so that it is reported once. */
 export interface Notices {
+  /** The messages that fit, at any level, which stay for their own reader. */
+  find(pattern: RegExp): RegExpExecArray[];
   /** Takes the messages that fit, at any level. */
   take(pattern: RegExp): RegExpExecArray[];
   /** The warnings, errors and lines of stderr that nobody took. */
@@ -23,9 +24,11 @@ export function noticesOf({ log, ended }: Evidence): Notices {
     all.add(line);
     loud.add(line);
   }
+  const find = (pattern: RegExp) => [...all].map((text) => pattern.exec(text)).filter((match) => match !== null);
   return {
+    find,
     take(pattern) {
-      const matches = [...all].map((text) => pattern.exec(text)).filter((match) => match !== null);
+      const matches = find(pattern);
       for (const { input } of matches) all.delete(input);
       return matches;
     },
@@ -34,11 +37,3 @@ export function noticesOf({ log, ended }: Evidence): Notices {
 }
 
 export const firstLine = (text: string): string => text.trim().split('\n')[0] ?? '';
-
-/** A warning whose message may end in the harness's own words, with or without a full stop. */
-export const finding = (code: WarningCode, text: string, file?: string, subject?: string): Warning => ({
-  code,
-  message: `${text.replace(/[\s.:?]+$/, '')}.`,
-  ...(file && { file }),
-  ...(subject && { subject }),
-});

@@ -1,6 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import { clip, escapeRegex } from '../../../support/text.js';
-import { finding, firstLine, type Notices } from './notices.js';
+import { makeWarning } from './make-warning.js';
+import { firstLine, type Notices } from './notices.js';
 
 // A message is passed on only if it names configuration, so a later release's new noise stays out.
 const configFile =
@@ -26,6 +27,10 @@ export function findOtherComplaints(notices: Notices, root: string): Warning[] {
     const line = firstLine(text).replace(/ \(\d+m?s\)| (after|in) \d+m?s\b/g, '');
     const words = line.replace(/\S*\/\S*/g, '');
     if (!(configFile.test(line) || configTerm.test(words)) || noise.some((pattern) => pattern.test(text))) return [];
-    return finding('harness-warning', `Claude Code said: ${clip(line, 400)}`, inCell.exec(line)?.[0]);
+    const said = line.replace(/^\[\w+\] /, '');
+    return makeWarning('harness-warning', `Claude Code said: ${clip(line, 400)}`, {
+      file: inCell.exec(line)?.[0],
+      said: clip(said, 1000),
+    });
   });
 }

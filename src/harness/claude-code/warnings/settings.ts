@@ -2,7 +2,8 @@ import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
 import { managedFile } from '../managed.js';
 import { type Layer, nameOf, valueAt } from './layers.js';
-import { finding, firstLine, type Notices } from './notices.js';
+import { makeWarning } from './make-warning.js';
+import { firstLine, type Notices } from './notices.js';
 
 // The log opens both kinds of line with the same words. Only the reason tells that the rest of the file was kept.
 export const losesOneEntry = /\b(was|were|entry|matcher) (skipped|ignored|removed|dropped)\b/;
@@ -27,12 +28,8 @@ export function findInvalidSettings(notices: Notices): Warning[] {
     const fatal = own.filter(({ why }) => !losesOneEntry.test(why));
     if (fatal.length > 0) {
       const lost = file ? `${file} was` : "The row's settings were";
-      return finding(
-        'settings-dropped',
-        `${lost} dropped whole: ${fatal.map(describe).join('; ')}`,
-        file,
-        fatal[0]?.key,
-      );
+      const said = fatal.map(describe).join('; ');
+      return makeWarning('settings-dropped', `${lost} dropped whole: ${said}`, { file, subject: fatal[0]?.key, said });
     }
     return own.map((fault) => skippedEntry(fault, file));
   });
@@ -41,7 +38,7 @@ export function findInvalidSettings(notices: Notices): Warning[] {
 export function skippedEntry(fault: Fault, file: string | undefined): Warning {
   const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
   const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
-  return finding('setting-skipped', text, file, subject);
+  return makeWarning('setting-skipped', text, { file, subject, said: describe(fault) });
 }
 
 /** Enabled plugins whose marketplace is unknown. `accounted` are those that loaded later on or have their own warning. */
@@ -50,16 +47,22 @@ export function findOrphanedPlugins(notices: Notices, layers: Layer[], accounted
     const layer = layers.find(({ settings }) => valueAt(settings, ['enabledPlugins', plugin]));
     if (!layer || accounted.includes(plugin)) return [];
     const text = `One entry of ${nameOf(layer.file)} was skipped, and the rest holds: enabledPlugins.${plugin}: ${why}`;
-    return finding('setting-skipped', text, layer.file, plugin);
+    return makeWarning('setting-skipped', text, { file: layer.file, subject: plugin, said: why });
   });
 }
 
 export function findIneffectiveRules(notices: Notices, layers: Layer[]): Warning[] {
-  const unknown = notices.take(/Permission (\w+) rule "(.*)" matches no known tool/).map(([, kind = '', rule = '']) => {
-    const layer = layers.find(({ settings }) => [valueAt(settings, ['permissions', kind])].flat().includes(rule));
-    const place = layer ? ` in ${nameOf(layer.file)}` : '';
-    return finding('rule-ineffective', `The ${kind} rule ${rule}${place} names no known tool`, layer?.file, rule);
-  });
+  const unknown = notices
+    .take(/Permission (\w+) rule "(.*)" matches no known tool.*/)
+    .map(([said, kind = '', rule = '']) => {
+      const layer = layers.find(({ settings }) => [valueAt(settings, ['permissions', kind])].flat().includes(rule));
+      const place = layer ? ` in ${nameOf(layer.file)}` : '';
+      return makeWarning('rule-ineffective', `The ${kind} rule ${rule}${place} names no known tool`, {
+        file: layer?.file,
+        subject: rule,
+        said,
+      });
+    });
   const unmatched = notices
     .take(/Permission (\w+) rule \((.*?)\): (.*?) (is not matched by .*)/)
     .map(([, kind, named = '', rule, why = '']) => {
@@ -68,7 +71,7 @@ export function findIneffectiveRules(notices: Notices, layers: Layer[]): Warning
       const file = origin.startsWith('--') || isInline.test(origin) ? undefined : origin;
       const place = isInline.test(origin) ? nameOf(undefined) : origin;
       const text = `The ${kind} rule ${rule} in ${place} can never match: it ${firstLine(why)}`;
-      return finding('rule-ineffective', text, file, rule);
+      return makeWarning('rule-ineffective', text, { file, subject: rule, said: `${rule} ${firstLine(why)}` });
     });
   return [...unknown, ...unmatched];
 }

@@ -56,6 +56,25 @@ test("output for another event is named as the cause, and not the harness's own 
   );
 });
 
+test("a failure carries its event, and the harness's words without the hook's own output", (t) => {
+  const name = 'PreToolUse:Bash';
+  const invalid = 'Hook JSON output validation failed — decision: Invalid option';
+  const otherEvent = "Failed to run: Hook returned incorrect event name: expected 'PreToolUse' but got 'PostToolUse'";
+  for (const [stderr, said] of [
+    [`${invalid}\n\nThe hook's output was: {}`, invalid],
+    [`${otherEvent}. Full stdout: {}`, otherEvent],
+    ['pid 4471\n/bin/sh: 1: /no/such: not found\n', '/bin/sh: 1: /no/such: not found'],
+    ['pid 4471\n', undefined],
+  ]) {
+    const { warnings } = hooksOf(
+      '2.1.358',
+      [started('a', name), { ...response('a', name, 1), stderr }],
+      ['Hooks: PreToolUse:Bash [./guard.sh] finished with status 1 (19ms)'],
+    );
+    t.like(warnings, [{ code: 'hook-failed', subject: name, said }]);
+  }
+});
+
 test('a failure names its command and cause, also for an event that only the log has', (t) => {
   const name = 'PreToolUse:Bash';
   const { warnings } = hooksOf(
@@ -101,7 +120,14 @@ test('runs with missing or reworded events are null, and unsupported where a rel
     t.deepEqual([hooks, promptsBlocked, warnings[0].code], [null, null, 'source-missing']);
   }
   t.deepEqual(hooksOf('2.1.50', [], lines), {
-    warnings: [{ code: 'hook-failed', message: 'A Stop hook failed and stopped nothing: ./gone.sh was not found.' }],
+    warnings: [
+      {
+        code: 'hook-failed',
+        message: 'A Stop hook failed and stopped nothing: ./gone.sh was not found.',
+        subject: 'Stop',
+        said: '/bin/sh: 1: ./gone.sh: not found',
+      },
+    ],
   });
 });
 

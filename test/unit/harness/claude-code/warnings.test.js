@@ -10,9 +10,9 @@ function warningsOf({ log = [], stderr = '', files = {}, init, events = [], row 
   const lines = log.map(
     (text) => `2026-12-25T12:00:40.000Z [ERROR] ${text.includes('\n') ? JSON.stringify(text) : text}\n`,
   );
-  const printed = init
-    ? healthy.ended.stdout.replace('"mcp_servers":[]', JSON.stringify(init).slice(1, -1))
-    : healthy.ended.stdout;
+  const printed = healthy.ended.stdout.replace(/^.*"subtype":"init".*/m, (line) =>
+    JSON.stringify({ ...JSON.parse(line), ...init }),
+  );
   const stdout = events.map((event) => `${JSON.stringify(event)}\n`).join('') + printed;
   const texts = Object.fromEntries(Object.entries(files).map(([file, value]) => [file, JSON.stringify(value)]));
   const recording = recordingOf('claude-code-calls', {
@@ -210,3 +210,122 @@ test("the harness's own noise is not", (t) => {
     [],
   );
 });
+
+/** The session gives one warning, which has this data. */
+const carries = test.macro((t, session, expected) => {
+  const found = warningsOf(session).filter(({ code }) => code === expected.code);
+  t.is(found.length, 1);
+  t.like(found[0], { suggestion: undefined, ...expected });
+});
+const emptyRule =
+  'permissions.allow: Invalid permission rule "Bash()" was skipped: Empty parentheses. Either specify a pattern or use just "Bash" without parentheses';
+const unmatched =
+  'Write(x) is not matched by file permission checks — only Edit(path) rules are. Use Edit(x) instead (Edit rules cover all file-editing tools).';
+const unknownKeys =
+  'Agent file .claude/agents/y.md has frontmatter keys Claude Code does not recognize or apply: "tool" (did you mean "tools"?), "allowed-tools" (did you mean "tools"?), "modle" (did you mean "model"?)';
+const untrusted = 'Ignoring 1 permissions.allow entry from .claude/settings.json: this workspace has not been trusted';
+const overBudget = 'Skill listing over budget: 40 skills, 9000 chars > 8000 budget';
+
+for (const [code, line, said, suggestion] of [
+  ['setting-skipped', invalid(project, emptyRule), emptyRule, 'Bash'],
+  ['settings-dropped', badValue(project), 'cleanupPeriodDays: Expected number, but received string'],
+  [
+    'rule-ineffective',
+    `[permissions] Permission deny rule (.claude/settings.json): ${unmatched}`,
+    unmatched,
+    'Edit(x)',
+  ],
+  ['harness-warning', `[agents] ${unknownKeys}`, unknownKeys, 'tools, model'],
+  ['untrusted-workspace', `${untrusted}. Run Claude Code`, untrusted],
+  ['front-matter-invalid', unparsed, 'YAML Parse error'],
+  ['listing-over-budget', overBudget, overBudget],
+  [
+    'mcp-failed',
+    `MCP config errors for ${root}/.mcp.json: ["MCP config is not a valid JSON"]`,
+    'MCP config is not a valid JSON',
+  ],
+])
+  test(`${code} carries the harness's words`, carries, { log: [line] }, { code, said, suggestion });
+
+test(
+  'an unknown command carries the nearest name',
+  carries,
+  { row: { prompt: '/simplfy' }, events: [result('Unknown command: /simplfy. Did you mean /simplify?')] },
+  { code: 'command-failed', said: 'Unknown command: /simplfy. Did you mean /simplify?', suggestion: '/simplify' },
+);
+test(
+  'a server that closed the connection carries its last error',
+  carries,
+  {
+    init: { mcp_servers: [{ name: 'a', status: 'failed' }] },
+    log: ['MCP server "a" Server stderr: Error: no token', 'MCP server "a" Connection failed: Connection closed'],
+  },
+  { code: 'mcp-failed', said: 'Error: no token' },
+);
+test(
+  "probe's own conclusion carries no words",
+  carries,
+  { files: opus },
+  { code: 'model-overridden', said: undefined },
+);
+
+const plugins = [{ name: 'pc', path: `${root}/c`, source: 'pc@inline' }];
+const badHooks = { plugin: 'c@inline', type: 'hook-load-failed', message: 'Hook load failed: JSON Parse error' };
+const manifest = '.claude-plugin/plugin.json';
+
+for (const [title, error, log, subject, file] of [
+  [
+    'a corrupt manifest',
+    {
+      plugin: 'inline[0]',
+      type: 'generic-error',
+      message: `Plugin a has a corrupt manifest file at ${root}/a/${manifest}. JSON parse error`,
+    },
+    [],
+    'inline[0]',
+    `a/${manifest}`,
+  ],
+  [
+    'a missing part',
+    { plugin: 'c@inline', type: 'path-not-found', message: `Path not found: ${root}/c/no (skills)` },
+    [],
+    'pc@inline',
+    `c/${manifest}`,
+  ],
+  [
+    'a missing folder',
+    { plugin: 'inline[1]', type: 'path-not-found', message: `Path not found: ${root}/no` },
+    [],
+    'inline[1]',
+  ],
+  [
+    'the usual hooks file',
+    badHooks,
+    ['Failed to load hooks for pc: JSON Parse error'],
+    'pc@inline',
+    'c/hooks/hooks.json',
+  ],
+  [
+    'another hooks file',
+    badHooks,
+    ['Failed to load hooks from ./own.json for pc: JSON Parse error'],
+    'pc@inline',
+    'c/own.json',
+  ],
+  ['hooks that the log is silent about', badHooks, [], 'pc@inline'],
+  [
+    'an invalid server',
+    { plugin: 'pc@inline', type: 'mcp-config-invalid', message: 'MCP server y invalid: The server didn’t load' },
+    [`Invalid MCP server config for y in ${root}/c/.mcp.json: [\n]`],
+    'pc@inline',
+    'c/.mcp.json',
+  ],
+]) {
+  const said = error.message.replaceAll(root, () => '$PROBE_ROOT');
+  test(
+    `a plugin's failure names its id and file: ${title}`,
+    carries,
+    { init: { plugins, plugin_errors: [error] }, log },
+    { code: 'plugin-failed', subject, file: file && `$PROBE_ROOT/${file}`, said },
+  );
+}

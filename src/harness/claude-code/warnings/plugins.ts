@@ -1,0 +1,39 @@
+import path from 'node:path';
+import type { Warning } from '../../../core/codes.js';
+import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { makeWarning } from './make-warning.js';
+import type { Notices } from './notices.js';
+
+/** The plugin errors of the init event. */
+export function findPluginFailures(notices: Notices, init: JsonObject | undefined): Warning[] {
+  const plugins = mapsIn(init?.plugins);
+  return mapsIn(init?.plugin_errors).map(({ plugin, type, message }) => {
+    const said = String(message);
+    // An error calls a --plugin-dir plugin after its folder, although its id comes from its manifest.
+    const loaded =
+      plugins.find(({ source }) => source === plugin) ??
+      plugins.find(({ path: folder }) => `${path.basename(String(folder))}@inline` === plugin);
+    const file = manifestIn(said) ?? (loaded && fileAtFault(String(type), said, loaded, notices));
+    const warning = makeWarning('plugin-failed', '', { file, subject: String(loaded?.source ?? plugin), said });
+    return { ...warning, message: `The plugin ${plugin} failed (${type}): ${said.replace(/\.$/, '')}.` };
+  });
+}
+
+const manifestIn = (said: string): string | undefined => /\bmanifest file at (\/.*?\.json)\b/.exec(said)?.[1];
+
+/** The file behind an error of a plugin that loaded in part. The log tells which of several it is. */
+function fileAtFault(type: string, said: string, plugin: JsonObject, notices: Notices): string | undefined {
+  const folder = String(plugin.path);
+  const manifest = path.join(folder, '.claude-plugin/plugin.json');
+  if (type === 'path-not-found') return manifest;
+  if (type === 'hook-load-failed') {
+    const files = notices
+      .find(/^Failed to load hooks (?:from (.*?) )?for (\S+): /)
+      .flatMap(([, file = 'hooks/hooks.json', name]) => (name === plugin.name ? path.resolve(folder, file) : []));
+    return files.length === 1 ? files[0] : undefined;
+  }
+  const server = /^MCP server (\S+) invalid/.exec(said)?.[1];
+  return notices
+    .find(/^Invalid MCP server config for (\S+) in (.*?\.json): /)
+    .find(([, name, file]) => name === server && file?.startsWith(`${folder}/`))?.[2];
+}
