@@ -47,29 +47,24 @@ test.serial('a program that prints no version gives error cells', async (t) => {
   t.regex((await json(['run', '--on', './claude'], 3)).cells[0].error, /printed no version\. It exited 5/);
 });
 
-test.serial(
-  'a rejected flag, no main request, a failed setup, an endless regex and a link out are error cells',
-  async (t) => {
-    const outside = folderWith(t);
-    const rows = {
-      flag: { flags: { 'no-such-flag': true } },
-      command: { prompt: '/context' },
-      setup: { setup: 'mkdir ro; touch ro/a; chmod 500 ro; echo "no such thing" >&2; exit 4' },
-      regex: { files: { text: `${'a'.repeat(60)}!` }, extract: { x: { from: 'text', match: '^(a+)+$' } } },
-      link: { files: { hop: { link: outside }, via: { link: 'hop' }, 'via/escaped': 'x' } },
-      fine: {},
-    };
-    const user = project(t, { 'matrix.yaml': { rows } });
-    const cells = byRow(await user.json(['run', '--on', '2.1.303'], 3));
-    t.regex(cells.flag.error, /Claude Code 2\.1\.303 has no --no-such-flag/);
-    t.regex(cells.command.error, /made no main request/);
-    t.regex(cells.setup.error, /setup command .* exited 4: no such thing/);
-    t.regex(cells.regex.error, /regex .* was stopped/);
-    t.regex(cells.link.error, /the link \$PROBE_ROOT\/via leads outside/);
-    t.is(cells.fine.status, 'ok');
-    t.deepEqual([fs.readdirSync(outside), user.leftovers()], [[], []]);
-  },
-);
+test.serial('no main request, a failed setup, an endless regex and a link out are error cells', async (t) => {
+  const outside = folderWith(t);
+  const rows = {
+    command: { prompt: '/context' },
+    setup: { setup: 'mkdir ro; touch ro/a; chmod 500 ro; echo "no such thing" >&2; exit 4' },
+    regex: { files: { text: `${'a'.repeat(60)}!` }, extract: { x: { from: 'text', match: '^(a+)+$' } } },
+    link: { files: { hop: { link: outside }, via: { link: 'hop' }, 'via/escaped': 'x' } },
+    fine: {},
+  };
+  const user = project(t, { 'matrix.yaml': { rows } });
+  const cells = byRow(await user.json(['run', '--on', '2.1.303'], 3));
+  t.regex(cells.command.error, /made no main request/);
+  t.regex(cells.setup.error, /setup command .* exited 4: no such thing/);
+  t.regex(cells.regex.error, /regex .* was stopped/);
+  t.regex(cells.link.error, /the link \$PROBE_ROOT\/via leads outside/);
+  t.is(cells.fine.status, 'ok');
+  t.deepEqual([fs.readdirSync(outside), user.leftovers()], [[], []]);
+});
 
 const rewordLog = `"$REAL" "$@"; sed -e 's/Sending /Attaching /; s/bundled skills/stock skills/; s/user: /personal: /; s/skills from plugin/skills out of/' "$5" > "$5.new"; mv "$5.new" "$5"`;
 

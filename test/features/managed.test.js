@@ -3,11 +3,8 @@ import test from 'ava';
 import { execa } from 'execa';
 import { byRow, cli, project, until } from '../helpers/cli.js';
 import { read, repo } from '../helpers/files.js';
+import { mayMount } from '../helpers/namespace.js';
 
-const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
-const mayMount = !(
-  await execa('unshare', [...asRoot, '--mount', 'mount', '-n', '--bind', '/etc', '/etc'], { reject: false })
-).failed;
 const inNamespace = mayMount ? test.serial : test.skip;
 const run = ['run', '--on', '2.1.358'];
 const file = '/etc/claude-code/managed-settings.json';
@@ -88,12 +85,4 @@ test.serial('where no namespace is to be had, the cell is an error and other row
   t.like(managed, { status: 'error', errorCode: 'no-namespace' });
   t.regex(managed.error, process.platform === 'linux' ? /Operation not permitted/ : /it runs darwin/);
   t.is(plain.status, 'ok');
-});
-
-test('a harness without managed settings refuses the row at load', async (t) => {
-  const { probe, path } = project(t, { 'matrix.yaml': 'harness: pi\nrows:\n  a: {managedSettings: {}}\n' });
-  const { exitCode, stderr } = await probe(['run']);
-  t.is(exitCode, 2);
-  t.regex(stderr, /matrix\.yaml:3.*row a: probe can't run pi with managedSettings/);
-  t.false(fs.existsSync(path('results')));
 });

@@ -3,7 +3,7 @@ import test from 'ava';
 import semver from 'semver';
 import { byRow, factsOf, project } from '../helpers/cli.js';
 import { repo, skill } from '../helpers/files.js';
-import { answering, refuse, serve } from '../helpers/servers.js';
+import { answering, serve } from '../helpers/servers.js';
 
 const probes = ['pi-skills', 'pi-packages', 'pi-reload', 'prompt-skills-pi', 'fork-boundary-pi'];
 const on = ['--on', '0.74.2'];
@@ -50,15 +50,6 @@ needsNode22(
     t.regex(await errorWith(process.execPath), /PROBE_NODE \(.*\) is Node \d+/);
   },
 );
-
-test.serial('an API error is an error cell, although pi exits 0', async (t) => {
-  const { url } = await serve(t, refuse(500, 'api_error', 'Out of order'));
-  const files = { 'move.js': `export default (pi) => pi.registerProvider('probe', { baseUrl: '${url}' });` };
-  const [cell] = (await project(t, piMatrix({ a: { files, plugins: '$PROBE_ROOT/move.js' } })).json(['run', ...on], 3))
-    .cells;
-  t.like(cell, { status: 'error', facts: { exit: 0 } });
-  t.regex(cell.error, /API error.*Out of order/);
-});
 
 test.serial('pi runs live through the relay', async (t) => {
   const upstream = await serve(

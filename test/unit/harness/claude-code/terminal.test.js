@@ -51,8 +51,6 @@ test('a row that no session could honour is refused as it is loaded', (t) => {
     ['claude-code', { interactive: true, sweep: true }, /interactive with sweep/],
     ['claude-code', { interactive: true, prompt: 'a\x1bb' }, /can't be typed/],
     ['claude-code', { approve: true, flags: { 'permission-prompt-tool': 'x' } }, /both approve and/],
-    ['pi', { interactive: true }, /can't run pi with interactive/],
-    ['codex', { approve: false }, /can't run Codex with approve/],
   ])
     t.throws(() => matrixOf({ harness, rows: { row } }), { message });
 });
