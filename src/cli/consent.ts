@@ -1,5 +1,5 @@
 import readline from 'node:readline';
-import type { Program } from '../harness/inspector.js';
+import type { Program } from '../core/inspection.js';
 import { oneLine } from '../report/blocks.js';
 import { unique } from '../support/json.js';
 import { tell } from './output.js';

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
-import { openCheckout } from '../investigate/inspect/subject.js';
+import { type Subject, spell } from '../harness/subject.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+import { openCheckout } from '../inspect/checkout/open.js';
 import { isConfigured, pinningMatrix, schemaFile, shippedStarter } from '../matrix/starter.js';
 import { paragraph } from '../report/blocks.js';
 import { codeOf, UsageError } from '../support/errors.js';
@@ -10,7 +12,7 @@ import { answer } from './output.js';
 const init: Action = async ([dir], options) => {
   const here = process.cwd();
   const { text, cautions } =
-    dir === undefined ? shippedStarter() : pinningMatrix(here, dir, () => openCheckout(dir, {}).subject);
+    dir === undefined ? shippedStarter() : pinningMatrix(here, dir, () => asRepo(openCheckout(dir, {})));
   if (!create('matrix.yaml', text)) {
     throw new UsageError('matrix.yaml exists already, and init overwrites nothing. Move it, or use another folder.');
   }
@@ -26,6 +28,15 @@ const init: Action = async ([dir], options) => {
   ]);
   return exit.ok;
 };
+
+/** What the row key `repo` gives a session: the folder alone, without what git ignores. */
+function asRepo({ subject, entries }: Checkout): Subject {
+  const ignored = new Set(entries.flatMap(({ path, isIgnored }) => (isIgnored ? spell(subject, path) : [])));
+  const files = subject.files.filter(
+    (file) => !file.startsWith('../') && (!ignored.has(file) || /\.local\.\w+$/.test(file)),
+  );
+  return { ...subject, start: '', files };
+}
 
 function create(file: string, text: string): boolean {
   try {

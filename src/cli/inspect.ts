@@ -1,12 +1,11 @@
-import path from 'node:path';
 import { findHarness } from '../harness/registry.js';
+import type { Subject } from '../harness/subject.js';
+import { openCheckout } from '../inspect/checkout/open.js';
+import { inspectionMatrix, surveyCheckout } from '../inspect/engine.js';
+import { inspectTargets, type TargetResult } from '../inspect/targets.js';
 import { distrustFolder } from '../install/distrust.js';
 import { splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
-import { inspectionMatrix } from '../investigate/inspect/inspect.js';
-import { pathInRepository } from '../investigate/inspect/repository-path.js';
-import { type Checkout, openCheckout } from '../investigate/inspect/subject.js';
-import { inspectTargets, type TargetResult } from '../investigate/inspect/targets.js';
 import { inspectionBlocks, inspectionJson } from '../report/inspection.js';
 import { renderMarkdown } from '../report/markdown.js';
 import { inspectionSarif } from '../report/sarif.js';
@@ -22,45 +21,48 @@ import { addStepSummary, answer, prepareOut, printMarkdown, printText, tell, toJ
 
 const action: Action = async ([written = '.'], options, signal) => {
   if (!options.trust) distrustFolder(written);
-  const { format, json, out, home, base: ref, jobs } = options;
+  const { format, json, out, home, managed, base: ref, jobs } = options;
   if (json && out === undefined && format !== undefined && format !== 'json')
     throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);
-  const checkout = openCheckout(written, { home });
-  const base = ref === undefined ? undefined : { ref, checkout: openCheckout(written, { ref, home }) };
+  const checkout = openCheckout(written, { home, managed });
+  const atBase = ref === undefined ? undefined : { ref, checkout: openCheckout(written, { ref, home, managed }) };
   const specs = (options.on ?? ['latest']).flatMap(splitSpecs).map(splitHarness);
   if (specs.length === 0) throw new UsageError('No version is named.');
-  const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => ({
-    harness: findHarness(name),
-    on: own.map(({ spec }) => spec),
-  }));
-  const programsOf = ({ subject }: Checkout) => chosen.flatMap(({ harness }) => harness.inspector.programsOf(subject));
-  const ask = () =>
-    askConsent({ own: programsOf(checkout), base: base && { ...base, programs: programsOf(base.checkout) } }, signal);
+  const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => {
+    const harness = findHarness(name);
+    const base = atBase && { ref: atBase.ref, surveyed: surveyCheckout(harness, atBase.checkout) };
+    return { harness, on: own.map(({ spec }) => spec), surveyed: surveyCheckout(harness, checkout), base };
+  });
+  const programs = {
+    own: chosen.flatMap(({ surveyed }) => surveyed.survey.programs),
+    base: atBase && { ref: atBase.ref, programs: chosen.flatMap(({ base }) => base?.surveyed.survey.programs ?? []) },
+  };
   // The generated rows' names and counts would mean nothing to the user.
   const progress = (message: string, passing?: boolean) => void (passing || tell(message));
 
   const results = await withPool({ signal, jobs, progress }, async (pool) => {
     const plans = [];
-    for (const { harness, on } of chosen) {
-      const runner = new Runner(inspectionMatrix(harness, checkout), pool);
-      plans.push({ runner, targets: await runner.versions.resolve(on) });
+    for (const { harness, on, ...subjects } of chosen) {
+      const runner = new Runner(inspectionMatrix(harness), pool);
+      plans.push({ runner, ...subjects, targets: await runner.versions.resolve(on) });
     }
     prepareOut(out);
-    const consent = Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await ask()));
+    const consent =
+      Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
     const announce = (message: string) => tell(message, true);
     const found: TargetResult[] = [];
-    for (const { runner, targets } of plans)
-      found.push(...(await inspectTargets(runner, { checkout, base, targets, consent, announce })));
+    for (const { runner, ...plan } of plans)
+      found.push(...(await inspectTargets(runner, { ...plan, consent, announce })));
     return found;
   });
 
-  const { folder } = checkout.subject;
-  const blocks = () => inspectionBlocks(path.basename(folder), results);
+  const { subject } = checkout;
+  const blocks = () => inspectionBlocks(subject.name, results);
   if (out === undefined && format !== undefined)
-    (format === 'md' ? printMarkdown : printText)(render(format, folder, results));
+    (format === 'md' ? printMarkdown : printText)(render(format, subject, results));
   else answer(options, inspectionJson(results), blocks);
   addStepSummary(blocks);
-  if (out !== undefined) await writeOut(out, render(format ?? formatOf(out, json), folder, results));
+  if (out !== undefined) await writeOut(out, render(format ?? formatOf(out, json), subject, results));
   return results.some(({ findings }) => findings.length > 0) ? exit.found : exit.ok;
 };
 
@@ -71,9 +73,9 @@ function formatOf(file: string, json?: boolean): string {
   return /\.json$/i.test(file) || (json && !/\.md$/i.test(file)) ? 'json' : 'md';
 }
 
-function render(format: string, folder: string, results: TargetResult[]): string {
-  if (format === 'md') return renderMarkdown(inspectionBlocks(path.basename(folder), results));
+function render(format: string, subject: Subject, results: TargetResult[]): string {
+  if (format === 'md') return renderMarkdown(inspectionBlocks(subject.name, results));
   if (format === 'json') return toJson(inspectionJson(results));
   const version = String(readManifest(packagePath('.'))?.version);
-  return toJson(inspectionSarif(results, { folder: pathInRepository(folder), version }));
+  return toJson(inspectionSarif(results, { folder: subject.start, version }));
 }

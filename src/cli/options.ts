@@ -16,6 +16,7 @@ export interface Options {
   shard?: string;
   trust?: boolean;
   home?: string;
+  managed?: string;
   base?: string;
   strict?: boolean;
   resume?: boolean;

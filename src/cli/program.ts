@@ -42,6 +42,7 @@ export function createProgram(): Command {
   )
     .option('--trust', "let the folder's own hooks and servers run")
     .option('--home <dir>', "also read this home folder's harness configuration")
+    .option('--managed <file>', 'inspect under these managed settings')
     .option('--base <ref>', 'show what changed since this commit, and only new findings')
     .addOption(
       new Option('--format <format>', "default: text, or what --out's ending says").choices(['md', 'sarif', 'json']),

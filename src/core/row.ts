@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { SavedText } from '../support/files.js';
 import type { JsonObject } from '../support/json.js';
 import type { Matcher } from './fact.js';
 import type { Turn } from './script.js';
@@ -27,7 +28,7 @@ export interface Repo {
 
 /** Files beside the matrix, or a path under the cell's root that `files` or `setup` will make. */
 export type Source = Fixture | string;
-export type FileEntry = { text: string } | { from: Fixture } | { link: string };
+export type FileEntry = SavedText | { from: Fixture } | { link: string };
 
 export type Matchers = Record<string, Matcher | null>;
 

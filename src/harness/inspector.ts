@@ -1,60 +1,26 @@
 import type { Observation } from '../core/cell.js';
+import type { Warning } from '../core/codes.js';
+import type { FindingCode } from '../core/finding-codes.js';
+import type { Finding, Gap, Program, SessionItem } from '../core/inspection.js';
+import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { ContextPart } from '../facts/context.js';
 import type { Evidence, Reading } from '../facts/session.js';
+import type { SavedText } from '../support/files.js';
+import type { Start, Subject } from './subject.js';
 
-/** A folder whose configuration is inspected. A session has its files under `workspace/`. */
-export interface Subject {
-  /** Where it lies on disk, with the files that git ignores. */
-  folder: string;
-  /** What a session gets of it, relative to it. A linked file or folder stands under the link's path too. */
+// subject -> survey -> rows -> recordings -> rules -> findings. Only the survey reads the disk.
+
+/** What a subject's files say. Nothing in it says what the harness makes of them. */
+export interface Survey extends Start {
+  /** The subject's files, and those of `added`. */
   files: string[];
-  /** The user's home, if its harness configuration is to be read. */
-  home?: string;
-}
-
-/** A command that a subject's configuration would have the harness run. */
-export interface Program {
-  kind: string;
-  file: string;
-  line: number;
-  command: string;
-}
-
-/** Something that was written to have an effect, and has none or another. */
-export interface Finding {
-  code: string;
-  /** Relative to the subject. */
-  file: string;
-  line: number;
-  /** The key, rule or name concerned. With `code` and `file`, it identifies the finding wherever its line moves. */
-  subject: string;
-  message: string;
-  /** What the harness was seen to do. */
-  evidence: string;
-  fix: string;
-}
-
-export interface Item {
-  kind: 'skill' | 'command' | 'agent' | 'instructions' | 'hook' | 'server' | 'tool';
-  name: string;
-  /** Relative to the subject, or under `~/`; `null` for the harness's own. */
-  file: string | null;
-  state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not offered' | 'not checked';
-  /** In the first request. */
-  bytes: number;
-}
-
-export interface Inspection {
-  findings: Finding[];
-  items: Item[];
-  /** Source -> bytes of the first request. */
-  context: Record<string, number>;
-  model: string | null;
-  /** Sentences: the checks that weren't made, and why. */
-  notChecked: string[];
-  /** Sentences: what holds in a trusted checkout only, and so not in CI. */
-  trustedOnly: string[];
+  /** The files that a session reads and the subject doesn't list: the home's, and imports that git ignores. */
+  added: string[];
+  /** File -> its text, for each file that a finding can be about. */
+  texts: Map<string, string>;
+  /** What would run with consent. */
+  programs: Program[];
 }
 
 /** A generated row that ran to its end. */
@@ -66,19 +32,80 @@ export interface Trial {
   parts: ContextPart[];
 }
 
-export interface InspectionJob {
-  subject: Subject;
+/** A generated row that gave an error cell. It has a recording if the harness was started. */
+export interface FailedTrial {
+  error: string;
+  recording?: Recording;
+}
+
+/** A session in the subject's copy, as a person would start it. */
+export interface SessionPlan {
+  id: string;
+  /** `base` starts in the copy. With `withPrograms` the copy is whole, and the subject's programs run. */
+  row(base: Row, withPrograms: boolean): Row;
+}
+
+export interface SubjectSession {
+  id: string;
+  trial: Trial;
+  ranPrograms: boolean;
+}
+
+/** The rows of one inspection that have ended. While experiments are being asked for, some haven't yet. */
+export interface Trials {
   version: string;
   /** Whether the subject's own programs may run. */
   consent: boolean;
-  /** A row that has the subject as its `repo`, and nothing else. */
-  base: Row;
-  /** Runs a row. Calls may overlap. It throws a `RunError` if the row gives an error cell. */
-  run(row: Row): Promise<Trial>;
+  /** In the order of their plans. Empty until they have all ended. */
+  sessions: SubjectSession[];
+  /** A row that starts in the subject's copy. It throws if `withPrograms` is asked for without consent. */
+  inSubject(withPrograms: boolean): Row;
+  get(id: string): Trial | undefined;
+  failureOf(id: string): FailedTrial | undefined;
 }
 
-export interface Inspector {
-  /** What would run with consent. It only reads. */
-  programsOf(subject: Subject): Program[];
-  inspect(job: InspectionJob): Promise<Inspection>;
+/** The same, once every row has ended. */
+export interface FinishedTrials extends Trials {
+  sessions: [SubjectSession, ...SubjectSession[]];
+}
+
+export interface RuleResult {
+  findings?: Finding[];
+  notChecked?: (string | Gap)[];
+  /** Sentences: what holds in a trusted checkout only. */
+  trustedOnly?: string[];
+}
+
+/** One comparison of what the files say with what the harness did. Both functions are pure. */
+export interface Rule<S extends Survey = Survey> {
+  codes: FindingCode[];
+  /** Asked again whenever a row ends, until it names no new one. Rules that name the same id share its recording. */
+  experiments?(survey: S, done: Trials): Row[];
+  check(survey: S, trials: FinishedTrials): RuleResult;
+}
+
+/** Where a harness keeps things. Each pattern is tried on a path from the top of the repository or of the home. */
+export interface Places {
+  /** What a session reads, and so is taken even where git ignores it. */
+  configuration: RegExp;
+  /** Credentials, transcripts and other state, which are never taken. */
+  secrets: RegExp;
+  /** The files that a session in a worktree takes from the main checkout. */
+  ofMainCheckout?: string[];
+}
+
+export interface Inspector<S extends Survey = Survey> {
+  places: Places;
+  survey(subject: Subject): S;
+  /**
+   * File -> the text that probe writes there. Without programs, the copy holds only these and the subject's prose, so
+   * they must name no program and no address. With programs, these only keep credentials out.
+   */
+  rewrite(survey: S, withPrograms: boolean): Record<string, string | SavedText>;
+  /** The first is the one whose request is measured. */
+  sessions(survey: S): [SessionPlan, ...SessionPlan[]];
+  /** The warnings that are faults of the subject, each with its `file` spelt as the survey does. They become findings. */
+  warnings(survey: S, trials: FinishedTrials): Warning[];
+  rules: Rule<S>[];
+  items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
 }

@@ -1,12 +1,12 @@
 import type { JsonObject } from '../support/json.js';
-import type { Subject } from './inspector.js';
+import type { Subject } from './subject.js';
 
 /** The folder that a first matrix is to guard. */
 export interface StarterJob {
   folder: string;
   /** The same, as the matrix names it. */
   location: string;
-  /** What `repo` would give a session of it. */
+  /** The folder as inspect reads it. */
   checkout(): Subject;
 }
 

@@ -1,81 +1,104 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isNode, isScalar, isSeq, isMap as isYamlMap, LineCounter, parseDocument } from 'yaml';
-import { statOf } from '../support/files.js';
-import { isMap, type JsonObject } from '../support/json.js';
-import type { Subject } from './inspector.js';
+import { listFolder, statOf } from '../support/files.js';
 
-export type KeyPath = (string | number)[];
+// A file is spelt from the inspected folder: `CLAUDE.md`, `../../CLAUDE.md`, or `~/.claude/settings.json` for the home's.
+// A folder that is itself named `~` is spelt `./~`.
 
-/** A place in one of the subject's files. */
-export interface Place {
-  file: string;
-  line: number;
+export interface Start {
+  /** The inspected folder, from the top of its repository. It is empty at the top, and outside any repository. */
+  start: string;
 }
 
-const largestFile = 2_000_000;
-
-/** The text of one of the subject's files, or under `~/` of the home's. Empty if it is none, or very large. */
-export function readText({ folder, home = '' }: Subject, file: string): string {
-  const location = file.startsWith('~/') ? path.join(home, file.slice(2)) : path.join(folder, file);
-  const stats = statOf(location);
-  return stats?.isFile() && stats.size <= largestFile ? new TextDecoder().decode(fs.readFileSync(location)) : '';
+/** A folder in which a session starts, with the repository around it. A cell has the repository's top as `workspace/`. */
+export interface Subject extends Start {
+  /** The inspected folder's own name. */
+  name: string;
+  /** The repository's files that git doesn't ignore, and its configuration. One in a linked folder stands under the link too. */
+  files: string[];
+  /** Whether files under `~/` can be located. */
+  hasHome: boolean;
+  /** The file of managed settings to inspect under. */
+  managed?: string;
+  /** Where the inspected folder lies for its user, which is how the home's files name it. */
+  origin: string;
+  /**
+   * The real path of any file or folder of the repository or the home, listed or not. `undefined` if there is none, if
+   * it lies outside or in a nested worktree, or if it is a credential or transcript.
+   */
+  locate(file: string): string | undefined;
 }
 
-/** Where a subject's file lies under a cell's root. */
-export const inCell = (file: string): string => (file.startsWith('~/') ? `home/${file.slice(2)}` : `workspace/${file}`);
+export const isInHome = (file: string): boolean => file.startsWith('~/');
 
-/** The reverse, for a path as a harness gives it. `undefined` if it is no file of the subject or the home. */
-export function fromCell(file: string): string | undefined {
+/** Spells a path that starts at the top of the repository. */
+export function spell({ start }: Start, fromTop: string): string {
+  const relative = start === '' ? fromTop : path.posix.relative(`/${start}`, `/${fromTop}`);
+  return relative.replace(/^~(?=\/|$)/, './~');
+}
+
+/** The reverse, for a file that is not the home's. It starts with `../` if the file lies outside the repository. */
+export const fromTop = ({ start }: Start, file: string): string => path.posix.join(start, file);
+
+/** What a file's name starts with in the inspected folder and in each above it, nearest first: ``, `../`, and so on. */
+export const prefixesUp = ({ start }: Start): string[] =>
+  Array.from({ length: start === '' ? 1 : start.split('/').length + 1 }, (_, depth) => '../'.repeat(depth));
+
+/** Spells a path that is written relative to a folder of the repository or the home. */
+export function resolveFrom(where: Start, folder: string, written: string): string {
+  if (isInHome(written)) return path.posix.normalize(written);
+  if (isInHome(`${folder}/`)) return `~/${path.posix.join('.', folder.slice(1), written)}`;
+  const inRepository = path.posix.join(fromTop(where, folder), written).replace(/\/$/, '');
+  return isOutside(inRepository) ? path.posix.join(folder, written) : spell(where, inRepository) || '.';
+}
+
+/** Whether a path that starts at the top of the repository or the home leaves it. */
+export const isOutside = (relative: string): boolean => /^(~\/)?\.\.(\/|$)|^\//.test(relative);
+
+/** Where a file lies under a cell's root. */
+export const inCell = (where: Start, file: string): string =>
+  isInHome(file) ? `home/${file.slice(2)}` : path.posix.join('workspace', fromTop(where, file));
+
+/** The reverse, for a path as a fact or warning gives it. `undefined` if it is no file of the repository or the home. */
+export function fromCell(where: Start, file: string): string | undefined {
   const relative = file.replace(/^\$PROBE_ROOT\//, '');
-  if (relative.startsWith('workspace/')) return relative.slice('workspace/'.length);
+  if (relative.startsWith('workspace/')) return spell(where, relative.slice('workspace/'.length));
   return relative.startsWith('home/') ? `~/${relative.slice('home/'.length)}` : undefined;
 }
 
-/** The first line that holds a text, or else 1. */
-export function lineWith(text: string, part: string): number {
-  const at = part === '' ? -1 : text.indexOf(part);
-  return at === -1 ? 1 : text.slice(0, at).split('\n').length;
+/** Spells each of a cell's paths in a sentence. */
+export const withoutCell = (where: Start, text: string): string =>
+  text.replace(/\$PROBE_ROOT\/(workspace|home)(\/[^\s"'`]*)?/g, (whole, top: string, rest) =>
+    rest ? (fromCell(where, whole) ?? whole) : top === 'home' ? '~' : spell(where, '') || '.',
+  );
+
+/** The largest file whose text a survey reads. */
+export const largestText = 2_000_000;
+
+export function statIn(subject: Subject, file: string): fs.Stats | undefined {
+  const location = subject.locate(file);
+  return location === undefined ? undefined : statOf(location);
 }
 
-/** Gives the line of a key in a JSON text, or of the nearest key above it that is there. */
-export function jsonLines(text: string): (keys: KeyPath) => number {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text.replaceAll('\t', ' '), { lineCounter, uniqueKeys: false });
-  return (keys) => {
-    let node: unknown = document.contents;
-    let offset = 0;
-    for (const key of keys) {
-      const pair = isYamlMap(node)
-        ? node.items.findLast((item) => isScalar(item.key) && item.key.value === key)
-        : undefined;
-      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
-      const mark = pair?.key ?? node;
-      if (isNode(mark)) offset = mark.range?.[0] ?? offset;
-    }
-    return lineCounter.linePos(offset).line;
-  };
+/** A file's bytes. Empty if it is no file, or a very large one. */
+export function readBytes(subject: Subject, file: string, limit = largestText): Buffer {
+  const location = subject.locate(file);
+  const stats = location === undefined ? undefined : statOf(location);
+  return location && stats?.isFile() && stats.size <= limit ? fs.readFileSync(location) : Buffer.alloc(0);
 }
 
-export interface FrontMatter {
-  /** What its author meant, also where it is no valid YAML or doesn't open the file. */
-  values: JsonObject;
-  lineOf(key: string): number;
-}
+/** A file's text as UTF-8, without a byte-order mark. */
+export const readText = (subject: Subject, file: string): string => new TextDecoder().decode(readBytes(subject, file));
 
-export function readFrontMatter(text: string): FrontMatter {
-  const lines = text.replace(/\r\n?/g, '\n');
-  const source = /^\s*---[ \t]*\n(.*?)(?:\n---|$)/s.exec(lines)?.[1] ?? '';
-  const document = parseDocument(source, { uniqueKeys: false, logLevel: 'silent' });
-  const loose = [...source.matchAll(/^([\w-]+): +["']?(.*?)["']?\s*$/gm)].map(([, key, written]) => [key, written]);
-  let parsed: unknown;
-  try {
-    parsed = document.errors.length === 0 ? document.toJS() : undefined;
-  } catch {
-    // An alias with no anchor, as in `paths: *.rs`.
-  }
-  return {
-    values: isMap(parsed) ? parsed : Object.fromEntries(loose),
-    lineOf: (key) => lines.split('\n').findIndex((line) => line.startsWith(`${key}:`)) + 1 || 1,
-  };
+/** The files at or below a path, listed or not, through links. Installed packages are left out. */
+export function filesUnder(subject: Subject, file: string, above: string[] = []): string[] {
+  const location = subject.locate(file);
+  const stats = location === undefined ? undefined : statOf(location);
+  if (location === undefined || !stats?.isDirectory()) return stats?.isFile() ? [file] : [];
+  if (above.includes(location)) return [];
+  return listFolder(location)
+    .filter((name) => name !== '.git' && name !== 'node_modules')
+    .flatMap((name) =>
+      filesUnder(subject, file === '.' ? spell({ start: '' }, name) : `${file}/${name}`, [...above, location]),
+    );
 }

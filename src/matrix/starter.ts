@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
-import type { Subject } from '../harness/inspector.js';
 import { harnesses } from '../harness/registry.js';
 import type { Starter } from '../harness/starter.js';
+import type { Subject } from '../harness/subject.js';
 import { UsageError } from '../support/errors.js';
 import { packagePath, resolvePath, statOf } from '../support/files.js';
 

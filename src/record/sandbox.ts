@@ -6,7 +6,7 @@ import { type CellFiles, instructionsFile } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd, outputLimit } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
-import { confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
+import { bytesOf, confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { readRegularFile, refuseSpecial } from '../support/special-files.js';
 import { clip, shellQuote } from '../support/text.js';
@@ -45,7 +45,7 @@ export class Sandbox implements CellFiles {
     return fs.readFileSync(file, 'utf8');
   }
 
-  write(relative: string, text: string): void {
+  write(relative: string, text: string | Buffer): void {
     const file = placeUnder(this.root, relative);
     refuseSpecial(file);
     fs.writeFileSync(file, text);
@@ -83,7 +83,7 @@ export class Sandbox implements CellFiles {
   layOut({ plugins, files }: Row): void {
     for (const plugin of plugins) if (typeof plugin !== 'string') plugin.copyTo(this.root, `plugins/${plugin.name}`);
     for (const [relative, entry] of Object.entries(files)) {
-      if ('text' in entry) this.write(relative, entry.text);
+      if ('text' in entry) this.write(relative, bytesOf(entry));
       else if ('from' in entry) entry.from.copyTo(this.root, relative);
       else fs.symlinkSync(entry.link, placeUnder(this.root, relative));
     }

@@ -1,4 +1,4 @@
-import type { Difference, ItemChange } from '../investigate/inspect/compare.js';
+import type { Difference, ItemChange } from '../inspect/compare.js';
 import { type Block, type Line, line, list, paragraph } from './blocks.js';
 import { formatCount, labelOf } from './inspection-session.js';
 

@@ -1,9 +1,10 @@
-import type { Item } from '../harness/inspector.js';
-import type { TargetResult } from '../investigate/inspect/targets.js';
+import type { SessionItem } from '../core/inspection.js';
+import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { type Block, type Line, line } from './blocks.js';
 
-const isCompared = ({ kind, file }: Item): boolean => file !== null && (kind === 'skill' || kind === 'instructions');
+const isCompared = ({ kind, file }: SessionItem): boolean =>
+  file !== null && (kind === 'skill' || kind === 'instructions');
 
 /** The folder's skills and instruction files by harness. */
 export function reachBlocks(results: TargetResult[], titles: string[]): Block[] {

@@ -1,10 +1,10 @@
 import stringWidth from 'string-width';
-import type { Inspection, Item } from '../harness/inspector.js';
+import type { Inspection, SessionItem } from '../core/inspection.js';
 import { groupBy } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, line, list, oneLine, section, type Tone } from './blocks.js';
 
-const nouns: Record<Item['kind'], string> = {
+const nouns: Record<SessionItem['kind'], string> = {
   instructions: 'instruction file',
   skill: 'skill',
   command: 'command',
@@ -13,7 +13,7 @@ const nouns: Record<Item['kind'], string> = {
   server: 'server',
   tool: 'tool',
 };
-const tones: Record<Item['state'], Tone | undefined> = {
+const tones: Record<SessionItem['state'], Tone | undefined> = {
   offered: undefined,
   deferred: undefined,
   'on demand': undefined,
@@ -28,12 +28,12 @@ const barWidth = 24;
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
-export const labelOf = ({ kind, name, file }: Pick<Item, 'kind' | 'name' | 'file'>): string =>
+export const labelOf = ({ kind, name, file }: Pick<SessionItem, 'kind' | 'name' | 'file'>): string =>
   `${kind === 'instructions' ? '' : `${kind} `}${name}${file === null ? ' (built in)' : ''}`;
 
 /** A line for each kind and state. The harness's own items are only counted. */
 export function itemBlocks({ items, model }: Inspection): Block[] {
-  const groupsOf = (some: Item[]) =>
+  const groupsOf = (some: SessionItem[]) =>
     Object.keys(nouns).flatMap((kind) => {
       const byState = groupBy(
         some.filter((item) => item.kind === kind),
@@ -44,7 +44,8 @@ export function itemBlocks({ items, model }: Inspection): Block[] {
         return group ? [group] : [];
       });
     });
-  const countOf = (group: [Item, ...Item[]]) => `${plural(group.length, nouns[group[0].kind])} ${group[0].state}`;
+  const countOf = (group: [SessionItem, ...SessionItem[]]) =>
+    `${plural(group.length, nouns[group[0].kind])} ${group[0].state}`;
   const own = groupsOf(items.filter(({ file }) => file !== null));
   const builtIn = groupsOf(items.filter(({ file }) => file === null));
   return list([
@@ -54,7 +55,7 @@ export function itemBlocks({ items, model }: Inspection): Block[] {
   ]);
 }
 
-function namesOf(items: Item[]): string {
+function namesOf(items: SessionItem[]): string {
   const names = [...groupBy(items, ({ name }) => name)].map(([name, { length }]) =>
     length > 1 ? `${name} ×${length}` : name,
   );

@@ -1,8 +1,8 @@
-import type { Finding } from '../harness/inspector.js';
-import type { TargetResult } from '../investigate/inspect/targets.js';
+import type { Finding } from '../core/inspection.js';
+import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
-import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { type Block, heading, line, list, paragraph, section, type Tone } from './blocks.js';
 import { differenceBlocks } from './inspection-changes.js';
 import { reachBlocks } from './inspection-reach.js';
 import { contextBlocks, itemBlocks } from './inspection-session.js';
@@ -27,7 +27,7 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
     : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)];
   return [
     heading(`${folder} on ${results.map(nameOf).join(', ')}`, 1),
-    paragraph(summaryOf(results), results.some(({ findings }) => findings.length > 0) ? 'bad' : 'good'),
+    paragraph(summaryOf(results), toneOf(results)),
     ...results.flatMap((result) =>
       section(`${result.base ? 'New findings' : 'Findings'}${on(result)}`, result.findings.flatMap(findingBlocks)),
     ),
@@ -52,9 +52,21 @@ const summaryOf = (results: TargetResult[]): string =>
       const noun = base ? 'new finding' : 'finding';
       const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
-      return `${count}${results.length > 1 ? ` on ${nameOf(result)}` : ''}${known}.`;
+      return `${count}${results.length > 1 ? ` on ${nameOf(result)}` : ''}${known}${describeGaps(result)}.`;
     })
     .join(' ');
+
+/** What wasn't looked at stands in the same sentence as what was found. */
+function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
+  const programs = Object.entries(notRun).map(([noun, count]) => plural(count, noun));
+  const rest = plural(others, programs.length > 0 ? 'other thing' : 'thing');
+  return `${programs.length > 0 ? `; ${programs.join(' and ')} not run` : ''}${others > 0 ? `; ${rest} not checked` : ''}`;
+}
+
+function toneOf(results: TargetResult[]): Tone {
+  if (results.some(({ findings }) => findings.length > 0)) return 'bad';
+  return results.some(({ notChecked }) => notChecked.length > 0) ? 'warn' : 'good';
+}
 
 const findingBlocks = (finding: Finding): Block[] => [
   paragraph(`${finding.file}:${finding.line} (${finding.code})`, 'bad'),

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { identityOf } from '../investigate/inspect/compare.js';
-import type { TargetResult } from '../investigate/inspect/targets.js';
+import { identityOf } from '../inspect/compare.js';
+import type { TargetResult } from '../inspect/targets.js';
 import { groupBy, sha256, unique } from '../support/json.js';
 import { printable } from './blocks.js';
 import { nameOf } from './inspection.js';

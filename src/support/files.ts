@@ -98,14 +98,28 @@ function makeFoldersWritable(folder: string): void {
   for (const name of listFolder(folder)) makeFoldersWritable(path.join(folder, name));
 }
 
-/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends lines with LF. Throws on other encodings. */
-export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/** A text, and how it is saved. A byte-order mark is part of the text. */
+export interface SavedText {
+  text: string;
+  /** Default: UTF-8. */
+  encoding?: Encoding;
+}
+
+export function bytesOf({ text, encoding = 'utf-8' }: SavedText): Buffer {
+  return encoding === 'utf-16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, encoding);
+}
+
+export function encodingOf([first, second]: Buffer): Encoding {
   const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
   const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const encoding = isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  return isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8';
 }
+
+/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and ends lines with LF. Throws on other encodings. */
+export const decodeText = (bytes: Buffer): string =>
+  new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
 
 /** Returns the path of a file or folder that ships in this package. */
 export const packagePath = (name: string): string => path.join(import.meta.dirname, '../..', name);

@@ -66,3 +66,7 @@ export function isSwap(a: string, b: string): boolean {
 
 export const slipOf = (written: string, known: readonly string[]): string | undefined =>
   known.find((real) => isSlip(written, real));
+
+/** The first few of a list, and how many more there are. */
+export const listSome = (names: string[], most = 5): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

@@ -46,7 +46,7 @@ test('--on with two versions answers for each, and a pipe gives no consent', asy
   t.is(exitCode, 0, stderr);
   t.regex(
     stdout,
-    /No findings on Claude Code 2\.1\.303\. No findings on Claude Code 2\.1\.358\..*Changes from 2\.1\.303 to 2\.1\.358.*--trust/s,
+    /No findings on Claude Code 2\.1\.303; 1 hook not run\. No findings on Claude Code 2\.1\.358; 1\s+hook\s+not\s+run\..*Changes from 2\.1\.303 to 2\.1\.358.*--trust/s,
   );
   t.notRegex(stderr, /Run them/);
   t.false(fs.existsSync(mark));

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
-import { inspector } from '../../dist/harness/claude-code/inspect/index.js';
+import { findHarness } from '#src/harness/registry.js';
+import { openCheckout } from '#src/inspect/checkout/open.js';
 import { project } from '../helpers/cli.js';
 import { folderWith } from '../helpers/files.js';
 
@@ -279,7 +280,7 @@ test.serial('without --trust none of its programs runs, and with it no rule is t
   };
   const { notChecked, items } = await inspect(t, files, [], 1);
   t.deepEqual(fs.readdirSync(marks), ['precious']);
-  const listed = inspector.programsOf({ folder: project(t, files).path('.'), files: Object.keys(files) });
+  const listed = findHarness().inspector.survey(openCheckout(project(t, files).folder, {}).subject).programs;
   for (const name of ['hook', 'plugin-hook', 'plugin-server', 'inner-hook', 'inner-server'])
     t.true(
       listed.some(({ command }) => command === touch(name)),

@@ -1,18 +1,16 @@
 import { type JsonObject, unique } from '../../support/json.js';
 import type { Starter } from '../starter.js';
-import { harmlessTools, sampleCalls } from './inspect/calls.js';
-import { type Hook, hooksOf, type Rule, rulesOf, toolIn } from './inspect/declared.js';
-import { fits } from './inspect/matchers.js';
-import { mostRules, sampleOf } from './inspect/rules.js';
-import type { Survey } from './inspect/survey.js';
+import { fits, type Hook, type PermissionRule, toolIn } from './config/declared.js';
+import { harmlessTools, mostRules, sampleCalls, sampleOf } from './config/sample-calls.js';
+import type { Configuration } from './config/survey.js';
 
 // A local settings file isn't there in CI, so only the shared one is pinned.
 const file = '.claude/settings.json';
 
 /** The rows that guard a repository's hooks and deny rules. */
-export function pinSettings(survey: Survey, repo: string): Starter['rows'] {
-  const hooks = hooksOf(survey).filter(({ source }) => source.file === file);
-  const rules = rulesOf(survey).filter(({ behaviour }) => behaviour !== 'allow');
+export function pinSettings(survey: Configuration, repo: string): Starter['rows'] {
+  const hooks = survey.hooks.filter(({ source }) => source.file === file);
+  const rules = survey.permissionRules.filter(({ behaviour }) => behaviour !== 'allow');
   const denied = rules.filter((rule) => rule.file === file && rule.behaviour === 'deny');
   const text = survey.settings.find((source) => source.file === file)?.text ?? '';
   return { ...hooksRow(hooks, rules, repo), ...rulesRow(denied, repo), ...writtenRow(hooks, denied, text, repo) };
@@ -27,7 +25,7 @@ function isCertain({ source, event, type }: Hook): boolean {
   return type === 'command' && !/"(if|async)":(?!false)/.test(JSON.stringify(hooks[event] ?? ''));
 }
 
-function hooksRow(hooks: Hook[], rules: Rule[], repo: string): Starter['rows'] {
+function hooksRow(hooks: Hook[], rules: PermissionRule[], repo: string): Starter['rows'] {
   const tools = harmlessTools.filter((tool) =>
     rules.every(({ text }) => text.replace(/\(\*+\)$/, '') !== tool && !(tool === 'Write' && text === 'Edit')),
   );
@@ -48,7 +46,7 @@ function hooksRow(hooks: Hook[], rules: Rule[], repo: string): Starter['rows'] {
       model: false,
       flags: { 'permission-mode': 'acceptEdits', allowedTools: 'Bash(true)' },
       ...(called.includes('Read') && { files: { 'workspace/probe-sample.txt': 'a\n' } }),
-      ...(called.length > 0 && { script: called.map((tool) => sampleCalls[tool] as JsonObject) }),
+      ...(called.length > 0 && { script: called.map((tool) => sampleCalls()[tool] as JsonObject) }),
       expect: { 'hooks.fired': { includes: fired } },
     },
   };
@@ -63,7 +61,7 @@ const setAside = [
 const keepDenyRules = `const { permissions } = JSON.parse(fs.readFileSync(0, "utf8").trim()); console.log(JSON.stringify({ permissions: { deny: permissions?.deny } }))`;
 
 /** Two things keep a call from running where its rule fails: a hook has it wait for an approval, and no rule allows it. */
-function rulesRow(rules: Rule[], repo: string): Starter['rows'] {
+function rulesRow(rules: PermissionRule[], repo: string): Starter['rows'] {
   const calls = rules.flatMap((rule) => sampleOf(rule) ?? []).slice(0, mostRules);
   const tools = rules.map(({ text }) => text).filter((text) => text === toolIn(text) && /^[A-Z]\w*$/.test(text));
   const tried = calls.filter((call) => !tools.includes('bash' in call ? 'Bash' : 'read' in call ? 'Read' : 'Write'));
@@ -83,7 +81,7 @@ function rulesRow(rules: Rule[], repo: string): Starter['rows'] {
 }
 
 /** Some hooks and rules can't be set off by a harmless call, and one can stand in for another. */
-function writtenRow(hooks: Hook[], rules: Rule[], text: string, repo: string): Starter['rows'] {
+function writtenRow(hooks: Hook[], rules: PermissionRule[], text: string, repo: string): Starter['rows'] {
   const actions = hooks.flatMap(({ event, matcher, action }) => [event, matcher ?? '', action]);
   const includes = unique([...actions, ...rules.map((rule) => rule.text)].filter(Boolean)).flatMap((value) => {
     // A command that is written with separate arguments is found word by word.

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type JsonObject, toList, unique } from '../../support/json.js';
-import type { Definition } from './inspect/survey.js';
+import type { Definition } from './config/definitions.js';
 
 const isTrue = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
 const isHidden = ({ values }: Definition): boolean => isTrue(values['disable-model-invocation']);

@@ -2,13 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { rootVariable } from '../../core/row.js';
 import { UsageError } from '../../support/errors.js';
-import { listFolder, statOf } from '../../support/files.js';
+import { statOf } from '../../support/files.js';
 import { filterMap, type JsonObject } from '../../support/json.js';
 import type { Starter, StarterJob } from '../starter.js';
-import { manifestFile, type Plugin, readJson, survey } from './inspect/survey.js';
+import { filesUnder, type Subject } from '../subject.js';
+import { readJson } from './config/json-file.js';
+import { manifestFile, marketplaceFile } from './config/places.js';
+import type { Plugin } from './config/plugins.js';
+import { readConfiguration } from './config/survey.js';
 import { nameOf, pinSkills, skillsNote } from './pin-skills.js';
 
-const marketplaceFile = '.claude-plugin/marketplace.json';
 const has = (folder: string, file: string): boolean => statOf(path.join(folder, file)) !== undefined;
 
 export const hasManifest = (folder: string): boolean => has(folder, manifestFile) || has(folder, marketplaceFile);
@@ -16,10 +19,9 @@ export const hasManifest = (folder: string): boolean => has(folder, manifestFile
 /** A row for a plugin, or for each that lies in a marketplace. `undefined` if the folder is neither. */
 export function pinPlugins({ folder, location }: StarterJob): Starter | undefined {
   const isBare = !hasManifest(folder);
-  const files = isBare
-    ? ['skills', 'commands', 'SKILL.md'].flatMap((name) => filesAt(folder, name))
-    : filesAt(folder, '');
-  const subject = { folder, files };
+  const whole = wholeFolder(folder);
+  const files = (isBare ? ['skills', 'commands', 'SKILL.md'] : ['.']).flatMap((name) => filesUnder(whole, name));
+  const subject = { ...whole, files };
   const requireJson = (file: string) => {
     if (has(folder, file) && !readJson(subject, file).value)
       throw new UsageError(`${path.join(folder, file)} is not valid JSON.`);
@@ -27,7 +29,9 @@ export function pinPlugins({ folder, location }: StarterJob): Starter | undefine
   for (const file of [manifestFile, marketplaceFile]) requireJson(file);
 
   // Without a manifest, Claude Code names a plugin after its folder.
-  const { plugins, definitions, marketplace } = survey(isBare ? { folder, files: [...files, manifestFile] } : subject);
+  const { plugins, definitions, marketplace } = readConfiguration(
+    isBare ? { ...subject, files: [...files, manifestFile] } : subject,
+  );
   if (isBare && definitions.length === 0) return undefined;
   for (const plugin of plugins)
     if (plugin.manifest.name === undefined) plugin.name = path.basename(path.join(folder, plugin.prefix));
@@ -75,13 +79,11 @@ function sourceOf(plugin: Plugin, location: string): JsonObject {
 }
 
 /** A plugin is copied whole, so links are followed and what git ignores counts. */
-function filesAt(folder: string, relative: string, above: string[] = []): string[] {
-  const location = path.join(folder, relative);
-  const stats = statOf(location);
-  if (!stats?.isDirectory()) return stats ? [relative] : [];
-  const real = fs.realpathSync(location);
-  if (above.includes(real)) return [];
-  return listFolder(location)
-    .filter((name) => name !== '.git' && name !== 'node_modules')
-    .flatMap((name) => filesAt(folder, path.join(relative, name), [...above, real]));
-}
+const wholeFolder = (folder: string): Subject => ({
+  start: '',
+  name: path.basename(fs.realpathSync(folder)),
+  files: [],
+  hasHome: false,
+  origin: folder,
+  locate: (file) => (has(folder, file) ? fs.realpathSync(path.join(folder, file)) : undefined),
+});

@@ -3,7 +3,7 @@ import { UsageError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
 import type { Starter, StarterJob } from '../starter.js';
-import { survey as surveyOf } from './inspect/survey.js';
+import { readConfiguration } from './config/survey.js';
 import { pinSettings } from './pin-settings.js';
 import { pinSkills, skillsNote } from './pin-skills.js';
 import { hasManifest, pinPlugins } from './plugin.js';
@@ -18,7 +18,7 @@ export function starter(job: StarterJob): Starter | undefined {
 }
 
 function pinRepository({ folder, location, checkout }: StarterJob): Starter | undefined {
-  const survey = surveyOf(checkout());
+  const survey = readConfiguration(checkout());
   const broken = survey.settings.find(({ value, text }) => !value && text.trim() !== '');
   if (broken) throw new UsageError(`${path.join(location, broken.file)} is not valid JSON.`);
   const isOverridden = (name: string) =>

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import test from 'ava';
 import stringWidth from 'string-width';
-import { compareInspections } from '#src/investigate/inspect/compare.js';
+import { compareInspections } from '#src/inspect/compare.js';
 import { inspectionBlocks, inspectionJson } from '#src/report/inspection.js';
 import { renderMarkdown } from '#src/report/markdown.js';
 import { inspectionSarif } from '#src/report/sarif.js';
@@ -14,7 +14,13 @@ const finding = (more) => ({
 const item = (name, more) => ({ kind: 'skill', name, file: `${name}.md`, state: 'offered', bytes: 10, ...more });
 const result = (more) => ({
   ...{ harness: 'h', title: 'H', version: '1.0.0', model: 'm', findings: [], items: [] },
-  ...{ context: { system: 100, tools: 400 }, notChecked: [], trustedOnly: [], ...more },
+  ...{
+    context: { system: 100, tools: 400 },
+    notChecked: [],
+    gaps: { notRun: {}, others: 0 },
+    trustedOnly: [],
+    ...more,
+  },
 });
 const shown = (...results) => renderTerminal(inspectionBlocks('repo', results), { width: 80, colour: false });
 

@@ -1,79 +1,79 @@
 import { listOf } from '../../../core/fact.js';
-import { groupBy } from '../../../support/json.js';
-import type { Inspection, Item, Trial } from '../../inspector.js';
-import { agentItems, checkAgentsLoad } from './agents.js';
-import { warningsIn } from './complaints.js';
-import { serversOf, toolPrefix } from './declared.js';
-import { checkMisplaced } from './misplaced.js';
-import type { MainSession } from './sessions.js';
-import { checkSkills, skillItems, viewSkills } from './skills.js';
-import type { Survey } from './survey.js';
+import type { ListedSkill } from '../../../facts/session.js';
+import type { FinishedTrials, Trial } from '../../inspector.js';
+import type { Definition } from '../config/definitions.js';
+import { valueAt } from '../config/json-file.js';
+import type { Plugin } from '../config/plugins.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { sourcesOf } from '../sources.js';
+import { fileNamedBy, warningsIn } from './in-force.js';
+import { sessionsOf } from './sessions.js';
 
-/** The skills, commands and agents of one session's plugin, and with `withProject` those of the project and the home. */
-export function checkDefinitions(
-  survey: Survey,
-  { plugin, trial }: MainSession,
-  withProject: boolean,
-): Pick<Inspection, 'findings' | 'items'> {
-  const isFailed =
-    plugin &&
-    !listOf(trial.observation.facts, 'plugins.loaded')?.includes(plugin.name) &&
-    warningsIn(trial, ['plugin-failed']).length > 0;
-  const definitions = survey.definitions.filter((definition) =>
-    definition.plugin ? definition.plugin === plugin : withProject,
-  );
-  const checked = definitions.filter((definition) => !(isFailed && definition.plugin));
-  const views = viewSkills(definitions, trial);
-  const strays = [...(withProject ? [undefined] : []), ...(plugin && !isFailed ? [plugin] : [])].map((scope) =>
-    checkMisplaced(survey, scope, trial),
-  );
-  const findings = [
-    ...checkSkills(
-      views.filter(({ definition }) => checked.includes(definition)),
-      survey,
-      trial,
-    ),
-    ...checkAgentsLoad(checked, trial),
-    ...strays.flatMap((stray) => stray.findings),
-  ];
-  const items = [
-    ...skillItems(views, findings, sizeIn(trial, 'skills')),
-    ...agentItems(definitions, trial, findings, sizeIn(trial, 'agents')),
-    ...strays.flatMap((stray) => stray.items),
-  ];
-  return { findings, items };
+/** The skills, commands and agents that one session shows: its plugin's, and in the first those of the project and the home. */
+export interface SessionDefinitions {
+  trial: Trial;
+  definitions: Definition[];
+  /** Those that are not of a plugin that failed to load. */
+  checked: Definition[];
+  /** The plugins that loaded. `undefined` stands for the project and the home. */
+  scopes: (Plugin | undefined)[];
 }
 
-function sizeIn({ parts }: Trial, ...sources: string[]): (name: string) => number {
-  const byName = groupBy(
-    parts.filter(({ source }) => sources.includes(source)),
-    ({ name = '' }) => name,
-  );
-  return (name) => (byName.get(name) ?? []).reduce((sum, { bytes }) => sum + bytes, 0);
+export const definitionsBySession = (survey: ClaudeSurvey, trials: FinishedTrials): SessionDefinitions[] =>
+  sessionsOf(survey, trials).map(({ plugin, trial }, index) => {
+    const isFailed =
+      plugin &&
+      !listOf(trial.observation.facts, 'plugins.loaded')?.includes(plugin.name) &&
+      warningsIn(trial, 'plugin-failed').length > 0;
+    const scopes = [...(index === 0 ? [undefined] : []), ...(plugin && !isFailed ? [plugin] : [])];
+    const definitions = survey.definitions.filter((own) => (own.plugin ? own.plugin === plugin : index === 0));
+    return { trial, definitions, scopes, checked: definitions.filter((own) => scopes.includes(own.plugin)) };
+  });
+
+export interface SkillView {
+  definition: Definition;
+  /** The name that the session knows it by. */
+  name?: string;
+  listed?: ListedSkill;
 }
 
-/** The tools, and the skills and agents that no file of the subject accounts for. */
-export function builtInItems(survey: Survey, trial: Trial, own: Item[]): Item[] {
-  const names = (fact: string) => listOf(trial.observation.facts, fact) ?? [];
-  const isNew = (name: string) => own.every((item) => item.name !== name || item.state !== 'offered');
-  const servers = serversOf(survey);
-  const item =
-    (kind: Item['kind'], state: Item['state'], size: (name: string) => number) =>
-    (name: string): Item => ({
-      kind,
-      name,
-      file: servers.find((server) => name.startsWith(toolPrefix(server)))?.file ?? null,
-      state,
-      bytes: size(name),
+export function viewSkills(definitions: Definition[], { evidence, reading }: Trial): SkillView[] {
+  const known = new Set(sourcesOf(evidence).events.inventory.names);
+  const listing = new Map(reading.skills?.map((skill) => [skill.name, skill]));
+  return definitions
+    .filter(({ kind }) => kind !== 'agent')
+    .map((definition) => {
+      const name = definition.names.find((candidate) => listing.has(candidate) || known.has(candidate));
+      return { definition, name, listed: name === undefined ? undefined : listing.get(name) };
     });
-  return [
-    ...names('skills.offered')
-      .filter(isNew)
-      .map(item('skill', 'offered', sizeIn(trial, 'skills'))),
-    ...names('agents')
-      .filter(isNew)
-      .map(item('agent', 'offered', sizeIn(trial, 'agents'))),
-    ...names('tools.offered').map(item('tool', 'offered', sizeIn(trial, 'tools', 'mcp'))),
-    ...names('tools.deferred').map(item('tool', 'deferred', sizeIn(trial, 'tools', 'mcp'))),
-  ];
+}
+
+/** The skills and commands to check in each session: not those that a setting hides, or whose front matter is known to be lost. */
+export const skillsBySession = (survey: ClaudeSurvey, trials: FinishedTrials) =>
+  definitionsBySession(survey, trials)
+    .filter(({ trial }) => trial.reading.skills !== null)
+    .map(({ trial, checked }) => {
+      const all = viewSkills(checked, trial);
+      const unparsed = warningsIn(trial, 'front-matter-invalid').map((warning) => fileNamedBy(warning, survey));
+      const own = all.filter(
+        ({ definition }) => !hidingSetting(definition, survey) && !unparsed.includes(definition.file),
+      );
+      return { trial, all, own };
+    });
+
+/** The setting, with its file, that was written to keep a skill, command or agent from sessions. */
+export function hidingSetting({ kind, names, plugin }: Definition, { settings }: ClaudeSurvey): string | undefined {
+  return settings.flatMap(({ file, scope, value }) => {
+    const locked = value?.strictPluginOnlyCustomization;
+    const surface = kind === 'agent' ? 'agents' : 'skills';
+    if (
+      scope === 'policySettings' &&
+      !plugin &&
+      (locked === true || (Array.isArray(locked) && locked.includes(surface)))
+    )
+      return `strictPluginOnlyCustomization in ${file}`;
+    const isOverridden =
+      kind !== 'agent' && names.some((name) => (valueAt(value, ['skillOverrides', name]) ?? 'on') !== 'on');
+    return isOverridden ? `skillOverrides in ${file}` : [];
+  })[0];
 }

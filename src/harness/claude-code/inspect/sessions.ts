@@ -1,100 +1,106 @@
 import { listOf } from '../../../core/fact.js';
 import { type Row, rootVariable } from '../../../core/row.js';
-import { RunError } from '../../../support/errors.js';
-import { filterMap } from '../../../support/json.js';
-import type { InspectionJob, Trial } from '../../inspector.js';
+import { filterMap, type JsonObject, unique } from '../../../support/json.js';
+import type { FinishedTrials, SessionPlan, SubjectSession, Trials } from '../../inspector.js';
 import { inCell } from '../../subject.js';
-import { attempt } from './ask.js';
-import { harmlessTools, sampleCalls, sampleFiles } from './calls.js';
-import { asJson, homeCopies, withoutPrograms, writtenManifest } from './consent.js';
-import { hooksOf, isOwn, rulesOf, serversOf, toolPrefix } from './declared.js';
-import { manifestFile, type Plugin, type Survey } from './survey.js';
+import { toolPrefix } from '../config/declared.js';
+import { withoutCredentials } from '../config/home.js';
+import { disarmSettings } from '../config/inert.js';
+import { asJson } from '../config/json-file.js';
+import type { Plugin } from '../config/plugins.js';
+import { harmlessTools, sampleCalls, sampleFiles } from '../config/sample-calls.js';
+import type { ClaudeSurvey } from '../config/survey.js';
 
 /** A session in the subject itself, with at most one of its plugins, as a user would install it. */
-export interface MainSession {
+export interface PluginSession extends SubjectSession {
   plugin?: Plugin;
-  trial: Trial;
-  /** Whether the subject's programs ran in it. */
-  isArmed: boolean;
-  /** Why they didn't, despite consent. */
-  setback?: string;
 }
 
-export async function runMain(survey: Survey, plugin: Plugin | undefined, job: InspectionJob): Promise<MainSession> {
-  const disarmed = () => job.run(mainRow(survey, plugin, job, false));
-  if (!job.consent) return { plugin, trial: await disarmed(), isArmed: false };
-  try {
-    return { plugin, trial: await job.run(mainRow(survey, plugin, job, true)), isArmed: true };
-  } catch (error) {
-    if (!(error instanceof RunError)) throw error;
-    return { plugin, trial: await disarmed(), isArmed: false, setback: error.message };
-  }
-}
+const scopesOf = ({ plugins }: ClaudeSurvey): [Plugin | undefined, ...Plugin[]] =>
+  plugins.length === 1 ? [plugins[0]] : [undefined, ...plugins];
 
-function mainRow(survey: Survey, plugin: Plugin | undefined, { base }: InspectionJob, isArmed: boolean): Row {
-  const guard = isArmed ? undefined : withoutPrograms(survey);
+export const planSessions = (survey: ClaudeSurvey) =>
+  scopesOf(survey).map(
+    (plugin): SessionPlan => ({
+      id: plugin ? `plugin ${plugin.name}` : 'session',
+      row: (base, withPrograms) => sessionRow(survey, plugin, base, withPrograms),
+    }),
+  ) as [SessionPlan, ...SessionPlan[]];
+
+export const sessionsOf = (survey: ClaudeSurvey, { sessions }: Trials): PluginSession[] =>
+  sessions.map((session, index) => ({ ...session, plugin: scopesOf(survey)[index] }));
+
+/** The copy without programs has none to start. These would stop what Markdown can name, should anything call it. */
+const programsOff = {
+  settings: { disableAllHooks: true, disableSkillShellExecution: true },
+  flags: { 'strict-mcp-config': true },
+};
+
+function sessionRow(survey: ClaudeSurvey, plugin: Plugin | undefined, base: Row, withPrograms: boolean): Row {
+  const inRoot = (file: string) => `${rootVariable}/${inCell(survey, file)}`.replace(/\/$/, '');
+  const off = withPrograms ? undefined : programsOff;
   // With consent, each harmless tool is called once, so that the hooks on it run.
-  const calls =
-    isArmed && hooksOf(survey).some(({ event }) => event.includes('ToolUse'))
-      ? harmlessTools.flatMap((tool) => sampleCalls[tool] ?? [])
-      : [];
+  const callsTools = withPrograms && survey.hooks.some(({ event }) => event.includes('ToolUse'));
+  const { memoryFolder } = survey.home ?? {};
   return {
     ...base,
-    id: `${plugin ? `plugin ${plugin.name}` : 'session'}${isArmed ? '' : ', without programs'}`,
     model: false,
-    trusted: true,
-    plugins: plugin ? [`${rootVariable}/workspace/${plugin.prefix}`.replace(/\/$/, '')] : [],
-    settings: guard?.settings ?? {},
-    flags: { 'permission-mode': calls.length > 0 ? 'acceptEdits' : 'default', ...guard?.flags },
-    files: {
-      ...guard?.files,
-      ...homeCopies(survey),
-      ...(calls.length > 0 && sampleFiles),
-      ...(plugin?.isUnwritten && { [inCell(plugin.prefix + manifestFile)]: writtenManifest(plugin, isArmed) }),
-    },
-    script: calls.length > 0 ? [calls] : [],
+    plugins: plugin ? [inRoot(plugin.prefix)] : [],
+    // The memory's usual folder is named after the repository's path, which is another in the cell.
+    settings: { ...off?.settings, ...(memoryFolder && { autoMemoryDirectory: inRoot(memoryFolder) }) },
+    managedSettings: policyOf(survey, withPrograms),
+    flags: { 'permission-mode': callsTools ? 'acceptEdits' : 'default', ...off?.flags },
+    files: { ...base.files, ...(callsTools && sampleFiles(base.cwd)) },
+    script: callsTools ? [harmlessTools.flatMap((tool) => sampleCalls(base.cwd)[tool] ?? [])] : [],
     timeout: 120,
   };
 }
 
-/** Tool prefix -> the tools of each of the subject's servers that started. A denied tool isn't offered, so the rules are set aside. */
-export async function findMcpTools(
-  survey: Survey,
-  sessions: MainSession[],
-  job: InspectionJob,
-): Promise<Map<string, string[]>> {
-  const prefixes = serversOf(survey).map(toolPrefix);
-  const hidesTools = rulesOf(survey).some(
+export function policyOf({ settings }: ClaudeSurvey, withPrograms: boolean): JsonObject | undefined {
+  const policy = settings.find(({ scope }) => scope === 'policySettings')?.value;
+  return policy && (withPrograms ? withoutCredentials(policy) : disarmSettings(withoutCredentials(policy)));
+}
+
+/** A denied tool isn't offered, so where a rule names one of a server's, the servers are started again without the rules. */
+export function serverToolRows(survey: ClaudeSurvey, done: Trials): Row[] {
+  const prefixes = survey.servers.map(toolPrefix);
+  const hidesTools = survey.permissionRules.some(
     ({ behaviour, text }) => behaviour === 'deny' && prefixes.some((prefix) => text.startsWith(prefix)),
   );
-  const withoutRules = Object.fromEntries(
-    survey.settings
-      .filter(isOwn)
-      .flatMap(({ file, value }) =>
-        value ? [[inCell(file), asJson(filterMap(value, (key) => key !== 'permissions' && key !== 'hooks'))]] : [],
+  const withoutRules = (value: JsonObject) => filterMap(value, (key) => key !== 'permissions' && key !== 'hooks');
+  const files = survey.settings.flatMap(({ file, value, scope }) =>
+    value && scope !== 'policySettings'
+      ? [[inCell(survey, file), asJson(withoutRules(scope === 'userSettings' ? withoutCredentials(value) : value))]]
+      : [],
+  );
+  return sessionsOf(survey, done)
+    .filter(({ ranPrograms }) => ranPrograms && hidesTools)
+    .map(({ id, plugin }) => {
+      const row = sessionRow(survey, plugin, done.inSubject(true), true);
+      return {
+        ...row,
+        id: `${id}, without rules`,
+        script: [],
+        managedSettings: row.managedSettings && withoutRules(row.managedSettings),
+        files: { ...row.files, ...Object.fromEntries(files) },
+      };
+    });
+}
+
+/** Tool prefix -> the tools of each of the subject's servers that started. */
+export function serverTools(survey: ClaudeSurvey, trials: FinishedTrials): Map<string, string[]> {
+  const tools = unique(
+    trials.sessions
+      .filter(({ id, ranPrograms }) => ranPrograms && !trials.failureOf(`${id}, without rules`))
+      .flatMap(
+        ({ id, trial }) =>
+          listOf((trials.get(`${id}, without rules`) ?? trial).observation.facts, 'tools.available') ?? [],
       ),
   );
-  const trials = await Promise.all(
-    sessions
-      .filter(({ isArmed }) => isArmed)
-      .map(({ plugin, trial }) => {
-        const row = mainRow(survey, plugin, job, true);
-        return hidesTools
-          ? attempt(job, {
-              ...row,
-              id: `${row.id}, without rules`,
-              script: [],
-              files: { ...row.files, ...withoutRules },
-            })
-          : trial;
-      }),
-  );
-  const tools = [
-    ...new Set(trials.flatMap((trial) => (trial && listOf(trial.observation.facts, 'tools.available')) ?? [])),
-  ];
   return new Map(
-    prefixes
-      .map((prefix) => [prefix, tools.filter((tool) => tool.startsWith(prefix))] as [string, string[]])
+    survey.servers
+      .map(toolPrefix)
+      .map((prefix): [string, string[]] => [prefix, tools.filter((tool) => tool.startsWith(prefix))])
       .filter(([, own]) => own.length > 0),
   );
 }

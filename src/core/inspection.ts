@@ -1,0 +1,63 @@
+import type { FindingCode, Severity } from './finding-codes.js';
+
+/** A place in a file. The file is spelt from the inspected folder, or under `~/` if it is the home's. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** A command that the configuration would have the harness run. */
+export interface Program extends Place {
+  kind: string;
+  command: string;
+}
+
+/** Something that was written to have an effect, and has none or another. */
+export interface Finding extends Place {
+  code: FindingCode;
+  /** The key, rule or name concerned. With `code` and `file`, it identifies the finding wherever its line moves. */
+  subject: string;
+  message: string;
+  /** What the harness was seen to do. */
+  evidence: string;
+  fix: string;
+  /** Default: that of its code. */
+  severity?: Severity;
+}
+
+export type RatedFinding = Required<Finding>;
+
+/** One thing that a session gets, or was meant to get. */
+export interface SessionItem {
+  kind: 'skill' | 'command' | 'agent' | 'instructions' | 'hook' | 'server' | 'tool';
+  name: string;
+  /** `null` for the harness's own. */
+  file: string | null;
+  state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not offered' | 'not checked';
+  /** In the first request. */
+  bytes: number;
+  /** Why it is ignored or not offered. */
+  reason?: string;
+}
+
+/** A check that wasn't made. */
+export interface Gap {
+  /** What was left out, and why. */
+  sentence: string;
+  /** Set where the gap is programs that didn't run, such as 6 of `hook`. */
+  notRun?: { noun: string; count: number };
+}
+
+export interface Inspection {
+  findings: RatedFinding[];
+  items: SessionItem[];
+  /** Source -> bytes of the first request. */
+  context: Record<string, number>;
+  model: string | null;
+  /** Sentences: the checks that weren't made, and why. */
+  notChecked: string[];
+  /** The same in figures: noun -> how many such programs didn't run, and how many sentences are about anything else. */
+  gaps: { notRun: Record<string, number>; others: number };
+  /** Sentences: what holds in a trusted checkout only, and so not in CI. */
+  trustedOnly: string[];
+}

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { type Json, unique } from '../../../support/json.js';
+import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
+import { readText, type Subject } from '../../subject.js';
+import { isUnder, type Plugin, pathsIn } from './plugins.js';
+
+/** A skill, command or agent. */
+export interface Definition extends FrontMatter {
+  kind: 'skill' | 'command' | 'agent';
+  file: string;
+  text: string;
+  /** The names that it may get, the likeliest first. */
+  names: [string, ...string[]];
+  plugin?: Plugin;
+}
+
+/** The `.claude/` of each folder below the inspected one that has skills. */
+export const nestedPrefixes = (files: string[]): string[] =>
+  unique(files.flatMap((file) => /^(?!\.\.\/|~\/|\.claude\/)(.+?\/\.claude\/)skills\//.exec(file)?.[1] ?? []));
+
+/** Both keys on neighbouring lines near the top, with no --- or with a heading above them. */
+export const hasStrayKeys = (text: string): boolean =>
+  /^name: .*\r?\ndescription: /m.test(text.split(/```|~~~/)[0]?.slice(0, 300) ?? '');
+
+/** A Markdown file with neither key is a note that lies beside the agents. */
+export const agentsIn = (definitions: Definition[]): Definition[] =>
+  definitions.filter(
+    ({ kind, values, plugin, text }) =>
+      kind === 'agent' && (plugin || 'name' in values || 'description' in values || hasStrayKeys(text)),
+  );
+
+export function definitionsUnder(subject: Subject, files: string[], prefix: string, plugin?: Plugin): Definition[] {
+  const own = files.filter((file) => file.endsWith('.md') && isUnder(prefix, file));
+  const placesOf = (key: string) => {
+    const custom = pathsIn(plugin?.manifest[key]);
+    // Several marketplace entries can share one folder, each with its own choice of what lies there.
+    return plugin?.isUnwritten && custom.length > 0 ? custom : unique([key, ...custom]);
+  };
+  const found = new Map<string, Definition>();
+  const add = (kind: Definition['kind'], file: string, ownName: string) => {
+    const text = readText(subject, file);
+    const matter = readFrontMatter(text);
+    const written = typeof matter.values.name === 'string' ? [matter.values.name] : [];
+    const inner = kind === 'agent' ? written.map((name) => ownName.replace(/[^:]*$/, () => name)) : [];
+    const candidates =
+      kind === 'agent'
+        ? [...(plugin ? inner : []), ...written, ownName]
+        : [ownName, ownName.replace(/[^\w:-]/g, '-'), ...written];
+    const [first = ownName, ...others] = unique(candidates.map((name) => (plugin ? `${plugin.name}:${name}` : name)));
+    if (!found.has(file)) found.set(file, { ...matter, kind, file, text, names: [first, ...others], plugin });
+  };
+
+  for (const file of own) {
+    const relative = file.slice(prefix.length);
+    const folder = path.posix.dirname(relative);
+    const isSkill = path.posix.basename(relative) === 'SKILL.md';
+    const isListed = placesOf('skills').some((place) => place === folder || place === path.posix.dirname(folder));
+    const isLoneSkill = plugin && folder === '.' && own.every((other) => !other.startsWith(`${prefix}skills/`));
+    if (isSkill && (isLoneSkill || (isListed && (plugin || folder !== 'skills'))))
+      add('skill', file, folder === '.' ? (plugin?.name ?? '') : path.posix.basename(folder));
+    for (const kind of ['command', 'agent'] as const) {
+      const place = placesOf(`${kind}s`).find(
+        (candidate) => relative === candidate || relative.startsWith(`${candidate}/`),
+      );
+      if (place === undefined) continue;
+      const inner = relative === place ? path.posix.basename(relative) : relative.slice(place.length + 1);
+      add(kind, file, inner.replace(/(\/SKILL)?\.md$/, '').replaceAll('/', ':'));
+    }
+  }
+  return [...found.values()];
+}
+
+export const isYes = (value: Json | undefined): boolean => /^(true|yes|on|1)$/i.test(String(value));
+export const isNo = (value: Json | undefined): boolean => /^(false|no|off|0)$/i.test(String(value));
+/** Listings fold white space and escape markup, so texts are compared by their letters. */
+export const letters = (text: string): string => text.replace(/&\w+;|\\[nt]/g, '').replace(/[^\p{L}\p{N}]/gu, '');
+export const descriptionOf = ({ values }: Definition): string =>
+  typeof values.description === 'string' ? values.description : '';

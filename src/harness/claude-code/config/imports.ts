@@ -1,0 +1,92 @@
+import path from 'node:path';
+import type { Place } from '../../../core/inspection.js';
+import { listFolder } from '../../../support/files.js';
+import { slipOf } from '../../../support/text.js';
+import { fromTop, isInHome, isOutside, readText, resolveFrom, type Subject, statIn } from '../../subject.js';
+
+export const isRuleFile = (file: string): boolean => /^(~\/|(\.\.\/)*)\.claude\/rules\/.*\.md$/.test(file);
+
+/** Whether a file is named as instructions, and lies in the inspected folder, below it, above it or in the home. */
+export const isInstructions = (file: string): boolean =>
+  isRuleFile(file) ||
+  /^~\/\.claude\/CLAUDE\.md$|^~\/.*\/MEMORY\.md$|^((\.\.\/)+(\.claude\/)?|(?!\.\.\/|~\/).*\/)?(CLAUDE(\.local)?|AGENTS)\.md$/.test(
+    file,
+  );
+
+/** An `@word` outside code and comments. Most are no imports. */
+export interface Import extends Place {
+  written: string;
+  target: string;
+  /** The target without the punctuation after it. */
+  bare: string;
+  standsAlone: boolean;
+  /** All that follows the @ on its line. */
+  rest: string;
+  /** Set if it leaves the repository or the home in which it is written. */
+  leadsOut: boolean;
+  /** The file that it names, if there is one. */
+  arriving?: string;
+  /** Whether `bare` is a file or a folder. */
+  exists: boolean;
+  /** Whether its first part is a folder beside the importing file. */
+  startsInFolder: boolean;
+  /** A file whose name is one slip from that of `bare`. */
+  nearMiss?: string;
+}
+
+/** The imports of these files and of those that they import, and the text of each imported file. */
+export function importsFrom(subject: Subject, files: string[]): { imports: Import[]; texts: Map<string, string> } {
+  const imports: Import[] = [];
+  const texts = new Map<string, string>();
+  const pending = new Set(files);
+  for (const file of pending) {
+    for (const found of importsIn(subject, file, texts.get(file) ?? readText(subject, file))) {
+      imports.push(found);
+      const { arriving } = found;
+      if (arriving === undefined || texts.has(arriving)) continue;
+      texts.set(arriving, readText(subject, arriving));
+      // A link to a folder above gives one file endless names.
+      if (arriving.split('/').length < 32) pending.add(arriving);
+    }
+  }
+  return { imports, texts };
+}
+
+function importsIn(subject: Subject, file: string, text: string): Import[] {
+  const blank = (part: string) => part.replace(/[^\n]/g, ' ');
+  const prose = text
+    .replace(/^[ \t]*(```|~~~).*?(^[ \t]*\1|$(?![\s\S]))/gms, blank)
+    .replace(/<!--.*?-->/gs, blank)
+    .replace(/`[^`\n]*`/g, blank);
+  return prose.split('\n').flatMap((line, index) =>
+    [...(/^( {4}|\t)(?!\s*[-*\d])/.test(line) ? [] : line.matchAll(/(?:^|\s)@((?:\\ |[^\s\\])+)/g))].map(
+      ({ 0: whole, 1: word = '', index: at }) => {
+        const written = word.replaceAll('\\ ', ' ').replace(/#.*/, '');
+        const rest = line.slice(at + whole.indexOf('@') + 1).trim();
+        const standsAlone = /^\W*@\S+\s*$/.test(line);
+        return { file, line: index + 1, written, rest, standsAlone, ...lookUp(subject, file, written) };
+      },
+    ),
+  );
+}
+
+function lookUp(subject: Subject, file: string, written: string) {
+  const folder = path.posix.dirname(file);
+  const target = written.startsWith('/') ? written : resolveFrom(subject, folder, written);
+  const bare = target.replace(/(?<=[^./])[.,;:!?)\]*"']+$/, '');
+  const leadsOut =
+    written.startsWith('/') ||
+    isInHome(target) !== isInHome(file) ||
+    isOutside(isInHome(target) ? target : fromTop(subject, target));
+  const stat = (name: string) => (leadsOut ? undefined : statIn(subject, name));
+  const parent = path.posix.dirname(bare);
+  const siblings = stat(parent)?.isDirectory() ? listFolder(subject.locate(parent) ?? '') : [];
+  const meant = slipOf(path.posix.basename(bare), siblings);
+  return {
+    ...{ target, bare, leadsOut },
+    arriving: [target, bare].find((name) => stat(name)?.isFile()),
+    exists: stat(bare) !== undefined || siblings.includes(path.posix.basename(bare)),
+    startsInFolder: stat(resolveFrom(subject, folder, written.split('/')[0] ?? ''))?.isDirectory() === true,
+    nearMiss: meant && resolveFrom(subject, parent, meant),
+  };
+}

@@ -1,0 +1,90 @@
+import type { Program } from '../../../core/inspection.js';
+import { filterMap, isMap, type Json } from '../../../support/json.js';
+import type { KeyPath } from '../../lines.js';
+import { isInHome } from '../../subject.js';
+import { commandOf } from './declared.js';
+import { serverWithoutCredentials, withoutCredentials } from './home.js';
+import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert.js';
+import type { JsonFile } from './json-file.js';
+import { manifestFile } from './places.js';
+import { otherProgramFiles } from './plugins.js';
+import type { Configuration } from './survey.js';
+
+/** What runs once the user agrees. */
+export function listPrograms(configuration: Configuration): Program[] {
+  const { hooks, servers, settings, pluginFiles } = configuration;
+  return [
+    ...hooks.map(({ event, action, commandAt }) => ({ kind: `${event} hook`, ...commandAt, command: action })),
+    ...servers.flatMap((server) => {
+      const { file, line, config } = server;
+      const run = isInHome(file) ? serverWithoutCredentials(config) : config;
+      const commands = [
+        commandOf({ ...server, config: run }),
+        ...(run.headersHelper ? [String(run.headersHelper)] : []),
+      ];
+      return commands.map((command) => ({ kind: 'MCP server', file, line, command }));
+    }),
+    ...settings.flatMap(programsInSettings),
+    ...pluginFiles.flatMap(otherPluginPrograms),
+    ...mainAgents(configuration),
+  ];
+}
+
+/** Every value that is no list or map, with the keys that lead to it. */
+const scalarsOf = (value: Json, path: KeyPath = []): { path: KeyPath; value: Json }[] =>
+  Array.isArray(value) || isMap(value)
+    ? Object.entries(value).flatMap(([key, inner]) =>
+        scalarsOf(inner, [...path, Array.isArray(value) ? Number(key) : key]),
+      )
+    : [{ path, value }];
+
+const lastKey = (path: KeyPath): string => path.findLast((key) => typeof key === 'string') ?? '';
+
+function programsInSettings({ file, value: written = {}, lineOf }: JsonFile): Program[] {
+  const settings = isInHome(file) ? withoutCredentials(written) : written;
+  const others = filterMap(settings, (key) => key !== 'hooks' && !inertSettings.includes(key));
+  return scalarsOf(others).flatMap(({ path, value }) => {
+    const [top = '', name = ''] = path.map(String);
+    // A variable's value may be a secret, and this list is printed.
+    if (top === 'env')
+      return switchVariable.test(name) ? [] : { kind: 'variable', file, line: lineOf(path), command: name };
+    const isProgram =
+      loadingSettings.includes(top) ||
+      (typeof value === 'string' && namesProgram.test(lastKey(path)) && lastKey(path) !== 'excludedCommands');
+    return isProgram ? { kind: 'setting', file, line: lineOf(path), command: `${path.join('.')}: ${value}` } : [];
+  });
+}
+
+/** Manifest keys that only tell people about the plugin, and those whose programs are listed by themselves. */
+const listedOrInert =
+  /^(\$schema|displayName|homepage|repository|license|category|tags|icon|userConfig|hooks|mcpServers)$/;
+
+/** Any other key of a manifest may start a program, as `lspServers` and `experimental.monitors` do. */
+function otherPluginPrograms(source: JsonFile): Program[] {
+  const { file, value, text, lineOf, plugin } = source;
+  const name = file.slice(plugin?.prefix.length);
+  const entry = (line: number, command: string) => ({ kind: 'plugin program', file, line, command });
+  if (name !== manifestFile && !otherProgramFiles.includes(name))
+    return value?.modules ? [entry(lineOf(['modules']), `modules: ${value.modules}`)] : [];
+  if (!value) return name === manifestFile ? [] : [entry(1, text.replace(/\s+/g, ' ').trim())];
+  const described = name === manifestFile ? describingPart(value) : {};
+  return Object.entries(value)
+    .filter(([key]) => name !== manifestFile || !(key in described || listedOrInert.test(key)))
+    .filter(([, inner]) => typeof inner === 'object' || typeof inner === 'string')
+    .map(([key, inner]) => entry(lineOf([key]), `${key}: ${JSON.stringify(inner)}`));
+}
+
+/** The agents that a setting makes the main thread, so that their own hooks and servers run, and their skills' too. */
+function mainAgents({ definitions, settings, pluginFiles }: Configuration): Program[] {
+  const chosen = [...settings, ...pluginFiles].flatMap(({ value }) => (value?.agent ? String(value.agent) : []));
+  return definitions
+    .filter(
+      ({ kind, names }) =>
+        kind === 'agent' && names.some((name) => chosen.some((other) => `:${name}`.endsWith(`:${other}`))),
+    )
+    .flatMap(({ file, lineOf, values }) =>
+      ['hooks', 'mcpServers', 'skills', 'initialPrompt']
+        .filter((key) => values[key])
+        .map((key) => ({ kind: 'agent', file, line: lineOf(key), command: `${key}: ${JSON.stringify(values[key])}` })),
+    );
+}

@@ -1,0 +1,144 @@
+import { unique } from '../../../support/json.js';
+import type { Survey } from '../../inspector.js';
+import { prefixesUp, readText, type Subject, statIn } from '../../subject.js';
+import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
+import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
+import { type Home, readHome } from './home.js';
+import { type Import, importsFrom, isInstructions } from './imports.js';
+import { type JsonFile, readJson } from './json-file.js';
+import { marketplaceFile } from './places.js';
+import {
+  findPlugins,
+  hookFilesOf,
+  type Plugin,
+  pluginJsonFiles,
+  serverFilesOf,
+  skillFolderPlugins,
+} from './plugins.js';
+import { listPrograms } from './programs.js';
+import { systemFolders } from './sample-calls.js';
+import { type Needs, needsOf, type Script, scriptOf } from './scripts.js';
+import { findStrays, type Stray } from './strays.js';
+
+/** The name that Claude Code gives each source of settings. */
+export type Scope = 'projectSettings' | 'localSettings' | 'userSettings' | 'policySettings';
+
+export interface SettingsFile extends JsonFile {
+  scope: Scope;
+}
+
+/** The configuration on disk, and what its author meant by it. */
+export interface Configuration {
+  start: string;
+  files: string[];
+  /** Those that a session in the inspected folder reads. */
+  settings: SettingsFile[];
+  /** Those in the folders above, which are for sessions that start there. */
+  settingsAbove: JsonFile[];
+  plugins: Plugin[];
+  /** Plugins that lie among the project's skills, and so are loaded with it. */
+  skillPlugins: Plugin[];
+  /** Every JSON file of a plugin that a session may read. */
+  pluginFiles: JsonFile[];
+  marketplace?: JsonFile;
+  /** A plugin's files that can declare hooks, and any file that declares MCP servers. */
+  hookFiles: JsonFile[];
+  serverFiles: JsonFile[];
+  definitions: Definition[];
+  /** The skills of folders below, which arrive once a file there is touched. */
+  nestedSkills: Definition[];
+  hooks: Hook[];
+  permissionRules: PermissionRule[];
+  servers: Server[];
+  home?: Home;
+}
+
+export interface ClaudeSurvey extends Survey, Configuration {
+  /** The folders in the inspected one, ignored or not, that are named like the system's, such as `private`. */
+  topFolders: string[];
+  imports: Import[];
+  strays: Stray[];
+  /** The script that each hook starts, where that is plain to see. */
+  scripts: Map<Hook, Script>;
+  needs: Map<Hook | Server, Needs>;
+  /** An instruction file -> its real path, which two names of one file share. */
+  realPaths: Map<string, string>;
+}
+
+export function survey(subject: Subject): ClaudeSurvey {
+  const configuration = readConfiguration(subject);
+  const { settings, settingsAbove, pluginFiles, marketplace, serverFiles, definitions, hooks, servers } = configuration;
+  const instructions = configuration.files.filter(isInstructions);
+  const { imports, texts: imported } = importsFrom(subject, instructions);
+  const files = unique([...configuration.files, ...imported.keys()]);
+  const listed = new Set(subject.files);
+  const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
+  return {
+    ...configuration,
+    files,
+    added: files.filter((file) => !listed.has(file) && file !== subject.managed),
+    texts: new Map([
+      ...instructions.map((file): [string, string] => [file, readText(subject, file)]),
+      ...imported,
+      ...[...sources, ...(marketplace ? [marketplace] : [])].map(({ file, text }): [string, string] => [file, text]),
+    ]),
+    programs: listPrograms(configuration),
+    topFolders: systemFolders.filter((name) => statIn(subject, name)?.isDirectory()),
+    imports,
+    strays: findStrays(subject, configuration),
+    scripts: new Map(
+      hooks.flatMap((hook) => [scriptOf(subject, hook)].flatMap((script) => (script ? [[hook, script]] : []))),
+    ),
+    needs: new Map([...hooks, ...servers].map((program) => [program, needsOf(subject, program)])),
+    realPaths: new Map([...instructions, ...imported.keys()].map((file) => [file, subject.locate(file) ?? file])),
+  };
+}
+
+export function readConfiguration(subject: Subject): Configuration {
+  const home = readHome(subject);
+  const { start, managed } = subject;
+  const files = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
+  const present = new Set(files);
+  const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
+  const prefixes = prefixesUp(subject);
+  const scoped = (scope: Scope, ...names: string[]) =>
+    unique(names)
+      .flatMap(open)
+      .map((source) => ({ ...source, scope }));
+  const settings = [
+    ...scoped('projectSettings', '.claude/settings.json'),
+    ...scoped('localSettings', '.claude/settings.local.json', `${prefixes.at(-1)}.claude/settings.local.json`),
+    ...scoped('userSettings', '~/.claude/settings.json'),
+    ...(managed === undefined ? [] : scoped('policySettings', managed)),
+  ];
+  const settingsAbove = prefixes
+    .flatMap((prefix) => [`${prefix}.claude/settings.json`, `${prefix}.claude/settings.local.json`])
+    .filter((file) => settings.every((source) => source.file !== file))
+    .flatMap(open);
+
+  const [marketplace] = open(marketplaceFile);
+  const plugins = findPlugins(subject, present, marketplace);
+  const skillPlugins = skillFolderPlugins(subject, files, plugins);
+  const pluginFiles = pluginJsonFiles(subject, present, [...plugins, ...skillPlugins]);
+  const hookFiles = hookFilesOf(pluginFiles);
+  const serverFiles = [
+    ...prefixes
+      .filter((prefix) => plugins.every((plugin) => plugin.prefix !== prefix))
+      .flatMap((prefix) => open(`${prefix}.mcp.json`)),
+    ...serverFilesOf(pluginFiles),
+  ];
+  return {
+    ...{ start, files, settings, settingsAbove, plugins, skillPlugins, pluginFiles, marketplace, home },
+    ...{ hookFiles, serverFiles },
+    definitions: [
+      ...[...prefixes, '~/'].flatMap((prefix) => definitionsUnder(subject, files, `${prefix}.claude/`)),
+      ...plugins.flatMap((plugin) => definitionsUnder(subject, files, plugin.prefix, plugin)),
+    ],
+    nestedSkills: nestedPrefixes(files)
+      .flatMap((prefix) => definitionsUnder(subject, files, prefix))
+      .filter(({ kind }) => kind === 'skill'),
+    hooks: [...settings, ...hookFiles].flatMap(hooksIn),
+    permissionRules: settings.flatMap(permissionRulesIn),
+    servers: [...serverFiles.flatMap((source) => serversIn(source)), ...(home?.servers ?? [])],
+  };
+}

@@ -1,0 +1,60 @@
+import type { Warning } from '../../../core/codes.js';
+import type { FinishedTrials, Trial } from '../../inspector.js';
+import { fromCell, inCell } from '../../subject.js';
+import type { Hook, PermissionRule } from '../config/declared.js';
+import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
+import { managedFile } from '../managed.js';
+import { losesOneEntry } from '../warnings/settings.js';
+import type { SettingsAnswer } from './experiment.js';
+import { answerFor } from './vocabulary.js';
+
+// Which of the files, hooks and rules that were written did Claude Code take?
+
+export const warningsIn = (trial: Trial | undefined, code?: Warning['code']): Warning[] =>
+  (trial?.observation.warnings ?? []).filter((warning) => !code || warning.code === code);
+
+/** The subject's file that a warning names. A relative path starts at the inspected folder. */
+export function fileNamedBy({ file }: Warning, survey: ClaudeSurvey): string | undefined {
+  if (file === managedFile) return survey.settings.find(({ scope }) => scope === 'policySettings')?.file;
+  return file === undefined ? undefined : (fromCell(survey, file) ?? file);
+}
+
+export const errorsIn = (
+  source: SettingsFile,
+  survey: ClaudeSurvey,
+  trials: FinishedTrials,
+): SettingsAnswer['errors'] =>
+  (answerFor(source, trials)?.errors ?? []).filter(({ file }) => file.endsWith(`/${inCell(survey, source.file)}`));
+
+/** Whether nothing of a settings file holds. Two local files share one scope, which is there if either is kept. */
+export function isDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): boolean {
+  if (!source.value) return true;
+  const errors = errorsIn(source, survey, trials);
+  const isShared = survey.settings.filter(({ scope }) => scope === source.scope).length > 1;
+  if (isShared) return errors.some(({ message }) => !losesOneEntry.test(message));
+  return errors.length > 0 && !answerFor(source, trials)?.sources[source.scope];
+}
+
+/** Gives the reason why Claude Code didn't take a hook's event or a rule from a file, or `undefined` if it did. */
+export function skipTest(
+  survey: ClaudeSurvey,
+  trials: FinishedTrials,
+): (file: string, entry: string) => string | undefined {
+  const dropped = survey.settings.filter((source) => isDropped(source, survey, trials)).map(({ file }) => file);
+  const skipped = trials.sessions.flatMap(({ trial }) => warningsIn(trial, 'setting-skipped'));
+  return (file, entry) => {
+    if (dropped.includes(file)) return `${file} is ignored whole.`;
+    const isSkipped = skipped.some((warning) => warning.subject === entry && fileNamedBy(warning, survey) === file);
+    return isSkipped ? `Claude Code skips ${entry}.` : undefined;
+  };
+}
+
+export function takenHooks(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
+  const whySkipped = skipTest(survey, trials);
+  return survey.hooks.filter(({ source, event }) => !whySkipped(source.file, event));
+}
+
+export function takenRules(survey: ClaudeSurvey, trials: FinishedTrials): PermissionRule[] {
+  const whySkipped = skipTest(survey, trials);
+  return survey.permissionRules.filter(({ file, text }) => !whySkipped(file, text));
+}

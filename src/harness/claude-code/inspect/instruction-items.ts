@@ -1,0 +1,54 @@
+import type { SessionItem } from '../../../core/inspection.js';
+import { unique } from '../../../support/json.js';
+import { readFrontMatter } from '../../front-matter.js';
+import type { FinishedTrials } from '../../inspector.js';
+import { fromCell } from '../../subject.js';
+import { isInstructions, isRuleFile } from '../config/imports.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { loadedFiles } from './loaded-files.js';
+
+export function instructionItems(survey: ClaudeSurvey, trials: FinishedTrials): SessionItem[] {
+  const { files, realPaths } = survey;
+  const loaded = loadedFiles(survey, trials);
+  const { parts } = trials.sessions[0].trial;
+  const bytesOf = (file: string) =>
+    parts.reduce(
+      (sum, part) => sum + (part.source === 'memory' && fromCell(survey, part.file ?? '') === file ? part.bytes : 0),
+      0,
+    );
+  const real = (file: string) => realPaths.get(file) ?? file;
+  const arrived = new Set(loaded?.map(real));
+  // A second name of a file that arrives is no item of its own.
+  const absent = files.filter((file) => isInstructions(file) && !arrived.has(real(file)));
+  return unique([...(loaded ?? []), ...absent]).map((file) => ({
+    kind: 'instructions',
+    name: file,
+    file,
+    bytes: bytesOf(file),
+    ...(!loaded
+      ? { state: 'not checked' }
+      : loaded.includes(file)
+        ? { state: 'offered' }
+        : whyAbsent(file, loaded, survey)),
+  }));
+}
+
+function whyAbsent(
+  file: string,
+  loaded: string[],
+  { texts, settings }: ClaudeSurvey,
+): Pick<SessionItem, 'state' | 'reason'> {
+  const ignored = (reason: string) => ({ state: 'ignored', reason }) as const;
+  const text = texts.get(file) ?? '';
+  const rival = loaded.find((other) => /^(\.\.\/)*(\.claude\/)?CLAUDE(\.local)?\.md$/.test(other));
+  if (file.endsWith('AGENTS.md') && rival)
+    return ignored(`Claude Code reads AGENTS.md only where there is no CLAUDE.md, and this session has ${rival}.`);
+  const isLater = isRuleFile(file) ? readFrontMatter(text).values.paths : /^(?!\.claude\/|~\/|\.\.\/).*\//.test(file);
+  if (isLater) return { state: 'on demand' };
+  if (text.replace(/^\s*---.*?\n---|<!--.*?-->/gs, '').trim() === '')
+    return ignored('It holds no text, or too much to be read.');
+  const key = file.endsWith('/MEMORY.md') ? 'autoMemoryEnabled' : 'claudeMdExcludes';
+  const source = settings.find(({ value = {} }) => key in value);
+  if (source) return ignored(`It is not in the first request, and ${source.file} sets ${key}.`);
+  return ignored("It is not in the first request: this release doesn't read a file of that name in that place.");
+}

@@ -1,0 +1,136 @@
+import type { Warning } from '../../../core/codes.js';
+import { unique } from '../../../support/json.js';
+import { slipOf } from '../../../support/text.js';
+import { readFrontMatter } from '../../front-matter.js';
+import type { FinishedTrials } from '../../inspector.js';
+import { lineWith } from '../../lines.js';
+import { withoutCell } from '../../subject.js';
+import { type PermissionRule, toolIn } from '../config/declared.js';
+import { faultIn, type JsonFile, valueAt } from '../config/json-file.js';
+import { manifestFile, marketplaceFile } from '../config/places.js';
+import type { Plugin } from '../config/plugins.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { outcomesOf } from '../rules/permissions.js';
+import { fileNamedBy, warningsIn } from './in-force.js';
+import { sessionsOf } from './sessions.js';
+import { vocabularyTrial } from './vocabulary.js';
+
+/** The rules say more of these than the warnings do. */
+const leftToRules: Warning['code'][] = ['mcp-failed', 'hook-failed', 'listing-over-budget'];
+
+/** What Claude Code itself said of the subject's files, each warning placed on its file and line. */
+export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Warning[] {
+  const vocabulary = vocabularyTrial(trials);
+  // The stand-ins for the servers can't start. Only an entry that never became a server says something of the real file.
+  const invalidServers = warningsIn(vocabulary, 'mcp-failed').filter(
+    ({ subject }) => !(`mcp.${subject}` in (vocabulary?.observation.facts ?? {})),
+  );
+  const outcomes = outcomesOf(survey, trials);
+  return [
+    ...invalidServers.flatMap((warning) => place(warning, survey)),
+    ...sessionsOf(survey, trials).flatMap(({ trial, plugin }) =>
+      warningsIn(trial)
+        .filter(({ code }) => !leftToRules.includes(code))
+        .flatMap((warning) => place(warning, survey, plugin)),
+    ),
+  ].filter((warning) => !isCoveredByAnotherRule(warning, survey.permissionRules, outcomes));
+}
+
+function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): Warning[] {
+  const { code, subject = '' } = warning;
+  const said = withoutCell(survey, warning.said ?? '');
+  const file = fileOf(warning, said, survey, plugin);
+  if (file === undefined) return [];
+  const text = survey.texts.get(file) ?? '';
+  const quoted = quotedIn(said);
+  if (code === 'harness-warning' && isAboutRemarks(quoted, text)) return [];
+  const source = [...survey.settings, ...survey.serverFiles, ...survey.pluginFiles].find((json) => json.file === file);
+  // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
+  const fault =
+    source && (!source.value || !survey.settings.some((json) => json.file === file)) ? faultIn(source) : undefined;
+  const meant = code === 'setting-skipped' ? slipOf(subject, commonEvents) : undefined;
+  return [
+    {
+      ...warning,
+      file,
+      line: fault?.line ?? lineIn(source, text, subject, quoted),
+      subject: (code !== 'plugin-failed' && subject) || unique(quoted).join(),
+      said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
+      suggestion: fault?.fix ?? meant ?? warning.suggestion,
+    },
+  ];
+}
+
+/** Only for the advice. */
+const commonEvents = [
+  'PreToolUse',
+  'PostToolUse',
+  'UserPromptSubmit',
+  'SessionStart',
+  'SessionEnd',
+  'Stop',
+  'SubagentStop',
+  'PreCompact',
+  'Notification',
+  'PermissionRequest',
+];
+
+/** The names in quotes. Where a whole message is quoted, they are the ones in escaped quotes inside it. */
+function quotedIn(said: string): string[] {
+  const pattern = said.includes('\\"') ? /\\"([^"]+)\\"/g : /"([^"]+)"/g;
+  return [...said.matchAll(pattern)].map(([, name = '']) => name);
+}
+
+/** The line of the key that `subject` names, or else of the first name that is mentioned. */
+function lineIn(source: JsonFile | undefined, text: string, subject: string, quoted: string[]): number {
+  const keys = subject.split('.');
+  if (source && valueAt(source.value, keys) !== undefined) return source.lineOf(keys);
+  const marks = [JSON.stringify(subject), `"${keys.at(-1)}"`, ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`])];
+  const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
+  return lineWith(text, mark) + Number(mark.startsWith('\n'));
+}
+
+/** Front matter keys that are ignored are no finding if they are only notes for people or for other tools. */
+function isAboutRemarks(quoted: string[], text: string): boolean {
+  const { values } = readFrontMatter(text);
+  const remark =
+    /^(version|author|tags|category|license|metadata|title|created|updated|examples?|emoji|icon|type|keywords|x-.*)$/;
+  return quoted.length > 0 && quoted.every((key) => key in values && remark.test(key));
+}
+
+/** The file that a warning names, or else the one that the harness's words point to. */
+function fileOf(warning: Warning, said: string, survey: ClaudeSurvey, plugin?: Plugin): string | undefined {
+  const { code } = warning;
+  const { files, settings, hookFiles } = survey;
+  const given = fileNamedBy(warning, survey);
+  if (given !== undefined && files.includes(given)) return given;
+  const ownHooks = hookFiles.filter((source) => source.plugin === plugin);
+  const placesOf = (name: string) => [
+    ...ownHooks.map((source) => source.file).filter((other) => other.endsWith(`/${name}`)),
+    name,
+    `${plugin?.prefix}${name.replace(/^\.\//, '')}`,
+  ];
+  const named = (said.match(/[\w~./-]+\.(?:json|md)\b/g) ?? []).flatMap(placesOf).find((name) => files.includes(name));
+  if (named) return named;
+  if (code === 'plugin-failed' && plugin) {
+    const unparsed = ownHooks.filter((source) => faultIn(source)).map((source) => source.file);
+    return [...unparsed, plugin.prefix + manifestFile, marketplaceFile].find((name) => files.includes(name));
+  }
+  const quoted = /"[^"]+"/.exec(said)?.[0];
+  return code === 'harness-warning' && quoted ? settings.find(({ text }) => text.includes(quoted))?.file : undefined;
+}
+
+/** A rule that never matches does no harm beside one that does what it was meant to. */
+function isCoveredByAnotherRule(
+  { code, subject }: Warning,
+  rules: PermissionRule[],
+  outcomes: ReturnType<typeof outcomesOf>,
+): boolean {
+  const rule = code === 'rule-ineffective' ? rules.find(({ text }) => text === subject) : undefined;
+  if (!rule) return false;
+  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
+  const hasTwin =
+    twin !== rule.text &&
+    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)));
+  return hasTwin || (rule.behaviour === 'deny' && outcomes.get(rule)?.outcome === 'denied-by-rule');
+}

@@ -1,0 +1,73 @@
+import { unique } from '../../../support/json.js';
+import { listSome } from '../../../support/text.js';
+import type { FinishedTrials, Rule } from '../../inspector.js';
+import { isInHome } from '../../subject.js';
+import { hooksIn, permissionRulesIn } from '../config/declared.js';
+import { agentsIn } from '../config/definitions.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { fileNamedBy, warningsIn } from '../inspect/in-force.js';
+import { vocabularyRows, vocabularyTrial } from '../inspect/vocabulary.js';
+
+/** What no other rule looks at, and what holds only in a trusted checkout. It makes no finding. */
+export const caveats: Rule<ClaudeSurvey> = {
+  codes: [],
+  experiments: vocabularyRows,
+  check: (survey, trials) => ({
+    notChecked: [
+      ...(trials.consent ? [] : withheldPrograms(survey)),
+      ...uncalledPrograms(survey),
+      ...unreadSettings(survey),
+      ...nestedSkills(survey),
+    ],
+    trustedOnly: trustedOnly(survey, trials),
+  }),
+};
+
+/** The programs, other than hooks and servers, that don't run without consent. */
+function withheldPrograms({ programs }: ClaudeSurvey): string[] {
+  const others = programs.filter(({ kind }) => ['setting', 'variable', 'plugin program'].includes(kind));
+  const files = unique(others.map(({ file }) => file));
+  return files.length > 0 ? [`The helpers, plugins and variables in ${listSome(files)}: they need --trust.`] : [];
+}
+
+const inlineCommand = /(^|\s)!`[^`]+`|^```!/m;
+
+/** The programs that don't run even with consent. */
+function uncalledPrograms({ definitions }: ClaudeSurvey): string[] {
+  const names = definitions
+    .filter(({ text, values }) => inlineCommand.test(text) || values.hooks || values.mcpServers)
+    .map((definition) => definition.names[0]);
+  if (names.length === 0) return [];
+  return [
+    `The inline commands, hooks and servers of ${listSome(names)}: they run only when those are called, and inspect calls none.`,
+  ];
+}
+
+const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
+  settingsAbove.map((source) => {
+    const guards =
+      hooksIn(source).length + permissionRulesIn(source).length > 0 ? ', so none of its rules and hooks holds' : '';
+    return `${source.file}: a session that starts in this folder doesn't read it${guards}. Inspect its own folder to check it.`;
+  });
+
+function nestedSkills(survey: ClaudeSurvey): string[] {
+  const folders = unique(survey.nestedSkills.map(({ file }) => file.slice(0, file.indexOf('/.claude/'))));
+  return folders.length > 0
+    ? [
+        `The skills of ${listSome(folders)}: they load only once a file there is touched. Inspect such a folder to check its skills.`,
+      ]
+    : [];
+}
+
+function trustedOnly(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
+  const keys = warningsIn(vocabularyTrial(trials), 'untrusted-workspace').flatMap((warning) => {
+    const file = fileNamedBy(warning, survey);
+    return warning.subject ? `${warning.subject}${file ? ` in ${file}` : ''}` : [];
+  });
+  const agents = agentsIn(survey.definitions).filter(
+    ({ file, plugin, values }) => !isInHome(file) && !plugin && values.hooks,
+  );
+  return unique([...keys, ...agents.map(({ file }) => `The hooks in ${file}`)]).map(
+    (what) => `${what}: ignored in a folder that nobody has trusted, as in CI.`,
+  );
+}

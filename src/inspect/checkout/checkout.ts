@@ -1,0 +1,23 @@
+import type { Subject } from '../../harness/subject.js';
+
+/** A file or link of the repository, under its real path from the top. No link lies on the way to it. */
+export type TreeEntry = { path: string; isIgnored: boolean } & (
+  | { location: string; size: number; isExecutable: boolean }
+  /** Where it leads once every link is resolved, from the top. That is a file or folder among the entries. */
+  | { target: string }
+);
+
+/** A repository as it was read for inspection. */
+export interface Checkout {
+  subject: Subject;
+  entries: TreeEntry[];
+  /** Sentences: what a real session has and this checkout lacks. */
+  notChecked: string[];
+}
+
+export interface CheckoutOptions {
+  /** A commit, in place of the files as they are now. */
+  ref?: string;
+  home?: string;
+  managed?: string;
+}

@@ -1,0 +1,61 @@
+import type { Finding, Inspection, RatedFinding, SessionItem } from '../core/inspection.js';
+import { groupBy, unique } from '../support/json.js';
+
+export interface ItemChange extends Pick<SessionItem, 'kind' | 'name' | 'file'> {
+  /** `null` for an item that was added. */
+  from: Pick<SessionItem, 'state' | 'bytes'> | null;
+  /** `null` for an item that was removed. */
+  to: Pick<SessionItem, 'state' | 'bytes'> | null;
+}
+
+/** How what a session gets differs between two inspections. */
+export interface Difference {
+  items: ItemChange[];
+  /** Only the sources whose bytes differ. */
+  context: Record<string, { from: number; to: number }>;
+  model: { from: string | null; to: string | null } | null;
+  newFindings: RatedFinding[];
+  goneFindings: RatedFinding[];
+}
+
+export function compareInspections(before: Inspection, after: Inspection): Difference {
+  const sizes = unique([...Object.keys(before.context), ...Object.keys(after.context)]).map(
+    (source) => [source, { from: before.context[source] ?? 0, to: after.context[source] ?? 0 }] as const,
+  );
+  return {
+    items: compareItems(before.items, after.items),
+    context: Object.fromEntries(sizes.filter(([, { from, to }]) => from !== to)),
+    model: before.model === after.model ? null : { from: before.model, to: after.model },
+    newFindings: without(after.findings, before.findings, identityOf),
+    goneFindings: without(before.findings, after.findings, identityOf),
+  };
+}
+
+/** What stays the same of a finding when its line moves or its wording changes. */
+export const identityOf = ({ code, file, subject }: Finding): string => JSON.stringify([code, file, subject]);
+
+const placeOf = ({ kind, name, file }: SessionItem): string => JSON.stringify([kind, name, file]);
+const wholeOf = (item: SessionItem): string => `${placeOf(item)} ${item.state} ${item.bytes}`;
+const standingOf = (item: SessionItem | undefined) => (item ? { state: item.state, bytes: item.bytes } : null);
+
+/** Several hooks can share a name and a file, so equal items are paired off before the rest are. */
+function compareItems(before: SessionItem[], after: SessionItem[]): ItemChange[] {
+  const earlier = groupBy(without(before, after, wholeOf), placeOf);
+  const change = ({ kind, name, file }: SessionItem, from?: SessionItem, to?: SessionItem): ItemChange => ({
+    kind,
+    name,
+    file,
+    from: standingOf(from),
+    to: standingOf(to),
+  });
+  const present = without(after, before, wholeOf).map((item) =>
+    change(item, earlier.get(placeOf(item))?.shift(), item),
+  );
+  return [...present, ...[...earlier.values()].flat().map((item) => change(item, item))];
+}
+
+/** Each of `others` takes away one entry with its key. */
+function without<T>(entries: T[], others: T[], keyOf: (entry: T) => string): T[] {
+  const unpaired = groupBy(others, keyOf);
+  return entries.filter((entry) => unpaired.get(keyOf(entry))?.pop() === undefined);
+}

@@ -1,0 +1,112 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { withRoot } from '../core/root.js';
+import type { Fixture } from '../core/row.js';
+import { bytesOf, type SavedText } from '../support/files.js';
+import { digestOf } from '../support/json.js';
+
+export interface DiskFile {
+  location: string;
+  size: number;
+  isExecutable: boolean;
+}
+
+/** A link's `target` is a real path from the cell's root. */
+type Node = (DiskFile | SavedText | { target: string }) & { isIgnored?: boolean };
+
+/** What a cell's workspace and home will hold, by real path from the cell's root. No link lies on the way to a path. */
+export class CopyPlan {
+  private readonly nodes = new Map<string, Node>();
+  private readonly folders = new Set(['workspace', 'home']);
+
+  constructor(cwd: string) {
+    this.addFolder(cwd);
+  }
+
+  set(file: string, node: Node): void {
+    this.addFolder(path.posix.dirname(file));
+    this.nodes.set(file, node);
+  }
+
+  /** Puts a file where a harness that opens this path will find it. It replaces a link of that name, and nothing else. */
+  put(file: string, node: Node): void {
+    const folder = this.resolve(path.posix.dirname(path.posix.normalize(file)));
+    const real = `${folder}/${path.posix.basename(file)}`;
+    const isBlocked = real.split('/').some((_part, index, parts) => this.nodes.has(parts.slice(0, index).join('/')));
+    if (!/^(workspace|home)\//.test(real) || /\/\.git(\/|$)/i.test(real) || isBlocked || this.folders.has(real)) return;
+    this.set(real, { isIgnored: this.nodes.get(real)?.isIgnored, ...node });
+  }
+
+  /** A path with every link on it followed. */
+  resolve(file: string): string {
+    return file.split('/').reduce((folder, name) => {
+      const node = this.nodes.get(`${folder}/${name}`);
+      return node && 'target' in node ? node.target.replace(/\/\.?$/, '') : `${folder}/${name}`;
+    });
+  }
+
+  /** Keeps the links to folders, and the files and links whose own name passes. A link whose file goes becomes that file. */
+  keepOnly(passes: (file: string) => boolean): void {
+    const before = new Map(this.nodes);
+    for (const [file, node] of before) {
+      const target = 'target' in node ? node.target.replace(/\/\.?$/, '') : undefined;
+      if (target !== undefined && this.folders.has(target)) continue;
+      const content = target === undefined || passes(target) ? node : before.get(target);
+      if (passes(file) && content) this.nodes.set(file, content);
+      else this.nodes.delete(file);
+    }
+  }
+
+  remove(files: string[]): void {
+    for (const file of files) this.nodes.delete(file);
+  }
+
+  diskFiles(): [string, DiskFile][] {
+    return [...this.nodes].flatMap(([file, node]) => ('location' in node ? [[file, node]] : []));
+  }
+
+  /** Those of the workspace that git ignores, from its top. */
+  ignoredFiles(): string[] {
+    return this.under('workspace').flatMap(([file, { isIgnored }]) => (isIgnored ? file : []));
+  }
+
+  fixture(top: 'workspace' | 'home'): Fixture {
+    const nodes = this.under(top);
+    const folders = [...this.folders].filter((folder) => folder.startsWith(`${top}/`));
+    const identity = `${top}@${digestOf(nodes)}`;
+    return {
+      name: top,
+      location: '',
+      paths: nodes.map(([file]) => file),
+      copyTo(root) {
+        for (const folder of folders) fs.mkdirSync(path.join(root, folder), { recursive: true });
+        for (const [file, node] of nodes) write(root, path.join(root, top, file), node);
+      },
+      toJSON: () => identity,
+      schema1Identity: () => identity,
+    };
+  }
+
+  private under(top: string): [string, Node][] {
+    return [...this.nodes].flatMap(([file, node]) =>
+      file.startsWith(`${top}/`) ? [[file.slice(top.length + 1), node]] : [],
+    );
+  }
+
+  private addFolder(folder: string): void {
+    if (folder === '.' || this.folders.has(folder)) return;
+    this.addFolder(path.posix.dirname(folder));
+    this.folders.add(folder);
+  }
+}
+
+/** Nothing is overwritten, so that no write can follow a link where a disk takes two names for one. */
+function write(root: string, file: string, node: Node): void {
+  if ('target' in node) fs.symlinkSync(path.relative(path.dirname(file), path.join(root, node.target)) || '.', file);
+  else if ('text' in node)
+    fs.writeFileSync(file, bytesOf({ ...node, text: withRoot(node.text, root) }), { flag: 'wx' });
+  else {
+    fs.copyFileSync(node.location, file, fs.constants.COPYFILE_EXCL);
+    fs.chmodSync(file, node.isExecutable ? 0o755 : 0o644);
+  }
+}

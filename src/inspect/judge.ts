@@ -1,0 +1,75 @@
+import { type FindingCode, findingCodes, severities } from '../core/finding-codes.js';
+import type { Finding, Gap, Inspection, RatedFinding, SessionItem } from '../core/inspection.js';
+import { contextSources } from '../facts/context.js';
+import type { FinishedTrials, Inspector, Survey } from '../harness/inspector.js';
+import { groupBy, mapValues, unique } from '../support/json.js';
+import { warningRule } from './rules/warnings.js';
+
+/** Applies every rule to the recordings. `lacking` are the gaps that were known before any rule ran. */
+export function judgeSubject(
+  inspector: Inspector,
+  survey: Survey,
+  trials: FinishedTrials,
+  lacking: string[] = [],
+): Inspection {
+  const results = [...inspector.rules, warningRule(inspector)].map((rule) => rule.check(survey, trials));
+  const findings = distinct(results.flatMap((result) => result.findings ?? []));
+  const gaps = [...results.flatMap((result) => result.notChecked ?? []), ...lacking].map(
+    (gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap),
+  );
+  const { parts, observation } = trials.sessions[0].trial;
+  const { model } = observation.facts;
+  return {
+    findings: findings.map(rated).sort(worstFirst),
+    items: inspector.items(survey, trials, findings).map((item) => withReason(item, findings)),
+    context: mapValues(contextSources, (_doc, source) =>
+      parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
+    ),
+    model: typeof model === 'string' ? model : null,
+    notChecked: unique(gaps.map(({ sentence }) => sentence)),
+    gaps: countGaps(gaps),
+    trustedOnly: unique(results.flatMap((result) => result.trustedOnly ?? [])),
+  };
+}
+
+/** A general finding -> those on the same file that say it better. */
+const explainedBy: Partial<Record<FindingCode, FindingCode[]>> = {
+  'harness-warning': ['not-loaded', 'settings-dropped', 'plugin-failed'],
+  'not-loaded': ['front-matter-invalid'],
+  'skill-unlisted': ['front-matter-invalid'],
+};
+
+/** One finding for one fault: the first for a subject, and a general one only where nothing else explains its file. */
+function distinct(findings: Finding[]): Finding[] {
+  const keyOf = ({ code, file, subject }: Finding) =>
+    JSON.stringify([code, file, code === 'settings-dropped' ? '' : subject]);
+  const isExplained = ({ code, file }: Finding) =>
+    findings.some((other) => other.file === file && explainedBy[code]?.includes(other.code));
+  return [...groupBy(findings, keyOf).values()].map(([first]) => first).filter((finding) => !isExplained(finding));
+}
+
+const rated = (finding: Finding): RatedFinding => ({
+  ...finding,
+  severity: finding.severity ?? findingCodes[finding.code].severity,
+});
+
+const rankOf = ({ severity }: RatedFinding): number => Object.keys(severities).indexOf(severity);
+const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
+  rankOf(a) - rankOf(b) || a.file.localeCompare(b.file) || a.line - b.line;
+
+/** An item that is lost and gives no reason of its own has that of the finding on its file. */
+function withReason(item: SessionItem, findings: Finding[]): SessionItem {
+  if (item.reason || (item.state !== 'ignored' && item.state !== 'not offered')) return item;
+  const reason = findings.find(({ file }) => file === item.file)?.message;
+  return { ...item, reason: reason ?? 'The session does not list it, and the harness gave no cause.' };
+}
+
+function countGaps(gaps: Gap[]): Inspection['gaps'] {
+  const notRun: Record<string, number> = {};
+  let others = 0;
+  for (const [gap] of groupBy(gaps, ({ sentence }) => sentence).values()) {
+    if (gap.notRun) notRun[gap.notRun.noun] = (notRun[gap.notRun.noun] ?? 0) + gap.notRun.count;
+    else others += 1;
+  }
+  return { notRun, others };
+}

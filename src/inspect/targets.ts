@@ -1,0 +1,57 @@
+import type { Target } from '../core/target.js';
+import type { Runner } from '../run/runner.js';
+import { RunError } from '../support/errors.js';
+import { compareInspections, type Difference } from './compare.js';
+import { type Inspected, inspect, type Surveyed } from './engine.js';
+
+/** The answer for one version of one harness. With a base, `findings` holds only the new ones. */
+export interface TargetResult extends Inspected {
+  /** The harness's name for people. */
+  title: string;
+  /** What the folder changes since a commit. `knownFindings` counts those that the commit has too. */
+  base?: Difference & { ref: string; knownFindings: number };
+  /** What changes since the version before this one in the list. */
+  upgrade?: Difference & { from: string };
+}
+
+export interface InspectionPlan {
+  surveyed: Surveyed;
+  base?: { ref: string; surveyed: Surveyed };
+  targets: Target[];
+  consent: boolean;
+  /** Hears of each inspection as it starts, and of each of its sessions as it ends. */
+  announce(message: string): void;
+}
+
+/** Inspects a checkout on each target in turn, and compares it with its base and with the target before. */
+export async function inspectTargets(
+  runner: Runner,
+  { surveyed, base, targets, consent, announce }: InspectionPlan,
+): Promise<TargetResult[]> {
+  const { title } = runner.matrix.harness;
+  const results: TargetResult[] = [];
+  let previous: Inspected | undefined;
+  for (const target of targets) {
+    const inspectAs = (label: string, subject: Surveyed) => {
+      const doing = `${label} on ${title} ${target.version}`;
+      announce(doing);
+      const onProgress = (done: number, total: number) => announce(`${doing}: ${done} of ${total} sessions`);
+      return inspect(runner, subject, target, { consent, onProgress });
+    };
+    const found = await inspectAs('Inspecting', surveyed);
+    const result: TargetResult = { title, ...found };
+    if (previous) result.upgrade = { from: previous.version, ...compareInspections(previous, found) };
+    if (base) {
+      const before = await inspectAs(`Inspecting ${base.ref}`, base.surveyed).catch((error: unknown) => {
+        throw error instanceof RunError ? new RunError(`At ${base.ref}: ${error.message}`) : error;
+      });
+      const difference = compareInspections(before, found);
+      const knownFindings = found.findings.length - difference.newFindings.length;
+      result.findings = difference.newFindings;
+      result.base = { ref: base.ref, knownFindings, ...difference };
+    }
+    results.push(result);
+    previous = found;
+  }
+  return results;
+}
