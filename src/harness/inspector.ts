@@ -84,13 +84,27 @@ export interface Rule<S extends Survey = Survey> {
   check(survey: S, trials: FinishedTrials): RuleResult;
 }
 
-/** Where a harness keeps things. Each pattern is tried on a path from the top of the repository or of the home. */
+/** The folder of a harness's credentials and transcripts. Under any other name, `secrets` apply as if it had its usual one. */
+export interface StateFolder {
+  /** From the home. */
+  usual: string;
+  /** The environment variable that moves it. */
+  variable: string;
+  /** A folder that has all the names of one of these lists is such a folder. */
+  marks: string[][];
+}
+
+/**
+ * Where a harness keeps things. Each pattern is tried on a path from the top of the repository or of the home. A folder's
+ * path ends with a slash.
+ */
 export interface Places {
   /** What a session reads, and so is taken even where git ignores it. */
   configuration: RegExp;
   /** Credentials, transcripts and other state, which are never taken. */
   secrets: RegExp;
-  /** The files that a session in a worktree takes from the main checkout. */
+  stateFolder: StateFolder;
+  /** What a session in a worktree takes from the main checkout: a file outranks its own, and a folder counts if it has none. */
   ofMainCheckout?: string[];
 }
 

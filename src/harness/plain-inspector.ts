@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SessionItem } from '../core/inspection.js';
 import { readFrontMatter } from './front-matter.js';
-import type { Inspector, Survey, Trial } from './inspector.js';
+import type { Inspector, StateFolder, Survey, Trial } from './inspector.js';
 import { fromCell, readText } from './subject.js';
 
 const instructionFile = /(^|\/)(AGENTS|CLAUDE|GEMINI)(\.local|\.override)?\.md$|^\.[\w-]+\/rules\/.+\.md$/i;
@@ -11,10 +11,11 @@ const skillFile = /(^|\/)SKILL\.md$/i;
  * An inspector that only tells which of a subject's skills and instruction files reach the first request.
  * `folder` is where the harness looks for a project's configuration.
  */
-export const plainInspector = (folder: string): Inspector => ({
+export const plainInspector = (folder: string, stateFolder: StateFolder): Inspector => ({
   places: {
     configuration: new RegExp(`(^|/)(\\${folder}/|\\.agents/|AGENTS(\\.override)?\\.md$)`),
-    secrets: /(^|\/)auth\.json$/,
+    secrets: new RegExp(`(^|/)(auth\\.json$|\\${stateFolder.usual}/(history\\.jsonl$|(archived_)?sessions/))`),
+    stateFolder,
   },
   survey: (subject) => ({
     start: subject.start,

@@ -55,7 +55,7 @@ export function exportCommit(folder: string, ref: string, omits = (_file: string
     if (!isPartial(inFolder)) throw error;
     const command = `git -C ${shellQuote(top)} archive ${commit} > /dev/null`;
     throw new Error(
-      `this partial clone lacks files of that commit, and probe never fetches. To get them, run: ${command}`,
+      `this partial clone lacks files of that commit, and probe never fetches. To get them, run \`${command}\``,
     );
   }
   return job;
@@ -65,7 +65,7 @@ function findCommit(inFolder: Git, top: string, ref: string): string {
   const shallow = inFolder(['rev-parse', '--is-shallow-repository']);
   if (isOfAnotherUser(shallow)) {
     const command = `git config --global --add safe.directory ${shellQuote(top)}`;
-    throw new Error(`another user owns the repository, so git won't read it. If you trust it, run: ${command}`);
+    throw new Error(`another user owns the repository, so git won't read it. If you trust it, run \`${command}\``);
   }
   if (shallow.exitCode !== 0) throw new Error(`it is in no git repository that can be read (${complaintOf(shallow)})`);
   const found = inFolder(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
@@ -78,9 +78,11 @@ function findCommit(inFolder: Git, top: string, ref: string): string {
   const fetch = `git -C ${shellQuote(top)} fetch`;
   const branches = `origin '+refs/heads/*:refs/remotes/origin/*'`;
   if (shallow.stdout === 'true')
-    throw new Error(`${unknown}. The clone is shallow, and probe never fetches. Run: ${fetch} --unshallow ${branches}`);
+    throw new Error(
+      `${unknown}. The clone is shallow, and probe never fetches. Run \`${fetch} --unshallow ${branches}\``,
+    );
   if (isPartial(inFolder))
-    throw new Error(`${unknown}. The clone is partial, and probe never fetches. Run: ${fetch} ${branches}`);
+    throw new Error(`${unknown}. The clone is partial, and probe never fetches. Run \`${fetch} ${branches}\``);
   throw new Error(unknown);
 }
 

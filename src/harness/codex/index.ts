@@ -34,5 +34,13 @@ export const codex: Harness = {
         .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
   },
   transcripts,
-  inspector: plainInspector('.codex'),
+  inspector: plainInspector('.codex', {
+    usual: '.codex',
+    variable: 'CODEX_HOME',
+    marks: [
+      ['auth.json', 'config.toml'],
+      ['auth.json', 'sessions'],
+      ['config.toml', 'sessions'],
+    ],
+  }),
 };

@@ -29,5 +29,13 @@ export const pi: Harness = {
   turns: { spellCall, threadOf },
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },
   transcripts,
-  inspector: plainInspector('.pi'),
+  inspector: plainInspector('.pi', {
+    usual: '.pi/agent',
+    variable: 'PI_CODING_AGENT_DIR',
+    marks: [
+      ['auth.json', 'settings.json'],
+      ['auth.json', 'models.json'],
+      ['auth.json', 'sessions'],
+    ],
+  }),
 };

@@ -1,82 +1,90 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { harnesses } from '../../harness/registry.js';
-import { fromTop, isInHome, spell } from '../../harness/subject.js';
-import { readRepo } from '../../matrix/repo.js';
-import { messageOf, UsageError, unlessMissing } from '../../support/errors.js';
-import { isInside, resolvePath, statOf } from '../../support/files.js';
-import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
-import { pathInRepository } from './repository-path.js';
+import { fromTop, isInHome, isOutside, type Start, spell } from '../../harness/subject.js';
+import { messageOf, UsageError } from '../../support/errors.js';
+import { isInside, resolvePath } from '../../support/files.js';
+import { readBase } from './base.js';
+import type { Checkout, CheckoutOptions } from './checkout.js';
+import { attempt, childrenOf, realPath } from './disk.js';
+import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
+import { Gaps } from './gaps.js';
+import { pathsThroughLinks } from './links.js';
+import { withMainCheckout } from './main-checkout.js';
+import { isSecret } from './places.js';
+import { locateUnlessWithheld, readTree, type Tree } from './tree.js';
 
-/** Reads a folder's repository for inspection, as it is now or at a commit. */
+/** Reads a folder's repository for inspection, as it is now or at a commit. Nothing of the folder's runs. */
 export function openCheckout(written: string, { ref, home, managed }: CheckoutOptions): Checkout {
-  for (const named of [written, ...(home === undefined ? [] : [home])])
-    if (!statOf(resolvePath(named))?.isDirectory()) throw new UsageError(`${named} is not a folder.`);
-  const origin = fs.realpathSync(resolvePath(written));
-  const where = { start: pathInRepository(origin) };
-  const outsideLinks: string[] = [];
+  const origin = realFolder(written);
+  const realHome = home === undefined ? undefined : realFolder(home);
+  const policy = managed === undefined ? undefined : realPolicy(managed);
   try {
-    const localFiles = harnesses.flatMap(({ config }) => config.localFiles ?? []);
-    const repo = readRepo(path.resolve(origin, spell(where, '')), {
-      ref,
-      localFiles,
-      skip: (file, top) => leadsOut(file, top) && outsideLinks.push(path.relative(top, file)) > 0,
-    });
-    const { location, paths } = repo.files;
-    const top = fs.realpathSync(location);
-    const policy = managed && resolvePath(managed);
-    const locate = (file: string) => {
-      if (file === policy) return file;
-      if (harnesses.some(({ inspector }) => inspector.places.secrets.test(file.replace(/^~\//, '')))) return undefined;
-      if (isInHome(file)) return home && realPath(path.join(resolvePath(home), file.slice(2)));
-      const real = realPath(path.join(top, fromTop(where, file)));
-      return real && isInside(top, real) ? real : undefined;
-    };
-    const entries = paths.flatMap((file): TreeEntry[] => {
-      const [stats, real] = [fs.lstatSync(path.join(top, file)), realPath(path.join(top, file))];
-      const entry = { path: file, isIgnored: repo.local.includes(file) };
-      if (real === undefined) return [];
-      if (stats.isSymbolicLink()) return [{ ...entry, target: path.relative(top, real) }];
-      return [{ ...entry, location: real, size: stats.size, isExecutable: Boolean(stats.mode & 0o100) }];
-    });
-    const files = withLinkedFiles(location, paths).map((file) => spell(where, file));
-    const name = path.basename(origin);
-    return {
-      subject: { ...where, name, files, hasHome: home !== undefined, managed: policy, origin, locate },
-      entries,
-      notChecked: outsideLinks.length > 0 ? [`Links that lead out of the folder: ${outsideLinks.join(', ')}.`] : [],
-    };
+    return readCheckout(origin, { ref, home: realHome, managed: policy });
   } catch (error) {
     throw new UsageError(`${written} can't be inspected${ref === undefined ? '' : ` at ${ref}`}: ${messageOf(error)}.`);
   }
 }
 
-function realPath(file: string): string | undefined {
-  try {
-    return fs.realpathSync.native(file);
-  } catch {
-    return undefined;
-  }
+function realFolder(written: string): string {
+  const real = realPath(resolvePath(written));
+  if (real === undefined || !fs.statSync(real).isDirectory()) throw new UsageError(`${written} is not a folder.`);
+  if (!childrenOf(real)) throw new UsageError(`The folder ${written} can't be read. Check its permissions.`);
+  return real;
 }
 
-function leadsOut(file: string, top: string): boolean {
-  const real = unlessMissing(() => fs.lstatSync(file))?.isSymbolicLink() ? realPath(file) : undefined;
-  return real !== undefined && !isInside(realPath(top) ?? top, real);
+function realPolicy(written: string): string {
+  const real = realPath(resolvePath(written));
+  if (real !== undefined && attempt(() => fs.statSync(real))?.isFile()) return real;
+  throw new UsageError(`${written} is not a file. --managed takes a file of managed settings.`);
 }
 
-/** The files of a copy, with those in a linked folder under the link's path too. A link to nothing is no file. */
-function withLinkedFiles(location: string, paths: string[]): string[] {
-  const top = realPath(location) ?? location;
-  const known = new Set(paths);
-  const expand = (file: string, shownAs: string, depth: number): string[] => {
-    if (!fs.lstatSync(path.join(top, file)).isSymbolicLink()) return [shownAs];
-    const real = realPath(path.join(top, file));
-    const target = real === undefined ? undefined : path.relative(top, real);
-    if (target === undefined || depth === 0 || `${file}/`.startsWith(target ? `${target}/` : '')) return [];
-    if (known.has(target)) return [shownAs];
-    return paths
-      .filter((inner) => inner.startsWith(`${target}/`))
-      .flatMap((inner) => expand(inner, shownAs + inner.slice(target.length), depth - 1));
+/** The paths in `options` are real ones. */
+function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): Checkout {
+  const homes = realHomes(home);
+  const extent = findExtent(origin, homes);
+  const { top, start, listing, withheld } = extent;
+  const where: Start = { start };
+  const newGaps = () => new Gaps((file) => spell(where, file) || '.');
+  const gaps = newGaps();
+  const now = readTree(extent, ref === undefined ? gaps : newGaps());
+  const own = ref === undefined ? now : readBase(ref, extent, now, homes, gaps);
+  const tree = withMainCheckout(own, extent, homes, gaps);
+  for (const file of listing.emptySubmodules) gaps.add('submodule', file);
+  for (const file of configurationAbove(top, homes)) gaps.add('above', file);
+
+  if (managed !== undefined && locateUnlessWithheld(managed, withheld) === undefined)
+    throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
+  const policy = managed && isInside(top, managed) ? spell(where, path.relative(top, managed)) : managed;
+  // Managed settings are what to inspect under, so a base gets them as they are now.
+  const locate = (file: string) => (file === policy ? managed : attempt(() => locateIn(tree, extent, home, file)));
+  const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(where, file));
+  const ofHome = homes.includes(top)
+    ? ["The home's files that git doesn't track, other than the configuration at its top."]
+    : [];
+  return {
+    subject: {
+      start,
+      name: path.basename(origin),
+      files,
+      hasHome: home !== undefined,
+      managed: policy,
+      origin,
+      locate,
+    },
+    entries: tree.entries,
+    notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
   };
-  return paths.flatMap((file) => expand(file, file, 2));
+}
+
+function locateIn(tree: Tree, extent: Extent, home: string | undefined, file: string): string | undefined {
+  if (path.isAbsolute(file)) return undefined;
+  const isHomes = isInHome(`${file}/`);
+  const relative = (isHomes ? path.posix.join('.', file.slice(1)) : fromTop(extent, file)).replace(/\/$/, '');
+  if (isOutside(relative)) return undefined;
+  const real = isHomes
+    ? home && locateUnlessWithheld(path.join(home, relative), extent.withheld)
+    : tree.locate(relative);
+  // The links on the way may hide a secret's name from the real path.
+  const isSecretByName = isSecret(relative) && !relative.startsWith(`${extent.start}/`) && real && !childrenOf(real);
+  return isSecretByName ? undefined : real;
 }

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { foldersAbove } from '../../matrix/git.js';
+import { exportCommit } from '../../matrix/git-export.js';
+import { isInside, makeFolder } from '../../support/files.js';
+import type { TreeEntry } from './checkout.js';
+import { attempt, childrenOf, join, parentOf, realPath } from './disk.js';
+import type { Extent } from './extent.js';
+import type { Gaps } from './gaps.js';
+import { Listing } from './listing.js';
+import { readTree, type Tree } from './tree.js';
+import { Withheld } from './withheld.js';
+
+/** Reads the repository at a commit. What git doesn't follow is as it is now, so that it never looks like a change. */
+export function readBase(ref: string, extent: Extent, now: Tree, homes: string[], gaps: Gaps): Tree {
+  const { top, start, searched } = extent;
+  if (start !== '' && searched === start) throw new Error(`the repository at ${top} ignores it, so no commit has it`);
+  const { location, missingSubmodules } = exportCommit(top, ref, omissionsOf(extent));
+  for (const file of missingSubmodules) gaps.add('submoduleCommit', file);
+
+  const withheld = new Withheld([location], homes, path.join(location, start));
+  const listing = new Listing(location, withheld);
+  listCommit(listing, location, top, '');
+  for (const entry of now.entries) if (entry.isIgnored && copyEntry(entry, location)) listing.files.delete(entry.path);
+  const base = readTree({ top: location, start, searched: '', listing, withheld }, gaps);
+  return {
+    entries: base.entries,
+    locate(file) {
+      const found = base.locate(file);
+      const current = found === undefined ? now.locate(file) : undefined;
+      if (current === undefined) return found;
+      const real = path.relative(top, current);
+      const isFollowed = [file, real].some(
+        (name) => extent.listing.files.has(name) || extent.listing.folders.has(name),
+      );
+      return isFollowed ? undefined : current;
+    },
+  };
+}
+
+/** What the checkout lacks now by its user's choice, or withholds, the base lacks too. */
+function omissionsOf({ top, listing, withheld }: Extent): (file: string) => boolean {
+  const absent = new Set(listing.emptySubmodules);
+  const present = new Set<string>();
+  for (const file of listing.overlooked) {
+    for (const part of [...foldersAbove(file), file]) {
+      if (absent.has(part)) break;
+      if (present.has(part)) continue;
+      const isThere = attempt(() => fs.lstatSync(path.join(top, part))) !== undefined;
+      (isThere ? present : absent).add(part);
+    }
+  }
+  return (file) =>
+    withheld.has(path.join(top, file), false) ||
+    (absent.size > 0 && [...foldersAbove(file), file].some((part) => absent.has(part)));
+}
+
+/** Lists every file of an export. A link that names the original by an absolute path is led into the export. */
+function listCommit(listing: Listing, location: string, top: string, folder: string): void {
+  for (const child of childrenOf(path.join(location, folder)) ?? []) {
+    const file = join(folder, child.name);
+    if (child.isDirectory()) listCommit(listing, location, top, file);
+    else listing.addFile(file);
+    const link = path.join(location, file);
+    const written = child.isSymbolicLink() ? attempt(() => fs.readlinkSync(link)) : undefined;
+    if (written === undefined || !path.isAbsolute(written)) continue;
+    const target = isInside(top, written) ? written : realPath(written);
+    if (target === undefined || !isInside(top, target)) continue;
+    fs.unlinkSync(link);
+    fs.symlinkSync(location + target.slice(top.length), link);
+  }
+}
+
+/** Copies an entry into the export, unless the commit has a file or link on the way to it. */
+function copyEntry(entry: TreeEntry, location: string): boolean {
+  const isBlocked = foldersAbove(entry.path).some(
+    (above) => attempt(() => fs.lstatSync(path.join(location, above)))?.isDirectory() === false,
+  );
+  if (isBlocked) return false;
+  const copy = path.join(location, entry.path);
+  makeFolder(path.join(location, parentOf(entry.path)));
+  fs.rmSync(copy, { recursive: true, force: true });
+  if ('target' in entry) fs.symlinkSync(path.join(location, entry.target), copy);
+  else fs.copyFileSync(entry.location, copy, fs.constants.COPYFILE_FICLONE);
+  return true;
+}
