@@ -36,3 +36,9 @@ export const filesIn = (folder) =>
 
 export const skill = (description, matter = '', body = 'Body.') =>
   `---\ndescription: ${description}\n${matter}---\n${body}\n`;
+
+/** JSON as people write it, with a line for each value. */
+export const pretty = (value) => JSON.stringify(value, null, 2);
+
+/** One entry under a hook event. */
+export const hookOn = (matcher, command = 'true') => ({ matcher, hooks: [{ type: 'command', command }] });

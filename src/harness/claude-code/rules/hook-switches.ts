@@ -36,17 +36,17 @@ export const hookSwitches: Rule<ClaudeSurvey> = {
 interface Switch {
   source: SettingsFile;
   key: string;
+  mark: string;
 }
 
-const switchesIn = ({ settings }: ClaudeSurvey): Switch[] =>
-  settings.flatMap((source) =>
+const switchesIn = (survey: ClaudeSurvey): Switch[] =>
+  survey.settings.flatMap((source) =>
     Object.keys(source.value ?? {})
       .filter((key) => /^(disable\w*Hooks|allow\w*HooksOnly|strictPluginOnlyCustomization)$/.test(key))
-      .map((key) => ({ source, key })),
+      .map((key) => ({ source, key, mark: markOf(survey, source) })),
   );
 
-const idOf = (set: Switch[]): string =>
-  `hooks under [${set.map(({ source, key }) => `${key} in ${source.file}`).join(', ')}]`;
+const idOf = (set: Switch[]): string => `hooks under [${set.map(({ mark, key }) => `${key} in ${mark}`).join(', ')}]`;
 
 /** What a source's stand-in prints. One plugin stands in for all. */
 const markOf = ({ settings }: ClaudeSurvey, { file, plugin }: JsonFile): string =>

@@ -1,0 +1,75 @@
+import { readRecording } from '#src/derive/read.js';
+import { filterMap, mapStrings, mapValues } from '#src/support/json.js';
+
+const tellingLog =
+  /\[(WARN|ERROR)\]|Hooks?[: ]|getSkills|Sending \d|Loaded \d+ unique|source=|MCP server "|Invalid|[Ss]kipping|Dropped|validation error/;
+const bulkyEventKeys = /^(usage|modelUsage|uuid|session_id|timestamp|effective|tool_use_result|subagent_stats)$/;
+
+/** A recording small enough to commit: under the root /cell, and without the harness's own prompts, tools and skills. */
+export function excerptOf(harness, row, recording, survey) {
+  const { evidence } = readRecording(harness, row, recording);
+  const ownText = [...survey.texts.values(), JSON.stringify(row.files)].join('\n');
+  const pieces = evidence.requests.flatMap((request) => harness.reader.readContext(request, evidence).pieces);
+  const cuts = new Map(pieces.flatMap((piece) => vendorText(piece, ownText, survey)));
+  const cut = (text) => [...cuts].reduce((rest, [long, short]) => rest.replaceAll(long, () => short), text);
+  const { ended, log, exchanges, files, launch, root, installFolder } = recording;
+  const excerpt = {
+    ...recording,
+    launch: {
+      ...launch,
+      command: launch.command.slice(launch.command.findIndex((word) => /^(-p|exec)$/.test(word))),
+      env: {},
+    },
+    ended: { ...ended, stdout: ended.stdout.replace(/^\{.*/gm, (line) => shortEvent(line, cut)) },
+    log: log?.replace(/.*\n/g, (line) => (tellingLog.test(line) ? line : '')) ?? null,
+    exchanges: exchanges.map(({ headers, body, ...exchange }) => ({
+      ...exchange,
+      headers: filterMap(headers, (name) => /agent-id|subagent|parent-thread/.test(name)),
+      body: mapStrings(withBareTools(filterMap(body, (key) => !/metadata|safeguards/.test(key))), cut),
+    })),
+    files: filterMap(files, (file, text) => text !== null && !file.includes('/.system/')),
+  };
+  return mapStrings(excerpt, (text) =>
+    text.replaceAll(root, '/cell').replaceAll(root.replaceAll('/', '-'), '-cell').replaceAll(installFolder, '/install'),
+  );
+}
+
+/** Each stretch of a piece that the harness's vendor wrote, with what stands in for it. */
+function vendorText({ source, name, text }, ownText, { files }) {
+  const lines = text.split('\n').filter((line) => line.length > 24 && !ownText.includes(line.trim()));
+  if (source === 'system' || source === 'other')
+    return lines
+      .filter((line) => !/^\s*(<[\w/ -]+>|- mcp__\w+)$|tool_use_error/.test(line) && !isResult(line))
+      .map((line) => [line, '']);
+  const isBundled = name && !files.some((file) => file.includes(name.split(':').at(-1))) && !ownText.includes(name);
+  if (/^(skills|agents)$/.test(source) && isBundled) {
+    const entry = text.trimEnd();
+    return entry.startsWith('- ') ? [[entry, `- ${name}: Bundled.${/ \(file: .*\)$/.exec(entry)?.[0] ?? ''}`]] : [];
+  }
+  const isHeading = /^(skills|agents|memory|tools)$/.test(source) && !name;
+  return isHeading
+    ? lines
+        .filter((line) => line.length > 100 && !line.includes('/cell') && !/^Contents of/.test(line))
+        .map((line) => [line, line.slice(0, 70)])
+    : [];
+}
+
+const isResult = (line) =>
+  /denied|approv|hook (error|success)|[Pp]ermission to use|Only a trial/.test(line) && line.length < 200;
+
+/** Tools keep their names. */
+function withBareTools(value) {
+  if (Array.isArray(value)) return value.map(withBareTools);
+  if (typeof value !== 'object' || value === null) return value;
+  const isTool = 'name' in value && 'description' in value;
+  const kept = isTool ? filterMap(value, (key) => /^(name|type|tools|defer_loading)$/.test(key)) : value;
+  return mapValues(kept, withBareTools);
+}
+
+function shortEvent(line, cut) {
+  const event = JSON.parse(line, (key, value) => (bulkyEventKeys.test(key) ? undefined : value));
+  // pi prints each message several times, its system prompt among them.
+  return /^(message_(start|update)|turn_end|agent_end)$/.test(event.type)
+    ? ''
+    : JSON.stringify(event.message?.role === 'system' ? {} : mapStrings(event, cut));
+}

@@ -1,0 +1,18 @@
+import test from 'ava';
+import { hookOn, pretty, skill } from '../../../helpers/files.js';
+import { inspectSaved } from '../../../helpers/inspections.js';
+
+test("a harness's warning about a file is a finding on its line, with what was probably meant", async (t) => {
+  const settings = { hooks: { PreTooluse: [hookOn('Bash')] }, permissions: { deny: ['Write(./locked.txt)'] } };
+  const files = {
+    '.claude/settings.json': pretty(settings),
+    '.claude/skills/broken/SKILL.md': skill('Breaks.', '  allowed-tools: [Read\n argument-hint: b\n'),
+  };
+  const { findings } = await inspectSaved(t, 'warnings', { rules: [], files });
+  t.is(findings.length, 3);
+  t.like(findings, [
+    { code: 'front-matter-invalid', file: '.claude/skills/broken/SKILL.md' },
+    { code: 'setting-skipped', line: 3, fix: 'Did you mean "PreToolUse"?' },
+    { code: 'rule-ineffective', line: 17, fix: 'Did you mean "Edit(./locked.txt)"?' },
+  ]);
+});
