@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Warning, warning } from '../../core/codes.js';
 import { RunError } from '../../support/errors.js';
-import { isInside } from '../../support/files.js';
+import { isInside, statOf } from '../../support/files.js';
 import { filterMap, isMap, type JsonObject, merge } from '../../support/json.js';
 import type { Harness, Prepared, SessionSetup } from '../harness.js';
 import { managedFile, managedFolder, withoutHelpers } from './managed.js';
@@ -47,12 +47,14 @@ function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepare
   const warnings: Warning[] = [];
   const clean = (text: string | undefined, origin: string) => withoutRedirects(text, origin, warnings);
   for (const file of [...settingsFiles(row, files.root), stateFile(row, files.root)]) {
-    const cleaned = isInside(files.root, file) ? clean(files.read(file), file) : undefined;
+    const cleaned = isInside(files.root, file) ? clean(readSettings(file), file) : undefined;
     if (cleaned !== undefined) files.replace(file, cleaned);
   }
   const cleanFlag = (value: string) =>
     clean(
-      parseSettings(value) ? value : files.read(path.resolve(files.root, row.cwd, value.startsWith('{') ? '.' : value)),
+      parseSettings(value)
+        ? value
+        : readSettings(path.resolve(files.root, row.cwd, value.startsWith('{') ? '.' : value)),
       '--settings',
     ) ?? value;
   const cleanedArgs = args.map((arg, index) => {
@@ -60,6 +62,13 @@ function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepare
     return args[index - 1] === '--settings' ? cleanFlag(arg) : arg;
   });
   return { args: cleanedArgs, warnings };
+}
+
+/** Claude Code reads settings as UTF-16 if they open with its little-endian byte-order mark. */
+function readSettings(file: string): string | undefined {
+  if (!statOf(file)?.isFile()) return undefined;
+  const bytes = fs.readFileSync(file);
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
 }
 
 /** The settings without their redirecting variables, or undefined if they have none. */
