@@ -1,5 +1,5 @@
 import { findHarness } from '../harness/registry.js';
-import type { Subject } from '../harness/subject.js';
+import { pathInRepository, type Subject } from '../harness/subject.js';
 import { openCheckout } from '../inspect/checkout/open.js';
 import { inspectionMatrix, surveyCheckout } from '../inspect/engine.js';
 import { inspectTargets, type TargetResult } from '../inspect/targets.js';
@@ -17,7 +17,17 @@ import { groupBy } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { askConsent, isAtTerminal } from './consent.js';
 import { type Action, exit } from './execute.js';
-import { addStepSummary, answer, prepareOut, printMarkdown, printText, tell, toJson, writeOut } from './output.js';
+import {
+  addStepSummary,
+  answer,
+  prepareOut,
+  printMarkdown,
+  printText,
+  progressLine,
+  tell,
+  toJson,
+  writeOut,
+} from './output.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   if (!options.trust) distrustFolder(written);
@@ -49,7 +59,7 @@ const action: Action = async ([written = '.'], options, signal) => {
     prepareOut(out);
     const consent =
       Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
-    const announce = (message: string) => tell(message, true);
+    const announce = progressLine();
     const found: TargetResult[] = [];
     for (const { runner, ...plan } of plans)
       found.push(...(await inspectTargets(runner, { ...plan, consent, announce })));
@@ -77,5 +87,7 @@ function render(format: string, subject: Subject, results: TargetResult[]): stri
   if (format === 'md') return renderMarkdown(inspectionBlocks(subject.name, results));
   if (format === 'json') return toJson(inspectionJson(results));
   const version = String(readManifest(packagePath('.'))?.version);
-  return toJson(inspectionSarif(results, { folder: subject.start, version }));
+  return toJson(
+    inspectionSarif(results, { folder: subject.start, pathOf: (file) => pathInRepository(subject, file), version }),
+  );
 }

@@ -28,6 +28,16 @@ export function tell(message: string, passing = false): void {
   stderr.write(isOverwritable ? text.slice(0, (stderr.columns || 80) - 1) : `${text}\n`);
 }
 
+/** Gives a function that shows progress. A terminal has one line that changes, and a pipe gets a line every few seconds. */
+export function progressLine(everyMs = 5000): (message: string) => void {
+  let shownAt = Number.NEGATIVE_INFINITY;
+  return (message) => {
+    if (!stderr.isTTY && Date.now() - shownAt < everyMs) return;
+    shownAt = Date.now();
+    tell(message, true);
+  };
+}
+
 export function printText(text: string): void {
   clearProgress();
   lastWrite = new Promise((resolve) => stdout.write(text, resolve));

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder, statOf } from '../support/files.js';
+import { isInside, listFolder, statOf } from '../support/files.js';
 
 // A file is spelt from the inspected folder: `CLAUDE.md`, `../../CLAUDE.md`, or `~/.claude/settings.json` for the home's.
 // A folder that is itself named `~` is spelt `./~`.
@@ -101,4 +101,11 @@ export function filesUnder(subject: Subject, file: string, above: string[] = [])
     .flatMap((name) =>
       filesUnder(subject, file === '.' ? spell({ start: '' }, name) : `${file}/${name}`, [...above, location]),
     );
+}
+
+/** A file's real path from the top of the repository, which for a link is its target's. `undefined` if it lies outside. */
+export function pathInRepository(subject: Subject, file: string): string | undefined {
+  if (isInHome(file) || path.isAbsolute(file)) return undefined;
+  const [top, real] = [subject.locate(spell(subject, '') || '.'), subject.locate(file)];
+  return top && real && isInside(top, real) ? path.relative(top, real) : fromTop(subject, file);
 }

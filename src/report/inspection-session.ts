@@ -49,7 +49,12 @@ export function itemBlocks({ items, model }: Inspection): Block[] {
   const own = groupsOf(items.filter(({ file }) => file !== null));
   const builtIn = groupsOf(items.filter(({ file }) => file === null));
   return list([
-    ...own.map((group) => line(`${countOf(group)}: ${namesOf(group)}`, tones[group[0].state])),
+    ...own.flatMap((group) => {
+      const byReason = [...groupBy(group, ({ reason = '' }) => reason)];
+      const lines = byReason.map(([reason, some]) => `${countOf(some)}: ${namesOf(some)}${reason && `. ${reason}`}`);
+      const more = lines.length > mostNames ? [`${lines.length - mostNames} more reasons are in --json.`] : [];
+      return [...lines.slice(0, mostNames), ...more].map((text) => line(text, tones[group[0].state]));
+    }),
     ...(builtIn.length > 0 ? [line(`Built in: ${builtIn.map(countOf).join(', ')}`, 'dim')] : []),
     ...(model === null ? [] : [line(`Model: ${model}`, 'dim')]),
   ]);

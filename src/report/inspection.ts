@@ -1,4 +1,4 @@
-import type { Finding } from '../core/inspection.js';
+import type { RatedFinding } from '../core/inspection.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
@@ -68,8 +68,8 @@ function toneOf(results: TargetResult[]): Tone {
   return results.some(({ notChecked }) => notChecked.length > 0) ? 'warn' : 'good';
 }
 
-const findingBlocks = (finding: Finding): Block[] => [
-  paragraph(`${finding.file}:${finding.line} (${finding.code})`, 'bad'),
+const findingBlocks = (finding: RatedFinding): Block[] => [
+  paragraph(`${finding.file}:${finding.line} (${finding.code})`, finding.severity === 'note' ? 'warn' : 'bad'),
   paragraph(finding.message),
   paragraph(`Evidence: ${finding.evidence}`),
   paragraph(`Fix: ${finding.fix}`),

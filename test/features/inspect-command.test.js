@@ -52,6 +52,16 @@ test('--on with two versions answers for each, and a pipe gives no consent', asy
   t.false(fs.existsSync(mark));
 });
 
+test("SARIF names a link's target, and a pipe is told of the progress", async (t) => {
+  const { folder, probe, path } = project(t, { 'app/a.txt': '', 'shared/rules.md': '@gone.md\n' });
+  fs.symlinkSync('../shared/rules.md', path('app/CLAUDE.md'));
+  await commit(folder);
+  const { stdout, stderr } = await probe(['inspect', 'app', ...on, '--format', 'sarif']);
+  const [{ level, locations }] = JSON.parse(stdout).runs[0].results;
+  t.deepEqual([level, locations[0].physicalLocation.artifactLocation.uri], ['warning', 'shared/rules.md']);
+  t.regex(stderr, /^Inspecting on Claude Code 2\.1\.303/m);
+});
+
 const atTerminal = test.macro(async (t, reply, runs) => {
   const mark = `${folderWith(t)}/ran`;
   const { folder, env } = project(t, { '.claude/settings.json': hook(`touch ${mark}`) });

@@ -8,7 +8,7 @@ import { inspectionSarif } from '#src/report/sarif.js';
 import { renderTerminal } from '#src/report/terminal.js';
 
 const finding = (more) => ({
-  ...{ code: 'not-loaded', file: 'a.md', line: 3, subject: 'a' },
+  ...{ code: 'not-loaded', severity: 'error', file: 'a.md', line: 3, subject: 'a' },
   ...{ message: 'It is lost.', evidence: 'Not listed.', fix: 'Move it.', ...more },
 });
 const item = (name, more) => ({ kind: 'skill', name, file: `${name}.md`, state: 'offered', bytes: 10, ...more });
@@ -74,6 +74,25 @@ test('a difference pairs items, and knows a finding whose line moved', (t) => {
   t.like(inspectionJson(results), { version: '2.0.0', findings: after.findings, targets: results });
 });
 
+test('the headline says what was not looked at', (t) => {
+  const headline = (notRun, others) => shown(result({ gaps: { notRun, others } })).split('\n')[1];
+  t.is(headline({}, 0), 'No findings.');
+  t.is(headline({ hook: 6 }, 0), 'No findings; 6 hooks not run.');
+  t.is(headline({}, 1), 'No findings; 1 thing not checked.');
+  t.is(
+    headline({ hook: 1, 'MCP server': 2 }, 2),
+    'No findings; 1 hook and 2 MCP servers not run; 2 other things not checked.',
+  );
+});
+
+test('an ignored item is shown with its reason', (t) => {
+  const items = [
+    item('a', { state: 'ignored', reason: 'It is empty.' }),
+    item('b', { state: 'ignored', reason: 'It is late.' }),
+  ];
+  t.regex(shown(result({ items })), /1 skill ignored: a\. It is empty\.\n +1 skill ignored: b\. It is late\./);
+});
+
 test("a user's text stays text", (t) => {
   const text = '<img src=x> [a](b) \x1b[2J';
   const results = [result({ findings: [finding({ message: text, file: text })], notChecked: [text] })];
@@ -88,9 +107,12 @@ test('SARIF passes its schema, with one result for a finding and paths from the 
   const validate = ajv.compile(require('./schemas/sarif-2.1.0-rtm.5.json'));
   const findings = [finding({ file: 'my é/#1.md', message: '[a](1) {0}' })];
   const targets = [result({ findings, notChecked: ['Hooks.'] }), result({ findings, version: '2.0.0' })];
-  const log = inspectionSarif(targets, { folder: 'apps/web', version: '0.1.0' });
+  const log = inspectionSarif(targets, { folder: 'apps/web', pathOf: (file) => `apps/web/${file}`, version: '0.1.0' });
   t.true(validate(log), JSON.stringify(validate.errors));
   t.true(validate(inspectionSarif([result()], { folder: '', version: '0.1.0' })));
+  t.like(log.runs[0].tool.driver.rules[0], { id: 'not-loaded', defaultConfiguration: { level: 'error' } });
+  for (const key of ['shortDescription', 'fullDescription', 'help'])
+    t.regex(log.runs[0].tool.driver.rules[0][key].text, /not loaded/);
   t.false(validate({ ...log, runs: [{}] }));
   const [only, ...others] = log.runs[0].results;
   t.deepEqual(others, []);

@@ -1,0 +1,30 @@
+import test from 'ava';
+import { findingCodes } from '#src/core/finding-codes.js';
+import { harnesses } from '#src/harness/registry.js';
+import { warningRule } from '#src/inspect/rules/warnings.js';
+import { filesIn, read, repo } from '../../../helpers/files.js';
+
+const ruleFiles = filesIn(`${repo}/src`).filter((file) => file.includes('/rules/'));
+
+test('every finding code belongs to a rule', (t) => {
+  const rules = harnesses.flatMap(({ inspector }) => [...inspector.rules, warningRule(inspector)]);
+  t.deepEqual(new Set(rules.flatMap(({ codes }) => codes)), new Set(Object.keys(findingCodes)));
+});
+
+test('no rule reads the disk', (t) => {
+  t.true(ruleFiles.length > 15);
+  const readsDisk = /node:fs|\b(readText|readBytes|readJson|statIn|statOf|filesUnder|listFolder)\(/;
+  t.deepEqual(
+    ruleFiles.filter((file) => readsDisk.test(read(repo, 'src', file))),
+    [],
+  );
+});
+
+test('each file of rules has a unit test', (t) => {
+  const tests = filesIn(`${repo}/test/unit`);
+  const isRule = (file) => /\bcodes: \[/.test(read(repo, 'src', file));
+  t.deepEqual(
+    ruleFiles.filter((file) => isRule(file) && !tests.includes(file.replace(/\.ts$/, '.test.js'))),
+    [],
+  );
+});
