@@ -37,25 +37,31 @@ export function excerptOf(harness, row, recording, survey) {
 /** Each stretch of a piece that the harness's vendor wrote, with what stands in for it. */
 function vendorText({ source, name, text }, ownText, { files }) {
   const lines = text.split('\n').filter((line) => line.length > 24 && !ownText.includes(line.trim()));
-  if (source === 'system' || source === 'other')
-    return lines
-      .filter((line) => !/^\s*(<[\w/ -]+>|- mcp__\w+)$|tool_use_error/.test(line) && !isResult(line))
-      .map((line) => [line, '']);
-  const isBundled = name && !files.some((file) => file.includes(name.split(':').at(-1))) && !ownText.includes(name);
-  if (/^(skills|agents)$/.test(source) && isBundled) {
-    const entry = text.trimEnd();
-    return entry.startsWith('- ') ? [[entry, `- ${name}: Bundled.${/ \(file: .*\)$/.exec(entry)?.[0] ?? ''}`]] : [];
+  if (source === 'system' || source === 'other') {
+    const isKept = (line) => /^\s*(<[\w/ -]+>|- mcp__\w+)$/.test(line) || (source === 'other' && isResult(line));
+    return [
+      ...(source === 'system' && !text.includes('<') ? [[text, 'A system prompt.']] : []),
+      ...lines.filter((line) => !isKept(line)).map((line) => [line, '']),
+    ];
   }
-  const isHeading = /^(skills|agents|memory|tools)$/.test(source) && !name;
-  return isHeading
-    ? lines
-        .filter((line) => line.length > 100 && !line.includes('/cell') && !/^Contents of/.test(line))
-        .map((line) => [line, line.slice(0, 70)])
-    : [];
+  if (/^(skills|agents)$/.test(source) && name) {
+    const own = name.split(':').at(-1);
+    const isOwn =
+      files.some((file) => file.split(/[/]|\.md$/).includes(own)) ||
+      ownText.includes(`name: ${own}`) ||
+      /^agent-\d+$|^probe-/.test(own);
+    const entry = text.trimEnd();
+    return !isOwn && entry.startsWith('- ')
+      ? [[entry, `- ${name}: Bundled.${/ \(file: .*\)$/.exec(entry)?.[0] ?? ''}`]]
+      : [];
+  }
+  // A heading keeps its start, by which it is known.
+  const isHeading = /^(skills|agents|memory|tools|mcp)$/.test(source) && !name;
+  const long = lines.filter((line) => isHeading && line.length > 100 && !/^Contents of|^- `/.test(line));
+  return long.map((line) => [line, line.slice(0, 70)]);
 }
 
-const isResult = (line) =>
-  /denied|approv|hook (error|success)|[Pp]ermission to use|Only a trial/.test(line) && line.length < 200;
+const isResult = (line) => /tool_use_error|has been denied|needs approval|hook (error|success)|Only a trial/.test(line);
 
 /** Tools keep their names. */
 function withBareTools(value) {

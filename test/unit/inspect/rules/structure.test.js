@@ -8,7 +8,7 @@ const ruleFiles = filesIn(`${repo}/src`).filter((file) => file.includes('/rules/
 
 test('every finding code belongs to a rule', (t) => {
   const rules = harnesses.flatMap(({ inspector }) => [...inspector.rules, warningRule(inspector)]);
-  t.deepEqual(new Set(rules.flatMap(({ codes }) => codes)), new Set(Object.keys(findingCodes)));
+  t.deepEqual([...new Set(rules.flatMap(({ codes }) => codes))].sort(), Object.keys(findingCodes).sort());
 });
 
 test('no rule reads the disk', (t) => {
