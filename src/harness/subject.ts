@@ -22,6 +22,8 @@ export interface Subject extends Start {
   managed?: string;
   /** Where the inspected folder lies for its user, which is how the home's files name it. */
   origin: string;
+  /** Where the main checkout lies, if the repository is a linked worktree. */
+  mainCheckout?: string;
   /**
    * The real path of any file or folder of the repository or the home, listed or not. `undefined` if there is none, if
    * it lies outside or in a nested worktree, or if it is a credential or transcript.

@@ -12,6 +12,7 @@ import { pathsThroughLinks } from './links.js';
 import { withMainCheckout } from './main-checkout.js';
 import { isSecret } from './places.js';
 import { locateUnlessWithheld, readTree, type Tree } from './tree.js';
+import { mainCheckoutOf } from './worktree.js';
 
 /** Reads a folder's repository for inspection, as it is now or at a commit. Nothing of the folder's runs. */
 export function openCheckout(written: string, { ref, home, managed }: CheckoutOptions): Checkout {
@@ -69,6 +70,7 @@ function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): 
       hasHome: home !== undefined,
       managed: policy,
       origin,
+      mainCheckout: mainCheckoutOf(top),
       locate,
     },
     entries: tree.entries,

@@ -24,7 +24,7 @@ const ownPlaces = ['settings.json', 'CLAUDE.md', 'skills', 'commands', 'agents',
 
 export function readHome(subject: Subject): Home | undefined {
   if (!subject.hasHome) return undefined;
-  const projectKey = path.resolve(subject.origin, spell(subject, ''));
+  const projectKey = subject.mainCheckout ?? path.resolve(subject.origin, spell(subject, ''));
   const state = statIn(subject, stateFile)?.isFile() ? readJson(subject, stateFile, largestState) : undefined;
   const local = state ? serversIn(state, ['projects', projectKey, 'mcpServers']) : [];
   const servers = [...(state ? serversIn(state) : []), ...local.map((server) => ({ ...server, isLocal: true }))];
