@@ -5,11 +5,12 @@ import { messageOf, RunError } from '../../support/errors.js';
 import { listFolder } from '../../support/files.js';
 import { fromLeaves, isMap, type JsonObject, type Leaf, leavesOf, merge } from '../../support/json.js';
 import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../harness.js';
-import { codexHome, parseConfig, parseToml, projectFiles, projectFolders, userConfig } from './files.js';
+import { codexHome, overridesIn, parseConfig, parseToml, projectFiles, projectFolders, userConfig } from './files.js';
 
 /** A proxy that a row names is for its own commands. */
 export const offlineEnv = { NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' };
 
+const proxyVariables = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 const provider = 'probe';
 const keyVariable = 'PROBE_KEY';
 
@@ -86,7 +87,9 @@ export function configure(setup: SessionSetup): Record<string, string> {
   const given = merge(merge(base, readConfig(files, file)), row.settings);
   takenOut.set(files, leadsAway(given, url));
   writeConfig(files, file, merge(routed(given, url), fixed(setup)));
-  return { ...offlineEnv, [keyVariable]: key };
+  // The plugins feature calls out whatever its settings say. As a proxy, probe's server opens no tunnel.
+  const proxies = overridesIn(row).includes('features.plugins=true') ? proxyVariables.map((name) => [name, url]) : [];
+  return { ...offlineEnv, ...Object.fromEntries(proxies), [keyVariable]: key };
 }
 
 /** Routes every settings file, as `setup` left it, and adds the row's `instructions`. */

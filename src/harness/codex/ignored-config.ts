@@ -2,11 +2,10 @@ import path from 'node:path';
 import semver from 'semver';
 import { type Warning, type WarningCode, warning } from '../../core/codes.js';
 import type { Evidence } from '../../facts/session.js';
-import { toolNames } from '../../protocol/request.js';
 import { isInside } from '../../support/files.js';
 import { isMap, type JsonObject } from '../../support/json.js';
+import { mapAt } from '../config-file.js';
 import { ownArguments } from '../flags.js';
-import { mcpName } from './calls.js';
 import {
   codexHome,
   overridesIn,
@@ -18,6 +17,7 @@ import {
   userHome,
 } from './files.js';
 import type { LocatedSkill } from './listing.js';
+import { namesServer } from './servers.js';
 
 const about = (file: string, code: WarningCode, message: string): Warning => ({ ...warning(code, message), file });
 
@@ -35,6 +35,10 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
     ([folder, mark]) => isInside(top, folder) && isMap(mark) && mark.trust_level === 'trusted',
   );
   const hookFiles = [path.join(codexHome(row, root), 'hooks.json'), ...(isTrusted ? inProject('hooks.json') : [])];
+  const configFiles = [own, ...(isTrusted ? inProject('config.toml') : [])];
+  const listsSkills = configFiles.every(
+    (file) => mapAt(parseConfig(files[file])?.skills).include_instructions !== false,
+  );
   const hooks = isMap(config.hooks) ? config.hooks : {};
   const skipsHooks =
     semver.satisfies(evidence.version, '>=0.129.0') &&
@@ -46,7 +50,11 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
     ),
     ...(isTrusted ? inProject('config.toml') : [])
       .filter((file) => skillSettings(parseConfig(files[file]) ?? {}).length > 0)
-      .map((file) => about(file, 'setting-skipped', `Codex ignores skills.config in ${file}. It works in settings.`)),
+      .map((file) => ({
+        ...about(file, 'setting-skipped', `Codex ignores skills.config in ${file}. It works in settings.`),
+        subject: 'skills.config',
+        suggestion: 'Move it to ~/.codex/config.toml.',
+      })),
     ...(skipsHooks ? [...hookFiles.filter((file) => files[file]), ...(config.hooks ? [own] : [])] : []).map((file) =>
       about(
         file,
@@ -55,8 +63,8 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
       ),
     ),
     ...findIdlePaths(evidence, config),
-    ...findSilentServers(evidence, config),
-    ...(skills ? findUnlisted(evidence, config, skills, said) : []),
+    ...findSilentServers(evidence, configFiles),
+    ...(skills && listsSkills ? findUnlisted(evidence, config, skills, said) : []),
   ];
 }
 
@@ -76,25 +84,23 @@ const findIdlePaths = (evidence: Evidence, config: JsonObject): Warning[] =>
   skillSettings(config)
     .flatMap((entry) => (typeof entry.path === 'string' ? placeOf(entry.path, evidence) : []))
     .filter((place) => !place.endsWith('/SKILL.md') || !(place.includes('/.system/') || evidence.files[place]))
-    .map((place) =>
-      warning('path-missing', `The skills.config path ${place} is no skill's SKILL.md, and Codex ignores it.`),
-    );
+    .map((place) => ({
+      ...warning('path-missing', `The skills.config path ${place} is no skill's SKILL.md, and Codex ignores it.`),
+      file: userConfig(evidence.row, evidence.root),
+      subject: place,
+    }));
 
-/** Where a tool search is offered, the request doesn't show which servers started. */
-function findSilentServers({ main }: Evidence, { mcp_servers: servers }: JsonObject): Warning[] {
-  const sent = main.flatMap((request) => [
-    ...request.system,
-    ...request.tools.flatMap((tool) => (tool.name === 'exec' ? tool.texts() : tool.name)),
-  ]);
-  if (main.some((request) => toolNames(request).includes('tool_search'))) return [];
-  return Object.entries(isMap(servers) ? servers : {})
-    .filter(([, entry]) => isMap(entry) && entry.enabled !== false)
-    .filter(([server]) => {
-      const namespace = new RegExp(`${mcpName({ server }).replace(/__$/, '')}(__|\\b)`);
-      return !sent.some((text) => namespace.test(text));
-    })
-    .map(([subject]) => ({
-      ...warning(
+/** The servers of these settings files, the last of which wins, that no request names. */
+function findSilentServers(evidence: Evidence, configFiles: string[]): Warning[] {
+  const servers = new Map<string, { file: string; entry: JsonObject }>();
+  for (const file of configFiles)
+    for (const [name, entry] of Object.entries(mapAt(parseConfig(evidence.files[file])?.mcp_servers)))
+      servers.set(name, { file, entry: { ...servers.get(name)?.entry, ...mapAt(entry) } });
+  return [...servers]
+    .filter(([name, { entry }]) => entry.enabled !== false && namesServer(evidence, name) === false)
+    .map(([subject, { file }]) => ({
+      ...about(
+        file,
         'mcp-failed',
         `No request names a tool of the MCP server ${subject}: it did not start in time, or has none.`,
       ),
@@ -104,8 +110,7 @@ function findSilentServers({ main }: Evidence, { mcp_servers: servers }: JsonObj
 
 function findUnlisted(evidence: Evidence, config: JsonObject, skills: LocatedSkill[], said: Warning[]): Warning[] {
   const { row, root, files } = evidence;
-  const isOff = isMap(config.skills) && config.skills.include_instructions === false;
-  if (isOff || overridesIn(row).some((text) => text.startsWith('skills'))) return [];
+  if (overridesIn(row).some((text) => text.startsWith('skills'))) return [];
   if (said.some(({ code }) => code === 'listing-over-budget')) return [];
   const disabled = skillSettings(config).filter(({ enabled }) => enabled === false);
   const searched = [topOfProject(evidence), userHome(row, root), codexHome(row, root)];

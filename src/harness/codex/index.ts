@@ -1,9 +1,9 @@
 import type { Harness } from '../harness.js';
-import { plainInspector } from '../plain-inspector.js';
 import { protocol } from './code-mode.js';
 import { configure, offlineEnv, prepare } from './config.js';
 import { readContext } from './context.js';
 import { filesToRecord } from './files.js';
+import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, programs, resume } from './launch.js';
 import { read } from './read.js';
 import { spellCall } from './steps.js';
@@ -34,13 +34,5 @@ export const codex: Harness = {
         .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
   },
   transcripts,
-  inspector: plainInspector('.codex', {
-    usual: '.codex',
-    variable: 'CODEX_HOME',
-    marks: [
-      ['auth.json', 'config.toml'],
-      ['auth.json', 'sessions'],
-      ['config.toml', 'sessions'],
-    ],
-  }),
+  inspector,
 };

@@ -21,15 +21,35 @@ export function findNotices(items: JsonObject[], stderr: string): Warning[] {
     ...[...stderr.matchAll(/^warning: (.+)/gm)].map(([, text = '']) => text),
   ];
   return [
-    ...said.flatMap((text) => {
-      const [, code] = codes.find(([pattern]) => pattern.test(text)) ?? [];
-      return code === null
-        ? []
-        : warning(code ?? 'harness-warning', `Codex said: ${clip(text.replace(/\s+/g, ' '), 400)}`);
-    }),
+    ...said.flatMap(toWarnings),
     ...[...stderr.matchAll(/ failed to load skill (.+?\/SKILL\.md): (.+)/g)].map(([, file, cause = '']) => ({
       ...warning('front-matter-invalid', `Codex did not load the skill ${file}: ${clip(cause, 300)}.`),
       file,
+      said: cause,
     })),
   ];
+}
+
+function toWarnings(text: string): Warning[] {
+  const [, code = 'harness-warning'] = codes.find(([pattern]) => pattern.test(text)) ?? [];
+  if (code === null) return [];
+  const about = (words: string, data: Partial<Warning>): Warning => {
+    const said = clip(words.replace(/\s+/g, ' '), 400);
+    return { ...warning(code, `Codex said: ${said}`), said, ...data };
+  };
+  const [heading = ''] = text.split('\n');
+  const unknown = [...text.matchAll(/^ +\w+ \((\/.+)\): `(.+?)` is ignored.*/gm)];
+  if (unknown.length > 0) return unknown.map(([line, file, subject]) => about(heading + line, { file, subject }));
+  const [, config, keys] = /^Ignored unsupported project-local config keys in (.+?): (.+?)\. /.exec(text) ?? [];
+  if (keys)
+    return keys.split(', ').map((subject) =>
+      about(
+        text.replace(`: ${keys}.`, () => `: ${subject}.`),
+        { file: config, subject },
+      ),
+    );
+  const file = /[ `](\/[^`\n]*?\.(?:toml|json|md))(?=[`:\s]|\.?$|\. )/.exec(text)?.[1];
+  const line = Number(/TOML parse error at line (\d+)/.exec(text)?.[1]);
+  const subject = /^invalid matcher "(.*)" in |^skipping (\w+) hook/.exec(text)?.slice(1).find(Boolean);
+  return [about(text, { ...(file && { file }), ...(line > 0 && { line }), ...(subject && { subject }) })];
 }

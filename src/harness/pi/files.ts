@@ -27,12 +27,15 @@ export function skillPlaces(row: Row, root: string): { named: string[]; searched
   };
 }
 
+export const settingsFiles = (row: Row, root: string): string[] =>
+  [settingsFile, ...(row.trusted ? [`${row.cwd}/.pi/settings.json`] : [])].map((file) => path.join(root, file));
+
 /** The `packages` entries of a settings.json that are paths. */
-export const localPackages = (settings: string, root: string): { source: string; place: string }[] =>
+export const localPackages = (file: string, settings: string, root: string): { source: string; place: string }[] =>
   toList(parseMap(settings)?.packages ?? [])
     .map((entry) => String(isMap(entry) ? entry.source : entry))
     .filter((source) => !/^(\w+:|git@)/.test(source))
-    .map((source) => ({ source, place: locate(source, root, agentFolder) }));
+    .map((source) => ({ source, place: locate(source, root, path.dirname(file)) }));
 
 export function filesToRecord(row: Row, files: CellFiles): string[] {
   const { root } = files;
@@ -44,7 +47,9 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
     ...named,
     ...trustPlaces(row, root),
     ...skillFiles.filter((file) => file.endsWith('/SKILL.md')),
-    ...localPackages(files.read(settingsFile) ?? '', root).map(({ place }) => place),
+    ...settingsFiles(row, root).flatMap((file) =>
+      localPackages(file, files.read(file) ?? '', root).map(({ place }) => place),
+    ),
     ...walkSources(root).flatMap(([file]) => (isContextFile(file) || given.includes(file) ? file : [])),
   ];
 }

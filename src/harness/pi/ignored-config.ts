@@ -2,7 +2,8 @@ import path from 'node:path';
 import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence } from '../../facts/session.js';
 import { isInside } from '../../support/files.js';
-import { localPackages, settingsFile, skillPlaces } from './files.js';
+import { clip } from '../../support/text.js';
+import { localPackages, settingsFiles, skillPlaces } from './files.js';
 import type { LocatedSkill } from './listing.js';
 
 /** What other harnesses obey. Any other unknown key is taken for an extension's, since those keep theirs in the same file. */
@@ -38,14 +39,30 @@ export function findIgnoredConfig({ row, root, files, folders }: Evidence, listi
     ...named
       .filter(isMissing)
       .map((place) => warning('path-missing', `--skill ${place} points nowhere, and pi ignores it.`)),
-    ...localPackages(files[path.join(root, settingsFile)] ?? '', root)
-      .filter(({ place }) => isMissing(place))
-      .map(({ source }) => warning('path-missing', `The packages entry ${source} points nowhere, and pi ignores it.`)),
-    ...unlisted.map(([file]) =>
-      warning(
-        'skill-unlisted',
-        `The skill file ${file} is not listed: its front matter didn't parse, it has no description, or its name is taken.`,
-      ),
+    ...settingsFiles(row, root).flatMap((file) =>
+      localPackages(file, files[file] ?? '', root)
+        .filter(({ place }) => isMissing(place))
+        .map(({ source, place }) => ({
+          ...warning('path-missing', `The packages entry ${source} points nowhere, and pi ignores it.`),
+          file,
+          subject: place,
+        })),
     ),
+    ...unlisted.map(([file]) => unlistedSkill(file)),
   ];
+}
+
+export const unlistedSkill = (
+  file: string,
+  cause = "its front matter didn't parse, it has no description, or its name is taken.",
+): Warning => ({ ...warning('skill-unlisted', `The skill file ${file} is not listed: ${cause}`), file });
+
+/** What pi printed on stderr. */
+export function toComplaint(line: string, { launch }: Evidence): Warning {
+  const said = clip(line, 400);
+  const [, settings, extension] =
+    /^Warning: Invalid settings file (.+?\.json): |^Extension error \((.+?)\): /.exec(line) ?? [];
+  const isOfProject = /^Warning: \(.*project settings\)/.test(line);
+  const file = isOfProject ? path.join(launch.cwd, '.pi/settings.json') : (settings ?? extension);
+  return { ...warning('harness-warning', `pi printed: ${said}`), said, ...(file && { file }) };
 }

@@ -1,8 +1,8 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { plainInspector } from '../plain-inspector.js';
 import { readContext } from './context.js';
 import { filesToRecord } from './files.js';
+import { inspector } from './inspector.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
 import { prepare } from './prepare.js';
 import { read } from './read.js';
@@ -29,13 +29,5 @@ export const pi: Harness = {
   turns: { spellCall, threadOf },
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },
   transcripts,
-  inspector: plainInspector('.pi', {
-    usual: '.pi/agent',
-    variable: 'PI_CODING_AGENT_DIR',
-    marks: [
-      ['auth.json', 'settings.json'],
-      ['auth.json', 'models.json'],
-      ['auth.json', 'sessions'],
-    ],
-  }),
+  inspector,
 };

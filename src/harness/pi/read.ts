@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { type SessionError, warning } from '../../core/codes.js';
+import type { SessionError } from '../../core/codes.js';
 import type { Evidence, JudgedCall, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
 import { type AnsweredCall, type Message, type Part, systemText, toolNames } from '../../protocol/request.js';
@@ -7,7 +7,7 @@ import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../suppor
 import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
 import { isContextFile, promptArguments } from './files.js';
-import { findIgnoredConfig } from './ignored-config.js';
+import { findIgnoredConfig, toComplaint } from './ignored-config.js';
 import { readListing } from './listing.js';
 import { findUntrusted } from './trust.js';
 
@@ -27,7 +27,7 @@ export function read(evidence: Evidence): Reading {
     warnings: [
       ...findUntrusted(evidence, skills),
       ...findIgnoredConfig(evidence, first && toolNames(first).includes('read') ? skills : null),
-      ...unique(complaints).map((line) => warning('harness-warning', `pi printed: ${clip(line, 400)}`)),
+      ...unique(complaints).map((line) => toComplaint(line, evidence)),
     ],
     error: findError(evidence, reply),
     logLines: [],

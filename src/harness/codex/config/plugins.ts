@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { listFolder } from '../../../support/files.js';
+import { type Json, type JsonObject, mapsIn } from '../../../support/json.js';
+import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../config-file.js';
+import { isOutside, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
+
+export const marketplaceFile = '.agents/plugins/marketplace.json';
+export const pluginCache = '~/.codex/plugins/cache';
+
+/** The marketplace that probe makes for a plugin that none lists. */
+export const ownMarketplace = 'inspected';
+
+const manifestNames = [
+  '.codex-plugin/plugin.json',
+  '.claude-plugin/plugin.json',
+  '.cursor-plugin/plugin.json',
+  'plugin.json',
+];
+
+export interface Plugin {
+  name: string;
+  marketplace: string;
+  folder: string;
+  /** Its place in the repository's marketplace, if that lists it. */
+  index?: number;
+  /** Set for one that the home has installed. */
+  isInstalled?: boolean;
+  manifests: ConfigFile[];
+  hooks: ConfigFile[];
+  servers: ConfigFile[];
+}
+
+export interface Plugins {
+  marketplace?: ConfigFile & { root: string };
+  plugins: Plugin[];
+  /** The ids of those that would have to be fetched, or that nobody may install. */
+  unloadedPlugins: string[];
+}
+
+/** The path of a marketplace's entry, unless it comes from elsewhere. */
+export function localSource({ source }: JsonObject): string | undefined {
+  const written = typeof source === 'string' ? source : mapAt(source).source === 'local' && mapAt(source).path;
+  return typeof written === 'string' && !/^(\w[\w+.-]*:|git@)/.test(written) ? written : undefined;
+}
+
+export function surveyPlugins(subject: Subject, configs: ConfigFile[]): Plugins {
+  const prefix = prefixesUp(subject).find((up) => statIn(subject, up + marketplaceFile)?.isFile());
+  const marketplace =
+    prefix === undefined ? undefined : { ...readJsonFile(subject, prefix + marketplaceFile), root: prefix || '.' };
+  const market = String(marketplace?.value?.name ?? '');
+  const plugins: Plugin[] = [];
+  const unloadedPlugins: string[] = [];
+  for (const [index, entry] of mapsIn(marketplace?.value?.plugins).entries()) {
+    const [name, source] = [String(entry.name), localSource(entry)];
+    const isAvailable = mapAt(entry.policy).installation !== 'NOT_AVAILABLE';
+    if (source === undefined || !isAvailable) unloadedPlugins.push(`${name}@${market}`);
+    else {
+      const folder = resolveFrom(subject, marketplace?.root ?? '.', `./${source}`);
+      plugins.push({ name, marketplace: market, index, ...readPlugin(subject, folder, entry) });
+    }
+  }
+  if (statIn(subject, '.codex-plugin/plugin.json') && plugins.every(({ folder }) => folder !== '.')) {
+    const own = readPlugin(subject, '.');
+    plugins.push({
+      name: stringsIn(own.manifests[0]?.value?.name)[0] ?? 'plugin',
+      marketplace: ownMarketplace,
+      ...own,
+    });
+  }
+  const settings: JsonObject = Object.assign({}, ...configs.map(({ value }) => mapAt(value?.plugins)));
+  for (const [id, entry] of Object.entries(settings)) {
+    const [name = '', from = ''] = id.split('@');
+    if (mapAt(entry).enabled === false || plugins.some((plugin) => plugin.name === name && plugin.marketplace === from))
+      continue;
+    const folder = `${pluginCache}/${from}/${name}`;
+    const location = /^[\w-][\w.-]*@[\w-][\w.-]*$/.test(id) ? subject.locate(folder) : undefined;
+    const versions = location === undefined ? [] : listFolder(location);
+    if (versions.length === 0) unloadedPlugins.push(id);
+    for (const version of versions)
+      plugins.push({ name, marketplace: from, isInstalled: true, ...readPlugin(subject, `${folder}/${version}`) });
+  }
+  return { marketplace, plugins, unloadedPlugins };
+}
+
+function readPlugin(subject: Subject, folder: string, entry: JsonObject = {}) {
+  const read = (names: string[]) =>
+    [
+      ...new Set(
+        names
+          .filter((name) => !isOutside(path.posix.normalize(name)))
+          .map((name) => resolveFrom(subject, folder, `./${name}`)),
+      ),
+    ]
+      .filter((file) => statIn(subject, file)?.isFile())
+      .map((file) => readJsonFile(subject, file));
+  const manifests = read(manifestNames);
+  const named = (key: string) =>
+    [entry, ...manifests.map(({ value }) => value)].flatMap((map): string[] => stringsIn(map?.[key] as Json));
+  return {
+    folder,
+    manifests,
+    hooks: read(['hooks/hooks.json', ...named('hooks')]),
+    servers: read(['.mcp.json', 'mcp.json', ...named('mcpServers')]),
+  };
+}

@@ -1,0 +1,110 @@
+import { stringify } from 'smol-toml';
+import { parseDocument } from 'yaml';
+import { filterMap, isMap, type JsonObject, mapsIn, mapValues } from '../../../support/json.js';
+import { type ConfigFile, mapAt } from '../../config-file.js';
+import { withoutCredentials } from '../../declared-programs.js';
+import { isInHome } from '../../subject.js';
+import { localSource } from './plugins.js';
+import { inertHooks, sessionSettings } from './settings.js';
+import type { CodexSurvey } from './survey.js';
+import { brokenLike } from './toml-file.js';
+
+type Texts = [file: string, text: string][];
+
+/** A file that probe can't parse is replaced with programs too, since nobody was shown what it would start. */
+export function rewrite(survey: CodexSurvey, withPrograms: boolean): Record<string, string> {
+  const { configs, marketplace } = survey;
+  return Object.fromEntries([
+    ...(withPrograms ? wholeFiles(survey) : inertFiles(survey)),
+    ...survey.roles.flatMap(
+      (role): Texts => (withPrograms && !isInHome(role.file) ? [] : [[role.file, inertRole(role)]]),
+    ),
+    ...configs.map((config) => [
+      config.file,
+      stringify(withPrograms ? wholeSettings(config, survey) : sessionSettings(config, survey)),
+    ]),
+    ...(marketplace ? [asJson(marketplace, (value) => localMarketplace(value, withPrograms))] : []),
+  ]);
+}
+
+const asJson = ({ file, value }: ConfigFile, change: (value: JsonObject) => unknown): Texts[number] => [
+  file,
+  value ? JSON.stringify(change(value)) : '{',
+];
+
+/** Codex takes no byte-order mark in JSON, so the copy keeps it. */
+const asSaved = (source: ConfigFile, change: (value: JsonObject) => unknown): Texts[number] => {
+  const [file, text] = asJson(source, change);
+  return [file, source.hasByteOrderMark ? `\uFEFF${text}` : text];
+};
+
+const only = (map: JsonObject, keys: RegExp): JsonObject => filterMap(map, (key) => keys.test(key));
+const describing = /^(\$schema|name|version|description|skills|policy|category)$/;
+
+const inertFiles = ({ hookFiles, plugins, skillPolicies, instructions, texts }: CodexSurvey): Texts => [
+  // An instruction file under a name of the project's choice may be another tool's prose, such as .cursorrules.
+  ...instructions.flatMap(({ file }): Texts => (/(^|\/)\.\w+rules$/.test(file) ? [[file, texts.get(file) ?? '']] : [])),
+  ...[...hookFiles, ...plugins.flatMap(({ hooks }) => hooks.filter(({ file }) => file.endsWith('/hooks.json')))].map(
+    (source) => asSaved(source, inertHooks),
+  ),
+  ...plugins.flatMap(({ manifests }) =>
+    manifests.map((manifest) => asSaved(manifest, (value) => only(value, describing))),
+  ),
+  ...skillPolicies.flatMap(
+    (file): Texts => (isHiddenBy(texts.get(file)) ? [[file, 'policy:\n  allow_implicit_invocation: false\n']] : []),
+  ),
+];
+
+export function isHiddenBy(policy = ''): boolean {
+  const document = parseDocument(policy, { logLevel: 'silent' });
+  return document.errors.length === 0 && document.getIn(['policy', 'allow_implicit_invocation']) === false;
+}
+
+function wholeFiles({ hookFiles, plugins }: CodexSurvey): Texts {
+  const servers = plugins.flatMap((plugin) => plugin.servers);
+  const sources = [...hookFiles, ...servers, ...plugins.flatMap(({ hooks, manifests }) => [...hooks, ...manifests])];
+  return [
+    ...sources
+      .filter(({ value, file }) => !value || !file.endsWith('.json'))
+      .map(({ file }): Texts[number] => [file, '{']),
+    ...servers
+      .filter(({ file }) => isInHome(file))
+      .map((source) =>
+        asJson(source, (value) => ({ mcpServers: safeServers(mapAt(value.mcpServers ?? value.mcp_servers ?? value)) })),
+      ),
+  ];
+}
+
+const safeServers = (servers: JsonObject): JsonObject =>
+  mapValues(servers, (server) => (isMap(server) ? withoutCredentials(server) : server));
+
+/** A marketplace in the settings would be fetched. The home gives only its hooks and servers beyond the inert keys. */
+function wholeSettings(config: ConfigFile, survey: CodexSurvey): JsonObject {
+  const { file, value = {} } = config;
+  if (!isInHome(file)) return filterMap(value, (key) => key !== 'marketplaces');
+  return {
+    ...sessionSettings(config, survey),
+    ...only(value, /^hooks$/),
+    ...(isMap(value.mcp_servers) && { mcp_servers: safeServers(value.mcp_servers) }),
+  };
+}
+
+const inertRole = (role: ConfigFile): string =>
+  role.value
+    ? stringify(
+        only(
+          role.value,
+          /^(name|description|developer_instructions|nickname_candidates|model|model_reasoning_effort)$/,
+        ),
+      )
+    : brokenLike(role);
+
+function localMarketplace(value: JsonObject, withPrograms: boolean): JsonObject {
+  const plugins = mapsIn(value.plugins).flatMap((entry) => {
+    const path = localSource(entry);
+    return path === undefined
+      ? []
+      : { ...(withPrograms ? entry : only(entry, describing)), source: { source: 'local', path } };
+  });
+  return { ...only(value, /^name$/), ...(Array.isArray(value.plugins) && { plugins }) };
+}

@@ -1,0 +1,101 @@
+import path from 'node:path';
+import {
+  filterMap,
+  fromLeaves,
+  isMap,
+  type Json,
+  type JsonObject,
+  type Leaf,
+  leavesOf,
+  mapsIn,
+  mapValues,
+} from '../../../support/json.js';
+import { type ConfigFile, cellPath, mapAt, replaceStrings, spellSetting } from '../../config-file.js';
+import { isInHome } from '../../subject.js';
+import type { CodexSurvey } from './survey.js';
+
+// A config.toml has two inert forms. One holds what shapes a session, and the other has Codex judge every key.
+
+const isText = (value: Json) => typeof value === 'string' && value !== '';
+const isSwitch = (value: Json) => typeof value === 'boolean';
+const isCount = (value: Json) => Number.isInteger(value) && Number(value) > 0;
+const isTexts = (value: Json) => Array.isArray(value) && value.every(isText);
+const oneOf = (words: string) => (value: Json) => typeof value === 'string' && words.split(' ').includes(value);
+
+/** The keys that shape the first request and start nothing, each with the values that Codex starts on. */
+const shaping: [RegExp, (value: Json) => boolean][] = [
+  [/^(model|(developer_)?instructions|agents\.[^.]+\.description)$/, isText],
+  [/^(project_doc_fallback_filenames|project_root_markers)$/, isTexts],
+  [/^project_doc_max_bytes$/, (value) => value === 0 || isCount(value)],
+  [/^(model_context_window|skills\.max_context_tokens|agents\.max_(threads|depth))$/, isCount],
+  [
+    /^(include_\w+_(instructions|context)|features\.\w+|agents\.enabled|tools\.\w+\.enabled|plugins\..+\.enabled)$/,
+    isSwitch,
+  ],
+  [
+    /^(skills\.(include_instructions|bundled\.enabled)|sandbox_workspace_write\.(network_access|exclude_\w+))$/,
+    isSwitch,
+  ],
+  [/^sandbox_mode$/, oneOf('read-only workspace-write danger-full-access')],
+  [/^approval_policy$/, oneOf('on-request never')],
+  [/^web_search$/, oneOf('disabled cached live')],
+  [/^personality$/, oneOf('none friendly pragmatic')],
+  [/^model_reasoning_effort$/, oneOf('none minimal low medium high xhigh')],
+];
+
+export function sessionSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey): JsonObject {
+  const spell = (written: Json) =>
+    typeof written === 'string' ? spellSetting(survey, path.posix.dirname(file), written) : undefined;
+  const kept = leavesOf(value).flatMap((leaf): Leaf | [] => {
+    const key = leaf.path.join('.');
+    if (shaping.some(([pattern, isValid]) => pattern.test(key) && isValid(leaf.value))) return leaf;
+    if (key === 'skills.config')
+      return {
+        ...leaf,
+        value: mapsIn(leaf.value).flatMap((entry) => skillEntry(entry, spell(entry.path ?? null), survey)),
+      };
+    const named = spell(leaf.value) ?? '';
+    const isPrompt = key === 'model_instructions_file' && survey.texts.get(named)?.trim() && /\.(md|txt)$/.test(named);
+    const isRole = /^agents\.[^.]+\.config_file$/.test(key) && survey.roles.some((role) => role.file === named);
+    return isPrompt || isRole ? { ...leaf, value: cellPath(survey, named) } : [];
+  });
+  return fromLeaves(kept);
+}
+
+function skillEntry({ name, enabled }: JsonObject, file: string | undefined, survey: CodexSurvey): JsonObject[] {
+  if (typeof enabled !== 'boolean') return [];
+  if (file !== undefined) return [{ path: cellPath(survey, file), enabled }];
+  return typeof name === 'string' ? [{ name, enabled }] : [];
+}
+
+/** Each hook keeps its event, matcher and type, and has the shell's empty command. */
+export const inertHooks = (hooks: Json): Json =>
+  replaceStrings(hooks, (text, keys) =>
+    /^(type|matcher|onFailure)$/.test(keys.at(-1) ?? '') || text.trim() === '' ? text : ':',
+  );
+
+/** The keys whose value is one of a few words, and can name nothing. */
+const choiceKey =
+  /(^|\.)(sandbox_mode|approval_policy|approvals_reviewer|web_search|personality|file_opener|\w+_reasoning_(effort|summary)|model_verbosity|\w*approval_mode|history\.persistence|shell_environment_policy\.inherit)$/;
+
+/** Codex opens what these name, or needs their real values. */
+const unjudgedKey =
+  /^(projects|marketplaces|otel|permissions|default_permissions|model|\w+_(file|json|dir|home|store|url))$/;
+const unjudgedInHome = /^(profiles?|model_providers?|notify)$/;
+
+/** Every key with its type. All other text is blank, and every server is off. */
+export function keysAndTypes({ file, value = {} }: ConfigFile): JsonObject {
+  const judged = filterMap(value, (key) => !unjudgedKey.test(key) && !(isInHome(file) && unjudgedInHome.test(key)));
+  const blank = mapAt(
+    replaceStrings(judged, (text, keys) => (choiceKey.test(keys.join('.')) && /^[\w-]*$/.test(text) ? text : '')),
+  );
+  const { hooks, mcp_servers: servers, agents } = blank;
+  const eachMap = (maps: JsonObject, change: (map: JsonObject) => JsonObject) =>
+    mapValues(maps, (item) => (isMap(item) ? change(item) : item));
+  return {
+    ...blank,
+    ...(isMap(hooks) && { hooks: inertHooks(filterMap(mapAt(value.hooks), (key) => key !== 'state')) }),
+    ...(isMap(servers) && { mcp_servers: eachMap(servers, (server) => ({ ...server, enabled: false })) }),
+    ...(isMap(agents) && { agents: filterMap(agents, (_name, role) => !isMap(role)) }),
+  };
+}

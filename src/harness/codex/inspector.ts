@@ -1,0 +1,60 @@
+import type { Warning } from '../../core/codes.js';
+import { rootVariable } from '../../core/row.js';
+import { mapStrings } from '../../support/json.js';
+import { encodingAdvice } from '../config-file.js';
+import type { FinishedTrials, Inspector } from '../inspector.js';
+import { unsentFiles } from '../prose-items.js';
+import { places } from './config/places.js';
+import { rewrite } from './config/rewrite.js';
+import { fromSession, sessionPlan } from './config/session.js';
+import { type CodexSurvey, surveyCodex } from './config/survey.js';
+import { tomlLineOf } from './config/toml-file.js';
+import { listItems, sentSkills } from './items.js';
+import { gapsRule } from './rules/gaps.js';
+import { pluginRule } from './rules/plugins.js';
+import { keyWarnings, startupRule } from './rules/startup.js';
+import { isJudgedServer } from './servers.js';
+
+export const inspector: Inspector<CodexSurvey> = {
+  places,
+  survey: surveyCodex,
+  rewrite,
+  sessions: (survey) => [sessionPlan(survey)],
+  warnings: (survey, trials) => [
+    ...survey.configs.flatMap((config) => keyWarnings(config, trials)),
+    ...sessionWarnings(survey, trials),
+  ],
+  rules: [startupRule, pluginRule, gapsRule],
+  items: listItems,
+};
+
+function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
+  const unsent = unsentFiles(survey.skills, sentSkills(survey, trial));
+  const warnings = mapStrings(trial.reading.warnings, (text) => text.replaceAll(trial.evidence.root, rootVariable));
+  return warnings.flatMap((warning): Warning | [] => {
+    const { code, subject = '', said } = warning;
+    const file =
+      code === 'listing-over-budget' ? (unsent[0] ?? survey.skills[0])?.file : fromSession(survey, warning.file ?? '');
+    // Hooks that wait for their review are dropped without a word of Codex's own.
+    if (file === undefined || (code === 'settings-dropped' && said === undefined)) return [];
+    if (code === 'skill-unlisted' && !unsent.some((skill) => skill.file === file)) return [];
+    if (code === 'path-missing' && survey.skills.some((skill) => skill.file === fromSession(survey, subject)))
+      return [];
+    if (code === 'mcp-failed' && !isJudgedServer(survey, trial, subject)) return [];
+    const config = survey.configs.find((source) => source.file === file);
+    if (!config) return { ...warning, file, ...adviceOn(warning, survey.texts.get(file) ?? '') };
+    // What Codex says of a config.toml is taken from the session that read every key.
+    if (said !== undefined) return [];
+    const keys = code === 'mcp-failed' ? ['mcp_servers', subject] : ['skills', 'config'];
+    return { ...warning, file, line: tomlLineOf(config.text, keys), subject: fromSession(survey, subject) ?? subject };
+  });
+}
+
+/** Codex's own words don't name a file's encoding as the cause. */
+function adviceOn({ code }: Warning, text: string): Pick<Warning, 'suggestion'> {
+  const ofEncoding = encodingAdvice({ file: '', text });
+  if (ofEncoding) return { suggestion: ofEncoding };
+  return code === 'front-matter-invalid'
+    ? { suggestion: 'Open the file with --- and no byte-order mark, and give it a description in valid YAML.' }
+    : {};
+}

@@ -1,0 +1,117 @@
+import path from 'node:path';
+import type { Finding, SessionItem } from '../../core/inspection.js';
+import { cellPath, liesIn, mapAt, stringsIn } from '../config-file.js';
+import { programItem, programKinds } from '../declared-programs.js';
+import type { FinishedTrials, SubjectSession, Trial } from '../inspector.js';
+import {
+  type Absence,
+  explainInstructions,
+  notOffered,
+  type ProseFile,
+  proseItems,
+  sentFiles,
+  toolItems,
+} from '../prose-items.js';
+import { isInHome } from '../subject.js';
+import { isHiddenBy } from './config/rewrite.js';
+import { fromSession, installFailure } from './config/session.js';
+import { sessionSettings } from './config/settings.js';
+import type { CodexSurvey } from './config/survey.js';
+import { skillSettings } from './files.js';
+import { isJudgedServer, sentServer } from './servers.js';
+
+export function listItems(
+  survey: CodexSurvey,
+  { sessions: [session] }: FinishedTrials,
+  findings: Finding[],
+): SessionItem[] {
+  const { trial } = session;
+  const isMemoryKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
+  return [
+    ...proseItems('instructions', survey.instructions, sentFiles(survey, trial, 'memory'), ({ file }) =>
+      isMemoryKnown && /\.md$/i.test(file) ? explainMemory(file, survey) : { state: 'not checked' },
+    ),
+    ...proseItems('skill', survey.skills, sentSkills(survey, trial), (skill) => {
+      if (trial.reading.skills === null) return { state: 'not checked' };
+      return findings.some(({ file }) => file === skill.file) ? notOffered() : explainSkill(skill, survey, trial);
+    }),
+    ...roleItems(survey, trial, findings),
+    ...programItems(survey, session, findings),
+    ...toolItems(trial),
+  ];
+}
+
+export const sentSkills = (survey: CodexSurvey, trial: Trial) =>
+  sentFiles(survey, trial, 'skills', (file) => fromSession(survey, file));
+
+function explainMemory(file: string, survey: CodexSurvey): Absence {
+  const absence = explainInstructions('Codex', survey.instructionNames, file, survey);
+  const limit = survey.configs.findLast(({ value }) => value?.project_doc_max_bytes !== undefined);
+  return !absence.reason && limit?.value?.project_doc_max_bytes === 0
+    ? notOffered(`${limit.file} sets project_doc_max_bytes to 0.`)
+    : absence;
+}
+
+function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Trial): Absence {
+  const plugin = survey.plugins.findLastIndex(({ folder }) => liesIn(survey, folder, file));
+  if (path.posix.basename(file) !== 'SKILL.md') return notOffered('Codex reads only the name SKILL.md, in capitals.');
+  if (plugin === -1 && !survey.skillFolders.some((folder) => liesIn(survey, folder, file))) {
+    const below = /^(.+)\/\.(agents|codex)\/skills\//.exec(file)?.[1];
+    return notOffered(
+      below
+        ? `Codex reads it only in a session that starts in ${below} or below.`
+        : 'Codex looks for skills in .agents/skills and .codex/skills.',
+    );
+  }
+  if (installFailure(trial, plugin) !== undefined) return notOffered("Its plugin can't be installed.");
+  if (isHiddenBy(survey.texts.get(path.posix.join(path.posix.dirname(file), 'agents/openai.yaml'))))
+    return { state: 'on demand', reason: `Its agents/openai.yaml leaves it to a prompt that says $${name}.` };
+  const hiding = survey.configs.find(
+    (config) =>
+      mapAt(config.value?.skills).include_instructions === false ||
+      (isInHome(config.file) &&
+        skillSettings(sessionSettings(config, survey)).some(
+          (entry) => !entry.enabled && (entry.name === name || entry.path === cellPath(survey, file)),
+        )),
+  );
+  if (hiding) return notOffered(`${hiding.file} turns it off.`);
+  return notOffered(plugin === -1 ? undefined : "It is not among the skills that its plugin's manifest leads to.");
+}
+
+function roleItems({ roles }: CodexSurvey, { evidence }: Trial, findings: Finding[]): SessionItem[] {
+  const sent = evidence.main[0]?.tools.flatMap((tool) => tool.texts()).join('\n') ?? '';
+  return roles.map(({ file, value }) => {
+    const name = stringsIn(value?.name)[0] ?? path.posix.basename(file, '.toml');
+    const isFaulty = findings.some((finding) => finding.file === file);
+    return {
+      kind: 'agent',
+      name,
+      file,
+      bytes: 0,
+      state: isFaulty ? 'not offered' : sent.includes(`\n${name}: {`) ? 'offered' : 'not checked',
+    };
+  });
+}
+
+function programItems(survey: CodexSurvey, { trial, ranPrograms }: SubjectSession, findings: Finding[]): SessionItem[] {
+  return survey.declared.flatMap((program) => {
+    const { kind, name } = program;
+    const dropped = findings.find(({ code, file }) => code === 'settings-dropped' && file === program.file);
+    if (kind !== programKinds.hook && kind !== programKinds.server) return [];
+    if (dropped) return { ...programItem(program, 'not offered'), reason: dropped.message };
+    if (kind === programKinds.hook || !ranPrograms) return programItem(program, 'not checked');
+    if (!sentServer(trial, name))
+      return isJudgedServer(survey, trial, name)
+        ? {
+            reason: 'No request names it: it did not start in time, or has no tool.',
+            ...programItem(program, 'not offered'),
+          }
+        : programItem(program, 'not checked');
+    const tools = trial.parts.filter((part) => part.name?.startsWith(`mcp__${name.replace(/\W/g, '_')}__`));
+    return programItem(
+      program,
+      tools.length > 0 ? 'offered' : 'deferred',
+      tools.reduce((sum, { bytes }) => sum + bytes, 0),
+    );
+  });
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
+import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../config-file.js';
+import { withoutCredentials } from '../../declared-programs.js';
+import { inCell, isInHome, isOutside } from '../../subject.js';
+import { isPattern, type Manifest } from './resources.js';
+import type { PiSurvey } from './survey.js';
+
+/** With programs too, pi is left only the scripts and servers that the survey lists, and nothing to fetch. */
+export function rewrite(survey: PiSurvey, withPrograms: boolean): Record<string, string> {
+  const values: [string, JsonObject][] = [
+    ...survey.manifests.map((manifest): [string, JsonObject] => [
+      manifest.file,
+      manifestFor(manifest, survey, withPrograms),
+    ]),
+    ...survey.settings.map(({ file, inert, whole }): [string, JsonObject] => [file, withPrograms ? whole : inert]),
+    ...(withPrograms
+      ? survey.serverFiles.map((source): [string, JsonObject] => [source.file, serversFor(source)])
+      : []),
+  ];
+  return Object.fromEntries(values.map(([file, value]) => [file, JSON.stringify(value)]));
+}
+
+function manifestFor({ file, value = {}, extensions }: Manifest, survey: PiSurvey, withPrograms: boolean): JsonObject {
+  const listed = filterMap(
+    mapAt(value.pi),
+    (key, entries) => /^(extensions|skills|prompts|themes)$/.test(key) && Array.isArray(entries),
+  );
+  const folder = path.posix.dirname(inCell(survey, file));
+  const scripts = extensions.map((script) => `./${path.posix.relative(folder, inCell(survey, script))}`);
+  const staysInCell = (entry: string) =>
+    !/^[/~]|^\w+:/.test(entry.trim()) && !isOutside(path.posix.join(folder, entry));
+  const pi = mapValues(listed, (entries, kind) => {
+    if (kind !== 'extensions') return stringsIn(entries).filter(staysInCell);
+    return withPrograms ? [...scripts, ...stringsIn(entries).filter(isPattern)] : [];
+  });
+  return { ...(withPrograms && value), pi };
+}
+
+/** A value that starts with `!` is a command, which pi would run. */
+const serversFor = ({ file, value }: ConfigFile): JsonObject => ({
+  mcpServers: mapValues(mapAt(value?.mcpServers), (server) =>
+    replaceStrings(isInHome(file) ? withoutCredentials(mapAt(server)) : server, (text, [key]) =>
+      key !== 'args' && text.trimStart().startsWith('!') ? '' : text,
+    ),
+  ),
+});

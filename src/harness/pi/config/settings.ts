@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { filterMap, isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
+import { type ConfigFile, cellPath, originsOf, spellSetting, stringsIn } from '../../config-file.js';
+import { isInHome, type Subject, statIn } from '../../subject.js';
+import { isPattern, isRemote, type Resources, sourceOf } from './resources.js';
+
+/** A settings.json, with the two forms that a copy may hold. Every path in them leads into the cell. */
+export interface Settings extends ConfigFile {
+  inert: JsonObject;
+  whole: JsonObject;
+}
+
+const shapingKey = /^(defaultTools|defaultThinkingLevel|enableSkillCommands|codemode)$/;
+
+/** Adds what the file names to `resources`. */
+export function readSettings(subject: Subject, source: ConfigFile, resources: Resources): Settings {
+  const { file, value = {} } = source;
+  const spell = (written: string) => {
+    const place = isRemote(written) ? undefined : spellSetting(originsOf(subject), path.posix.dirname(file), written);
+    if (place === undefined) resources.unloaded.add(written);
+    return place;
+  };
+  const paths = (key: string, take: (place: string) => string[]) =>
+    stringsIn(value[key]).flatMap((entry) => {
+      if (isPattern(entry) || /[*?]|^builtin:/.test(entry)) return entry;
+      const place = spell(entry);
+      return place === undefined ? [] : take(place).map((found) => cellPath(subject, found));
+    });
+  const into = (places: Set<string>) => (place: string) => {
+    places.add(place);
+    return [place];
+  };
+  const packages = toList(value.packages ?? []).flatMap((entry) => {
+    const place = spell(sourceOf(entry));
+    if (place === undefined) return [];
+    const stats = statIn(subject, place);
+    const isInert = !stats || (stats.isDirectory() && resources.addPackage(place));
+    if (!isInert && resources.addExtensions(place, false).length === 0) return [];
+    const located = cellPath(subject, place);
+    return { isInert, entry: (isMap(entry) ? { ...entry, source: located } : located) as Json };
+  });
+  const shared = {
+    ...filterMap(value, (key) => shapingKey.test(key)),
+    skills: paths('skills', into(resources.skillPlaces)),
+    prompts: paths('prompts', into(resources.promptPlaces)),
+  };
+  return {
+    ...source,
+    inert: { ...shared, packages: packages.flatMap(({ isInert, entry }) => (isInert ? [entry] : [])) },
+    whole: {
+      // An extension may keep its key among the home's settings.
+      ...(isInHome(file)
+        ? {}
+        : filterMap(value, (key) => !/^(npmCommand|shellPath|shellCommandPrefix|sessionDir)$/.test(key))),
+      ...shared,
+      extensions: paths('extensions', (place) => resources.addExtensions(place)),
+      packages: packages.map(({ entry }) => entry),
+    },
+  };
+}

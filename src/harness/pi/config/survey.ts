@@ -1,0 +1,126 @@
+import { isMap, unique } from '../../../support/json.js';
+import { type ConfigFile, jsonLineOf, liesIn, mapAt, readJsonFile } from '../../config-file.js';
+import {
+  type DeclaredProgram,
+  programKinds,
+  serverCommand,
+  toPrograms,
+  withoutCredentials,
+} from '../../declared-programs.js';
+import { type ProseSurvey, surveyProse } from '../../prose-items.js';
+import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
+import { isPackage, type Manifest, Resources } from './resources.js';
+import { readSettings, type Settings } from './settings.js';
+
+export const instructionNames = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
+
+export interface PiSurvey extends ProseSurvey {
+  /** The home's comes first. */
+  settings: Settings[];
+  serverFiles: ConfigFile[];
+  manifests: Manifest[];
+  /** Whether the inspected folder is itself a package. */
+  isPackage: boolean;
+  skillPlaces: string[];
+  /** Each SYSTEM.md and APPEND_SYSTEM.md that pi may read. */
+  systemFiles: string[];
+  templates: string[];
+  /** Entries that would have to be fetched, or that lead out of the repository and the home. */
+  unloaded: string[];
+  declared: DeclaredProgram[];
+  hasManaged: boolean;
+}
+
+export function surveyPi(subject: Subject): PiSurvey {
+  // pi reads .pi only in the folder where it starts, and the rest from every folder above too.
+  const folders = [...(subject.hasHome ? ['~/.pi/agent'] : []), '.pi'];
+  const bases = [...(subject.hasHome ? ['~/'] : []), ...prefixesUp(subject)];
+  const isFile = (file: string) => Boolean(statIn(subject, file)?.isFile());
+  const inFolders = (name: string) => folders.map((folder) => `${folder}/${name}`);
+  const readAll = (name: string) =>
+    inFolders(name)
+      .filter(isFile)
+      .map((file) => readJsonFile(subject, file));
+  const under = (places: Iterable<string>) => [...places].flatMap((place) => filesUnder(subject, place));
+
+  const resources = new Resources(subject);
+  for (const place of inFolders('extensions')) resources.addExtensions(place);
+  const settings = readAll('settings.json').map((source) => readSettings(subject, source, resources));
+  const hasSkills = subject.files.some((file) => /^skills\/.+\/SKILL\.md$/.test(file));
+  const isOwnPackage =
+    (hasSkills || isPackage(readJsonFile(subject, 'package.json').value)) && resources.addPackage('.');
+  const serverFiles = readAll('mcp.json');
+  const manifests = [...resources.manifests.values()];
+  const skillPlaces = [
+    ...inFolders('skills'),
+    ...bases.map((base) => `${base}.agents/skills`),
+    ...resources.skillPlaces,
+  ];
+  const templates = unique(
+    [...inFolders('prompts'), ...resources.promptPlaces].flatMap((place) => under([place])),
+  ).filter((file) => file.endsWith('.md'));
+  const systemFiles = [...inFolders('SYSTEM.md'), ...inFolders('APPEND_SYSTEM.md')].filter(isFile);
+  const sources = [...settings, ...serverFiles, ...manifests];
+  const read = [
+    ...[...sources.map(({ file }) => file), ...templates, ...systemFiles, ...resources.extensions],
+    ...bases
+      .flatMap((base) => instructionNames.map((name) => (base === '~/' ? `~/.pi/agent/${name}` : base + name)))
+      .filter(isFile),
+    ...under(skillPlaces).filter((file) => /\.md$|\/\.(git|fd)?ignore$/.test(file)),
+    ...under([...resources.codeFolders].filter((folder) => isInHome(folder) && folder.length > 2)).filter((file) =>
+      /\.[cm]?[jt]sx?$|\/package\.json$/.test(file),
+    ),
+  ];
+  const listed = new Set(subject.files);
+  const added = unique(read).filter((file) => !listed.has(file));
+  const files = [...subject.files, ...added];
+  const prose = surveyProse(subject, files, () => false);
+  for (const file of systemFiles) prose.texts.set(file, readText(subject, file));
+  for (const { file, text } of sources) prose.texts.set(file, text);
+  const declared = [
+    ...[...resources.extensions].map((file) => ({
+      kind: programKinds.extension,
+      name: file,
+      file,
+      line: 1,
+      command: file,
+    })),
+    ...serverFiles.flatMap(serversIn),
+  ];
+  return {
+    ...prose,
+    ...{
+      start: subject.start,
+      files,
+      added,
+      settings,
+      serverFiles,
+      manifests,
+      skillPlaces,
+      systemFiles,
+      templates,
+      declared,
+    },
+    isPackage: isOwnPackage,
+    unloaded: [...resources.unloaded],
+    programs: toPrograms(declared),
+    hasManaged: subject.managed !== undefined,
+  };
+}
+
+export const isSearched = (survey: PiSurvey, file: string): boolean =>
+  survey.skillPlaces.some((place) => liesIn(survey, place, file));
+
+const serversIn = (source: ConfigFile): DeclaredProgram[] =>
+  Object.entries(mapAt(source.value?.mcpServers)).flatMap(([name, server]) =>
+    isMap(server)
+      ? {
+          kind: programKinds.server,
+          name,
+          file: source.file,
+          line: jsonLineOf(source, ['mcpServers', name]),
+          command: serverCommand(isInHome(source.file) ? withoutCredentials(server) : server),
+          isOff: server.enabled === false,
+        }
+      : [],
+  );

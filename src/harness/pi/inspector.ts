@@ -1,0 +1,64 @@
+import path from 'node:path';
+import type { Warning } from '../../core/codes.js';
+import { rootVariable } from '../../core/row.js';
+import { toolNames } from '../../protocol/request.js';
+import { mapStrings, toList } from '../../support/json.js';
+import { cellPath } from '../config-file.js';
+import type { FinishedTrials, Inspector, SessionPlan } from '../inspector.js';
+import { lineWith } from '../lines.js';
+import { sentFiles, unsentFiles } from '../prose-items.js';
+import { fromCell, isInHome } from '../subject.js';
+import { places } from './config/places.js';
+import { rewrite } from './config/rewrite.js';
+import { type PiSurvey, surveyPi } from './config/survey.js';
+import { unlistedSkill } from './ignored-config.js';
+import { explainSkill, listItems } from './items.js';
+import { gapsRule } from './rules/gaps.js';
+import { settingsRule } from './rules/settings.js';
+
+export const inspector: Inspector<PiSurvey> = {
+  places,
+  survey: surveyPi,
+  rewrite,
+  sessions: (survey) => [sessionPlan(survey)],
+  warnings: (survey, trials) => [...sessionWarnings(survey, trials), ...skillWarnings(survey, trials)],
+  rules: [settingsRule, gapsRule],
+  items: listItems,
+};
+
+const sessionPlan = (survey: PiSurvey): SessionPlan => ({
+  id: 'first-request',
+  row(base, withPrograms) {
+    // `pi install` adds a package's path to the home's settings, and does no more for a local one.
+    const home = survey.settings.find(({ file }) => isInHome(file));
+    const installed = toList((withPrograms ? home?.whole : home?.inert)?.packages ?? []);
+    return {
+      ...base,
+      ...(survey.isPackage && { settings: { packages: [...installed, cellPath(survey, '.')] } }),
+      // pi runs any file that an entry leads it to, whatever its name.
+      flags: { 'no-extensions': !withPrograms },
+    };
+  },
+});
+
+function sessionWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
+  const warnings = mapStrings(trial.reading.warnings, (text) => text.replaceAll(trial.evidence.root, rootVariable));
+  return warnings.flatMap((warning) => {
+    const file = fromCell(survey, warning.file ?? '');
+    if (file === undefined || warning.code === 'skill-unlisted') return [];
+    if (warning.code !== 'path-missing') return { ...warning, file };
+    const subject = fromCell(survey, warning.subject ?? '') ?? '';
+    return { ...warning, file, subject, line: lineWith(survey.texts.get(file) ?? '', path.posix.basename(subject)) };
+  });
+}
+
+/** The survey knows more of pi's skill folders than a run does, and which skills were left out on purpose. */
+function skillWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
+  const listsSkills = trial.evidence.main.slice(0, 1).flatMap(toolNames).includes('read');
+  if (!listsSkills || trial.reading.skills === null) return [];
+  const sent = sentFiles(survey, trial, 'skills');
+  return unsentFiles(survey.skills, sent).flatMap((skill) => {
+    const { isFault, reason = '' } = explainSkill(skill, sent, survey);
+    return isFault ? unlistedSkill(skill.file, reason.replace(/^It/, 'it')) : [];
+  });
+}

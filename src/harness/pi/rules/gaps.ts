@@ -1,0 +1,49 @@
+import { listSome } from '../../../support/text.js';
+import { notRunGaps, programKinds } from '../../declared-programs.js';
+import type { Rule } from '../../inspector.js';
+import type { PiSurvey } from '../config/survey.js';
+import { hasTrust } from '../trust.js';
+
+/** Says what was there and wasn't run or judged. */
+export const gapsRule: Rule<PiSurvey> = {
+  codes: [],
+  check(survey, { sessions: [{ ranPrograms }], version }) {
+    const active = survey.declared.filter(({ isOff }) => !isOff);
+    const about = (names: string[], sentence: (list: string) => string) =>
+      names.length > 0 ? [sentence(listSome(names))] : [];
+    const namesOf = (kind: string) => active.flatMap((program) => (program.kind === kind ? program.name : []));
+    const parsed = survey.settings.flatMap(({ file, value }) => (value ? file : []));
+    const unparsed = [...survey.serverFiles, ...survey.manifests].flatMap(({ file, value }) => (value ? [] : file));
+    const gated = ['.pi/', '.agents/skills/'].filter(
+      (folder) => hasTrust(version) && survey.files.some((file) => file.startsWith(folder)),
+    );
+    return {
+      notChecked: [
+        ...(ranPrograms
+          ? [
+              ...about(
+                namesOf(programKinds.extension),
+                (list) => `Whether the handlers of ${list} fire: the extensions were only loaded.`,
+              ),
+              ...about(
+                namesOf(programKinds.server),
+                (list) => `Whether the MCP servers ${list} start: pi names a server before it connects.`,
+              ),
+            ]
+          : notRunGaps(active, '--trust runs them.')),
+        ...about(
+          survey.unloaded,
+          (list) =>
+            `Packages and paths that would have to be fetched, or that lead out of the folder or nowhere: ${list}.`,
+        ),
+        ...about(
+          parsed,
+          (list) => `Whether the keys and paths in ${list} have an effect: pi is silent on those that have none.`,
+        ),
+        ...about(unparsed, (list) => `${list}: not valid JSON, so the session ran without what is in it.`),
+        ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and pi doesn't read it."] : []),
+      ],
+      trustedOnly: about(gated, (list) => `pi reads ${list} only in a project that its user trusts.`),
+    };
+  },
+};

@@ -1,0 +1,49 @@
+import type { Finding } from '../../../core/inspection.js';
+import { blankRow, type Row } from '../../../core/row.js';
+import { encodingAdvice } from '../../config-file.js';
+import type { Rule } from '../../inspector.js';
+import type { Settings } from '../config/settings.js';
+import type { PiSurvey } from '../config/survey.js';
+
+const row: Row = {
+  ...blankRow,
+  id: 'unparsed-settings',
+  trusted: true,
+  files: { 'workspace/.pi/settings.json': { text: '{' } },
+};
+
+const unparsedIn = ({ settings }: PiSurvey): Settings[] => settings.filter(({ value, text }) => !value && text !== '');
+
+/** A settings.json that is no JSON. The subject's session runs without it, and this one shows that pi does so too. */
+export const settingsRule: Rule<PiSurvey> = {
+  codes: ['settings-dropped'],
+  experiments: (survey) => (unparsedIn(survey).length > 0 ? [row] : []),
+  check(survey, trials) {
+    const isDropped = trials.get(row.id)?.reading.warnings.some(({ file }) => file?.endsWith('/.pi/settings.json'));
+    if (isDropped) return { findings: unparsedIn(survey).map(toFinding) };
+    return {
+      notChecked: unparsedIn(survey).map(
+        ({ file }) => `${file}: it is not valid JSON, and pi ${trials.version} doesn't say what it does then.`,
+      ),
+    };
+  },
+};
+
+const toFinding = (source: Settings): Finding => ({
+  code: 'settings-dropped',
+  file: source.file,
+  line: faultyLine(source.text),
+  subject: '',
+  message: 'The whole file is ignored, because it is not valid JSON.',
+  evidence: 'On a copy with the same fault, pi warned of invalid settings and went on without them.',
+  fix: encodingAdvice(source) ?? 'Correct the JSON, which takes no comments and no trailing commas.',
+});
+
+function faultyLine(text: string): number {
+  try {
+    JSON.parse(text);
+    return 1;
+  } catch (error) {
+    return text.slice(0, Number(/at position (\d+)/.exec(String(error))?.[1] ?? 0)).split('\n').length;
+  }
+}
