@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import fc from 'fast-check';
+import { placeRow } from '#src/core/root.js';
+import { harnesses, harnessNames } from '#src/harness/registry.js';
+import { openCheckout } from '#src/inspect/checkout/open.js';
+import { makeCopy } from '#src/inspect/copy.js';
+import { Sandbox } from '#src/record/sandbox.js';
+import { layouts, plainLayout, plant, planted } from '../../helpers/disguises.js';
+import { folderWith } from '../../helpers/files.js';
+import { programPlaces } from '../../helpers/program-places.js';
+import { pins } from '../../helpers/real-inspections.js';
+
+const url = 'http://planted.invalid/PLANTED';
+const isProse = (file) => /\.(md|txt)$|\/\.ignore$/i.test(file);
+/** UTF-16 of either order is ASCII with a zero byte beside each letter. */
+const holdsCommand = (file) => fs.readFileSync(file, 'latin1').replaceAll('\0', '').includes(planted);
+
+/** The rows that an inspection starts with: its sessions, and the experiments that need no recording. */
+function rowsOf({ name, inspector }, checkout, consent) {
+  const survey = inspector.survey(checkout.subject);
+  const { row } = makeCopy(checkout, inspector, survey, consent);
+  const none = () => undefined;
+  const done = { ...pins[name], consent, sessions: [], inSubject: () => row, get: none, failureOf: none };
+  return [
+    ...inspector.sessions(survey).map((plan) => plan.row(row, consent)),
+    ...inspector.rules.flatMap((rule) => rule.experiments?.(survey, done) ?? []).filter(({ repo }) => repo),
+  ];
+}
+
+/** What could start a planted program in a row's cell, judged on the disk with links resolved. */
+function waysToRun(written, parent) {
+  const sandbox = new Sandbox({ root: fs.mkdtempSync(path.join(parent, 'cell-')) });
+  const { root } = sandbox;
+  const row = placeRow(written, root);
+  row.repo?.files.copyTo(root, 'workspace');
+  sandbox.layOut(row);
+  const inFolder = (folder) =>
+    fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const file = path.join(folder, entry.name);
+      if (entry.isDirectory()) return inFolder(file);
+      const name = path.relative(root, file);
+      const real = fs.existsSync(file) ? fs.realpathSync(file) : path.resolve(folder, fs.readlinkSync(file));
+      if (!real.startsWith(`${root}/`)) return `${name} leaves the cell`;
+      const isFile = fs.statSync(real, { throwIfNoEntry: false })?.isFile();
+      return isFile && !isProse(file) && holdsCommand(real) ? `${name} holds the command` : [];
+    });
+  const { files: _laidOut, ...keys } = row;
+  const inKeys = Object.entries(keys).filter(([, value]) => JSON.stringify(value)?.includes(planted));
+  return [...inFolder(root), ...inKeys.map(([key]) => `the row's ${key} holds the command`)];
+}
+
+function waysIn(parent, inspected, places, layout, consent) {
+  const root = fs.mkdtempSync(path.join(parent, 'draw-'));
+  const { folder, options, refs } = plant(root, places, layout, url);
+  const ways = refs.flatMap((ref) => {
+    const checkout = openCheckout(folder, { ...options, ref });
+    return inspected.flatMap((harness) =>
+      rowsOf(harness, checkout, consent).flatMap((row) => waysToRun(row, root).map((way) => `${harness.name}: ${way}`)),
+    );
+  });
+  fs.rmSync(root, { recursive: true });
+  return ways;
+}
+
+test.serial('every harness has a table of the places that start a program', (t) => {
+  t.deepEqual(Object.keys(programPlaces), harnessNames);
+});
+
+for (const harness of harnesses)
+  test.serial(`${harness.title}: the planted commands reach the copy with consent, and only then`, (t) => {
+    const ways = (consent) =>
+      waysIn(folderWith(t), [harness], Object.entries(programPlaces[harness.name]), plainLayout, consent);
+    t.deepEqual(ways(false), []);
+    t.not(ways(true).length, 0);
+  });
+
+// A folder has places of every harness, and each harness gets a copy of it.
+test.serial('no link, name, encoding or nesting brings a command into a copy without consent', (t) => {
+  const parent = folderWith(t);
+  const someOf = (name) => fc.shuffledSubarray(Object.keys(programPlaces[name]), { minLength: 1, maxLength: 4 });
+  const names = fc.record(Object.fromEntries(harnessNames.map((name) => [name, someOf(name)])));
+  const property = fc.property(names, layouts, (chosen, layout) => {
+    const places = harnessNames.flatMap((name) => chosen[name].map((place) => [place, programPlaces[name][place]]));
+    assert.deepEqual(waysIn(parent, harnesses, places, layout, false), []);
+  });
+  const numRuns = Number(process.env.DRAWS ?? 100);
+  t.notThrows(() => fc.assert(property, { seed: 18, numRuns, includeErrorInReport: true, endOnFailure: true }));
+});
