@@ -126,3 +126,20 @@ test("a plugin that no marketplace lists is installed too, beside the home's own
     'skill old:mine': 'offered',
   });
 });
+
+test('with consent, a server that is slow to start is no finding', async (t) => {
+  const { json } = project(t, {
+    '.codex/config.toml': '[mcp_servers.slow]\ncommand = "node"\nargs = ["server.mjs"]\n',
+    'server.mjs': `import readline from 'node:readline';
+await new Promise((resolve) => setTimeout(resolve, 2000));
+for await (const line of readline.createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'n', version: '1' } };
+  const tools = [{ name: 'find', inputSchema: { type: 'object' } }];
+  const result = { initialize: hello, 'tools/list': { tools } }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+}`,
+  });
+  t.deepEqual(states(await json(['inspect', ...on, '--trust'])), { 'server slow': 'deferred' });
+});

@@ -1,5 +1,6 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { shellQuote } from '../../../support/text.js';
+import { programKinds } from '../../declared-programs.js';
 import type { SessionPlan, Trial } from '../../inspector.js';
 import { fromCell, inCell, resolveFrom } from '../../subject.js';
 import { marketplaceFile, ownMarketplace, type Plugin, pluginCache } from './plugins.js';
@@ -10,9 +11,14 @@ export const sessionPlan = (survey: CodexSurvey): SessionPlan => ({
   row(base, withPrograms) {
     const hasPlugins = survey.plugins.length > 0 || survey.marketplace !== undefined;
     const row = hasPlugins ? withPlugins(base, survey) : base;
-    // Consent to inspect stands for the review that a user gives each hook.
-    const runsHooks = withPrograms && survey.declared.some(({ kind }) => kind === 'hook');
-    return runsHooks ? { ...row, flags: { ...row.flags, 'dangerously-bypass-hook-trust': true } } : row;
+    const starts = (kind: string) => withPrograms && survey.declared.some((program) => program.kind === kind);
+    return {
+      ...row,
+      // Consent to inspect stands for the review that a user gives each hook.
+      flags: { ...row.flags, 'dangerously-bypass-hook-trust': starts(programKinds.hook) },
+      // Left alone, Codex sends its first request without a server that is only slow.
+      ...(starts(programKinds.server) && { settings: { mcp_optional_startup_grace_ms: 15_000 } }),
+    };
   },
 });
 

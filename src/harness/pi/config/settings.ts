@@ -35,9 +35,11 @@ export function readSettings(subject: Subject, source: ConfigFile, resources: Re
     if (place === undefined) return [];
     const stats = statIn(subject, place);
     const isInert = !stats || (stats.isDirectory() && resources.addPackage(place));
-    if (!isInert && resources.addExtensions(place, false).length === 0) return [];
-    const located = cellPath(subject, place);
-    return { isInert, entry: (isMap(entry) ? { ...entry, source: located } : located) as Json };
+    // A folder with nothing but an extension is named by its scripts, so that pi runs no other.
+    return (isInert ? [place] : resources.addExtensions(place, false)).map((found) => {
+      const located = cellPath(subject, found);
+      return { isInert, entry: (isMap(entry) ? { ...entry, source: located } : located) as Json };
+    });
   });
   const shared = {
     ...filterMap(value, (key) => shapingKey.test(key)),
