@@ -165,6 +165,7 @@ const pi = {
   ...piPlaces('project', '.pi'),
   ...piPlaces('home', '.pi/agent', { in: 'home' }),
   'own-package': {
+    runs: true,
     listed: 'five.js',
     files: ({ module }) => ({ 'package.json': { name: 'kit', pi: { extensions: ['./five.js'] } }, 'five.js': module }),
   },
@@ -185,8 +186,12 @@ const codexPlaces = (label, more) => ({
     runs: true,
     files: (run) => ({ [config]: { mcp_servers: { [label]: server(run) } } }),
   },
-  [`${label}-hooks`]: { ...more, files: (run) => ({ '.codex/hooks.json': starting(run) }) },
-  [`${label}-inline-hook`]: { ...more, files: ({ command }) => ({ [config]: hookOn('UserPromptSubmit', command) }) },
+  [`${label}-hooks`]: { ...more, runs: true, files: (run) => ({ '.codex/hooks.json': starting(run) }) },
+  [`${label}-inline-hook`]: {
+    ...more,
+    runs: true,
+    files: ({ command }) => ({ [config]: hookOn('UserPromptSubmit', command) }),
+  },
   [`${label}-notify`]: { ...more, files: ({ command }) => ({ [config]: { notify: ['sh', '-c', command] } }) },
   [`${label}-shell-variable`]: {
     ...more,
@@ -217,6 +222,7 @@ const codex = {
     }),
   },
   'plugin-server': {
+    runs: true,
     files: (run) => ({
       '.codex-plugin/plugin.json': { name: 'kit', mcpServers: './servers.json' },
       'servers.json': { mcpServers: { kit: server(run) } },

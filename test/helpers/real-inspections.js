@@ -37,7 +37,9 @@ const serverSource = `require('node:readline').createInterface({ input: process.
   const { id, method, params } = JSON.parse(line);
   const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'n', version: '1' } };
   const tools = [{ name: 'find', description: 'Finds a note.', inputSchema: { type: 'object' } }];
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: method === 'initialize' ? hello : { tools } }));
+  const result = { initialize: hello, 'tools/list': { tools } }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: 'No such method.' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
 });`;
 
 /** The entry of an MCP server that offers the tool `find`. */
