@@ -14,7 +14,7 @@ import { findMcpFailures, mcpFiles } from './warnings/mcp.js';
 import { findOverriddenModel } from './warnings/model.js';
 import { noticesOf } from './warnings/notices.js';
 import { findOtherComplaints } from './warnings/others.js';
-import { findPluginFailures } from './warnings/plugins.js';
+import { findPluginFailures, takeRepeats } from './warnings/plugins.js';
 import { findIneffectiveRules, findInvalidSettings, findOrphanedPlugins } from './warnings/settings.js';
 import { findUntrusted } from './warnings/trust.js';
 
@@ -46,7 +46,6 @@ export function findIgnoredConfig(evidence: Evidence): Warning[] {
     ...findMcpFailures(notices, evidence, init),
     ...findFailedCommands(evidence, events),
   ];
-  // The log repeats in other words what the events say of a plugin.
-  if (pluginErrors.length > 0) notices.take(/^.*(plugin|marketplace)/i);
+  takeRepeats(notices, pluginErrors);
   return [...coded, ...findOtherComplaints(notices, evidence.root)];
 }

@@ -6,10 +6,11 @@ import { statOf } from '../../support/files.js';
 import { filterMap, type JsonObject } from '../../support/json.js';
 import type { Starter, StarterJob } from '../starter.js';
 import { filesUnder, type Subject } from '../subject.js';
+import { definitionsUnder } from './config/definitions.js';
 import { readJson } from './config/json-file.js';
+import { marketplaceAt } from './config/marketplaces.js';
 import { manifestFile, marketplaceFile } from './config/places.js';
-import type { Plugin } from './config/plugins.js';
-import { readConfiguration } from './config/survey.js';
+import { findPlugins, type Plugin } from './config/plugins.js';
 import { nameOf, pinSkills, skillsNote } from './pin-skills.js';
 
 const has = (folder: string, file: string): boolean => statOf(path.join(folder, file)) !== undefined;
@@ -28,10 +29,12 @@ export function pinPlugins({ folder, location }: StarterJob): Starter | undefine
   };
   for (const file of [manifestFile, marketplaceFile]) requireJson(file);
 
-  // Without a manifest, Claude Code names a plugin after its folder.
-  const { plugins, definitions, marketplace } = readConfiguration(
-    isBare ? { ...subject, files: [...files, manifestFile] } : subject,
+  const marketplace = has(folder, marketplaceFile) ? marketplaceAt('', readJson(subject, marketplaceFile)) : undefined;
+  // Without a manifest, Claude Code names a plugin after its folder. A row loads each by its folder, not by its entry.
+  const plugins = findPlugins(subject, new Set(isBare ? [manifestFile] : files), marketplace).map(
+    (plugin): Plugin => ({ ...plugin, listing: undefined }),
   );
+  const definitions = plugins.flatMap((plugin) => definitionsUnder(subject, files, plugin.prefix, plugin));
   if (isBare && definitions.length === 0) return undefined;
   for (const plugin of plugins)
     if (plugin.manifest.name === undefined) plugin.name = path.basename(path.join(folder, plugin.prefix));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Json, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
 import { readText, type Subject } from '../../subject.js';
-import { isUnder, type Plugin, pathsIn } from './plugins.js';
+import { isUnder, type Plugin, pathsUnder } from './plugins.js';
 
 /** A skill, command or agent. */
 export interface Definition extends FrontMatter {
@@ -32,9 +32,11 @@ export const agentsIn = (definitions: Definition[]): Definition[] =>
 export function definitionsUnder(subject: Subject, files: string[], prefix: string, plugin?: Plugin): Definition[] {
   const own = files.filter((file) => file.endsWith('.md') && isUnder(prefix, file));
   const placesOf = (key: string) => {
-    const custom = pathsIn(plugin?.manifest[key]);
-    // Several marketplace entries can share one folder, each with its own choice of what lies there.
-    return plugin?.isUnwritten && custom.length > 0 ? custom : unique([key, ...custom]);
+    const custom = plugin ? pathsUnder(plugin, key) : [];
+    // Several entries can share the marketplace's own folder, each with its own choice of the skills there.
+    const { listing } = plugin ?? {};
+    const isChoice = plugin?.isUnwritten && (!listing || (key === 'skills' && prefix === listing.marketplace.prefix));
+    return isChoice && custom.length > 0 ? custom : unique([key, ...custom]);
   };
   const found = new Map<string, Definition>();
   const add = (kind: Definition['kind'], file: string, ownName: string) => {

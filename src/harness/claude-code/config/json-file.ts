@@ -15,6 +15,8 @@ export interface JsonFile {
   value?: JsonObject;
   lineOf(keys: KeyPath): number;
   plugin?: Plugin;
+  /** Set if `value` is only a part of the file, such as a marketplace's entry. */
+  isPart?: boolean;
 }
 
 export function readJson(subject: Subject, file: string, limit?: number): JsonFile {

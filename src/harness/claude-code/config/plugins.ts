@@ -1,7 +1,9 @@
 import path from 'node:path';
-import { isMap, type Json, type JsonObject, mapsIn, toList, unique } from '../../../support/json.js';
+import type { Place } from '../../../core/inspection.js';
+import { isMap, type Json, type JsonObject, toList, unique } from '../../../support/json.js';
 import type { Subject } from '../../subject.js';
-import { type JsonFile, readJson } from './json-file.js';
+import { type JsonFile, readJson, valueAt } from './json-file.js';
+import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
 import { manifestFile } from './places.js';
 
 export interface Plugin {
@@ -11,6 +13,10 @@ export interface Plugin {
   manifest: JsonObject;
   /** Set if only a marketplace entry describes it. */
   isUnwritten: boolean;
+  /** Set if it is installed from a marketplace. */
+  listing?: Listing;
+  /** The setting that enables it, or a plugin that depends on it. */
+  enabledAt?: Place;
 }
 
 /** Whether a file lies under a prefix. The empty one is the inspected folder. */
@@ -19,23 +25,27 @@ export const isUnder = (prefix: string, file: string): boolean =>
   !/^(\.\.\/|\/)/.test(file.slice(prefix.length)) &&
   (prefix !== '' || !file.startsWith('~/'));
 
-export function findPlugins(subject: Subject, present: Set<string>, marketplace: JsonFile | undefined): Plugin[] {
-  const toPlugin = (prefix: string, entry?: JsonObject): Plugin => {
-    const isUnwritten = entry !== undefined && !present.has(prefix + manifestFile);
-    const manifest = isUnwritten ? entry : (readJson(subject, prefix + manifestFile).value ?? {});
-    const folder = path.basename(path.join('workspace', subject.start, prefix));
-    return { name: String(manifest.name ?? folder), prefix, manifest, isUnwritten };
-  };
-  const listed = mapsIn(marketplace?.value?.plugins).flatMap((entry) => {
-    const prefix = localSource(entry, marketplace);
-    return prefix !== undefined && subject.files.some((file) => isUnder(prefix, file)) ? toPlugin(prefix, entry) : [];
+export function readPlugin(subject: Subject, present: Set<string>, prefix: string, listing?: Listing): Plugin {
+  const isUnwritten = listing !== undefined && !present.has(prefix + manifestFile);
+  const manifest = isUnwritten ? listing.entry : (readJson(subject, prefix + manifestFile).value ?? {});
+  const folder = path.basename(path.join('workspace', subject.start, prefix));
+  return { name: String(manifest.name ?? folder), prefix, manifest, isUnwritten, listing };
+}
+
+/** The plugin that the inspected folder is, and those that lie in it if it is a marketplace. */
+export function findPlugins(subject: Subject, present: Set<string>, marketplace: Marketplace | undefined): Plugin[] {
+  const listed = (marketplace ? listingsIn(marketplace) : []).flatMap((listing) => {
+    const prefix = localPrefix(subject, listing);
+    const hasFiles = prefix !== undefined && subject.files.some((file) => isUnder(prefix, file));
+    return hasFiles ? readPlugin(subject, present, prefix, listing) : [];
   });
   if (listed.some(({ prefix }) => prefix === '')) return listed;
-  if (present.has(manifestFile)) return [toPlugin(''), ...listed];
+  if (present.has(manifestFile)) return [readPlugin(subject, present, ''), ...listed];
 
   const isProject = marketplace || subject.files.some((file) => /^(\.claude\/|CLAUDE\.md$)/.test(file));
   const looksLikePlugin = subject.files.some((file) => /^(skills\/[^/]+\/)?SKILL\.md$/.test(file));
-  return !isProject && looksLikePlugin ? [toPlugin('', { name: subject.name.replace(/[^\w-]/g, '-') })] : listed;
+  const name = subject.name.replace(/[^\w-]/g, '-');
+  return !isProject && looksLikePlugin ? [{ name, prefix: '', manifest: { name }, isUnwritten: true }] : listed;
 }
 
 /** A plugin that lies among the skills of the project or the home is loaded with them, and its programs run too. */
@@ -49,37 +59,60 @@ export const skillFolderPlugins = (subject: Subject, files: string[], known: Plu
     })
     .filter(({ prefix }) => known.every((plugin) => plugin.prefix !== prefix));
 
+/** The paths that a plugin's manifest and its marketplace's entry give under a key. */
+export const pathsUnder = ({ manifest, listing }: Plugin, ...keys: string[]): string[] =>
+  unique([manifest, listing?.entry].flatMap((declared) => pathsIn(valueAt(declared, keys))));
+
+export const isBundle = (name: string): boolean => /\.(mcpb|dxt)$/.test(name);
+
 /** The files in which a plugin can declare `key`: the usual one, the manifest, and those that the manifest names. */
-const declaring = ({ manifest }: Plugin, key: string, usual: string): string[] =>
-  unique([usual, manifestFile, ...pathsIn(manifest[key])]);
+const declaring = (plugin: Plugin, key: string, usual: string): string[] =>
+  unique([usual, manifestFile, ...pathsUnder(plugin, key).filter((name) => !isBundle(name))]);
 const hookNames = (plugin: Plugin) => declaring(plugin, 'hooks', 'hooks/hooks.json');
 const serverNames = (plugin: Plugin) => declaring(plugin, 'mcpServers', '.mcp.json');
 
 /** A plugin's files that name programs other than hooks and MCP servers. */
-export const otherProgramFiles = ['.lsp.json', 'monitors/monitors.json', 'settings.json'];
+export const otherProgramFiles = (plugin: Plugin): string[] => [
+  ...['.lsp.json', 'monitors/monitors.json', 'settings.json'],
+  ...[['lspServers'], ['monitors'], ['experimental', 'monitors']].flatMap((keys) => pathsUnder(plugin, ...keys)),
+];
 
 export const pluginJsonFiles = (subject: Subject, present: Set<string>, plugins: Plugin[]): JsonFile[] =>
   plugins.flatMap((plugin) =>
-    unique([...hookNames(plugin), ...serverNames(plugin), ...otherProgramFiles])
+    unique([...hookNames(plugin), ...serverNames(plugin), ...otherProgramFiles(plugin)])
       .filter((name) => present.has(plugin.prefix + name))
       .map((name) => ({ ...readJson(subject, plugin.prefix + name), plugin })),
   );
 
-const named = (namesOf: (plugin: Plugin) => string[]) => (sources: JsonFile[]) =>
-  sources.filter(({ file, plugin }) => plugin && namesOf(plugin).includes(file.slice(plugin.prefix.length)));
-export const hookFilesOf = named(hookNames);
-export const serverFilesOf = named(serverNames);
+export const isManifest = ({ file, plugin }: JsonFile): boolean => file === plugin?.prefix + manifestFile;
 
-/** The prefix of a marketplace entry that lies inside the marketplace. */
-export function localSource({ source }: JsonObject, marketplace: JsonFile | undefined): string | undefined {
-  if (typeof source !== 'string') return undefined;
-  const { metadata } = marketplace?.value ?? {};
-  const base = isMap(metadata) && !source.startsWith('.') ? String(metadata.pluginRoot ?? '') : '';
-  const prefix = path.posix.join('.', base, source, '/').replace(/^\.\/$/, '');
-  return prefix.startsWith('../') ? undefined : prefix;
+/** Each plugin's entry in its marketplace, which can declare all that a manifest can. */
+export const entriesOf = (plugins: Plugin[]): JsonFile[] =>
+  plugins.flatMap((plugin): JsonFile[] => {
+    if (!plugin.listing) return [];
+    const { marketplace, index, entry } = plugin.listing;
+    const lineOf: JsonFile['lineOf'] = (keys) => marketplace.source.lineOf(['plugins', index, ...keys]);
+    return [{ ...marketplace.source, value: entry, lineOf, plugin, isPart: true }];
+  });
+
+/** The maps that a manifest lists under `key`, and those of an entry, each as if it were that key's only value. */
+function inlineParts(source: JsonFile, key: string): JsonFile[] {
+  const declared = source.value?.[key];
+  if (isMap(declared)) return source.isPart ? [{ ...source, value: { [key]: declared } }] : [];
+  return (Array.isArray(declared) ? declared : []).flatMap((item, index): JsonFile[] => {
+    const lineOf: JsonFile['lineOf'] = (keys) => source.lineOf([key, index, ...keys.slice(1)]);
+    return isMap(item) ? [{ ...source, value: { [key]: item }, lineOf, isPart: true }] : [];
+  });
 }
 
-export const pathsIn = (value: Json | undefined): string[] =>
+const named = (key: string, namesOf: (plugin: Plugin) => string[]) => (sources: JsonFile[], plugins: Plugin[]) => [
+  ...sources.filter(({ file, plugin }) => plugin && namesOf(plugin).includes(file.slice(plugin.prefix.length))),
+  ...[...sources.filter(isManifest), ...entriesOf(plugins)].flatMap((source) => inlineParts(source, key)),
+];
+export const hookFilesOf = named('hooks', hookNames);
+export const serverFilesOf = named('mcpServers', serverNames);
+
+const pathsIn = (value: Json | undefined): string[] =>
   toList(value ?? []).flatMap((item) =>
     typeof item === 'string' ? path.posix.join('.', item).replace(/\/$/, '') : [],
   );

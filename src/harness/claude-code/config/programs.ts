@@ -1,23 +1,24 @@
 import type { Program } from '../../../core/inspection.js';
-import { filterMap, isMap, type Json } from '../../../support/json.js';
+import { filterMap, isMap, type Json, toList } from '../../../support/json.js';
 import type { KeyPath } from '../../lines.js';
 import { isInHome } from '../../subject.js';
 import { commandOf } from './declared.js';
+import { marketplaceKeys } from './enabled-plugins.js';
 import { serverWithoutCredentials, withoutCredentials } from './home.js';
 import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert.js';
-import type { JsonFile } from './json-file.js';
-import { manifestFile } from './places.js';
-import { otherProgramFiles } from './plugins.js';
+import { type JsonFile, valueAt } from './json-file.js';
+import { isRemoteBundle } from './plugin-copies.js';
+import { entriesOf, isBundle, isManifest, otherProgramFiles } from './plugins.js';
 import type { Configuration } from './survey.js';
 
 /** What runs once the user agrees. */
 export function listPrograms(configuration: Configuration): Program[] {
-  const { hooks, servers, settings, pluginFiles } = configuration;
+  const { hooks, servers, settings, pluginFiles, plugins } = configuration;
   return [
     ...hooks.map(({ event, action, commandAt }) => ({ kind: `${event} hook`, ...commandAt, command: action })),
     ...servers.flatMap((server) => {
       const { file, line, config } = server;
-      const run = isInHome(file) ? serverWithoutCredentials(config) : config;
+      const run = isInHome(file) && !server.source.plugin ? serverWithoutCredentials(config) : config;
       const commands = [
         commandOf({ ...server, config: run }),
         ...(run.headersHelper ? [String(run.headersHelper)] : []),
@@ -25,7 +26,7 @@ export function listPrograms(configuration: Configuration): Program[] {
       return commands.map((command) => ({ kind: 'MCP server', file, line, command }));
     }),
     ...settings.flatMap(programsInSettings),
-    ...pluginFiles.flatMap(otherPluginPrograms),
+    ...[...pluginFiles, ...entriesOf(plugins)].flatMap(otherPluginPrograms),
     ...mainAgents(configuration),
   ];
 }
@@ -42,7 +43,9 @@ const lastKey = (path: KeyPath): string => path.findLast((key) => typeof key ===
 
 function programsInSettings({ file, value: written = {}, lineOf }: JsonFile): Program[] {
   const settings = isInHome(file) ? withoutCredentials(written) : written;
-  const others = filterMap(settings, (key) => key !== 'hooks' && !inertSettings.includes(key));
+  // What an enabled plugin runs is listed from its own files.
+  const listedElsewhere = ['hooks', 'enabledPlugins', ...marketplaceKeys];
+  const others = filterMap(settings, (key) => !listedElsewhere.includes(key) && !inertSettings.includes(key));
   return scalarsOf(others).flatMap(({ path, value }) => {
     const [top = '', name = ''] = path.map(String);
     // A variable's value may be a secret, and this list is printed.
@@ -57,21 +60,28 @@ function programsInSettings({ file, value: written = {}, lineOf }: JsonFile): Pr
 
 /** Manifest keys that only tell people about the plugin, and those whose programs are listed by themselves. */
 const listedOrInert =
-  /^(\$schema|displayName|homepage|repository|license|category|tags|icon|userConfig|hooks|mcpServers)$/;
+  /^(\$schema|displayName|homepage|repository|license|category|tags|icon|userConfig|source|dependencies|hooks|mcpServers)$/;
 
 /** Any other key of a manifest may start a program, as `lspServers` and `experimental.monitors` do. */
 function otherPluginPrograms(source: JsonFile): Program[] {
   const { file, value, text, lineOf, plugin } = source;
-  const name = file.slice(plugin?.prefix.length);
   const entry = (line: number, command: string) => ({ kind: 'plugin program', file, line, command });
-  if (name !== manifestFile && !otherProgramFiles.includes(name))
-    return value?.modules ? [entry(lineOf(['modules']), `modules: ${value.modules}`)] : [];
-  if (!value) return name === manifestFile ? [] : [entry(1, text.replace(/\s+/g, ' ').trim())];
-  const described = name === manifestFile ? describingPart(value) : {};
-  return Object.entries(value)
-    .filter(([key]) => name !== manifestFile || !(key in described || listedOrInert.test(key)))
-    .filter(([, inner]) => typeof inner === 'object' || typeof inner === 'string')
-    .map(([key, inner]) => entry(lineOf([key]), `${key}: ${JSON.stringify(inner)}`));
+  const declares = isManifest(source) || source.isPart;
+  const modules = [['modules'], ['hooks', 'modules']].flatMap((keys) =>
+    [valueAt(value, keys) ?? []].flat().map((name) => entry(lineOf(keys), `modules: ${name}`)),
+  );
+  if (!declares && !(plugin && otherProgramFiles(plugin).includes(file.slice(plugin.prefix.length)))) return modules;
+  if (!value) return declares ? [] : [entry(1, text.replace(/\s+/g, ' ').trim())];
+  const described = declares ? describingPart(value) : {};
+  const bundles = toList(value.mcpServers ?? []).filter((item) => isBundle(String(item)) && !isRemoteBundle(item));
+  return [
+    ...modules,
+    ...bundles.map((name) => entry(lineOf(['mcpServers']), `the MCP server in the bundle ${name}`)),
+    ...Object.entries(value)
+      .filter(([key]) => !declares || !(key in described || listedOrInert.test(key) || key === 'modules'))
+      .filter(([, inner]) => typeof inner === 'object' || typeof inner === 'string')
+      .map(([key, inner]) => entry(lineOf([key]), `${key}: ${JSON.stringify(inner)}`)),
+  ];
 }
 
 /** The agents that a setting makes the main thread, so that their own hooks and servers run, and their skills' too. */

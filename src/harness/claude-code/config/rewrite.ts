@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { SavedText } from '../../../support/files.js';
-import { filterMap, type JsonObject } from '../../../support/json.js';
+import type { JsonObject } from '../../../support/json.js';
 import { isInHome } from '../../subject.js';
 import { stateCopy, withoutCredentials } from './home.js';
-import { describingPart, inertSettingsCopy, onlyHooks } from './inert.js';
+import { disarmSettings, onlyHooks } from './inert.js';
 import { asJson, copyOf } from './json-file.js';
 import { manifestFile } from './places.js';
-import type { ClaudeSurvey } from './survey.js';
+import { declarationCopy, marketplaceCopies, withLocalPlugins } from './plugin-copies.js';
+import { isManifest } from './plugins.js';
+import type { ClaudeSurvey, SettingsFile } from './survey.js';
 
 type Copies = [file: string, text: SavedText][];
 
@@ -13,21 +16,39 @@ type Copies = [file: string, text: SavedText][];
 export const rewrite = (survey: ClaudeSurvey, withPrograms: boolean): Record<string, SavedText> =>
   Object.fromEntries([
     ...(withPrograms ? withoutSecrets(survey) : inertCopies(survey)),
-    ...writtenManifests(survey, withPrograms),
+    ...manifestCopies(survey, withPrograms),
+    ...marketplaceCopies(survey, withPrograms),
+    ...settingsCopies(survey, withPrograms),
   ]);
 
 function inertCopies(survey: ClaudeSurvey): Copies {
-  const { settings, hookFiles, pluginFiles } = survey;
-  const isManifest = ({ file }: { file: string }) => file.endsWith(manifestFile);
+  // A file of only modules is sound, and would be empty without them.
+  const inertHooks = (value: JsonObject) => ({
+    ...(value.modules !== undefined && { hooks: {} }),
+    ...onlyHooks(value),
+  });
   return [
     ...fillers(survey, () => true),
-    ...hookFiles.map((source): Copies[0] => [source.file, copyOf(source, onlyHooks)]),
-    ...pluginFiles.filter(isManifest).map((source): Copies[0] => [source.file, copyOf(source, describingPart)]),
-    ...settings
-      .filter(({ scope }) => scope !== 'policySettings')
-      .map((source): Copies[0] => [source.file, inertSettingsCopy(source)]),
+    ...survey.hookFiles
+      .filter(({ isPart }) => !isPart)
+      .map((source): Copies[0] => [source.file, copyOf(source, inertHooks)]),
   ];
 }
+
+/** A settings file's value as a session in the copy gets it. */
+export function settingsInCell(source: SettingsFile, survey: ClaudeSurvey, withPrograms: boolean): JsonObject {
+  const { file, scope, value = {} } = source;
+  const shared = isInHome(file) || scope === 'policySettings' ? withoutCredentials(value) : value;
+  return withLocalPlugins(withPrograms ? shared : disarmSettings(shared), source, survey);
+}
+
+/** With programs, a file of the project that needs no change stays as it was saved. */
+const settingsCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies =>
+  survey.settings.flatMap((source): Copies => {
+    const value = settingsInCell(source, survey, withPrograms);
+    const isKept = withPrograms && !isInHome(source.file) && isDeepStrictEqual(value, source.value);
+    return source.scope === 'policySettings' || isKept ? [] : [[source.file, copyOf(source, () => value)]];
+  });
 
 /** Stands in for each of these imported files that is no prose. A filler has the file's size, and says nothing. */
 const fillers = ({ imports, texts }: ClaudeSurvey, isWithheld: (file: string) => boolean): Copies =>
@@ -37,26 +58,25 @@ const fillers = ({ imports, texts }: ClaudeSurvey, isWithheld: (file: string) =>
   });
 
 function withoutSecrets(survey: ClaudeSurvey): Copies {
-  const { files, added, settings, home } = survey;
+  const { files, added, home } = survey;
   return [
     // What git ignores may be a secret, as .env is.
     ...fillers(survey, (file) => added.includes(file) && !home?.files.includes(file)),
     // Claude Code's own state holds its login, wherever a copy of it lies.
     ...files.filter((file) => /(^|\/)\.claude\.json$/.test(file)).map((file): Copies[0] => [file, asJson({})]),
     ...(home?.state ? [[home.state.file, stateCopy(home, survey)] satisfies Copies[0]] : []),
-    ...settings
-      .filter(({ file }) => isInHome(file))
-      .map((source): Copies[0] => [source.file, copyOf(source, withoutCredentials)]),
   ];
 }
 
-/** The manifest of each plugin that only its marketplace entry describes. */
-function writtenManifests({ plugins }: ClaudeSurvey, withPrograms: boolean): Copies {
-  const programs = (manifest: JsonObject) => filterMap(manifest, (key) => key === 'hooks' || key === 'mcpServers');
-  return plugins
-    .filter(({ isUnwritten }) => isUnwritten)
-    .map(({ prefix, manifest }) => [
-      prefix + manifestFile,
-      asJson({ ...describingPart(manifest), ...(withPrograms && programs(manifest)) }),
-    ]);
-}
+/** A folder of skills that no manifest or marketplace describes gets a manifest with its name. */
+const manifestCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies => [
+  ...survey.pluginFiles.filter(isManifest).flatMap((source): Copies => {
+    const value = source.plugin && source.value && declarationCopy(source.value, source.plugin, survey, withPrograms);
+    return withPrograms && isDeepStrictEqual(value, source.value)
+      ? []
+      : [[source.file, copyOf(source, () => value ?? {})]];
+  }),
+  ...survey.plugins
+    .filter(({ isUnwritten, listing }) => isUnwritten && !listing)
+    .map(({ prefix, manifest }): Copies[0] => [prefix + manifestFile, asJson(manifest)]),
+];

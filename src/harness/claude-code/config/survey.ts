@@ -3,10 +3,13 @@ import type { Survey } from '../../inspector.js';
 import { prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
 import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
+import { type AbsentPlugin, findEnabledPlugins } from './enabled-plugins.js';
 import { type Home, readHome } from './home.js';
 import { type Import, importsFrom, isInstructions } from './imports.js';
 import { type JsonFile, readJson } from './json-file.js';
+import { type Marketplace, marketplaceAt } from './marketplaces.js';
 import { marketplaceFile } from './places.js';
+import { marketplacesOf } from './plugin-copies.js';
 import {
   findPlugins,
   hookFilesOf,
@@ -35,12 +38,15 @@ export interface Configuration {
   settings: SettingsFile[];
   /** Those in the folders above, which are for sessions that start there. */
   settingsAbove: JsonFile[];
+  /** Those that the inspected folder is or lists, and those that a setting enables. */
   plugins: Plugin[];
+  absentPlugins: AbsentPlugin[];
   /** Plugins that lie among the project's skills, and so are loaded with it. */
   skillPlugins: Plugin[];
   /** Every JSON file of a plugin that a session may read. */
   pluginFiles: JsonFile[];
-  marketplace?: JsonFile;
+  /** The one that the inspected folder is. */
+  marketplace?: Marketplace;
   /** A plugin's files that can declare hooks, and any file that declares MCP servers. */
   hookFiles: JsonFile[];
   serverFiles: JsonFile[];
@@ -67,7 +73,7 @@ export interface ClaudeSurvey extends Survey, Configuration {
 
 export function survey(subject: Subject): ClaudeSurvey {
   const configuration = readConfiguration(subject);
-  const { settings, settingsAbove, pluginFiles, marketplace, serverFiles, definitions, hooks, servers } = configuration;
+  const { settings, settingsAbove, pluginFiles, serverFiles, definitions, hooks, servers } = configuration;
   const instructions = configuration.files.filter(isInstructions);
   const { imports, texts: imported } = importsFrom(subject, instructions);
   const files = unique([...configuration.files, ...imported.keys()]);
@@ -80,7 +86,9 @@ export function survey(subject: Subject): ClaudeSurvey {
     texts: new Map([
       ...instructions.map((file): [string, string] => [file, readText(subject, file)]),
       ...imported,
-      ...[...sources, ...(marketplace ? [marketplace] : [])].map(({ file, text }): [string, string] => [file, text]),
+      ...[...sources, ...marketplacesOf(configuration).map(({ source }) => source)].map(
+        ({ file, text }): [string, string] => [file, text],
+      ),
     ]),
     programs: listPrograms(configuration),
     topFolders: systemFolders.filter((name) => statIn(subject, name)?.isDirectory()),
@@ -97,8 +105,8 @@ export function survey(subject: Subject): ClaudeSurvey {
 export function readConfiguration(subject: Subject): Configuration {
   const home = readHome(subject);
   const { start, managed } = subject;
-  const files = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
-  const present = new Set(files);
+  const listed = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
+  const present = new Set(listed);
   const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
   const prefixes = prefixesUp(subject);
   const scoped = (scope: Scope, ...names: string[]) =>
@@ -116,20 +124,23 @@ export function readConfiguration(subject: Subject): Configuration {
     .filter((file) => settings.every((source) => source.file !== file))
     .flatMap(open);
 
-  const [marketplace] = open(marketplaceFile);
-  const plugins = findPlugins(subject, present, marketplace);
+  const [marketplace] = open(marketplaceFile).map((source) => marketplaceAt('', source));
+  const own = findPlugins(subject, present, marketplace);
+  const enabled = findEnabledPlugins(subject, settings, { marketplace, plugins: own });
+  const plugins = unique([...own, ...enabled.plugins]);
+  const files = unique([...listed, ...enabled.files]);
   const skillPlugins = skillFolderPlugins(subject, files, plugins);
-  const pluginFiles = pluginJsonFiles(subject, present, [...plugins, ...skillPlugins]);
-  const hookFiles = hookFilesOf(pluginFiles);
+  const pluginFiles = pluginJsonFiles(subject, new Set(files), [...plugins, ...skillPlugins]);
+  const hookFiles = hookFilesOf(pluginFiles, plugins);
   const serverFiles = [
     ...prefixes
       .filter((prefix) => plugins.every((plugin) => plugin.prefix !== prefix))
       .flatMap((prefix) => open(`${prefix}.mcp.json`)),
-    ...serverFilesOf(pluginFiles),
+    ...serverFilesOf(pluginFiles, plugins),
   ];
   return {
     ...{ start, files, settings, settingsAbove, plugins, skillPlugins, pluginFiles, marketplace, home },
-    ...{ hookFiles, serverFiles },
+    ...{ hookFiles, serverFiles, absentPlugins: enabled.absent },
     definitions: [
       ...[...prefixes, '~/'].flatMap((prefix) => definitionsUnder(subject, files, `${prefix}.claude/`)),
       ...plugins.flatMap((plugin) => definitionsUnder(subject, files, plugin.prefix, plugin)),

@@ -1,4 +1,3 @@
-import { listOf } from '../../../core/fact.js';
 import type { ListedSkill } from '../../../facts/session.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import type { Definition } from '../config/definitions.js';
@@ -7,9 +6,10 @@ import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { sourcesOf } from '../sources.js';
 import { fileNamedBy, warningsIn } from './in-force.js';
+import { pluginState } from './plugin-faults.js';
 import { sessionsOf } from './sessions.js';
 
-/** The skills, commands and agents that one session shows: its plugin's, and in the first those of the project and the home. */
+/** The skills, commands and agents that one session shows: its plugins', and in the first those of the project and the home. */
 export interface SessionDefinitions {
   trial: Trial;
   definitions: Definition[];
@@ -20,13 +20,10 @@ export interface SessionDefinitions {
 }
 
 export const definitionsBySession = (survey: ClaudeSurvey, trials: FinishedTrials): SessionDefinitions[] =>
-  sessionsOf(survey, trials).map(({ plugin, trial }, index) => {
-    const isFailed =
-      plugin &&
-      !listOf(trial.observation.facts, 'plugins.loaded')?.includes(plugin.name) &&
-      warningsIn(trial, 'plugin-failed').length > 0;
-    const scopes = [...(index === 0 ? [undefined] : []), ...(plugin && !isFailed ? [plugin] : [])];
-    const definitions = survey.definitions.filter((own) => (own.plugin ? own.plugin === plugin : index === 0));
+  sessionsOf(survey, trials).map(({ plugins, trial }, index) => {
+    const loaded = plugins.filter((plugin) => pluginState(plugin, trial, survey) === 'loaded');
+    const scopes = [...(index === 0 ? [undefined] : []), ...loaded];
+    const definitions = survey.definitions.filter((own) => (own.plugin ? plugins.includes(own.plugin) : index === 0));
     return { trial, definitions, scopes, checked: definitions.filter((own) => scopes.includes(own.plugin)) };
   });
 

@@ -4,6 +4,7 @@ import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { hooksIn, labelOf, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
+import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { agentNameIn } from '../rules/agents.js';
 import { checkMatchers } from '../rules/hook-matchers.js';
@@ -13,11 +14,14 @@ import { viewServers } from '../rules/servers.js';
 import { definitionsBySession, hidingSetting, type SessionDefinitions, viewSkills } from './definitions.js';
 import { skipTest } from './in-force.js';
 import { instructionItems } from './instruction-items.js';
+import { pluginState } from './plugin-faults.js';
+import { sessionsOf } from './sessions.js';
 
 /** Everything that a session gets, and everything that the subject meant it to get. */
 export function listItems(survey: ClaudeSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
+  const ifUnloaded = unloadedTest(survey, trials);
   const own: SessionItem[] = [
-    ...viewServers(survey, trials).map(({ server: { file }, name, state, reason, trial }): SessionItem => {
+    ...viewServers(survey, trials).map(({ server: { file, source }, name, state, reason, trial }): SessionItem => {
       return {
         kind: 'server',
         name,
@@ -25,10 +29,13 @@ export function listItems(survey: ClaudeSurvey, trials: FinishedTrials, findings
         state,
         reason,
         bytes: trial && state === 'offered' ? sizeIn(trial, 'mcp')(name) : 0,
+        ...ifUnloaded(source.plugin),
       };
     }),
-    ...hookItems(survey, trials),
-    ...definitionsBySession(survey, trials).flatMap((session) => definitionItems(session, survey, findings)),
+    ...hookItems(survey, trials, ifUnloaded),
+    ...definitionsBySession(survey, trials).flatMap((session) =>
+      definitionItems(session, survey, findings, ifUnloaded),
+    ),
     ...survey.nestedSkills.map(
       ({ kind, names: [name], file }): SessionItem => ({ kind, name, file, state: 'on demand', bytes: 0 }),
     ),
@@ -42,7 +49,23 @@ export function listItems(survey: ClaudeSurvey, trials: FinishedTrials, findings
   return [...own, ...instructions, ...builtInItems(survey, trials.sessions[0].trial, own)];
 }
 
-function hookItems(survey: ClaudeSurvey, trials: FinishedTrials): SessionItem[] {
+type UnloadedTest = (plugin: Plugin | undefined) => Pick<SessionItem, 'state' | 'reason' | 'bytes'> | undefined;
+
+/** Gives the state of everything in a plugin that no session loaded. */
+function unloadedTest(survey: ClaudeSurvey, trials: FinishedTrials): UnloadedTest {
+  const states = new Map(
+    sessionsOf(survey, trials).flatMap(({ plugins, trial }) =>
+      plugins.map((plugin) => [plugin, pluginState(plugin, trial, survey)] as const),
+    ),
+  );
+  return (plugin) => {
+    const state = plugin && states.get(plugin);
+    if (state === 'failed') return { state: 'ignored', reason: "Its plugin doesn't load.", bytes: 0 };
+    return state === 'unknown' ? { state: 'not checked', reason: undefined, bytes: 0 } : undefined;
+  };
+}
+
+function hookItems(survey: ClaudeSurvey, trials: FinishedTrials, ifUnloaded: UnloadedTest): SessionItem[] {
   const whySkipped = skipTest(survey, trials);
   const disabled = findDisabled(survey, trials);
   const neverRun = checkMatchers(survey, trials)?.neverRun ?? [];
@@ -55,7 +78,15 @@ function hookItems(survey: ClaudeSurvey, trials: FinishedTrials): SessionItem[] 
       : (whySkipped(file, hook.event) ??
         (causes && `It is turned off by ${describeSwitches(causes)}.`) ??
         (neverRun.includes(hook) ? 'Its matcher never matches.' : undefined));
-    return { kind: 'hook', name: labelOf(hook), file, state: reason ? 'ignored' : 'on demand', reason, bytes: 0 };
+    return {
+      kind: 'hook',
+      name: labelOf(hook),
+      file,
+      state: reason ? 'ignored' : 'on demand',
+      reason,
+      bytes: 0,
+      ...ifUnloaded(hook.source.plugin),
+    };
   });
 }
 
@@ -63,6 +94,7 @@ function definitionItems(
   { trial, definitions, checked }: SessionDefinitions,
   survey: ClaudeSurvey,
   findings: Finding[],
+  ifUnloaded: UnloadedTest,
 ): SessionItem[] {
   const [skillSize, agentSize] = [sizeIn(trial, 'skills'), sizeIn(trial, 'agents')];
   const shadowed = findings.filter(({ code }) => code === 'shadowed').map(({ file }) => file);
@@ -70,9 +102,17 @@ function definitionItems(
     const { kind, file, names } = definition;
     const state = shadowed.includes(file) ? 'ignored' : seen;
     const hidden = hidingSetting(definition, survey);
-    const reason = checked.includes(definition) ? hidden && `It is hidden by ${hidden}.` : "Its plugin doesn't load.";
+    const reason = hidden && `It is hidden by ${hidden}.`;
     const bytes = state === 'offered' ? (kind === 'agent' ? agentSize : skillSize)(name ?? '') : 0;
-    return { kind, name: name ?? names[0], file, state, bytes, ...(state === 'ignored' && { reason }) };
+    return {
+      kind,
+      name: name ?? names[0],
+      file,
+      state,
+      bytes,
+      ...(state === 'ignored' && { reason }),
+      ...ifUnloaded(definition.plugin),
+    };
   };
   const isUnreadable = trial.reading.skills === null;
   return [

@@ -11,8 +11,10 @@ import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { outcomesOf } from '../rules/permissions.js';
+import { pluginLogLines } from '../warnings/plugins.js';
 import { fileNamedBy, warningsIn } from './in-force.js';
-import { sessionsOf } from './sessions.js';
+import { installedPluginErrors } from './plugin-faults.js';
+import { type PluginSession, sessionsOf } from './sessions.js';
 import { vocabularyTrial } from './vocabulary.js';
 
 /** The rules say more of these than the warnings do. */
@@ -28,12 +30,27 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Wa
   const outcomes = outcomesOf(survey, trials);
   return [
     ...invalidServers.flatMap((warning) => place(warning, survey)),
-    ...sessionsOf(survey, trials).flatMap(({ trial, plugin }) =>
-      warningsIn(trial)
-        .filter(({ code }) => !leftToRules.includes(code))
-        .flatMap((warning) => place(warning, survey, plugin)),
-    ),
+    ...sessionsOf(survey, trials).flatMap((session) => warningsOf(session, survey)),
   ].filter((warning) => !isCoveredByAnotherRule(warning, survey.permissionRules, outcomes));
+}
+
+function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Warning[] {
+  const byFolder = plugins.find(({ listing }) => !listing);
+  const hasInstalled = survey.marketplace !== undefined || survey.plugins.some(({ listing }) => listing);
+  // What is said of an installed plugin is read for that plugin, or by the rule on marketplaces.
+  const isOfInstalled = ({ code, subject = '', said = '' }: Warning) =>
+    code === 'plugin-failed'
+      ? /@(?!(inline|skills-dir)$)/.test(subject)
+      : code === 'harness-warning' && Object.values(pluginLogLines).some((pattern) => pattern.test(said));
+  const namedIn = ({ said = '' }: Warning) => plugins.find(({ name }) => said.startsWith(`Plugin ${name}:`));
+  return [
+    ...warningsIn(trial)
+      .filter((warning) => !leftToRules.includes(warning.code) && !(hasInstalled && isOfInstalled(warning)))
+      .flatMap((warning) => place(warning, survey, namedIn(warning) ?? byFolder ?? plugins[0])),
+    ...plugins.flatMap((plugin) =>
+      installedPluginErrors(plugin, trial, survey).flatMap((warning) => place(warning, survey, plugin)),
+    ),
+  ];
 }
 
 function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): Warning[] {
@@ -53,7 +70,7 @@ function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): Warning
     {
       ...warning,
       file,
-      line: fault?.line ?? lineIn(source, text, subject, quoted),
+      line: fault?.line ?? warning.line ?? lineIn(source, text, subject, quoted),
       subject: (code !== 'plugin-failed' && subject) || unique(quoted).join(),
       said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
       suggestion: fault?.fix ?? meant ?? warning.suggestion,
@@ -109,11 +126,12 @@ function fileOf(warning: Warning, said: string, survey: ClaudeSurvey, plugin?: P
     ...ownHooks.map((source) => source.file).filter((other) => other.endsWith(`/${name}`)),
     name,
     `${plugin?.prefix}${name.replace(/^\.\//, '')}`,
+    `${plugin?.prefix}.claude-plugin/${name}`,
   ];
   const named = (said.match(/[\w~./-]+\.(?:json|md)\b/g) ?? []).flatMap(placesOf).find((name) => files.includes(name));
   if (named) return named;
   if (code === 'plugin-failed' && plugin) {
-    const unparsed = ownHooks.filter((source) => faultIn(source)).map((source) => source.file);
+    const unparsed = ownHooks.filter((source) => !source.isPart && faultIn(source)).map((source) => source.file);
     return [...unparsed, plugin.prefix + manifestFile, marketplaceFile].find((name) => files.includes(name));
   }
   const quoted = /"[^"]+"/.exec(said)?.[0];

@@ -40,7 +40,9 @@ export function viewServers(survey: ClaudeSurvey, trials: FinishedTrials): Serve
   return survey.servers.map((server) => {
     const { plugin } = server.source;
     const own =
-      plugin && survey.plugins.includes(plugin) ? sessions.find((session) => session.plugin === plugin) : sessions[0];
+      plugin && survey.plugins.includes(plugin)
+        ? sessions.find((session) => session.plugins.includes(plugin))
+        : sessions[0];
     const name = serverName(server);
     return {
       server,

@@ -1,8 +1,34 @@
 import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { escapeRegex } from '../../../support/text.js';
 import { makeWarning } from './make-warning.js';
-import type { Notices } from './notices.js';
+import { firstLine, type Notices } from './notices.js';
+
+/** What the log says when a marketplace, a plugin or a part of one doesn't load. */
+export const pluginLogLines = {
+  marketplace:
+    /^(?:Failed to read cached|Refusing to load|Cache corrupted or missing for) marketplace '?(?<name>.*?)'?(?:, re-fetching from source)?: (?<why>.*)/s,
+  entry: /^(?:Stubbing|Dropping) unparseable marketplace plugin entry \((?<name>.*?)\): (?<why>.*)/s,
+  conflict: /^Plugin (?<name>\S+) has both plugin\.json and marketplace manifest entries/,
+  plugin: /^Failed to load (?:session )?plugin (?:from )?(?<name>\S+): (?<why>.*)/s,
+  hooks: /^Failed to load hooks (?:from (?<file>.*?) )?for (?<name>\S+): (?<why>.*)/s,
+  entryHooks: /^Plugin loading errors: .*?(?<why>hooks: the file-path and array forms are not yet supported[^.]*\.)/s,
+  path: /^[\w ]+? (?:path|file) (?<path>.*?) (?<where>from marketplace entry|specified in manifest but) not found at .* for (?<name>\S+)$/,
+  server: /^Invalid MCP server config for (?<name>\S+) in (?<file>.*?\.json): /,
+  repeat:
+    /^(?:Plugin \S+ has (?:a corrupt|an invalid) manifest|Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,
+};
+
+/** Takes the lines that repeat in other words what the init event says of a plugin. */
+export function takeRepeats(notices: Notices, errors: JsonObject[]): void {
+  if (errors.length === 0) return;
+  const { plugin, hooks, path: missing, server, repeat } = pluginLogLines;
+  const quoting = errors.map(({ message }) => new RegExp(escapeRegex(firstLine(String(message)) || '\0')));
+  const hasInline = errors.some((error) => /@inline$|^inline\[/.test(String(error.plugin)));
+  for (const pattern of [...quoting, repeat, ...(hasInline ? [plugin, hooks, missing, server] : [])])
+    notices.take(pattern);
+}
 
 /** The plugin errors of the init event. */
 export function findPluginFailures(notices: Notices, init: JsonObject | undefined): Warning[] {

@@ -1,0 +1,147 @@
+import { rootVariable } from '../../../core/row.js';
+import type { SavedText } from '../../../support/files.js';
+import { filterMap, isMap, type Json, type JsonObject, toList, unique } from '../../../support/json.js';
+import { inCell, isOutside } from '../../subject.js';
+import { isOfNoMarketplace, marketplaceKeys } from './enabled-plugins.js';
+import { describingPart, onlyHooks } from './inert.js';
+import { asJson, copyOf } from './json-file.js';
+import {
+  dependencyId,
+  idInCell,
+  isUnlisted,
+  type Listing,
+  localPrefix,
+  type Marketplace,
+  pluginWithId,
+  withDependencies,
+} from './marketplaces.js';
+import { marketplaceFile } from './places.js';
+import type { Plugin } from './plugins.js';
+import type { Configuration, SettingsFile } from './survey.js';
+
+// With consent or without, a cell knows only marketplaces that are folders of its own, and no entry, dependency or
+// bundle in them leads elsewhere. So Claude Code has nothing to fetch.
+
+/** These judge a marketplace by its source, which is another in a cell. */
+export const sourcePolicies = ['strictKnownMarketplaces', 'allowedMarketplaces', 'blockedMarketplaces'];
+const movesPlugins = /^(CLAUDE_CODE_(\w+_)?PLUGINS?(_\w+)?|FORCE_AUTOUPDATE_PLUGINS)$/;
+
+export const marketplacesOf = ({ marketplace, plugins }: Configuration): Marketplace[] =>
+  unique([marketplace, ...plugins.map(({ listing }) => listing?.marketplace)].flatMap((found) => found ?? []));
+
+/** Row files that leave a cell's home as `claude plugin marketplace add` does. */
+export function addedMarketplaces(survey: Configuration): Record<string, SavedText> {
+  const known = marketplacesOf(survey).map(({ nameInCell, prefix }) => {
+    const path = `${rootVariable}/${inCell(survey, prefix)}`.replace(/\/$/, '');
+    const lastUpdated = '2026-01-01T00:00:00.000Z';
+    return [nameInCell, { source: { source: 'directory', path }, installLocation: path, lastUpdated }];
+  });
+  return known.length > 0 ? { 'home/.claude/plugins/known_marketplaces.json': asJson(Object.fromEntries(known)) } : {};
+}
+
+/** `settings` is a file's value as the cell may have it. Of the file's plugins it gets those that the cell holds. */
+export function withLocalPlugins(
+  settings: JsonObject,
+  { value = {} }: SettingsFile,
+  survey: Configuration,
+): JsonObject {
+  const enabled = survey.plugins.filter(({ enabledAt }) => enabledAt);
+  const choices = Object.entries(isMap(value.enabledPlugins) ? value.enabledPlugins : {}).flatMap(([id, choice]) => {
+    const plugin = pluginWithId(id, enabled);
+    if (!plugin?.listing) return isOfNoMarketplace(id) || choice === false ? [[id, choice]] : [];
+    const needed = choice === false ? [] : withDependencies([plugin], enabled);
+    return [
+      ...needed.flatMap(({ listing }) => (listing ? [[idInCell(listing), true]] : [])),
+      [idInCell(plugin.listing), choice],
+    ];
+  });
+  const renamed = (configs: JsonObject) =>
+    Object.entries(configs).map(([id, config]) => {
+      const listing = pluginWithId(id, enabled)?.listing;
+      return [listing ? idInCell(listing) : id, config];
+    });
+  const { env, pluginConfigs } = settings;
+  return {
+    ...filterMap(
+      settings,
+      (key, inner) => !sourcePolicies.includes(key) && !(marketplaceKeys.includes(key) && isMap(inner)),
+    ),
+    ...(isMap(env) && { env: filterMap(env, (name) => !movesPlugins.test(name)) }),
+    ...(isMap(pluginConfigs) && { pluginConfigs: Object.fromEntries(renamed(pluginConfigs)) }),
+    ...(isMap(value.enabledPlugins) && { enabledPlugins: Object.fromEntries(choices) }),
+  };
+}
+
+export const isRemoteBundle = (item: Json): boolean => typeof item === 'string' && /^\w+:\/\//.test(item);
+
+/** A manifest or a marketplace's entry, without what would be fetched. Without programs, it only describes. */
+export function declarationCopy(
+  declared: JsonObject,
+  plugin: Plugin,
+  { plugins }: Configuration,
+  withPrograms: boolean,
+): JsonObject {
+  const { dependencies, mcpServers } = declared;
+  const siblings = plugins.filter(({ listing }) => listing && listing.marketplace === plugin.listing?.marketplace);
+  // A sibling goes by its bare name, which holds under any name of the marketplace.
+  const kept = (item: Json): Json[] => {
+    const id = dependencyId(item, plugin);
+    if (!pluginWithId(id, siblings) && !isUnlisted(id, plugin)) return [];
+    const [name = ''] = id.split('@');
+    return [isMap(item) ? { ...filterMap(item, (key) => key !== 'marketplace'), name } : name];
+  };
+  const servers = toList(mcpServers ?? []);
+  const hasBundle = withPrograms && servers.some(isRemoteBundle);
+  return {
+    ...(withPrograms ? declared : describingPart(declared)),
+    ...(hasBundle && { mcpServers: servers.filter((item) => !isRemoteBundle(item)) }),
+    ...(dependencies !== undefined && {
+      dependencies: Array.isArray(dependencies) ? dependencies.flatMap(kept) : 'not a list',
+    }),
+  };
+}
+
+export const marketplaceCopies = (survey: Configuration, withPrograms: boolean): [string, SavedText][] =>
+  marketplacesOf(survey).map((marketplace) => [
+    marketplace.prefix + marketplaceFile,
+    copyOf(marketplace.source, (value) => marketplaceCopy(value, marketplace, survey, withPrograms)),
+  ]);
+
+function marketplaceCopy(value: JsonObject, marketplace: Marketplace, survey: Configuration, withPrograms: boolean) {
+  const { name, nameInCell, isInstalled } = marketplace;
+  const { plugins, metadata } = value;
+  const copyEntry = (entry: Json, index: number) =>
+    isMap(entry) ? entryCopy({ marketplace, index, entry }, survey, withPrograms) : entry;
+  const staysInside = (key: string, root: Json) => key !== 'pluginRoot' || !(isInstalled || leadsOut(String(root)));
+  return {
+    ...filterMap(value, (key) => ['name', 'owner', 'version', 'description', 'metadata', 'plugins'].includes(key)),
+    ...(nameInCell !== name && { name: nameInCell }),
+    ...(isMap(metadata) && { metadata: filterMap(metadata, staysInside) }),
+    ...(Array.isArray(plugins) && { plugins: plugins.map(copyEntry) }),
+    ...(isMap(plugins) && { plugins: {} }),
+  };
+}
+
+const leadsOut = (written: string): boolean => isOutside(written) || /(^|[\\/])\.\.([\\/]|$)/.test(written);
+const nowhere = './.probe-absent';
+const labelKeys = ['source', 'strict', 'category', 'tags', 'homepage', 'repository', 'license'];
+
+/** An entry that stands for no plugin of the cell keeps its place and its name, and leads nowhere. */
+function entryCopy(listing: Listing, survey: Configuration, withPrograms: boolean): JsonObject {
+  const { marketplace, index, entry } = listing;
+  const { source, hooks } = entry;
+  const plugin = survey.plugins.find((own) => own.listing?.marketplace === marketplace && own.listing.index === index);
+  if (!plugin) {
+    // A source that is missing, or that starts wrongly, is invalid wherever it would lead.
+    const isInvalid = !isMap(source) && !String(source).startsWith('./') && localPrefix(survey, listing) === undefined;
+    const isJudged = isInvalid && marketplace === survey.marketplace;
+    return { ...filterMap(entry, (key) => key === 'name'), source: isJudged ? 'no/such/source' : nowhere };
+  }
+  return {
+    ...filterMap(entry, (key) => labelKeys.includes(key)),
+    // Whether an entry has hooks, and in which form, decides whether it loads.
+    ...(hooks !== undefined && { hooks: isMap(hooks) ? (onlyHooks({ hooks }).hooks ?? {}) : `${nowhere}.json` }),
+    ...declarationCopy(entry, plugin, survey, withPrograms),
+    ...(marketplace.isInstalled && { source: `./${plugin.prefix.slice(marketplace.prefix.length, -1)}` }),
+  };
+}

@@ -1,0 +1,132 @@
+import type { Warning } from '../../../core/codes.js';
+import type { Finding } from '../../../core/inspection.js';
+import { clip } from '../../../support/text.js';
+import type { Trial } from '../../inspector.js';
+import { fromCell, resolveFrom, withoutCell } from '../../subject.js';
+import { faultIn } from '../config/json-file.js';
+import { idInCell, isDuplicate, type Listing, listingsIn, type Marketplace } from '../config/marketplaces.js';
+import { manifestFile } from '../config/places.js';
+import { isUnder, type Plugin } from '../config/plugins.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { makeWarning } from '../warnings/make-warning.js';
+import { warningsIn } from './in-force.js';
+import { isLoaded, logged } from './plugin-log.js';
+
+const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
+
+/** Why nothing can be installed from a marketplace. */
+export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
+  const { source, nameInCell } = marketplace;
+  const message = 'No plugin can be installed from this marketplace.';
+  const finding = { code: 'plugin-failed' as const, file: source.file, subject: '', message };
+  const fault = faultIn(source);
+  if (fault)
+    return { ...finding, line: fault.line, evidence: `It can't be read, because ${fault.why}.`, fix: fault.fix };
+  const refusal = logged('marketplace', trial).find(({ name }) => name === nameInCell);
+  if (!refusal) return undefined;
+  const why = withoutCell(survey, refusal.why ?? '').replace(/^.*Invalid schema: (\S+\.json )?/s, '');
+  const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
+  const evidence = `Claude Code said: ${oneLine(why)}`;
+  return { ...finding, line: source.lineOf(key.split('.')), evidence, fix: `Correct "${key}".` };
+}
+
+export function entryFinding(listing: Listing, keys: string[], evidence: string, fix: string): Finding {
+  const { marketplace, index, entry } = listing;
+  const { file, lineOf } = marketplace.source;
+  const [subject, line] = [String(entry.name), lineOf(['plugins', index, ...keys])];
+  const message = `The plugin ${subject} can't be installed.`;
+  return { code: 'plugin-failed', file, line, subject, message, evidence, fix };
+}
+
+/** Why an entry gives no plugin, where the entry itself is at fault. */
+export function entryFault(listing: Listing, trial: Trial): Finding | undefined {
+  const { marketplace, index, entry } = listing;
+  const invalid = logged('entry', trial).find(({ name }) => name === entry.name || name === `index ${index}`);
+  if (isDuplicate(listing) && entry.name !== undefined) {
+    const first = listingsIn(marketplace).find((other) => other.entry.name === entry.name);
+    const line = marketplace.source.lineOf(['plugins', first?.index ?? 0, 'name']);
+    return entryFinding(
+      listing,
+      ['name'],
+      `The entry on line ${line} has that name, and wins.`,
+      'Rename one of the two.',
+    );
+  }
+  if (invalid) {
+    const key = /^([\w.]+): /.exec(invalid.why ?? '')?.[1] ?? 'name';
+    return entryFinding(
+      listing,
+      key.split('.'),
+      `Claude Code said: ${oneLine(invalid.why ?? '')}`,
+      `Correct "${key}".`,
+    );
+  }
+  const conflict = logged('conflict', trial).find(({ name }) => name === entry.name);
+  const fix = 'Remove "strict": false, or name its parts in only one of the two files.';
+  return conflict && entryFinding(listing, ['strict'], `Claude Code said: ${conflict.said}`, fix);
+}
+
+/** The errors of a session's installed plugins, as the init event would give them for --plugin-dir. */
+export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): Warning[] {
+  const { listing, prefix } = plugin;
+  if (!listing || isDuplicate(listing)) return [];
+  const id = idInCell(listing);
+  const isOwn = ({ name }: Record<string, string>) => [id, plugin.name, listing.entry.name].includes(name);
+  const error = (file: string, said = '', line?: number): Warning => ({
+    ...makeWarning('plugin-failed', '', { file, subject: id, said }),
+    message: `The plugin ${plugin.name} failed: ${oneLine(said).replace(/\.$/, '')}.`,
+    line,
+  });
+  const { source } = listing.marketplace;
+  const inEntry = (key: string, said?: string) =>
+    error(source.file, said, source.lineOf(['plugins', listing.index, key]));
+  const manifest = survey.pluginFiles.find((json) => json.plugin === plugin && json.file === prefix + manifestFile);
+  const inManifest = (key: string, said?: string) =>
+    manifest ? error(manifest.file, said, manifest.lineOf([key])) : inEntry(key, said);
+  const keyNaming = (declared: object, written = '') =>
+    Object.entries(declared).find(([, value]) => JSON.stringify(value).includes(JSON.stringify(written)))?.[0] ?? '';
+  const hasHookPath = listing.entry.hooks !== undefined && !/^\{/.test(JSON.stringify(listing.entry.hooks));
+  return [
+    ...logged('plugin', trial)
+      .filter(isOwn)
+      .map(({ why }) => (manifest ? error(manifest.file, why) : inEntry('name', why))),
+    ...logged('hooks', trial)
+      .filter(isOwn)
+      .map(({ file, why }) =>
+        error(resolveFrom(survey, prefix, file || 'hooks/hooks.json'), `Hook load failed: ${why}`),
+      ),
+    ...logged('path', trial)
+      .filter(isOwn)
+      .map(({ path, where, said }) =>
+        where?.includes('marketplace')
+          ? { ...inEntry(keyNaming(listing.entry, path), said), said: `"${listing.entry.name}" "${path}"` }
+          : inManifest(keyNaming(plugin.manifest, path), said),
+      ),
+    ...logged('server', trial).flatMap(({ name, file = '' }) => {
+      const own = fromCell(survey, file);
+      return own !== undefined && isUnder(prefix, own) ? error(own, `MCP server ${name} invalid`) : [];
+    }),
+    ...(hasHookPath
+      ? logged('entryHooks', trial).map(({ why }) => inEntry('hooks', `"${listing.entry.name}" ${why}`))
+      : []),
+    ...warningsIn(trial, 'plugin-failed')
+      .filter(({ subject }) => subject === id && !entryFault(listing, trial))
+      .map((warning) => {
+        if (!/\(dependency-/.test(warning.message)) return warning;
+        const { file, line } = inManifest('dependencies');
+        return { ...warning, file, line };
+      }),
+  ];
+}
+
+/** `unknown` if it is absent, and the release gave no cause. */
+export function pluginState(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): 'loaded' | 'failed' | 'unknown' {
+  const { listing } = plugin;
+  if (isLoaded(plugin, trial)) return 'loaded';
+  if (!listing) return warningsIn(trial, 'plugin-failed').length > 0 ? 'failed' : 'loaded';
+  const isExplained =
+    marketplaceFault(listing.marketplace, trial, survey) ||
+    entryFault(listing, trial) ||
+    installedPluginErrors(plugin, trial, survey).length > 0;
+  return isExplained ? 'failed' : 'unknown';
+}
