@@ -306,6 +306,7 @@ test.serial("the home is read only with --home, and a marketplace's plugins are 
     '.claude/skills/deploy/SKILL.md': matter('description: The service.'),
     '.claude-plugin/marketplace.json': {
       name: 'm',
+      owner: { name: 'Ann' },
       plugins: ['a', 'b', 'gone'].map((name) => ({ name, source: `./plugins/${name}` })),
     },
     'plugins/a/skills/one/SKILL.md': matter('description: One.'),
@@ -330,6 +331,7 @@ test.serial("a plugin's broken or misplaced file is named once, with its line", 
   const files = {
     '.claude-plugin/marketplace.json': {
       name: 'm',
+      owner: { name: 'Ann' },
       plugins: ['a', 'b', 'c', 'd'].map((name) => ({ name, source: `./${name}` })),
     },
     ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`${name}/.claude-plugin/plugin.json`, { name }])),

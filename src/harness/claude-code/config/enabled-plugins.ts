@@ -35,7 +35,7 @@ export interface EnabledPlugins {
 type Lack = Pick<AbsentPlugin, 'why' | 'fix'>;
 
 /** The ids that name no marketplace, and so can't lead to a download. */
-export const isOfNoMarketplace = (id: string): boolean => /@(builtin|skills-dir|inline)$/.test(id);
+export const isOfNoMarketplace = (id: string): boolean => /^[^@]+@(builtin|skills-dir|inline)$/.test(id);
 export const marketplaceKeys = ['extraKnownMarketplaces', 'additionalMarketplaces'];
 
 const lowestFirst = ['userSettings', 'projectSettings', 'localSettings', 'policySettings'];
@@ -144,7 +144,8 @@ function locatePlugin(
 ): { listing: Listing; prefix: string } | Lack {
   const listing = listingNamed(marketplace, name);
   const why = `${marketplace.source.file} has no entry of that name`;
-  if (!listing) return marketplace.isInstalled ? { why } : { why, fix: 'Correct its name, or remove it.' };
+  const mayBeSound = marketplace.isInstalled || valueAt(marketplace.source.value, ['renames', name]) !== undefined;
+  if (!listing) return mayBeSound ? { why } : { why, fix: 'Correct its name, or remove it.' };
   const prefix = marketplace.isInstalled ? installedPrefix(subject, listing) : localPrefix(subject, listing);
   if (prefix === undefined)
     return {

@@ -72,7 +72,7 @@ const faultsOfSettings = ({ absentPlugins }: ClaudeSurvey): Finding[] =>
   });
 
 function elsewhere(survey: ClaudeSurvey): string[] {
-  const { marketplace, plugins, absentPlugins } = survey;
+  const { marketplace, plugins, skillPlugins, absentPlugins } = survey;
   const remote = (marketplace ? listingsIn(marketplace) : [])
     .filter((listing) => listing.entry.source !== undefined && localPrefix(survey, listing) === undefined)
     .map(({ entry }) => String(entry.name));
@@ -81,7 +81,7 @@ function elsewhere(survey: ClaudeSurvey): string[] {
     ...absentPlugins
       .filter(({ fix }) => fix === undefined)
       .map(({ id, file, why }) => `The plugin ${id}, which ${file} enables: ${why}, and nothing is fetched.`),
-    ...plugins.flatMap((plugin) => {
+    ...[...plugins, ...skillPlugins].flatMap((plugin) => {
       const brought = withDependencies([plugin], plugins);
       const lacking = [
         ...dependenciesOf(plugin).filter((id) => !pluginWithId(id, brought) && !isUnlisted(id, plugin)),
