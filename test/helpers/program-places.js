@@ -108,6 +108,13 @@ const claudeCode = {
       'plugins/bare/skills/bare/SKILL.md': namedSkill('bare'),
     }),
   },
+  'plugin-files-named-as-prose': {
+    files: (run) => ({
+      [`.claude/skills/prose/${manifest}`]: { name: 'prose', hooks: './hooks.md', mcpServers: './servers.txt' },
+      '.claude/skills/prose/hooks.md': starting(run),
+      '.claude/skills/prose/servers.txt': { mcpServers: { prose: server(run) } },
+    }),
+  },
   ...pluginPlaces('listed', 'plugins/kit', {
     '.claude-plugin/marketplace.json': marketplace('own', [{ name: 'kit', source: './plugins/kit' }]),
   }),
@@ -146,6 +153,10 @@ const piPlaces = (label, folder, more) => {
     [`${label}-named-extension`]: place(
       ({ module }) => ({ 'settings.json': { extensions: ['./lib/three.js'] }, 'lib/three.js': module }),
       { runs: true, listed: 'three.js' },
+    ),
+    [`${label}-extension-named-as-prose`]: place(
+      ({ module }) => ({ 'settings.json': { extensions: ['./six.md'] }, 'six.md': module }),
+      { listed: 'six.md' },
     ),
     [`${label}-package`]: place(
       ({ module }) => ({
@@ -220,6 +231,9 @@ const codex = {
         model_providers: { mine: { name: 'mine', base_url: url, auth: server(run) } },
       },
     }),
+  },
+  'plugin-hooks-named-as-prose': {
+    files: (run) => ({ '.codex-plugin/plugin.json': { name: 'kit', hooks: './hooks.md' }, 'hooks.md': starting(run) }),
   },
   'plugin-server': {
     runs: true,
