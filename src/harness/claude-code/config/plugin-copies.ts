@@ -1,6 +1,6 @@
 import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
-import { filterMap, isMap, type Json, type JsonObject, toList, unique } from '../../../support/json.js';
+import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique } from '../../../support/json.js';
 import { inCell, isOutside } from '../../subject.js';
 import { isOfNoMarketplace, marketplaceKeys } from './enabled-plugins.js';
 import { describingPart, onlyHooks } from './inert.js';
@@ -29,14 +29,23 @@ const movesPlugins = /^(CLAUDE_CODE_(\w+_)?PLUGINS?(_\w+)?|FORCE_AUTOUPDATE_PLUG
 export const marketplacesOf = ({ marketplace, plugins }: Configuration): Marketplace[] =>
   unique([marketplace, ...plugins.map(({ listing }) => listing?.marketplace)].flatMap((found) => found ?? []));
 
-/** Row files that leave a cell's home as `claude plugin marketplace add` does. */
+/** Row files that leave a cell's home as `claude plugin marketplace add` does, given name -> folder. */
+export function knownMarketplaces(folders: Record<string, string>): Record<string, SavedText> {
+  const lastUpdated = '2026-01-01T00:00:00.000Z';
+  const known = mapValues(folders, (path) => ({
+    source: { source: 'directory', path },
+    installLocation: path,
+    lastUpdated,
+  }));
+  return { 'home/.claude/plugins/known_marketplaces.json': asJson(known) };
+}
+
 export function addedMarketplaces(survey: Configuration): Record<string, SavedText> {
-  const known = marketplacesOf(survey).map(({ nameInCell, prefix }) => {
-    const path = `${rootVariable}/${inCell(survey, prefix)}`.replace(/\/$/, '');
-    const lastUpdated = '2026-01-01T00:00:00.000Z';
-    return [nameInCell, { source: { source: 'directory', path }, installLocation: path, lastUpdated }];
-  });
-  return known.length > 0 ? { 'home/.claude/plugins/known_marketplaces.json': asJson(Object.fromEntries(known)) } : {};
+  const folders = marketplacesOf(survey).map(({ nameInCell, prefix }) => [
+    nameInCell,
+    `${rootVariable}/${inCell(survey, prefix)}`.replace(/\/$/, ''),
+  ]);
+  return folders.length > 0 ? knownMarketplaces(Object.fromEntries(folders)) : {};
 }
 
 /** `settings` is a file's value as the cell may have it. Of the file's plugins it gets those that the cell holds. */

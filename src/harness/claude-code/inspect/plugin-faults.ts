@@ -87,9 +87,10 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
     Object.entries(declared).find(([, value]) => JSON.stringify(value).includes(JSON.stringify(written)))?.[0] ?? '';
   const hasHookPath = listing.entry.hooks !== undefined && !/^\{/.test(JSON.stringify(listing.entry.hooks));
   return [
-    ...logged('plugin', trial)
+    ...[...logged('plugin', trial), ...logged('manifest', trial)]
       .filter(isOwn)
-      .map(({ why }) => (manifest ? error(manifest.file, why) : inEntry('name', why))),
+      .slice(0, 1)
+      .map(({ why = '' }) => inManifest(/Validation errors: (\w+)/.exec(why)?.[1] ?? '', why)),
     ...logged('hooks', trial)
       .filter(isOwn)
       .map(({ file, why }) =>
@@ -104,7 +105,8 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
       ),
     ...logged('server', trial).flatMap(({ name, file = '' }) => {
       const own = fromCell(survey, file);
-      return own !== undefined && isUnder(prefix, own) ? error(own, `MCP server ${name} invalid`) : [];
+      const line = survey.servers.find((server) => server.file === own && server.name === name)?.line;
+      return own !== undefined && isUnder(prefix, own) ? error(own, `MCP server ${name} invalid`, line) : [];
     }),
     ...(hasHookPath
       ? logged('entryHooks', trial).map(({ why }) => inEntry('hooks', `"${listing.entry.name}" ${why}`))

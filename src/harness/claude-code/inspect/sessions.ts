@@ -25,7 +25,7 @@ interface PluginPlan {
 export type PluginSession = SubjectSession & PluginPlan;
 
 /** A plugin that adds more characters than this to the skill listing gets a session of its own, with the real budget. */
-const smallListing = 1500;
+const smallListing = 1000;
 
 const plans = new WeakMap<ClaudeSurvey, PluginPlan[]>();
 

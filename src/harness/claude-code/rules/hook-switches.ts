@@ -7,7 +7,9 @@ import { inCell } from '../../subject.js';
 import type { Hook } from '../config/declared.js';
 import { disarmSettings } from '../config/inert.js';
 import { asJson, type JsonFile } from '../config/json-file.js';
-import { manifestFile } from '../config/places.js';
+import { manifestFile, marketplaceFile } from '../config/places.js';
+import { knownMarketplaces } from '../config/plugin-copies.js';
+import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { atStart, couldNotAsk, experiment } from '../inspect/experiment.js';
 import { isDropped, takenHooks } from '../inspect/in-force.js';
@@ -48,9 +50,16 @@ const switchesIn = (survey: ClaudeSurvey): Switch[] =>
 
 const idOf = (set: Switch[]): string => `hooks under [${set.map(({ mark, key }) => `${key} in ${mark}`).join(', ')}]`;
 
-/** What a source's stand-in prints. One plugin stands in for all. */
+/** What a source's stand-in prints. One plugin stands in for those that a policy enables, and one for the rest. */
 const markOf = ({ settings }: ClaudeSurvey, { file, plugin }: JsonFile): string =>
-  plugin ? 'plugin' : `settings-${settings.findIndex((source) => source.file === file)}`;
+  plugin
+    ? isRequired(plugin, settings)
+      ? 'required'
+      : 'plugin'
+    : `settings-${settings.findIndex((source) => source.file === file)}`;
+
+const isRequired = ({ enabledAt }: Plugin, settings: SettingsFile[]): boolean =>
+  settings.some(({ file, scope }) => scope === 'policySettings' && file === enabledAt?.file);
 
 const standIn = (mark: string): JsonObject => ({
   hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `echo ${mark}` }] }] },
@@ -68,13 +77,27 @@ function standInRow(survey: ClaudeSurvey, set: Switch[]): Row {
   const files = survey.settings.flatMap((source) =>
     source === policy ? [] : [[inCell(survey, source.file), asJson(textOf(source))]],
   );
+  const hasRequired = survey.plugins.some((plugin) => isRequired(plugin, survey.settings));
+  const required = {
+    ...knownMarketplaces({ probe: '$PROBE_ROOT/required' }),
+    [`required/${marketplaceFile}`]: asJson({
+      name: 'probe',
+      owner: { name: 'probe' },
+      plugins: [{ name: 'required', source: './' }],
+    }),
+    'required/hooks/hooks.json': asJson(standIn('required')),
+  };
   return experiment(idOf(set), {
     ...atStart(survey),
     trusted: true,
-    managedSettings: policy && textOf(policy),
+    managedSettings: policy && {
+      ...textOf(policy),
+      ...(hasRequired && { enabledPlugins: { 'required@probe': true } }),
+    },
     plugins: ['$PROBE_ROOT/plugin'],
     files: {
       ...Object.fromEntries(files),
+      ...(hasRequired && required),
       [`plugin/${manifestFile}`]: asJson({ name: 'stand-in' }),
       'plugin/hooks/hooks.json': asJson(standIn('plugin')),
     },

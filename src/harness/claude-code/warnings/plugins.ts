@@ -12,21 +12,22 @@ export const pluginLogLines = {
   entry: /^(?:Stubbing|Dropping) unparseable marketplace plugin entry \((?<name>.*?)\): (?<why>.*)/s,
   conflict: /^Plugin (?<name>\S+) has both plugin\.json and marketplace manifest entries/,
   plugin: /^Failed to load (?:session )?plugin (?:from )?(?<name>\S+): (?<why>.*)/s,
+  manifest: /^(?<why>Plugin (?<name>\S+) has (?:a corrupt|an invalid) manifest.*)/s,
   hooks: /^Failed to load hooks (?:from (?<file>.*?) )?for (?<name>\S+): (?<why>.*)/s,
   entryHooks: /^Plugin loading errors: .*?(?<why>hooks: the file-path and array forms are not yet supported[^.]*\.)/s,
   path: /^[\w ]+? (?:path|file) (?<path>.*?) (?<where>from marketplace entry|specified in manifest but) not found at .* for (?<name>\S+)$/,
   server: /^Invalid MCP server config for (?<name>\S+) in (?<file>.*?\.json): /,
   repeat:
-    /^(?:Plugin \S+ has (?:a corrupt|an invalid) manifest|Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,
+    /^(?:Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,
 };
 
 /** Takes the lines that repeat in other words what the init event says of a plugin. */
 export function takeRepeats(notices: Notices, errors: JsonObject[]): void {
   if (errors.length === 0) return;
-  const { plugin, hooks, path: missing, server, repeat } = pluginLogLines;
+  const { plugin, manifest, hooks, path: missing, server, repeat } = pluginLogLines;
   const quoting = errors.map(({ message }) => new RegExp(escapeRegex(firstLine(String(message)) || '\0')));
   const hasInline = errors.some((error) => /@inline$|^inline\[/.test(String(error.plugin)));
-  for (const pattern of [...quoting, repeat, ...(hasInline ? [plugin, hooks, missing, server] : [])])
+  for (const pattern of [...quoting, repeat, ...(hasInline ? [plugin, manifest, hooks, missing, server] : [])])
     notices.take(pattern);
 }
 

@@ -1,7 +1,9 @@
 import test from 'ava';
+import { hookSwitches } from '#src/harness/claude-code/rules/hook-switches.js';
+import { listingBudget } from '#src/harness/claude-code/rules/listing-budget.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
 import { inspectSaved } from '../../../../helpers/inspections.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../helpers/plugins.js';
+import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../../../helpers/plugins.js';
 
 const inspect = (t, name, files, more) =>
   inspectSaved(t, `marketplace-${name}`, { rules: [marketplaceEntries], files, ...more });
@@ -79,4 +81,31 @@ test('a lone plugin is loaded without its dependencies', async (t) => {
   const { brief, states, notChecked } = await inspect(t, 'lone', plugin('kit', { dependencies: ['base'] }, '.'));
   t.deepEqual([brief, states], [[], { 'kit:notes': 'offered' }]);
   t.regex(notChecked.join(), /kit needs from elsewhere \(base\)/);
+});
+
+test('allowManagedHooksOnly spares the hooks of a plugin that the policy enables', async (t) => {
+  const hooks = hooksRunning('true');
+  const files = {
+    [marketplaceFile]: marketplace([entry('kit'), entry('other')]),
+    ...plugin('kit', { hooks }),
+    ...plugin('other', { hooks }),
+  };
+  const managed = {
+    allowManagedHooksOnly: true,
+    enabledPlugins: { 'kit@mk': true },
+    extraKnownMarketplaces: { mk: { source: { source: 'directory', path: '.' } } },
+  };
+  const { brief } = await inspect(t, 'required', files, { managed, rules: [hookSwitches] });
+  t.deepEqual(brief, ['hook-disabled other/.claude-plugin/plugin.json:9 allowManagedHooksOnly']);
+});
+
+test('small plugins share a session, whose listing is not over a budget that no user would reach', async (t) => {
+  const names = ['a', 'b', 'c', 'd'];
+  const long = Object.fromEntries(names.map((name) => [`${name}/skills/notes/SKILL.md`, skill('notes '.repeat(150))]));
+  const files = { [marketplaceFile]: marketplace(names.map((name) => entry(name))), ...long };
+  const sessions = new Set();
+  const { brief, states } = await inspect(t, 'shared', files, { rules: [listingBudget] });
+  await inspect(t, 'shared', files, { edit: (recording, id) => sessions.add(id) && recording });
+  t.deepEqual([brief, Object.values(states)], [[], names.map(() => 'offered')]);
+  t.deepEqual([...sessions], ['session, without programs', 'plugins, without programs']);
 });
