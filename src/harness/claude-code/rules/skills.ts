@@ -58,7 +58,10 @@ function whyNotAsWritten(
     all.find(
       (other) => other.name === name && other.definition.file !== file && isDescribedBy(other.definition, listed),
     );
-  if (listed?.description && rival && !isDescribedBy(definition, listed) && rival.definition.text !== definition.text) {
+  // One description may be the start of the other.
+  const isWhole = (own: Definition) => letters(descriptionOf(own)) === letters(listed?.description ?? '');
+  const isBeaten = rival && (!isDescribedBy(definition, listed) || (isWhole(rival.definition) && !isWhole(definition)));
+  if (listed?.description && isBeaten && rival.definition.text !== definition.text) {
     const evidence = `The listing describes ${name} as "${clip(listed.description, 80)}", which is the other file's description.`;
     return say(
       'shadowed',
