@@ -15,7 +15,7 @@ export const pluginLogLines = {
   manifest: /^(?<why>Plugin (?<name>\S+) has (?:a corrupt|an invalid) manifest.*)/s,
   hooks: /^Failed to load hooks (?:from (?<file>.*?) )?for (?<name>\S+): (?<why>.*)/s,
   entryHooks: /^Plugin loading errors: .*?(?<why>hooks: the file-path and array forms are not yet supported[^.]*\.)/s,
-  path: /^[\w ]+? (?:path|file) (?<path>.*?) (?<where>from marketplace entry|specified in manifest but) not found at .* for (?<name>\S+)$/,
+  path: /^[\w ]+? (?:path|file) (?<path>.*?) (?<where>from marketplace entry|specified in manifest) .* for (?<name>\S+)$/,
   server: /^Invalid MCP server config for (?<name>\S+) in (?<file>.*?\.json): /,
   repeat:
     /^(?:Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,

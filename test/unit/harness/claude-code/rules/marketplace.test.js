@@ -109,3 +109,12 @@ test('small plugins share a session, whose listing is not over a budget that no 
   t.deepEqual([brief, Object.values(states)], [[], names.map(() => 'offered')]);
   t.deepEqual([...sessions], ['session, without programs', 'plugins, without programs']);
 });
+
+test("a skills path that is a file is a finding on the installed plugin's manifest", async (t) => {
+  const files = {
+    [marketplaceFile]: marketplace([entry('kit')]),
+    ...plugin('kit', { skills: ['./more/one.md'] }),
+    'kit/more/one.md': skill('one'),
+  };
+  t.deepEqual((await inspect(t, 'flat-skill', files)).brief, ['plugin-failed kit/.claude-plugin/plugin.json:3']);
+});
