@@ -31,8 +31,12 @@ export function makeCopy(checkout: Checkout, inspector: Inspector, survey: Surve
   for (const [file, text] of Object.entries(inspector.rewrite(survey, withPrograms)))
     plan.put(inCell(survey, file), typeof text === 'string' ? { text } : text);
 
-  const read = new Set([...survey.texts.keys(), ...survey.added].map((file) => plan.resolve(inCell(survey, file))));
-  const isRead = (file: string) => read.has(file) || inspector.places.configuration.test(withoutTop(file));
+  const inPlan = (files: string[]) => new Set(files.map((file) => plan.resolve(inCell(survey, file))));
+  const [read, added] = [inPlan([...survey.texts.keys()]), inPlan(survey.added)];
+  // A large file that the survey didn't read only lies among the configuration, as a skill's data does.
+  const isRead = (file: string, size: number) =>
+    read.has(file) ||
+    (size <= largestUnread.prose && (added.has(file) || inspector.places.configuration.test(withoutTop(file))));
   const tooLarge = overLimits(plan.diskFiles(), isRead, withPrograms ? largestUnread.whole : largestUnread.prose);
   plan.remove(tooLarge);
   const lacking = `Left out of the copy for their size, should a program need them: ${listSome(tooLarge.map(withoutTop))}.`;
@@ -67,9 +71,13 @@ function planOf({ subject, entries }: Checkout, survey: Survey): CopyPlan {
 }
 
 /** The files to leave out. What a harness reads comes first, then the small ones. */
-function overLimits(files: [string, DiskFile][], isRead: (file: string) => boolean, largest: number): string[] {
+function overLimits(
+  files: [string, DiskFile][],
+  isRead: (file: string, size: number) => boolean,
+  largest: number,
+): string[] {
   const ranked = files
-    .map(([file, { size }]) => ({ file, size, isNeeded: isRead(file) }))
+    .map(([file, { size }]) => ({ file, size, isNeeded: isRead(file, size) }))
     .sort((a, b) => Number(b.isNeeded) - Number(a.isNeeded) || a.size - b.size);
   const needed = ranked.filter(({ isNeeded }) => isNeeded);
   let [count, bytes] = [0, 0];
