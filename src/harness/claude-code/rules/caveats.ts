@@ -6,6 +6,7 @@ import { hooksIn, permissionRulesIn } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { fileNamedBy, warningsIn } from '../inspect/in-force.js';
+import { instructionItems } from '../inspect/instruction-items.js';
 import { vocabularyRows, vocabularyTrial } from '../inspect/vocabulary.js';
 
 /** What no other rule looks at, and what holds only in a trusted checkout. It makes no finding. */
@@ -18,6 +19,8 @@ export const caveats: Rule<ClaudeSurvey> = {
       ...uncalledPrograms(survey),
       ...unreadSettings(survey),
       ...nestedSkills(survey),
+      ...configurationBelow(survey),
+      ...laterImports(survey, trials),
     ],
     trustedOnly: trustedOnly(survey, trials),
   }),
@@ -57,6 +60,29 @@ function nestedSkills(survey: ClaudeSurvey): string[] {
         `The skills of ${listSome(folders)}: they load only once a file there is touched. Inspect such a folder to check its skills.`,
       ]
     : [];
+}
+
+const ofFolderBelow =
+  /^(?!\.\.\/|~\/|\/|\.claude\/)(.+?)\/(\.claude\/(settings(\.local)?\.json$|(agents|commands|rules)\/.*\.md$)|\.mcp\.json$|\.claude-plugin\/(plugin|marketplace)\.json$)/;
+
+/** What is written for sessions that start in a folder below, and for plugins that this session doesn't load. */
+function configurationBelow({ files, texts, plugins }: ClaudeSurvey): string[] {
+  const unread = files.filter(
+    (file) => !texts.has(file) && plugins.every(({ prefix }) => !prefix || !file.startsWith(prefix)),
+  );
+  const folders = unique(unread.flatMap((file) => ofFolderBelow.exec(file)?.[1] ?? []));
+  return folders.length > 0
+    ? [`The configuration in ${listSome(folders)}: a session doesn't start with it. Inspect such a folder to check it.`]
+    : [];
+}
+
+/** Whether an import arrives shows only where its file is in the first request. */
+function laterImports(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
+  const importing = survey.imports.filter(({ bare }) => bare.endsWith('.md')).map(({ file }) => file);
+  const files = instructionItems(survey, trials).flatMap(({ name, state }) =>
+    state === 'on demand' && importing.includes(name) ? name : [],
+  );
+  return files.length > 0 ? [`The imports in ${listSome(files)}: such a file loads only on demand.`] : [];
 }
 
 function trustedOnly(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
