@@ -12,12 +12,14 @@ import { couldNotAsk, experiment } from '../inspect/experiment.js';
 import { takenRules } from '../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../inspect/sessions.js';
 import { unknownToolTest, vocabularyRows } from '../inspect/vocabulary.js';
+import { checkLock, lockRows } from './rule-lock.js';
 
 /** A deny rule that doesn't stop what it names, and an allow rule that allows nothing. */
 export const permissions: Rule<ClaudeSurvey> = {
-  codes: ['rule-ineffective', 'rule-shadowed'],
+  codes: ['rule-ineffective', 'rule-shadowed', 'setting-ignored'],
   experiments: (survey, done) => [
     ...callRows(survey),
+    ...lockRows(survey),
     ...vocabularyRows(survey, done),
     ...serverToolRows(survey, done),
   ],
@@ -25,14 +27,15 @@ export const permissions: Rule<ClaudeSurvey> = {
     const outcomes = outcomesOf(survey, trials);
     const untried = triable(survey).length - outcomes.size;
     const isUnanswered = [...outcomes.values()].some(({ outcome }) => !outcome);
+    const locked = checkLock(survey, trials);
+    const rules = takenRules(survey, trials).filter((rule) => locked.findings.every(({ file }) => file !== rule.file));
     return {
-      findings: checkRules(
-        takenRules(survey, trials),
-        outcomes,
-        unknownToolTest(survey, trials),
-        serverTools(survey, trials),
-      ),
+      findings: [
+        ...locked.findings,
+        ...checkRules(rules, outcomes, unknownToolTest(survey, trials), serverTools(survey, trials)),
+      ],
       notChecked: [
+        ...locked.notChecked,
         ...(isUnanswered ? [couldNotAsk('Permission rules', trials)] : []),
         ...(untried > 0
           ? [`The last ${untried} permission rules: probe tries at most ${mostRules}, deny rules first.`]
