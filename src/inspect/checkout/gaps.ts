@@ -10,6 +10,7 @@ const headings = {
   unreadable: "Files and folders that can't be read, or whose names are too long or not UTF-8",
   large: 'Folders that are too large to search in full',
   linked: 'Links that lead to too many files to list them all',
+  home: "What changed in the home's own configuration, which --home takes as it is now",
   shadowed: "This worktree's own settings, which a session reads beneath the main checkout's of the same name",
 };
 

@@ -4,14 +4,15 @@ import { fromTop, isInHome, isOutside, type Start, spell } from '../../harness/s
 import { messageOf, UsageError } from '../../support/errors.js';
 import { isInside, resolvePath } from '../../support/files.js';
 import { readBase } from './base.js';
-import type { Checkout, CheckoutOptions } from './checkout.js';
-import { attempt, childrenOf, realPath } from './disk.js';
+import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
+import { attempt, childrenOf, isAtOrBelow, realPath } from './disk.js';
 import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
 import { Gaps } from './gaps.js';
-import { pathsThroughLinks } from './links.js';
+import { pathsThroughLinks, withoutDanglingLinks } from './links.js';
 import { withMainCheckout } from './main-checkout.js';
-import { isSecret } from './places.js';
+import { isSecret, stateFolders } from './places.js';
 import { locateUnlessWithheld, readTree, type Tree } from './tree.js';
+import { fileEntry } from './walk.js';
 import { mainCheckoutOf } from './worktree.js';
 
 /** Reads a folder's repository for inspection, as it is now or at a commit. Nothing of the folder's runs. */
@@ -49,7 +50,9 @@ function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): 
   const gaps = newGaps();
   const now = readTree(extent, ref === undefined ? gaps : newGaps());
   const own = ref === undefined ? now : readBase(ref, extent, now, homes, gaps);
-  const tree = withMainCheckout(own, extent, homes, gaps);
+  const whole = withMainCheckout(own, extent, homes, gaps);
+  const tree = top === home ? withoutHomesOwn(whole) : whole;
+  if (top === home && ref !== undefined) gaps.add('home', home);
   for (const file of listing.emptySubmodules) gaps.add('submodule', file);
   for (const file of configurationAbove(top, homes)) gaps.add('above', file);
 
@@ -76,6 +79,18 @@ function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): 
     entries: tree.entries,
     notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
   };
+}
+
+/** In the home itself, a harness's folder is the user's and no project's too. Only its local files are a project's. */
+function withoutHomesOwn({ entries, locate }: Tree): Tree {
+  const isHomes = ({ path: file }: TreeEntry) => stateFolders.some(({ usual }) => isAtOrBelow(usual, file));
+  const local = stateFolders.flatMap(({ usual }) =>
+    (childrenOf(locate(usual) ?? '') ?? []).flatMap(({ name }) => {
+      const location = name.includes('.local.') ? locate(`${usual}/${name}`) : undefined;
+      return (location && fileEntry(`${usual}/${name}`, location, true)) || [];
+    }),
+  );
+  return { entries: withoutDanglingLinks([...entries.filter((entry) => !isHomes(entry)), ...local]), locate };
 }
 
 function locateIn(tree: Tree, extent: Extent, home: string | undefined, file: string): string | undefined {
