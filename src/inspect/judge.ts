@@ -3,6 +3,7 @@ import type { Finding, Gap, Inspection, RatedFinding, SessionItem } from '../cor
 import { contextSources } from '../facts/context.js';
 import type { FinishedTrials, Inspector, Survey } from '../harness/inspector.js';
 import { groupBy, mapValues, unique } from '../support/json.js';
+import { listSome } from '../support/text.js';
 import { warningRule } from './rules/warnings.js';
 
 /** Applies every rule to the recordings. `lacking` are the gaps that were known before any rule ran. */
@@ -14,14 +15,17 @@ export function judgeSubject(
 ): Inspection {
   const results = [...inspector.rules, warningRule(inspector)].map((rule) => rule.check(survey, trials));
   const findings = distinct(results.flatMap((result) => result.findings ?? []));
-  const gaps = [...results.flatMap((result) => result.notChecked ?? []), ...lacking].map(
-    (gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap),
-  );
+  const items = inspector.items(survey, trials, findings).map((item) => withReason(item, findings));
+  const gaps = [
+    ...results.flatMap((result) => result.notChecked ?? []),
+    ...undecidedTwins(items, survey),
+    ...lacking,
+  ].map((gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap));
   const { parts, observation } = trials.sessions[0].trial;
   const { model } = observation.facts;
   return {
     findings: findings.map(rated).sort(worstFirst),
-    items: inspector.items(survey, trials, findings).map((item) => withReason(item, findings)),
+    items,
     context: mapValues(contextSources, (_doc, source) =>
       parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
     ),
@@ -62,6 +66,18 @@ function withReason(item: SessionItem, findings: Finding[]): SessionItem {
   if (item.reason || (item.state !== 'ignored' && item.state !== 'not offered')) return item;
   const reason = findings.find(({ file }) => file === item.file)?.message;
   return { ...item, reason: reason ?? 'The session does not list it, and the harness gave no cause.' };
+}
+
+/** Different files that are offered under one name, where the request doesn't show that one of them loses. */
+function undecidedTwins(items: SessionItem[], { texts }: Survey): string[] {
+  const offered = items.filter(
+    ({ kind, state }) => state === 'offered' && ['skill', 'command', 'agent'].includes(kind),
+  );
+  const twins = [...groupBy(offered, ({ kind, name }) => `${kind === 'agent'} ${name}`).values()]
+    .map((group) => group.flatMap(({ file }) => file ?? []))
+    .filter((files) => unique(files.map((file) => texts.get(file))).length > 1)
+    .map((files) => files.join(' or '));
+  return twins.length > 0 ? [`Which of several files with one name is used: ${listSome(twins)}.`] : [];
 }
 
 function countGaps(gaps: Gap[]): Inspection['gaps'] {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import test from 'ava';
 import { commit, git, repository } from '../helpers/checkouts.js';
 import { project } from '../helpers/cli.js';
@@ -78,4 +79,61 @@ test.serial('the headline counts the hooks that were not run', async (t) => {
 test.serial("a rule on the project's own /private is not taken for an absolute path", async (t) => {
   const files = { 'private/key.txt': 'x\n', [settings]: { permissions: { deny: ['Read(/private/**)'] } } };
   t.deepEqual((await inspectFolder(t, repository(t, files))).findings, []);
+});
+
+test.serial(
+  'configuration below the folder is named as not checked, and large data is no reason to refuse',
+  async (t) => {
+    const top = repository(t, {
+      [notes]: namedSkill('notes'),
+      [`web/${settings}`]: '{ broken',
+      'tool/.claude-plugin/plugin.json': '{ broken',
+      'api/CLAUDE.md': '@missing.md\n',
+    });
+    const data = `${top}/.claude/skills/notes/data.txt`;
+    fs.writeFileSync(data, '');
+    fs.truncateSync(data, 600_000_000);
+    const answer = await inspectFolder(t, top);
+    t.deepEqual(filesIn('offered', answer), [notes]);
+    t.deepEqual(
+      answer.notChecked.map((sentence) => sentence.split(':')[0]),
+      ['The configuration in tool, web', 'The imports in api/CLAUDE.md'],
+    );
+  },
+);
+
+test.serial('of two files with one name, the loser is named or the doubt is said', async (t) => {
+  const [command, agent] = ['.claude/commands/go.md', '.claude/agents/notes.md'];
+  const top = repository(t, {
+    [command]: 'Build it all.\n',
+    [`web/${command}`]: 'Serve the pages.\n',
+    [agent]: namedSkill('notes'),
+    [`web/${agent}`]: `${namedSkill('notes')}Be brief.\n`,
+  });
+  const { findings, items, notChecked } = await inspectFolder(t, `${top}/web`);
+  t.deepEqual(
+    findings.map(({ code, file }) => `${code} ${file}`),
+    [`shadowed ../${command}`],
+  );
+  t.deepEqual(notChecked, [`Which of several files with one name is used: ${agent} or ../${agent}.`]);
+  t.is(items.filter(({ name, bytes }) => name === 'notes' && bytes > 0).length, 1);
+});
+
+test.serial("in the home itself, the home's configuration counts once", async (t) => {
+  const local = '.claude/settings.local.json';
+  const home = folderWith(t, { ...guardOn('bash'), [local]: { permisions: {} }, [notes]: namedSkill('notes') });
+  const answer = await inspectFolder(t, home, ['--home', home]);
+  t.deepEqual(faultyFiles(answer), [local, `~/${settings}`]);
+  t.deepEqual(filesIn('offered', answer), [`~/${notes}`]);
+});
+
+(mayMount ? test.serial : test.serial.skip)('permission rules that a policy turns off are a finding', async (t) => {
+  const policy = `${folderWith(t, { 'policy.json': { allowManagedPermissionRulesOnly: true } })}/policy.json`;
+  const top = repository(t, { [settings]: { permissions: { deny: ['Edit(./notes.md)'] } } });
+  const { findings } = await inspectFolder(t, top, ['--managed', policy]);
+  t.deepEqual(
+    findings.map(({ code, file }) => `${code} ${file}`),
+    [`setting-ignored ${settings}`],
+  );
+  t.regex(findings[0].message, /allowManagedPermissionRulesOnly/);
 });

@@ -76,5 +76,12 @@ export const isYes = (value: Json | undefined): boolean => /^(true|yes|on|1)$/i.
 export const isNo = (value: Json | undefined): boolean => /^(false|no|off|0)$/i.test(String(value));
 /** Listings fold white space and escape markup, so texts are compared by their letters. */
 export const letters = (text: string): string => text.replace(/&\w+;|\\[nt]/g, '').replace(/[^\p{L}\p{N}]/gu, '');
+/** Without a description, the listing has the first line of the text. */
+export function isDescribedAs(definition: Definition, description = ''): boolean {
+  const firstLine = /\S.*/.exec(definition.text.replace(/^\s*---.*?\n---/s, ''))?.[0] ?? '';
+  const [written, sent] = [letters(descriptionOf(definition) || firstLine), letters(description)];
+  const shared = Math.min(written.length, sent.length, 200);
+  return shared > 0 && written.slice(0, shared) === sent.slice(0, shared);
+}
 export const descriptionOf = ({ values }: Definition): string =>
   typeof values.description === 'string' ? values.description : '';

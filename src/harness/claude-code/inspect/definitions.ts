@@ -1,6 +1,7 @@
 import type { ListedSkill } from '../../../facts/session.js';
+import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import type { Definition } from '../config/definitions.js';
+import { type Definition, isDescribedAs } from '../config/definitions.js';
 import { valueAt } from '../config/json-file.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
@@ -36,12 +37,15 @@ export interface SkillView {
 
 export function viewSkills(definitions: Definition[], { evidence, reading }: Trial): SkillView[] {
   const known = new Set(sourcesOf(evidence).events.inventory.names);
-  const listing = new Map(reading.skills?.map((skill) => [skill.name, skill]));
+  const listing = groupBy(reading.skills ?? [], ({ name }) => name);
   return definitions
     .filter(({ kind }) => kind !== 'agent')
     .map((definition) => {
       const name = definition.names.find((candidate) => listing.has(candidate) || known.has(candidate));
-      return { definition, name, listed: name === undefined ? undefined : listing.get(name) };
+      // Older releases list each of several skills with one name.
+      const entries = name === undefined ? undefined : listing.get(name);
+      const own = entries?.find(({ description }) => isDescribedAs(definition, description));
+      return { definition, name, listed: own ?? entries?.at(-1) };
     });
 }
 

@@ -98,12 +98,17 @@ function definitionItems(
 ): SessionItem[] {
   const [skillSize, agentSize] = [sizeIn(trial, 'skills'), sizeIn(trial, 'agents')];
   const shadowed = findings.filter(({ code }) => code === 'shadowed').map(({ file }) => file);
+  const counted = new Set<string>();
   const toItem = (definition: Definition, name: string | undefined, seen: SessionItem['state']): SessionItem => {
     const { kind, file, names } = definition;
     const state = shadowed.includes(file) ? 'ignored' : seen;
     const hidden = hidingSetting(definition, survey);
     const reason = hidden && `It is hidden by ${hidden}.`;
-    const bytes = state === 'offered' ? (kind === 'agent' ? agentSize : skillSize)(name ?? '') : 0;
+    // The bytes are known by name, so of several files with one name only the first has them.
+    const entry = `${kind === 'agent'} ${name}`;
+    const isCounted = state === 'offered' && !counted.has(entry);
+    if (isCounted) counted.add(entry);
+    const bytes = isCounted ? (kind === 'agent' ? agentSize : skillSize)(name ?? '') : 0;
     return {
       kind,
       name: name ?? names[0],

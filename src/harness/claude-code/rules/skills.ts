@@ -1,9 +1,8 @@
 import { listOf } from '../../../core/fact.js';
 import type { Finding } from '../../../core/inspection.js';
-import type { ListedSkill } from '../../../facts/session.js';
 import { clip } from '../../../support/text.js';
 import type { Rule, Trial } from '../../inspector.js';
-import { type Definition, descriptionOf, isNo, isYes, letters } from '../config/definitions.js';
+import { type Definition, descriptionOf, isDescribedAs, isNo, isYes, letters } from '../config/definitions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { type SkillView, skillsBySession } from '../inspect/definitions.js';
 
@@ -21,12 +20,6 @@ export const skills: Rule<ClaudeSurvey> = {
     };
   },
 };
-
-function isDescribedBy(definition: Definition, { description = '' }: ListedSkill): boolean {
-  const [written, sent] = [letters(descriptionOf(definition)), letters(description)];
-  const shared = Math.min(written.length, sent.length, 200);
-  return shared > 0 && written.slice(0, shared) === sent.slice(0, shared);
-}
 
 function whyNotAsWritten(
   { definition, name, listed }: SkillView,
@@ -56,11 +49,13 @@ function whyNotAsWritten(
   const rival =
     listed &&
     all.find(
-      (other) => other.name === name && other.definition.file !== file && isDescribedBy(other.definition, listed),
+      (other) =>
+        other.name === name && other.definition.file !== file && isDescribedAs(other.definition, listed.description),
     );
   // One description may be the start of the other.
   const isWhole = (own: Definition) => letters(descriptionOf(own)) === letters(listed?.description ?? '');
-  const isBeaten = rival && (!isDescribedBy(definition, listed) || (isWhole(rival.definition) && !isWhole(definition)));
+  const isBeaten =
+    rival && (!isDescribedAs(definition, listed.description) || (isWhole(rival.definition) && !isWhole(definition)));
   if (listed?.description && isBeaten && rival.definition.text !== definition.text) {
     const evidence = `The listing describes ${name} as "${clip(listed.description, 80)}", which is the other file's description.`;
     return say(
@@ -87,7 +82,7 @@ function whyNotAsWritten(
   const written = descriptionOf(definition);
   if (!listed?.description || !letters(written) || hasTwin) return [];
   const evidence = `The listing has "${clip(listed.description, 80)}".`;
-  if (!isDescribedBy(definition, listed)) {
+  if (!isDescribedAs(definition, listed.description)) {
     const fix =
       "Open the file with ---, and keep the front matter valid YAML. If the name is one of Claude Code's own, rename it.";
     return say('description-lost', 'description', `The model doesn't get the description of ${name}.`, evidence, fix);
