@@ -35,8 +35,17 @@ const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(
 const itemsOf = (value: Json | undefined): [number, Json][] => [...(Array.isArray(value) ? value : []).entries()];
 const placeIn = (source: JsonFile, keys: KeyPath): Place => ({ file: source.file, line: source.lineOf(keys) });
 
-export function hooksIn(source: JsonFile): Hook[] {
-  const keys = isMap(valueAt(source.value, ['hooks', 'hooks'])) ? ['hooks', 'hooks'] : ['hooks'];
+/** Those that are nested one level too deep count too, and don't hide the ones beside them. */
+export const hooksIn = (source: JsonFile): Hook[] => [
+  ...hooksAt(source, ['hooks']),
+  ...hooksAt(source, ['hooks', 'hooks']),
+];
+
+/** A hook's or a server's type decides which of its keys acts. */
+const targetOf = ({ type, command, url }: JsonObject): Json | undefined =>
+  type === undefined || type === 'command' || type === 'stdio' ? (command ?? url) : (url ?? command);
+
+function hooksAt(source: JsonFile, keys: string[]): Hook[] {
   return entriesOf(valueAt(source.value, keys)).flatMap(([event, groups]) =>
     itemsOf(groups).flatMap(([index, group]) => {
       const { matcher, hooks } = isMap(group) ? group : ({} as JsonObject);
@@ -49,7 +58,7 @@ export function hooksIn(source: JsonFile): Hook[] {
             source,
             event,
             matcher: typeof matcher === 'string' ? matcher : undefined,
-            action: [hook.command ?? hook.url ?? hook.prompt ?? hook.tool ?? '', ...args].join(' '),
+            action: [targetOf(hook) ?? hook.prompt ?? hook.tool ?? '', ...args].join(' '),
             type: String(hook.type),
             matcherAt: placeIn(source, [...at, 'matcher']),
             commandAt: placeIn(source, [...at, 'hooks', inner, 'command']),
@@ -84,7 +93,7 @@ export const serverName = ({ name, source: { plugin } }: Server): string =>
 export const toolPrefix = (server: Server): string => `mcp__${serverName(server).replace(/[^\w-]/g, '_')}__`;
 
 export const commandOf = ({ config }: Server): string =>
-  [config.command ?? config.url ?? '', ...toList(config.args ?? [])].join(' ');
+  [targetOf(config) ?? '', ...toList(config.args ?? [])].join(' ');
 
 /** The tool in a rule or an agent's list, without its specifier. */
 export const toolIn = (text: string): string => text.replace(/\(.*/s, '').trim();

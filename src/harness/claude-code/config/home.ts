@@ -2,6 +2,7 @@ import path from 'node:path';
 import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
+import { replaceStrings } from '../../config-file.js';
 import { filesUnder, inCell, type Start, type Subject, spell, statIn } from '../../subject.js';
 import { commandOf, hooksIn, type Server, serversIn } from './declared.js';
 import { asJson, type JsonFile, readJson, valueAt } from './json-file.js';
@@ -67,10 +68,22 @@ const masked = (text: string): string =>
       isCredential(name, value) && !value.startsWith('$') ? name + sign + placeholder : whole,
     );
 
+/** Blanks a key that stands by itself, and those in the options and headers of a hook, a server or a plugin. */
+export const withoutNestedCredentials = (settings: JsonObject): JsonObject =>
+  mapValues(settings, (value, key) => {
+    if (typeof value === 'string') return /(api_?key|token|secret|password)$/i.test(key) ? placeholder : value;
+    if (!/^(hooks|pluginConfigs|\w*mcpServers)$/i.test(key) || !isMap(value)) return value;
+    return replaceStrings(value, (text, keys) => {
+      const name = keys.at(-1) ?? '';
+      if (keys.at(-2) === 'headers' || isCredential(name, text)) return placeholder;
+      return key === 'hooks' && name !== 'url' ? text : masked(text);
+    });
+  });
+
 /** Settings without the keys and variables that hold or fetch a login. */
 export function withoutCredentials(settings: JsonObject): JsonObject {
   const kept = filterMap(
-    settings,
+    withoutNestedCredentials(settings),
     (key) => !/^(apiKeyHelper|\w+(AuthRefresh|CredentialExport|HeadersHelper)|forceLogin\w*)$/.test(key),
   );
   if (!isMap(kept.env)) return kept;

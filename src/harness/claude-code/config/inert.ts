@@ -1,5 +1,7 @@
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { offlineEnv } from '../launch.js';
+import { withoutNestedCredentials } from './home.js';
 import { copyOf, type JsonFile } from './json-file.js';
 
 // Without consent, a session gets copies of the configuration in which nothing names a program. What is kept is
@@ -45,7 +47,15 @@ const describingKeys = [
 ];
 const harmless = 'true';
 
-export function disarmSettings(settings: JsonObject): JsonObject {
+/** Settings that can neither put a session back online, nor have it make a folder outside its cell. */
+export function confined(settings: JsonObject): JsonObject {
+  const leadsOut = (key: string, value: Json) => key === 'autoMemoryDirectory' && /^\s*\/|\.\./.test(String(value));
+  const kept = filterMap(settings, (key, value) => !leadsOut(key, value));
+  return isMap(kept.env) ? { ...kept, env: filterMap(kept.env, (name) => !(name in offlineEnv)) } : kept;
+}
+
+export function disarmSettings(written: JsonObject): JsonObject {
+  const settings = withoutNestedCredentials(confined(written));
   return mapValues(
     filterMap(settings, (key, value) => !loadingSettings.includes(key) || !(isMap(value) || key === 'agent')),
     (value, key) => {

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
+import { listFolder } from '../../../support/files.js';
 import { isMap, type Json, type JsonObject, toList, unique } from '../../../support/json.js';
-import type { Subject } from '../../subject.js';
+import { pathInRepository, prefixesUp, type Subject, spell } from '../../subject.js';
 import { type JsonFile, readJson, valueAt } from './json-file.js';
 import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
 import { manifestFile } from './places.js';
@@ -48,9 +49,19 @@ export function findPlugins(subject: Subject, present: Set<string>, marketplace:
   return !isProject && looksLikePlugin ? [{ name, prefix: '', manifest: { name }, isUnwritten: true }] : listed;
 }
 
+/** The manifests among the project's skills, as the disk has them. A listing doesn't follow a link that loops. */
+function manifestsAmongSkills(subject: Subject, present: Set<string>): string[] {
+  return prefixesUp(subject).flatMap((prefix) => {
+    const location = subject.locate(`${prefix}.claude/skills`);
+    return (location === undefined ? [] : listFolder(location))
+      .map((name) => `${prefix}.claude/skills/${name}/${manifestFile}`)
+      .filter((file) => isPresent(subject, present, file));
+  });
+}
+
 /** A plugin that lies among the skills of the project or the home is loaded with them, and its programs run too. */
 export const skillFolderPlugins = (subject: Subject, files: string[], known: Plugin[]): Plugin[] =>
-  files
+  unique([...files, ...manifestsAmongSkills(subject, new Set(files))])
     .filter((file) => /^(~\/|(\.\.\/)*)\.claude\/skills\//.test(file) && file.endsWith(`/${manifestFile}`))
     .map((file): Plugin => {
       const prefix = file.slice(0, -manifestFile.length);
@@ -77,10 +88,17 @@ export const otherProgramFiles = (plugin: Plugin): string[] => [
   ...[['lspServers'], ['monitors'], ['experimental', 'monitors']].flatMap((keys) => pathsUnder(plugin, ...keys)),
 ];
 
+/** A link to a folder that holds it gives a file names that no listing has. */
+function isPresent(subject: Subject, present: Set<string>, file: string): boolean {
+  if (present.has(file)) return true;
+  const real = subject.locate(file) && pathInRepository(subject, file);
+  return real !== undefined && present.has(spell(subject, real));
+}
+
 export const pluginJsonFiles = (subject: Subject, present: Set<string>, plugins: Plugin[]): JsonFile[] =>
   plugins.flatMap((plugin) =>
     unique([...hookNames(plugin), ...serverNames(plugin), ...otherProgramFiles(plugin)])
-      .filter((name) => present.has(plugin.prefix + name))
+      .filter((name) => isPresent(subject, present, plugin.prefix + name))
       .map((name) => ({ ...readJson(subject, plugin.prefix + name), plugin })),
   );
 

@@ -3,7 +3,7 @@ import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
 import { isInHome } from '../../subject.js';
 import { stateCopy, withoutCredentials } from './home.js';
-import { disarmSettings, onlyHooks } from './inert.js';
+import { confined, disarmSettings, onlyHooks } from './inert.js';
 import { asJson, copyOf } from './json-file.js';
 import { manifestFile } from './places.js';
 import { declarationCopy, marketplaceCopies, withLocalPlugins } from './plugin-copies.js';
@@ -15,7 +15,7 @@ type Copies = [file: string, text: SavedText][];
 /** The files that probe writes itself in the subject's copy. A later entry replaces an earlier one. */
 export const rewrite = (survey: ClaudeSurvey, withPrograms: boolean): Record<string, SavedText> =>
   Object.fromEntries([
-    ...(withPrograms ? withoutSecrets(survey) : inertCopies(survey)),
+    ...(withPrograms ? [...withoutSecrets(survey), ...unreadCopies(survey)] : inertCopies(survey)),
     ...manifestCopies(survey, withPrograms),
     ...marketplaceCopies(survey, withPrograms),
     ...settingsCopies(survey, withPrograms),
@@ -39,7 +39,7 @@ function inertCopies(survey: ClaudeSurvey): Copies {
 export function settingsInCell(source: SettingsFile, survey: ClaudeSurvey, withPrograms: boolean): JsonObject {
   const { file, scope, value = {} } = source;
   const shared = isInHome(file) || scope === 'policySettings' ? withoutCredentials(value) : value;
-  return withLocalPlugins(withPrograms ? shared : disarmSettings(shared), source, survey);
+  return withLocalPlugins(withPrograms ? confined(shared) : disarmSettings(shared), source, survey);
 }
 
 /** With programs, a file of the project that needs no change stays as it was saved. */
@@ -56,6 +56,12 @@ const fillers = ({ imports, texts }: ClaudeSurvey, isWithheld: (file: string) =>
     if (file === undefined || /\.(md|mdx|mdc|markdown|txt)$/i.test(file) || !isWithheld(file)) return [];
     return [[file, { text: (texts.get(file) ?? '').replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))) }]];
   });
+
+/** A file that is too large for probe, or that it can't parse, is replaced: nobody was shown what it would start. */
+const unreadCopies = ({ hookFiles, serverFiles, pluginFiles }: ClaudeSurvey): Copies =>
+  [...hookFiles, ...serverFiles, ...pluginFiles.filter(({ text }) => text === '')]
+    .filter(({ value }) => !value)
+    .map((source) => [source.file, copyOf(source, () => ({}))]);
 
 function withoutSecrets(survey: ClaudeSurvey): Copies {
   const { files, added, home } = survey;

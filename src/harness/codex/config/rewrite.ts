@@ -1,7 +1,8 @@
+import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { parseDocument } from 'yaml';
 import { filterMap, isMap, type JsonObject, mapsIn, mapValues } from '../../../support/json.js';
-import { type ConfigFile, mapAt } from '../../config-file.js';
+import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../config-file.js';
 import { withoutCredentials } from '../../declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';
@@ -78,10 +79,21 @@ function wholeFiles({ hookFiles, plugins }: CodexSurvey): Texts {
 const safeServers = (servers: JsonObject): JsonObject =>
   mapValues(servers, (server) => (isMap(server) ? withoutCredentials(server) : server));
 
-/** A marketplace in the settings would be fetched. The home gives only its hooks and servers beyond the inert keys. */
+/** Nothing in them is fetched, and no file or folder outside the cell is read or written. */
+function projectSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey): JsonObject {
+  const kept = Object.entries(value).flatMap(([key, inner]) => {
+    if (/^(marketplaces|\w+_(dir|home))$/.test(key)) return [];
+    if (!/_(file|json)$/.test(key) || typeof inner !== 'string') return [[key, inner]];
+    const named = spellSetting(survey, path.posix.dirname(file), inner);
+    return named === undefined ? [] : [[key, cellPath(survey, named)]];
+  });
+  return Object.fromEntries(kept);
+}
+
+/** The home gives only its hooks and servers beyond the inert keys. */
 function wholeSettings(config: ConfigFile, survey: CodexSurvey): JsonObject {
   const { file, value = {} } = config;
-  if (!isInHome(file)) return filterMap(value, (key) => key !== 'marketplaces');
+  if (!isInHome(file)) return projectSettings(config, survey);
   return {
     ...sessionSettings(config, survey),
     ...only(value, /^hooks$/),

@@ -30,7 +30,7 @@ export class Resources {
   constructor(private readonly subject: Subject) {}
 
   /** Takes the package at a path. Returns whether pi finds anything there but an extension. */
-  addPackage(folder: string): boolean {
+  addPackage(folder: string, hasFilter = false): boolean {
     const manifest = this.readManifest(folder);
     const listed = mapAt(manifest?.value?.pi);
     const isListed = resourceKinds.some((kind) => Array.isArray(listed[kind]));
@@ -43,7 +43,10 @@ export class Resources {
     const places = (kind: string) => (listed[kind] ? this.expand(folder, listed[kind]) : [at(kind)]);
     for (const place of places('skills')) this.skillPlaces.add(place);
     for (const place of places('prompts')) this.promptPlaces.add(place);
-    if (listed.extensions) for (const file of manifest?.extensions ?? []) this.extensions.add(file);
+    // It does so too where the list of extensions is empty, as the copy's is if no entry leads to a script.
+    const scripts = manifest?.extensions ?? [];
+    if (Array.isArray(listed.extensions) && (scripts.length > 0 || !hasFilter))
+      for (const file of scripts) this.extensions.add(file);
     else this.addExtensions(at('extensions'));
     this.codeFolders.add(folder);
     return true;

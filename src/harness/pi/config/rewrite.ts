@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
 import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../config-file.js';
 import { withoutCredentials } from '../../declared-programs.js';
@@ -29,7 +30,9 @@ function manifestFor({ file, value = {}, extensions }: Manifest, survey: PiSurve
   const folder = path.posix.dirname(inCell(survey, file));
   const scripts = extensions.map((script) => `./${path.posix.relative(folder, inCell(survey, script))}`);
   const staysInCell = (entry: string) =>
-    !/^[/~]|^\w+:/.test(entry.trim()) && !isOutside(path.posix.join(folder, entry));
+    !/^[/~]|^\w+:|[{,]\.\./.test(entry.trim()) &&
+    !entry.includes(rootVariable) &&
+    !isOutside(path.posix.join(folder, entry));
   const pi = mapValues(listed, (entries, kind) => {
     if (kind !== 'extensions') return stringsIn(entries).filter(staysInCell);
     return withPrograms ? [...scripts, ...stringsIn(entries).filter(isPattern)] : [];

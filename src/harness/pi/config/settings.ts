@@ -34,7 +34,7 @@ export function readSettings(subject: Subject, source: ConfigFile, resources: Re
     const place = spell(sourceOf(entry));
     if (place === undefined) return [];
     const stats = statIn(subject, place);
-    const isInert = !stats || (stats.isDirectory() && resources.addPackage(place));
+    const isInert = !stats || (stats.isDirectory() && resources.addPackage(place, isMap(entry)));
     // A folder with nothing but an extension is named by its scripts, so that pi runs no other.
     return (isInert ? [place] : resources.addExtensions(place, false)).map((found) => {
       const located = cellPath(subject, found);
