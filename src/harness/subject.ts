@@ -24,6 +24,8 @@ export interface Subject extends Start {
   origin: string;
   /** Where the main checkout lies, if the repository is a linked worktree. */
   mainCheckout?: string;
+  /** The submodules that are not checked out. Nothing is known of the files in them. */
+  emptySubmodules?: string[];
   /**
    * The real path of any file or folder of the repository or the home, listed or not. `undefined` if there is none, if
    * it lies outside or in a nested worktree, or if it is a credential or transcript.
@@ -32,6 +34,9 @@ export interface Subject extends Start {
 }
 
 export const isInHome = (file: string): boolean => file.startsWith('~/');
+
+export const isInEmptySubmodule = ({ emptySubmodules = [] }: Subject, file: string): boolean =>
+  emptySubmodules.some((folder) => file.startsWith(`${folder}/`));
 
 /** Spells a path that starts at the top of the repository. */
 export function spell({ start }: Start, fromTop: string): string {

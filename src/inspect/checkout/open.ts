@@ -74,6 +74,7 @@ function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): 
       managed: policy,
       origin,
       mainCheckout: mainCheckoutOf(top),
+      emptySubmodules: listing.emptySubmodules.map((folder) => spell(where, folder)),
       locate,
     },
     entries: tree.entries,

@@ -2,7 +2,16 @@ import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { slipOf } from '../../../support/text.js';
-import { fromTop, isInHome, isOutside, readText, resolveFrom, type Subject, statIn } from '../../subject.js';
+import {
+  fromTop,
+  isInEmptySubmodule,
+  isInHome,
+  isOutside,
+  readText,
+  resolveFrom,
+  type Subject,
+  statIn,
+} from '../../subject.js';
 
 export const isRuleFile = (file: string): boolean => /^(~\/|(\.\.\/)*)\.claude\/rules\/.*\.md$/.test(file);
 
@@ -41,7 +50,7 @@ export function importsFrom(subject: Subject, files: string[]): { imports: Impor
   const pending = new Set(files);
   for (const file of pending) {
     for (const found of importsIn(subject, file, texts.get(file) ?? readText(subject, file))) {
-      imports.push(found);
+      if (!isInEmptySubmodule(subject, found.target)) imports.push(found);
       const { arriving } = found;
       if (arriving === undefined || texts.has(arriving)) continue;
       texts.set(arriving, readText(subject, arriving));

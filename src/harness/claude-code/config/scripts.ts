@@ -1,5 +1,14 @@
 import path from 'node:path';
-import { fromTop, isInHome, isOutside, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
+import {
+  fromTop,
+  isInEmptySubmodule,
+  isInHome,
+  isOutside,
+  prefixesUp,
+  resolveFrom,
+  type Subject,
+  statIn,
+} from '../../subject.js';
 import { commandOf, type Hook, type Server } from './declared.js';
 
 /** A file that a hook's command starts. */
@@ -42,7 +51,7 @@ export function scriptOf(subject: Subject, { action, type, source }: Hook): Scri
           : undefined;
   if (folder === undefined || !word.includes('/') || /^[/~-]|[$*=]/.test(rest)) return undefined;
   const file = resolveFrom(subject, folder, rest);
-  if (isOutside(isInHome(file) ? file : fromTop(subject, file))) return undefined;
+  if (isOutside(isInHome(file) ? file : fromTop(subject, file)) || isInEmptySubmodule(subject, file)) return undefined;
 
   return { file, isDirect, mode: statIn(subject, file)?.mode };
 }
@@ -58,7 +67,9 @@ export function needsOf(subject: Subject, program: Hook | Server): Needs {
     ['node_modules', '.venv', 'venv', 'vendor'].map((name) => prefix + name),
   );
   return {
-    ignoredFile: files.some((file) => statIn(subject, file)?.isFile() && !subject.files.includes(file)),
+    ignoredFile: files.some(
+      (file) => isInEmptySubmodule(subject, file) || (statIn(subject, file)?.isFile() && !subject.files.includes(file)),
+    ),
     dependencies: installed.some((folder) => statIn(subject, folder)),
   };
 }
