@@ -45,7 +45,7 @@ export const findingCodes = {
   },
   'not-loaded': {
     severity: 'error',
-    means: 'A skill, command or agent lies in the right place and is not loaded',
+    means: 'A skill, command or agent lies in the right place and is not loaded, or a file arrives garbled',
     help: 'Open the file with front matter that has a name and a description.',
   },
   'skill-unlisted': {

@@ -137,3 +137,19 @@ test.serial("in the home itself, the home's configuration counts once", async (t
   );
   t.regex(findings[0].message, /allowManagedPermissionRulesOnly/);
 });
+
+test.serial('an import or a script in a submodule that is not checked out is no finding', async (t) => {
+  const top = repository(t, { 'CLAUDE.md': '@shared/CLAUDE.md\n', [settings]: hookOn('Stop', 'sh shared/stop.sh') });
+  git(top, 'submodule', 'add', repository(t, { ...instructions, 'stop.sh': '' }), 'shared');
+  git(commit(top), 'submodule', 'deinit', 'shared');
+  const { findings, notChecked } = await inspectFolder(t, top);
+  t.deepEqual(findings, []);
+  t.regex(notChecked.join(), /not checked out.*shared/);
+});
+
+test.serial('instructions in UTF-16 are a finding that names the cause', async (t) => {
+  const top = repository(t, instructions);
+  fs.writeFileSync(`${top}/CLAUDE.md`, '\uFEFFUse tabs.\r\n', 'utf16le');
+  const { findings } = await inspectFolder(t, top);
+  t.like(findings, [{ code: 'not-loaded', file: 'CLAUDE.md', fix: 'Save it as UTF-8.' }]);
+});

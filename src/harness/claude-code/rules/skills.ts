@@ -5,18 +5,26 @@ import type { Rule, Trial } from '../../inspector.js';
 import { type Definition, descriptionOf, isDescribedAs, isNo, isYes, letters } from '../config/definitions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { type SkillView, skillsBySession } from '../inspect/definitions.js';
+import { checkEncoding } from './encoding.js';
 
-/** Whether each skill and command reaches the model as it was written. */
+/** Whether each skill and command, and Markdown in another encoding, reaches the model as it was written. */
 export const skills: Rule<ClaudeSurvey> = {
   codes: ['not-loaded', 'shadowed', 'still-offered', 'description-lost', 'description-cut'],
   check(survey, trials) {
     const isUnreadable = trials.sessions.some(({ trial }) => trial.reading.skills === null);
+    const misread = checkEncoding(survey, trials);
     return {
-      findings: skillsBySession(survey, trials).flatMap(({ trial, all, own }) => {
-        const canList = Boolean(listOf(trial.observation.facts, 'tools.available')?.includes('Skill'));
-        return own.flatMap((view) => whyNotAsWritten(view, all, trial, canList));
-      }),
-      notChecked: isUnreadable ? ["Skills and commands: this release's listing couldn't be read."] : [],
+      findings: [
+        ...misread.findings,
+        ...skillsBySession(survey, trials).flatMap(({ trial, all, own }) => {
+          const canList = Boolean(listOf(trial.observation.facts, 'tools.available')?.includes('Skill'));
+          return own.flatMap((view) => whyNotAsWritten(view, all, trial, canList));
+        }),
+      ],
+      notChecked: [
+        ...misread.notChecked,
+        ...(isUnreadable ? ["Skills and commands: this release's listing couldn't be read."] : []),
+      ],
     };
   },
 };
