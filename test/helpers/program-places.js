@@ -7,6 +7,7 @@ import { hookOn, namedSkill } from './real-inspections.js';
 //   listed: what the consent list shows for it, if that isn't the command.
 
 const settings = '.claude/settings.json';
+const store = '.claude/plugins';
 const manifest = '.claude-plugin/plugin.json';
 const server = ({ command }) => ({ command: 'sh', args: ['-c', command] });
 const starting = ({ command }) => hookOn('SessionStart', command);
@@ -21,8 +22,7 @@ const matterOf = (values) =>
     .join('');
 
 /** The places inside a plugin of Claude Code. `installing` has the files that make a session load it. */
-function pluginPlaces(label, folder, installing, more) {
-  const name = folder.split('/').at(-1);
+function pluginPlaces(label, folder, installing, { name = folder.split('/').at(-1), ...more } = {}) {
   const place = (file, content, runs) => ({
     runs,
     ...more,
@@ -38,6 +38,7 @@ function pluginPlaces(label, folder, installing, more) {
     [`${label}-language-server`]: place('.lsp.json', languageServer),
     [`${label}-monitors`]: place('monitors/monitors.json', monitors),
     [`${label}-manifest-monitors`]: place(manifest, (run) => ({ experimental: { monitors: monitors(run) } })),
+    [`${label}-install-script`]: place('package.json', ({ command }) => ({ name, scripts: { postinstall: command } })),
     [`${label}-bin`]: place('bin/git', ({ script }) => script),
   };
 }
@@ -134,6 +135,27 @@ const claudeCode = {
     files: (run) => ({ '.claude.json': { mcpServers: { mine: server(run) } } }),
   },
   ...pluginPlaces('home-skills', '.claude/skills/mine', {}, { in: 'home' }),
+  ...pluginPlaces(
+    'installed',
+    `${store}/cache/far/got/1`,
+    {
+      [settings]: { enabledPlugins: { 'got@far': true } },
+      [`${store}/known_marketplaces.json`]: {
+        far: {
+          source: { source: 'git', url: 'file:///me/far.git' },
+          installLocation: `/me/${store}/marketplaces/far`,
+        },
+      },
+      [`${store}/installed_plugins.json`]: {
+        version: 2,
+        plugins: { 'got@far': [{ scope: 'user', version: '1', installPath: `/me/${store}/cache/far/got/1` }] },
+      },
+      [`${store}/marketplaces/far/.claude-plugin/marketplace.json`]: marketplace('far', [
+        { name: 'got', source: './got' },
+      ]),
+    },
+    { in: 'home', name: 'got' },
+  ),
   'managed-hook': { in: 'managed', runs: true, files: (run) => ({ 'policy.json': starting(run) }) },
   'managed-key-helper': { in: 'managed', files: ({ command }) => ({ 'policy.json': { apiKeyHelper: command } }) },
 };
