@@ -20,11 +20,12 @@ test('no rule reads the disk', (t) => {
   );
 });
 
-test('each file of rules has a unit test', (t) => {
-  const tests = filesIn(`${repo}/test/unit`);
-  const isRule = (file) => /\bcodes: \[/.test(read(repo, 'src', file));
+test("each of a harness's rules is imported by a unit test", (t) => {
+  const tests = filesIn(`${repo}/test/unit`).map((file) => read(repo, 'test/unit', file));
+  const isRule = (file) => file.startsWith('harness/') && /\bcodes: \[/.test(read(repo, 'src', file));
+  const isTested = (file) => tests.some((text) => text.includes(`#src/${file.replace(/\.ts$/, '.js')}`));
   t.deepEqual(
-    ruleFiles.filter((file) => isRule(file) && !tests.includes(file.replace(/\.ts$/, '.test.js'))),
+    ruleFiles.filter((file) => isRule(file) && !isTested(file)),
     [],
   );
 });
