@@ -88,6 +88,10 @@ export interface Recording {
   files: Record<string, string | null>;
   /** Those of the paths without a file that were folders. */
   folders: string[];
+  /** With `earlier`: the sessions that ran before this one in the same cell, oldest first. */
+  earlier?: EarlierSession[];
   /** With `sweep`: the session that called these names. */
   sweep?: { names: string[]; recording: Recording };
 }
+
+export type EarlierSession = Pick<Recording, 'launch' | 'ended' | 'log' | 'exchanges'>;
