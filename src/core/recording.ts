@@ -40,6 +40,8 @@ export interface Exchange extends WireRequest {
   brief?: Brief;
   /** The id of each call that the script answered with -> its place among the script's calls. */
   played?: Record<string, number>;
+  /** Set if the answer only waited for a subagent, and so played no turn of the script. */
+  isWait?: true;
   /** The status of the error that the script answered with. */
   scriptedError?: number;
   /** Why it got no whole, good answer. */

@@ -1,13 +1,18 @@
 import type { JsonObject } from '../support/json.js';
 import type { Matcher } from './fact.js';
 
+/** Starts a subagent with this brief. `type` names one that the harness or the configuration defines. */
+export type AgentCall = { agent: string; type?: string };
+
 /** A call of a tool by its name, or one that each harness spells in its own way. */
-export type Call =
+export type PlainCall =
   | { tool: string; input: JsonObject }
   | { skill: string }
   | { bash: string }
   | { read: string }
   | { write: string; text: string };
+
+export type Call = PlainCall | AgentCall;
 
 /** `expect` is moved to the row's expectations as the row is resolved. */
 export type CallStep = Call & { id?: string; expect?: Matcher };

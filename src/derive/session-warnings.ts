@@ -36,7 +36,7 @@ function unofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Wa
 }
 
 function unplayedScripts({ row, main, exchanges, mode }: Evidence): Warning[] {
-  const unplayed = mode === 'live' ? 0 : row.script.length - main.length;
+  const unplayed = mode === 'live' ? 0 : row.script.length - main.filter(({ exchange }) => !exchange.isWait).length;
   return [
     ...Object.keys(row.children)
       .filter((marker) => exchanges.every(({ brief }) => brief?.marker !== marker))

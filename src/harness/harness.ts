@@ -2,7 +2,7 @@ import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
 import type { Brief, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
-import type { Call } from '../core/script.js';
+import type { AgentCall, PlainCall } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
 import type { FactGroup } from '../facts/definition.js';
 import type { Evidence, Reading, Rewrite } from '../facts/session.js';
@@ -93,7 +93,11 @@ export interface Drivers {
 /** What the loopback model needs to know while a session runs. */
 export interface Turns {
   /** A scripted step as a call of one of the harness's tools. */
-  spellCall(call: Call, context: CallContext): ToolCall;
+  spellCall(call: PlainCall, context: CallContext): ToolCall;
+  /** Present where the model can start a subagent. */
+  spellAgent?(call: AgentCall, context: CallContext): ToolCall;
+  /** Present where that call returns at once: the call that waits, while a subagent of these calls is at work. */
+  waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;

@@ -11,6 +11,8 @@ const stepKeys = fields({
   read: filled.optional().describe('Read this file, relative to the working folder.'),
   write: filled.optional().describe('Write this file, relative to the working folder.'),
   text: text.optional().describe('What write puts in the file.'),
+  agent: filled.optional().describe('Start a subagent with this brief, and wait for it. See children.'),
+  type: filled.optional().describe("The subagent's type. Default: the harness's general one."),
   say: text.optional().describe('Answer with this text.'),
   error: plain(z.int().min(400).max(599)).optional().describe('Answer the request with this HTTP status.'),
   tokens: plain(z.int().min(0)).optional().describe("The input tokens that this turn's reply reports."),
@@ -42,17 +44,18 @@ function toTurn(steps: Step[][], index: number): Turn {
   return turn;
 }
 
-function toSteps({ input, text: content, id, expect, tokens, ...kinds }: z.output<typeof stepKeys>): Step[] {
+function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z.output<typeof stepKeys>): Step[] {
   const { length } = Object.keys(kinds);
-  const { tool, write, say, error } = kinds;
+  const { tool, write, agent, say, error } = kinds;
   if (length > 1 || (length === 0 && tokens === undefined) || (input !== undefined && !tool)) {
     refuse(
-      'a step is one of {tool, input}, {skill}, {bash}, {read}, {write, text}, {say}, {error} and {tokens}. For several in one turn, write a list of steps.',
+      'a step is one of {tool, input}, {skill}, {bash}, {read}, {write, text}, {agent}, {say}, {error} and {tokens}. For several in one turn, write a list of steps.',
     );
   }
   if ((write === undefined) !== (content === undefined))
     refuse('write and text go together: {write: PATH, text: TEXT}.');
-  const calls = toCalls(kinds, input ?? {}, content ?? '');
+  if (type !== undefined && !agent) refuse('type goes with agent: {agent: MARKER, type: NAME}.');
+  const calls = agent ? [{ agent, ...(type && { type }) }] : toCalls(kinds, input ?? {}, content ?? '');
   if ((id ?? expect) !== undefined && calls.length === 0) refuse('only a call takes id and expect.');
   if (id !== undefined && calls.length > 1) refuse('an id names one call, and this step makes several.');
   return [

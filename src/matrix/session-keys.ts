@@ -4,7 +4,7 @@ import type { Harness } from '../harness/harness.js';
 /** A sentence, if the row asks for a kind of session that the harness can't give. */
 export function unhonouredIn(row: Row, harness: Harness): string | undefined {
   const lacking = sessionKeys.filter((key) => row[key] !== blankRow[key] && !capabilityFor(harness)[key]);
-  if (lacking.length === 0) return undefined;
+  if (lacking.length === 0) return lacksAgents(row, harness);
   return `probe can't run ${harness.title} with ${lacking.join(' or ')}. Remove ${lacking.length > 1 ? 'them' : 'it'}, or run the row on another harness.`;
 }
 
@@ -14,3 +14,9 @@ const capabilityFor = ({ managed, drivers }: Harness): Record<SessionKey, unknow
   interactive: drivers.terminal,
   approve: drivers.host,
 });
+
+function lacksAgents({ script, children }: Row, { turns, title }: Harness): string | undefined {
+  const steps = [script, ...Object.values(children)].flat(2);
+  if (turns.spellAgent || !steps.some((step) => 'agent' in step)) return undefined;
+  return `${title} has no subagents of its own, so it can't play {agent}. Call an extension's tool with {tool, input}, or run the row on another harness.`;
+}

@@ -2,21 +2,29 @@ import type { Exchange } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import { type Call, callsIn, isCall, type Turn } from '../core/script.js';
 import type { Protocol, Reply } from '../protocol/protocol.js';
-import type { ModelRequest, ToolCall } from '../protocol/request.js';
+import type { Message, ModelRequest, ToolCall } from '../protocol/request.js';
 import { type Responder, send } from './server.js';
 
-/** Writes a step as a call of one of the tools that a harness has. */
-export type Speller = (call: Call, request: ModelRequest) => ToolCall;
+/** What a script needs from outside the model. */
+export interface Stage {
+  /** Writes a step as a call of one of the tools that a harness has. */
+  spell(call: Call, request: ModelRequest): ToolCall;
+  /** The call that waits, while a subagent that one of these calls started is at work. */
+  waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
+}
 
 /** A model that makes the calls a row lists. It notes on each exchange what it played. */
-export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, spell: Speller): Responder {
+export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, stage: Stage): Responder {
   let mainRequests = 0;
+  const agentCalls: string[] = [];
+  const waits = new Set<string>();
+  const isWait = ({ parts }: Message) => parts.some((part) => part.kind === 'call' && waits.has(part.id));
   let failed: { status: number; request: ModelRequest } | undefined;
 
   /** The script that a request's thread plays, and how many of its turns came before. */
   function positionOf({ thread, brief }: Exchange, { messages }: ModelRequest): [Turn[], number] {
     if (thread === 'main') return [row.script, mainRequests++];
-    const own = messages.slice(brief?.message).filter(({ role }) => role === 'assistant');
+    const own = messages.slice(brief?.message).filter((one) => one.role === 'assistant' && !isWait(one));
     return [(brief && row.children[brief.marker]) ?? [], own.length];
   }
 
@@ -30,6 +38,16 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     };
     if (failed && isResent(request, failed.request)) return fail(failed.status);
 
+    // One wait for each subagent is enough, and a wait that the harness refuses is then not made for ever.
+    const mayWait = exchange.thread !== 'side' && waits.size < agentCalls.length;
+    const wait = mayWait ? stage.waitForAgents?.(agentCalls, request) : undefined;
+    if (wait) {
+      const id = protocol.newCallId();
+      waits.add(id);
+      exchange.isWait = true;
+      return send(response, protocol.encodeReply(exchange, { parts: [{ id, ...wait }] }));
+    }
+
     const [script, index] = positionOf(exchange, request);
     const reply: Reply = { parts: [] };
     let place = callsIn(script.slice(0, index)).length;
@@ -40,7 +58,8 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
       if (!isCall(step)) continue;
       const id = protocol.newCallId();
       exchange.played = { ...exchange.played, [id]: ++place };
-      reply.parts.push({ id, ...spell(step, request) });
+      if ('agent' in step) agentCalls.push(id);
+      reply.parts.push({ id, ...stage.spell(step, request) });
     }
     if (reply.parts.length === 0) reply.parts.push({ text: 'done' });
     send(response, protocol.encodeReply(exchange, reply));

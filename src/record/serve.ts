@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Row } from '../core/row.js';
-import type { Speller } from '../model/scripted.js';
-import { scriptedModel } from '../model/scripted.js';
+import { type Stage, scriptedModel } from '../model/scripted.js';
 import { type ModelServer, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
 import type { ModelRequest } from '../protocol/request.js';
+import { RunError } from '../support/errors.js';
 import type { SessionContext } from './session.js';
 
 /** Starts a session's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
@@ -15,11 +15,18 @@ export async function serveSession(
   key: string,
 ): Promise<{ server: ModelServer; begin(): void }> {
   const { protocol } = harness;
-  const { isInjected } = harness.turns;
+  const { isInjected, spellCall, spellAgent, waitForAgents } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
-  const spell: Speller = (call, request) => harness.turns.spellCall(call, { request, locate });
-  const idle = scriptedModel(protocol, { script: [], children: {} }, spell);
-  const model = relay?.forSession() ?? scriptedModel(protocol, row, spell);
+  const stage: Stage = {
+    spell(call, request) {
+      if (!('agent' in call)) return spellCall(call, { request, locate });
+      if (!spellAgent) throw new RunError(`${harness.title} has no subagents.`);
+      return spellAgent(call, { request, locate });
+    },
+    waitForAgents,
+  };
+  const idle = scriptedModel(protocol, { script: [], children: {} }, stage);
+  const model = relay?.forSession() ?? scriptedModel(protocol, row, stage);
   const prompts = row.prompt;
   let begun = false;
   let firstMain: ModelRequest | undefined;

@@ -63,6 +63,7 @@ function describeCall(call: Call): string {
   if ('bash' in call) return `bash: ${abridge(call.bash.replace(/\s+/g, ' '), 60)}`;
   if ('read' in call) return `read: ${call.read}`;
   if ('write' in call) return `write: ${call.write}`;
+  if ('agent' in call) return `agent: ${abridge(call.agent.replace(/\s+/g, ' '), 60)}`;
   if ('skill' in call) return `skill: ${call.skill}`;
   const [first] = Object.values(call.input).filter((value) => typeof value === 'string');
   return first === undefined ? call.tool : `${call.tool}: ${abridge(first.replace(/\s+/g, ' '), 60)}`;

@@ -27,7 +27,7 @@ export async function timeFloor({ harness, rows }, program, version, jobs) {
     const sandbox = new Sandbox({ root: fs.mkdtempSync(path.join(parent, 'cell-')) });
     const row = placeRow(written, sandbox.root);
     sandbox.layOut(row);
-    models.push(scriptedModel(harness.protocol, row, (call) => harness.turns.spellCall(call, {})));
+    models.push(scriptedModel(harness.protocol, row, { spell: (call) => harness.turns.spellCall(call, {}) }));
     const url = `http://127.0.0.1:${server.address().port}/${index}`;
     const env = {
       ...sandbox.env,

@@ -21,7 +21,7 @@ import { normalise } from './normalise.js';
 import { prepare, prepareManaged } from './prepare.js';
 import { read } from './read.js';
 import { starter } from './starter.js';
-import { spellCall } from './steps.js';
+import { spellAgent, spellCall } from './steps.js';
 import { operatorFor } from './terminal/operator.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -46,7 +46,7 @@ export const claudeCode: Harness = {
     prepare,
   },
   drivers: { stdin: inputFor, host: hostFor, terminal: operatorFor },
-  turns: { spellCall, threadOf, isInjected },
+  turns: { spellCall, spellAgent, threadOf, isInjected },
   reader: { filesToRecord, read, readCosts, readContext, facts, countLoadedSkills, normalise },
   transcripts,
   managed: prepareManaged,

@@ -1,4 +1,5 @@
 import type { Harness } from '../harness.js';
+import { spellAgent, waitForAgents } from './agents.js';
 import { protocol } from './code-mode.js';
 import { configure, offlineEnv, prepare } from './config.js';
 import { readContext } from './context.js';
@@ -21,7 +22,7 @@ export const codex: Harness = {
   },
   launch: { ownFlags: ['json', 'skip-git-repo-check'], offlineEnv, conflictIn, argumentsFor, configure, prepare },
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume },
-  turns: { spellCall, threadOf, isInjected },
+  turns: { spellCall, spellAgent, waitForAgents, threadOf, isInjected },
   reader: {
     filesToRecord,
     read,

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Call } from '../../core/script.js';
+import type { PlainCall } from '../../core/script.js';
 import { type ModelRequest, type ToolCall, toolNames } from '../../protocol/request.js';
 import { shellQuote } from '../../support/text.js';
 import type { CallContext } from '../harness.js';
 import { scriptFor, scriptTool } from './code-mode.js';
 import { skillsIn } from './listing.js';
 
-export function spellCall(call: Call, { locate, request }: CallContext): ToolCall {
+export function spellCall(call: PlainCall, { locate, request }: CallContext): ToolCall {
   const offered = toolNames(request);
   const shell = (cmd: string) =>
     offered.includes('shell_command') && !offered.includes('exec_command')
@@ -32,7 +32,7 @@ export function spellCall(call: Call, { locate, request }: CallContext): ToolCal
 }
 
 /** In code mode, a tool that isn't offered by itself is called from a script. */
-function route(call: ToolCall, { tools }: ModelRequest): ToolCall {
+export function route(call: ToolCall, { tools }: ModelRequest): ToolCall {
   const { name, input } = call;
   const direct = tools.filter((tool) => !('isInner' in tool)).map((tool) => tool.name);
   if (direct.includes(name) || !direct.includes(scriptTool)) return call;

@@ -1,10 +1,10 @@
-import type { Call } from '../../core/script.js';
+import type { PlainCall } from '../../core/script.js';
 import { systemText, type ToolCall, toolNames } from '../../protocol/request.js';
 import { shellQuote } from '../../support/text.js';
 import type { CallContext } from '../harness.js';
 import { readListing } from './listing.js';
 
-export function spellCall(call: Call, { locate, request }: CallContext): ToolCall {
+export function spellCall(call: PlainCall, { locate, request }: CallContext): ToolCall {
   if ('tool' in call) return { name: call.tool, input: call.input };
   if ('bash' in call) return { name: 'bash', input: { command: call.bash } };
   if ('read' in call) return { name: 'read', input: { path: locate(call.read) } };

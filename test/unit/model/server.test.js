@@ -30,7 +30,7 @@ test('the official SDK reads scripted replies, streamed or not, and a spent scri
   const script = [[{ say: 'First.' }, { tool: 'Read', input: { file_path: 'a' } }], [{ skill: 'x' }]];
   const { ask, client } = await connect(
     t,
-    scriptedModel(protocol, { script, children: {} }, (call) => spellCall(call, {})),
+    scriptedModel(protocol, { script, children: {} }, { spell: (call) => spellCall(call, {}) }),
   );
   t.like(await ask(), {
     stop_reason: 'tool_use',
