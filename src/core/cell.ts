@@ -44,6 +44,8 @@ export interface Observation extends Collected, Omit<Target, 'problem'> {
   digest: string;
   /** The digest under which schema 1 stored it. */
   schema1Digest?: string;
+  /** The harness's `launch.revision` when the session ran. Absent means 1. */
+  launchRevision?: number;
   /** Set if the row's `requires` kept it from running. */
   skipped?: true;
   warnings: Warning[];

@@ -20,8 +20,13 @@ import { RunError } from '../support/errors.js';
 import { filterMap, groupBy, mapValues, unique } from '../support/json.js';
 import { findCheckWarnings } from './checks/index.js';
 import { verdict } from './compare.js';
+import { isLaunchedAsToday } from './revisions.js';
 
 const edited = warning('out-of-date', 'The matrix or its fixtures have changed since this cell ran. Run it again.');
+const relaunched = warning(
+  'out-of-date',
+  'probe has changed how it starts this harness since this cell ran. Run it again.',
+);
 
 /** Gives an observation its verdict by today's matrix. A cell that was judged before is judged afresh. */
 export function judge(matrix: Matrix, row: Row, observation: Observation, mode: Mode): Cell {
@@ -31,7 +36,7 @@ export function judge(matrix: Matrix, row: Row, observation: Observation, mode: 
     return { ...observation, ...nothing, ...unjudged, runs: undefined, skipped: true, status: 'skipped' };
   }
   const isEdited = observation.skipped || observation.digest !== rowDigest(matrix.harness, row);
-  const checkWarnings = isEdited ? [edited] : [];
+  const checkWarnings = isEdited ? [edited] : isLaunchedAsToday(matrix.harness, observation) ? [] : [relaunched];
   if (!hasFacts(observation)) {
     const { runs, skipped } = observation;
     const repeat = runs && (runs.schema1 ?? { runs: runs.count, held: {}, varied: mapValues(runs.values, distinct) });

@@ -60,6 +60,8 @@ export interface ConfigFiles {
 
 /** How a row becomes a command line, an environment and files. */
 export interface Launch {
+  /** Raise it when probe starts the same row in a way that can change a fact. Stored cells are then out of date. Absent means 1. */
+  revision?: number;
   /** The model of a row that names none. */
   defaultModel?: string;
   /** The flags that drive and observe a session, which a row may not set. */

@@ -1,4 +1,4 @@
-import type { Cell, Mode } from '../core/cell.js';
+import { type Cell, isOutOfDate, type Mode } from '../core/cell.js';
 import type { Row } from '../core/row.js';
 import type { Change } from '../derive/compare.js';
 import { compareCells, verdict } from '../derive/compare.js';
@@ -7,12 +7,12 @@ import type { Matrix } from '../matrix/matrix.js';
 import { groupBy } from '../support/json.js';
 
 /**
- * What changed in each row from one of its cells to the next, in the order given. Error cells say nothing about a
- * version, so their neighbours are compared with each other.
+ * What changed in each row from one of its cells to the next, in the order given. Errors and cells that are out of
+ * date say nothing about a version, so their neighbours are compared with each other.
  */
 export function changesAcross(matrix: Matrix, mode: Mode, cells: Cell[]): Change[] {
   const byRow = groupBy(
-    cells.filter(({ status }) => status !== 'error'),
+    cells.filter((cell) => cell.status !== 'error' && !isOutOfDate(cell)),
     ({ row }) => row,
   );
   return matrix.rows.flatMap((row) => {

@@ -12,6 +12,8 @@ import { formatFailure } from './values.js';
 const causes = {
   baseline: 'It fails on the first baseline.',
   edit: 'An edit to the matrix, or to a file that it loads, did this, and not a release.',
+  upgrade: 'A newer probe shows this on the same release, so no release did it.',
+  release: 'It failed before too, but not on this. The release before does not fail on it.',
   machine: 'It now fails on the release before too, so something on this machine changed, and not a release.',
 };
 
@@ -67,7 +69,7 @@ function story({ harness: { title }, rows }: Matrix, night: Night): string[] {
     baseline !== null &&
       (isFirst(night)
         ? `Recorded a baseline on ${title} ${baseline}.`
-        : `The matrix was edited, so its baseline was run again on ${baseline}.`),
+        : `${night.upgraded ? 'probe has changed, so the' : 'The matrix was edited, so its'} baseline was run again on ${baseline}.`),
     compared.length > 0 &&
       `Checked ${plural(compared.length, `${title} release`)}, each against the one before: ${compared.join(', ')}.`,
     checked.length + skipped.length === 0 &&

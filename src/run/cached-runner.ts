@@ -1,5 +1,6 @@
 import { type Cell, hasFacts, isOutOfDate } from '../core/cell.js';
 import { answers } from '../derive/judge.js';
+import { hasCorrectedFact } from '../derive/revisions.js';
 import { askedFacts } from '../matrix/expectations.js';
 import { unlessCorrupt } from '../store/format.js';
 import { openCell } from '../store/open-cell.js';
@@ -58,9 +59,10 @@ export class CachedRunner {
     if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell, observation: cell }, request);
   }
 
-  /** Runs what isn't stored for today's matrix. */
+  /** Runs what isn't stored for today's matrix. A cell with a corrected fact runs too, so that all can be compared. */
   async fill(requests: CellRequest[], save: boolean): Promise<Cell[]> {
-    const cells = new Map(requests.map((request) => [request, this.find(request)]));
+    const usable = (cell: Cell | undefined) => (cell && !hasCorrectedFact(cell) ? cell : undefined);
+    const cells = new Map(requests.map((request) => [request, usable(this.find(request))]));
     const missing = requests.filter((request) => !cells.get(request));
     if (missing.length > 0) {
       if (save) this.prepare(missing);

@@ -14,12 +14,15 @@ import { observationShape, toTracked, valueShape } from './observation-format.js
 import type { ResultStore } from './result-store.js';
 import { schema1Cell } from './schema-1.js';
 
+/** Why a row newly fails. `upgrade` is a newer probe. `release` is only for a row that failed on other facts before. */
+const failureCauses = ['baseline', 'edit', 'upgrade', 'machine', 'release'] as const;
+
 /** What one or more nightly runs found. */
 export interface Findings {
   checked: string[];
   changes: Change[];
-  /** Rows that newly fail where no release is the cause. */
-  failing: { row: string; version: string; cause: 'baseline' | 'edit' | 'machine'; failures: Failure[] }[];
+  /** Rows with a new failure that is no change of their verdict by a release. */
+  failing: { row: string; version: string; cause: (typeof failureCauses)[number]; failures: Failure[] }[];
   /** Differences that a second run of both sides didn't show, and facts that began to vary between repeats. */
   unstable: { row: string; fact: string; version: string }[];
   /** Rows that newly can't run, and those that can again. */
@@ -86,7 +89,7 @@ const findingsShape = z.object({
       z.object({
         row: text,
         version: text,
-        cause: z.enum(['baseline', 'edit', 'machine']),
+        cause: z.enum(failureCauses),
         failures: z.array(z.custom<Failure>(isMap)),
       }),
     )

@@ -54,6 +54,7 @@ const trackedFields = {
   ),
   skipped: z.literal(true).optional(),
   schema1Digest: z.string().optional(),
+  launchRevision: z.number().optional(),
   unsupported: z.array(z.string()),
   revisions: z.record(z.string(), z.number()),
   asked: z.record(z.string(), z.string()),

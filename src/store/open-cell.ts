@@ -39,7 +39,7 @@ export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mo
 }
 
 function deriveAgain({ harness }: Matrix, row: Row, stored: Observation): Observation | undefined {
-  const { evidence, digest, finishedAt, durationMs } = stored;
+  const { evidence, digest, launchRevision, finishedAt, durationMs } = stored;
   // Of a repeated cell only one run is recorded, which can't speak for the others.
   if (!evidence || !hasFacts(stored) || stored.runs || digest !== rowDigest(harness, row) || isComplete(row, stored))
     return undefined;
@@ -48,7 +48,7 @@ function deriveAgain({ harness }: Matrix, row: Row, stored: Observation): Observ
   // A pull can bring another run's cell, while the evidence here is still of the old one.
   if (!derived || derived.source !== stored.source || changedFacts(stored, derived, isSessionFact).length > 0)
     return undefined;
-  return { ...derived, evidence, finishedAt, durationMs };
+  return { ...derived, evidence, launchRevision, finishedAt, durationMs };
 }
 
 const isSessionFact = (fact: string): boolean => fact !== 'warnings';

@@ -22,6 +22,7 @@ export function cellOf(fields = {}, matrix = undefined) {
     error: null,
     evidence: null,
     digest: row ? rowDigest(matrix.harness, row) : 'digest',
+    launchRevision: matrix?.harness.launch.revision,
     source: 'npm',
     command: ['claude', '-p'],
     logLines: [],

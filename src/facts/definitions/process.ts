@@ -43,6 +43,7 @@ export const processFacts: FactGroup = {
     {
       ...onRequest,
       name: 'warnings',
+      revision: 2,
       type: 'list',
       doc: "The [codes](#warning-codes) of the cell's warnings, each once",
       alwaysTracked: true,

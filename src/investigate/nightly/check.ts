@@ -2,12 +2,15 @@ import semver from 'semver';
 import { type Cell, hasFacts, isOutOfDate, type Observation } from '../../core/cell.js';
 import type { Row } from '../../core/row.js';
 import { answers, judge } from '../../derive/judge.js';
-import { askedFacts } from '../../matrix/expectations.js';
+import { isBehind, isLaunchedAsToday } from '../../derive/revisions.js';
+import { catalogue } from '../../harness/registry.js';
+import { askedFacts, comparedFacts } from '../../matrix/expectations.js';
 import type { NightlyState } from '../../store/nightly-state.js';
 import { fitToRow } from '../../store/open-cell.js';
 import { RunError } from '../../support/errors.js';
+import { filterMap } from '../../support/json.js';
 import { installAttempts, type Night, type NightlyJob, noFindings, stoppedNight, summarise } from './night.js';
-import { newFailures, recordCells, reportFailure, stateOf } from './record.js';
+import { baselineCause, newFailures, recordCells, reportFailure, stateOf } from './record.js';
 
 /**
  * Checks every release since the last one checked. Before it runs anything on a release it yields that version, so
@@ -21,6 +24,8 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
   const pending = releases.filter((version) => semver.gt(version, state.position));
   const edited = reviewRows(state, job);
   const isBroken = (row: Row) => state.rows.some((entry) => entry.isBroken && entry.cell.row === row.id);
+  let isUpgraded =
+    edited.length > 0 && edited.every((row) => baselineCause(row, stateFor(state, row), job) === 'upgrade');
   const retried = matrix.rows.filter((row) => isBroken(row) && !edited.includes(row));
 
   if (edited.length > 0) {
@@ -37,17 +42,30 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
   }
   noteCoverage(state, job.state ? undefined : state.baseline);
   await job.save(state);
-  const baseline = edited.length > 0 ? state.baseline : null;
+  let baseline = edited.length > 0 ? state.baseline : null;
+  const night = (stopped: string | null): Night => ({ ...summarise(state, baseline, stopped), upgraded: isUpgraded });
 
   for (const [index, version] of pending.entries()) {
     yield version;
     const cells = await runSurely(matrix.rows, version, state, job, pending[index + 1]);
-    const stopped = await advance(state, version, cells, job);
+    const behind = rowsBehind(state, cells, job);
+    let stopped = behind.length > 0 ? await runBaseline(state, behind, job) : null;
+    if (behind.length > 0 && !stopped && baseline === null) [baseline, isUpgraded] = [state.baseline, true];
+    stopped ??= await advance(state, version, cells, job);
     await job.save(state);
-    if (stopped) return summarise(state, baseline, stopped);
+    if (stopped) return night(stopped);
   }
-  return summarise(state, baseline, null);
+  return night(null);
 }
+
+const stateFor = ({ rows }: NightlyState, { id }: Row) => rows.find(({ cell }) => cell.row === id);
+
+/** The rows whose baseline an earlier probe recorded, without facts that these cells have or before it corrected them. */
+const rowsBehind = (state: NightlyState, cells: Cell[], { matrix, mode }: NightlyJob): Row[] =>
+  matrix.rows.filter((row) => {
+    const [known, cell] = [stateFor(state, row), cells.find((one) => one.row === row.id)];
+    return !obstacleIn(cells) && known && cell && isBehind(known.cell, cell, comparedFacts(matrix, row, mode));
+  });
 
 /** Judges the stored rows by today's matrix, and returns those that need a new baseline. */
 function reviewRows(state: NightlyState, job: NightlyJob): Row[] {
@@ -76,23 +94,23 @@ const isCurrent = (observation: Observation, row: Row, { matrix, mode }: Nightly
 function bringUpToDate(stored: Observation, row: Row, job: NightlyJob): Observation {
   const observation = fitToRow(job.matrix, row, stored, job.mode);
   const recalled = !isCurrent(observation, row, job) && job.recall(row, observation.version);
-  const isSameRun = recalled && recalled.digest === observation.digest && hasFacts(observation);
-  return isSameRun
-    ? stateOf({ ...recalled, facts: { ...recalled.facts, ...observation.facts } }, row, job).cell
-    : observation;
+  if (!recalled || recalled.digest !== observation.digest || !hasFacts(observation)) return observation;
+  if (!isLaunchedAsToday(job.matrix.harness, observation)) return observation;
+  const kept = filterMap(observation.facts, (fact) => catalogue.isComparable(fact, observation, recalled));
+  return stateOf({ ...recalled, facts: { ...recalled.facts, ...kept } }, row, job).cell;
 }
 
 /** Gives new and edited rows a cell to be compared with, or returns why it can't. */
 async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, next?: string): Promise<string | null> {
   // A row that couldn't run has missed releases. Run as it now is on its last good one, it shows what they changed.
   for (const row of rows) {
-    const entry = state.rows.find(({ cell }) => cell.row === row.id);
+    const entry = stateFor(state, row);
     if (entry?.goodOn === undefined || entry.goodOn === state.baseline) continue;
     let [cell] = (await job.run([row], entry.goodOn)) as [Cell];
     if (cell.error !== null && cell.fault !== 'environment') [cell] = (await job.run([row], entry.goodOn)) as [Cell];
     if (cell.fault === 'environment') return cell.error;
     if (!hasFacts(cell)) continue;
-    if (newFailures(cell, entry).length > 0) reportFailure(cell, 'edit', state.unreported);
+    if (newFailures(cell, entry).length > 0) reportFailure(cell, baselineCause(row, entry, job), state.unreported);
     Object.assign(entry, stateOf(cell, row, job), { isBroken: true, steady: undefined });
   }
   const cells = await runSurely(rows, state.baseline, state, job, next);

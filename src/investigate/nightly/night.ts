@@ -8,8 +8,10 @@ export const installAttempts = 3;
 
 /** The outcome of one nightly run of a matrix. */
 export interface Night extends Findings {
-  /** The release on which a baseline was recorded, at first or after an edit. */
+  /** The release on which a baseline was recorded, at first, after an edit or after an upgrade of probe. */
   baseline: string | null;
+  /** Whether the baseline ran again only because probe has changed. */
+  upgraded: boolean;
   /** The newest release that has been dealt with. */
   position: string | null;
   /** Why the run stopped before the newest release. The next run starts there. */
@@ -58,6 +60,7 @@ export function summarise(state: NightlyState | undefined, baseline: string | nu
   return {
     ...unreported,
     baseline,
+    upgraded: false,
     position,
     stopped,
     standing: { failing: standing('failed'), broken: standing('error'), skipped: standing('skipped') },

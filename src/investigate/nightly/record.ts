@@ -2,6 +2,8 @@ import { type Cell, hasFacts, isOutOfDate } from '../../core/cell.js';
 import type { Row } from '../../core/row.js';
 import { verdict } from '../../derive/compare.js';
 import { judge } from '../../derive/judge.js';
+import { hasCorrectedFact, isBehind, isLaunchedAsToday } from '../../derive/revisions.js';
+import { rowDigest } from '../../matrix/digest.js';
 import { askedFacts, comparedFacts } from '../../matrix/expectations.js';
 import type { Findings, NightlyState, RowState } from '../../store/nightly-state.js';
 import { keepAside } from '../../store/observation-format.js';
@@ -48,12 +50,9 @@ export async function recordCells(state: NightlyState, cells: Cell[], job: Night
 function toEntry(row: Row, cell: Cell, known: RowState | undefined, { matrix, mode }: NightlyJob): Entry {
   const last = known && judge(matrix, row, known.cell, mode);
   if (last?.digest !== cell.digest || isOutOfDate(last) || last.status === 'error') return { row, cell, known };
-  return {
-    row,
-    cell,
-    known,
-    reference: { cell: last, steady: known?.steady, selected: comparedFacts(matrix, row, mode) },
-  };
+  const selected = comparedFacts(matrix, row, mode);
+  if (last.version === cell.version && isBehind(last, cell, selected)) return { row, cell, known };
+  return { row, cell, known, reference: { cell: last, steady: known?.steady, selected } };
 }
 
 /** Runs what must be confirmed. Where the first two runs of a row disagree and a third sides with the second, that one counts. */
@@ -126,8 +125,15 @@ function nextState(
     findings.unstable.push({ row: row.id, fact: verdict, version });
     return stateOf(second, row, job);
   }
-  if (newFailures(cell, known).length > 0) reportFailure(cell, job.state ? 'edit' : 'baseline', findings);
+  if (newFailures(cell, known).length > 0) reportFailure(cell, baselineCause(row, known, job), findings);
   return stateOf(cell, row, job);
+}
+
+/** Why a row's baseline is recorded. */
+export function baselineCause(row: Row, known: RowState | undefined, { matrix, state }: NightlyJob) {
+  if (!state) return 'baseline';
+  if (known?.cell.digest !== rowDigest(matrix.harness, row)) return 'edit';
+  return !isLaunchedAsToday(matrix.harness, known.cell) || hasCorrectedFact(known.cell) ? 'upgrade' : 'edit';
 }
 
 /** The facts that a cell fails on and that the reader has not heard of. Schema 1 didn't keep which a row failed on. */

@@ -219,3 +219,31 @@ test('a warning that did not repeat is still told of the release that really bri
   t.deepEqual((await world.upTo(1)).warnings, []);
   t.deepEqual((await world.upTo(2)).warnings, [{ row: 'a', version: '1.0.2', warning: 'Dropped.' }]);
 });
+
+test('when probe starts the harness in another way, the baseline runs again and no release is blamed', async (t) => {
+  const history = [1, -1];
+  const world = nights(history);
+  await world.upTo(0);
+  const { harness } = world.matrix;
+  world.matrix = { ...world.matrix, harness: { ...harness, launch: { ...harness.launch, revision: 99 } } };
+  history.fill({ facts: { 'log.sent': -1 }, launchRevision: 99 });
+  const night = await world.upTo(1);
+  t.like(night, { baseline: '1.0.0', upgraded: true, steps: [], failing: [{ version: '1.0.0', cause: 'upgrade' }] });
+  t.like(await world.upTo(1), { baseline: null, failing: [] });
+});
+
+const upgrade = test.macro(async (t, stored, onBaseline, onNext, steps) => {
+  const history = [stored, onNext];
+  const world = nights(history);
+  await world.upTo(0);
+  history[0] = onBaseline;
+  t.like(await world.upTo(0), { baseline: null });
+  t.like(await world.upTo(1), { baseline: '1.0.0', upgraded: true, steps, unstable: [], warnings: [] });
+});
+const corrected = (value) => ({ facts: { 'log.sent': value }, revisions: { 'log.sent': 2 } });
+const withCommits = (count) => ({ facts: { 'log.sent': 1, 'git.commits': count } });
+
+test('a corrected fact is no change', upgrade, 1, corrected(2), corrected(2), []);
+test('a corrected fact hides no change', upgrade, 1, corrected(2), corrected(1), ['log.sent 1.0.0 1.0.1']);
+test('a new fact is no change', upgrade, 1, withCommits(1), withCommits(1), []);
+test('a new fact hides no change', upgrade, 1, withCommits(1), withCommits(2), ['git.commits 1.0.0 1.0.1']);
