@@ -56,6 +56,8 @@ export interface ConfigFiles {
   ancestorFiles: string[];
   /** Its files that a checkout has although git ignores them. */
   localFiles?: string[];
+  /** Default: JSON. */
+  settingsFormat?: 'toml';
 }
 
 /** How a row becomes a command line, an environment and files. */

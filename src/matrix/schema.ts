@@ -7,6 +7,7 @@ import { limits } from './limits.js';
 import * as read from './readers.js';
 import { mergeDeeply, mergeEntries, type RowKeys, replace } from './resolve.js';
 import { script } from './script-schema.js';
+import { readSettings } from './settings-file.js';
 import { pathInCell, Sources } from './sources.js';
 import {
   convert,
@@ -69,6 +70,7 @@ function rowKeys({ harness, sources }: Context) {
   const plugin = convert(text, (written) => sources.plugin(written));
   const instruction = convert(text, (written) => sources.instruction(written));
   const file = convert(z.unknown(), (entry) => read.readFile(entry, sources));
+  const settings = convert(jsonMap, (given) => readSettings(given, sources, harness));
   return {
     extends: replaced(text, "Another row's id."),
     note: replaced(text, 'A remark for the report.'),
@@ -78,9 +80,12 @@ function rowKeys({ harness, sources }: Context) {
     ),
     prompt: replaced(convert(listOf(filled), read.readPrompts), 'Text, or a list sent in turn in one session.'),
     tools: replaced(convert(texts, read.splitAtCommas), "[] is none; absent is the harness's default."),
-    settings: key(jsonMap, "The harness's settings."),
+    settings: key(settings, "The harness's settings, or {from: file}."),
     skillOverrides: key(jsonMap, 'Short for settings.skillOverrides.'),
-    managedSettings: key(convert(jsonMap, mergeDeeply), "The harness's managed settings, seen by this session alone."),
+    managedSettings: key(
+      convert(settings, mergeDeeply),
+      "The harness's managed settings, or {from: file}. This session alone sees them.",
+    ),
     env: merged(mapOf(text, read.readVariable), 'Environment variables.'),
     flags: key(
       convert(flags, mergeDeeply),

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Fixture, Repo } from '../core/row.js';
 import { rootVariable, type Source } from '../core/row.js';
 import { messageOf } from '../support/errors.js';
-import { resolvePath, statOf } from '../support/files.js';
-import { refuseSpecial } from '../support/special-files.js';
+import { decodeText, resolvePath, statOf } from '../support/files.js';
+import { readRegularFile, refuseSpecial } from '../support/special-files.js';
 import { DiskFixture } from './fixture.js';
 import { readRepo } from './repo.js';
 import { refuse } from './values.js';
@@ -32,6 +32,18 @@ export class Sources {
     if (inCell(written))
       refuse(`from: copies what lies beside the matrix. Within ${rootVariable}, use link: or setup.`);
     return this.fixture(written, this.locate(written));
+  }
+
+  /** A file's text, however it was saved. */
+  text(written: string): string {
+    if (inCell(written)) refuse(`from: reads what lies beside the matrix, and ${rootVariable} doesn't exist yet.`);
+    const file = this.locate(written);
+    if (statOf(file)?.isDirectory()) refuse(`${written} is a folder, and a file is expected.`);
+    try {
+      return decodeText(readRegularFile(file));
+    } catch (error) {
+      return refuse(`can't read ${written}: ${messageOf(error)}.`);
+    }
   }
 
   repo(written: string, ref: string | undefined, localFiles: string[]): Repo {

@@ -19,6 +19,7 @@ export const codex: Harness = {
   config: {
     ancestorFiles: ['.codex', '.agents', 'AGENTS.override.md', 'AGENTS.md'],
     localFiles: ['AGENTS.override.md'],
+    settingsFormat: 'toml',
   },
   launch: { ownFlags: ['json', 'skip-git-repo-check'], offlineEnv, conflictIn, argumentsFor, configure, prepare },
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume },
