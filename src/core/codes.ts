@@ -40,6 +40,7 @@ export const errorCodes = {
   unavailable: 'The registry, the cache, Node or the live API is not to be had',
   'machine-fault': 'The machine ran out of disk, memory or processes',
   'no-namespace': 'The row needs a private mount namespace, and the machine gives none',
+  'no-sandbox': "A command met the harness's own sandbox, which can't start on this machine",
   'setup-failed': 'The cell could not be laid out, or a `setup` command failed',
   'flag-rejected': 'The harness has no such flag',
   'cut-short': 'The session timed out, was killed or passed a limit',

@@ -58,7 +58,8 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   const error = read.error ?? sweep?.error;
   if (error) {
     const isOutage = exchanges.some(({ fault, isOutage }) => fault && isOutage);
-    return asError(observation, error.code, withoutPaths(error.message), isOutage ? 'environment' : 'session');
+    const fault = isOutage || error.code === 'no-sandbox' ? 'environment' : 'session';
+    return asError(observation, error.code, withoutPaths(error.message), fault);
   }
 
   const children = new Map<string, Thread>();

@@ -1,6 +1,6 @@
 import type { Warning } from '../core/codes.js';
 import type { Facts } from '../core/fact.js';
-import type { Brief, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
+import type { Brief, Ended, Exchange, ModelCost, ThreadKind, WireRequest } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { AgentCall, PlainCall } from '../core/script.js';
 import type { RequestContext } from '../facts/context.js';
@@ -70,6 +70,8 @@ export interface Launch {
   ownFlags: string[];
   /** The variables that keep the harness off the network. */
   offlineEnv: Record<string, string>;
+  /** A folder that the harness's sandbox leaves writable. No cell is made in it, because a user's home isn't there. */
+  writableFolder?: string;
   /** Where under the root the harness writes its log, if it has one. */
   logFile?: string;
   /** A sentence, if the row asks for two things of which the harness would silently drop one. */
@@ -80,6 +82,8 @@ export interface Launch {
   configure(session: SessionSetup): Record<string, string>;
   /** Makes the last changes to the cell, after its `setup`, and gives the arguments as they are to be passed. */
   prepare?(session: SessionSetup, args: string[]): Prepared;
+  /** Present where a sandbox that can't start looks like a failed command. `run` starts the harness in the cell. */
+  trySandbox?(run: (args: string[]) => Promise<Ended>): Promise<Ended>;
 }
 
 /** The ways in which a session can get its prompts. */

@@ -100,6 +100,12 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       instructions,
       workspace: { before, after: await takeSnapshot(sandbox, signal) },
       ...sandbox.keep(asked, harness.reader.filesToRecord(row, sandbox, server.exchanges)),
+      // The trial comes last, because it may leave files.
+      sandboxTrial: server.exchanges.some(({ played }) => played)
+        ? await harness.launch.trySandbox?.((words) =>
+            sandbox.scratch.run([...program, ...words], { cwd, env, seconds: 30, signal }),
+          )
+        : undefined,
     };
   } finally {
     await server.close();

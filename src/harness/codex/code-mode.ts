@@ -1,7 +1,7 @@
 import { openaiResponses } from '../../protocol/openai-responses/index.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import type { Tool, ToolCall } from '../../protocol/request.js';
-import type { Json } from '../../support/json.js';
+import { isMap, type Json, parseMap } from '../../support/json.js';
 
 // In code mode the model writes JavaScript for the tool `exec`, whose description has a section for each inner tool.
 
@@ -59,9 +59,11 @@ export function scriptFor(name: string, argument: Json, waits: boolean): ToolCal
   return { name: scriptTool, input: { input: [pragma, call, waits ? printCommand : printResult].join('\n') } };
 }
 
-/** The inner tool, if the call is a script of `scriptFor`. */
-export function calledBy({ name, input }: ToolCall): string | undefined {
-  const [first, second = ''] = String(input.input).split('\n');
-  const quoted = /^let result = await tools\[("(?:[^"\\]|\\.)*")\]/.exec(second)?.[1];
-  return name === scriptTool && first === pragma && quoted ? JSON.parse(quoted) : undefined;
+/** The call that a script of `scriptFor` makes. Any other call is returned as it is. */
+export function innerCall(call: ToolCall): ToolCall {
+  const [first, second = ''] = String(call.input.input).split('\n');
+  const [, name, argument] = /^let result = await tools\[("(?:[^"\\]|\\.)*")\]\((.*)\);$/s.exec(second) ?? [];
+  const made = call.name === scriptTool && first === pragma && parseMap(`{"name":${name},"input":${argument}}`);
+  if (!made) return call;
+  return { name: String(made.name), input: isMap(made.input) ? made.input : { input: made.input ?? '' } };
 }

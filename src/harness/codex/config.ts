@@ -4,6 +4,7 @@ import { type Warning, warning } from '../../core/codes.js';
 import { messageOf, RunError } from '../../support/errors.js';
 import { listFolder } from '../../support/files.js';
 import { fromLeaves, isMap, type JsonObject, type Leaf, leavesOf, merge } from '../../support/json.js';
+import { mapAt } from '../config-file.js';
 import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../harness.js';
 import { codexHome, overridesIn, parseConfig, parseToml, projectFiles, projectFolders, userConfig } from './files.js';
 
@@ -26,7 +27,7 @@ export const leadsAway = (config: JsonObject, url?: string): Leaf[] =>
   );
 
 /** What probe's own settings always hold. */
-function fixed({ url }: SessionSetup): JsonObject {
+function fixed({ url }: SessionSetup, given: JsonObject): JsonObject {
   return {
     model_provider: provider,
     openai_base_url: `${url}/v1`,
@@ -34,9 +35,15 @@ function fixed({ url }: SessionSetup): JsonObject {
     analytics: { enabled: false },
     features: { plugins: false },
     model_providers: {
-      [provider]: { name: provider, base_url: `${url}/v1`, wire_api: 'responses', env_key: keyVariable },
+      [provider]: { name: providerName(given), base_url: `${url}/v1`, wire_api: 'responses', env_key: keyVariable },
     },
   };
+}
+
+/** Codex has a web tool, and has the API compact, only with a provider of OpenAI's name, which is its default. */
+function providerName({ model_provider: chosen = 'openai', model_providers: declared }: JsonObject): string {
+  const { name = chosen === 'openai' || chosen === provider ? 'OpenAI' : '' } = mapAt(mapAt(declared)[String(chosen)]);
+  return name === 'OpenAI' ? name : provider;
 }
 
 // Left alone, Codex retries an API error 30 times.
@@ -86,7 +93,7 @@ export function configure(setup: SessionSetup): Record<string, string> {
   const base = row.trusted ? { ...defaults, projects: Object.fromEntries(trust) } : defaults;
   const given = merge(merge(base, readConfig(files, file)), row.settings);
   takenOut.set(files, leadsAway(given, url));
-  writeConfig(files, file, merge(routed(given, url), fixed(setup)));
+  writeConfig(files, file, merge(routed(given, url), fixed(setup, given)));
   // The plugins feature calls out whatever its settings say. As a proxy, probe's server opens no tunnel.
   const proxies = overridesIn(row).includes('features.plugins=true') ? proxyVariables.map((name) => [name, url]) : [];
   return { ...offlineEnv, ...Object.fromEntries(proxies), [keyVariable]: key };
@@ -103,7 +110,7 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
     // Codex itself reports a project's file that doesn't parse.
     const given = file === own ? readConfig(files, file) : (parseConfig(files.read(file)) ?? {});
     const leaving = leadsAway(given, url);
-    const config = file === own ? merge(merge(defaults, routed(given, url)), fixed(setup)) : routed(given, url);
+    const config = file === own ? merge(merge(defaults, routed(given, url)), fixed(setup, given)) : routed(given, url);
     // The last file that sets the key wins, so each of them gets the text.
     const adds = instructions !== undefined && (file === own || 'developer_instructions' in given);
     if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');

@@ -62,6 +62,13 @@ function skillFiles(folder: string, depth = 6): string[] {
   return names.flatMap((name) => skillFiles(path.join(folder, name), depth - 1));
 }
 
+export const isRuleFile = (file: string): boolean => /\/rules\/[^/]+\.rules$/.test(file);
+
+const ruleFiles = (row: Row, root: string): string[] =>
+  [path.join(codexHome(row, root), 'rules'), ...projectFiles(row, root, 'rules')]
+    .flatMap((folder) => listFolder(folder).map((name) => path.join(folder, name)))
+    .filter(isRuleFile);
+
 export function filesToRecord(row: Row, files: CellFiles): string[] {
   const { root } = files;
   const home = codexHome(row, root);
@@ -74,6 +81,7 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
   return unique([
     ...configFiles,
     ...[path.join(home, 'hooks.json'), ...projectFiles(row, root, 'hooks.json')],
+    ...ruleFiles(row, root),
     ...memoryNames.map((name) => path.join(home, name)),
     ...folders.flatMap((folder) => [...memoryNames, ...fallbacks].map((name) => path.join(folder, name))),
     ...folders.map((folder) => path.join(folder, '.git')),

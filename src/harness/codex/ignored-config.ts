@@ -8,6 +8,7 @@ import { mapAt } from '../config-file.js';
 import { ownArguments } from '../flags.js';
 import {
   codexHome,
+  isRuleFile,
   overridesIn,
   parseConfig,
   projectFiles,
@@ -30,6 +31,10 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
   const top = topOfProject(evidence);
   const inProject = (name: string) =>
     projectFiles(row, root, name).filter((file) => files[file] && isInside(top, file));
+  const ruleFolders = projectFiles(row, root, 'rules').filter((folder) => isInside(top, folder));
+  const projectRules = Object.keys(files).filter(
+    (file) => files[file] && isRuleFile(file) && ruleFolders.includes(path.dirname(file)),
+  );
   const marks = isMap(config.projects) ? Object.entries(config.projects) : [];
   const isTrusted = marks.some(
     ([folder, mark]) => isInside(top, folder) && isMap(mark) && mark.trust_level === 'trusted',
@@ -45,7 +50,7 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
     !args.includes('--dangerously-bypass-hook-trust') &&
     !hooks.state;
   return [
-    ...(isTrusted ? [] : [...inProject('config.toml'), ...inProject('hooks.json')]).map((file) =>
+    ...(isTrusted ? [] : [...inProject('config.toml'), ...inProject('hooks.json'), ...projectRules]).map((file) =>
       about(file, 'untrusted-workspace', `Codex ignores ${file} in a folder that isn't trusted. Set trusted: true.`),
     ),
     ...(isTrusted ? inProject('config.toml') : [])

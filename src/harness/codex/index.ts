@@ -7,6 +7,7 @@ import { filesToRecord } from './files.js';
 import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, programs, resume } from './launch.js';
 import { read } from './read.js';
+import { trySandbox } from './sandbox.js';
 import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -21,7 +22,16 @@ export const codex: Harness = {
     localFiles: ['AGENTS.override.md'],
     settingsFormat: 'toml',
   },
-  launch: { ownFlags: ['json', 'skip-git-repo-check'], offlineEnv, conflictIn, argumentsFor, configure, prepare },
+  launch: {
+    ownFlags: ['json', 'skip-git-repo-check'],
+    offlineEnv,
+    writableFolder: '/tmp',
+    conflictIn,
+    argumentsFor,
+    configure,
+    prepare,
+    trySandbox,
+  },
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume },
   turns: { spellCall, spellAgent, waitForAgents, threadOf, isInjected },
   reader: {

@@ -2,9 +2,10 @@ import { type Warning, type WarningCode, warning } from '../../core/codes.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 
-/** `null` is for a notice of something that the row asked for, or that probe reports in its own words. */
+/** `null` is for a notice of something that the row asked for. */
 const codes: [RegExp, WarningCode | null][] = [
-  [/^`--dangerously-bypass-hook-trust` is enabled|^Untrusted project-local|^Heads up: Long threads/, null],
+  [/^`--dangerously-bypass-hook-trust` is enabled|^Heads up: Long threads/, null],
+  [/^Untrusted project-local/, 'untrusted-workspace'],
   [/unrecognized configuration setting|^Ignored unsupported project-local/, 'setting-skipped'],
   [
     /skills context budget|skills? (were|was) (not included|omitted)|descriptions were (shortened|truncated)/i,

@@ -1,13 +1,16 @@
-import type { SessionError } from '../../core/codes.js';
+import type { SessionError, Warning } from '../../core/codes.js';
 import type { Evidence, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
+import { answeredCalls } from '../../protocol/request.js';
 import { isMap, type JsonObject, mapsIn, parseLines } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
 import { judgeCalls } from './calls.js';
+import { isRuleFile } from './files.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { skillsIn } from './listing.js';
 import { findNotices } from './notices.js';
+import { findSandboxError } from './sandbox.js';
 import { asksForSummary, kindOf } from './threads.js';
 
 export function read(evidence: Evidence): Reading {
@@ -18,21 +21,33 @@ export function read(evidence: Evidence): Reading {
   const items = mapsIn(events.map(({ type, item }) => type === 'item.completed' && item));
   const reply = items.findLast(({ type }) => type === 'agent_message')?.text;
   const notices = findNotices(items, ended.stderr);
+  const ignored = first ? findIgnoredConfig(evidence, skills, notices) : [];
+  const isUntrusted = ({ code }: Warning) => code === 'untrusted-workspace';
   const summaries = requests
     .filter(({ exchange }) => !exchange.headers['x-codex-parent-thread-id'])
     .filter((request) => kindOf(request.exchange.headers) === 'compaction' || asksForSummary(request));
+  // A result that comes just before a compaction is only in the request for the summary.
+  const printed = summaries.flatMap(({ messages }) => messages);
+  const sources = {
+    main: answeredCalls([...main.flatMap(({ messages }) => messages), ...printed]),
+    items,
+    stderr: ended.stderr,
+    rules: Object.entries(evidence.files)
+      .flatMap(([file, text]) => (isRuleFile(file) && text) || [])
+      .join('\n'),
+  };
   return {
     skills: skills?.map(({ name, description }) => ({ name, description })) ?? null,
     reply: typeof reply === 'string' ? reply : null,
     compactions: summaries.length,
-    warnings: [...notices, ...(first ? findIgnoredConfig(evidence, skills, notices) : [])],
-    error: findError(evidence, events),
+    // Codex's notice of an untrusted project gives way to warnings that name the files.
+    warnings: [...notices.filter((notice) => !isUntrusted(notice) || !ignored.some(isUntrusted)), ...ignored],
+    error: findSandboxError(evidence, items) ?? findError(evidence, events),
     logLines: [],
     placeholderTools: [],
     indirectTools: [],
-    // A result that comes just before a compaction is only in the request for the summary.
-    printed: summaries.flatMap(({ messages }) => messages),
-    judgeCalls: (calls) => judgeCalls(calls, items, ended.stderr),
+    printed,
+    judgeCalls: (calls) => judgeCalls(calls, sources),
     tellsDenials: true,
     hasCodes: false,
     inventory: { names: [], dormant: [], plugins: {} },

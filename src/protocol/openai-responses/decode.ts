@@ -1,17 +1,20 @@
 import type { WireRequest } from '../../core/recording.js';
 import { isMap, type Json, type JsonObject, mapStrings, mapsIn, parseMap } from '../../support/json.js';
 import { type Message, type ModelRequest, type Part, stringsIn, textsOf } from '../request.js';
+import { asksToCompact, compactionRole } from './compaction.js';
 import { declaredTools, fullName } from './tools.js';
 
 // The request comes from another program, so nothing about its shape is taken on trust.
 
-export function decode({ body, headers }: WireRequest): ModelRequest {
+export function decode(wire: WireRequest): ModelRequest {
+  const { body, headers } = wire;
   const { instructions, input, ...others } = body;
   const items = typeof input === 'string' ? [{ role: 'user', content: input }] : mapsIn(input);
   const messages = joinTurns(items.flatMap(decodeItem));
   // The developer's messages before the conversation are the system prompt, with or without `instructions`.
   const start = messages.findIndex(({ role }) => role !== 'developer' && role !== 'system');
   const opening = messages.splice(0, start === -1 ? messages.length : start);
+  if (asksToCompact(wire)) messages.push({ role: compactionRole, parts: [] });
   const { reasoning, text } = body;
   return {
     model: typeof body.model === 'string' ? body.model : null,

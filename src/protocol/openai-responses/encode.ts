@@ -3,18 +3,22 @@ import type { WireRequest } from '../../core/recording.js';
 import type { JsonObject } from '../../support/json.js';
 import type { Reply, WireResponse } from '../protocol.js';
 import type { ToolCall } from '../request.js';
+import { asksToCompact, compactedOutput, pathOf } from './compaction.js';
 import { type Declared, declaredTools } from './tools.js';
 
 export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
 
-export function encodeReply({ body }: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
+export function encodeReply(wire: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
+  const { body } = wire;
   const tools = declaredTools(body);
-  const output = parts.map(
+  const turn = parts.map(
     (part): JsonObject =>
       'text' in part
         ? { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: part.text }] }
         : { call_id: part.id, ...encodeCall(part, tools) },
   );
+  const texts = parts.flatMap((part) => ('text' in part ? part.text : []));
+  const output = asksToCompact(wire) ? compactedOutput(wire, texts.join('\n')) : turn;
   const usage = { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 };
   const response = { id: newId('resp'), object: 'response', status: 'completed', output, usage };
   if (body.stream !== true) return encodeJson(200, response);
@@ -44,6 +48,12 @@ function encodeCall({ name, input }: ToolCall, tools: Declared[]): JsonObject {
   const text = typeof input.input === 'string' ? input.input : JSON.stringify(input);
   return { type: 'custom_tool_call', ...names, input: text };
 }
+
+/** The web tool searches through the API, and finds nothing. */
+export const answerOther = (wire: WireRequest): WireResponse =>
+  pathOf(wire) === '/v1/alpha/search'
+    ? encodeJson(200, { output: 'No results.' })
+    : encodeError(404, 'Only the Responses API is served here.');
 
 export function encodeError(status: number, message: string, mayRetry = false): WireResponse {
   const type = status === 429 ? 'rate_limit_error' : status >= 500 ? 'server_error' : 'invalid_request_error';

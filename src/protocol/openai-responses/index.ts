@@ -1,10 +1,13 @@
 import type { Protocol } from '../protocol.js';
+import { compactPath, pathOf } from './compaction.js';
 import { decode } from './decode.js';
-import { encodeError, encodeReply, newId } from './encode.js';
+import { answerOther, encodeError, encodeReply, newId } from './encode.js';
 
 export const openaiResponses: Protocol = {
-  routeOf: ({ method, url, body }) =>
-    method === 'POST' && url.split('?')[0] === '/v1/responses' && body.input !== undefined ? 'turn' : 'other',
+  routeOf: (wire) =>
+    wire.method === 'POST' && ['/v1/responses', compactPath].includes(pathOf(wire)) && wire.body.input !== undefined
+      ? 'turn'
+      : 'other',
   decode,
   // A provider's configuration can add x-api-key, which some gateways take.
   credentialHeaders: (key) => ({ authorization: `Bearer ${key}`, 'x-api-key': key }),
@@ -12,5 +15,5 @@ export const openaiResponses: Protocol = {
   removeIds: (text) => text.replace(/\bmsg_\w{16,}/g, '<id>').replace(/\bcall_[0-9a-f]{24,}/g, 'call_<id>'),
   encodeReply,
   encodeError,
-  answerOther: () => encodeError(404, 'Only the Responses API is served here.'),
+  answerOther,
 };
