@@ -23,6 +23,7 @@ export const codex: Harness = {
     settingsFormat: 'toml',
   },
   launch: {
+    revision: 2,
     ownFlags: ['json', 'skip-git-repo-check'],
     offlineEnv,
     writableFolder: '/tmp',
