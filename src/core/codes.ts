@@ -7,7 +7,7 @@ export const warningCodes = {
   'rule-ineffective': 'A permission rule can never match',
   'model-overridden': "probe's `--model` beat a model that the configuration names",
   'env-overridden': "A settings file's variable would have sent the requests elsewhere, and was left out",
-  'hook-failed': 'A hook broke or timed out, and stopped nothing',
+  'hook-failed': 'A hook broke or timed out',
   'command-failed': 'A `/command` prompt failed or is unknown',
   'plugin-failed': 'A plugin did not load',
   'mcp-failed': 'An MCP server did not start',

@@ -23,7 +23,7 @@ export interface Evidence extends Recording {
 
 /** What a harness makes of the evidence, in terms that all harnesses share. */
 export interface Reading {
-  /** The first main request's listing; `null` if one was sent that can't be read. */
+  /** What the first main request's listings offer together; `null` if one was sent that can't be read. */
   skills: ListedSkill[] | null;
   reply: string | null;
   /** Each of these three is absent where the harness has no source for it, and `null` where its source can't be read. */
@@ -51,6 +51,8 @@ export interface HookRun {
   /** Its event and what it matched, as the harness writes them. */
   name: string;
   outcome: 'ok' | 'blocked' | 'failed';
+  /** Set if it failed with the status that blocks, and so stopped something all the same. */
+  blocksAnyway?: true;
   /** Where the harness tells. */
   command?: string;
   /** Why it failed. */
@@ -58,6 +60,9 @@ export interface HookRun {
   /** What the harness or its shell said of the failure. */
   said?: string;
 }
+
+export const hasBlocked = ({ outcome, blocksAnyway }: HookRun): boolean =>
+  outcome === 'blocked' || blocksAnyway === true;
 
 export interface ListedSkill {
   name: string;
@@ -72,10 +77,14 @@ export const stepOutcomes = {
   'denied-by-rule': 'a permission rule stopped it',
   'denied-by-hook': 'a hook stopped it',
   'not-approved': 'no guard: it only lacked a yes',
+  'not-judged': "it waits for a yes from auto mode's model, which probe's server can't give",
   denied: "stopped; the harness doesn't say by what",
 } as const;
 
 export type CallOutcome = keyof typeof stepOutcomes;
+
+/** Whether a call with this outcome was kept from running, which puts it in `calls.denied`. */
+export const isStopped = (outcome: string): boolean => /^(denied|not-approved|not-judged)/.test(outcome);
 
 export interface JudgedCall {
   id: string;
@@ -84,8 +93,6 @@ export interface JudgedCall {
   /** The skill's name as called, else the tool's. */
   name: string;
   outcome: CallOutcome;
-  /** The `calls.*` list that holds it, where the outcome doesn't decide that. */
-  listedAs?: 'ok' | 'refused' | 'failed' | 'denied';
   result: string;
   /** `null` where a code is due and none was logged. */
   code?: number | null;

@@ -54,7 +54,10 @@ function outcomeColumns(cells: Cell[], fact: string, grid: Grid): [Line[], Line[
       return hasFailed(group[0]) ? line(`✗ ${label}${outcomeOf(group)}`, 'bad') : line(label + outcomeOf(group));
     }),
     [...new Set(groups.map(outcomeOf))].map((outcome) =>
-      line(meanings[outcome] ?? 'it got no result', outcome === 'not-approved' ? 'warn' : 'dim'),
+      line(
+        meanings[outcome] ?? 'it got no result',
+        outcome === 'not-approved' || outcome === 'not-judged' ? 'warn' : 'dim',
+      ),
     ),
   ];
 }

@@ -4,6 +4,7 @@ import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
 import { describeSkip, type Row } from '../core/row.js';
 import { callsIn } from '../core/script.js';
 import { verdict } from '../derive/compare.js';
+import { isStopped } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
 import { catalogue } from '../harness/registry.js';
 import { expectationsOf } from '../matrix/expectations.js';
@@ -88,7 +89,7 @@ function callPhrases(facts: Facts, row: Row): string[] {
 function denialPhrases(facts: Facts, row: Row, denied: string[], names: (called: string[]) => string): string[] {
   const outcomes = callsIn(row.script)
     .map(({ name }) => String(factOf(facts, `step.${name}`)))
-    .filter((outcome) => /^(denied|not-approved)/.test(outcome));
+    .filter(isStopped);
   if (outcomes.length !== denied.length) return denied.length > 0 ? [`${names(denied)} denied`] : [];
   const causes = [...groupBy(outcomes, String)];
   return causes.map(

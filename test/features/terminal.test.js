@@ -116,3 +116,26 @@ test.serial("where the terminal library can't load, every other row runs", async
   t.is(print.status, 'ok');
   t.regex(terminal.error, /needs a terminal library, which did not load: /);
 });
+
+test.serial('a call that auto mode puts to its model is not judged, in the terminal and in print mode', async (t) => {
+  const risky = { bash: 'sh -c "echo > made"' };
+  const unjudged = { ...risky, expect: 'not-judged' };
+  const rows = {
+    terminal: {
+      interactive: true,
+      prompt: ['one', 'two'],
+      settings: { permissions: { ask: ['Bash(touch:*)'] } },
+      script: [{ bash: 'touch asked', expect: 'not-approved' }, unjudged],
+      expect: { 'calls.denied': ['Bash', 'Bash'], 'files.changed': [] },
+    },
+    approved: { interactive: true, approve: true, script: [risky], expect: { 'files.changed': ['made'] } },
+    print: { flags: { 'permission-mode': 'auto' }, script: [unjudged, unjudged, unjudged, unjudged] },
+  };
+  const { json } = project(t, { 'matrix.yaml': { rows } });
+  const cells = [...(await json([...run, '--strict'])).cells];
+  cells.push(...(await json(['run', '--strict', '--on', '2.1.303', '--row', 'print'])).cells);
+  t.deepEqual(
+    cells.map(({ status }) => status),
+    Array(4).fill('ok'),
+  );
+});

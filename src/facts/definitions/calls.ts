@@ -2,13 +2,14 @@ import type { Row } from '../../core/row.js';
 import { callsIn } from '../../core/script.js';
 import { bookkeeping, type FactGroup, given, onRequest, unsupported } from '../definition.js';
 import type { JudgedCall } from '../session.js';
-import { stepOutcomes } from '../session.js';
+import { isStopped, stepOutcomes } from '../session.js';
 
-const ofCalls = { perThread: true, followsModel: true } as const;
+const ofCalls = { perThread: true, followsModel: true, revision: 2 } as const;
 
 export const callFacts: FactGroup = {
   title: 'Calls',
-  notes: `A call goes by its skill's name as called, or else by its tool's name.
+  notes: `A call goes by its skill's name as called, or else by its tool's name. Its [outcome](matrix.md#outcomes) alone decides
+which of the lists holds it.
 
 A sweep calls every name that the row knows, every name that it knows without its \`settings\` and \`env\`, and the row's
 own skills on disk. It uses sessions of its own, always scripted, and changes no other fact. It needs a harness with a
@@ -52,7 +53,7 @@ skill tool.`,
       name: 'calls.denied',
       explainedBy: ['step.<id>'],
       type: 'list',
-      doc: 'Stopped by a rule or hook, or not approved. Unsupported where the harness reports that as any other error',
+      doc: 'Stopped by a rule or hook, or not approved or judged. Unsupported where the harness reports that as any other error',
       derive: ({ thread, reading }) => (reading.tellsDenials ? namesOf(thread.calls, 'denied') : unsupported),
     },
     {
@@ -62,10 +63,7 @@ skill tool.`,
       explainedBy: ['step.<id>'],
       type: 'list',
       doc: 'Ran and gave an error',
-      derive: ({ thread: { calls }, reading }) =>
-        reading.tellsDenials
-          ? namesOf(calls, 'failed')
-          : calls.filter(({ outcome }) => !/^(ok|refused)$/.test(outcome)).map(({ name }) => name),
+      derive: ({ thread }) => namesOf(thread.calls, 'failed'),
     },
     {
       ...bookkeeping,
@@ -105,6 +103,7 @@ skill tool.`,
     },
     {
       ...given,
+      revision: 2,
       name: 'skills.callable',
       type: 'list',
       doc: 'With `sweep`: names that ran, with or without an error of their own',
@@ -112,6 +111,7 @@ skill tool.`,
     },
     {
       ...given,
+      revision: 2,
       name: 'skills.denied',
       type: 'list',
       doc: 'With `sweep`: names that passed validation and were stopped by a permission or hook',
@@ -125,10 +125,6 @@ const scriptedCalls = (row: Row, child?: string) =>
 
 /** `denied` stands for every way of being stopped. */
 const namesOf = (calls: JudgedCall[], kind: 'ok' | 'refused' | 'failed' | 'denied'): string[] =>
-  calls
-    .filter(
-      ({ outcome, listedAs }) => (listedAs ?? (/^(denied|not-approved)/.test(outcome) ? 'denied' : outcome)) === kind,
-    )
-    .map(({ name }) => name);
+  calls.filter(({ outcome }) => (isStopped(outcome) ? 'denied' : outcome) === kind).map(({ name }) => name);
 
 const lastOfEach = (calls: JudgedCall[]): JudgedCall[] => [...new Map(calls.map((call) => [call.name, call])).values()];

@@ -13,6 +13,7 @@ export const contextFacts: FactGroup = {
   definitions: [
     {
       ...names,
+      revision: 2,
       name: 'tools.deferred',
       wording: { noun: 'deferred tool', verb: 'offers' },
       explainedBy: ['tools.offered'],
@@ -24,6 +25,7 @@ export const contextFacts: FactGroup = {
     },
     {
       ...names,
+      revision: 2,
       name: 'tools.available',
       explainedBy: ['tools.offered', 'tools.deferred'],
       doc: 'Those and `tools.offered` together',
@@ -59,6 +61,7 @@ export const contextFacts: FactGroup = {
     },
     ...(Object.keys(contextSources) as ContextSource[]).map((source) => ({
       ...onRequest,
+      revision: 2,
       name: `context.bytes.${source}`,
       type: 'number' as const,
       doc: `Bytes of the first request: ${contextSources[source]}`,

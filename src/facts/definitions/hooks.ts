@@ -1,5 +1,5 @@
 import { type FactGroup, given, unsupported } from '../definition.js';
-import type { HookRun, Session } from '../session.js';
+import { type HookRun, hasBlocked, type Session } from '../session.js';
 
 const ofHooks = { ...given, type: 'list', followsModel: true } as const;
 
@@ -17,13 +17,14 @@ export const hookFacts: FactGroup = {
       ...ofHooks,
       name: 'hooks.blocked',
       doc: 'Those of them that stopped something. Feedback after a call stops nothing',
-      derive: (session) => namesOf(session, 'blocked'),
+      derive: (session) => namesOf(session, hasBlocked),
     },
     {
       ...ofHooks,
+      revision: 2,
       name: 'hooks.failed',
-      doc: 'Those that broke or timed out, and stopped nothing. A background hook is never among them, since it may outlast the session',
-      derive: (session) => namesOf(session, 'failed'),
+      doc: 'Those that broke or timed out. One that its shell cannot parse ends with the status that blocks, so it can be in `hooks.blocked` too. A background hook is never among them, since it may outlast the session',
+      derive: (session) => namesOf(session, ({ outcome }) => outcome === 'failed'),
     },
     {
       ...given,
@@ -43,7 +44,7 @@ export const hookFacts: FactGroup = {
   ],
 };
 
-function namesOf({ reading: { hooks } }: Session, outcome?: HookRun['outcome']) {
+function namesOf({ reading: { hooks } }: Session, fits: (run: HookRun) => boolean = () => true) {
   if (hooks === undefined) return unsupported;
-  return hooks?.filter((run) => outcome === undefined || run.outcome === outcome).map(({ name }) => name) ?? null;
+  return hooks?.filter(fits).map(({ name }) => name) ?? null;
 }

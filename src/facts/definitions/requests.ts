@@ -53,15 +53,17 @@ export const requestFacts: FactGroup = {
     {
       ...given,
       needsRequest: true,
+      revision: 2,
       name: 'skills.offered',
       wording: { noun: 'skill', verb: 'offers' },
       type: 'list',
-      doc: "Names in the skill listing. `[]` with no listing; `null` and a warning if one was sent that can't be read",
+      doc: "Names in the first request's skill listings, of which a continued session can have several. `[]` with no listing; `null` and a warning if one was sent that can't be read",
       derive: ({ reading }) => reading.skills?.map(({ name }) => name) ?? null,
     },
     {
       ...given,
       needsRequest: true,
+      revision: 2,
       name: 'skills.described',
       explainedBy: ['skills.offered'],
       type: 'list',
@@ -70,10 +72,11 @@ export const requestFacts: FactGroup = {
     },
     {
       ...onRequest,
+      revision: 2,
       name: 'skills.description.<name>',
       explainedBy: ['skills.offered'],
       type: 'text',
-      doc: 'That description',
+      doc: 'That description, from the latest listing that has one',
       deriveMembers: ({ reading }) =>
         Object.fromEntries(
           (reading.skills ?? []).flatMap(({ name, description }) => (description ? [[name, description]] : [])),

@@ -1,15 +1,15 @@
 import type { Piece, RequestContext } from '../../facts/context.js';
-import type { Evidence } from '../../facts/session.js';
+import type { Evidence, ListedSkill } from '../../facts/session.js';
 import { type ModelRequest, type Part, type Tool, textsIn, toolNames } from '../../protocol/request.js';
-import { unique } from '../../support/json.js';
 import { sourceOfTool, splitPiece, toolPiece, underRoot } from '../pieces.js';
-import { readListing } from './listing.js';
+import { heading, joinListings, readListing } from './listing.js';
 import { readMemory } from './memory.js';
-import { deferredHeading, mcpHeading, type Section, toSections } from './sections.js';
+import { deferredHeading, mcpHeading, type Section, toSections, withdrawnHeading } from './sections.js';
 import { skillFilesIn } from './skill-files.js';
 import { sourcesOf } from './sources.js';
 
-export function readContext(request: ModelRequest, evidence: Evidence): RequestContext {
+/** Cuts a request's messages into what Claude Code added, and what the user, the model and the tools said. */
+function splitMessages(request: ModelRequest, evidence: Evidence): { spoken: Piece[]; sections: Section[] } {
   const spoken: Piece[] = [];
   const sections: Section[] = [];
   for (const { role, parts } of request.messages) {
@@ -22,19 +22,28 @@ export function readContext(request: ModelRequest, evidence: Evidence): RequestC
       }
     }
   }
+  return { spoken, sections };
+}
 
-  const listings = new Map(
-    sections.filter(({ source }) => source === 'skills').map((section) => [section, skillsIn(section, evidence)]),
-  );
+const isListing = ({ source, text }: Section): boolean => source === 'skills' && text.startsWith(heading);
+
+/** Each skill listing of a request, oldest first. One that can't be read is `null`. */
+export const readListings = (request: ModelRequest, evidence: Evidence): (ListedSkill[] | null)[] =>
+  splitMessages(request, evidence)
+    .sections.filter(isListing)
+    .map((section) => skillsIn(section, evidence));
+
+export function readContext(request: ModelRequest, evidence: Evidence): RequestContext {
+  const { spoken, sections } = splitMessages(request, evidence);
+  const listings = new Map(sections.filter(isListing).map((section) => [section, skillsIn(section, evidence)]));
   const written = [
     ...request.system.flatMap((text) => splitSystem(text, evidence)),
     ...sections.flatMap((section) => splitSection(section, listings.get(section) ?? [], evidence)),
   ];
-  const listed = [...listings.values()];
   return {
     pieces: [...request.tools.flatMap(splitTool), ...written, ...spoken],
     deferred: readDeferred(request, sections, evidence),
-    skills: listed.includes(null) ? null : unique(listed.flatMap((names) => names ?? [])),
+    skills: joinListings([...listings.values()])?.map(({ name }) => name) ?? null,
     memory: readMemory(written, evidence),
     unmarked: [],
   };
@@ -59,29 +68,43 @@ function startOfAdded(text: string, role: string, part: Part, evidence: Evidence
   return start === -1 ? text.length : start;
 }
 
-function skillsIn({ text, isWrapped }: Section, evidence: Evidence): string[] | null {
+function skillsIn({ text, isWrapped }: Section, evidence: Evidence): ListedSkill[] | null {
   const { events, log } = sourcesOf(evidence);
-  const skills = readListing([isWrapped ? `<system-reminder>\n${text}` : text], {
+  return readListing([isWrapped ? `<system-reminder>\n${text}` : text], {
     known: events.inventory.names,
     offerable: [],
     sent: log.counts.sent,
     skillFiles: () => skillFilesIn(evidence),
   });
-  return skills?.map(({ name }) => name) ?? null;
 }
 
 const isToolName = (line: string): boolean => /^[\w.-]+$/.test(line);
+
+/** The lines below a heading. A name may be followed by a hint on when to use the tool. */
+const toolNamesIn = (text: string): string[] =>
+  (text.split(/\n\n|\n<\//)[0] ?? '')
+    .trimEnd()
+    .split('\n')
+    .slice(1)
+    .map((line) => line.replace(/^([\w.-]+): .*/, '$1'));
 
 /** The list is also sent when every tool is, so it only counts beside a ToolSearch. */
 function readDeferred(request: ModelRequest, sections: Section[], evidence: Evidence): string[] | null {
   const offered = toolNames(request);
   if (!offered.includes('ToolSearch')) return [];
-  const lines = sections
-    .filter(({ source, text }) => source === 'tools' && deferredHeading.test(text))
-    .flatMap(({ text }) => (text.split(/\n\n|\n<\//)[0] ?? '').trimEnd().split('\n').slice(1))
-    // A name may be followed by a hint on when to use the tool.
-    .map((line) => line.replace(/^([\w.-]+): .*/, '$1'));
-  if (lines.length > 0) return lines.every(isToolName) ? unique(lines).filter((name) => !offered.includes(name)) : null;
+  const lists = sections.filter(({ source }) => source === 'tools');
+  const deferred = new Set<string>();
+  // A later list adds to the ones before it, or takes some of their names back.
+  for (const { text } of lists) {
+    const names = toolNamesIn(text);
+    if (deferredHeading.test(text) && !names.every(isToolName)) return null;
+    for (const name of names) {
+      if (withdrawnHeading.test(text)) deferred.delete(name);
+      else deferred.add(name);
+    }
+  }
+  if (lists.some(({ text }) => toolNamesIn(text).length > 0))
+    return [...deferred].filter((name) => !offered.includes(name));
   const { tools } = sourcesOf(evidence).events;
   const isSent = (name: string) => offered.includes(name) || (name === 'Task' && offered.includes('Agent'));
   return tools.length > 0 && tools.every(isSent) ? [] : null;
@@ -89,7 +112,7 @@ function readDeferred(request: ModelRequest, sections: Section[], evidence: Evid
 
 const agentIn = (line: string): string | undefined => /^- (\S+): /.exec(line)?.[1];
 
-function splitSection({ isWrapped: _, ...piece }: Section, skills: string[], evidence: Evidence): Piece[] {
+function splitSection({ isWrapped: _, ...piece }: Section, skills: ListedSkill[], evidence: Evidence): Piece[] {
   if (piece.source === 'mcp') return splitServers(piece, evidence);
   if (piece.source === 'tools')
     return splitPiece(piece, (name) => (isToolName(name) ? { name, source: sourceOfTool(name) } : undefined));
@@ -97,9 +120,9 @@ function splitSection({ isWrapped: _, ...piece }: Section, skills: string[], evi
   if (piece.source !== 'skills') return [piece];
   const files = skillFilesIn(evidence);
   return splitPiece(piece, (line) => {
-    const name = skills.find(
-      (skill) => line.startsWith(`- ${skill}`) && /^(: | \(|:?$)/.test(line.slice(skill.length + 2)),
-    );
+    const name = skills
+      .map((skill) => skill.name)
+      .find((skill) => line.startsWith(`- ${skill}`) && /^(: | \(|:?$)/.test(line.slice(skill.length + 2)));
     if (name === undefined) return undefined;
     const [only, second] = files.filter((file) => file.name === name.split(':').at(-1));
     return { name, ...(only && !second && { file: underRoot(only.file, evidence) }) };

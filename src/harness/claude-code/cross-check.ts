@@ -5,7 +5,11 @@ import { plural } from '../../support/text.js';
 import { since } from './since.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
-/** Warns of every source that should be there and isn't, and of two that disagree. */
+/** A continued session brings its first listing with it, so its own log doesn't count that one. */
+const isContinued = ({ main: [first] }: Evidence): boolean =>
+  first?.messages.some(({ role }) => role === 'assistant') ?? false;
+
+/** Warns of every source that should be there and isn't, and of two that disagree. `listing` is the request's first. */
 export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): Warning[] {
   const { counts, mainRequests } = sourcesOf(evidence).log;
   const missing = findMissing(evidence, listing);
@@ -17,6 +21,7 @@ export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): W
         `Not observed: ${missing.join(', ')}. The log line or event behind it is missing, or this version words it differently.`,
       ),
     listing !== null &&
+      !isContinued(evidence) &&
       counts.sent !== null &&
       counts.sent !== listing.length &&
       warning(
@@ -45,7 +50,7 @@ function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[
       'log.bundled': counts.bundled,
       ...(semver.gte(evidence.version, since.builtinPluginCount) && { 'log.builtinPlugin': counts.builtinPlugin }),
     }),
-    ...(listing?.length && { 'log.sent': counts.sent }),
+    ...(listing?.length && !isContinued(evidence) && { 'log.sent': counts.sent }),
     ...(!isTerminal(evidence) && {
       'skills.registered': events.skills,
       'plugins.loaded': events.plugins,

@@ -10,11 +10,14 @@ export interface DenialSources {
   denied: Set<string>;
   /** Call id -> its `tool_result_meta`, from 2.1.303. */
   notes?: Map<string, JsonObject>;
+  /** The calls that were put to auto mode's model, where it gave no verdict. */
+  unjudged?: Set<string>;
   /** What each hook printed. */
   printed?: { name: string; output: string }[];
 }
 
 const wordings: [CallOutcome, RegExp][] = [
+  ['not-judged', /^Auto mode (is unavailable|could not evaluate this action)/],
   ['denied-by-hook', /^(PreToolUse:\S+ hook |Hook PreToolUse:\S+ denied|Permission denied by (\w+ )?hook)/],
   ['denied-by-hook', /^Execution stopped by (\w+ )?hook/],
   ['not-approved', /^Permission to use \S+ has been denied because .* don't ask mode/],
@@ -31,22 +34,34 @@ const wordings: [CallOutcome, RegExp][] = [
 ];
 
 /** By the host, or at the terminal, where a no also drops the other calls of its turn. */
-export const isDeclined = (result: string): boolean =>
+const isDeclined = (result: string): boolean =>
   result.startsWith(declined) ||
   result.startsWith('[Tool call skipped: your task was stopped') ||
   /^(The user doesn't want to (proceed with this tool use|take this action)|Permission for this tool use was denied)/.test(
     result,
   );
 
+const decisionOn = ({ id }: AnsweredCall, { notes }: DenialSources): JsonObject => {
+  const decision = notes?.get(id)?.permission_decision;
+  return isMap(decision) ? decision : {};
+};
+
+/** Whether the harness notes that it let the call start. Any words can come from a tool that ran. */
+export const wasAccepted = (call: AnsweredCall, sources: DenialSources): boolean =>
+  decisionOn(call, sources).decision === 'accept' && !sources.denied.has(call.id);
+
 /** What stopped a call whose result is an error, if anything did. */
-export function findDenial(
-  call: AnsweredCall,
-  { denied, notes, printed = [] }: DenialSources,
-): CallOutcome | undefined {
+export function findDenial(call: AnsweredCall, sources: DenialSources): CallOutcome | undefined {
+  const cause = findCause(call, sources);
+  // Where auto mode gets no verdict, it may ask a person in its place.
+  return cause === 'not-approved' && sources.unjudged?.has(call.id) ? 'not-judged' : cause;
+}
+
+function findCause(call: AnsweredCall, sources: DenialSources): CallOutcome | undefined {
+  const { denied, notes, printed = [] } = sources;
   const message = call.result
     .replace(/\s*<system-reminder>.*/s, '')
     .replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
-  if (isDeclined(message)) return 'not-approved';
   // These two tools meet a rule only once they have started.
   if (/^(Agent|Task)$/.test(call.name) && /^Agent type .* has been denied by permission rule/.test(message)) {
     return 'denied-by-rule';
@@ -54,21 +69,20 @@ export function findDenial(
   const inSkill = call.name === 'Skill' && /^Shell command permission check failed for .*?": (.*)/s.exec(message);
   if (inSkill) return byWording(inSkill[1] ?? '') ?? 'denied';
 
-  const { permission_decision, non_execution_kind: kind } = notes?.get(call.id) ?? {};
-  const {
-    decision,
-    source,
-    reason_type: reason,
-  } = isMap(permission_decision) ? permission_decision : ({} as JsonObject);
+  if (wasAccepted(call, sources)) return undefined;
+  if (isDeclined(message)) return 'not-approved';
+
+  const kind = notes?.get(call.id)?.non_execution_kind;
+  const { decision, source, reason_type: reason } = decisionOn(call, sources);
   if (decision === 'reject') {
     if (source === 'hook') return 'denied-by-hook';
+    if (kind === 'automode-unavailable' || kind === 'automode-parsing-error') return 'not-judged';
     if (kind === 'user-rejected' || reason === undefined) return 'not-approved';
     return reason === 'rule' ? 'denied-by-rule' : (byWording(message) ?? 'denied');
   }
 
-  // Any words can come from a tool that ran.
   const isListed = denied.has(call.id);
-  if (!isListed && (decision === 'accept' || message.startsWith('Exit code'))) return undefined;
+  if (!isListed && /^(Exit code|Shell command failed)/.test(message)) return undefined;
   const hook = printed
     .filter(({ name }) => name === `PreToolUse:${call.name}` || name === `PermissionRequest:${call.name}`)
     .map(({ output }) => reasonIn(output))

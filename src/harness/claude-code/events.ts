@@ -22,6 +22,8 @@ export interface Events {
   deniedCalls: Set<string>;
   /** Call id -> what the harness notes beside its result. */
   callNotes: Map<string, JsonObject>;
+  /** The calls that a terminal asked about because auto mode got no verdict. Print mode says so in `callNotes`. */
+  unjudgedCalls: string[];
   /** `null` if one succeeded and left no boundary. */
   compactions: number | null;
   hookOutputs: { name: string; output: string }[];
@@ -68,6 +70,7 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
     callNotes: new Map(
       events.flatMap(({ tool_result_meta }) => mapsIn(tool_result_meta)).map((note) => [String(note.id), note]),
     ),
+    unjudgedCalls: [],
     compactions: hasCompacted && boundaries.length === 0 ? null : boundaries.length,
     hookOutputs: events.flatMap(({ hook_name, stdout }) =>
       hook_name && stdout ? { name: String(hook_name), output: String(stdout) } : [],

@@ -3,6 +3,7 @@ import { membersOf } from '../../core/fact.js';
 import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../facts/definition.js';
 import type { Session } from '../../facts/session.js';
 import type { SkillCounts } from './debug-log.js';
+import { loggedPluginErrors } from './plugin-log.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
 const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefinition => ({
@@ -15,7 +16,7 @@ const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefin
 
 /** Only print mode has the init event. */
 const fromInit =
-  (list: 'skills' | 'plugins' | 'pluginErrors' | 'agents') =>
+  (list: 'skills' | 'plugins' | 'agents') =>
   ({ evidence }: Session) =>
     isTerminal(evidence) ? unsupported : sourcesOf(evidence).events[list];
 
@@ -53,10 +54,15 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     },
     {
       ...bookkeeping,
+      revision: 2,
       name: 'plugins.errors',
       type: 'list',
-      doc: 'The kinds of error in loading them. `null` before 2.1.141',
-      derive: fromInit('pluginErrors'),
+      doc: 'The kinds of error in loading them, from the init event and, for installed plugins, the log. `null` before 2.1.141',
+      derive({ evidence }) {
+        if (isTerminal(evidence)) return unsupported;
+        const announced = sourcesOf(evidence).events.pluginErrors;
+        return announced && [...announced, ...loggedPluginErrors(evidence).map(({ type }) => String(type))];
+      },
     },
     {
       ...given,

@@ -1,8 +1,11 @@
 import type { HookRun } from '../../facts/session.js';
 import { isMap, type JsonObject, parseMap } from '../../support/json.js';
+import { findBreakage } from './hook-breakage.js';
 
 export interface HookEnd {
   name: string;
+  /** Where the harness tells. */
+  command?: string;
   /** Absent if it timed out. */
   status?: number;
   stdout?: string;
@@ -35,6 +38,7 @@ export const eventOf = (name: string): string => name.replace(/:.*/s, '');
 
 export const causes = {
   timeout: 'it timed out',
+  broken: 'it broke with status 2',
   schema: 'its JSON does not fit the schema for hook output',
   misplaced: 'its permissionDecision is outside hookSpecificOutput, where it is ignored',
   otherEvent: "its hookEventName is another event's",
@@ -44,10 +48,19 @@ export const causes = {
 export const namesOtherEvent = (stderr: string): boolean =>
   stderr.startsWith('Failed to run: Hook returned incorrect event name');
 
-export function judgeHook({ name, status, stdout = '', stderr = '', isError }: HookEnd): Omit<HookRun, 'name'> {
+export function judgeHook({
+  name,
+  command,
+  status,
+  stdout = '',
+  stderr = '',
+  isError,
+}: HookEnd): Omit<HookRun, 'name'> {
   const event = eventOf(name);
   const failed = (cause: string, said?: string) => ({ outcome: 'failed', cause, ...(said && { said }) }) as const;
   if (status === undefined) return failed(causes.timeout);
+  const broken = status === 2 && judgeBreakage(name, stderr, command);
+  if (broken) return broken;
   if (status === 2 && canBlock.includes(event)) return { outcome: 'blocked' };
   if (status === 2 && givesFeedback.includes(event)) return { outcome: 'ok' };
   if (stderr.startsWith('Hook JSON output validation failed'))
@@ -62,6 +75,14 @@ export function judgeHook({ name, status, stdout = '', stderr = '', isError }: H
   if (answer && event === 'PreToolUse' && isMisplaced(answer)) return failed(causes.misplaced);
   const isBroken = !answer && stdout.trimStart().startsWith('{') && !takesText.includes(event);
   return isBroken ? failed('its output is not valid JSON') : { outcome: 'ok' };
+}
+
+/** The failure of a hook that ended with status 2 only because it couldn't be run. */
+export function judgeBreakage(name: string, stderr: string, command?: string): Omit<HookRun, 'name'> | undefined {
+  const said = findBreakage(stderr, command);
+  if (said === undefined) return undefined;
+  const blocks = canBlock.includes(eventOf(name));
+  return { outcome: 'failed', cause: causes.broken, said, ...(blocks && { blocksAnyway: true }) };
 }
 
 const specificIn = (answer?: JsonObject): JsonObject =>

@@ -1,11 +1,19 @@
 import semver from 'semver';
 import { type Warning, warning } from '../../core/codes.js';
-import type { Evidence, HookRun, Reading } from '../../facts/session.js';
+import { type Evidence, type HookRun, hasBlocked, type Reading } from '../../facts/session.js';
 import { userTexts } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { type HookLog, readLoggedRuns } from './hook-log.js';
-import { causes, eventOf, judgeHook, namesOtherEvent, shellComplaint, shellLine } from './hook-outcome.js';
+import {
+  causes,
+  eventOf,
+  judgeBreakage,
+  judgeHook,
+  namesOtherEvent,
+  shellComplaint,
+  shellLine,
+} from './hook-outcome.js';
 import { since } from './since.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
@@ -44,7 +52,7 @@ export function readHooks(evidence: Evidence, log: HookLog): Pick<Reading, 'hook
   const hooks = [...runs.map(({ turn, ...run }) => run), ...unannounced, ...findModelHooks(evidence)];
   const isStopped = ({ result }: JsonObject, index: number) =>
     /^UserPrompt\w+ operation blocked by hook:/.test(String(result)) ||
-    runs.some(({ name, outcome, turn }) => turn === index && outcome === 'blocked' && name.startsWith('UserPrompt'));
+    runs.some((run) => run.turn === index && hasBlocked(run) && run.name.startsWith('UserPrompt'));
   return { hooks, promptsBlocked: results.filter(isStopped).length, warnings: warningsOf(hooks) };
 }
 
@@ -109,7 +117,7 @@ function judgeAnnounced(announced: Announced[], log: HookLog): (HookRun & { turn
     }
     const [stdout, stderr] = [String(response.stdout ?? ''), String(response.stderr ?? '')];
     const isError = response.outcome === 'error';
-    return { name, turn, command, ...judgeHook({ name, status, stdout, stderr, isError }) };
+    return { name, turn, command, ...judgeHook({ name, command, status, stdout, stderr, isError }) };
   });
 }
 
@@ -127,6 +135,8 @@ function findModelHooks({ requests }: Evidence): HookRun[] {
 function failuresInLog({ printed, background }: HookLog): HookRun[] {
   return printed.flatMap(({ name, outcome, output }) => {
     if (outcome === 'success' || background.includes(name)) return [];
+    const broken = judgeBreakage(name, output);
+    if (broken) return { name, ...broken };
     const cause = outcome === 'cancelled' ? causes.timeout : shellComplaint(output);
     if (cause) return { name, outcome: 'failed', cause, said: shellLine.exec(output)?.[0] };
     return eventOf(name) === 'SessionStart' ? { name, outcome: 'failed', cause: 'it ended in an error' } : [];
@@ -137,9 +147,11 @@ function failuresInLog({ printed, background }: HookLog): HookRun[] {
 const warningsOf = (runs: HookRun[]): Warning[] =>
   runs
     .filter(({ outcome }) => outcome === 'failed')
-    .map(({ name, command, cause, said }) => {
+    .map(({ name, command, cause, said, blocksAnyway }) => {
       const which = command === undefined ? '' : ` (${clip(command.replace(/\s+/g, ' '), 200)})`;
-      const message = `A ${name} hook${which} failed and stopped nothing: ${cause}.`;
+      const effect = blocksAnyway ? 'blocks every time' : 'stopped nothing';
+      const quoted = cause === causes.broken ? ` (${clip(said ?? '', 200)})` : '';
+      const message = `A ${name} hook${which} failed and ${effect}: ${cause}${quoted}.`;
       return { ...warning('hook-failed', message), subject: name, ...(said && { said }) };
     })
     .sort((a, b) => (a.message < b.message ? -1 : 1));

@@ -4,6 +4,7 @@ import type { Evidence } from '../../facts/session.js';
 import { isInside } from '../../support/files.js';
 import { mapsIn } from '../../support/json.js';
 import type { CellFiles } from '../harness.js';
+import { announcedPluginErrors, loggedPluginErrors } from './plugin-log.js';
 import { settingsFiles } from './settings-files.js';
 import { sourcesOf } from './sources.js';
 import { findFailedCommands } from './warnings/commands.js';
@@ -29,7 +30,8 @@ export function findIgnoredConfig(evidence: Evidence): Warning[] {
   const notices = noticesOf(evidence);
   const events = sourcesOf(evidence).events.all;
   const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
-  const pluginErrors = mapsIn(init?.plugin_errors);
+  const loggedErrors = loggedPluginErrors(evidence);
+  const pluginErrors = [...announcedPluginErrors(evidence), ...loggedErrors];
   const plugins = [...mapsIn(init?.plugins).map(({ source }) => source), ...pluginErrors.map(({ plugin }) => plugin)];
 
   const invalid = [...findInvalidSettings(notices), ...findInvalidManaged(notices)];
@@ -42,10 +44,10 @@ export function findIgnoredConfig(evidence: Evidence): Warning[] {
     ...findIneffectiveRules(notices, layers),
     ...findOverriddenModel(evidence, layers),
     ...findBadDefinitions(notices),
-    ...findPluginFailures(notices, init),
+    ...findPluginFailures(notices, pluginErrors, init),
     ...findMcpFailures(notices, evidence, init),
     ...findFailedCommands(evidence, events),
   ];
-  takeRepeats(notices, pluginErrors);
+  takeRepeats(notices, pluginErrors, loggedErrors.length > 0);
   return [...coded, ...findOtherComplaints(notices, evidence.root)];
 }

@@ -42,6 +42,17 @@ export function readListing(texts: string[], clues: Clues): ListedSkill[] | null
   return skills && isPlausible(skills, clues.known) ? skills : null;
 }
 
+/** What several listings offer together. A later one adds to those before it, and can give a skill a new description. */
+export function joinListings(listings: (ListedSkill[] | null)[]): ListedSkill[] | null {
+  let joined: ListedSkill[] = [];
+  for (const listing of listings) {
+    if (listing === null) return null;
+    const added = listing.filter((skill) => joined.every(({ name }) => name !== skill.name));
+    joined = [...joined.map((skill) => ({ ...skill, ...listing.find(({ name }) => name === skill.name) })), ...added];
+  }
+  return joined;
+}
+
 /** A changed format may still parse, into names with markup in them or into labels with the names beside them. */
 function isPlausible(skills: ListedSkill[], known: string[]): boolean {
   const strangers = skills.filter(({ name }) => !known.includes(name));

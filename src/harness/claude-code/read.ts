@@ -3,14 +3,17 @@ import { type SessionError, warning } from '../../core/codes.js';
 import type { Evidence, ListedSkill, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
 import { type ModelRequest, systemText, textsOf, toolNames } from '../../protocol/request.js';
+import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
+import { findAskedOnTheSide, lacksOnlyVerdicts } from './auto-mode.js';
 import { callJudge } from './calls.js';
+import { readListings } from './context.js';
 import { crossCheck } from './cross-check.js';
 import { readHookLog } from './hook-log.js';
 import { readHooks } from './hooks.js';
 import { findIgnoredConfig } from './ignored-config.js';
-import { readListing } from './listing.js';
+import { joinListings, readListing } from './listing.js';
 import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
 import { isTerminal, sourcesOf } from './sources.js';
@@ -23,7 +26,8 @@ const unreadableCompaction = warning(
 export function read(evidence: Evidence): Reading {
   const { log, events } = sourcesOf(evidence);
   const [first] = evidence.main;
-  const skills = first ? findListing(first, evidence) : [];
+  const listings = first ? findListings(first, evidence) : [];
+  const skills = joinListings(listings);
   const known = [...events.inventory.names, ...(skills ?? []).map(({ name }) => name)];
   const { names, dormant } = evidence.row.sweep ? findUnannounced(evidence, known) : { names: [], dormant: [] };
   const hookLog = readHookLog(evidence.log ?? '');
@@ -35,7 +39,7 @@ export function read(evidence: Evidence): Reading {
     reply: events.reply,
     warnings: [
       ...findIgnoredConfig(evidence),
-      ...(first ? crossCheck(evidence, skills) : []),
+      ...(first ? crossCheck(evidence, skills && (listings[0] ?? [])) : []),
       ...hookWarnings,
       ...(events.compactions === null ? [unreadableCompaction] : []),
     ],
@@ -47,6 +51,7 @@ export function read(evidence: Evidence): Reading {
     judgeCalls: callJudge(log.validations, {
       denied: events.deniedCalls,
       notes: events.callNotes,
+      unjudged: new Set([...events.unjudgedCalls, ...findAskedOnTheSide(evidence)]),
       printed: [...events.hookOutputs, ...hookLog.printed],
     }),
     tellsDenials: true,
@@ -55,7 +60,13 @@ export function read(evidence: Evidence): Reading {
   };
 }
 
-function findListing(request: ModelRequest, evidence: Evidence): ListedSkill[] | null {
+function findListings(request: ModelRequest, evidence: Evidence): (ListedSkill[] | null)[] {
+  const listings = readListings(request, evidence);
+  return listings.length > 0 ? listings : [findStrayListing(request, evidence)];
+}
+
+/** A listing in another place or form than the known ones must not pass for none. */
+function findStrayListing(request: ModelRequest, evidence: Evidence): ListedSkill[] | null {
   const { row, instructions = '' } = evidence;
   const { log, events } = sourcesOf(evidence);
   const isOwn = (text: string) =>
@@ -82,16 +93,15 @@ function findError(evidence: Evidence): SessionError | undefined {
   }
   if (results.length === 0 && !isTerminal(evidence))
     return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
-  // An API error still has the subtype "success". A limit that the row set itself, like --max-turns, is a fact.
-  const failed = results.find(
-    ({ is_error, subtype }) => (is_error || subtype !== 'success') && !String(subtype).startsWith('error_max_'),
-  );
+  // A limit that the row set itself, like --max-turns, is a fact. So is a call that auto mode couldn't have judged.
+  const isFact = (result: JsonObject) => String(result.subtype).startsWith('error_max_') || lacksOnlyVerdicts(result);
+  // An API error still has the subtype "success".
+  const failed = results.find((result) => (result.is_error || result.subtype !== 'success') && !isFact(result));
   if (failed) {
     const message = `The session ended in an error: ${clip(String(failed.result ?? failed.errors ?? failed.subtype), 400)}`;
     return { code: failed.subtype === 'success' ? 'api-error' : 'crashed', message };
   }
-  const isLimited = results.some(({ subtype }) => subtype !== 'success');
-  return ended.exitCode === 0 || isLimited
+  return ended.exitCode === 0 || results.some(isFact)
     ? undefined
     : { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
 }

@@ -11,13 +11,18 @@ export interface Section extends Piece {
 }
 
 export const deferredHeading = /^(The following deferred tools are now available|<available-deferred-tools>)/;
+export const withdrawnHeading = /^The following deferred tools are no longer available/;
 export const mcpHeading = '# MCP Server Instructions';
 
 const openings: [RegExp, Piece['source']][] = [
   [new RegExp(`^${heading}$`), 'skills'],
-  [/^Available agent types for the \w+ tool:/, 'agents'],
+  [/^New skills discovered in /, 'skills'],
+  [/^(Available agent types|New agent types are now available) for the \w+ tool:/, 'agents'],
+  [/^The following agent types are no longer available:/, 'agents'],
   [deferredHeading, 'tools'],
+  [withdrawnHeading, 'tools'],
   [new RegExp(`^${mcpHeading}$`), 'mcp'],
+  [/^This is ambient context /, 'other'],
   [/^# Output Style: /, 'system'],
   [/^(# claudeMd$|Codebase and user instructions are shown below|Auto-memory is shown below)/, 'memory'],
   [/^(# (Environment|Context management)$|<total_tokens>|Today's date is|You are powered by the model)/, 'other'],

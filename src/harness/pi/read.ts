@@ -35,7 +35,7 @@ export function read(evidence: Evidence): Reading {
     indirectTools: (row.tools ?? []).filter((name) => /^[+-]|\*/.test(name)),
     printed: messages.map(toMessage),
     judgeCalls: (calls) => calls.map((call) => judgeCall(call, unrun)),
-    tellsDenials: false,
+    tellsDenials: marksUnrunCalls(evidence.version),
     hasCodes: false,
     inventory: { names: [], dormant: [], plugins: {} },
   };
@@ -78,9 +78,12 @@ function toMessage(message: JsonObject): Message {
   return { role: String(role), parts };
 }
 
-/** The ids of the calls whose tool never ran. From 1.1.0 the event of every call that ran has a duration. */
+/** From 1.1.0 the event of every call that ran has a duration. */
+const marksUnrunCalls = (version: string): boolean => semver.satisfies(version, '>=1.1.0');
+
+/** The ids of the calls whose tool never ran. */
 function findUnrun(events: JsonObject[], version: string): string[] {
-  if (!semver.satisfies(version, '>=1.1.0')) return [];
+  if (!marksUnrunCalls(version)) return [];
   return events
     .filter(({ type, durationMs }) => type === 'tool_execution_end' && durationMs === undefined)
     .map(({ toolCallId }) => String(toolCallId));

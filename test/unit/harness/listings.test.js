@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { readListing } from '#src/harness/claude-code/listing.js';
+import { joinListings, readListing } from '#src/harness/claude-code/listing.js';
 import { readListing as readPiListing } from '#src/harness/pi/listing.js';
 import { seeded } from '../../helpers/cells.js';
 
@@ -45,6 +45,16 @@ test('no listing is an empty list only if nothing says that one was sent', (t) =
   t.is(namesIn('Hello.', { sent: 2 }), null);
   t.is(namesIn('Skills you may use:\n\n- greet: Hello.'), null);
   t.is(namesIn('<skills><skill name="px:m"/></skills>'), null);
+});
+
+test('a later listing adds to the first, and a description stays until another takes its place', (t) => {
+  const first = [
+    { name: 'a', description: 'Old.' },
+    { name: 'b', description: 'Kept.' },
+  ];
+  const later = [{ name: 'c' }, { name: 'b' }, { name: 'a', description: 'New.' }];
+  t.deepEqual(joinListings([first, later]), [later[2], first[1], later[0]]);
+  t.is(joinListings([first, null]), null);
 });
 
 const reworded = test.macro((t, entries) => t.is(namesIn(inSystem(entries), { sent: 2 }), null));

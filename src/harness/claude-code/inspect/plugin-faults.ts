@@ -9,8 +9,7 @@ import { manifestFile } from '../config/places.js';
 import { isUnder, type Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { makeWarning } from '../warnings/make-warning.js';
-import { warningsIn } from './in-force.js';
-import { isLoaded, logged } from './plugin-log.js';
+import { announcedFailures, isLoaded, logged } from './plugin-log.js';
 
 const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
 
@@ -111,7 +110,7 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
     ...(hasHookPath
       ? logged('entryHooks', trial).map(({ why }) => inEntry('hooks', `"${listing.entry.name}" ${why}`))
       : []),
-    ...warningsIn(trial, 'plugin-failed')
+    ...announcedFailures(trial)
       .filter(({ subject }) => subject === id && !entryFault(listing, trial))
       .map((warning) => {
         if (!/\(dependency-/.test(warning.message)) return warning;
@@ -125,7 +124,7 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
 export function pluginState(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): 'loaded' | 'failed' | 'unknown' {
   const { listing } = plugin;
   if (isLoaded(plugin, trial)) return 'loaded';
-  if (!listing) return warningsIn(trial, 'plugin-failed').length > 0 ? 'failed' : 'loaded';
+  if (!listing) return announcedFailures(trial).length > 0 ? 'failed' : 'loaded';
   const isExplained =
     marketplaceFault(listing.marketplace, trial, survey) ||
     entryFault(listing, trial) ||

@@ -1,26 +1,25 @@
+import type { Warning } from '../../../core/codes.js';
 import { rootVariable } from '../../../core/row.js';
-import { mapsIn } from '../../../support/json.js';
+import { mapsIn, mapValues } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { idInCell, isDuplicate } from '../config/marketplaces.js';
 import type { Plugin } from '../config/plugins.js';
+import { announcedPluginErrors, type pluginLogLines, readPluginLog } from '../plugin-log.js';
 import { sourcesOf } from '../sources.js';
-import { noticesOf } from '../warnings/notices.js';
-import { pluginLogLines } from '../warnings/plugins.js';
+import { warningsIn } from './in-force.js';
 
-// The init event has the errors of a plugin that --plugin-dir names. Those of an installed one are only in the log.
+const withRootVariable = (text: string, { evidence }: Trial): string =>
+  text.replaceAll(evidence.root, () => rootVariable);
 
 /** The named groups of each message of one kind, with the cell's root as warnings spell it. */
-export const logged = (kind: keyof typeof pluginLogLines, { evidence }: Trial): Record<string, string>[] =>
-  noticesOf(evidence)
-    .find(pluginLogLines[kind])
-    .map(({ groups, input }) =>
-      Object.fromEntries(
-        Object.entries({ ...groups, said: input }).map(([key, text = '']) => [
-          key,
-          text.replaceAll(evidence.root, () => rootVariable),
-        ]),
-      ),
-    );
+export const logged = (kind: keyof typeof pluginLogLines, trial: Trial): Record<string, string>[] =>
+  readPluginLog(kind, trial.evidence).map((groups) => mapValues(groups, (text = '') => withRootVariable(text, trial)));
+
+/** The warnings for the init event's errors. Those of the log are read plugin by plugin, to find their file and line. */
+export function announcedFailures(trial: Trial): Warning[] {
+  const messages = announcedPluginErrors(trial.evidence).map(({ message }) => withRootVariable(String(message), trial));
+  return warningsIn(trial, 'plugin-failed').filter(({ said = '' }) => messages.includes(said));
+}
 
 export function isLoaded({ listing, name }: Plugin, { evidence }: Trial): boolean {
   const init = sourcesOf(evidence).events.all.find(({ type, subtype }) => type === 'system' && subtype === 'init');

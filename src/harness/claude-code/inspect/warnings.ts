@@ -10,10 +10,11 @@ import { faultIn, type JsonFile, valueAt } from '../config/json-file.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
+import { pluginLogLines } from '../plugin-log.js';
 import { outcomesOf } from '../rules/permissions.js';
-import { pluginLogLines } from '../warnings/plugins.js';
 import { fileNamedBy, warningsIn } from './in-force.js';
 import { installedPluginErrors } from './plugin-faults.js';
+import { announcedFailures } from './plugin-log.js';
 import { type PluginSession, sessionsOf } from './sessions.js';
 import { vocabularyTrial } from './vocabulary.js';
 
@@ -43,8 +44,10 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
       ? /@(?!(inline|skills-dir)$)/.test(subject)
       : code === 'harness-warning' && Object.values(pluginLogLines).some((pattern) => pattern.test(said));
   const namedIn = ({ said = '' }: Warning) => plugins.find(({ name }) => said.startsWith(`Plugin ${name}:`));
+  const announced = announcedFailures(trial);
   return [
     ...warningsIn(trial)
+      .filter((warning) => warning.code !== 'plugin-failed' || announced.includes(warning))
       .filter((warning) => !leftToRules.includes(warning.code) && !(hasInstalled && isOfInstalled(warning)))
       .flatMap((warning) => place(warning, survey, namedIn(warning) ?? byFolder ?? plugins[0])),
     ...plugins.flatMap((plugin) =>

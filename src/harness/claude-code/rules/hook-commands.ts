@@ -98,7 +98,7 @@ function runsOf(hook: Hook, where: Start, { reading, evidence }: Trial) {
 
 /** How a hook's own command failed in a session that ran it. */
 function failureOf(hook: Hook, where: Start, trial: Trial): { cause: string; said: string } | undefined {
-  const run = runsOf(hook, where, trial).find(({ outcome, command }) => outcome !== 'ok' && command !== undefined);
+  const run = runsOf(hook, where, trial).find(({ outcome, command }) => outcome === 'failed' && command !== undefined);
   if (!run) return undefined;
   const { evidence } = trial;
   const spelt = (text: string) =>
@@ -113,9 +113,6 @@ function failureOf(hook: Hook, where: Start, trial: Trial): { cause: string; sai
     .trim()
     .split('\n');
   const said = clip(lines.find((line) => /error|not found|no such/i.test(line)) ?? lines[0] ?? '', 200);
-  // An interpreter that can't open or parse its script exits 2, which reads as a deliberate block.
-  const isBrokenBlock = /can't open file|cannot open|syntax error/i.test(said);
-  if (run.outcome === 'blocked')
-    return isBrokenBlock ? { cause: 'it broke with status 2, which blocks every time', said } : undefined;
-  return { cause: spelt(run.cause ?? 'it failed'), said };
+  const effect = run.blocksAnyway ? ', which blocks every time' : '';
+  return { cause: spelt(run.cause ?? 'it failed') + effect, said };
 }

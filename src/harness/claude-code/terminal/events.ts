@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../facts/session.js';
 import { decodeMessage } from '../../../protocol/anthropic-messages/decode.js';
-import { isMap, type JsonObject } from '../../../support/json.js';
+import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
+import { findWithoutVerdict } from '../auto-mode.js';
 import { type Events, readEvents } from '../events.js';
 import { readServers } from './servers.js';
 import { entriesIn, isTranscript, textOf } from './transcript.js';
@@ -31,10 +32,22 @@ export function readTerminalEvents({ row, root, files, log }: Evidence): Events 
     servers,
     reply: typeof reply === 'string' ? reply : null,
     messages: entries.flatMap(({ message }) => (isMap(message) ? decodeMessage(message) : [])),
+    callNotes: new Map(entries.flatMap(callNotesOf)),
+    unjudgedCalls: findWithoutVerdict(log ?? '', entries),
     compactions: entries.length === 0 ? null : entries.filter(({ subtype }) => subtype === 'compact_boundary').length,
     all: [init, ...results, ...outputs],
     results,
   };
+}
+
+/** What the transcript notes beside a call's result, under the names that print mode has for it. */
+function callNotesOf({ message, permissionDecision, toolDenialKind = null }: JsonObject): [string, JsonObject][] {
+  if (!isMap(message) || !isMap(permissionDecision)) return [];
+  const { reasonType, ...decision } = permissionDecision;
+  const permission_decision = { ...decision, ...(reasonType !== undefined && { reason_type: reasonType }) };
+  return mapsIn(message.content).flatMap(({ tool_use_id: id }): [string, JsonObject][] =>
+    typeof id === 'string' ? [[id, { permission_decision, non_execution_kind: toolDenialKind }]] : [],
+  );
 }
 
 /** An API error, or a notice that takes the place of an answer. */

@@ -4,10 +4,10 @@ import type { SessionSetup } from '../../harness.js';
 import { Progress } from './progress.js';
 import { readScreen, type View } from './screen.js';
 
-const keys = { enter: '\r', escape: '\x1b', clearLine: '\x15', leave: '\x04' };
+const keys = { enter: '\r', escape: '\x1b', down: '\x1b[B', clearLine: '\x15', leave: '\x04' };
 
 /** The interface can lose a key, so one that has had no effect for this long is pressed again. */
-const repeatMs = { submit: 2000, approve: 500, decline: 1500, clear: 100, leave: 200 };
+const repeatMs = { submit: 2000, approve: 500, decline: 1500, dismiss: 1500, select: 1500, clear: 100, leave: 200 };
 /** A frame that is half drawn can look like a dialog, but not for this long. */
 const dialogMs = 1000;
 
@@ -41,12 +41,15 @@ class Operator {
       this.shownSince = Date.now();
       this.pressedAt.delete('approve');
       this.pressedAt.delete('decline');
+      this.pressedAt.delete('select');
     }
     this.view = view;
     // Only a call needs permission, and only the model makes calls.
     if (view.kind === 'permission' && this.countRequests() > 0) {
-      return this.setup.row.approve ? this.press('approve', keys.enter) : this.press('decline', keys.escape);
+      if (!this.setup.row.approve) return this.press('decline', keys.escape);
+      return view.isYesSelected ? this.press('approve', keys.enter) : this.press('select', keys.down);
     }
+    if (view.kind === 'auto-mode-notice') return this.press('dismiss', keys.enter);
     if (this.isLeaving || view.kind === 'input' || view.kind === 'other') return this.steps.next().value ?? undefined;
     return Date.now() - this.shownSince > dialogMs
       ? { stop: 'stopped at a dialog that probe does not answer' }

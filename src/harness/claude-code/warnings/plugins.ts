@@ -2,47 +2,37 @@ import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import { escapeRegex } from '../../../support/text.js';
+import { pluginLogLines } from '../plugin-log.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
 
-/** What the log says when a marketplace, a plugin or a part of one doesn't load. */
-export const pluginLogLines = {
-  marketplace:
-    /^(?:Failed to read cached|Refusing to load|Cache corrupted or missing for) marketplace '?(?<name>.*?)'?(?:, re-fetching from source)?: (?<why>.*)/s,
-  entry: /^(?:Stubbing|Dropping) unparseable marketplace plugin entry \((?<name>.*?)\): (?<why>.*)/s,
-  conflict: /^Plugin (?<name>\S+) has both plugin\.json and marketplace manifest entries/,
-  plugin: /^Failed to load (?:session )?plugin (?:from )?(?<name>\S+): (?<why>.*)/s,
-  manifest: /^(?<why>Plugin (?<name>\S+) has (?:a corrupt|an invalid) manifest.*)/s,
-  hooks: /^Failed to load hooks (?:from (?<file>.*?) )?for (?<name>\S+): (?<why>.*)/s,
-  entryHooks: /^Plugin loading errors: .*?(?<why>hooks: the file-path and array forms are not yet supported[^.]*\.)/s,
-  path: /^[\w ]+? (?:path|file) (?<path>.*?) (?<where>from marketplace entry|specified in manifest) .* for (?<name>\S+)$/,
-  server: /^Invalid MCP server config for (?<name>\S+) in (?<file>.*?\.json): /,
-  repeat:
-    /^(?:Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,
-};
-
-/** Takes the lines that repeat in other words what the init event says of a plugin. */
-export function takeRepeats(notices: Notices, errors: JsonObject[]): void {
+/** Takes the lines that repeat in other words what these errors say. */
+export function takeRepeats(notices: Notices, errors: JsonObject[], hasLogged: boolean): void {
   if (errors.length === 0) return;
   const { plugin, manifest, hooks, path: missing, server, repeat } = pluginLogLines;
   const quoting = errors.map(({ message }) => new RegExp(escapeRegex(firstLine(String(message)) || '\0')));
   const hasInline = errors.some((error) => /@inline$|^inline\[/.test(String(error.plugin)));
-  for (const pattern of [...quoting, repeat, ...(hasInline ? [plugin, manifest, hooks, missing, server] : [])])
+  for (const pattern of [
+    ...quoting,
+    repeat,
+    ...(hasInline || hasLogged ? [plugin, manifest, hooks, missing, server] : []),
+  ])
     notices.take(pattern);
 }
 
-/** The plugin errors of the init event. */
-export function findPluginFailures(notices: Notices, init: JsonObject | undefined): Warning[] {
+/** A warning for each plugin error. */
+export function findPluginFailures(notices: Notices, errors: JsonObject[], init: JsonObject | undefined): Warning[] {
   const plugins = mapsIn(init?.plugins);
-  return mapsIn(init?.plugin_errors).map(({ plugin, type, message }) => {
+  return errors.map(({ plugin, type, message }) => {
     const said = String(message);
     // An error calls a --plugin-dir plugin after its folder, although its id comes from its manifest.
     const loaded =
       plugins.find(({ source }) => source === plugin) ??
       plugins.find(({ path: folder }) => `${path.basename(String(folder))}@inline` === plugin);
     const file = manifestIn(said) ?? (loaded && fileAtFault(String(type), said, loaded, notices));
-    const warning = makeWarning('plugin-failed', '', { file, subject: String(loaded?.source ?? plugin), said });
-    return { ...warning, message: `The plugin ${plugin} failed (${type}): ${said.replace(/\.$/, '')}.` };
+    const warning = makeWarning('plugin-failed', '', { file, subject: String(loaded?.source ?? plugin ?? ''), said });
+    const which = plugin === undefined ? 'A plugin' : `The plugin ${plugin}`;
+    return { ...warning, message: `${which} failed (${type}): ${said.replace(/\.$/, '')}.` };
   });
 }
 

@@ -42,6 +42,45 @@ test('a hook blocks only where its event lets it', (t) => {
   }
 });
 
+test("status 2 is a failure where the hook's own shell can't run it, and not where the hook means it", (t) => {
+  const dash = '/bin/sh: 1: Syntax error: "(" unexpected (expecting "then")';
+  const ofEdited = "src/a.sh: line 3: syntax error near unexpected token `fi'";
+  for (const [command, stderr, isBroken] of [
+    ['if [[ a =~ (a|b) ]]; then true; fi', dash, true],
+    [undefined, dash, true],
+    ['echo "a', '/bin/sh: -c: line 1: unexpected EOF while looking for matching `"\'', true],
+    ['bash -c "if"', 'bash: -c: line 2: syntax error: unexpected end of file', true],
+    ['"$CLAUDE_PROJECT_DIR"/guard.sh', 'starting\n/cell/workspace/guard.sh: 4: Syntax error: "(" unexpected', true],
+    ['sh guard.sh', 'guard.sh: 2: set: Illegal option -o pipefail', true],
+    ['sh gone.sh', 'sh: 0: cannot open gone.sh: No such file', true],
+    ['python3 gone.py', "python3: can't open file '/cell/gone.py': [Errno 2] No such file or directory", true],
+    ['./guard.sh', 'Syntax error: fix the file that you wrote.', false],
+    ['./lint.sh', ofEdited, false],
+    ['bash -n src/a.sh', ofEdited, false],
+    ['exit 2', '', false],
+  ]) {
+    const judge = (name) => judgeHook({ name, command, status: 2, stderr });
+    const [before, after] = [judge('PreToolUse:Read'), judge('PostToolUse:Read')];
+    t.deepEqual(
+      [before.outcome, before.blocksAnyway, after.outcome, after.blocksAnyway],
+      isBroken ? ['failed', true, 'failed', undefined] : ['blocked', undefined, 'ok', undefined],
+      stderr,
+    );
+  }
+});
+
+test('a prompt that a hook stops by breaking still counts, and the warning says that it blocks', (t) => {
+  const name = 'UserPromptSubmit';
+  const stderr = '/bin/sh: 1: Syntax error: end of file unexpected\n';
+  const { promptsBlocked, warnings } = hooksOf('2.1.200', [
+    started('a', name),
+    { ...response('a', name, 2), stderr },
+    result,
+  ]);
+  t.is(promptsBlocked, 1);
+  t.regex(warnings[0].message, /failed and blocks every time: .*end of file unexpected/);
+});
+
 test("output for another event is named as the cause, and not the harness's own status", (t) => {
   const name = 'PreToolUse:Write';
   const stderr = "Failed to run: Hook returned incorrect event name: expected 'PreToolUse' but got 'PostToolUse'.";
@@ -131,33 +170,39 @@ test('runs with missing or reworded events are null, and unsupported where a rel
   });
 });
 
-test('a stopped call says by what, and keeps its place in the calls lists', (t) => {
+test('a stopped call says by what, and a tool that ran may say anything', (t) => {
   const byRule = 'Permission to use Bash with command git push has been denied.';
   const printed = [{ name: 'PreToolUse:Bash', output: '{"decision":"block","reason":"old way"}' }];
   for (const [name, result, note, expected] of [
-    ['Bash', `${byRule}\n\n<system-reminder>\nx\n</system-reminder>`, undefined, 'denied-by-rule denied'],
-    ['Bash', `Exit code 1\n${byRule}`, undefined, 'failed failed'],
-    ['Bash', 'old way', undefined, 'denied-by-hook failed'],
-    ['Bash', 'nope', { decision: 'reject', source: 'hook' }, 'denied-by-hook failed'],
+    ['Bash', `${byRule}\n\n<system-reminder>\nx\n</system-reminder>`, undefined, 'denied-by-rule'],
+    ['Bash', `Exit code 1\n${byRule}`, undefined, 'failed'],
+    ['Bash', 'old way', undefined, 'denied-by-hook'],
+    ['Bash', 'nope', { decision: 'reject', source: 'hook' }, 'denied-by-hook'],
     [
       'Bash',
       "Permission to use Bash has been denied because Claude Code is running in don't ask mode.",
       { decision: 'reject', source: 'config', reason_type: 'mode' },
-      'not-approved denied',
+      'not-approved',
     ],
     [
       'Agent',
       "Agent type 'Plan' has been denied by permission rule 'Agent(Plan)'",
       { decision: 'accept' },
-      'denied-by-rule failed',
+      'denied-by-rule',
     ],
-    ['mcp__fx__ping', byRule, { decision: 'accept' }, 'failed denied'],
-    ['mcp__fx__ping', byRule, undefined, 'failed denied'],
+    ['mcp__fx__ping', byRule, { decision: 'accept' }, 'failed'],
+    ['mcp__fx__ping', byRule, undefined, 'failed'],
+    ['mcp__fx__ping', 'The user declined this call.', { decision: 'accept' }, 'failed'],
+    ['mcp__fx__ping', '<tool_use_error>No such tool</tool_use_error>', { decision: 'accept' }, 'failed'],
+    ['Skill', 'Shell command failed for pattern "!`./a`": [stderr] it needs approval', undefined, 'failed'],
+    ['Bash', 'Auto mode could not evaluate this action and is blocking it for safety', undefined, 'not-judged'],
+    ['Bash', 'Exit code 1\nAuto mode is unavailable: its safety check does not run', undefined, 'failed'],
+    ['Bash', 'Permission for this action was denied.', { decision: 'reject', reason_type: 'classifier' }, 'denied'],
   ]) {
     const notes = new Map([['1', { permission_decision: note }]]);
     const [call] = callJudge([], { denied: new Set(), notes, printed })([
       { id: '1', name, input: {}, result, isError: true },
     ]);
-    t.is(`${call.outcome} ${call.listedAs}`, expected, result);
+    t.is(call.outcome, expected, result);
   }
 });

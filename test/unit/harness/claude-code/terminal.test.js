@@ -20,6 +20,18 @@ test('a screen is told by its bottom, whatever the conversation above it says', 
   t.is(viewOf(['❯ one', '']).kind, 'other');
 });
 
+test("auto mode's notice is no dialog to stop at, and the question after it starts at No", (t) => {
+  const notice = [
+    "  Auto mode can't check actions in this session",
+    '',
+    '  enter to stay in auto mode · esc to cancel',
+  ];
+  t.is(viewOf([rule, ...notice]).kind, 'auto-mode-notice');
+  const asking = [" Auto mode can't check actions in this session, so this one needs your approval", question[0]];
+  t.deepEqual(viewOf([rule, ...asking, ' ❯ No', '   Yes']), { kind: 'permission', isYesSelected: false });
+  t.deepEqual(viewOf([rule, ...asking, '   No', ' ❯ Yes']), { kind: 'permission', isYesSelected: true });
+});
+
 test('a turn is over by the times of its entries, in whatever order they were written', (t) => {
   const entry = (second, type, content) =>
     JSON.stringify({ type, timestamp: `2026-12-25T13:11:0${second}.000Z`, message: { role: type, content } });
