@@ -1,6 +1,7 @@
 import type { Results } from '../core/cell.js';
 import { blankObservation } from '../derive/observe.js';
 import { unexpectedWarnings } from '../derive/strict.js';
+import { plannedCommands } from '../harness/commands.js';
 import { findMatrices, rowsAcross } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { checkOn, isLeftOut, narrow } from '../matrix/select-harness.js';
@@ -103,7 +104,8 @@ function listCells(planned: Plan[], options: Options): number {
     cells: parts.flatMap(({ runner: { matrix }, requests }) =>
       requests.map((request) => {
         const { row, harness, version, command } = blankObservation(matrix.harness, request.row, request.target);
-        return { row, harness, version, skipped: isSkipped(request), command };
+        const commands = plannedCommands(matrix.harness, request.row, version).flat();
+        return { row, harness, version, skipped: isSkipped(request), command, commands };
       }),
     ),
   }));
@@ -112,9 +114,9 @@ function listCells(planned: Plan[], options: Options): number {
       heading(`${name}: ${plural(cells.length, 'cell')}, none run`, 1),
       {
         kind: 'code' as const,
-        lines: cells.flatMap(({ row, harness, version, skipped, command }) => [
+        lines: cells.flatMap(({ row, harness, version, skipped, commands }) => [
           `# ${row} on ${harnesses ? labelOf(harness, version) : version}${skipped ? ' (skipped)' : ''}`,
-          command.map(shellQuote).join(' '),
+          ...commands.map((command) => command.map(shellQuote).join(' ')),
         ]),
       },
     ]),

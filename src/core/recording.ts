@@ -66,6 +66,8 @@ export interface Snapshot {
   files: Record<string, string>;
   /** Of every repository in the workspace; `null` if git couldn't tell. */
   commits: string[] | null;
+  /** Ref -> commit, on the cell's `origin`; `null` if it has none. Older recordings lack it. */
+  origin?: Record<string, string> | null;
 }
 
 /** All that is kept of one session. It is plain data, and every fact is worked out from it. */
@@ -76,7 +78,14 @@ export interface Recording {
   root: string;
   /** The harness's folder in the cache, if it came from npm. */
   installFolder?: string;
-  launch: { cwd: string; command: string[]; env: Record<string, string>; input: string };
+  launch: {
+    cwd: string;
+    command: string[];
+    /** The processes after the first, where each later prompt needs one. */
+    laterCommands?: string[][];
+    env: Record<string, string>;
+    input: string;
+  };
   /** What probe changed in the row's configuration, so that the session could be observed. */
   overrides?: Warning[];
   ended: Ended;

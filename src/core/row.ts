@@ -1,11 +1,14 @@
 import path from 'node:path';
 import type { SavedText } from '../support/files.js';
-import type { JsonObject } from '../support/json.js';
+import { type JsonObject, merge, withoutNulls } from '../support/json.js';
 import type { Matcher } from './fact.js';
 import type { Turn } from './script.js';
 
 /** Stands for the cell's temporary root, in matrices and in facts. */
 export const rootVariable = '$PROBE_ROOT';
+
+/** The bare repository, under the root, that is the `origin` of a `repo`. */
+export const originFolder = 'origin.git';
 
 /** A file or folder beside the matrix, which is copied into each cell. */
 export interface Fixture {
@@ -39,6 +42,11 @@ export interface ExpectLayer {
   expectLive: Matchers | null;
 }
 
+/** One entry of `earlier`. Its `settings`, `flags` and `env` lie over the row's, and a null there removes. */
+export interface EarlierEntry extends Pick<Row, 'prompt' | 'script' | 'children' | 'settings' | 'flags'> {
+  env: Record<string, string | null>;
+}
+
 /** A row with its defaults, parents and axis values folded in. */
 export interface Row {
   id: string;
@@ -64,6 +72,8 @@ export interface Row {
   interactive: boolean;
   /** The answer to each permission prompt. Absent: nobody is there. */
   approve?: boolean;
+  /** The sessions that run first in the same cell. Never empty. */
+  earlier?: EarlierEntry[];
   script: Turn[];
   sweep: boolean;
   children: Record<string, Turn[]>;
@@ -75,7 +85,7 @@ export interface Row {
 }
 
 /** The row keys that only some harnesses honour. */
-export const sessionKeys = ['managedSettings', 'interactive', 'approve'] as const satisfies (keyof Row)[];
+export const sessionKeys = ['managedSettings', 'interactive', 'approve', 'earlier'] as const satisfies (keyof Row)[];
 export type SessionKey = (typeof sessionKeys)[number];
 
 /** A row that asks for nothing. */
@@ -101,6 +111,18 @@ export const blankRow: Row = {
   timeout: 60,
   expectations: [],
 };
+
+/** Each of a row's earlier sessions as a row of its own. */
+export const earlierRows = ({ earlier = [], ...row }: Row): Row[] =>
+  earlier.map(({ settings, flags, env, ...own }) => ({
+    ...row,
+    ...own,
+    settings: merge(row.settings, settings),
+    flags: merge(row.flags, flags),
+    env: withoutNulls({ ...row.env, ...env }),
+    sweep: false,
+    extract: {},
+  }));
 
 /** Where a plugin lies while the session runs. */
 export const pluginPath = (plugin: Source): string =>

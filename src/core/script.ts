@@ -1,4 +1,4 @@
-import type { JsonObject } from '../support/json.js';
+import { type JsonObject, mapValues } from '../support/json.js';
 import type { Matcher } from './fact.js';
 
 /** Starts a subagent with this brief. `type` names one that the harness or the configuration defines. */
@@ -16,10 +16,11 @@ export type Call = PlainCall | AgentCall;
 
 /** `expect` is moved to the row's expectations as the row is resolved. */
 export type CallStep = Call & { id?: string; expect?: Matcher };
-export type Step = CallStep | { say: string } | { error: number } | { tokens: number };
+export type Step = CallStep | { say: string } | { error: number } | { tokens: number } | { meanwhile: string };
 export type Turn = Step[];
 
-export const isCall = (step: Step): step is CallStep => !('say' in step || 'error' in step || 'tokens' in step);
+export const isCall = (step: Step): step is CallStep =>
+  !('say' in step || 'error' in step || 'tokens' in step || 'meanwhile' in step);
 
 /** A script's calls in order. Each is named by its id, or else by its place among them, from 1. */
 export const callsIn = (script: Turn[]): { name: string; place: number; step: CallStep }[] =>
@@ -29,7 +30,7 @@ export const callsIn = (script: Turn[]): { name: string; place: number; step: Ca
     .map((step, index) => ({ name: step.id ?? String(index + 1), place: index + 1, step }));
 
 /** A script without some keys of its calls. */
-export const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
+const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
   script.map((turn) =>
     turn.map((step) => {
       if (!isCall(step)) return step;
@@ -38,3 +39,22 @@ export const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =
       return copy;
     }),
   );
+
+/** Each script of a session, by what comes before `step.` in the facts of its calls. */
+export const scriptsOf = (
+  { script, children = {} }: { script?: Turn[]; children?: Record<string, Turn[]> },
+  prefix = '',
+): Record<string, Turn[]> => ({
+  ...(script && { [prefix]: script }),
+  ...Object.fromEntries(Object.entries(children).map(([marker, turns]) => [`${prefix}child.${marker}.`, turns])),
+});
+
+/** A session without some keys of the calls in its scripts. */
+export const withoutCallKeys = <T extends { script: Turn[]; children: Record<string, Turn[]> }>(
+  session: T,
+  keys: ('id' | 'expect')[],
+): T => ({
+  ...session,
+  script: withoutKeys(session.script, keys),
+  children: mapValues(session.children, (turns) => withoutKeys(turns, keys)),
+});

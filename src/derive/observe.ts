@@ -4,12 +4,14 @@ import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import type { Session, Thread } from '../facts/session.js';
+import { plannedCommands } from '../harness/commands.js';
 import type { Harness } from '../harness/harness.js';
 import { rowDigest } from '../matrix/digest.js';
 import { RunError } from '../support/errors.js';
 import { mapStrings } from '../support/json.js';
 import { collectFacts } from './collect.js';
 import { contextReader, findContextWarnings } from './context.js';
+import { readEarlier } from './earlier.js';
 import { childThread, mainThread, readRecording } from './read.js';
 import { pathRewriter, volatileRemover } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
@@ -28,7 +30,7 @@ export function blankObservation(harness: Harness, row: Row, { version, source, 
     ...nothingCollected,
     warnings: [],
     error: null,
-    command: [harness.release.binary, ...harness.launch.argumentsFor(row, version)],
+    command: plannedCommands(harness, row, version).at(-1)?.[0] ?? [],
     logLines: [],
     evidence: null,
     finishedAt: new Date().toISOString(),
@@ -40,7 +42,7 @@ export function blankObservation(harness: Harness, row: Row, { version, source, 
 export function observe(harness: Harness, row: Row, recording: Recording): Observation {
   const read = readRecording(harness, row, recording);
   const { evidence, reading } = read;
-  const { exchanges } = recording;
+  const exchanges = [...(recording.earlier ?? []), recording].flatMap((session) => session.exchanges);
   const withoutPaths = pathRewriter(recording);
   const observation: Observation = {
     ...blankObservation(harness, row, recording.target),
@@ -54,8 +56,9 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   };
 
   const thread = mainThread(read);
-  const sweep = read.error ? undefined : readSweep(harness, row, read);
-  const error = read.error ?? sweep?.error;
+  const earlier = readEarlier(harness, row, recording, read);
+  const sweep = earlier.error ? undefined : readSweep(harness, row, read);
+  const error = earlier.error ?? sweep?.error;
   if (error) {
     const isOutage = exchanges.some(({ fault, isOutage }) => fault && isOutage);
     const fault = isOutage || error.code === 'no-sandbox' ? 'environment' : 'session';
@@ -70,6 +73,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   const contextOf = contextReader(harness, evidence);
   const found = [
     ...(recording.overrides ?? []),
+    ...earlier.warnings,
     ...reading.warnings,
     ...findSessionWarnings(evidence, reading),
     ...findContextWarnings([thread, ...children.values()], contextOf),
@@ -84,6 +88,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     thread,
     contextOf,
     swept: sweep?.calls,
+    earlierOutcomes: earlier.outcomes,
     withoutPaths,
     withoutVolatile,
   };

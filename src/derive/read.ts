@@ -34,9 +34,26 @@ export function readRecording(harness: Harness, row: Row, recording: Recording):
 export function mainThread(session: ReadSession): Thread {
   const { main, row } = session.evidence;
   const [first = emptyRequest, last = emptyRequest] = [main[0], main.at(-1)];
-  const messages = [...main.flatMap((request) => request.messages), ...session.reading.printed];
+  const messages = withoutInherited(
+    [...main.flatMap((request) => request.messages), ...session.reading.printed],
+    session.evidence,
+  );
   const heard = last.messages.filter(({ role }) => role !== 'assistant');
   return { first, last, calls: judgeCalls(session, messages, main, row.script), heard };
+}
+
+/** Messages without the calls of earlier sessions, which a continued session has before it makes any of its own. */
+function withoutInherited(messages: Message[], { earlier, requests, main }: Evidence): Message[] {
+  if (!earlier) return messages;
+  const opening = [...requests.slice(0, 1), ...main.slice(0, 1)].flatMap((request) => request.messages);
+  const played = earlier
+    .flatMap(({ exchanges }) => exchanges)
+    .flatMap((exchange) => Object.keys(exchange.played ?? {}));
+  const old = new Set([...played, ...answeredCalls(opening).map(({ id }) => id)]);
+  return messages.map(({ role, parts }) => ({
+    role,
+    parts: parts.filter((part) => !('id' in part && old.has(part.id))),
+  }));
 }
 
 export function childThread(session: ReadSession, marker: string): Thread | undefined {

@@ -128,6 +128,8 @@ export interface Session {
   contextOf(request: ModelRequest): RequestContext;
   /** The calls of the sweep's own session. */
   swept?: JudgedCall[];
+  /** What came of the earlier sessions' scripted calls, by names such as `1.step.2`. */
+  earlierOutcomes: Record<string, CallOutcome | undefined>;
   /** Writes the cell's root as `$PROBE_ROOT`. */
   withoutPaths: Rewrite;
   /** Takes out ids, times and ports. */

@@ -92,10 +92,22 @@ export interface Drivers {
   stdin(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
   /** Present where each later prompt needs a process of its own: its arguments, from the first's and what that printed. */
   resume?(args: string[], stdout: string): string[];
+  /** For a row with `earlier`. */
+  continuation?: Continuation;
   /** For a row with `approve`, in place of `stdin`: it also answers permission prompts. */
   host?(row: Row): Dialogue;
   /** For a row with `interactive`: picks the keys for each screen. */
   terminal?(session: SessionSetup, exchanges: Exchange[]): TerminalOptions['operate'];
+}
+
+/** How a process carries on the session of the one before it. */
+export interface Continuation {
+  /** The arguments that continue, from those that would start anew and what the session before printed. */
+  argumentsFor(args: string[], stdoutBefore: string): string[];
+  /** The ids that a session printed for itself, in order. */
+  sessionIds(stdout: string): string[];
+  /** Present where a row's settings lie in a file, and not among the arguments: rewrites that file. */
+  changeSettings?(session: SessionSetup, change: (settings: JsonObject) => JsonObject): void;
 }
 
 /** What the loopback model needs to know while a session runs. */

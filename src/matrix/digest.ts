@@ -1,5 +1,5 @@
 import { blankRow, type Fixture, type Row } from '../core/row.js';
-import { withoutKeys } from '../core/script.js';
+import { withoutCallKeys } from '../core/script.js';
 import type { Harness } from '../harness/harness.js';
 import { digestOf, filterMap, isMap, mapValues } from '../support/json.js';
 import type { Matrix } from './matrix.js';
@@ -11,9 +11,11 @@ export function rowDigest(harness: Harness, row: Row): string {
   const { expectations: _checks, markers: _markers, extract: _extract, requires: _requires, ...inputs } = row;
   const known = digests.get(row);
   if (known) return known;
-  const script = withoutKeys(row.script, ['id']);
-  const children = mapValues(row.children, (turns) => withoutKeys(turns, ['id']));
-  const digest = digestOf({ harness: harness.name, ...givenKeys(harness, { ...inputs, script, children }) });
+  const earlier = row.earlier?.map((entry) => withoutCallKeys(entry, ['id']));
+  const digest = digestOf({
+    harness: harness.name,
+    ...givenKeys(harness, { ...withoutCallKeys(inputs, ['id']), earlier }),
+  });
   digests.set(row, digest);
   return digest;
 }

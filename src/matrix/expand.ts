@@ -7,7 +7,7 @@ import { type Layer, toLayer } from './layer.js';
 import { limits } from './limits.js';
 import { resolveRow } from './resolve.js';
 import type { Context, GivenMatrix, GivenRow } from './schema.js';
-import { unhonouredIn } from './session-keys.js';
+import { refusalOf } from './session-keys.js';
 
 interface Choice {
   axis: string;
@@ -56,7 +56,7 @@ export function expandRows(
         chosen.some(({ layer }) => layer.overlay === false);
       const resolved = resolveRow(nameOf(id), layers.flatMap(withOverlay));
       const row = isSkipped ? { ...resolved, requires: noVersion } : resolved;
-      const refusal = isSkipped ? undefined : (unhonouredIn(row, harness) ?? harness.launch.conflictIn?.(row));
+      const refusal = isSkipped ? undefined : refusalOf(row, harness);
       const advice = harnesses.length > 1 ? ` Under for:, ${harness.name} can have keys of its own, or false.` : '';
       const conflict = rows.has(row.id)
         ? 'another row has this id.'

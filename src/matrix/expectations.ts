@@ -26,7 +26,8 @@ export function expectationsOf(row: Row, version: string | undefined, mode: Mode
     for (const [range, matchers] of layer.expectOn ?? []) if (inRange(version, range)) Object.assign(expect, matchers);
   }
   if (mode === 'scripted') return withoutNulls(expect);
-  const judged = row.script.length > 0 ? filterMap(expect, (fact) => !followsTheModel(fact)) : expect;
+  const isScripted = [row, ...(row.earlier ?? [])].some(({ script }) => script.length > 0);
+  const judged = isScripted ? filterMap(expect, (fact) => !followsTheModel(fact)) : expect;
   return { ...withoutNulls(judged), ...withoutNulls(live) };
 }
 

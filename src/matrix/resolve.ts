@@ -1,7 +1,7 @@
 import type { Matcher } from '../core/fact.js';
 import { blankRow, type ExpectLayer, type Row } from '../core/row.js';
-import { callsIn, type Turn, withoutKeys } from '../core/script.js';
-import { type JsonObject, mapValues, merge, withoutNulls } from '../support/json.js';
+import { callsIn, scriptsOf, type Turn, withoutCallKeys } from '../core/script.js';
+import { type JsonObject, merge, withoutNulls } from '../support/json.js';
 
 export type RowKeys = Required<Omit<Row, 'id' | 'expectations'>>;
 
@@ -39,12 +39,12 @@ export function resolveRow(id: string, layers: RowLayer[]): Row {
   const keys: Partial<RowKeys> = {};
   const scriptsAfter = layers.map(({ changes }) => {
     applyChanges(keys, changes);
-    return scriptsOf(keys);
+    return allScriptsOf(keys);
   });
   const expectations = layers
     .map(({ expectations: own, isInherited }, index) => {
       // The expectations on a script's calls belong to the layer that gave the script, and go when it is replaced.
-      const given = Object.entries(scriptsOf(keys)).filter(
+      const given = Object.entries(allScriptsOf(keys)).filter(
         ([prefix, script]) => scriptsAfter.findIndex((scripts) => scripts[prefix] === script) === index,
       );
       const ofSteps = isInherited ? [] : given.flatMap(([prefix, script]) => stepExpectations(prefix, script));
@@ -52,15 +52,16 @@ export function resolveRow(id: string, layers: RowLayer[]): Row {
     })
     .filter((layer) => !isEmpty(layer));
   const row = { ...blankRow, trusted: keys.repo !== undefined || keys.interactive === true, ...keys, id, expectations };
-  const children = mapValues(row.children, (script) => withoutKeys(script, ['expect']));
-  return { ...row, script: withoutKeys(row.script, ['expect']), children };
+  const earlier = row.earlier?.map((entry) => withoutCallKeys(entry, ['expect']));
+  return { ...withoutCallKeys(row, ['expect']), ...(earlier && { earlier }) };
 }
 
 /** The prefix of a thread's facts -> its script. */
-const scriptsOf = ({ script, children = {} }: Partial<RowKeys>): Record<string, Turn[]> => ({
-  ...(script && { '': script }),
-  ...Object.fromEntries(Object.entries(children).map(([marker, turns]) => [`child.${marker}.`, turns])),
-});
+const allScriptsOf = (keys: Partial<RowKeys>): Record<string, Turn[]> =>
+  Object.assign(
+    scriptsOf(keys),
+    ...(keys.earlier ?? []).map((entry, index) => scriptsOf(entry, `earlier.${index + 1}.`)),
+  );
 
 const stepExpectations = (prefix: string, script: Turn[]): [string, Matcher][] =>
   callsIn(script).flatMap(({ name, step: { expect } }) =>

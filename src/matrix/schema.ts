@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { blankRow, type EarlierEntry } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 import { harnesses, harnessNames } from '../harness/registry.js';
+import { withoutNulls } from '../support/json.js';
 import { fact, factPattern, matchers } from './expect-schema.js';
 import { byHarness, readHarnessList } from './harness-keys.js';
 import { limits } from './limits.js';
@@ -71,6 +73,26 @@ function rowKeys({ harness, sources }: Context) {
   const instruction = convert(text, (written) => sources.instruction(written));
   const file = convert(z.unknown(), (entry) => read.readFile(entry, sources));
   const settings = convert(jsonMap, (given) => readSettings(given, sources, harness));
+  const prompts = convert(listOf(filled), read.readPrompts);
+  const env = mapOf(text, read.readVariable);
+  const children = mapOf(script, read.readChildMarker);
+  const session = fields({
+    prompt: key(prompts, 'Text, or a list sent in turn.'),
+    script: key(script, "This session's turns."),
+    children: key(children, "The scripts of this session's subagents."),
+    settings: key(settings, "Laid over the row's, for this session alone."),
+    flags: key(flags, "Laid over the row's, for this session alone."),
+    env: key(env, "Laid over the row's, for this session alone."),
+  }).transform(
+    (given): EarlierEntry => ({
+      prompt: given.prompt ?? blankRow.prompt,
+      script: given.script ?? [],
+      children: withoutNulls(given.children ?? {}),
+      settings: given.settings ?? {},
+      flags: given.flags ?? {},
+      env: given.env ?? {},
+    }),
+  );
   return {
     extends: replaced(text, "Another row's id."),
     note: replaced(text, 'A remark for the report.'),
@@ -78,7 +100,7 @@ function rowKeys({ harness, sources }: Context) {
       z.union([plain(z.literal(false)), filled]),
       "The model to ask for. false leaves it to the settings and the harness. Default: probe's choice for the harness.",
     ),
-    prompt: replaced(convert(listOf(filled), read.readPrompts), 'Text, or a list sent in turn in one session.'),
+    prompt: replaced(prompts, 'Text, or a list sent in turn in one session.'),
     tools: replaced(convert(texts, read.splitAtCommas), "[] is none; absent is the harness's default."),
     settings: key(settings, "The harness's settings, or {from: file}."),
     skillOverrides: key(jsonMap, 'Short for settings.skillOverrides.'),
@@ -86,7 +108,7 @@ function rowKeys({ harness, sources }: Context) {
       convert(settings, mergeDeeply),
       "The harness's managed settings, or {from: file}. This session alone sees them.",
     ),
-    env: merged(mapOf(text, read.readVariable), 'Environment variables.'),
+    env: merged(env, 'Environment variables.'),
     flags: key(
       convert(flags, mergeDeeply),
       'Long flag -> value: true is bare, false absent, a map JSON, and a list repeats the flag.',
@@ -112,15 +134,16 @@ function rowKeys({ harness, sources }: Context) {
     ),
     interactive: replaced(plain(z.boolean()), "Run the harness's terminal interface, in a pseudo-terminal."),
     approve: replaced(plain(z.boolean()), 'The answer to each permission prompt. Default: nobody is there to say yes.'),
+    earlier: key(
+      listOf(session).transform((entries) => (entries.length > 0 ? replace(entries) : null)),
+      'Sessions that run first in the same cell. Each session continues the one before, and facts are of the last.',
+    ),
     script: replaced(script, "The scripted model's turns, one for each main request."),
     sweep: replaced(
       plain(z.boolean()),
       'Call every known skill in separate sessions, for skills.callable and skills.denied.',
     ),
-    children: merged(
-      mapOf(script, read.readChildMarker),
-      'Brief marker -> the script of the subagent or fork whose prompt holds it.',
-    ),
+    children: merged(children, 'Brief marker -> the script of the subagent or fork whose prompt holds it.'),
     markers: replaced(listOf(filled), 'Texts to count in what reached the model.'),
     extract: merged(mapOf(extraction, readFilled), 'Name -> {from, match}, for the fact extract.<name>.'),
     requires: replaced(convert(versionText, readRange), 'A semver range; elsewhere the cell is skipped.'),

@@ -13,6 +13,9 @@ const stepKeys = fields({
   text: text.optional().describe('What write puts in the file.'),
   agent: filled.optional().describe('Start a subagent with this brief, and wait for it. See children.'),
   type: filled.optional().describe("The subagent's type. Default: the harness's general one."),
+  meanwhile: filled
+    .optional()
+    .describe("Run this shell command in the workspace before the turn's reply, as setup does."),
   say: text.optional().describe('Answer with this text.'),
   error: plain(z.int().min(400).max(599)).optional().describe('Answer the request with this HTTP status.'),
   tokens: plain(z.int().min(0)).optional().describe("The input tokens that this turn's reply reports."),
@@ -39,17 +42,17 @@ function checkIds(turns: Turn[]): Turn[] {
 function toTurn(steps: Step[][], index: number): Turn {
   const turn = steps.flat();
   if (turn.length === 0) refuse('a turn needs at least one step.', [index]);
-  if (turn.length > 1 && turn.some((item) => 'error' in item))
+  if (turn.filter((item) => !('meanwhile' in item)).length > 1 && turn.some((item) => 'error' in item))
     refuse('{error} is the whole answer to a request, so its turn has no other step.', [index]);
   return turn;
 }
 
 function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z.output<typeof stepKeys>): Step[] {
   const { length } = Object.keys(kinds);
-  const { tool, write, agent, say, error } = kinds;
+  const { tool, write, agent, say, meanwhile, error } = kinds;
   if (length > 1 || (length === 0 && tokens === undefined) || (input !== undefined && !tool)) {
     refuse(
-      'a step is one of {tool, input}, {skill}, {bash}, {read}, {write, text}, {agent}, {say}, {error} and {tokens}. For several in one turn, write a list of steps.',
+      'a step is one of {tool, input}, {skill}, {bash}, {read}, {write, text}, {agent}, {say}, {meanwhile}, {error} and {tokens}. For several in one turn, write a list of steps.',
     );
   }
   if ((write === undefined) !== (content === undefined))
@@ -61,6 +64,7 @@ function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z
   return [
     ...calls.map((call) => ({ ...call, ...(id !== undefined && { id }), ...(expect !== undefined && { expect }) })),
     ...(say === undefined ? [] : [{ say }]),
+    ...(meanwhile === undefined ? [] : [{ meanwhile }]),
     ...(error === undefined ? [] : [{ error }]),
     ...(tokens === undefined ? [] : [{ tokens }]),
   ];

@@ -9,6 +9,8 @@ import { type Responder, send } from './server.js';
 export interface Stage {
   /** Writes a step as a call of one of the tools that a harness has. */
   spell(call: Call, request: ModelRequest): ToolCall;
+  /** Runs a `meanwhile` command while this request waits for its reply. */
+  runMeanwhile?(command: string, exchange: Exchange): Promise<void>;
   /** The call that waits, while a subagent that one of these calls started is at work. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
 }
@@ -28,7 +30,7 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     return [(brief && row.children[brief.marker]) ?? [], own.length];
   }
 
-  return (exchange, response) => {
+  return async (exchange, response) => {
     if (protocol.routeOf(exchange) !== 'turn') return send(response, protocol.answerOther(exchange));
     const request = protocol.decode(exchange);
     const fail = (status: number) => {
@@ -49,9 +51,11 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     }
 
     const [script, index] = positionOf(exchange, request);
+    const turn = script[index] ?? [];
+    for (const step of turn) if ('meanwhile' in step) await stage.runMeanwhile?.(step.meanwhile, exchange);
     const reply: Reply = { parts: [] };
     let place = callsIn(script.slice(0, index)).length;
-    for (const step of script[index] ?? []) {
+    for (const step of turn) {
       if ('error' in step) return fail(step.error);
       if ('tokens' in step) reply.inputTokens = step.tokens;
       if ('say' in step) reply.parts.push({ text: step.say });

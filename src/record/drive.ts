@@ -9,6 +9,8 @@ interface Job {
   scratch: Scratch;
   /** The server's, as they come. */
   exchanges: Exchange[];
+  /** The arguments of the session's first process. They differ from the plain ones where it continues a session. */
+  firstArgs: string[];
 }
 
 /** Runs a session and gives it its prompts, on stdin or in a terminal. `input` is all that it was given. */
@@ -16,11 +18,11 @@ export async function drive(
   program: string[],
   args: string[],
   options: SpawnOptions,
-  { harness, setup, scratch, exchanges }: Job,
-): Promise<{ ended: Ended; input: string }> {
+  { harness, setup, scratch, exchanges, firstArgs }: Job,
+): Promise<{ ended: Ended; input: string; laterCommands?: string[][] }> {
   const { row } = setup;
   const { drivers } = harness;
-  const command = [...program, ...args];
+  const command = [...program, ...firstArgs];
   let input = '';
   if (row.interactive && drivers.terminal) {
     const operator = drivers.terminal(setup, exchanges);
@@ -41,13 +43,15 @@ export async function drive(
   };
   const dialogue: Dialogue = { opening: noted(opening), answer: (line) => noted(answer?.(line)) };
   let ended = await scratch.run(command, { ...options, dialogue });
+  const laterCommands: string[][] = [];
   for (const text of row.prompt.slice(1)) {
     if (!drivers.resume || ended.exitCode !== 0 || ended.cutShort) break;
     const resumed = [...program, ...drivers.resume(args, ended.stdout)];
+    laterCommands.push(resumed);
     const next = await scratch.run(resumed, { ...options, dialogue: { opening: { text, isLast: true } } });
     ended = { ...next, stdout: ended.stdout + next.stdout, stderr: ended.stderr + next.stderr };
   }
-  return { ended, input };
+  return { ended, input, ...(laterCommands.length > 0 && { laterCommands }) };
 }
 
 function inTurn({ input, isReady }: ReturnType<Drivers['stdin']>): Dialogue {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Repo } from '../core/row.js';
+import { originFolder, type Repo } from '../core/row.js';
 import { describeEnd } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
 import type { Sandbox } from './sandbox.js';
@@ -17,7 +17,7 @@ cp exclude attributes "$top/.git/info"
 cat gitconfig >> "$top/.git/config"
 git -C "$top" -c core.looseCompression=0 update-index --add -z --stdin < tracked
 git -C "$top" commit --quiet --allow-empty --no-verify --message 'Start'
-git -C "$top" clone --quiet --bare --shared --template= . "$PROBE_ROOT/origin.git"
+git -C "$top" clone --quiet --bare --shared --template= . "$PROBE_ROOT/${originFolder}"
 git -C "$top" update-ref refs/remotes/origin/main main
 `;
 
@@ -40,7 +40,7 @@ export async function makeRepository({ files, local }: Repo, sandbox: Sandbox, s
   write(
     'gitconfig',
     `[user]\nname = probe\nemail = probe@example.invalid\n[gc]\nauto = 0\n[maintenance]\nauto = false
-[remote "origin"]\nurl = ${root}/origin.git\nfetch = +refs/heads/*:refs/remotes/origin/*
+[remote "origin"]\nurl = ${root}/${originFolder}\nfetch = +refs/heads/*:refs/remotes/origin/*
 [branch "main"]\nremote = origin\nmerge = refs/heads/main\n`,
   );
   const ended = await sandbox.scratch.run(['/bin/sh', '-c', script], { cwd, env, seconds: 300, signal });

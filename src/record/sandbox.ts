@@ -89,22 +89,20 @@ export class Sandbox implements CellFiles {
     }
   }
 
-  /** Runs the row's `setup`. What it starts in the background lives until the session ends. */
-  async setUp(
-    { setup, timeout }: Row,
+  /** Runs a command of the row's `setup`, or of a `meanwhile`. What it starts in the background lives as long as the cell. */
+  async runCommand(
+    kind: 'setup' | 'meanwhile',
+    command: string,
     harness: string[],
-    env: Record<string, string>,
-    signal?: AbortSignal,
+    { env, ...limits }: { env: Record<string, string>; seconds: number; signal?: AbortSignal },
   ): Promise<void> {
-    if (setup.length === 0) return;
     const launcher = path.join(this.root, '.probe/harness');
-    fs.writeFileSync(launcher, `#!/bin/sh\nexec ${harness.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
-    for (const command of setup) {
-      const options = { cwd: this.workspace, env: { ...env, PROBE_HARNESS: launcher }, seconds: timeout, signal };
-      const ended = await this.scratch.run(['/bin/sh', '-c', command], options);
-      if (ended.exitCode === 0 && !ended.cutShort) continue;
-      throw new RunError(`The setup command "${clip(command.trim().replace(/\s+/g, ' '), 80)}" ${describeEnd(ended)}.`);
-    }
+    if (!statOf(launcher))
+      fs.writeFileSync(launcher, `#!/bin/sh\nexec ${harness.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
+    const options = { ...limits, cwd: this.workspace, env: { ...env, PROBE_HARNESS: launcher } };
+    const ended = await this.scratch.run(['/bin/sh', '-c', command], options);
+    if (ended.exitCode === 0 && !ended.cutShort) return;
+    throw new RunError(`The ${kind} command "${clip(command.trim().replace(/\s+/g, ' '), 80)}" ${describeEnd(ended)}.`);
   }
 
   /** Joins the row's `instructions` into the file that the harness appends to its system prompt. */

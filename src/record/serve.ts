@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Row } from '../core/row.js';
+import type { Exchange } from '../core/recording.js';
+import { earlierRows, type Row } from '../core/row.js';
 import { type Stage, scriptedModel } from '../model/scripted.js';
 import { type ModelServer, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
@@ -7,13 +8,19 @@ import type { ModelRequest } from '../protocol/request.js';
 import { RunError } from '../support/errors.js';
 import type { SessionContext } from './session.js';
 
-/** Starts a session's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
-export async function serveSession(
+export interface CellServer {
+  server: ModelServer;
+  /** From now on, requests are this session's. `run` runs one of its `meanwhile` commands. */
+  begin(session: Row, run: (command: string) => Promise<void>): void;
+}
+
+/** Starts a cell's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
+export async function serveCell(
   row: Row,
   root: string,
   { harness, target, relay }: SessionContext,
   key: string,
-): Promise<{ server: ModelServer; begin(): void }> {
+): Promise<CellServer> {
   const { protocol } = harness;
   const { isInjected, spellCall, spellAgent, waitForAgents } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
@@ -25,29 +32,40 @@ export async function serveSession(
     },
     waitForAgents,
   };
-  const idle = scriptedModel(protocol, { script: [], children: {} }, stage);
-  const model = relay?.forSession() ?? scriptedModel(protocol, row, stage);
-  const prompts = row.prompt;
-  let begun = false;
-  let firstMain: ModelRequest | undefined;
+  // A continued conversation still holds the prompts of the sessions before.
+  const prompts = [...earlierRows(row), row].flatMap(({ prompt }) => prompt);
+  let model = scriptedModel(protocol, { script: [], children: {} }, stage);
+  let current: { markers: string[]; firstMain?: ModelRequest; isMainHeld?: boolean } | undefined;
   const server = await startServer({
     protocol,
     key: relay && key,
-    respond: (...request) => (begun ? model : idle)(...request),
+    respond: (...request) => model(...request),
     place(exchange) {
-      if (!begun) return { thread: 'side' };
+      if (!current) return { thread: 'side' };
+      const { markers, firstMain, isMainHeld } = current;
       const request = protocol.decode(exchange);
-      const brief = findBrief(request, { markers: Object.keys(row.children), prompts, isInjected });
+      const brief = findBrief(request, { markers, prompts, isInjected });
       const { headers } = exchange;
       const thread = harness.turns.threadOf({ request, headers, firstMain, brief, prompts, version: target.version });
-      if (thread === 'main') firstMain ??= request;
-      return thread === 'child' ? { thread, brief } : { thread };
+      if (thread !== 'main') return thread === 'child' ? { thread, brief } : { thread };
+      // While the main thread waits for a `meanwhile` command, such a request is from a session that the command started.
+      if (isMainHeld) return { thread: 'side' };
+      current.firstMain ??= request;
+      return { thread };
     },
   });
   return {
     server,
-    begin() {
-      begun = true;
+    begin(session, run) {
+      const own: typeof current = { markers: Object.keys(session.children) };
+      const runMeanwhile = async (command: string, { thread }: Exchange) => {
+        if (thread !== 'main') return run(command);
+        own.isMainHeld = true;
+        await run(command);
+        own.isMainHeld = false;
+      };
+      current = own;
+      model = relay?.forSession() ?? scriptedModel(protocol, session, { ...stage, runMeanwhile });
     },
   };
 }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
+import { warning } from '../core/codes.js';
 import type { Recording } from '../core/recording.js';
-import { placeRow, withRoot } from '../core/root.js';
+import { placeRow } from '../core/root.js';
 import { type Row, rootVariable } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { streams } from '../facts/extract.js';
@@ -9,15 +10,12 @@ import type { Harness } from '../harness/harness.js';
 import type { Installation } from '../install/installer.js';
 import type { Relay } from '../model/relay.js';
 import { withScratch } from '../process/scratch.js';
-import { outputLimit } from '../process/spawn.js';
-import { statOf } from '../support/files.js';
-import { formatSize } from '../support/size.js';
 import { whileDiskHasRoom } from './disk.js';
-import { drive } from './drive.js';
-import { namespaceFor } from './namespace.js';
+import { playEarlier } from './earlier.js';
+import { play } from './play.js';
 import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
-import { serveSession } from './serve.js';
+import { serveCell } from './serve.js';
 import { takeSnapshot } from './workspace.js';
 
 /** What every session on one target shares. */
@@ -30,6 +28,11 @@ export interface SessionContext {
   relay?: Relay;
   signal?: AbortSignal;
 }
+
+const setupSession = warning(
+  'setup-session',
+  "A setup command started a session of its own. It got none of the row's flags, plugins or script, may lack its settings, and ran in workspace/. To have the row continue a session, use earlier.",
+);
 
 /** Runs a row once, in a root and against a server of its own. Throws if the cell can't be laid out. */
 export function recordSession(row: Row, context: SessionContext): Promise<Recording> {
@@ -52,36 +55,27 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
   const { root } = sandbox;
   // In a live run, the key keeps other local processes from spending through the relay.
   const key = relay ? `placeholder-${randomBytes(16).toString('hex')}` : 'placeholder';
-  const { server, begin } = await serveSession(row, root, context, key);
+  const { server, begin } = await serveCell(row, root, context, key);
   try {
     if (row.repo) await makeRepository(row.repo, sandbox, signal);
     sandbox.layOut(row);
     const installFolder = installation.folder;
     const setup = { row, version, files: sandbox, url: server.url, key, live: Boolean(relay), installFolder };
     const env = { ...sandbox.env, ...harness.launch.configure(setup), ...row.env };
-    await sandbox.setUp(row, installation.command, env, signal);
+    for (const command of row.setup)
+      await sandbox.runCommand('setup', command, installation.command, { env, seconds: row.timeout, signal });
+    const hasSetupSession = server.exchanges.some((exchange) => harness.protocol.routeOf(exchange) === 'turn');
     const instructions = sandbox.renderInstructions(row);
-    const cwd = sandbox.enter(row.cwd);
-    const given = withRoot(harness.launch.argumentsFor(row, version), root);
-    const { args, warnings } = harness.launch.prepare?.(setup, given) ?? { args: given, warnings: [] };
-    const managed = row.managedSettings && harness.managed?.(row.managedSettings);
-    const before = await takeSnapshot(sandbox, signal);
 
-    const program = [...(await namespaceFor(managed?.folder, sandbox, signal)), ...installation.command];
-    const { logFile } = harness.launch;
-    const logIsFull = () => logFile !== undefined && (statOf(path.join(root, logFile))?.size ?? 0) > outputLimit;
-    const watch = () =>
-      server.overflow ??
-      (logIsFull() ? `wrote more than ${formatSize(outputLimit)} to its log and was stopped` : undefined);
-    begin();
-    const job = { harness, setup, scratch: sandbox.scratch, exchanges: server.exchanges };
-    const { ended, input } = await drive(program, args, { cwd, env, seconds: row.timeout, signal, watch }, job);
+    const cell = { context, sandbox, server, begin };
+    const earlier = await playEarlier(setup, cell);
+    const { session, warnings, before, program } = await play(setup, env, cell, earlier);
     sandbox.scratch.endProcesses();
-    ended.cutShort ??= watch();
     if (relay) {
       // A request has its cost only once the server is done with it.
       await server.close();
-      relay.settle(server.exchanges, harness.reader.readCosts?.(ended.stdout) ?? []);
+      // A continued session's figures take in the earlier ones'. Where they don't, `settle` keeps the guesses.
+      relay.settle(server.exchanges, harness.reader.readCosts?.(session.ended.stdout) ?? []);
     }
 
     const asked = Object.values(row.extract).flatMap(({ from }) =>
@@ -92,22 +86,22 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
       mode: relay ? 'live' : 'scripted',
       root,
       installFolder,
-      launch: { cwd, command: [...program, ...args], env, input },
-      overrides: [...warnings, ...(managed?.warnings ?? [])],
-      ended,
-      log: logFile === undefined ? null : logIsFull() ? '' : (sandbox.read(logFile) ?? ''),
-      exchanges: server.exchanges,
+      ...session,
+      overrides: [...(hasSetupSession ? [setupSession] : []), ...earlier.flatMap((one) => one.warnings), ...warnings],
       instructions,
       workspace: { before, after: await takeSnapshot(sandbox, signal) },
-      ...sandbox.keep(asked, harness.reader.filesToRecord(row, sandbox, server.exchanges)),
+      ...sandbox.keep(asked, harness.reader.filesToRecord(row, sandbox, session.exchanges)),
+      ...(row.earlier && { earlier: earlier.map((one) => one.session) }),
       // The trial comes last, because it may leave files.
       sandboxTrial: server.exchanges.some(({ played }) => played)
         ? await harness.launch.trySandbox?.((words) =>
-            sandbox.scratch.run([...program, ...words], { cwd, env, seconds: 30, signal }),
+            sandbox.scratch.run([...program, ...words], { cwd: session.launch.cwd, env, seconds: 30, signal }),
           )
         : undefined,
     };
   } finally {
+    // A `meanwhile` command that still runs would keep the server waiting.
+    sandbox.scratch.endProcesses();
     await server.close();
   }
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Snapshot } from '../core/recording.js';
+import { originFolder } from '../core/row.js';
 import { outputLimit } from '../process/spawn.js';
-import { walk } from '../support/files.js';
-import { sha256, unique } from '../support/json.js';
+import { isInside, statOf, walk } from '../support/files.js';
+import { filterMap, sha256, unique } from '../support/json.js';
 import type { Sandbox } from './sandbox.js';
 
 export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Promise<Snapshot> {
@@ -18,7 +19,42 @@ export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Prom
   return {
     files: Object.fromEntries(files),
     commits: found.every((ids) => ids !== null) ? unique(found.flat()) : null,
+    origin: await refsOnOrigin(sandbox, repositories.includes(workspace), signal),
   };
+}
+
+/** A baseline that takes in what changed between two snapshots, so that the session isn't said to have done it. */
+export function withChanges(baseline: Snapshot, from: Snapshot, to: Snapshot): Snapshot {
+  // What the session had changed before stays its own.
+  const follow = (base: Record<string, string>, old: Record<string, string>, now: Record<string, string>) => ({
+    ...filterMap(now, (key) => base[key] === old[key]),
+    ...filterMap(base, (key) => base[key] !== old[key]),
+  });
+  const added = to.commits?.filter((id) => !from.commits?.includes(id));
+  return {
+    files: follow(baseline.files, from.files, to.files),
+    commits: baseline.commits && added ? [...baseline.commits, ...added] : null,
+    origin: to.origin && follow(baseline.origin ?? {}, from.origin ?? {}, to.origin),
+  };
+}
+
+/** The cell's `origin` is the one that `repo` made, or else a folder in the cell that the workspace names so. */
+async function refsOnOrigin(
+  sandbox: Sandbox,
+  isRepository: boolean,
+  signal?: AbortSignal,
+): Promise<Snapshot['origin']> {
+  const { root, workspace, scratch, env } = sandbox;
+  const git = (cwd: string, ...args: string[]) => scratch.run(['git', ...args], { cwd, env, seconds: 30, signal });
+  let folder = path.join(root, originFolder);
+  if (!statOf(folder)) {
+    const url = isRepository ? (await git(workspace, 'config', 'remote.origin.url')).stdout.trim() : '';
+    folder = path.resolve(workspace, url.replace(/^file:\/\//, ''));
+    if (url === '' || !isInside(root, folder) || !statOf(folder)?.isDirectory()) return null;
+  }
+  const { exitCode, stdout } = await git(root, 'ls-remote', '--refs', '--heads', '--tags', folder);
+  const refs = stdout.split('\n').filter(Boolean);
+  return exitCode === 0 ? Object.fromEntries(refs.map((line) => line.split('\t').reverse())) : null;
 }
 
 async function commitsIn(cwd: string, { scratch, env }: Sandbox, signal?: AbortSignal): Promise<string[] | null> {

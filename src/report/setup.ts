@@ -4,6 +4,7 @@ import { blankRow, sourceName } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { digestOf, type Json, leavesOf } from '../support/json.js';
+import { plural } from '../support/text.js';
 import { abridge } from './values.js';
 
 /** One thing that a row sets. Two with the same key and value are the same thing. */
@@ -85,6 +86,7 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
       item(`setup ${JSON.stringify(abridge(command.trim().replace(/\s+/g, ' '), 40))}`, command),
     ),
     unlessBlank('cwd'),
+    row.earlier ? item('earlier', row.earlier, `after ${plural(row.earlier.length, 'earlier session')}`) : [],
     promptMatters ? item('prompt', row.prompt, `prompt ${prompts}`) : [],
   ].flat();
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Exchange, Recording } from '../core/recording.js';
+import type { EarlierSession, Exchange, Recording } from '../core/recording.js';
 import { parseLines, parseMap } from '../support/json.js';
 import { shellQuote } from '../support/text.js';
 import type { EvidenceFiles } from './evidence.js';
@@ -8,18 +8,43 @@ import type { EvidenceFiles } from './evidence.js';
 /** Raised when a recording lacks something that facts now need. An older one is then not read. */
 const recordingFormat = 1;
 
+const earlierPrefix = (prefix: string, index: number): string => `${prefix}earlier-${index + 1}-`;
+
 /** A recording as files: what a person would want to read stands in a file of its own, and the rest in recording.json. */
 export function toFiles(recording: Recording, digest: string, prefix = ''): EvidenceFiles {
-  const { ended, log, exchanges, sweep, launch } = recording;
+  const { sweep, earlier } = recording;
   const rest = {
-    ...recording,
-    ended: { ...ended, stdout: undefined, stderr: undefined },
-    log: log && '',
-    exchanges: undefined,
+    ...withoutTexts(recording),
+    earlier: earlier?.map(withoutTexts),
     sweep: sweep && { names: sweep.names },
   };
+  const commands = [...(earlier ?? []), recording].flatMap(({ launch }) => [
+    launch.command,
+    ...(launch.laterCommands ?? []),
+  ]);
+  const lines = [['cd', recording.launch.cwd], ...commands].map((command) => `${command.map(shellQuote).join(' ')}\n`);
+  return {
+    [`${prefix}command.txt`]: lines.join(''),
+    ...sessionFiles(recording, prefix),
+    ...Object.assign(
+      {},
+      ...(earlier ?? []).map((session, index) => sessionFiles(session, earlierPrefix(prefix, index))),
+    ),
+    [`${prefix}recording.json`]: `${JSON.stringify({ format: recordingFormat, digest, ...rest })}\n`,
+    ...(sweep && toFiles(sweep.recording, digest, 'sweep-')),
+  };
+}
+
+/** A session without what `sessionFiles` holds. `requests` tells whether their file is whole. */
+const withoutTexts = ({ ended, log, exchanges, ...rest }: EarlierSession) => ({
+  requests: exchanges.length,
+  ...rest,
+  ended: { ...ended, stdout: undefined, stderr: undefined },
+  log: log && '',
+});
+
+function sessionFiles({ launch, ended, log, exchanges }: EarlierSession, prefix: string): EvidenceFiles {
   const files = {
-    'command.txt': `cd ${shellQuote(launch.cwd)}\n${launch.command.map(shellQuote).join(' ')}\n`,
     'env.txt': Object.entries(launch.env)
       .map(([name, value]) => `${name}=${shellQuote(value)}\n`)
       .join(''),
@@ -29,12 +54,8 @@ export function toFiles(recording: Recording, digest: string, prefix = ''): Evid
     ...(ended.screen !== undefined && { 'screen.txt': `${ended.screen}\n` }),
     'debug.log': log ?? '',
     'requests.jsonl': exchanges.map((exchange) => `${JSON.stringify(exchange)}\n`).join(''),
-    'recording.json': `${JSON.stringify({ format: recordingFormat, digest, requests: exchanges.length, ...rest })}\n`,
   };
-  return {
-    ...Object.fromEntries(Object.entries(files).map(([name, text]) => [prefix + name, text])),
-    ...(sweep && toFiles(sweep.recording, digest, 'sweep-')),
-  };
+  return Object.fromEntries(Object.entries(files).map(([name, text]) => [prefix + name, text]));
 }
 
 /** The recording in an evidence folder, if it is whole and was made for a row with this digest. */
@@ -47,17 +68,29 @@ export function readRecordingFiles(folder: string, digest: string): Recording | 
 }
 
 function fromFiles(folder: string, digest: string, prefix: string): Recording {
-  const read = (name: string) => fs.readFileSync(path.join(folder, prefix + name), 'utf8');
-  const { format, digest: recorded, requests, ...stored } = parseMap(read('recording.json')) ?? {};
-  const exchanges = parseLines(read('requests.jsonl')) as unknown as Exchange[];
-  if (format !== recordingFormat || recorded !== digest || requests !== exchanges.length)
+  const text = fs.readFileSync(path.join(folder, `${prefix}recording.json`), 'utf8');
+  const { format, digest: recorded, ...stored } = parseMap(text) ?? {};
+  if (format !== recordingFormat || recorded !== digest)
     throw new Error('This is not the recording that was asked for.');
-  const rest = stored as unknown as Recording;
+  const { earlier, sweep, ...rest } = stored as unknown as Recording;
+  return {
+    ...withTexts(rest, folder, prefix),
+    ...(earlier && {
+      earlier: earlier.map((session, index) => withTexts(session, folder, earlierPrefix(prefix, index))),
+    }),
+    sweep: sweep && { names: sweep.names, recording: fromFiles(folder, digest, 'sweep-') },
+  };
+}
+
+function withTexts<T extends EarlierSession>(stored: T & { requests?: number }, folder: string, prefix: string) {
+  const read = (name: string) => fs.readFileSync(path.join(folder, prefix + name), 'utf8');
+  const { requests, ended, log, ...rest } = stored;
+  const exchanges = parseLines(read('requests.jsonl')) as unknown as Exchange[];
+  if (requests !== exchanges.length) throw new Error('Some requests are missing.');
   return {
     ...rest,
-    ended: { ...rest.ended, stdout: read('events.jsonl'), stderr: read('stderr.txt') },
-    log: rest.log === null ? null : read('debug.log'),
+    ended: { ...ended, stdout: read('events.jsonl'), stderr: read('stderr.txt') },
+    log: log === null ? null : read('debug.log'),
     exchanges,
-    sweep: rest.sweep && { names: rest.sweep.names, recording: fromFiles(folder, digest, 'sweep-') },
   };
 }

@@ -225,6 +225,8 @@ test.serial('files, setup, cwd, env, extract and the workspace facts', async (t)
   const expected = {
     'files.changed': ['sub dir/gone', 'sub dir/kept'],
     'git.commits': 1,
+    'git.pushed': null,
+    warnings: ['setup-session'],
     'calls.ok': ['Bash', 'Read'],
     'calls.failed': ['Read'],
     'calls.refused': ['Write'],

@@ -113,6 +113,19 @@ const capabilities = {
       },
     }),
   },
+  earlier: {
+    isPresent: ({ drivers }) => drivers.continuation,
+    value: [{}],
+    rows: () => ({
+      continued: {
+        files: { 'workspace/given.txt': 'OKAPI-1\n' },
+        earlier: [{ prompt: 'FIRST-1', script: [{ read: 'given.txt', expect: 'ok' }] }],
+        script: [[{ meanwhile: 'rm given.txt' }, { read: 'given.txt', expect: 'failed' }]],
+        markers: ['FIRST-1', 'OKAPI-1'],
+        expect: { 'markers.FIRST-1': 1, 'markers.OKAPI-1': 1, 'calls.ok': [], 'files.changed': [] },
+      },
+    }),
+  },
   interactive: {
     isPresent: ({ drivers }) => drivers.terminal,
     value: true,

@@ -53,6 +53,8 @@ function whyNotAsked(fact: string, row: Row): string | undefined {
   if (family === 'markers') return lacks(family, name, row.markers);
   if (family === 'extract') return lacks(family, name, Object.keys(row.extract));
   if (['skills.callable', 'skills.denied'].includes(fact) && !row.sweep) return `${fact} needs sweep: true.`;
+  if (fact === 'git.pushed' && !row.repo && row.setup.length === 0)
+    return `${fact} needs repo, which gives the cell an origin.`;
   if (['files.changed', 'git.commits'].includes(fact) && row.cwd.split('/')[0] !== 'workspace')
     return `${fact} looks at workspace/ alone, and the session starts in ${row.cwd}.`;
   return undefined;

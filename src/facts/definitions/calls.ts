@@ -1,5 +1,5 @@
 import type { Row } from '../../core/row.js';
-import { callsIn } from '../../core/script.js';
+import { callsIn, scriptsOf } from '../../core/script.js';
 import { bookkeeping, type FactGroup, given, onRequest, unsupported } from '../definition.js';
 import type { JudgedCall } from '../session.js';
 import { isStopped, stepOutcomes } from '../session.js';
@@ -28,6 +28,23 @@ skill tool.`,
         const wanted = scriptedCalls(evidence.row, child).find(({ name }) => name === id);
         return thread.calls.findLast(({ place }) => place === wanted?.place)?.outcome ?? null;
       },
+    },
+    {
+      ...given,
+      name: 'earlier.<call>',
+      type: 'text',
+      doc: 'The outcome of a scripted call in an [earlier session](matrix.md#continued-sessions), as `earlier.1.step.2` or `earlier.1.child.SUB.step.1`',
+      followsModel: true,
+      values: Object.keys(stepOutcomes),
+      members: ({ earlier = [] }) =>
+        Object.fromEntries(
+          earlier
+            .flatMap((entry, index) => Object.entries(scriptsOf(entry, `${index + 1}.`)))
+            .flatMap(([prefix, script]) =>
+              callsIn(script).map(({ name, place, step }) => [`${prefix}step.${name}`, step.id && place]),
+            ),
+        ),
+      derive: ({ earlierOutcomes }, call) => earlierOutcomes[call] ?? null,
     },
     {
       ...given,

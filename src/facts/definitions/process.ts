@@ -1,6 +1,6 @@
 import { warningCodes } from '../../core/codes.js';
 import { unique } from '../../support/json.js';
-import { type FactGroup, given, onRequest } from '../definition.js';
+import { type FactGroup, given, notRecorded, onRequest } from '../definition.js';
 import { extract } from '../extract.js';
 
 export const processFacts: FactGroup = {
@@ -29,6 +29,22 @@ export const processFacts: FactGroup = {
         const { before, after } = evidence.workspace;
         const old = new Set(before.commits);
         return before.commits && after.commits ? after.commits.filter((id) => !old.has(id)).length : null;
+      },
+    },
+    {
+      ...given,
+      name: 'git.pushed',
+      type: 'list',
+      doc: "The branches and tags that it made, moved or removed on the cell's [`origin`](matrix.md#repositories). `null` if the cell has none",
+      followsModel: true,
+      derive({ evidence }) {
+        const { before, after } = evidence.workspace;
+        if (after.origin === undefined) return notRecorded;
+        if (after.origin === null) return null;
+        const refs = unique(Object.keys({ ...before.origin, ...after.origin }));
+        return refs
+          .filter((ref) => before.origin?.[ref] !== after.origin?.[ref])
+          .map((ref) => ref.replace(/^refs\/(heads|tags)\//, ''));
       },
     },
     {

@@ -1,6 +1,7 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { readContext } from './context.js';
+import { continuation } from './continuation.js';
 import { readCosts } from './costs.js';
 import { countLoadedSkills, facts } from './facts.js';
 import { filesToRecord } from './files.js';
@@ -45,7 +46,7 @@ export const claudeCode: Harness = {
     configure,
     prepare,
   },
-  drivers: { stdin: inputFor, host: hostFor, terminal: operatorFor },
+  drivers: { stdin: inputFor, continuation, host: hostFor, terminal: operatorFor },
   turns: { spellCall, spellAgent, threadOf, isInjected },
   reader: { filesToRecord, read, readCosts, readContext, facts, countLoadedSkills, normalise },
   transcripts,

@@ -52,7 +52,7 @@ const defaults: JsonObject = {
   model_providers: { [provider]: { request_max_retries: 0, stream_max_retries: 0 } },
 };
 
-function readConfig(files: CellFiles, file: string): JsonObject {
+export function readConfig(files: CellFiles, file: string): JsonObject {
   try {
     return parseToml(files.read(file) ?? '');
   } catch (error) {
@@ -61,7 +61,7 @@ function readConfig(files: CellFiles, file: string): JsonObject {
   }
 }
 
-function writeConfig(files: CellFiles, file: string, config: JsonObject): void {
+export function writeConfig(files: CellFiles, file: string, config: JsonObject): void {
   if (files.read(file) === undefined) files.write(file, stringify(config));
   else files.replace(file, stringify(config));
 }
@@ -112,7 +112,9 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
     const leaving = leadsAway(given, url);
     const config = file === own ? merge(merge(defaults, routed(given, url)), fixed(setup, given)) : routed(given, url);
     // The last file that sets the key wins, so each of them gets the text.
-    const adds = instructions !== undefined && (file === own || 'developer_instructions' in given);
+    // An earlier session of the cell has already added it.
+    const lacksText = instructions !== undefined && !String(given.developer_instructions).endsWith(instructions);
+    const adds = lacksText && (file === own || 'developer_instructions' in given);
     if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');
     if (file === own || adds || leaving.length > 0) writeConfig(files, file, config);
 

@@ -3,6 +3,7 @@ import { spellAgent, waitForAgents } from './agents.js';
 import { protocol } from './code-mode.js';
 import { configure, offlineEnv, prepare } from './config.js';
 import { readContext } from './context.js';
+import { continuation } from './continuation.js';
 import { filesToRecord } from './files.js';
 import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, programs, resume } from './launch.js';
@@ -33,7 +34,7 @@ export const codex: Harness = {
     prepare,
     trySandbox,
   },
-  drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume },
+  drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume, continuation },
   turns: { spellCall, spellAgent, waitForAgents, threadOf, isInjected },
   reader: {
     filesToRecord,

@@ -1,6 +1,7 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { readContext } from './context.js';
+import { continuation } from './continuation.js';
 import { filesToRecord } from './files.js';
 import { inspector } from './inspector.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
@@ -25,7 +26,7 @@ export const pi: Harness = {
     ancestorFiles: ['.pi', '.agents', 'AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'],
   },
   launch: { defaultModel: 'haiku', ownFlags: ['print', 'mode'], offlineEnv, argumentsFor, configure, prepare },
-  drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }) },
+  drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), continuation },
   turns: { spellCall, threadOf },
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },
   transcripts,

@@ -76,6 +76,20 @@ test('the workspace before and after gives changed files and commits', (t) => {
   t.deepEqual([facts['files.changed'], facts['git.commits']], [['added', 'edited', 'gone'], 1]);
 });
 
+test("a push that can't write the cell's origin is warned of, and one that the origin rejects is not", (t) => {
+  const warnsOf = (result) => {
+    const recording = pi();
+    const { content } = recording.exchanges.at(-1).body.messages.at(-1);
+    Object.assign(content[0], { content: result });
+    return codesOf(observed(recording));
+  };
+  const unwritten = 'error: remote unpack failed: unable to create temporary object directory';
+  t.deepEqual(warnsOf(`${unwritten}\nTo /cell/origin.git\n ! [remote rejected] main -> side (unpacker error)`), [
+    'origin-read-only',
+  ]);
+  t.deepEqual(warnsOf('To /cell/origin.git\n ! [remote rejected] main -> main (pre-receive hook declined)'), []);
+});
+
 test('an extract of a file that was not recorded is not collected, and of one that was missing is empty', (t) => {
   const from = (file) => ({ from: `workspace/${file}`, match: 'n=(\\d)' });
   const files = { '/cell/workspace/there': 'n=2\r\nn=1\r\n', '/cell/workspace/missing': null };

@@ -34,6 +34,25 @@ test("a call's id and expect are outside the digest", (t) => {
   t.not(a, c);
 });
 
+test("an earlier call's expect is a fact of the row, and is outside the digest", (t) => {
+  const earlier = (expect) => [
+    {},
+    { script: { agent: 'KID', expect }, children: { KID: { read: 'a', id: 'r', expect } } },
+  ];
+  const rows = { a: { earlier: earlier('ok') }, b: { earlier: earlier('failed') }, none: { earlier: [] }, plain: {} };
+  t.deepEqual(expected({ rows }).a, { 'earlier.2.step.1': 'ok', 'earlier.2.child.KID.step.r': 'ok' });
+  const matrix = matrixOf({ rows });
+  const [a, b, none, plain] = matrix.rows.map((row) => rowDigest(matrix.harness, row));
+  t.deepEqual([a, none], [b, plain]);
+  t.not(a, plain);
+});
+
+test('a harness without subagents refuses the step agent, in any session', (t) => {
+  const script = { agent: 'KID' };
+  for (const a of [{ script }, { children: { KID: script } }, { earlier: { script } }])
+    t.throws(() => matrixOf({ harness: 'pi', rows: { a } }), { message: /pi has no subagents/ });
+});
+
 const refuses = test.macro({
   exec: (t, row, message) => t.throws(() => matrixOf({ rows: { a: row } }), { message }),
   title: (_title, row) => `refuses ${JSON.stringify(row)}`,
@@ -45,3 +64,12 @@ test(refuses, { script: { say: 'a', id: 'x' } }, /only a call takes id/);
 test(refuses, { script: [{ bash: 'a', id: 2 }, { bash: 'b' }] }, /both be step\.2/);
 test(refuses, { script: [[{ error: 500 }, { say: 'a' }]] }, /whole answer/);
 test(refuses, { script: { error: 200 } }, /400/);
+test(refuses, { script: { read: 'a', type: 'Explore' } }, /type goes with agent/);
+test(refuses, { script: { meanwhile: 'true', expect: 'ok' } }, /only a call takes id and expect/);
+test(refuses, { earlier: { markers: 'a' } }, /unknown key "markers"/);
+test(refuses, { earlier: {}, interactive: true }, /only in print mode/);
+test(
+  refuses,
+  { earlier: { flags: { settings: 'a' } }, settings: { a: 1 } },
+  /in earlier session 1, it has both settings/,
+);
