@@ -29,7 +29,9 @@ export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>): T {
 function narrow(issue: Issue, prefix: Path): Issue[] {
   const path = [...prefix, ...issue.path];
   const branches = issue.code === 'invalid_union' ? issue.errors : [];
-  const meant = branches.find((branch) => branch.some((inner) => typesWanted(inner).length === 0));
+  const fitting = branches.filter((branch) => branch.some((inner) => typesWanted(inner).length === 0));
+  // A mistake inside a map says more than that the map isn't some literal.
+  const meant = fitting.find((branch) => branch.some((inner) => inner.code !== 'invalid_value')) ?? fitting[0];
   return meant ? meant.flatMap((inner) => narrow(inner, path)) : [{ ...issue, path }];
 }
 

@@ -73,3 +73,4 @@ test(
   { earlier: { flags: { settings: 'a' } }, settings: { a: 1 } },
   /in earlier session 1, it has both settings/,
 );
+test(refuses, { for: { 'claude-code': { earlier: {}, expect: { 'no.fact': 1 } } } }, /unknown fact "no\.fact"/);
