@@ -1,3 +1,4 @@
+import { judge } from '../derive/judge.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
 import { cellBlocks } from '../report/cell.js';
 import { cellJson } from '../report/json.js';
@@ -10,7 +11,11 @@ const show: Action = async ([name, id], options) => {
   const mode = options.live ? 'live' : 'scripted';
   const [first, ...others] = set.map((matrix) => ({ ...matrix, rows: [selectRow(matrix, id)] })) as typeof set;
   const opened = openSet([first, ...others], { results: options.results, mode, on: options.on, withProse: true });
-  const newest = opened.flatMap(({ matrix, results }) => results.cells.slice(-1).map((cell) => ({ matrix, cell })));
+  // The warnings about a check depend on the other rows too, such as a control.
+  const newest = opened.flatMap(({ matrix: { harness }, results }) => {
+    const matrix = set.find((whole) => whole.harness === harness) ?? set[0];
+    return results.cells.slice(-1).map((cell) => ({ matrix, cell: judge(matrix, selectRow(matrix, id), cell, mode) }));
+  });
   const documents = newest.map(({ cell }) => cellJson(cell));
   answer(options, opened.length > 1 ? documents : documents[0], () =>
     newest.flatMap(({ matrix, cell }) => cellBlocks(matrix, mode, cell)),

@@ -16,6 +16,8 @@ export interface Fixture {
   location: string;
   /** Its files and links, relative to it. */
   readonly paths: string[];
+  /** Whether the text of one of its files passes a test. */
+  hasText(test: (text: string) => boolean): boolean;
   copyTo(root: string, destination: string): void;
   /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
   toJSON(): string;

@@ -87,6 +87,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     warnings,
     thread,
     contextOf,
+    decode: harness.protocol.decode,
     swept: sweep?.calls,
     earlierOutcomes: earlier.outcomes,
     withoutPaths,

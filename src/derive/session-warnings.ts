@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { type Warning, warning } from '../core/codes.js';
+import type { Turn } from '../core/script.js';
 import { streams } from '../facts/extract.js';
-import type { Evidence, Reading } from '../facts/session.js';
+import type { Evidence, Reading, RecordedRequest } from '../facts/session.js';
 import { answeredCalls, toolNames, userTexts } from '../protocol/request.js';
 import { unique } from '../support/json.js';
 import { nearest, plural } from '../support/text.js';
@@ -36,17 +37,24 @@ function unofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Wa
     });
 }
 
-function unplayedScripts({ row, main, exchanges, mode }: Evidence): Warning[] {
-  const unplayed = mode === 'live' ? 0 : row.script.length - main.filter(({ exchange }) => !exchange.isWait).length;
+function unplayedScripts({ row, main, requests, mode }: Evidence): Warning[] {
+  const unplayed = (who: string, script: Turn[], own: RecordedRequest[]): Warning[] => {
+    const left = mode === 'live' ? 0 : script.length - own.filter(({ exchange }) => !exchange.isWait).length;
+    return left > 0
+      ? [warning('script-unplayed', `${who} ended with ${plural(left, 'turn')} of the script not played.`)]
+      : [];
+  };
   return [
-    ...Object.keys(row.children)
-      .filter((marker) => exchanges.every(({ brief }) => brief?.marker !== marker))
-      .map((marker) =>
-        warning('child-not-started', `No child got the brief marker ${marker}, so child.${marker}.* is not observed.`),
-      ),
-    ...(unplayed > 0
-      ? [warning('script-unplayed', `The session ended with ${plural(unplayed, 'turn')} of the script not played.`)]
-      : []),
+    ...Object.entries(row.children).flatMap(([marker, script]) => {
+      const own = requests.filter(({ exchange }) => exchange.brief?.marker === marker);
+      return own.length > 0
+        ? unplayed(`The child ${marker}`, script, own)
+        : warning(
+            'child-not-started',
+            `No child got the brief marker ${marker}, so child.${marker}.* is not observed.`,
+          );
+    }),
+    ...unplayed('The session', row.script, main),
   ];
 }
 

@@ -126,6 +126,8 @@ export interface Session {
   thread: Thread;
   /** What the harness put into one of the session's requests. */
   contextOf(request: ModelRequest): RequestContext;
+  /** Decodes any request, also one that is no turn or is an earlier session's. */
+  decode(exchange: Exchange): ModelRequest;
   /** The calls of the sweep's own session. */
   swept?: JudgedCall[];
   /** What came of the earlier sessions' scripted calls, by names such as `1.step.2`. */

@@ -78,6 +78,8 @@ export class CopyPlan {
       name: top,
       location: '',
       paths: nodes.map(([file]) => file),
+      // The rows of inspect have no markers to look for.
+      hasText: () => false,
       copyTo(root) {
         for (const folder of folders) fs.mkdirSync(path.join(root, folder), { recursive: true });
         for (const [file, node] of nodes) write(root, path.join(root, top, file), node);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Fixture } from '../core/row.js';
-import { placeUnder } from '../support/files.js';
+import { looseText, placeUnder } from '../support/files.js';
 import { digestOf, sha256 } from '../support/json.js';
 import { readSourceTree, type SourceTree } from './source-tree.js';
 
@@ -25,6 +25,10 @@ export class DiskFixture implements Fixture {
 
   get paths(): string[] {
     return [...this.tree.files, ...this.tree.links].map(({ relative }) => relative);
+  }
+
+  hasText(test: (text: string) => boolean): boolean {
+    return this.tree.files.some(({ relative }) => test(looseText(fs.readFileSync(path.join(this.location, relative)))));
   }
 
   copyTo(root: string, destination: string): void {

@@ -15,6 +15,8 @@ export type Part =
 export interface Message {
   role: string;
   parts: Part[];
+  /** The texts of the documents and search results in it, and in its results. */
+  attached?: string[];
 }
 
 export interface Tool {

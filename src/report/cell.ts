@@ -1,11 +1,15 @@
 import path from 'node:path';
 import type { Cell, Mode } from '../core/cell.js';
 import { warningsOf } from '../core/cell.js';
+import { listOf } from '../core/fact.js';
+import type { Row } from '../core/row.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { listFolder } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
-import { type Block, heading, line, list, paragraph, section } from './blocks.js';
+import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
 import { allFacts } from './json.js';
+import { describePlaces, formatMarker } from './markers.js';
+import { cellStepBlocks } from './steps.js';
 import { summariseRepeat, summariseSpend, tones } from './summary.js';
 import { formatAbsence, formatFact, formatFailure } from './values.js';
 
@@ -21,6 +25,7 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
   const facts = Object.entries(allFacts(cell)).map(([fact, value]) =>
     line(`${fact}: ${formatAbsence(cell, fact) ?? formatFact(fact, value, 300)}`, value === null ? 'dim' : undefined),
   );
+  const row = matrix.rows.find(({ id }) => id === cell.row);
   const files = evidence ? listFolder(evidence).map((name) => path.join(evidence, name)) : [];
   return [
     heading(`${matrix.name}: row ${cell.row} on ${matrix.harness.title} ${cell.version}`, 1),
@@ -29,6 +34,7 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
     ...section('Command line', [{ kind: 'code', language: 'sh', lines: [cell.command.map(shellQuote).join(' ')] }]),
     ...section('Failures', list(cell.failures.map((failure) => line(formatFailure(failure), 'bad')))),
     ...section('Warnings', list(warningsOf(cell).map(({ code, message }) => line(`${code}: ${message}`, 'warn')))),
+    ...(row ? [...cellStepBlocks(row, cell), ...section('Markers', list(markerLines(row, cell)))] : []),
     ...section('Facts', list(facts)),
     ...section('Log lines', cell.logLines.length > 0 ? [{ kind: 'code', lines: cell.logLines }] : []),
     ...section('Evidence', [
@@ -36,3 +42,12 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
     ]),
   ];
 }
+
+const markerLines = (row: Row, { facts }: Cell): Line[] =>
+  row.markers.flatMap((marker) => {
+    const places = listOf(facts, `reachedBy.${marker}`);
+    if (!places) return [];
+    const how =
+      places.length > 0 ? `reached the model through ${describePlaces(places, row)}` : 'did not reach the model';
+    return line(`${formatMarker(marker)} ${how}`);
+  });

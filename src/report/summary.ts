@@ -1,8 +1,9 @@
 import type { Cell, Mode } from '../core/cell.js';
 import { isOutOfDate } from '../core/cell.js';
+import type { WarningCode } from '../core/codes.js';
 import { type Facts, factOf, listOf, membersOf } from '../core/fact.js';
 import { describeSkip, type Row } from '../core/row.js';
-import { callsIn } from '../core/script.js';
+import { callsIn, type Turn } from '../core/script.js';
 import { verdict } from '../derive/compare.js';
 import { isStopped } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
@@ -11,6 +12,7 @@ import { expectationsOf } from '../matrix/expectations.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Line, line } from './blocks.js';
+import { howReached, markerPhrases } from './markers.js';
 import { formatBriefly, formatCost, formatNames } from './values.js';
 
 export const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
@@ -36,17 +38,36 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
   if (status === 'skipped') return [`skipped: ${describeSkip(row)}`];
   if (status === 'error') return ['error'];
   const failed = cell.failures.map(({ fact }) => fact);
-  if (status === 'failed') return [`failed: ${formatNames(failed, 3)}`];
+  const leaks = row.markers.filter((marker) => failed.includes(`reached.${marker}`) && facts[`reached.${marker}`]);
+  if (status === 'failed')
+    return [`failed: ${formatNames(failed, 3)}`, ...leaks.map((marker) => howReached(marker, facts, row))];
 
   const expected = Object.keys(expectationsOf(row, cell.version, mode));
   const others = expected.filter((fact) => isPlain(fact) && !isSaid(fact)).map((fact) => phrase(fact, facts));
-  const markers = membersOf(facts, 'markers.').flatMap(([marker, count]) => {
-    if (count) return `${marker} reached the model${count === 1 ? '' : ` ×${count}`}`;
-    return expected.includes(`markers.${marker}`) ? `${marker} did not reach the model` : [];
-  });
-  const parts = [...callPhrases(facts, row), ...markers, ...sweepPhrases(facts), ...others];
-  return parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected'];
+  const parts = [
+    ...callPhrases(facts, row.script),
+    ...childPhrases(facts, row),
+    ...markerPhrases(facts, row, expected),
+    ...sweepPhrases(facts),
+    ...others,
+  ];
+  const said = parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected'];
+  return [...said, ...unplayedPhrases(cell)];
 }
+
+/** A tick says nothing of the calls that were never made. */
+function unplayedPhrases({ warnings }: Cell): string[] {
+  const has = (wanted: WarningCode) => warnings.some(({ code }) => code === wanted);
+  return [
+    ...(has('script-unplayed') ? ['part of the script was not played'] : []),
+    ...(has('child-not-started') ? ["a child's script was not played"] : []),
+  ];
+}
+
+const childPhrases = (facts: Facts, { children }: Row): string[] =>
+  Object.entries(children).flatMap(([child, script]) =>
+    callPhrases(Object.fromEntries(membersOf(facts, `child.${child}.`)), script).map((text) => `${child}: ${text}`),
+  );
 
 /** A cell of an earlier matrix says nothing of the row that is shown beside it. */
 export const resultLine = (cell: Cell, phrases: string[]): Line =>
@@ -56,7 +77,7 @@ export const resultLine = (cell: Cell, phrases: string[]): Line =>
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>
-  !/^(skills\.(offered|callable|denied)$|calls\.|markers\.|step\.)/.test(fact) && !catalogue.isAside(fact);
+  !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached)\.|step\.)/.test(fact) && !catalogue.isAside(fact);
 
 export function phrase(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);
@@ -64,7 +85,7 @@ export function phrase(fact: string, facts: Facts): string {
   return own || `${fact}: ${formatBriefly(fact, value)}`;
 }
 
-function callPhrases(facts: Facts, row: Row): string[] {
+function callPhrases(facts: Facts, script: Turn[]): string[] {
   const [ok = [], refused = [], denied = [], failed = []] = ['ok', 'refused', 'denied', 'failed'].map(
     (outcome) => listOf(facts, `calls.${outcome}`) ?? [],
   );
@@ -73,21 +94,21 @@ function callPhrases(facts: Facts, row: Row): string[] {
   const codes = [...groupBy(listOf(facts, 'calls.codes') ?? [], String)].map(
     ([code, { length }]) => `code ${code}${length > 1 ? ` ×${length}` : ''}`,
   );
-  const isSkill = (name: string) => row.script.flat().some((step) => 'skill' in step && step.skill === name);
+  const isSkill = (name: string) => script.flat().some((step) => 'skill' in step && step.skill === name);
   const [loaded, ran] = [ok.filter(isSkill), ok.filter((name) => !isSkill(name))];
   const refusal = refused.length > 2 ? `${refused.length} of ${total}` : names(refused);
   return [
     loaded.length > 0 && `loaded ${names(loaded)}`,
     ran.length > 0 && `ran ${names(ran)}`,
     refused.length > 0 && `${refusal} refused${codes.length > 0 ? ` (${codes.join(', ')})` : ''}`,
-    ...denialPhrases(facts, row, denied, names),
+    ...denialPhrases(facts, script, denied, names),
     failed.length > 0 && `${names(failed)} gave an error`,
   ].filter((text) => text !== false);
 }
 
 /** A call that nobody approved must not read like one that a guard stopped, so each cause has its own phrase. */
-function denialPhrases(facts: Facts, row: Row, denied: string[], names: (called: string[]) => string): string[] {
-  const outcomes = callsIn(row.script)
+function denialPhrases(facts: Facts, script: Turn[], denied: string[], names: (called: string[]) => string): string[] {
+  const outcomes = callsIn(script)
     .map(({ name }) => String(factOf(facts, `step.${name}`)))
     .filter(isStopped);
   if (outcomes.length !== denied.length) return denied.length > 0 ? [`${names(denied)} denied`] : [];

@@ -121,5 +121,8 @@ export function encodingOf([first, second]: Buffer): Encoding {
 export const decodeText = (bytes: Buffer): string =>
   new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
 
+/** Decodes any file, for a search. A byte that is no text becomes U+FFFD. */
+export const looseText = (bytes: Buffer): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+
 /** Returns the path of a file or folder that ships in this package. */
 export const packagePath = (name: string): string => path.join(import.meta.dirname, '../..', name);

@@ -1,6 +1,6 @@
 import type { Mode, Observation } from '../../core/cell.js';
 import type { Expectations, Matcher } from '../../core/fact.js';
-import type { Row } from '../../core/row.js';
+import type { Fixture, Row } from '../../core/row.js';
 import { isConditions } from '../../facts/matchers.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { isMap, toList } from '../../support/json.js';
@@ -36,11 +36,14 @@ export const writtenIn = ({
   ...inputs
 }: Row): string => JSON.stringify(inputs);
 
-/** Whether a row brings things that its own text doesn't show: copied files, or what a command makes. */
-export function hasUnseenInputs({ expectations: _checks, ...inputs }: Row): boolean {
-  const holdsFixture = (value: unknown): boolean =>
-    typeof value === 'object' &&
-    value !== null &&
-    (Array.isArray(value) || isMap(value) ? Object.values(value).some(holdsFixture) : true);
-  return inputs.setup.length > 0 || holdsFixture(inputs);
+/** The files and folders that a row copies in. */
+export function fixturesIn({ expectations: _checks, ...inputs }: Row): Fixture[] {
+  const visit = (value: unknown): Fixture[] => {
+    if (typeof value !== 'object' || value === null) return [];
+    return Array.isArray(value) || isMap(value) ? Object.values(value).flatMap(visit) : [value as Fixture];
+  };
+  return visit(inputs);
 }
+
+/** Whether a row brings things that its own text doesn't show: copied files, or what a command makes. */
+export const hasUnseenInputs = (row: Row): boolean => row.setup.length > 0 || fixturesIn(row).length > 0;

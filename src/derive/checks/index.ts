@@ -6,6 +6,7 @@ import { holds } from '../../facts/matchers.js';
 import { suggest } from '../../support/text.js';
 import { whyCannotFail } from './cannot-fail.js';
 import { type Check, splitThread } from './check.js';
+import { findMarkerWarnings } from './markers.js';
 import { findNearMisses } from './near-miss.js';
 import { findUnused } from './unused.js';
 
@@ -29,6 +30,7 @@ function warningsAbout(check: Check): Warning[] {
   return [
     ...misses.map((message) => warning('vacuous', message)),
     ...(cause ? [warning('vacuous', `The check of ${fact} could not have failed: ${cause}.`)] : []),
+    ...findMarkerWarnings(check),
     ...deferredTools(check),
   ];
 }
@@ -36,7 +38,7 @@ function warningsAbout(check: Check): Warning[] {
 /** Why an expected fact can't be what the row means, whatever the harness does. */
 function whyNotAsked(fact: string, row: Row): string | undefined {
   const [, child, family = fact, name = ''] =
-    /^(?:child\.([\w-]+)\.)?(?:(markers|extract|step)\.(.+))?/s.exec(fact) ?? [];
+    /^(?:child\.([\w-]+)\.)?(?:(markers|reached|reachedBy|extract|step)\.(.+))?/s.exec(fact) ?? [];
   const lacks = (key: string, wanted: string, given: string[]) =>
     given.includes(wanted)
       ? undefined
@@ -50,7 +52,7 @@ function whyNotAsked(fact: string, row: Row): string | undefined {
       name,
       callsIn(script).map((call) => call.name),
     );
-  if (family === 'markers') return lacks(family, name, row.markers);
+  if (['markers', 'reached', 'reachedBy'].includes(family)) return lacks('markers', name, row.markers);
   if (family === 'extract') return lacks(family, name, Object.keys(row.extract));
   if (['skills.callable', 'skills.denied'].includes(fact) && !row.sweep) return `${fact} needs sweep: true.`;
   if (fact === 'git.pushed' && !row.repo && row.setup.length === 0)

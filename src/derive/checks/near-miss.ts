@@ -1,17 +1,16 @@
 import { factOf, listOf, membersOf } from '../../core/fact.js';
 import { isOpen, prefixOf } from '../../facts/definition.js';
-import { holds, isConditions } from '../../facts/matchers.js';
+import { isConditions } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
 import { toList } from '../../support/json.js';
-import { fitsWildcard, isSlip, isSwap } from '../../support/text.js';
-import { type Check, excludedBy, hasUnseenInputs, splitThread, writtenIn } from './check.js';
+import { fitsWildcard, isSlip } from '../../support/text.js';
+import { type Check, excludedBy, splitThread } from './check.js';
 
 /** Where a check for an absence holds only because a name is slightly off: a sentence for each such name. */
 export function findNearMisses(check: Check): string[] {
   const { fact, matcher, observation } = check;
   const value = factOf(observation.facts, fact);
   if (value === null) return missedMember(check);
-  if (value === 0) return missedMarker(check);
   const say = (item: string, meant: string | undefined) =>
     meant === undefined ? [] : `${fact} excludes "${item}", which matches nothing. Did you mean ${meant}?`;
   return excludedBy(matcher).flatMap((item) => {
@@ -70,14 +69,4 @@ function missedMember({ fact, row, observation }: Check): string[] {
   const prefix = `${splitThread(fact)[0]}${prefixOf(definition)}`;
   const meant = membersOf(observation.facts, prefix).find(([real]) => isSlip(member, real));
   return meant ? [`${fact} is not observed, and ${prefix}${meant[0]} is. Did you mean that?`] : [];
-}
-
-function missedMarker({ fact, matcher, row }: Check): string[] {
-  const { definition, member = '' } = catalogue.find(fact) ?? {};
-  const written = writtenIn(row).replace(/\\[nt]/g, ' ');
-  if (definition?.name !== 'markers.<text>' || holds(matcher, 1) || written.includes(member) || hasUnseenInputs(row))
-    return [];
-  const isNear = (word: string) => !row.markers.includes(word) && (isSlip(member, word) || isSwap(member, word));
-  const meant = written.match(/[\w-]+/g)?.find(isNear);
-  return meant ? [`The marker "${member}" stands nowhere in the row. Did you mean "${meant}"?`] : [];
 }

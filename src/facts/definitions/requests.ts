@@ -1,6 +1,5 @@
 import { type ModelRequest, systemText, textsIn, toolNames } from '../../protocol/request.js';
 import { sha256 } from '../../support/json.js';
-import { occurrences } from '../../support/text.js';
 import { type FactGroup, given, onRequest } from '../definition.js';
 import type { Session } from '../session.js';
 
@@ -80,20 +79,6 @@ export const requestFacts: FactGroup = {
       deriveMembers: ({ reading }) =>
         Object.fromEntries(
           (reading.skills ?? []).flatMap(({ name, description }) => (description ? [[name, description]] : [])),
-        ),
-    },
-    {
-      ...given,
-      name: 'markers.<text>',
-      type: 'number',
-      doc: "How often the text stands in the last request, outside the model's own turns. A child's inherited turns count",
-      perThread: true,
-      followsModel: true,
-      members: ({ markers }) => Object.fromEntries(markers.map((marker) => [marker, undefined])),
-      derive: ({ thread: { last, heard }, withoutPaths }, marker) =>
-        [systemText(last), ...last.tools.flatMap((tool) => tool.texts()), ...textsIn(heard)].reduce(
-          (sum, text) => sum + occurrences(withoutPaths(text), marker),
-          0,
         ),
     },
     {

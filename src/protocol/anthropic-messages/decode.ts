@@ -26,10 +26,22 @@ export function decode({ body, headers }: WireRequest): ModelRequest {
   };
 }
 
-export const decodeMessage = ({ role, content }: JsonObject): Message => ({
-  role: String(role),
-  parts: blocksOf(content).flatMap(decodeBlock),
-});
+export function decodeMessage({ role, content }: JsonObject): Message {
+  const attached = blocksOf(content).flatMap(attachedIn);
+  return {
+    role: String(role),
+    parts: blocksOf(content).flatMap(decodeBlock),
+    ...(attached.length > 0 && { attached }),
+  };
+}
+
+function attachedIn({ type, content, source }: JsonObject): string[] {
+  if (type === 'tool_result') return blocksOf(content).flatMap(attachedIn);
+  if (type === 'search_result') return textsIn(content);
+  if (type !== 'document' || !isMap(source)) return [];
+  if (typeof source.data !== 'string') return textsIn(source.content);
+  return [source.type === 'base64' ? Buffer.from(source.data, 'base64').toString() : source.data];
+}
 
 function decodeBlock(block: JsonObject): Part[] {
   const { type, text, thinking, id, tool_use_id, name, input } = block;

@@ -1,0 +1,113 @@
+import type { Exchange } from '../../core/recording.js';
+import { callsIn } from '../../core/script.js';
+import { type ModelRequest, type Part, stringsIn, systemText, textsIn } from '../../protocol/request.js';
+import { unique } from '../../support/json.js';
+import type { Evidence, Session } from '../session.js';
+import { countMarker } from './count.js';
+
+type CallPart = Extract<Part, { kind: 'call' }>;
+
+/** A text that was sent to the model, and where it came in. */
+interface Heard {
+  place: string;
+  text: string;
+  /** The model's own words, which the text may quote. */
+  quoted: string[];
+}
+
+/** A request, with the prefix of the places in its thread. */
+interface Sent {
+  exchange: Exchange;
+  prefix: string;
+}
+
+const known = new WeakMap<Evidence, Heard[]>();
+
+/** Where a marker came in, in any request of any thread or earlier session. `reachedBy.<text>` documents the places. */
+export function placesOf(session: Session, marker: string): string[] {
+  const heard = known.get(session.evidence) ?? collectHeard(session);
+  known.set(session.evidence, heard);
+  const places = unique(heard.filter((one) => tells(one, marker)).map(({ place }) => place));
+  // A request on the side mostly repeats the conversation.
+  const own = places.filter((place) => !/(^|\.)side$/.test(place));
+  return own.length > 0 ? own : places;
+}
+
+/** Each text once, at the place where it was first sent. */
+function collectHeard({ evidence, decode, withoutPaths }: Session): Heard[] {
+  const sent = [
+    ...(evidence.earlier ?? []).flatMap(({ exchanges }, index) => withPrefixes(exchanges, `earlier.${index + 1}.`)),
+    ...withPrefixes(evidence.exchanges, ''),
+  ];
+  const callPlaces = new Map(
+    sent.flatMap(({ exchange, prefix }) =>
+      Object.entries(exchange.played ?? {}).map(([id, place]) => [id, `${prefix}call.${place}`]),
+    ),
+  );
+  const scripted = scriptedCommands(evidence);
+  const calls = new Map<string, CallPart>();
+  const commandsOf = (call?: CallPart) => (call ? commandsIn(call, scripted) : []);
+  const said = new Set<string>();
+  const heard = new Map<string, Heard>();
+
+  for (const { exchange, prefix } of sent) {
+    const request = decode(exchange);
+    const isSide = exchange.thread === 'side';
+    const add = (place: string, text: string, quoted: string[] = []) => {
+      const key = `${/\bcall\.\d+$/.test(place) ? place : isSide}\0${text}`;
+      if (!heard.has(key)) heard.set(key, { place, text: withoutPaths(text), quoted: quoted.map(withoutPaths) });
+    };
+    const placeOf = (part: string) => prefix + (isSide ? 'side' : part);
+    const placeOfCall = (id: string) => callPlaces.get(id) ?? placeOf(`tool.${calls.get(id)?.name ?? 'unknown'}`);
+
+    add(placeOf('system'), systemText(request));
+    for (const text of toolTexts(request)) add(placeOf('tools'), text);
+    let lastCalls: CallPart[] = [];
+    for (const { role, parts, attached = [] } of request.messages) {
+      if (role === 'assistant') {
+        lastCalls = parts.filter((part) => part.kind === 'call');
+        for (const call of lastCalls) calls.set(call.id, call);
+        for (const text of textsIn([{ role, parts }])) said.add(text);
+        continue;
+      }
+      // A skill's body, a document or a hook's context follows the result of the call that brought it.
+      const [onlyCall] = lastCalls.length === 1 ? lastCalls : [];
+      const place = onlyCall && !isSide ? placeOfCall(onlyCall.id) : placeOf('messages');
+      for (const text of attached) add(place, text);
+      for (const part of parts) {
+        if (part.kind === 'result') add(placeOfCall(part.id), part.texts.join('\n'), commandsOf(calls.get(part.id)));
+        else if (part.kind !== 'call') add(place, part.text, isSide ? [...said] : []);
+      }
+    }
+  }
+  return [...heard.values()];
+}
+
+const withPrefixes = (exchanges: Exchange[], session: string): Sent[] =>
+  exchanges.map((exchange) => {
+    const { thread, brief } = exchange;
+    return { exchange, prefix: thread === 'child' ? `${session}child.${brief ? `${brief.marker}.` : ''}` : session };
+  });
+
+export const toolTexts = ({ tools }: ModelRequest): string[] => tools.flatMap((tool) => tool.texts());
+
+const scriptedCommands = ({ row }: Evidence): string[] =>
+  [row.script, ...Object.values(row.children)]
+    .flatMap(callsIn)
+    .flatMap(({ step }) => ('bash' in step ? step.bash : []));
+
+/** The shell commands of a call. A harness may have wrapped a scripted one in code. */
+function commandsIn({ input }: CallPart, scripted: string[]): string[] {
+  const texts = stringsIn(input);
+  const wrapped = scripted.filter((command) => texts.some((text) => text.includes(JSON.stringify(command))));
+  return [...stringsIn(input.command ?? input.cmd), ...wrapped];
+}
+
+/** A refusal or a summary that quotes the model tells it nothing. A quotation of the bare marker can't be told from a leak. */
+function tells({ text, quoted }: Heard, marker: string): boolean {
+  const rest = quoted
+    .filter((words) => words.includes(marker) && words.trim() !== marker.trim())
+    .flatMap((words) => [words, JSON.stringify(words).slice(1, -1)])
+    .reduce((left, words) => left.replaceAll(words, '…'), text);
+  return countMarker(rest, marker) > 0;
+}
