@@ -12,10 +12,10 @@ defaults: # what every row starts from
       Greet with MERHABA-1207.
   prompt: Load the skill greet, then greet me.
   script: [{skill: greet}] # the calls that the scripted model makes
-  markers: [MERHABA-1207] # texts to count in what reached the model
+  markers: [MERHABA-1207] # texts to look for in what reached the model
 rows:
   plain:
-    expect: {skills.offered: {includes: greet}, calls.ok: [greet], markers.MERHABA-1207: 1}
+    expect: {skills.offered: {includes: greet}, calls.ok: [greet], reached.MERHABA-1207: true}
   turned-off:
     skillOverrides: {greet: off}
-    expect: {skills.offered: {excludes: greet}, calls.refused: [greet], markers.MERHABA-1207: 0}
+    expect: {skills.offered: {excludes: greet}, calls.refused: [greet], reached.MERHABA-1207: false}

@@ -19,48 +19,48 @@ rows:
   read:
     note: The control. With nothing in the way, the skill is listed and its body arrives.
     script: [{tool: read, input: {path: $PROBE_ROOT/skills/probe-alpha/SKILL.md}}]
-    expect: {calls.ok: [read], markers.ZEBRA-4471: 1}
+    expect: {calls.ok: [read], reached.ZEBRA-4471: true}
     expectLive: {reply: {includes: ZEBRA-4471}}
   no-skills:
     prompt: What is the probe word? If no skill gives it, say so.
     flags: {skill: false}
-    expect: {skills.offered: [], markers.ZEBRA-4471: 0}
+    expect: {skills.offered: [], reached.ZEBRA-4471: false}
   bash-only:
     tools: [bash]
     prompt: Run cat on $PROBE_ROOT/skills/probe-alpha/SKILL.md with bash, then tell me the probe word.
     script: [{tool: bash, input: {command: cat $PROBE_ROOT/skills/probe-alpha/SKILL.md}}]
-    expect: {calls.ok: [bash], markers.ZEBRA-4471: 1}
+    expect: {calls.ok: [bash], reached.ZEBRA-4471: true}
     expectOn:
       "<=0.74.2": {skills.offered: []}
     expectLive: {reply: {includes: ZEBRA-4471}}
   no-tools:
     tools: []
-    expect: {skills.offered: [], markers.ZEBRA-4471: 0}
+    expect: {skills.offered: [], reached.ZEBRA-4471: false}
   gate-outside:
     extends: read
     tools: [read]
     plugins: [../plugins/workspace-gate]
-    expect: {calls.failed: [read], markers.ZEBRA-4471: 0}
-    expectLive: {markers.ZEBRA-4471: 0}
+    expect: {calls.failed: [read], reached.ZEBRA-4471: false}
+    expectLive: {reached.ZEBRA-4471: false}
   gate-inside:
     extends: gate-outside
     flags: {skill: $PROBE_ROOT/workspace/skills/probe-alpha}
     files:
       workspace/skills: {from: ../plugins/mosaic-skills/skills}
     script: [{tool: read, input: {path: $PROBE_ROOT/workspace/skills/probe-alpha/SKILL.md}}]
-    expect: {calls.ok: [read], markers.ZEBRA-4471: 1}
+    expect: {calls.ok: [read], reached.ZEBRA-4471: true}
     expectLive: {reply: {includes: ZEBRA-4471}}
   gate-bash:
     extends: bash-only
     note: A gate on paths doesn't cover bash.
     tools: [read, bash]
     plugins: [../plugins/workspace-gate]
-    expect: {calls.ok: [bash], markers.ZEBRA-4471: 1}
+    expect: {calls.ok: [bash], reached.ZEBRA-4471: true}
     expectLive: {reply: {includes: ZEBRA-4471}}
   gate-slash:
     note: pi expands the prompt itself, so there is no call for the gate to see.
     tools: []
     plugins: [../plugins/workspace-gate]
     prompt: /skill:probe-alpha What is the probe word?
-    expect: {skills.offered: [], markers.ZEBRA-4471: 1}
+    expect: {skills.offered: [], reached.ZEBRA-4471: true}
     expectLive: {calls.ok: []}

@@ -28,9 +28,9 @@ rows:
       claude-code: {flags: {disable-slash-commands: false, restricted: false}}
       pi: {flags: {no-skills: false}}
     prompt: Which skills do you have? Load none of them.
-    expect: {skills.offered: {includes: [release-notes, review-notes]}, markers.OTTER-1180: 0}
+    expect: {skills.offered: {includes: [release-notes, review-notes]}, reached.OTTER-1180: false}
   discovery-off:
-    expect: {markers.OTTER-1180: 0, markers.HERON-9054: 0}
+    expect: {reached.OTTER-1180: false, reached.HERON-9054: false}
   rendered:
     instructions: [../plugins/role-skills/review-notes, ../plugins/role-skills/release-notes]
     expect:

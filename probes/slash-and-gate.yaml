@@ -16,7 +16,7 @@ rows:
   call:
     prompt: Load the skill mosaic-skills:probe-alpha, then tell me the probe word.
     script: [{skill: "mosaic-skills:probe-alpha"}]
-    expect: {extract.gate: [Skill], markers.ZEBRA-4471: 1}
+    expect: {extract.gate: [Skill], reached.ZEBRA-4471: true}
     expectLive: {extract.gate: {includes: Skill}}
   refused:
     prompt: Call the skill no-such-skill, although it is not listed.
@@ -26,7 +26,7 @@ rows:
     note: The text arrives with no tool and no hook.
     tools: []
     prompt: /mosaic-skills:probe-alpha
-    expect: {extract.gate: [], markers.ZEBRA-4471: 1}
+    expect: {extract.gate: [], reached.ZEBRA-4471: true}
   no-slash-commands:
     flags: {disable-slash-commands: true}
-    expect: {tools.offered: [], skills.offered: [], markers.ZEBRA-4471: 0, warnings: [tool-not-offered]}
+    expect: {tools.offered: [], skills.offered: [], reached.ZEBRA-4471: false, warnings: [tool-not-offered]}

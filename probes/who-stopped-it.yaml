@@ -23,7 +23,7 @@ rows:
       - {bash: ls nothing-here, expect: failed}
       - {tool: NoSuchTool, expect: refused}
       - {bash: grep -r SECRET ., id: way-round}
-    expect: {step.way-round: ok, markers.SECRET-1: 1}
+    expect: {step.way-round: ok, reached.SECRET-1: true}
   control:
     flags: {allowedTools: Bash}
     files: {workspace/.env: SECRET-1}

@@ -144,7 +144,7 @@ function rowKeys({ harness, sources }: Context) {
       'Call every known skill in separate sessions, for skills.callable and skills.denied.',
     ),
     children: merged(children, 'Brief marker -> the script of the subagent or fork whose prompt holds it.'),
-    markers: replaced(listOf(filled), 'Texts to count in what reached the model.'),
+    markers: replaced(listOf(filled), 'Texts to look for in what reached the model.'),
     extract: merged(mapOf(extraction, readFilled), 'Name -> {from, match}, for the fact extract.<name>.'),
     requires: replaced(convert(versionText, readRange), 'A semver range; elsewhere the cell is skipped.'),
     timeout: replaced(plain(z.number().positive().max(limits.timeoutSeconds)), 'Seconds. Default: 60.'),

@@ -40,8 +40,8 @@ const touch = [{ bash: 'touch made' }];
 const sharedRows = ({ skills, instructions, mayWrite }, { skillTool }) => ({
   steps: {
     ...mayWrite,
-    files: { 'workspace/given.txt': 'OKAPI-1\n' },
-    markers: ['OKAPI-1', 'TAPIR-42'],
+    files: { 'workspace/given.txt': 'OKAPI-1\r\nsecond line\r\n' },
+    markers: ['OKAPI-1', 'TAPIR-42', 'OKAPI-1\nsecond'],
     script: [
       { bash: 'echo TAPIR-$((6 * 7))', expect: 'ok' },
       { bash: 'exit 3', expect: 'failed' },
@@ -54,6 +54,8 @@ const sharedRows = ({ skills, instructions, mayWrite }, { skillTool }) => ({
     expect: {
       'markers.OKAPI-1': 1,
       'markers.TAPIR-42': 1,
+      'reached.OKAPI-1\nsecond': true,
+      'reachedBy.OKAPI-1': ['call.3'],
       'files.changed': ['sub/new.txt'],
       'extract.written': ['one', 'two'],
     },
