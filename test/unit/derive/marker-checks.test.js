@@ -37,7 +37,10 @@ test('the absence of a marker that nothing plants is vacuous', (t) => {
 test('it is not if the row has the marker, or another row expects to find it', (t) => {
   t.deepEqual(codesOf({ expect: notReached, env: { A: 'KEY-1' } }), []);
   t.deepEqual(codesOf({ expect: notReached, script: { bash: 'echo KEY-1 | grep K' } }), []);
-  for (const b of [{ expect: { 'reached.KEY-1': true } }, { expectOn: { '>2.1.300': { 'markers.KEY-1': { min: 1 } } } }])
+  for (const b of [
+    { expect: { 'reached.KEY-1': true } },
+    { expectOn: { '>2.1.300': { 'markers.KEY-1': { min: 1 } } } },
+  ])
     t.deepEqual(codesOf({ expect: notReached }, { others: { b } }), []);
 });
 

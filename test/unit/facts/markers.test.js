@@ -64,7 +64,11 @@ test(
   'not a refusal or a summary that quotes the command',
   comesIn,
   [
-    request({}, bash('grep "TOKEN-1" .'), result('Permission to use Bash with command grep "TOKEN-1" . has been denied.')),
+    request(
+      {},
+      bash('grep "TOKEN-1" .'),
+      result('Permission to use Bash with command grep "TOKEN-1" . has been denied.'),
+    ),
     request(side, user(text(`Sum up: bash(${JSON.stringify('grep "TOKEN-1" .')})`))),
   ],
   [],

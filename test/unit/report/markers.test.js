@@ -9,7 +9,9 @@ import { cellOf, matrixOf } from '../../helpers/cells.js';
 
 const matrixWith = (expect) =>
   matrixOf({
-    rows: { a: { markers: ['KEY'], script: { agent: 'SUB' }, children: { SUB: { read: '.env', id: 'peek' } }, expect } },
+    rows: {
+      a: { markers: ['KEY'], script: { agent: 'SUB' }, children: { SUB: { read: '.env', id: 'peek' } }, expect },
+    },
   });
 function said(expect, facts, fields) {
   const matrix = matrixWith(expect);
