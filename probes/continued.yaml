@@ -34,18 +34,18 @@ rows:
     markers: [MK-OLD, MK-NEW]
     expect: {markers.MK-OLD: 1, markers.MK-NEW: 1}
     for:
-      pi: {expect: {markers.MK-OLD: 0}}
+      pi: {expect: {markers.MK-OLD: 0, reached.MK-OLD: true}}
   system-prompt-changed:
     markers: [MK-OLD, MK-NEW]
     for:
       claude-code:
         earlier: [{flags: {append-system-prompt: MK-OLD}}]
         flags: {append-system-prompt: MK-NEW}
-        expect: {markers.MK-OLD: 1, markers.MK-NEW: 0}
+        expect: {markers.MK-OLD: 1, reached.MK-NEW: false}
       pi:
         earlier: [{flags: {append-system-prompt: MK-OLD}}]
         flags: {append-system-prompt: MK-NEW}
-        expect: {markers.MK-OLD: 0, markers.MK-NEW: 1}
+        expect: {markers.MK-OLD: 0, reached.MK-OLD: true, markers.MK-NEW: 1}
       codex:
         earlier: [{settings: {developer_instructions: MK-OLD}}]
         settings: {developer_instructions: MK-NEW}

@@ -2,10 +2,10 @@ import type { Row } from '../core/row.js';
 import { type Call, callsIn, type Turn } from '../core/script.js';
 import { abridge } from './values.js';
 
-/** A call of the row's script or of a child's. */
+/** A call of one of a row's scripts. */
 export interface ScriptedCall {
-  /** The brief marker, if a child makes it. */
-  child?: string;
+  /** Who makes it, unless that is the last session's main thread: `SUB`, `earlier 1` or `earlier 1, SUB`. */
+  owner?: string;
   name: string;
   step: Call;
   /** The fact that holds its outcome. */
@@ -14,22 +14,29 @@ export interface ScriptedCall {
   place: string;
 }
 
-/** The main thread's calls, and then each child's. */
-export const scriptedCalls = ({ script, children }: Row): ScriptedCall[] => [
-  ...callsOf(script),
-  ...Object.entries(children).flatMap(([child, turns]) => callsOf(turns, child)),
+/** Session by session: the main thread's calls, and then each child's. */
+export const scriptedCalls = (row: Row): ScriptedCall[] => [
+  ...(row.earlier ?? []).flatMap((entry, index) =>
+    callsOfSession(entry, `earlier.${index + 1}.`, [`earlier ${index + 1}`]),
+  ),
+  ...callsOfSession(row, '', []),
 ];
 
-function callsOf(script: Turn[], child?: string): ScriptedCall[] {
-  const prefix = child === undefined ? '' : `child.${child}.`;
-  return callsIn(script).map(({ name, place, step }) => ({
-    child,
+const callsOfSession = ({ script, children }: Pick<Row, 'script' | 'children'>, prefix: string, owners: string[]) => [
+  ...callsOf(script, prefix, owners),
+  ...Object.entries(children).flatMap(([child, turns]) =>
+    callsOf(turns, `${prefix}child.${child}.`, [...owners, child]),
+  ),
+];
+
+const callsOf = (script: Turn[], prefix: string, owners: string[]): ScriptedCall[] =>
+  callsIn(script).map(({ name, place, step }) => ({
+    owner: owners.join(', ') || undefined,
     name,
     step,
     fact: `${prefix}step.${name}`,
     place: `${prefix}call.${place}`,
   }));
-}
 
 export function describeCall(call: Call): string {
   if ('bash' in call) return `bash: ${abridge(call.bash.replace(/\s+/g, ' '), 60)}`;

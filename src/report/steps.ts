@@ -35,7 +35,7 @@ const callRows = (row: Row, cells: Cell[], labelOf: Grid['labelOf']): Line[][][]
     .map((call) => {
       const [outcomes, meanings] = outcomeColumns(cells, call.fact, labelOf);
       return [
-        [line(call.child === undefined ? call.name : `${call.child}: ${call.name}`)],
+        [line(call.owner === undefined ? call.name : `${call.owner}: ${call.name}`)],
         [line(describeCall(call.step))],
         outcomes,
         [...meanings, ...broughtLines(call, cells, labelOf)],
@@ -50,13 +50,14 @@ function needsTable(row: Row, cells: Cell[], { results }: Grid): boolean {
   );
   const wasStopped = outcomes.some((outcome) => outcome !== 'ok' && outcome !== 'refused' && outcome !== 'failed');
   const isMixed = new Set(outcomes).size > 1 && calls.some(({ step }) => !('skill' in step));
-  const hasChild = calls.some(({ child }) => child !== undefined);
+  const hasOtherThread = calls.some(({ owner }) => owner !== undefined);
   const broughtMarker = cells.some(
     ({ facts, status }) =>
       (calls.length > 1 || status === 'failed') && calls.some((call) => markersBroughtBy(call, facts).length > 0),
   );
   return (
-    outcomes.length > 0 && (wasStopped || hasChild || broughtMarker || (calls.length > 1 && (isExpected || isMixed)))
+    outcomes.length > 0 &&
+    (wasStopped || hasOtherThread || broughtMarker || (calls.length > 1 && (isExpected || isMixed)))
   );
 }
 

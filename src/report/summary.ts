@@ -77,7 +77,7 @@ export const resultLine = (cell: Cell, phrases: string[]): Line =>
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>
-  !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached)\.|(child\.[\w-]+\.)?step\.)/.test(fact) &&
+  !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached)\.|earlier\.|(child\.[\w-]+\.)?step\.)/.test(fact) &&
   !catalogue.isAside(fact);
 
 export function phrase(fact: string, facts: Facts): string {

@@ -47,7 +47,9 @@ function whyUnplanted({ matrix, row }: Check, marker: string): string | undefine
 /** A script that searches for a marker doesn't plant it. */
 const withoutSearches = (row: Row): Row => ({
   ...row,
-  ...mapStrings({ script: row.script, children: row.children }, (text) => text.replace(/\b(?:grep|rg) [^|;&\n]*/g, '')),
+  ...mapStrings({ script: row.script, children: row.children, earlier: row.earlier }, (text) =>
+    text.replace(/\b(?:grep|rg) [^|;&\n]*/g, ''),
+  ),
 });
 
 function expectsToFind({ expectations }: Row, marker: string): boolean {

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../core/recording.js';
-import { callsIn } from '../../core/script.js';
+import { callsIn, scriptsOf } from '../../core/script.js';
 import { type ModelRequest, type Part, stringsIn, systemText, textsIn } from '../../protocol/request.js';
 import { unique } from '../../support/json.js';
 import type { Evidence, Session } from '../session.js';
@@ -92,7 +92,8 @@ const withPrefixes = (exchanges: Exchange[], session: string): Sent[] =>
 export const toolTexts = ({ tools }: ModelRequest): string[] => tools.flatMap((tool) => tool.texts());
 
 const scriptedCommands = ({ row }: Evidence): string[] =>
-  [row.script, ...Object.values(row.children)]
+  [...(row.earlier ?? []), row]
+    .flatMap((session) => Object.values(scriptsOf(session)))
     .flatMap(callsIn)
     .flatMap(({ step }) => ('bash' in step ? step.bash : []));
 

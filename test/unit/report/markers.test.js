@@ -60,3 +60,11 @@ test('each place has its words', (t) => {
     'a request on the side',
   ]);
 });
+
+test("an earlier session's calls are listed too", (t) => {
+  const matrix = matrixOf({ rows: { a: { markers: ['KEY'], earlier: [{ script: { read: '.env' } }] } } });
+  const facts = { ...leaked, 'reachedBy.KEY': ['earlier.1.call.1'], 'earlier.1.step.1': 'ok' };
+  const text = renderMarkdown(cellBlocks(matrix, 'scripted', cellOf({ facts }, matrix)));
+  t.regex(text, /earlier 1: 1 \| read: \.env \| ok \| it ran.*brought in KEY/);
+  t.true(text.includes('KEY reached the model through step 1 in earlier session 1'));
+});
