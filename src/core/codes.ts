@@ -6,6 +6,7 @@ export const warningCodes = {
   'setting-skipped': 'One entry of a settings file was ignored, and the rest holds',
   'rule-ineffective': 'A permission rule can never match',
   'model-overridden': "probe's `--model` beat a model that the configuration names",
+  'model-unresolved': "The row's `model` is a short name that was sent as it is",
   'env-overridden': "A settings file's variable would have sent the requests elsewhere, and was left out",
   'hook-failed': 'A hook broke or timed out',
   'command-failed': 'A `/command` prompt failed or is unknown',

@@ -35,6 +35,41 @@ test.serial('Codex calls no other provider and no proxy, whatever the settings n
   );
 });
 
+test.serial('with the name that users have, Codex searches and compacts through the loopback server', async (t) => {
+  const { url, requests } = await serve(t, (_request, response) => response.writeHead(400).end());
+  const row = {
+    env: { HTTP_PROXY: url, HTTPS_PROXY: url, ALL_PROXY: url },
+    settings: { model_auto_compact_token_limit: 50_000 },
+    script: [[{ tool: 'web__run', input: { search_query: [{ q: 'a' }] } }, { tokens: 60_000 }], { say: 'after' }],
+    expect: { 'calls.result.web__run': { matches: 'No results' }, 'tools.offered': { includes: ['web__run'] } },
+  };
+  const { cells } = await project(t, matrix({ row })).json(['run']);
+  t.like(cells, [{ status: 'ok', facts: { compactions: 1, reply: 'after' } }]);
+  t.deepEqual(requests, []);
+});
+
+test.serial("a sandbox that can't start is the machine's fault, and its words alone are not", async (t) => {
+  const words = 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted';
+  // Codex takes its own bubblewrap in place of one that gives no help.
+  const standIn = `#!/bin/sh\ncase $1 in --help|--version) echo --argv0 --perms --as-pid-1 --ro-bind-fd; exit;; esac\necho '${words}' >&2\nexit 1\n`;
+  const broken = {
+    trusted: true,
+    files: { 'bin/bwrap': standIn },
+    setup: ['chmod +x ../bin/bwrap'],
+    env: { PATH: '$PROBE_ROOT/bin:/usr/bin:/bin' },
+  };
+  const imitation = { bash: `echo '${words}' >&2; exit 1`, expect: 'failed' };
+  const rows = {
+    command: { ...broken, script: [{ read: 'secret' }] },
+    patch: { ...broken, script: [{ write: 'a', text: 'a' }] },
+    unsandboxed: { ...broken, flags: { sandbox: 'danger-full-access' }, script: [imitation] },
+    imitation: { script: [imitation] },
+  };
+  const { stdout } = await project(t, matrix(rows)).probe(['run', '--json']);
+  const error = { status: 'error', errorCode: 'no-sandbox', fault: 'environment' };
+  t.like(JSON.parse(stdout).cells, [error, error, { status: 'ok' }, { status: 'ok' }]);
+});
+
 test.serial("usage counts the tools and skills in a real session's transcript", async (t) => {
   const row = {
     files: { 'home/.agents/skills/alpha/SKILL.md': '---\nname: alpha\ndescription: A.\n---\nBody\n' },

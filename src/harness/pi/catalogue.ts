@@ -36,6 +36,19 @@ function readCatalogue(installFolder: string): Catalogue {
   return { models: isMap(models) ? models : {}, defaultId: typeof defaultId === 'string' ? defaultId : undefined };
 }
 
+/** The id that pi finds for a part of a name, such as `sonnet`: the latest that has no date. Any other id stays. */
+export function resolveModel(pattern: string, { models }: Catalogue): string {
+  const wanted = pattern.replace(/:(off|minimal|low|medium|x?high|max)$/, '');
+  if (Object.hasOwn(models, wanted)) return wanted;
+  const matches = Object.entries(models).flatMap(([id, entry]) =>
+    [id, isMap(entry) && entry.name].some((name) => name && String(name).toLowerCase().includes(wanted.toLowerCase()))
+      ? id
+      : [],
+  );
+  const undated = matches.filter((id) => !/-\d{8}$/.test(id));
+  return (undated.length > 0 ? undated : matches).sort((a, b) => b.localeCompare(a))[0] ?? wanted;
+}
+
 const anyClaude = { reasoning: true, input: ['text', 'image'], contextWindow: 200_000 };
 const ofProvider = ['provider', 'baseUrl', 'api', 'type'];
 

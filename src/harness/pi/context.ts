@@ -1,12 +1,11 @@
 import type { Piece, RequestContext } from '../../facts/context.js';
 import type { Evidence } from '../../facts/session.js';
-import { type ModelRequest, systemText, textsIn } from '../../protocol/request.js';
+import { type ModelRequest, systemText, textsIn, toolNames } from '../../protocol/request.js';
 import { unique } from '../../support/json.js';
 import { existed, holdsAnyOf, toolPiece, underRoot } from '../pieces.js';
-import { isContextFile, promptArguments } from './files.js';
+import { fileHeader, isContextFile, promptArguments } from './files.js';
 import { readListing } from './listing.js';
 
-const fileHeader = /^(?:<project_instructions path="(\/.*)">\n|## (\/.*)\n\n)/gm;
 const fileEnd = /\n<\/project_instructions>|\n## \/|\nThe following skills provide|\nCurrent date: |$/;
 const listing = /^(?:The following skills provide .*\n(?:.+\n)*\n)?<available_skills>\n[\s\S]*?<\/available_skills>/gm;
 
@@ -36,11 +35,19 @@ export function readContext(request: ModelRequest, evidence: Evidence): RequestC
       ...splitListing(listed, evidence),
       ...messages,
     ],
-    deferred: [],
+    deferred: hidesTools(request, system) ? undefined : [],
     skills: readListing(listed)?.map(({ name }) => name) ?? null,
     memory: holdsAnyOf(absent, [system], evidence) ? null : loaded,
     unmarked: ['hooks'],
   };
+}
+
+/** A script or a search reaches the tools of MCP servers, of which a request names only the server. */
+function hidesTools(request: ModelRequest, system: string): boolean {
+  const offered = toolNames(request);
+  return (
+    offered.includes('tool_search') || (offered.includes('codemode') && /^<(codemode|mcp_servers)>$/m.test(system))
+  );
 }
 
 /** Sets aside what the row itself put into the system prompt, which may look like a header or a listing. */

@@ -1,7 +1,10 @@
 import path from 'node:path';
+import type { Exchange } from '../../core/recording.js';
 import type { Row } from '../../core/row.js';
-import { walk, walkSources } from '../../support/files.js';
-import { isMap, parseMap, toList } from '../../support/json.js';
+import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
+import { systemText } from '../../protocol/request.js';
+import { isInside, walk, walkSources } from '../../support/files.js';
+import { isMap, parseMap, toList, unique } from '../../support/json.js';
 import { ownArguments } from '../flags.js';
 import type { CellFiles } from '../harness.js';
 import { trustPlaces } from './trust.js';
@@ -10,6 +13,11 @@ export const agentFolder = 'home/.pi/agent';
 export const settingsFile = `${agentFolder}/settings.json`;
 
 export const isContextFile = (file: string): boolean => /\/(AGENTS|CLAUDE|(APPEND_)?SYSTEM)[\w.]*\.md$/i.test(file);
+
+export const isIgnoreFile = (file: string): boolean => /\/\.(git|fd)?ignore$/.test(file);
+
+/** What stands above an instruction file's text in the system prompt. */
+export const fileHeader = /^(?:<project_instructions path="(\/.*)">\n|## (\/.*)\n\n)/gm;
 
 /** The texts or files that the row's own flags add to the system prompt. */
 export const promptArguments = (row: Row): string[] => valuesOf(row, /system-prompt$/);
@@ -37,7 +45,7 @@ export const localPackages = (file: string, settings: string, root: string): { s
     .filter((source) => !/^(\w+:|git@)/.test(source))
     .map((source) => ({ source, place: locate(source, root, path.dirname(file)) }));
 
-export function filesToRecord(row: Row, files: CellFiles): string[] {
+export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[] {
   const { root } = files;
   const { named, searched } = skillPlaces(row, root);
   const given = promptArguments(row);
@@ -46,13 +54,20 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
     path.join(root, settingsFile),
     ...named,
     ...trustPlaces(row, root),
-    ...skillFiles.filter((file) => file.endsWith('/SKILL.md')),
+    ...skillFiles.filter((file) => file.endsWith('/SKILL.md') || isIgnoreFile(file)),
+    ...headedFiles(exchanges).filter((file) => isInside(root, file) && isContextFile(file)),
     ...settingsFiles(row, root).flatMap((file) =>
       localPackages(file, files.read(file) ?? '', root).map(({ place }) => place),
     ),
     ...walkSources(root).flatMap(([file]) => (isContextFile(file) || given.includes(file) ? file : [])),
   ];
 }
+
+/** The files that the requests name. A walk of the cell misses those behind a link. */
+const headedFiles = (exchanges: Exchange[]): string[] =>
+  unique(exchanges.map((exchange) => systemText(anthropicMessages.decode(exchange))))
+    .flatMap((system) => [...system.matchAll(fileHeader)])
+    .map(([, tagged, headed = '']) => path.normalize(tagged ?? headed));
 
 function valuesOf(row: Row, flag: RegExp): string[] {
   const args = ownArguments(row);

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence } from '../../facts/session.js';
-import { isInside } from '../../support/files.js';
 import { clip } from '../../support/text.js';
 import { localPackages, settingsFiles, skillPlaces } from './files.js';
 import type { LocatedSkill } from './listing.js';
+import { findUnlistedSkills } from './unlisted-skills.js';
 
 /** What other harnesses obey. Any other unknown key is taken for an extension's, since those keep theirs in the same file. */
 const foreignSettings = [
@@ -16,15 +16,10 @@ const foreignSettings = [
  * pi says nothing of a path that leads nowhere or a skill file that it can't use, so the cell's files are checked.
  * `listing` is `null` where it can't show which skills were found.
  */
-export function findIgnoredConfig({ row, root, files, folders }: Evidence, listing: LocatedSkill[] | null): Warning[] {
-  const { named, searched } = skillPlaces(row, root);
+export function findIgnoredConfig(evidence: Evidence, listing: LocatedSkill[] | null): Warning[] {
+  const { row, root, files, folders } = evidence;
+  const { named } = skillPlaces(row, root);
   const isMissing = (place: string) => files[place] === null && !folders.includes(place);
-  const isSkillFile = (file: string) =>
-    named.includes(file) ||
-    (file.endsWith('/SKILL.md') && [...named, ...searched].some((place) => isInside(place, file)));
-  const unlisted = Object.entries(files)
-    .filter(([file, text]) => text !== null && isSkillFile(file) && !/^disable-model-invocation: *true/m.test(text))
-    .filter(([file]) => listing?.every(({ location }) => !location || !isInside(path.dirname(location), file)));
   const overrides = 'pi has no skillOverrides, and ignores it. Choose its skills with the flags no-skills and skill.';
   return [
     ...(row.settings.skillOverrides === undefined ? [] : [warning('setting-skipped', overrides)]),
@@ -48,14 +43,9 @@ export function findIgnoredConfig({ row, root, files, folders }: Evidence, listi
           subject: place,
         })),
     ),
-    ...unlisted.map(([file]) => unlistedSkill(file)),
+    ...(listing ? findUnlistedSkills(evidence, listing) : []),
   ];
 }
-
-export const unlistedSkill = (
-  file: string,
-  cause = "its front matter didn't parse, it has no description, or its name is taken.",
-): Warning => ({ ...warning('skill-unlisted', `The skill file ${file} is not listed: ${cause}`), file });
 
 /** What pi printed on stderr. */
 export function toComplaint(line: string, { launch }: Evidence): Warning {

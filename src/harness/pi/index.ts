@@ -25,7 +25,15 @@ export const pi: Harness = {
   config: {
     ancestorFiles: ['.pi', '.agents', 'AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'],
   },
-  launch: { defaultModel: 'haiku', ownFlags: ['print', 'mode'], offlineEnv, argumentsFor, configure, prepare },
+  launch: {
+    revision: 2,
+    defaultModel: 'haiku',
+    ownFlags: ['print', 'mode'],
+    offlineEnv,
+    argumentsFor,
+    configure,
+    prepare,
+  },
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), continuation },
   turns: { spellCall, threadOf },
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },

@@ -11,10 +11,10 @@ import { fromCell, isInHome } from '../subject.js';
 import { places } from './config/places.js';
 import { rewrite } from './config/rewrite.js';
 import { type PiSurvey, surveyPi } from './config/survey.js';
-import { unlistedSkill } from './ignored-config.js';
 import { explainSkill, listItems } from './items.js';
 import { gapsRule } from './rules/gaps.js';
 import { settingsRule } from './rules/settings.js';
+import { unlistedSkill } from './unlisted-skills.js';
 
 export const inspector: Inspector<PiSurvey> = {
   places,
@@ -59,6 +59,6 @@ function skillWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTria
   const sent = sentFiles(survey, trial, 'skills');
   return unsentFiles(survey.skills, sent).flatMap((skill) => {
     const { isFault, reason = '' } = explainSkill(skill, sent, survey);
-    return isFault ? unlistedSkill(skill.file, reason.replace(/^It/, 'it')) : [];
+    return isFault ? unlistedSkill(skill.file, reason) : [];
   });
 }

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { parseDocument } from 'yaml';
 import type { SessionItem } from '../../core/inspection.js';
 import { systemText } from '../../protocol/request.js';
 import { liesIn } from '../config-file.js';
@@ -17,6 +16,7 @@ import {
   toolItems,
 } from '../prose-items.js';
 import { instructionNames, isSearched, type PiSurvey } from './config/survey.js';
+import { faultIn } from './unlisted-skills.js';
 
 export function listItems(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): SessionItem[] {
   const isMemoryKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
@@ -82,14 +82,10 @@ export function explainSkill(
       other.file !== file && isSearched(survey, other.file) && liesIn(survey, path.posix.dirname(other.file), file),
   );
   if (outer) return notOffered(`It lies inside the skill ${outer.name}, where pi looks no further.`);
-  const source = /^---\r?\n(.*?)\n---/s.exec(text)?.[1];
   const { values } = readFrontMatter(text);
   const fault = (reason: string) => ({ ...notOffered(reason), isFault: true as const });
-  if (text.includes('\0')) return fault('It is saved as UTF-16, and pi reads UTF-8.');
-  if (source === undefined) return fault("It doesn't open with front matter.");
-  if (parseDocument(source.trimEnd(), { logLevel: 'silent' }).errors.length > 0)
-    return fault('Its front matter is not valid YAML.');
-  if (!values.description) return fault('It has no description.');
+  const cause = faultIn(text);
+  if (cause) return fault(cause);
   if (values['disable-model-invocation'] === true)
     return { state: 'on demand', reason: `Only a prompt that says /skill:${name} loads it.` };
   const winner = sent.find((other) => other.name === name)?.file;

@@ -4,7 +4,7 @@ import { isMap, merge } from '../../support/json.js';
 import { readManifest } from '../../support/manifest.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { instructionsFile, type SessionSetup } from '../harness.js';
-import { catalogueOf, entryFor } from './catalogue.js';
+import { catalogueOf, entryFor, resolveModel } from './catalogue.js';
 import { updateConfig } from './config-files.js';
 import { agentFolder, settingsFile } from './files.js';
 
@@ -14,8 +14,9 @@ export const provider = 'probe';
 export const api = 'anthropic-messages';
 export const modelsFile = `${agentFolder}/models.json`;
 
-/** pi passes the model on as it is, so the default alias needs an id that the real API knows. */
-export const modelId = ({ model }: Row): string => (model && model !== 'haiku' ? model : 'claude-haiku-5-5');
+/** What `--model` gets. The default alias is one id on every release, and pi resolves any other among those declared. */
+export const modelId = ({ model }: Row): string =>
+  model && model !== 'haiku' ? model.replace(/^anthropic\//, '') : 'claude-haiku-5-5';
 
 export function programs(nodeModules: string): string[] {
   const folder = path.join(nodeModules, '@earendil-works/pi-coding-agent');
@@ -45,7 +46,7 @@ export function argumentsFor(row: Row): string[] {
 
 export function configure({ row, files, url, key, live, installFolder }: SessionSetup): Record<string, string> {
   const catalogue = catalogueOf(installFolder);
-  const defaultModel = (row.model === false && catalogue.defaultId) || modelId(row);
+  const defaultModel = (row.model === false && catalogue.defaultId) || resolveModel(modelId(row), catalogue);
   const own = { baseUrl: url, api, apiKey: key, models: [entryFor(defaultModel, catalogue)] };
   updateConfig(files, modelsFile, (given) => merge({ providers: { [provider]: own } }, given));
   // The default model is also for the children that an extension starts. Left alone, pi retries an API error for 20 s.

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Warning, warning } from '../../core/codes.js';
 import { isMap, type JsonObject, mapsIn, merge, toList, unique } from '../../support/json.js';
 import type { Prepared, SessionSetup } from '../harness.js';
-import { catalogueOf, entryFor } from './catalogue.js';
+import { type Catalogue, catalogueOf, entryFor, resolveModel } from './catalogue.js';
 import { parseConfig, updateConfig } from './config-files.js';
 import { settingsFile } from './files.js';
 import { api, modelId, modelsFile, provider } from './launch.js';
@@ -14,6 +14,7 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
   if (row.trusted && hasTrust(version))
     updateConfig(files, trustFile, (saved) => ({ ...saved, [path.join(root, row.cwd)]: true }));
 
+  const catalogue = catalogueOf(setup.installFolder);
   const readsProject = isTrusted({ row, root, version }, (file) => files.read(file));
   const sources = [settingsFile, ...(readsProject ? [`${row.cwd}/.pi/settings.json`] : [])].map((file) => ({
     file,
@@ -21,12 +22,17 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
   }));
   const { providers, warnings } = routeProviders(
     setup,
-    sources.flatMap(({ settings }) => modelsNamedIn(settings)),
+    sources.flatMap(({ settings }) => modelsNamedIn(settings, catalogue)),
   );
   for (const { file, settings } of sources) warnings.push(...routeSettings(setup, file, settings, providers));
 
+  const model = resolveModel(modelId(row), catalogue);
+  if (!/\d/.test(model)) {
+    const message = `probe knows no model of this pi that matches ${model}, so the requests carry that name as it is. Write a model's full id.`;
+    warnings.push(warning('model-unresolved', message));
+  }
   const naming = sources.findLast(({ settings }) => typeof settings.defaultModel === 'string');
-  if (row.model !== false && naming && naming.settings.defaultModel !== modelId(row)) {
+  if (row.model !== false && naming && naming.settings.defaultModel !== model) {
     const message = `${naming.file} names the model ${naming.settings.defaultModel}, and probe's --model ${modelId(row)} beat it. Set model: false to leave it to the settings.`;
     warnings.push(warning('model-overridden', message));
   }
@@ -36,10 +42,10 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
 const withoutProvider = (pattern: string): string => pattern.replace(/^[^/]*\//, '');
 const patternsIn = ({ enabledModels }: JsonObject): string[] => toList(enabledModels ?? []).map(String);
 
-const modelsNamedIn = (settings: JsonObject): string[] => [
+const modelsNamedIn = (settings: JsonObject, catalogue: Catalogue): string[] => [
   ...(typeof settings.defaultModel === 'string' ? [settings.defaultModel] : []),
   ...patternsIn(settings)
-    .map((pattern) => withoutProvider(pattern).replace(/:(off|minimal|low|medium|x?high|max)$/, ''))
+    .map((pattern) => resolveModel(withoutProvider(pattern), catalogue))
     .filter((id) => !/[*?[]/.test(id)),
 ];
 

@@ -1,11 +1,11 @@
-import semver from 'semver';
 import type { SessionError } from '../../core/codes.js';
-import type { Evidence, JudgedCall, Reading } from '../../facts/session.js';
+import type { Evidence, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
-import { type AnsweredCall, type Message, type Part, systemText, toolNames } from '../../protocol/request.js';
+import { type Message, type Part, systemText, toolNames } from '../../protocol/request.js';
 import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { rejectedFlag } from '../flags.js';
+import { judgeCalls, marksUnrunCalls } from './calls.js';
 import { isContextFile, promptArguments } from './files.js';
 import { findIgnoredConfig, toComplaint } from './ignored-config.js';
 import { readListing } from './listing.js';
@@ -16,7 +16,6 @@ export function read(evidence: Evidence): Reading {
   const [first] = evidence.main;
   const skills = first ? readListing(withoutUserText(systemText(first), evidence)) : [];
   const events = parseLines(ended.stdout);
-  const unrun = findUnrun(events, evidence.version);
   const messages = mapsIn(events.map(({ type, message }) => type === 'message_end' && message));
   const reply = messages.findLast(({ role }) => role === 'assistant');
   const complaints = ended.stderr.split('\n').filter((line) => /^(Warning|Extension error)\b/.test(line));
@@ -34,7 +33,7 @@ export function read(evidence: Evidence): Reading {
     placeholderTools: [],
     indirectTools: (row.tools ?? []).filter((name) => /^[+-]|\*/.test(name)),
     printed: messages.map(toMessage),
-    judgeCalls: (calls) => calls.map((call) => judgeCall(call, unrun)),
+    judgeCalls: (calls) => judgeCalls(calls, events, evidence),
     tellsDenials: marksUnrunCalls(evidence.version),
     hasCodes: false,
     inventory: { names: [], dormant: [], plugins: {} },
@@ -76,23 +75,6 @@ function toMessage(message: JsonObject): Message {
       }),
     );
   return { role: String(role), parts };
-}
-
-/** From 1.1.0 the event of every call that ran has a duration. */
-const marksUnrunCalls = (version: string): boolean => semver.satisfies(version, '>=1.1.0');
-
-/** The ids of the calls whose tool never ran. */
-function findUnrun(events: JsonObject[], version: string): string[] {
-  if (!marksUnrunCalls(version)) return [];
-  return events
-    .filter(({ type, durationMs }) => type === 'tool_execution_end' && durationMs === undefined)
-    .map(({ toolCallId }) => String(toolCallId));
-}
-
-function judgeCall({ id, name, result, isError }: AnsweredCall, unrun: string[]): JudgedCall {
-  const isRefused = result.startsWith(`Tool ${name} not found`) || result.startsWith('Validation failed for tool');
-  const failure = unrun.includes(id) && result !== 'Operation aborted' ? 'denied-by-hook' : 'failed';
-  return { id, name, result, outcome: isError ? (isRefused ? 'refused' : failure) : 'ok' };
 }
 
 function findError({ ended, version }: Evidence, reply: JsonObject | undefined): SessionError | undefined {

@@ -10,3 +10,7 @@ for (const leak of ['.git/HEAD', 'CLAUDE.md', '.claude/skills/a']) {
     t.throws(() => chooseTempFolder(findHarness(), [below]), { message: /a session would read .*Set TMPDIR/ });
   });
 }
+
+test("no root is made where the harness's sandbox leaves a home writable", (t) => {
+  t.throws(() => chooseTempFolder(findHarness('codex'), ['/tmp']), { message: /write to its home.*Set TMPDIR/ });
+});

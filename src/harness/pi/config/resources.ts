@@ -3,6 +3,7 @@ import { listFolder } from '../../../support/files.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { type ConfigFile, mapAt, originsOf, readJsonFile, spellSetting, stringsIn } from '../../config-file.js';
 import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
+import { globSource } from '../glob.js';
 
 /** A package.json that pi reads. */
 export interface Manifest extends ConfigFile {
@@ -110,13 +111,7 @@ export class Resources {
   private matching(glob: string): string[] {
     const parts = glob.split('/');
     const base = parts.slice(0, parts.findIndex(hasGlob)).join('/') || '.';
-    const tokens: Record<string, string> = { '**/': '(.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
-    const source = inCell(this.subject, glob).replace(/\*\*\/?|\{[\w.,-]*\}|\W/g, (token) =>
-      token.length > 2 && token.startsWith('{')
-        ? `(${token.slice(1, -1).replaceAll(',', '|')})`
-        : (tokens[token] ?? `\\${token}`),
-    );
-    const pattern = new RegExp(`^${source}$`);
+    const pattern = new RegExp(`^${globSource(inCell(this.subject, glob))}$`);
     const withFolders = (file: string) =>
       file.split('/').map((_name, index, names) => names.slice(0, index + 1).join('/'));
     return unique(filesUnder(this.subject, base).flatMap(withFolders)).filter((file) =>
