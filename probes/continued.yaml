@@ -1,8 +1,8 @@
 title: What a continued session keeps
 about: |
   Each row runs a session, changes something, and continues that session in a new process. What was read before stays
-  in the conversation, even once the file is gone or a rule denies it. The harnesses differ in whether the old
-  instructions stay beside the new ones, and Claude Code keeps the system prompt that the session began with.
+  in the conversation, even once the file is gone or a rule denies it. Claude Code and Codex send an edited
+  instruction file beside its old text, and keep the system prompt that the session began with. pi makes both anew.
 
   It shows what the last request holds, with no compaction in between. It doesn't show which text a model would follow.
 harness: [claude-code, pi, codex]
@@ -32,7 +32,7 @@ rows:
     earlier:
       - script: [[{meanwhile: echo MK-NEW > AGENTS.md}, {say: done}]]
     markers: [MK-OLD, MK-NEW]
-    expect: {markers.MK-OLD: 1, markers.MK-NEW: 1}
+    expect: {markers.MK-OLD: 1, markers.MK-NEW: 1, memory.loaded: {includes: workspace/AGENTS.md}}
     for:
       pi: {expect: {markers.MK-OLD: 0, reached.MK-OLD: true}}
   system-prompt-changed:
@@ -49,4 +49,4 @@ rows:
       codex:
         earlier: [{settings: {developer_instructions: MK-OLD}}]
         settings: {developer_instructions: MK-NEW}
-        expect: {markers.MK-OLD: 1, markers.MK-NEW: 1}
+        expect: {markers.MK-OLD: 1, markers.MK-NEW: 0}

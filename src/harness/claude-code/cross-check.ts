@@ -6,8 +6,8 @@ import { since } from './since.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
 /** A continued session brings its first listing with it, so its own log doesn't count that one. */
-const isContinued = ({ main: [first] }: Evidence): boolean =>
-  first?.messages.some(({ role }) => role === 'assistant') ?? false;
+const isContinued = ({ earlier, main: [first] }: Evidence): boolean =>
+  earlier !== undefined || (first?.messages.some(({ role }) => role === 'assistant') ?? false);
 
 /** Warns of every source that should be there and isn't, and of two that disagree. `listing` is the request's first. */
 export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): Warning[] {

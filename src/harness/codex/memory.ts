@@ -8,10 +8,13 @@ import { codexHome, memoryNames, projectFolders } from './files.js';
 
 export const isMemory = (text: string): boolean => /^# AGENTS\.md instructions\b.*\n\n<INSTRUCTIONS>\n/.test(text);
 
+/** In a continued session whose files have changed, a sentence before them says that they replace the old ones. */
+const frame = /^(.*?<INSTRUCTIONS>\n(?:These AGENTS\.md instructions replace [^\n]*\n)?)(.*)(<\/INSTRUCTIONS>\s*)$/s;
+
 /** A piece for each file and for the frame around them, or `null` if some text is of no known file. */
 export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
   const { row, root } = evidence;
-  const [, head = '', body = '', tail = ''] = /^(.*?<INSTRUCTIONS>\n)(.*)(<\/INSTRUCTIONS>\s*)$/s.exec(block) ?? [];
+  const [, head = '', body = '', tail = ''] = frame.exec(block) ?? [];
   const folders = projectFolders(row, root);
   // Where two folders hold the same text, the nearer one gave it: Codex starts at the repository's root.
   for (let start = folders.length; head && start >= 0; start--) {
