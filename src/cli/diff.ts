@@ -1,19 +1,17 @@
-import { changesAcross } from '../investigate/diff.js';
+import { diffReleases } from '../investigate/diff-releases.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { checkRunsOn, namedBy, onOneHarness } from '../matrix/select-harness.js';
 import { heading, paragraph, section } from '../report/blocks.js';
-import { changeBlocks } from '../report/changes.js';
+import { changeBlocks, unstableBlocks } from '../report/changes.js';
 import { headlineOf } from '../report/headline.js';
 import { schema } from '../report/json.js';
 import { problemBlocks } from '../report/results.js';
 import { buildGrid } from '../report/table.js';
 import { CachedRunner } from '../run/cached-runner.js';
-import { cellsOf } from '../run/cell.js';
 import { withRunner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
-import { unique } from '../support/json.js';
 import { diffHarnesses } from './diff-harnesses.js';
 import { diffRows } from './diff-rows.js';
 import { type Action, exit } from './execute.js';
@@ -37,10 +35,11 @@ const diff: Action = async (args, options, signal) => {
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const { mode } = runner;
     const targets = await runner.versions.resolvePair(a, b);
-    const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, mode, tell));
-    const cells = await cached.fill(cellsOf(rows, unique(targets)), true);
+    const store = ResultStore.of(options.results, matrix, mode, tell);
+    const cached = new CachedRunner(runner, store);
+    const { cells, changes, unstable, hasRun } = await diffReleases({ matrix, mode, rows, targets, cached });
+    if (hasRun) store.pruneEvidence();
     const [from, to] = targets.map(({ version }) => version);
-    const changes = changesAcross(matrix, mode, cells);
     const results = { name: matrix.name, harness: matrix.harness.name, mode, complete: !hasError(cells) };
     const errors = cells.flatMap(({ row, version, error }) => (error === null ? [] : { row, version, error }));
 
@@ -51,9 +50,10 @@ const diff: Action = async (args, options, signal) => {
       ...(changes.length > 0
         ? []
         : [paragraph(errors.length > 0 ? 'Not every row could be compared.' : 'No changes.')]),
+      ...unstableBlocks(unstable),
       ...problemBlocks(buildGrid(matrix, { ...results, cells: troubled })),
     ];
-    answer(options, { schema, ...results, from, to, changes, errors }, blocks);
+    answer(options, { schema, ...results, from, to, changes, unstable, errors }, blocks);
     addStepSummary(blocks);
     for (const problem of cached.problems) tell(`probe: ${problem}`);
     if (errors.length > 0 || cached.problems.size > 0) return exit.error;

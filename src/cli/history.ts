@@ -1,4 +1,5 @@
 import type { Row } from '../core/row.js';
+import { fromNpm } from '../core/target.js';
 import { verdict } from '../derive/compare.js';
 import { catalogue } from '../harness/registry.js';
 import { specsFor } from '../install/harness-spec.js';
@@ -90,19 +91,23 @@ async function trace({ runner, rows, question }: Job, results: string) {
     say: tell,
     label: (version) => runner.pool.label(matrix.harness.name, version),
     stored: (request) => cached.find(request),
-    run: (requests, next) => {
-      cached.prepare(requests);
-      return runner.run(requests, { keep: cached.keep, next });
-    },
+    run: (requests, next) => cached.run(requests, next),
+    update: (cell, row) => cached.update(cell, { row, target: fromNpm(matrix.harness, cell.version) }),
   });
   if (found.tried.length > 0) store.pruneEvidence();
 
   const isAnswered = found.rows.some(({ measured }) => measured.length > 1);
   const unanswered = `No row ran on two releases of ${matrix.harness.title} in the range, so nothing could be compared.`;
+  const failed = unique(found.errors.map(({ version }) => version)).join(', ');
+  const incomplete = `The answer is incomplete, because sessions failed on ${failed}. The same command tries them again.`;
   return {
     document: { schema, name: matrix.name, harness: matrix.harness.name, ...asked, ...found },
     blocks: () => historyBlocks(matrix, question, found),
-    problems: [...cached.problems, ...(isAnswered || isLeftOut(rows) ? [] : [unanswered])],
+    problems: [
+      ...cached.problems,
+      ...(isAnswered || isLeftOut(rows) ? [] : [unanswered]),
+      ...(isAnswered && !found.complete ? [incomplete] : []),
+    ],
   };
 }
 

@@ -49,7 +49,9 @@ const nightly: Action = async (names, options, signal) => {
           ({ runner }) => limits.get(runner.matrix.harness) ?? 'latest',
         );
         await deliver(
-          matrices.flatMap((matrix, index) => (nights[index] ? { matrix, night: nights[index] } : [])),
+          matrices.flatMap((matrix, index) =>
+            nights[index] ? { matrix, night: nights[index], releases: followers[index]?.releases } : [],
+          ),
           options,
         );
         if (await wasPrinted()) for (const follower of followers) await follower.acknowledge();

@@ -1,5 +1,5 @@
 import { type Cell, hasFacts, type Observation } from '../core/cell.js';
-import { type FactValue, factOf, listOf, type Selector, sameValue, subtract } from '../core/fact.js';
+import { type Facts, type FactValue, factOf, listOf, type Selector, sameValue, subtract } from '../core/fact.js';
 import { catalogue } from '../harness/registry.js';
 import { unique } from '../support/json.js';
 
@@ -25,8 +25,12 @@ export interface Change extends FactChange {
 export const ranks = ['verdict', 'given', 'bookkeeping'] as const;
 export type Rank = (typeof ranks)[number];
 
-export const rankOf = (fact: string): Rank =>
-  fact === verdict ? 'verdict' : (catalogue.definitionOf(fact)?.rank ?? 'given');
+/** The rank of a change of `fact` between two sets of facts. Only the harness's own plugins and skills are bookkeeping. */
+export function rankOf(fact: string, before: Facts = {}, after: Facts = {}): Rank {
+  if (fact === verdict) return 'verdict';
+  const { rank = 'given', usersPart } = catalogue.definitionOf(fact) ?? {};
+  return usersPart && !sameValue(usersPart(before, fact), usersPart(after, fact)) ? 'given' : rank;
+}
 
 /** Facts that differ. Those that one side didn't collect, or that vary between its repeats, are left out. */
 export function changedFacts(before: Observation, after: Observation, selected: Selector): FactChange[] {
@@ -64,7 +68,7 @@ export function compareCells(before: Cell, after: Cell, selected: Selector): Cha
     from: before.version,
     to: after.version,
     ...values,
-    rank: rankOf(fact),
+    rank: rankOf(fact, before.facts, after.facts),
   }));
 }
 

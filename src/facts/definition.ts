@@ -1,4 +1,4 @@
-import type { FactValue } from '../core/fact.js';
+import type { Facts, FactValue } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import type { Session } from './session.js';
 
@@ -19,6 +19,8 @@ interface Common {
   /** One line of Markdown, for docs/facts.md and the editor's schema. */
   doc: string;
   rank: FactRank;
+  /** In bookkeeping: what of it stems from the user's own plugins and skills. A change of that ranks as `given`. */
+  usersPart?(facts: Facts, name: string): FactValue;
   /** Raise it when `derive` gives another value for the same recording. Two revisions are never compared. */
   revision: number;
   /** `false`: it is compared only when watched or expected, and kept out of git unless the matrix asks about it. */

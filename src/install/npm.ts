@@ -117,9 +117,18 @@ async function npm(
     : `npm ${describeEnd(ended)}`;
   const message = `Could not ${action}: ${cause}.`;
   if (code === 'ETARGET' || code === 'ENOVERSIONS') throw new NoVersionError(message);
+  if (quotesDamagedDownload(message))
+    throw new UnavailableError(
+      `${message} The download was damaged. A proxy or mirror may have answered in the registry's place.`,
+    );
   throw releaseCodes.test(String(code)) ? new RunError(message) : new UnavailableError(message);
 }
 
 /** The failures that a release itself can cause. Any other is the environment's, so that no release is skipped for it. */
-const releaseCodes =
-  /^(E404|E410|EBADPLATFORM|EINTEGRITY|ERESOLVE|EOVERRIDE|EJSONPARSE|EUNSUPPORTEDPROTOCOL|EINVALID(TAG|PACKAGE)NAME|TAR_BAD_ARCHIVE|Z_DATA_ERROR|Z_BUF_ERROR)$/;
+const releaseCodes = /^(E404|E410|EBADPLATFORM|ERESOLVE|EOVERRIDE|EUNSUPPORTEDPROTOCOL|EINVALID(TAG|PACKAGE)NAME)$/;
+
+/** Whether a text quotes npm on a download that arrived as something else, such as a proxy's page, or cut short. */
+export const quotesDamagedDownload = (text: string): boolean =>
+  /integrity checksum failed|Integrity verification failed|TAR_BAD_ARCHIVE|\bzlib: |JSON\.parse|invalid json|Invalid package\.json/i.test(
+    text,
+  );

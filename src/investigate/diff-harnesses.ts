@@ -34,7 +34,7 @@ export function changesBetweenHarnesses(a: Side, b: Side, mode: Mode): HarnessDi
     const selected = (fact: string) => selectors.some((selects) => selects(fact));
     const [from, to] = [labelOf(before.harness, before.version), labelOf(after.harness, after.version)];
     for (const change of changedFacts(before, after, selected))
-      changes.push({ row: before.row, from, to, ...change, rank: rankOf(change.fact) });
+      changes.push({ row: before.row, from, to, ...change, rank: rankOf(change.fact, before.facts, after.facts) });
     const isOneSided = (fact: string) =>
       !catalogue.isComparable(fact, before, after) && (before.facts[fact] ?? after.facts[fact] ?? null) !== null;
     facts.push(

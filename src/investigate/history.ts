@@ -2,19 +2,22 @@ import { type Cell, hasFacts } from '../core/cell.js';
 import type { Selector } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import { fromNpm, type Target } from '../core/target.js';
-import { type Change, compareCells, verdict } from '../derive/compare.js';
+import { type Change, verdict } from '../derive/compare.js';
 import { isOpen } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import { comparedFacts, isNamed, isRequiredElsewhere } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { type CellRequest, cellsOf } from '../run/cell.js';
+import type { Findings } from '../store/nightly-state.js';
 import { RunError } from '../support/errors.js';
 import { plural } from '../support/text.js';
+import { Boundaries } from './boundaries.js';
+import { type Confirmation, type ConfirmJob, confirmPairs, type Pair, type Rerun } from './confirm.js';
 import { measuredIn, nextRound, pairsOf, type Series, untestable } from './search.js';
 
 export const defaultStride = 8;
 
-export interface HistoryJob {
+export interface HistoryJob extends Pick<ConfirmJob, 'update'> {
   matrix: Matrix;
   rows: Row[];
   /** Oldest first, both ends included. */
@@ -41,7 +44,9 @@ export interface Coverage {
   unknown: string[];
 }
 
-export interface History extends Coverage {
+export interface History extends Coverage, Pick<Findings, 'unstable'> {
+  /** False if a session failed in a way that leaves the answer open. */
+  complete: boolean;
   /** Oldest first, each between neighbouring testable releases. */
   changes: Change[];
   /** The releases that this search ran, in that order. Stored cells don't count. */
@@ -55,68 +60,113 @@ export interface History extends Coverage {
 interface Track extends Series<Cell> {
   row: Row;
   samples: Map<number, Cell | typeof untestable>;
-  changes(before: Cell, after: Cell): Change[];
+  boundaries: Boundaries;
 }
 
-/** Finds the releases at which the chosen facts of each row changed. */
+/** Finds the releases at which the chosen facts of each row changed. Unless stored cells answer that whole, each change is confirmed. */
 export async function history(job: HistoryJob): Promise<History> {
   const { matrix, versions, facts, stride } = job;
   const targets = versions.map((version) => fromNpm(matrix.harness, version));
   const tracks = job.rows.map((row) => trackOf(job, row, targets));
   const tried: string[] = [];
-  const errors: History['errors'] = [];
+  const failed: Cell[] = [];
+  const say = (place: string, version: string, rows: Row[]) =>
+    job.say?.(`[${place}] ${job.label?.(version) ?? version}: ${plural(rows.length, 'row')}`);
+  const run = async (rows: Row[], version: string, next?: Target) => {
+    const cells = await job.run(cellsOf(rows, [fromNpm(matrix.harness, version)]), next);
+    const obstacle = cells.find(({ fault }) => fault === 'environment');
+    if (obstacle) throw new RunError(`The search stopped at ${version}. ${obstacle.error}`);
+    if (!tried.includes(version)) tried.push(version);
+    return cells;
+  };
 
-  const plan = () => nextRound(versions.length, tracks, stride);
-  for (let round = plan(); round.length > 0; round = plan()) {
-    for (const [place, { index, series }] of round.entries()) {
-      const target = targets[index] as Target;
-      const { version } = target;
-      const rows = series.map(({ row }) => row);
-      job.say?.(
-        `[${tried.length + 1}/${tried.length + round.length - place}+] ${job.label?.(version) ?? version}: ${plural(rows.length, 'row')}`,
-      );
-      const following = round[place + 1];
-      const cells = await job.run(cellsOf(rows, [target]), following && targets[following.index]);
-      const obstacle = cells.find(({ fault }) => fault === 'environment');
-      if (obstacle) throw new RunError(`The search stopped at ${version}. ${obstacle.error}`);
-      tried.push(version);
-      for (const [at, { row, samples }] of series.entries()) {
-        const cell = cells[at] as Cell;
-        samples.set(index, hasFacts(cell) ? cell : untestable);
-        if (cell.error !== null) errors.push({ row: row.id, version, error: cell.error });
+  const search = async () => {
+    const plan = () => nextRound(versions.length, tracks, stride);
+    for (let round = plan(); round.length > 0; round = plan()) {
+      for (const [place, { index, series }] of round.entries()) {
+        const version = versions[index] as string;
+        const rows = series.map(({ row }) => row);
+        say(`${tried.length + 1}/${tried.length + round.length - place}+`, version, rows);
+        const following = round[place + 1];
+        const cells = await run(rows, version, following && targets[following.index]);
+        for (const [at, { samples, boundaries }] of series.entries()) {
+          const cell = cells[at] as Cell;
+          samples.set(index, hasFacts(cell) ? cell : untestable);
+          boundaries.addFresh(cell);
+          if (cell.error !== null) failed.push(cell);
+        }
       }
     }
+  };
+  const rerun: Rerun = (rows, version) => {
+    say('again', version, rows);
+    return run(rows, version);
+  };
+
+  // A second run replaces its sample, which can move a boundary, so the search goes on after each confirmation.
+  await search();
+  for (let doubts = doubtsIn(tracks); tried.length > 0 && doubts.length > 0; doubts = doubtsIn(tracks)) {
+    const confirmations = await confirmPairs(
+      doubts.map(({ pair }) => pair),
+      { rerun, update: job.update },
+    );
+    for (const [at, { track, pair }] of doubts.entries()) {
+      const latest = confirmations[at] as Confirmation;
+      track.boundaries.add(pair, latest);
+      for (const cell of [latest.before, latest.after]) track.samples.set(versions.indexOf(cell.version), cell);
+      failed.push(...latest.errors);
+    }
+    await search();
   }
 
-  const cellsIn = (track: Track) => measuredIn(track).map(([, cell]) => cell);
   const changes = tracks
-    .flatMap((track) => pairsOf(cellsIn(track)).flatMap(([before, after]) => track.changes(before, after)))
+    .flatMap((track) => pairsOf(cellsIn(track)).flatMap(([before, after]) => track.boundaries.changes(before, after)))
     .sort((a, b) => versions.indexOf(a.to) - versions.indexOf(b.to));
+  const byRelease = (a: { version: string }, b: { version: string }) =>
+    versions.indexOf(a.version) - versions.indexOf(b.version);
   const isObserved = (pattern: string) =>
     isNamed([pattern], verdict) ||
     tracks
       .flatMap(cellsIn)
       .some((cell) => Object.entries(cell.facts).some(([name, value]) => value !== null && isNamed([pattern], name)));
   return {
+    complete: !failed.some((cell) => leavesAnswerOpen(cell, changes)),
     changes,
+    unstable: tracks.flatMap(({ boundaries }) => boundaries.unstable()).sort(byRelease),
     tried,
     ...coverageOf(tracks, versions),
     rows: tracks.map((track) => ({ row: track.row.id, ...coverageOf([track], versions) })),
-    errors: errors.sort((a, b) => versions.indexOf(a.version) - versions.indexOf(b.version)),
+    errors: failed.map(({ row, version, error }) => ({ row, version, error: error ?? '' })).sort(byRelease),
     unobserved: facts.filter((pattern) => !isObserved(pattern)),
   };
 }
 
+const cellsIn = (track: Track): Cell[] => measuredIn(track).map(([, cell]) => cell);
+
+/** Each row's oldest pair of neighbours whose difference is not confirmed yet. */
+const doubtsIn = (tracks: Track[]): { track: Track; pair: Pair }[] =>
+  tracks.flatMap((track) => {
+    const [pair] = pairsOf(cellsIn(track)).flatMap(([before, after]) => track.boundaries.doubt(before, after) ?? []);
+    return pair ? { track, pair } : [];
+  });
+
+/**
+ * A release that won't install or lacks a flag can never be tested. A session that was cut short says nothing of its
+ * release, and any other error may hide the very change that its row didn't show.
+ */
+const leavesAnswerOpen = ({ row, fault, errorCode }: Cell, changes: Change[]): boolean =>
+  errorCode === 'cut-short' ||
+  (fault === 'session' && errorCode !== 'flag-rejected' && changes.every((change) => change.row !== row));
+
 function trackOf({ matrix, facts, stored }: HistoryJob, row: Row, targets: Target[]): Track {
   const compared = comparedFacts(matrix, row, 'scripted');
   const selected: Selector = (fact) => (facts.length > 0 ? isNamed(facts, fact) : fact === verdict || compared(fact));
-  const changes = (before: Cell, after: Cell) =>
-    compareCells(before, after, selected).filter(({ fact }) => selected(fact));
+  const boundaries = new Boundaries(row, selected);
   // A fact without a source compares as equal to anything, so it could hide the changes after its source appeared.
   const sourceless = ({ unsupported }: Cell) =>
     unsupported.filter((name) => selected(name) || facts.some((fact) => catalogue.definitionOf(fact)?.name === name));
   const differs = (a: Cell, b: Cell) =>
-    changes(a, b).length > 0 || sourceless(a).sort().join() !== sourceless(b).sort().join();
+    boundaries.between(a, b).length > 0 || sourceless(a).sort().join() !== sourceless(b).sort().join();
 
   const samples: Track['samples'] = new Map();
   for (const [index, target] of targets.entries()) {
@@ -126,7 +176,7 @@ function trackOf({ matrix, facts, stored }: HistoryJob, row: Row, targets: Targe
       if (cell && hasFacts(cell) && isLikeFresh(row, cell, selected)) samples.set(index, cell);
     }
   }
-  return { row, samples, changes, differs };
+  return { row, samples, boundaries, differs };
 }
 
 /** Whether each chosen fact of a stored cell can be compared with a new run's. One that can't would hide a change. */

@@ -47,7 +47,7 @@ export function bisectBlocks(
   }
   // What was searched for is the answer, even if it is bookkeeping.
   const asked = changes.every(({ rank }) => rank === 'bookkeeping') ? ['*'] : [];
-  const headline = headlineOf(changes, matrix, asked);
+  const headline = headlineOf(changes, matrix, asked, [last ?? '', ...untestable, first]);
   const where = untestable.length > 0 ? `one of ${[...untestable, first].join(', ')}` : first;
   return [
     heading(`${matrix.harness.title} ${where} changed ${subject}`, 1),

@@ -1,8 +1,9 @@
 import { structuredPatch } from 'diff';
 import type { Change, Rank } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
+import type { Findings } from '../store/nightly-state.js';
 import { groupBy, unique } from '../support/json.js';
-import { type Block, line, paragraph } from './blocks.js';
+import { type Block, line, list, paragraph, section } from './blocks.js';
 import { byRank, type Cause, causesOf, questionOf } from './causes.js';
 import { abridge, formatChange, formatNames } from './values.js';
 
@@ -96,6 +97,13 @@ export function changeBlocks(changes: Change[], options: ChangeOptions): Block[]
     ...foldedLine('Not asked about', unrelated, order),
     ...foldedLine('Bookkeeping', bookkeeping, order),
   ];
+}
+
+export function unstableBlocks(unstable: Findings['unstable']): Block[] {
+  const lines = [...groupBy(unstable, ({ row, version }) => `row ${row} on ${version}`)].map(([where, items]) =>
+    line(`${where}: ${unique(items.map(({ fact }) => fact)).join(', ')}`, 'warn'),
+  );
+  return section('Unstable: seen once, and not when both releases ran again', list(lines));
 }
 
 /** The changes that get a line, and are not folded away. */

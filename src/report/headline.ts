@@ -1,3 +1,4 @@
+import semver from 'semver';
 import { type Change, verdict } from '../derive/compare.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
@@ -5,17 +6,33 @@ import { unique } from '../support/json.js';
 import { byRank, type Cause, causesOf, movesIn, questionOf } from './causes.js';
 import { abridge, formatChange, formatFact, formatNames } from './values.js';
 
-/** The most important of some changes, in words: "2.1.286 offers a new skill, plugin-authoring". */
-export function headlineOf(changes: Change[], matrix: Matrix, asked?: string[]): string | undefined {
+/**
+ * The most important of some changes, in words: "2.1.286 offers a new skill, plugin-authoring". `releases` are all
+ * those that were published, oldest first, where the command knows them.
+ */
+export function headlineOf(
+  changes: Change[],
+  matrix: Matrix,
+  asked?: string[],
+  releases: string[] = [],
+): string | undefined {
   const causes = causesOf(changes, questionOf(matrix, asked)).sort(byImportance);
   const [first] = causes;
   if (!first) return undefined;
   if (first.rank === 'bookkeeping' && !first.isAsked) {
-    const releases = unique(causes.map(({ to }) => to));
-    const who = releases.length > 1 ? `${releases.length} releases change` : `${first.to} changes`;
+    const count = unique(causes.map(({ to }) => to)).length;
+    const who = count > 1 ? `${count} releases change` : `${subjectOf(first, releases)} changes`;
     return `${who} only the harness's bookkeeping`;
   }
-  return `${first.to} ${describeCause(first, causes)}`;
+  return `${isSkip(first) ? first.to : subjectOf(first, releases)} ${describeCause(first, causes)}`;
+}
+
+/** A release is named only if it was compared with the one before it. Without the list, that shows only in a patch number. */
+function subjectOf({ from, to }: Change, releases: string[]): string {
+  const isNext = releases.includes(from)
+    ? releases[releases.indexOf(from) + 1] === to
+    : !semver.valid(from) || semver.inc(from, 'patch') === to;
+  return isNext ? to : `Between ${from} and ${to}, a release`;
 }
 
 /** A row that its `requires` begins or ceases to skip is no news of the release. */

@@ -3,7 +3,7 @@ import type { Matrix } from '../matrix/matrix.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks } from './changes.js';
+import { changeBlocks, unstableBlocks } from './changes.js';
 import { headlineOf } from './headline.js';
 import { formatNames, formatVersions } from './values.js';
 
@@ -21,7 +21,9 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
   const { changes, rows, unobserved } = found;
   const releases = unique(changes.map((change) => change.to));
   const isCompared = rows.some(({ measured }) => measured.length > 1);
-  const headline = isCompared ? (headlineOf(changes, matrix, facts) ?? 'no change found') : 'nothing could be compared';
+  const headline = isCompared
+    ? (headlineOf(changes, matrix, facts, versions) ?? withoutChanges(found))
+    : 'nothing could be compared';
   const subject = facts.join(', ') || 'the compared facts and the verdict';
   const where = rows.length === 1 ? `row ${rows[0]?.row}` : `${rows.length} rows`;
   return [
@@ -40,8 +42,16 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
           ),
         ]
       : []),
+    ...unstableBlocks(found.unstable),
     ...section(`The ${versions.length} releases`, coverageBlocks(question, found)),
   ];
+}
+
+function withoutChanges({ complete, errors, unstable }: History): string {
+  const failed = plural(unique(errors.map(({ version }) => version)).length, 'release');
+  if (!complete) return `no answer, because ${failed} could not be tested`;
+  if (errors.length > 0) return `${failed} could not be tested, and the others are alike`;
+  return unstable.length > 0 ? 'no change, but some facts are unstable' : 'no change found';
 }
 
 /** The changes that untestable releases keep from being put down to one release. */

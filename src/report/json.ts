@@ -1,6 +1,7 @@
 import {
   type Cell,
   type Fault,
+  isOutOfDate,
   type Mode,
   type Repeat,
   type Results,
@@ -24,6 +25,8 @@ export interface CellJson {
   harness: string;
   version: string;
   status: Status;
+  /** Whether the cell must run again before its status says anything of today's matrix. */
+  outOfDate: boolean;
   facts: Facts;
   /** The facts that are `null` for another reason than that they were not observed. */
   absent: Record<string, Exclude<Absence, 'not-observed'>>;
@@ -82,7 +85,7 @@ export const resultsJson = (parts: { matrix: Matrix; results: Results }[]): Resu
   schema,
   ...identityOf(parts.map(({ matrix }) => matrix)),
   mode: parts[0]?.results.mode ?? 'scripted',
-  complete: parts.every(({ results }) => results.complete),
+  complete: parts.every(({ results }) => results.complete && !results.cells.some(isOutOfDate)),
   cells: parts.flatMap(({ results }) => results.cells.map(cellJson)),
 });
 
@@ -101,6 +104,7 @@ export function cellJson(cell: Cell): CellJson {
     harness,
     version,
     status,
+    outOfDate: isOutOfDate(cell),
     facts,
     absent: Object.fromEntries(absent),
     failures,

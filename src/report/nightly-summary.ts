@@ -10,12 +10,14 @@ import { headline, nightlyBlocks, standingLines } from './nightly.js';
 export interface MatrixNight {
   matrix: Matrix;
   night: Night;
+  /** The harness's releases, oldest first. */
+  releases?: string[];
 }
 
 /** One summary for all the matrices of a run: the verdict first, then only those with news. The heading suits an issue's title. */
 export function summaryBlocks(nights: MatrixNight[], mode: Mode): Block[] {
   const [only] = nights;
-  if (only && nights.length === 1) return nightlyBlocks(only.matrix, mode, only.night);
+  if (only && nights.length === 1) return nightlyBlocks(only.matrix, mode, only.night, only.releases);
   const nameOf = ({ matrix }: MatrixNight) =>
     nights.some((other) => other.matrix !== matrix && other.matrix.name === matrix.name)
       ? `${matrix.name} on ${matrix.harness.title}`
@@ -30,13 +32,17 @@ export function summaryBlocks(nights: MatrixNight[], mode: Mode): Block[] {
   const calm = quietGroups.length === 1 ? quietGroups[0]?.[0] : 'nothing changed';
   return [
     heading(
-      lead ? `${nameOf(lead)}: ${headline(lead.night, lead.matrix)}${others}` : `${nights.length} matrices: ${calm}`,
+      lead
+        ? `${nameOf(lead)}: ${headline(lead.night, lead.matrix, lead.releases)}${others}`
+        : `${nights.length} matrices: ${calm}`,
       1,
     ),
     paragraph(
       `${news.length} of ${nights.length} matrices ${news.length === 1 ? 'has' : 'have'} news. ${coverage(nights)} Mode: ${mode}.`,
     ),
-    ...news.flatMap((item) => nightlyBlocks({ ...item.matrix, name: nameOf(item) }, mode, item.night).map(demote)),
+    ...news.flatMap((item) =>
+      nightlyBlocks({ ...item.matrix, name: nameOf(item) }, mode, item.night, item.releases).map(demote),
+    ),
     ...list([
       ...quietGroups.map(([state, group]) =>
         line(`${state[0]?.toUpperCase()}${state.slice(1)}: ${group.map(nameOf).join(', ')}.`, 'dim'),

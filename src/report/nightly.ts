@@ -2,10 +2,10 @@ import type { Mode } from '../core/cell.js';
 import { installAttempts, type Night } from '../investigate/nightly/night.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { isLeftOut } from '../matrix/select-harness.js';
-import { groupBy, unique } from '../support/json.js';
+import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks } from './changes.js';
+import { changeBlocks, unstableBlocks } from './changes.js';
 import { headlineOf } from './headline.js';
 import { formatFailure } from './values.js';
 
@@ -13,16 +13,16 @@ const causes = {
   baseline: 'It fails on the first baseline.',
   edit: 'An edit to the matrix, or to a file that it loads, did this, and not a release.',
   upgrade: 'A newer probe shows this on the same release, so no release did it.',
-  release: 'It failed before too, but not on this. The release before does not fail on it.',
+  release: 'The release that it was compared with does not fail in this way.',
   machine: 'It now fails on the release before too, so something on this machine changed, and not a release.',
 };
 
 /** A summary that is fit to be the body of an issue. */
-export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night): Block[] {
+export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night, releases?: string[]): Block[] {
   const { checked, changes, failing, broken, mended, skipped, unchecked, warnings, stopped, notes } = night;
   const at = ({ row, version }: { row: string; version: string }) => `row ${row} on ${version}`;
   return [
-    heading(`${matrix.name}: ${headline(night, matrix)}`, 1),
+    heading(`${matrix.name}: ${headline(night, matrix, releases)}`, 1),
     paragraph([...story(matrix, night), `Mode: ${mode}.`].join(' ')),
     ...(stopped ? [paragraph(`Stopped early; the next run starts here again. ${stopped}`, 'bad')] : []),
     ...unchecked.map((version) =>
@@ -49,7 +49,7 @@ export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night): Block[]
       `Skipped after ${installAttempts} failed installs`,
       list(skipped.map(({ version, error }) => line(`${version}: ${error}`, 'bad'))),
     ),
-    ...section('Unstable: seen once, and not when both releases ran again', list(unstableLines(night))),
+    ...unstableBlocks(night.unstable),
     ...section('New warnings', list(warnings.map((item) => line(`${at(item)}: ${item.warning}`, 'warn')))),
     ...list(standingLines(matrix, night)),
   ];
@@ -79,11 +79,6 @@ function story({ harness: { title }, rows }: Matrix, night: Night): string[] {
   ].filter((text) => text !== false);
 }
 
-const unstableLines = ({ unstable }: Night): Line[] =>
-  [...groupBy(unstable, ({ row, version }) => `row ${row} on ${version}`)].map(([where, items]) =>
-    line(`${where}: ${unique(items.map(({ fact }) => fact)).join(', ')}`, 'warn'),
-  );
-
 export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, skipped }, unchecked }: Night): Line[] =>
   [
     failing.length > 0 && `Rows that fail their expectations: ${failing.join(', ')}.`,
@@ -93,10 +88,13 @@ export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, s
       `Every row is still skipped by its ${isLeftOut(rows) ? 'for' : 'requires'}, so nothing is checked.`,
   ].flatMap((text) => (text ? line(text, 'warn') : []));
 
-export function headline(night: Night, matrix: Matrix): string {
+export function headline(night: Night, matrix: Matrix, releases?: string[]): string {
   const { rows } = matrix;
   const { changes, failing, broken, skipped, unstable, stopped, standing, baseline } = night;
-  const news = headlineOf(changes, matrix);
+  const news = headlineOf(changes, matrix, [], releases);
+  const gained = unique(failing.filter(({ cause }) => cause === 'release').map(({ row }) => row));
+  if (gained.length > 0 && changes.every(({ rank }) => rank !== 'verdict'))
+    return `${plural(gained.length, 'row')} ${gained.length === 1 ? 'has' : 'have'} a new failure${news ? `. ${news}` : ''}`;
   if (news) return news;
   if (failing.length > 0) {
     const when = failing.some(({ cause }) => cause === 'edit') ? ' after an edit' : '';

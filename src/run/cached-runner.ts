@@ -1,4 +1,5 @@
 import { type Cell, hasFacts, isOutOfDate } from '../core/cell.js';
+import type { Target } from '../core/target.js';
 import { answers } from '../derive/judge.js';
 import { hasCorrectedFact } from '../derive/revisions.js';
 import { askedFacts } from '../matrix/expectations.js';
@@ -59,14 +60,19 @@ export class CachedRunner {
     if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell, observation: cell }, request);
   }
 
+  /** Runs cells, whatever is stored, and stores them. `next` may be installed meanwhile. */
+  run(requests: CellRequest[], next?: Target): Promise<Cell[]> {
+    this.prepare(requests);
+    return this.runner.run(requests, { keep: this.keep, next });
+  }
+
   /** Runs what isn't stored for today's matrix. A cell with a corrected fact runs too, so that all can be compared. */
   async fill(requests: CellRequest[], save: boolean): Promise<Cell[]> {
     const usable = (cell: Cell | undefined) => (cell && !hasCorrectedFact(cell) ? cell : undefined);
     const cells = new Map(requests.map((request) => [request, usable(this.find(request))]));
     const missing = requests.filter((request) => !cells.get(request));
     if (missing.length > 0) {
-      if (save) this.prepare(missing);
-      const ran = await this.runner.run(missing, save ? { keep: this.keep } : {});
+      const ran = await (save ? this : this.runner).run(missing);
       for (const [index, request] of missing.entries()) cells.set(request, ran[index]);
       if (save) this.store.pruneEvidence();
     }

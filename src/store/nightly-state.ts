@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Observation, Status } from '../core/cell.js';
 import type { Failure } from '../core/fact.js';
 import type { Change } from '../derive/compare.js';
-import { rankOf } from '../derive/compare.js';
+import { rankOf, ranks } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
@@ -14,7 +14,7 @@ import { observationShape, toTracked, valueShape } from './observation-format.js
 import type { ResultStore } from './result-store.js';
 import { schema1Cell } from './schema-1.js';
 
-/** Why a row newly fails. `upgrade` is a newer probe. `release` is only for a row that failed on other facts before. */
+/** Why a row newly fails. `upgrade` is a newer probe. `release` is for a failure that changes no verdict. */
 const failureCauses = ['baseline', 'edit', 'upgrade', 'machine', 'release'] as const;
 
 /** What one or more nightly runs found. */
@@ -81,8 +81,13 @@ const findingsShape = z.object({
         before: valueShape,
         after: valueShape,
         deferred: z.array(text).optional(),
+        rank: z.enum(ranks).optional(),
       })
-      .transform((change) => ({ ...change, rank: rankOf(change.fact) })),
+      .transform(({ rank, ...change }) => {
+        const { fact, before, after } = change;
+        // An earlier probe ranked a change of the user's own plugins as bookkeeping.
+        return { ...change, rank: rank === 'given' ? rank : rankOf(fact, { [fact]: before }, { [fact]: after }) };
+      }),
   ),
   failing: z
     .array(

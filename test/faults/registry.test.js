@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import test from 'ava';
 import { cli, factsOf, project, realHarness, until } from '../helpers/cli.js';
-import { folderWith, read, writeFiles } from '../helpers/files.js';
+import { filesIn, folderWith, read, writeFiles } from '../helpers/files.js';
 import { deadUrl, fakeRegistry } from '../helpers/servers.js';
 
 const matrix = { 'matrix.yaml': 'rows: {a: {tools: []}, b: {tools: [Read]}}' };
@@ -99,3 +99,29 @@ test.serial('nightly: a summary that could not be printed is given again, and ea
   t.is(exitCode, 3);
   t.regex(stdout, /^# pi: a release could not be checked.*1 release checked, up to 2\.1\.304.*Nothing changed: m\./s);
 });
+
+test.serial(
+  "a damaged download is the environment's fault, and a skip that was stored for it is taken back",
+  async (t) => {
+    const files = { 'matrix.yaml': 'name: m\nrows: {a: {tools: []}}' };
+    const { json, probe, registry, path } = await withRegistry(t, ['2.1.303'], files);
+    await json(['nightly']);
+    registry.versions.push('2.1.304');
+    registry.tarballs['2.1.304'] = 'html';
+    t.notRegex((await json(['nightly'], 3)).stopped, /attempt 1 of/);
+    registry.tarballs['2.1.304'] = 'truncated';
+    const history = await probe(['history', 'matrix.yaml', '--from', '2.1.303', '--to', '2.1.304']);
+    t.is(history.exitCode, 3);
+    t.regex(history.stderr, /stopped at 2\.1\.304.*A proxy or mirror/);
+
+    // An earlier probe stored this error as the release's own, and moved on.
+    const store = path('results/m/nightly-scripted');
+    const cell = filesIn(store).find((name) => /304\/a-\w+\.json$/.test(name));
+    writeFiles(store, {
+      [cell]: { ...JSON.parse(read(store, cell)), fault: 'install', errorCode: 'install-failed' },
+      'state.json': { ...JSON.parse(read(store, 'state.json')), position: '2.1.304' },
+    });
+    registry.tarballs['2.1.304'] = undefined;
+    t.like(await json(['nightly']), { checked: ['2.1.304'] });
+  },
+);

@@ -79,7 +79,7 @@ export const cutting = (request, response) =>
 
 /**
  * An npm registry for faults that the real one won't have on demand. Its releases of Claude Code are launchers of
- * `program`. Set `registry.tarballs[version]` to 'missing', 'stalled' or a status to break one, and
+ * `program`. Set `registry.tarballs[version]` to 'missing', 'stalled', 'html', 'truncated' or a status to break one, and
  * `registry.times[version]` to date it. With `native` bytes, the program is those bytes in an optional platform package,
  * which `registry.platformTarballs` and `registry.platformStatus` (its metadata) break.
  */
@@ -110,6 +110,8 @@ export async function fakeRegistry(t, program, versions, native) {
     const fault =
       name === main ? registry.tarballs[version] : (registry.platformStatus ?? registry.platformTarballs[version]);
     if (fault === 'stalled') return;
+    if (fault === 'html') return response.setHeader('content-type', 'text/html').end('<html>Please sign in</html>');
+    if (fault === 'truncated') return response.end(archive(name, version).subarray(0, 60));
     if (fault) return response.writeHead(fault === 'missing' ? 404 : fault).end('{}');
     if (version) return response.end(archive(name, version));
     const manifest = (release) => ({

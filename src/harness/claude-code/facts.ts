@@ -1,16 +1,22 @@
 import type { Facts } from '../../core/fact.js';
-import { membersOf } from '../../core/fact.js';
+import { listOf, membersOf } from '../../core/fact.js';
 import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../facts/definition.js';
 import type { Session } from '../../facts/session.js';
 import type { SkillCounts } from './debug-log.js';
 import { loggedPluginErrors } from './plugin-log.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
+const isBuiltIn = (plugin: string): boolean => /^(cc-plugin-|agents-md$)/.test(plugin);
+const countOrZero = (all: Facts, name: string) => all[name] ?? 0;
+const countUsersSkills = (all: Facts): number =>
+  membersOf(all, 'log.loaded.').reduce((sum, [, count]) => sum + Number(count ?? 0), 0);
+
 const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefinition => ({
   ...bookkeeping,
   name,
   type: 'number',
   doc,
+  ...(name.startsWith('log.loaded.') && { usersPart: countOrZero }),
   derive: ({ evidence }) => sourcesOf(evidence).log.counts[count],
 });
 
@@ -40,6 +46,10 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...bookkeeping,
       name: 'skills.registered',
+      usersPart: (all, name) => [
+        countUsersSkills(all),
+        ...(listOf(all, name) ?? []).filter((skill) => skill.includes(':') && !isBuiltIn(skill)),
+      ],
       explainedBy: ['skills.offered'],
       type: 'list',
       doc: "The harness's own list of skills, `init.skills`",
@@ -48,6 +58,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...bookkeeping,
       name: 'plugins.loaded',
+      usersPart: (all, name) => (listOf(all, name) ?? []).filter((plugin) => !isBuiltIn(plugin)),
       type: 'list',
       doc: 'Names of plugins, the built-in ones included',
       derive: fromInit('plugins'),
@@ -56,6 +67,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
       ...bookkeeping,
       revision: 2,
       name: 'plugins.errors',
+      usersPart: (all, name) => all[name] ?? [],
       type: 'list',
       doc: 'The kinds of error in loading them, from the init event and, for installed plugins, the log. `null` before 2.1.141',
       derive({ evidence }) {
@@ -86,6 +98,7 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
     {
       ...bookkeeping,
       name: 'log.loaded.plugin.<name>',
+      usersPart: countOrZero,
       isConfigured: true,
       type: 'number',
       doc: 'From `Loaded N skills from plugin <name>`, summed',

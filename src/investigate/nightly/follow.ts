@@ -1,6 +1,7 @@
 import semver from 'semver';
 import type { Row } from '../../core/row.js';
 import { fromNpm } from '../../core/target.js';
+import { quotesDamagedDownload } from '../../install/npm.js';
 import { CachedRunner } from '../../run/cached-runner.js';
 import { cellsOf } from '../../run/cell.js';
 import type { Runner } from '../../run/runner.js';
@@ -34,6 +35,7 @@ export class Follower {
       const published = await versions.releases();
       const newest = await versions.resolveRelease(upTo, '--up-to');
       await this.repairPosition(published);
+      await this.takeBackSkips(published);
       const position = this.saved?.position ?? newest;
       this.releases = [...published.filter((version) => semver.lt(version, newest)), newest];
       const night = yield* checkReleases(this.jobFor(this.releases));
@@ -66,8 +68,7 @@ export class Follower {
       recall: (row, version) => cached.find({ row, target: target(version) }),
       rerun: (rows, version) => runner.run(on(rows, version)),
       async run(rows, version, next) {
-        cached.prepare(on(rows, version));
-        const cells = await runner.run(on(rows, version), { keep: cached.keep, next: next ? target(next) : undefined });
+        const cells = await cached.run(on(rows, version), next ? target(next) : undefined);
         if (cached.problems.size > 0) throw new RunError([...cached.problems].join(' '));
         store.pruneEvidence();
         return cells;
@@ -78,6 +79,22 @@ export class Follower {
   private async save(state: NightlyState): Promise<void> {
     await this.file?.write(state);
     this.saved = structuredClone(state);
+  }
+
+  /** An earlier probe gave up on a release whose download a proxy had damaged. It is due again, unless a later one ran. */
+  private async takeBackSkips(published: string[]): Promise<void> {
+    const { saved, store, runner } = this;
+    if (!saved) return;
+    const wasDamaged = (version: string) =>
+      runner.matrix.rows.some(({ id }) => {
+        const cell = store.readIfSound(version, id);
+        return cell?.fault === 'install' && quotesDamagedDownload(cell.error ?? '');
+      });
+    const skipped = published.filter(
+      (version) => semver.gt(version, saved.baseline) && semver.lte(version, saved.position),
+    );
+    const index = skipped.findIndex(wasDamaged);
+    if (index !== -1) await this.save({ ...saved, position: skipped[index - 1] ?? saved.baseline });
   }
 
   /** Schema 1 could move a state's rows to another harness and leave its position at a version of the first. */

@@ -7,25 +7,12 @@ import { rowDigest } from '../../matrix/digest.js';
 import { askedFacts, comparedFacts } from '../../matrix/expectations.js';
 import type { Findings, NightlyState, RowState } from '../../store/nightly-state.js';
 import { keepAside } from '../../store/observation-format.js';
-import { RunError } from '../../support/errors.js';
-import { groupBy } from '../../support/json.js';
+import { type Doubt, runAgain } from '../confirm.js';
+import { failedRuns, findNews, type Reruns } from '../row-news.js';
 import type { NightlyJob } from './night.js';
-import {
-  failedRuns,
-  findNews,
-  needsThirdRun,
-  type Reference,
-  type Reruns,
-  releasesInDoubt,
-  releasesToConfirm,
-} from './row-news.js';
 
-interface Entry {
-  row: Row;
-  cell: Cell;
+interface Entry extends Doubt {
   known?: RowState;
-  /** Absent for a row that is new or edited: its old cell says nothing of this one. */
-  reference?: Reference;
 }
 
 /**
@@ -39,11 +26,9 @@ export async function recordCells(state: NightlyState, cells: Cell[], job: Night
     const cell = ran.get(row.id);
     return cell ? toEntry(row, cell, known.get(row.id), job) : [];
   });
-  const reruns = await runAgain(entries, job);
-  for (const entry of entries) {
-    const again: Reruns = (version) => reruns.get(`${version} ${entry.row.id}`);
-    known.set(entry.row.id, nextState(entry, again, state.unreported, job));
-  }
+  const doubts = entries.filter(({ cell, known, reference }) => reference || newFailures(cell, known).length > 0);
+  const rerunsOf = await runAgain(doubts, job.rerun);
+  for (const entry of entries) known.set(entry.row.id, nextState(entry, rerunsOf(entry.row), state.unreported, job));
   state.rows = job.matrix.rows.flatMap(({ id }) => known.get(id) ?? []);
 }
 
@@ -53,44 +38,6 @@ function toEntry(row: Row, cell: Cell, known: RowState | undefined, { matrix, mo
   const selected = comparedFacts(matrix, row, mode);
   if (last.version === cell.version && isBehind(last, cell, selected)) return { row, cell, known };
   return { row, cell, known, reference: { cell: last, steady: known?.steady, selected } };
-}
-
-/** Runs what must be confirmed. Where the first two runs of a row disagree and a third sides with the second, that one counts. */
-async function runAgain(entries: Entry[], job: NightlyJob): Promise<Map<string, Cell>> {
-  const wanted = entries.flatMap(({ row, cell, known, reference }) => {
-    const versions = reference
-      ? releasesToConfirm(reference, cell)
-      : newFailures(cell, known).length > 0
-        ? [cell.version]
-        : [];
-    return versions.map((version) => ({ row, version }));
-  });
-  const reruns = new Map<string, Cell>();
-  const rerun = async (rows: Row[], version: string) => {
-    const cells = await job.rerun(rows, version);
-    const obstacle = cells.find(({ fault }) => fault === 'environment');
-    if (obstacle) throw new RunError(obstacle.error ?? '');
-    for (const cell of cells) reruns.set(`${version} ${cell.row}`, cell);
-    return cells;
-  };
-  for (const [version, group] of groupBy(wanted, (item) => item.version))
-    await rerun(
-      group.map(({ row }) => row),
-      version,
-    );
-
-  for (const entry of entries) {
-    const { row, cell, reference } = entry;
-    const second = reruns.get(`${cell.version} ${row.id}`);
-    if (!reference || !second) continue;
-    for (const older of releasesInDoubt(reference, cell, (version) => reruns.get(`${version} ${row.id}`)))
-      await rerun([row], older);
-    if (!needsThirdRun(reference, cell, second)) continue;
-    const [third] = await rerun([row], cell.version);
-    const sidesWithSecond = third && (hasFacts(second) ? !needsThirdRun(reference, second, third) : !hasFacts(third));
-    if (sidesWithSecond) entry.cell = second;
-  }
-  return reruns;
 }
 
 function nextState(
@@ -116,7 +63,7 @@ function nextState(
     findings.changes.push(...news.changes);
     findings.unstable.push(...news.unstable);
     findings.warnings.push(...news.warnings);
-    if (news.failsOnBoth) reportFailure(news.cell, 'machine', findings);
+    findings.failing.push(...news.failing.map((item) => ({ row: row.id, version, ...item })));
     return { ...stateOf(news.cell, row, job), steady: news.steady };
   }
 

@@ -6,17 +6,20 @@ import { cellOf, matrixOf } from '../../helpers/cells.js';
 const outcomes = {
   x: { status: 'error', error: 'No.', fault: 'install' },
   '!': { status: 'error', error: 'The disk is full.', fault: 'environment' },
+  k: { status: 'error', error: 'Killed.', fault: 'session', errorCode: 'cut-short' },
+  c: { status: 'error', error: 'Exited 137.', fault: 'session', errorCode: 'crashed' },
+  r: { status: 'error', error: 'No such flag.', fault: 'session', errorCode: 'flag-rejected' },
   u: { facts: { 'log.sent': null }, unsupported: ['log.sent'] },
   f: { status: 'failed', facts: { 'log.sent': 1 } },
 };
 
-/** Each row is a string with a character for each release: a digit is its `log.sent`, and the others are above. */
-async function follow(truths, { facts = ['log.sent'], stride = 4, store = new Map(), row = {} } = {}) {
+/** Each row is a string with a character for each release: a digit is its `log.sent`, and the others are above. `once` has a release's first runs. */
+async function follow(truths, { facts = ['log.sent'], stride = 4, store = new Map(), row = {}, once = {} } = {}) {
   const matrix = matrixOf({ rows: Object.fromEntries(Object.keys(truths).map((id) => [id, row])) });
   const versions = [...Object.values(truths)[0]].map((_value, index) => `1.0.${index}`);
   const calls = [];
   const cellFor = ({ row: { id }, target: { version } }) => {
-    const value = truths[id][versions.indexOf(version)];
+    const value = once[version]?.shift() ?? truths[id][versions.indexOf(version)];
     const cell = cellOf({ row: id, version, ...(outcomes[value] ?? { facts: { 'log.sent': Number(value) } }) });
     store.set(`${id} ${version}`, cell);
     return cell;
@@ -28,6 +31,7 @@ async function follow(truths, { facts = ['log.sent'], stride = 4, store = new Ma
     facts,
     stride,
     stored: ({ row, target }) => store.get(`${row.id} ${target.version}`),
+    update: async (cell) => store.set(`${cell.row} ${cell.version}`, cell),
     run: async (requests, next) => {
       calls.push({
         version: requests[0].target.version,
@@ -53,7 +57,7 @@ test('it finds a change and its undoing, splitting with only the row that differ
   t.deepEqual(found.steps, ['a log.sent 1.0.2 1.0.3', 'a log.sent 1.0.6 1.0.7']);
   t.deepEqual(
     found.calls.map(({ rows }) => rows),
-    ['ab', 'ab', 'ab', 'ab', 'a', 'a', 'a', 'a'],
+    ['ab', 'ab', 'ab', 'ab', ...Array(4 + 2 * 2).fill('a')],
   );
   t.deepEqual(found.inferred, ['1.0.1', '1.0.5', '1.0.9', '1.0.10', '1.0.11']);
   t.is(found.calls[0].next, '1.0.4');
@@ -95,3 +99,37 @@ test('the verdict is followed by default or by name, and a fact that is never se
   t.deepEqual(await steps(['log.*']), []);
   t.deepEqual((await follow({ a: '11' }, { facts: ['log.*', 'markers.none'] })).unobserved, ['markers.none']);
 });
+
+test('stored cells from another state of the machine name no release, then or later', async (t) => {
+  const store = new Map();
+  await follow({ a: '111' }, { store, stride: 1 });
+  const found = await follow({ a: '5555566' }, { store });
+  t.deepEqual(found.steps, ['a log.sent 1.0.4 1.0.5']);
+  t.like(await follow({ a: '5555566' }, { store }), { steps: found.steps, calls: [] });
+});
+
+test('a value that one run alone gives is unstable, and hides no change', async (t) => {
+  const found = await follow({ a: '111111122' }, { once: { '1.0.4': ['9'] } });
+  t.deepEqual(found.steps, ['a log.sent 1.0.6 1.0.7']);
+  t.like(found.unstable, [{ row: 'a', fact: 'log.sent', version: '1.0.4' }]);
+  t.deepEqual((await follow({ a: '12' }, { once: { '1.0.1': ['2', '1'] } })).changes.length, 0);
+});
+
+test('a fact that wavers on two releases is flaky, even where chance confirms it', async (t) => {
+  const once = { '1.0.1': ['2'], '1.0.3': ['2'], '1.0.5': ['2', '2', '2'] };
+  t.deepEqual((await follow({ a: '111111' }, { once, stride: 1 })).steps, []);
+});
+
+const ending = test.macro(async (t, truth, complete, headline, once) => {
+  const found = await follow({ a: truth }, { stride: 1, once });
+  t.is(found.complete, complete);
+  t.regex(found.text, headline);
+  t.notRegex(found.text, /no change found/);
+});
+
+test('a killed session leaves the answer open', ending, '11k', false, /no answer/);
+test('a killed session does so beside a change too', ending, '12k', false, /1\.0\.1 changes/);
+test('a killed second run leaves the answer open', ending, '1k', false, /no answer/, { '1.0.1': ['2'] });
+test('a crash may hide the change', ending, '11c', false, /no answer/);
+test('a release that lacks a flag is passed over', ending, 'r11', true, /1 release could not be tested/);
+test('a change across an untestable release names neither', ending, '1x2', true, /Between 1\.0\.0 and 1\.0\.2, a/);

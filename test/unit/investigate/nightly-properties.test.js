@@ -1,6 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { judge } from '#src/derive/judge.js';
+import { alerts } from '#src/investigate/nightly/alert.js';
 import { noFindings } from '#src/investigate/nightly/night.js';
 import { StateFile } from '#src/store/nightly-state.js';
 import { ResultStore } from '#src/store/result-store.js';
@@ -11,10 +12,23 @@ import { nightOf } from '../../helpers/nights.js';
 
 // Each row's true `log.sent` is the number of releases so far that changed it, plus 1,000 for each edit. So a report
 // is true if its values are those of its two releases, and it covers exactly the changes between them.
+// A release may also give a row an agent that it must not have, a tool, or one of the user's plugins less.
 
 const ids = ['a', 'b'];
+const some = fc.oneof({ arbitrary: fc.constant([]), weight: 3 }, fc.subarray(ids));
+const release = fc.record({
+  'log.sent': fc.subarray(ids),
+  agents: some,
+  'tools.offered': some,
+  'plugins.loaded': some,
+});
+const alertsOn = {
+  verdict: ['agents'],
+  given: ['agents', 'tools.offered', 'plugins.loaded'],
+  any: ['agents', 'tools.offered', 'plugins.loaded', 'log.sent'],
+};
 const nightPlan = fc.record({
-  releases: fc.array(fc.subarray(ids), { maxLength: 3 }),
+  releases: fc.array(release, { maxLength: 3 }),
   edited: fc.oneof({ arbitrary: fc.constant([]), weight: 2 }, fc.subarray(ids)),
   fault: fc.constantFrom('none', 'flake', 'crash', 'broken', 'environment', 'install', 'kill', 'kill-at-save'),
   at: fc.nat(5),
@@ -25,30 +39,35 @@ const calm = { releases: [], edited: [], fault: 'none', isRead: true };
 const indexOf = (version) => Number(version.split('.')[2]);
 const matrices = new Map();
 
-function matrixFor(edits) {
-  const source = JSON.stringify({ rows: Object.fromEntries(ids.map((id) => [id, { env: { EDIT: edits[id] } }])) });
+function matrixFor(edits, failing) {
+  const rowOf = (id) => ({
+    env: { EDIT: edits[id] },
+    expect: { exit: failing.includes(id) ? 1 : 0, agents: { excludes: '*' } },
+  });
+  const source = JSON.stringify({ rows: Object.fromEntries(ids.map((id) => [id, rowOf(id)])) });
   if (!matrices.has(source)) matrices.set(source, matrixOf(source));
   return matrices.get(source);
 }
 
 class World {
-  changed = [[]];
+  changed = [{}];
   edits = { a: 0, b: 0 };
-  reports = [];
+  nights = [];
   flakes = 0;
 
-  constructor(results) {
+  constructor(results, failing) {
+    this.failing = failing;
     this.store = new ResultStore(results, { name: 'm', mode: 'scripted', kind: 'nightly' });
   }
 
-  truth(id, index) {
-    return this.changed.slice(0, index + 1).filter((rows) => rows.includes(id)).length;
+  truth(id, index, fact = 'log.sent') {
+    return this.changed.slice(0, index + 1).filter((one) => one[fact]?.includes(id)).length;
   }
 
   async night(plan) {
     this.changed.push(...plan.releases);
     for (const id of plan.edited) this.edits[id]++;
-    const matrix = matrixFor(this.edits);
+    const matrix = matrixFor(this.edits, this.failing);
     const file = new StateFile(this.store, matrix);
     const counts = { runs: 0, saves: 0 };
     const run = async (rows, version) => {
@@ -84,7 +103,7 @@ class World {
       if (!(error instanceof RunError)) throw error;
     });
     if (!night || !plan.isRead) return;
-    this.reports.push(...night.changes);
+    this.nights.push(night);
     await file.write({ ...saved, unreported: noFindings() });
   }
 
@@ -98,17 +117,26 @@ class World {
     )
       return { error: 'No.', fault: 'session' };
     const value = this.truth(id, indexOf(version)) + 1000 * this.edits[id];
-    return { facts: { 'log.sent': id === row && isNow && fault === 'flake' ? -1 - this.flakes++ : value } };
+    const names = (fact) => Array.from({ length: this.truth(id, indexOf(version), fact) }, (_, index) => `n${index}`);
+    const facts = {
+      exit: 0,
+      'log.sent': id === row && isNow && fault === 'flake' ? -1 - this.flakes++ : value,
+      agents: names('agents'),
+      'tools.offered': names('tools.offered'),
+      'plugins.loaded': Array.from({ length: 30 - names('plugins.loaded').length }, (_, index) => `p${index}`),
+    };
+    return { facts };
   }
 }
 
 test('through releases, edits, faults and kills, every true change is reported exactly once, and no other', async (t) => {
-  const property = fc.asyncProperty(fc.array(nightPlan, { maxLength: 7 }), async (plans) => {
-    const world = new World(folderWith(t));
+  const property = fc.asyncProperty(fc.array(nightPlan, { maxLength: 7 }), fc.subarray(ids), async (plans, failing) => {
+    const world = new World(folderWith(t), failing);
     for (const plan of [calm, ...plans, calm]) await world.night(plan);
+    const reports = world.nights.flatMap(({ changes }) => changes);
     for (const id of ids) {
-      const covered = world.reports
-        .filter(({ row }) => row === id)
+      const covered = reports
+        .filter(({ row, fact }) => row === id && fact === 'log.sent')
         .flatMap(({ fact, from, to, before, after }) => {
           t.deepEqual(
             [fact, before % 1000, after - before],
@@ -121,8 +149,23 @@ test('through releases, edits, faults and kills, every true change is reported e
         covered,
         Array.from({ length: total }, (_, index) => index + 1),
       );
-      t.true(world.reports.every(({ before, after }) => before !== after));
+      t.true(reports.every(({ before, after }) => before !== after));
     }
   });
   await fc.assert(property, { ...seeded, numRuns: 400 });
+});
+
+test('each --alert exits 1 on just the nights that bring its kind of change, whether or not a row fails already', async (t) => {
+  const drawn = [fc.array(nightPlan, { maxLength: 6 }), fc.subarray(ids), fc.constantFrom(...Object.keys(alertsOn))];
+  const property = fc.asyncProperty(...drawn, async (plans, failing, alert) => {
+    const world = new World(folderWith(t), failing);
+    await world.night(calm);
+    t.is(alerts(world.nights[0], alert), failing.length > 0);
+    for (const { releases, edited, at, row } of plans) {
+      await world.night({ ...calm, releases, edited, at, row, fault: 'crash' });
+      const isDue = releases.some((one) => alertsOn[alert].some((fact) => one[fact].length > 0));
+      t.is(alerts(world.nights.at(-1), alert), isDue);
+    }
+  });
+  await fc.assert(property, seeded);
 });

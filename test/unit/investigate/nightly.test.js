@@ -1,5 +1,6 @@
 import test from 'ava';
 import { judge } from '#src/derive/judge.js';
+import { alerts } from '#src/investigate/nightly/alert.js';
 import { noFindings } from '#src/investigate/nightly/night.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 import { nightOf } from '../../helpers/nights.js';
@@ -247,3 +248,28 @@ test('a corrected fact is no change', upgrade, 1, corrected(2), corrected(2), []
 test('a corrected fact hides no change', upgrade, 1, corrected(2), corrected(1), ['log.sent 1.0.0 1.0.1']);
 test('a new fact is no change', upgrade, 1, withCommits(1), withCommits(1), []);
 test('a new fact hides no change', upgrade, 1, withCommits(1), withCommits(2), ['git.commits 1.0.0 1.0.1']);
+
+const gain = test.macro(async (t, expect, before, after, causes) => {
+  const cellsOf = (runs) => [runs].flat().map((facts) => ({ facts: { 'log.sent': -1, ...facts } }));
+  const world = nights([cellsOf(before), cellsOf(after), cellsOf(after).slice(-1)], {
+    expect: { 'log.sent': 0, ...expect },
+  });
+  await world.upTo(0);
+  const night = await world.upTo(1);
+  t.deepEqual([night.failing.map(({ cause }) => cause), alerts(night, 'verdict')], [causes, causes.length > 0]);
+  t.deepEqual((await world.upTo(2)).failing, []);
+});
+const [clean, committed] = [{ 'git.commits': 0 }, { 'git.commits': 1 }];
+const agents = (...names) => ({ agents: names });
+
+test('a failing row that fails on another fact too alerts', gain, clean, clean, committed, ['release']);
+test('a further failure that does not repeat is no alert', gain, clean, clean, [committed, clean], []);
+test("a further failure on both releases is the machine's", gain, clean, [clean, clean, committed], committed, [
+  'machine',
+]);
+test('a failure that is gone for one run is not new after it', gain, clean, committed, [clean, committed], []);
+test('a second forbidden item alerts', gain, { agents: { excludes: 'x*' } }, agents('x1'), agents('x1', 'x2'), [
+  'release',
+]);
+test('a second missing item alerts', gain, { agents: ['p', 'q'] }, agents('p'), agents(), ['release']);
+test('an item that the matcher leaves open does not', gain, { agents: { includes: 'p' } }, agents(), agents('q'), []);

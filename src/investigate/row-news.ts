@@ -1,9 +1,10 @@
-import { type Cell, hasFacts, warningsOf } from '../../core/cell.js';
-import { factOf, type Selector, sameValue } from '../../core/fact.js';
-import { type Change, changedFacts, rankOf, turnOnComparableFacts, verdict } from '../../derive/compare.js';
-import { catalogue } from '../../harness/registry.js';
-import type { Findings, RowState } from '../../store/nightly-state.js';
-import { filterMap, unique } from '../../support/json.js';
+import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
+import { type Failure, factOf, type Selector, sameValue, subtract } from '../core/fact.js';
+import { type Change, changedFacts, rankOf, turnOnComparableFacts, verdict } from '../derive/compare.js';
+import { shortfallsOf } from '../derive/shortfalls.js';
+import { catalogue } from '../harness/registry.js';
+import type { Findings, RowState } from '../store/nightly-state.js';
+import { filterMap, unique } from '../support/json.js';
 
 /** What a row's next cell is compared with. */
 export interface Reference extends Pick<RowState, 'steady'> {
@@ -18,8 +19,8 @@ export interface RowNews extends Pick<Findings, 'changes' | 'unstable' | 'warnin
   /** The run that the next release is compared with. */
   cell: Cell;
   steady: RowState['steady'];
-  /** Set if it newly fails, and so does the release on which it passed before. */
-  failsOnBoth: boolean;
+  /** New failures that are no change of the verdict: the release before now has them too, or the row failed already. */
+  failing: Pick<Findings['failing'][number], 'cause' | 'failures'>[];
 }
 
 /** The releases on which a row must run again before anything is said of this cell. */
@@ -27,7 +28,7 @@ export function releasesToConfirm(reference: Reference, cell: Cell): string[] {
   if (!hasFacts(cell) || !hasFacts(reference.cell)) return [];
   const older = [
     ...differences(reference, cell).map(({ from }) => from),
-    ...newWarnings(reference.cell, cell).map(() => reference.cell.version),
+    ...[...newWarnings(reference.cell, cell), ...gainedBy(reference, cell)].map(() => reference.cell.version),
   ];
   return older.length > 0 ? unique([cell.version, ...older]) : [];
 }
@@ -43,7 +44,7 @@ export function findNews(reference: Reference, first: Cell, reruns: Reruns): Row
       unstable: [],
       warnings: warningsIn(newWarnings(reference.cell, first)),
       steady: undefined,
-      failsOnBoth: false,
+      failing: [],
     };
 
   const second = reruns(version) ?? first;
@@ -58,10 +59,25 @@ export function findNews(reference: Reference, first: Cell, reruns: Reruns): Row
   const [repeated, fleeting] = [found.filter(repeats), found.filter((change) => !repeats(change))];
   const confirmed = repeated.filter((change) => !isOlderToo(change));
   const changes = confirmed.map((change) => withFreshBefore(change, reruns(change.from)));
-  const cell = fleeting.some(({ fact }) => fact === verdict) && hasFacts(second) ? second : first;
+  const older = reruns(reference.cell.version);
+  const gained = gainedBy(reference, first);
+  const lasting = gained.filter((key) => shortfallsIn(second).includes(key));
+  const onBoth = lasting.filter((key) => older && shortfallsIn(older).includes(key));
+  const lost = subtract(shortfallsIn(reference.cell), shortfallsIn(first));
+  const isVerdictFleeting =
+    fleeting.some(({ fact }) => fact === verdict) ||
+    lasting.length < gained.length ||
+    lost.some((key) => shortfallsIn(second).includes(key));
+  const cell = isVerdictFleeting && hasFacts(second) ? second : first;
+  const failsOnBoth = repeated.some(
+    (change) => change.fact === verdict && change.after === 'failed' && !confirmed.includes(change),
+  );
+  const failing: RowNews['failing'] = [
+    { cause: 'machine', failures: failsOnBoth ? cell.failures : failuresWith(first, onBoth) },
+    { cause: 'release', failures: failuresWith(first, subtract(lasting, onBoth)) },
+  ];
 
   const doubts = [...found.filter((change) => !confirmed.includes(change)), ...newlyVaried(reference, first)];
-  const older = reruns(reference.cell.version);
   const warnings = newWarnings(reference.cell, first).filter(
     (message) => has(second, message) && !(older && has(older, message)),
   );
@@ -73,15 +89,24 @@ export function findNews(reference: Reference, first: Cell, reruns: Reruns): Row
     unstable: doubts.map(({ fact }) => ({ row, fact, version })),
     warnings: warningsIn(warnings),
     steady: lastSteady(reference, cell, repeated, fleeting),
-    failsOnBoth: repeated.some(
-      (change) => change.fact === verdict && change.after === 'failed' && !confirmed.includes(change),
-    ),
+    failing: failing.filter(({ failures }) => failures.length > 0),
   };
 
   function warningsIn(messages: string[]): Findings['warnings'] {
     return messages.map((warning) => ({ row, version, warning }));
   }
 }
+
+const shortfallsIn = ({ failures }: Cell): string[] => failures.flatMap(shortfallsOf);
+
+/** The ways in which a cell fails that the last one didn't, unless a change of the verdict says so already. */
+const gainedBy = (reference: Reference, cell: Cell): string[] =>
+  differences(reference, cell).some(({ fact }) => fact === verdict)
+    ? []
+    : subtract(shortfallsIn(cell), shortfallsIn(reference.cell));
+
+const failuresWith = ({ failures }: Cell, keys: string[]): Failure[] =>
+  failures.filter((failure) => shortfallsOf(failure).some((key) => keys.includes(key)));
 
 /** Whether a second run leaves open what a fact has changed to, or whether it has. */
 export function needsThirdRun(reference: Reference, first: Cell, second: Cell): boolean {
@@ -122,7 +147,10 @@ function differences({ cell: last, steady = {}, selected }: Reference, cell: Cel
   const ofVerdict = { ...step, fact: verdict, before: last.status, ...steady[verdict], after: cell.status };
   const all =
     ofVerdict.before !== ofVerdict.after && turnOnComparableFacts(last, cell) ? [...ofFacts, ofVerdict] : ofFacts;
-  return all.map((change) => ({ ...change, rank: rankOf(change.fact) }));
+  return all.map((change) => ({
+    ...change,
+    rank: rankOf(change.fact, { ...last.facts, [change.fact]: change.before }, cell.facts),
+  }));
 }
 
 /** For each fact whose value in `cell` can't be relied on: its last steady value, and the release that had it. */
