@@ -69,16 +69,20 @@ test.serial("a continued session's listings add up, and a withdrawn tool is no l
     'early.md': definition('early', 'Was edited.'),
     'workspace/pkg/a.txt': 'a',
   },
-  setup: [
-    '$PROBE_HARNESS -p --model haiku hi',
-    'mv ../late .claude/skills; mv ../early.md .claude/skills/early/SKILL.md',
+  earlier: [
+    {
+      flags: { disallowedTools: 'CronList' },
+      script: [
+        [{ meanwhile: 'mv ../late .claude/skills; mv ../early.md .claude/skills/early/SKILL.md' }, { say: 'done' }],
+      ],
+    },
   ],
-  flags: { continue: true, disallowedTools: 'WebSearch' },
+  flags: { disallowedTools: 'WebSearch' },
   script: [{ read: 'pkg/a.txt' }],
   expect: {
     'skills.offered': { includes: ['early', 'late', 'code-review'], excludes: ['nested', 'quoted'] },
     'skills.finally': { includes: ['early', 'late', 'code-review', 'nested'] },
     'skills.description.early': 'Was edited.',
-    'tools.deferred': { includes: ['WebFetch'], excludes: ['WebSearch'] },
+    'tools.deferred': { includes: ['WebFetch', 'CronList'], excludes: ['WebSearch'] },
   },
 });
