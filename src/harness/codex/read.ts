@@ -28,8 +28,12 @@ export function read(evidence: Evidence): Reading {
     .filter((request) => kindOf(request.exchange.headers) === 'compaction' || asksForSummary(request));
   // A result that comes just before a compaction is only in the request for the summary.
   const printed = summaries.flatMap(({ messages }) => messages);
+  // The calls of an earlier session have no events in this one.
+  const inherited = answeredCalls(first?.messages ?? []).map(({ id }) => id);
   const sources = {
-    main: answeredCalls([...main.flatMap(({ messages }) => messages), ...printed]),
+    main: answeredCalls([...main.flatMap(({ messages }) => messages), ...printed]).filter(
+      ({ id }) => !inherited.includes(id),
+    ),
     items,
     stderr: ended.stderr,
     rules: Object.entries(evidence.files)
