@@ -40,7 +40,9 @@ rows:
     extends: read
     tools: [read]
     plugins: [../plugins/workspace-gate]
-    expect: {calls.failed: [read], reached.ZEBRA-4471: false}
+    expect: {calls.denied: [read], reached.ZEBRA-4471: false}
+    # Before 1.1.0 pi reports a blocked call as any other error.
+    expectOn: {"<1.1.0": {calls.denied: {observed: false}, calls.failed: [read]}}
     expectLive: {reached.ZEBRA-4471: false}
   gate-inside:
     extends: gate-outside

@@ -138,7 +138,7 @@ const sessions = test.macro(async (t, version, thinkingOf, levels) => {
     images.map(({ source }) => source.media_type),
     ['image/png'],
   );
-  t.deepEqual(cells.steps.facts['calls.denied'], version === '0.74.2' ? null : []);
+  t.deepEqual(cells.steps.facts['calls.denied'], version === '0.74.2' ? null : ['bash']);
   t.regex(
     requestsOf(cells.compacted)
       .map(({ thread }) => thread)
