@@ -5,7 +5,7 @@ import { checkRunsOn, onOneHarness } from '../matrix/select-harness.js';
 import { bisectBlocks } from '../report/answers.js';
 import { schema } from '../report/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
-import { type RunCells, withRunner } from '../run/runner.js';
+import { withRunner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';
 import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
@@ -24,8 +24,15 @@ const action: Action = async ([argument = ''], options, signal) => {
 
     // New cells are not stored: they would leave a scatter of part-filled versions in the report.
     const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, 'scripted'), fact ? [fact] : []);
-    const run: RunCells = (requests) => cached.fill(requests, false);
-    const found = await bisect({ matrix, rows, versions, fact, run, say: tell });
+    const found = await bisect({
+      matrix,
+      rows,
+      versions,
+      fact,
+      stored: (request) => cached.findComparable(request),
+      run: (requests) => runner.run(requests),
+      say: tell,
+    });
 
     const subject = `${fact ?? 'the outcome'} of ${rows.length === 1 ? `row ${rows[0]?.id}` : `${rows.length} rows`}`;
     const document = { schema, name: matrix.name, from, to, fact: fact ?? null, ...found };

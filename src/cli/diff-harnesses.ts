@@ -30,7 +30,7 @@ export const diffHarnesses = (set: MatrixSet, a: string, b: string, options: Opt
     };
     const run = async ({ matrix, runner, target, requests }: Awaited<ReturnType<typeof plan>>) => {
       const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, runner.mode, tell));
-      const cells = await cached.fill(requests, true);
+      const cells = await cached.fill(requests);
       const { name, title } = matrix.harness;
       const [label, shown] = [labelOf(name, target.version), `${title} ${target.version}`];
       return { matrix, cells, label, shown, problems: [...cached.problems] };

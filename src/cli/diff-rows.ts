@@ -33,7 +33,7 @@ export const diffRows: Action = async ([name, ...versions], options, signal) => 
       throw new UsageError(`--rows compares on one version, and --on names ${targets.length}.`);
     const { version } = target;
     const cached = new CachedRunner(runner, ResultStore.of(options.results, matrix, mode, tell));
-    const cells = await cached.fill(cellsOf(unique([...rows]), [target]), true);
+    const cells = await cached.fill(cellsOf(unique([...rows]), [target]));
     const skipped = cells.find(({ status }) => status === 'skipped');
     if (skipped) throw new UsageError(`The row ${skipped.row} is skipped on ${version}. Name another with --on.`);
     const [from, to] = [rows[0].id, rows[1].id];

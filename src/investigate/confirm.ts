@@ -69,10 +69,10 @@ export interface Pair {
 }
 
 export interface ConfirmJob {
-  /** Runs rows and stores their cells in place of the old ones. */
+  /** Runs rows. A command that stores cells stores these in place of the old ones. */
   rerun: Rerun;
   /** Stores a cell that was not run as such. */
-  update(cell: Cell, row: Row): Promise<void>;
+  update?(cell: Cell, row: Row): Promise<void>;
 }
 
 /** A pair with its latest cells, and what held of its differences. */
@@ -121,6 +121,6 @@ async function storeWavering(first: Pair, latest: Pair, confirmed: Change[], { u
     if (varied.length === 0) continue;
     const values = Object.fromEntries(varied.map(({ fact, before, after }) => [fact, [before, after]]));
     const runs = { count: cell.runs?.count ?? 2, values: { ...cell.runs?.values, ...values } };
-    await update({ ...cell, runs }, latest.row);
+    await update?.({ ...cell, runs }, latest.row);
   }
 }

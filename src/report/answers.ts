@@ -5,7 +5,7 @@ import type { Explanation } from '../investigate/why.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks } from './changes.js';
+import { changeBlocks, unstableBlocks } from './changes.js';
 import { headlineOf } from './headline.js';
 import { abridge, formatChange } from './values.js';
 
@@ -24,7 +24,7 @@ export interface BisectQuestion {
 export function bisectBlocks(
   matrix: Matrix,
   question: BisectQuestion,
-  { last, first, untestable, tried, changes, unobserved }: Bisection,
+  { last, first, untestable, tried, changes, unstable, unobserved, unconfirmed }: Bisection,
 ): Block[] {
   const { argument, subject, from, to, rowCount, rows = [], fact } = question;
   const choice = [...rows.flatMap((row) => ['--row', row]), ...(fact === undefined ? [] : ['--fact', fact])];
@@ -33,6 +33,14 @@ export function bisectBlocks(
     language: 'sh',
     lines: [['probe', 'history', argument, ...choice, '--from', from, '--to', to].map(shellQuote).join(' ')],
   };
+  if (unconfirmed) {
+    return [
+      heading(`No release found: the difference in ${subject} did not repeat`, 1),
+      ...unstableBlocks(unstable),
+      paragraph('It may vary from run to run. To search on past a difference that does not repeat:'),
+      scan,
+    ];
+  }
   if (first === null) {
     return [
       heading(`No change found: ${from} and ${to} are the same in ${subject}`, 1),
@@ -57,6 +65,7 @@ export function bisectBlocks(
       ? [paragraph(`The answer is a range, because ${untestable.join(', ')} would not install or start.`, 'warn')]
       : []),
     ...changeBlocks(changes, { matrix, rowCount, asked }),
+    ...unstableBlocks(unstable),
     paragraph(`Tried ${plural(tried.length, 'version')} (scripted): ${tried.join(', ')}.`, 'dim'),
     paragraph('A fact may change more than once in a range, and this is one such release. To see them all:'),
     scan,

@@ -66,15 +66,20 @@ export class CachedRunner {
     return this.runner.run(requests, { keep: this.keep, next });
   }
 
-  /** Runs what isn't stored for today's matrix. A cell with a corrected fact runs too, so that all can be compared. */
-  async fill(requests: CellRequest[], save: boolean): Promise<Cell[]> {
-    const usable = (cell: Cell | undefined) => (cell && !hasCorrectedFact(cell) ? cell : undefined);
-    const cells = new Map(requests.map((request) => [request, usable(this.find(request))]));
+  /** As `find`, but without a cell that has a corrected fact, which could not be compared with a new run's. */
+  findComparable(request: CellRequest): Cell | undefined {
+    const cell = this.find(request);
+    return cell && !hasCorrectedFact(cell) ? cell : undefined;
+  }
+
+  /** Runs and stores what isn't stored for today's matrix, so that all can be compared. */
+  async fill(requests: CellRequest[]): Promise<Cell[]> {
+    const cells = new Map(requests.map((request) => [request, this.findComparable(request)]));
     const missing = requests.filter((request) => !cells.get(request));
     if (missing.length > 0) {
-      const ran = await (save ? this : this.runner).run(missing);
+      const ran = await this.run(missing);
       for (const [index, request] of missing.entries()) cells.set(request, ran[index]);
-      if (save) this.store.pruneEvidence();
+      this.store.pruneEvidence();
     }
     return requests.flatMap((request) => cells.get(request) ?? []);
   }

@@ -9,7 +9,7 @@ export function trialRunner(runner: Runner, results: string | undefined): RunCel
   const store = ResultStore.of(results, runner.matrix, runner.mode, runner.say, 'trials');
   const cached = new CachedRunner(runner, store);
   return async (requests) => {
-    const cells = await cached.fill(requests, true);
+    const cells = await cached.fill(requests);
     if (cached.problems.size > 0) throw new RunError([...cached.problems].join(' '));
     return cells;
   };
