@@ -5,9 +5,8 @@ import type { Findings } from '../store/nightly-state.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Block, line, list, paragraph, section } from './blocks.js';
 import { byRank, type Cause, causesOf, questionOf } from './causes.js';
+import { isOneStep } from './headline.js';
 import { abridge, formatChange, formatNames } from './values.js';
-
-export { headlineOf } from './headline.js';
 
 export interface ChangeGroup {
   /** The first of the changes, which are alike in all but their row. */
@@ -144,7 +143,7 @@ function foldedLine(title: string, groups: ChangeGroup[], order?: string[]): Blo
 const modelWarnings = (groups: ChangeGroup[]): string[] =>
   groups
     .filter(({ change }) => change.fact === 'model')
-    .map(
-      ({ change, summary }) =>
-        `The model changed on ${change.to}: ${summary}. A moved alias can change other facts too, and look like a fix. Pin model: to tell the two apart.`,
-    );
+    .map(({ change, summary }) => {
+      const when = isOneStep(change) ? `on ${change.to}` : `between ${change.from} and ${change.to}`;
+      return `The model changed ${when}: ${summary}. A moved alias can change other facts too, and look like a fix. Pin model: to tell the two apart.`;
+    });

@@ -27,13 +27,14 @@ export function headlineOf(
   return `${isSkip(first) ? first.to : subjectOf(first, releases)} ${describeCause(first, causes)}`;
 }
 
-/** A release is named only if it was compared with the one before it. Without the list, that shows only in a patch number. */
-function subjectOf({ from, to }: Change, releases: string[]): string {
-  const isNext = releases.includes(from)
+/** Whether a release was compared with the one before it. Without the list, that shows only in a patch number. */
+export const isOneStep = ({ from, to }: Change, releases: string[] = []): boolean =>
+  releases.includes(from)
     ? releases[releases.indexOf(from) + 1] === to
     : !semver.valid(from) || semver.inc(from, 'patch') === to;
-  return isNext ? to : `Between ${from} and ${to}, a release`;
-}
+
+const subjectOf = (change: Change, releases: string[]): string =>
+  isOneStep(change, releases) ? change.to : `Between ${change.from} and ${change.to}, a release`;
 
 /** A row that its `requires` begins or ceases to skip is no news of the release. */
 export const isSkip = ({ fact, before, after }: Change): boolean =>

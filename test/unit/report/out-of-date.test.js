@@ -1,7 +1,9 @@
 import test from 'ava';
 import { judge } from '#src/derive/judge.js';
+import { changeBlocks } from '#src/report/changes.js';
 import { headlineOf } from '#src/report/headline.js';
 import { resultsJson } from '#src/report/json.js';
+import { renderMarkdown } from '#src/report/markdown.js';
 import { buildGrid } from '#src/report/table.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
@@ -80,3 +82,15 @@ test(
   across,
   [false, true, false],
 );
+
+test('the warning about a moved model names a release only if the one before it was run', (t) => {
+  const warningOf = (to) =>
+    renderMarkdown(
+      changeBlocks([{ row: 'a', fact: 'model', from: '1.0.0', to, before: 'p', after: 'q', rank: 'given' }], {
+        matrix,
+        rowCount: 1,
+      }),
+    );
+  t.regex(warningOf('1.0.1'), /The model changed on 1\.0\.1:/);
+  t.regex(warningOf('1.0.2'), /The model changed between 1\.0\.0 and 1\.0\.2:/);
+});
