@@ -1,7 +1,7 @@
 import type { Cell, Mode } from '../core/cell.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
-import { type Change, compareCells } from '../derive/compare.js';
+import { type Change, verdict } from '../derive/compare.js';
 import { isBehind } from '../derive/revisions.js';
 import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
@@ -9,7 +9,8 @@ import type { CachedRunner } from '../run/cached-runner.js';
 import { type CellRequest, cellsOf } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
 import { unique } from '../support/json.js';
-import { confirmPairs } from './confirm.js';
+import { Boundaries } from './boundaries.js';
+import { type Confirmation, type ConfirmJob, confirmPairs } from './confirm.js';
 
 export interface DiffJob {
   matrix: Matrix;
@@ -33,37 +34,56 @@ export async function diffReleases({ matrix, mode, rows, targets, cached }: Diff
   const cells = new Map(requests.map((request) => [request, cached.find(request)]));
   const sidesOf = (row: Row) =>
     requests.filter((request) => request.row === row).flatMap((one) => cells.get(one) ?? []);
-  let hasRun = false;
+  const fresh = new Set<Cell>();
   const runWhere = async (isDue: (request: CellRequest, cell: Cell | undefined) => boolean) => {
     const due = requests.filter((request) => isDue(request, cells.get(request)));
     if (due.length === 0) return;
     const ran = await cached.run(due);
     for (const [index, request] of due.entries()) cells.set(request, ran[index]);
-    hasRun = true;
+    for (const cell of ran) fresh.add(cell);
   };
   await runWhere((_request, cell) => !cell);
   await runWhere(({ row }, cell) =>
     sidesOf(row).some((other) => cell && isBehind(cell, other, comparedFacts(matrix, row, mode))),
   );
 
-  const pairs = rows.flatMap((row) => {
+  const tracks = rows.flatMap((row) => {
     const [before, after] = sidesOf(row).filter(({ status }) => status !== 'error');
     if (!before || !after) return [];
-    const selected = comparedFacts(matrix, row, mode);
-    const changes = compareCells(before, after, selected);
-    return changes.length > 0 ? { row, before, after, selected, changes, unstable: [], errors: [] } : [];
+    const compared = comparedFacts(matrix, row, mode);
+    const boundaries = new Boundaries(row, (fact) => fact === verdict || compared(fact));
+    for (const cell of [before, after]) if (fresh.has(cell)) boundaries.addFresh(cell);
+    return { before, after, boundaries };
   });
   const targetOf = (version: string) => targets.find((target) => target.version === version) as Target;
-  const found = hasRun
-    ? await confirmPairs(pairs, {
-        rerun: (some, version) => cached.run(cellsOf(some, [targetOf(version)])),
-        update: (cell, row) => cached.update(cell, { row, target: targetOf(cell.version) }),
-      })
-    : pairs;
+  const job: ConfirmJob = {
+    rerun: (some, version) => cached.run(cellsOf(some, [targetOf(version)])),
+    update: (cell, row) => cached.update(cell, { row, target: targetOf(cell.version) }),
+  };
+  const doubtsLeft = () =>
+    tracks.flatMap((track) => {
+      const pair = track.boundaries.doubt(track.before, track.after);
+      return pair ? { track, pair } : [];
+    });
+  const hasRun = fresh.size > 0;
+  const errors: Cell[] = [];
+  // A second run can show a difference that a stored cell hid, which is confirmed in its turn.
+  for (let doubts = doubtsLeft(); hasRun && errors.length === 0 && doubts.length > 0; doubts = doubtsLeft()) {
+    const confirmations = await confirmPairs(
+      doubts.map(({ pair }) => pair),
+      job,
+    );
+    for (const [at, { track, pair }] of doubts.entries()) {
+      const latest = confirmations[at] as Confirmation;
+      track.boundaries.add(pair, latest);
+      [track.before, track.after] = [latest.before, latest.after];
+      errors.push(...latest.errors);
+    }
+  }
   return {
-    cells: [...requests.flatMap((request) => cells.get(request) ?? []), ...found.flatMap(({ errors }) => errors)],
-    changes: found.flatMap(({ changes }) => changes),
-    unstable: found.flatMap(({ unstable }) => unstable),
+    cells: [...requests.flatMap((request) => cells.get(request) ?? []), ...errors],
+    changes: tracks.flatMap(({ before, after, boundaries }) => boundaries.changes(before, after)),
+    unstable: tracks.flatMap(({ boundaries }) => boundaries.unstable()),
     hasRun,
   };
 }

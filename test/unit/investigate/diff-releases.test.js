@@ -50,3 +50,13 @@ test(
 );
 test('a corrected fact is no change', finds, [1], [[corrected(2)], [corrected(2)]], [], 2);
 test('a corrected fact hides no change', finds, [1, corrected(1)], [[corrected(2)], [corrected(1)]], [[2, 1]], 3);
+
+const sent = (value, bundled) => ({ facts: { 'log.bundled': bundled, 'log.sent': value } });
+test(
+  'a change that a cell from another state of the machine hid is found, and confirmed',
+  finds,
+  [sent(2, 7)],
+  [[sent(1, 8)], [sent(2, 8)]],
+  [[1, 2]],
+  5,
+);
