@@ -3,6 +3,7 @@ import { factOf, listOf } from '../../core/fact.js';
 import type { Row } from '../../core/row.js';
 import { callsIn } from '../../core/script.js';
 import { holds } from '../../facts/matchers.js';
+import { catalogue } from '../../harness/registry.js';
 import { suggest } from '../../support/text.js';
 import { whyCannotFail } from './cannot-fail.js';
 import { type Check, splitThread } from './check.js';
@@ -53,6 +54,10 @@ function whyNotAsked(fact: string, row: Row): string | undefined {
       callsIn(script).map((call) => call.name),
     );
   if (['markers', 'reached', 'reachedBy'].includes(family)) return lacks('markers', name, row.markers);
+  if (catalogue.definitionOf(fact)?.name === 'earlier.<call>' && !catalogue.isDue(row, fact)) {
+    const made = [...catalogue.dueFor(row).keys()].filter((name) => name.startsWith('earlier.'));
+    return `${fact} is expected, and the row's earlier sessions script no such call.${suggest(fact, made)}`;
+  }
   if (family === 'extract') return lacks(family, name, Object.keys(row.extract));
   if (['skills.callable', 'skills.denied'].includes(fact) && !row.sweep) return `${fact} needs sweep: true.`;
   if (fact === 'git.pushed' && !row.repo && row.setup.length === 0)
