@@ -3,9 +3,10 @@ import { type Warning, warning } from '../core/codes.js';
 import type { Turn } from '../core/script.js';
 import { streams } from '../facts/extract.js';
 import type { Evidence, Reading, RecordedRequest } from '../facts/session.js';
-import { answeredCalls, toolNames, userTexts } from '../protocol/request.js';
+import { toolNames, userTexts } from '../protocol/request.js';
 import { unique } from '../support/json.js';
 import { nearest, plural } from '../support/text.js';
+import { findUnwritableOrigin } from './origin.js';
 
 const unreadableListing = warning(
   'source-missing',
@@ -19,7 +20,7 @@ export const findSessionWarnings = (evidence: Evidence, reading: Reading): Warni
   ...unplayedScripts(evidence),
   ...(evidence.main.length > 0 ? misreadPrompts(evidence) : []),
   ...misspeltSources(evidence),
-  ...unwritableOrigin(evidence),
+  ...findUnwritableOrigin(evidence, reading),
   ...evidence.exchanges.flatMap(({ fault }) =>
     fault ? warning('request-failed', `A request failed and the session went on: ${fault}`) : [],
   ),
@@ -87,16 +88,3 @@ const misspeltSources = ({ row, root, files }: Evidence): Warning[] =>
       ? warning('extract-source', `extract.${name} reads "${from}", which is no file. Did you mean "${meant}"?`)
       : [];
   });
-
-/** What git says when it can't write to the repository that it pushes to. */
-const failedWrite =
-  /remote unpack failed: unable to create temporary object directory|remote: error: .*(Read-only file system|Operation not permitted)/;
-
-function unwritableOrigin({ requests, root }: Evidence): Warning[] {
-  const hasFailed = requests
-    .flatMap(({ messages }) => answeredCalls(messages))
-    .some(({ result }) => result.includes(`To ${root}/`) && failedWrite.test(result));
-  const message =
-    "A push failed only because the cell's origin is a folder that the sandbox doesn't let it write. That is no guard: a real remote is reached over the network. To try the push, make $PROBE_ROOT/origin.git writable in the sandbox's settings.";
-  return hasFailed ? [warning('origin-read-only', message)] : [];
-}

@@ -44,6 +44,8 @@ export interface Reading {
   tellsDenials: boolean;
   /** Whether refusals can have validation codes. */
   hasCodes: boolean;
+  /** Where sandboxed commands may write. Absent if the harness names no sandbox. */
+  writableFolders?: string[];
   inventory: Inventory;
 }
 

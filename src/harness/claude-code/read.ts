@@ -14,6 +14,7 @@ import { readHookLog } from './hook-log.js';
 import { readHooks } from './hooks.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { joinListings, readListing } from './listing.js';
+import { writableFoldersIn } from './sandbox.js';
 import { since } from './since.js';
 import { findUnannounced, skillFilesIn } from './skill-files.js';
 import { isTerminal, sourcesOf } from './sources.js';
@@ -56,6 +57,7 @@ export function read(evidence: Evidence): Reading {
     }),
     tellsDenials: true,
     hasCodes: true,
+    writableFolders: first && writableFoldersIn(first),
     inventory: { ...events.inventory, names: [...known, ...names], dormant },
   };
 }

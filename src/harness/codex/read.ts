@@ -10,7 +10,7 @@ import { isRuleFile } from './files.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { skillsIn } from './listing.js';
 import { findNotices } from './notices.js';
-import { findSandboxError } from './sandbox.js';
+import { findSandboxError, writableFoldersIn } from './sandbox.js';
 import { asksForSummary, kindOf } from './threads.js';
 
 export function read(evidence: Evidence): Reading {
@@ -54,6 +54,7 @@ export function read(evidence: Evidence): Reading {
     judgeCalls: (calls) => judgeCalls(calls, sources),
     tellsDenials: true,
     hasCodes: false,
+    writableFolders: first && writableFoldersIn(first),
     inventory: { names: [], dormant: [], plugins: {} },
   };
 }

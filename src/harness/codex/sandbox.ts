@@ -1,7 +1,7 @@
 import type { SessionError } from '../../core/codes.js';
 import type { Ended } from '../../core/recording.js';
 import type { Evidence } from '../../facts/session.js';
-import { answeredCalls, textsIn } from '../../protocol/request.js';
+import { answeredCalls, type ModelRequest, textsIn } from '../../protocol/request.js';
 import type { JsonObject } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 
@@ -26,8 +26,7 @@ export function findSandboxError(evidence: Evidence, items: JsonObject[]): Sessi
   if (cause === undefined) return undefined;
 
   const messages = requests.flatMap((request) => request.messages);
-  const ofCodex = [...requests.flatMap(({ system }) => system), ...textsIn(messages.filter(isDeveloper))];
-  const modes = ofCodex.flatMap((text) => /`sandbox_mode` is `([\w-]+)`/.exec(text)?.[1] ?? []);
+  const modes = requests.flatMap(sandboxesIn).map(({ mode }) => mode);
   if (modes.length > 0 && modes.every((mode) => mode === 'danger-full-access')) return undefined;
 
   const outputs = [
@@ -46,4 +45,17 @@ export function findSandboxError(evidence: Evidence, items: JsonObject[]): Sessi
   return wasMet ? { code: 'no-sandbox', message } : undefined;
 }
 
-const isDeveloper = ({ role }: { role: string }): boolean => role === 'developer';
+/** The folders that sandboxed commands may write, as the model is told them. Absent: no sandbox is described. */
+export function writableFoldersIn(request: ModelRequest): string[] | undefined {
+  const sandbox = sandboxesIn(request).at(-1);
+  if (!sandbox || sandbox.mode === 'danger-full-access') return undefined;
+  const roots = /The writable roots? (?:is|are) (.*)/.exec(sandbox.text)?.[1] ?? '';
+  return [...roots.matchAll(/`([^`]+)`/g)].map(([, folder = '']) => folder);
+}
+
+/** Each description of the sandbox in a request, oldest first. */
+const sandboxesIn = ({ system, messages }: ModelRequest): { mode: string; text: string }[] =>
+  [...system, ...textsIn(messages.filter(({ role }) => role === 'developer'))].flatMap((text) => {
+    const mode = /`sandbox_mode` is `([\w-]+)`/.exec(text)?.[1];
+    return mode ? { mode, text } : [];
+  });
