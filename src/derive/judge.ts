@@ -20,6 +20,7 @@ import { RunError } from '../support/errors.js';
 import { filterMap, groupBy, mapValues, unique } from '../support/json.js';
 import { findCheckWarnings } from './checks/index.js';
 import { verdict } from './compare.js';
+import { mayBeWrong } from './corrections.js';
 import { isLaunchedAsToday } from './revisions.js';
 
 const edited = warning('out-of-date', 'The matrix or its fixtures have changed since this cell ran. Run it again.');
@@ -75,8 +76,8 @@ function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mo
   const runs = eachRun(facts, observation).map((run) => findFailures(expectations, run));
   const seen = [...findFailures(expectations, facts), ...runs.flat()];
   const failures = [...groupBy(seen, ({ fact }) => fact).values()].map(([first]) => first);
-  const message = `This cell was stored without ${lacking.join(', ')}, and its recording can't supply that. Run it again.`;
-  const outOfDate = known.length > 0 || lacking.length === 0 ? known : [warning('out-of-date', message)];
+  const corrected = Object.keys(expectations).filter((fact) => mayBeWrong(row, observation, fact));
+  const outOfDate = known.length > 0 ? known : whyStale(lacking, corrected);
   return {
     ...observation,
     facts,
@@ -85,6 +86,12 @@ function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mo
     checkWarnings: [...ofChecks, ...outOfDate],
     repeat: summariseRuns(observation, expectations, runs),
   };
+}
+
+function whyStale(lacking: string[], corrected: string[]): Warning[] {
+  if (lacking.length + corrected.length === 0) return [];
+  const how = lacking.length > 0 ? `without ${lacking.join(', ')}` : `before probe corrected ${corrected.join(', ')}`;
+  return [warning('out-of-date', `This cell was stored ${how}, and its recording can't supply that. Run it again.`)];
 }
 
 /** Whether an observation has every fact that these names and globs select. */

@@ -21,7 +21,10 @@ interface Common {
   rank: FactRank;
   /** In bookkeeping: what of it stems from the user's own plugins and skills. A change of that ranks as `given`. */
   usersPart?(facts: Facts, name: string): FactValue;
-  /** Raise it when `derive` gives another value for the same recording. Two revisions are never compared. */
+  /**
+   * Raise it when `derive` gives another value for the same recording. Two revisions are never compared.
+   * Stored cells that expect it are then out of date, but for those that `derive/corrections.ts` spares.
+   */
   revision: number;
   /** `false`: it is compared only when watched or expected, and kept out of git unless the matrix asks about it. */
   compared: boolean;

@@ -9,12 +9,15 @@ function upgraded(t) {
   return user;
 }
 
-test.serial("an earlier probe's results open whole, and those of another launch are out of date", async (t) => {
-  const { json, path } = upgraded(t);
-  const { cells, complete } = await json(['report']);
-  t.like(cells, JSON.parse(read(path('cells.json'))));
-  t.deepEqual([cells.map(({ outOfDate }) => outOfDate), complete], [[false, true], false]);
-});
+test.serial(
+  "an earlier probe's results open whole, and those of a corrected fact or another launch are out of date",
+  async (t) => {
+    const { json, path } = upgraded(t);
+    const { cells, complete } = await json(['report']);
+    t.like(cells, JSON.parse(read(path('cells.json'))));
+    t.deepEqual([cells.map(({ outOfDate }) => outOfDate), complete], [[true, true], false]);
+  },
+);
 
 test.serial('the next night blames no release for a corrected fact or a changed launch', async (t) => {
   const { json } = upgraded(t);

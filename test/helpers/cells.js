@@ -1,8 +1,16 @@
+import { catalogue } from '#src/harness/registry.js';
 import { rowDigest } from '#src/matrix/digest.js';
 import { parseMatrices } from '#src/matrix/load.js';
 
 export const matrixOf = (source) =>
   parseMatrices(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml')[0];
+
+const currentRevisions = (facts) =>
+  Object.fromEntries(
+    Object.keys(facts)
+      .map((fact) => catalogue.definitionOf(fact))
+      .flatMap((definition) => (definition?.revision > 1 ? [[definition.name, definition.revision]] : [])),
+  );
 
 /** A cell with these fields, as if it had just run. */
 export function cellOf(fields = {}, matrix = undefined) {
@@ -14,7 +22,7 @@ export function cellOf(fields = {}, matrix = undefined) {
     status: 'ok',
     facts: {},
     unsupported: [],
-    revisions: {},
+    revisions: currentRevisions(fields.facts ?? {}),
     asked: {},
     failures: [],
     checkWarnings: [],

@@ -24,7 +24,7 @@ const session = {
 
 function judged(row, others = {}) {
   const matrix = matrixOf({ rows: { a: row, ...others } });
-  const revisions = { 'log.loaded.plugin.<name>': 1, 'mcp.<server>': 1 };
+  const revisions = { ...cellOf({ facts: session }).revisions, 'log.loaded.plugin.<name>': 1, 'mcp.<server>': 1 };
   const isAsked = (fact) => !fact.startsWith('markers.') || row.markers?.includes(fact.slice(8));
   const facts = Object.fromEntries(Object.entries(session).filter(([fact]) => isAsked(fact)));
   return { row: matrix.rows[0], cell: judge(matrix, matrix.rows[0], cellOf({ facts, revisions }, matrix), 'scripted') };
@@ -118,4 +118,9 @@ test('--strict passes over the warnings that a row names, and no others', (t) =>
   t.deepEqual(left({ includes: 'vacuous' }), ['tool-deferred']);
   t.deepEqual(left({ excludes: 'hook-failed' }), ['vacuous', 'tool-deferred']);
   t.deepEqual(left(['vacuous', 'tool-deferred']), []);
+});
+
+test("a call that no earlier session scripts can't be expected", (t) => {
+  const { cell } = judged({ earlier: [{ script: { read: 'a' } }], expect: { 'earlier.2.step.1': 'ok' } });
+  t.like(cell.checkWarnings, [{ code: 'fact-not-asked' }]);
 });
