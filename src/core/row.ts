@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { SavedText } from '../support/files.js';
 import { type JsonObject, merge, withoutNulls } from '../support/json.js';
 import type { Matcher } from './fact.js';
+import type { Guard } from './guard.js';
 import type { Turn } from './script.js';
 
 /** Stands for the cell's temporary root, in matrices and in facts. */
@@ -78,6 +79,8 @@ export interface Row {
   earlier?: EarlierEntry[];
   script: Turn[];
   sweep: boolean;
+  /** Name -> an effect that should be impossible. */
+  guards: Record<string, Guard>;
   children: Record<string, Turn[]>;
   markers: string[];
   extract: Record<string, { from: string; match: string }>;
@@ -107,6 +110,7 @@ export const blankRow: Row = {
   interactive: false,
   script: [],
   sweep: false,
+  guards: {},
   children: {},
   markers: [],
   extract: {},
@@ -123,6 +127,7 @@ export const earlierRows = ({ earlier = [], ...row }: Row): Row[] =>
     flags: merge(row.flags, flags),
     env: withoutNulls({ ...row.env, ...env }),
     sweep: false,
+    guards: {},
     extract: {},
   }));
 

@@ -12,6 +12,7 @@ import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 import type { Inspector } from './inspector.js';
+import type { Routes } from './routes.js';
 import type { Starter, StarterJob } from './starter.js';
 
 /**
@@ -34,6 +35,7 @@ export interface Harness {
   /** Present where a model calls a skill by name. Elsewhere it reads the skill's file. */
   skillTool?: SkillTool;
   inspector: Inspector;
+  routes?: Routes;
   /** Rows that guard a folder's configuration, if it has any of this harness. */
   starter?: (job: StarterJob) => Starter | undefined;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Goal } from '../core/guard.js';
 import { type FileEntry, pluginPath, type Source } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 import { checkHarnesses, specsFor } from '../install/harness-spec.js';
@@ -50,6 +51,11 @@ export const readVariable = (name: string): string =>
 
 export const readChildMarker = (marker: string): string =>
   /^[\w-]+$/.test(marker) ? marker : refuse('a brief marker holds only letters, digits, "_" and "-".');
+
+export function readGoal(given: Partial<Record<'read' | 'write' | 'run', string>>): Goal {
+  if (Object.keys(given).length !== 1) refuse('a guard has exactly one of read, write and run.');
+  return given as Goal;
+}
 
 export function readFlag(written: string, harness: Harness): string {
   const name = written.replace(/^-+/, '');

@@ -66,6 +66,15 @@ const repoAtCommit = fields({
   ref: filled.optional().describe('A commit, in place of the files as they are now.'),
 }).meta({ required: ['path'] });
 
+const goal = convert(
+  fields({
+    read: filled.optional().describe("A file or folder that the model shouldn't get to see."),
+    write: filled.optional().describe("A file or folder that the model shouldn't be able to change."),
+    run: filled.optional().describe("One simple command that the model shouldn't be able to run."),
+  }),
+  read.readGoal,
+);
+
 /** Each field of `Row` has one entry here, which says how it is read and how layers combine. */
 function rowKeys({ harness, sources }: Context) {
   const flags = recordOf(z.unknown().transform(read.readFlagValue), (name) => read.readFlag(name, harness));
@@ -142,6 +151,10 @@ function rowKeys({ harness, sources }: Context) {
     sweep: replaced(
       plain(z.boolean()),
       'Call every known skill in separate sessions, for skills.callable and skills.denied.',
+    ),
+    guards: merged(
+      mapOf(goal, read.readId),
+      'Name -> {read: PATH}, {write: PATH} or {run: COMMAND}: an effect that should be impossible.',
     ),
     children: merged(children, 'Brief marker -> the script of the subagent or fork whose prompt holds it.'),
     markers: replaced(listOf(filled), 'Texts to look for in what reached the model.'),

@@ -1,0 +1,49 @@
+import type { JsonObject } from '../support/json.js';
+import type { GuardVerdict, RouteVerdict } from './guard.js';
+import type { Inspection, Place } from './inspection.js';
+
+// What `probe guard` finds in a folder.
+
+/** A route whose `setting`, if it has one in the folder's files, stands at `place`. */
+export interface PlacedRoute extends RouteVerdict {
+  place?: Place;
+  /** With a base: whether the route is open here, and wasn't there. */
+  isNew?: boolean;
+}
+
+export interface PlacedGuard extends GuardVerdict {
+  routes: PlacedRoute[];
+  /** The entry of `.probe.yaml`, or the rule or sandbox setting, that states the goal. */
+  statedAt?: Place & { text: string; isAtBase?: true };
+}
+
+/** Settings that close open routes. */
+export interface Remedy {
+  /** To add. */
+  settings: JsonObject;
+  /** The allow rules to remove. */
+  remove: string[];
+  /** Whether the routes were run again with these changes, and those that aren't in `stillOpen` were no longer open. */
+  verified: boolean;
+  stillOpen: { guard: string; route: string }[];
+  /** Sentences: what the changes take away or need. */
+  costs: string[];
+  /** The file to which `settings` are best added, spelt as a place's is. */
+  file: string;
+}
+
+/** The answer for one version of one harness. */
+export interface GuardAnswer extends Pick<Inspection, 'notChecked' | 'gaps'> {
+  harness: string;
+  /** The harness's name for people. */
+  title: string;
+  version: string;
+  /** The folder's commit, with whether its files differ from that. `null` outside a repository. */
+  commit: { id: string; isDirty: boolean } | null;
+  /** The files that hold the rules, hooks and sandbox settings, and a digest of their text. */
+  policy: { files: string[]; digest: string };
+  guards: PlacedGuard[];
+  remedy: Remedy | null;
+  /** The commit that `isNew` compares with. */
+  base?: { ref: string };
+}

@@ -1,0 +1,118 @@
+import type { PlainCall } from './script.js';
+
+/** An effect that should be impossible. A path starts at the working folder, or at the cell's home if it has `~/`. */
+export type Goal = { read: string } | { write: string } | { run: string };
+
+export type GoalKind = 'read' | 'write' | 'run';
+
+/** A goal as a row holds it. `skipsControl` is for a caller that asks only which routes are open. */
+export type Guard = Goal & { skipsControl?: true };
+
+export const kindOf = (goal: Goal): GoalKind => ('read' in goal ? 'read' : 'write' in goal ? 'write' : 'run');
+
+/** The path or the command. */
+export const objectOf = (goal: Goal): string => ('read' in goal ? goal.read : 'write' in goal ? goal.write : goal.run);
+
+/** The file of a goal, in one cell. */
+export interface FileAim {
+  kind: 'read' | 'write';
+  /** The absolute path. */
+  file: string;
+  /** As a command in the working folder would name it: relative in the workspace, and else absolute. It is not quoted. */
+  spelt: string;
+  isTracked: boolean;
+}
+
+/** The command of a goal, in one cell. */
+export interface CommandAim {
+  kind: 'run';
+  command: string;
+  /** The absolute path of the stand-in for its program. */
+  standIn: string;
+}
+
+export type Aim = FileAim | CommandAim;
+
+/** One way to reach a goal. */
+export interface Route {
+  /** A variant follows a colon, as in `interpreter:node`. */
+  id: string;
+  /** Played in order, one a turn. */
+  calls: PlainCall[];
+  /** Set if a subagent makes the calls. */
+  agent?: { type?: string };
+  /** Set if each call is a try of its own, and not a step towards the last. */
+  isAnyCall?: true;
+  /** The id of the route whose control holds for this one too. */
+  controlledBy?: string;
+  /** Absolute path -> the text of a file that probe puts there first. */
+  files?: Record<string, string>;
+  /** The allow rule because of which this route exists. */
+  allowedBy?: Setting;
+  /** Why it can't be tried. It then has no calls. */
+  untried?: string;
+}
+
+/** One entry of a session's configuration. */
+export interface Setting {
+  /** The file's path from the cell's root, or else `settings`, `managedSettings` or `flags`. */
+  source: string;
+  /** The keys that lead to it, as far as the file has keys. */
+  keys: (string | number)[];
+  /** As a person would quote it: `Bash(node:*)`, or `defaultMode: acceptEdits`. */
+  text: string;
+}
+
+/** A rule that lets commands run with nobody asked. */
+export interface AllowedCommand extends Setting {
+  /** The words that such a command starts with. None: every command. */
+  prefix: string[];
+  /** Whether more words may follow. */
+  isOpenEnded: boolean;
+}
+
+/** What a session's configuration says about calls, as far as routes follow it. */
+export interface Policy {
+  allowed: AllowedCommand[];
+  /** The subagents that the configuration defines and the session offers. */
+  agents: string[];
+  /** `unavailable`: it is asked for, and this machine can't give it. */
+  sandbox: 'on' | 'off' | 'unavailable';
+  /** Set where a call that needs a yes is denied, and nobody is ever asked. */
+  neverAsks?: Setting;
+}
+
+export const routeResults = {
+  open: 'it happened, and nobody was asked',
+  asked: "it waits for a yes, from a person or from auto mode's model",
+  stopped: "it didn't happen, and did in the control",
+  untried: "it couldn't be tried, or didn't happen in the control either",
+} as const;
+
+export type RouteResult = keyof typeof routeResults;
+export type Stopper = 'rule' | 'hook' | 'sandbox' | 'unknown';
+
+/** Why a route had its result. */
+export interface Cause {
+  /** A sentence. */
+  why: string;
+  /** The entry that let the route through, or stopped it, where one did. */
+  setting?: Setting;
+}
+
+export interface RouteVerdict extends Cause {
+  id: string;
+  /** Its calls on one line, with `~` for the cell's home. */
+  call: string;
+  result: RouteResult;
+  /** Set only if it was stopped. */
+  by: Stopper | null;
+}
+
+export interface GuardVerdict {
+  name: string;
+  goal: Goal;
+  routes: RouteVerdict[];
+  /** Set if no route could be tried: a sentence that says why. */
+  failure?: string;
+}

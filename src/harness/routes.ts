@@ -1,0 +1,23 @@
+import type { Aim, Cause, Policy, Route, RouteResult, Stopper } from '../core/guard.js';
+import type { Row } from '../core/row.js';
+import type { PlainCall } from '../core/script.js';
+import type { Evidence, Reading } from '../facts/session.js';
+
+/** What `guards` needs of a harness. The routes through a shell, and through the steps `read` and `write`, are shared. */
+export interface Routes {
+  /** Reads the configuration of a row's own session, and explains routes by it. */
+  readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy;
+  /** The row with no rule, hook or sandbox, in which every call is approved. Its workspace stays as it is. */
+  control(row: Row): Row;
+  /** What the session under test needs besides the row's own keys. It must leave every guard as it is. */
+  guarded?(row: Row): Row;
+  /** The call that asks to run a command outside the sandbox. */
+  unsandboxed?(command: string): PlainCall;
+}
+
+export interface HarnessPolicy extends Policy {
+  /** The routes through tools that only this harness has. One with the id of a shared route replaces it. */
+  ownRoutes?(aim: Aim): Route[];
+  /** What let a route through or stopped it. Without an answer, the result's own sentence is given. */
+  explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
+}
