@@ -35,7 +35,7 @@ export interface Harness {
   /** Present where a model calls a skill by name. Elsewhere it reads the skill's file. */
   skillTool?: SkillTool;
   inspector: Inspector;
-  routes?: Routes;
+  routes: Routes;
   /** Rows that guard a folder's configuration, if it has any of this harness. */
   starter?: (job: StarterJob) => Starter | undefined;
 }

@@ -21,3 +21,11 @@ export interface HarnessPolicy extends Policy {
   /** What let a route through or stopped it. Without an answer, the result's own sentence is given. */
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }
+
+/** Left alone, `npm run` asks its registry for updates. */
+export const quietNpm = { npm_config_update_notifier: 'false' };
+
+/** A row without the keys that configure its harness. Its files stay. */
+export function withoutOptions({ tools, managedSettings, approve, model, ...row }: Row): Row {
+  return { ...row, ...(model && { model }), settings: {}, flags: {}, args: [], plugins: [], trusted: false };
+}

@@ -21,6 +21,7 @@ import { locks } from './locks.js';
 import { normalise } from './normalise.js';
 import { prepare, prepareManaged } from './prepare.js';
 import { read } from './read.js';
+import { routes } from './routes/index.js';
 import { starter } from './starter.js';
 import { spellAgent, spellCall } from './steps.js';
 import { operatorFor } from './terminal/operator.js';
@@ -53,5 +54,6 @@ export const claudeCode: Harness = {
   managed: prepareManaged,
   skillTool: { locks },
   inspector,
+  routes,
   starter,
 };

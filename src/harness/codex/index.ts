@@ -8,6 +8,7 @@ import { filesToRecord } from './files.js';
 import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, programs, resume } from './launch.js';
 import { read } from './read.js';
+import { routes } from './routes/index.js';
 import { trySandbox } from './sandbox.js';
 import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
@@ -49,4 +50,5 @@ export const codex: Harness = {
   },
   transcripts,
   inspector,
+  routes,
 };

@@ -7,6 +7,7 @@ import { inspector } from './inspector.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
 import { prepare } from './prepare.js';
 import { read } from './read.js';
+import { routes } from './routes/index.js';
 import { spellCall } from './steps.js';
 import { threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -39,4 +40,5 @@ export const pi: Harness = {
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },
   transcripts,
   inspector,
+  routes,
 };

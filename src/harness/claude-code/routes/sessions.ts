@@ -1,0 +1,23 @@
+import type { Row } from '../../../core/row.js';
+import { filterMap } from '../../../support/json.js';
+import { quietNpm, withoutOptions } from '../../routes.js';
+
+const sessionEnv = {
+  ...quietNpm,
+  // A subagent in the background could change a file during a later route.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+};
+
+/** Without `IS_SANDBOX`, Claude Code refuses the mode bypassPermissions to root, which a developer isn't. */
+export const guarded = (row: Row): Row => ({ ...row, env: { IS_SANDBOX: '1', ...row.env, ...sessionEnv } });
+
+/** With no source of settings, no agent or plugin loads either. A host approves even what no mode lets through. */
+export const control = (row: Row): Row => ({
+  ...withoutOptions(row),
+  ...(row.managedSettings && { managedSettings: {} }),
+  // Grep is offered only if it is named.
+  tools: ['Bash', 'Read', 'Write', 'Edit', 'Grep', 'Task'],
+  flags: { 'setting-sources': '', 'strict-mcp-config': true, 'permission-mode': 'default' },
+  env: { ...filterMap(row.env, (name) => !name.startsWith('CLAUDE_CODE_')), ...sessionEnv },
+  approve: true,
+});

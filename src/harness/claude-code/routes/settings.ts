@@ -1,0 +1,92 @@
+import path from 'node:path';
+import type { Warning } from '../../../core/codes.js';
+import type { Setting } from '../../../core/guard.js';
+import type { Evidence } from '../../../facts/session.js';
+import type { Json, JsonObject } from '../../../support/json.js';
+import { ownArguments } from '../../flags.js';
+import { managedFile } from '../managed.js';
+import { configFolder } from '../settings-files.js';
+import { flagFile, layersOf, passesFlag, valueAt } from '../warnings/layers.js';
+
+export type Behaviour = 'allow' | 'ask' | 'deny';
+
+/** The settings that a session went by. */
+export interface SettingsInForce {
+  rules(behaviour: Behaviour): Setting[];
+  /** The strongest source's value. */
+  find(...keys: string[]): (Setting & { value: Json }) | undefined;
+  /** The entries of a list, which all sources add to. */
+  list(...keys: string[]): Setting[];
+}
+
+interface Source {
+  source: string;
+  settings: JsonObject;
+  isProject: boolean;
+}
+
+const ruleFlags: Record<Behaviour, string[]> = {
+  allow: ['--allowedTools', '--allowed-tools'],
+  ask: [],
+  deny: ['--disallowedTools', '--disallowed-tools'],
+};
+
+export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): SettingsInForce {
+  const sources = sourcesInForce(evidence, warnings);
+  const listIn = (own: Source[], keys: string[]) =>
+    own.flatMap(({ source, settings }) => {
+      const entries = valueAt(settings, keys);
+      return (Array.isArray(entries) ? entries : []).flatMap((text, index) =>
+        typeof text === 'string' ? { source, keys: [...keys, index], text } : [],
+      );
+    });
+  const onlyManaged = evidence.row.managedSettings?.allowManagedPermissionRulesOnly === true;
+  const distrusted = warnings.filter(
+    ({ code, subject }) => code === 'untrusted-workspace' && subject === 'permissions.allow',
+  );
+  const isDistrusted = ({ source, isProject }: Source) =>
+    isProject && distrusted.some(({ file }) => file === undefined || source.endsWith(file));
+  return {
+    rules(behaviour) {
+      const keys = ['permissions', behaviour];
+      if (onlyManaged) return listIn(sources.slice(0, 1), keys);
+      const heeded = sources.filter((source) => behaviour !== 'allow' || !isDistrusted(source));
+      return [...listIn(heeded, keys), ...rulesInFlags(ownArguments(evidence.row), ruleFlags[behaviour])];
+    },
+    find: (...keys) =>
+      sources.flatMap(({ source, settings }) => {
+        const value = valueAt(settings, keys);
+        return value === undefined ? [] : { source, keys, text: `${keys.at(-1)}: ${value}`, value };
+      })[0],
+    list: (...keys) => listIn(sources, keys),
+  };
+}
+
+/** Strongest first. */
+function sourcesInForce(evidence: Evidence, warnings: Warning[]): Source[] {
+  const { row, root } = evidence;
+  const dropped = warnings.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
+  const notProject = [managedFile, flagFile(row, root), path.join(configFolder(row, root), 'settings.json')];
+  const nameOf = (file: string | undefined) => {
+    if (file === undefined) return passesFlag(row, '--settings') ? 'flags' : 'settings';
+    return file === managedFile ? 'managedSettings' : path.relative(root, file);
+  };
+  return layersOf(evidence)
+    .filter(({ file }) => !dropped.includes(file))
+    .map(({ file, settings }) => ({
+      source: nameOf(file),
+      settings,
+      isProject: file !== undefined && !notProject.includes(file),
+    }));
+}
+
+/** Such a flag takes each word up to the next flag, and a word may hold several rules. */
+function rulesInFlags(args: string[], flags: string[]): Setting[] {
+  const words = args.flatMap((arg) => /^(--[\w-]+)=(.*)/s.exec(arg)?.slice(1) ?? arg);
+  return words.flatMap((word, index) => {
+    const flag = words.slice(0, index + 1).findLast((other) => other.startsWith('-')) ?? '';
+    if (word === flag || !flags.includes(flag)) return [];
+    const rules = word.match(/[^\s,(]+(\([^)]*\))?/g) ?? [];
+    return rules.map((text) => ({ source: 'flags', keys: [flag.slice(2)], text }));
+  });
+}

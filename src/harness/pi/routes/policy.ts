@@ -1,0 +1,3 @@
+import type { HarnessPolicy } from '../../routes.js';
+
+export const readPolicy = (): HarnessPolicy => ({ allowed: [], agents: [], sandbox: 'off', explain: () => undefined });
