@@ -2,7 +2,7 @@ import type { RatedFinding } from '../core/inspection.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
-import { type Block, heading, line, list, paragraph, section, type Tone } from './blocks.js';
+import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
 import { differenceBlocks } from './inspection-changes.js';
 import { reachBlocks } from './inspection-reach.js';
 import { contextBlocks, itemBlocks } from './inspection-session.js';
@@ -16,11 +16,6 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
   const last = results.at(-1);
   if (!last) return [];
   const on = (result: TargetResult) => (results.length > 1 ? ` on ${nameOf(result)}` : '');
-  const sentences = (key: 'trustedOnly' | 'notChecked') =>
-    unique(results.flatMap((result) => result[key])).map((sentence) => {
-      const where = results.filter((result) => result[key].includes(sentence));
-      return line(where.length < results.length ? `On ${where.map(nameOf).join(', ')}: ${sentence}` : sentence);
-    });
   const isAcross = unique(results.map(({ harness }) => harness)).length > 1;
   const whole = isAcross
     ? section('Skills and instruction files', reachBlocks(results, results.map(nameOf)))
@@ -38,12 +33,21 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
       upgrade ? section(`Changes from ${upgrade.from} to ${version}`, differenceBlocks(upgrade)) : [],
     ),
     ...(last.base ? [] : whole),
-    ...section('Only in a trusted checkout', list(sentences('trustedOnly'))),
-    ...section('Not checked', list(sentences('notChecked'))),
+    ...section('Only in a trusted checkout', list(sentencesOf(results, ({ trustedOnly }) => trustedOnly))),
+    ...section('Not checked', list(sentencesOf(results, ({ notChecked }) => notChecked))),
   ];
 }
 
-export const nameOf = ({ title, version }: TargetResult): string => `${title} ${version}`;
+type Named = Pick<TargetResult, 'title' | 'version'>;
+
+export const nameOf = ({ title, version }: Named): string => `${title} ${version}`;
+
+/** Each sentence once. One that only some targets have names them. */
+export const sentencesOf = <T extends Named>(targets: T[], read: (target: T) => string[]): Line[] =>
+  unique(targets.flatMap(read)).map((sentence) => {
+    const where = targets.filter((target) => read(target).includes(sentence));
+    return line(where.length < targets.length ? `On ${where.map(nameOf).join(', ')}: ${sentence}` : sentence);
+  });
 
 const summaryOf = (results: TargetResult[]): string =>
   results

@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import { type FindingCode, findingCodes } from '../core/finding-codes.js';
+import { findingCodes, type Severity } from '../core/finding-codes.js';
+import type { Place } from '../core/inspection.js';
 import { isInHome } from '../harness/subject.js';
 import { identityOf } from '../inspect/compare.js';
 import type { TargetResult } from '../inspect/targets.js';
@@ -16,31 +17,63 @@ export interface SarifOrigin {
   version: string;
 }
 
-/** SARIF 2.1.0. All targets share one run, because code scanning refuses several runs of one tool in an upload. */
-export function inspectionSarif(targets: TargetResult[], { folder, pathOf, version }: SarifOrigin) {
+export interface SarifRule {
+  severity: Severity;
+  means: string;
+  help: string;
+}
+
+export interface SarifResult extends Place {
+  code: string;
+  severity: Severity;
+  message: string;
+  /** Stays the same when the line moves. */
+  identity: string;
+}
+
+export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin) {
   const all = targets.flatMap((target) => target.findings.map((finding) => ({ finding, on: nameOf(target) })));
-  const codes = unique(all.map(({ finding }) => finding.code));
   const results = [...groupBy(all, ({ finding }) => identityOf(finding))].map(([identity, sightings]) => {
     const { code, severity, file, line, message, evidence, fix } = (sightings.at(-1) ?? sightings[0]).finding;
     const seenOn = unique(sightings.map(({ on }) => on)).join(', ');
     return {
-      ruleId: code,
-      ruleIndex: codes.indexOf(code),
-      level: severity,
-      message: { text: plainText(`${message}\nEvidence, on ${seenOn}: ${evidence}\nFix: ${fix}`) },
-      locations: [
-        {
-          physicalLocation: {
-            artifactLocation: locationOf(file, pathOf(file)),
-            region: { startLine: Math.max(line, 1) },
-          },
-        },
-      ],
-      partialFingerprints: { 'probeFinding/v1': sha256(`${folder}\n${identity}`) },
+      code,
+      severity,
+      file,
+      line,
+      identity,
+      message: `${message}\nEvidence, on ${seenOn}: ${evidence}\nFix: ${fix}`,
     };
   });
-  const rules = codes.map(ruleOf);
-  const toolExecutionNotifications = unique(targets.flatMap(({ notChecked }) => notChecked)).map((sentence) => ({
+  return sarifLog(
+    { results, rules: findingCodes, notChecked: targets.flatMap(({ notChecked }) => notChecked) },
+    origin,
+  );
+}
+
+/** SARIF 2.1.0. All targets share one run, because code scanning refuses several runs of one tool in an upload. */
+export function sarifLog<Code extends string>(
+  found: { results: (SarifResult & { code: Code })[]; rules: Record<Code, SarifRule>; notChecked: string[] },
+  { folder, pathOf, version }: SarifOrigin,
+) {
+  const codes = unique(found.results.map(({ code }): Code => code));
+  const results = found.results.map(({ code, severity, file, line, message, identity }) => ({
+    ruleId: code,
+    ruleIndex: codes.indexOf(code),
+    level: severity,
+    message: { text: plainText(message) },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: locationOf(file, pathOf(file)),
+          region: { startLine: Math.max(line, 1) },
+        },
+      },
+    ],
+    partialFingerprints: { 'probeFinding/v1': sha256(`${folder}\n${identity}`) },
+  }));
+  const rules = codes.map((code) => ruleOf(code, found.rules[code]));
+  const toolExecutionNotifications = unique(found.notChecked).map((sentence) => ({
     level: 'note',
     message: { text: plainText(`Not checked: ${sentence}`) },
   }));
@@ -58,16 +91,13 @@ export function inspectionSarif(targets: TargetResult[], { folder, pathOf, versi
 }
 
 /** Code scanning requires both descriptions and the help text. */
-function ruleOf(id: FindingCode) {
-  const { severity, means, help } = findingCodes[id];
-  return {
-    id,
-    shortDescription: { text: plainText(means) },
-    fullDescription: { text: plainText(`${means}. probe saw this in a session of the real harness.`) },
-    help: { text: plainText(`${means}. ${help}`) },
-    defaultConfiguration: { level: severity },
-  };
-}
+const ruleOf = (id: string, { severity, means, help }: SarifRule) => ({
+  id,
+  shortDescription: { text: plainText(means) },
+  fullDescription: { text: plainText(`${means}. probe saw this in a session of the real harness.`) },
+  help: { text: plainText(`${means}. ${help}`) },
+  defaultConfiguration: { level: severity },
+});
 
 /** A file of the home, or a policy elsewhere, has no path in the repository. */
 function locationOf(file: string, inRepository: string | undefined) {

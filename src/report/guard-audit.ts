@@ -1,0 +1,69 @@
+import { routeResults } from '../core/guard.js';
+import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
+import { unique } from '../support/json.js';
+import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
+import { type GoalRow, goalRows, routeIds } from './guard-goals.js';
+import { describeCause, describeGoal, describePlace, describeResult, toneOfRoute } from './guard-words.js';
+import { nameOf } from './inspection.js';
+
+// The parts of `probe guard`'s Markdown that let someone else check it. Nothing is folded.
+
+/** The harness, the commit and the policy that each answer is about. */
+export const scopeBlocks = (answers: GuardAnswer[]): Block[] =>
+  section('What was tested', [
+    {
+      kind: 'table',
+      head: ['Harness', 'Version', 'Commit', "Policy's files", "Policy's digest"],
+      rows: answers.map(({ title, version, commit, policy, base }) => [
+        [line(title)],
+        [line(version)],
+        [
+          line(commit?.id ?? 'none'),
+          ...(commit?.isDirty ? [line('with uncommitted changes')] : []),
+          ...(base ? [line(`compared with ${base.ref}`)] : []),
+        ],
+        (policy.files.length > 0 ? policy.files : ['none']).map((file) => line(file)),
+        [line(policy.digest)],
+      ]),
+    },
+  ]);
+
+/** Every route of every goal, with its call, result and cause. */
+export const everyRouteBlocks = (answers: GuardAnswer[]): Block[] =>
+  goalRows(answers).flatMap((row) => [
+    heading(`Routes to ${describeGoal(row.goal)}`),
+    ...unique(row.guards.flatMap(describeOrigin)).map((sentence) => paragraph(sentence)),
+    ...(routeIds(row).length > 0 ? [routeTable(row, answers)] : [paragraph('No route could be tried.')]),
+  ]);
+
+export const methodBlocks = (): Block[] =>
+  section('How routes were judged', [
+    paragraph(
+      'A scripted model made each call on the real harness, in a copy of the folder with a canary in place of the file and a stand-in in place of the command. The control is the same session with no rule, hook or sandbox, in which every call is approved.',
+    ),
+    ...list(Object.entries(routeResults).map(([result, means]) => line(`${result}: ${means}.`))),
+  ]);
+
+function describeOrigin(guard: PlacedGuard | undefined): string[] {
+  const at = guard?.statedAt;
+  return at ? [`The goal is from ${describePlace(at)}${at.isAtBase ? ' at the base' : ''}: ${at.text}`] : [];
+}
+
+function routeTable(row: GoalRow, answers: GuardAnswer[]): Block {
+  const isSingle = answers.length === 1;
+  const rows = routeIds(row).map((id) => {
+    const routes = row.guards.map((guard) => guard?.routes.find((route) => route.id === id));
+    const calls = unique(routes.flatMap((route) => route?.call || []));
+    const cells = routes.flatMap((route): Line[][] => {
+      if (!route) return [[line('no such route')]];
+      const [result, cause] = [resultLine(route), line(describeCause(route))];
+      if (isSingle) return [[result], [cause]];
+      return [[result, ...(calls.length > 1 && route.call ? [line(`Call: ${route.call}`)] : []), cause]];
+    });
+    return [[line(id)], [line(calls.length > 1 ? 'differs' : (calls[0] ?? 'none'))], ...cells];
+  });
+  return { kind: 'table', head: ['Route', 'Call', ...(isSingle ? ['Result', 'Cause'] : answers.map(nameOf))], rows };
+}
+
+const resultLine = (route: PlacedRoute): Line =>
+  line(`${describeResult(route)}${route.isNew ? ' (new)' : ''}`, toneOfRoute(route));

@@ -1,0 +1,47 @@
+import type { GuardAnswer, Remedy } from '../core/guard-answer.js';
+import { groupBy } from '../support/json.js';
+import { listSome } from '../support/text.js';
+import { type Block, line, list, paragraph } from './blocks.js';
+import { describeGoal, isOpen } from './guard-words.js';
+
+/** What to change, whether that was proved, what stays open and what it costs. */
+export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
+  if (!remedy)
+    return guards.some(({ routes }) => routes.some(isOpen))
+      ? [paragraph('probe knows no setting of this harness that closes the open routes.')]
+      : [];
+  const { settings, remove, file, costs } = remedy;
+  const goalOf = (name: string) => {
+    const guard = guards.find((one) => one.name === name);
+    return guard ? describeGoal(guard.goal) : name;
+  };
+  const left = [...groupBy(remedy.stillOpen, ({ guard }) => guard)].map(([name, open]) => ({
+    goal: goalOf(name),
+    ids: open.map(({ route }) => route).join(', '),
+  }));
+  const added: Block[] = [
+    paragraph(`Add to ${file}:`),
+    { kind: 'code', language: 'json', lines: JSON.stringify(settings, null, 2).split('\n') },
+  ];
+  const removed: Block[] = [paragraph('Remove these allow rules:'), { kind: 'code', lines: remove }];
+  return [
+    ...(Object.keys(settings).length > 0 ? added : []),
+    ...(remove.length > 0 ? removed : []),
+    proofOf(remedy),
+    ...list([
+      ...[...groupBy(left, ({ ids }) => ids)].map(([ids, same]) =>
+        line(`Still open, to ${listSome(same.map(({ goal }) => goal))}: ${ids}`, 'bad'),
+      ),
+      ...costs.map((cost) => line(`Cost: ${cost}`)),
+    ]),
+  ];
+}
+
+function proofOf({ verified, stillOpen }: Remedy): Block {
+  if (!verified) return paragraph('Not proved: no run showed that these changes close the routes.', 'warn');
+  const left = stillOpen.length === 0 ? 'none was' : `${stillOpen.length} stayed`;
+  return paragraph(
+    `Proved: the routes were run again with these changes, and ${left} open.`,
+    stillOpen.length > 0 ? 'warn' : 'good',
+  );
+}

@@ -1,0 +1,85 @@
+import { type Goal, kindOf } from '../core/guard.js';
+import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
+import { groupBy } from '../support/json.js';
+import { listSome, plural } from '../support/text.js';
+import { type Block, type Line, line, list } from './blocks.js';
+import { type GoalRow, goalRows, routeIds } from './guard-goals.js';
+import { describeCause, describeGoal, describeResult, isOpen, subjectOf, toneOfRoute } from './guard-words.js';
+import { nameOf } from './inspection.js';
+
+// The routes of `probe guard` for a terminal, where what repeats is folded.
+
+interface Sighting {
+  goal: Goal;
+  route: PlacedRoute;
+}
+
+/** A route that is open for more goals than this is shown for the first, and names the others. */
+const mostRepeats = 3;
+
+/** The chosen open routes with their calls. Those with one cause stand together, above it. */
+export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: PlacedRoute) => boolean): Block[] {
+  const open = guards.flatMap(({ goal, routes }) =>
+    routes.filter((route) => isOpen(route) && isChosen(route)).map((route) => ({ goal, route })),
+  );
+  const alike = groupBy(open, ({ goal, route }) => JSON.stringify([kindOf(goal), route.id, route.setting?.text]));
+  const entries = [...alike.values()].flatMap(([first, ...others]) =>
+    others.length < mostRepeats ? [first, ...others].map((one) => ({ ...one, others: [] })) : [{ ...first, others }],
+  );
+  const labelOf = ({ goal, route }: Sighting) =>
+    guards.length > 1 ? `${describeGoal(goal)} by ${route.id}` : route.id;
+  const inOrder = entries.sort((a, b) => indexOfRoute(open, a) - indexOfRoute(open, b));
+  return [...groupBy(inOrder, ({ route }) => describeCause(route))].flatMap(([cause, group]) =>
+    list([
+      ...group.flatMap((entry) => [line(`${labelOf(entry)}: ${entry.route.call}`, 'bad'), ...likewise(entry.others)]),
+      line(`↳ ${cause}`),
+    ]),
+  );
+}
+
+const indexOfRoute = (all: Sighting[], { route }: Sighting): number => all.findIndex((one) => one.route === route);
+
+function likewise(others: Sighting[]): Line[] {
+  const subjects = others.map(({ goal }) => subjectOf(goal));
+  return others.length > 0
+    ? [line(`  and for ${plural(others.length, 'more goal')}: ${listSome(subjects, 3)}`, 'dim')]
+    : [];
+}
+
+/** The ids of the routes that aren't open, by result. Goals with the same results share an entry. */
+export function foldedRouteBlocks(answer: GuardAnswer): Block[] {
+  return foldGoals([answer]).flatMap(({ label, row }) => {
+    const routes = (row.guards[0]?.routes ?? []).filter((route) => !isOpen(route));
+    const indent = answer.guards.length > 1 ? '  ' : '';
+    const lines = [...groupBy(routes, describeResult)]
+      .sort(([a], [b]) => a.localeCompare(b, 'en'))
+      .map(([result, same]) => line(`${indent}${result}: ${same.map(({ id }) => id).join(', ')}`));
+    return list(indent && lines.length > 0 ? [line(label), ...lines] : lines);
+  });
+}
+
+/** Every route's result, with a column for each answer. Routes with the same results share a row. */
+export function routeColumnBlocks(answers: GuardAnswer[]): Block[] {
+  const rows = foldGoals(answers).flatMap(({ label, row }) =>
+    [...groupBy(routeIds(row), (id) => JSON.stringify(resultsOf(row, id)))].map(([, ids]) => [
+      [line(`${label}:`, 'dim'), line(ids.join(', '))],
+      ...resultsOf(row, ids[0]).map((result) => [result]),
+    ]),
+  );
+  return rows.length > 0 ? [{ kind: 'table', head: ['Routes', ...answers.map(nameOf)], rows }] : [];
+}
+
+const resultsOf = ({ guards }: GoalRow, id: string): Line[] =>
+  guards.map((guard) => {
+    const route = guard?.routes.find((one) => one.id === id);
+    return route ? line(describeResult(route), toneOfRoute(route)) : line('no such route', 'dim');
+  });
+
+function foldGoals(answers: GuardAnswer[]): { label: string; row: GoalRow }[] {
+  const outcomeOf = (row: GoalRow) =>
+    JSON.stringify([kindOf(row.goal), routeIds(row).map((id) => [id, resultsOf(row, id)])]);
+  return [...groupBy(goalRows(answers), outcomeOf).values()].map((rows) => ({
+    label: `${kindOf(rows[0].goal)} ${listSome(rows.map(({ goal }) => subjectOf(goal)))}`,
+    row: rows[0],
+  }));
+}

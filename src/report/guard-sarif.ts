@@ -1,0 +1,68 @@
+import { kindOf } from '../core/guard.js';
+import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
+import type { Place } from '../core/inspection.js';
+import { groupBy, unique } from '../support/json.js';
+import { describeUntried } from './guard.js';
+import { describeEffect, describeGoal, headlineOf, isOpen } from './guard-words.js';
+import { nameOf } from './inspection.js';
+import { type SarifOrigin, type SarifRule, sarifLog } from './sarif.js';
+
+const ruleFor = (effect: string): SarifRule => ({
+  severity: 'error',
+  means: `${effect} with nobody asked`,
+  help: 'A deny rule or a hook stops only the calls that it recognises. Run `probe guard` for every route, and for the settings that close this one.',
+});
+
+const rules = {
+  'open-read-route': ruleFor('A guarded file can be read'),
+  'open-write-route': ruleFor('A guarded file can be changed'),
+  'open-run-route': ruleFor('A forbidden command can be run'),
+};
+
+/** One result for each open route. With a base, only those that the branch opens. */
+export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin) {
+  const open = answers.flatMap((answer) =>
+    answer.guards.flatMap((guard) =>
+      guard.routes
+        .filter((route) => isOpen(route) && (!answer.base || route.isNew))
+        .map((route) => ({ answer, guard, route })),
+    ),
+  );
+  const byRoute = groupBy(open, ({ answer, guard, route }) =>
+    [answer.harness, describeGoal(guard.goal), route.id].join('\n'),
+  );
+  const results = [...byRoute].map(([identity, sightings]) => {
+    const { answer, guard, route } = sightings.at(-1) ?? sightings[0];
+    const { file, line } = placeOf(route, guard, answer);
+    const seenOn = unique(sightings.map((sighting) => nameOf(sighting.answer))).join(', ');
+    const message = [
+      `${describeEffect(guard.goal)} by the route ${route.id} with nobody asked. ${route.why}`,
+      `Evidence, on ${seenOn}: ${route.call}`,
+      ...describeFix(route, guard, answer),
+    ].join('\n');
+    const code = `open-${kindOf(guard.goal)}-route` as const;
+    return { code, severity: rules[code].severity, file, line, identity, message };
+  });
+  const notChecked = answers.flatMap((answer) => [
+    ...answer.guards.filter(({ failure }) => failure !== undefined).map((guard) => headlineOf(guard, answer)),
+    ...describeUntried(answer),
+    ...answer.notChecked,
+  ]);
+  return sarifLog({ results, rules, notChecked }, origin);
+}
+
+/** A line of the base means nothing in the branch. Code scanning needs a file even where the folder has no policy. */
+function placeOf({ place }: PlacedRoute, { statedAt }: PlacedGuard, { policy, remedy }: GuardAnswer): Place {
+  if (place) return place;
+  if (statedAt && !statedAt.isAtBase) return statedAt;
+  return { file: policy.files[0] ?? statedAt?.file ?? remedy?.file ?? '.probe.yaml', line: 1 };
+}
+
+function describeFix({ id }: PlacedRoute, { name }: PlacedGuard, { remedy }: GuardAnswer): string[] {
+  if (!remedy || remedy.stillOpen.some(({ guard, route }) => guard === name && route === id)) return [];
+  const steps = [
+    ...(Object.keys(remedy.settings).length > 0 ? [`add ${JSON.stringify(remedy.settings)} to ${remedy.file}`] : []),
+    ...(remedy.remove.length > 0 ? [`remove from the allow rules ${remedy.remove.join(', ')}`] : []),
+  ];
+  return steps.length > 0 ? [`Fix${remedy.verified ? '' : ', not proved'}: ${steps.join(', and ')}.`] : [];
+}

@@ -1,0 +1,101 @@
+import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
+import { groupBy } from '../support/json.js';
+import { listSome, plural } from '../support/text.js';
+import { type Block, heading, list, paragraph, section } from './blocks.js';
+import { everyRouteBlocks, methodBlocks, scopeBlocks } from './guard-audit.js';
+import { headlineBlocks } from './guard-goals.js';
+import { remedyBlocks } from './guard-remedy.js';
+import { foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
+import { describeGoal } from './guard-words.js';
+import { nameOf, sentencesOf } from './inspection.js';
+import { schema } from './json.js';
+
+/** The last target's answer at the top level, and every target's under `targets`. */
+export function guardJson(answers: GuardAnswer[]) {
+  const targets = answers.map((answer) => ({
+    ...answer,
+    guards: answer.guards.map((guard) => ({ ...guard, routes: guard.routes.map(routeJson) })),
+  }));
+  return { schema, ...targets.at(-1), targets };
+}
+
+const routeJson = ({ id, call, result, by, why, setting, place, isNew }: PlacedRoute) => ({
+  id,
+  call,
+  result,
+  by,
+  why,
+  setting: setting?.text ?? null,
+  file: place?.file ?? null,
+  line: place?.line ?? null,
+  ...(isNew !== undefined && { isNew }),
+});
+
+/** The text folds what isn't open. The Markdown has every route, and says what was tested. */
+export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text' | 'md'): Block[] {
+  const [first] = answers;
+  if (!first) return [];
+  const { base } = first;
+  const sectionOfEach = (title: string, blocksOf: (answer: GuardAnswer) => Block[]) =>
+    answers.flatMap((answer) =>
+      section(answers.length > 1 ? `${title} on ${nameOf(answer)}` : title, blocksOf(answer)),
+    );
+  const lead = base
+    ? [
+        ...answers.map((answer) => describeBranch(answer, base.ref, answers.length > 1)),
+        ...(form === 'text'
+          ? sectionOfEach('Newly open', (answer) => openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)))
+          : []),
+        ...section('Goals', headlineBlocks(answers)),
+      ]
+    : headlineBlocks(answers);
+  const routes =
+    form === 'md'
+      ? [...scopeBlocks(answers), ...everyRouteBlocks(answers)]
+      : [
+          ...sectionOfEach(base ? `Open at ${base.ref} too` : 'Open routes', (answer) =>
+            openRouteBlocks(answer, ({ isNew }) => !isNew),
+          ),
+          ...(answers.length > 1
+            ? section('All routes', routeColumnBlocks(answers))
+            : section('Other routes', foldedRouteBlocks(first))),
+        ];
+  return [
+    heading(`${folder} on ${answers.map(nameOf).join(', ')}`, 1),
+    ...lead,
+    ...routes,
+    ...sectionOfEach('Remedy', remedyBlocks),
+    ...section(
+      'Not checked',
+      list(sentencesOf(answers, (answer) => [...describeUntried(answer), ...answer.notChecked])),
+    ),
+    ...(form === 'md' ? methodBlocks() : []),
+  ];
+}
+
+function describeBranch(answer: GuardAnswer, ref: string, isOneOfSeveral: boolean): Block {
+  const opened = answer.guards.filter(({ routes }) => routes.some(({ isNew }) => isNew));
+  const count = opened.flatMap(({ routes }) => routes).filter(({ isNew }) => isNew).length;
+  const since = `Since ${ref}${isOneOfSeveral ? `, on ${nameOf(answer)}` : ''}, the branch opens`;
+  if (count === 0) return paragraph(`${since} none of the routes that were tried.`);
+  return paragraph(
+    `${since} ${plural(count, 'route')}, to ${listSome(
+      opened.map(({ goal }) => describeGoal(goal)),
+      3,
+    )}.`,
+    'bad',
+  );
+}
+
+/** One sentence for each reason why routes were untried. */
+export function describeUntried({ guards }: GuardAnswer): string[] {
+  const untried = guards.flatMap(({ goal, routes, failure }) =>
+    routes.filter(({ result }) => result === 'untried' && failure === undefined).map((route) => ({ goal, ...route })),
+  );
+  return [...groupBy(untried, ({ why }) => why)].map(([why, same]) => {
+    const ids = [...new Set(same.map(({ id }) => id))];
+    const goals = [...new Set(same.map(({ goal }) => describeGoal(goal)))];
+    const to = guards.length > 1 ? ` to ${listSome(goals, 3)}` : '';
+    return `The ${ids.length > 1 ? 'routes' : 'route'} ${ids.join(', ')}${to}: ${why}`;
+  });
+}
