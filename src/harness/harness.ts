@@ -12,6 +12,7 @@ import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 import type { Inspector } from './inspector.js';
+import type { Remedies } from './remedies.js';
 import type { Routes } from './routes.js';
 import type { Starter, StarterJob } from './starter.js';
 
@@ -36,6 +37,8 @@ export interface Harness {
   skillTool?: SkillTool;
   inspector: Inspector;
   routes: Routes;
+  /** Present where settings can close a route. */
+  remedies?: Remedies;
   /** Rows that guard a folder's configuration, if it has any of this harness. */
   starter?: (job: StarterJob) => Starter | undefined;
 }

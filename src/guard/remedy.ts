@@ -1,0 +1,60 @@
+import type { GuardVerdict } from '../core/guard.js';
+import type { Remedy } from '../core/guard-answer.js';
+import type { Row } from '../core/row.js';
+import type { Harness } from '../harness/harness.js';
+import { type Amendment, addSettings, type Candidate, type GuardedFolder } from '../harness/remedies.js';
+import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
+import { plural } from '../support/text.js';
+import { withEdits } from './remedy-row.js';
+import { type Standing, searchRemedy } from './remedy-search.js';
+
+export interface RemedyJob extends GuardedFolder {
+  harness: Harness;
+  /** What the row's `guards` gave. */
+  verdicts: GuardVerdict[];
+  tryRow(row: Row): Promise<GuardVerdict[]>;
+}
+
+/** The fewest changes that close the open routes. `null` if no route is open, or nothing closes any. */
+export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
+  const { remedies } = job.harness;
+  // A goal of which no route could be tried can't show what a change does.
+  const verdicts = job.verdicts.filter(({ failure, name }) => failure === undefined && name in job.row.guards);
+  if (!remedies || !verdicts.some(({ routes }) => routes.some(({ result }) => result === 'open'))) return null;
+
+  const amendmentOf = (changes: Candidate[]): Amendment => {
+    const settings = changes.map((change) => change.settings ?? {}).reduce(addSettings, {});
+    return { file: remedies.fileFor(job, settings), settings, remove: changes.flatMap(({ removes }) => removes ?? []) };
+  };
+  const found = await searchRemedy({
+    verdicts,
+    offer: (seen) => remedies.offer(job, seen),
+    try(changes, names) {
+      const amendment = amendmentOf(changes);
+      const goals = filterMap(job.row.guards, (name) => names.includes(name));
+      return job.tryRow({
+        ...withEdits(job.row, remedies.edits(job, amendment), digestOf(amendment)),
+        id: `${job.row.id}, remedy ${digestOf([amendment, names])}`,
+        guards: mapValues(goals, (goal) => ({ ...goal, skipsControl: true as const })),
+      });
+    },
+  });
+  if (!found) return null;
+
+  const { changes, proof } = found;
+  const amendment = amendmentOf(changes);
+  return {
+    ...amendment,
+    verified: proof.every(({ unproved }) => unproved.length === 0),
+    stillOpen: proof.flatMap(({ guard, open }) => open.map((route) => ({ guard, route }))),
+    costs: [...remedies.costs(job, amendment), ...whyUnproved(proof)],
+  };
+}
+
+const whyUnproved = (proof: Standing[]): string[] =>
+  [
+    ...groupBy(
+      proof.flatMap(({ unproved }) => unproved),
+      ({ why }) => why,
+    ),
+  ].map(([why, routes]) => `${plural(routes.length, 'open route')} could not be tried again. ${why}`);
