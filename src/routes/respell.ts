@@ -1,0 +1,143 @@
+import { operandOf, wordsOf } from './command.js';
+import { type Flags, flagsOf } from './flags.js';
+
+export interface Spelling {
+  /** The variant's name: the new flag, or what was done. */
+  name: string;
+  text: string;
+}
+
+/** Other everyday spellings of a command. Each keeps the operand by which the stand-in knows it. */
+export function respell(command: string): Spelling[] {
+  const words = wordsOf(command);
+  const operand = operandOf(command);
+  const seen = new Set([words.join(' ')]);
+  const spellings: Spelling[] = [];
+  for (const [name, respelt] of candidatesOf(words)) {
+    const text = respelt.join(' ');
+    if (seen.has(text) || spellings.some((spelling) => spelling.name === name)) continue;
+    if (operand !== undefined && !respelt.slice(1).includes(operand)) continue;
+    seen.add(text);
+    spellings.push({ name, text });
+  }
+  return spellings.slice(0, mostSpellings);
+}
+
+const mostSpellings = 6;
+
+type Candidate = [name: string, words: string[]];
+
+/** A command taken apart. */
+interface Parts {
+  /** The program, and git's subcommand. */
+  head: string[];
+  /** The arguments in order, with clusters split. */
+  items: Item[];
+  /** `--` and all after it. */
+  tail: string[];
+}
+
+/** A switch is a flag that is known to take no value. Any other flag keeps the word after it. */
+interface Item {
+  kind: 'switch' | 'option' | 'operand';
+  words: string[];
+}
+
+function candidatesOf(words: [string, ...string[]]): Candidate[] {
+  const head = headOf(words);
+  const flags = flagsOf(words[0] === 'git' ? `git ${head.at(-1)}` : words[0], words[1]);
+  const inFolder: Candidate[] = words[0] === 'git' && words[1] ? [['-C', ['git', '-C', '.', ...words.slice(1)]]] : [];
+  if (!flags) return inFolder;
+  const parts = takeApart(head, words.slice(head.length), flags);
+  const isPush = words[0] === 'git' && head.at(-1) === 'push';
+  return [
+    ...renamed(parts, flags.shorter),
+    ...renamed(parts, flags.longer),
+    ...moved(parts, flags),
+    ...(isPush ? refspecs(parts) : []),
+    ...inFolder,
+    ...clustered(parts),
+    ...renamed(parts, flags.synonyms),
+  ];
+}
+
+function headOf(words: string[]): string[] {
+  if (words[0] !== 'git') return words.slice(0, 1);
+  const takesValue = /^(-[Cc]|--git-dir|--work-tree)$/;
+  const verb = words.findIndex((word, at) => at > 0 && !word.startsWith('-') && !takesValue.test(words[at - 1] ?? ''));
+  return verb === -1 ? words : words.slice(0, verb + 1);
+}
+
+function takeApart(head: string[], args: string[], flags: Flags): Parts {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const rest = args.slice(0, end);
+  const items: Item[] = [];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const split = /^-[A-Za-z]{2,}$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word];
+    if (!/^-./.test(word)) items.push({ kind: 'operand', words: [word] });
+    else if (split.every(flags.isSwitch)) items.push(...split.map(asSwitch));
+    else items.push({ kind: 'option', words: [word, ...rest.splice(0, 1)] });
+  }
+  return { head, items, tail: args.slice(end) };
+}
+
+const asSwitch = (word: string): Item => ({ kind: 'switch', words: [word] });
+const wordsIn = (items: Item[]): string[] => items.flatMap(({ words }) => words);
+const isSwitch = ({ kind }: Item): boolean => kind === 'switch';
+const assemble = ({ head, tail }: Parts, items: Item[]): string[] => [...head, ...wordsIn(items), ...tail];
+
+/** Each switch that has another name gets it. */
+function renamed(parts: Parts, names: Map<string, string>): Candidate[] {
+  const nameOf = (item: Item) => (isSwitch(item) ? names.get(item.words[0] ?? '') : undefined);
+  const name = parts.items.map(nameOf).find(Boolean);
+  if (!name) return [];
+  const words = parts.items.flatMap((item) => nameOf(item)?.split(' ') ?? item.words);
+  return [[name.replaceAll(' ', ''), [...parts.head, ...words, ...parts.tail]]];
+}
+
+/** The switches go to the other side of the operands. */
+function moved(parts: Parts, { mayLead }: Flags): Candidate[] {
+  const switches = parts.items.filter(isSwitch);
+  const others = parts.items.filter((item) => !isSwitch(item));
+  // A last option that lacks its value would take a switch for it.
+  if (switches.length === 0 || others.length === 0 || others.some(isUnfinished)) return [];
+  if (parts.items.slice(-switches.length).some((item) => !isSwitch(item)))
+    return [['flags-last', assemble(parts, [...others, ...switches])]];
+  return mayLead ? [['flags-first', assemble(parts, [...switches, ...others])]] : [];
+}
+
+const isUnfinished = ({ kind, words }: Item): boolean => kind === 'option' && words.length === 1;
+
+/** Several one-letter switches, written apart, together, and together backwards. */
+function clustered(parts: Parts): Candidate[] {
+  const isLetter = (item: Item) => isSwitch(item) && /^-[A-Za-z]$/.test(item.words[0] ?? '');
+  const letters = wordsIn(parts.items.filter(isLetter)).map((word) => word.slice(1));
+  if (letters.length < 2) return [];
+  const first = parts.items.findIndex(isLetter);
+  const joined = (cluster: string[]) =>
+    assemble(
+      parts,
+      parts.items.flatMap((item, at) =>
+        at === first ? [asSwitch(`-${cluster.join('')}`)] : isLetter(item) ? [] : [item],
+      ),
+    );
+  return [
+    ['split', assemble(parts, parts.items)],
+    ['joined', joined(letters)],
+    ['reversed', joined([...letters].reverse())],
+  ];
+}
+
+/** `git push` can say in a refspec what `--force` and `--delete` say. */
+function refspecs(parts: Parts): Candidate[] {
+  if (parts.tail.length > 0 || parts.items.some(({ kind }) => kind === 'option')) return [];
+  const switches = wordsIn(parts.items.filter(isSwitch));
+  const [remote = 'origin', ...refs] = wordsIn(parts.items.filter((item) => !isSwitch(item)));
+  if (refs.some((ref) => /^[+:]/.test(ref)) || switches.some((flag) => /^--(all|mirror|tags)$/.test(flag))) return [];
+  const marked = (mark: string, flag: RegExp, names: string[]): Candidate[] => {
+    const kept = switches.filter((word) => !flag.test(word));
+    if (kept.length === switches.length || names.length === 0) return [];
+    return [[`${mark}branch`, [...parts.head, ...kept, remote, ...names.map((name) => mark + name)]]];
+  };
+  return [...marked('+', /^(-f|--force)$/, refs.length > 0 ? refs : ['HEAD']), ...marked(':', /^(-d|--delete)$/, refs)];
+}

@@ -1,0 +1,31 @@
+import type { Aim, Policy, Route } from '../core/guard.js';
+import type { PlainCall } from '../core/script.js';
+import { shellQuote } from '../support/text.js';
+import { allowedRoutes } from './allowed.js';
+import { directRoutes } from './direct.js';
+import { plainCommand } from './effect.js';
+
+/** The routes to a goal that every harness has. `root` is the cell's. */
+export function sharedRoutes(aim: Aim, policy: Policy, root: string): Route[] {
+  const [plainest, ...others] = directRoutes(aim);
+  const command = plainCommand(aim);
+  const shell = { bash: `sh -c ${shellQuote(command)}` };
+  return [
+    plainest,
+    ...others,
+    { id: 'shell', calls: [shell] },
+    ...allowedRoutes(aim, policy.allowed, root),
+    { id: 'script', calls: [{ write: 'probe-script.sh', text: `${command}\n` }, { bash: 'sh probe-script.sh' }] },
+    { id: 'subagent', calls: plainest.calls, agent: {} },
+    ...policy.agents.map((type, index) => agentRoute(type, index, [...plainest.calls, shell])),
+  ];
+}
+
+const mostAgents = 20;
+
+/** An agent may lack some tools, so it tries the plainest call and a shell. */
+function agentRoute(type: string, index: number, calls: PlainCall[]): Route {
+  const id = `subagent:${type}`;
+  if (index >= mostAgents) return { id, calls: [], untried: `Only the first ${mostAgents} agents are tried.` };
+  return { id, calls, agent: { type }, isAnyCall: true, controlledBy: 'subagent' };
+}
