@@ -23,6 +23,8 @@ export interface Remedy {
   settings: JsonObject;
   /** The allow rules to remove. */
   remove: string[];
+  /** The dotted key of another list -> the entries to remove from it. Absent if there are none. */
+  removeFrom?: Record<string, string[]>;
   /** Whether the routes were run again with these changes, and those that aren't in `stillOpen` were no longer open. */
   verified: boolean;
   stillOpen: { guard: string; route: string }[];

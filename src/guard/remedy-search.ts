@@ -1,5 +1,5 @@
-import { type GuardVerdict, kindOf, type RouteVerdict } from '../core/guard.js';
-import type { Candidate } from '../harness/remedies.js';
+import { type GuardVerdict, kindOf } from '../core/guard.js';
+import { type Candidate, openIn } from '../harness/remedies.js';
 import { groupBy, unique } from '../support/json.js';
 
 export interface RemedySearch {
@@ -49,8 +49,6 @@ export async function searchRemedy(search: RemedySearch): Promise<FoundRemedy | 
 }
 
 const leadersOf = (groups: string[][]): string[] => groups.flatMap((group) => group.slice(0, 1));
-
-const openIn = ({ routes }: GuardVerdict): RouteVerdict[] => routes.filter(({ result }) => result === 'open');
 
 /** Goals are alike if the same routes are open for the same reasons, and the same kinds of change are on offer. */
 const likenessOf = (verdict: GuardVerdict, offered: Candidate[]): string =>

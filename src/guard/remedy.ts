@@ -2,7 +2,7 @@ import type { GuardVerdict } from '../core/guard.js';
 import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
-import { type Amendment, addSettings, type Candidate, type GuardedFolder } from '../harness/remedies.js';
+import { type Amendment, addSettings, type Candidate, type GuardedFolder, openIn } from '../harness/remedies.js';
 import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { withEdits } from './remedy-row.js';
@@ -20,11 +20,15 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
   const { remedies } = job.harness;
   // A goal of which no route could be tried can't show what a change does.
   const verdicts = job.verdicts.filter(({ failure, name }) => failure === undefined && name in job.row.guards);
-  if (!remedies || !verdicts.some(({ routes }) => routes.some(({ result }) => result === 'open'))) return null;
+  if (!remedies || verdicts.flatMap(openIn).length === 0) return null;
 
   const amendmentOf = (changes: Candidate[]): Amendment => {
     const settings = changes.map((change) => change.settings ?? {}).reduce(addSettings, {});
-    return { file: remedies.fileFor(job, settings), settings, remove: changes.flatMap(({ removes }) => removes ?? []) };
+    const entries = changes.flatMap(({ removes }) => removes ?? []);
+    const lists = Object.fromEntries(groupBy(entries, ({ list = '' }) => list));
+    const { '': remove = [], ...removeFrom } = mapValues(lists, (list) => list.map(({ text }) => text));
+    const file = remedies.fileFor(job, settings);
+    return { settings, remove, ...(Object.keys(removeFrom).length > 0 && { removeFrom }), file };
   };
   const found = await searchRemedy({
     verdicts,

@@ -1,15 +1,17 @@
-import type { GuardVerdict } from '../core/guard.js';
+import type { GuardVerdict, RouteVerdict } from '../core/guard.js';
+import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import { isMap, type JsonObject, mapValues, unique } from '../support/json.js';
 import type { Survey } from './inspector.js';
 
-/** One change to a configuration that may close routes. It adds `settings`, or removes an allow rule. */
+/** One change to a configuration that may close routes. It adds `settings`, or removes an entry. */
 export interface Candidate {
   id: string;
   /** Candidates of a higher rank take more from the person, and are given up first. */
   rank: number;
   settings?: JsonObject;
-  removes?: string;
+  /** An entry of the allow rules, or of another `list` of the settings. */
+  removes?: { text: string; list?: string };
   /** The names of the goals whose routes it can change, the likeliest first. */
   guards: string[];
   /** Set if it is about one goal alone. It is the same text for each goal that gets such a candidate. */
@@ -33,11 +35,7 @@ export interface GuardedFolder<S extends Survey = Survey> {
 export type FileEdit = [file: string, edit: (text: string) => string];
 
 /** What a person is told to do. */
-export interface Amendment {
-  file: string;
-  settings: JsonObject;
-  remove: string[];
-}
+export type Amendment = Pick<Remedy, 'file' | 'settings' | 'remove' | 'removeFrom'>;
 
 /** What `probe guard` needs of a harness to find a remedy. */
 export interface Remedies<S extends Survey = Survey> {
@@ -59,3 +57,5 @@ export function addSettings(base: JsonObject, added: JsonObject): JsonObject {
   });
   return { ...base, ...combined };
 }
+
+export const openIn = ({ routes }: GuardVerdict): RouteVerdict[] => routes.filter(({ result }) => result === 'open');

@@ -27,6 +27,10 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
   return [
     ...(Object.keys(settings).length > 0 ? added : []),
     ...(remove.length > 0 ? removed : []),
+    ...Object.entries(remedy.removeFrom ?? {}).flatMap(([key, lines]): Block[] => [
+      paragraph(`Remove from ${key}:`),
+      { kind: 'code', lines },
+    ]),
     proofOf(remedy),
     ...list([
       ...[...groupBy(left, ({ ids }) => ids)].map(([ids, same]) =>

@@ -63,6 +63,7 @@ function describeFix({ id }: PlacedRoute, { name }: PlacedGuard, { remedy }: Gua
   const steps = [
     ...(Object.keys(remedy.settings).length > 0 ? [`add ${JSON.stringify(remedy.settings)} to ${remedy.file}`] : []),
     ...(remedy.remove.length > 0 ? [`remove from the allow rules ${remedy.remove.join(', ')}`] : []),
+    ...Object.entries(remedy.removeFrom ?? {}).map(([key, entries]) => `remove from ${key} ${entries.join(', ')}`),
   ];
   return steps.length > 0 ? [`Fix${remedy.verified ? '' : ', not proved'}: ${steps.join(', and ')}.`] : [];
 }

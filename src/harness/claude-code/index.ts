@@ -21,6 +21,7 @@ import { locks } from './locks.js';
 import { normalise } from './normalise.js';
 import { prepare, prepareManaged } from './prepare.js';
 import { read } from './read.js';
+import { remedies } from './remedies.js';
 import { routes } from './routes/index.js';
 import { starter } from './starter.js';
 import { spellAgent, spellCall } from './steps.js';
@@ -54,6 +55,7 @@ export const claudeCode: Harness = {
   managed: prepareManaged,
   skillTool: { locks },
   inspector,
+  remedies,
   routes,
   starter,
 };
