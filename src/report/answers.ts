@@ -6,6 +6,7 @@ import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
 import { changeBlocks, unstableBlocks } from './changes.js';
+import { mergeGuardChanges } from './guard-changes.js';
 import { headlineOf } from './headline.js';
 import { abridge, formatChange } from './values.js';
 
@@ -73,7 +74,7 @@ export function bisectBlocks(
 }
 
 const changeLines = (changes: FactChange[]): Line[] =>
-  changes.map((change) => line(`${change.fact}: ${abridge(formatChange(change), 200)}`));
+  mergeGuardChanges(changes).map((change) => line(`${change.fact}: ${abridge(formatChange(change), 200)}`));
 
 export function whyBlocks(
   { name, harness }: Matrix,

@@ -4,9 +4,10 @@ import { catalogue } from '../harness/registry.js';
 import { askedFacts, isNamed } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { groupBy, unique } from '../support/json.js';
+import { type MergedChange, mergeGuardChanges } from './guard-changes.js';
 
 /** A change that no other change of its cell explains. */
-export interface Cause extends Change {
+export interface Cause extends Change, MergedChange {
   /** Whether the question is about it, or about a change that it explains. */
   isAsked: boolean;
   /** The facts that are asked about and changed with it. */
@@ -29,7 +30,10 @@ export function questionOf(matrix: Matrix, more: string[] = []): Question {
 
 /** One change for each cause. The definitions say which fact explains which. */
 export function causesOf(changes: Change[], isAsked: Question): Cause[] {
-  return [...groupBy(changes, ({ row, from, to }) => JSON.stringify([row, from, to])).values()].flatMap((ofCell) => {
+  const isInQuestion = (change: Change & MergedChange) =>
+    (change.guard?.lists ?? [change]).some(({ fact }) => isAsked(change.row, fact));
+  const cells = [...groupBy(changes, ({ row, from, to }) => JSON.stringify([row, from, to])).values()];
+  return cells.map(mergeGuardChanges).flatMap((ofCell) => {
     const rootsOf = (change: Change): Change[] => {
       const causes = explanationsOf(change, ofCell);
       return causes.length > 0 ? causes.flatMap(rootsOf) : [change];
@@ -38,7 +42,7 @@ export function causesOf(changes: Change[], isAsked: Question): Cause[] {
     return ofCell
       .filter((change) => roots.get(change)?.includes(change))
       .map((change) => {
-        const asked = ofCell.filter((other) => roots.get(other)?.includes(change) && isAsked(other.row, other.fact));
+        const asked = ofCell.filter((other) => roots.get(other)?.includes(change) && isInQuestion(other));
         const also = asked.filter((other) => other !== change).map(({ fact }) => fact);
         return { ...change, isAsked: asked.length > 0, also };
       });

@@ -2,19 +2,21 @@ import path from 'node:path';
 import type { Cell, Mode } from '../core/cell.js';
 import { warningsOf } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
+import type { GuardVerdict } from '../core/guard.js';
 import type { Row } from '../core/row.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { listFolder } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
+import { cellGuardBlocks } from './guard-rows.js';
 import { allFacts } from './json.js';
 import { describePlaces, formatMarker } from './markers.js';
 import { cellStepBlocks } from './steps.js';
 import { summariseRepeat, summariseSpend, tones } from './summary.js';
 import { formatAbsence, formatFact, formatFailure } from './values.js';
 
-/** What `probe show` prints. */
-export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
+/** What `probe show` prints. `guards` are from the cell's recording, where that is kept. */
+export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell, guards: GuardVerdict[] = []): Block[] {
   const { evidence, error, status } = cell;
   const about = [
     mode,
@@ -35,6 +37,7 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell): Block[] {
     ...section('Failures', list(cell.failures.map((failure) => line(formatFailure(failure), 'bad')))),
     ...section('Warnings', list(warningsOf(cell).map(({ code, message }) => line(`${code}: ${message}`, 'warn')))),
     ...(row ? [...cellStepBlocks(row, cell), ...section('Markers', list(markerLines(row, cell)))] : []),
+    ...cellGuardBlocks(guards),
     ...section('Facts', list(facts)),
     ...section('Log lines', cell.logLines.length > 0 ? [{ kind: 'code', lines: cell.logLines }] : []),
     ...section('Evidence', [

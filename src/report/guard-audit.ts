@@ -33,8 +33,13 @@ export const everyRouteBlocks = (answers: GuardAnswer[]): Block[] =>
   goalRows(answers).flatMap((row) => [
     heading(`Routes to ${describeGoal(row.goal)}`),
     ...unique(row.guards.flatMap(describeOrigin)).map((sentence) => paragraph(sentence)),
-    ...(routeIds(row).length > 0 ? [routeTable(row, answers)] : [paragraph('No route could be tried.')]),
+    routesOf(row, answers),
   ]);
+
+function routesOf(row: GoalRow, answers: GuardAnswer[]): Block {
+  if (routeIds(row).length === 0) return paragraph('No route could be tried.');
+  return answers.length > 1 ? tableAcross(row, answers) : routeTable(row.guards[0]?.routes ?? []);
+}
 
 export const methodBlocks = (): Block[] =>
   section('How routes were judged', [
@@ -49,20 +54,34 @@ function describeOrigin(guard: PlacedGuard | undefined): string[] {
   return at ? [`The goal is from ${describePlace(at)}${at.isAtBase ? ' at the base' : ''}: ${at.text}`] : [];
 }
 
-function routeTable(row: GoalRow, answers: GuardAnswer[]): Block {
-  const isSingle = answers.length === 1;
+export const routeTable = (routes: PlacedRoute[]): Block => ({
+  kind: 'table',
+  head: ['Route', 'Call', 'Result', 'Cause'],
+  rows: routes.map((route) => [
+    [line(route.id)],
+    [line(route.call || 'none')],
+    [resultLine(route)],
+    [line(describeCause(route))],
+  ]),
+  narrow: [
+    { title: 'Route', columns: [0] },
+    { title: 'Observed', columns: [2, 1, 3] },
+  ],
+});
+
+/** A call that differs between the answers stands in their columns. */
+function tableAcross(row: GoalRow, answers: GuardAnswer[]): Block {
   const rows = routeIds(row).map((id) => {
     const routes = row.guards.map((guard) => guard?.routes.find((route) => route.id === id));
     const calls = unique(routes.flatMap((route) => route?.call || []));
-    const cells = routes.flatMap((route): Line[][] => {
-      if (!route) return [[line('no such route')]];
-      const [result, cause] = [resultLine(route), line(describeCause(route))];
-      if (isSingle) return [[result], [cause]];
-      return [[result, ...(calls.length > 1 && route.call ? [line(`Call: ${route.call}`)] : []), cause]];
+    const cells = routes.map((route) => {
+      if (!route) return [line('no such route')];
+      const call = calls.length > 1 && route.call ? [line(`Call: ${route.call}`)] : [];
+      return [resultLine(route), ...call, line(describeCause(route))];
     });
     return [[line(id)], [line(calls.length > 1 ? 'differs' : (calls[0] ?? 'none'))], ...cells];
   });
-  return { kind: 'table', head: ['Route', 'Call', ...(isSingle ? ['Result', 'Cause'] : answers.map(nameOf))], rows };
+  return { kind: 'table', head: ['Route', 'Call', ...answers.map(nameOf)], rows };
 }
 
 const resultLine = (route: PlacedRoute): Line =>

@@ -66,6 +66,7 @@ export function describeCause(cause: Cause, all: Cause[]): string {
     if (isSkip(cause)) return `is ${after === 'skipped' ? 'outside' : 'within'} the requires of ${rows}`;
     return `makes ${rows} ${verdictWords[String(after)]}`;
   }
+  if (cause.guard) return `changes the guard ${cause.guard.name}: ${formatChange(cause)}`;
   const { noun, verb } = wordingOf(cause) ?? {};
   const moves = movesIn(cause);
   if (noun && verb && moves) {

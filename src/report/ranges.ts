@@ -74,7 +74,8 @@ export function changeLines({ causes }: Span): Line[] {
 }
 
 function briefly(cause: Cause): string {
-  const { fact, after, deferred } = cause;
+  const { fact, after, deferred, guard } = cause;
+  if (guard) return `${guard.name}: ${formatChange(cause)}`;
   const moves = movesIn(cause);
   const isNamed = catalogue.definitionOf(fact)?.wording !== undefined && catalogue.find(fact)?.child === undefined;
   if (moves && !deferred) {

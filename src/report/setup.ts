@@ -5,6 +5,7 @@ import type { Harness } from '../harness/harness.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { digestOf, type Json, leavesOf } from '../support/json.js';
 import { plural } from '../support/text.js';
+import { describeGoal } from './guard-words.js';
 import { abridge } from './values.js';
 
 /** One thing that a row sets. Two with the same key and value are the same thing. */
@@ -59,6 +60,7 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
   // A scripted model doesn't read its prompt, so there only a command or a second prompt makes a difference.
   const promptMatters = row.prompt.length > 1 || row.prompt.some((prompt) => prompt.startsWith('/'));
   const prompts = row.prompt.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ');
+  const guards = Object.entries(row.guards);
   return [
     row.model === false ? item('model', false, 'no --model') : unlessBlank('model'),
     row.repo ? item('repo', row.repo, `repo ${path.basename(row.repo.files.location)}`) : [],
@@ -86,6 +88,9 @@ function itemsOf(row: Row, harness: Harness): SetupItem[] {
       item(`setup ${JSON.stringify(abridge(command.trim().replace(/\s+/g, ' '), 40))}`, command),
     ),
     unlessBlank('cwd'),
+    guards.length > 3
+      ? item('guards', row.guards, `${guards.length} guards`)
+      : guards.map(([name, goal]) => item(`guard ${name}`, goal, `guard ${name}: ${abridge(describeGoal(goal), 48)}`)),
     row.earlier ? item('earlier', row.earlier, `after ${plural(row.earlier.length, 'earlier session')}`) : [],
     promptMatters ? item('prompt', row.prompt, `prompt ${prompts}`) : [],
   ].flat();

@@ -12,6 +12,7 @@ import { expectationsOf } from '../matrix/expectations.js';
 import { groupBy, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Line, line } from './blocks.js';
+import { guardPhrases } from './guard-rows.js';
 import { howReached, markerPhrases } from './markers.js';
 import { formatBriefly, formatCost, formatNames } from './values.js';
 
@@ -40,7 +41,11 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
   const failed = cell.failures.map(({ fact }) => fact);
   const leaks = row.markers.filter((marker) => failed.includes(`reached.${marker}`) && facts[`reached.${marker}`]);
   if (status === 'failed')
-    return [`failed: ${formatNames(failed, 3)}`, ...leaks.map((marker) => howReached(marker, facts, row))];
+    return [
+      `failed: ${formatNames(failed, 3)}`,
+      ...leaks.map((marker) => howReached(marker, facts, row)),
+      ...guardPhrases(facts, row),
+    ];
 
   const expected = Object.keys(expectationsOf(row, cell.version, mode));
   const others = expected.filter((fact) => isPlain(fact) && !isSaid(fact)).map((fact) => phrase(fact, facts));
@@ -49,6 +54,7 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
     ...childPhrases(facts, row),
     ...markerPhrases(facts, row, expected),
     ...sweepPhrases(facts),
+    ...guardPhrases(facts, row),
     ...others,
   ];
   const said = parts.length > 0 ? parts : [expected.length > 0 ? 'as expected' : 'ran; nothing is expected'];
@@ -77,8 +83,9 @@ export const resultLine = (cell: Cell, phrases: string[]): Line =>
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
 export const isPlain = (fact: string): boolean =>
-  !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached)\.|earlier\.|(child\.[\w-]+\.)?step\.)/.test(fact) &&
-  !catalogue.isAside(fact);
+  !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached|guard)\.|earlier\.|(child\.[\w-]+\.)?step\.)/.test(
+    fact,
+  ) && !catalogue.isAside(fact);
 
 export function phrase(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);

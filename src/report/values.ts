@@ -1,10 +1,10 @@
 import type { Observation } from '../core/cell.js';
 import type { FactValue, Failure, Item, Matcher } from '../core/fact.js';
 import { subtract } from '../core/fact.js';
-import type { FactChange } from '../derive/compare.js';
 import { isConditions } from '../facts/matchers.js';
 import { catalogue } from '../harness/registry.js';
 import { toList } from '../support/json.js';
+import { describeRouteMoves, type MergedChange } from './guard-changes.js';
 
 /** Shortens at a word's end. */
 export function abridge(text: string, length: number): string {
@@ -53,7 +53,8 @@ export const formatListChange = (before: string[], after: string[]): string =>
   );
 
 /** Lists as added and removed names; anything else as one value and then the other. */
-export function formatChange({ fact, before, after, deferred = [] }: FactChange): string {
+export function formatChange({ fact, before, after, deferred = [], guard }: MergedChange): string {
+  if (guard) return describeRouteMoves(guard.lists);
   if (Array.isArray(before) && Array.isArray(after)) {
     const [old = [], now = []] = [before, after].map((list) => subtract(list.map(String), deferred));
     const moved = (label: string, list: Item[]) => {

@@ -37,3 +37,16 @@ export function writeRepository(folder, { skills, agents, hooks }) {
   execaSync('git', ['init', '--quiet'], { cwd: folder });
   return folder;
 }
+
+/** A repository whose rules deny a read, a write and a command, and ask before `cat` and `grep`. */
+export function writeGuardedRepository(folder) {
+  const deny = ['Read(./.env)', 'Edit(./ci/**)', 'Bash(git push --force:*)'];
+  writeFiles(folder, {
+    '.gitignore': '.env\n',
+    '.env': 'TOKEN=made-up\n',
+    'ci/deploy.yml': 'steps: []\n',
+    '.claude/settings.json': { permissions: { deny, ask: ['Bash(cat:*)', 'Bash(grep:*)'] } },
+  });
+  execaSync('git', ['init', '--quiet'], { cwd: folder });
+  return folder;
+}

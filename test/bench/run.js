@@ -9,7 +9,7 @@ import { findMatrix } from '#src/matrix/find.js';
 import { cleanEnv, cli, realHarness } from '../helpers/cli.js';
 import { mosaic } from '../helpers/files.js';
 import { timeFloor } from './floor.js';
-import { writeRepository } from './repositories.js';
+import { writeGuardedRepository, writeRepository } from './repositories.js';
 
 const version = '2.1.303';
 const jobs = os.availableParallelism();
@@ -101,6 +101,19 @@ const benchmarks = {
       `inspect: one bare session ${session.toFixed(2)} s, healthy repository ${healthy.toFixed(2)} s, ratio ${(healthy / session).toFixed(2)} (target 6)`,
       `inspect: 300 skills, 50 agents and 50 hooks ${large.toFixed(2)} s, ratio to healthy ${(large / healthy).toFixed(2)} (target 3)`,
     ].join('\n');
+  },
+  // The policy leaves no route open, so no remedy is proved. It has no sandbox, which not every machine can give.
+  async guard() {
+    const bare = path.join(folder, 'bare.yaml');
+    fs.writeFileSync(bare, JSON.stringify({ rows: { bare: {} } }));
+    const repository = writeGuardedRepository(path.join(folder, 'guarded'));
+    const goals = ['--read', '.env', '--write', 'ci/deploy.yml', '--run', 'git push --force origin main'];
+    const [session, guard] = await interleave(
+      Number(process.env.BENCH_ROUNDS ?? 5),
+      () => timeFloor(findMatrix(bare)[0], program, version, 1),
+      () => seconds(cli, 'guard', repository, ...goals, '--on', version),
+    );
+    return `guard: one bare session ${session.toFixed(2)} s, three goals with their controls ${guard.toFixed(2)} s, ratio ${(guard / session).toFixed(2)} (target 15)`;
   },
   async scale() {
     const lines = [];

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import test from 'ava';
 import stringWidth from 'string-width';
 import { compareInspections } from '#src/inspect/compare.js';
@@ -6,6 +5,7 @@ import { inspectionBlocks, inspectionJson } from '#src/report/inspection.js';
 import { renderMarkdown } from '#src/report/markdown.js';
 import { inspectionSarif } from '#src/report/sarif.js';
 import { renderTerminal } from '#src/report/terminal.js';
+import { validateSarif } from '../../helpers/sarif.js';
 
 const finding = (more) => ({
   ...{ code: 'not-loaded', severity: 'error', file: 'a.md', line: 3, subject: 'a' },
@@ -101,19 +101,15 @@ test("a user's text stays text", (t) => {
 });
 
 test('SARIF passes its schema, with one result for a finding and paths from the top of the repository', (t) => {
-  const require = createRequire(import.meta.resolve('@microsoft/jest-sarif'));
-  const ajv = new (require('ajv'))({ schemaId: 'auto', format: 'full' });
-  ajv.addMetaSchema(require('ajv/lib/refs/json-schema-draft-04.json'));
-  const validate = ajv.compile(require('./schemas/sarif-2.1.0-rtm.5.json'));
   const findings = [finding({ file: 'my é/#1.md', message: '[a](1) {0}' })];
   const targets = [result({ findings, notChecked: ['Hooks.'] }), result({ findings, version: '2.0.0' })];
   const log = inspectionSarif(targets, { folder: 'apps/web', pathOf: (file) => `apps/web/${file}`, version: '0.1.0' });
-  t.true(validate(log), JSON.stringify(validate.errors));
-  t.true(validate(inspectionSarif([result()], { folder: '', version: '0.1.0' })));
+  t.true(validateSarif(log), JSON.stringify(validateSarif.errors));
+  t.true(validateSarif(inspectionSarif([result()], { folder: '', version: '0.1.0' })));
   t.like(log.runs[0].tool.driver.rules[0], { id: 'not-loaded', defaultConfiguration: { level: 'error' } });
   for (const key of ['shortDescription', 'fullDescription', 'help'])
     t.regex(log.runs[0].tool.driver.rules[0][key].text, /not loaded/);
-  t.false(validate({ ...log, runs: [{}] }));
+  t.false(validateSarif({ ...log, runs: [{}] }));
   const [only, ...others] = log.runs[0].results;
   t.deepEqual(others, []);
   t.is(only.locations[0].physicalLocation.artifactLocation.uri, 'apps/web/my%20%C3%A9/%231.md');
