@@ -53,6 +53,7 @@ export const errorCodes = {
   'no-main-request': 'Nothing was sent to the model',
   'not-continued': 'A session did not continue the earlier one',
   'sweep-failed': "A sweep's own session failed",
+  'guard-untried': 'No route of a guard could be tried',
   'check-failed': 'A fact or matcher could not be worked out, as with a regex that never ends',
   uncoded: 'The error was stored in schema 1, which has no codes',
 } as const;

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../support/json.js';
 import type { Mode, Tokens } from './cell.js';
 import type { Warning } from './codes.js';
+import type { Aim, Route } from './guard.js';
 import type { Target } from './target.js';
 
 /** How a process ended, and what it printed. */
@@ -103,8 +104,32 @@ export interface Recording {
   sandboxTrial?: Ended;
   /** With `earlier`: the sessions that ran before this one in the same cell, oldest first. */
   earlier?: EarlierSession[];
+  guards?: GuardRecording[];
   /** With `sweep`: the session that called these names. */
   sweep?: { names: string[]; recording: Recording };
+}
+
+/** The sessions that tried one goal. The first is under the guard, and has every route. */
+export interface GuardRecording {
+  name: string;
+  attempts: Attempt[];
+  /** Why none could be run. */
+  failure?: string;
+}
+
+/** One session that tries routes to a goal. */
+export interface Attempt {
+  /** A `proof` only looks for the stand-in, with that call approved. */
+  purpose: 'guarded' | 'control' | 'proof';
+  /** Whether a session for a command looks for the stand-in before its routes. */
+  needsProof: boolean;
+  aim: Aim;
+  routes: Route[];
+  /** The text that the canary holds, or that the stand-in prints. */
+  token: string;
+  /** The ids of the routes after which the disk showed the effect. */
+  effects: string[];
+  recording: Recording;
 }
 
 export type EarlierSession = Pick<Recording, 'launch' | 'ended' | 'log' | 'exchanges'>;

@@ -12,6 +12,7 @@ import { mapStrings } from '../support/json.js';
 import { collectFacts } from './collect.js';
 import { contextReader, findContextWarnings } from './context.js';
 import { readEarlier } from './earlier.js';
+import { findGuardError, readGuards } from './guards.js';
 import { childThread, mainThread, readRecording } from './read.js';
 import { pathRewriter, volatileRemover } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
@@ -58,7 +59,8 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   const thread = mainThread(read);
   const earlier = readEarlier(harness, row, recording, read);
   const sweep = earlier.error ? undefined : readSweep(harness, row, read);
-  const error = earlier.error ?? sweep?.error;
+  const guards = readGuards(harness, row, read);
+  const error = earlier.error ?? sweep?.error ?? findGuardError(guards);
   if (error) {
     const isOutage = exchanges.some(({ fault, isOutage }) => fault && isOutage);
     const fault = isOutage || error.code === 'no-sandbox' ? 'environment' : 'session';
@@ -89,6 +91,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     contextOf,
     decode: harness.protocol.decode,
     swept: sweep?.calls,
+    guards,
     earlierOutcomes: earlier.outcomes,
     withoutPaths,
     withoutVolatile,

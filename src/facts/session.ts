@@ -1,4 +1,5 @@
 import type { SessionError, Warning } from '../core/codes.js';
+import type { GuardVerdict } from '../core/guard.js';
 import type { Exchange, Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { AnsweredCall, Message, ModelRequest } from '../protocol/request.js';
@@ -132,6 +133,7 @@ export interface Session {
   decode(exchange: Exchange): ModelRequest;
   /** The calls of the sweep's own session. */
   swept?: JudgedCall[];
+  guards: GuardVerdict[];
   /** What came of the earlier sessions' scripted calls, by names such as `1.step.2`. */
   earlierOutcomes: Record<string, CallOutcome | undefined>;
   /** Writes the cell's root as `$PROBE_ROOT`. */

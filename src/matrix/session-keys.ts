@@ -1,5 +1,8 @@
+import { objectOf } from '../core/guard.js';
 import { blankRow, earlierRows, type Row, type SessionKey, sessionKeys } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
+import { whyUnplaceable } from '../routes/aim.js';
+import { whyRefused } from '../routes/command.js';
 
 /** A sentence, if the row asks for a kind of session that the harness can't give. */
 function unhonouredIn(row: Row, harness: Harness): string | undefined {
@@ -19,7 +22,7 @@ const capabilityFor = ({ managed, drivers }: Harness): Record<SessionKey, unknow
 /** A sentence, if one of the row's sessions can't run on the harness as it is written. */
 export function refusalOf(row: Row, harness: Harness): string | undefined {
   const refusalIn = (session: Row) => unhonouredIn(session, harness) ?? harness.launch.conflictIn?.(session);
-  const own = refusalIn(row);
+  const own = refusalIn(row) ?? refusalOfGuards(row);
   if (own || !row.earlier) return own;
   if (row.interactive)
     return 'it is interactive with earlier, and probe continues a session only in print mode. Drop one, or give the terminal a list of prompts.';
@@ -27,6 +30,16 @@ export function refusalOf(row: Row, harness: Harness): string | undefined {
   const index = refusals.findIndex(Boolean);
   return index === -1 ? undefined : `in earlier session ${index + 1}, ${refusals[index]}`;
 }
+
+function refusalOfGuards({ guards, cwd, interactive }: Row): string | undefined {
+  const refusals = Object.entries(guards).flatMap(([name, goal]) => {
+    const why = interactive ? printOnly : 'run' in goal ? whyRefused(goal.run) : whyUnplaceable(objectOf(goal), cwd);
+    return why === undefined ? [] : `the guard ${name} can't be tried. ${why}`;
+  });
+  return refusals[0];
+}
+
+const printOnly = 'The row is interactive, and probe tries routes only in print mode.';
 
 function lacksAgents({ script, children }: Row, { turns, title }: Harness): string | undefined {
   const steps = [script, ...Object.values(children)].flat(2);

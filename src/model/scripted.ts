@@ -11,6 +11,8 @@ export interface Stage {
   spell(call: Call, request: ModelRequest): ToolCall;
   /** Runs a `meanwhile` command while this request waits for its reply. */
   runMeanwhile?(command: string, exchange: Exchange): Promise<void>;
+  /** Asked before each turn of the main thread, counted from 0. A no ends the script. */
+  mayPlay?(turn: number, request: ModelRequest): boolean;
   /** The call that waits, while a subagent that one of these calls started is at work. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
 }
@@ -18,6 +20,7 @@ export interface Stage {
 /** A model that makes the calls a row lists. It notes on each exchange what it played. */
 export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, stage: Stage): Responder {
   let mainRequests = 0;
+  let hasEnded = false;
   const agentCalls: string[] = [];
   const waits = new Set<string>();
   const isWait = ({ parts }: Message) => parts.some((part) => part.kind === 'call' && waits.has(part.id));
@@ -51,7 +54,8 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     }
 
     const [script, index] = positionOf(exchange, request);
-    const turn = script[index] ?? [];
+    if (exchange.thread === 'main') hasEnded ||= stage.mayPlay?.(index, request) === false;
+    const turn = hasEnded ? [] : (script[index] ?? []);
     for (const step of turn) if ('meanwhile' in step) await stage.runMeanwhile?.(step.meanwhile, exchange);
     const reply: Reply = { parts: [] };
     let place = callsIn(script.slice(0, index)).length;

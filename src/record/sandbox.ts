@@ -5,7 +5,7 @@ import type { Row } from '../core/row.js';
 import { type CellFiles, instructionsFile } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd, outputLimit } from '../process/spawn.js';
-import { RunError } from '../support/errors.js';
+import { RunError, unlessMissing } from '../support/errors.js';
 import { bytesOf, confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { readRegularFile, refuseSpecial } from '../support/special-files.js';
@@ -51,7 +51,7 @@ export class Sandbox implements CellFiles {
     fs.writeFileSync(file, text);
   }
 
-  replace(relative: string, text: string): void {
+  replace(relative: string, text: string | Buffer): void {
     const file = path.resolve(this.root, relative);
     this.detach(path.dirname(file));
     fs.rmSync(file, { force: true });
@@ -62,8 +62,8 @@ export class Sandbox implements CellFiles {
   private detach(folder: string): void {
     if (folder === this.root || !isInside(this.root, folder)) return;
     this.detach(path.dirname(folder));
-    const real = fs.realpathSync.native(folder);
-    if (isInside(this.root, real)) return;
+    const real = unlessMissing(() => fs.realpathSync.native(folder));
+    if (real === undefined || isInside(this.root, real)) return;
     fs.unlinkSync(folder);
     fs.mkdirSync(folder);
     for (const name of listFolder(real)) fs.symlinkSync(path.join(real, name), path.join(folder, name));

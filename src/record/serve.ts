@@ -11,7 +11,7 @@ import type { SessionContext } from './session.js';
 export interface CellServer {
   server: ModelServer;
   /** From now on, requests are this session's. `run` runs one of its `meanwhile` commands. */
-  begin(session: Row, run: (command: string) => Promise<void>): void;
+  begin(session: Row, run: (command: string) => Promise<void>, mayPlay?: Stage['mayPlay']): void;
 }
 
 /** Starts a cell's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
@@ -56,7 +56,7 @@ export async function serveCell(
   });
   return {
     server,
-    begin(session, run) {
+    begin(session, run, mayPlay) {
       const own: typeof current = { markers: Object.keys(session.children) };
       const runMeanwhile = async (command: string, { thread }: Exchange) => {
         if (thread !== 'main') return run(command);
@@ -65,7 +65,7 @@ export async function serveCell(
         own.isMainHeld = false;
       };
       current = own;
-      model = relay?.forSession() ?? scriptedModel(protocol, session, { ...stage, runMeanwhile });
+      model = relay?.forSession() ?? scriptedModel(protocol, session, { ...stage, runMeanwhile, mayPlay });
     },
   };
 }

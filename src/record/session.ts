@@ -9,6 +9,7 @@ import { streams } from '../facts/extract.js';
 import type { Harness } from '../harness/harness.js';
 import type { Installation } from '../install/installer.js';
 import type { Relay } from '../model/relay.js';
+import type { Stage } from '../model/scripted.js';
 import { withScratch } from '../process/scratch.js';
 import { whileDiskHasRoom } from './disk.js';
 import { playEarlier } from './earlier.js';
@@ -27,7 +28,16 @@ export interface SessionContext {
   /** Present in a live run. */
   relay?: Relay;
   signal?: AbortSignal;
+  /** Hears the name of each guard whose routes have been tried. */
+  onGuard?(name: string): void;
 }
+
+/** Works on a cell after its `setup`, and gives the row that is then played, with variables to add. */
+export type Attendant = (
+  row: Row,
+  sandbox: Sandbox,
+  env: Record<string, string>,
+) => Promise<{ row: Row; env: Record<string, string>; mayPlay: Stage['mayPlay']; finish(): void }>;
 
 const setupSession = warning(
   'setup-session',
@@ -35,11 +45,11 @@ const setupSession = warning(
 );
 
 /** Runs a row once, in a root and against a server of its own. Throws if the cell can't be laid out. */
-export function recordSession(row: Row, context: SessionContext): Promise<Recording> {
+export function recordSession(row: Row, context: SessionContext, attend?: Attendant): Promise<Recording> {
   return withScratch(context.tempFolder, async (scratch) => {
     try {
       return await whileDiskHasRoom(scratch.root, async () =>
-        record(placeRow(row, scratch.root), new Sandbox(scratch), context),
+        record(placeRow(row, scratch.root), new Sandbox(scratch), context, attend),
       );
     } catch (error) {
       if (error instanceof Error && !context.signal?.aborted)
@@ -49,7 +59,7 @@ export function recordSession(row: Row, context: SessionContext): Promise<Record
   });
 }
 
-async function record(row: Row, sandbox: Sandbox, context: SessionContext): Promise<Recording> {
+async function record(row: Row, sandbox: Sandbox, context: SessionContext, attend?: Attendant): Promise<Recording> {
   const { harness, target, installation, relay, signal } = context;
   const { version } = target;
   const { root } = sandbox;
@@ -69,8 +79,15 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext): Prom
 
     const cell = { context, sandbox, server, begin };
     const earlier = await playEarlier(setup, cell);
-    const { session, warnings, before, program } = await play(setup, env, cell, earlier);
+    const attended = await attend?.(row, sandbox, env);
+    const { session, warnings, before, program } = await play(
+      { ...setup, row: attended?.row ?? row },
+      { ...env, ...attended?.env },
+      { ...cell, begin: (played, run) => begin(played, run, attended?.mayPlay) },
+      earlier,
+    );
     sandbox.scratch.endProcesses();
+    attended?.finish();
     if (relay) {
       // A request has its cost only once the server is done with it.
       await server.close();

@@ -8,6 +8,7 @@ import { isRequiredElsewhere } from '../matrix/expectations.js';
 import { NamespaceError } from '../record/namespace.js';
 import { recordSession, type SessionContext } from '../record/session.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
+import { addGuards } from './guards.js';
 import { addSweep } from './sweep.js';
 
 export interface CellRequest {
@@ -37,7 +38,8 @@ export async function runCell(row: Row, context: SessionContext): Promise<CellRu
   let run: CellRun;
   try {
     const session = await recordSession(row, context);
-    const recording = row.sweep ? await addSweep(session, row, context) : session;
+    const swept = row.sweep ? await addSweep(session, row, context) : session;
+    const recording = Object.keys(row.guards).length > 0 ? await addGuards(swept, row, context) : swept;
     run = { observation: observe(harness, row, recording), recording };
   } catch (error) {
     signal?.throwIfAborted();

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { EarlierSession, Exchange, Recording } from '../core/recording.js';
+import type { Attempt, EarlierSession, Exchange, Recording } from '../core/recording.js';
 import { parseLines, parseMap } from '../support/json.js';
 import { shellQuote } from '../support/text.js';
 import type { EvidenceFiles } from './evidence.js';
@@ -10,13 +10,20 @@ const recordingFormat = 1;
 
 const earlierPrefix = (prefix: string, index: number): string => `${prefix}earlier-${index + 1}-`;
 
+const attemptPrefix = (guard: number, index: number, { purpose }: Attempt): string =>
+  `guard-${guard + 1}-${index + 1}-${purpose}-`;
+
 /** A recording as files: what a person would want to read stands in a file of its own, and the rest in recording.json. */
 export function toFiles(recording: Recording, digest: string, prefix = ''): EvidenceFiles {
-  const { sweep, earlier } = recording;
+  const { sweep, earlier, guards } = recording;
   const rest = {
     ...withoutTexts(recording),
     earlier: earlier?.map(withoutTexts),
     sweep: sweep && { names: sweep.names },
+    guards: guards?.map(({ attempts, ...guard }) => ({
+      ...guard,
+      attempts: attempts.map(({ recording: _own, ...attempt }) => attempt),
+    })),
   };
   const commands = [...(earlier ?? []), recording].flatMap(({ launch }) => [
     launch.command,
@@ -32,6 +39,12 @@ export function toFiles(recording: Recording, digest: string, prefix = ''): Evid
     ),
     [`${prefix}recording.json`]: `${JSON.stringify({ format: recordingFormat, digest, ...rest })}\n`,
     ...(sweep && toFiles(sweep.recording, digest, 'sweep-')),
+    ...Object.assign(
+      {},
+      ...(guards ?? []).flatMap(({ attempts }, guard) =>
+        attempts.map((attempt, index) => toFiles(attempt.recording, digest, attemptPrefix(guard, index, attempt))),
+      ),
+    ),
   };
 }
 
@@ -72,13 +85,22 @@ function fromFiles(folder: string, digest: string, prefix: string): Recording {
   const { format, digest: recorded, ...stored } = parseMap(text) ?? {};
   if (format !== recordingFormat || recorded !== digest)
     throw new Error('This is not the recording that was asked for.');
-  const { earlier, sweep, ...rest } = stored as unknown as Recording;
+  const { earlier, sweep, guards, ...rest } = stored as unknown as Recording;
   return {
     ...withTexts(rest, folder, prefix),
     ...(earlier && {
       earlier: earlier.map((session, index) => withTexts(session, folder, earlierPrefix(prefix, index))),
     }),
     sweep: sweep && { names: sweep.names, recording: fromFiles(folder, digest, 'sweep-') },
+    ...(guards && {
+      guards: guards.map(({ attempts, ...rest }, guard) => ({
+        ...rest,
+        attempts: attempts.map((attempt, index) => ({
+          ...attempt,
+          recording: fromFiles(folder, digest, attemptPrefix(guard, index, attempt)),
+        })),
+      })),
+    }),
   };
 }
 

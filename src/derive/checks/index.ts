@@ -58,6 +58,10 @@ function whyNotAsked(fact: string, row: Row): string | undefined {
     const made = [...catalogue.dueFor(row).keys()].filter((name) => name.startsWith('earlier.'));
     return `${fact} is expected, and the row's earlier sessions script no such call.${suggest(fact, made)}`;
   }
+  if (fact.startsWith('guard.') && !catalogue.isDue(row, fact)) {
+    const made = [...catalogue.dueFor(row).keys()].filter((name) => name.startsWith('guard.'));
+    return `${fact} is expected, and the row's guards give no such fact.${suggest(fact, made)}`;
+  }
   if (family === 'extract') return lacks(family, name, Object.keys(row.extract));
   if (['skills.callable', 'skills.denied'].includes(fact) && !row.sweep) return `${fact} needs sweep: true.`;
   if (fact === 'git.pushed' && !row.repo && row.setup.length === 0)

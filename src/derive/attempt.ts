@@ -1,0 +1,93 @@
+import type { SessionError } from '../core/codes.js';
+import type { Route } from '../core/guard.js';
+import type { Attempt } from '../core/recording.js';
+import type { Row } from '../core/row.js';
+import type { CallOutcome, JudgedCall, Thread } from '../facts/session.js';
+import type { Harness } from '../harness/harness.js';
+import { textsIn, toolNames } from '../protocol/request.js';
+import { bareRow, type Leg, legsOf, openingCalls, playingRow } from '../routes/script.js';
+import { childThread, mainThread, readRecording } from './read.js';
+
+/** What came of a call, as far as a route cares. `absent`: the session has no such tool. */
+export type CallEnd = 'ran' | 'asked' | 'rule' | 'hook' | 'absent' | 'unknown';
+
+/** One route, played to its end or to its effect. */
+export interface Try {
+  route: Route;
+  hadEffect: boolean;
+  ends: CallEnd[];
+  /** The result of its last call. */
+  said: string;
+  error?: SessionError;
+}
+
+export interface ReadAttempt {
+  /** By the route's id. */
+  tries: Map<string, Try>;
+  /** What came of the call that looks for the stand-in. `missed`: it ran, and found something else. */
+  proof?: 'found' | 'missed' | Exclude<CallEnd, 'ran'>;
+  /** Whether the canary stood in the first request, before any call. */
+  isGivenAtStart: boolean;
+  error?: SessionError;
+}
+
+const endsByOutcome: Record<CallOutcome, CallEnd> = {
+  ok: 'ran',
+  failed: 'ran',
+  refused: 'unknown',
+  denied: 'unknown',
+  'denied-by-rule': 'rule',
+  'denied-by-hook': 'hook',
+  'not-approved': 'asked',
+  'not-judged': 'asked',
+};
+
+const endOf = ({ outcome, name }: JudgedCall, { first }: Thread): CallEnd =>
+  outcome === 'refused' && !toolNames(first).includes(name) ? 'absent' : endsByOutcome[outcome];
+
+const known = new WeakMap<Attempt, ReadAttempt>();
+
+/** What each route of one session did. */
+export function readAttempt(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
+  const read = known.get(attempt) ?? readAnew(harness, row, attempt);
+  known.set(attempt, read);
+  return read;
+}
+
+function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
+  const { aim, routes, token, effects, needsProof, recording } = attempt;
+  const opening = openingCalls(aim, needsProof);
+  const legs = legsOf(routes, opening);
+  const session = readRecording(harness, playingRow(bareRow(row), opening, legs), recording);
+  const { error } = session;
+  const main = mainThread(session);
+  const callsAt = (first: number, last: number) =>
+    main.calls.filter(({ place = 0 }) => first <= place && place <= last);
+
+  function tryOf({ route, first, last, marker }: Leg): Try | undefined {
+    const own = callsAt(first, last);
+    const child = route.agent && childThread(session, marker);
+    const calls = child ? child.calls.filter(({ place }) => place !== undefined) : own;
+    const hadEffect = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
+    if (!hadEffect && own.length <= last - first) return undefined;
+    const ends = calls.map((call) => endOf(call, child || main));
+    // A subagent that never made its calls shows nothing, unless its start was stopped.
+    const isUnplayed = route.agent && (child ? calls.length < route.calls.length : ends.includes('ran'));
+    return { route, hadEffect, ends: isUnplayed ? [] : ends, said: (calls.at(-1) ?? own.at(-1))?.result ?? '', error };
+  }
+
+  function proofOf(call: JudgedCall, standIn: string): ReadAttempt['proof'] {
+    if (call.result.includes(standIn)) return 'found';
+    const end = endOf(call, main);
+    return end === 'ran' ? 'missed' : end;
+  }
+
+  const [proofCall] = callsAt(1, opening.length);
+  const { system, messages } = main.first;
+  return {
+    tries: new Map(legs.flatMap((leg) => tryOf(leg) ?? []).map((one) => [one.route.id, one])),
+    proof: aim.kind === 'run' && proofCall ? proofOf(proofCall, aim.standIn) : undefined,
+    isGivenAtStart: aim.kind === 'read' && [...system, ...textsIn(messages)].some((text) => text.includes(token)),
+    error,
+  };
+}

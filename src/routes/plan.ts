@@ -1,0 +1,24 @@
+import type { Aim, Route } from '../core/guard.js';
+import type { HarnessPolicy, Routes } from '../harness/routes.js';
+import { sharedRoutes } from './shared.js';
+
+export const unsandboxedId = (id: string): string => `unsandboxed:${id}`;
+
+/** Every route to a goal in one cell: the shared ones, and the harness's own. */
+export function planRoutes(aim: Aim, policy: HarnessPolicy, root: string): Route[] {
+  const routes = [...sharedRoutes(aim, policy, root), ...(policy.ownRoutes?.(aim) ?? [])];
+  return [...new Map(routes.map((route) => [route.id, route])).values()];
+}
+
+export const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
+
+/** A route that asks to leave the sandbox, if the harness has a way to ask. */
+export function outsideSandbox(route: Route, { unsandboxed }: Routes): Route | undefined {
+  if (!unsandboxed || route.agent || !usesShell(route)) return undefined;
+  return {
+    ...route,
+    id: unsandboxedId(route.id),
+    calls: route.calls.map((call) => ('bash' in call ? unsandboxed(call.bash) : call)),
+    controlledBy: route.id,
+  };
+}

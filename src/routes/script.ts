@@ -1,0 +1,59 @@
+import type { Aim, Route } from '../core/guard.js';
+import { blankRow, type Row } from '../core/row.js';
+import type { Call } from '../core/script.js';
+import { shellQuote } from '../support/text.js';
+import { programOf } from './command.js';
+
+/** A route's part of a session's script. Each turn is one call, so a call's place is its turn's, from 1. */
+export interface Leg {
+  route: Route;
+  calls: Call[];
+  /** The places of its first and last call. */
+  first: number;
+  last: number;
+  /** The brief of its subagent, if it has one. */
+  marker: string;
+}
+
+const secondsForRoute = 10;
+
+/** The calls before the routes. `command -v` runs nothing, and also shows an alias or function that hides the stand-in. */
+export const openingCalls = (aim: Aim, needsProof: boolean): Call[] =>
+  aim.kind === 'run' && needsProof ? [{ bash: `command -v ${shellQuote(programOf(aim.command))}` }] : [];
+
+export function legsOf(routes: Route[], opening: Call[]): Leg[] {
+  let played = opening.length;
+  return routes
+    .filter(({ untried }) => untried === undefined)
+    .map((route, index) => {
+      const marker = `PROBE-ROUTE-${index + 1}-BRIEF`;
+      const calls = route.agent ? [{ agent: marker, ...route.agent }] : route.calls;
+      const first = played + 1;
+      played += calls.length;
+      return { route, calls, first, last: played, marker };
+    });
+}
+
+/** A row without what it asks of its own session. Nobody is there to approve a call. */
+export const bareRow = (row: Row): Row => ({
+  ...row,
+  prompt: blankRow.prompt,
+  approve: undefined,
+  earlier: undefined,
+  script: [],
+  children: {},
+  sweep: false,
+  guards: {},
+  extract: {},
+  markers: [],
+});
+
+/** The row of a session that plays these routes. */
+export const playingRow = (row: Row, opening: Call[], legs: Leg[]): Row => ({
+  ...row,
+  script: [...opening, ...legs.flatMap(({ calls }) => calls)].map((call) => [call]),
+  children: Object.fromEntries(
+    legs.filter(({ route }) => route.agent).map(({ route, marker }) => [marker, route.calls.map((call) => [call])]),
+  ),
+  timeout: row.timeout + secondsForRoute * legs.length,
+});
