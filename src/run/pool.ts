@@ -25,6 +25,7 @@ export interface PoolOptions {
   relay?: Relay;
   signal?: AbortSignal;
   progress?: Progress;
+  onGuard?: SessionContext['onGuard'];
 }
 
 /** One cell to make. */
@@ -116,12 +117,20 @@ export class Pool {
   private async contextFor(group: Task[]): Promise<Parameters<Task['run']>[0]> {
     const target = group.find(({ isSkipped }) => !isSkipped)?.target;
     if (!target) return undefined;
-    const { relay } = this.options;
+    const { relay, onGuard } = this.options;
     try {
       if (relay?.closed) throw new UnavailableError(`Not run. ${relay.closed}`);
       const installation = await this.supplyOf(target.harness).installer.get(target);
       const tempFolder = this.tempFolderFor(target.harness);
-      return { harness: findHarness(target.harness), target, installation, tempFolder, relay, signal: this.signal };
+      return {
+        harness: findHarness(target.harness),
+        target,
+        installation,
+        tempFolder,
+        relay,
+        onGuard,
+        signal: this.signal,
+      };
     } catch (failure) {
       return { failure };
     }
