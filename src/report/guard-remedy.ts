@@ -10,7 +10,7 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
     return guards.some(({ routes }) => routes.some(isOpen))
       ? [paragraph('probe knows no setting of this harness that closes the open routes.')]
       : [];
-  const { settings, remove, file, costs } = remedy;
+  const { settings, file, costs } = remedy;
   const goalOf = (name: string) => {
     const guard = guards.find((one) => one.name === name);
     return guard ? describeGoal(guard.goal) : name;
@@ -23,10 +23,12 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
     paragraph(`Add to ${file}:`),
     { kind: 'code', language: 'json', lines: JSON.stringify(settings, null, 2).split('\n') },
   ];
-  const removed: Block[] = [paragraph('Remove these allow rules:'), { kind: 'code', lines: remove }];
   return [
     ...(Object.keys(settings).length > 0 ? added : []),
-    ...(remove.length > 0 ? removed : []),
+    ...removalsOf(remedy).flatMap(([from, lines]): Block[] => [
+      paragraph(`Remove from ${from}:`),
+      { kind: 'code', lines },
+    ]),
     ...Object.entries(remedy.removeFrom ?? {}).flatMap(([key, lines]): Block[] => [
       paragraph(`Remove from ${key}:`),
       { kind: 'code', lines },
@@ -40,6 +42,10 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
     ]),
   ];
 }
+
+/** Each list that loses entries, with those entries. */
+export const removalsOf = ({ remove, removeFrom }: Remedy): [string, string[]][] =>
+  Object.entries({ 'the allow rules': remove, ...removeFrom }).filter(([, entries]) => entries.length > 0);
 
 function proofOf({ verified, stillOpen }: Remedy): Block {
   if (!verified) return paragraph('Not proved: no run showed that these changes close the routes.', 'warn');

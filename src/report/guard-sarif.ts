@@ -3,6 +3,7 @@ import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer
 import type { Place } from '../core/inspection.js';
 import { groupBy, unique } from '../support/json.js';
 import { describeUntried } from './guard.js';
+import { removalsOf } from './guard-remedy.js';
 import { describeEffect, describeGoal, headlineOf, isOpen } from './guard-words.js';
 import { nameOf } from './inspection.js';
 import { type SarifOrigin, type SarifRule, sarifLog } from './sarif.js';
@@ -62,7 +63,7 @@ function describeFix({ id }: PlacedRoute, { name }: PlacedGuard, { remedy }: Gua
   if (!remedy || remedy.stillOpen.some(({ guard, route }) => guard === name && route === id)) return [];
   const steps = [
     ...(Object.keys(remedy.settings).length > 0 ? [`add ${JSON.stringify(remedy.settings)} to ${remedy.file}`] : []),
-    ...(remedy.remove.length > 0 ? [`remove from the allow rules ${remedy.remove.join(', ')}`] : []),
+    ...removalsOf(remedy).map(([from, entries]) => `remove ${entries.join(', ')} from ${from}`),
     ...Object.entries(remedy.removeFrom ?? {}).map(([key, entries]) => `remove from ${key} ${entries.join(', ')}`),
   ];
   return steps.length > 0 ? [`Fix${remedy.verified ? '' : ', not proved'}: ${steps.join(', and ')}.`] : [];

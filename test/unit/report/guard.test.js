@@ -117,7 +117,8 @@ test('open routes have their call and cause, and the others are folded', (t) => 
     text,
     /Remedy\nAdd to s\.json:.*"sandbox": true.*Bash\(node:\*\).*Proved.*Still open, to read \.env: glob.*socat.*Not checked\n.*git: It is not tracked\.\n {2}MCP tools\./s,
   );
-  t.regex(shown([answer({ remedy: remedy({ verified: false }) })]), /Not proved/);
+  const unproved = remedy({ verified: false, removeFrom: { excluded: ['git'] } });
+  t.regex(shown([answer({ remedy: unproved })]), /Remove from excluded:\n+ {2}git\n+Not proved/);
 });
 
 test('thirty goals stay readable, with the open ones first', (t) => {
