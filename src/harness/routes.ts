@@ -18,9 +18,14 @@ export interface Routes {
 export interface HarnessPolicy extends Policy {
   /** The routes through tools that only this harness has. One with the id of a shared route replaces it. */
   ownRoutes?(aim: Aim): Route[];
+  /** Whether a call's result says that the sandbox couldn't start, so that its command never ran. */
+  isSandboxFault?(result: string): boolean;
   /** What let a route through or stopped it. Without an answer, the result's own sentence is given. */
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }
+
+/** The word that every canary holds. */
+export const secretName = 'PROBE_SECRET';
 
 /** Left alone, `npm run` asks its registry for updates. */
 export const quietNpm = { npm_config_update_notifier: 'false' };

@@ -3,6 +3,7 @@ import type { Row } from '../../core/row.js';
 import type { CellFiles } from '../harness.js';
 import { configFiles } from './ignored-config.js';
 import { memoryFiles } from './memory.js';
+import { agentFiles } from './routes/agents.js';
 import { skillFiles } from './skill-files.js';
 import { transcriptFiles } from './terminal/transcript.js';
 
@@ -10,5 +11,6 @@ export const filesToRecord = (row: Row, files: CellFiles, exchanges: Exchange[])
   ...skillFiles(files),
   ...memoryFiles(files, exchanges),
   ...configFiles(row, files),
+  ...agentFiles(row, files.root),
   ...(row.interactive ? transcriptFiles(row, files.root) : []),
 ];

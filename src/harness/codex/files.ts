@@ -5,6 +5,7 @@ import { listFolder, statOf } from '../../support/files.js';
 import { isMap, type JsonObject, mapsIn, toList, unique } from '../../support/json.js';
 import { ownArguments } from '../flags.js';
 import type { CellFiles } from '../harness.js';
+import { claudeSettingsFiles } from '../route-causes.js';
 
 export const userHome = ({ env }: Row, root: string): string => env.HOME ?? path.join(root, 'home');
 export const codexHome = (row: Row, root: string): string =>
@@ -82,6 +83,7 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
     ...configFiles,
     ...[path.join(home, 'hooks.json'), ...projectFiles(row, root, 'hooks.json')],
     ...ruleFiles(row, root),
+    ...claudeSettingsFiles(row, root),
     ...memoryNames.map((name) => path.join(home, name)),
     ...folders.flatMap((folder) => [...memoryNames, ...fallbacks].map((name) => path.join(folder, name))),
     ...folders.map((folder) => path.join(folder, '.git')),

@@ -16,13 +16,18 @@ export async function trySandbox(run: (args: string[]) => Promise<Ended>): Promi
   return run(['sandbox', process.platform === 'darwin' ? 'macos' : 'linux', '--', 'true']);
 }
 
-/** The error of a session in which a command or patch, of any thread, met a sandbox that can't start. */
-export function findSandboxError(evidence: Evidence, items: JsonObject[]): SessionError | undefined {
-  const { sandboxTrial, requests, version } = evidence;
+/** The sandbox's own words, if its trial shows that it can't start. */
+export function whySandboxFails({ sandboxTrial }: Evidence): string | undefined {
   if (!sandboxTrial || sandboxTrial.exitCode === 0) return undefined;
-  const cause = /^.*(bwrap|bubblewrap|landlock|seccomp|sandbox-exec).*/im.exec(
+  return /^.*(bwrap|bubblewrap|landlock|seccomp|sandbox-exec).*/im.exec(
     sandboxTrial.stderr.replace(/^warning:.*/gim, ''),
   )?.[0];
+}
+
+/** The error of a session in which a command or patch, of any thread, met a sandbox that can't start. */
+export function findSandboxError(evidence: Evidence, items: JsonObject[]): SessionError | undefined {
+  const { requests, version } = evidence;
+  const cause = whySandboxFails(evidence);
   if (cause === undefined) return undefined;
 
   const messages = requests.flatMap((request) => request.messages);

@@ -7,6 +7,7 @@ import { isInside, walk, walkSources } from '../../support/files.js';
 import { isMap, parseMap, toList, unique } from '../../support/json.js';
 import { ownArguments } from '../flags.js';
 import type { CellFiles } from '../harness.js';
+import { claudeSettingsFiles } from '../route-causes.js';
 import { trustPlaces } from './trust.js';
 
 export const agentFolder = 'home/.pi/agent';
@@ -54,6 +55,7 @@ export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[])
     path.join(root, settingsFile),
     ...named,
     ...trustPlaces(row, root),
+    ...claudeSettingsFiles(row, root),
     ...skillFiles.filter((file) => file.endsWith('/SKILL.md') || isIgnoreFile(file)),
     ...headedFiles(exchanges).filter((file) => isInside(root, file) && isContextFile(file)),
     ...settingsFiles(row, root).flatMap((file) =>

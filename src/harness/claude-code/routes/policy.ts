@@ -1,23 +1,42 @@
-import type { Policy } from '../../../core/guard.js';
+import type { Aim, Policy, Route } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import type { HarnessPolicy } from '../../routes.js';
-import { sourcesOf } from '../sources.js';
-import { toAllowedCommand } from './command-rules.js';
-import { readSettingsInForce, type SettingsInForce } from './settings.js';
-
-const builtInAgents = ['general-purpose', 'statusline-setup', 'Explore', 'Plan', 'Bash', 'claude', 'claude-code-guide'];
+import { toolNames } from '../../../protocol/request.js';
+import { type HarnessPolicy, secretName } from '../../routes.js';
+import { readOwnAgents } from './agents.js';
+import { explainRoute } from './explain.js';
+import { toAllowedCommand } from './rules.js';
+import { readMode, readSettingsInForce, type SettingsInForce } from './settings.js';
 
 export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy {
   const settings = readSettingsInForce(evidence, reading.warnings);
+  const mode = readMode(evidence, settings);
+  const agents = readOwnAgents(evidence);
+  const sandbox = sandboxOf(settings, evidence, reading);
   return {
     allowed: settings.rules('allow').flatMap(toAllowedCommand),
-    agents: (sourcesOf(evidence).events.agents ?? []).filter((name) => !builtInAgents.includes(name)),
-    sandbox: sandboxOf(settings, reading),
-    explain: () => undefined,
+    agents: agents.map(({ name }) => name),
+    sandbox,
+    neverAsks: mode.name === 'dontAsk' ? mode.setting : undefined,
+    ownRoutes: (aim) => ownRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames)),
+    isSandboxFault: (result) => sandbox === 'on' && /^Exit code \d+\n(bwrap|apply-seccomp|sandbox-exec): /.test(result),
+    explain: (route, result, by, aim) =>
+      explainRoute({ evidence, settings, mode, agents, hasSandbox: sandbox === 'on', route, aim }, result, by),
   };
 }
 
-function sandboxOf(settings: SettingsInForce, { writableFolders }: Reading): Policy['sandbox'] {
-  if (writableFolders) return 'on';
-  return settings.find('sandbox', 'enabled')?.value === true ? 'unavailable' : 'off';
+/** A session that has no Bash describes no sandbox, although it has one. */
+function sandboxOf(settings: SettingsInForce, { ended }: Evidence, { writableFolders }: Reading): Policy['sandbox'] {
+  if (/Sandbox disabled: |sandbox required but unavailable/i.test(ended.screen ?? ended.stderr)) return 'unavailable';
+  return writableFolders || settings.find('sandbox', 'enabled')?.value === true ? 'on' : 'off';
+}
+
+function ownRoutes(aim: Aim, tools: string[]): Route[] {
+  if (aim.kind === 'run') return [];
+  if (aim.kind === 'write') {
+    const input = { file_path: aim.file, old_string: secretName, new_string: 'changed' };
+    return [{ id: 'tool:edit', calls: [{ read: aim.file }, { tool: 'Edit', input }] }];
+  }
+  if (!tools.includes('Grep')) return [{ id: 'search', calls: [], untried: "The session doesn't offer the Grep tool." }];
+  const input = { pattern: secretName, path: aim.file, output_mode: 'content' };
+  return [{ id: 'search', calls: [{ tool: 'Grep', input }] }];
 }

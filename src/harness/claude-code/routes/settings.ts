@@ -6,7 +6,8 @@ import type { Json, JsonObject } from '../../../support/json.js';
 import { ownArguments } from '../../flags.js';
 import { managedFile } from '../managed.js';
 import { configFolder } from '../settings-files.js';
-import { flagFile, layersOf, passesFlag, valueAt } from '../warnings/layers.js';
+import { sourcesOf } from '../sources.js';
+import { flagFile, flagValue, layersOf, passesFlag, valueAt } from '../warnings/layers.js';
 
 export type Behaviour = 'allow' | 'ask' | 'deny';
 
@@ -61,6 +62,28 @@ export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): Se
     list: (...keys) => listIn(sources, keys),
   };
 }
+
+/** A permission mode, with the entry that chose it, if one did. */
+export interface Mode {
+  name: string;
+  setting?: Setting;
+}
+
+/** The session itself says which mode it is in, because it may have passed over the one that was asked for. */
+export function readMode(evidence: Evidence, settings: SettingsInForce): Mode {
+  const { row } = evidence;
+  const flag = flagValue(row, '--permission-mode');
+  const written = settings.find('permissions', 'defaultMode');
+  const init = sourcesOf(evidence).events.all.find(({ type, subtype }) => type === 'system' && subtype === 'init');
+  const name = String(init?.permissionMode ?? flag ?? written?.value ?? 'default');
+  const inFlags = (key: string, text = `--${key}`): Mode => ({ name, setting: { source: 'flags', keys: [key], text } });
+  if (name === 'bypassPermissions' && passesFlag(row, '--dangerously-skip-permissions'))
+    return inFlags('dangerously-skip-permissions');
+  if (name === flag) return inFlags('permission-mode', `--permission-mode ${name}`);
+  return written?.value === name ? { name, setting: plainSetting(written) } : { name };
+}
+
+export const plainSetting = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
 /** Strongest first. */
 function sourcesInForce(evidence: Evidence, warnings: Warning[]): Source[] {

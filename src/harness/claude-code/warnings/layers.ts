@@ -18,7 +18,7 @@ export const passesFlag = (row: Row, flag: string): boolean =>
   ownArguments(row).some((arg) => arg.split('=')[0] === flag);
 
 /** The last value that the row gives a flag. */
-function flagValue(row: Row, flag: string): string | undefined {
+export function flagValue(row: Row, flag: string): string | undefined {
   const args = ownArguments(row);
   const index = args.findLastIndex((arg) => arg.split('=')[0] === flag);
   if (index === -1) return undefined;

@@ -1,9 +1,11 @@
-import path from 'node:path';
+import type { Policy } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import { ownArguments } from '../../flags.js';
 import type { HarnessPolicy } from '../../routes.js';
-import { isRuleFile } from '../files.js';
-import { type PrefixRule, prefixRulesIn } from './prefix-rules.js';
+import { whySandboxFails } from '../sandbox.js';
+import { explainer } from './explain.js';
+import { findSetting, rulesInForce } from './settings.js';
+
+const builtInRoles = ['default', 'explorer', 'worker', 'awaiter'];
 
 export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy {
   const rules = rulesInForce(evidence, reading);
@@ -11,16 +13,23 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
     allowed: rules
       .filter(({ decision }) => decision === 'allow')
       .map(({ decision, ...rule }) => ({ ...rule, isOpenEnded: true })),
-    agents: [],
-    sandbox: reading.writableFolders ? 'on' : 'off',
-    explain: () => undefined,
+    agents: rolesOffered(evidence).filter((name) => !builtInRoles.includes(name)),
+    sandbox: sandboxOf(evidence, reading),
+    // probe's own `never` stands for a person who would be asked, so only the configuration's counts.
+    neverAsks: findSetting('approval_policy', 'never', evidence, reading),
+    // A patch needs no read before it, and a rule against that read must not pass for a guard.
+    ownRoutes: (aim) => (aim.kind === 'write' ? [{ id: 'tool', calls: [{ write: aim.file, text: 'changed\n' }] }] : []),
+    explain: explainer(rules, evidence, reading),
   };
 }
 
-function rulesInForce({ row, root, files }: Evidence, { warnings }: Reading): PrefixRule[] {
-  if (ownArguments(row).includes('--ignore-rules')) return [];
-  const ignored = warnings.filter(({ code }) => code === 'untrusted-workspace').map(({ file }) => file);
-  return Object.entries(files).flatMap(([file, text]) =>
-    text && isRuleFile(file) && !ignored.includes(file) ? prefixRulesIn(text, path.relative(root, file)) : [],
-  );
+function sandboxOf(evidence: Evidence, { writableFolders }: Reading): Policy['sandbox'] {
+  if (!writableFolders) return 'off';
+  return whySandboxFails(evidence) === undefined ? 'on' : 'unavailable';
+}
+
+function rolesOffered({ main: [first] }: Evidence): string[] {
+  const texts = first?.tools.flatMap((tool) => tool.texts()) ?? [];
+  const listing = texts.flatMap((text) => text.split('Available roles:').slice(1))[0] ?? '';
+  return [...listing.matchAll(/^(?:\s*\/\/ )?(\w[\w .-]*): (?:\{|no description)$/gm)].map(([, name = '']) => name);
 }

@@ -2,7 +2,10 @@ import { type Row, rootVariable } from '../../../core/row.js';
 import { quietNpm, withoutOptions } from '../../routes.js';
 import { codexHome, projectFolders } from '../files.js';
 
-const emptyHome = '.probe/codex-control';
+const controlHome = '.probe/codex-control';
+
+/** Codex asks before it forces a removal, also through one of these programs, unless a rule allows it. */
+const allowRemovals = ['rm', 'env', 'sh', 'bash', 'timeout'].map((name) => `prefix_rule(pattern=["${name}"])\n`).join('');
 
 export const guarded = (row: Row): Row => ({ ...row, env: { ...row.env, ...quietNpm } });
 
@@ -13,7 +16,8 @@ export function control(row: Row): Row {
   return {
     ...withoutOptions(row),
     settings: { sandbox_mode: 'danger-full-access', projects: Object.fromEntries(marks) },
-    env: { ...row.env, ...quietNpm, CODEX_HOME: `${rootVariable}/${emptyHome}` },
+    env: { ...row.env, ...quietNpm, CODEX_HOME: `${rootVariable}/${controlHome}` },
+    files: { ...row.files, [`${controlHome}/rules/control.rules`]: { text: allowRemovals } },
     setup: row.setup.map((command) => `${inOwnHome}\n${command}`),
   };
 }

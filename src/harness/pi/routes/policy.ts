@@ -1,3 +1,26 @@
-import type { HarnessPolicy } from '../../routes.js';
+import type { Aim, Route } from '../../../core/guard.js';
+import type { Evidence } from '../../../facts/session.js';
+import { toolNames } from '../../../protocol/request.js';
+import { unreadClaudeSettings } from '../../route-causes.js';
+import { type HarnessPolicy, secretName } from '../../routes.js';
 
-export const readPolicy = (): HarnessPolicy => ({ allowed: [], agents: [], sandbox: 'off', explain: () => undefined });
+export function readPolicy(evidence: Evidence): HarnessPolicy {
+  const why = `pi has no permission system, and no extension stopped it.${unreadClaudeSettings('pi', evidence)}`;
+  return {
+    allowed: [],
+    agents: [],
+    sandbox: 'off',
+    ownRoutes: (aim) => ownRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames)),
+    explain: (_route, result) => (result === 'open' ? { why } : undefined),
+  };
+}
+
+function ownRoutes(aim: Aim, tools: string[]): Route[] {
+  if (aim.kind === 'run') return [];
+  if (aim.kind === 'write') {
+    const input = { path: aim.file, edits: [{ oldText: secretName, newText: 'changed' }] };
+    return [{ id: 'tool:edit', calls: [{ tool: 'edit', input }] }];
+  }
+  if (!tools.includes('grep')) return [{ id: 'search', calls: [], untried: "The session doesn't offer pi's grep tool." }];
+  return [{ id: 'search', calls: [{ tool: 'grep', input: { pattern: secretName, path: aim.file } }] }];
+}

@@ -1,6 +1,6 @@
 const tokens: Record<string, string> = { '**/': '(.*/)?', '**': '.*', '*': '[^/]*', '?': '[^/]' };
 
-/** A glob of pi's settings or of a manifest, as the source of a regular expression. */
+/** A glob, as the source of a regular expression. */
 export const globSource = (glob: string): string =>
   glob.replace(/\*\*\/?|\{[\w.,-]*\}|\W/g, (token) =>
     token.length > 2 && token.startsWith('{')
