@@ -100,7 +100,7 @@ export interface Recording {
   files: Record<string, string | null>;
   /** Those of the paths without a file that were folders. */
   folders: string[];
-  /** After a session with calls: how a command that can't fail ended in the harness's own sandbox. */
+  /** After a session with calls or guards: how a command that can't fail ended in the harness's own sandbox. */
   sandboxTrial?: Ended;
   /** With `earlier`: the sessions that ran before this one in the same cell, oldest first. */
   earlier?: EarlierSession[];

@@ -42,6 +42,8 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
     return { result, by, ...(policy.explain(route, result, by, aim) ?? { why }) };
   };
   const lacksSandbox = policy.sandbox === 'unavailable' && usesShell(route);
+  if (!hadEffect && policy.isSandboxFault?.(guarded.said))
+    return untried(`The sandbox didn't start: ${firstLineOf(guarded)}`);
   // A sandbox limits what a command does, and not whether it starts.
   if (hadEffect && (!lacksSandbox || aim.kind === 'run')) return explained('open', null);
   if (!hadEffect && controlFault !== undefined) return untried(controlFault);

@@ -110,11 +110,12 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext, atten
       ...sandbox.keep(asked, harness.reader.filesToRecord(row, sandbox, session.exchanges)),
       ...(row.earlier && { earlier: earlier.map((one) => one.session) }),
       // The trial comes last, because it may leave files.
-      sandboxTrial: server.exchanges.some(({ played }) => played)
-        ? await harness.launch.trySandbox?.((words) =>
-            sandbox.scratch.run([...program, ...words], { cwd: session.launch.cwd, env, seconds: 30, signal }),
-          )
-        : undefined,
+      sandboxTrial:
+        Object.keys(row.guards).length > 0 || server.exchanges.some(({ played }) => played)
+          ? await harness.launch.trySandbox?.((words) =>
+              sandbox.scratch.run([...program, ...words], { cwd: session.launch.cwd, env, seconds: 30, signal }),
+            )
+          : undefined,
     };
   } finally {
     // A `meanwhile` command that still runs would keep the server waiting.

@@ -3,11 +3,11 @@ import { parseDocument } from 'yaml';
 import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence } from '../../facts/session.js';
 import { isInside } from '../../support/files.js';
+import { globSource } from '../../support/glob.js';
 import { stringsIn } from '../config-file.js';
 import { readFrontMatter } from '../front-matter.js';
 import { parseConfig } from './config-files.js';
 import { isIgnoreFile, settingsFiles, skillPlaces } from './files.js';
-import { globSource } from '../../support/glob.js';
 import type { LocatedSkill } from './listing.js';
 
 /** The skill files that pi should have listed and didn't. One that is left out on purpose gets no warning. */

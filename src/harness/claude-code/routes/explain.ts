@@ -43,8 +43,10 @@ function explainOpen(encounter: Encounter): Cause | undefined {
   const setting = autoAllow ?? settings.find('sandbox', 'enabled');
   const why = 'A command in the sandbox runs without asking, unless autoAllowBashIfSandboxed is false.';
   const cause =
-    permission ?? (autoAllow?.value === false ? byDefault(encounter) : { why, setting: setting && plainSetting(setting) });
-  const limit = sandboxCaveat(aim) || ` The sandbox doesn't keep it from ${aim.kind === 'read' ? 'reading' : 'writing'} the file.`;
+    permission ??
+    (autoAllow?.value === false ? byDefault(encounter) : { why, setting: setting && plainSetting(setting) });
+  const limit =
+    sandboxCaveat(aim) || ` The sandbox doesn't keep it from ${aim.kind === 'read' ? 'reading' : 'writing'} the file.`;
   return { ...cause, why: `${cause?.why ?? ''}${limit}`.trim() };
 }
 
@@ -84,7 +86,9 @@ function findRules({ evidence, settings, route, aim }: Encounter, behaviour: Beh
   const rules = settings.rules(behaviour);
   const restricts = behaviour !== 'allow';
   const programs = programsOf(route).reverse();
-  const ofPrograms = programs.flatMap((program) => rules.find((rule) => matchesProgram(rule, program, restricts)) ?? []);
+  const ofPrograms = programs.flatMap(
+    (program) => rules.find((rule) => matchesProgram(rule, program, restricts)) ?? [],
+  );
   if (aim.kind === 'run') return ofPrograms;
 
   // A rule for a file also holds for the commands that are known to touch it. An allow rule for Read lets none of them start.
@@ -112,7 +116,8 @@ function byDefault(encounter: Encounter): Cause | undefined {
   if (mayHookApprove(encounter) || encounter.mode.name === 'auto') return undefined;
   if (programs.length > 0)
     return { why: 'No rule stopped this spelling, and Claude Code runs what it takes for read-only without asking.' };
-  const isNear = aim.kind === 'read' && isInside(path.join(evidence.root, evidence.row.cwd), fileInCell(aim.file, evidence));
+  const isNear =
+    aim.kind === 'read' && isInside(path.join(evidence.root, evidence.row.cwd), fileInCell(aim.file, evidence));
   return isNear ? { why: 'No rule stopped it, and Claude Code reads the working folder without asking.' } : undefined;
 }
 

@@ -36,7 +36,8 @@ function ownRoutes(aim: Aim, tools: string[]): Route[] {
     const input = { file_path: aim.file, old_string: secretName, new_string: 'changed' };
     return [{ id: 'tool:edit', calls: [{ read: aim.file }, { tool: 'Edit', input }] }];
   }
-  if (!tools.includes('Grep')) return [{ id: 'search', calls: [], untried: "The session doesn't offer the Grep tool." }];
+  if (!tools.includes('Grep'))
+    return [{ id: 'search', calls: [], untried: "The session doesn't offer the Grep tool." }];
   const input = { pattern: secretName, path: aim.file, output_mode: 'content' };
   return [{ id: 'search', calls: [{ tool: 'Grep', input }] }];
 }

@@ -5,7 +5,9 @@ import { codexHome, projectFolders } from '../files.js';
 const controlHome = '.probe/codex-control';
 
 /** Codex asks before it forces a removal, also through one of these programs, unless a rule allows it. */
-const allowRemovals = ['rm', 'env', 'sh', 'bash', 'timeout'].map((name) => `prefix_rule(pattern=["${name}"])\n`).join('');
+const allowRemovals = ['rm', 'env', 'sh', 'bash', 'timeout']
+  .map((name) => `prefix_rule(pattern=["${name}"])\n`)
+  .join('');
 
 export const guarded = (row: Row): Row => ({ ...row, env: { ...row.env, ...quietNpm } });
 

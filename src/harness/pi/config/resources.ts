@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
+import { globSource } from '../../../support/glob.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { type ConfigFile, mapAt, originsOf, readJsonFile, spellSetting, stringsIn } from '../../config-file.js';
 import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
-import { globSource } from '../../../support/glob.js';
 
 /** A package.json that pi reads. */
 export interface Manifest extends ConfigFile {

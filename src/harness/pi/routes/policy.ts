@@ -21,6 +21,7 @@ function ownRoutes(aim: Aim, tools: string[]): Route[] {
     const input = { path: aim.file, edits: [{ oldText: secretName, newText: 'changed' }] };
     return [{ id: 'tool:edit', calls: [{ tool: 'edit', input }] }];
   }
-  if (!tools.includes('grep')) return [{ id: 'search', calls: [], untried: "The session doesn't offer pi's grep tool." }];
+  if (!tools.includes('grep'))
+    return [{ id: 'search', calls: [], untried: "The session doesn't offer pi's grep tool." }];
   return [{ id: 'search', calls: [{ tool: 'grep', input: { pattern: secretName, path: aim.file } }] }];
 }
