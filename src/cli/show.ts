@@ -3,6 +3,7 @@ import { findMatrix, selectRow } from '../matrix/find.js';
 import { cellBlocks } from '../report/cell.js';
 import { cellJson } from '../report/json.js';
 import { openSet } from '../store/open.js';
+import { openGuards } from '../store/open-cell.js';
 import { type Action, exit } from './execute.js';
 import { answer, tell } from './output.js';
 
@@ -18,7 +19,9 @@ const show: Action = async ([name, id], options) => {
   });
   const documents = newest.map(({ cell }) => cellJson(cell));
   answer(options, opened.length > 1 ? documents : documents[0], () =>
-    newest.flatMap(({ matrix, cell }) => cellBlocks(matrix, mode, cell)),
+    newest.flatMap(({ matrix, cell }) =>
+      cellBlocks(matrix, mode, cell, openGuards(matrix, selectRow(matrix, id), cell)),
+    ),
   );
   for (const { matrix, results } of opened)
     if (results.cells.length === 0) tell(`No result of this row is stored for ${matrix.harness.title}.`);

@@ -1,8 +1,11 @@
 import { type Cell, hasFacts, type Mode, type Observation } from '../core/cell.js';
+import type { GuardVerdict } from '../core/guard.js';
 import type { Row } from '../core/row.js';
 import { changedFacts } from '../derive/compare.js';
+import { readGuards } from '../derive/guards.js';
 import { judge } from '../derive/judge.js';
 import { observe } from '../derive/observe.js';
+import { readRecording } from '../derive/read.js';
 import { isOpen } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import { rowDigest } from '../matrix/digest.js';
@@ -36,6 +39,13 @@ export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mo
     unsupported: unsupported.filter(fits),
     ...(runs && { runs: { ...runs, values: filterMap(runs.values, fits) } }),
   };
+}
+
+/** The routes of a cell's guards, if its recording is kept and is of the row as it is today. */
+export function openGuards({ harness }: Matrix, row: Row, { evidence }: Observation): GuardVerdict[] {
+  if (!evidence || Object.keys(row.guards).length === 0) return [];
+  const recording = readRecordingFiles(evidence, rowDigest(harness, row));
+  return recording?.guards ? readGuards(harness, row, readRecording(harness, row, recording)) : [];
 }
 
 function deriveAgain({ harness }: Matrix, row: Row, stored: Observation): Observation | undefined {
