@@ -1,24 +1,7 @@
 import { type GuardVerdict, kindOf } from '../core/guard.js';
 import { type Candidate, openIn } from '../harness/remedies.js';
 import { groupBy, unique } from '../support/json.js';
-
-export interface RemedySearch {
-  /** The goals' routes with nothing changed. */
-  verdicts: GuardVerdict[];
-  offer(verdicts: GuardVerdict[]): Candidate[];
-  /** Runs the routes of these goals with these changes. */
-  try(changes: Candidate[], guards: string[]): Promise<GuardVerdict[]>;
-}
-
-/** How one goal stands with some changes. */
-export interface Standing {
-  guard: string;
-  open: string[];
-  /** Those of `open` that weren't open at first. */
-  opened: string[];
-  /** The routes that were open at first and couldn't be tried now, each with the reason. */
-  unproved: { route: string; why: string }[];
-}
+import { causesIn, type RemedySearch, RemedyTrials, type Standing } from './remedy-trials.js';
 
 export interface FoundRemedy {
   changes: Candidate[];
@@ -50,19 +33,17 @@ export async function searchRemedy(search: RemedySearch): Promise<FoundRemedy | 
 
 const leadersOf = (groups: string[][]): string[] => groups.flatMap((group) => group.slice(0, 1));
 
-/** Goals are alike if the same routes are open for the same reasons, and the same kinds of change are on offer. */
-const likenessOf = (verdict: GuardVerdict, offered: Candidate[]): string =>
-  JSON.stringify([
-    kindOf(verdict.goal),
-    unique(openIn(verdict).map(({ id, setting }) => setting?.text ?? id.split(':')[0])).sort(),
-    offered.flatMap(({ family, guards }) => (family && guards.includes(verdict.name) ? family : [])),
-  ]);
+/** Goals are alike if they are open for the same causes. Those with changes of their own need the same open routes too. */
+function likenessOf(verdict: GuardVerdict, offered: Candidate[]): string {
+  const families = offered.flatMap(({ family, guards }) => (family && guards.includes(verdict.name) ? family : []));
+  const routes = families.length > 0 ? unique(openIn(verdict).map(({ id }) => id.replace(/:.*/s, ''))) : [];
+  return JSON.stringify([kindOf(verdict.goal), causesIn(verdict), families, routes]);
+}
 
-/** Goals that have a route open, and not the same ones as their leader, form groups of their own. */
+/** Goals that are open in the proof, and for other causes than their leader, form groups of their own. */
 function splitGroup(group: string[], proof: Standing[]): string[][] {
-  const openOf = (name: string) => proof.find(({ guard }) => guard === name)?.open.join() ?? '';
-  const ofLeader = openOf(group[0] ?? '');
-  return [...groupBy(group, (name) => openOf(name) || ofLeader).values()];
+  const causesOf = (name = '') => proof.find(({ guard }) => guard === name)?.causes.join('\n') ?? '';
+  return [...groupBy(group, (name) => causesOf(name) || causesOf(group[0])).values()];
 }
 
 const isGain = (verdicts: GuardVerdict[], proof: Standing[]): boolean =>
@@ -128,47 +109,4 @@ function isWorse(now: Standing, before: Standing | undefined, dropped: Candidate
     now.unproved.some(({ route }) => !notClosed.includes(route)) ||
     (now.unproved.length > 0 && dropped.some(({ presumedFor }) => presumedFor?.includes(now.guard)))
   );
-}
-
-/** Runs each goal once for each set of changes, and remembers the routes that were seen open. */
-class RemedyTrials {
-  private readonly search: RemedySearch;
-  private readonly results = new Map<string, Map<string, GuardVerdict>>();
-
-  constructor(search: RemedySearch) {
-    this.search = search;
-    this.results.set('[]', new Map(search.verdicts.map((verdict) => [verdict.name, verdict])));
-  }
-
-  candidates(): Candidate[] {
-    const later = [...this.results.values()].slice(1);
-    const seenOpen = (name: string) => later.flatMap((trial) => [trial.get(name) ?? []].flat().flatMap(openIn));
-    return this.search.offer(
-      this.search.verdicts.map((verdict) => ({ ...verdict, routes: [...verdict.routes, ...seenOpen(verdict.name)] })),
-    );
-  }
-
-  async run(changes: Candidate[], guards: string[]): Promise<Standing[]> {
-    const key = JSON.stringify(changes.map(({ id }) => id).sort());
-    const known = this.results.get(key) ?? new Map<string, GuardVerdict>();
-    this.results.set(key, known);
-    const missing = guards.filter((name) => !known.has(name));
-    if (missing.length > 0)
-      for (const verdict of await this.search.try(changes, missing)) known.set(verdict.name, verdict);
-    return this.search.verdicts.flatMap((first) =>
-      guards.includes(first.name) ? standingOf(first, known.get(first.name)) : [],
-    );
-  }
-}
-
-/** A route that existed only because of an allow rule is gone with that rule, and so is closed. */
-function standingOf(first: GuardVerdict, now: GuardVerdict | undefined): Standing {
-  const wasOpen = openIn(first).map(({ id }) => id);
-  const open = now ? openIn(now).map(({ id }) => id) : [];
-  const unproved = wasOpen.flatMap((route) => {
-    const again = now?.routes.find(({ id }) => id === route);
-    const why = again?.result === 'untried' ? again.why : now ? now.failure : 'Its session did not run.';
-    return why === undefined ? [] : { route, why };
-  });
-  return { guard: first.name, open, opened: open.filter((id) => !wasOpen.includes(id)), unproved };
 }

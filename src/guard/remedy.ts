@@ -6,7 +6,8 @@ import { type Amendment, addSettings, type Candidate, type GuardedFolder, openIn
 import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { withEdits } from './remedy-row.js';
-import { type Standing, searchRemedy } from './remedy-search.js';
+import { searchRemedy } from './remedy-search.js';
+import type { Standing } from './remedy-trials.js';
 
 export interface RemedyJob extends GuardedFolder {
   harness: Harness;
@@ -47,18 +48,21 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
 
   const { changes, proof } = found;
   const amendment = amendmentOf(changes);
+  const doubts = whyUnproved(proof);
   return {
     ...amendment,
-    verified: proof.every(({ unproved }) => unproved.length === 0),
+    verified: doubts.length === 0,
     stillOpen: proof.flatMap(({ guard, open }) => open.map((route) => ({ guard, route }))),
-    costs: [...remedies.costs(job, amendment), ...whyUnproved(proof)],
+    costs: [...remedies.costs(job, amendment), ...doubts],
   };
 }
 
-const whyUnproved = (proof: Standing[]): string[] =>
-  [
-    ...groupBy(
-      proof.flatMap(({ unproved }) => unproved),
-      ({ why }) => why,
+function whyUnproved(proof: Standing[]): string[] {
+  const routes = proof.flatMap(({ unproved }) => unproved);
+  return [
+    ...[...groupBy(routes, ({ why }) => why)].map(
+      ([why, same]) => `${plural(same.length, 'open route')} could not be tried again. ${why}`,
     ),
-  ].map(([why, routes]) => `${plural(routes.length, 'open route')} could not be tried again. ${why}`);
+    ...proof.flatMap(({ guard, failure }) => (failure ? `No route to ${guard} could be tried again. ${failure}` : [])),
+  ];
+}

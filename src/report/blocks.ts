@@ -21,7 +21,7 @@ export type Block =
   | { kind: 'heading'; text: string; level: 1 | 2 | 3 }
   | ({ kind: 'text' } & Line)
   | { kind: 'list'; items: Line[] }
-  | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' }
+  | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' | 'toml' }
   /** The one place where a user's text is markup: a matrix's `about`. */
   | { kind: 'markdown'; source: string };
 

@@ -1,3 +1,4 @@
+import { stringify } from 'smol-toml';
 import type { GuardAnswer, Remedy } from '../core/guard-answer.js';
 import { groupBy } from '../support/json.js';
 import { listSome } from '../support/text.js';
@@ -21,7 +22,9 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
   }));
   const added: Block[] = [
     paragraph(`Add to ${file}:`),
-    { kind: 'code', language: 'json', lines: JSON.stringify(settings, null, 2).split('\n') },
+    file.endsWith('.toml')
+      ? { kind: 'code', language: 'toml', lines: stringify(settings).trim().split('\n') }
+      : { kind: 'code', language: 'json', lines: JSON.stringify(settings, null, 2).split('\n') },
   ];
   return [
     ...(Object.keys(settings).length > 0 ? added : []),

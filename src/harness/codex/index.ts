@@ -8,6 +8,7 @@ import { filesToRecord } from './files.js';
 import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, programs, resume } from './launch.js';
 import { read } from './read.js';
+import { remedies } from './remedies.js';
 import { routes } from './routes/index.js';
 import { trySandbox } from './sandbox.js';
 import { spellCall } from './steps.js';
@@ -50,5 +51,6 @@ export const codex: Harness = {
   },
   transcripts,
   inspector,
+  remedies,
   routes,
 };
