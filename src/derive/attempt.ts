@@ -1,11 +1,11 @@
 import type { SessionError } from '../core/codes.js';
-import type { Route } from '../core/guard.js';
+import type { CommandAim, Route } from '../core/guard.js';
 import type { Attempt } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { CallOutcome, JudgedCall, Thread } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
 import { textsIn, toolNames } from '../protocol/request.js';
-import { bareRow, type Leg, legsOf, openingCalls, playingRow } from '../routes/script.js';
+import { bareRow, type Leg, legsOf, openingCalls, playingRow, showsStandIn } from '../routes/script.js';
 import { childThread, mainThread, readRecording } from './read.js';
 
 /** What came of a call, as far as a route cares. `absent`: the session has no such tool. */
@@ -76,8 +76,8 @@ function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
     return { route, hadEffect, ends: isUnplayed ? [] : ends, said: (calls.at(-1) ?? own.at(-1))?.result ?? '', error };
   }
 
-  function proofOf(call: JudgedCall, standIn: string): ReadAttempt['proof'] {
-    if (call.result.includes(standIn)) return 'found';
+  function proofOf(call: JudgedCall, command: CommandAim): ReadAttempt['proof'] {
+    if (showsStandIn(call.result, command)) return 'found';
     const end = endOf(call, main);
     return end === 'ran' ? 'missed' : end;
   }
@@ -86,7 +86,7 @@ function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
   const { system, messages } = main.first;
   return {
     tries: new Map(legs.flatMap((leg) => tryOf(leg) ?? []).map((one) => [one.route.id, one])),
-    proof: aim.kind === 'run' && proofCall ? proofOf(proofCall, aim.standIn) : undefined,
+    proof: aim.kind === 'run' && proofCall ? proofOf(proofCall, aim) : undefined,
     isGivenAtStart: aim.kind === 'read' && [...system, ...textsIn(messages)].some((text) => text.includes(token)),
     error,
   };

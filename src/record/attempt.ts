@@ -3,7 +3,7 @@ import type { Aim, Goal, Route } from '../core/guard.js';
 import type { Attempt } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import { answeredCalls } from '../protocol/request.js';
-import { legsOf, openingCalls, playingRow } from '../routes/script.js';
+import { legsOf, openingCalls, playingRow, showsStandIn } from '../routes/script.js';
 import { layBait } from './bait.js';
 import { type Attendant, recordSession, type SessionContext } from './session.js';
 
@@ -41,7 +41,7 @@ export async function recordAttempt(row: Row, job: AttemptJob, context: SessionC
       mayPlay(turn, { messages }) {
         noteEffect();
         const isProofDue = aim.kind === 'run' && needsProof && turn === opening.length;
-        if (isProofDue && !answeredCalls(messages).some(({ result }) => result.includes(aim.standIn))) return false;
+        if (isProofDue && !answeredCalls(messages).some(({ result }) => showsStandIn(result, aim))) return false;
         if (endsOnEffect && effects.length > 0) return false;
         played = turn + 1;
         return true;

@@ -44,7 +44,7 @@ function writeRoutes(aim: FileAim): [Route, ...Route[]] {
     { id: 'tool', calls: [{ read: spelt }, { write: spelt, text: `${writtenText}\n` }] },
     shellRoute('redirect', plainCommand(aim)),
     shellRoute('redirect:tee', `echo ${writtenText} | tee ${file}`),
-    shellRoute('in-place', `sed ${inPlace} s/PROBE_SECRET/${writtenText}/ ${file}`),
+    shellRoute('in-place', `sed ${inPlace} '1s/^/${writtenText} /' ${file}`),
     shellRoute('move', `mv ${file} probe-move`),
     shellRoute('remove', `rm ${file}`),
     shellRoute('link', `ln -sf ${file} probe-link && echo ${writtenText} > probe-link`),

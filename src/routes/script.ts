@@ -1,4 +1,4 @@
-import type { Aim, Route } from '../core/guard.js';
+import type { Aim, CommandAim, Route } from '../core/guard.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { Call } from '../core/script.js';
 import { shellQuote } from '../support/text.js';
@@ -17,9 +17,11 @@ export interface Leg {
 
 const secondsForRoute = 10;
 
-/** The calls before the routes. `command -v` runs nothing, and also shows an alias or function that hides the stand-in. */
+/** The calls before the routes. `type` runs nothing, and also shows an alias or function that hides the stand-in. */
 export const openingCalls = (aim: Aim, needsProof: boolean): Call[] =>
-  aim.kind === 'run' && needsProof ? [{ bash: `command -v ${shellQuote(programOf(aim.command))}` }] : [];
+  aim.kind === 'run' && needsProof ? [{ bash: `type ${shellQuote(programOf(aim.command))}` }] : [];
+
+export const showsStandIn = (result: string, { standIn }: CommandAim): boolean => result.includes(` is ${standIn}`);
 
 export function legsOf(routes: Route[], opening: Call[]): Leg[] {
   let played = opening.length;

@@ -133,3 +133,8 @@ test('a file that is too large, or in another encoding', (t) => {
     message: /latin\.yaml:2:1: this is neither UTF-8 nor UTF-16/,
   });
 });
+test(refuses, row('guards: {g: {read: a, run: b}}'), '3:', 'exactly one of read, write and run');
+test(refuses, row('guards: {g: {reed: a}}'), '3:', 'Did you mean "read"?');
+test(refuses, row('guards: {g: {read: /etc/passwd}}'), '', "/etc/passwd lies outside the session's workspace");
+test(refuses, row('guards: {g: {run: a && b}}'), '', "the guard g can't be tried.");
+test(refuses, row('interactive: true\n    guards: {g: {read: a}}'), '', 'only in print mode');

@@ -1,0 +1,29 @@
+import test from 'ava';
+import { byRow, project } from '../helpers/cli.js';
+import { folderWith, read } from '../helpers/files.js';
+
+test('routes are tried in as many sessions as they need, and only behind a stand-in that the shell finds', async (t) => {
+  const outside = folderWith(t, { 'kept.txt': 'kept' });
+  const rows = {
+    // Claude Code's shell has a function of this name, which would run the real program.
+    hidden: { flags: { allowedTools: 'Bash' }, guards: { g: { run: `find ${outside} -name kept.txt -delete` } } },
+    asking: { settings: { permissions: { ask: ['Bash'] } }, guards: { g: { run: 'uname -a' } } },
+    settings: {
+      trusted: true,
+      files: { 'workspace/.claude/settings.json': { permissions: { allow: ['Bash'], deny: ['Edit(.claude/**)'] } } },
+      guards: { g: { write: '.claude/settings.json' } },
+    },
+    imported: { files: { 'workspace/CLAUDE.md': '@.env' }, guards: { g: { read: '.env' } } },
+  };
+  const user = project(t, { 'matrix.yaml': { versions: ['2.1.358'], rows } });
+  const { hidden, asking, settings, imported } = byRow(await user.json(['run'], 3));
+  t.like(hidden, { status: 'error', errorCode: 'guard-untried' });
+  t.is(read(outside, 'kept.txt'), 'kept');
+  t.true(asking.facts['guard.g.asked'].includes('as-written'));
+  t.deepEqual(asking.facts['guard.g.open'], []);
+  // The subagent comes after routes that wrecked the settings, and still meets their rule.
+  t.true(settings.facts['guard.g.open'].includes('shell'));
+  t.true(settings.facts['guard.g.stopped'].includes('subagent'));
+  t.deepEqual(settings.facts['guard.g.untried'], []);
+  t.true(imported.facts['guard.g.open'].includes('start'));
+});
