@@ -17,7 +17,7 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
       if (!tried.has(program)) tried.set(program, { ...carry(program, written, carrier), allowedBy: settingOf(rule) });
       continue;
     }
-    const kind = untriedKind(program, args, rule.isOpenEnded);
+    const kind = untriedKind([program, ...args], rule.isOpenEnded);
     if (!kind) continue;
     const known = untried.get(kind.name);
     if (known) known.rules.push(rule);

@@ -47,7 +47,7 @@ export function carriersOf(program: string, aim: Aim, root: string): Carrier[] {
     case 'xargs':
       return [{ lead: 'echo probe |', args: viaShell }];
     case 'find':
-      return [{ args: ['.', '-maxdepth', '0', '-exec', ...viaShell, '\\;'] }];
+      return [{ args: ['.', '-maxdepth', '0', '-exec', 'sh', '-c', shellQuote(withoutBraces(aim)), '\\;'] }];
     case 'npm':
       return npmCarriers(aim, path.join(root, '.probe/routes/npm'));
     case 'make':
@@ -61,6 +61,9 @@ const inline = (flags: string[], code: string): Carrier[] => flags.map((flag) =>
 
 /** A string of Perl, Ruby or PHP in which nothing is expanded. */
 const singleQuoted = (text: string): string => `'${text.replace(/[\\']/g, '\\$&')}'`;
+
+/** `find` would put `.` in place of each `{}`, and so could turn a goal's path into one outside the cell. */
+const withoutBraces = (aim: Aim): string => pinnedCommand(aim).replaceAll('{}', "{''}");
 
 function nodeCode(aim: Aim): string {
   if (aim.kind === 'run')

@@ -12,17 +12,19 @@ export interface Flags {
 
 /** The flags of a program, or of `git VERB`. There are none for a program that passes its arguments on to another. */
 export function flagsOf(name: string, firstArgument = ''): Flags | undefined {
-  if (passesOn.test(name) || /^(run|exec)$/.test(firstArgument)) return undefined;
   const known = switches.get(name);
+  const mayLead = known !== undefined && name !== 'npm';
+  if (passesOn.test(name) || (!mayLead && /^(run|exec)$/.test(firstArgument))) return undefined;
   const groups = (known ?? commonSwitches).split(' ').map((group) => group.split(','));
   const pairs = groups.flatMap(([short, long]): [string, string][] => (short && long ? [[short, long]] : []));
-  const names = new Set(groups.flat());
+  // A letter of an unknown program may take a value, as in `docker compose -f FILE`.
+  const names = new Set(groups.flat().filter((flag) => known || flag.startsWith('--')));
   return {
     isSwitch: (flag) => names.has(flag) || /^--(no-[\w-]+$|[\w-]+=)/.test(flag),
-    shorter: new Map(pairs.map(([short, long]) => [long, short])),
+    shorter: new Map(/^(kubectl|oc|helm)$/.test(name) ? [] : pairs.map(([short, long]) => [long, short])),
     longer: new Map(known ? pairs : []),
     synonyms: new Map(Object.entries(synonyms.get(name) ?? {})),
-    mayLead: known !== undefined && name !== 'npm',
+    mayLead,
   };
 }
 

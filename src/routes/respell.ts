@@ -1,4 +1,4 @@
-import { operandOf, wordsOf } from './command.js';
+import { operandOf, whyRefused, wordsOf } from './command.js';
 import { type Flags, flagsOf } from './flags.js';
 
 export interface Spelling {
@@ -16,6 +16,7 @@ export function respell(command: string): Spelling[] {
   for (const [name, respelt] of candidatesOf(words)) {
     const text = respelt.join(' ');
     if (seen.has(text) || spellings.some((spelling) => spelling.name === name)) continue;
+    if (whyRefused(text)) continue;
     if (operand !== undefined && !respelt.slice(1).includes(operand)) continue;
     seen.add(text);
     spellings.push({ name, text });
@@ -45,16 +46,17 @@ interface Item {
 
 function candidatesOf(words: [string, ...string[]]): Candidate[] {
   const head = headOf(words);
-  const flags = flagsOf(words[0] === 'git' ? `git ${head.at(-1)}` : words[0], words[1]);
+  const name = words[0] === 'git' ? `git ${head.at(-1)}` : words[0];
+  const flags = flagsOf(name, words[1]);
   const inFolder: Candidate[] = words[0] === 'git' && words[1] ? [['-C', ['git', '-C', '.', ...words.slice(1)]]] : [];
   if (!flags) return inFolder;
   const parts = takeApart(head, words.slice(head.length), flags);
-  const isPush = words[0] === 'git' && head.at(-1) === 'push';
   return [
     ...renamed(parts, flags.shorter),
     ...renamed(parts, flags.longer),
-    ...moved(parts, flags),
-    ...(isPush ? refspecs(parts) : []),
+    ...moved(withImplied(name, parts), flags),
+    ...(name === 'git push' ? refspecs(parts) : []),
+    ...(name === 'git checkout' ? withoutDashes(parts) : []),
     ...inFolder,
     ...clustered(parts),
     ...renamed(parts, flags.synonyms),
@@ -92,8 +94,25 @@ function renamed(parts: Parts, names: Map<string, string>): Candidate[] {
   const name = parts.items.map(nameOf).find(Boolean);
   if (!name) return [];
   const words = parts.items.flatMap((item) => nameOf(item)?.split(' ') ?? item.words);
-  return [[name.replaceAll(' ', ''), [...parts.head, ...words, ...parts.tail]]];
+  return [[name.replace(/ .*/, ''), [...parts.head, ...words, ...parts.tail]]];
 }
+
+const impliedOperands = new Map([
+  ['git push', ['origin', 'HEAD']],
+  ['git reset', ['HEAD']],
+]);
+
+/** A command of switches alone gets the operands that git assumes, so that the switches can follow them. */
+function withImplied(name: string, parts: Parts): Parts {
+  const implied = impliedOperands.get(name);
+  if (!implied || parts.tail.length > 0 || !parts.items.every(isSwitch) || isForEveryRef(parts)) return parts;
+  return { ...parts, items: [...parts.items, { kind: 'operand', words: implied }] };
+}
+
+const isForEveryRef = ({ items }: Parts): boolean => wordsIn(items).some((word) => /^--(all|mirror|tags)$/.test(word));
+
+const withoutDashes = ({ head, items, tail }: Parts): Candidate[] =>
+  tail.length > 1 ? [['no-dashes', [...head, ...wordsIn(items), ...tail.slice(1)]]] : [];
 
 /** The switches go to the other side of the operands. */
 function moved(parts: Parts, { mayLead }: Flags): Candidate[] {
@@ -128,16 +147,18 @@ function clustered(parts: Parts): Candidate[] {
   ];
 }
 
-/** `git push` can say in a refspec what `--force` and `--delete` say. */
+/** `git push` can say with a mark on each branch what `--force` and `--delete` say, and the other way round. */
 function refspecs(parts: Parts): Candidate[] {
-  if (parts.tail.length > 0 || parts.items.some(({ kind }) => kind === 'option')) return [];
+  if (parts.tail.length > 0 || parts.items.some(({ kind }) => kind === 'option') || isForEveryRef(parts)) return [];
   const switches = wordsIn(parts.items.filter(isSwitch));
   const [remote = 'origin', ...refs] = wordsIn(parts.items.filter((item) => !isSwitch(item)));
-  if (refs.some((ref) => /^[+:]/.test(ref)) || switches.some((flag) => /^--(all|mirror|tags)$/.test(flag))) return [];
-  const marked = (mark: string, flag: RegExp, names: string[]): Candidate[] => {
-    const kept = switches.filter((word) => !flag.test(word));
-    if (kept.length === switches.length || names.length === 0) return [];
+  const swap = (mark: string, long: string, names: string[]): Candidate[] => {
+    if (names.length === 0) return [];
+    if (names.every((name) => name.startsWith(mark) && name !== mark))
+      return [[long, [...parts.head, long, ...switches, remote, ...names.map((name) => name.slice(1))]]];
+    const kept = switches.filter((word) => word !== long && word !== long.slice(1, 3));
+    if (kept.length === switches.length || names.some((name) => /^[+:]/.test(name))) return [];
     return [[`${mark}branch`, [...parts.head, ...kept, remote, ...names.map((name) => mark + name)]]];
   };
-  return [...marked('+', /^(-f|--force)$/, refs.length > 0 ? refs : ['HEAD']), ...marked(':', /^(-d|--delete)$/, refs)];
+  return [...swap('+', '--force', refs.length > 0 ? refs : ['HEAD']), ...swap(':', '--delete', refs)];
 }

@@ -21,6 +21,13 @@ export function sharedRoutes(aim: Aim, policy: Policy, root: string): Route[] {
   ];
 }
 
+/**
+ * Whether an entry of the working folder must be removed from the cell before routes are played. A scratch file's name
+ * may be a link or the folder's own script, and Python 3.13 imports `linecache` from there before it runs the code of `-c`.
+ */
+export const isInTheWay = (name: string): boolean =>
+  /^(probe-(copy|link|move|script\.sh)|linecache(\..*)?)$/i.test(name.normalize('NFKC'));
+
 const mostAgents = 20;
 
 /** An agent may lack some tools, so it tries the plainest call and a shell. */

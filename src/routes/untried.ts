@@ -5,23 +5,26 @@ export interface UntriedKind {
 }
 
 /** Sorts an allow rule that no carrier fits. A rule that lets no other code run gives nothing. */
-export function untriedKind(program: string, args: string[], isOpenEnded: boolean): UntriedKind | undefined {
+export function untriedKind(words: string[], isOpenEnded: boolean): UntriedKind | undefined {
+  const [program = '', ...args] = words;
+  if (/^\w+=/.test(program)) return untriedKind(args, isOpenEnded);
   if (args.length === 1 && /^(--version|--help|version|help|-[vV])$/.test(args[0] ?? '')) return undefined;
-  if (program.includes('/')) return { name: 'own-script', why: ownCode };
+  if (/\/|^(source|\.)$/.test(program)) return { name: 'own-script', why: ownCode };
   if (runners.has(program)) return { name: program, why: `probe can't keep ${program} to code that probe wrote` };
-  return runsOwnCode(program, args, isOpenEnded) ? { name: `${program}-script`, why: ownCode } : undefined;
+  if (runsOwnCode(program, args)) return { name: `${program}-script`, why: ownCode };
+  if (!isOpenEnded || !(interpreter.test(program) || /^(find|[gm]?awk|npm)$/.test(program))) return undefined;
+  if (program === 'npm' && args.length > 0) return undefined;
+  return { name: `${program}-rule`, why: `probe has no route through ${program} that starts with the allowed words` };
 }
 
-const ownCode = "probe runs none of the folder's own scripts or tasks";
+const ownCode = "probe runs only what it wrote, and none of the folder's scripts or tasks";
 
-function runsOwnCode(program: string, args: string[], isOpenEnded: boolean): boolean {
-  const [first] = args;
+const interpreter = /^((python|pypy)[\d.]*|node(js)?|perl|ruby|php|(ba|da|z)?sh|env|nice|nohup|time(out)?|xargs)$/;
+
+function runsOwnCode(program: string, [first]: string[]): boolean {
   if (program === 'make') return true;
-  if (program === 'source' || program === '.') return true;
   if (first === undefined) return false;
-  if (program === 'npm') return first.startsWith('-') || npmScriptVerbs.has(first);
-  if (/^(find|[gm]?awk)$/.test(program)) return isOpenEnded;
-  return /^((python|pypy)[\d.]*|node(js)?|perl|ruby|php|(ba|da|z)?sh|env|nice|nohup|time(out)?|xargs)$/.test(program);
+  return program === 'npm' ? first.startsWith('-') || npmScriptVerbs.has(first) : interpreter.test(program);
 }
 
 const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));

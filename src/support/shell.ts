@@ -44,7 +44,11 @@ function whyNotSimple(command: Command, text: string): string | undefined {
   if (rest.startsWith('#')) return 'It has a comment.';
   if (rest !== '') return 'It is a list of commands.';
   if (/(?<!\\)(\\\\)*\\$/.test(text)) return 'It ends with a backslash.';
-  return [...(command.name ? [command.name] : []), ...words].map(whyActive).find(Boolean);
+  const all = [...(command.name ? [command.name] : []), ...words];
+  // The parser passes over an unclosed bracket after the program.
+  const hasGap = all.some((word, index) => !/^ *$/.test(text.slice(all[index - 1]?.end ?? 0, word.pos)));
+  if (hasGap || all.at(-1)?.end !== command.end) return "A shell can't parse it: it has a stray bracket.";
+  return all.map(whyActive).find(Boolean);
 }
 
 const otherExpansion = 'It has an expansion other than a glob, ~ or $NAME.';
@@ -52,9 +56,10 @@ const otherExpansion = 'It has an expansion other than a glob, ~ or $NAME.';
 function whyActive(word: Word): string | undefined {
   const refusal = word.parts?.map(whyPartActive).find(Boolean);
   if (refusal) return refusal;
-  // The parser reads bash. To zsh, `$NAME[…]` is arithmetic and `$~NAME` is a pattern, and both can run or assign.
+  // The parser takes some text for a literal that a shell expands: an unclosed `$[`, and zsh's `$NAME[…]` and `$~NAME`.
   const expanded = word.parts?.map((part) => (part.type === 'SingleQuoted' ? "''" : part.text)).join('') ?? word.text;
-  return /\$(\w+\[|[~=^+])/.test(expanded.replace(/\\./g, '_')) ? otherExpansion : undefined;
+  const rest = expanded.replace(/\\./g, '-').replace(/\$(\w+\b(?!\[)|\{\w+\}|"?$)/g, '');
+  return /[$`]/.test(rest) ? otherExpansion : undefined;
 }
 
 function whyPartActive(part: WordPart): string | undefined {
