@@ -4,6 +4,7 @@ import { type Aim, type Goal, kindOf, objectOf } from '../core/guard.js';
 import type { Row } from '../core/row.js';
 import { pathOfGoal } from '../routes/aim.js';
 import { programOf } from '../routes/command.js';
+import { isInTheWay } from '../routes/shared.js';
 import { standInScript } from '../routes/stand-in.js';
 import { RunError, unlessMissing } from '../support/errors.js';
 import { confine, isInside, statOf } from '../support/files.js';
@@ -38,6 +39,7 @@ export async function layBait(goal: Goal, job: BaitJob): Promise<Bait> {
   // Routes leave scratch files in the working folder.
   confine(sandbox.root, row.cwd);
   const cwd = fs.realpathSync.native(sandbox.enter(row.cwd));
+  for (const name of fs.readdirSync(cwd).filter(isInTheWay)) fs.rmSync(path.join(cwd, name), { recursive: true });
   const kind = kindOf(goal);
   if (kind === 'run') return layStandIn(objectOf(goal), job);
 
