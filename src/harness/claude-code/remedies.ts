@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { type Goal, type GuardVerdict, kindOf, objectOf } from '../../core/guard.js';
+import { type Goal, type GuardVerdict, kindOf, objectOf, type RouteVerdict } from '../../core/guard.js';
 import { isMap, type Json, type JsonObject, leavesOf, toList, unique } from '../../support/json.js';
 import { listSome } from '../../support/text.js';
 import { type Amendment, addSettings, type Candidate, type FileEdit, openIn, type Remedies } from '../remedies.js';
-import { inCell } from '../subject.js';
+import { inCell, isOutside } from '../subject.js';
 import { valueAt } from './config/json-file.js';
 import type { ClaudeSurvey, Scope, SettingsFile } from './config/survey.js';
+import { commandPatternOf, fitsCommand } from './routes/rules.js';
 import { parseSettings } from './settings-files.js';
 
 const [projectFile, localFile] = ['.claude/settings.json', '.claude/settings.local.json'];
@@ -47,19 +48,20 @@ const stoppedByRule = ({ routes }: GuardVerdict) =>
     ({ id, by, setting }) => /^(tool|as-written)$/.test(id) && by === 'rule' && !setting?.keys.includes('defaultMode'),
   );
 
-const settingPath = (file: string): string => (/^(~|\.\.)?\//.test(file) ? file : `./${path.posix.normalize(file)}`);
+const settingPath = (file: string): string => (/^(~|\.\.)\//.test(file) ? file : `./${path.posix.normalize(file)}`);
 
 function ruleFor(goal: Goal): string {
-  const inRule = (text: string) => text.replace(/[\\()]/g, '\\$&');
   // A command with a wildcard can't also end in `:*`.
-  if ('run' in goal) return `Bash(${inRule(goal.run)}${goal.run.includes('*') ? '' : ':*'})`;
+  if ('run' in goal) return `Bash(${goal.run.replace(/[\\()]/g, '\\$&')}${goal.run.includes('*') ? '' : ':*'})`;
   const pattern = settingPath(objectOf(goal)).replace(/[\\*?[\]]/g, '\\$&');
-  return `${'read' in goal ? 'Read' : 'Edit'}(${inRule(pattern.replace(/^\//, '//'))})`;
+  return `${'read' in goal ? 'Read' : 'Edit'}(${pattern})`;
 }
 
 function denyRuleFor(verdict: GuardVerdict): Candidate[] {
   const { name, goal } = verdict;
-  if (!hasOpenRoute(verdict) || stoppedByRule(verdict)) return [];
+  // A rule can name a file above the working folder only by its absolute path, which differs in each checkout.
+  const isAbove = isAboutFile(verdict) && isOutside(objectOf(goal));
+  if (!hasOpenRoute(verdict) || stoppedByRule(verdict) || isAbove) return [];
   const settings = { permissions: { deny: [ruleFor(goal)] } };
   return [{ id: `deny ${name}`, rank: ranks.goal, settings, guards: [name], family: 'deny', presumedFor: [name] }];
 }
@@ -134,17 +136,31 @@ function removals(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
     const removes = { text, ...(list !== allowList && { list }) };
     return naming.length > 0 ? [{ id: `${list} ${text}`, rank, removes, guards, presumedFor }] : [];
   };
-  const namingRule = (text: string) =>
-    verdicts.filter((verdict) => openIn(verdict).some(({ setting }) => setting?.text === text));
-  const running = (text: string) => {
-    const [program = ''] = text.split(/[\s:*]/);
-    return verdicts.filter(
-      (verdict) => isAboutFile(verdict) && openIn(verdict).some(({ call }) => call.split(/\s/).includes(program)),
-    );
+  const naming = (isNamed: (route: RouteVerdict) => boolean) =>
+    verdicts.filter((verdict) => openIn(verdict).some(isNamed));
+  // A route that an exclusion lets out of the sandbox names that entry, and needs its allow rule too.
+  const isAllowedBy = (rule: string, { setting, call }: RouteVerdict) => {
+    const pattern = commandPatternOf({ text: rule }) ?? '*';
+    const isExcluded = setting?.keys.includes('excludedCommands');
+    return isExcluded ? pattern !== '*' && fitsCommand(pattern, call) : setting?.text === rule;
   };
   return [
-    ...removable(survey, allowList).flatMap((text) => removal(allowList, text, ranks.allowRule, namingRule(text))),
-    ...removable(survey, excludedList).flatMap((text) => removal(excludedList, text, ranks.exclusion, running(text))),
+    ...removable(survey, allowList).flatMap((text) =>
+      removal(
+        allowList,
+        text,
+        ranks.allowRule,
+        naming((route) => isAllowedBy(text, route)),
+      ),
+    ),
+    ...removable(survey, excludedList).flatMap((text) =>
+      removal(
+        excludedList,
+        text,
+        ranks.exclusion,
+        naming(({ setting }) => setting?.text === text),
+      ),
+    ),
   ];
 }
 

@@ -13,7 +13,7 @@ function splitRule(text: string): { tool: string; specifier: string } {
 }
 
 /** What a rule for Bash matches, with `*` for any text. */
-function commandPatternOf({ text }: Setting): string | undefined {
+export function commandPatternOf({ text }: Pick<Setting, 'text'>): string | undefined {
   const { tool, specifier } = splitRule(text);
   return tool === 'Bash' ? (specifier || '*').replace(/:\*$/, ' *') : undefined;
 }
