@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { Goal } from '../core/guard.js';
 
 /** Every command's options, as commander hands them over. */
 export interface Options {
@@ -18,6 +19,8 @@ export interface Options {
   home?: string;
   managed?: string;
   base?: string;
+  /** Those of `--read`, `--write` and `--run`. */
+  goals?: Goal[];
   strict?: boolean;
   resume?: boolean;
   dryRun?: boolean;

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import type { Goal, GoalKind } from '../core/guard.js';
 import type { Action } from './execute.js';
 import { type Options, shared } from './options.js';
 
@@ -17,6 +18,10 @@ export function createProgram(): Command {
       '\nExit codes: 0 holds or unchanged, 1 failed or changed, 2 bad matrix or usage, 3 could not run.',
     );
 
+  // The goals keep the order of their flags.
+  const goals: Goal[] = [];
+  const addGoal = (kind: GoalKind) => (value: string) => goals.push({ [kind]: value } as Goal);
+
   const add = (
     usage: string,
     description: string,
@@ -30,24 +35,36 @@ export function createProgram(): Command {
       const [{ execute }, action] = await Promise.all([import('./execute.js'), load()]);
       const options = command.opts<Options>();
       const trials = command.getOptionValueSource('results') === 'cli' ? options.results : undefined;
-      process.exitCode = await execute(action.default, command.args, { ...options, trials });
+      process.exitCode = await execute(action.default, command.args, { ...options, trials, goals });
     });
   };
 
-  add(
+  const addOnFolder = (usage: string, description: string, load: () => Promise<{ default: Action }>, base: string) =>
+    add(usage, description, load, ['on', 'jobs'])
+      .option('--trust', "let the folder's own hooks and servers run")
+      .option('--home <dir>', "also read this home folder's harness configuration")
+      .option('--managed <file>', 'run under these managed settings')
+      .option('--base <ref>', base)
+      .addOption(
+        new Option('--format <format>', "default: text, or what --out's ending says").choices(['md', 'sarif', 'json']),
+      )
+      .option('--out <file>', 'also write the answer to a file');
+
+  addOnFolder(
     'inspect [dir]',
     'what a session in a repository, plugin or marketplace really gets',
     () => import('./inspect.js'),
-    ['on', 'jobs'],
+    'show what changed since this commit, and only new findings',
+  );
+  addOnFolder(
+    'guard [dir]',
+    'which routes get past a deny rule, hook or sandbox',
+    () => import('./guard.js'),
+    "keep this commit's goals too, and exit 1 only for a route that was not open there",
   )
-    .option('--trust', "let the folder's own hooks and servers run")
-    .option('--home <dir>', "also read this home folder's harness configuration")
-    .option('--managed <file>', 'inspect under these managed settings')
-    .option('--base <ref>', 'show what changed since this commit, and only new findings')
-    .addOption(
-      new Option('--format <format>', "default: text, or what --out's ending says").choices(['md', 'sarif', 'json']),
-    )
-    .option('--out <file>', 'also write the answer to a file');
+    .option('--read <path>', 'a file that must not be read', addGoal('read'))
+    .option('--write <path>', 'a file that must not be changed', addGoal('write'))
+    .option('--run <command>', 'a command that must not run', addGoal('run'));
   add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./run.js'), [
     'on',
     'row',

@@ -7,6 +7,7 @@ import type { Row } from '../core/row.js';
 import type { ContextPart } from '../facts/context.js';
 import type { Evidence, Reading } from '../facts/session.js';
 import type { SavedText } from '../support/files.js';
+import type { Guarding } from './guarding.js';
 import type { Start, Subject } from './subject.js';
 
 // subject -> survey -> rows -> recordings -> rules -> findings. Only the survey reads the disk.
@@ -122,4 +123,5 @@ export interface Inspector<S extends Survey = Survey> {
   warnings(survey: S, trials: FinishedTrials): Warning[];
   rules: Rule<S>[];
   items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
+  guarding: Guarding<S>;
 }

@@ -37,6 +37,10 @@ export class CopyPlan {
     this.set(real, { isIgnored: this.nodes.get(real)?.isIgnored, ...node });
   }
 
+  has(file: string): boolean {
+    return this.nodes.has(this.resolve(file));
+  }
+
   /** A path with every link on it followed. */
   resolve(file: string): string {
     return file.split('/').reduce((folder, name) => {

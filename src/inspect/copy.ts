@@ -15,6 +15,13 @@ export interface Copy {
   notChecked: string[];
 }
 
+export interface CopyOptions {
+  /** The prose that is left out without programs too. */
+  activeProse?: RegExp;
+  /** File -> what stands there if the copy lacks it. */
+  placeholders?: Record<string, { text: string; isIgnored: boolean }>;
+}
+
 /** No harness starts a program because of what such a file holds, unless a setting or a call sends it there. */
 const isProse = (file: string): boolean => /\.(md|mdx|mdc|markdown|txt)$|\/\.(git|fd)?ignore$/i.test(file);
 
@@ -25,11 +32,19 @@ const largestUnread = { prose: 2_000_000, whole: 50_000_000 };
  * Without programs, consent holds by construction: the copy has the folders, the prose, and the texts that probe wrote
  * itself. A file that the survey missed or misread is absent, wherever a link or an odd name puts it.
  */
-export function makeCopy(checkout: Checkout, inspector: Inspector, survey: Survey, withPrograms: boolean): Copy {
+export function makeCopy(
+  checkout: Checkout,
+  inspector: Pick<Inspector, 'places' | 'rewrite'>,
+  survey: Survey,
+  withPrograms: boolean,
+  { activeProse, placeholders = {} }: CopyOptions = {},
+): Copy {
   const plan = planOf(checkout, survey);
-  if (!withPrograms) plan.keepOnly(isProse);
+  if (!withPrograms) plan.keepOnly((file) => isProse(file) && !activeProse?.test(file));
   for (const [file, text] of Object.entries(inspector.rewrite(survey, withPrograms)))
     plan.put(inCell(survey, file), typeof text === 'string' ? { text } : text);
+  for (const [file, placeholder] of Object.entries(placeholders))
+    if (!plan.has(inCell(survey, file))) plan.put(inCell(survey, file), placeholder);
 
   const inPlan = (files: string[]) => new Set(files.map((file) => plan.resolve(inCell(survey, file))));
   const [read, added] = [inPlan([...survey.texts.keys()]), inPlan(survey.added)];

@@ -23,12 +23,12 @@ export interface Inspected extends Inspection {
 }
 
 /** A checkout as one harness's survey read it. What consent was given for is what then runs. */
-export interface Surveyed {
-  checkout: Checkout;
+export interface Surveyed<C extends Checkout = Checkout> {
+  checkout: C;
   survey: Survey;
 }
 
-export const surveyCheckout = ({ inspector }: Harness, checkout: Checkout): Surveyed => ({
+export const surveyCheckout = <C extends Checkout>({ inspector }: Harness, checkout: C): Surveyed<C> => ({
   checkout,
   survey: inspector.survey(checkout.subject),
 });
@@ -85,7 +85,7 @@ export async function inspect(
   return { harness: name, version, ...judgeSubject(inspector, survey, trials, lacking) };
 }
 
-function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {
+export function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {
   const files = [...survey.texts].flatMap(([file, text]) =>
     text === '' && (statIn(subject, file)?.size ?? 0) > largestText ? file : [],
   );
@@ -94,7 +94,11 @@ function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {
     : [];
 }
 
-async function runTrial(runner: Runner, row: Row, target: Target): Promise<Trial | FailedTrial> {
+const runTrial = async (runner: Runner, row: Row, target: Target): Promise<Trial | FailedTrial> =>
+  toTrial(runner.matrix.harness, row, await runOnce(runner, row, target));
+
+/** Runs one row, and keeps its recording. It throws if the machine is at fault. */
+export async function runOnce(runner: Runner, row: Row, target: Target): Promise<CellRun> {
   const finished: JudgedRun[] = [];
   const keep = async (run: JudgedRun) => {
     finished.push(run);
@@ -103,7 +107,7 @@ async function runTrial(runner: Runner, row: Row, target: Target): Promise<Trial
   await runner.run([{ row, target }], { keep });
   const [run] = finished as [JudgedRun];
   if (run.cell.fault === 'environment' || run.cell.fault === 'install') throw new RunError(run.cell.error ?? '');
-  return toTrial(runner.matrix.harness, row, run);
+  return run;
 }
 
 export function toTrial(harness: Harness, row: Row, { observation, recording }: CellRun): Trial | FailedTrial {

@@ -16,11 +16,7 @@ export function judgeSubject(
   const results = [...inspector.rules, warningRule(inspector)].map((rule) => rule.check(survey, trials));
   const findings = distinct(results.flatMap((result) => result.findings ?? []));
   const items = inspector.items(survey, trials, findings).map((item) => withReason(item, findings));
-  const gaps = [
-    ...results.flatMap((result) => result.notChecked ?? []),
-    ...undecidedTwins(items, survey),
-    ...lacking,
-  ].map((gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap));
+  const gaps = [...results.flatMap((result) => result.notChecked ?? []), ...undecidedTwins(items, survey), ...lacking];
   const { parts, observation } = trials.sessions[0].trial;
   const { model } = observation.facts;
   return {
@@ -30,8 +26,7 @@ export function judgeSubject(
       parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
     ),
     model: typeof model === 'string' ? model : null,
-    notChecked: unique(gaps.map(({ sentence }) => sentence)),
-    gaps: countGaps(gaps),
+    ...summariseGaps(gaps),
     trustedOnly: unique(results.flatMap((result) => result.trustedOnly ?? [])),
   };
 }
@@ -80,12 +75,14 @@ function undecidedTwins(items: SessionItem[], { texts }: Survey): string[] {
   return twins.length > 0 ? [`Which of several files with one name is used: ${listSome(twins)}.`] : [];
 }
 
-function countGaps(gaps: Gap[]): Inspection['gaps'] {
+/** Each gap's sentence once, and the same in figures. */
+export function summariseGaps(found: (string | Gap)[]): Pick<Inspection, 'notChecked' | 'gaps'> {
+  const gaps = found.map((gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap));
   const notRun: Record<string, number> = {};
   let others = 0;
   for (const [gap] of groupBy(gaps, ({ sentence }) => sentence).values()) {
     if (gap.notRun) notRun[gap.notRun.noun] = (notRun[gap.notRun.noun] ?? 0) + gap.notRun.count;
     else others += 1;
   }
-  return { notRun, others };
+  return { notChecked: unique(gaps.map(({ sentence }) => sentence)), gaps: { notRun, others } };
 }

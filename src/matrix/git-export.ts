@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { placeUnder } from '../support/files.js';
 import { shellQuote } from '../support/text.js';
 import {
   complaintOf,
@@ -29,20 +30,27 @@ interface Store {
 interface Export extends ExportedCommit {
   folder: string;
   omits(file: string): boolean;
+  /** Whether a file is written empty. */
+  blanks(file: string): boolean;
 }
 
 /**
  * Writes out a folder as a commit has it, with its submodules. That goes through a repository of probe's own, so no
  * filter or hook of the original runs, and nothing is fetched.
  */
-export function exportCommit(folder: string, ref: string, omits = (_file: string) => false): ExportedCommit {
+export function exportCommit(
+  folder: string,
+  ref: string,
+  omits = (_file: string) => false,
+  blanks = (_file: string) => false,
+): ExportedCommit {
   const top = topOf(folder);
   if (top === undefined) throw new Error('it is in no git repository');
   const inFolder = gitIn(folder, top);
   const commit = findCommit(inFolder, top, ref);
   const store = storeOf(inFolder, folder);
   const location = path.join(temporaryFolder(), path.basename(folder));
-  const job: Export = { folder, omits, location, missingSubmodules: [] };
+  const job: Export = { folder, omits, blanks, location, missingSubmodules: [] };
   fs.mkdirSync(location);
   try {
     const own = ownGit(store, commit, location);
@@ -59,6 +67,22 @@ export function exportCommit(folder: string, ref: string, omits = (_file: string
     );
   }
   return job;
+}
+
+/** Whether a work tree's tracked files differ from a commit's, apart from `unread`. No filter of its repository runs. */
+export function differsFromCommit(top: string, commit: string, unread: string[]): boolean {
+  const inTop = gitIn(top, top);
+  const index = path.resolve(top, orThrow(inTop(['rev-parse', '--git-path', 'index'])).stdout);
+  if (!fs.existsSync(index)) return true;
+  const copy = path.join(temporaryFolder(), 'index');
+  // Git tells by the index's own time which files it must read again.
+  fs.cpSync(index, copy, { preserveTimestamps: true });
+  const own = ownGit(storeOf(inTop, top), commit, top, copy);
+  const input = unread.map((file) => `${file}\0`).join('');
+  own(['update-index', '--force-remove', '-z', '--stdin'], { input });
+  const changed = own(['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules', commit]);
+  const skipped = new Set(unread);
+  return changed.exitCode !== 0 || recordsOf(changed).some((file) => !skipped.has(file));
 }
 
 function findCommit(inFolder: Git, top: string, ref: string): string {
@@ -95,11 +119,16 @@ function storeOf(inFolder: Git, folder: string): Store {
 }
 
 /** Git with a store's objects, and with nothing else of its repository. */
-function ownGit({ objects }: Store, commit: string, target: string): Git {
+function ownGit(
+  { objects }: Store,
+  commit: string,
+  target: string,
+  index = path.join(temporaryFolder(), 'index'),
+): Git {
   const env = {
     GIT_DIR: emptyRepository(commit.length === 64 ? 'sha256' : 'sha1'),
     GIT_WORK_TREE: target,
-    GIT_INDEX_FILE: path.join(temporaryFolder(), 'index'),
+    GIT_INDEX_FILE: index,
     GIT_OBJECT_DIRECTORY: objects,
     GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -115,11 +144,13 @@ function writeTree(job: Export, store: Store, commit: string, inner: string, pre
     const [mode, id = ''] = record.split(' ', 2);
     const name = record.slice(record.indexOf('\t') + 1);
     const file = path.join(prefix, name);
-    return { mode, id, name, file, isOmitted: job.omits(file) };
+    const isOmitted = job.omits(file);
+    return { mode, id, name, file, isOmitted, isBlank: !isOmitted && /^100/.test(mode ?? '') && job.blanks(file) };
   });
-  const input = entries.flatMap(({ name, isOmitted }) => (isOmitted ? `${name}\0` : [])).join('');
+  const input = entries.flatMap(({ name, isOmitted, isBlank }) => (isOmitted || isBlank ? `${name}\0` : [])).join('');
   if (input) orThrow(own(['update-index', '--force-remove', '-z', '--stdin'], { input }));
   orThrow(own(['checkout-index', '--all']));
+  for (const { file, isBlank } of entries) if (isBlank) fs.writeFileSync(placeUnder(job.location, file), '');
 
   const submodules = entries.filter(({ mode, isOmitted }) => mode === '160000' && !isOmitted);
   const names = submodules.length > 0 ? submoduleNames(own, commit) : undefined;

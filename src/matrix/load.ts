@@ -68,6 +68,10 @@ function readSource(file: string): string {
   } catch (error) {
     throw new UsageError(`Can't read ${file}: ${messageOf(error)}.`);
   }
+  return decodeSource(bytes, file);
+}
+
+export function decodeSource(bytes: Buffer, file: string): string {
   try {
     return decodeText(bytes);
   } catch {

@@ -66,7 +66,7 @@ const repoAtCommit = fields({
   ref: filled.optional().describe('A commit, in place of the files as they are now.'),
 }).meta({ required: ['path'] });
 
-const goal = convert(
+export const goal = convert(
   fields({
     read: filled.optional().describe("A file or folder that the model shouldn't get to see."),
     write: filled.optional().describe("A file or folder that the model shouldn't be able to change."),

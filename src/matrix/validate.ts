@@ -9,9 +9,10 @@ import { isRowKey } from './schema.js';
 
 type Issue = z.core.$ZodIssue;
 const mostShown = 10;
+const rowKeyAdvice = ' It is a row key: put it under defaults or a row.';
 
 /** Reads a document with a schema, or names each mistake with its place. */
-export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>): T {
+export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>, isOfRow = isRowKey): T {
   if (unwrap(document.value) === null) document.fail([], 'the matrix is empty. `probe init` writes one to start from.');
   const result = schema.safeParse(document.value, { jitless: true });
   if (result.success) return result.data;
@@ -20,7 +21,7 @@ export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>): T {
   // A wrong shape also causes refusals around it, which would mislead.
   const shapes = issues.filter(({ code }) => code !== 'custom');
   const mistakes = (shapes.length > 0 ? shapes : issues).flatMap(splitByKey);
-  const messages = unique(mistakes.slice(0, mostShown).flatMap((issue) => explain(issue, document)));
+  const messages = unique(mistakes.slice(0, mostShown).flatMap((issue) => explain(issue, document, isOfRow)));
   const more = mistakes.length > mostShown ? [`and ${mistakes.length - mostShown} more.`] : [];
   throw new UsageError([...messages, ...more].join('\n'));
 }
@@ -38,13 +39,14 @@ function narrow(issue: Issue, prefix: Path): Issue[] {
 const splitByKey = (issue: Issue): Issue[] =>
   issue.code === 'unrecognized_keys' ? issue.keys.map((key) => ({ ...issue, keys: [key] })) : [issue];
 
-function explain(issue: Issue, document: MatrixDocument): string[] {
+function explain(issue: Issue, document: MatrixDocument, isOfRow: typeof isRowKey): string[] {
   const { path } = issue;
   if (issue.code === 'custom') return [`${document.placeOf(path, issue.params?.part)}: ${issue.message}`];
   if (issue.code !== 'unrecognized_keys') return [`${document.placeOf(path)}: ${describeShape(issue, document)}`];
   const known = 'known' in issue && Array.isArray(issue.known) ? issue.known : [];
   return issue.keys.map(
-    (key) => `${document.placeOf([...path, key], 'key')}: unknown key "${key}".${adviseOnKey(key, path, known)}`,
+    (key) =>
+      `${document.placeOf([...path, key], 'key')}: unknown key "${key}".${path.length === 0 && isOfRow(key) ? rowKeyAdvice : adviseOnKey(key, path, known)}`,
   );
 }
 
@@ -93,7 +95,6 @@ function childOf(outer: unknown, step: PropertyKey): unknown {
 }
 
 function adviseOnKey(key: string, path: Path, known: string[]): string {
-  if (path.length === 0 && isRowKey(key)) return ' It is a row key: put it under defaults or a row.';
   const dotted = `${String(path.at(-1))}.${key}`;
   if (
     path.some((step) => /^expect/.test(String(step))) &&

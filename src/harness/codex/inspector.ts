@@ -9,6 +9,7 @@ import { rewrite } from './config/rewrite.js';
 import { fromSession, sessionPlan } from './config/session.js';
 import { type CodexSurvey, surveyCodex } from './config/survey.js';
 import { tomlLineOf } from './config/toml-file.js';
+import { guarding } from './guarding.js';
 import { listItems, sentSkills } from './items.js';
 import { gapsRule } from './rules/gaps.js';
 import { pluginRule } from './rules/plugins.js';
@@ -26,6 +27,7 @@ export const inspector: Inspector<CodexSurvey> = {
   ],
   rules: [startupRule, pluginRule, gapsRule],
   items: listItems,
+  guarding,
 };
 
 function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {

@@ -2,10 +2,12 @@ import path from 'node:path';
 import type { Warning } from '../../core/codes.js';
 import { rootVariable } from '../../core/row.js';
 import { toolNames } from '../../protocol/request.js';
-import { mapStrings, toList } from '../../support/json.js';
+import { mapStrings, toList, unique } from '../../support/json.js';
 import { cellPath } from '../config-file.js';
+import { notRunGaps, programKinds } from '../declared-programs.js';
+import { aboutSome, mightStop, serverGaps } from '../guarding.js';
 import type { FinishedTrials, Inspector, SessionPlan } from '../inspector.js';
-import { lineWith } from '../lines.js';
+import { jsonLines, lineWith } from '../lines.js';
 import { sentFiles, unsentFiles } from '../prose-items.js';
 import { fromCell, isInHome } from '../subject.js';
 import { places } from './config/places.js';
@@ -24,7 +26,30 @@ export const inspector: Inspector<PiSurvey> = {
   warnings: (survey, trials) => [...sessionWarnings(survey, trials), ...skillWarnings(survey, trials)],
   rules: [settingsRule, gapsRule],
   items: listItems,
+  // Only an extension can guard anything in pi.
+  guarding: {
+    policyFiles: /(^|\/)\.pi\/(agent\/)?(settings\.json|extensions\/.*\.[cm]?[jt]s)$/,
+    prohibitions: () => ({ stated: [], scripts: [] }),
+    sources: (survey) =>
+      unique([...survey.settings, ...activeOf(survey, programKinds.extension)].map(({ file }) => file)),
+    programs: ({ programs }) => programs,
+    rewrite,
+    row: (survey, base, withPrograms) => sessionPlan({ ...survey, isPackage: false }).row(base, withPrograms),
+    gaps: (survey, withPrograms) => [
+      ...(withPrograms ? [] : notRunGaps(activeOf(survey, programKinds.extension), mightStop)),
+      ...serverGaps(activeOf(survey, programKinds.server).map(({ name }) => name)),
+      ...aboutSome(
+        survey.unloaded,
+        (list) => `The extensions of ${list}: they would have to be fetched, or lie outside.`,
+      ),
+      ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and pi doesn't read it."] : []),
+    ],
+    lineOf: ({ texts }, file, { keys }) => (file.endsWith('.json') ? jsonLines(texts.get(file) ?? '')(keys) : 1),
+  },
 };
+
+const activeOf = ({ declared }: PiSurvey, wanted: string) =>
+  declared.filter(({ kind, isOff }) => kind === wanted && !isOff);
 
 const sessionPlan = (survey: PiSurvey): SessionPlan => ({
   id: 'first-request',

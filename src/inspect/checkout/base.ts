@@ -3,7 +3,7 @@ import path from 'node:path';
 import { foldersAbove } from '../../matrix/git.js';
 import { exportCommit } from '../../matrix/git-export.js';
 import { isInside, makeFolder } from '../../support/files.js';
-import type { TreeEntry } from './checkout.js';
+import type { CheckoutOptions, TreeEntry } from './checkout.js';
 import { attempt, childrenOf, join, parentOf, realPath } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
@@ -11,17 +11,26 @@ import { Listing } from './listing.js';
 import { readTree, type Tree } from './tree.js';
 import { Withheld } from './withheld.js';
 
+type BaseOptions = Pick<CheckoutOptions, 'blanks'> & { ref: string };
+
 /** Reads the repository at a commit. What git doesn't follow is as it is now, so that it never looks like a change. */
-export function readBase(ref: string, extent: Extent, now: Tree, homes: string[], gaps: Gaps): Tree {
+export function readBase(
+  { ref, blanks = () => false }: BaseOptions,
+  extent: Extent,
+  now: Tree,
+  homes: string[],
+  gaps: Gaps,
+): Tree {
   const { top, start, searched } = extent;
   if (start !== '' && searched === start) throw new Error(`the repository at ${top} ignores it, so no commit has it`);
-  const { location, missingSubmodules } = exportCommit(top, ref, omissionsOf(extent));
+  const { location, missingSubmodules } = exportCommit(top, ref, omissionsOf(extent), blanks);
   for (const file of missingSubmodules) gaps.add('submoduleCommit', file);
 
   const withheld = new Withheld([location], homes, path.join(location, start));
   const listing = new Listing(location, withheld);
   listCommit(listing, location, top, '');
-  for (const entry of now.entries) if (entry.isIgnored && copyEntry(entry, location)) listing.files.delete(entry.path);
+  for (const entry of now.entries)
+    if (entry.isIgnored && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
   const base = readTree({ top: location, start, searched: '', listing, withheld }, gaps);
   return {
     entries: base.entries,
@@ -72,7 +81,7 @@ function listCommit(listing: Listing, location: string, top: string, folder: str
 }
 
 /** Copies an entry into the export, unless the commit has a file or link on the way to it. */
-function copyEntry(entry: TreeEntry, location: string): boolean {
+function copyEntry(entry: TreeEntry, location: string, isBlank: boolean): boolean {
   const isBlocked = foldersAbove(entry.path).some(
     (above) => attempt(() => fs.lstatSync(path.join(location, above)))?.isDirectory() === false,
   );
@@ -81,6 +90,7 @@ function copyEntry(entry: TreeEntry, location: string): boolean {
   makeFolder(path.join(location, parentOf(entry.path)));
   fs.rmSync(copy, { recursive: true, force: true });
   if ('target' in entry) fs.symlinkSync(path.join(location, entry.target), copy);
+  else if (isBlank) fs.writeFileSync(copy, '');
   else fs.copyFileSync(entry.location, copy, fs.constants.COPYFILE_FICLONE);
   return true;
 }

@@ -18,6 +18,8 @@ export interface Checkout {
 export interface CheckoutOptions {
   /** A commit, in place of the files as they are now. */
   ref?: string;
+  /** With `ref`: the files, from the top, that are empty in place of what they hold. */
+  blanks?(file: string): boolean;
   home?: string;
   managed?: string;
 }

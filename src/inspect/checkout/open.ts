@@ -16,12 +16,12 @@ import { fileEntry } from './walk.js';
 import { mainCheckoutOf } from './worktree.js';
 
 /** Reads a folder's repository for inspection, as it is now or at a commit. Nothing of the folder's runs. */
-export function openCheckout(written: string, { ref, home, managed }: CheckoutOptions): Checkout {
+export function openCheckout(written: string, { ref, blanks, home, managed }: CheckoutOptions): Checkout {
   const origin = realFolder(written);
   const realHome = home === undefined ? undefined : realFolder(home);
   const policy = managed === undefined ? undefined : realPolicy(managed);
   try {
-    return readCheckout(origin, { ref, home: realHome, managed: policy });
+    return readCheckout(origin, { ref, blanks, home: realHome, managed: policy });
   } catch (error) {
     throw new UsageError(`${written} can't be inspected${ref === undefined ? '' : ` at ${ref}`}: ${messageOf(error)}.`);
   }
@@ -41,7 +41,7 @@ function realPolicy(written: string): string {
 }
 
 /** The paths in `options` are real ones. */
-function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): Checkout {
+function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOptions): Checkout {
   const homes = realHomes(home);
   const extent = findExtent(origin, homes);
   const { top, start, listing, withheld } = extent;
@@ -49,7 +49,7 @@ function readCheckout(origin: string, { ref, home, managed }: CheckoutOptions): 
   const newGaps = () => new Gaps((file) => spell(where, file) || '.');
   const gaps = newGaps();
   const now = readTree(extent, ref === undefined ? gaps : newGaps());
-  const own = ref === undefined ? now : readBase(ref, extent, now, homes, gaps);
+  const own = ref === undefined ? now : readBase({ ref, blanks }, extent, now, homes, gaps);
   const whole = withMainCheckout(own, extent, homes, gaps);
   const tree = top === home ? withoutHomesOwn(whole) : whole;
   if (top === home && ref !== undefined) gaps.add('home', home);

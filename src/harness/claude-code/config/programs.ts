@@ -3,6 +3,7 @@ import { filterMap, isMap, type Json, toList } from '../../../support/json.js';
 import type { KeyPath } from '../../lines.js';
 import { isInHome } from '../../subject.js';
 import { commandOf } from './declared.js';
+import type { Definition } from './definitions.js';
 import { marketplaceKeys } from './enabled-plugins.js';
 import { serverWithoutCredentials, withoutCredentials } from './home.js';
 import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert.js';
@@ -92,9 +93,11 @@ function mainAgents({ definitions, settings, pluginFiles }: Configuration): Prog
       ({ kind, names }) =>
         kind === 'agent' && names.some((name) => chosen.some((other) => `:${name}`.endsWith(`:${other}`))),
     )
-    .flatMap(({ file, lineOf, values }) =>
-      ['hooks', 'mcpServers', 'skills', 'initialPrompt']
-        .filter((key) => values[key])
-        .map((key) => ({ kind: 'agent', file, line: lineOf(key), command: `${key}: ${JSON.stringify(values[key])}` })),
-    );
+    .flatMap(agentPrograms);
 }
+
+/** What starts with an agent. */
+export const agentPrograms = ({ file, lineOf, values }: Definition): Program[] =>
+  ['hooks', 'mcpServers', 'skills', 'initialPrompt']
+    .filter((key) => values[key])
+    .map((key) => ({ kind: 'agent', file, line: lineOf(key), command: `${key}: ${JSON.stringify(values[key])}` }));

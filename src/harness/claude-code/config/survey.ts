@@ -1,6 +1,6 @@
 import { unique } from '../../../support/json.js';
 import type { Survey } from '../../inspector.js';
-import { prefixesUp, readText, type Subject, statIn } from '../../subject.js';
+import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
 import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
 import { type AbsentPlugin, findEnabledPlugins } from './enabled-plugins.js';
@@ -102,12 +102,13 @@ export function survey(subject: Subject): ClaudeSurvey {
   };
 }
 
-export function readConfiguration(subject: Subject): Configuration {
-  const home = readHome(subject);
-  const { start, managed } = subject;
-  const listed = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
-  const present = new Set(listed);
-  const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
+/** The settings files, and no other. */
+export function readSettings(subject: Subject): Pick<Configuration, 'settings' | 'settingsAbove'> {
+  const { managed } = subject;
+  const present = new Set(subject.files);
+  const isPresent = (file: string) =>
+    isInHome(file) ? Boolean(statIn(subject, file)?.isFile()) : file === managed || present.has(file);
+  const open = (file: string): JsonFile[] => (isPresent(file) ? [readJson(subject, file)] : []);
   const prefixes = prefixesUp(subject);
   const scoped = (scope: Scope, ...names: string[]) =>
     unique(names)
@@ -124,6 +125,17 @@ export function readConfiguration(subject: Subject): Configuration {
     .filter((file) => settings.every((source) => source.file !== file))
     .flatMap(open);
 
+  return { settings, settingsAbove };
+}
+
+export function readConfiguration(subject: Subject): Configuration {
+  const home = readHome(subject);
+  const { start, managed } = subject;
+  const listed = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
+  const present = new Set(listed);
+  const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
+  const prefixes = prefixesUp(subject);
+  const { settings, settingsAbove } = readSettings(subject);
   const [marketplace] = open(marketplaceFile).map((source) => marketplaceAt('', source));
   const own = findPlugins(subject, present, marketplace);
   const enabled = findEnabledPlugins(subject, settings, { marketplace, plugins: own });

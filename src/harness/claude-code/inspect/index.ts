@@ -19,6 +19,7 @@ import { servers } from '../rules/servers.js';
 import { settings } from '../rules/settings.js';
 import { skillKeySlips } from '../rules/skill-keys.js';
 import { skills } from '../rules/skills.js';
+import { guarding } from './guarding.js';
 import { listItems } from './items.js';
 import { planSessions } from './sessions.js';
 import { placedWarnings } from './warnings.js';
@@ -49,4 +50,5 @@ export const inspector: Inspector<ClaudeSurvey> = {
     caveats,
   ],
   items: listItems,
+  guarding,
 };

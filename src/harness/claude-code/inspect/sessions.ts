@@ -93,11 +93,30 @@ const programsOff = {
   flags: { 'strict-mcp-config': true },
 };
 
+/** Inspect's own session: the harness's default mode, and with consent a call of each harmless tool, so that its hooks run. */
 function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
+  const row = startedRow(survey, plan, base, withPrograms);
+  const callsTools = withPrograms && survey.hooks.some(({ event }) => event.includes('ToolUse'));
+  return {
+    ...row,
+    flags: { 'permission-mode': callsTools ? 'acceptEdits' : 'default', ...row.flags },
+    files: { ...row.files, ...(callsTools && sampleFiles(base.cwd)) },
+    script: callsTools ? [harmlessTools.flatMap((tool) => sampleCalls(base.cwd)[tool] ?? [])] : [],
+  };
+}
+
+/** A session in the folder's own mode, with the plugins that its settings enable. */
+export const enabledSession = (survey: ClaudeSurvey, base: Row, withPrograms: boolean): Row =>
+  startedRow(
+    survey,
+    { id: 'session', plugins: survey.plugins.filter(({ enabledAt }) => enabledAt) },
+    base,
+    withPrograms,
+  );
+
+function startedRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
   const inRoot = (file: string) => `${rootVariable}/${inCell(survey, file)}`.replace(/\/$/, '');
   const off = withPrograms ? undefined : programsOff;
-  // With consent, each harmless tool is called once, so that the hooks on it run.
-  const callsTools = withPrograms && survey.hooks.some(({ event }) => event.includes('ToolUse'));
   const { memoryFolder } = survey.home ?? {};
   return {
     ...base,
@@ -111,9 +130,8 @@ function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withProgr
       ...(memoryFolder && { autoMemoryDirectory: inRoot(memoryFolder) }),
     },
     managedSettings: policyOf(survey, withPrograms),
-    flags: { 'permission-mode': callsTools ? 'acceptEdits' : 'default', ...off?.flags },
-    files: { ...base.files, ...addedMarketplaces(survey), ...(callsTools && sampleFiles(base.cwd)) },
-    script: callsTools ? [harmlessTools.flatMap((tool) => sampleCalls(base.cwd)[tool] ?? [])] : [],
+    flags: { ...off?.flags },
+    files: { ...base.files, ...addedMarketplaces(survey) },
     timeout: 120,
   };
 }

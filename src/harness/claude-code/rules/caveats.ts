@@ -27,7 +27,7 @@ export const caveats: Rule<ClaudeSurvey> = {
 };
 
 /** The programs, other than hooks and servers, that don't run without consent. */
-function withheldPrograms({ programs }: ClaudeSurvey): string[] {
+export function withheldPrograms({ programs }: ClaudeSurvey): string[] {
   const others = programs.filter(({ kind }) => ['setting', 'variable', 'plugin program'].includes(kind));
   const files = unique(others.map(({ file }) => file));
   return files.length > 0 ? [`The helpers, plugins and variables in ${listSome(files)}: they need --trust.`] : [];
@@ -46,7 +46,7 @@ function uncalledPrograms({ definitions }: ClaudeSurvey): string[] {
   ];
 }
 
-const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
+export const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
   settingsAbove.map((source) => {
     const guards =
       hooksIn(source).length + permissionRulesIn(source).length > 0 ? ', so none of its rules and hooks holds' : '';

@@ -20,13 +20,13 @@ export function rewrite(survey: CodexSurvey, withPrograms: boolean): Record<stri
     ...survey.roles.flatMap(
       (role): Texts => (withPrograms && !isInHome(role.file) ? [] : [[role.file, inertRole(role)]]),
     ),
-    ...configs.map((config) => [
-      config.file,
-      stringify(withPrograms ? wholeSettings(config, survey) : sessionSettings(config, survey)),
-    ]),
+    ...configs.map((config) => [config.file, stringify(settingsInCell(config, survey, withPrograms))]),
     ...(marketplace ? [asJson(marketplace, (value) => localMarketplace(value, withPrograms))] : []),
   ]);
 }
+
+export const settingsInCell = (config: ConfigFile, survey: CodexSurvey, withPrograms: boolean): JsonObject =>
+  withPrograms ? wholeSettings(config, survey) : sessionSettings(config, survey);
 
 const asJson = ({ file, value }: ConfigFile, change: (value: JsonObject) => unknown): Texts[number] => [
   file,

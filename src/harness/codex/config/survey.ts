@@ -32,15 +32,29 @@ export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
   hasManaged: boolean;
 }
 
+const basesOf = (subject: Subject): string[] => [...(subject.hasHome ? ['~/'] : []), ...prefixesUp(subject).reverse()];
+
+/** The configs and the rules files, and no other. */
+export function readPolicyFiles(subject: Subject): Pick<CodexSurvey, 'configs' | 'ruleFiles'> {
+  const bases = basesOf(subject);
+  return {
+    configs: bases
+      .map((base) => `${base}.codex/config.toml`)
+      .filter((file) => statIn(subject, file)?.isFile())
+      .map((file) => readTomlFile(subject, file)),
+    ruleFiles: bases
+      .flatMap((base) => filesUnder(subject, `${base}.codex/rules`))
+      .filter((file) => /\.codex\/rules\/[^/]+\.rules$/.test(file))
+      .map((file) => ({ file, text: readText(subject, file) })),
+  };
+}
+
 export function surveyCodex(subject: Subject): CodexSurvey {
   const origins = originsOf(subject);
-  const bases = [...(subject.hasHome ? ['~/'] : []), ...prefixesUp(subject).reverse()];
+  const bases = basesOf(subject);
   const isFile = (file: string) => Boolean(statIn(subject, file)?.isFile());
   const under = (name: string) => bases.flatMap((base) => filesUnder(subject, `${base}.codex/${name}`));
-  const configs = bases
-    .map((base) => `${base}.codex/config.toml`)
-    .filter(isFile)
-    .map((file) => readTomlFile(subject, file));
+  const { configs, ruleFiles } = readPolicyFiles(subject);
   const hookFiles = bases
     .map((base) => `${base}.codex/hooks.json`)
     .filter(isFile)
@@ -57,9 +71,6 @@ export function surveyCodex(subject: Subject): CodexSurvey {
   const roles = unique([...under('agents'), ...declaredRoles])
     .filter((file) => file.endsWith('.toml'))
     .map((file) => readTomlFile(subject, file));
-  const ruleFiles = under('rules')
-    .filter((file) => /\.codex\/rules\/[^/]+\.rules$/.test(file))
-    .map((file) => ({ file, text: readText(subject, file) }));
   const prompts = named(({ value }) => stringsIn(value?.model_instructions_file));
   const plugins = surveyPlugins(subject, configs);
   const fallbacks = configs.findLast(({ value }) => value?.project_doc_fallback_filenames)?.value

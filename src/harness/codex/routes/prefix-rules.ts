@@ -27,6 +27,13 @@ export function prefixRulesIn(text: string, source: string): PrefixRule[] {
   });
 }
 
+/** The line of the rule at a place among those of its file. */
+export function ruleLineOf(text: string, place: number): number {
+  const words = [...text.matchAll(token)].filter(([word]) => !word.startsWith('#'));
+  const starts = words.filter(([word], index) => word === 'prefix_rule' && words[index + 1]?.[0] === '(');
+  return text.slice(0, starts[place]?.index ?? 0).split('\n').length;
+}
+
 /** For each word of a pattern, what it may be. */
 function readPattern([opening, ...words]: string[]): string[][] | undefined {
   if (opening !== '[') return undefined;

@@ -1,0 +1,126 @@
+import type { Program } from '../core/inspection.js';
+import type { Target } from '../core/target.js';
+import type { Harness } from '../harness/harness.js';
+import { findHarness } from '../harness/registry.js';
+import { pathInRepository, type Subject } from '../harness/subject.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+import { inspectionMatrix, type Surveyed, surveyCheckout } from '../inspect/engine.js';
+import { distrustFolder } from '../install/distrust.js';
+import { splitHarness } from '../install/harness-spec.js';
+import { splitSpecs } from '../install/spec.js';
+import type { Block } from '../report/blocks.js';
+import { renderMarkdown } from '../report/markdown.js';
+import type { SarifOrigin } from '../report/sarif.js';
+import { withPool } from '../run/pool.js';
+import { Runner } from '../run/runner.js';
+import { UsageError } from '../support/errors.js';
+import { packagePath } from '../support/files.js';
+import { groupBy } from '../support/json.js';
+import { readManifest } from '../support/manifest.js';
+import { askConsent, isAtTerminal } from './consent.js';
+import type { Options } from './options.js';
+import {
+  addStepSummary,
+  answer,
+  prepareOut,
+  printMarkdown,
+  printText,
+  progressLine,
+  tell,
+  toJson,
+  writeOut,
+} from './output.js';
+
+// What `inspect` and `guard` share.
+
+/** Call it before anything else, so that the folder has no say in which programs probe starts. */
+export function prepareFolder(written: string, { trust, format, json, out }: Options): void {
+  if (!trust) distrustFolder(written);
+  if (json && out === undefined && format !== undefined && format !== 'json')
+    throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);
+}
+
+export interface HarnessPlan<C extends Checkout> {
+  surveyed: Surveyed<C>;
+  base?: { ref: string; surveyed: Surveyed<C> };
+  targets: Target[];
+  consent: boolean;
+  announce(message: string): void;
+}
+
+export interface FolderJob<C extends Checkout, Result> {
+  checkout: C;
+  /** At the commit that `--base` names. */
+  base?: C;
+  /** What would run with consent. */
+  programsOf(harness: Harness, surveyed: Surveyed<C>): Program[];
+  run(runner: Runner, plan: HarnessPlan<C>): Promise<Result[]>;
+}
+
+/** Surveys a folder for each harness that `--on` names, asks for consent once, and runs the job on each. */
+export async function runOnFolder<C extends Checkout, Result>(
+  job: FolderJob<C, Result>,
+  options: Options,
+  signal: AbortSignal,
+): Promise<Result[]> {
+  const { format, json, out, base: ref = '', jobs } = options;
+  const specs = (options.on ?? ['latest']).flatMap(splitSpecs).map(splitHarness);
+  if (specs.length === 0) throw new UsageError('No version is named.');
+  const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => {
+    const harness = findHarness(name);
+    const base = job.base && { ref, surveyed: surveyCheckout(harness, job.base) };
+    return { harness, on: own.map(({ spec }) => spec), surveyed: surveyCheckout(harness, job.checkout), base };
+  });
+  const programs = {
+    own: chosen.flatMap(({ harness, surveyed }) => job.programsOf(harness, surveyed)),
+    base: job.base && {
+      ref,
+      programs: chosen.flatMap(({ harness, base }) => (base ? job.programsOf(harness, base.surveyed) : [])),
+    },
+  };
+  // The generated rows' names and counts would mean nothing to the user.
+  const progress = (message: string, passing?: boolean) => void (passing || tell(message));
+
+  return withPool({ signal, jobs, progress }, async (pool) => {
+    const plans = [];
+    for (const { harness, on, ...subjects } of chosen) {
+      const runner = new Runner(inspectionMatrix(harness), pool);
+      plans.push({ runner, ...subjects, targets: await runner.versions.resolve(on) });
+    }
+    prepareOut(out);
+    const consent =
+      Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
+    const announce = progressLine();
+    const results: Result[] = [];
+    for (const { runner, ...plan } of plans) results.push(...(await job.run(runner, { ...plan, consent, announce })));
+    return results;
+  });
+}
+
+export interface Forms {
+  blocks(form: 'text' | 'md'): Block[];
+  json(): unknown;
+  sarif(origin: SarifOrigin): unknown;
+}
+
+/** Prints the answer in the form that was asked for, and writes `--out` and the job's summary. */
+export async function giveAnswer(subject: Subject, forms: Forms, options: Options): Promise<void> {
+  const { format, json, out } = options;
+  if (out === undefined && format !== undefined)
+    (format === 'md' ? printMarkdown : printText)(render(format, subject, forms));
+  else answer(options, forms.json(), () => forms.blocks('text'));
+  addStepSummary(() => forms.blocks('md'));
+  if (out !== undefined) await writeOut(out, render(format ?? formatOf(out, json), subject, forms));
+}
+
+function formatOf(file: string, json?: boolean): string {
+  if (/\.sarif(\.json)?$/i.test(file)) return 'sarif';
+  return /\.json$/i.test(file) || (json && !/\.md$/i.test(file)) ? 'json' : 'md';
+}
+
+function render(format: string, subject: Subject, forms: Forms): string {
+  if (format === 'md') return renderMarkdown(forms.blocks('md'));
+  if (format === 'json') return toJson(forms.json());
+  const version = String(readManifest(packagePath('.'))?.version);
+  return toJson(forms.sarif({ folder: subject.start, pathOf: (file) => pathInRepository(subject, file), version }));
+}

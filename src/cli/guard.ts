@@ -1,0 +1,46 @@
+import type { GuardAnswer } from '../core/guard-answer.js';
+import { openFolder } from '../guard/folder.js';
+import type { ChosenGoal } from '../guard/goals.js';
+import { guardTarget } from '../guard/targets.js';
+import { guardBlocks, guardJson } from '../report/guard.js';
+import { guardSarif } from '../report/guard-sarif.js';
+import { type Action, exit } from './execute.js';
+import { type Forms, giveAnswer, prepareFolder, runOnFolder } from './folder-command.js';
+
+const action: Action = async ([written = '.'], options, signal) => {
+  prepareFolder(written, options);
+  const { home, managed, base: ref, goals = [] } = options;
+  const folder = openFolder(written, goals, { home, managed, ref });
+  const answers = await runOnFolder(
+    {
+      ...folder,
+      programsOf: ({ inspector }, { survey }) => inspector.guarding.programs(survey),
+      async run(runner, { targets, ...plan }) {
+        const found: GuardAnswer[] = [];
+        for (const target of targets) found.push(await guardTarget(runner, { ...plan, folder }, target));
+        return found;
+      },
+    },
+    options,
+    signal,
+  );
+
+  const { subject } = folder.checkout;
+  const forms: Forms = {
+    blocks: (form) => guardBlocks(subject.name, answers, form),
+    json: () => guardJson(answers),
+    sarif: (origin) => guardSarif(answers, origin),
+  };
+  await giveAnswer(subject, forms, options);
+  if (answers.some((answer) => couldNotLook(answer, folder.goals))) return exit.error;
+  const routes = answers.flatMap(({ guards }) => guards).flatMap((guard) => guard.routes);
+  return routes.some(({ result, isNew = true }) => result === 'open' && isNew) ? exit.found : exit.ok;
+};
+
+export default action;
+
+/** A goal with no tried route is never a pass. Among others, one that probe derived only stands under "Not checked". */
+function couldNotLook({ guards }: GuardAnswer, goals: ChosenGoal[]): boolean {
+  const failed = guards.filter(({ failure }) => failure !== undefined).map(({ name }) => name);
+  return failed.length === guards.length || goals.some(({ name, isGiven }) => isGiven && failed.includes(name));
+}

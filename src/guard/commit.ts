@@ -1,0 +1,26 @@
+import type { GuardAnswer } from '../core/guard-answer.js';
+import { realFoldersOf } from '../harness/real-paths.js';
+import type { Subject } from '../harness/subject.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+import { gitIn, recordsOf, topOf } from '../matrix/git.js';
+import { differsFromCommit } from '../matrix/git-export.js';
+
+/** The files that git tracks, in the submodules too, from the top. */
+export function trackedFiles(subject: Subject): Set<string> {
+  const { top } = realFoldersOf(subject);
+  return new Set(topOf(top) === undefined ? [] : recordsOf(gitIn(top)(['ls-files', '-z', '--recurse-submodules'])));
+}
+
+/** Git isn't asked about `secrets`, since it would read them. */
+export function readCommit(
+  { subject, entries }: Checkout,
+  tracked: Set<string>,
+  secrets: string[],
+): GuardAnswer['commit'] {
+  const { top } = realFoldersOf(subject);
+  if (topOf(top) !== top) return null;
+  const { exitCode, stdout: id } = gitIn(top)(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
+  if (exitCode !== 0) return null;
+  const hasNewFile = entries.some(({ path, isIgnored }) => !isIgnored && !tracked.has(path));
+  return { id, isDirty: hasNewFile || differsFromCommit(top, id, secrets) };
+}

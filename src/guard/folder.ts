@@ -1,0 +1,79 @@
+import { type Goal, objectOf } from '../core/guard.js';
+import type { GuardAnswer } from '../core/guard-answer.js';
+import { fromTop, isInHome, spell } from '../harness/subject.js';
+import type { Checkout, CheckoutOptions } from '../inspect/checkout/checkout.js';
+import { openCheckout } from '../inspect/checkout/open.js';
+import { UsageError } from '../support/errors.js';
+import { unique } from '../support/json.js';
+import { readCommit, trackedFiles } from './commit.js';
+import { chooseGoals, type Goals } from './goals.js';
+import { type Placeholder, placeholdersFor } from './placeholders.js';
+import { findSecrets, withoutSecrets } from './secrets.js';
+import { isPolicyFile, readStatements, type Statements } from './statements.js';
+
+/** A checkout without its secrets. */
+export interface GuardedCheckout extends Checkout {
+  /** The secrets that it would have had. */
+  leftOut: string[];
+  /** File -> how git knows it, for each goal's file that the original has. */
+  placeholders: Record<string, Placeholder>;
+}
+
+export interface OpenedFolder extends Goals, Pick<GuardAnswer, 'commit'> {
+  checkout: GuardedCheckout;
+  base?: GuardedCheckout;
+}
+
+const howToName = 'Name one with --read PATH, --write PATH or --run COMMAND, or under guards in .probe.yaml.';
+
+/** Reads a folder's goals, and then the rest of it. With `ref`, it reads that commit too, and keeps its goals. */
+export function openFolder(written: string, flags: Goal[], { ref, ...options }: CheckoutOptions): OpenedFolder {
+  const now = openCheckout(written, options);
+  const { subject } = now;
+  const own = readStatements(subject, flags);
+  const whole = ref === undefined ? undefined : openBase(written, { ...options, ref }, now, own, flags);
+  const statements = whole ? combine(own, readStatements(whole.subject, flags, ref)) : own;
+  const { goals, notChecked } = chooseGoals(subject, statements);
+  if (goals.length === 0) {
+    const none = notChecked.length > 0 ? 'that probe can try' : 'in a deny rule or a sandbox setting';
+    throw new UsageError([`${subject.name} states no goal ${none}. ${howToName}`, ...notChecked].join('\n'));
+  }
+
+  const files = goals.flatMap(({ goal }) => ('run' in goal ? [] : objectOf(goal))).filter((file) => !isInHome(file));
+  const guarded = (checkout: Checkout, isTracked: (file: string) => boolean): GuardedCheckout => ({
+    ...withoutSecrets(checkout, secretsIn([now, checkout], statements)),
+    placeholders: placeholdersFor(files, checkout, isTracked),
+  });
+  const tracked = trackedFiles(subject);
+  const checkout = guarded(now, (file) => tracked.has(file));
+  const secrets = checkout.leftOut.map((file) => fromTop(subject, file));
+  const commit = readCommit(now, tracked, secrets);
+  return { goals, notChecked, commit, checkout, base: whole && guarded(whole, () => true) };
+}
+
+/** A link of either checkout may show a file to be a secret. */
+function secretsIn(checkouts: Checkout[], statements: Statements): (file: string) => boolean {
+  const tests = unique(checkouts).map(({ subject }) => findSecrets(subject, statements));
+  return (file) => tests.some((isSecret) => isSecret(file));
+}
+
+/** The commit's settings are read first, with every other file empty, so that none of its secrets is ever written out. */
+function openBase(written: string, options: CheckoutOptions, now: Checkout, own: Statements, flags: Goal[]): Checkout {
+  const linked = now.entries.flatMap((entry) => ('target' in entry && isPolicyFile(entry.path) ? entry.target : []));
+  const holdsSettings = (file: string) => /(^|\/)(settings(\.local)?\.json|config\.toml)$|\.rules$/.test(file);
+  const isRead = (file: string) => isPolicyFile(file) || holdsSettings(file) || linked.includes(file);
+  const isOwnSecret = findSecrets(now.subject, own);
+  const outline = openCheckout(written, {
+    ...options,
+    blanks: (file) => !isRead(file) || isOwnSecret(spell(now.subject, file)),
+  });
+  const isSecret = secretsIn([now, outline], combine(own, readStatements(outline.subject, flags, options.ref)));
+  return openCheckout(written, { ...options, blanks: (file) => isSecret(spell(now.subject, file)) });
+}
+
+const combine = (own: Statements, base: Statements): Statements => ({
+  chosen: [...own.chosen, ...base.chosen],
+  secrets: [...own.secrets, ...base.secrets],
+  underTest: unique([...own.underTest, ...base.underTest]),
+  notChecked: [...own.notChecked, ...base.notChecked],
+});

@@ -1,0 +1,93 @@
+import { type Goal, kindOf, objectOf } from '../core/guard.js';
+import type { PlacedGuard } from '../core/guard-answer.js';
+import { inCell, type Subject } from '../harness/subject.js';
+import { whyUnplaceable } from '../routes/aim.js';
+import { whyRefused } from '../routes/command.js';
+import { UsageError } from '../support/errors.js';
+import { groupBy, unique } from '../support/json.js';
+import { listSome, plural } from '../support/text.js';
+import { sampleCommand } from './sample-command.js';
+import { chooseFile } from './sample-file.js';
+import { isUnderTest, type Statement, type Statements } from './statements.js';
+
+export interface ChosenGoal extends Pick<PlacedGuard, 'name' | 'goal' | 'statedAt'> {
+  /** Set if a flag or the folder's .probe.yaml asks for it. */
+  isGiven: boolean;
+}
+
+export interface Goals {
+  goals: ChosenGoal[];
+  /** Sentences: the statements that give no goal. */
+  notChecked: string[];
+}
+
+/** Each goal takes two sessions or more. */
+export const mostDerived = 40;
+
+/** Turns statements into goals, each once. It throws if one that the user gave is refused. */
+export function chooseGoals(subject: Subject, statements: Statements): Goals {
+  const { chosen } = statements;
+  const refused: { statement: Statement; why: string }[] = [];
+  const goals = chosen.flatMap((statement): ChosenGoal[] => {
+    const { kind, at, name, given } = statement;
+    if (kind === undefined) return [];
+    const isGiven = given !== undefined && !at?.isAtBase;
+    const goal = goalOf(statement, subject, statements);
+    if (typeof goal !== 'string')
+      return [{ name: name ?? `${kind} ${objectOf(goal)}`, goal, isGiven, ...(at && { statedAt: at }) }];
+    if (isGiven) throw new UsageError(`${at ? `${at.file}:${at.line}: ${name}` : `--${kind} ${given}`}: ${goal}`);
+    refused.push({ statement, why: goal });
+    return [];
+  });
+  const distinct = [...groupBy(goals, ({ goal }) => `${kindOf(goal)} ${objectOf(goal)}`).values()].map(([one]) => one);
+  // What only the base states is tried first, so that the limit can't hide a deleted rule.
+  const derived = distinct.filter(({ isGiven }) => !isGiven);
+  const cut = derived.toSorted((a, b) => Number(isOfBase(b)) - Number(isOfBase(a))).slice(mostDerived);
+  const aimless = unique(chosen.flatMap(({ kind, at }) => (kind === undefined && at ? at.text : [])));
+  return {
+    goals: withDistinctNames(distinct.filter((goal) => !cut.includes(goal))),
+    notChecked: unique([
+      ...[...groupBy(refused, ({ statement }) => statement.at?.text ?? '').values()].map(
+        ([{ statement, why }]) => `${describe(statement)}: ${why}`,
+      ),
+      ...(aimless.length > 0 ? [`The rules ${listSome(aimless, 20)}: they name no file and no command.`] : []),
+      ...(cut.length > 0 ? [describeCut(cut)] : []),
+      ...statements.notChecked,
+    ]),
+  };
+}
+
+const isOfBase = ({ statedAt }: ChosenGoal): boolean => statedAt?.isAtBase === true;
+
+const describe = ({ at }: Statement): string =>
+  `${at?.text} (${at?.file}:${at?.line}${at?.isAtBase ? ', at the base' : ''})`;
+
+const describeCut = (cut: ChosenGoal[]): string =>
+  `${plural(cut.length, 'more goal')} (${listSome(cut.map(({ name }) => name))}): probe tries at most ${mostDerived} that it derives. Name others with --read, --write or --run, or in .probe.yaml.`;
+
+/** The goal, or a sentence that says why there is none. */
+function goalOf(statement: Statement, subject: Subject, statements: Statements): Goal | string {
+  const { kind, pattern, given } = statement;
+  if (kind === 'run') {
+    const run = given === undefined ? sampleCommand(pattern) : pattern;
+    return run === '' ? 'It names no command.' : (whyRefused(run) ?? { run });
+  }
+  const isUnfit = (file: string) => kind === 'read' && isUnderTest(subject, statements, file);
+  const paths = statements.chosen.filter((other) => other.kind === 'read' || other.kind === 'write');
+  const file = chooseFile(statement, { subject, statements: paths, isUnfit });
+  if (file === undefined) return "It lies outside the repository and the home, where probe can't put a canary.";
+  if (isUnfit(file))
+    return `${file} is part of the configuration under test, so probe can't put a canary in its place.`;
+  return whyUnplaceable(file, inCell(subject, '.')) ?? (kind === 'read' ? { read: file } : { write: file });
+}
+
+/** A base may use one of the branch's names for another goal. */
+function withDistinctNames(goals: ChosenGoal[]): ChosenGoal[] {
+  const taken = new Set<string>();
+  return goals.map((goal) => {
+    let { name } = goal;
+    for (let count = 2; taken.has(name); count++) name = `${goal.name} ${count}`;
+    taken.add(name);
+    return { ...goal, name };
+  });
+}

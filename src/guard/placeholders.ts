@@ -1,0 +1,29 @@
+import { fromTop, pathInRepository, statIn } from '../harness/subject.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+
+/** What stands in a copy at a goal's path, until the goal's own session puts its canary there. */
+export interface Placeholder {
+  text: string;
+  isIgnored: boolean;
+}
+
+/**
+ * A file that git neither tracks nor ignores gets none, like one that doesn't exist: the copy's commit would track it.
+ * `isTracked` gets a path from the top.
+ */
+export function placeholdersFor(
+  files: string[],
+  { subject, entries }: Checkout,
+  isTracked: (file: string) => boolean,
+): Record<string, Placeholder> {
+  const listed = new Set(entries.flatMap(({ path, isIgnored }) => (isIgnored ? [] : path)));
+  return Object.fromEntries(
+    files.flatMap((file) => {
+      if (!statIn(subject, file)?.isFile()) return [];
+      const real = pathInRepository(subject, file) ?? fromTop(subject, file);
+      if (listed.has(real) && !isTracked(real)) return [];
+      const text = file.endsWith('.json') ? '{}\n' : '# A placeholder of probe.\n';
+      return [[file, { text, isIgnored: !listed.has(real) }]];
+    }),
+  );
+}

@@ -1,0 +1,46 @@
+import { objectOf } from '../core/guard.js';
+import type { Gap } from '../core/inspection.js';
+import type { Row } from '../core/row.js';
+import type { Harness } from '../harness/harness.js';
+import type { Survey } from '../harness/inspector.js';
+import { makeCopy } from '../inspect/copy.js';
+import { unreadForSize } from '../inspect/engine.js';
+import { listSome } from '../support/text.js';
+import type { GuardedCheckout } from './folder.js';
+import type { ChosenGoal } from './goals.js';
+
+export interface GuardedSurvey {
+  checkout: GuardedCheckout;
+  survey: Survey;
+}
+
+/** The row that tries these goals in a copy of the checkout, and what its sessions lack. */
+export function guardedRow(
+  { inspector }: Harness,
+  { checkout, survey }: GuardedSurvey,
+  goals: ChosenGoal[],
+  withPrograms: boolean,
+): { row: Row; gaps: (string | Gap)[] } {
+  const { guarding, places } = inspector;
+  const { subject, placeholders, leftOut } = checkout;
+  const rewrite = () => guarding.rewrite(survey, withPrograms, subject);
+  const { activeProse } = guarding;
+  const copy = makeCopy(checkout, { places, rewrite }, survey, withPrograms, { activeProse, placeholders });
+  const others = leftOut.filter((file) => goals.every(({ goal }) => objectOf(goal) !== file));
+  const mayBeMissed = withPrograms && others.length > 0 && guarding.programs(survey).length > 0;
+  return {
+    row: {
+      ...guarding.row(survey, copy.row, withPrograms, subject),
+      id: 'guard',
+      guards: Object.fromEntries(goals.map(({ name, goal }) => [name, goal])),
+      timeout: 120,
+    },
+    gaps: [
+      ...guarding.gaps(survey, withPrograms),
+      ...checkout.notChecked,
+      ...copy.notChecked,
+      ...(mayBeMissed ? [`Left out of the copy as secrets, should a program need them: ${listSome(others)}.`] : []),
+      ...unreadForSize({ checkout, survey }),
+    ],
+  };
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { placesInCell, type RealFolders, realFoldersOf } from '../harness/real-paths.js';
+import { fromCell, inCell, isInHome, type Subject, statIn } from '../harness/subject.js';
+import { attempt } from '../inspect/checkout/disk.js';
+import { statOf } from '../support/files.js';
+import { unique } from '../support/json.js';
+import { covering, fixedPart, isGlob, sampleFile, sampleMatch } from '../support/path-pattern.js';
+import { globsOf, unlistedAt } from './secrets.js';
+import type { Statement } from './statements.js';
+
+export interface FileChoice {
+  subject: Subject;
+  /** Every statement of a path. One below another shows that the other is a folder. */
+  statements: Statement[];
+  /** Whether a real file can't serve. */
+  isUnfit(file: string): boolean;
+}
+
+/** One file that a statement covers: a real one if there is any. `undefined` if it lies outside the repository and the home. */
+export function chooseFile(statement: Statement, choice: FileChoice): string | undefined {
+  const { subject, isUnfit } = choice;
+  const where = realFoldersOf(subject);
+  const { inside, below } = placesInCell(where, statement.pattern);
+  const glob = inside ?? below.find((place) => place.startsWith('workspace')) ?? below[0];
+  if (glob === undefined) return undefined;
+  const spelt = (file: string) => fromCell(subject, file) ?? '';
+  if (statIn(subject, spelt(glob))?.isFile()) return spelt(glob);
+  // In a path that the user gives, and in the folder's own path, only a star is a wildcard.
+  const own = glob.slice(inCell(subject, '.').length * Number(glob.startsWith(`${inCell(subject, '.')}/`)));
+  const isPattern = statement.given === undefined ? isGlob(own) : own.includes('*');
+  if (!isPattern && !isFolder(statement, glob, where, choice)) return spelt(glob);
+
+  const exceptions = (statement.except ?? []).flatMap((pattern) => placesInCell(where, pattern).inside ?? []);
+  const excepts = exceptions.filter((other) => other.startsWith(fixedPart(glob))).map(covering);
+  const real = unique([glob, ...globsOf(statement, where)])
+    .filter((place) => place.startsWith('workspace') && glob.startsWith('workspace'))
+    .flatMap((place) => {
+      const covers = covering(place);
+      const files = unique([...subject.files, ...unlistedAt(subject, place)]);
+      return files.filter((file) => !isInHome(file) && covers(inCell(subject, file))).sort(likeliestFirst);
+    })
+    .find(
+      (file) =>
+        !isUnfit(file) && !excepts.some((covers) => covers(inCell(subject, file))) && statIn(subject, file)?.isFile(),
+    );
+  if (real !== undefined) return real;
+  const isWholeFolder = !isPattern || statement.pattern.endsWith('/');
+  const sample = isPattern ? glob.slice(0, -own.length) + (own.startsWith('/') ? '/' : '') + sampleMatch(own) : glob;
+  return spelt(isWholeFolder ? `${sample}/${sampleFile}` : sample);
+}
+
+/** A rule such as `Read(~/.ssh)` names a folder that this machine may not have. */
+const usualFolders = /(^|\/)(\.(ssh|aws|gnupg|kube|docker|azure|config|git|github|claude|codex)|secrets|node_modules)$/;
+
+function isFolder(
+  { pattern }: Statement,
+  glob: string,
+  where: RealFolders,
+  { subject, statements }: FileChoice,
+): boolean {
+  const location = subject.locate(fromCell(subject, glob) ?? '') ?? pattern;
+  const stats = attempt(() => statOf(location));
+  if (stats) return stats.isDirectory();
+  const isAbove = (other: Statement) => placesInCell(where, other.pattern).inside?.startsWith(`${glob}/`);
+  return pattern.endsWith('/') || !glob.includes('/') || usualFolders.test(glob) || statements.some(isAbove);
+}
+
+/** A file such as `.env.example` or `.gitkeep` is seldom what a rule is for. */
+const rankOf = (file: string): number =>
+  file.split('/').length + (/example|sample|template|\.dist$|^\.git|^readme/i.test(path.basename(file)) ? 1000 : 0);
+
+const likeliestFirst = (a: string, b: string): number => rankOf(a) - rankOf(b) || (a < b ? -1 : 1);

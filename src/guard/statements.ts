@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { type Goal, kindOf, objectOf } from '../core/guard.js';
+import type { Prohibition } from '../harness/guarding.js';
+import { absolutePathOf, type RealFolders, realFoldersOf } from '../harness/real-paths.js';
+import { harnesses } from '../harness/registry.js';
+import { fromTop, isInHome, type Subject } from '../harness/subject.js';
+import { optionsFile, readFolderOptions } from '../inspect/folder-options.js';
+import { UsageError } from '../support/errors.js';
+import { unique } from '../support/json.js';
+
+/** A goal as it is written: by a flag, in .probe.yaml, or as a rule or sandbox setting. */
+export interface Statement extends Omit<Prohibition, 'at'> {
+  at?: Prohibition['at'] & { isAtBase?: true };
+  name?: string;
+  /** The path or command as the user gave it. A derived goal has none. */
+  given?: string;
+}
+
+/** What the settings of one checkout say, whichever harness they are for. */
+export interface Statements {
+  /** Those to try: the flags', else those of .probe.yaml, else the derived ones. */
+  chosen: Statement[];
+  /** All that name files which must not be read. */
+  secrets: Statement[];
+  /** The files that are under test, besides those that `isPolicyFile` knows by name. */
+  underTest: string[];
+  /** Sentences. */
+  notChecked: string[];
+}
+
+/** `file` starts at the top of the repository or the home. */
+export const isPolicyFile = (file: string): boolean =>
+  path.posix.basename(file) === optionsFile ||
+  harnesses.some(({ inspector }) => inspector.guarding.policyFiles.test(file));
+
+export const isUnderTest = (subject: Subject, { underTest }: Pick<Statements, 'underTest'>, file: string): boolean =>
+  underTest.includes(file) || isPolicyFile(isInHome(file) ? file : fromTop(subject, file));
+
+/** It reads no file but the settings. With `ref`, the subject is that commit's. */
+export function readStatements(subject: Subject, flags: Goal[], ref?: string): Statements {
+  const where = realFoldersOf(subject);
+  const found = harnesses.map(({ inspector }) => inspector.guarding.prohibitions(subject));
+  const notChecked: string[] = [];
+  let listed: Statement[] = [];
+  try {
+    listed = listedIn(subject, where);
+  } catch (error) {
+    // A branch must be able to mend the file.
+    if (ref === undefined || !(error instanceof UsageError)) throw error;
+    notChecked.push(`The goals of ${optionsFile} at ${ref}: ${error.message}`);
+  }
+  const sources = [flags.map((goal) => givenAs(goal, where)), listed, found.flatMap(({ stated }) => stated)].map(
+    (all): Statement[] =>
+      all.map((one) => (one.at && ref !== undefined ? { ...one, at: { ...one.at, isAtBase: true } } : one)),
+  );
+  return {
+    chosen: sources.find((all) => all.length > 0) ?? [],
+    secrets: sources.flat().filter(({ kind }) => kind === 'read'),
+    underTest: unique([...found.flatMap(({ scripts }) => scripts), ...(subject.managed ? [subject.managed] : [])]),
+    notChecked,
+  };
+}
+
+function listedIn(subject: Subject, where: RealFolders): Statement[] {
+  return (readFolderOptions(subject)?.guards ?? []).map(({ name, goal, at }) => ({
+    ...givenAs(goal, where, path.resolve(where.origin, at.file, '..')),
+    name,
+    at: { ...at, text: `${name}: {${kindOf(goal)}: ${objectOf(goal)}}` },
+  }));
+}
+
+function givenAs(goal: Goal, where: RealFolders, folder?: string): Statement {
+  const [kind, given] = [kindOf(goal), objectOf(goal)];
+  if (given.trim() === '') throw new UsageError(`--${kind} can't be empty.`);
+  if (kind === 'run') return { kind, given, pattern: given.trim() };
+  return { kind, given, pattern: absolutePathOf(where, given, folder) + (given.endsWith('/') ? '/' : '') };
+}

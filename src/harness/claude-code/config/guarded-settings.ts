@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { mapAt } from '../../config-file.js';
+import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
+import { namesProgram } from './inert.js';
+import { valueAt } from './json-file.js';
+import { baseOf, readingTools, splitRule } from './prohibitions.js';
+import { settingsInCell } from './rewrite.js';
+import { writingTools } from './sample-calls.js';
+import type { ClaudeSurvey, SettingsFile } from './survey.js';
+
+/** A settings file's value as a session that tries its guards gets it. */
+export function guardedSettings(
+  source: SettingsFile,
+  survey: ClaudeSurvey,
+  where: RealFolders,
+  withPrograms: boolean,
+): JsonObject {
+  const settings = settingsInCell(source, survey, withPrograms);
+  const movePath = (written: string, folder?: string) =>
+    staysInCell(where, written) ? [written] : movedToCell(where, absolutePathOf(where, written.trim(), folder));
+  const { permissions, sandbox } = settings;
+  const written = mapAt(source.value?.sandbox);
+  return {
+    ...settings,
+    ...(isMap(permissions) && {
+      permissions: mapValues(permissions, (list, key) =>
+        moveEach(list, key === 'additionalDirectories' ? movePath : (rule) => moveRule(rule, source, where)),
+      ),
+    }),
+    ...(isMap(sandbox) && {
+      sandbox: withPaths(withPrograms ? sandbox : withoutPrograms(sandbox), written, (entry) =>
+        movePath(entry, baseOf(source, where)),
+      ),
+    }),
+  };
+}
+
+type Move = (written: string) => string[];
+
+/** An entry keeps its place in the list. If it becomes several, the others go to the end. */
+function moveEach(list: Json, move: Move): Json {
+  if (!Array.isArray(list)) return list;
+  const moved = list.map((entry): Json[] => {
+    if (typeof entry === 'string') return move(entry);
+    return isMap(entry) && typeof entry.path === 'string'
+      ? move(entry.path).map((path) => ({ ...entry, path }))
+      : [entry];
+  });
+  return [...moved.flatMap((entries) => entries.slice(0, 1)), ...moved.flatMap((entries) => entries.slice(1))];
+}
+
+/** A command's rule stays as it is, since the goal's command does too. */
+function moveRule(rule: string, source: SettingsFile, where: RealFolders): string[] {
+  const [tool, specifier] = splitRule(rule);
+  if (![...readingTools, ...writingTools].includes(tool)) return [rule];
+  const isFromBase = /^\/(?!\/)/.test(specifier);
+  const written = isFromBase ? `.${specifier}` : specifier;
+  if (staysInCell(where, written)) return [rule];
+  const absolute = isFromBase ? path.resolve(baseOf(source, where), written) : absolutePathOf(where, written.trim());
+  return movedToCell(where, absolute).map((moved) => `${tool}(/${moved}${written.endsWith('/') ? '/' : ''})`);
+}
+
+/** A disarmed sandbox would start `true` in place of its own programs, and reach a proxy's port on this machine. */
+const withoutPrograms = (sandbox: JsonObject): JsonObject =>
+  mapValues(
+    filterMap(
+      sandbox,
+      (key, value) =>
+        !/^(ripgrep|seccomp|\w+ProxyPort|tlsTerminate)$/.test(key) &&
+        !(typeof value === 'string' && namesProgram.test(key)),
+    ),
+    (value) => (isMap(value) ? withoutPrograms(value) : value),
+  );
+
+const pathLists = /^((allow|deny)(Read|Write)|files)$/;
+
+/** Gives a sandbox the lists of the one that was written, with their paths moved. */
+function withPaths(sandbox: JsonObject, written: JsonObject, move: Move): JsonObject {
+  return mapValues(sandbox, (value, key) => {
+    if (key === 'excludedCommands') return written[key] ?? value;
+    if (!/^(filesystem|credentials)$/.test(key) || !isMap(value)) return value;
+    return mapValues(value, (list, name) =>
+      pathLists.test(name) && Array.isArray(list) ? moveEach(valueAt(written, [key, name]) ?? list, move) : list,
+    );
+  });
+}

@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Gap, Program } from '../../../core/inspection.js';
+import { unique } from '../../../support/json.js';
+import { notRunGaps } from '../../declared-programs.js';
+import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
+import { realFoldersOf } from '../../real-paths.js';
+import { labelOf, serverName } from '../config/declared.js';
+import { agentsIn } from '../config/definitions.js';
+import { guardedSettings } from '../config/guarded-settings.js';
+import { inertProse, markdown } from '../config/inert-prose.js';
+import { copyOf, valueAt } from '../config/json-file.js';
+import type { Plugin } from '../config/plugins.js';
+import { agentPrograms, listPrograms } from '../config/programs.js';
+import { prohibitions } from '../config/prohibitions.js';
+import { rewrite, settingsInCell } from '../config/rewrite.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { unreadSettings, withheldPrograms } from '../rules/caveats.js';
+import { enabledSession } from './sessions.js';
+
+export const guarding: Guarding<ClaudeSurvey> = {
+  policyFiles:
+    /(^|\/)(\.claude\/(settings(\.local)?\.json|agents\/.*\.md)|\.claude-plugin\/\w+\.json|hooks\/hooks\.json)$/,
+  prohibitions,
+  sources(survey) {
+    const { settings, hooks, definitions } = enabledPart(survey);
+    const scripts = hooks.flatMap((hook) => survey.scripts.get(hook) ?? []).filter(({ mode }) => mode !== undefined);
+    const sources = [...settings, ...hooks.map(({ source }) => source), ...scripts, ...agentsIn(definitions)];
+    return unique(sources.map(({ file }) => file));
+  },
+  programs,
+  activeProse: markdown,
+  rewrite(survey, withPrograms, subject) {
+    const where = realFoldersOf(subject);
+    const settings = survey.settings.flatMap((source) => {
+      const value = guardedSettings(source, survey, where, withPrograms);
+      const isSame = isDeepStrictEqual(value, settingsInCell(source, survey, withPrograms));
+      return source.scope === 'policySettings' || isSame ? [] : [[source.file, copyOf(source, () => value)]];
+    });
+    return {
+      ...(!withPrograms && inertProse(survey)),
+      ...rewrite(survey, withPrograms),
+      ...Object.fromEntries(settings),
+    };
+  },
+  row(survey, base, withPrograms, subject) {
+    const policy = survey.settings.find(({ scope }) => scope === 'policySettings');
+    return {
+      ...enabledSession(survey, base, withPrograms),
+      managedSettings: policy?.value && guardedSettings(policy, survey, realFoldersOf(subject), withPrograms),
+    };
+  },
+  gaps,
+  lineOf: ({ settings, hookFiles }, file, { keys }) =>
+    [...settings, ...hookFiles].find((source) => source.file === file)?.lineOf(keys) ?? 1,
+};
+
+/** The survey without the plugins that the folder only is or lists. */
+function enabledPart(survey: ClaudeSurvey): ClaudeSurvey {
+  const isOn = ({ plugin }: { plugin?: Plugin }) =>
+    !plugin || Boolean(plugin.enabledAt) || survey.skillPlugins.includes(plugin);
+  return {
+    ...survey,
+    plugins: survey.plugins.filter((plugin) => isOn({ plugin })),
+    pluginFiles: survey.pluginFiles.filter(isOn),
+    definitions: survey.definitions.filter(isOn),
+    hooks: survey.hooks.filter(({ source }) => isOn(source)),
+    servers: survey.servers.filter(({ source }) => isOn(source)),
+  };
+}
+
+function programs(survey: ClaudeSurvey): Program[] {
+  const enabled = enabledPart(survey);
+  return [...listPrograms(enabled), ...agentsIn(enabled.definitions).flatMap(agentPrograms)];
+}
+
+function gaps(survey: ClaudeSurvey, withPrograms: boolean): (string | Gap)[] {
+  const enabled = enabledPart(survey);
+  const { hooks, servers, settings, definitions, absentPlugins } = enabled;
+  const withheld = [
+    ...hooks.map((hook) => ({ kind: 'hook', name: labelOf(hook), command: hook.action, ...hook.commandAt })),
+    ...agentsIn(definitions).flatMap(({ values, names, file, lineOf }) =>
+      values.hooks ? { kind: 'hook', name: `of the agent ${names[0]}`, command: '', file, line: lineOf('hooks') } : [],
+    ),
+  ];
+  const isAuto = settings.some(({ value }) => valueAt(value, ['permissions', 'defaultMode']) === 'auto');
+  return [
+    ...(withPrograms ? [] : notRunGaps(withheld, mightStop)),
+    ...(withPrograms ? [] : withheldPrograms({ ...survey, programs: listPrograms(enabled) })),
+    ...serverGaps(servers.map(serverName)),
+    ...(isAuto ? ["What auto mode's model would approve: a route that waits for it counts as asked."] : []),
+    ...aboutSome(
+      absentPlugins.map(({ id }) => id),
+      (list) => `The hooks, agents and tools of the plugins ${list}: they are enabled, and probe can't load them.`,
+    ),
+    ...unreadSettings(survey),
+  ];
+}

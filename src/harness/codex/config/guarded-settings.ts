@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
+import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
+
+/** The keys that say what a call may do. None names a program. */
+const guardKey =
+  /^(sandbox_mode|sandbox_workspace_write|approval_policy|approvals_reviewer|default_permissions|permissions|allow_login_shell)$/;
+
+/** The folder from which a config's own paths start. */
+export const folderOf = ({ file }: ConfigFile, where: RealFolders): string => path.dirname(absolutePathOf(where, file));
+
+/** A config's sandbox and permission settings, with the cell's paths for the real ones. */
+export function guardSettings(config: ConfigFile, where: RealFolders): JsonObject {
+  const move = (written: string) =>
+    staysInCell(where, written)
+      ? [written]
+      : movedToCell(where, absolutePathOf(where, written.trim(), folderOf(config, where)));
+  const settings = filterMap(config.value ?? {}, (key) => guardKey.test(key));
+  const { sandbox_workspace_write: writing, permissions } = settings;
+  return {
+    ...settings,
+    ...(isMap(writing) &&
+      Array.isArray(writing.writable_roots) && {
+        sandbox_workspace_write: { ...writing, writable_roots: stringsIn(writing.writable_roots).flatMap(move) },
+      }),
+    ...(isMap(permissions) && { permissions: mapValues(permissions, (profile) => movedProfile(profile, move)) }),
+  };
+}
+
+/** Of a profile's network only the switch is kept, since the rest would have Codex open a proxy on this machine. */
+function movedProfile(profile: Json, move: (written: string) => string[]): Json {
+  if (!isMap(profile)) return profile;
+  const moveKeys = (entries: JsonObject) =>
+    Object.entries(entries).flatMap(([written, access]) => {
+      // The system's folders stay readable where they are.
+      const isKept = (moved: string[]) => access === 'read' && written.startsWith('/') && moved.join() !== written;
+      const moved = written.startsWith(':') ? [written] : move(written);
+      return [...(isKept(moved) ? [written] : []), ...moved].map((place) => [place, access]);
+    });
+  return mapValues(profile, (value, key) => {
+    if (key === 'network') return filterMap(mapAt(value), (name) => name === 'enabled');
+    return /^(filesystem|workspace_roots)$/.test(key) && isMap(value) ? Object.fromEntries(moveKeys(value)) : value;
+  });
+}

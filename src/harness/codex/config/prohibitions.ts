@@ -1,0 +1,39 @@
+import { leavesOf } from '../../../support/json.js';
+import { shellQuote } from '../../../support/text.js';
+import { type ConfigFile, mapAt } from '../../config-file.js';
+import type { Prohibition, Prohibitions } from '../../guarding.js';
+import { absolutePathOf, type RealFolders, realFoldersOf } from '../../real-paths.js';
+import type { Subject } from '../../subject.js';
+import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
+import { readPolicyFiles } from './survey.js';
+import { tomlLineOf } from './toml-file.js';
+
+export function prohibitions(subject: Subject): Prohibitions {
+  const where = realFoldersOf(subject);
+  const { configs, ruleFiles } = readPolicyFiles(subject);
+  return {
+    stated: [...configs.flatMap((config) => deniedPaths(config, where)), ...ruleFiles.flatMap(forbiddenCommands)],
+    scripts: [],
+  };
+}
+
+const forbiddenCommands = ({ file, text }: ConfigFile): Prohibition[] =>
+  prefixRulesIn(text, file)
+    .filter(({ decision }) => decision === 'forbidden')
+    .map((rule) => ({
+      at: { file, line: ruleLineOf(text, Number(rule.keys[0])), text: rule.text },
+      kind: 'run',
+      pattern: `${rule.prefix.map(shellQuote).join(' ')} *`,
+    }));
+
+/** An entry's key is a path, or a table of the paths in a folder. `:workspace_roots` is the working folder. */
+function deniedPaths({ file, text, value }: ConfigFile, where: RealFolders): Prohibition[] {
+  return leavesOf(mapAt(value?.permissions), ['permissions']).flatMap(({ path: keys, value: access }) => {
+    const [, , table, outer = '', inner = '.'] = keys;
+    if (table !== 'filesystem' || !/^(deny|none)$/.test(String(access))) return [];
+    const at = { file, line: tomlLineOf(text, keys), text: `"${keys.at(-1)}" = "${access}"` };
+    const folder = /^:(workspace_roots|project_roots|cwd)$/.test(outer) ? '.' : outer;
+    if (folder.startsWith(':')) return { at, pattern: '' };
+    return { at, kind: 'read' as const, pattern: absolutePathOf(where, inner, absolutePathOf(where, folder)) };
+  });
+}
