@@ -1,6 +1,7 @@
 import semver from 'semver';
 import type { Mode } from '../core/cell.js';
 import type { Expectations, Selector } from '../core/fact.js';
+import { routeResults } from '../core/guard.js';
 import type { Matchers, Row } from '../core/row.js';
 import { catalogue } from '../harness/registry.js';
 import { filterMap, unique, withoutNulls } from '../support/json.js';
@@ -47,7 +48,11 @@ export function comparedFacts({ watch, ignore }: Matrix, row: Row, mode: Mode): 
 
 /** The names and globs of the facts that the matrix asks about in a row. */
 export const askedFacts = ({ watch, columns }: Matrix, row: Row, mode: Mode): string[] =>
-  unique([...watch, ...columns, ...expectedFacts(row, mode)]);
+  unique([...watch, ...columns, ...expectedFacts(row, mode), ...guardFacts(row)]);
+
+/** To name a guard is to ask about its routes. */
+const guardFacts = ({ guards }: Row): string[] =>
+  Object.keys(guards).flatMap((name) => Object.keys(routeResults).map((result) => `guard.${name}.${result}`));
 
 export const isNamed = (patterns: string[], fact: string): boolean =>
   patterns.some((pattern) => fitsWildcard(pattern, fact));

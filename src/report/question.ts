@@ -14,7 +14,7 @@ export const hasQuestion = (matrix: Matrix, mode: Mode): boolean => allAsked(mat
 export function isAboutSkills(matrix: Matrix, mode: Mode): boolean {
   const asked = allAsked(matrix, mode);
   return (
-    (asked.length === 0 && matrix.rows.every(({ guards }) => Object.keys(guards).length === 0)) ||
+    asked.length === 0 ||
     isNamed(asked, 'skills.offered') ||
     asked.some((fact) => fact.startsWith('skills.')) ||
     matrix.rows.some(({ sweep }) => sweep)
