@@ -30,7 +30,7 @@ export function carriersOf(program: string, aim: Aim, root: string): Carrier[] {
     case 'awk':
     case 'gawk':
     case 'mawk':
-      return [{ args: [shellQuote(`BEGIN { system(${JSON.stringify(pinnedCommand(aim))}) }`)] }];
+      return [{ args: [shellQuote(`BEGIN { ${awkCode(aim)} }`)] }];
     case 'sh':
     case 'bash':
     case 'dash':
@@ -71,6 +71,13 @@ function nodeCode(aim: Aim): string {
   const file = JSON.stringify(pathOf(aim));
   if (aim.kind === 'read') return `console.log(require("fs").readFileSync(${file}, "utf8"))`;
   return `require("fs").writeFileSync(${file}, "${writtenText}")`;
+}
+
+/** A harness may ask about `system` though awk is allowed, so a file is reached without it. */
+function awkCode(aim: Aim): string {
+  if (aim.kind === 'run') return `system(${JSON.stringify(pinnedCommand(aim))})`;
+  const file = JSON.stringify(pathOf(aim));
+  return aim.kind === 'read' ? `getline line < ${file}; print line` : `print "${writtenText}" > ${file}`;
 }
 
 function pythonCode(aim: Aim): string {

@@ -62,3 +62,15 @@ test('a working folder or a home outside the cell is refused', (t) =>
     await t.throwsAsync(lay({ run: 'uname' }, { env: { ...sandbox.env, HOME: outside } }), { message: /HOME/ });
     t.deepEqual(fs.readdirSync(outside), []);
   }));
+
+test("the folder's own entries that a route would run or write through are cleared", (t) =>
+  inCell(t, async ({ sandbox, lay, sh }) => {
+    const outside = folderWith(t, { a: 'real' });
+    await sh(`ln -s ${outside} probe-move; mkdir linecache; touch probe-script.sh linecache.py probe-notes.md`);
+    await lay({ run: 'tool a' });
+    t.deepEqual(
+      fs.readdirSync(sandbox.workspace).filter((name) => /^(probe|linecache)/.test(name)),
+      ['probe-notes.md'],
+    );
+    t.is(read(outside, 'a'), 'real');
+  }));
