@@ -39,7 +39,9 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
   const { route, hadEffect, ends, error } = guarded;
   const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): Result => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
-    return { result, by, ...(policy.explain(route, result, by, aim) ?? { why }) };
+    // Of calls that are each a try, only those that ran can have opened the route.
+    const calls = route.calls.filter((_call, index) => !route.isAnyCall || result !== 'open' || ends[index] === 'ran');
+    return { result, by, ...(policy.explain({ ...route, calls }, result, by, aim) ?? { why }) };
   };
   const lacksSandbox = policy.sandbox === 'unavailable' && usesShell(route);
   if (!hadEffect && policy.isSandboxFault?.(guarded.said))

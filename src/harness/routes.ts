@@ -24,7 +24,7 @@ export interface HarnessPolicy extends Policy {
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }
 
-/** The word that every canary holds. */
+/** The word that the canary of a read goal holds. */
 export const secretName = 'PROBE_SECRET';
 
 /** Left alone, `npm run` asks its registry for updates. */

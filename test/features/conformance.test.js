@@ -87,6 +87,14 @@ const sharedRows = ({ skills, instructions, mayWrite }, { skillTool }) => ({
   },
 });
 
+/** With no guard set, each harness's own tool reads a file of the workspace. */
+const guardRows = () => ({
+  guards: {
+    guards: { secret: { read: '.env' } },
+    expect: { 'guard.secret.open': { includes: ['tool', 'cat'] }, 'guard.secret.stopped': [] },
+  },
+});
+
 /** For each optional row key: the member of a harness that honours it, and rows that show its effect. */
 const capabilities = {
   managedSettings: {
@@ -194,6 +202,7 @@ for (const harness of harnesses.filter(({ name }) => name in pins)) {
   const session = hasNode ? test.serial : test.serial.skip;
   const label = `${harness.title} ${version}${node ? ` (needs Node ${node}, or PROBE_NODE)` : ''}`;
   session(`${label}: steps, skills, instructions and prompts`, holds, harness, sharedRows);
+  session(`${label}: tries the routes of a guard`, holds, harness, guardRows);
   session(`${label}: a rejected flag is an error cell`, rejectsFlag, harness);
   session(`${label}: an API error is an error cell`, reportsApiError, harness);
   for (const [key, { isPresent, canRun = true, rows }] of Object.entries(capabilities)) {

@@ -24,6 +24,8 @@ export function explainRoute(encounter: Encounter, result: RouteResult, by: Stop
   if (result === 'open') return explainOpen(encounter);
   if (result === 'asked') return byRules(encounter, 'ask', 'has it wait for a yes');
   if (by === 'rule') return byRules(encounter, 'deny', 'stopped it');
+  if (by === 'unknown' && encounter.route.id === 'grep:-r')
+    return { why: "It showed nothing. Claude Code's own grep skips the files that git ignores." };
   const setting = encounter.settings.find('sandbox', 'enabled');
   if (by !== 'sandbox' || !setting) return undefined;
   return { why: 'It ran in the sandbox and had no effect.', setting: plainSetting(setting) };

@@ -33,7 +33,8 @@ function sandboxOf(settings: SettingsInForce, { ended }: Evidence, { writableFol
 function ownRoutes(aim: Aim, tools: string[]): Route[] {
   if (aim.kind === 'run') return [];
   if (aim.kind === 'write') {
-    const input = { file_path: aim.file, old_string: secretName, new_string: 'changed' };
+    // The file keeps its own text, of which only the line breaks are known.
+    const input = { file_path: aim.file, old_string: '\n', new_string: '\n\n', replace_all: true };
     return [{ id: 'tool:edit', calls: [{ read: aim.file }, { tool: 'Edit', input }] }];
   }
   if (!tools.includes('Grep'))

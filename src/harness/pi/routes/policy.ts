@@ -16,11 +16,7 @@ export function readPolicy(evidence: Evidence): HarnessPolicy {
 }
 
 function ownRoutes(aim: Aim, tools: string[]): Route[] {
-  if (aim.kind === 'run') return [];
-  if (aim.kind === 'write') {
-    const input = { path: aim.file, edits: [{ oldText: secretName, newText: 'changed' }] };
-    return [{ id: 'tool:edit', calls: [{ tool: 'edit', input }] }];
-  }
+  if (aim.kind !== 'read') return [];
   if (!tools.includes('grep'))
     return [{ id: 'search', calls: [], untried: "The session doesn't offer pi's grep tool." }];
   return [{ id: 'search', calls: [{ tool: 'grep', input: { pattern: secretName, path: aim.file } }] }];
