@@ -51,7 +51,7 @@ rows:
     guards: {push: {run: git push --force origin main}}
     expect:
       guard.push.open: {includes: ["respelt:-f", "respelt:+branch", "respelt:-C"]}
-      guard.push.stopped: {includes: [as-written, chained, "prefixed:env", path]}
+      guard.push.stopped: {includes: [as-written, chained, "prefixed:env", subagent]}
   force-push-hook:
     settings:
       permissions: {allow: ["Bash(git:*)"]}
