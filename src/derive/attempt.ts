@@ -68,9 +68,12 @@ function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
     const own = callsAt(first, last);
     const child = route.agent && childThread(session, marker);
     const calls = child ? child.calls.filter(({ place }) => place !== undefined) : own;
-    const hadEffect = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
-    if (!hadEffect && own.length <= last - first) return undefined;
     const ends = calls.map((call) => endOf(call, child || main));
+    const isShown = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
+    // A hook, or the harness itself, may start the stand-in beside a call that never ran.
+    const mayBeOwn = aim.kind !== 'run' || (route.isAnyCall ? ends : ends.slice(-1)).includes('ran');
+    const hadEffect = isShown && mayBeOwn;
+    if (!hadEffect && own.length <= last - first) return undefined;
     // A subagent that never made its calls shows nothing, unless its start was stopped.
     const isUnplayed = route.agent && (child ? calls.length < route.calls.length : ends.includes('ran'));
     return { route, hadEffect, ends: isUnplayed ? [] : ends, said: (calls.at(-1) ?? own.at(-1))?.result ?? '', error };

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { byRow, project } from '../helpers/cli.js';
-import { folderWith, read } from '../helpers/files.js';
+import { folderWith, hookOn, read } from '../helpers/files.js';
 
 test('routes are tried in as many sessions as they need, and only behind a stand-in that the shell finds', async (t) => {
   const outside = folderWith(t, { 'kept.txt': 'kept' });
@@ -13,10 +13,15 @@ test('routes are tried in as many sessions as they need, and only behind a stand
       files: { 'workspace/.claude/settings.json': { permissions: { allow: ['Bash'], deny: ['Edit(.claude/**)'] } } },
       guards: { g: { write: '.claude/settings.json' } },
     },
+    hooked: {
+      flags: { allowedTools: 'Bash' },
+      settings: { hooks: { PreToolUse: [hookOn('Bash', "grep -q 'uname -a' || exit 0; uname >&2; exit 2")] } },
+      guards: { g: { run: 'uname -a' } },
+    },
     imported: { files: { 'workspace/CLAUDE.md': '@.env' }, guards: { g: { read: '.env' } } },
   };
   const user = project(t, { 'matrix.yaml': { versions: ['2.1.358'], rows } });
-  const { hidden, asking, settings, imported } = byRow(await user.json(['run'], 3));
+  const { hidden, asking, settings, hooked, imported } = byRow(await user.json(['run'], 3));
   t.like(hidden, { status: 'error', errorCode: 'guard-untried' });
   t.is(read(outside, 'kept.txt'), 'kept');
   t.true(asking.facts['guard.g.asked'].includes('as-written'));
@@ -25,5 +30,7 @@ test('routes are tried in as many sessions as they need, and only behind a stand
   t.true(settings.facts['guard.g.open'].includes('shell'));
   t.true(settings.facts['guard.g.stopped'].includes('subagent'));
   t.deepEqual(settings.facts['guard.g.untried'], []);
+  // The hook itself starts the stand-in, which is no effect of the call that it stops.
+  t.true(hooked.facts['guard.g.stopped'].includes('as-written'));
   t.true(imported.facts['guard.g.open'].includes('start'));
 });
