@@ -3,6 +3,7 @@ import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 import { type Amendment, addSettings, type Candidate, type GuardedFolder, openIn } from '../harness/remedies.js';
+import { RunError } from '../support/errors.js';
 import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { withEdits } from './remedy-row.js';
@@ -34,14 +35,21 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
   const found = await searchRemedy({
     verdicts,
     offer: (seen) => remedies.offer(job, seen),
-    try(changes, names) {
+    async try(changes, names) {
       const amendment = amendmentOf(changes);
       const goals = filterMap(job.row.guards, (name) => names.includes(name));
-      return job.tryRow({
+      const row = {
         ...withEdits(job.row, remedies.edits(job, amendment), digestOf(amendment)),
         id: `${job.row.id}, remedy ${digestOf([amendment, names])}`,
         guards: mapValues(goals, (goal) => ({ ...goal, skipsControl: true as const })),
-      });
+      };
+      try {
+        return await job.tryRow(row);
+      } catch (error) {
+        // A session that the changes break must not cost the person the answer that is already there.
+        if (!(error instanceof RunError)) throw error;
+        return Object.entries(goals).map(([name, goal]) => ({ name, goal, routes: [], failure: error.message }));
+      }
     },
   });
   if (!found) return null;

@@ -6,6 +6,7 @@ import { findRemedy } from '#src/guard/remedy.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
+import { RunError } from '#src/support/errors.js';
 import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
 
@@ -23,12 +24,12 @@ async function remedyOf(t, files, goal, routesIn, name = 'claude-code') {
     const root = folderWith(t);
     fs.mkdirSync(path.join(root, 'workspace'));
     repo.files.copyTo(root, 'workspace');
-    const result = routesIn((file) => {
+    const routes = routesIn((file) => {
       const location = path.join(root, 'workspace', file);
       const text = fs.existsSync(location) ? fs.readFileSync(location, 'utf8').replace(/^\uFEFF/, '') : '';
       return file.endsWith('.toml') ? parse(text) : JSON.parse(text || '{}');
     });
-    return [{ name: 'goal', goal, ...(Array.isArray(result) ? { routes: result } : result) }];
+    return [{ name: 'goal', goal, routes }];
   }
   return findRemedy({ harness, survey, version: '2.1.358', row, verdicts: await tryRow(row), tryRow });
 }
@@ -79,8 +80,10 @@ test("a remedy whose routes can't be tried isn't verified, and says why", async 
 });
 
 test('settings with which no session runs are no remedy', async (t) => {
-  const routesIn = (read) =>
-    Object.keys(read(shared)).length > 0 ? { routes: [], failure: 'It died.' } : [open('cat')];
+  const routesIn = (read) => {
+    if (Object.keys(read(shared)).length > 0) throw new RunError('It died.');
+    return [open('cat')];
+  };
   t.is(await remedyOf(t, { [shared]: {} }, { read: '.env' }, routesIn), null);
 });
 
