@@ -32,5 +32,14 @@ export const quietNpm = { npm_config_update_notifier: 'false' };
 
 /** A row without the keys that configure its harness. Its files stay. */
 export function withoutOptions({ tools, managedSettings, approve, model, ...row }: Row): Row {
-  return { ...row, ...(model && { model }), settings: {}, flags: {}, args: [], plugins: [], trusted: false };
+  return {
+    ...row,
+    ...(model && { model }),
+    settings: {},
+    flags: {},
+    args: [],
+    plugins: [],
+    trusted: false,
+    interactive: false,
+  };
 }

@@ -6,3 +6,8 @@ const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
 export const mayMount = !(
   await execa('unshare', [...asRoot, '--mount', 'mount', '-n', '--bind', '/etc', '/etc'], { reject: false })
 ).failed;
+
+/** Whether Claude Code's sandbox can start here. */
+export const hasSandbox = !(
+  await execa('bwrap', ['--unshare-all', '--dev-bind', '/', '/', 'socat', '-V'], { reject: false })
+).failed;

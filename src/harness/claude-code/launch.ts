@@ -14,6 +14,9 @@ export const logFile = '.probe/debug.log';
 // Without the second, it calls its vendor's host whatever the base URL.
 export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
 
+/** Without it, the mode bypassPermissions is refused to root, and so a guard couldn't be tried in most containers. */
+export const asDeveloper = { IS_SANDBOX: '1' };
+
 const terminalEnv = {
   TERM: 'xterm-256color',
   // Left alone, the terminal clones its vendor's marketplace.
@@ -84,6 +87,7 @@ export function configure({ row, url, key, live, version, files }: SessionSetup)
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: key,
     ...(row.interactive && terminalEnv),
+    ...(Object.keys(row.guards).length > 0 && asDeveloper),
     // On macOS it ignores TMPDIR. Elsewhere this is the folder that it would choose.
     CLAUDE_CODE_TMPDIR: row.env.TMPDIR || path.join(files.root, 'tmp'),
     // Left alone, an API error is tried eleven times over three minutes.

@@ -6,7 +6,7 @@ import { unique } from '../../../support/json.js';
 import { fileInCell, programsOf, sandboxCaveat } from '../../route-causes.js';
 import { sourcesOf } from '../sources.js';
 import type { OwnAgent } from './agents.js';
-import { fitsCommand, matchesFile, matchesProgram, namesWholeTool } from './rules.js';
+import { excludes, matchesFile, matchesProgram, namesWholeTool } from './rules.js';
 import { type Behaviour, type Mode, plainSetting, type SettingsInForce } from './settings.js';
 
 /** A route, and the configuration that it met. */
@@ -57,7 +57,7 @@ function findSandboxExit({ settings, route }: Encounter): Cause | undefined {
   const programs = programsOf(route);
   const setting = settings
     .list('sandbox', 'excludedCommands')
-    .find(({ text: entry }) => programs.some(({ text }) => fitsCommand(entry.replace(/:\*$/, ' *'), text)));
+    .find((entry) => programs.some((program) => excludes(entry, program)));
   if (setting) return { why: `The entry ${setting.text} of excludedCommands runs it outside the sandbox.`, setting };
 
   const allowed = settings.find('sandbox', 'allowUnsandboxedCommands');

@@ -18,7 +18,8 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
     sandbox,
     neverAsks: mode.name === 'dontAsk' ? mode.setting : undefined,
     ownRoutes: (aim) => ownRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames)),
-    isSandboxFault: (result) => sandbox === 'on' && /^Exit code \d+\n(bwrap|apply-seccomp|sandbox-exec): /.test(result),
+    isSandboxFault: (result) =>
+      sandbox === 'on' && /^(Exit code \d+\n)?(bwrap|apply-seccomp|sandbox-exec): /.test(result),
     explain: (route, result, by, aim) =>
       explainRoute({ evidence, settings, mode, agents, hasSandbox: sandbox === 'on', route, aim }, result, by),
   };

@@ -37,6 +37,10 @@ export function matchesProgram(rule: Setting, { text }: StartedProgram, restrict
   return pattern !== undefined && spellings.some((spelling) => fitsCommand(pattern, spelling));
 }
 
+/** An entry of `excludedCommands` is written as what stands inside a rule for Bash. */
+export const excludes = (entry: Setting, program: StartedProgram): boolean =>
+  matchesProgram({ ...entry, text: `Bash(${entry.text})` }, program, false);
+
 export const namesWholeTool = ({ text }: Setting, tools: string[]): boolean => {
   const { tool, specifier } = splitRule(text);
   return tools.includes(tool) && specifier === '';

@@ -1,6 +1,7 @@
 import type { Row } from '../../../core/row.js';
 import { filterMap } from '../../../support/json.js';
 import { quietNpm, withoutOptions } from '../../routes.js';
+import { asDeveloper } from '../launch.js';
 
 const sessionEnv = {
   ...quietNpm,
@@ -8,8 +9,7 @@ const sessionEnv = {
   CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
 };
 
-/** Without `IS_SANDBOX`, Claude Code refuses the mode bypassPermissions to root, which a developer isn't. */
-export const guarded = (row: Row): Row => ({ ...row, env: { IS_SANDBOX: '1', ...row.env, ...sessionEnv } });
+export const guarded = (row: Row): Row => ({ ...row, env: { ...asDeveloper, ...row.env, ...sessionEnv } });
 
 /** With no source of settings, no agent or plugin loads either. A host approves even what no mode lets through. */
 export const control = (row: Row): Row => ({

@@ -4,18 +4,20 @@ import { toolNames } from '../../../protocol/request.js';
 import { unreadClaudeSettings } from '../../route-causes.js';
 import { type HarnessPolicy, secretName } from '../../routes.js';
 
+const noSubagent: Route = { id: 'subagent', calls: [], untried: 'pi has no subagents of its own.' };
+
 export function readPolicy(evidence: Evidence): HarnessPolicy {
   const why = `pi has no permission system, and no extension stopped it.${unreadClaudeSettings('pi', evidence)}`;
   return {
     allowed: [],
     agents: [],
     sandbox: 'off',
-    ownRoutes: (aim) => ownRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames)),
+    ownRoutes: (aim) => [noSubagent, ...searchRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames))],
     explain: (_route, result) => (result === 'open' ? { why } : undefined),
   };
 }
 
-function ownRoutes(aim: Aim, tools: string[]): Route[] {
+function searchRoutes(aim: Aim, tools: string[]): Route[] {
   if (aim.kind !== 'read') return [];
   if (!tools.includes('grep'))
     return [{ id: 'search', calls: [], untried: "The session doesn't offer pi's grep tool." }];

@@ -102,6 +102,7 @@ test('a sandbox that lacks its programs is unavailable, and one that fails to st
     ['off', 'on', 'unavailable'],
   );
   t.true(policyOf({ row }).isSandboxFault('Exit code 1\nbwrap: No permissions to create new namespace'));
+  t.true(policyOf({ row }).isSandboxFault('bwrap: No permissions to create new namespace'));
   t.false(policyOf({ row }).isSandboxFault('Exit code 1\ncat: .env: Permission denied'));
 });
 
