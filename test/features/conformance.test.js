@@ -88,8 +88,9 @@ const sharedRows = ({ skills, instructions, mayWrite }, { skillTool }) => ({
 });
 
 /** With no guard set, each harness's own tool reads a file of the workspace. */
-const guardRows = () => ({
+const guardRows = ({ mayWrite }) => ({
   guards: {
+    ...mayWrite,
     guards: { secret: { read: '.env' } },
     expect: { 'guard.secret.open': { includes: ['tool', 'cat'] }, 'guard.secret.stopped': [] },
   },

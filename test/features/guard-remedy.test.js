@@ -1,15 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { execaSync } from 'execa';
 import { stringify } from 'smol-toml';
 import { addSettings } from '#src/harness/remedies.js';
 import { lay, repository } from '../helpers/checkouts.js';
 import { project } from '../helpers/cli.js';
+import { hasSandbox } from '../helpers/namespace.js';
 import { specOf } from '../helpers/real-inspections.js';
 
-const succeeds = (...words) => !execaSync(words[0], words.slice(1), { reject: false }).failed;
-const hasSandbox = succeeds('bwrap', '--ro-bind', '/', '/', '--unshare-net', 'true') && succeeds('socat', '-V');
 const withSandbox = hasSandbox ? test.serial : test.serial.skip;
 
 const [shared, local] = ['.claude/settings.json', '.claude/settings.local.json'];
