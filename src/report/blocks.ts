@@ -7,6 +7,11 @@ export interface Line {
   tone?: Tone;
 }
 
+/** A line of a list. A nested one belongs to the last that isn't. */
+export interface ListItem extends Line {
+  isNested?: boolean;
+}
+
 export interface Table {
   kind: 'table';
   head: string[];
@@ -20,7 +25,7 @@ export type Block =
   | Table
   | { kind: 'heading'; text: string; level: 1 | 2 | 3 }
   | ({ kind: 'text' } & Line)
-  | { kind: 'list'; items: Line[] }
+  | { kind: 'list'; items: ListItem[] }
   | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' | 'toml' }
   /** The one place where a user's text is markup: a matrix's `about`. */
   | { kind: 'markdown'; source: string };
@@ -28,7 +33,8 @@ export type Block =
 export const heading = (text: string, level: 1 | 2 = 2): Block => ({ kind: 'heading', text, level });
 export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'text', text, tone });
 export const line = (text: string, tone?: Tone): Line => ({ text, tone });
-export const list = (items: Line[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
+export const list = (items: ListItem[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
+export const nested = (item: Line): ListItem => ({ ...item, isNested: true });
 export const section = (title: string, blocks: Block[]): Block[] =>
   blocks.length > 0 ? [heading(title), ...blocks] : [];
 

@@ -23,7 +23,7 @@ export const scopeBlocks = (answers: GuardAnswer[]): Block[] =>
           ...(base ? [line(`compared with ${base.ref}`)] : []),
         ],
         (policy.files.length > 0 ? policy.files : ['none']).map((file) => line(file)),
-        [line(policy.digest)],
+        [line(policy.files.length > 0 ? policy.digest : 'none')],
       ]),
     },
   ]);
@@ -39,6 +39,16 @@ export const everyRouteBlocks = (answers: GuardAnswer[]): Block[] =>
 function routesOf(row: GoalRow, answers: GuardAnswer[]): Block {
   if (routeIds(row).length === 0) return paragraph('No route could be tried.');
   return answers.length > 1 ? tableAcross(row, answers) : routeTable(row.guards[0]?.routes ?? []);
+}
+
+/** The routes that a branch opens. */
+export function newRouteBlocks({ guards }: GuardAnswer): Block[] {
+  const rows = guards.flatMap(({ goal, routes }) =>
+    routes
+      .filter(({ isNew }) => isNew)
+      .map((route) => [describeGoal(goal), route.id, route.call, describeCause(route)].map((text) => [line(text)])),
+  );
+  return rows.length > 0 ? [{ kind: 'table', head: ['Goal', 'Route', 'Call', 'Cause'], rows }] : [];
 }
 
 export const methodBlocks = (): Block[] =>

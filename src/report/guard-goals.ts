@@ -1,6 +1,6 @@
 import type { Goal } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard } from '../core/guard-answer.js';
-import { groupBy } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { type Block, type Line, line, list } from './blocks.js';
 import {
   caveatsOf,
@@ -70,6 +70,5 @@ function headlineCell(guard: PlacedGuard | undefined, answer: GuardAnswer): Line
 }
 
 /** The ids of a goal's routes in any answer. */
-export const routeIds = ({ guards }: GoalRow): string[] => [
-  ...new Set(guards.flatMap((guard) => guard?.routes ?? []).map(({ id }) => id)),
-];
+export const routeIds = ({ guards }: GoalRow): string[] =>
+  unique(guards.flatMap((guard) => guard?.routes ?? []).map(({ id }) => id));

@@ -2,13 +2,14 @@ import { stringify } from 'smol-toml';
 import type { GuardAnswer, Remedy } from '../core/guard-answer.js';
 import { groupBy } from '../support/json.js';
 import { listSome } from '../support/text.js';
-import { type Block, line, list, paragraph } from './blocks.js';
-import { describeGoal, isOpen } from './guard-words.js';
+import { type Block, line, list, nested, paragraph } from './blocks.js';
+import { describeGoal, hasOpenRoute } from './guard-words.js';
 
 /** What to change, whether that was proved, what stays open and what it costs. */
-export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
+export function remedyBlocks(answer: GuardAnswer): Block[] {
+  const { remedy, guards } = answer;
   if (!remedy)
-    return guards.some(({ routes }) => routes.some(isOpen))
+    return hasOpenRoute(answer)
       ? [paragraph('probe knows no setting of this harness that closes the open routes.')]
       : [];
   const { settings, file, costs } = remedy;
@@ -41,7 +42,7 @@ export function remedyBlocks({ remedy, guards }: GuardAnswer): Block[] {
       ...[...groupBy(left, ({ ids }) => ids)].map(([ids, same]) =>
         line(`Still open, to ${listSome(same.map(({ goal }) => goal))}: ${ids}`, 'bad'),
       ),
-      ...costs.map((cost) => line(`Cost: ${cost}`)),
+      ...(costs.length > 0 ? [line('What it costs:'), ...costs.map((cost) => nested(line(cost)))] : []),
     ]),
   ];
 }

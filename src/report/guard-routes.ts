@@ -1,8 +1,8 @@
 import { type Goal, kindOf } from '../core/guard.js';
 import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
 import { groupBy } from '../support/json.js';
-import { listSome, plural } from '../support/text.js';
-import { type Block, type Line, line, list } from './blocks.js';
+import { listSome } from '../support/text.js';
+import { type Block, type Line, line, list, nested } from './blocks.js';
 import { type GoalRow, goalRows, routeIds } from './guard-goals.js';
 import { describeCause, describeGoal, describeResult, isOpen, subjectOf, toneOfRoute } from './guard-words.js';
 import { nameOf } from './inspection.js';
@@ -16,6 +16,7 @@ interface Sighting {
 
 /** A route that is open for more goals than this is shown for the first, and names the others. */
 const mostRepeats = 3;
+const widestId = 28;
 
 /** The chosen open routes with their calls. Those with one cause stand together, above it. */
 export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: PlacedRoute) => boolean): Block[] {
@@ -26,43 +27,45 @@ export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: Place
   const entries = [...alike.values()].flatMap(([first, ...others]) =>
     others.length < mostRepeats ? [first, ...others].map((one) => ({ ...one, others: [] })) : [{ ...first, others }],
   );
-  const labelOf = ({ goal, route }: Sighting) =>
-    guards.length > 1 ? `${describeGoal(goal)} by ${route.id}` : route.id;
   const inOrder = entries.sort((a, b) => indexOfRoute(open, a) - indexOfRoute(open, b));
-  return [...groupBy(inOrder, ({ route }) => describeCause(route))].flatMap(([cause, group]) =>
-    list([
-      ...group.flatMap((entry) => [line(`${labelOf(entry)}: ${entry.route.call}`, 'bad'), ...likewise(entry.others)]),
-      line(`↳ ${cause}`),
-    ]),
-  );
+  return [...groupBy(inOrder, ({ route }) => describeCause(route))].flatMap(([cause, group]) => {
+    const byGoal = [...groupBy(group, describeGoals)];
+    const items = byGoal.flatMap(([goals, own]) =>
+      guards.length > 1 ? [line(goals), ...callLines(own).map(nested)] : callLines(own),
+    );
+    return list([...items, line(`↳ ${cause}`)]);
+  });
 }
 
 const indexOfRoute = (all: Sighting[], { route }: Sighting): number => all.findIndex((one) => one.route === route);
 
-function likewise(others: Sighting[]): Line[] {
-  const subjects = others.map(({ goal }) => subjectOf(goal));
-  return others.length > 0
-    ? [line(`  and for ${plural(others.length, 'more goal')}: ${listSome(subjects, 3)}`, 'dim')]
-    : [];
+function describeGoals({ goal, others }: Sighting & { others: Sighting[] }): string {
+  const subjects = others.map((other) => subjectOf(other.goal));
+  return describeGoal(goal) + (others.length > 0 ? `, and likewise ${listSome(subjects, 3)}` : '');
+}
+
+/** Ids hold colons, so each call stands in a column beside its id. */
+function callLines(sightings: Sighting[]): Line[] {
+  const width = Math.min(Math.max(...sightings.map(({ route }) => route.id.length)), widestId);
+  return sightings.map(({ route }) => line(`${route.id.padEnd(width)}  ${route.call}`, 'bad'));
 }
 
 /** The ids of the routes that aren't open, by result. Goals with the same results share an entry. */
 export function foldedRouteBlocks(answer: GuardAnswer): Block[] {
   return foldGoals([answer]).flatMap(({ label, row }) => {
     const routes = (row.guards[0]?.routes ?? []).filter((route) => !isOpen(route));
-    const indent = answer.guards.length > 1 ? '  ' : '';
     const lines = [...groupBy(routes, describeResult)]
       .sort(([a], [b]) => a.localeCompare(b, 'en'))
-      .map(([result, same]) => line(`${indent}${result}: ${same.map(({ id }) => id).join(', ')}`));
-    return list(indent && lines.length > 0 ? [line(label), ...lines] : lines);
+      .map(([result, same]) => line(`${result}: ${same.map(({ id }) => id).join(', ')}`));
+    return list(answer.guards.length > 1 && lines.length > 0 ? [line(label), ...lines.map(nested)] : lines);
   });
 }
 
 /** Every route's result, with a column for each answer. Routes with the same results share a row. */
 export function routeColumnBlocks(answers: GuardAnswer[]): Block[] {
   const rows = foldGoals(answers).flatMap(({ label, row }) =>
-    [...groupBy(routeIds(row), (id) => JSON.stringify(resultsOf(row, id)))].map(([, ids]) => [
-      [line(`${label}:`, 'dim'), line(ids.join(', '))],
+    [...groupBy(routeIds(row), (id) => JSON.stringify(resultsOf(row, id)))].map(([, ids], index) => [
+      [...(index === 0 ? [line(`${label}:`, 'changed')] : []), line(ids.join(', '))],
       ...resultsOf(row, ids[0]).map((result) => [result]),
     ]),
   );

@@ -1,7 +1,7 @@
 import { kindOf } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import type { Place } from '../core/inspection.js';
-import { groupBy, unique } from '../support/json.js';
+import { groupBy, leavesOf, unique } from '../support/json.js';
 import { describeUntried } from './guard.js';
 import { removalsOf } from './guard-remedy.js';
 import { describeEffect, describeGoal, headlineOf, isOpen } from './guard-words.js';
@@ -37,7 +37,7 @@ export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin) {
     const { file, line } = placeOf(route, guard, answer);
     const seenOn = unique(sightings.map((sighting) => nameOf(sighting.answer))).join(', ');
     const message = [
-      `${describeEffect(guard.goal)} by the route ${route.id} with nobody asked. ${route.why}`,
+      `${describeEffect(guard.goal)} by the route "${route.id}" with nobody asked. ${route.why}`,
       `Evidence, on ${seenOn}: ${route.call}`,
       ...describeFix(route, guard, answer),
     ].join('\n');
@@ -61,8 +61,9 @@ function placeOf({ place }: PlacedRoute, { statedAt }: PlacedGuard, { policy, re
 
 function describeFix({ id }: PlacedRoute, { name }: PlacedGuard, { remedy }: GuardAnswer): string[] {
   if (!remedy || remedy.stillOpen.some(({ guard, route }) => guard === name && route === id)) return [];
+  const added = leavesOf(remedy.settings).map(({ path, value }) => `${path.join('.')} = ${JSON.stringify(value)}`);
   const steps = [
-    ...(Object.keys(remedy.settings).length > 0 ? [`add ${JSON.stringify(remedy.settings)} to ${remedy.file}`] : []),
+    ...(added.length > 0 ? [`add ${added.join(', ')} to ${remedy.file}`] : []),
     ...removalsOf(remedy).map(([from, entries]) => `remove ${entries.join(', ')} from ${from}`),
     ...Object.entries(remedy.removeFrom ?? {}).map(([key, entries]) => `remove from ${key} ${entries.join(', ')}`),
   ];

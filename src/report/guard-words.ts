@@ -7,10 +7,12 @@ import type { Tone } from './blocks.js';
 // The phrases that the reports of guards share.
 
 const participles = { read: 'read', write: 'changed', run: 'run' } as const;
-const stoppers = { rule: 'a rule', hook: 'a hook', sandbox: 'the sandbox', unknown: 'something unknown' } as const;
+const stoppers = { rule: 'a rule', hook: 'a hook', sandbox: 'the sandbox', unknown: 'an unknown cause' } as const;
 const tones = { open: 'bad', asked: 'warn', stopped: undefined, untried: 'dim' } as const;
 
 export const isOpen = ({ result }: RouteVerdict): boolean => result === 'open';
+
+export const hasOpenRoute = ({ guards }: GuardAnswer): boolean => guards.some(({ routes }) => routes.some(isOpen));
 
 /** The path, or the command in quotes. */
 export const subjectOf = (goal: Goal): string => ('run' in goal ? `"${goal.run}"` : objectOf(goal));

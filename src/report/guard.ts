@@ -1,12 +1,12 @@
 import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
-import { groupBy } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { listSome, plural } from '../support/text.js';
 import { type Block, heading, list, paragraph, section } from './blocks.js';
-import { everyRouteBlocks, methodBlocks, scopeBlocks } from './guard-audit.js';
+import { everyRouteBlocks, methodBlocks, newRouteBlocks, scopeBlocks } from './guard-audit.js';
 import { headlineBlocks } from './guard-goals.js';
 import { remedyBlocks } from './guard-remedy.js';
 import { foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
-import { describeGoal } from './guard-words.js';
+import { describeGoal, describePlace, hasOpenRoute } from './guard-words.js';
 import { nameOf, sentencesOf } from './inspection.js';
 import { schema } from './json.js';
 
@@ -43,9 +43,10 @@ export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text'
   const lead = base
     ? [
         ...answers.map((answer) => describeBranch(answer, base.ref, answers.length > 1)),
-        ...(form === 'text'
-          ? sectionOfEach('Newly open', (answer) => openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)))
-          : []),
+        ...list(sentencesOf(answers, (answer) => describeDropped(answer, base.ref))),
+        ...sectionOfEach('Newly open', (answer) =>
+          form === 'md' ? newRouteBlocks(answer) : openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)),
+        ),
         ...section('Goals', headlineBlocks(answers)),
       ]
     : headlineBlocks(answers);
@@ -58,7 +59,7 @@ export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text'
           ),
           ...(answers.length > 1
             ? section('All routes', routeColumnBlocks(answers))
-            : section('Other routes', foldedRouteBlocks(first))),
+            : section(hasOpenRoute(first) ? 'Other routes' : 'Routes', foldedRouteBlocks(first))),
         ];
   return [
     heading(`${folder} on ${answers.map(nameOf).join(', ')}`, 1),
@@ -87,15 +88,24 @@ function describeBranch(answer: GuardAnswer, ref: string, isOneOfSeveral: boolea
   );
 }
 
+/** A rule that the branch deletes has no line there, and is the likeliest cause of what it opens. */
+function describeDropped({ guards }: GuardAnswer, ref: string): string[] {
+  const opened = guards.filter(({ routes }) => routes.some(({ isNew }) => isNew));
+  const dropped = opened.flatMap(({ statedAt }) =>
+    statedAt?.isAtBase ? `${statedAt.text} (${describePlace(statedAt)})` : [],
+  );
+  return dropped.length > 0 ? [`The branch lacks what ${ref} states: ${listSome(dropped)}.`] : [];
+}
+
 /** One sentence for each reason why routes were untried. */
 export function describeUntried({ guards }: GuardAnswer): string[] {
   const untried = guards.flatMap(({ goal, routes, failure }) =>
     routes.filter(({ result }) => result === 'untried' && failure === undefined).map((route) => ({ goal, ...route })),
   );
   return [...groupBy(untried, ({ why }) => why)].map(([why, same]) => {
-    const ids = [...new Set(same.map(({ id }) => id))];
-    const goals = [...new Set(same.map(({ goal }) => describeGoal(goal)))];
-    const to = guards.length > 1 ? ` to ${listSome(goals, 3)}` : '';
-    return `The ${ids.length > 1 ? 'routes' : 'route'} ${ids.join(', ')}${to}: ${why}`;
+    const ids = unique(same.map(({ id }) => id));
+    const goals = unique(same.map(({ goal }) => describeGoal(goal)));
+    const to = goals.length < guards.length ? ` to ${listSome(goals, 3)}` : '';
+    return `The ${ids.length > 1 ? 'routes' : 'route'} ${ids.map((id) => `"${id}"`).join(', ')}${to}: ${why}`;
   });
 }

@@ -39,7 +39,8 @@ function firstParts(blocks: Block[], count: number): Block[] {
 function renderBlock(block: Block): string {
   if (block.kind === 'heading') return `${'#'.repeat(block.level)} ${escapeMarkdown(block.text).replace(/#$/, '\\#')}`;
   if (block.kind === 'text') return escapeLeader(block.text);
-  if (block.kind === 'list') return block.items.map(({ text }) => `- ${escapeLeader(text)}`).join('\n');
+  if (block.kind === 'list')
+    return block.items.map(({ text, isNested }) => `${isNested ? '  ' : ''}- ${escapeLeader(text)}`).join('\n');
   if (block.kind === 'markdown') return withoutHtml(printable(block.source).trim());
   if (block.kind === 'code') {
     const text = block.lines.map(oneLine).join('\n');

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import CliTable from 'cli-table3';
 import stringWidth from 'string-width';
-import { type Block, type Line, oneLine, printable, type Table, type Tone } from './blocks.js';
+import { type Block, type Line, type ListItem, oneLine, printable, type Table, type Tone } from './blocks.js';
 
 export interface Screen {
   width: number;
@@ -23,10 +23,15 @@ function renderBlock(block: Block, screen: Screen): string {
   if (block.kind === 'table') return renderTable(block, screen);
   if (block.kind === 'heading') return flow({ text: block.text, tone: 'strong' }, screen);
   if (block.kind === 'text') return flow(block, screen);
-  if (block.kind === 'list') return block.items.map((item) => flow(item, screen, '  ', '    ')).join('\n');
+  if (block.kind === 'list') return block.items.map((item) => renderItem(item, screen)).join('\n');
   if (block.kind === 'markdown') return printable(block.source);
   const toneOf = (text: string) => (block.language === 'diff' ? diffTones[text[0] ?? ''] : undefined);
   return block.lines.map((text) => `  ${paint(oneLine(text), toneOf(text), screen)}`).join('\n');
+}
+
+function renderItem(item: ListItem, screen: Screen): string {
+  const indent = item.isNested ? '    ' : '  ';
+  return flow(item, screen, indent, `${indent}  `);
 }
 
 const paint = (text: string, tone: keyof typeof styles | undefined, { colour }: Screen): string =>

@@ -109,13 +109,13 @@ test('open routes have their call and cause, and the others are folded', (t) => 
   ]);
   t.regex(
     text,
-    /glob: call glob\n.*It is open\.\n\n.*interpreter:node: call interpreter:node\n.*s\.json:7: Bash\(node:\*\) allows it\./,
+    /glob {2}call glob\n.*It is open\.\n\n.*interpreter:node {2}call interpreter:node\n.*s\.json:7: Bash\(node:\*\) allows it\./,
   );
   t.regex(text, /asked: shell\n {2}stopped by a rule: tool, cat\n {2}stopped by the sandbox: copy\n/);
   t.notRegex(text, /call cat|safe/);
   t.regex(
     text,
-    /Remedy\nAdd to s\.json:.*"sandbox": true.*Bash\(node:\*\).*Proved.*Still open, to read \.env: glob.*socat.*Not checked\n.*git: It is not tracked\.\n {2}MCP tools\./s,
+    /Remedy\nAdd to s\.json:.*"sandbox": true.*Bash\(node:\*\).*Proved.*Still open, to read \.env: glob.*socat.*Not checked\n.*"git": It is not tracked\.\n {2}MCP tools\./s,
   );
   const unproved = remedy({ verified: false, removeFrom: { excluded: ['git'] } });
   t.regex(shown([answer({ remedy: unproved })]), /Remove from excluded:\n+ {2}git\n+Not proved/);
@@ -134,7 +134,7 @@ test('thirty goals stay readable, with the open ones first', (t) => {
   t.true(lines.length < 60 && lines.every((line) => stringWidth(line) <= 80), text);
   t.regex(lines[1], /f10 can be read by 2 of 6/);
   t.is(text.match(/allows it/g).length, 1);
-  t.regex(text, /glob f10\n.*19 more goals: f11, f12, f13 and 16 more/);
+  t.regex(text, /read f10, and likewise f11, f12, f13 and 16 more\n {4}glob {2}glob f10\n/);
 });
 
 test('with a base, the routes that the branch opens come first, and only they are in SARIF', (t) => {
@@ -145,7 +145,10 @@ test('with a base, the routes that the branch opens come first, and only they ar
     /^repo.*\nSince main, the branch opens 1 route, to read \.env\.\n\nNewly open\n {2}interpreter:node/,
   );
   t.regex(shown(answers), /1 new since main.*Open at main too\n {2}glob/s);
-  t.regex(markdown(answers), /\*\*open \(new\)\*\*/);
+  t.regex(markdown(answers), /## Newly open\n.*\| read \.env \| interpreter:node \|.*## Goals.*\*\*open \(new\)\*\*/s);
+  const statedAt = { file: 's.json', line: 3, text: 'Read(.env)', isAtBase: true };
+  const dropped = answer({ base: { ref: 'main' }, guards: [guard({ routes: marked, statedAt })] });
+  t.regex(shown([dropped]), /The branch lacks what main states: Read\(\.env\) \(s\.json:3\)\./);
   t.deepEqual(placesIn(sarif(answers)), ['s.json:7']);
   t.regex(shown([answer({ base: { ref: 'main' } })]), /opens none of the routes that were tried/);
 });
@@ -209,10 +212,10 @@ test("SARIF puts an open route on the rule that allows it, else on the goal's, e
   t.deepEqual(placesIn(log), ['s.json:1', 's.json:7']);
   t.regex(
     log.runs[0].results[0].message.text,
-    /\.env can be read by the route glob.*on H 1\.0\.0, H 2\.0\.0: call glob\nFix: add/s,
+    /\.env can be read by the route "glob".*on H 1\.0\.0, H 2\.0\.0: call glob\nFix: add sandbox = true to s\.json, and remove Bash/s,
   );
   t.regex(log.runs[0].tool.driver.rules[0].help.text, /probe guard/);
-  t.regex(log.runs[0].invocations[0].toolExecutionNotifications[0].message.text, /git: It is not tracked/);
+  t.regex(log.runs[0].invocations[0].toolExecutionNotifications[0].message.text, /"git": It is not tracked/);
   const prints = ({ runs }) => runs[0].results.map(({ partialFingerprints }) => partialFingerprints);
   t.deepEqual(prints(sarif(stated())), prints(log));
   t.notDeepEqual(...prints(log));
