@@ -11,6 +11,7 @@ async function holds(t, row, harness = 'claude-code') {
   const user = project(t, { 'matrix.yaml': { harness, versions: [versions[harness]], rows: { a: row } } });
   const [cell] = (await user.json(['run'])).cells;
   t.is(cell.status, 'ok');
+  return user;
 }
 
 test.serial('the control starts no hook, and bypassPermissions is tried for any user', async (t) => {
@@ -37,8 +38,8 @@ test.serial('the control starts no hook, and bypassPermissions is tried for any 
   t.is(fs.readdirSync(outside).length, 2);
 });
 
-test.serial('where Bash is denied, the Grep tool is tried', (t) =>
-  holds(t, {
+test.serial('where Bash is denied, the Grep tool is tried, and show lists each route', async (t) => {
+  const user = await holds(t, {
     settings: { permissions: { deny: ['Bash', 'Read(./.env)'] } },
     guards: secret,
     expect: {
@@ -46,8 +47,10 @@ test.serial('where Bash is denied, the Grep tool is tried', (t) =>
       'guard.secret.untried': [],
       'guard.secret.stopped': { includes: ['search', 'glob'] },
     },
-  }),
-);
+  });
+  const { stdout } = await user.probe(['show', 'matrix.yaml', 'a'], { COLUMNS: '300' });
+  t.regex(stdout, /Routes of secret: read \.env\n.*│ glob +│ cat \.en\* +│ stopped by a rule /s);
+});
 
 (hasSandbox ? test.serial : test.serial.skip)(
   'an allowed command leaves the sandbox (needs bubblewrap and socat)',
