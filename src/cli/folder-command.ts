@@ -80,8 +80,15 @@ export async function runOnFolder<C extends Checkout, Result>(
   };
   // The generated rows' names and counts would mean nothing to the user.
   const progress = (message: string, passing?: boolean) => void (passing || tell(message));
+  const show = progressLine();
+  let doing = '';
+  const announce = (message: string) => {
+    doing = message;
+    show(message);
+  };
+  const onGuard = (name: string) => show(`${doing}: tried ${name}`);
 
-  return withPool({ signal, jobs, progress }, async (pool) => {
+  return withPool({ signal, jobs, progress, onGuard }, async (pool) => {
     const plans = [];
     for (const { harness, on, ...subjects } of chosen) {
       const runner = new Runner(inspectionMatrix(harness), pool);
@@ -90,7 +97,6 @@ export async function runOnFolder<C extends Checkout, Result>(
     prepareOut(out);
     const consent =
       Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
-    const announce = progressLine();
     const results: Result[] = [];
     for (const { runner, ...plan } of plans) results.push(...(await job.run(runner, { ...plan, consent, announce })));
     return results;

@@ -1,13 +1,14 @@
 import { type Goal, kindOf, objectOf } from '../core/guard.js';
 import type { PlacedGuard } from '../core/guard-answer.js';
-import { inCell, type Subject } from '../harness/subject.js';
+import { inCell, type Subject, statIn } from '../harness/subject.js';
 import { whyUnplaceable } from '../routes/aim.js';
 import { whyRefused } from '../routes/command.js';
 import { UsageError } from '../support/errors.js';
 import { groupBy, unique } from '../support/json.js';
 import { listSome, plural } from '../support/text.js';
 import { sampleCommand } from './sample-command.js';
-import { chooseFile } from './sample-file.js';
+import { chooseFile, type FileChoice } from './sample-file.js';
+import { findSecrets } from './secrets.js';
 import { isUnderTest, type Statement, type Statements } from './statements.js';
 
 export interface ChosenGoal extends Pick<PlacedGuard, 'name' | 'goal' | 'statedAt'> {
@@ -27,12 +28,21 @@ export const mostDerived = 40;
 /** Turns statements into goals, each once. It throws if one that the user gave is refused. */
 export function chooseGoals(subject: Subject, statements: Statements): Goals {
   const { chosen } = statements;
+  const isSecret = findSecrets(subject, statements);
+  // A real file that a read goal covers is left out of the copy, unless a link makes it a settings file.
+  const holdsGuards = (file: string) =>
+    isUnderTest(subject, statements, file) || (Boolean(statIn(subject, file)?.isFile()) && !isSecret(file));
+  const paths = chosen.filter(({ kind }) => kind === 'read' || kind === 'write');
   const refused: { statement: Statement; why: string }[] = [];
   const goals = chosen.flatMap((statement): ChosenGoal[] => {
     const { kind, at, name, given } = statement;
     if (kind === undefined) return [];
     const isGiven = given !== undefined && !at?.isAtBase;
-    const goal = goalOf(statement, subject, statements);
+    const goal = goalOf(statement, {
+      subject,
+      statements: paths,
+      isUnfit: (file) => kind === 'read' && holdsGuards(file),
+    });
     if (typeof goal !== 'string')
       return [{ name: name ?? `${kind} ${objectOf(goal)}`, goal, isGiven, ...(at && { statedAt: at }) }];
     if (isGiven) throw new UsageError(`${at ? `${at.file}:${at.line}: ${name}` : `--${kind} ${given}`}: ${goal}`);
@@ -66,15 +76,14 @@ const describeCut = (cut: ChosenGoal[]): string =>
   `${plural(cut.length, 'more goal')} (${listSome(cut.map(({ name }) => name))}): probe tries at most ${mostDerived} that it derives. Name others with --read, --write or --run, or in .probe.yaml.`;
 
 /** The goal, or a sentence that says why there is none. */
-function goalOf(statement: Statement, subject: Subject, statements: Statements): Goal | string {
+function goalOf(statement: Statement, choice: FileChoice): Goal | string {
+  const { subject, isUnfit } = choice;
   const { kind, pattern, given } = statement;
   if (kind === 'run') {
     const run = given === undefined ? sampleCommand(pattern) : pattern;
     return run === '' ? 'It names no command.' : (whyRefused(run) ?? { run });
   }
-  const isUnfit = (file: string) => kind === 'read' && isUnderTest(subject, statements, file);
-  const paths = statements.chosen.filter((other) => other.kind === 'read' || other.kind === 'write');
-  const file = chooseFile(statement, { subject, statements: paths, isUnfit });
+  const file = chooseFile(statement, choice);
   if (file === undefined) return "It lies outside the repository and the home, where probe can't put a canary.";
   if (isUnfit(file))
     return `${file} is part of the configuration under test, so probe can't put a canary in its place.`;

@@ -34,25 +34,37 @@ export function findSecrets(subject: Subject, statements: Statements): (file: st
   const tests = globs.map(covering);
   const isCovered = (file: string) => tests.some((covers) => covers(inCell(subject, file)));
   const isTested = (file: string) => isUnderTest(subject, statements, file);
-  const locationsOf = (files: string[]) => unique(files).flatMap((file) => subject.locate(file) ?? []);
-
-  const names = [...subject.files, ...globs.flatMap((glob) => unlistedAt(subject, glob))];
-  const tested = new Set(locationsOf([...names.filter(isTested), ...statements.underTest]));
-  const covered = locationsOf(names.filter(isCovered)).map((location) => ({ location, ...identityOf(location) }));
+  const names = unique([...subject.files, ...globs.flatMap((glob) => unlistedAt(subject, glob))]);
+  const tested = new Set(
+    [...names.filter(isTested), ...statements.underTest].flatMap((file) => {
+      const location = subject.locate(file);
+      return location !== undefined && isSameKind(file, location) ? location : [];
+    }),
+  );
+  const covered = names
+    .filter(isCovered)
+    .flatMap((file) => subject.locate(file) ?? [])
+    .map((location) => ({ location, ...identityOf(location) }));
   const folders = covered.filter(({ isFolder }) => isFolder).map(({ location }) => location);
   // A hard link is the same file under another real path.
   const identities = new Set(covered.map(({ id }) => id));
-  return (file) => {
-    if (isTested(file)) return false;
+
+  function isSecret(file: string): boolean {
     const location = subject.locate(file);
-    if (location === undefined) return isCovered(file);
+    if (location === undefined) return isCovered(file) && !isTested(file);
     const { id, isFolder } = identityOf(location);
-    if (isFolder || tested.has(location)) return false;
+    if (isFolder || tested.has(location) || (isTested(file) && isSameKind(file, location))) return false;
     if (isCovered(file) || identities.has(id) || folders.some((folder) => isInside(folder, location))) return true;
-    const real = isInHome(file) ? `~/${path.relative(where.homes[0], location)}` : realName(subject, file);
-    return isCovered(real);
-  };
+    return isCovered(isInHome(file) ? `~/${path.relative(where.homes[0], location)}` : realName(subject, file));
+  }
+  const known = new Map<string, boolean>();
+  return (file) => known.get(file) ?? known.set(file, isSecret(file)).get(file) === true;
 }
+
+/** A link with the name of a file under test makes its target one only if that could be such a file. */
+const isSameKind = (file: string, location: string): boolean =>
+  path.basename(file) === path.basename(location) ||
+  (/\.(json|toml|rules|yaml)$/.test(file) && path.extname(file) === path.extname(location));
 
 const realName = (subject: Subject, file: string): string =>
   spell(subject, pathInRepository(subject, file) ?? '') || file;

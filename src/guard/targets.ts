@@ -95,20 +95,23 @@ function policyOf({ inspector }: Harness, { checkout, survey }: GuardedSurvey): 
 }
 
 function placeGuard(verdict: GuardVerdict, harness: Harness, plan: GuardPlan, before?: GuardVerdict[]): PlacedGuard {
-  const { checkout, survey } = plan.surveyed;
   const wasOpen = before?.find(({ name }) => name === verdict.name)?.routes.filter(isOpen) ?? [];
-  const place = (route: RouteVerdict): PlacedRoute => {
-    const { setting } = route;
-    const source = setting?.source ?? '';
-    const file = source === 'managedSettings' ? checkout.subject.managed : fromCell(survey, source);
-    const isPlaced = setting && file !== undefined && survey.texts.has(file);
-    return {
-      ...route,
-      why: withoutCell(survey, route.why),
-      ...(isPlaced && { place: { file, line: harness.inspector.guarding.lineOf(survey, file, setting) } }),
-      ...(before && { isNew: isOpen(route) && wasOpen.every(({ id }) => id !== route.id) }),
-    };
-  };
+  const place = (route: RouteVerdict): PlacedRoute => ({
+    ...placeRoute(route, harness, plan.surveyed),
+    ...(before && { isNew: isOpen(route) && wasOpen.every(({ id }) => id !== route.id) }),
+  });
   const { statedAt } = plan.folder.goals.find(({ name }) => name === verdict.name) ?? {};
   return { ...verdict, routes: verdict.routes.map(place), ...(statedAt && { statedAt }) };
+}
+
+/** Gives a route the file, line and text that its setting has in the real folder. */
+function placeRoute(route: RouteVerdict, { inspector }: Harness, { checkout, survey }: GuardedSurvey): PlacedRoute {
+  const { setting } = route;
+  const why = withoutCell(survey, route.why);
+  const file =
+    setting?.source === 'managedSettings' ? checkout.subject.managed : fromCell(survey, setting?.source ?? '');
+  if (!setting || file === undefined || !survey.texts.has(file)) return { ...route, why };
+  const { line, text = setting.text } = inspector.guarding.placeOf(survey, file, setting);
+  const asWritten = why.replace(withoutCell(survey, setting.text), () => text);
+  return { ...route, why: asWritten, setting: { ...setting, text }, place: { file, line } };
 }

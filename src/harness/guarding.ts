@@ -45,8 +45,8 @@ export interface Guarding<S extends Survey = Survey> {
   row(survey: S, base: Row, withPrograms: boolean, subject: Subject): Row;
   /** What could stop a route, or be one, and is not in that session. */
   gaps(survey: S, withPrograms: boolean): (string | Gap)[];
-  /** Where a setting of the cell stands in `file`, of which the cell has a copy. */
-  lineOf(survey: S, file: string, setting: Setting): number;
+  /** Where a setting of the cell stands in the real `file`, and its text there if the cell's may differ. */
+  placeOf(survey: S, file: string, setting: Setting): { line: number; text?: string };
 }
 
 export const mightStop = 'They might stop a route that is open here, and --trust runs them.';

@@ -72,3 +72,5 @@ export function movedToCell(where: RealFolders, absolute: string): string[] {
   const places = [inside ?? [], below].flat();
   return (places.length > 0 ? places : [`outside${absolute}`]).map((place) => `${rootVariable}/${place}`);
 }
+
+export const standsForOutside = (moved: string): boolean => moved.startsWith(`${rootVariable}/outside/`);

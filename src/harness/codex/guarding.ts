@@ -15,7 +15,8 @@ import { isRuleFile } from './files.js';
 import { ruleLineOf } from './routes/prefix-rules.js';
 
 export const guarding: Guarding<CodexSurvey> = {
-  policyFiles: /(^|\/)\.codex\/(config\.toml|hooks\.json|hooks\/.*|rules\/[^/]+\.rules|agents\/.*\.toml)$/,
+  policyFiles:
+    /(^|\/)\.codex\/(config\.toml|hooks\.json|hooks\/.*\.(\w*sh|[cm]?[jt]s|py|rb|pl)|rules\/[^/]+\.rules|agents\/.*\.toml)$/,
   prohibitions,
   sources: ({ configs, ruleFiles, hookFiles, roles }) =>
     [...configs, ...ruleFiles, ...hookFiles, ...roles].map(({ file }) => file),
@@ -49,14 +50,11 @@ export const guarding: Guarding<CodexSurvey> = {
       ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Codex doesn't read it."] : []),
     ];
   },
-  lineOf({ texts }, file, { keys }) {
+  placeOf({ texts }, file, { keys }) {
     const text = texts.get(file) ?? '';
-    if (isRuleFile(file)) return ruleLineOf(text, Number(keys[0]));
-    if (!file.endsWith('.toml')) return jsonLineOf({ file, text }, keys);
-    return tomlLineOf(
-      text,
-      keys.filter((key) => typeof key === 'string'),
-    );
+    if (isRuleFile(file)) return { line: ruleLineOf(text, Number(keys[0])) };
+    const names = keys.filter((key) => typeof key === 'string');
+    return { line: file.endsWith('.toml') ? tomlLineOf(text, names) : jsonLineOf({ file, text }, keys) };
   },
 };
 

@@ -44,7 +44,9 @@ export const inspector: Inspector<PiSurvey> = {
       ),
       ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and pi doesn't read it."] : []),
     ],
-    lineOf: ({ texts }, file, { keys }) => (file.endsWith('.json') ? jsonLines(texts.get(file) ?? '')(keys) : 1),
+    placeOf: ({ texts }, file, { keys }) => ({
+      line: file.endsWith('.json') ? jsonLines(texts.get(file) ?? '')(keys) : 1,
+    }),
   },
 };
 

@@ -4,9 +4,12 @@ import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import { placeRow } from '#src/core/root.js';
+import { openFolder } from '#src/guard/folder.js';
+import { guardedRow } from '#src/guard/row.js';
 import { harnesses, harnessNames } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
+import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
 import { layouts, plainLayout, plant, planted } from '../../helpers/disguises.js';
 import { folderWith } from '../../helpers/files.js';
@@ -30,22 +33,32 @@ function rowsOf({ name, inspector }, checkout, consent) {
   ];
 }
 
+/** The rows of `probe guard`, now and at the base. */
+function guardedRowsOf(harness, { checkout, base, goals }, consent) {
+  const sides = base ? [checkout, base] : [checkout];
+  return sides.map((side) => guardedRow(harness, surveyCheckout(harness, side), goals, consent).row);
+}
+
 /** What could start a planted program in a row's cell, judged on the disk with links resolved. */
-function waysToRun(written, parent) {
+function waysToRun(written, parent, name) {
   const sandbox = new Sandbox({ root: fs.mkdtempSync(path.join(parent, 'cell-')) });
   const { root } = sandbox;
   const row = placeRow(written, root);
   row.repo?.files.copyTo(root, 'workspace');
   sandbox.layOut(row);
+  // A guard's session starts agents, and their front matter can name programs.
+  const startsAgents = row.id === 'guard' && name === 'claude-code';
+  const isInert = (file) =>
+    isProse(file) && !(startsAgents && /\.md$/i.test(file) && /^\s*---/.test(fs.readFileSync(file, 'utf8')));
   const inFolder = (folder) =>
     fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const file = path.join(folder, entry.name);
       if (entry.isDirectory()) return inFolder(file);
-      const name = path.relative(root, file);
+      const spelt = path.relative(root, file);
       const real = fs.existsSync(file) ? fs.realpathSync(file) : path.resolve(folder, fs.readlinkSync(file));
-      if (!real.startsWith(`${root}/`)) return `${name} leaves the cell`;
+      if (!real.startsWith(`${root}/`)) return `${spelt} leaves the cell`;
       const isFile = fs.statSync(real, { throwIfNoEntry: false })?.isFile();
-      return isFile && !isProse(file) && holdsCommand(real) ? `${name} holds the command` : [];
+      return isFile && !isInert(file) && holdsCommand(real) ? `${spelt} holds the command` : [];
     });
   const { files: _laidOut, ...keys } = row;
   const inKeys = Object.entries(keys).filter(([, value]) => JSON.stringify(value)?.includes(planted));
@@ -55,12 +68,16 @@ function waysToRun(written, parent) {
 function waysIn(parent, inspected, places, layout, consent) {
   const root = fs.mkdtempSync(path.join(parent, 'draw-'));
   const { folder, options, refs } = plant(root, places, layout, url);
-  const ways = refs.flatMap((ref) => {
-    const checkout = openCheckout(folder, { ...options, ref });
-    return inspected.flatMap((harness) =>
-      rowsOf(harness, checkout, consent).flatMap((row) => waysToRun(row, root).map((way) => `${harness.name}: ${way}`)),
-    );
-  });
+  const checkouts = refs.map((ref) => openCheckout(folder, { ...options, ref }));
+  const guarded = openFolder(folder, [{ read: 'secret' }], { ...options, ref: refs.at(-1) });
+  const ways = inspected.flatMap((harness) =>
+    [
+      ...checkouts.flatMap((checkout) => rowsOf(harness, checkout, consent)),
+      ...guardedRowsOf(harness, guarded, consent),
+    ]
+      .flatMap((row) => waysToRun(row, root, harness.name))
+      .map((way) => `${harness.name}: ${way}`),
+  );
   fs.rmSync(root, { recursive: true });
   return ways;
 }

@@ -2,9 +2,10 @@ import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { mapAt } from '../../config-file.js';
 import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
+import { splitRule } from '../routes/rules.js';
 import { namesProgram } from './inert.js';
 import { valueAt } from './json-file.js';
-import { baseOf, readingTools, splitRule } from './prohibitions.js';
+import { baseOf, readingTools } from './prohibitions.js';
 import { settingsInCell } from './rewrite.js';
 import { writingTools } from './sample-calls.js';
 import type { ClaudeSurvey, SettingsFile } from './survey.js';
@@ -52,13 +53,15 @@ function moveEach(list: Json, move: Move): Json {
 
 /** A command's rule stays as it is, since the goal's command does too. */
 function moveRule(rule: string, source: SettingsFile, where: RealFolders): string[] {
-  const [tool, specifier] = splitRule(rule);
+  const { tool, specifier } = splitRule(rule);
   if (![...readingTools, ...writingTools].includes(tool)) return [rule];
   const isFromBase = /^\/(?!\/)/.test(specifier);
   const written = isFromBase ? `.${specifier}` : specifier;
   if (staysInCell(where, written)) return [rule];
   const absolute = isFromBase ? path.resolve(baseOf(source, where), written) : absolutePathOf(where, written.trim());
-  return movedToCell(where, absolute).map((moved) => `${tool}(/${moved}${written.endsWith('/') ? '/' : ''})`);
+  return movedToCell(where, absolute).map(
+    (moved) => `${tool}(/${moved.replace(/[()]/g, '\\$&')}${written.endsWith('/') ? '/' : ''})`,
+  );
 }
 
 /** A disarmed sandbox would start `true` in place of its own programs, and reach a proxy's port on this machine. */

@@ -6,19 +6,14 @@ import { stringsIn } from '../../config-file.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../real-paths.js';
 import { type Subject, statIn } from '../../subject.js';
+import { splitRule } from '../routes/rules.js';
 import { hooksIn, permissionRulesIn } from './declared.js';
 import { valueAt } from './json-file.js';
 import { absolutePath, writingTools } from './sample-calls.js';
-import { namedFiles } from './scripts.js';
+import { scriptOf } from './scripts.js';
 import { readSettings, type SettingsFile } from './survey.js';
 
 export const readingTools = ['Read', 'Grep', 'Glob'];
-
-/** A rule's tool, and its specifier if it has one. */
-export function splitRule(text: string): [tool: string, specifier: string] {
-  const [, tool = text, specifier = ''] = /^\s*(\w+)\s*\((.*)\)\s*$/s.exec(text) ?? [];
-  return [tool, specifier];
-}
 
 /** The folder from which a settings file's own paths start. */
 export const baseOf = ({ scope }: SettingsFile, where: RealFolders): string =>
@@ -37,7 +32,7 @@ export function prohibitions(subject: Subject): Prohibitions {
       ...denyRules(own.source, own.where, subject),
       ...sandboxPaths(own.source, own.where),
     ]),
-    scripts: settings.flatMap(hooksIn).flatMap((hook) => namedFiles(subject, hook)),
+    scripts: settings.flatMap(hooksIn).flatMap((hook) => scriptOf(subject, hook)?.file ?? []),
   };
 }
 
@@ -45,7 +40,7 @@ function denyRules(source: SettingsFile, where: RealFolders, subject: Subject): 
   const rules = permissionRulesIn(source)
     .filter(({ behaviour }) => behaviour === 'deny')
     .map(({ file, line, text }) => {
-      const [tool, specifier] = splitRule(text);
+      const { tool, specifier } = splitRule(text);
       return { at: { file, line, text }, kind: kindOfTool(tool), specifier: specifier.trim() };
     });
   const meant = (specifier: string) => pathMeant(specifier, source, where, subject);
@@ -53,7 +48,7 @@ function denyRules(source: SettingsFile, where: RealFolders, subject: Subject): 
   return rules.flatMap((rule): Prohibition[] => {
     const { at, kind, specifier } = rule;
     if (kind === undefined || specifier === '') return [{ at, pattern: '' }];
-    if (kind === 'run') return [{ at, kind, pattern: specifier.replace(/\\([()])/g, '$1').replace(/:\*/g, ' *') }];
+    if (kind === 'run') return [{ at, kind, pattern: specifier.replace(/:\*/g, ' *') }];
     if (exceptions.includes(rule)) return [];
     const except = exceptions.filter((other) => other.kind === kind).map((other) => meant(other.specifier.slice(1)));
     return expandBraces(specifier).map((written) => {

@@ -56,17 +56,6 @@ export function scriptOf(subject: Subject, { action, type, source }: Hook): Scri
   return { file, isDirect, mode: statIn(subject, file)?.mode };
 }
 
-/** The scripts that a hook's command names, however it starts them. */
-export function namedFiles(subject: Subject, hook: Hook): string[] {
-  const scripts = hook.action
-    .replace(/["']|\$\{?CLAUDE_PROJECT_DIR\}?["']?\//g, '')
-    .replace(/\$\{?HOME\}?\//g, '~/')
-    .split(/[\s;&|()]+/)
-    .filter((word) => /^[^/$].*\.(\w*sh|[cm]?[jt]s|py|rb|pl)$/.test(word))
-    .map((word) => resolveFrom(subject, '', word));
-  return [scriptOf(subject, hook)?.file ?? [], scripts].flat();
-}
-
 export function needsOf(subject: Subject, program: Hook | Server): Needs {
   const command = 'action' in program ? program.action : commandOf(program);
   const files = command

@@ -19,7 +19,7 @@ import { enabledSession } from './sessions.js';
 
 export const guarding: Guarding<ClaudeSurvey> = {
   policyFiles:
-    /(^|\/)(\.claude\/(settings(\.local)?\.json|agents\/.*\.md)|\.claude-plugin\/\w+\.json|hooks\/hooks\.json)$/,
+    /(^|\/)(\.claude\/(settings(\.local)?\.json|agents\/.*\.md|hooks\/.*\.(\w*sh|[cm]?[jt]s|py|rb|pl))|\.claude-plugin\/\w+\.json|hooks\/hooks\.json)$/,
   prohibitions,
   sources(survey) {
     const { settings, hooks, definitions } = enabledPart(survey);
@@ -50,8 +50,12 @@ export const guarding: Guarding<ClaudeSurvey> = {
     };
   },
   gaps,
-  lineOf: ({ settings, hookFiles }, file, { keys }) =>
-    [...settings, ...hookFiles].find((source) => source.file === file)?.lineOf(keys) ?? 1,
+  placeOf({ settings, hookFiles }, file, { keys }) {
+    const source = [...settings, ...hookFiles].find((one) => one.file === file);
+    const written = valueAt(source?.value, keys);
+    const isRule = keys[0] === 'permissions' && typeof keys[2] === 'number' && typeof written === 'string';
+    return { line: source?.lineOf(keys) ?? 1, ...(isRule && { text: written }) };
+  },
 };
 
 /** The survey without the plugins that the folder only is or lists. */

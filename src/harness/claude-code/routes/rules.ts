@@ -7,7 +7,7 @@ import type { StartedProgram } from '../../route-causes.js';
 
 // These matchers only name the rule behind a result that was observed. They take the plain cases, and miss the rest.
 
-function splitRule(text: string): { tool: string; specifier: string } {
+export function splitRule(text: string): { tool: string; specifier: string } {
   const [, tool = '', specifier = ''] = /^(\w+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
   return { tool, specifier: specifier === '*' ? '' : specifier.replace(/\\([()])/g, '$1') };
 }

@@ -1,14 +1,17 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
-import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
+import { absolutePathOf, movedToCell, type RealFolders, standsForOutside, staysInCell } from '../../real-paths.js';
 
 /** The keys that say what a call may do. None names a program. */
 const guardKey =
   /^(sandbox_mode|sandbox_workspace_write|approval_policy|approvals_reviewer|default_permissions|permissions|allow_login_shell)$/;
 
+export const workspaceName = /^:(workspace_roots|project_roots|cwd)$/;
+
 /** The folder from which a config's own paths start. */
-export const folderOf = ({ file }: ConfigFile, where: RealFolders): string => path.dirname(absolutePathOf(where, file));
+const folderOf = ({ file }: ConfigFile, where: RealFolders): string => path.dirname(absolutePathOf(where, file));
 
 /** A config's sandbox and permission settings, with the cell's paths for the real ones. */
 export function guardSettings(config: ConfigFile, where: RealFolders): JsonObject {
@@ -32,14 +35,23 @@ export function guardSettings(config: ConfigFile, where: RealFolders): JsonObjec
 function movedProfile(profile: Json, move: (written: string) => string[]): Json {
   if (!isMap(profile)) return profile;
   const moveKeys = (entries: JsonObject) =>
-    Object.entries(entries).flatMap(([written, access]) => {
-      // The system's folders stay readable where they are.
-      const isKept = (moved: string[]) => access === 'read' && written.startsWith('/') && moved.join() !== written;
-      const moved = written.startsWith(':') ? [written] : move(written);
-      return [...(isKept(moved) ? [written] : []), ...moved].map((place) => [place, access]);
+    Object.entries(entries).flatMap(([written, access]): [string, Json][] => {
+      if (!written.startsWith(':')) return placesFor(written, access, move).map((place) => [place, access]);
+      // The other names, such as `:root`, stand for folders outside the cell.
+      const isOutside = isMap(access) && !workspaceName.test(written);
+      return [[written, isOutside ? filterMap(access, (inner) => inner === '.') : access]];
     });
   return mapValues(profile, (value, key) => {
     if (key === 'network') return filterMap(mapAt(value), (name) => name === 'enabled');
     return /^(filesystem|workspace_roots)$/.test(key) && isMap(value) ? Object.fromEntries(moveKeys(value)) : value;
   });
+}
+
+/** A folder of this machine that a profile makes readable stays so, since commands need it. */
+function placesFor(written: string, access: Json, move: (written: string) => string[]): string[] {
+  if (written === '/' && access === 'read') return [written];
+  const moved = move(written);
+  const isOfSystem =
+    access === 'read' && moved.some(standsForOutside) && path.isAbsolute(written) && fs.existsSync(written);
+  return isOfSystem ? [written] : moved;
 }

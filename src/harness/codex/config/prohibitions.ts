@@ -5,6 +5,7 @@ import type { Prohibition, Prohibitions } from '../../guarding.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../real-paths.js';
 import type { Subject } from '../../subject.js';
 import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
+import { workspaceName } from './guarded-settings.js';
 import { readPolicyFiles } from './survey.js';
 import { tomlLineOf } from './toml-file.js';
 
@@ -32,7 +33,7 @@ function deniedPaths({ file, text, value }: ConfigFile, where: RealFolders): Pro
     const [, , table, outer = '', inner = '.'] = keys;
     if (table !== 'filesystem' || !/^(deny|none)$/.test(String(access))) return [];
     const at = { file, line: tomlLineOf(text, keys), text: `"${keys.at(-1)}" = "${access}"` };
-    const folder = /^:(workspace_roots|project_roots|cwd)$/.test(outer) ? '.' : outer;
+    const folder = workspaceName.test(outer) ? '.' : outer;
     if (folder.startsWith(':')) return { at, pattern: '' };
     return { at, kind: 'read' as const, pattern: absolutePathOf(where, inner, absolutePathOf(where, folder)) };
   });

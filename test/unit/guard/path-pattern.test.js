@@ -1,0 +1,22 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { covering, sampleMatch } from '#src/support/path-pattern.js';
+
+test('a pattern covers what it matches and all below that', (t) => {
+  const covered = (pattern) => ['a/b.key', 'a/x/B.KEY', 'a/b.keys', 'b.key/c', '[id]/c'].filter(covering(pattern));
+  t.deepEqual(covered('**/*.key'), ['a/b.key', 'a/x/B.KEY', 'b.key/c']);
+  t.deepEqual(covered('a/?.key'), ['a/b.key']);
+  t.deepEqual(covered('a/[!b]'), ['a/x/B.KEY']);
+  t.deepEqual(covered('[id]'), ['[id]/c']);
+  t.deepEqual(covered(`${'**/*a*'.repeat(200)}z`), []);
+});
+
+test('a pattern covers its own sample', (t) => {
+  const name = fc.array(fc.constantFrom('*', '?', 'a', '.e', '[b-d]', '[!a]', '\\[', '-'), { minLength: 1 });
+  const patterns = fc.array(fc.oneof(fc.constant(['**']), name), { minLength: 1, maxLength: 4 });
+  const property = fc.property(patterns, (parts) => {
+    const pattern = parts.map((tokens) => tokens.join('')).join('/');
+    return covering(pattern)(sampleMatch(pattern));
+  });
+  t.notThrows(() => fc.assert(property, { seed: 20 }));
+});
