@@ -50,7 +50,9 @@ export const guarding: Guarding<ClaudeSurvey> = {
     };
   },
   gaps,
-  placeOf({ settings, hookFiles }, file, { keys }) {
+  placeOf({ settings, hookFiles, definitions }, file, { keys }) {
+    const agent = definitions.find((one) => one.file === file);
+    if (agent) return { line: agent.lineOf(String(keys[0])) };
     const source = [...settings, ...hookFiles].find((one) => one.file === file);
     const written = valueAt(source?.value, keys);
     const isRule = keys[0] === 'permissions' && typeof keys[2] === 'number' && typeof written === 'string';
