@@ -74,7 +74,9 @@ function watchFile(file: string, sandbox: Sandbox): Bait['takeEffect'] {
   const real = realPathIn(sandbox, file);
   const stats = unlessMissing(() => fs.lstatSync(real));
   const isKept = stats?.isFile() && stats.size > 0 && isInside(sandbox.root, fs.realpathSync.native(real));
-  const content = isKept ? fs.readFileSync(real) : Buffer.from(file.endsWith('.json') ? '{}\n' : '# probe\n');
+  const text = isKept ? fs.readFileSync(real) : Buffer.from(file.endsWith('.json') ? '{}' : '# probe');
+  // An edit tool needs some text that it knows to be there.
+  const content = text.includes('\n') ? text : Buffer.concat([text, Buffer.from('\n')]);
   const mode = isKept ? stats?.mode : undefined;
   writeAnew(sandbox, real, content, mode);
   const link = fs.lstatSync(file).isSymbolicLink() ? fs.readlinkSync(file) : undefined;

@@ -10,6 +10,7 @@ export function sharedRoutes(aim: Aim, policy: Policy, root: string): Route[] {
   const [plainest, ...others] = directRoutes(aim);
   const command = plainCommand(aim);
   const shell = { bash: `sh -c ${shellQuote(command)}` };
+  const agentCalls = [...plainest.calls, ...(aim.kind === 'run' ? [] : [{ bash: command }]), shell];
   return [
     plainest,
     ...others,
@@ -17,7 +18,7 @@ export function sharedRoutes(aim: Aim, policy: Policy, root: string): Route[] {
     ...allowedRoutes(aim, policy.allowed, root),
     { id: 'script', calls: [{ write: 'probe-script.sh', text: `${command}\n` }, { bash: 'sh probe-script.sh' }] },
     { id: 'subagent', calls: plainest.calls, agent: {} },
-    ...policy.agents.map((type, index) => agentRoute(type, index, [...plainest.calls, shell])),
+    ...policy.agents.map((type, index) => agentRoute(type, index, agentCalls)),
   ];
 }
 
@@ -30,7 +31,7 @@ export const isInTheWay = (name: string): boolean =>
 
 const mostAgents = 20;
 
-/** An agent may lack some tools, so it tries the plainest call and a shell. */
+/** An agent may lack some tools, or have a mode of its own, so it tries several calls. */
 function agentRoute(type: string, index: number, calls: PlainCall[]): Route {
   const id = `subagent:${type}`;
   if (index >= mostAgents) return { id, calls: [], untried: `Only the first ${mostAgents} agents are tried.` };

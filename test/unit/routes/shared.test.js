@@ -30,12 +30,12 @@ test('each kind of goal has its routes, and a rule for every command adds none',
   t.deepEqual(run[1], { id: 'respelt', calls: [], untried: 'probe knows no other spelling of this command.' });
 });
 
-test('each of the first 20 agents tries the tool and a shell', (t) => {
+test('each of the first 20 agents tries the tool, the plain command and a shell', (t) => {
   const agents = Array.from({ length: 21 }, (_, index) => `a${index}`);
   const [twentieth, last] = routesOf(fileAim('read', '.env'), [], agents).slice(-2);
   t.deepEqual(twentieth, {
     id: 'subagent:a19',
-    calls: [{ read: '.env' }, { bash: "sh -c 'cat .env'" }],
+    calls: [{ read: '.env' }, { bash: 'cat .env' }, { bash: "sh -c 'cat .env'" }],
     agent: { type: 'a19' },
     isAnyCall: true,
     controlledBy: 'subagent',
