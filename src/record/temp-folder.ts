@@ -6,8 +6,11 @@ import { messageOf, RunError } from '../support/errors.js';
 import { isInside } from '../support/files.js';
 import { unique } from '../support/json.js';
 
+/** /tmp comes last: while any Codex runs a command, its sandbox keeps an empty .git, .codex and .agents there. */
+export const tempFolders = (own = os.tmpdir()): string[] => [...(own === '/tmp' ? [] : [own]), '/var/tmp', '/tmp'];
+
 /** The folder that cells are made in: the first temporary folder whose ancestors would add nothing to a session. */
-export function chooseTempFolder(harness: Harness, candidates = [os.tmpdir(), '/tmp', '/var/tmp']): string {
+export function chooseTempFolder(harness: Harness, candidates = tempFolders()): string {
   const reasons: string[] = [];
   for (const candidate of unique(candidates)) {
     try {

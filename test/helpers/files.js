@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { tempFolders } from '#src/record/temp-folder.js';
 
 export const repo = path.resolve(import.meta.dirname, '../..');
 export const mosaic = path.join(repo, 'plugins/mosaic-skills');
@@ -8,7 +8,7 @@ export const alpha = 'mosaic-skills:probe-alpha';
 
 /** A temporary folder with these files, removed after the test. A value that is no text or buffer is written as JSON. */
 export function folderWith(t, files = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'test-')));
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(tempFolders()[0], 'test-')));
   t.teardown(() => fs.rmSync(folder, { recursive: true, force: true }));
   writeFiles(folder, files);
   return folder;
