@@ -9,25 +9,36 @@ export interface FoundRemedy {
   proof: Standing[];
 }
 
+/** What the search has learnt from the changes that didn't hold. */
+interface Knowledge {
+  /** Each group's first goal stands for the others. */
+  groups: string[][];
+  /** How a goal stands with every candidate. One that isn't here is taken to be closed by them. */
+  best: Map<string, Standing>;
+  /** The goals for which too much was dropped. Each drop is now tried on them too. */
+  witnesses: string[];
+  /** Set once the candidates were seen to open a route. Those that can are then left out. */
+  isWary: boolean;
+}
+
 /**
- * Finds changes that close as much as all the candidates together do, and of which none can be dropped. One goal stands
- * for those that are like it, until the proof over all goals shows that it doesn't.
+ * Finds changes that close as much as all the candidates together do, and of which none can be dropped. Sessions are
+ * dear, so it guesses: each drop is tried on one goal. The guess is then proved on all, and a goal that refutes it is
+ * heeded in the next round.
  */
 export async function searchRemedy(search: RemedySearch): Promise<FoundRemedy | undefined> {
   const trials = new RemedyTrials(search);
-  const all = search.verdicts.map(({ name }) => name);
   const offered = trials.candidates();
-  if (offered.length === 0) return undefined;
-
-  let groups = [...groupBy(search.verdicts, (verdict) => likenessOf(verdict, offered)).values()].map((group) =>
-    group.map(({ name }) => name),
-  );
+  const alike = groupBy(search.verdicts, (verdict) => likenessOf(verdict, offered));
+  const groups = [...alike.values()].map((group) => group.map(({ name }) => name));
+  const known: Knowledge = { groups, best: new Map(), witnesses: [], isWary: false };
   for (;;) {
-    const changes = await minimise(trials, await saturate(trials, leadersOf(groups)), groups);
-    const proof = await trials.run(changes, all);
-    const split = groups.flatMap((group) => splitGroup(group, proof));
-    if (split.length === groups.length) return isGain(search.verdicts, proof) ? { changes, proof } : undefined;
-    groups = split;
+    const changes = await minimise(trials, known);
+    if (await learnFrom(await trials.run(changes, leadersOf(known.groups)), trials, known)) continue;
+    const proof = await trials.run(changes, known.groups.flat());
+    const split = known.groups.flatMap((group) => splitGroup(group, proof));
+    if (split.length === known.groups.length) return isGain(search.verdicts, proof) ? { changes, proof } : undefined;
+    known.groups = split;
   }
 }
 
@@ -50,43 +61,57 @@ const isGain = (verdicts: GuardVerdict[], proof: Standing[]): boolean =>
   proof.every(({ opened }) => opened.length === 0) &&
   proof.flatMap(({ open }) => open).length < verdicts.flatMap(openIn).length;
 
-/** Takes every candidate, also those that come to light only once others are applied, as one allow rule hides another. */
-async function saturate(trials: RemedyTrials, leaders: string[]): Promise<Candidate[]> {
-  for (let [changes, open] = [trials.candidates(), leaders]; ; ) {
-    const standings = await trials.run(changes, open);
-    const more = trials.candidates();
-    if (more.length === changes.length) return more;
-    [changes, open] = [more, standings.flatMap((standing) => (standing.open.length > 0 ? standing.guard : []))];
-  }
+function usable(trials: RemedyTrials, { isWary }: Knowledge): Candidate[] {
+  const all = trials.candidates();
+  const risky = all.flatMap(({ id, canOpen }) => (isWary && canOpen ? id : []));
+  return all.filter(({ id, needs = id }) => !risky.includes(id) && !risky.includes(needs));
 }
 
-async function minimise(trials: RemedyTrials, all: Candidate[], groups: string[][]): Promise<Candidate[]> {
+/** Finds out, for each goal that isn't closed, whether it could be. Returns whether anything was new. */
+async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Knowledge): Promise<boolean> {
+  const left = standings.filter((now) => isWorse(now, undefined));
+  const unknown = left.flatMap(({ guard }) => (known.best.has(guard) ? [] : guard));
+  // A candidate may come to light only once others are applied, as one allow rule hides another.
+  for (let tried: Candidate[] = []; unknown.length > 0 && tried.length < usable(trials, known).length; ) {
+    tried = usable(trials, known);
+    for (const standing of await trials.run(tried, unknown)) known.best.set(standing.guard, standing);
+  }
+  if (!known.isWary && [...known.best.values()].some(({ opened }) => opened.length > 0)) {
+    Object.assign(known, { best: new Map(), isWary: true });
+    return true;
+  }
+  const refuting = left.filter(
+    (now) => !known.witnesses.includes(now.guard) && isWorse(now, known.best.get(now.guard)),
+  );
+  known.witnesses.push(...refuting.map(({ guard }) => guard));
+  return refuting.length > 0 || unknown.some((name) => known.best.has(name));
+}
+
+async function minimise(trials: RemedyTrials, known: Knowledge): Promise<Candidate[]> {
+  const { groups, best, witnesses } = known;
   const leaders = leadersOf(groups);
-  const best = new Map((await trials.run(all, leaders)).map((standing) => [standing.guard, standing]));
-  let kept = all;
+  let kept = usable(trials, known);
 
   async function drop(some: Candidate[]): Promise<boolean> {
     const dropped = kept.filter((change) => some.some((lead) => goesWith(change, lead, groups)));
-    if (dropped.length === 0) return false;
     const rest = kept.filter((change) => !dropped.includes(change));
-    const affected = unique(dropped.flatMap(({ guards }) => guards)).filter((name) => leaders.includes(name));
-    const standings: Standing[] = [];
-    // The likeliest goal goes first and alone, because one is enough to show that a change is needed.
-    for (const guards of [affected.slice(0, 1), affected.slice(1)]) {
-      standings.push(...(await trials.run(rest, guards)));
-      const mends =
-        dropped.some(({ canOpen }) => canOpen) && [...best.values()].some(({ opened }) => opened.length > 0);
-      if (!mends && standings.some((now) => isWorse(now, best.get(now.guard), dropped))) return false;
+    const affected = unique([...some, ...dropped].flatMap(({ guards }) => guards));
+    const [likeliest, ...others] = affected.filter((name) => leaders.includes(name));
+    if (dropped.length === 0 || likeliest === undefined) return false;
+    for (const guards of [[likeliest], others.filter((name) => witnesses.includes(name))]) {
+      const standings = await trials.run(rest, guards);
+      if (standings.some((now) => isWorse(now, best.get(now.guard), dropped))) return false;
     }
-    for (const standing of standings) best.set(standing.guard, standing);
     kept = rest;
     return true;
   }
 
-  const steps = all
+  const steps = kept
     .filter(({ family, guards }) => !family || guards.some((name) => leaders.includes(name)))
     .sort((a, b) => b.rank - a.rank);
-  await drop(steps.filter(({ removes, presumedFor = [] }) => removes && presumedFor.length === 0));
+  const presumed = steps.filter(({ presumedFor = [] }) => presumedFor.length > 0);
+  const doubtful = steps.filter((step) => !presumed.some(({ id, needs }) => id === step.id || needs === step.id));
+  if (!(await drop(doubtful))) await drop(doubtful.filter(({ removes }) => removes));
   for (let index = 0; index < steps.length; index++) {
     const step = steps.slice(index, index + 1);
     // What was kept may only have made up for the change that has now gone.
@@ -102,7 +127,7 @@ function goesWith(change: Candidate, lead: Candidate, groups: string[][]): boole
   return change.family !== undefined && change.family === lead.family && groupOf(change) === groupOf(lead);
 }
 
-function isWorse(now: Standing, before: Standing | undefined, dropped: Candidate[]): boolean {
+function isWorse(now: Standing, before: Standing | undefined, dropped: Candidate[] = []): boolean {
   const notClosed = [...(before?.open ?? []), ...(before?.unproved ?? []).map(({ route }) => route)];
   return (
     now.open.some((route) => !before?.open.includes(route)) ||

@@ -20,7 +20,7 @@ export interface Candidate {
   needs?: string;
   /** Set if it can open a route. */
   canOpen?: true;
-  /** The goals for which it is kept if their routes can't be tried. */
+  /** The goals that probably need it. It is kept for them if their routes can't be tried. */
   presumedFor?: string[];
 }
 

@@ -215,7 +215,7 @@ function costsOf(survey: ClaudeSurvey, { settings, remove, removeFrom }: Amendme
     ],
     [
       adds('sandbox.enabled') && !adds(autoAllow) && valueIn(survey, autoAllow) !== false,
-      'Commands in the sandbox run with nobody asked. To be asked as before, also set autoAllowBashIfSandboxed to false.',
+      'Some releases run commands in the sandbox with nobody asked, unless autoAllowBashIfSandboxed is false.',
     ],
     [adds('sandbox.allowUnsandboxedCommands'), "A command that fails in the sandbox can't be retried outside it."],
     [adds(autoAllow) && !adds('sandbox.enabled'), 'Commands in the sandbox now ask, unless a rule allows them.'],

@@ -29,16 +29,18 @@ const openIn = (verdicts) =>
 
 function offer(verdicts) {
   const guards = verdicts.map(({ name }) => name);
+  const names = (guard, text) =>
+    verdicts.find(({ name }) => name === guard).routes.some(({ setting }) => setting?.text === text);
   const open = verdicts.flatMap(({ routes }) => routes.filter(({ result }) => result === 'open'));
   return [
     ...verdicts
       .filter((verdict) => openIn([verdict]).length > 0)
       .map(({ name }) => ({ id: `own ${name}`, rank: 0, guards: [name], family: 'own' })),
     ...['a', 'b'].map((id) => ({ id, rank: 1, guards })),
-    { id: 'ask', rank: 1, guards, needs: 'box', presumedFor: guards },
+    { id: 'ask', rank: 1, guards: guards.toReversed(), needs: 'box', presumedFor: guards },
     { id: 'box', rank: 2, guards, canOpen: true },
     ...[...new Set(open.flatMap(({ setting }) => setting?.text ?? []))].map((text) => ({
-      ...{ id: text, rank: 3, guards },
+      ...{ id: text, rank: 3, guards: guards.toSorted((a, b) => names(b, text) - names(a, text)) },
       removes: { text },
     })),
   ];
