@@ -131,8 +131,10 @@ function removable({ settings }: ClaudeSurvey, list: string): string[] {
 function removals(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
   const removal = (list: string, text: string, rank: number, naming: GuardVerdict[]): Candidate[] => {
     const kinds = naming.map(({ goal }) => kindOf(goal));
-    const guards = namesOf(unique([...naming, ...verdicts.filter(({ goal }) => kinds.includes(kindOf(goal)))]));
+    // The sandbox can make up for a rule that opens a file, and nothing can for one that opens a command.
     const presumedFor = namesOf(naming.filter((verdict) => !isAboutFile(verdict)));
+    const alike = verdicts.filter(({ goal }) => kinds.includes(kindOf(goal)));
+    const guards = unique([...presumedFor, ...namesOf([...naming, ...alike])]);
     const removes = { text, ...(list !== allowList && { list }) };
     return naming.length > 0 ? [{ id: `${list} ${text}`, rank, removes, guards, presumedFor }] : [];
   };
