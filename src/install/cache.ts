@@ -106,9 +106,10 @@ export class Cache {
     removeTree(trash);
   }
 
-  /** Lists the installed versions, least recently used first. */
+  /** Lists the installed versions, least recently used first. An install in `.staging` is none yet, though it may have a receipt. */
   list(): CacheEntry[] {
     return listFolder(this.folder)
+      .filter((name) => !name.startsWith('.'))
       .flatMap((harness) =>
         listFolder(path.join(this.folder, harness)).flatMap((version) => this.entryOf({ harness, version }) ?? []),
       )

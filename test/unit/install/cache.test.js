@@ -35,6 +35,16 @@ test.serial('a version in use is never dropped', async (t) => {
   t.deepEqual(versionsIn(cache.prune(0)), ['1']);
 });
 
+test.serial('an install in progress is neither listed nor pruned', (t) => {
+  const cache = cacheWith(t, ['1']);
+  return cache.stage(async ({ root }) => {
+    fs.cpSync(cache.folderOf(key('1')), root, { recursive: true });
+    t.deepEqual(versionsIn(cache.list()), ['1']);
+    t.deepEqual(versionsIn(cache.prune(0)), ['1']);
+    t.is(read(root, 'program').trim(), '1');
+  });
+});
+
 test.serial('the first of two installs stands, and a folder that is not whole is replaced', (t) => {
   const cache = cacheWith(t, ['1']);
   const program = () => read(cache.folderOf(key('1')), 'program').trim();
