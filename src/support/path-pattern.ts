@@ -1,4 +1,4 @@
-// Globs as .gitignore has them, without regard to case. They may be a stranger's, so matching never backtracks far.
+// Globs as .gitignore has them. They may be a stranger's, so matching never backtracks far.
 
 const token = /\\.|\[[!^]?[^\]]+\]|\*+|./gsu;
 const sampleWord = 'probe-sample';
@@ -15,18 +15,31 @@ export function fixedPart(glob: string): string {
   return (first === -1 ? parts : parts.slice(0, first)).join('/');
 }
 
-/** Gives a test of whether a glob matches a path, or a folder above it. */
+/** Gives a test of whether a glob, which may have braces, matches a whole path. Case counts. */
+export function matching(glob: string): (file: string) => boolean {
+  const alternatives = expandBraces(glob).map((one) =>
+    partsOf(one.replace(/(^|\/)\*\*$/, '$&/*')).map((part) => (part === '**' ? undefined : matchingExactly(part))),
+  );
+  return (file) => alternatives.some((tests) => fitsSequence(tests, partsOf(file)));
+}
+
+/** Gives a test of whether a glob matches a path, or a folder above it, without regard to case. */
 export function covering(glob: string): (file: string) => boolean {
   const tests = [...partsOf(glob), '**'].map((part) => (part === '**' ? undefined : matchingName(part)));
   return (file) => fitsSequence(tests, partsOf(file));
 }
 
-/** Gives a test of one name. A name such as `[id]` also matches itself. */
+/** Gives a test of one name, without regard to case. */
 export function matchingName(pattern: string): (name: string) => boolean {
-  const lower = pattern.toLowerCase();
-  if (!isGlob(pattern) && !pattern.includes('\\')) return (name) => name.toLowerCase() === lower;
-  const tests = (lower.match(token) ?? []).map((part) => (part.startsWith('*') ? undefined : matchingLetter(part)));
-  return (name) => name === pattern || fitsSequence(tests, [...name.toLowerCase()]);
+  const matches = matchingExactly(pattern.toLowerCase());
+  return (name) => matches(name.toLowerCase());
+}
+
+/** A name such as `[id]` also matches itself. */
+function matchingExactly(pattern: string): (name: string) => boolean {
+  if (!isGlob(pattern) && !pattern.includes('\\')) return (name) => name === pattern;
+  const tests = (pattern.match(token) ?? []).map((part) => (part.startsWith('*') ? undefined : matchingLetter(part)));
+  return (name) => name === pattern || fitsSequence(tests, [...name]);
 }
 
 function matchingLetter(part: string): (letter: string) => boolean {
@@ -68,12 +81,15 @@ function sampleName(pattern: string): string {
   return filled.join('');
 }
 
-const mostAlternatives = 20;
+const mostAlternatives = 200;
 
-/** `*.{pem,key}` as `*.pem` and `*.key`. */
+/** `*.{pem,key}` as `*.pem` and `*.key`. Braces that would give too many become a star, so that no match is lost. */
 export function expandBraces(glob: string): string[] {
   return glob
     .split(/\{([^{},]*,[^{}]*)\}/)
     .map((part, index) => (index % 2 === 0 ? [part] : part.split(',')))
-    .reduce((heads, tails) => heads.flatMap((head) => tails.map((tail) => head + tail)).slice(0, mostAlternatives));
+    .reduce((heads, tails) => {
+      const fitting = heads.length * tails.length > mostAlternatives ? ['*'] : tails;
+      return heads.flatMap((head) => fitting.map((tail) => head + tail));
+    });
 }

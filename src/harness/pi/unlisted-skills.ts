@@ -3,7 +3,7 @@ import { parseDocument } from 'yaml';
 import { type Warning, warning } from '../../core/codes.js';
 import type { Evidence } from '../../facts/session.js';
 import { isInside } from '../../support/files.js';
-import { globSource } from '../../support/glob.js';
+import { matching } from '../../support/path-pattern.js';
 import { stringsIn } from '../config-file.js';
 import { readFrontMatter } from '../front-matter.js';
 import { parseConfig } from './config-files.js';
@@ -59,7 +59,7 @@ function turnsOff(pattern: string, file: string, root: string): boolean {
   const written = path.normalize(pattern.slice(1).replace(/^~(?=\/)/, () => `${root}/home`)).replace(/\/$/, '');
   const matches = (place: string) =>
     pattern.startsWith('!')
-      ? new RegExp(`(^|/)${globSource(written)}$`).test(place)
+      ? matching(path.isAbsolute(written) ? written : `**/${written}`)(place)
       : `/${place}`.endsWith(`/${written}`);
   return matches(file) || matches(path.dirname(file));
 }

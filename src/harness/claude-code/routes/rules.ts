@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
-import { globSource } from '../../../support/glob.js';
+import { matching } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
 import type { StartedProgram } from '../../route-causes.js';
 
@@ -52,10 +52,9 @@ export function matchesFile(rule: Setting, tool: 'Read' | 'Edit', file: string, 
   if (named !== tool || specifier === '') return false;
   const [, opening = '', glob = ''] = /^(\/\/|~\/|\.?\/|)(.*?)\/?$/s.exec(specifier) ?? [];
   const relative = path.relative(baseOf(opening, rule, evidence), file);
-  // A pattern with many wildcards could take very long to fail.
-  if (relative.startsWith('../') || glob.split(/\*+/).length > 6) return false;
+  if (relative.startsWith('../') || glob === '') return false;
   const isAnchored = glob.includes('/') || !['', './'].includes(opening);
-  return new RegExp(`^${isAnchored ? '' : '(.*/)?'}${globSource(glob)}(/.*)?$`).test(relative);
+  return [glob, `${glob}/**`].some((one) => matching(isAnchored ? one : `**/${one}`)(relative));
 }
 
 function baseOf(opening: string, { source }: Setting, { root, row }: Evidence): string {

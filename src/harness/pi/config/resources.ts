@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
-import { globSource } from '../../../support/glob.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
+import { matching } from '../../../support/path-pattern.js';
 import { type ConfigFile, mapAt, originsOf, readJsonFile, spellSetting, stringsIn } from '../../config-file.js';
 import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
 
@@ -111,11 +111,11 @@ export class Resources {
   private matching(glob: string): string[] {
     const parts = glob.split('/');
     const base = parts.slice(0, parts.findIndex(hasGlob)).join('/') || '.';
-    const pattern = new RegExp(`^${globSource(inCell(this.subject, glob))}$`);
+    const matches = matching(inCell(this.subject, glob));
     const withFolders = (file: string) =>
       file.split('/').map((_name, index, names) => names.slice(0, index + 1).join('/'));
     return unique(filesUnder(this.subject, base).flatMap(withFolders)).filter((file) =>
-      pattern.test(inCell(this.subject, file)),
+      matches(inCell(this.subject, file)),
     );
   }
 }
