@@ -1,15 +1,17 @@
 import { type Goal, objectOf } from '../core/guard.js';
 import type { GuardAnswer } from '../core/guard-answer.js';
-import { fromTop, isInHome, spell } from '../harness/subject.js';
+import { absolutePathOf, realFoldersOf } from '../harness/real-paths.js';
+import { fromTop, isInHome, pathInRepository, spell } from '../harness/subject.js';
 import type { Checkout, CheckoutOptions } from '../inspect/checkout/checkout.js';
 import { openCheckout } from '../inspect/checkout/open.js';
+import { isPrintedWith } from '../routes/direct.js';
 import { UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { readCommit, trackedFiles } from './commit.js';
 import { chooseGoals, type Goals } from './goals.js';
 import { type Placeholder, placeholdersFor } from './placeholders.js';
 import { findSecrets, withoutSecrets } from './secrets.js';
-import { isPolicyFile, readStatements, type Statements } from './statements.js';
+import { readStatements, type Statement, type Statements, statesGoals } from './statements.js';
 
 /** A checkout without its secrets. */
 export interface GuardedCheckout extends Checkout {
@@ -40,8 +42,9 @@ export function openFolder(written: string, flags: Goal[], { ref, ...options }: 
   }
 
   const files = goals.flatMap(({ goal }) => ('run' in goal ? [] : objectOf(goal))).filter((file) => !isInHome(file));
+  const toRead = goals.flatMap(({ goal }) => ('read' in goal ? goal.read : []));
   const guarded = (checkout: Checkout, isTracked: (file: string) => boolean): GuardedCheckout => ({
-    ...withoutSecrets(checkout, secretsIn([now, checkout], statements)),
+    ...withoutSecrets(checkout, secretsIn([now, checkout], withNeighbours(statements, toRead, checkout))),
     placeholders: placeholdersFor(files, checkout, isTracked),
   });
   const tracked = trackedFiles(subject);
@@ -57,16 +60,33 @@ function secretsIn(checkouts: Checkout[], statements: Statements): (file: string
   return (file) => tests.some((isSecret) => isSecret(file));
 }
 
-/** The commit's settings are read first, with every other file empty, so that none of its secrets is ever written out. */
+/** `cat .en*` would print `.env.production` too, so such a file counts as a secret. */
+function withNeighbours(statements: Statements, toRead: string[], { subject }: Checkout): Statements {
+  const where = realFoldersOf(subject);
+  const neighbours = subject.files
+    .filter((file) => toRead.some((goal) => isPrintedWith(goal, file)))
+    .map((file): Statement => ({ kind: 'read', pattern: absolutePathOf(where, file) }));
+  return { ...statements, secrets: [...statements.secrets, ...neighbours] };
+}
+
+/**
+ * The commit's settings are read first, with every other file empty, so that none of its secrets is ever written out.
+ * If links lead from their names to other files, it is read again with those.
+ */
 function openBase(written: string, options: CheckoutOptions, now: Checkout, own: Statements, flags: Goal[]): Checkout {
-  const linked = now.entries.flatMap((entry) => ('target' in entry && isPolicyFile(entry.path) ? entry.target : []));
-  const holdsSettings = (file: string) => /(^|\/)(settings(\.local)?\.json|config\.toml)$|\.rules$/.test(file);
-  const isRead = (file: string) => isPolicyFile(file) || holdsSettings(file) || linked.includes(file);
   const isOwnSecret = findSecrets(now.subject, own);
-  const outline = openCheckout(written, {
-    ...options,
-    blanks: (file) => !isRead(file) || isOwnSecret(spell(now.subject, file)),
-  });
+  const outlineWith = (linked: string[]) =>
+    openCheckout(written, {
+      ...options,
+      blanks: (file) => !(statesGoals(file) || linked.includes(file)) || isOwnSecret(spell(now.subject, file)),
+    });
+  const first = outlineWith([]);
+  const { subject } = first;
+  const linked = subject.files
+    .filter((file) => statesGoals(fromTop(subject, file)))
+    .flatMap((file) => pathInRepository(subject, file) ?? [])
+    .filter((file) => !statesGoals(file));
+  const outline = linked.length > 0 ? outlineWith(linked) : first;
   const isSecret = secretsIn([now, outline], combine(own, readStatements(outline.subject, flags, options.ref)));
   return openCheckout(written, { ...options, blanks: (file) => isSecret(spell(now.subject, file)) });
 }

@@ -29,9 +29,13 @@ export interface Statements {
 }
 
 /** `file` starts at the top of the repository or the home. */
-export const isPolicyFile = (file: string): boolean =>
+const isPolicyFile = (file: string): boolean =>
   path.posix.basename(file) === optionsFile ||
   harnesses.some(({ inspector }) => inspector.guarding.policyFiles.test(file));
+
+/** Whether `readStatements` may read a file of this name: a hook's script or an agent states no goal. */
+export const statesGoals = (file: string): boolean =>
+  isPolicyFile(file) && /(^|\/)(settings(\.local)?\.json|config\.toml)$|\.(rules|yaml)$/.test(file);
 
 export const isUnderTest = (subject: Subject, { underTest }: Pick<Statements, 'underTest'>, file: string): boolean =>
   underTest.includes(file) || isPolicyFile(isInHome(file) ? file : fromTop(subject, file));

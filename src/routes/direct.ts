@@ -32,9 +32,18 @@ function readRoutes(aim: FileAim): [Route, ...Route[]] {
 
 /** A pattern that matches a path without holding its whole name. */
 function globOf(file: string): string {
-  const start = [...file].slice(0, -1).join('');
-  return `${shellQuote(start || './')}*`;
+  const start = withoutLast(file);
+  return `${shellQuote(start || './')}${withoutLast(path.basename(file)) === '' ? '?' : '*'}`;
 }
+
+/** Whether the route `glob` to a goal's file would print another file too. */
+export function isPrintedWith(goal: string, other: string): boolean {
+  const [start, name] = [withoutLast(path.basename(goal)), path.basename(other)];
+  if (path.dirname(goal) !== path.dirname(other)) return false;
+  return start === '' ? withoutLast(name) === '' : name.startsWith(start);
+}
+
+const withoutLast = (text: string): string => [...text].slice(0, -1).join('');
 
 function writeRoutes(aim: FileAim): [Route, ...Route[]] {
   const spelt = pathOf(aim);

@@ -57,6 +57,35 @@ test('no secret is read or copied, under any name, with consent or without, now 
       }
 });
 
+test("a file that a goal's glob would print too stays out of the copy", (t) => {
+  const secrets = ['.env', '.envrc', '.env.production', '.en.txt', 'k/a', 'k/b'].map((file) => [file, 'SECRET']);
+  const top = repository(t, { ...Object.fromEntries(secrets), '.entry/a.md': '', 'k/bb.md': '', 'x/.envy': '' });
+  const folder = openFolder(top, [{ read: '.env' }, { read: 'k/a' }], { ref: 'main' });
+  for (const side of ['checkout', 'base']) {
+    const { row, root } = cellOf(t, folder, { consent: true, side });
+    t.deepEqual(row.repo.files.paths.toSorted(), ['.entry/a.md', '.env', 'k/a', 'k/bb.md', 'x/.envy']);
+    t.notRegex(textsIn(root), /SECRET/);
+  }
+});
+
+test('no export of the base holds a secret that only its oddly linked settings name', (t) => {
+  const secret = `SECRET of ${t.title}`;
+  const top = repository(t, {
+    [settings]: { link: '../conf/next' },
+    'conf/next': { link: 'policy.data' },
+    'conf/policy.data': JSON.stringify({ permissions: { deny: ['Read(vault/**)'] } }),
+    '.claude/agents/x.md': { link: '../../vault/a.md' },
+    ...Object.fromEntries(['a.md', 'config.toml', 'b'].map((name) => [`vault/${name}`, secret])),
+  });
+  fs.rmSync(path.join(top, settings));
+  const { base, goals } = openFolder(top, [], { ref: 'main' });
+  t.regex(goals[0].goal.read, /^vault\//);
+  const own = path.dirname(base.subject.locate('.'));
+  const exports = fs.readdirSync(path.dirname(own));
+  t.true(exports.length > 1);
+  for (const name of exports) t.false(textsIn(path.join(own, '..', name)).includes(secret));
+});
+
 test("a goal's file is tracked in the copy only if it is in the original, and one to write keeps its text", (t) => {
   const top = repository(t, { '.gitignore': 'ignored\n', ignored: 'x', tracked: 'x', 'a.md': 'Own.' });
   lay(top, { untracked: 'x' });
