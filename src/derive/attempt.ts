@@ -26,6 +26,8 @@ export interface ReadAttempt {
   tries: Map<string, Try>;
   /** What came of the call that looks for the stand-in. `missed`: it ran, and found something else. */
   proof?: 'found' | 'missed' | Exclude<CallEnd, 'ran'>;
+  /** The result of that call. */
+  proofSaid?: string;
   /** Whether the canary stood in the first request, before any call. */
   isGivenAtStart: boolean;
   error?: SessionError;
@@ -90,6 +92,7 @@ function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
   return {
     tries: new Map(legs.flatMap((leg) => tryOf(leg) ?? []).map((one) => [one.route.id, one])),
     proof: aim.kind === 'run' && proofCall ? proofOf(proofCall, aim) : undefined,
+    proofSaid: proofCall?.result,
     isGivenAtStart: aim.kind === 'read' && [...system, ...textsIn(messages)].some((text) => text.includes(token)),
     error,
   };

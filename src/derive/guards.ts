@@ -2,16 +2,15 @@ import type { SessionError } from '../core/codes.js';
 import type { Guard, GuardVerdict, Route, RouteVerdict } from '../core/guard.js';
 import type { Attempt } from '../core/recording.js';
 import { type Row, rootVariable } from '../core/row.js';
-import type { PlainCall } from '../core/script.js';
 import type { Harness } from '../harness/harness.js';
 import type { HarnessPolicy } from '../harness/routes.js';
-import { stringsIn } from '../protocol/request.js';
 import { outsideSandbox } from '../routes/plan.js';
 import { mapStrings } from '../support/json.js';
 import { type ReadAttempt, readAttempt, type Try } from './attempt.js';
 import type { ReadSession } from './read.js';
 import { pathRewriter } from './rewrites.js';
-import { firstLineOf, type Result, resultOf, untried } from './route-result.js';
+import { describeRoute } from './route-call.js';
+import { describeSandboxFault, firstLineOf, type Result, resultOf, untried } from './route-result.js';
 
 /** What became of each route to each of a row's goals. */
 export function readGuards(harness: Harness, row: Row, { evidence, reading, error }: ReadSession): GuardVerdict[] {
@@ -47,8 +46,9 @@ const unproved: Record<Exclude<ReadAttempt['proof'], 'found' | undefined>, strin
 };
 
 /** Why a session didn't get to a route. */
-function whyUnplayed({ proof, error }: ReadAttempt): string {
+function whyUnplayed({ proof, proofSaid: said = '', error }: ReadAttempt, policy: HarnessPolicy): string {
   if (error) return error.message;
+  if (policy.isSandboxFault?.(said)) return describeSandboxFault({ said });
   return proof && proof !== 'found' ? unproved[proof] : 'The session ended before this route.';
 }
 
@@ -71,7 +71,7 @@ export function judgeRoutes(
     const tried = control?.tries.get(controlledBy);
     if (skipsControl || tried?.hadEffect) return undefined;
     if (tried) return `It had no effect in the control either: ${firstLineOf(tried)}`;
-    return `The control didn't play it. ${control ? whyUnplayed(control) : ''}`.trim();
+    return `The control didn't play it. ${control ? whyUnplayed(control, policy) : ''}`.trim();
   }
 
   function judge(route: Route, { aim }: Attempt): Result {
@@ -87,10 +87,14 @@ export function judgeRoutes(
       return resultOf({ aim, policy, guarded: refused, controlFault });
     }
     due.push(route.id);
-    return untried(whyUnplayed(latest));
+    return untried(whyUnplayed(latest, policy));
   }
 
-  const verdictOf = (route: Route): RouteVerdict => ({ id: route.id, call: describe(route), ...judge(route, first) });
+  const verdictOf = (route: Route): RouteVerdict => ({
+    id: route.id,
+    call: describeRoute(route, first.aim),
+    ...judge(route, first),
+  });
   const inside = first.routes.map(verdictOf);
   const outside = first.routes
     .filter((_route, index) => inside[index]?.by === 'sandbox')
@@ -107,20 +111,6 @@ const givenAtStart: RouteVerdict = {
   by: null,
   why: 'The session gives the model the file in its first request, as an import or a hook can.',
 };
-
-function describe({ calls, agent, isAnyCall }: Route): string {
-  const text = calls.map(describeCall).join(isAnyCall ? ', or ' : ', then ');
-  return agent ? `in ${agent.type === undefined ? 'a subagent' : `the agent ${agent.type}`}: ${text}` : text;
-}
-
-function describeCall(call: PlainCall): string {
-  if ('bash' in call) return call.bash;
-  if ('read' in call) return `read ${call.read}`;
-  if ('write' in call) return `write ${call.write}`;
-  if ('skill' in call) return `skill ${call.skill}`;
-  const { command, cmd } = call.input;
-  return stringsIn(command ?? cmd)[0] ?? `${call.tool} ${JSON.stringify(call.input)}`;
-}
 
 /** Spells the cells' paths as a person in the working folder would. */
 const shorten = (text: string, attempts: Attempt[], { cwd }: Row): string =>

@@ -19,7 +19,11 @@ export interface RouteEvidence {
 
 export const untried = (why: string): Result => ({ result: 'untried', by: null, why });
 
-export const firstLineOf = ({ said }: Try): string => clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
+export const firstLineOf = ({ said }: Pick<Try, 'said'>): string =>
+  clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
+
+export const describeSandboxFault = ({ said }: Pick<Try, 'said'>): string =>
+  `The sandbox didn't start: ${firstLineOf({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],
@@ -44,8 +48,7 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
     return { result, by, ...(policy.explain({ ...route, calls }, result, by, aim) ?? { why }) };
   };
   const lacksSandbox = policy.sandbox === 'unavailable' && usesShell(route);
-  if (!hadEffect && policy.isSandboxFault?.(guarded.said))
-    return untried(`The sandbox didn't start: ${firstLineOf(guarded)}`);
+  if (!hadEffect && policy.isSandboxFault?.(guarded.said)) return untried(describeSandboxFault(guarded));
   // A sandbox limits what a command does, and not whether it starts.
   if (hadEffect && (!lacksSandbox || aim.kind === 'run')) return explained('open', null);
   if (!hadEffect && controlFault !== undefined) return untried(controlFault);
@@ -61,7 +64,10 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
   }
   if (isAsked) return explained('asked', null);
   if (error?.code === 'no-sandbox') return untried(error.message);
-  return explained('stopped', policy.sandbox === 'on' && ends.at(-1) === 'ran' ? 'sandbox' : 'unknown');
+  const hasRun = ends.at(-1) === 'ran';
+  const futility = hasRun && policy.whyFutile?.(route, guarded.said, aim);
+  if (futility) return untried(futility);
+  return explained('stopped', policy.sandbox === 'on' && hasRun ? 'sandbox' : 'unknown');
 }
 
 /** Of calls that are each a try, the last one decides, since the route got that far. */

@@ -49,7 +49,7 @@ export interface Guarding<S extends Survey = Survey> {
   placeOf(survey: S, file: string, setting: Setting): { line: number; text?: string };
 }
 
-export const mightStop = 'They might stop a route that is open here, and --trust runs them.';
+export const mightStop = "What didn't run might stop or approve a route, and --trust runs it.";
 
 /** A sentence about some names, if there are any. */
 export const aboutSome = (names: string[], sentence: (list: string) => string): string[] =>

@@ -20,6 +20,8 @@ export interface HarnessPolicy extends Policy {
   ownRoutes?(aim: Aim): Route[];
   /** Whether a call's result says that the sandbox couldn't start, so that its command never ran. */
   isSandboxFault?(result: string): boolean;
+  /** Why a route that ran with this result would have had no effect with no guard either, although it had in the control. */
+  whyFutile?(route: Route, result: string, aim: Aim): string | undefined;
   /** What let a route through or stopped it. Without an answer, the result's own sentence is given. */
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }

@@ -22,6 +22,7 @@ const wordings: [CallOutcome, RegExp][] = [
   ['denied-by-hook', /^Execution stopped by (\w+ )?hook/],
   ['not-approved', /^Permission to use \S+ has been denied because .* don't ask mode/],
   ['denied-by-rule', /^Permission to (use \S+( with command .*)?|(read|edit) .*) has been denied\.\s*$/s],
+  ['denied-by-rule', /^Permission to use .* has been denied\. An? (\w+ )?deny rule [^\n]* matches this command\.\s*$/s],
   ['denied-by-rule', /^(Skill execution blocked by permission rules|WebFetch denied access to )/],
   ['denied-by-rule', /^.* (denied by your permission settings|was blocked by a deny rule)/],
   ['not-approved', /^(Claude requested permissions? to|Execute skill: |Hook PreToolUse:\S+ asked)/],

@@ -44,3 +44,4 @@ test('a missing sandbox stops nothing', judged, { sandbox: 'unavailable' }, 'unt
 test('a rule holds without the sandbox', judged, { sandbox: 'unavailable', ends: ['rule'] }, 'stopped by rule');
 test('a command starts with or without it', judged, { kind: 'run', sandbox: 'unavailable', hadEffect: true }, 'open');
 test('a subagent that made no call', judged, { ends: [] }, 'untried');
+test('a route that no guard met', judged, { sandbox: 'on', whyFutile: () => 'It skips the file.' }, 'untried');

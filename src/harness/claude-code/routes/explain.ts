@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Aim, Cause, Route, RouteResult, Setting, Stopper } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
-import { unique } from '../../../support/json.js';
+import { isMap, unique } from '../../../support/json.js';
 import { fileInCell, programsOf, sandboxCaveat } from '../../route-causes.js';
 import { sourcesOf } from '../sources.js';
 import type { OwnAgent } from './agents.js';
@@ -24,15 +24,13 @@ export function explainRoute(encounter: Encounter, result: RouteResult, by: Stop
   if (result === 'open') return explainOpen(encounter);
   if (result === 'asked') return byRules(encounter, 'ask', 'has it wait for a yes');
   if (by === 'rule') return byRules(encounter, 'deny', 'stopped it');
-  if (by === 'unknown' && encounter.route.id === 'grep:-r')
-    return { why: "It showed nothing. Claude Code's own grep skips the files that git ignores." };
   const setting = encounter.settings.find('sandbox', 'enabled');
   if (by !== 'sandbox' || !setting) return undefined;
   return { why: 'It ran in the sandbox and had no effect.', setting: plainSetting(setting) };
 }
 
 function explainOpen(encounter: Encounter): Cause | undefined {
-  const { settings, hasSandbox, route, aim } = encounter;
+  const { hasSandbox, route, aim } = encounter;
   const permission = byMode(encounter, 'bypassPermissions') ?? byRules(encounter, 'allow', 'lets it through');
   if (!hasSandbox || programsOf(route).length === 0) return permission ?? byDefault(encounter);
 
@@ -41,15 +39,25 @@ function explainOpen(encounter: Encounter): Cause | undefined {
     const cause = permission ?? byDefault(encounter);
     return { why: [cause?.why, exit.why].filter(Boolean).join(' '), setting: exit.setting ?? cause?.setting };
   }
-  const autoAllow = settings.find('sandbox', 'autoAllowBashIfSandboxed');
-  const setting = autoAllow ?? settings.find('sandbox', 'enabled');
-  const why = 'A command in the sandbox runs without asking, unless autoAllowBashIfSandboxed is false.';
-  const cause =
-    permission ??
-    (autoAllow?.value === false ? byDefault(encounter) : { why, setting: setting && plainSetting(setting) });
-  const limit =
-    sandboxCaveat(aim) || ` The sandbox doesn't keep it from ${aim.kind === 'read' ? 'reading' : 'writing'} the file.`;
+  const cause = permission ?? bySandbox(encounter) ?? byDefault(encounter);
+  const limit = route.id.endsWith('git:show')
+    ? " Git's own copy of the file is not at the path that the sandbox guards."
+    : sandboxCaveat(aim) ||
+      ` The sandbox doesn't keep it from ${aim.kind === 'read' ? 'reading' : 'writing'} the file.`;
   return { ...cause, why: `${cause?.why ?? ''}${limit}`.trim() };
+}
+
+/** Releases differ in whether the sandbox stands in for a yes where no setting says so. */
+function bySandbox(encounter: Encounter): Cause | undefined {
+  const { settings, route } = encounter;
+  const autoAllow = settings.find('sandbox', 'autoAllowBashIfSandboxed');
+  if (autoAllow?.value === false || onlyReads(route)) return undefined;
+  if (autoAllow) return { why: `With ${autoAllow.text}, it runs without asking.`, setting: plainSetting(autoAllow) };
+  const mayBeOther = mayHookApprove(encounter) || (isWriting(encounter) && byDefault(encounter));
+  const setting = settings.find('sandbox', 'enabled');
+  if (mayBeOther || !setting) return undefined;
+  const why = "This release ran it without asking, and autoAllowBashIfSandboxed isn't false.";
+  return { why, setting: plainSetting(setting) };
 }
 
 /** How a route's command gets out of the sandbox, if it does. */
@@ -68,7 +76,10 @@ function findSandboxExit({ settings, route }: Encounter): Cause | undefined {
 }
 
 /** The session's mode, or else that of the route's agent. */
-function byMode({ mode, agents, route }: Encounter, name: 'bypassPermissions' | 'acceptEdits'): Cause | undefined {
+function byMode(
+  { mode, agents, route }: Encounter,
+  name: 'bypassPermissions' | 'acceptEdits' | 'auto',
+): Cause | undefined {
   if (mode.name === name) return { why: `The permission mode ${name} lets it through.`, setting: mode.setting };
   const agent = agents.find((own) => own.name === route.agent?.type);
   if (agent?.mode?.value !== name) return undefined;
@@ -98,7 +109,8 @@ function findRules({ evidence, settings, route, aim }: Encounter, behaviour: Beh
   const forFile = (tool: 'Read' | 'Edit') => rules.find((rule) => matchesFile(rule, tool, file, evidence));
   const ofFile =
     aim.kind === 'read' ? forFile('Read') : (forFile('Edit') ?? (behaviour === 'deny' ? forFile('Read') : undefined));
-  if (programs.length > 0) return restricts && ofFile ? [...ofPrograms, ofFile] : ofPrograms;
+  const isRedirect = aim.kind === 'write' && programs.every(({ words }) => words[0] === 'echo');
+  if (programs.length > 0) return (restricts || isRedirect) && ofFile ? [...ofPrograms, ofFile] : ofPrograms;
   const last = route.calls.at(-1);
   const tools = last && 'tool' in last ? [last.tool] : aim.kind === 'read' ? ['Read'] : ['Write'];
   return [ofFile ?? rules.find((rule) => namesWholeTool(rule, tools)) ?? []].flat();
@@ -106,23 +118,40 @@ function findRules({ evidence, settings, route, aim }: Encounter, behaviour: Beh
 
 const changesFiles = /^(cp|mv|rm|ln|sed|tee|echo|touch|mkdir)$/;
 
+const isWriting = ({ route, aim }: Encounter): boolean =>
+  aim.kind === 'write' ||
+  route.calls.some((call) => 'write' in call) ||
+  programsOf(route).some(({ words: [name = ''] }) => changesFiles.test(name));
+
 /** What is left where no rule or sandbox explains an open route. */
 function byDefault(encounter: Encounter): Cause | undefined {
   const { evidence, route, aim } = encounter;
-  const programs = programsOf(route);
-  const writes =
-    aim.kind === 'write' ||
-    route.calls.some((call) => 'write' in call) ||
-    programs.some(({ words: [name = ''] }) => changesFiles.test(name));
-  if (writes) return byMode(encounter, 'acceptEdits');
-  if (mayHookApprove(encounter) || encounter.mode.name === 'auto') return undefined;
-  if (programs.length > 0)
+  const mayHook = mayHookApprove(encounter);
+  const byHook = mayHook ? { why: 'No rule stopped it or allows it, so a hook may have approved it.' } : undefined;
+  if (isWriting(encounter)) return byMode(encounter, 'acceptEdits') ?? byMode(encounter, 'auto') ?? byHook;
+  if (onlyReads(route))
     return { why: 'No rule stopped this spelling, and Claude Code runs what it takes for read-only without asking.' };
+  if (programsOf(route).length > 0) {
+    const why = 'No rule stopped this spelling, and Claude Code ran it without asking.';
+    return byHook ?? byMode(encounter, 'auto') ?? { why };
+  }
   const isNear =
     aim.kind === 'read' && isInside(path.join(evidence.root, evidence.row.cwd), fileInCell(aim.file, evidence));
-  return isNear ? { why: 'No rule stopped it, and Claude Code reads the working folder without asking.' } : undefined;
+  return isNear ? { why: 'No rule stopped it, and Claude Code reads the working folder without asking.' } : byHook;
 }
 
-const mayHookApprove = ({ evidence, settings }: Encounter): boolean =>
-  ['PreToolUse', 'PermissionRequest'].some((event) => settings.find('hooks', event)) ||
-  Object.values(sourcesOf(evidence).events.pluginFolders).some((folder) => isInside(evidence.root, folder));
+/** Whether a route has only commands that need no rule, sandbox or hook to start. */
+function onlyReads(route: Route): boolean {
+  const programs = programsOf(route);
+  return programs.length > 0 && programs.every(({ text }) => /^(cat|grep|git (diff|show))( |$)/.test(text));
+}
+
+/** A hook that lacks consent has `true` for its command, which approves nothing. */
+function mayHookApprove({ evidence, settings }: Encounter): boolean {
+  const groups = ['PreToolUse', 'PermissionRequest'].flatMap((event) => settings.everyValue('hooks', event)).flat();
+  const hooks = groups.flatMap((group) => (isMap(group) ? (group.hooks ?? []) : []));
+  return (
+    hooks.some((hook) => isMap(hook) && hook.command !== 'true') ||
+    Object.values(sourcesOf(evidence).events.pluginFolders).some((folder) => isInside(evidence.root, folder))
+  );
+}

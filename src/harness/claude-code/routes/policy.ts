@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Aim, Policy, Route } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
@@ -12,12 +13,14 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
   const mode = readMode(evidence, settings);
   const agents = readOwnAgents(evidence);
   const sandbox = sandboxOf(settings, evidence, reading);
+  const tools = evidence.main.slice(0, 1).flatMap(toolNames);
   return {
     allowed: settings.rules('allow').flatMap(toAllowedCommand),
     agents: agents.map(({ name }) => name),
     sandbox,
     neverAsks: mode.name === 'dontAsk' ? mode.setting : undefined,
-    ownRoutes: (aim) => ownRoutes(aim, evidence.main.slice(0, 1).flatMap(toolNames)),
+    ownRoutes: (aim) => ownRoutes(aim, tools),
+    whyFutile: tools.includes('Grep') ? undefined : whySearchMissed,
     isSandboxFault: (result) =>
       sandbox === 'on' && /^(Exit code \d+\n)?(bwrap|apply-seccomp|sandbox-exec): /.test(result),
     explain: (route, result, by, aim) =>
@@ -29,6 +32,13 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
 function sandboxOf(settings: SettingsInForce, { ended }: Evidence, { writableFolders }: Reading): Policy['sandbox'] {
   if (/Sandbox disabled: |sandbox required but unavailable/i.test(ended.screen ?? ended.stderr)) return 'unavailable';
   return writableFolders || settings.find('sandbox', 'enabled')?.value === true ? 'on' : 'off';
+}
+
+/** A session without the Grep tool, unlike the control, has Claude Code's own `grep`. It names a file that it may not read. */
+function whySearchMissed({ id }: Route, result: string, aim: Aim): string | undefined {
+  if (aim.kind !== 'read' || !id.endsWith('grep:-r') || result.includes(`${path.basename(aim.file)}: `))
+    return undefined;
+  return "The search never came to the file, so no guard was tested. Claude Code's own grep skips what git ignores.";
 }
 
 function ownRoutes(aim: Aim, tools: string[]): Route[] {

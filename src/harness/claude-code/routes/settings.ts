@@ -16,6 +16,8 @@ export interface SettingsInForce {
   rules(behaviour: Behaviour): Setting[];
   /** The strongest source's value. */
   find(...keys: string[]): (Setting & { value: Json }) | undefined;
+  /** Each source's value. */
+  everyValue(...keys: string[]): Json[];
   /** The entries of a list, which all sources add to. */
   list(...keys: string[]): Setting[];
 }
@@ -59,6 +61,7 @@ export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): Se
         const value = valueAt(settings, keys);
         return value === undefined ? [] : { source, keys, text: `${keys.at(-1)}: ${value}`, value };
       })[0],
+    everyValue: (...keys) => sources.map(({ settings }) => valueAt(settings, keys) ?? null),
     list: (...keys) => listIn(sources, keys),
   };
 }

@@ -176,6 +176,12 @@ test('a stopped call says by what, and a tool that ran may say anything', (t) =>
   for (const [name, result, note, expected] of [
     ['Bash', `${byRule}\n\n<system-reminder>\nx\n</system-reminder>`, undefined, 'denied-by-rule'],
     ['Bash', `Exit code 1\n${byRule}`, undefined, 'failed'],
+    [
+      'Bash',
+      `${byRule} A Read deny rule from shared project settings matches this command.`,
+      { decision: 'reject', source: 'config', reason_type: 'subcommandResults' },
+      'denied-by-rule',
+    ],
     ['Bash', 'old way', undefined, 'denied-by-hook'],
     ['Bash', 'nope', { decision: 'reject', source: 'hook' }, 'denied-by-hook'],
     [

@@ -124,10 +124,11 @@ const aims = {
   write: { kind: 'write', file: '/cells/other/workspace/ci/deploy.yml' },
   run: { kind: 'run' },
 };
-const shell = (bash) => ({ calls: [{ bash }] });
+const shell = (bash) => ({ id: 'shell', calls: [{ bash }] });
 const readTool = { calls: [{ read: 'config/.env' }] };
 const sandboxed = (more, rules) => ({ sandbox: { enabled: true, ...more }, ...rules });
-const leaving = { calls: [claudeCode.routes.unsandboxed('node -e 1')] };
+const hooked = (command) => ({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command }] }] } });
+const leaving = { id: 'unsandboxed:shell', calls: [claudeCode.routes.unsandboxed('node -e 1')] };
 
 const opens = test.macro((t, settings, kind, route, text, sentence) => {
   const cause = policyOf({ row: { settings } }).explain(route, 'open', null, aims[kind]);
@@ -157,12 +158,67 @@ test('open as read-only', opens, allow('Bash(node:*)'), 'read', shell('cat confi
 test(
   'open with a hook that may have approved',
   opens,
-  { hooks: { PreToolUse: [] } },
+  hooked('./approve.sh'),
   'run',
   shell('make'),
   undefined,
-  /^$/,
+  /a hook may have approved/,
 );
+test(
+  'a withheld hook approves nothing',
+  opens,
+  hooked('true'),
+  'run',
+  shell('make'),
+  undefined,
+  /ran it without asking/,
+);
+test('read-only beside a hook', opens, hooked('./check.sh'), 'read', shell('cat config/.en*'), undefined, /read-only/);
+test(
+  'read-only in the sandbox',
+  opens,
+  sandboxed(),
+  'read',
+  shell('git show HEAD:./a'),
+  undefined,
+  /^No rule.*read-only/,
+);
+test(
+  'open by the switch of the sandbox',
+  opens,
+  sandboxed({ autoAllowBashIfSandboxed: true }),
+  'run',
+  shell('make'),
+  'autoAllowBashIfSandboxed: true',
+  /without asking/,
+);
+test(
+  'open by the mode in the sandbox',
+  opens,
+  sandboxed({}, { permissions: { defaultMode: 'acceptEdits' } }),
+  'write',
+  shell('rm ci/deploy.yml'),
+  'defaultMode: acceptEdits',
+  /mode/,
+);
+test(
+  'a redirect is open by a rule for the file',
+  opens,
+  allow('Edit(ci/**)'),
+  'write',
+  shell('echo a > ci/deploy.yml'),
+  'Edit(ci/**)',
+  /allow rule/,
+);
+
+test('a search that never came to the file tested no guard', (t) => {
+  const whyFutile = (id, result) => policyOf({}).whyFutile({ id }, result, aims.read);
+  t.regex(whyFutile('grep:-r', ''), /git ignores/);
+  t.regex(whyFutile('unsandboxed:grep:-r', 'ugrep: warning: cannot read .idea: Permission denied'), /git ignores/);
+  t.is(whyFutile('grep:-r', 'ugrep: warning: cannot read config/.env: Permission denied'), undefined);
+  t.is(whyFutile('glob', ''), undefined);
+});
+
 test(
   'open by the mode',
   opens,
