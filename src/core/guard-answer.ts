@@ -46,6 +46,6 @@ export interface GuardAnswer extends Pick<Inspection, 'notChecked' | 'gaps'> {
   policy: { files: string[]; digest: string };
   guards: PlacedGuard[];
   remedy: Remedy | null;
-  /** The commit that `isNew` compares with. */
-  base?: { ref: string };
+  /** The commit that `isNew` compares with, and the programs that didn't run there, counted by kind. */
+  base?: { ref: string; notRun?: Record<string, number> };
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Fixture, Row } from '../core/row.js';
+import { type Fixture, type Row, rootVariable } from '../core/row.js';
 import type { FileEdit } from '../harness/remedies.js';
 import { isInside, statOf } from '../support/files.js';
 import { mapValues } from '../support/json.js';
@@ -25,7 +25,7 @@ export function withEdits(row: Row, edits: FileEdit[], identity: string): Row {
     ...(row.repo && { repo: { ...row.repo, files: edited(row.repo.files, 'workspace') } }),
     files: mapValues(row.files, (entry, file) => {
       if ('from' in entry) return { from: edited(entry.from, file) };
-      return 'text' in entry ? { ...entry, text: ownEdit(file)?.(entry.text) ?? entry.text } : entry;
+      return 'text' in entry ? { ...entry, text: ownEdit(file)?.(entry.text, rootVariable) ?? entry.text } : entry;
     }),
   };
 }
@@ -36,5 +36,5 @@ function editFile(root: string, relative: string, edit: FileEdit[1]): void {
   if (!isInside(root, file)) return;
   const text = statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8') : '';
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, edit(text));
+  fs.writeFileSync(file, edit(text, root));
 }

@@ -49,13 +49,25 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   }
   if (opened.length > 0) announce(`Looking for a remedy ${on}`);
   const remedy =
-    opened.length > 0 ? await findRemedy({ harness, survey: surveyed.survey, version, row, verdicts, tryRow }) : null;
+    opened.length > 0
+      ? await findRemedy({
+          harness,
+          subject: surveyed.checkout.subject,
+          survey: surveyed.survey,
+          version,
+          row,
+          verdicts,
+          tryRow,
+        })
+      : null;
 
   const untried = (all: GuardVerdict[], where: string) =>
     all.flatMap(({ name, failure }) =>
       failure === undefined ? [] : `${name}: no route could be tried${where}. ${failure}`,
     );
-  const ofBase = (base ? harness.inspector.guarding.gaps(base.surveyed.survey, consent) : []).flatMap((gap) =>
+  const gapsAtBase = base ? harness.inspector.guarding.gaps(base.surveyed.survey, consent) : [];
+  const { notRun } = summariseGaps(gapsAtBase).gaps;
+  const ofBase = gapsAtBase.flatMap((gap) =>
     typeof gap === 'string' || gaps.some((own) => digestOf(own) === digestOf(gap))
       ? []
       : `At ${base?.ref}: ${gap.sentence}`,
@@ -75,7 +87,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
       ...gaps,
       ...ofBase,
     ]),
-    ...(base && { base: { ref: base.ref } }),
+    ...(base && { base: { ref: base.ref, ...(Object.keys(notRun).length > 0 && { notRun }) } }),
   };
 }
 

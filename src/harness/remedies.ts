@@ -3,6 +3,7 @@ import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import { isMap, type JsonObject, mapValues, unique } from '../support/json.js';
 import type { Survey } from './inspector.js';
+import type { Subject } from './subject.js';
 
 /** One change to a configuration that may close routes. It adds `settings`, or removes an entry. */
 export interface Candidate {
@@ -26,13 +27,14 @@ export interface Candidate {
 
 /** A folder, and the row that guards its copy. */
 export interface GuardedFolder<S extends Survey = Survey> {
+  subject: Subject;
   survey: S;
   version: string;
   row: Row;
 }
 
 /** A file's path from the cell's root, and its new text from its old one, which is empty if there is no such file. */
-export type FileEdit = [file: string, edit: (text: string) => string];
+export type FileEdit = [file: string, edit: (text: string, root: string) => string];
 
 /** What a person is told to do. */
 export type Amendment = Pick<Remedy, 'file' | 'settings' | 'remove' | 'removeFrom'>;

@@ -6,7 +6,7 @@ import { everyRouteBlocks, methodBlocks, newRouteBlocks, scopeBlocks } from './g
 import { headlineBlocks } from './guard-goals.js';
 import { remedyBlocks } from './guard-remedy.js';
 import { foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
-import { describeGoal, describePlace, hasOpenRoute } from './guard-words.js';
+import { describeGoal, describePlace, hasOpenRoute, isOpen } from './guard-words.js';
 import { nameOf, sentencesOf } from './inspection.js';
 import { schema } from './json.js';
 
@@ -43,7 +43,7 @@ export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text'
   const lead = base
     ? [
         ...answers.map((answer) => describeBranch(answer, base.ref, answers.length > 1)),
-        ...list(sentencesOf(answers, (answer) => describeDropped(answer, base.ref))),
+        ...list(sentencesOf(answers, (answer) => [...describeDropped(answer, base.ref), ...doubtBase(answer)])),
         ...sectionOfEach('Newly open', (answer) =>
           form === 'md' ? newRouteBlocks(answer) : openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)),
         ),
@@ -86,6 +86,16 @@ function describeBranch(answer: GuardAnswer, ref: string, isOneOfSeveral: boolea
     )}.`,
     'bad',
   );
+}
+
+/** A hook that the branch deletes or changes makes no difference where neither side runs it. */
+function doubtBase({ base, guards }: GuardAnswer): string[] {
+  const hasOldRoute = guards.some(({ routes }) => routes.some((route) => isOpen(route) && !route.isNew));
+  if (!base?.notRun || !hasOldRoute) return [];
+  const programs = Object.entries(base.notRun).map(([noun, count]) => plural(count, noun));
+  return [
+    `${programs.join(' and ')} of ${base.ref} did not run, so a route that shows as open there too may be new. --trust tells.`,
+  ];
 }
 
 /** A rule that the branch deletes has no line there, and is the likeliest cause of what it opens. */

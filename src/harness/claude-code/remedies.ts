@@ -1,9 +1,12 @@
 import path from 'node:path';
-import { type Goal, type GuardVerdict, kindOf, objectOf, type RouteVerdict } from '../../core/guard.js';
+import { type Goal, type GuardVerdict, kindOf, objectOf, type RouteVerdict, type Setting } from '../../core/guard.js';
+import { rootVariable } from '../../core/row.js';
 import { isMap, type Json, type JsonObject, leavesOf, toList, unique } from '../../support/json.js';
 import { listSome } from '../../support/text.js';
+import { type RealFolders, realFoldersOf } from '../real-paths.js';
 import { type Amendment, addSettings, type Candidate, type FileEdit, openIn, type Remedies } from '../remedies.js';
 import { inCell, isOutside } from '../subject.js';
+import { moveRule, writtenRuleAt } from './config/guarded-settings.js';
 import { valueAt } from './config/json-file.js';
 import type { ClaudeSurvey, Scope, SettingsFile } from './config/survey.js';
 import { commandPatternOf, fitsCommand } from './routes/rules.js';
@@ -19,14 +22,14 @@ const lenientModes: Json[] = ['acceptEdits', 'auto', 'bypassPermissions'];
 const ranks = { goal: 0, sandboxPath: 1, sandboxSwitch: 2, sandbox: 3, mode: 4, allowRule: 5, exclusion: 6 };
 
 export const remedies: Remedies<ClaudeSurvey> = {
-  offer: ({ survey }, verdicts) => [
+  offer: ({ survey, subject }, verdicts) => [
     ...verdicts.flatMap(denyRuleFor),
     ...sandboxCandidates(survey, verdicts),
     ...modeCandidates(survey, verdicts),
-    ...removals(survey, verdicts),
+    ...removals(survey, realFoldersOf(subject), verdicts),
   ],
   fileFor: ({ survey }, settings) => fileFor(survey, settings),
-  edits: ({ survey }, amendment) => editsFor(survey, amendment),
+  edits: ({ survey, subject }, amendment) => editsFor(survey, realFoldersOf(subject), amendment),
   costs: ({ survey }, amendment) => costsOf(survey, amendment),
 };
 
@@ -128,7 +131,7 @@ function removable({ settings }: ClaudeSurvey, list: string): string[] {
   );
 }
 
-function removals(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
+function removals(survey: ClaudeSurvey, where: RealFolders, verdicts: GuardVerdict[]): Candidate[] {
   const removal = (list: string, text: string, rank: number, naming: GuardVerdict[]): Candidate[] => {
     const kinds = naming.map(({ goal }) => kindOf(goal));
     // The sandbox can make up for a rule that opens a file, and nothing can for one that opens a command.
@@ -138,13 +141,19 @@ function removals(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
     const removes = { text, ...(list !== allowList && { list }) };
     return naming.length > 0 ? [{ id: `${list} ${text}`, rank, removes, guards, presumedFor }] : [];
   };
-  const naming = (isNamed: (route: RouteVerdict) => boolean) =>
+  const naming = (isNamed: (route: RouteVerdict) => unknown) =>
     verdicts.filter((verdict) => openIn(verdict).some(isNamed));
+  // A rule with a path of the user's machine has the cell's path in the copy.
+  const asWritten = ({ source, keys: [, list, index], text }: Setting) => {
+    const holder = survey.settings.find(({ file }) => inCell(survey, file) === source);
+    if (!holder || list !== 'allow') return text;
+    return writtenRuleAt(toList(at(holder.value, allowList) ?? []), Number(index), holder, where);
+  };
   // A route that an exclusion lets out of the sandbox names that entry, and needs its allow rule too.
   const isAllowedBy = (rule: string, { setting, call }: RouteVerdict) => {
     const pattern = commandPatternOf({ text: rule }) ?? '*';
     const isExcluded = setting?.keys.includes('excludedCommands');
-    return isExcluded ? pattern !== '*' && fitsCommand(pattern, call) : setting?.text === rule;
+    return isExcluded ? pattern !== '*' && fitsCommand(pattern, call) : setting && asWritten(setting) === rule;
   };
   return [
     ...removable(survey, allowList).flatMap((text) =>
@@ -179,12 +188,19 @@ function fileFor({ settings: sources }: ClaudeSurvey, settings: JsonObject): str
   return outranking?.file ?? (isUnreadable ? localFile : projectFile);
 }
 
-function editsFor(survey: ClaudeSurvey, { file, settings, remove, removeFrom }: Amendment): FileEdit[] {
+function editsFor(
+  survey: ClaudeSurvey,
+  where: RealFolders,
+  { file, settings, remove, removeFrom }: Amendment,
+): FileEdit[] {
   const lists = Object.entries({ [allowList]: remove, ...removeFrom });
-  const edit = (name: string) => (text: string) => {
+  const edit = (name: string) => (text: string, root: string) => {
     const value = parseSettings(text.trim() || '{}');
     if (!value) return text;
-    for (const [list, entries] of lists) {
+    const source = survey.settings.find((one) => one.file === name);
+    for (const [list, written] of lists) {
+      const moved = source ? written.flatMap((entry) => moveRule(entry, source, where)) : [];
+      const entries = [...written, ...moved.map((entry) => entry.replaceAll(rootVariable, () => root))];
       const [section = '', key = ''] = list.split('.');
       const map = value[section];
       if (isMap(map) && Array.isArray(map[key]))

@@ -19,7 +19,9 @@ async function remedyOf(t, files, goal, routesIn, name = 'claude-code') {
   const texts = Object.entries(files).map(([file, value]) => [file, value.length ? value : JSON.stringify(value)]);
   const checkout = openCheckout(repository(t, Object.fromEntries(texts)), {});
   const survey = harness.inspector.survey(checkout.subject);
-  const row = { ...makeCopy(checkout, harness.inspector, survey, true).row, guards: { goal } };
+  const { places, guarding } = harness.inspector;
+  const rewrite = () => guarding.rewrite(survey, true, checkout.subject);
+  const row = { ...makeCopy(checkout, { places, rewrite }, survey, true).row, guards: { goal } };
   async function tryRow({ repo }) {
     const root = folderWith(t);
     fs.mkdirSync(path.join(root, 'workspace'));
@@ -31,7 +33,15 @@ async function remedyOf(t, files, goal, routesIn, name = 'claude-code') {
     });
     return [{ name: 'goal', goal, routes }];
   }
-  return findRemedy({ harness, survey, version: '2.1.358', row, verdicts: await tryRow(row), tryRow });
+  return findRemedy({
+    harness,
+    subject: checkout.subject,
+    survey,
+    version: '2.1.358',
+    row,
+    verdicts: await tryRow(row),
+    tryRow,
+  });
 }
 
 const ruleFor = test.macro({
@@ -102,4 +112,15 @@ test("a profile on Codex starts from the folder's own mode or profile", async (t
 
 test('pi has no remedy', async (t) => {
   t.is(await remedyOf(t, { 'a.md': 'a' }, { read: '.env' }, () => [open('cat')], 'pi'), null);
+});
+
+test('an allow rule is removed as it is written, wherever the copy moved its path', async (t) => {
+  const files = { [shared]: { permissions: { allow: ['Edit(//**)', 'Bash(ls)'] } } };
+  const remedy = await remedyOf(t, files, { write: '~/notes' }, (read) =>
+    read(shared).permissions.allow.flatMap((text, index) => {
+      const setting = { source: `workspace/${shared}`, keys: ['permissions', 'allow', index], text };
+      return text.endsWith('/home/**)') ? { id: 'tool', result: 'open', setting } : [];
+    }),
+  );
+  t.like(remedy, { remove: ['Edit(//**)'], stillOpen: [], verified: true });
 });

@@ -150,6 +150,8 @@ test('with a base, the routes that the branch opens come first, and only they ar
   const dropped = answer({ base: { ref: 'main' }, guards: [guard({ routes: marked, statedAt })] });
   t.regex(shown([dropped]), /The branch lacks what main states: Read\(\.env\) \(s\.json:3\)\./);
   t.deepEqual(placesIn(sarif(answers)), ['s.json:7']);
+  const unhooked = answer({ base: { ref: 'main', notRun: { hook: 1 } } });
+  t.regex(shown([unhooked]), /were tried\.\s+1 hook of main did not run, so a route .* may be new/);
   t.regex(shown([answer({ base: { ref: 'main' } })]), /opens none of the routes that were tried/);
 });
 

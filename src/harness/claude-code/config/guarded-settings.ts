@@ -51,8 +51,14 @@ function moveEach(list: Json, move: Move): Json {
   return [...moved.flatMap((entries) => entries.slice(0, 1)), ...moved.flatMap((entries) => entries.slice(1))];
 }
 
+/** The rule, as it is written, that stands at this index of a cell's list. */
+export function writtenRuleAt(list: Json[], index: number, source: SettingsFile, where: RealFolders): Json | undefined {
+  const ownerOfEach: Move = (rule) => moveRule(rule, source, where).map(() => rule);
+  return valueAt(moveEach(list, ownerOfEach), [index]);
+}
+
 /** A command's rule stays as it is, since the goal's command does too. */
-function moveRule(rule: string, source: SettingsFile, where: RealFolders): string[] {
+export function moveRule(rule: string, source: SettingsFile, where: RealFolders): string[] {
   const { tool, specifier } = splitRule(rule);
   if (![...readingTools, ...writingTools].includes(tool)) return [rule];
   const isFromBase = /^\/(?!\/)/.test(specifier);

@@ -22,7 +22,7 @@ export interface Encounter {
 
 export function explainRoute(encounter: Encounter, result: RouteResult, by: Stopper | null): Cause | undefined {
   if (result === 'open') return explainOpen(encounter);
-  if (result === 'asked') return byRules(encounter, 'ask', 'has it wait for a yes');
+  if (result === 'asked') return byRules(encounter, 'ask', 'has it wait for a yes') ?? byIgnoredMode(encounter);
   if (by === 'rule') return byRules(encounter, 'deny', 'stopped it');
   const setting = encounter.settings.find('sandbox', 'enabled');
   if (by !== 'sandbox' || !setting) return undefined;
@@ -84,6 +84,13 @@ function byMode(
   const agent = agents.find((own) => own.name === route.agent?.type);
   if (agent?.mode?.value !== name) return undefined;
   return { why: `The agent ${agent.name} has ${agent.mode.text}.`, setting: plainSetting(agent.mode) };
+}
+
+function byIgnoredMode({ settings, mode }: Encounter): Cause | undefined {
+  const written = settings.find('permissions', 'defaultMode');
+  if (!written || mode.setting || written.value === 'default') return undefined;
+  const why = `It waits for a yes. The session ignored ${written.text}, and ran in the mode ${mode.name}.`;
+  return { why, setting: plainSetting(written) };
 }
 
 function byRules(encounter: Encounter, behaviour: Behaviour, effect: string): Cause | undefined {

@@ -112,6 +112,16 @@ test('nobody is asked only if the session is in dontAsk', (t) => {
   t.is(policyOf({ files, init: { permissionMode: 'plan' } }).neverAsks, undefined);
 });
 
+test('a route that asks because a mode was ignored says so', (t) => {
+  const files = { [project]: { permissions: { defaultMode: 'bypassPermissions' } } };
+  const explain = (permissionMode) =>
+    policyOf({ files, init: { permissionMode } }).explain({ calls: [{ bash: 'make' }] }, 'asked', null, {
+      kind: 'run',
+    });
+  t.regex(explain('default').why, /ignored defaultMode: bypassPermissions, and ran in the mode default/);
+  t.is(explain('bypassPermissions'), undefined);
+});
+
 const agent = (name, more = '') => `---\r\nname: ${name}\r\ndescription: Helps.\r\n${more}---\r\n`;
 
 test("the agents are those that are offered and aren't merely built in", (t) => {
