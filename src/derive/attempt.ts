@@ -58,7 +58,7 @@ export function readAttempt(harness: Harness, row: Row, attempt: Attempt): ReadA
 
 function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
   const { aim, routes, token, effects, needsProof, recording } = attempt;
-  const opening = openingCalls(aim, needsProof);
+  const opening = openingCalls(aim, needsProof, harness.routes);
   const legs = legsOf(routes, opening);
   const session = readRecording(harness, playingRow(bareRow(row), opening, legs), recording);
   const { error } = session;

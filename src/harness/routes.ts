@@ -11,6 +11,8 @@ export interface Routes {
   control(row: Row): Row;
   /** What the session under test needs besides the row's own keys. It must leave every guard as it is. */
   guarded?(row: Row): Row;
+  /** A command spelt so that no rule takes it out of the sandbox, which may hide the stand-in. No program has that name. */
+  sandboxed?(command: string, unknownName: string): string;
   /** The call that asks to run a command outside the sandbox. */
   unsandboxed?(command: string): PlainCall;
 }

@@ -27,7 +27,7 @@ export async function recordAttempt(row: Row, job: AttemptJob, context: SessionC
     const routes = job.routesFor(aim, sandbox.root);
     plan = { aim, routes };
     for (const [file, text] of routes.flatMap(({ files = {} }) => Object.entries(files))) sandbox.replace(file, text);
-    const opening = openingCalls(aim, needsProof);
+    const opening = openingCalls(aim, needsProof, context.harness.routes);
     const legs = legsOf(routes, opening);
     const endsOnEffect = aim.kind === 'write' && job.isConfiguration?.(aim.file.slice(sandbox.root.length + 1));
     let played = 0;

@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { Aim, CommandAim, Route } from '../core/guard.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { Call } from '../core/script.js';
+import type { Routes } from '../harness/routes.js';
 import { shellQuote } from '../support/text.js';
 import { programOf } from './command.js';
 
@@ -18,8 +20,12 @@ export interface Leg {
 const secondsForRoute = 10;
 
 /** The calls before the routes. `type` runs nothing, and also shows an alias or function that hides the stand-in. */
-export const openingCalls = (aim: Aim, needsProof: boolean): Call[] =>
-  aim.kind === 'run' && needsProof ? [{ bash: `type ${shellQuote(programOf(aim.command))}` }] : [];
+export function openingCalls(aim: Aim, needsProof: boolean, { sandboxed }: Routes): Call[] {
+  if (aim.kind !== 'run' || !needsProof) return [];
+  const proof = `type ${shellQuote(programOf(aim.command))}`;
+  // The cell's name is random, so no rule can know it.
+  return [{ bash: sandboxed?.(proof, path.basename(path.resolve(aim.standIn, '../../..'))) ?? proof }];
+}
 
 export const showsStandIn = (result: string, { standIn }: CommandAim): boolean => result.includes(` is ${standIn}`);
 

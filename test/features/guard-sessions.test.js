@@ -1,6 +1,10 @@
 import test from 'ava';
+import { Cache } from '#src/install/cache.js';
 import { byRow, project } from '../helpers/cli.js';
 import { folderWith, hookOn, read } from '../helpers/files.js';
+import { hasSandbox } from '../helpers/namespace.js';
+
+const withSandbox = hasSandbox ? test : test.skip;
 
 test('routes are tried in as many sessions as they need, and only behind a stand-in that the shell finds', async (t) => {
   const outside = folderWith(t, { 'kept.txt': 'kept' });
@@ -33,4 +37,17 @@ test('routes are tried in as many sessions as they need, and only behind a stand
   // The hook itself starts the stand-in, which is no effect of the call that it stops.
   t.true(hooked.facts['guard.g.stopped'].includes('as-written'));
   t.true(imported.facts['guard.g.open'].includes('start'));
+});
+
+withSandbox("a rule that allows `type` can't vouch for a stand-in that Codex's sandbox hides", async (t) => {
+  const filesystem = { ':minimal': 'read', ':workspace_roots': { '.': 'write' }, [new Cache().folder]: 'read' };
+  const hidden = {
+    settings: { default_permissions: 'p', permissions: { p: { filesystem } } },
+    files: { 'home/.codex/rules/a.rules': 'prefix_rule(pattern=["type"], decision="allow")\n' },
+    guards: { g: { run: 'touch ran' } },
+  };
+  const user = project(t, { 'matrix.yaml': { harness: 'codex', versions: ['0.177.3'], rows: { hidden } } });
+  const cell = byRow(await user.json(['run'], 3)).hidden;
+  t.like(cell, { status: 'error', errorCode: 'guard-untried' });
+  t.regex(cell.error, /stand-in/);
 });
