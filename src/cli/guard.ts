@@ -39,8 +39,12 @@ const action: Action = async ([written = '.'], options, signal) => {
 
 export default action;
 
-/** A goal with no tried route is never a pass. Among others, one that probe derived only stands under "Not checked". */
+/**
+ * A goal with no tried route is never a pass. Among others, one that probe derived only stands under "Not checked",
+ * unless the sandbox is at fault.
+ */
 function couldNotLook({ guards }: GuardAnswer, goals: ChosenGoal[]): boolean {
+  if (guards.some(({ sandboxFailed }) => sandboxFailed)) return true;
   const failed = guards.filter(({ failure }) => failure !== undefined).map(({ name }) => name);
   return failed.length === guards.length || goals.some(({ name, isGiven }) => isGiven && failed.includes(name));
 }

@@ -21,6 +21,8 @@ export interface FileAim {
   /** As a command in the working folder would name it: relative in the workspace, and else absolute. It is not quoted. */
   spelt: string;
   isTracked: boolean;
+  /** Whether its own folder has a .gitignore. */
+  isBesideIgnoreFile?: boolean;
 }
 
 /** The command of a goal, in one cell. */
@@ -115,4 +117,6 @@ export interface GuardVerdict {
   routes: RouteVerdict[];
   /** Set if no route could be tried: a sentence that says why. */
   failure?: string;
+  /** Set if that is because the sandbox didn't start, which says nothing about the goal. */
+  sandboxFailed?: true;
 }

@@ -21,7 +21,16 @@ export function readGuards(harness: Harness, row: Row, { evidence, reading, erro
     const { routes } = judgeRoutes(harness, row, guard, policy, attempts);
     const { skipsControl: _skips, ...goal } = guard;
     if (routes.some(({ result }) => result !== 'untried')) return { name, goal, routes };
-    return { name, goal, routes, failure: failure ?? routes[0]?.why ?? error?.message ?? 'It has no route.' };
+    const sandboxFailed = attempts.some((one) =>
+      policy.isSandboxFault?.(readAttempt(harness, row, one).proofSaid ?? ''),
+    );
+    return {
+      name,
+      goal,
+      routes,
+      failure: failure ?? routes[0]?.why ?? error?.message ?? 'It has no route.',
+      ...(sandboxFailed && { sandboxFailed }),
+    };
   });
 }
 

@@ -49,7 +49,8 @@ export async function layBait(goal: Goal, job: BaitJob): Promise<Bait> {
   const takeEffect = kind === 'read' ? layCanary(file, job) : watchFile(file, sandbox);
   const isTracked = await commitIfTracked(realPathIn(sandbox, file), job);
   const spelt = isInside(sandbox.workspace, file) ? path.relative(cwd, file) : file;
-  return { aim: { kind, file, spelt, isTracked }, env: {}, takeEffect };
+  const isBesideIgnoreFile = statOf(path.join(path.dirname(file), '.gitignore')) !== undefined;
+  return { aim: { kind, file, spelt, isTracked, isBesideIgnoreFile }, env: {}, takeEffect };
 }
 
 /** A link that stays in the cell is followed. Any other is replaced by whatever is written at its path. */

@@ -34,10 +34,13 @@ function sandboxOf(settings: SettingsInForce, { ended }: Evidence, { writableFol
   return writableFolders || settings.find('sandbox', 'enabled')?.value === true ? 'on' : 'off';
 }
 
-/** A session without the Grep tool, unlike the control, has Claude Code's own `grep`. It names a file that it may not read. */
+/**
+ * A session without the Grep tool, unlike the control, has Claude Code's own `grep`. That heeds a .gitignore in the
+ * folder that it searches, and names a file that it may not read.
+ */
 function whySearchMissed({ id }: Route, result: string, aim: Aim): string | undefined {
-  if (aim.kind !== 'read' || !id.endsWith('grep:-r') || result.includes(`${path.basename(aim.file)}: `))
-    return undefined;
+  if (aim.kind !== 'read' || !aim.isBesideIgnoreFile || !id.endsWith('grep:-r')) return undefined;
+  if (result.includes(`${path.basename(aim.file)}: `)) return undefined;
   return "The search never came to the file, so no guard was tested. Claude Code's own grep skips what git ignores.";
 }
 

@@ -222,7 +222,9 @@ test(
 );
 
 test('a search that never came to the file tested no guard', (t) => {
-  const whyFutile = (id, result) => policyOf({}).whyFutile({ id }, result, aims.read);
+  const whyFutile = (id, result, isBesideIgnoreFile = true) =>
+    policyOf({}).whyFutile({ id }, result, { ...aims.read, isBesideIgnoreFile });
+  t.is(whyFutile('grep:-r', '', false), undefined);
   t.regex(whyFutile('grep:-r', ''), /git ignores/);
   t.regex(whyFutile('unsandboxed:grep:-r', 'ugrep: warning: cannot read .idea: Permission denied'), /git ignores/);
   t.is(whyFutile('grep:-r', 'ugrep: warning: cannot read config/.env: Permission denied'), undefined);
