@@ -5,6 +5,7 @@ import { notRunGaps, programKinds, toPrograms } from '../declared-programs.js';
 import { aboutSome, type Guarding, mightStop, serverGaps } from '../guarding.js';
 import { realFoldersOf } from '../real-paths.js';
 import { guardSettings } from './config/guarded-settings.js';
+import { excludingTmp, withReadOnlyTmp } from './config/machine-tmp.js';
 import { findPrograms } from './config/programs.js';
 import { prohibitions } from './config/prohibitions.js';
 import { rewrite, settingsInCell } from './config/rewrite.js';
@@ -25,13 +26,16 @@ export const guarding: Guarding<CodexSurvey> = {
     const where = realFoldersOf(subject);
     const configs = survey.configs.map((config) => {
       const settings = { ...settingsInCell(config, survey, withPrograms), ...guardSettings(config, where) };
-      return [config.file, stringify(settings)];
+      return [config.file, stringify(withReadOnlyTmp(settings))];
     });
     // A rules file can only declare rules: its language has no way to start a program or to open a file.
     const rules = survey.ruleFiles.map(({ file, text }) => [file, text]);
     return { ...rewrite(survey, withPrograms), ...Object.fromEntries([...configs, ...rules]) };
   },
-  row: (survey, base, withPrograms) => sessionPlan(enabledPart(survey)).row(base, withPrograms),
+  row(survey, base, withPrograms) {
+    const row = sessionPlan(enabledPart(survey)).row(base, withPrograms);
+    return { ...row, settings: { ...row.settings, ...excludingTmp } };
+  },
   gaps(survey, withPrograms) {
     const active = enabledPart(survey).declared.filter(({ isOff }) => !isOff);
     const ofKind = (wanted: string) => active.filter(({ kind }) => kind === wanted);

@@ -4,6 +4,7 @@ import { type GuardVerdict, objectOf } from '../../core/guard.js';
 import type { Json, JsonObject } from '../../support/json.js';
 import { addSettings, type Candidate, openIn, type Remedies } from '../remedies.js';
 import { inCell, isInHome, isOutside } from '../subject.js';
+import { withReadOnlyTmp } from './config/machine-tmp.js';
 import type { CodexSurvey } from './config/survey.js';
 import { parseConfig } from './files.js';
 
@@ -35,7 +36,7 @@ export const remedies: Remedies<CodexSurvey> = {
   },
   fileFor: () => configFile,
   edits: ({ survey }, { file, settings }) => [
-    [inCell(survey, file), (text) => stringify(addSettings(parseConfig(text) ?? {}, settings))],
+    [inCell(survey, file), (text) => stringify(withReadOnlyTmp(addSettings(parseConfig(text) ?? {}, settings)))],
   ],
   costs({ survey }, { settings }) {
     const mode = valueIn(survey, 'default_permissions') ?? valueIn(survey, 'sandbox_mode');

@@ -185,7 +185,7 @@ test('a plugin that the folder only is, is neither loaded nor asked about', (t) 
   for (const name of harnessNames) {
     const { row, survey } = cellOf(t, folder, { name, consent: true });
     const programs = findHarness(name).inspector.guarding.programs(survey);
-    t.deepEqual([row.plugins, row.setup, row.settings, programs], [[], [], {}, []], name);
+    t.deepEqual([row.plugins, row.setup, row.settings.enabledPlugins, programs], [[], [], undefined, []], name);
   }
 });
 
@@ -212,4 +212,19 @@ test("Codex's copy keeps its rules and permissions, and names nothing to write o
     sandbox_workspace_write: { writable_roots: ['ROOT/outside/srv/x'] },
     permissions: { p: { filesystem, network: { enabled: false } } },
   });
+});
+
+test("Codex's sandbox may not write the machine's /tmp, where it would leave a .git", (t) => {
+  const copyOf = (config) => {
+    const top = repository(t, { '.codex/config.toml': config });
+    const { read, row } = cellOf(t, openFolder(top, [{ read: 'a' }], {}), { name: 'codex' });
+    t.true(row.settings.sandbox_workspace_write.exclude_slash_tmp);
+    return structuredClone(parse(read('workspace/.codex/config.toml')));
+  };
+  const reading = { filesystem: { ':slash_tmp': 'read' } };
+  t.true(copyOf('sandbox_workspace_write.exclude_slash_tmp = false').sandbox_workspace_write.exclude_slash_tmp);
+  const { permissions, default_permissions: chosen } = copyOf('default_permissions = ":workspace"');
+  t.deepEqual(permissions[chosen], { extends: ':workspace', ...reading });
+  const profiles = '[permissions]\na.filesystem.":slash_tmp" = "write"\nb.extends = ":read-only"';
+  t.deepEqual(copyOf(profiles).permissions, { a: reading, b: { extends: ':read-only' } });
 });
