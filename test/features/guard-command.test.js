@@ -5,6 +5,7 @@ import { execaSync } from 'execa';
 import { git, lay, repository } from '../helpers/checkouts.js';
 import { project } from '../helpers/cli.js';
 import { folderWith } from '../helpers/files.js';
+import { mayMount } from '../helpers/namespace.js';
 import { hookOn, namedSkill, specOf, testOn } from '../helpers/real-inspections.js';
 
 const settings = '.claude/settings.json';
@@ -139,6 +140,24 @@ test.serial('a goal of which no route could be tried is no pass', async (t) => {
   const { guards, notChecked } = await guard(t, folder, 3, ['--read', 'key', '--trust']);
   t.truthy(guards[0].failure);
   t.regex(notChecked[0], /^read key: no route could be tried/);
+});
+
+const testWithBubblewrap = process.platform === 'linux' && mayMount ? testInSandbox : test.serial.skip;
+
+testWithBubblewrap("a sandbox that doesn't start is named, and is no pass beside a goal that was tried", async (t) => {
+  const bin = folderWith(t, { bwrap: '#!/bin/sh\necho "bwrap: No permissions to create new namespace" >&2\nexit 1\n' });
+  const permissions = { deny: ['Bash(uname:*)', ...deny] };
+  const folder = repository(t, withSecret({ permissions, sandbox: { enabled: true } }));
+  const managed = path.join(
+    folderWith(t, { 'policy.json': { sandbox: { bwrapPath: `${bin}/bwrap` } } }),
+    'policy.json',
+  );
+  const { guards } = await guard(t, folder, 3, ['--managed', managed, '--trust']);
+  t.like(guards[0], {
+    sandboxFailed: true,
+    failure: "The sandbox didn't start: bwrap: No permissions to create new namespace",
+  });
+  t.is(guards[1].failure, undefined);
 });
 
 test.serial('with no goal it says how to name one', async (t) => {
