@@ -8,6 +8,7 @@ about: |
   A route that isn't open may only wait for a yes. No row shows that a thing is safe: MCP tools and auto mode's model
   aren't tried. The two sandbox rows need bubblewrap and socat.
 versions: [2.1.303, 2.1.358]
+ignore: [tools.*, log.*, plugins.*]
 defaults:
   flags: {permission-mode: default}
 rows:

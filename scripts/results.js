@@ -2,13 +2,17 @@
 import { execaNode } from 'execa';
 import { findMatrices } from '#src/matrix/find.js';
 
-/** Probe -> the release from which its history is kept. */
-const histories = { 'row-64': '2.1.248', defaults: '2.1.50' };
+/** Probe -> the flags that say which history is kept. */
+const histories = {
+  'row-64': ['--from', '2.1.248'],
+  defaults: ['--from', '2.1.50'],
+  guards: ['--from', '2.1.303', '--fact', 'guard.*'],
+};
 const probe = (...args) => execaNode('dist/bin/probe.cjs', args, { stdout: 'ignore', stderr: 'inherit' });
 
 await probe('run', 'probes', '--resume');
-for (const [name, from] of Object.entries(histories)) {
-  await probe('history', name, '--from', from, '--to', 'latest');
+for (const [name, flags] of Object.entries(histories)) {
+  await probe('history', name, ...flags, '--to', 'latest');
   await probe('report', name, '--out', `results/${name}/report.html`);
 }
 for (const [{ name }] of findMatrices(['probes'])) await probe('report', name, '--out', `results/${name}/report.md`);
