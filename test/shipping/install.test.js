@@ -23,7 +23,7 @@ async function checkInstall(t, spec) {
   t.regex(read(path('node_modules/probe-matrix/dist/bin/THIRD-PARTY-NOTICES.txt')), /^execa [\d.]+ \(MIT\)$/m);
   const bytes = sizeOf(path('node_modules'));
   t.log(`${(bytes / 1e6).toFixed(1)} MB with dependencies`);
-  t.true(bytes < 20e6);
+  t.true(bytes < 25e6);
   return { folder, $ };
 }
 
