@@ -41,7 +41,7 @@ test('the official SDK reads scripted replies, streamed or not, and a spent scri
 });
 
 test('a large request is recorded whole, without its key', async (t) => {
-  const { server, client } = await connect(t, scriptedModel(protocol, { script: [], children: {} }));
+  const { server, client } = await connect(t, scriptedModel(protocol, { script: [], children: {} }, {}));
   const messages = [{ role: 'system', content: 'é'.repeat(200_000) }];
   await client().messages.create({ ...question, messages });
   t.deepEqual(server.exchanges[0].body.messages, messages);
