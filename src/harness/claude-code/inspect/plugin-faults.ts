@@ -21,7 +21,10 @@ export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey:
   const fault = faultIn(source);
   if (fault)
     return { ...finding, line: fault.line, evidence: `It can't be read, because ${fault.why}.`, fix: fault.fix };
-  const refusal = logged('marketplace', trial).find(({ name }) => name === nameInCell);
+  // Claude Code may sweep probe's copy of the file out of its plugin cache, once the plugins have loaded.
+  const refusal = logged('marketplace', trial).find(
+    ({ name, why = '' }) => name === nameInCell && !/^(EISDIR|ENOENT): /.test(why),
+  );
   if (!refusal) return undefined;
   const why = withoutCell(survey, refusal.why ?? '').replace(/^.*Invalid schema: (\S+\.json )?/s, '');
   const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';

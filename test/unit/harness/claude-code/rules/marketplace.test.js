@@ -56,6 +56,14 @@ test('a plugin that is absent for no cause that can be read is not checked', asy
   t.regex(notChecked.join(), /kit@mk.*didn't load it/);
 });
 
+test("a marketplace file that Claude Code swept out of the cell is no fault of the folder's", async (t) => {
+  const files = { [marketplaceFile]: marketplace([entry('kit')], { owner: undefined }), ...plugin('kit') };
+  const log =
+    '2026-12-29T01:51:56.864Z [WARN] Cache corrupted or missing for marketplace mk, re-fetching from source: EISDIR: illegal operation on a directory, read\n';
+  const { brief } = await inspect(t, 'no-owner', files, { edit: (recording) => ({ ...recording, log }) });
+  t.deepEqual(brief, []);
+});
+
 test('a setting that enables what the repository lacks is a finding, and a policy can enable a plugin', async (t) => {
   const source = (path) => ({ source: { source: 'directory', path } });
   const settings = {
