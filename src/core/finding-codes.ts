@@ -38,6 +38,16 @@ export const findingCodes = {
     means: "A hook's matcher misses what it names, or has no effect",
     help: "Write the tool's exact name, or names joined by |.",
   },
+  'hook-variable': {
+    severity: 'error',
+    means: 'A hook reads a variable that the harness never sets',
+    help: "Read the event's JSON from standard input.",
+  },
+  'hook-condition': {
+    severity: 'error',
+    means: "A hook's `if` misses the commands that it names, or keeps the hook from running",
+    help: 'Write one permission rule, on an event that has a tool.',
+  },
   'plugin-failed': {
     severity: 'error',
     means: "A plugin or marketplace can't be installed, or a part of it doesn't load",
@@ -63,6 +73,11 @@ export const findingCodes = {
     means: "The front matter doesn't parse, so its description and every other key are lost",
     help: 'Correct the YAML. A value with brackets or a colon needs quotes.',
   },
+  'instructions-cut': {
+    severity: 'error',
+    means: 'The model gets only a part of an instruction file, or none of it',
+    help: 'Shorten the instruction files, or raise the limit.',
+  },
   'setting-skipped': {
     severity: 'warning',
     means: 'One entry of a settings file is skipped, and the rest holds',
@@ -72,6 +87,26 @@ export const findingCodes = {
     severity: 'warning',
     means: 'A key in a settings file has no effect',
     help: 'Check its name and value against this release, or remove it.',
+  },
+  'hook-path': {
+    severity: 'warning',
+    means: "A hook's command works only where the folder lies at a certain path",
+    help: "Start the path at the harness's variable for the folder, in double quotes.",
+  },
+  'hook-timeout': {
+    severity: 'warning',
+    means: "A hook's timeout was meant as milliseconds, and is read as seconds",
+    help: 'Write it in seconds.',
+  },
+  'hook-output': {
+    severity: 'warning',
+    means: "The harness doesn't read what a hook prints",
+    help: 'Print the fields that this event reads.',
+  },
+  'name-unknown': {
+    severity: 'warning',
+    means: 'A name leads to no skill, agent, output style or server',
+    help: 'Write a name that the session has, or remove it.',
   },
   'rule-ineffective': {
     severity: 'warning',
@@ -100,7 +135,7 @@ export const findingCodes = {
   },
   shadowed: {
     severity: 'warning',
-    means: 'Another skill, command or agent of the same name wins',
+    means: 'Another skill, command, agent or instruction file wins over this one',
     help: 'Rename one of the two.',
   },
   'still-offered': {
@@ -125,8 +160,8 @@ export const findingCodes = {
   },
   'front-matter-key': {
     severity: 'warning',
-    means: 'A front matter key is misspelt, and has no effect',
-    help: 'Write the key that the finding suggests.',
+    means: 'A front matter key is misspelt or read by no harness, and has no effect',
+    help: 'Write the key that the finding suggests, or move its text to the description.',
   },
   'agent-tool-unknown': {
     severity: 'warning',
@@ -137,6 +172,11 @@ export const findingCodes = {
     severity: 'warning',
     means: "An agent's model is no alias or id that the release knows",
     help: 'Write a known alias or a full model id.',
+  },
+  'context-over-budget': {
+    severity: 'warning',
+    means: 'Your own items cost more tokens in the first request than `--max-tokens` allows',
+    help: 'Shorten the largest items, or have them load on demand.',
   },
   'harness-warning': {
     severity: 'warning',

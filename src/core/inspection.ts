@@ -1,3 +1,4 @@
+import type { Edit } from './edit.js';
 import type { FindingCode, Severity } from './finding-codes.js';
 
 /** A place in a file. The file is spelt from the inspected folder, or under `~/` if it is the home's. */
@@ -23,9 +24,24 @@ export interface Finding extends Place {
   fix: string;
   /** Default: that of its code. */
   severity?: Severity;
+  /** Set where there is one right mend, which `--fix` then tries. */
+  edits?: Edit[];
+  /** Findings of one code with the same cause are one entry of the text, such as a variable that ten hooks read. */
+  cause?: string;
 }
 
-export type RatedFinding = Required<Finding>;
+export type RatedFinding = Finding & { severity: Severity };
+
+/** One thing that a configuration says about what a session may do. */
+export interface PolicyEntry extends Place {
+  kind: 'deny' | 'ask' | 'allow' | 'mode' | 'sandbox' | 'hook' | 'script' | 'server' | 'setting';
+  /** With `kind`, it identifies the entry: a rule's text, a key, a hook's event and matcher, or a script's path. */
+  name: string;
+  /** What the entry is set to, as text. */
+  value: string;
+  /** A higher number restricts a session more. An absent entry has 0, so an allow rule's is negative. Unset if unknown. */
+  strictness?: number;
+}
 
 /** One thing that a session gets, or was meant to get. */
 export interface SessionItem {

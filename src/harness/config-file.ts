@@ -1,7 +1,8 @@
 import path from 'node:path';
+import type { KeyPath } from '../core/edit.js';
 import { rootVariable } from '../core/row.js';
 import { isMap, type Json, type JsonObject, parseMap } from '../support/json.js';
-import { jsonLines, type KeyPath } from './lines.js';
+import { jsonLines } from './lines.js';
 import {
   fromTop,
   inCell,

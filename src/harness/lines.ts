@@ -1,6 +1,5 @@
 import { isNode, isScalar, isSeq, isMap as isYamlMap, LineCounter, parseDocument } from 'yaml';
-
-export type KeyPath = (string | number)[];
+import type { KeyPath } from '../core/edit.js';
 
 /** The first line that holds a text, or else 1. */
 export function lineWith(text: string, part: string): number {

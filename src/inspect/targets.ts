@@ -2,7 +2,7 @@ import type { Target } from '../core/target.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { compareInspections, type Difference } from './compare.js';
-import { type Inspected, inspect, type Surveyed } from './engine.js';
+import { type Inspected, type InspectOptions, inspect, type Surveyed } from './engine.js';
 
 /** The answer for one version of one harness. With a base, `findings` holds only the new ones. */
 export interface TargetResult extends Inspected {
@@ -14,11 +14,10 @@ export interface TargetResult extends Inspected {
   upgrade?: Difference & { from: string };
 }
 
-export interface InspectionPlan {
+export interface InspectionPlan extends InspectOptions {
   surveyed: Surveyed;
   base?: { ref: string; surveyed: Surveyed };
   targets: Target[];
-  consent: boolean;
   /** Hears of each inspection as it starts, and of each of its sessions as it ends. */
   announce(message: string): void;
 }
@@ -26,7 +25,7 @@ export interface InspectionPlan {
 /** Inspects a checkout on each target in turn, and compares it with its base and with the target before. */
 export async function inspectTargets(
   runner: Runner,
-  { surveyed, base, targets, consent, announce }: InspectionPlan,
+  { surveyed, base, targets, announce, ...options }: InspectionPlan,
 ): Promise<TargetResult[]> {
   const { title } = runner.matrix.harness;
   const results: TargetResult[] = [];
@@ -36,7 +35,7 @@ export async function inspectTargets(
       const doing = `${label} on ${title} ${target.version}`;
       announce(doing);
       const onProgress = (done: number, total: number) => announce(`${doing}: ${done} of ${total} sessions`);
-      return inspect(runner, subject, target, { consent, onProgress });
+      return inspect(runner, subject, target, { ...options, onProgress });
     };
     const found = await inspectAs('Inspecting', surveyed);
     const result: TargetResult = { title, ...found };

@@ -1,7 +1,7 @@
+import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
-import type { KeyPath } from '../../lines.js';
 import { type JsonFile, valueAt } from './json-file.js';
 import { manifestFile } from './places.js';
 

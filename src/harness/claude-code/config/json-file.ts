@@ -1,6 +1,7 @@
+import type { KeyPath } from '../../../core/edit.js';
 import { type Encoding, encodingOf, type SavedText } from '../../../support/files.js';
 import { type Json, type JsonObject, parseMap } from '../../../support/json.js';
-import { jsonLines, type KeyPath } from '../../lines.js';
+import { jsonLines } from '../../lines.js';
 import { readBytes, type Subject } from '../../subject.js';
 import type { Plugin } from './plugins.js';
 

@@ -1,6 +1,6 @@
+import type { KeyPath } from '../../../core/edit.js';
 import type { Program } from '../../../core/inspection.js';
 import { filterMap, isMap, type Json, toList } from '../../../support/json.js';
-import type { KeyPath } from '../../lines.js';
 import { isInHome } from '../../subject.js';
 import { commandOf } from './declared.js';
 import type { Definition } from './definitions.js';

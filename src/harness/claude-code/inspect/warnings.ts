@@ -11,7 +11,7 @@ import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { pluginLogLines } from '../plugin-log.js';
-import { outcomesOf } from '../rules/permissions.js';
+import { outcomesOf } from '../rules/settings/permissions.js';
 import { fileNamedBy, warningsIn } from './in-force.js';
 import { installedPluginErrors } from './plugin-faults.js';
 import { announcedFailures } from './plugin-log.js';

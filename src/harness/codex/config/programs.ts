@@ -1,7 +1,8 @@
+import type { KeyPath } from '../../../core/edit.js';
 import { isMap, type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
 import { type ConfigFile, jsonLineOf, mapAt, stringsIn } from '../../config-file.js';
 import { type DeclaredProgram, programKinds, serverCommand, withoutCredentials } from '../../declared-programs.js';
-import { type KeyPath, lineWith } from '../../lines.js';
+import { lineWith } from '../../lines.js';
 import { isInHome } from '../../subject.js';
 import type { Plugins } from './plugins.js';
 import { tomlLineOf } from './toml-file.js';

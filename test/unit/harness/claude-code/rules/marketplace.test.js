@@ -1,7 +1,7 @@
 import test from 'ava';
-import { hookSwitches } from '#src/harness/claude-code/rules/hook-switches.js';
-import { listingBudget } from '#src/harness/claude-code/rules/listing-budget.js';
+import { hookSwitches } from '#src/harness/claude-code/rules/hooks/switches.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
+import { listingBudget } from '#src/harness/claude-code/rules/prose/listing-budget.js';
 import { inspectSaved } from '../../../../helpers/inspections.js';
 import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../../../helpers/plugins.js';
 

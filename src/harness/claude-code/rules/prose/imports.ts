@@ -1,0 +1,97 @@
+import path from 'node:path';
+import type { Finding } from '../../../../core/inspection.js';
+import { readFrontMatter } from '../../../front-matter.js';
+import type { Rule } from '../../../inspector.js';
+import { fromTop, isInHome, resolveFrom, spell } from '../../../subject.js';
+import type { Import } from '../../config/imports.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { loadedFiles } from '../../inspect/loaded-files.js';
+
+/** An import in a loaded instruction file that never arrives. */
+export const imports: Rule<ClaudeSurvey> = {
+  codes: ['import-broken'],
+  check(survey, trials) {
+    const loaded = loadedFiles(survey, trials);
+    if (!loaded) return { notChecked: ["Instruction files: this release's request couldn't be read for them."] };
+    const missing = survey.imports.filter(
+      (item) => loaded.includes(item.file) && !item.file.endsWith('/MEMORY.md') && !hasArrived(item, loaded, survey),
+    );
+    // Claude Code asks before it reads a project's import from outside the folder that it starts in.
+    const needsApproval = ({ leadsOut, arriving, file }: Import) =>
+      leadsOut || (!isInHome(file) && arriving?.startsWith('../'));
+    const outside = missing.filter((item) => needsApproval(item) && /\.\w+$/.test(item.bare));
+    const findings = missing
+      .filter((item) => !needsApproval(item))
+      .flatMap((item) => checkImport(item, loaded, survey));
+    const excluding = survey.settings.find(({ value }) => value?.claudeMdExcludes);
+    return {
+      findings: excluding ? [] : findings,
+      notChecked: [
+        ...outside.map(
+          ({ file, line, written }) => `The import of ${written} at ${file}:${line}: it leads out of the folder.`,
+        ),
+        ...(excluding && findings.length > 0
+          ? [
+              `Imports that don't arrive (${findings.length}): claudeMdExcludes in ${excluding.file} may be meant to keep them out.`,
+            ]
+          : []),
+      ],
+    };
+  },
+};
+
+/** A file with the same text counts, since a link gives one file two names. */
+function hasArrived({ arriving }: Import, loaded: string[], { texts }: ClaudeSurvey): boolean {
+  const text = texts.get(arriving ?? '')?.trim();
+  return loaded.some((other) => other === arriving || (text && texts.get(other)?.trim() === text));
+}
+
+function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Finding[] {
+  const { file, line, written, bare, standsAlone, rest: restOfLine, exists } = item;
+  const { files, texts } = survey;
+  const folder = path.posix.dirname(file);
+  const say = (why: string, fix: string): Finding[] => [
+    {
+      code: 'import-broken',
+      file,
+      line,
+      subject: written,
+      message: `The import of ${written} never arrives: ${why}.`,
+      evidence: `${file} is in the first request, and ${bare} is not.`,
+      fix,
+    },
+  ];
+  const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
+  const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
+  if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
+    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.');
+  if (standsAlone && !exists && isLost(`${bare}.md`))
+    return say('there is no such file', `Did you mean @${written}.md?`);
+  if (exists) {
+    const text = texts.get(bare)?.trim() ?? '';
+    if (text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths) return [];
+    return say(
+      'the file is there, and the path is followed by other text or lies too many imports deep',
+      'Import it from CLAUDE.md, on a line of its own.',
+    );
+  }
+
+  // "@scope/package" and "@someone" are no imports. A path has a file's ending, and starts where the subject has something.
+  const [head = '', ...rest] = written.split('/');
+  const isText = /\.(md|mdx|txt)$/i.test(bare);
+  const startsHere = rest.length > 0 && (head === '.' || item.startsInFolder);
+  const atRoot = [spell(survey, path.posix.normalize(written))].find(
+    (other) => !isInHome(file) && files.includes(other),
+  );
+  const isPath = isText
+    ? startsHere || standsAlone || rest.length === 0 || atRoot
+    : /\.\w{1,5}$/.test(bare) && startsHere && (standsAlone || head === '.');
+  if (!isPath || /[<>{}*$[]/.test(bare) || /\.local\./.test(bare)) return [];
+  const proper = atRoot ?? item.nearMiss;
+  const fromImporter = (other: string) =>
+    path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`);
+  return say(
+    'there is no such file',
+    proper ? `Did you mean @${fromImporter(proper)}?` : `Correct the path, which is relative to ${file}.`,
+  );
+}

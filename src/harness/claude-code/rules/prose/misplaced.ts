@@ -1,0 +1,59 @@
+import type { Finding } from '../../../../core/inspection.js';
+import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { Stray } from '../../config/strays.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { definitionsBySession } from '../../inspect/definitions.js';
+import { loadedFiles } from '../../inspect/loaded-files.js';
+import { sourcesOf } from '../../sources.js';
+
+/** A file that reads like configuration, and that no session picked up where it lies. */
+export const misplaced: Rule<ClaudeSurvey> = {
+  codes: ['misplaced'],
+  check: (survey, trials) => ({ findings: unreadStrays(survey, trials).map(toFinding) }),
+};
+
+export function unreadStrays(survey: ClaudeSurvey, trials: FinishedTrials): Stray[] {
+  const loaded = loadedFiles(survey, trials) ?? [];
+  return definitionsBySession(survey, trials).flatMap(({ trial, scopes }) => {
+    const { events } = sourcesOf(trial.evidence);
+    const known = [
+      ...events.inventory.names,
+      ...(events.agents ?? []),
+      ...(trial.reading.skills ?? []).map(({ name }) => name),
+    ];
+    const isKnown = ({ name, plugin }: Stray) =>
+      known.some((other) => `:${other}`.endsWith(`:${name}`) && (!plugin || other.startsWith(`${plugin.name}:`)));
+    // A skill of that name that another folder defines says nothing of this file.
+    const isDefinedElsewhere = ({ name, file }: Stray) =>
+      survey.definitions.some((other) => other.names.includes(name) && baseOf(other.file) !== baseOf(file));
+    return survey.strays.filter(
+      (stray) =>
+        scopes.includes(stray.plugin) &&
+        !loaded.includes(stray.file) &&
+        !(isDefinition(stray.kind) && isKnown(stray) && !isDefinedElsewhere(stray)),
+    );
+  });
+}
+
+const baseOf = (file: string): string => file.split('.claude/')[0] ?? '';
+const isDefinition = (kind: Stray['kind']): boolean => ['skill', 'agent', 'command'].includes(kind);
+
+function toFinding({ file, kind, name, proper }: Stray): Finding {
+  const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
+  return {
+    code: 'misplaced',
+    file,
+    line: 1,
+    subject: '',
+    message: `Claude Code doesn't read this file${kind === 'settings' ? '' : ` as ${noun}`}.`,
+    evidence: evidenceFor(kind, name),
+    fix: `Move it to ${proper}.`,
+  };
+}
+
+function evidenceFor(kind: Stray['kind'], name: string): string {
+  if (kind === 'instructions') return 'Its text is not in the first request.';
+  return isDefinition(kind)
+    ? `The session has no ${kind} ${name}.`
+    : 'It is none of the files that a session takes its configuration from.';
+}

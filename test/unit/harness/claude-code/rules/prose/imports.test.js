@@ -1,0 +1,21 @@
+import test from 'ava';
+import { imports } from '#src/harness/claude-code/rules/prose/imports.js';
+import { inspectSaved } from '../../../../../helpers/inspections.js';
+
+const rules = [imports];
+
+test('an import that never arrives is found, in the home too, and a mention is none', async (t) => {
+  const { brief, findings, notChecked, states } = await inspectSaved(t, 'imports', {
+    rules,
+    files: {
+      'CLAUDE.md': '@docs/style.md\n@docs/stile.md\n@package.json\nAsk @someone about @types/node.\n@../outside.md\n',
+      'docs/style.md': 'Use tabs.',
+      'package.json': { name: 'shop' },
+    },
+    home: { '.claude/CLAUDE.md': '@~/notes/mine.md\n@gone.md\n', 'notes/mine.md': 'Be brief.' },
+  });
+  t.deepEqual(brief, ['import-broken ~/.claude/CLAUDE.md:2 gone.md', 'import-broken CLAUDE.md:2 docs/stile.md']);
+  t.is(findings[1].fix, 'Did you mean @docs/style.md?');
+  t.like(states, { 'package.json': 'offered', '~/notes/mine.md': 'offered' });
+  t.deepEqual(notChecked, ['The import of ../outside.md at CLAUDE.md:5: it leads out of the folder.']);
+});

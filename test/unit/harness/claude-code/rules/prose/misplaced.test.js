@@ -1,0 +1,25 @@
+import test from 'ava';
+import { misplaced } from '#src/harness/claude-code/rules/prose/misplaced.js';
+import { skill } from '../../../../../helpers/files.js';
+import { inspectSaved } from '../../../../../helpers/inspections.js';
+
+const rules = [misplaced];
+
+test("files in the wrong place or under the wrong name, and not a skill's own material", async (t) => {
+  const { findings } = await inspectSaved(t, 'misplaced', {
+    rules,
+    files: {
+      '.claude/agent/lost.md': skill('Is lost.', 'name: lost\n'),
+      '.claude/skills/sound/SKILL.md': skill('Works.'),
+      '.claude/skills/sound/samples/SKILL.md': skill('Is a sample.'),
+    },
+    home: { '.claude/skills/sound/skill.md': skill('Has the wrong case.') },
+  });
+  t.deepEqual(
+    findings.map(({ file, fix }) => [file, fix]),
+    [
+      ['.claude/agent/lost.md', 'Move it to .claude/agents/lost.md.'],
+      ['~/.claude/skills/sound/skill.md', 'Move it to ~/.claude/skills/sound/SKILL.md.'],
+    ],
+  );
+});

@@ -1,0 +1,15 @@
+import test from 'ava';
+import { ruleScope } from '#src/harness/claude-code/rules/prose/rule-scope.js';
+import { inspectSaved } from '../../../../../helpers/inspections.js';
+
+const rules = [ruleScope];
+
+test('a rule file that names its paths under another key is loaded always', async (t) => {
+  const files = {
+    '.claude/rules/always.md': '---\nglobs: "*.rs"\n---\nAvoid unwrap.\n',
+    '.claude/rules/later.md': '---\npaths: ["*.py"]\n---\nUse hints.\n',
+  };
+  const { brief, states } = await inspectSaved(t, 'rule-scope', { rules, files });
+  t.deepEqual(brief, ['rule-unscoped .claude/rules/always.md:2 globs']);
+  t.is(states['.claude/rules/later.md'], 'on demand');
+});
