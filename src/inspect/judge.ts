@@ -53,8 +53,12 @@ const rated = (finding: Finding): RatedFinding => ({
 });
 
 const rankOf = ({ severity }: RatedFinding): number => Object.keys(severities).indexOf(severity);
+/** A dropped settings file comes before all else, since it takes every guard in it along. */
 const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
-  rankOf(a) - rankOf(b) || a.file.localeCompare(b.file) || a.line - b.line;
+  Number(b.code === 'settings-dropped') - Number(a.code === 'settings-dropped') ||
+  rankOf(a) - rankOf(b) ||
+  a.file.localeCompare(b.file) ||
+  a.line - b.line;
 
 /** An item that is lost and gives no reason of its own has that of the finding on its file. */
 function withReason(item: SessionItem, findings: Finding[]): SessionItem {

@@ -12,6 +12,7 @@ import { couldNotAsk, experiment } from '../../inspect/experiment.js';
 import { takenRules } from '../../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
 import { unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
+import { rewriteRule } from './rule-advice.js';
 import { checkLock, lockRows } from './rule-lock.js';
 
 /** A deny rule that doesn't stop what it names, and an allow rule that allows nothing. */
@@ -32,7 +33,7 @@ export const permissions: Rule<ClaudeSurvey> = {
     return {
       findings: [
         ...locked.findings,
-        ...checkRules(rules, outcomes, unknownToolTest(survey, trials), serverTools(survey, trials)),
+        ...checkRules(survey, rules, outcomes, unknownToolTest(survey, trials), serverTools(survey, trials)),
       ],
       notChecked: [
         ...locked.notChecked,
@@ -94,6 +95,7 @@ export function outcomesOf(
 }
 
 function checkRules(
+  survey: ClaudeSurvey,
   rules: PermissionRule[],
   outcomes: ReturnType<typeof outcomesOf>,
   isUnknownTool: ((name: string) => boolean) | undefined,
@@ -112,7 +114,11 @@ function checkRules(
         `The deny rule ${text} doesn't stop what it names.`,
         `${describe(call)} got past every deny rule, as far as the approval.`,
         adviceOn(text),
-      );
+      ).map((finding) => ({
+        ...finding,
+        severity: 'error',
+        edits: rewriteRule(rule, text.replace(/^(Write|MultiEdit|NotebookEdit)\(/, 'Edit('), survey),
+      }));
     if (
       call &&
       behaviour === 'allow' &&
