@@ -1,5 +1,5 @@
 import type { Edit } from './edit.js';
-import type { FindingCode, Severity } from './finding-codes.js';
+import { type FindingCode, type Severity, severities } from './finding-codes.js';
 
 /** A place in a file. The file is spelt from the inspected folder, or under `~/` if it is the home's. */
 export interface Place {
@@ -31,6 +31,33 @@ export interface Finding extends Place {
 }
 
 export type RatedFinding = Finding & { severity: Severity };
+
+/** The worst severity has 0. */
+const rankOf = (severity: Severity): number => Object.keys(severities).indexOf(severity);
+
+export const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
+  rankOf(a.severity) - rankOf(b.severity) || a.file.localeCompare(b.file) || a.line - b.line;
+
+/** Whether any result has a finding of this severity or a worse one. */
+export const failsAt = (results: Pick<Inspection, 'findings'>[], lowest: Severity = 'note'): boolean =>
+  results.some(({ findings }) => findings.some(({ severity }) => rankOf(severity) <= rankOf(lowest)));
+
+/** One entry of the ignore list in .probe.yaml. */
+export interface IgnoreEntry {
+  code: FindingCode;
+  /** A glob, which starts at the folder of `at.file`. */
+  file?: string | null;
+  subject?: string | null;
+  reason?: string | null;
+  at: Place;
+}
+
+/** A finding that the ignore list accepts. */
+export interface IgnoredFinding extends RatedFinding {
+  reason: string | null;
+  /** Where the entry that accepts it stands. */
+  ignoredBy: Place;
+}
 
 /** One thing that a configuration says about what a session may do. */
 export interface PolicyEntry extends Place {

@@ -1,4 +1,4 @@
-import type { Inspection } from '../core/inspection.js';
+import type { IgnoreEntry, Inspection } from '../core/inspection.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { contextParts } from '../derive/context.js';
@@ -51,6 +51,10 @@ export const inspectionMatrix = (harness: Harness): Matrix => ({
 export interface InspectOptions {
   /** Lets the subject's own programs run. */
   consent: boolean;
+  /** The findings to accept. */
+  ignore?: IgnoreEntry[];
+  /** What the folder's and the home's own items may cost in the first request. */
+  maxTokens?: number;
   /** Hears how many sessions have ended, and how many are known to be needed. */
   onProgress?(done: number, total: number): void;
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { type FindingCode, findingCodes, type Severity, severities } from '../core/finding-codes.js';
+import { findingCodes, type Severity, severities } from '../core/finding-codes.js';
 import type { Goal } from '../core/guard.js';
-import type { Place } from '../core/inspection.js';
+import type { IgnoreEntry, Place } from '../core/inspection.js';
 import { largestText, prefixesUp, readBytes, type Subject, statIn } from '../harness/subject.js';
-import { MatrixDocument } from '../matrix/document.js';
+import { MatrixDocument, type Path } from '../matrix/document.js';
 import { decodeSource } from '../matrix/load.js';
 import { readId } from '../matrix/readers.js';
 import { unwrap } from '../matrix/scalar.js';
@@ -18,7 +18,7 @@ export const optionsFile = '.probe.yaml';
 /** What a folder's .probe.yaml says. Its paths start at that file's folder. */
 export interface FolderOptions {
   file: string;
-  ignore: { code: FindingCode; file?: string | null; subject?: string | null; reason?: string | null }[];
+  ignore: IgnoreEntry[];
   failOn?: Severity;
   maxTokens?: number;
   guards: { name: string; goal: Goal; at: Place }[];
@@ -54,14 +54,14 @@ export function readFolderOptions(subject: Subject): FolderOptions | undefined {
   if (unwrap(document.value) === null) return { file, ignore: [], guards: [] };
   if (!isMap(document.value)) document.fail([], 'this must be a map, with guards, ignore, failOn or maxTokens.');
   const { ignore, failOn, maxTokens, guards } = validate(document, schema, () => false);
+  const placeOf = (path: Path): Place => ({ file, line: Number(document.placeOf(path, 'key').split(':').at(-2)) });
   return {
     file,
-    ignore: ignore ?? [],
+    ignore: (ignore ?? []).map((entry, index) => ({ ...entry, at: placeOf(['ignore', index]) })),
     failOn: failOn ?? undefined,
     maxTokens: maxTokens ?? undefined,
-    guards: document.inFileOrder(['guards'], guards).map(([name, goal]) => {
-      const line = Number(document.placeOf(['guards', name], 'key').split(':').at(-2));
-      return { name, goal, at: { file, line } };
-    }),
+    guards: document
+      .inFileOrder(['guards'], guards)
+      .map(([name, goal]) => ({ name, goal, at: placeOf(['guards', name]) })),
   };
 }
