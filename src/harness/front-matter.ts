@@ -1,4 +1,5 @@
 import { parseDocument } from 'yaml';
+import type { Edit } from '../core/edit.js';
 import { isMap, type JsonObject } from '../support/json.js';
 
 export interface FrontMatter {
@@ -23,3 +24,64 @@ export function readFrontMatter(text: string): FrontMatter {
     lineOf: (key) => lines.split('\n').findIndex((line) => line.startsWith(`${key}:`)) + 1 || 1,
   };
 }
+
+/** The keys of a skill's front matter that Claude Code, Codex, pi, Copilot, Cursor or the Agent Skills format reads. */
+export const skillKeysInUse = [
+  ...['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools', 'disallowed-tools'],
+  ...['when_to_use', 'argument-hint', 'arguments', 'disable-model-invocation', 'user-invocable', 'version'],
+  ...['model', 'effort', 'context', 'agent', 'background', 'hooks', 'paths', 'shell', 'disallowedTools'],
+];
+
+/** Whether a key is written to tell the model when to use a skill, as opposed to keeping the books. */
+export const isSteeringKey = (key: string): boolean =>
+  !skillKeysInUse.includes(key) &&
+  /^((auto)?(triggers?|activat(es?|ion)|invoke)(on|when|phrases|words|keywords|patterns|conditions)?|(use)?when(tonot|notto|to)?(use)?|globs?|appl(y|ies)to|filepatterns?|alwaysapply)$/.test(
+    key.toLowerCase().replace(/[-_ ]/g, ''),
+  );
+
+const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
+
+/** A key's value as it is written, if that is on one line and is no block. */
+export function writtenValue(text: string, key: string): string | undefined {
+  const [line = '', next = ''] = linesOf(text).slice(readFrontMatter(text).lineOf(key) - 1);
+  const value = line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : '';
+  return /^([|>][-+\d]*)?$/.test(value) || /^\s+\S/.test(next) ? undefined : value;
+}
+
+/** The edit that puts a key's whole line of text in quotes. There is none for a value that opens a quote itself. */
+export function quoteValue(file: string, text: string, key: string): Edit[] | undefined {
+  const value = writtenValue(text, key);
+  if (value === undefined || /^["']/.test(value)) return undefined;
+  const line = readFrontMatter(text).lineOf(key);
+  const quoted = /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
+  return [{ file, kind: 'replace', line, from: linesOf(text)[line - 1] ?? '', to: `${key}: ${quoted}` }];
+}
+
+/** The edits that make front matter valid YAML, if quoting values is enough for that. */
+export function quoteBrokenValues(file: string, text: string): Edit[] | undefined {
+  const isValid = (source: string) => parseDocument(source, { logLevel: 'silent' }).errors.length === 0;
+  const lines = linesOf(text);
+  const end = lines.findIndex((line, index) => index > 0 && line.startsWith('---'));
+  if (lines[0]?.trim() !== '---' || end === -1) return undefined;
+  const edits = lines.slice(0, end).flatMap((line) => {
+    const key = /^([\w-]+): /.exec(line)?.[1];
+    return (key && (!isValid(line) || /^[\w-]+: +\*/.test(line)) && quoteValue(file, text, key)) || [];
+  });
+  for (const edit of edits) if (edit.kind === 'replace') lines[edit.line - 1] = edit.to;
+  return edits.length > 0 && isValid(lines.slice(1, end).join('\n')) ? edits : undefined;
+}
+
+/** The words that YAML takes for a comment in a key's unquoted text, unless they read like one that was meant. */
+export function cutAtHash(text: string, key: string): string | undefined {
+  const value = writtenValue(text, key) ?? '';
+  const [, kept = '', gap = '', lost] = /^([^"'[{#].*?)([ \t]+)(#.*)$/.exec(value) ?? [];
+  if (lost === undefined || gap.length > 1 || /^#\s*(TODO|FIXME|NOTE|noqa|yamllint|prettier)/i.test(lost))
+    return undefined;
+  const isMidSentence = /\b(the|a|an|with|by|for|of|or|and|as|use|using|like|issue|PR)$|[,(]$/.test(kept);
+  return /^#+[^\s#]/.test(lost) || isMidSentence ? lost : undefined;
+}
+
+/** The edit that gives a key another name. */
+export const renameKey = (file: string, line: number, from: string, to: string): Edit[] => [
+  { file, kind: 'replace', line, from: `${from}:`, to: `${to}:` },
+];

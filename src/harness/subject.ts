@@ -26,6 +26,8 @@ export interface Subject extends Start {
   mainCheckout?: string;
   /** The submodules that are not checked out. Nothing is known of the files in them. */
   emptySubmodules?: string[];
+  /** Those of some paths, there or not, that git ignores. */
+  ignoredAmong?(files: string[]): string[];
   /**
    * The real path of any file or folder of the repository or the home, listed or not. `undefined` if there is none, if
    * it lies outside or in a nested worktree, or if it is a credential or transcript.

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { slipOf } from '../../../support/text.js';
+import { importsIn, type Mention } from '../../markdown.js';
 import {
   fromTop,
   isInEmptySubmodule,
@@ -22,15 +23,10 @@ export const isInstructions = (file: string): boolean =>
     file,
   );
 
-/** An `@word` outside code and comments. Most are no imports. */
-export interface Import extends Place {
-  written: string;
+export interface Import extends Place, Mention {
   target: string;
   /** The target without the punctuation after it. */
   bare: string;
-  standsAlone: boolean;
-  /** All that follows the @ on its line. */
-  rest: string;
   /** Set if it leaves the repository or the home in which it is written. */
   leadsOut: boolean;
   /** The file that it names, if there is one. */
@@ -49,7 +45,8 @@ export function importsFrom(subject: Subject, files: string[]): { imports: Impor
   const texts = new Map<string, string>();
   const pending = new Set(files);
   for (const file of pending) {
-    for (const found of importsIn(subject, file, texts.get(file) ?? readText(subject, file))) {
+    for (const mention of importsIn(texts.get(file) ?? readText(subject, file))) {
+      const found = { file, ...mention, ...lookUp(subject, file, mention.written) };
       if (!isInEmptySubmodule(subject, found.target)) imports.push(found);
       const { arriving } = found;
       if (arriving === undefined || texts.has(arriving)) continue;
@@ -59,24 +56,6 @@ export function importsFrom(subject: Subject, files: string[]): { imports: Impor
     }
   }
   return { imports, texts };
-}
-
-function importsIn(subject: Subject, file: string, text: string): Import[] {
-  const blank = (part: string) => part.replace(/[^\n]/g, ' ');
-  const prose = text
-    .replace(/^[ \t]*(```|~~~).*?(^[ \t]*\1|$(?![\s\S]))/gms, blank)
-    .replace(/<!--.*?-->/gs, blank)
-    .replace(/`[^`\n]*`/g, blank);
-  return prose.split('\n').flatMap((line, index) =>
-    [...(/^( {4}|\t)(?!\s*[-*\d])/.test(line) ? [] : line.matchAll(/(?:^|\s)@((?:\\ |[^\s\\])+)/g))].map(
-      ({ 0: whole, 1: word = '', index: at }) => {
-        const written = word.replaceAll('\\ ', ' ').replace(/#.*/, '');
-        const rest = line.slice(at + whole.indexOf('@') + 1).trim();
-        const standsAlone = /^\W*@\S+\s*$/.test(line);
-        return { file, line: index + 1, written, rest, standsAlone, ...lookUp(subject, file, written) };
-      },
-    ),
-  );
 }
 
 function lookUp(subject: Subject, file: string, written: string) {

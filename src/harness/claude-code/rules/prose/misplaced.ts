@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import type { Stray } from '../../config/strays.js';
@@ -9,7 +10,10 @@ import { sourcesOf } from '../../sources.js';
 /** A file that reads like configuration, and that no session picked up where it lies. */
 export const misplaced: Rule<ClaudeSurvey> = {
   codes: ['misplaced'],
-  check: (survey, trials) => ({ findings: unreadStrays(survey, trials).map(toFinding) }),
+  check(survey, trials) {
+    const strays = unreadStrays(survey, trials);
+    return { findings: strays.map((stray) => toFinding(stray, canMove(stray, strays, survey))) };
+  },
 };
 
 export function unreadStrays(survey: ClaudeSurvey, trials: FinishedTrials): Stray[] {
@@ -38,7 +42,19 @@ export function unreadStrays(survey: ClaudeSurvey, trials: FinishedTrials): Stra
 const baseOf = (file: string): string => file.split('.claude/')[0] ?? '';
 const isDefinition = (kind: Stray['kind']): boolean => ['skill', 'agent', 'command'].includes(kind);
 
-function toFinding({ file, kind, name, proper }: Stray): Finding {
+/** Whether the proper place is free, and the file works there as it is, with nothing that it needs left behind. */
+function canMove({ file, kind, proper }: Stray, strays: Stray[], { files, imports }: ClaudeSurvey): boolean {
+  const isTaken = files.includes(proper) || strays.some((other) => other.proper === proper && other.file !== file);
+  const isOtherFormat = /\.(ya?ml|mdc|jsonc|json5)$/i.test(file);
+  const [from, to] = [path.posix.dirname(file), path.posix.dirname(proper)];
+  const hasOwnFolder = kind === 'skill' && path.posix.basename(from) === path.posix.basename(to);
+  const leavesFiles = hasOwnFolder && files.some((other) => other !== file && other.startsWith(`${from}/`));
+  const leavesImports = imports.some((item) => item.file === file && item.arriving);
+  const isNameless = proper.endsWith('/NAME/SKILL.md');
+  return !isTaken && !isOtherFormat && !isNameless && (from === to || !(leavesFiles || leavesImports));
+}
+
+function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean): Finding {
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
     code: 'misplaced',
@@ -48,6 +64,7 @@ function toFinding({ file, kind, name, proper }: Stray): Finding {
     message: `Claude Code doesn't read this file${kind === 'settings' ? '' : ` as ${noun}`}.`,
     evidence: evidenceFor(kind, name),
     fix: `Move it to ${proper}.`,
+    ...(isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };
 }
 
