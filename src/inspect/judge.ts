@@ -20,7 +20,7 @@ export function judgeSubject(
   const { parts, observation } = trials.sessions[0].trial;
   const { model } = observation.facts;
   return {
-    findings: findings.map(rated).sort(worstFirst),
+    findings: inOrder(findings.map(rated)),
     items,
     context: mapValues(contextSources, (_doc, source) =>
       parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
@@ -40,11 +40,15 @@ const explainedBy: Partial<Record<FindingCode, FindingCode[]>> = {
 
 /** One finding for one fault: the first for a subject, and a general one only where nothing else explains its file. */
 function distinct(findings: Finding[]): Finding[] {
-  const keyOf = ({ code, file, subject }: Finding) =>
-    JSON.stringify([code, file, code === 'settings-dropped' ? '' : subject]);
   const isExplained = ({ code, file }: Finding) =>
     findings.some((other) => other.file === file && explainedBy[code]?.includes(other.code));
-  return [...groupBy(findings, keyOf).values()].map(([first]) => first).filter((finding) => !isExplained(finding));
+  return firstOfEach(findings).filter((finding) => !isExplained(finding));
+}
+
+function firstOfEach<F extends Finding>(findings: F[]): F[] {
+  const keyOf = ({ code, file, subject }: F) =>
+    JSON.stringify([code, file, code === 'settings-dropped' ? '' : subject]);
+  return [...groupBy(findings, keyOf).values()].map(([first]) => first);
 }
 
 const rated = (finding: Finding): RatedFinding => ({
@@ -59,6 +63,9 @@ const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
   rankOf(a) - rankOf(b) ||
   a.file.localeCompare(b.file) ||
   a.line - b.line;
+
+/** Worst first. Of two findings on one subject, the earlier stays. */
+export const inOrder = (findings: RatedFinding[]): RatedFinding[] => firstOfEach(findings).sort(worstFirst);
 
 /** An item that is lost and gives no reason of its own has that of the finding on its file. */
 function withReason(item: SessionItem, findings: Finding[]): SessionItem {
