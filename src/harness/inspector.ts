@@ -8,6 +8,7 @@ import type { ContextPart } from '../facts/context.js';
 import type { Evidence, Reading } from '../facts/session.js';
 import type { SavedText } from '../support/files.js';
 import type { Guarding } from './guarding.js';
+import type { StatedEntry } from './policy-entries.js';
 import type { Start, Subject } from './subject.js';
 
 // subject -> survey -> rows -> recordings -> rules -> findings. Only the survey reads the disk.
@@ -118,10 +119,14 @@ export interface Inspector<S extends Survey = Survey> {
    */
   rewrite(survey: S, withPrograms: boolean): Record<string, string | SavedText>;
   /** The first is the one whose request is measured. */
-  sessions(survey: S): [SessionPlan, ...SessionPlan[]];
+  sessions(survey: S, consent?: boolean): [SessionPlan, ...SessionPlan[]];
   /** The warnings that are faults of the subject, each with its `file` spelt as the survey does. They become findings. */
   warnings(survey: S, trials: FinishedTrials): Warning[];
   rules: Rule<S>[];
+  /** The survey as it will be once each dropped settings file is mended. `undefined` if there is none that can be. */
+  mended?(subject: Subject, survey: S, trials: FinishedTrials): S | undefined;
   items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
+  /** What the files let a session do. It reads the hooks' scripts from the disk. `dropped` are the files that don't hold. */
+  policy?(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
   guarding: Guarding<S>;
 }

@@ -55,7 +55,7 @@ function compareItems(before: SessionItem[], after: SessionItem[]): ItemChange[]
 }
 
 /** Each of `others` takes away one entry with its key. */
-function without<T>(entries: T[], others: T[], keyOf: (entry: T) => string): T[] {
+export function without<T>(entries: T[], others: T[], keyOf: (entry: T) => string): T[] {
   const unpaired = groupBy(others, keyOf);
   return entries.filter((entry) => unpaired.get(keyOf(entry))?.pop() === undefined);
 }

@@ -3,13 +3,22 @@ import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { compareInspections, type Difference } from './compare.js';
 import { type Inspected, type InspectOptions, inspect, type Surveyed } from './engine.js';
+import { comparePolicies, droppedFiles, type PolicyChange, policyOf } from './policy.js';
+
+/** What a folder changes since a commit. */
+export interface BaseDifference extends Difference {
+  ref: string;
+  /** How many findings the commit has too. */
+  knownFindings: number;
+  /** What changes in what a session may do, loosenings first. */
+  policy: PolicyChange[];
+}
 
 /** The answer for one version of one harness. With a base, `findings` holds only the new ones. */
 export interface TargetResult extends Inspected {
   /** The harness's name for people. */
   title: string;
-  /** What the folder changes since a commit. `knownFindings` counts those that the commit has too. */
-  base?: Difference & { ref: string; knownFindings: number };
+  base?: BaseDifference;
   /** What changes since the version before this one in the list. */
   upgrade?: Difference & { from: string };
 }
@@ -27,7 +36,7 @@ export async function inspectTargets(
   runner: Runner,
   { surveyed, base, targets, announce, ...options }: InspectionPlan,
 ): Promise<TargetResult[]> {
-  const { title } = runner.matrix.harness;
+  const { title, inspector } = runner.matrix.harness;
   const results: TargetResult[] = [];
   let previous: Inspected | undefined;
   for (const target of targets) {
@@ -47,7 +56,12 @@ export async function inspectTargets(
       const difference = compareInspections(before, found);
       const knownFindings = found.findings.length - difference.newFindings.length;
       result.findings = difference.newFindings;
-      result.base = { ref: base.ref, knownFindings, ...difference };
+      const policy = comparePolicies(
+        policyOf(inspector, base.surveyed, before.findings),
+        policyOf(inspector, surveyed, found.findings),
+        droppedFiles(found.findings),
+      );
+      result.base = { ref: base.ref, knownFindings, ...difference, policy };
     }
     results.push(result);
     previous = found;

@@ -14,6 +14,7 @@ import { places } from './config/places.js';
 import { rewrite } from './config/rewrite.js';
 import { type PiSurvey, surveyPi } from './config/survey.js';
 import { explainSkill, listItems } from './items.js';
+import { policyEntries } from './policy-entries.js';
 import { gapsRule } from './rules/gaps.js';
 import { settingsRule } from './rules/settings.js';
 import { unlistedSkill } from './unlisted-skills.js';
@@ -26,6 +27,7 @@ export const inspector: Inspector<PiSurvey> = {
   warnings: (survey, trials) => [...sessionWarnings(survey, trials), ...skillWarnings(survey, trials)],
   rules: [settingsRule, gapsRule],
   items: listItems,
+  policy: policyEntries,
   // Only an extension can guard anything in pi.
   guarding: {
     policyFiles: /(^|\/)\.pi\/(agent\/)?(settings\.json|extensions\/.*\.[cm]?[jt]s)$/,

@@ -2,6 +2,7 @@ import type { Inspector } from '../../inspector.js';
 import { places } from '../config/places.js';
 import { rewrite } from '../config/rewrite.js';
 import { type ClaudeSurvey, survey } from '../config/survey.js';
+import { policyEntries } from '../policy-entries.js';
 import { caveats } from '../rules/caveats.js';
 import { hookRules } from '../rules/hooks/index.js';
 import { marketplaceEntries } from '../rules/marketplace.js';
@@ -9,6 +10,7 @@ import { proseRules } from '../rules/prose/index.js';
 import { settingsRules } from '../rules/settings/index.js';
 import { guarding } from './guarding.js';
 import { listItems } from './items.js';
+import { mendedSurvey } from './mended.js';
 import { planSessions } from './sessions.js';
 import { placedWarnings } from './warnings.js';
 
@@ -19,6 +21,8 @@ export const inspector: Inspector<ClaudeSurvey> = {
   sessions: planSessions,
   warnings: placedWarnings,
   rules: [...settingsRules, ...hookRules, ...proseRules, marketplaceEntries, caveats],
+  mended: mendedSurvey,
   items: listItems,
+  policy: policyEntries,
   guarding,
 };

@@ -1,0 +1,88 @@
+import type { Finding, Place, PolicyEntry } from '../core/inspection.js';
+import type { Inspector } from '../harness/inspector.js';
+import type { ruleStrictness, StatedEntry } from '../harness/policy-entries.js';
+import { groupBy } from '../support/json.js';
+import { without } from './compare.js';
+import type { Surveyed } from './engine.js';
+
+/** In the order in which they are listed. `unknown` is a change that only a reader can judge, such as a script's. */
+export const effects = ['loosens', 'unknown', 'tightens'] as const;
+
+/** Its place is where the entry stands now, or else where it stood. */
+export interface PolicyChange extends Place, Pick<PolicyEntry, 'name'> {
+  kind: Exclude<PolicyEntry['kind'], keyof typeof ruleStrictness> | 'rule';
+  effect: (typeof effects)[number];
+  /** `null` for an entry that was added. A rule's value is `deny`, `ask` or `allow`. */
+  from: string | null;
+  /** `null` for an entry that was removed. */
+  to: string | null;
+  /** Set if the entry is still written, in a file that the harness now ignores whole. */
+  isFileDropped?: true;
+}
+
+export const droppedFiles = (findings: Finding[]): string[] =>
+  findings.flatMap(({ code, file }) => (code === 'settings-dropped' ? file : []));
+
+/** What a checkout lets a session do. `findings` are all of its own, the ignored ones too. */
+export const policyOf = (inspector: Inspector, { survey, checkout }: Surveyed, findings: Finding[]): StatedEntry[] =>
+  inspector.policy?.(survey, checkout.subject, droppedFiles(findings)) ?? [];
+
+const kindOf = ({ kind }: StatedEntry): PolicyChange['kind'] =>
+  kind === 'deny' || kind === 'ask' || kind === 'allow' ? 'rule' : kind;
+const keyOf = (entry: StatedEntry): string => `${kindOf(entry)} ${entry.identity ?? entry.name}`;
+const wholeOf = (entry: StatedEntry): string => JSON.stringify([keyOf(entry), entry.digest ?? entry.value]);
+const inFile = (entry: StatedEntry): string => `${wholeOf(entry)} ${entry.file}`;
+const distinct = (entries: StatedEntry[]): StatedEntry[] => [...groupBy(entries, inFile).values()].map(([one]) => one);
+
+/** The changes from one policy to another, loosenings first. An entry that only moves or repeats is no change. */
+export function comparePolicies(earlier: StatedEntry[], later: StatedEntry[], dropped: string[] = []): PolicyChange[] {
+  const [before, after] = [distinct(earlier), distinct(later)];
+  const [left, came] = [without(before, after, inFile), without(after, before, inFile)];
+  const gone = groupBy(without(left, came, wholeOf), keyOf);
+  const pairs = [
+    ...without(came, left, wholeOf).map((to) => ({ from: gone.get(keyOf(to))?.shift(), to })),
+    ...[...gone.values()].flat().map((from) => ({ from, to: undefined })),
+  ];
+  const changes = pairs.flatMap(({ from, to }): PolicyChange[] => {
+    const entry = to ?? from;
+    if (!entry || (!to && isCoveredIn(after, entry))) return [];
+    const { name, file, line } = entry;
+    const effect = effectOf(from ?? overridden(entry, before), to, after);
+    const lost = !to && dropped.includes(file) && { isFileDropped: true as const };
+    return [
+      { effect, kind: kindOf(entry), name, from: from?.value ?? null, to: to?.value ?? null, file, line, ...lost },
+    ];
+  });
+  return joinMatchers(changes).sort((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect));
+}
+
+/** The value that another file gives the same key. */
+const overridden = (entry: StatedEntry, before: StatedEntry[]): StatedEntry | undefined =>
+  /^(mode|sandbox|setting)$/.test(entry.kind) ? before.find((other) => keyOf(other) === keyOf(entry)) : undefined;
+
+/** Whether the same hook now runs for every tool. */
+const isCoveredIn = (after: StatedEntry[], { kind, name, digest }: StatedEntry): boolean =>
+  kind === 'hook' && after.some((other) => other.digest === digest && name.startsWith(`${other.name}:`));
+
+function effectOf(from: StatedEntry | undefined, to: StatedEntry | undefined, after: StatedEntry[]) {
+  const entry = (to ?? from) as StatedEntry;
+  const [was, is] = [from, to].map((side) => (side ? side.strictness : 0));
+  if (was === undefined || is === undefined || was === is) return 'unknown';
+  // A script counts by the hook that names it, and new code may do anything.
+  if (entry.kind === 'script' && !(from && to)) return 'unknown';
+  if (is > was) return /^(hook|script)$/.test(entry.kind) ? 'unknown' : 'tightens';
+  const isOutranked = (other: StatedEntry) =>
+    other.file === entry.file && keyOf(other) === keyOf(entry) && (other.strictness ?? 0) > Math.max(was, 0);
+  return kindOf(entry) === 'rule' && after.some(isOutranked) ? 'unknown' : 'loosens';
+}
+
+/** A hook has an entry for each name in its matcher. Those that change alike are one change. */
+function joinMatchers(changes: PolicyChange[]): PolicyChange[] {
+  const alike = ({ name, ...change }: PolicyChange) =>
+    JSON.stringify([change, change.kind === 'hook' ? name.replace(/:.*/s, ':') : name]);
+  return [...groupBy(changes, alike).values()].flatMap(([first, ...others]) =>
+    first.kind === 'hook'
+      ? { ...first, name: [first.name, ...others.map(({ name }) => name.replace(/^.*?:/, ''))].join('|') }
+      : [first, ...others],
+  );
+}
