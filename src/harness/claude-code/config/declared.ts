@@ -16,6 +16,9 @@ export interface Hook {
   matcherAt: Place;
   /** Where the command stands. */
   commandAt: Place;
+  /** The hook's own entry, and the keys that lead to it in its file. */
+  entry: JsonObject;
+  keys: KeyPath;
 }
 
 export interface PermissionRule extends Place {
@@ -62,6 +65,8 @@ function hooksAt(source: JsonFile, keys: string[]): Hook[] {
             type: String(hook.type),
             matcherAt: placeIn(source, [...at, 'matcher']),
             commandAt: placeIn(source, [...at, 'hooks', inner, 'command']),
+            entry: hook,
+            keys: [...at, 'hooks', inner],
           },
         ];
       });
@@ -111,6 +116,8 @@ export const toolsInList = (value: Json | undefined): string[] =>
     .filter(Boolean);
 
 const toolEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'PermissionDenied'];
+
+export const matcherKeys = ({ keys }: Hook): KeyPath => [...keys.slice(0, -2), 'matcher'];
 
 export const isOnTools = ({ event }: Hook): boolean => toolEvents.includes(event);
 

@@ -4,7 +4,7 @@ import type { Row } from '../../../../core/row.js';
 import { type JsonObject, unique } from '../../../../support/json.js';
 import { slipOf } from '../../../../support/text.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
-import { fits, type Hook, isOnTools, toolsInMatcher } from '../../config/declared.js';
+import { fits, type Hook, isOnTools, matcherKeys, toolsInMatcher } from '../../config/declared.js';
 import { sampleCalls, sampleFiles, sampleSkill } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk, experiment } from '../../inspect/experiment.js';
@@ -12,6 +12,7 @@ import { takenHooks } from '../../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
 import { unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
 import { sourcesOf } from '../../sources.js';
+import { setIn } from './edits.js';
 
 /** A matcher that keeps its hook from what it names, or that has no effect. */
 export const hookMatchers: Rule<ClaudeSurvey> = {
@@ -82,8 +83,16 @@ export function checkMatchers(
   const check = (hook: Hook): Finding[] => {
     const { event, matcher = '', matcherAt } = hook;
     const fired = firingsOf(hook);
-    const say = (message: string, evidence: string, fix: string): Finding[] => [
-      { code: 'hook-matcher', ...matcherAt, subject: `${event} ${matcher}`, message, evidence, fix },
+    const say = (message: string, evidence: string, fix: string, value?: string): Finding[] => [
+      {
+        code: 'hook-matcher',
+        ...matcherAt,
+        subject: `${event} ${matcher}`,
+        message,
+        evidence,
+        fix,
+        ...(value !== undefined && { edits: setIn(hook, matcherKeys(hook), value) }),
+      },
     ];
     if (!isOnTools(hook)) return checkOtherEvent(hook, fired, say);
 
@@ -93,13 +102,20 @@ export function checkMatchers(
     );
     const missed = unique(meant).filter((tool) => !fired.includes(tool));
     if (missed.length > 0) {
+      // A name that is no slip of a called tool's stays, since it may be that of a tool that wasn't called.
+      const mended = unique([
+        ...names.map((name) => (real.includes(name) ? name : (slipOf(name, called) ?? name))),
+        ...fired,
+      ]).join('|');
+      const isList = /^[\w|, -]+$/.test(matcher) && !names.some((name) => /^(or|and)$/i.test(name));
       const fix = /\w\(/.test(matcher)
         ? `A matcher sees only the tool's name. Write ${missed.join('|')}, and put the rest in the hook's "if".`
-        : `Write ${unique([...meant, ...fired]).join('|')}.`;
+        : `Write ${isList ? mended : unique([...meant, ...fired]).join('|')}.`;
       return say(
         `The ${event} hook never runs for ${missed.join(' or ')}.`,
         `${missed.join(' and ')} was called, and a stand-in with the matcher "${matcher}" did not run.`,
         fix,
+        isList ? mended : undefined,
       );
     }
     if (fired.length > 0) return [];
