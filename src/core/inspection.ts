@@ -28,7 +28,13 @@ export interface Finding extends Place {
   edits?: Edit[];
   /** Findings of one code with the same cause are one entry of the text, such as a variable that ten hooks read. */
   cause?: string;
+  /** How large a fault of the whole folder is. Such a finding is the same on any file, and is new again when it grows. */
+  amount?: number;
 }
+
+/** Whether `--fix` can try a finding. It writes only inside the inspected folder. */
+export const isFixable = ({ edits = [] }: Finding): boolean =>
+  edits.length > 0 && edits.every(({ file }) => !/^(~|\.\.)?\//.test(file));
 
 export type RatedFinding = Finding & { severity: Severity };
 
@@ -79,8 +85,20 @@ export interface SessionItem {
   state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not offered' | 'not checked';
   /** In the first request. */
   bytes: number;
+  /** An estimate, which the engine adds. */
+  tokens?: number;
   /** Why it is ignored or not offered. */
   reason?: string;
+}
+
+/** The first request in estimated tokens. */
+export interface TokenEstimate {
+  /** How the figures were reached. */
+  method: string;
+  /** Source -> tokens. */
+  context: Record<string, number>;
+  /** What the folder's and the home's own items cost, as far as they were checked. */
+  own: number;
 }
 
 /** A check that wasn't made. */

@@ -1,4 +1,3 @@
-import type { IgnoreEntry, Inspection } from '../core/inspection.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { contextParts } from '../derive/context.js';
@@ -16,8 +15,9 @@ import type { Checkout } from './checkout/checkout.js';
 import { type Copy, makeCopy } from './copy.js';
 import { judgeSubject } from './judge.js';
 import { runTrials } from './trials.js';
+import { type Weighed, type WeighOptions, weigh } from './weigh.js';
 
-export interface Inspected extends Inspection {
+export interface Inspected extends Weighed {
   harness: string;
   version: string;
 }
@@ -48,13 +48,9 @@ export const inspectionMatrix = (harness: Harness): Matrix => ({
   ignore: [],
 });
 
-export interface InspectOptions {
+export interface InspectOptions extends WeighOptions {
   /** Lets the subject's own programs run. */
   consent: boolean;
-  /** The findings to accept. */
-  ignore?: IgnoreEntry[];
-  /** What the folder's and the home's own items may cost in the first request. */
-  maxTokens?: number;
   /** Hears how many sessions have ended, and how many are known to be needed. */
   onProgress?(done: number, total: number): void;
 }
@@ -63,10 +59,11 @@ export async function inspect(
   runner: Runner,
   surveyed: Surveyed,
   target: Target,
-  { consent, onProgress }: InspectOptions,
+  { consent, onProgress, ...options }: InspectOptions,
 ): Promise<Inspected> {
   const { checkout, survey } = surveyed;
-  const { name, inspector } = runner.matrix.harness;
+  const { harness } = runner.matrix;
+  const { name, inspector } = harness;
   const { version } = target;
   const copies = new Map<boolean, Copy>();
   const copy = (withPrograms: boolean) => {
@@ -86,7 +83,8 @@ export async function inspect(
     ...[...copies.values()].flatMap(({ notChecked }) => notChecked),
     ...unreadForSize(surveyed),
   ];
-  return { harness: name, version, ...judgeSubject(inspector, survey, trials, lacking) };
+  const found = judgeSubject(inspector, survey, trials, lacking);
+  return { harness: name, version, ...weigh(found, { harness, subject: checkout.subject, survey, trials }, options) };
 }
 
 export function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {

@@ -23,7 +23,7 @@ export interface Table {
 
 export type Block =
   | Table
-  | { kind: 'heading'; text: string; level: 1 | 2 | 3 }
+  | { kind: 'heading'; text: string; level: 1 | 2 | 3; tone?: Tone }
   | ({ kind: 'text' } & Line)
   | { kind: 'list'; items: ListItem[] }
   | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' | 'toml' }

@@ -1,15 +1,21 @@
-import type { RatedFinding } from '../core/inspection.js';
+import { severities } from '../core/finding-codes.js';
+import { failsAt, isFixable, type RatedFinding } from '../core/inspection.js';
+import { identityOf } from '../inspect/compare.js';
+import { optionsFile } from '../inspect/folder-options.js';
+import { unusedEntries } from '../inspect/ignore.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
 import { differenceBlocks } from './inspection-changes.js';
+import { contextBlocks } from './inspection-context.js';
+import { describeUnused, findingBlocks, ignoredLines } from './inspection-findings.js';
 import { reachBlocks } from './inspection-reach.js';
-import { contextBlocks, itemBlocks } from './inspection-session.js';
-import { schema } from './json.js';
+import { itemBlocks } from './inspection-session.js';
 
-/** The last target's result at the top level, and every target's under `targets`. */
-export const inspectionJson = (results: TargetResult[]) => ({ schema, ...results.at(-1), targets: results });
+export { inspectionJson } from './inspection-json.js';
+
+const howToAccept = `To accept a finding, add {code, file, subject, reason} to the list "ignore" in ${optionsFile}. Only the code is required.`;
 
 /** Findings come first. With a base, what the branch changes stands in for the whole of what the session gets. */
 export function inspectionBlocks(folder: string, results: TargetResult[]): Block[] {
@@ -20,18 +26,22 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
   const whole = isAcross
     ? section('Skills and instruction files', reachBlocks(results, results.map(nameOf)))
     : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)];
+  const unused = unusedEntries(results).map((entry) => line(describeUnused(entry), 'warn'));
   return [
     heading(`${folder} on ${results.map(nameOf).join(', ')}`, 1),
     paragraph(summaryOf(results), toneOf(results)),
+    ...fixableBlocks(results),
     ...results.flatMap((result) =>
-      section(`${result.base ? 'New findings' : 'Findings'}${on(result)}`, result.findings.flatMap(findingBlocks)),
+      section(`${result.base ? 'New findings' : 'Findings'}${on(result)}`, findingBlocks(result.findings)),
     ),
+    ...(failsAt(results) ? [paragraph(howToAccept, 'dim')] : []),
     ...results.flatMap((result) =>
       result.base ? section(`Changes since ${result.base.ref}${on(result)}`, differenceBlocks(result.base)) : [],
     ),
     ...results.flatMap(({ upgrade, version }) =>
       upgrade ? section(`Changes from ${upgrade.from} to ${version}`, differenceBlocks(upgrade)) : [],
     ),
+    ...section('Ignore list', list([...unused, ...ignoredLines(results.flatMap(({ ignored }) => ignored))])),
     ...(last.base ? [] : whole),
     ...section('Only in a trusted checkout', list(sentencesOf(results, ({ trustedOnly }) => trustedOnly))),
     ...section('Not checked', list(sentencesOf(results, ({ notChecked }) => notChecked))),
@@ -52,13 +62,29 @@ export const sentencesOf = <T extends Named>(targets: T[], read: (target: T) => 
 const summaryOf = (results: TargetResult[]): string =>
   results
     .map((result) => {
-      const { findings, base } = result;
+      const { findings, ignored, base } = result;
       const noun = base ? 'new finding' : 'finding';
       const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
-      return `${count}${results.length > 1 ? ` on ${nameOf(result)}` : ''}${known}${describeGaps(result)}.`;
+      const on = results.length > 1 ? ` on ${nameOf(result)}` : '';
+      const accepted = ignored.length > 0 ? `; ${ignored.length} ignored` : '';
+      return `${count}${on}${describeSeverities(findings)}${known}${accepted}${describeGaps(result)}.`;
     })
     .join(' ');
+
+/** A lone finding shows its severity just below. */
+function describeSeverities(findings: RatedFinding[]): string {
+  const counts = Object.keys(severities).flatMap((name) => {
+    const { length } = findings.filter(({ severity }) => severity === name);
+    return length > 0 ? plural(length, name) : [];
+  });
+  return findings.length > 1 ? `: ${counts.join(', ')}` : '';
+}
+
+function fixableBlocks(results: TargetResult[]): Block[] {
+  const { length } = unique(results.flatMap(({ findings }) => findings.filter(isFixable).map(identityOf)));
+  return length > 0 ? [paragraph(`--fix can try to mend ${plural(length, 'finding')}.`)] : [];
+}
 
 /** What wasn't looked at stands in the same sentence as what was found. */
 function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
@@ -68,13 +94,6 @@ function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
 }
 
 function toneOf(results: TargetResult[]): Tone {
-  if (results.some(({ findings }) => findings.length > 0)) return 'bad';
-  return results.some(({ notChecked }) => notChecked.length > 0) ? 'warn' : 'good';
+  if (failsAt(results, 'warning')) return 'bad';
+  return failsAt(results) || results.some(({ notChecked }) => notChecked.length > 0) ? 'warn' : 'good';
 }
-
-const findingBlocks = (finding: RatedFinding): Block[] => [
-  paragraph(`${finding.file}:${finding.line} (${finding.code})`, finding.severity === 'note' ? 'warn' : 'bad'),
-  paragraph(finding.message),
-  paragraph(`Evidence: ${finding.evidence}`),
-  paragraph(`Fix: ${finding.fix}`),
-];

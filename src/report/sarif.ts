@@ -1,12 +1,14 @@
 import { pathToFileURL } from 'node:url';
 import { findingCodes, type Severity } from '../core/finding-codes.js';
-import type { Place } from '../core/inspection.js';
+import type { IgnoredFinding, Place, RatedFinding } from '../core/inspection.js';
 import { isInHome } from '../harness/subject.js';
 import { identityOf } from '../inspect/compare.js';
+import { unusedEntries } from '../inspect/ignore.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { groupBy, sha256, unique } from '../support/json.js';
 import { printable } from './blocks.js';
 import { nameOf } from './inspection.js';
+import { describeUnused } from './inspection-findings.js';
 
 export interface SarifOrigin {
   /** A file's real path from the top of its repository, where code scanning finds it. `undefined` if it lies outside. */
@@ -29,12 +31,20 @@ export interface SarifResult extends Place {
   message: string;
   /** Stays the same when the line moves. */
   identity: string;
+  /** Set if the ignore list accepts it. */
+  accepted?: { reason: string | null };
 }
 
 export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin) {
-  const all = targets.flatMap((target) => target.findings.map((finding) => ({ finding, on: nameOf(target) })));
+  const all = targets.flatMap((target) =>
+    [...target.findings, ...target.ignored].map((finding: RatedFinding | IgnoredFinding) => ({
+      finding,
+      on: nameOf(target),
+    })),
+  );
   const results = [...groupBy(all, ({ finding }) => identityOf(finding))].map(([identity, sightings]) => {
-    const { code, severity, file, line, message, evidence, fix } = (sightings.at(-1) ?? sightings[0]).finding;
+    const { finding } = sightings.at(-1) ?? sightings[0];
+    const { code, severity, file, line, message, evidence, fix } = finding;
     const seenOn = unique(sightings.map(({ on }) => on)).join(', ');
     return {
       code,
@@ -43,21 +53,32 @@ export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin) {
       line,
       identity,
       message: `${message}\nEvidence, on ${seenOn}: ${evidence}\nFix: ${fix}`,
+      ...('ignoredBy' in finding && { accepted: { reason: finding.reason } }),
     };
   });
   return sarifLog(
-    { results, rules: findingCodes, notChecked: targets.flatMap(({ notChecked }) => notChecked) },
+    {
+      results,
+      rules: findingCodes,
+      notChecked: targets.flatMap(({ notChecked }) => notChecked),
+      remarks: unusedEntries(targets).map(describeUnused),
+    },
     origin,
   );
 }
 
 /** SARIF 2.1.0. All targets share one run, because code scanning refuses several runs of one tool in an upload. */
 export function sarifLog<Code extends string>(
-  found: { results: (SarifResult & { code: Code })[]; rules: Record<Code, SarifRule>; notChecked: string[] },
+  found: {
+    results: (SarifResult & { code: Code })[];
+    rules: Record<Code, SarifRule>;
+    notChecked: string[];
+    remarks?: string[];
+  },
   { folder, pathOf, version }: SarifOrigin,
 ) {
   const codes = unique(found.results.map(({ code }): Code => code));
-  const results = found.results.map(({ code, severity, file, line, message, identity }) => ({
+  const results = found.results.map(({ code, severity, file, line, message, identity, accepted }) => ({
     ruleId: code,
     ruleIndex: codes.indexOf(code),
     level: severity,
@@ -71,12 +92,15 @@ export function sarifLog<Code extends string>(
       },
     ],
     partialFingerprints: { 'probeFinding/v1': sha256(`${folder}\n${identity}`) },
+    ...(accepted && {
+      suppressions: [
+        { kind: 'external', status: 'accepted', ...(accepted.reason && { justification: printable(accepted.reason) }) },
+      ],
+    }),
   }));
   const rules = codes.map((code) => ruleOf(code, found.rules[code]));
-  const toolExecutionNotifications = unique(found.notChecked).map((sentence) => ({
-    level: 'note',
-    message: { text: plainText(`Not checked: ${sentence}`) },
-  }));
+  const remarks = [...unique(found.notChecked).map((sentence) => `Not checked: ${sentence}`), ...(found.remarks ?? [])];
+  const toolExecutionNotifications = remarks.map((text) => ({ level: 'note', message: { text: plainText(text) } }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

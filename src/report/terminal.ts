@@ -21,7 +21,7 @@ const hugs = (previous: Block | undefined, block: Block): boolean =>
 
 function renderBlock(block: Block, screen: Screen): string {
   if (block.kind === 'table') return renderTable(block, screen);
-  if (block.kind === 'heading') return flow({ text: block.text, tone: 'strong' }, screen);
+  if (block.kind === 'heading') return flow({ text: block.text, tone: block.tone ?? 'strong' }, screen);
   if (block.kind === 'text') return flow(block, screen);
   if (block.kind === 'list') return block.items.map((item) => renderItem(item, screen)).join('\n');
   if (block.kind === 'markdown') return printable(block.source);

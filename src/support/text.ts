@@ -2,6 +2,8 @@ import { closest, distance } from 'fastest-levenshtein';
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+
 export const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
 

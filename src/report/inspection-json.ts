@@ -1,0 +1,31 @@
+import { isFixable, type RatedFinding } from '../core/inspection.js';
+import type { Difference } from '../inspect/compare.js';
+import { unusedEntries } from '../inspect/ignore.js';
+import type { TargetResult } from '../inspect/targets.js';
+import { schema } from './json.js';
+
+/** The last target's result at the top level, and every target's under `targets`. */
+export function inspectionJson(results: TargetResult[]) {
+  const targets = results.map(targetJson);
+  return { schema, ...targets.at(-1), unusedIgnores: unusedEntries(results), targets };
+}
+
+/** A finding without the fields that are probe's own. */
+export function findingJson<F extends RatedFinding>(finding: F) {
+  const { edits: _edits, cause: _cause, amount: _amount, ...shown } = finding;
+  return { ...shown, fixable: isFixable(finding) };
+}
+
+const targetJson = ({ entryUses: _entryUses, base, upgrade, ...result }: TargetResult) => ({
+  ...result,
+  findings: result.findings.map(findingJson),
+  ignored: result.ignored.map(findingJson),
+  ...(base && { base: differenceJson(base) }),
+  ...(upgrade && { upgrade: differenceJson(upgrade) }),
+});
+
+const differenceJson = <D extends Difference>(difference: D) => ({
+  ...difference,
+  newFindings: difference.newFindings.map(findingJson),
+  goneFindings: difference.goneFindings.map(findingJson),
+});
