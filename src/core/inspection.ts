@@ -41,9 +41,6 @@ export type RatedFinding = Finding & { severity: Severity };
 /** The worst severity has 0. */
 const rankOf = (severity: Severity): number => Object.keys(severities).indexOf(severity);
 
-export const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
-  rankOf(a.severity) - rankOf(b.severity) || a.file.localeCompare(b.file) || a.line - b.line;
-
 /** Whether any result has a finding of this severity or a worse one. */
 export const failsAt = (results: Pick<Inspection, 'findings'>[], lowest: Severity = 'note'): boolean =>
   results.some(({ findings }) => findings.some(({ severity }) => rankOf(severity) <= rankOf(lowest)));

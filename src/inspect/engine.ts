@@ -11,6 +11,7 @@ import type { JudgedRun, Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { listSome } from '../support/text.js';
+import { withHidden } from './behind-dropped.js';
 import type { Checkout } from './checkout/checkout.js';
 import { type Copy, makeCopy } from './copy.js';
 import { judgeSubject } from './judge.js';
@@ -83,7 +84,10 @@ export async function inspect(
     ...[...copies.values()].flatMap(({ notChecked }) => notChecked),
     ...unreadForSize(surveyed),
   ];
-  const found = judgeSubject(inspector, survey, trials, lacking);
+  const mended = inspector.mended?.(checkout.subject, survey, trials);
+  const inspectMended =
+    mended && (() => inspect(runner, { checkout, survey: mended }, target, { consent, onProgress }));
+  const found = await withHidden(judgeSubject(inspector, survey, trials, lacking), inspectMended);
   return { harness: name, version, ...weigh(found, { harness, subject: checkout.subject, survey, trials }, options) };
 }
 

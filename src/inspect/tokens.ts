@@ -53,7 +53,7 @@ export function ownCosts(items: SessionItem[], bytes: Record<string, number>, to
   return [...own.filter(({ kind }) => kind !== 'hook'), ...printed]
     .map(({ kind, name, file, bytes, tokens = 0 }) => ({ kind, name, file, bytes, tokens }))
     .filter((cost) => cost.tokens > 0)
-    .sort((a, b) => b.tokens - a.tokens);
+    .sort((a, b) => b.tokens - a.tokens || b.bytes - a.bytes);
 }
 
 /** What may add to the first request and was not measured, such as `2 MCP servers`. */

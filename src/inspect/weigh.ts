@@ -1,15 +1,10 @@
 import type { FindingCode } from '../core/finding-codes.js';
-import {
-  type IgnoredFinding,
-  type IgnoreEntry,
-  type Inspection,
-  type TokenEstimate,
-  worstFirst,
-} from '../core/inspection.js';
+import type { IgnoredFinding, IgnoreEntry, Inspection, TokenEstimate } from '../core/inspection.js';
 import type { Harness } from '../harness/harness.js';
 import type { FinishedTrials, Survey } from '../harness/inspector.js';
 import type { Subject } from '../harness/subject.js';
 import { applyIgnoreList, type Coverage, type EntryUse, usesOf } from './ignore.js';
+import { inOrder } from './judge.js';
 import { budgetRule } from './rules/budget.js';
 import { warningRule } from './rules/warnings.js';
 import { estimateTokens } from './tokens.js';
@@ -42,7 +37,7 @@ export function weigh(found: Inspection, judged: Judged, { ignore = [], maxToken
   );
   const measured = { ...found, ...estimateTokens(found, pieces, subject) };
   const budget = maxTokens === undefined ? undefined : budgetRule.check(measured, maxTokens);
-  const findings = budget?.findings.length ? [...found.findings, ...budget.findings].sort(worstFirst) : found.findings;
+  const findings = inOrder([...found.findings, ...(budget?.findings ?? [])]);
   const gaps = budget?.notChecked ?? [];
   const checkOf: Coverage['checkOf'] = (code) => {
     if (!budgetRule.codes.includes(code)) return checkByRules(code, judged);

@@ -3,6 +3,7 @@ import { failsAt, isFixable, type RatedFinding } from '../core/inspection.js';
 import { identityOf } from '../inspect/compare.js';
 import { optionsFile } from '../inspect/folder-options.js';
 import { unusedEntries } from '../inspect/ignore.js';
+import type { PolicyChange } from '../inspect/policy.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
@@ -68,7 +69,7 @@ const summaryOf = (results: TargetResult[]): string =>
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
       const on = results.length > 1 ? ` on ${nameOf(result)}` : '';
       const accepted = ignored.length > 0 ? `; ${ignored.length} ignored` : '';
-      return `${count}${on}${describeSeverities(findings)}${known}${accepted}${describeGaps(result)}.`;
+      return `${count}${on}${describeSeverities(findings)}${known}${accepted}${describePolicy(result)}${describeGaps(result)}.`;
     })
     .join(' ');
 
@@ -79,6 +80,18 @@ function describeSeverities(findings: RatedFinding[]): string {
     return length > 0 ? plural(length, name) : [];
   });
   return findings.length > 1 ? `: ${counts.join(', ')}` : '';
+}
+
+const countPolicy = ({ base }: TargetResult, wanted: PolicyChange['effect']): number =>
+  base?.policy.filter(({ effect }) => effect === wanted).length ?? 0;
+
+function describePolicy(result: TargetResult): string {
+  const [loosened, unknown] = [countPolicy(result, 'loosens'), countPolicy(result, 'unknown')];
+  const counts = [
+    loosened > 0 && plural(loosened, 'loosening'),
+    unknown > 0 && `${plural(unknown, 'change')} to review`,
+  ];
+  return loosened + unknown > 0 ? `; ${counts.filter(Boolean).join(' and ')} since ${result.base?.ref}` : '';
 }
 
 function fixableBlocks(results: TargetResult[]): Block[] {
@@ -95,5 +108,6 @@ function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
 
 function toneOf(results: TargetResult[]): Tone {
   if (failsAt(results, 'warning')) return 'bad';
-  return failsAt(results) || results.some(({ notChecked }) => notChecked.length > 0) ? 'warn' : 'good';
+  const needsLook = (result: TargetResult) => result.notChecked.length > 0 || describePolicy(result) !== '';
+  return failsAt(results) || results.some(needsLook) ? 'warn' : 'good';
 }

@@ -4,25 +4,8 @@ import { compareInspections } from '#src/inspect/compare.js';
 import { inspectionBlocks, inspectionJson } from '#src/report/inspection.js';
 import { renderMarkdown } from '#src/report/markdown.js';
 import { inspectionSarif } from '#src/report/sarif.js';
-import { renderTerminal } from '#src/report/terminal.js';
+import { finding, item, result, shown } from '../../helpers/inspection-results.js';
 import { validateSarif } from '../../helpers/sarif.js';
-
-const finding = (more) => ({
-  ...{ code: 'not-loaded', severity: 'error', file: 'a.md', line: 3, subject: 'a' },
-  ...{ message: 'It is lost.', evidence: 'Not listed.', fix: 'Move it.', ...more },
-});
-const item = (name, more) => ({ kind: 'skill', name, file: `${name}.md`, state: 'offered', bytes: 10, ...more });
-const result = (more) => ({
-  ...{ harness: 'h', title: 'H', version: '1.0.0', model: 'm', findings: [], items: [] },
-  ...{
-    context: { system: 100, tools: 400 },
-    notChecked: [],
-    gaps: { notRun: {}, others: 0 },
-    trustedOnly: [],
-    ...more,
-  },
-});
-const shown = (...results) => renderTerminal(inspectionBlocks('repo', results), { width: 80, colour: false });
 
 test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) => {
   const items = [
@@ -31,14 +14,14 @@ test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) =
   ];
   const text = shown(result({ items, findings: [finding()], trustedOnly: ['A rule.'], notChecked: ['Hooks.'] }));
   const lines = text.split('\n');
-  t.true(lines.length < 50 && lines.every((line) => stringWidth(line) <= 80), text);
+  t.true(lines.length < 60 && lines.every((line) => stringWidth(line) <= 80), text);
   t.regex(
     text,
-    /a\.md:3 \(not-loaded\)\nIt is lost\.\nEvidence: Not listed\.\nFix: Move it\.\n\nWhat the session gets/,
+    /error: a\.md:3 \(not-loaded\)\n {2}It is lost\.\n {2}Evidence: Not listed\.\n {2}Fix: Move it\.\n {2}Subject: a\n.*What the session gets/s,
   );
   t.regex(text, /300 skills offered: s0, .*\+292\n {2}Built in: 25 tools offered/);
-  t.regex(text, /tools +400 █{24}\n +system +100 █{6}\n/);
-  t.regex(text, /290 more +42,195\n.*trusted checkout\n {2}A rule\.\n\nNot checked\n {2}Hooks\./s);
+  t.regex(text, /bytes ~tokens\n +tools +400 +100 █{16}\n +system +100 +25 █{4}\n/);
+  t.regex(text, /290 more +42,195 +10,658\n.*trusted checkout\n {2}A rule\.\n\nNot checked\n {2}Hooks\./s);
 });
 
 test('a difference pairs items, and knows a finding whose line moved', (t) => {
@@ -71,7 +54,11 @@ test('a difference pairs items, and knows a finding whose line moved', (t) => {
     'Context, tools: 400 → 350 bytes (-50)',
     'No longer found in a.md: not-loaded',
   ]);
-  t.like(inspectionJson(results), { version: '2.0.0', findings: after.findings, targets: results });
+  t.like(inspectionJson(results), {
+    version: '2.0.0',
+    findings: after.findings,
+    targets: [{ version: '1.0.0' }, { upgrade: difference }],
+  });
 });
 
 test('the headline says what was not looked at', (t) => {
