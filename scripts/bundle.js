@@ -13,6 +13,8 @@ const common = {
   metafile: true,
   // The first has a native part, and the second is large and seldom needed.
   external: ['@lydell/node-pty', '@xterm/headless'],
+  // This package's main file loads its parts in a way that no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
 const commands = new Set();
 const leaveCommandsOut = ({ onResolve }) =>

@@ -48,21 +48,33 @@ export interface HarnessPlan<C extends Checkout> {
   announce(message: string): void;
 }
 
-export interface FolderJob<C extends Checkout, Result> {
+export interface FolderJob<C extends Checkout> {
   checkout: C;
   /** At the commit that `--base` names. */
   base?: C;
   /** What would run with consent. */
   programsOf(harness: Harness, surveyed: Surveyed<C>): Program[];
-  run(runner: Runner, plan: HarnessPlan<C>): Promise<Result[]>;
 }
 
-/** Surveys a folder for each harness that `--on` names, asks for consent once, and runs the job on each. */
-export async function runOnFolder<C extends Checkout, Result>(
-  job: FolderJob<C, Result>,
+/** Runs a job on each harness in turn. */
+export const runOnFolder = <C extends Checkout, Result>(
+  job: FolderJob<C> & { run(runner: Runner, plan: HarnessPlan<C>): Promise<Result[]> },
   options: Options,
   signal: AbortSignal,
-): Promise<Result[]> {
+): Promise<Result[]> =>
+  withPlans(job, options, signal, async (plans) => {
+    const results: Result[] = [];
+    for (const { runner, ...plan } of plans) results.push(...(await job.run(runner, plan)));
+    return results;
+  });
+
+/** Surveys a folder for each harness that `--on` names, asks for consent once, and hands over a plan for each. */
+export async function withPlans<C extends Checkout, Result>(
+  job: FolderJob<C>,
+  options: Options,
+  signal: AbortSignal,
+  work: (plans: (HarnessPlan<C> & { runner: Runner })[]) => Promise<Result>,
+): Promise<Result> {
   const { format, json, out, base: ref = '', jobs } = options;
   const specs = (options.on ?? ['latest']).flatMap(splitSpecs).map(splitHarness);
   if (specs.length === 0) throw new UsageError('No version is named.');
@@ -97,9 +109,7 @@ export async function runOnFolder<C extends Checkout, Result>(
     prepareOut(out);
     const consent =
       Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
-    const results: Result[] = [];
-    for (const { runner, ...plan } of plans) results.push(...(await job.run(runner, { ...plan, consent, announce })));
-    return results;
+    return work(plans.map((plan) => ({ ...plan, consent, announce })));
   });
 }
 

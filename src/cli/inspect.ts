@@ -1,29 +1,43 @@
+import { failsAt } from '../core/inspection.js';
 import { openCheckout } from '../inspect/checkout/open.js';
+import { readFolderOptions } from '../inspect/folder-options.js';
 import { inspectTargets } from '../inspect/targets.js';
-import { inspectionBlocks, inspectionJson } from '../report/inspection.js';
-import { inspectionSarif } from '../report/sarif.js';
+import { UsageError } from '../support/errors.js';
 import { type Action, exit } from './execute.js';
-import { type Forms, giveAnswer, prepareFolder, runOnFolder } from './folder-command.js';
+import { giveAnswer, prepareFolder, runOnFolder } from './folder-command.js';
+import { inspectAndFix } from './inspect-fix.js';
+import { inspectionForms } from './inspect-forms.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);
-  const { home, managed, base: ref } = options;
+  const { home, managed, base: ref, fix, dryRun } = options;
+  if (dryRun && !fix) throw new UsageError('--dry-run needs --fix. Without --fix, inspect writes nothing anyway.');
+  if (fix && ref !== undefined)
+    throw new UsageError(
+      "--fix mends the whole folder, and --base shows only a branch's findings. Run one, then the other.",
+    );
   const checkout = openCheckout(written, { home, managed });
-  const base = ref === undefined ? undefined : openCheckout(written, { ref, home, managed });
-  const results = await runOnFolder(
-    { checkout, base, programsOf: (_harness, { survey }) => survey.programs, run: inspectTargets },
-    options,
-    signal,
-  );
+  const own = readFolderOptions(checkout.subject);
+  const judging = { ignore: own?.ignore, maxTokens: options.maxTokens ?? own?.maxTokens };
 
-  const { subject } = checkout;
-  const forms: Forms = {
-    blocks: () => inspectionBlocks(subject.name, results),
-    json: () => inspectionJson(results),
-    sarif: (origin) => inspectionSarif(results, origin),
-  };
-  await giveAnswer(subject, forms, options);
-  return results.some(({ findings }) => findings.length > 0) ? exit.found : exit.ok;
+  async function inspectOnly() {
+    const base = ref === undefined ? undefined : openCheckout(written, { ref, home, managed });
+    const results = await runOnFolder(
+      {
+        checkout,
+        base,
+        programsOf: (_harness, { survey }) => survey.programs,
+        run: (runner, plan) => inspectTargets(runner, { ...plan, ...judging }),
+      },
+      options,
+      signal,
+    );
+    await giveAnswer(checkout.subject, inspectionForms(checkout.subject, results), options);
+    return results;
+  }
+
+  const results = await (fix ? inspectAndFix(checkout, judging, options, signal) : inspectOnly());
+  return failsAt(results, options.failOn ?? own?.failOn) ? exit.found : exit.ok;
 };
 
 export default action;

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { Severity } from '../core/finding-codes.js';
 import type { Goal } from '../core/guard.js';
 
 /** Every command's options, as commander hands them over. */
@@ -19,6 +20,9 @@ export interface Options {
   home?: string;
   managed?: string;
   base?: string;
+  fix?: boolean;
+  failOn?: Severity;
+  maxTokens?: number;
   /** Those of `--read`, `--write` and `--run`. */
   goals?: Goal[];
   strict?: boolean;
@@ -43,7 +47,7 @@ export interface Options {
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function wholeNumber(value: string): number {
+export function wholeNumber(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It takes a whole number above 0.');
   return Number(value);
 }

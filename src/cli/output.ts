@@ -38,9 +38,9 @@ export function progressLine(everyMs = 5000): (message: string) => void {
   };
 }
 
-export function printText(text: string): void {
+export function printText(text: string, stream: NodeJS.WriteStream = stdout): void {
   clearProgress();
-  lastWrite = new Promise((resolve) => stdout.write(text, resolve));
+  lastWrite = new Promise((resolve) => stream.write(text, resolve));
 }
 
 /** Whether stdout took what was printed last. A closed pipe didn't. */
@@ -53,11 +53,11 @@ export const toJson = (value: unknown): string => `${JSON.stringify(value, null,
 /** Several JSON documents are printed as a list, and one as itself. */
 export const oneOrAll = <T>(documents: T[]): T | T[] | undefined => (documents.length > 1 ? documents : documents[0]);
 
-export function printBlocks(blocks: Block[]): void {
-  const width = (stdout.isTTY && stdout.columns) || Number(env.COLUMNS) || 120;
+export function printBlocks(blocks: Block[], stream: NodeJS.WriteStream = stdout): void {
+  const width = (stream.isTTY && stream.columns) || Number(env.COLUMNS) || 120;
   const isForced = env.FORCE_COLOR !== undefined && !/^(0|false)$/.test(env.FORCE_COLOR);
-  const colour = !env.NO_COLOR && (isForced || (stdout.isTTY && stdout.hasColors()));
-  printText(defused(renderTerminal(blocks, { width, colour })));
+  const colour = !env.NO_COLOR && (isForced || (stream.isTTY && stream.hasColors()));
+  printText(defused(renderTerminal(blocks, { width, colour })), stream);
 }
 
 /** Prints a command's answer: as JSON, or as blocks. */

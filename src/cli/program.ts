@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import { severities } from '../core/finding-codes.js';
 import type { Goal, GoalKind } from '../core/guard.js';
 import type { Action } from './execute.js';
-import { type Options, shared } from './options.js';
+import { type Options, shared, wholeNumber } from './options.js';
 
 /** The commands and their options. Each command's code is loaded only when it runs, which keeps `--help` quick. */
 export function createProgram(): Command {
@@ -55,7 +56,15 @@ export function createProgram(): Command {
     'what a session in a repository, plugin or marketplace really gets',
     () => import('./inspect.js'),
     'show what changed since this commit, and only new findings',
-  );
+  )
+    .addOption(
+      new Option('--fail-on <severity>', 'the lowest severity that exits 1 (default: note)').choices(
+        Object.keys(severities),
+      ),
+    )
+    .option('--max-tokens <n>', 'a finding if your own items cost more in the first request', wholeNumber)
+    .option('--fix', 'write the fixes that hold in a copy')
+    .option('--dry-run', 'with --fix, print their diff and write nothing');
   addOnFolder(
     'guard [dir]',
     'which routes get past a deny rule, hook or sandbox',

@@ -4,7 +4,7 @@ import { harnessNames } from '#src/harness/registry.js';
 import { filesIn, read, repo } from '../helpers/files.js';
 
 const layers =
-  'support core process protocol model facts harness routes install matrix record derive store run inspect guard investigate report cli'.split(
+  'support core process protocol model facts harness routes install matrix record derive store run inspect fix guard investigate report cli'.split(
     ' ',
   );
 const files = filesIn(`${repo}/src`);

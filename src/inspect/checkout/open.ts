@@ -75,6 +75,11 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
       origin,
       mainCheckout: mainCheckoutOf(top),
       emptySubmodules: listing.emptySubmodules.map((folder) => spell(where, folder)),
+      ignoredAmong(names) {
+        const inRepository = names.filter((file) => !isInHome(file) && !isOutside(fromTop(where, file)));
+        const matched = listing.matchedByRules(inRepository.map((file) => fromTop(where, file)));
+        return inRepository.filter((file) => matched.has(fromTop(where, file)));
+      },
       locate,
     },
     entries: tree.entries,

@@ -1,0 +1,57 @@
+import { fixFolder } from '../fix/fix-folder.js';
+import { Folder } from '../fix/folder.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+import type { InspectOptions } from '../inspect/engine.js';
+import type { TargetResult } from '../inspect/targets.js';
+import { diffBlocks, fixBlocks, fixJson, patchText } from '../report/fix.js';
+import { listSome } from '../support/text.js';
+import { type Forms, giveAnswer, withPlans } from './folder-command.js';
+import { inspectionForms } from './inspect-forms.js';
+import type { Options } from './options.js';
+import { printBlocks, printText, tell } from './output.js';
+
+/** Runs `inspect --fix` and prints its answer. It gives the results of the folder as it is left. */
+export async function inspectAndFix(
+  checkout: Checkout,
+  judging: Pick<InspectOptions, 'ignore' | 'maxTokens'>,
+  options: Options,
+  signal: AbortSignal,
+): Promise<TargetResult[]> {
+  const { dryRun = false, trust = false, json, format, out } = options;
+  const folder = new Folder(checkout, dryRun);
+  let written: string[] = [];
+  const onWritten = (files: string[]) => {
+    written = files;
+  };
+  const repair = await withPlans(
+    { checkout, programsOf: (_harness, { survey }) => survey.programs },
+    options,
+    signal,
+    (plans) =>
+      fixFolder(
+        folder,
+        { harnesses: plans.map((plan) => ({ ...plan, ...judging })), isTrusted: trust, onWritten },
+        signal,
+      ),
+  ).catch((error: unknown) => {
+    if (written.length > 0) tell(`These were fixed, each one whole: ${listSome(written, 50)}.`);
+    else if (signal.aborted) tell('No file was changed.');
+    throw error;
+  });
+
+  // A pipe gets the diff byte for byte, after the text, where `git apply` finds it.
+  const isPiped = dryRun && !json && (format === undefined || out !== undefined) && !process.stdout.isTTY;
+  const toRead = (form: 'text' | 'md') =>
+    repair.files.filter(({ exact, readable }) => dryRun && (form === 'md' || !isPiped || exact !== readable));
+  const remaining = inspectionForms(checkout.subject, repair.results);
+  const forms: Forms = {
+    ...remaining,
+    blocks: (form) => [...fixBlocks(repair), ...remaining.blocks(), ...diffBlocks(toRead(form))],
+    json: () => ({ ...remaining.json(), fix: fixJson(repair) }),
+  };
+  // SARIF has a place only for the findings that remain.
+  if (out === undefined && String(format) === 'sarif') printBlocks(fixBlocks(repair), process.stderr);
+  await giveAnswer(checkout.subject, forms, options);
+  if (isPiped && repair.files.length > 0) printText(`\n${patchText(repair)}`);
+  return repair.results;
+}

@@ -1,0 +1,101 @@
+import os from 'node:os';
+import type { Program } from '../core/inspection.js';
+import type { Checkout } from '../inspect/checkout/checkout.js';
+import { type Surveyed, surveyCheckout } from '../inspect/engine.js';
+import { policyOf } from '../inspect/policy.js';
+import { type InspectionPlan, inspectTargets, type TargetResult } from '../inspect/targets.js';
+import { withScratch } from '../process/scratch.js';
+import type { Runner } from '../run/runner.js';
+import { RunError } from '../support/errors.js';
+import { type Draft, namesOnDisk } from './draft.js';
+import type { Outcome } from './fixes.js';
+import type { FileChange, Folder } from './folder.js';
+import { overlay } from './overlay.js';
+import { Refusal } from './refusal.js';
+import { widenedRule } from './widening.js';
+
+export interface FixPlan {
+  /** One for each harness. */
+  harnesses: (InspectionPlan & { runner: Runner })[];
+  /** Whether consent covers every program, and not only those that the folder names now. */
+  isTrusted: boolean;
+  /** Hears of the files as soon as they are written. */
+  onWritten?(files: string[]): void;
+}
+
+/** Inspects a folder on every target, as it is or with a draft laid over it. */
+export class Inspections {
+  private readonly surveys: Surveyed[];
+  private readonly policy: Outcome['policy'];
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly plan: FixPlan,
+  ) {
+    this.surveys = plan.harnesses.map(({ surveyed }) => surveyed);
+    this.policy = this.policyIn(this.surveys);
+    for (const file of this.surveys.flatMap(({ survey }) => survey.added))
+      folder.watch(folder.checkout.subject.locate(file) ?? '');
+  }
+
+  first(): Promise<Outcome> {
+    return this.run([], this.surveys, true);
+  }
+
+  /** Nothing starts for a draft that widens an allow rule, or that names a program which the user hasn't seen. */
+  ofFixes(draft: Draft): Promise<Outcome | Refusal> {
+    return this.withSurveys(draft, async (surveys) => {
+      const rule = widenedRule(this.policy, this.policyIn(surveys), draft, (file) => this.changeOf(draft, file));
+      if (rule !== undefined) return new Refusal('widens', `It could widen an allow rule, to ${rule}.`);
+      const program = this.unlistedProgram(surveys);
+      if (program)
+        return new Refusal(
+          'consent',
+          `Proving it would run a program that you were not asked about: ${program.command}. Answer no, or add --trust.`,
+        );
+      return this.run(draft, surveys, true).catch((error: unknown) => {
+        if (error instanceof RunError) return new Refusal('worse', `The copy could not be inspected. ${error.message}`);
+        throw error;
+      });
+    });
+  }
+
+  /** For a draft of which only a part could be written. */
+  afterWriting(written: Draft): Promise<Outcome> {
+    return this.withSurveys(written, (surveys) => this.run(written, surveys, !this.unlistedProgram(surveys)));
+  }
+
+  private withSurveys<T>(draft: Draft, work: (surveys: Surveyed[]) => Promise<T>): Promise<T> {
+    const surveysOf = (checkout: Checkout) =>
+      this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
+    return withScratch(os.tmpdir(), ({ root }) => work(surveysOf(overlay(this.folder, draft, root))));
+  }
+
+  private async run(draft: Draft, surveys: Surveyed[], mayRunPrograms: boolean): Promise<Outcome> {
+    const results: TargetResult[] = [];
+    for (const [index, { runner, ...plan }] of this.plan.harnesses.entries()) {
+      const announce = (message: string) => plan.announce(draft.length > 0 ? `Trying fixes. ${message}` : message);
+      const [surveyed, consent] = [surveys[index] as Surveyed, plan.consent && mayRunPrograms];
+      results.push(...(await inspectTargets(runner, { ...plan, surveyed, consent, announce })));
+    }
+    return { draft, results, policy: this.policyIn(surveys), nameOnDisk: namesOnDisk(this.folder, draft) };
+  }
+
+  private policyIn(surveys: Surveyed[]): Outcome['policy'] {
+    return this.plan.harnesses.flatMap(({ runner }, index) =>
+      policyOf(runner.matrix.harness.inspector, surveys[index] as Surveyed, []),
+    );
+  }
+
+  private changeOf(draft: Draft, file: string): FileChange | undefined {
+    const places = [this.folder.placeOf(file), this.folder.checkout.subject.locate(file)];
+    return draft.find(({ after }) => places.includes(after.location));
+  }
+
+  private unlistedProgram(surveys: Surveyed[]): Program | undefined {
+    if (this.plan.isTrusted || !this.plan.harnesses.some(({ consent }) => consent)) return undefined;
+    const programsIn = (all: Surveyed[]) => all.flatMap(({ survey }) => survey.programs);
+    const listed = new Set(programsIn(this.surveys).map(({ command }) => command));
+    return programsIn(surveys).find(({ command }) => !listed.has(command));
+  }
+}

@@ -1,0 +1,81 @@
+import type { RatedFinding, SessionItem } from '../core/inspection.js';
+import { identityOf } from '../inspect/compare.js';
+import type { TargetResult } from '../inspect/targets.js';
+import { groupBy } from '../support/json.js';
+import { type Fix, type Outcome, rankOf } from './fixes.js';
+
+/** A finding that stands against a fix, and the result that has it. */
+export interface Objection {
+  finding: RatedFinding;
+  result: TargetResult;
+}
+
+/** Fixes hold if this has nothing in it. */
+export interface Verdict {
+  /** Each fix whose finding is still there. */
+  uncleared: Map<Fix, Objection>;
+  worse: Objection[];
+}
+
+const isLive = ({ state }: SessionItem): boolean => state !== 'ignored' && state !== 'not offered';
+
+export function judgeFixes(before: Outcome, after: Outcome, fixes: Fix[]): Verdict {
+  const verdict: Verdict = { uncleared: new Map(), worse: [] };
+  for (const [target, result] of after.results.entries()) {
+    const earlier = before.results[target] as TargetResult;
+    const [had, has] = [byIdentity(before, earlier), byIdentity(after, result)];
+    const arrived = result.findings.filter((finding) => {
+      const identity = identityIn(after, finding);
+      return (has.get(identity)?.indexOf(finding) ?? 0) >= (had.get(identity)?.length ?? 0);
+    });
+    const own = fixes.filter(({ targets }) => targets.includes(target));
+    for (const fix of own) {
+      const identity = identityIn(before, fix.finding);
+      const left = has.get(identity) ?? [];
+      const finding =
+        (left.length >= (had.get(identity)?.length ?? 1) ? left[0] : undefined) ??
+        arrived.find((other) => isSameFault(fix.finding, other));
+      if (finding) verdict.uncleared.set(fix, { finding, result });
+    }
+    const losers = filesThatLoseItems(before, after, target);
+    // Which of several fixes brought a finding is unknown, so it has to be a fair price for each.
+    const isWorse = (finding: RatedFinding) =>
+      own.length < fixes.length ||
+      own.some((fix) => rankOf(finding) < rankOf(fix.finding)) ||
+      losers.has(after.nameOnDisk(finding.file)) ||
+      (finding.code === 'settings-dropped' && !isDropped(before, earlier, after.nameOnDisk(finding.file)));
+    verdict.worse.push(...arrived.filter(isWorse).map((finding) => ({ finding, result })));
+  }
+  return verdict;
+}
+
+/** A folder has one budget, whichever file is the first to cut. */
+const identityIn = ({ nameOnDisk }: Outcome, finding: RatedFinding): string =>
+  finding.code === 'context-over-budget'
+    ? finding.code
+    : identityOf({ ...finding, file: nameOnDisk(finding.file), subject: nameOnDisk(finding.subject) });
+
+const allFindings = ({ findings, ignored }: TargetResult): RatedFinding[] => [...findings, ...ignored];
+
+const byIdentity = (outcome: Outcome, result: TargetResult) =>
+  groupBy(allFindings(result), (finding) => identityIn(outcome, finding));
+
+/** A rule that was respelt and still has no effect is the same fault under a new subject. A dropped file has one at a time. */
+const isSameFault = (old: RatedFinding, { code, file, line }: RatedFinding): boolean =>
+  code === old.code && file === old.file && line === old.line && code !== 'settings-dropped';
+
+export const isDropped = ({ nameOnDisk }: Outcome, result: TargetResult, onDisk: string): boolean =>
+  allFindings(result).some(({ code, file }) => code === 'settings-dropped' && nameOnDisk(file) === onDisk);
+
+/** A target's items that work, by their kind and their file's name on disk. */
+export const liveItems = ({ results, nameOnDisk }: Outcome, target: number) =>
+  groupBy(
+    (results[target]?.items ?? []).filter((item) => isLive(item) && item.file !== null),
+    ({ kind, file }) => `${kind} ${nameOnDisk(file ?? '')}`,
+  );
+
+function filesThatLoseItems(before: Outcome, after: Outcome, target: number): Set<string> {
+  const left = liveItems(after, target);
+  const lost = [...liveItems(before, target)].filter(([key, { length }]) => (left.get(key)?.length ?? 0) < length);
+  return new Set(lost.map(([, [{ file }]]) => before.nameOnDisk(file ?? '')));
+}

@@ -1,0 +1,69 @@
+import { createScanner, visit } from 'jsonc-parser';
+import { type StatedEntry, withoutSecrets } from '../harness/policy-entries.js';
+import { looseText } from '../support/files.js';
+import { escapeRegex } from '../support/text.js';
+import type { Draft } from './draft.js';
+import type { FileChange } from './folder.js';
+
+export const grantOf = (entry: StatedEntry & { grant?: string }): string | undefined =>
+  entry.grant ?? (entry.kind === 'allow' ? entry.name : undefined);
+
+/**
+ * The first allow rule that a draft words anew. Which of two rules is wider can't be told in general, so a rule may
+ * come into force only as its author wrote it, and never from among the rules that restrict.
+ */
+export function widenedRule(
+  before: StatedEntry[],
+  after: StatedEntry[],
+  draft: Draft,
+  changeOf: (file: string) => FileChange | undefined,
+): string | undefined {
+  const count = (entries: StatedEntry[], rule: string) => entries.filter((entry) => grantOf(entry) === rule).length;
+  const inPolicy = after.flatMap((entry) => {
+    const [rule, change] = [grantOf(entry), changeOf(entry.file)];
+    return rule !== undefined && change && count(after, rule) > count(before, rule) ? { rule, change } : [];
+  });
+  // A file that no session reads yet has no policy, and its rules must stay as narrow too.
+  const inJson = draft.flatMap((change) => {
+    const old = new Set(allowRulesIn(change.before.bytes));
+    return allowRulesIn(change.after.bytes).flatMap((rule) => (old.has(rule) ? [] : { rule, change }));
+  });
+  const widened = [...inPolicy, ...inJson].find(({ rule, change }) => {
+    if (change.before.bytes.equals(change.after.bytes)) return false;
+    const written = mentionsOf(rule, change.before.bytes);
+    return written === 0 || mentionsOf(rule, change.after.bytes) > written;
+  });
+  return widened && withoutSecrets(widened.rule);
+}
+
+/** Comments before the first token are passed over. */
+function isJson(text: string): boolean {
+  const scanner = createScanner(text, true);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === '{';
+}
+
+/** Each string of a JSON text, even of one with faults, and the nearest key above it. */
+function stringsIn(text: string): { value: string; key: string }[] {
+  const strings: ReturnType<typeof stringsIn> = [];
+  if (!isJson(text)) return strings;
+  visit(text, {
+    onLiteralValue(value, _offset, _length, _line, _column, pathOf) {
+      if (typeof value === 'string')
+        strings.push({ value, key: String(pathOf().findLast((key) => typeof key === 'string')) });
+    },
+  });
+  return strings;
+}
+
+const allowRulesIn = (bytes: Buffer): string[] =>
+  stringsIn(looseText(bytes)).flatMap(({ value, key }) => (/^allow(ed_?tools)?$/i.test(key) ? value : []));
+
+/** How often a file has a rule whole, outside the lists that restrict. */
+function mentionsOf(rule: string, bytes: Buffer): number {
+  const text = looseText(bytes);
+  if (isJson(text))
+    return stringsIn(text).filter(({ value, key }) => value === rule && !/^(den[yi]|ask|disallow|block)/i.test(key))
+      .length;
+  return text.match(new RegExp(`(?<=^|[\\s"',[])${escapeRegex(rule)}(?=$|[\\s"',\\]])`, 'g'))?.length ?? 0;
+}
