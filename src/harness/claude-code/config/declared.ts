@@ -2,6 +2,8 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
+import { jsonLines } from '../../lines.js';
+import type { Definition } from './definitions.js';
 import { type JsonFile, valueAt } from './json-file.js';
 import { manifestFile } from './places.js';
 
@@ -43,6 +45,14 @@ export const hooksIn = (source: JsonFile): Hook[] => [
   ...hooksAt(source, ['hooks']),
   ...hooksAt(source, ['hooks', 'hooks']),
 ];
+
+/** The hooks that hold while a skill or an agent is at work. Claude Code takes none from a plugin's agent. */
+export function frontMatterHooks({ kind, file, text, values, plugin }: Definition): Hook[] {
+  if (!isMap(values.hooks) || (kind === 'agent' && plugin)) return [];
+  const lineOf = jsonLines(text.replace(/\r\n?/g, '\n').replace(/(?<=\S.*)\n---.*/s, ''));
+  const saved = { encoding: 'utf-8', hasByteOrderMark: false } as const;
+  return hooksAt({ ...saved, file, text, value: values, lineOf, plugin, isPart: true }, ['hooks']);
+}
 
 /** A hook's or a server's type decides which of its keys acts. */
 const targetOf = ({ type, command, url }: JsonObject): Json | undefined =>

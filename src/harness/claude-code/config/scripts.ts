@@ -1,15 +1,9 @@
 import path from 'node:path';
-import {
-  fromTop,
-  isInEmptySubmodule,
-  isInHome,
-  isOutside,
-  prefixesUp,
-  resolveFrom,
-  type Subject,
-  statIn,
-} from '../../subject.js';
-import { commandOf, type Hook, type Server } from './declared.js';
+import { type HookCode, readHookCode } from '../../hook-code.js';
+import { nodesOf } from '../../hook-shell.js';
+import { isInEmptySubmodule, isInHome, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
+import { commandOf, frontMatterHooks, type Hook, type Server } from './declared.js';
+import type { Definition } from './definitions.js';
 
 /** A file that a hook's command starts. */
 export interface Script {
@@ -26,34 +20,55 @@ export interface Needs {
   dependencies: boolean;
 }
 
-const interpreter = /^(sh|bash|zsh|node|python3?|ruby|perl|bun|uv run)$/;
+/** What each hook would run, those in front matter too. A hook that is no command has no code. */
+export const surveyHookCode = (subject: Subject, hooks: Hook[], definitions: Definition[]): Map<Hook, HookCode[]> =>
+  new Map([...hooks, ...definitions.flatMap(frontMatterHooks)].map((hook) => [hook, codeOf(subject, hook)]));
 
-/** The script that a command starts, if it is one plain command and the script is the repository's or the home's. */
-export function scriptOf(subject: Subject, { action, type, source }: Hook): Script | undefined {
-  if (type !== 'command' || /[;&|`<>]|\$\(/.test(action)) return undefined;
-  const words = (action.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ''));
-  const [first = '', second = '', third = ''] = words;
-  const isDirect = !interpreter.test(first) && !interpreter.test(`${first} ${second}`);
-  const word = isDirect ? first : interpreter.test(first) ? second : third;
-  const [, base, rest = word] =
-    /^(?:\$\{?(CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_ROOT|HOME)(?::-\.)?\}?|~)\/(.*)/.exec(word) ?? [];
+/** Script -> its text. */
+export const scriptTexts = (hookCode: Map<Hook, HookCode[]>): [string, string][] =>
+  [...hookCode.values()]
+    .flat()
+    .flatMap(({ file, mode, text }): [string, string][] => (file && mode !== undefined ? [[file, text]] : []));
+
+function codeOf(subject: Subject, hook: Hook): HookCode[] {
+  const { type, source, entry } = hook;
+  if (type !== 'command' || typeof entry.command !== 'string' || entry.shell === 'powershell') return [];
   // A hook that serves every project may name a script that only some have.
-  const isOfProject = !source.plugin && !isInHome(source.file) && !path.isAbsolute(source.file);
-  const folder =
-    base === 'CLAUDE_PLUGIN_ROOT'
-      ? source.plugin?.prefix.replace(/\/$/, '')
-      : base === 'HOME' || word.startsWith('~/')
-        ? isInHome(source.file)
-          ? '~'
-          : undefined
-        : isOfProject
-          ? ''
-          : undefined;
-  if (folder === undefined || !word.includes('/') || /^[/~-]|[$*=]/.test(rest)) return undefined;
-  const file = resolveFrom(subject, folder, rest);
-  if (isOutside(isInHome(file) ? file : fromTop(subject, file)) || isInEmptySubmodule(subject, file)) return undefined;
+  const project = source.plugin || isInHome(source.file) || path.isAbsolute(source.file) ? undefined : '';
+  const ofSkill = source.file.endsWith('/SKILL.md') ? path.posix.dirname(source.file) : undefined;
+  return readHookCode(subject, commandLineOf(hook), {
+    cwd: project,
+    variables: {
+      CLAUDE_PROJECT_DIR: project,
+      CLAUDE_PLUGIN_ROOT: source.plugin?.prefix.replace(/\/$/, '') ?? ofSkill,
+      HOME: isInHome(source.file) ? '~' : undefined,
+    },
+  });
+}
 
-  return { file, isDirect, mode: statIn(subject, file)?.mode };
+/** A hook with `args` has no shell: each word is passed as it is, but for the folders that Claude Code fills in. */
+function commandLineOf({ entry: { command, args } }: Hook): string {
+  if (!Array.isArray(args)) return String(command);
+  const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`.replace(/\$\{CLAUDE_\w+\}/g, `'"$&"'`);
+  return [command, ...args].map((word) => quoted(String(word))).join(' ');
+}
+
+/** The script that a command starts whenever it runs, if that is the repository's or the home's. */
+export const scriptOf = (subject: Subject, hook: Hook): Script | undefined => scriptIn(codeOf(subject, hook));
+
+export function scriptIn([command, started]: HookCode[]): Script | undefined {
+  if (!command?.shell || !started?.file || !started.call || started.start === 'sourced') return undefined;
+  const { file, start, mode, call, interpreter } = started;
+  const before = nodesOf(command.shell, 'Command').filter(({ node }) => node.pos < call.node.pos);
+  const isCertain =
+    before.every(({ node }) => /^(cd|cat|jq|echo|printf|export|)$/.test(node.name?.value ?? '')) &&
+    call.above.every((node) =>
+      node.type === 'AndOr' ? !node.operators.includes('||') : /^(Statement|Script|Pipeline)$/.test(node.type),
+    );
+  // Node finds a script whose ending is left out.
+  const mayHaveEnding =
+    mode === undefined && /^(node|bun|tsx|ts-node)$/.test(interpreter ?? '') && !/\.[cm]?[jt]s$/.test(file);
+  return isCertain && !mayHaveEnding ? { file, isDirect: start === 'direct', mode } : undefined;
 }
 
 export function needsOf(subject: Subject, program: Hook | Server): Needs {
