@@ -40,14 +40,20 @@ const explainedBy: Partial<Record<FindingCode, FindingCode[]>> = {
 
 /** One finding for one fault: the first for a subject, and a general one only where nothing else explains its file. */
 function distinct(findings: Finding[]): Finding[] {
-  const isExplained = ({ code, file }: Finding) =>
-    findings.some((other) => other.file === file && explainedBy[code]?.includes(other.code));
+  const isExplained = ({ code, file, line, subject }: Finding) =>
+    findings.some(
+      (other) =>
+        other.file === file &&
+        (explainedBy[code]?.includes(other.code) ||
+          (code === 'harness-warning' && other.code !== code && other.line === line && other.subject === subject)),
+    );
   return firstOfEach(findings).filter((finding) => !isExplained(finding));
 }
 
 function firstOfEach<F extends Finding>(findings: F[]): F[] {
-  const keyOf = ({ code, file, subject }: F) =>
-    JSON.stringify([code, file, code === 'settings-dropped' ? '' : subject]);
+  // One text can be a rule in several lists of a file.
+  const keyOf = ({ code, file, line, subject }: F) =>
+    JSON.stringify([code, file, subject, code === 'rule-ineffective' || code === 'setting-skipped' ? line : 0]);
   return [...groupBy(findings, keyOf).values()].map(([first]) => first);
 }
 

@@ -1,8 +1,8 @@
-import type { Warning } from '../../core/codes.js';
 import { type FindingCode, findingCodes, isFindingCode } from '../../core/finding-codes.js';
 import type { Finding } from '../../core/inspection.js';
 import type { Inspector, Rule, Survey } from '../../harness/inspector.js';
 import { lineWith } from '../../harness/lines.js';
+import type { PlacedWarning } from '../../harness/placed-warning.js';
 import { withoutCell } from '../../harness/subject.js';
 
 /** What happened, for each warning that is a finding. The warning's own sentence is the evidence. */
@@ -27,7 +27,7 @@ export const warningRule = (inspector: Inspector): Rule => ({
   }),
 });
 
-function toFinding(warning: Warning, survey: Survey): Finding | undefined {
+function toFinding(warning: PlacedWarning, survey: Survey): Finding | undefined {
   const { code, file, subject = '', said, suggestion } = warning;
   if (!isFindingCode(code) || file === undefined || !survey.files.includes(file)) return undefined;
   const message = messages[code]?.(subject);
@@ -41,6 +41,7 @@ function toFinding(warning: Warning, survey: Survey): Finding | undefined {
     message: message ?? withoutCell(survey, said ?? warning.message),
     evidence: message ? evidence : 'The harness said so as it started.',
     fix: suggestion ? asAdvice(suggestion) : findingCodes[code].help,
+    ...warning.finding,
   };
 }
 

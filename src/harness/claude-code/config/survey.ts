@@ -7,7 +7,9 @@ import { type AbsentPlugin, findEnabledPlugins } from './enabled-plugins.js';
 import { type Home, readHome } from './home.js';
 import { type Import, importsFrom, isInstructions } from './imports.js';
 import { type JsonFile, readJson } from './json-file.js';
+import { readLeniently } from './lenient-json.js';
 import { type Marketplace, marketplaceAt } from './marketplaces.js';
+import { hasPersonalServers, type OutputStyle, outputStylesIn } from './named.js';
 import { marketplaceFile } from './places.js';
 import { marketplacesOf } from './plugin-copies.js';
 import {
@@ -28,6 +30,8 @@ export type Scope = 'projectSettings' | 'localSettings' | 'userSettings' | 'poli
 
 export interface SettingsFile extends JsonFile {
   scope: Scope;
+  /** Set if `value` is what the file will hold once it is mended. `text` and `lineOf` are still of the file as saved. */
+  isMended?: boolean;
 }
 
 /** The configuration on disk, and what its author meant by it. */
@@ -64,6 +68,9 @@ export interface ClaudeSurvey extends Survey, Configuration {
   topFolders: string[];
   imports: Import[];
   strays: Stray[];
+  outputStyles: OutputStyle[];
+  /** Whether each person makes their own .mcp.json, so that it may have any server. */
+  hasPersonalServers: boolean;
   /** The script that each hook starts, where that is plain to see. */
   scripts: Map<Hook, Script>;
   needs: Map<Hook | Server, Needs>;
@@ -71,13 +78,19 @@ export interface ClaudeSurvey extends Survey, Configuration {
   realPaths: Map<string, string>;
 }
 
-export function survey(subject: Subject): ClaudeSurvey {
-  const configuration = readConfiguration(subject);
+/** `mended` takes the place of the settings files on disk. */
+export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey {
+  const configuration = readConfiguration(subject, mended);
   const { settings, settingsAbove, pluginFiles, serverFiles, definitions, hooks, servers } = configuration;
   const instructions = configuration.files.filter(isInstructions);
   const { imports, texts: imported } = importsFrom(subject, instructions);
   const files = unique([...configuration.files, ...imported.keys()]);
   const listed = new Set(subject.files);
+  // A file with a stray comma is inspected again as it was meant, so consent has to cover what it would start.
+  const lenient = settings.map((source) => readLeniently(source) ?? source);
+  const meant = lenient.every((source) => settings.includes(source))
+    ? configuration
+    : readConfiguration(subject, lenient);
   const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
   return {
     ...configuration,
@@ -90,9 +103,11 @@ export function survey(subject: Subject): ClaudeSurvey {
         ({ file, text }): [string, string] => [file, text],
       ),
     ]),
-    programs: listPrograms(configuration),
+    programs: listPrograms(meant),
     topFolders: systemFolders.filter((name) => statIn(subject, name)?.isDirectory()),
     imports,
+    outputStyles: outputStylesIn(subject, files),
+    hasPersonalServers: hasPersonalServers(subject, files),
     strays: findStrays(subject, configuration),
     scripts: new Map(
       hooks.flatMap((hook) => [scriptOf(subject, hook)].flatMap((script) => (script ? [[hook, script]] : []))),
@@ -128,14 +143,15 @@ export function readSettings(subject: Subject): Pick<Configuration, 'settings' |
   return { settings, settingsAbove };
 }
 
-export function readConfiguration(subject: Subject): Configuration {
+export function readConfiguration(subject: Subject, mended?: SettingsFile[]): Configuration {
   const home = readHome(subject);
   const { start, managed } = subject;
   const listed = unique([...subject.files, ...(home?.files ?? []), ...(managed === undefined ? [] : [managed])]);
   const present = new Set(listed);
   const open = (file: string): JsonFile[] => (present.has(file) ? [readJson(subject, file)] : []);
   const prefixes = prefixesUp(subject);
-  const { settings, settingsAbove } = readSettings(subject);
+  const { settings: saved, settingsAbove } = readSettings(subject);
+  const settings = mended ?? saved;
   const [marketplace] = open(marketplaceFile).map((source) => marketplaceAt('', source));
   const own = findPlugins(subject, present, marketplace);
   const enabled = findEnabledPlugins(subject, settings, { marketplace, plugins: own });
@@ -160,7 +176,7 @@ export function readConfiguration(subject: Subject): Configuration {
     nestedSkills: nestedPrefixes(files)
       .flatMap((prefix) => definitionsUnder(subject, files, prefix))
       .filter(({ kind }) => kind === 'skill'),
-    hooks: [...settings, ...hookFiles].flatMap(hooksIn),
+    hooks: [...settings.map((source) => readLeniently(source) ?? source), ...hookFiles].flatMap(hooksIn),
     permissionRules: settings.flatMap(permissionRulesIn),
     servers: [...serverFiles.flatMap((source) => serversIn(source)), ...(home?.servers ?? [])],
   };

@@ -35,6 +35,8 @@ export const asksForSettings: Pick<Row, 'prompt' | 'args'> = {
 export interface SettingsAnswer {
   /** A scope, such as `userSettings` -> what was kept. A file that was dropped has no entry. */
   sources: Record<string, JsonObject>;
+  /** What is in effect, from all sources. */
+  effective?: JsonObject;
   errors: { file: string; path: string; message: string }[];
 }
 
@@ -47,6 +49,7 @@ export function settingsAnswer(trial: Trial | undefined): SettingsAnswer | undef
     sources: Object.fromEntries(
       mapsIn(answer.sources).map(({ source, settings }) => [source, isMap(settings) ? settings : {}]),
     ),
+    ...(isMap(answer.effective) && { effective: answer.effective }),
     errors: mapsIn(answer.errors).map(({ file, path, message }) => ({
       file: String(file),
       path: String(path),

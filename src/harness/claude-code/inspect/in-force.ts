@@ -1,6 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { fromCell, inCell } from '../../subject.js';
+import { type BadValue, badValuesIn } from '../config/bad-values.js';
 import type { Hook, PermissionRule } from '../config/declared.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { managedFile } from '../managed.js';
@@ -34,6 +35,13 @@ export function isDropped(source: SettingsFile, survey: ClaudeSurvey, trials: Fi
   if (isShared) return errors.some(({ message }) => !losesOneEntry.test(message));
   return errors.length > 0 && !answerFor(source, trials)?.sources[source.scope];
 }
+
+/** The values for which a file was dropped. */
+export const droppingValues = (source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): BadValue[] =>
+  badValuesIn(
+    source.value ?? {},
+    errorsIn(source, survey, trials).filter(({ message }) => !losesOneEntry.test(message)),
+  );
 
 /** Gives the reason why Claude Code didn't take a hook's event or a rule from a file, or `undefined` if it did. */
 export function skipTest(

@@ -1,10 +1,65 @@
+import type { KeyPath } from '../../../core/edit.js';
+import { isMap, type Json } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
 import type { Subject } from '../../subject.js';
-import { type ClaudeSurvey, survey as surveyOf } from '../config/survey.js';
-import { isDropped } from './in-force.js';
+import { type BadValue, startsWith } from '../config/bad-values.js';
+import { readLeniently } from '../config/lenient-json.js';
+import { type ClaudeSurvey, type SettingsFile, survey as surveyOf } from '../config/survey.js';
+import { droppingValues, isDropped } from './in-force.js';
 
 /** The survey with each dropped settings file made acceptable. `undefined` if there is no such file that can be. */
 export function mendedSurvey(subject: Subject, survey: ClaudeSurvey, trials: FinishedTrials): ClaudeSurvey | undefined {
-  const dropped = survey.settings.filter((source) => isDropped(source, survey, trials));
-  return dropped.length > survey.settings.length ? surveyOf(subject) : undefined;
+  const surveyWith = (change: (bad: BadValue) => BadValue) => {
+    const settings = survey.settings.map((source) =>
+      isDropped(source, survey, trials)
+        ? (mend(source, droppingValues(source, survey, trials).map(change)) ?? source)
+        : source,
+    );
+    if (settings.every((source) => survey.settings.includes(source))) return undefined;
+    const mended = surveyOf(subject, settings);
+    // Consent was given for a list of commands, and a mend can make a command of what was none.
+    const listed = new Set(survey.programs.map(({ command }) => command));
+    return trials.consent && mended.programs.some(({ command }) => !listed.has(command)) ? undefined : mended;
+  };
+  return surveyWith((bad) => bad) ?? surveyWith((bad) => ({ ...bad, meant: undefined }));
+}
+
+/** A bad value becomes what was meant, or else goes. The text and the lines stay those of the file as it is saved. */
+function mend(source: SettingsFile, badValues: BadValue[]): SettingsFile | undefined {
+  if (!source.value) {
+    const lenient = readLeniently(source);
+    return lenient && { ...lenient, isMended: true };
+  }
+  const inner = badValues.filter(({ keys }) => keys.length > 0);
+  if (inner.length === 0)
+    return source.encoding === 'utf-8' ? undefined : { ...source, encoding: 'utf-8', isMended: true };
+  const value = replaced(source.value, [], inner);
+  const removed = inner.flatMap(({ keys, meant }) => (meant === undefined ? [keys] : []));
+  const lineOf = (keys: KeyPath) => source.lineOf(savedKeys(keys, removed));
+  return isMap(value) ? { ...source, value, lineOf, isMended: true } : undefined;
+}
+
+function replaced(value: Json, keys: KeyPath, badValues: BadValue[]): Json | undefined {
+  const within = badValues.filter((bad) => startsWith(bad.keys, keys));
+  const own = within.find((bad) => bad.keys.length === keys.length);
+  if (own) return own.meant;
+  if (within.length === 0 || typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).flatMap(([key, inner]): [string, Json][] => {
+    const kept = replaced(inner, [...keys, Array.isArray(value) ? Number(key) : key], within);
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
+}
+
+/** The keys that a value had before entries were removed from the lists above it. */
+function savedKeys(keys: KeyPath, removed: KeyPath[]): KeyPath {
+  const saved: KeyPath = [];
+  for (const key of keys) {
+    const gone = removed
+      .filter((other) => other.length === saved.length + 1 && startsWith(other, saved))
+      .map((other) => Number(other.at(-1)))
+      .sort((a, b) => a - b);
+    saved.push(typeof key === 'number' ? gone.reduce((index, at) => index + Number(at <= index), key) : key);
+  }
+  return saved;
 }

@@ -18,6 +18,11 @@ const wrongValue: Json = [[-1]];
 const lenientMaps = ['permissions', 'sandbox'];
 /** A name that no release has. Unless it is reported, a release's silence about the others means nothing. */
 const controlTool = 'ProbeNoSuchTool';
+/** A key that only a policy may set. A release that has it in effect from a flag lists every key there, used or not. */
+export const scopeControl = 'pluginTrustMessage';
+const ownSettings = { disableAllHooks: true, [scopeControl]: 'Only a trial.' };
+/** With a pattern, a deny rule leaves its tool in the session. */
+const asDenyRule = (name: string): string => `${name}(probe:none)`;
 
 export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
   const { settings, serverFiles } = survey;
@@ -28,11 +33,12 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
   const inertCopies = (sources: SettingsFile[]) =>
     Object.fromEntries(sources.map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]));
   const ofUser = settings.filter(({ scope }) => scope === 'userSettings');
+  const asked = [...names, controlTool];
   const rows = [
     experiment('vocabulary', {
       ...asksForSettings,
       ...atStart(survey),
-      settings: { disableAllHooks: true, permissions: { ask: [...names, controlTool] } },
+      settings: { ...ownSettings, permissions: { ask: asked, deny: asked.map(asDenyRule) } },
       files: {
         ...withWrongValues(keysIn(survey)),
         ...inertCopies(ofProject),
@@ -42,7 +48,7 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
     ...askAboutKeys(survey, done).rows,
   ];
   // The first row has the wrong values where the user's own settings would be.
-  const own = { ...asksForSettings, settings: { disableAllHooks: true }, files: inertCopies(ofUser) };
+  const own = { ...asksForSettings, settings: ownSettings, files: inertCopies(ofUser) };
   return ofUser.length > 0 ? [...rows, experiment('user settings', own)] : rows;
 }
 
@@ -55,12 +61,25 @@ export const answerFor = ({ scope }: SettingsFile, trials: Trials): SettingsAnsw
     ? undefined
     : settingsAnswer(trials.get(scope === 'userSettings' ? 'user settings' : 'vocabulary'));
 
+const reportedRules = (trials: Trials): string[] =>
+  (vocabularyTrial(trials)?.observation.warnings ?? []).flatMap(({ code, subject }) =>
+    code === 'rule-ineffective' ? (subject ?? []) : [],
+  );
+
+/**
+ * Whether the release honours allow and deny rules with this name, although it is no tool's. It then warns of an ask rule
+ * with the name, and not of a deny rule. Earlier releases honour `Cd`, which is for /cd, and warn of it all the same.
+ */
+export function isRuleName(name: string, trials: Trials): boolean {
+  const reported = reportedRules(trials);
+  const isTold = reported.includes(asDenyRule(controlTool)) && reported.includes(name);
+  return name === 'Cd' || (isTold && !reported.includes(asDenyRule(name)));
+}
+
 /** Tells whether the release has no such tool in any kind of session. `undefined` if it can't be asked. */
 export function unknownToolTest(survey: ClaudeSurvey, trials: Trials): ((name: string) => boolean) | undefined {
   const trial = vocabularyTrial(trials);
-  const reported = (trial?.observation.warnings ?? []).flatMap(({ code, subject }) =>
-    code === 'rule-ineffective' ? (subject ?? []) : [],
-  );
+  const reported = reportedRules(trials);
   if (!trial || !reported.includes(controlTool)) return undefined;
   const { tools } = sourcesOf(trial.evidence).events;
   const asked = toolNamesIn(survey);

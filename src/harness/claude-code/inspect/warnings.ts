@@ -1,20 +1,23 @@
 import type { Warning } from '../../../core/codes.js';
 import { unique } from '../../../support/json.js';
-import { slipOf } from '../../../support/text.js';
 import { readFrontMatter } from '../../front-matter.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { lineWith } from '../../lines.js';
+import type { PlacedWarning } from '../../placed-warning.js';
 import { withoutCell } from '../../subject.js';
-import { type PermissionRule, toolIn } from '../config/declared.js';
 import { faultIn, type JsonFile, valueAt } from '../config/json-file.js';
+import { syntaxEdits } from '../config/lenient-json.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { pluginLogLines } from '../plugin-log.js';
-import { outcomesOf } from '../rules/settings/permissions.js';
-import { fileNamedBy, warningsIn } from './in-force.js';
+import { type Advice, eventAdvice, serverAdvice, shapeAdvice } from '../rules/settings/entry-advice.js';
+import { outcomesOf } from '../rules/settings/rule-calls.js';
+import { refusals } from '../rules/settings/scopes.js';
+import { errorsIn, fileNamedBy, isDropped, warningsIn } from './in-force.js';
 import { installedPluginErrors } from './plugin-faults.js';
 import { announcedFailures } from './plugin-log.js';
+import { placeOnRule, ruleNamedBy } from './rule-warnings.js';
 import { type PluginSession, sessionsOf } from './sessions.js';
 import { vocabularyTrial } from './vocabulary.js';
 
@@ -22,17 +25,29 @@ import { vocabularyTrial } from './vocabulary.js';
 const leftToRules: Warning['code'][] = ['mcp-failed', 'hook-failed', 'listing-over-budget'];
 
 /** What Claude Code itself said of the subject's files, each warning placed on its file and line. */
-export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Warning[] {
+export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): PlacedWarning[] {
   const vocabulary = vocabularyTrial(trials);
   // The stand-ins for the servers can't start. Only an entry that never became a server says something of the real file.
   const invalidServers = warningsIn(vocabulary, 'mcp-failed').filter(
     ({ subject }) => !(`mcp.${subject}` in (vocabulary?.observation.facts ?? {})),
   );
   const outcomes = outcomesOf(survey, trials);
+  const sessions = sessionsOf(survey, trials);
+  const onRules = sessions
+    .flatMap(({ trial }) => warningsIn(trial))
+    .flatMap((warning) => {
+      const rule = ruleNamedBy(warning, survey);
+      return rule ? placeOnRule(warning, rule, { survey, trials, outcomes }) : [];
+    });
+  // The rule on dropped files has a finding for each fault, where the release can be asked for them.
+  const dropped = survey.settings.filter(
+    (source) => isDropped(source, survey, trials) && errorsIn(source, survey, trials).length > 0,
+  );
   return [
     ...invalidServers.flatMap((warning) => place(warning, survey)),
-    ...sessionsOf(survey, trials).flatMap((session) => warningsOf(session, survey)),
-  ].filter((warning) => !isCoveredByAnotherRule(warning, survey.permissionRules, outcomes));
+    ...onRules,
+    ...sessions.flatMap((session) => warningsOf(session, survey)),
+  ].filter(({ code, file }) => code !== 'settings-dropped' || dropped.every((source) => source.file !== file));
 }
 
 function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Warning[] {
@@ -47,6 +62,10 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
   const announced = announcedFailures(trial);
   return [
     ...warningsIn(trial)
+      .filter(
+        (warning) =>
+          !ruleNamedBy(warning, survey) && !Object.values(refusals).some((pattern) => pattern.test(warning.said ?? '')),
+      )
       .filter((warning) => warning.code !== 'plugin-failed' || announced.includes(warning))
       .filter((warning) => !leftToRules.includes(warning.code) && !(hasInstalled && isOfInstalled(warning)))
       .flatMap((warning) => place(warning, survey, namedIn(warning) ?? byFolder ?? plugins[0])),
@@ -56,7 +75,7 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
   ];
 }
 
-function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): Warning[] {
+function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning[] {
   const { code, subject = '' } = warning;
   const said = withoutCell(survey, warning.said ?? '');
   const file = fileOf(warning, said, survey, plugin);
@@ -68,32 +87,30 @@ function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): Warning
   // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
   const fault =
     source && (!source.value || !survey.settings.some((json) => json.file === file)) ? faultIn(source) : undefined;
-  const meant = code === 'setting-skipped' ? slipOf(subject, commonEvents) : undefined;
   return [
     {
       ...warning,
       file,
       line: fault?.line ?? warning.line ?? lineIn(source, text, subject, quoted),
-      subject: (code !== 'plugin-failed' && subject) || unique(quoted).join(),
+      subject:
+        (code !== 'plugin-failed' && subject) || unique(quoted).join() || (code === 'harness-warning' ? said : ''),
       said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
-      suggestion: fault?.fix ?? meant ?? warning.suggestion,
+      suggestion: fault?.fix ?? warning.suggestion,
+      finding: source && adviceOn(warning, source, survey),
     },
   ];
 }
 
-/** Only for the advice. */
-const commonEvents = [
-  'PreToolUse',
-  'PostToolUse',
-  'UserPromptSubmit',
-  'SessionStart',
-  'SessionEnd',
-  'Stop',
-  'SubagentStop',
-  'PreCompact',
-  'Notification',
-  'PermissionRequest',
-];
+function adviceOn(
+  { code, subject = '', said = '' }: Warning,
+  source: JsonFile,
+  { servers }: ClaudeSurvey,
+): Advice | undefined {
+  if (!source.value) return source.isPart ? undefined : { edits: syntaxEdits(source) };
+  if (code === 'setting-skipped') return eventAdvice(source, subject) ?? shapeAdvice(source, subject, said);
+  const server = servers.find(({ file, name }) => file === source.file && name === subject);
+  return code === 'mcp-failed' && server ? serverAdvice(server) : undefined;
+}
 
 /** The names in quotes. Where a whole message is quoted, they are the ones in escaped quotes inside it. */
 function quotedIn(said: string): string[] {
@@ -139,19 +156,4 @@ function fileOf(warning: Warning, said: string, survey: ClaudeSurvey, plugin?: P
   }
   const quoted = /"[^"]+"/.exec(said)?.[0];
   return code === 'harness-warning' && quoted ? settings.find(({ text }) => text.includes(quoted))?.file : undefined;
-}
-
-/** A rule that never matches does no harm beside one that does what it was meant to. */
-function isCoveredByAnotherRule(
-  { code, subject }: Warning,
-  rules: PermissionRule[],
-  outcomes: ReturnType<typeof outcomesOf>,
-): boolean {
-  const rule = code === 'rule-ineffective' ? rules.find(({ text }) => text === subject) : undefined;
-  if (!rule) return false;
-  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
-  const hasTwin =
-    twin !== rule.text &&
-    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)));
-  return hasTwin || (rule.behaviour === 'deny' && outcomes.get(rule)?.outcome === 'denied-by-rule');
 }

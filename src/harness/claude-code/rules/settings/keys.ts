@@ -1,78 +1,35 @@
 import type { KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type Json, type JsonObject } from '../../../../support/json.js';
-import { nearest } from '../../../../support/text.js';
 import type { Rule } from '../../../inspector.js';
 import { disarmSettings } from '../../config/inert.js';
-import { faultIn, valueAt } from '../../config/json-file.js';
+import { valueAt } from '../../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
-import { couldNotAsk, type SettingsAnswer } from '../../inspect/experiment.js';
-import { errorsIn, isDropped } from '../../inspect/in-force.js';
+import { couldNotAsk } from '../../inspect/experiment.js';
+import { isDropped } from '../../inspect/in-force.js';
 import { answerFor, askAboutKeys, vocabularyRows } from '../../inspect/vocabulary.js';
+import { keyAdvice } from './key-advice.js';
 
-/** Only for the advice. Whether a key is known is the harness's to say. */
-const commonKeys = [
-  ...['permissions', 'hooks', 'env', 'model', 'statusLine', 'outputStyle', 'sandbox', 'apiKeyHelper', 'skillOverrides'],
-  ...[
-    'enableAllProjectMcpServers',
-    'enabledMcpjsonServers',
-    'disabledMcpjsonServers',
-    'enabledPlugins',
-    'disableAllHooks',
-  ],
-  ...['includeCoAuthoredBy', 'cleanupPeriodDays', 'disableBundledSkills', 'allow', 'deny', 'ask', 'defaultMode'],
-  ...['additionalDirectories', 'matcher', 'command', 'timeout', 'type'],
-];
-const properPlaces: Record<string, string> = {
-  mcpServers: 'Move the servers to .mcp.json.',
-  allowedTools: 'Put these under permissions.allow.',
-  disallowedTools: 'Put these under permissions.deny.',
-  ignorePatterns: 'Write Read(…) rules under permissions.deny.',
-  ...Object.fromEntries(['allow', 'deny', 'ask', 'defaultMode'].map((key) => [key, 'Move it under permissions.'])),
-};
 /** Keys that people add as remarks, JSON having none. */
 const isRemark = (key: string): boolean =>
   /^[^a-z]|comment|^(description|notes?|name|id|title|version|docs?)$/i.test(key);
 
-/** A settings file that is ignored whole, and a key that has no effect. */
+/** A key that the release doesn't know. */
 export const settings: Rule<ClaudeSurvey> = {
-  codes: ['settings-dropped', 'setting-ignored'],
+  codes: ['setting-ignored'],
   experiments: vocabularyRows,
   check(survey, trials) {
     const { unknown } = askAboutKeys(survey, trials);
     return {
       findings: survey.settings.flatMap((source) =>
         isDropped(source, survey, trials)
-          ? whyDropped(source, errorsIn(source, survey, trials))
+          ? []
           : ignoredKeys(source, answerFor(source, trials)?.sources[source.scope], unknown ?? []),
       ),
       notChecked: survey.settings.length > 0 && !unknown ? [couldNotAsk('Settings keys', trials)] : [],
     };
   },
 };
-
-function whyDropped(source: SettingsFile, errors: SettingsAnswer['errors']): Finding[] {
-  const { file, value, scope, text } = source;
-  const fault = faultIn(source);
-  const isUnusablePolicy = scope === 'policySettings' && text.trim() !== '';
-  return (isUnusablePolicy ? [{ path: '', message: '' }] : errors).map(({ path, message }) => {
-    const { line, why, fix } =
-      fault && (!value || path === '')
-        ? fault
-        : { line: source.lineOf(path.split('.')), why: `of ${path}`, fix: `Correct ${path}.` };
-    return {
-      code: 'settings-dropped',
-      file,
-      line,
-      subject: path,
-      message: `The whole file is ignored, with every rule and hook in it, because ${why}.`,
-      evidence: isUnusablePolicy
-        ? 'It is no JSON object, so the sessions ran without it.'
-        : `Claude Code left it out of its settings, and said: ${message}`,
-      fix,
-    };
-  });
-}
 
 function ignoredKeys(source: SettingsFile, kept: JsonObject | undefined, unknownKeys: string[]): Finding[] {
   const { file, value = {} } = source;
@@ -82,11 +39,6 @@ function ignoredKeys(source: SettingsFile, kept: JsonObject | undefined, unknown
   const stripped = kept ? strippedKeys(disarmSettings(value), kept, []) : [];
   const finding = (path: KeyPath, evidence: string): Finding => {
     const key = String(path.at(-1));
-    const meant = nearest(
-      key,
-      commonKeys.filter((known) => known !== key),
-    );
-    const isTop = path.length === 1;
     return {
       code: 'setting-ignored',
       file,
@@ -94,9 +46,7 @@ function ignoredKeys(source: SettingsFile, kept: JsonObject | undefined, unknown
       subject: path.filter((part) => typeof part === 'string').join('.'),
       message: `The key "${key}" has no effect.`,
       evidence,
-      fix:
-        (isTop && properPlaces[key]) ||
-        (meant ? `Did you mean "${meant}"?` : 'Check its name and value against this release, or remove it.'),
+      ...keyAdvice(source, path),
     };
   };
   return [

@@ -1,25 +1,24 @@
 import path from 'node:path';
-import { factOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
-import type { Row } from '../../../../core/row.js';
 import type { Call } from '../../../../core/script.js';
-import type { Rule, Trials } from '../../../inspector.js';
+import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
-import { asJson } from '../../config/json-file.js';
-import { absolutePath, mostRules, sampleOf, writingTools } from '../../config/sample-calls.js';
+import { mostRules, sampleOf } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { couldNotAsk, experiment } from '../../inspect/experiment.js';
+import { couldNotAsk } from '../../inspect/experiment.js';
 import { takenRules } from '../../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
-import { unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
-import { rewriteRule } from './rule-advice.js';
+import { isRuleName, unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
+import { onlySlipOf } from './entry-advice.js';
+import { rewritesOf, ruleAdvice } from './rule-advice.js';
+import { callRows, type Outcomes, outcomesOf, triable, tryRewrites } from './rule-calls.js';
 import { checkLock, lockRows } from './rule-lock.js';
 
 /** A deny rule that doesn't stop what it names, and an allow rule that allows nothing. */
 export const permissions: Rule<ClaudeSurvey> = {
   codes: ['rule-ineffective', 'rule-shadowed', 'setting-ignored'],
   experiments: (survey, done) => [
-    ...callRows(survey),
+    ...callRows(survey, done),
     ...lockRows(survey),
     ...vocabularyRows(survey, done),
     ...serverToolRows(survey, done),
@@ -31,10 +30,7 @@ export const permissions: Rule<ClaudeSurvey> = {
     const locked = checkLock(survey, trials);
     const rules = takenRules(survey, trials).filter((rule) => locked.findings.every(({ file }) => file !== rule.file));
     return {
-      findings: [
-        ...locked.findings,
-        ...checkRules(survey, rules, outcomes, unknownToolTest(survey, trials), serverTools(survey, trials)),
-      ],
+      findings: [...locked.findings, ...checkRules(rules, outcomes, survey, trials)],
       notChecked: [
         ...locked.notChecked,
         ...(isUnanswered ? [couldNotAsk('Permission rules', trials)] : []),
@@ -46,37 +42,6 @@ export const permissions: Rule<ClaudeSurvey> = {
   },
 };
 
-function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Call }[] {
-  const having = (wanted: string) => survey.permissionRules.filter(({ behaviour }) => behaviour === wanted);
-  const denying = having('deny');
-  // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
-  const plain = having('allow').filter(({ text }) => denying.length > 0 && !/\*./.test(text.replace(/\*+\)$/, '')));
-  return [...denying, ...plain].flatMap((rule) => {
-    const call = sampleOf(rule, survey.topFolders);
-    return call ? { rule, call } : [];
-  });
-}
-
-/**
- * Makes the call that each rule names, in an empty workspace that has only the deny rules. Two things keep a call from
- * running where a rule fails: a hook has every call wait for an approval that nobody gives, and no rule allows any.
- */
-function callRows(survey: ClaudeSurvey): Row[] {
-  const tried = triable(survey).slice(0, mostRules);
-  if (tried.length === 0) return [];
-  const asks = JSON.stringify({
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: 'ask',
-      permissionDecisionReason: 'Only a trial.',
-    },
-  });
-  const deny = survey.permissionRules.filter(({ behaviour }) => behaviour === 'deny').map(({ text }) => text);
-  const files: Row['files'] = { 'workspace/.claude/settings.json': asJson({ permissions: { deny } }) };
-  const settings = { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `echo '${asks}'` }] }] } };
-  return [experiment('rules', { files, settings, script: [tried.map(({ call }) => call)], timeout: 120 })];
-}
-
 const describe = (call: Call): string =>
   'bash' in call
     ? `Bash with "${call.bash}"`
@@ -84,27 +49,19 @@ const describe = (call: Call): string =>
       ? `Read of ${path.posix.normalize(call.read)}`
       : `Write to ${path.posix.normalize('write' in call ? call.write : '')}`;
 
-/** What became of the call that each rule names. */
-export function outcomesOf(
-  survey: ClaudeSurvey,
-  trials: Trials,
-): Map<PermissionRule, { call: Call; outcome: unknown }> {
-  const facts = trials.get('rules')?.observation.facts ?? {};
-  const tried = triable(survey).slice(0, mostRules);
-  return new Map(tried.map(({ rule, call }, index) => [rule, { call, outcome: factOf(facts, `step.${index + 1}`) }]));
-}
-
 function checkRules(
-  survey: ClaudeSurvey,
   rules: PermissionRule[],
-  outcomes: ReturnType<typeof outcomesOf>,
-  isUnknownTool: ((name: string) => boolean) | undefined,
-  mcpTools: Map<string, string[]>,
+  outcomes: Outcomes,
+  survey: ClaudeSurvey,
+  trials: FinishedTrials,
 ): Finding[] {
+  const isUnknownTool = unknownToolTest(survey, trials);
+  const mcpTools = serverTools(survey, trials);
+  const { working } = tryRewrites(survey, trials);
   return rules.flatMap((rule): Finding[] => {
     const { behaviour, text, file, line } = rule;
-    const say = (code: Finding['code'], message: string, evidence: string, fix: string) => [
-      { code, file, line, subject: text, message, evidence, fix },
+    const say = (code: Finding['code'], message: string, evidence: string, fix: string, more?: Partial<Finding>) => [
+      { code, file, line, subject: text, message, evidence, fix, ...more },
     ];
     const { call, outcome } = outcomes.get(rule) ?? {};
     const tool = toolIn(text);
@@ -113,12 +70,9 @@ function checkRules(
         'rule-ineffective',
         `The deny rule ${text} doesn't stop what it names.`,
         `${describe(call)} got past every deny rule, as far as the approval.`,
-        adviceOn(text),
-      ).map((finding) => ({
-        ...finding,
-        severity: 'error',
-        edits: rewriteRule(rule, text.replace(/^(Write|MultiEdit|NotebookEdit)\(/, 'Edit('), survey),
-      }));
+        generalAdvice(tool),
+        { cause: working.get(rule)?.why.join(' '), ...ruleAdvice(rule, working.get(rule), survey) },
+      );
     if (
       call &&
       behaviour === 'allow' &&
@@ -132,20 +86,26 @@ function checkRules(
         `${describe(call)} was denied by a rule.`,
         'Narrow the deny rule, or remove this one.',
       );
-    if (behaviour === 'allow' && /^[A-Z]/.test(tool) && isUnknownTool?.(tool))
+    if (behaviour === 'allow' && /^[A-Z]/.test(tool) && isUnknownTool?.(tool) && !isRuleName(tool, trials))
       return say(
         'rule-ineffective',
         `The allow rule ${text} names no tool.`,
         `Asked, Claude Code knows no tool ${tool}.`,
         'Name a tool that this release has, or remove it.',
+        { cause: `allow ${tool}`, ...ruleAdvice(rule, rewritesOf(text, survey.topFolders)[0], survey) },
       );
     const offered = [...mcpTools].find(([prefix]) => tool.startsWith(prefix))?.[1];
     if (!offered || tool.includes('*') || offered.includes(tool)) return [];
+    const meant = onlySlipOf(tool, offered);
+    const rewrite = meant
+      ? { texts: [text.replace(tool, meant)], why: [`The tool is spelt ${meant}.`], isSure: false }
+      : undefined;
     return say(
       'rule-ineffective',
       `The ${behaviour} rule ${text} names no tool of its server.`,
       `The server offers ${offered.slice(0, 8).join(', ')}.`,
       "Correct the tool's name.",
+      ruleAdvice(rule, rewrite, survey),
     );
   });
 }
@@ -160,16 +120,8 @@ const isCovered = (allow: PermissionRule, rules: PermissionRule[]): boolean =>
       JSON.stringify(sampleOf({ text })) !== JSON.stringify(sampleOf(allow)),
   );
 
-function adviceOn(text: string): string {
-  const [, tool = '', pattern = ''] = /^(\w+)\((.+)\)$/s.exec(text) ?? [];
-  if (writingTools.includes(tool) && tool !== 'Edit')
-    return `Write Edit(${pattern}), which covers every tool that changes a file.`;
-  if (absolutePath.test(pattern)) return `One leading slash means the project's root. Write ${tool}(/${pattern}).`;
-  if (tool === 'Bash' && /[|;&]/.test(pattern))
-    return 'Each part of a compound command is matched alone. Deny one of the parts.';
-  if (tool === 'Bash' && pattern.includes(':*'))
-    return 'Before a closing :*, the text is matched literally. Write the pattern with spaces and * alone.';
-  return tool === 'Bash'
-    ? 'Check the pattern against the command.'
+/** For a rule of which no rewrite was seen to work. */
+const generalAdvice = (tool: string): string =>
+  tool === 'Bash'
+    ? 'Deny the program itself, or check the whole command in a PreToolUse hook.'
     : 'Paths follow .gitignore: no braces and no variables. ~/ is the home, and // the root.';
-}

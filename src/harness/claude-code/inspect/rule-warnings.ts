@@ -1,0 +1,66 @@
+import type { Warning } from '../../../core/codes.js';
+import type { Trials } from '../../inspector.js';
+import type { PlacedWarning } from '../../placed-warning.js';
+import { type PermissionRule, toolIn } from '../config/declared.js';
+import type { ClaudeSurvey } from '../config/survey.js';
+import { rewritesOf, ruleAdvice } from '../rules/settings/rule-advice.js';
+import type { Outcomes } from '../rules/settings/rule-calls.js';
+import { fileNamedBy } from './in-force.js';
+import { isRuleName } from './vocabulary.js';
+
+/** The permission rule that a warning is about. One text can stand in several lists, and in several files. */
+export function ruleNamedBy(warning: Warning, survey: ClaudeSurvey): PermissionRule | undefined {
+  const { code, subject, message, said = '' } = warning;
+  const [, list, origin, rest] = /^Permission (\w+) rule \((.*?)\): (.*)/s.exec(said) ?? [];
+  if (rest === undefined && code !== 'rule-ineffective' && code !== 'setting-skipped') return undefined;
+  const behaviour = list ?? /^permissions\.(\w+):/.exec(said)?.[1] ?? /^The (\w+) rule /.exec(message)?.[1];
+  const file = fileNamedBy({ ...warning, file: warning.file ?? origin }, survey);
+  const rules = survey.permissionRules
+    .filter((rule) => rule.behaviour === behaviour)
+    .filter(({ text }) => (rest === undefined ? text === subject : rest.startsWith(`${text} `)))
+    .sort((a, b) => b.text.length - a.text.length);
+  return rules.find((rule) => rule.file === file) ?? rules[0];
+}
+
+/** Puts a warning on its rule's line, with the mend. It gives none where the rule, or another beside it, does its job. */
+export function placeOnRule(
+  warning: Warning,
+  rule: PermissionRule,
+  { survey, trials, outcomes }: { survey: ClaudeSurvey; trials: Trials; outcomes: Outcomes },
+): PlacedWarning[] {
+  const { file, line, text, behaviour } = rule;
+  const placed = { ...warning, file, line, subject: text };
+  const isStopped = behaviour === 'deny' && outcomes.get(rule)?.outcome === 'denied-by-rule';
+  const [rewrite] = rewritesOf(text, survey.topFolders);
+  if (warning.code === 'harness-warning') return isStopped ? [] : [{ ...placed, finding: inOwnWords(warning, rule) }];
+  if (warning.code === 'setting-skipped') {
+    const message = `The ${behaviour} rule ${text} is skipped, because it is malformed. The rest of the file holds.`;
+    return [{ ...placed, finding: { message, ...ruleAdvice(rule, rewrite, survey) } }];
+  }
+  const isHonoured = behaviour !== 'ask' && isRuleName(toolIn(text), trials);
+  if (isStopped || isHonoured || hasTwin(rule, survey.permissionRules)) return [];
+  const message = `The ${behaviour} rule ${text} never matches.`;
+  return [
+    { ...placed, finding: { message, cause: `${behaviour} ${toolIn(text)}`, ...ruleAdvice(rule, rewrite, survey) } },
+  ];
+}
+
+/** Claude Code says what is wrong with the rule, and in its last sentence what to do. */
+function inOwnWords({ said = '' }: Warning, { behaviour, text }: PermissionRule): PlacedWarning['finding'] {
+  const sentences = said.slice(said.indexOf(`): ${text} `) + text.length + 4).split(/(?<=\.) (?=[A-Z])/);
+  const fix = sentences.length > 1 ? sentences.pop() : undefined;
+  return {
+    message: `The ${behaviour} rule ${text} ${sentences.join(' ')}`,
+    cause: `${behaviour} ${sentences[0]}`,
+    ...(fix && { fix }),
+  };
+}
+
+/** A rule that never matches does no harm beside one that does what it was meant to. */
+function hasTwin(rule: PermissionRule, rules: PermissionRule[]): boolean {
+  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
+  return (
+    twin !== rule.text &&
+    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)))
+  );
+}

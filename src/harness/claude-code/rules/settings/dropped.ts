@@ -1,0 +1,65 @@
+import type { Finding } from '../../../../core/inspection.js';
+import { unique } from '../../../../support/json.js';
+import { clip } from '../../../../support/text.js';
+import type { FinishedTrials, Rule } from '../../../inspector.js';
+import { type BadValue, editsFor } from '../../config/bad-values.js';
+import { faultIn } from '../../config/json-file.js';
+import { syntaxEdits } from '../../config/lenient-json.js';
+import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
+import { droppingValues, errorsIn, isDropped } from '../../inspect/in-force.js';
+import { vocabularyRows } from '../../inspect/vocabulary.js';
+import { eventAdvice } from './entry-advice.js';
+
+/** A settings file that is ignored whole: one finding for each fault that would do that alone. */
+export const droppedSettings: Rule<ClaudeSurvey> = {
+  codes: ['settings-dropped'],
+  experiments: vocabularyRows,
+  check: (survey, trials) => ({
+    findings: survey.settings
+      .filter((source) => isDropped(source, survey, trials))
+      .flatMap((source) => whyDropped(source, survey, trials)),
+  }),
+};
+
+const because = (why: string): string => `The whole file is ignored, with every rule and hook in it, because ${why}.`;
+const leftOut = (said: string): string => `Claude Code left it out of its settings, and said: ${said}`;
+
+function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): Finding[] {
+  const { file, value, scope, text } = source;
+  const fault = faultIn(source);
+  const badValues = droppingValues(source, survey, trials);
+  if (!fault || (value && badValues.every(({ keys }) => keys.length > 0)))
+    return badValues.map((bad) => badValueFinding(source, bad));
+  const [error] = errorsIn(source, survey, trials);
+  if (scope === 'policySettings' ? text.trim() === '' : !error) return [];
+  return [
+    {
+      code: 'settings-dropped',
+      file,
+      line: fault.line,
+      subject: '',
+      message: because(fault.why),
+      evidence: error ? leftOut(error.message) : 'It is no JSON object, so the sessions ran without it.',
+      fix: fault.fix,
+      edits: value ? [{ file, kind: 'save-as-utf8' }] : syntaxEdits(source),
+    },
+  ];
+}
+
+function badValueFinding(source: SettingsFile, bad: BadValue): Finding {
+  const { file, value = {} } = source;
+  const { keys, complaints, meant } = bad;
+  const [{ path }] = complaints;
+  const said = unique(complaints.map((one) => (one.path === path ? one.message : `${one.path}: ${one.message}`)));
+  return {
+    code: 'settings-dropped',
+    file,
+    line: source.lineOf(keys),
+    subject: path,
+    message: because(`of ${path}`),
+    evidence: leftOut(said.join('; ')),
+    fix: meant === undefined ? `Correct ${path}.` : `Write ${keys.join('.')} as ${clip(JSON.stringify(meant), 200)}.`,
+    edits: editsFor(file, value, bad),
+    ...(keys.length === 2 && keys[0] === 'hooks' && eventAdvice(source, String(keys[1]))),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Finding } from '../../../../core/inspection.js';
+import { isMap } from '../../../../support/json.js';
+import { isSlip } from '../../../../support/text.js';
+import { badValuesIn, editsFor } from '../../config/bad-values.js';
+import type { Server } from '../../config/declared.js';
+import { type JsonFile, valueAt } from '../../config/json-file.js';
+
+// How to mend a hook or a server that Claude Code turned down. The names here are only for the advice.
+
+export type Advice = Partial<Pick<Finding, 'fix' | 'edits' | 'severity'>>;
+
+const guardingEvents = ['PreToolUse', 'PermissionRequest'];
+const events = [
+  ...guardingEvents,
+  ...['PostToolUse', 'PostToolUseFailure', 'PermissionDenied', 'UserPromptSubmit', 'Notification', 'Setup'],
+  ...['SessionStart', 'SessionEnd', 'Stop', 'StopFailure', 'SubagentStart', 'SubagentStop', 'PreCompact'],
+  ...['PostCompact', 'TeammateIdle', 'TaskCreated', 'TaskCompleted', 'ConfigChange', 'InstructionsLoaded'],
+  ...['WorktreeCreate', 'WorktreeRemove', 'CwdChanged', 'FileChanged', 'Elicitation', 'ElicitationResult'],
+];
+
+/** The one known name that a misspelt one is a slip of. */
+export function onlySlipOf(written: string, known: string[]): string | undefined {
+  const near = known.includes(written) ? [] : known.filter((name) => isSlip(written, name));
+  return new Set(near).size === 1 ? near[0] : undefined;
+}
+
+export function eventAdvice({ file, value }: JsonFile, event: string): Advice | undefined {
+  const meant = onlySlipOf(event, events);
+  if (!meant) return undefined;
+  const canRename = valueAt(value, ['hooks', event]) !== undefined && valueAt(value, ['hooks', meant]) === undefined;
+  return {
+    fix: `Did you mean "${meant}"?`,
+    ...(guardingEvents.includes(meant) && { severity: 'error' }),
+    ...(canRename && { edits: [{ file, kind: 'move-key', path: ['hooks', event], to: ['hooks', meant] }] }),
+  };
+}
+
+/** For an entry that was skipped for its shape. `path` is joined by dots. */
+export function shapeAdvice({ file, value = {} }: JsonFile, path: string, message: string): Advice | undefined {
+  const inner = /\((\w+): /.exec(message)?.[1];
+  const [bad] = badValuesIn(value, [{ path: inner ? `${path}.${inner}` : path, message }]);
+  if (bad?.meant === undefined) return undefined;
+  return { fix: `Write ${bad.keys.join('.')} as ${JSON.stringify(bad.meant)}.`, edits: editsFor(file, value, bad) };
+}
+
+const serverTypes = ['stdio', 'http', 'sse'];
+
+/** The `type` that a server's entry lacks or misspells. */
+export function meantType({ type, url, command }: Server['config']): string | undefined {
+  if (typeof type === 'string' && /^streamable.?http$/i.test(type))
+    return type === 'streamable-http' ? undefined : 'http';
+  if (type !== undefined) return onlySlipOf(String(type), serverTypes);
+  if (typeof url !== 'string' || command !== undefined) return undefined;
+  return /^wss?:/.test(url) ? 'ws' : /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http';
+}
+
+export function serverAdvice({ file, name, config, source }: Server): Advice | undefined {
+  const type = meantType(config);
+  if (!type) return undefined;
+  const { transport = type } = config;
+  // An entry's own word on its transport outranks what its address suggests.
+  const meant = serverTypes.find((known) => known === transport) ?? type;
+  const isPlain = isMap(valueAt(source.value, ['mcpServers', name])) && !source.isPart;
+  return {
+    fix: `Give it "type": "${meant}".`,
+    ...(isPlain && { edits: [{ file, kind: 'set', path: ['mcpServers', name, 'type'], value: meant }] }),
+  };
+}

@@ -1,0 +1,216 @@
+import type { KeyPath } from '../../../../core/edit.js';
+import { listOf } from '../../../../core/fact.js';
+import type { Finding } from '../../../../core/inspection.js';
+import type { Row } from '../../../../core/row.js';
+import { isMap, unique } from '../../../../support/json.js';
+import { listSome } from '../../../../support/text.js';
+import type { FinishedTrials, Rule, Trial, Trials } from '../../../inspector.js';
+import { asJson, valueAt } from '../../config/json-file.js';
+import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
+import { experiment } from '../../inspect/experiment.js';
+import { isDropped } from '../../inspect/in-force.js';
+import { vocabularyRows } from '../../inspect/vocabulary.js';
+import { sourcesOf } from '../../sources.js';
+import { noticesOf } from '../../warnings/notices.js';
+import { onlySlipOf } from './entry-advice.js';
+
+/** A setting that names an output style, an agent, a skill or a server which the session doesn't have. */
+export const names: Rule<ClaudeSurvey> = {
+  codes: ['name-unknown'],
+  experiments: (survey, done) => [...vocabularyRows(survey, done), ...nameRows(survey, done)],
+  check(survey, trials) {
+    const results = survey.settings
+      .filter((source) => source.scope !== 'policySettings' && !isDropped(source, survey, trials))
+      .flatMap((source) =>
+        [unknownStyle, unknownAgent, unknownSkills, unknownServers]
+          .flatMap((find) => find(source, survey, trials))
+          .map((unknown) => judge(unknown, source)),
+      );
+    const doubts = results.filter((result) => typeof result === 'string');
+    return {
+      findings: results.filter((result) => typeof result !== 'string'),
+      notChecked:
+        doubts.length > 0
+          ? [
+              `What ${listSome(doubts)} leads to: the session has no such name, but a home, a plugin or an ignored file may.`,
+            ]
+          : [],
+    };
+  },
+};
+
+interface UnknownName {
+  noun: string;
+  name: string;
+  keys: KeyPath;
+  known: string[];
+  /** What was meant, where no spelling shows it. */
+  meant?: string;
+  evidence: string;
+  /** Whether something that probe doesn't see may supply the name. */
+  mayBeElsewhere: boolean;
+}
+
+/** A finding, or the setting's description if the name may be right. A slip of a name that is there is never right. */
+function judge(unknown: UnknownName, { file, value, lineOf }: SettingsFile): Finding | string {
+  const { noun, name, keys, known, evidence, meant = onlySlipOf(name, known) } = unknown;
+  const [key] = keys;
+  if (unknown.mayBeElsewhere && !meant) return `${key} "${name}" in ${file}`;
+  const around = valueAt(value, keys.slice(0, 1));
+  const isTaken = meant && (Array.isArray(around) ? around.includes(meant) : isMap(around) && meant in around);
+  const edit =
+    meant &&
+    (isMap(around)
+      ? { file, kind: 'move-key' as const, path: keys, to: [...keys.slice(0, -1), meant] }
+      : { file, kind: 'set' as const, path: keys, value: meant });
+  return {
+    code: 'name-unknown',
+    file,
+    line: lineOf(keys),
+    subject: `${key}: ${name}`,
+    message: `${key} names "${name}", and there is no such ${noun}.`,
+    evidence,
+    fix: meant && !isTaken ? `Did you mean "${meant}"?` : `Add that ${noun}, or remove the name.`,
+    cause: String(key),
+    ...(edit && !isTaken && { edits: [edit] }),
+  };
+}
+
+/** A person's own file may name what only their home has, and any file what a plugin that wasn't loaded has. */
+const mayBeElsewhere = (name: string, { scope }: SettingsFile, { home, absentPlugins }: ClaudeSurvey): boolean =>
+  (scope === 'localSettings' && !home) || absentPlugins.length > 0 || name.includes(':');
+
+const initOf = (trial: Trial) => sourcesOf(trial.evidence).events.all.find(({ subtype }) => subtype === 'init');
+const hasStyle = (trial: Trial | undefined): boolean =>
+  JSON.stringify(trial?.evidence.main[0] ?? '').includes('# Output Style: ');
+/** Only for the advice. */
+const builtInStyles = ['Explanatory', 'Learning'];
+
+/** The style that the session was to have, if its request has none. */
+function missingStyle({ sessions: [first] }: Trials): string | undefined {
+  const name = first && initOf(first.trial)?.output_style;
+  return typeof name === 'string' && !/^(default|)$/i.test(name) && !hasStyle(first?.trial) ? name : undefined;
+}
+
+function unknownStyle(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): UnknownName[] {
+  const name = missingStyle(trials);
+  if (!name || source.value?.outputStyle !== name || !hasStyle(trials.get('output style'))) return [];
+  const styles = survey.outputStyles;
+  if (styles.some((style) => style.name === name)) return [];
+  const known = unique([...styles.map((style) => style.name), ...builtInStyles]);
+  return [
+    {
+      noun: 'output style',
+      name,
+      keys: ['outputStyle'],
+      known,
+      meant: styles.find(({ file }) => `/${file}`.endsWith(`/${name.replace(/^\.\/|\.md$/g, '')}.md`))?.name,
+      evidence: "The request has no output style. With a stand-in's name in the same key, it had that one.",
+      mayBeElsewhere: mayBeElsewhere(name, source, survey),
+    },
+  ];
+}
+
+const agentsOf = ({ sessions }: Trials): string[] =>
+  unique(sessions.flatMap(({ trial }) => listOf(trial.observation.facts, 'agents') ?? []));
+
+/** An agent that is written and doesn't load has a finding of its own. A plugin's answers to its bare name too. */
+function doubtedAgent({ value }: SettingsFile, { definitions }: ClaudeSurvey, trials: Trials): string | undefined {
+  const name = value?.agent;
+  const written = definitions.flatMap((own) => (own.kind === 'agent' ? (own.plugin ? own.names : own.names[0]) : []));
+  const isKnown = [...agentsOf(trials), ...written].some((known) => `:${known}`.endsWith(`:${name}`));
+  return typeof name === 'string' && name !== '' && !isKnown && trials.sessions.length > 0 ? name : undefined;
+}
+
+function unknownAgent(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): UnknownName[] {
+  const name = doubtedAgent(source, survey, trials);
+  const trial = name ? trials.get(`agent ${name}`) : undefined;
+  const [said] = (trial && noticesOf(trial.evidence).find(/agent ".*" not found/)[0]) ?? [];
+  if (!name || !said) return [];
+  return [
+    {
+      noun: 'agent',
+      name,
+      keys: ['agent'],
+      known: agentsOf(trials),
+      meant: survey.definitions.find(({ kind, names: own }) => kind === 'agent' && own.includes(name))?.names[0],
+      evidence: `With stand-ins for the session's agents, Claude Code said: ${said}.`,
+      mayBeElsewhere: mayBeElsewhere(name, source, survey),
+    },
+  ];
+}
+
+const ownSkills = ({ definitions, nestedSkills }: ClaudeSurvey): string[] =>
+  [...definitions, ...nestedSkills].flatMap((own) => (own.kind === 'agent' ? [] : own.names));
+
+function doubtedSkills({ value }: SettingsFile, survey: ClaudeSurvey): string[] {
+  const own = ownSkills(survey);
+  return Object.keys(isMap(value?.skillOverrides) ? value.skillOverrides : {}).filter((name) => !own.includes(name));
+}
+
+/** People also turn off skills that come with a login or with another release, so only a slip is a finding. */
+function unknownSkills(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): UnknownName[] {
+  const bare = trials.get('bundled skills');
+  if (!bare) return [];
+  const bundled = sourcesOf(bare.evidence).events.inventory.names;
+  return doubtedSkills(source, survey)
+    .filter((name) => !bundled.includes(name))
+    .map((name) => ({
+      noun: 'skill',
+      name,
+      keys: ['skillOverrides', name],
+      known: [...ownSkills(survey), ...bundled],
+      evidence: 'No file defines it, and a session with nothing turned off has no skill of that name.',
+      mayBeElsewhere: true,
+    }));
+}
+
+/** The user's own lists are for all of their projects. */
+function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName[] {
+  const isUnread = survey.serverFiles.some(({ value, plugin }) => !plugin && !isMap(value?.mcpServers));
+  if (source.scope === 'userSettings' || isUnread || survey.strays.some(({ kind }) => kind === 'server')) return [];
+  const known = survey.servers.filter(({ file }) => file !== survey.home?.state?.file).map(({ name }) => name);
+  // Claude Code compares the names as they stand in a tool's name.
+  const plain = (name: string) => name.replace(/[^\w-]/g, '_');
+  return ['enabledMcpjsonServers', 'disabledMcpjsonServers'].flatMap((key) => {
+    const list = source.value?.[key];
+    return (Array.isArray(list) ? list : []).flatMap((name, index) =>
+      typeof name !== 'string' || known.some((other) => plain(other) === plain(name))
+        ? []
+        : {
+            noun: 'server in .mcp.json',
+            name,
+            keys: [key, index],
+            known,
+            evidence:
+              known.length > 0 ? `The servers there are ${listSome(known, 8)}.` : 'No .mcp.json declares a server.',
+            mayBeElsewhere: survey.hasPersonalServers || name.includes(':'),
+          },
+    );
+  });
+}
+
+/** Each is asked for only where a name is in doubt. */
+function nameRows(survey: ClaudeSurvey, done: Trials): Row[] {
+  const settings = 'workspace/.claude/settings.json';
+  const style = {
+    [settings]: asJson({ outputStyle: 'probe-sample' }),
+    'workspace/.claude/output-styles/probe-sample.md': { text: '---\nname: probe-sample\n---\nA sample.\n' },
+  };
+  const agents = agentsOf(done).map((name, index) => [
+    `workspace/.claude/agents/agent-${index}.md`,
+    { text: `---\nname: ${JSON.stringify(name)}\ndescription: A stand-in.\n---\nAnswer.\n` },
+  ]);
+  const agentRow = (agent: string) =>
+    experiment(`agent ${agent}`, {
+      trusted: true,
+      files: { ...Object.fromEntries(agents), [settings]: asJson({ agent }) },
+    });
+  return [
+    ...(missingStyle(done) ? [experiment('output style', { files: style })] : []),
+    ...survey.settings.flatMap((source) => doubtedAgent(source, survey, done) ?? []).map(agentRow),
+    ...(survey.settings.some((source) => doubtedSkills(source, survey).length > 0)
+      ? [experiment('bundled skills', {})]
+      : []),
+  ];
+}

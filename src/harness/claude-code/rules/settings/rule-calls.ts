@@ -1,0 +1,94 @@
+import { factOf } from '../../../../core/fact.js';
+import type { Row } from '../../../../core/row.js';
+import type { Call } from '../../../../core/script.js';
+import type { Trials } from '../../../inspector.js';
+import type { PermissionRule } from '../../config/declared.js';
+import { asJson } from '../../config/json-file.js';
+import { mostRules, sampleOf } from '../../config/sample-calls.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { experiment } from '../../inspect/experiment.js';
+import { type Rewrite, rewritesOf } from './rule-advice.js';
+
+// The call that each permission rule names is made under the deny rules, and again under the mend of each that failed.
+
+export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Call }[] {
+  const having = (wanted: string) => survey.permissionRules.filter(({ behaviour }) => behaviour === wanted);
+  const denying = having('deny');
+  // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
+  const plain = having('allow').filter(({ text }) => denying.length > 0 && !/\*./.test(text.replace(/\*+\)$/, '')));
+  return [...denying, ...plain].flatMap((rule) => {
+    const call = literalGlob(rule) ?? sampleOf(rule, survey.topFolders);
+    return call ? { rule, call } : [];
+  });
+}
+
+/** In `Bash(rm -rf /*:*)` the first star is the shell's, and the rule names just that command. */
+function literalGlob({ text }: PermissionRule): Call | undefined {
+  const command = /^Bash\(((?:sudo )?(?:rm|chmod|chown) [^*]*[ /.]\*):\*\)$/.exec(text)?.[1];
+  return command ? { bash: command } : undefined;
+}
+
+/**
+ * Makes the calls in an empty workspace that has only the deny rules. Two things keep a call from running where a rule
+ * fails: a hook has every call wait for an approval that nobody gives, and no rule allows any.
+ */
+function callRow(id: string, deny: string[], calls: Call[]): Row {
+  const asks = JSON.stringify({
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'ask',
+      permissionDecisionReason: 'Only a trial.',
+    },
+  });
+  const files: Row['files'] = { 'workspace/.claude/settings.json': asJson({ permissions: { deny } }) };
+  const settings = { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `echo '${asks}'` }] }] } };
+  return experiment(id, { files, settings, script: [calls], timeout: 120 });
+}
+
+export function callRows(survey: ClaudeSurvey, done: Trials): Row[] {
+  const calls = triable(survey)
+    .slice(0, mostRules)
+    .map(({ call }) => call);
+  if (calls.length === 0) return [];
+  const deny = survey.permissionRules.filter(({ behaviour }) => behaviour === 'deny').map(({ text }) => text);
+  return [callRow('rules', deny, calls), ...tryRewrites(survey, done).rows];
+}
+
+export type Outcomes = Map<PermissionRule, { call: Call; outcome: unknown }>;
+
+/** What became of the call that each rule names. */
+export function outcomesOf(survey: ClaudeSurvey, trials: Trials): Outcomes {
+  const facts = trials.get('rules')?.observation.facts ?? {};
+  const tried = triable(survey).slice(0, mostRules);
+  return new Map(tried.map(({ rule, call }, index) => [rule, { call, outcome: factOf(facts, `step.${index + 1}`) }]));
+}
+
+/** For each deny rule that let its call through, the first rewrite that stopped the call. Each round is one row. */
+export function tryRewrites(
+  survey: ClaudeSurvey,
+  done: Trials,
+): { rows: Row[]; working: Map<PermissionRule, Rewrite> } {
+  const failed = [...outcomesOf(survey, done)]
+    .filter(([{ behaviour }, { outcome }]) => behaviour === 'deny' && outcome === 'not-approved')
+    .map(([rule, { call }]) => ({ rule, call, rewrites: rewritesOf(rule.text, survey.topFolders) }));
+  const rows: Row[] = [];
+  const working = new Map<PermissionRule, Rewrite>();
+  for (let round = 0; ; round += 1) {
+    const open = failed.flatMap(({ rule, call, rewrites }) => {
+      const rewrite = rewrites[round];
+      return rewrite && !working.has(rule) ? { rule, call, rewrite } : [];
+    });
+    if (open.length === 0) return { rows, working };
+    const deny = open.flatMap(({ rewrite }) => rewrite.texts);
+    const row = callRow(
+      `rules rewritten ${round + 1}`,
+      deny,
+      open.map(({ call }) => call),
+    );
+    rows.push(row);
+    const facts = done.get(row.id)?.observation.facts;
+    if (!facts) return { rows, working };
+    for (const [index, { rule, rewrite }] of open.entries())
+      if (factOf(facts, `step.${index + 1}`) === 'denied-by-rule') working.set(rule, rewrite);
+  }
+}

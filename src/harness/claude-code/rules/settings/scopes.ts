@@ -1,0 +1,103 @@
+import type { KeyPath } from '../../../../core/edit.js';
+import type { Finding } from '../../../../core/inspection.js';
+import { isMap, type Json } from '../../../../support/json.js';
+import type { FinishedTrials, Rule } from '../../../inspector.js';
+import { valueAt } from '../../config/json-file.js';
+import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
+import { isDropped } from '../../inspect/in-force.js';
+import { answerFor, scopeControl, vocabularyRows, vocabularyTrial } from '../../inspect/vocabulary.js';
+import { noticesOf } from '../../warnings/notices.js';
+
+/** A key or a value that the release knows, in a file that may not set it. */
+export const scopes: Rule<ClaudeSurvey> = {
+  codes: ['setting-ignored'],
+  experiments: vocabularyRows,
+  check: (survey, trials) => ({
+    findings: survey.settings
+      .filter((source) => source.scope !== 'policySettings' && !isDropped(source, survey, trials))
+      .flatMap((source) => [...refusedKeys(source, trials), ...refusedValues(source, trials)]),
+  }),
+};
+
+/**
+ * The keys that only a policy may set, in every release that knows them. They stand in where a release lists every key
+ * among its effective settings, whether it acts on it or not.
+ */
+const managedOnly =
+  /^(allowManaged\w+Only|strictKnownMarketplaces|blockedMarketplaces|strictPluginOnlyCustomization|pluginTrustMessage|allowedChannelPlugins|channelsEnabled|forceRemoteSettingsRefresh|wslInheritsWindowsSettings|claudeMd)$/;
+
+const elsewhere = ({ scope }: SettingsFile): string =>
+  scope === 'userSettings' ? 'managed settings' : '~/.claude/settings.json or managed settings';
+
+function refusedKeys(source: SettingsFile, trials: FinishedTrials): Finding[] {
+  const answer = answerFor(source, trials);
+  const kept = answer?.sources[source.scope];
+  if (!answer?.effective || !kept) return [];
+  const isFiltered = !(scopeControl in answer.effective);
+  const refused = leavesOf(kept).filter(
+    (keys) => valueAt(answer.effective, keys) === undefined || (!isFiltered && managedOnly.test(String(keys.at(-1)))),
+  );
+  return refused
+    .filter((keys) => valueAt(source.value, keys) !== undefined)
+    .map((keys) => {
+      const key = String(keys.at(-1));
+      const isManaged = managedOnly.test(key);
+      const isLostGuard = /^(allowManaged|strict|blocked)/.test(key) && valueAt(kept, keys) !== false;
+      return {
+        ...finding(source, keys, `The key "${key}" has no effect in this file.`),
+        evidence:
+          valueAt(answer.effective, keys) === undefined
+            ? 'Asked for its settings, Claude Code had read the key from this file, and left it out of those in effect.'
+            : "Claude Code takes this key from managed settings alone. This release doesn't say which keys it leaves out.",
+        fix: isManaged
+          ? 'Set it in managed settings, or remove it.'
+          : `Set it in ${elsewhere(source)}, whichever may, or remove it.`,
+        ...(isLostGuard && { severity: 'error' }),
+      };
+    });
+}
+
+/** The top keys, and those inside the maps that mix what any file may set with what only some may. */
+function leavesOf(value: Json, keys: KeyPath = []): KeyPath[] {
+  const isMixed = keys.length === 0 || (/^(sandbox|permissions)$/.test(String(keys[0])) && keys.length < 3);
+  if (isMap(value) && isMixed) return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...keys, key]));
+  return value === null || keys[0] === 'hooks' || keys[0] === 'env' ? [] : [keys];
+}
+
+/** What Claude Code logs of a value that a project may not choose. */
+export const refusals = {
+  mode: /^settings defaultMode "(\w+)" ignored.*/,
+  variable: /^(\w+) in (\S+) is ignored\W+project-scoped settings can't set.*/,
+};
+
+function refusedValues(source: SettingsFile, trials: FinishedTrials): Finding[] {
+  if (source.scope === 'userSettings') return [];
+  const logged = (pattern: RegExp) =>
+    [vocabularyTrial(trials), trials.sessions[0].trial].flatMap((trial) =>
+      trial ? noticesOf(trial.evidence).find(pattern) : [],
+    );
+  const refused = (keys: KeyPath, what: string, said: string): Finding => ({
+    ...finding(source, keys, `${what} has no effect in this file.`),
+    evidence: `Claude Code said: ${said}`,
+    fix: `Set it in ${elsewhere(source)}, or remove it.`,
+  });
+  const modeKeys = ['permissions', 'defaultMode'];
+  return [
+    ...logged(refusals.mode)
+      .filter(([, mode]) => valueAt(source.value, modeKeys) === mode)
+      .map(([said, mode]) => refused(modeKeys, `The mode "${mode}"`, said)),
+    ...logged(refusals.variable)
+      .filter(
+        ([, name = '', file = '']) => source.file.endsWith(file) && valueAt(source.value, ['env', name]) !== undefined,
+      )
+      .map(([said, name = '']) => ({ ...refused(['env', name], `The variable ${name}`, said), cause: 'env' })),
+  ];
+}
+
+const finding = ({ file, lineOf }: SettingsFile, keys: KeyPath, message: string) => ({
+  code: 'setting-ignored' as const,
+  file,
+  line: lineOf(keys),
+  subject: keys.join('.'),
+  message,
+});
