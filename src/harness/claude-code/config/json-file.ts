@@ -2,7 +2,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import { type Encoding, encodingOf, type SavedText } from '../../../support/files.js';
 import { type Json, type JsonObject, parseMap } from '../../../support/json.js';
 import { jsonLines } from '../../lines.js';
-import { readBytes, type Subject } from '../../subject.js';
+import { readBytes, type Subject, statIn } from '../../subject.js';
 import type { Plugin } from './plugins.js';
 
 /** A JSON file as its author meant it. Whether Claude Code reads its encoding is for a session to show. */
@@ -18,6 +18,8 @@ export interface JsonFile {
   plugin?: Plugin;
   /** Set if `value` is only a part of the file, such as a marketplace's entry. */
   isPart?: boolean;
+  /** Set if it is too large to be read. */
+  isUnread?: boolean;
 }
 
 export function readJson(subject: Subject, file: string, limit?: number): JsonFile {
@@ -30,7 +32,8 @@ export function readJson(subject: Subject, file: string, limit?: number): JsonFi
     lines ??= jsonLines(text);
     return lines(keys);
   };
-  return { file, text, encoding, hasByteOrderMark: saved !== text, value: parseMap(text), lineOf };
+  const isUnread = bytes.length === 0 && (statIn(subject, file)?.size ?? 0) > 0;
+  return { file, text, encoding, hasByteOrderMark: saved !== text, value: parseMap(text), lineOf, isUnread };
 }
 
 /** A changed copy, saved as the file is. One that doesn't parse is replaced by a text that plainly doesn't either. */

@@ -1,4 +1,5 @@
 import { unique } from '../../../support/json.js';
+import type { HookCode } from '../../hook-code.js';
 import type { Survey } from '../../inspector.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
@@ -22,7 +23,7 @@ import {
 } from './plugins.js';
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
-import { type Needs, needsOf, type Script, scriptOf } from './scripts.js';
+import { type Needs, needsOf, type Script, scriptOf, scriptTexts, surveyHookCode } from './scripts.js';
 import { findStrays, type Stray } from './strays.js';
 
 /** The name that Claude Code gives each source of settings. */
@@ -73,6 +74,8 @@ export interface ClaudeSurvey extends Survey, Configuration {
   hasPersonalServers: boolean;
   /** The script that each hook starts, where that is plain to see. */
   scripts: Map<Hook, Script>;
+  /** Every hook, those in front matter too, with its command and the scripts that it starts. */
+  hookCode: Map<Hook, HookCode[]>;
   needs: Map<Hook | Server, Needs>;
   /** An instruction file -> its real path, which two names of one file share. */
   realPaths: Map<string, string>;
@@ -91,12 +94,15 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
   const meant = lenient.every((source) => settings.includes(source))
     ? configuration
     : readConfiguration(subject, lenient);
+  const hookCode = surveyHookCode(subject, hooks, definitions);
   const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
   return {
     ...configuration,
     files,
     added: files.filter((file) => !listed.has(file) && file !== subject.managed),
+    hookCode,
     texts: new Map([
+      ...scriptTexts(hookCode),
       ...instructions.map((file): [string, string] => [file, readText(subject, file)]),
       ...imported,
       ...[...sources, ...marketplacesOf(configuration).map(({ source }) => source)].map(

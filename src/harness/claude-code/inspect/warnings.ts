@@ -75,7 +75,7 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
   ];
 }
 
-function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning[] {
+function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning[] {
   const { code, subject = '' } = warning;
   const said = withoutCell(survey, warning.said ?? '');
   const file = fileOf(warning, said, survey, plugin);
@@ -96,7 +96,7 @@ function place(warning: Warning, survey: ClaudeSurvey, plugin?: Plugin): PlacedW
         (code !== 'plugin-failed' && subject) || unique(quoted).join() || (code === 'harness-warning' ? said : ''),
       said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
       suggestion: fault?.fix ?? warning.suggestion,
-      finding: source && adviceOn(warning, source, survey),
+      finding: { ...(source && adviceOn(warning, source, survey)), ...warning.finding },
     },
   ];
 }
@@ -106,7 +106,8 @@ function adviceOn(
   source: JsonFile,
   { servers }: ClaudeSurvey,
 ): Advice | undefined {
-  if (!source.value) return source.isPart ? undefined : { edits: syntaxEdits(source) };
+  const edits = source.isPart ? undefined : syntaxEdits(source);
+  if (edits) return { edits };
   if (code === 'setting-skipped') return eventAdvice(source, subject) ?? shapeAdvice(source, subject, said);
   const server = servers.find(({ file, name }) => file === source.file && name === subject);
   return code === 'mcp-failed' && server ? serverAdvice(server) : undefined;

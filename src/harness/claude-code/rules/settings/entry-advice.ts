@@ -49,7 +49,10 @@ const serverTypes = ['stdio', 'http', 'sse'];
 export function meantType({ type, url, command }: Server['config']): string | undefined {
   if (typeof type === 'string' && /^streamable.?http$/i.test(type))
     return type === 'streamable-http' ? undefined : 'http';
-  if (type !== undefined) return onlySlipOf(String(type), serverTypes);
+  if (type !== undefined)
+    return /^(htt?ps?|remote|url)$/i.test(String(type)) && type !== 'http'
+      ? 'http'
+      : onlySlipOf(String(type), serverTypes);
   if (typeof url !== 'string' || command !== undefined) return undefined;
   return /^wss?:/.test(url) ? 'ws' : /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http';
 }

@@ -78,7 +78,7 @@ function serversAdvice({ file, value }: JsonFile): string {
   const place = file.startsWith('~/') ? '~/.claude.json' : '.mcp.json';
   const untyped = Object.entries(isMap(value?.mcpServers) ? value.mcpServers : {}).flatMap(([name, config]) => {
     const type = isMap(config) && meantType(config);
-    return type ? `${name} "type": "${type}"` : [];
+    return type ? `"${name}" the key "type": "${type}"` : [];
   });
   return `Move the servers to ${place}${untyped.length > 0 ? `, and give ${listSome(untyped)}` : ''}.`;
 }

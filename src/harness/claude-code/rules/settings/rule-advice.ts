@@ -87,8 +87,10 @@ export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
   if (tool === 'Bash')
     step(current.replace(/ ?(\|\|?|&&) ?/g, ' $1 '), 'A command is matched with spaces around its operators.', false);
 
-  const texts = isOnPath ? withoutBraces(current) : [current];
-  if (texts.length > 1) why.push('A path takes no braces.');
+  // After another wildcard, a closing ` *` no longer matches the command without arguments.
+  const needsBare = tool === 'Bash' && pattern.endsWith(':*') && /\*.*\S \*\)$/.test(current);
+  const texts = isOnPath ? withoutBraces(current) : [...(needsBare ? [current.replace(/ \*\)$/, ')')] : []), current];
+  if (isOnPath && texts.length > 1) why.push('A path takes no braces.');
   const closest = why.length > 0 ? [{ texts, why, isSure: isSure && texts.length === 1 }] : [];
   return [...closest, ...(tool === 'Bash' ? onePart(current) : [])];
 }
