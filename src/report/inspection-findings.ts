@@ -1,7 +1,8 @@
+import path from 'node:path';
 import { findingCodes, type Severity, severities } from '../core/finding-codes.js';
 import { type IgnoredFinding, type IgnoreEntry, isFixable, type Place, type RatedFinding } from '../core/inspection.js';
 import { groupBy, unique } from '../support/json.js';
-import { listSome } from '../support/text.js';
+import { escapeRegex, listSome } from '../support/text.js';
 import { type Block, type Line, type ListItem, line, list, nested, type Tone } from './blocks.js';
 
 type Repeats = [RatedFinding, ...RatedFinding[]];
@@ -10,8 +11,12 @@ const severityTones: Record<Severity, Tone> = { error: 'bad', warning: 'warn', n
 
 /** One entry for each cause, worst first. Within a severity, the table of codes has the worst first too. */
 export function findingBlocks(findings: RatedFinding[]): Block[] {
-  const causeOf = ({ severity, code, cause, message, fix }: RatedFinding) =>
-    JSON.stringify([severity, code, cause ?? [message, fix]]);
+  const causeOf = (finding: RatedFinding) =>
+    JSON.stringify([
+      finding.severity,
+      finding.code,
+      finding.cause ?? [gistOf(finding, 'message'), gistOf(finding, 'fix')],
+    ]);
   const [ranks, codes] = [Object.keys(severities), Object.keys(findingCodes)];
   return [...groupBy(findings, causeOf).values()]
     .sort(
@@ -23,43 +28,53 @@ export function findingBlocks(findings: RatedFinding[]): Block[] {
 
 const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
 
-const wordingOf = (finding: RatedFinding) => ({
-  message: finding.message,
-  evidence: `Evidence: ${finding.evidence}`,
-  fix: `Fix${isFixable(finding) ? ' (--fix can try it)' : ''}: ${finding.fix}`,
-  subject: finding.subject && `Subject: ${finding.subject}`,
-});
+const parts = ['message', 'evidence', 'fix'] as const;
 
-type Part = keyof ReturnType<typeof wordingOf>;
+type Part = (typeof parts)[number];
 
-const parts: Part[] = ['message', 'evidence', 'fix', 'subject'];
+function wordingOf(finding: RatedFinding, part: Part): string {
+  const lead = { message: '', evidence: 'Evidence: ', fix: isFixable(finding) ? 'Fix (--fix can try it): ' : 'Fix: ' };
+  return lead[part] + finding[part];
+}
 
-/** What all places share is said once, and the rest under the places that it is true of. */
-function entryBlocks(repeats: Repeats): Block[] {
-  const [first] = repeats;
-  const { severity, code } = first;
-  const differing = parts.filter((part) => unique(repeats.map((finding) => wordingOf(finding)[part])).length > 1);
-  const shared = parts.filter((part) => !differing.includes(part)).map((part) => wordingOf(first)[part]);
-  const lead = differing.includes('message') ? `${findingCodes[code].means}.` : '';
-  const where = repeats.length > 1 ? `${repeats.length} places` : placeOf(first);
+/** A part without the finding's own names, which its place and subject give: its file, and the skill or agent in it. */
+function gistOf(finding: RatedFinding, part: Part): string {
+  const { file, subject } = finding;
+  const name = path.posix.parse(file.replace(/\/SKILL\.md$/i, '.md')).name;
+  const names = [file, subject, name];
+  const pattern = names
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map(escapeRegex)
+    .join('|');
+  const whole = new RegExp(`(?<![\\w-])(?:${pattern})(?![\\w-])`, 'g');
+  return finding[part].replace(whole, (found) => `\0${names.indexOf(found)}`);
+}
+
+const follows = (finding: RatedFinding, model: RatedFinding, part: Part): boolean =>
+  (finding[part] === model[part] || gistOf(finding, part) === gistOf(model, part)) &&
+  (part !== 'fix' || isFixable(finding) === isFixable(model));
+
+/** The first place in full. Each other place adds only what doesn't follow from its own names. */
+function entryBlocks([first, ...others]: Repeats): Block[] {
+  const { severity, code, subject } = first;
+  const where = `${placeOf(first)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  const hasSubjects = others.some((other) => other.subject !== subject);
+  // Evidence is held against the place above, since it is long. How to mend a place must never depend on that.
+  const likewise = (other: RatedFinding, index: number): ListItem[] => [
+    line(`Likewise ${placeOf(other)}${hasSubjects && other.subject ? `, subject: ${other.subject}` : ''}`),
+    ...parts
+      .filter((part) => !follows(other, part === 'evidence' ? (others[index - 1] ?? first) : first, part))
+      .map((part) => nested(line(wordingOf(other, part)))),
+  ];
   return [
     { kind: 'heading', level: 3, text: `${severity}: ${where} (${code})`, tone: severityTones[severity] },
     ...list([
-      ...[lead, ...shared].filter(Boolean).map((text) => line(text)),
-      ...(repeats.length > 1 ? placeItems(repeats, differing) : []),
+      ...parts.map((part) => line(wordingOf(first, part))),
+      ...(subject ? [line(`Subject: ${subject}`)] : []),
+      ...others.flatMap(likewise),
     ]),
   ];
-}
-
-function placeItems(repeats: Repeats, differing: Part[]): ListItem[] {
-  const ownWording = (finding: RatedFinding) =>
-    differing.filter((part) => part !== 'subject').map((part) => wordingOf(finding)[part]);
-  const label = (finding: RatedFinding) =>
-    `At ${placeOf(finding)}${differing.includes('subject') && finding.subject ? `, subject: ${finding.subject}` : ''}`;
-  return [...groupBy(repeats, (finding) => JSON.stringify(ownWording(finding))).values()].flatMap((same) => [
-    ...same.map((finding) => line(label(finding))),
-    ...ownWording(same[0]).map((text) => nested(line(text))),
-  ]);
 }
 
 /** A line for each entry of the ignore list that accepts something. */

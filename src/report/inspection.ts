@@ -79,7 +79,8 @@ function describeSeverities(findings: RatedFinding[]): string {
     const { length } = findings.filter(({ severity }) => severity === name);
     return length > 0 ? plural(length, name) : [];
   });
-  return findings.length > 1 ? `: ${counts.join(', ')}` : '';
+  if (findings.length < 2) return '';
+  return counts.length > 1 ? `: ${counts.join(', ')}` : `, all ${findings[0]?.severity}s`;
 }
 
 const countPolicy = ({ base }: TargetResult, wanted: PolicyChange['effect']): number =>

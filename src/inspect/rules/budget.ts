@@ -30,7 +30,7 @@ export const budgetRule = {
       line: 1,
       subject: '',
       message: `Your own items cost about ${sum} tokens in the first request, and the budget is ${budget}.${missing && ` What ${missing} may add is not counted.`}`,
-      evidence: `The request holds ${listSome(largest, 3)}. That is an estimate: ${tokens.method}.`,
+      evidence: `The largest, in tokens, are ${listSome(largest, 3)}. That is an estimate: ${tokens.method}.`,
       fix: `Cut about ${formatCount(tokens.own - maxTokens)} tokens. ${cut.title}: about ${formatCount(cut.tokens)}. ${cut.advice}`,
       amount: tokens.own,
     };

@@ -43,20 +43,25 @@ test('results fail at a severity that a finding reaches', (t) => {
 test('findings with the same wording are one entry, with every place and subject', (t) => {
   const findings = Array.from({ length: 30 }, (_, n) => finding({ file: `${n}.md`, subject: `s${n}` }));
   const text = shown(result({ findings }));
-  t.regex(text, /error: 30 places \(not-loaded\)\n {2}It is lost\.\n/);
+  t.regex(text, /error: 0\.md:3 and 29 more \(not-loaded\)\n {2}It is lost\.\n/);
   t.is(text.match(/Fix: Move it/g).length, 1);
-  for (const { file, subject } of findings) t.true(text.includes(`At ${file}:3, subject: ${subject}\n`));
+  for (const { file, subject } of findings.slice(1)) t.true(text.includes(`Likewise ${file}:3, subject: ${subject}\n`));
   t.is(inspectionJson([result({ findings })]).findings.length, 30);
   t.is(sarifOf(result({ findings })).runs[0].results.length, 30);
 });
 
+test("wording that differs only in each place's own names is said once", (t) => {
+  const about = (name, subject) =>
+    finding({ file: `${name}/SKILL.md`, subject, message: `${name} names ${subject}.`, fix: `Edit ${name}/SKILL.md.` });
+  const text = shown(result({ findings: [about('one', 'X(*)'), about('two', 'X(*)'), about('three', 'Y')] }));
+  t.regex(text, /3 findings, all errors\./);
+  t.regex(text, /Subject: X\(\*\)\n {2}Likewise two\/SKILL\.md:3, subject: X\(\*\)\n {2}Likewise three\/SKILL\.md:3, subject: Y\n\n/);
+});
+
 test('repeats of one cause keep what differs under each place', (t) => {
-  const findings = ['b', 'c'].map((name) => finding({ cause: 'x', file: `${name}.md`, fix: `Write ${name}.` }));
+  const findings = ['Bash', 'Edit'].map((name, line) => finding({ cause: 'x', line, fix: `Write ${name}.` }));
   const text = shown(result({ findings: [...findings, finding({ cause: 'y' })] }));
-  t.regex(
-    text,
-    /2 places.*Subject: a\n {2}At b\.md:3\n {4}Fix: Write b\.\n {2}At c\.md:3\n {4}Fix: Write c\.\n\nerror: a\.md:3/s,
-  );
+  t.regex(text, /Fix: Write Bash\.\n {2}Subject: a\n {2}Likewise a\.md:1\n {4}Fix: Write Edit\.\n\nerror: a\.md:3 \(/);
 });
 
 test('accepted findings are counted and listed, and an entry that matches nothing is said', (t) => {
