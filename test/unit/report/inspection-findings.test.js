@@ -55,7 +55,10 @@ test("wording that differs only in each place's own names is said once", (t) => 
     finding({ file: `${name}/SKILL.md`, subject, message: `${name} names ${subject}.`, fix: `Edit ${name}/SKILL.md.` });
   const text = shown(result({ findings: [about('one', 'X(*)'), about('two', 'X(*)'), about('three', 'Y')] }));
   t.regex(text, /3 findings, all errors\./);
-  t.regex(text, /Subject: X\(\*\)\n {2}Likewise two\/SKILL\.md:3, subject: X\(\*\)\n {2}Likewise three\/SKILL\.md:3, subject: Y\n\n/);
+  t.regex(
+    text,
+    /Subject: X\(\*\)\n {2}Likewise two\/SKILL\.md:3, subject: X\(\*\)\n {2}Likewise three\/SKILL\.md:3, subject: Y\n\n/,
+  );
 });
 
 test('repeats of one cause keep what differs under each place', (t) => {
