@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml';
 import type { Edit } from '../core/edit.js';
 import { isMap, type JsonObject } from '../support/json.js';
+import { escapeRegex } from '../support/text.js';
 
 export interface FrontMatter {
   /** What its author meant, also where it is no valid YAML or doesn't open the file. */
@@ -42,19 +43,20 @@ export const isSteeringKey = (key: string): boolean =>
 const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
 
 /** A key's value as it is written, if that is on one line and is no block. */
-export function writtenValue(text: string, key: string): string | undefined {
+function writtenValue(text: string, key: string): string | undefined {
   const [line = '', next = ''] = linesOf(text).slice(readFrontMatter(text).lineOf(key) - 1);
   const value = line.startsWith(`${key}:`) ? line.slice(key.length + 1).trim() : '';
   return /^([|>][-+\d]*)?$/.test(value) || /^\s+\S/.test(next) ? undefined : value;
 }
 
-/** The edit that puts a key's whole line of text in quotes. There is none for a value that opens a quote itself. */
+const inQuotes = (value: string): string => (/["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`);
+
+/** The edit that puts a key's whole line of text in quotes. There is none where it is unclear which quotes are text. */
 export function quoteValue(file: string, text: string, key: string): Edit[] | undefined {
   const value = writtenValue(text, key);
-  if (value === undefined || /^["']/.test(value)) return undefined;
+  if (value === undefined || /^(["'])(.*\1|(?!.*\1).*)$/.test(value)) return undefined;
   const line = readFrontMatter(text).lineOf(key);
-  const quoted = /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
-  return [{ file, kind: 'replace', line, from: linesOf(text)[line - 1] ?? '', to: `${key}: ${quoted}` }];
+  return [{ file, kind: 'replace', line, from: linesOf(text)[line - 1] ?? '', to: `${key}: ${inQuotes(value)}` }];
 }
 
 /** The edits that make front matter valid YAML, if quoting values is enough for that. */
@@ -63,18 +65,49 @@ export function quoteBrokenValues(file: string, text: string): Edit[] | undefine
   const lines = linesOf(text);
   const end = lines.findIndex((line, index) => index > 0 && line.startsWith('---'));
   if (lines[0]?.trim() !== '---' || end === -1) return undefined;
-  const edits = lines.slice(0, end).flatMap((line) => {
-    const key = /^([\w-]+): /.exec(line)?.[1];
-    return (key && (!isValid(line) || /^[\w-]+: +\*/.test(line)) && quoteValue(file, text, key)) || [];
+  const edits = lines.slice(0, end).flatMap((from, index): Edit[] => {
+    const [, start, pattern] = /^(\s*- +|[\w-]+: +)(\*.*?)\s*$/.exec(from) ?? [];
+    if (pattern) return [{ file, kind: 'replace', line: index + 1, from, to: start + inQuotes(pattern) }];
+    const key = /^([\w-]+): /.exec(from)?.[1];
+    // A list that lacks its closing bracket is no text.
+    return (key && !isValid(from) && !/: +\[[^\]]*$/.test(from) && quoteValue(file, text, key)) || [];
   });
   for (const edit of edits) if (edit.kind === 'replace') lines[edit.line - 1] = edit.to;
   return edits.length > 0 && isValid(lines.slice(1, end).join('\n')) ? edits : undefined;
 }
 
+/** The lines of a key and of its value. */
+function linesOfKey(text: string, key: string): { first: number; lines: string[] } {
+  const first = readFrontMatter(text).lineOf(key);
+  const lines = linesOf(text).slice(first - 1);
+  const end = lines.findIndex((line, index) => index > 0 && /^([^\s#-]|---)/.test(line));
+  return { first, lines: lines[0]?.startsWith(`${key}:`) ? lines.slice(0, end === -1 ? 1 : end) : [] };
+}
+
+/** The edit that replaces one name in a key's value, which may be a list. */
+export function replaceWord(file: string, text: string, key: string, word: string, to: string): Edit[] | undefined {
+  const { first, lines } = linesOfKey(text, key);
+  const whole = new RegExp(`([\\s,["'])${escapeRegex(word)}(?=$|[\\s,\\]"'(])`);
+  const index = lines.findIndex((line) => whole.test(line));
+  const line = lines[index] ?? '';
+  const match = whole.exec(line);
+  if (!match) return undefined;
+  // Several edits may go into one line, so each takes only as much of what follows as tells it from a longer name.
+  const isFirst = line.indexOf(match[0]) === match.index;
+  const after = isFirst ? '' : line.slice(match.index + match[0].length, match.index + match[0].length + 1);
+  if (line.indexOf(match[0] + after) !== match.index) return undefined;
+  return [{ file, kind: 'replace', line: first + index, from: match[0] + after, to: match[1] + to + after }];
+}
+
 /** The words that YAML takes for a comment in a key's unquoted text, unless they read like one that was meant. */
 export function cutAtHash(text: string, key: string): string | undefined {
-  const value = writtenValue(text, key) ?? '';
-  const [, kept = '', gap = '', lost] = /^([^"'[{#].*?)([ \t]+)(#.*)$/.exec(value) ?? [];
+  const lines = linesOfKey(text, key).lines.filter((line) => !/^\s*#/.test(line));
+  const value = lines
+    .map((line) => line.trim())
+    .join(' ')
+    .slice(key.length + 1)
+    .trim();
+  const [, kept = '', gap = '', lost] = /^([^"'[{#|>].*?)([ \t]+)(#.*)$/.exec(value) ?? [];
   if (lost === undefined || gap.length > 1 || /^#\s*(TODO|FIXME|NOTE|noqa|yamllint|prettier)/i.test(lost))
     return undefined;
   const isMidSentence = /\b(the|a|an|with|by|for|of|or|and|as|use|using|like|issue|PR)$|[,(]$/.test(kept);

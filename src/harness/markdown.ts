@@ -10,15 +10,16 @@ const codeOrComment = /\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t>]*\n).)*?(?<!`)\1(?!`)|<!
 const bodyOf = (text: string): string =>
   text.replace(/\r\n?/g, '\n').replace(/^\uFEFF?---[ \t]*\n.*?\n---/s, (matter) => matter.replace(/[^\n]/g, ''));
 
-/** A text's lines, with spaces in place of its front matter, code and comments. */
-export function proseLines(text: string): string[] {
-  const body = bodyOf(text);
+type Tokens = ReturnType<typeof parser.parse>;
+
+/** A text's lines, with spaces in place of its code and comments. */
+function withoutCode(body: string, tokens: Tokens, isKept = (_span: string) => false): string[] {
   const lines = body.split('\n');
-  for (const { type, map } of parser.parse(body, {}))
+  for (const { type, map } of tokens)
     if (map && (type === 'fence' || type === 'code_block')) lines.fill('', map[0], map[1]);
   return lines
     .join('\n')
-    .replace(codeOrComment, (part) => (part.startsWith('\\') ? part : blank(part)))
+    .replace(codeOrComment, (part) => (part.startsWith('\\') || isKept(part) ? part : blank(part)))
     .split('\n');
 }
 
@@ -34,7 +35,8 @@ export interface Mention {
 
 export function importsIn(text: string): Mention[] {
   if (!text.includes('@')) return [];
-  return proseLines(text).flatMap((line, index) =>
+  const body = bodyOf(text);
+  return withoutCode(body, parser.parse(body, {})).flatMap((line, index) =>
     [...line.matchAll(/(?<=^|\s)@((?:\\ |[^\s\\])+)/g)].map(({ 1: word = '', index: at }) => ({
       line: index + 1,
       written: word.replaceAll('\\ ', ' ').replace(/#.*/, ''),
@@ -44,13 +46,14 @@ export function importsIn(text: string): Mention[] {
   );
 }
 
-/** A link or an image outside code and comments. */
+/** A link, an image or a path outside code blocks and comments. */
 export interface Link {
   /** Where the target is written, which for a reference is its definition. */
   line: number;
   target: string;
   label: string;
-  isImage: boolean;
+  /** `code` is a path in backticks, which may or may not be meant as a link. */
+  kind: 'link' | 'image' | 'code';
   /** The words of its paragraph on either side, without those of links. */
   before: string;
   after: string;
@@ -59,12 +62,15 @@ export interface Link {
   isQuoted: boolean;
 }
 
+const pathInCode = /`[\w${}.-]+(\/[\w.-]+)+`/;
+
 export function linksIn(text: string): Link[] {
-  if (!/\][(:]/.test(text)) return [];
-  const lines = proseLines(text);
+  if (!/\][(:]/.test(text) && !pathInCode.test(text)) return [];
+  const body = bodyOf(text);
+  const tokens = parser.parse(body, {});
+  const lines = withoutCode(body, tokens, (part) => pathInCode.exec(part)?.[0] === part);
   const links: Link[] = [];
   let [heading, quotes] = ['', 0];
-  const tokens = parser.parse(bodyOf(text), {});
   for (const [index, { type, map, content, children, nesting }] of tokens.entries()) {
     if (type.startsWith('blockquote_')) quotes += nesting;
     if (tokens[index - 1]?.type === 'heading_open') heading = content;
@@ -81,18 +87,20 @@ export function linksIn(text: string): Link[] {
   return links;
 }
 
-function splitLinks(children: ReturnType<typeof parser.parse>) {
-  const found: (Pick<Link, 'target' | 'label' | 'isImage'> & { at: number })[] = [];
+function splitLinks(children: Tokens) {
+  const found: (Pick<Link, 'target' | 'label' | 'kind'> & { at: number })[] = [];
   let words = '';
   let open: { label: string } | undefined;
   for (const token of children) {
     const isImage = token.type === 'image';
     if (isImage || token.type === 'link_open') {
       const target = String(token.attrGet(isImage ? 'src' : 'href'));
-      found.push({ target, label: token.content, isImage, at: words.length });
+      found.push({ target, label: token.content, kind: isImage ? 'image' : 'link', at: words.length });
       if (!isImage) open = found.at(-1);
     } else if (token.type === 'link_close') open = undefined;
     else if (open) open.label += token.content;
+    else if (token.type === 'code_inline' && pathInCode.test(`\`${token.content}\``))
+      found.push({ target: token.content, label: '', kind: 'code', at: words.length });
     else words += token.type.endsWith('break') ? '\n' : token.content;
   }
   return { words, found };

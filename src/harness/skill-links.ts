@@ -8,6 +8,8 @@ import { filesUnder, isInEmptySubmodule, readText, resolveFrom, type Subject, st
 export interface DeadLink {
   file: string;
   line: number;
+  /** What stands before the path, which tells it from a label with the same text. */
+  start: string;
   /** As the link has it, without any anchor. */
   written: string;
   /** The one file of the skill that it can have meant, from the skill's folder. */
@@ -22,6 +24,7 @@ const projectFile = /^(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|SECURITY|CODE_OF
 const buildFiles = ['package.json', 'Makefile', 'justfile'];
 
 const reads = /\b(see|read|follow|refer|consult|load|open|run|check|use|described|documented|details)\b/gi;
+const sendsTo = /\b(see|read|follow|refer to|consult|load|run):? (the |file )*$/i;
 const makes =
   /\b(creat|writ|generat|sav|produc|append|record|stor|updat|download|emit|output|add|put|log|keep)(e|es|s)?\b|\b(written|created|generated|saved)\b|\s(>>?|-o|--out\w*)\s/gi;
 const illustrates =
@@ -35,7 +38,7 @@ export function deadLinksOf(subject: Subject, file: string, text: string): DeadL
   const missing = linksIn(text).flatMap((link) => {
     const written = link.target.replace(/[#?].*|:\d+(-\d+)?$/, '');
     const own = ownPath(written);
-    return own && !existsNear(subject, folder, own) && isToBeRead(link, own, subject, folder)
+    return own && isToBeRead(link, own, subject, folder) && !existsNear(subject, folder, own)
       ? { line: link.line, written, own, target: resolveFrom(subject, folder, own) }
       : [];
   });
@@ -53,7 +56,8 @@ export function deadLinksOf(subject: Subject, file: string, text: string): DeadL
     );
     const isMade = ignored.includes(target) || programs.includes(name) || isToBeMade(name, text);
     if (isMade || isInEmptySubmodule(subject, target)) return [];
-    return { file, line, written, meant: second ? undefined : meant };
+    const start = text.split('\n')[line - 1]?.includes(`](${written}`) ? '](' : '';
+    return { file, line, start, written, meant: second ? undefined : meant };
   });
 }
 
@@ -85,8 +89,16 @@ function isToBeRead(link: Link, own: string, subject: Subject, folder: string): 
   const [head = '', ...rest] = own.split('/');
   const isInOwnFolder = rest.length > 0 && (usualFolder.test(head) || statIn(subject, `${folder}/${head}`));
   const isSample = link.isQuoted || /\b(template|output|format|example|sample)\b/i.test(link.heading);
-  if (isInOwnFolder) return !(isSample && link.isImage);
-  if (link.isImage) return false;
+  // A path in backticks is more often the project's, or an example.
+  if (link.kind === 'code')
+    return (
+      /^(references?\/.*\.md$|\$\{CLAUDE_SKILL_DIR\})/.test(link.target) &&
+      !isSample &&
+      lastAt(illustrates, before) === -1 &&
+      sendsTo.test(before)
+    );
+  if (isInOwnFolder) return !(isSample && link.kind === 'image');
+  if (link.kind === 'image') return false;
   const isNote = own.endsWith('.md');
   return rest.length === 0 ? readsAt !== -1 || (isNote && !isSample) : readsAt !== -1 && isNote && !isSample;
 }
@@ -102,7 +114,7 @@ function isToBeMade(name: string, text: string): boolean {
 }
 
 /** For a skill that the session has. */
-export function deadLinkFinding({ file, line, written, meant }: DeadLink): Finding {
+export function deadLinkFinding({ file, line, start, written, meant }: DeadLink): Finding {
   const mended = meant && `${/^(\.|\$?\{\w+\})\//.exec(written)?.[0] ?? ''}${meant.replaceAll(' ', '%20')}`;
   return {
     code: 'path-missing',
@@ -113,6 +125,6 @@ export function deadLinkFinding({ file, line, written, meant }: DeadLink): Findi
     evidence: "The session has the skill, and neither the skill's folder nor one above it has that file.",
     fix: mended ? `Did you mean ${mended}?` : 'Add the file, or remove the link.',
     cause: file,
-    ...(mended && { edits: [{ file, kind: 'replace', line, from: `](${written}`, to: `](${mended}` }] }),
+    ...(mended && { edits: [{ file, kind: 'replace', line, from: start + written, to: start + mended }] }),
   };
 }

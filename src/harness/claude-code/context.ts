@@ -112,11 +112,26 @@ function readDeferred(request: ModelRequest, sections: Section[], evidence: Evid
 
 const agentIn = (line: string): string | undefined => /^- (\S+): /.exec(line)?.[1];
 
+/** A description may have lines of its own, so an entry runs on to the tools that end it, or to the next agent's. */
+function splitAgents(piece: Piece, evidence: Evidence): Piece[] {
+  const known = sourcesOf(evidence).events.agents ?? [];
+  const endsEntry = /\(Tools: .*\)$/m;
+  const hasEnds = endsEntry.test(piece.text);
+  let isOpen = false;
+  return splitPiece(piece, (line) => {
+    const name = agentIn(line);
+    const opens = line !== '' && (!isOpen || known.includes(name ?? ''));
+    if (opens) isOpen = hasEnds && name !== undefined;
+    if (endsEntry.test(line)) isOpen = false;
+    return opens ? { name } : undefined;
+  });
+}
+
 function splitSection({ isWrapped: _, ...piece }: Section, skills: ListedSkill[], evidence: Evidence): Piece[] {
   if (piece.source === 'mcp') return splitServers(piece, evidence);
   if (piece.source === 'tools')
     return splitPiece(piece, (name) => (isToolName(name) ? { name, source: sourceOfTool(name) } : undefined));
-  if (piece.source === 'agents') return splitPiece(piece, (line) => (line ? { name: agentIn(line) } : undefined));
+  if (piece.source === 'agents') return splitAgents(piece, evidence);
   if (piece.source !== 'skills') return [piece];
   const files = skillFilesIn(evidence);
   return splitPiece(piece, (line) => {
@@ -161,10 +176,13 @@ function splitTool(tool: Tool): Piece[] {
   const piece = toolPiece(tool);
   const isAgentTool = tool.name === 'Agent' || tool.name === 'Task';
   const list =
-    isAgentTool && /Available agent types and the tools they have access to:\\n- .*?(?=\\n\\n)/.exec(piece.text)?.[0];
+    isAgentTool &&
+    /Available agent types and the tools they have access to:\\n- (.*?\(Tools: [^\\]*\)|.*?)(?=\\n\\n)/.exec(
+      piece.text,
+    )?.[0];
   if (!list) return [piece];
   const agents = list
-    .split(/(?<=\\n)(?=- \S+: )/)
+    .split(list.includes('(Tools: ') ? /(?<=(?:\(Tools: [^\\]*\)|access to:)\\n)(?=- \S+: )/ : /(?<=\\n)(?=- \S+: )/)
     .map((text): Piece => ({ source: 'agents', name: agentIn(text), text }));
   return [{ ...piece, text: piece.text.replace(list, '') }, ...agents];
 }

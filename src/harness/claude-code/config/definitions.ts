@@ -1,7 +1,9 @@
 import path from 'node:path';
-import { type Json, unique } from '../../../support/json.js';
+import { listFolder } from '../../../support/files.js';
+import { type Json, toList, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
-import { readText, type Subject } from '../../subject.js';
+import { type DeadLink, deadLinksOf } from '../../skill-links.js';
+import { isInEmptySubmodule, readText, type Subject, statIn } from '../../subject.js';
 import { isUnder, type Plugin, pathsUnder } from './plugins.js';
 
 /** A skill, command or agent. */
@@ -12,6 +14,32 @@ export interface Definition extends FrontMatter {
   /** The names that it may get, the likeliest first. */
   names: [string, ...string[]];
   plugin?: Plugin;
+  /** A skill's links to files of its own that are not there. */
+  deadLinks?: DeadLink[];
+  /** Those of an agent's `skills` that a checkout gets only from elsewhere: a submodule, a link or an installer. */
+  uninstalled?: string[];
+}
+
+export const skillsNamedBy = ({ values }: FrontMatter): string[] =>
+  unique(toList(values.skills).flatMap((item) => (typeof item === 'string' ? item.split(/[,\s[\]"']+/) : []))).filter(
+    (name) => /\p{L}/u.test(name) && !/^none$/i.test(name),
+  );
+
+function uninstalledSkills(subject: Subject, file: string, prefix: string, names: string[]): string[] {
+  const fileOf = (name: string) => `${prefix}skills/${name}/SKILL.md`;
+  const absent = names.filter((name) => /^[\w.-]+$/.test(name) && !statIn(subject, fileOf(name)));
+  if (absent.length === 0) return [];
+  const ignored = subject.ignoredAmong?.([file, ...absent.map(fileOf)]) ?? [];
+  const folder = subject.locate(`${prefix}skills`);
+  const links = (folder ? listFolder(folder) : []).filter((name) => !statIn(subject, `${prefix}skills/${name}`));
+  const lock = readText(subject, prefix.replace(/\.claude\/$/, '').concat('skills-lock.json'));
+  return absent.filter(
+    (name) =>
+      links.includes(name) ||
+      lock.includes(`"${name}"`) ||
+      isInEmptySubmodule(subject, fileOf(name)) ||
+      (ignored.includes(fileOf(name)) && !ignored.includes(file)),
+  );
 }
 
 /** The `.claude/` of each folder below the inspected one that has skills. */
@@ -49,7 +77,13 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
         ? [...(plugin ? inner : []), ...written, ownName]
         : [ownName, ownName.replace(/[^\w:-]/g, '-'), ...written];
     const [first = ownName, ...others] = unique(candidates.map((name) => (plugin ? `${plugin.name}:${name}` : name)));
-    if (!found.has(file)) found.set(file, { ...matter, kind, file, text, names: [first, ...others], plugin });
+    if (found.has(file)) return;
+    found.set(file, {
+      ...{ ...matter, kind, file, text, plugin },
+      names: [first, ...others],
+      ...(kind === 'skill' && { deadLinks: deadLinksOf(subject, file, text) }),
+      ...(kind === 'agent' && { uninstalled: uninstalledSkills(subject, file, prefix, skillsNamedBy(matter)) }),
+    });
   };
 
   for (const file of own) {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
-import { slipOf } from '../../../support/text.js';
+import { isSlip } from '../../../support/text.js';
 import { importsIn, type Mention } from '../../markdown.js';
 import {
   fromTop,
@@ -35,7 +35,7 @@ export interface Import extends Place, Mention {
   exists: boolean;
   /** Whether its first part is a folder beside the importing file. */
   startsInFolder: boolean;
-  /** A file whose name is one slip from that of `bare`. */
+  /** The only file whose name is one slip from that of `bare`. */
   nearMiss?: string;
 }
 
@@ -69,12 +69,12 @@ function lookUp(subject: Subject, file: string, written: string) {
   const stat = (name: string) => (leadsOut ? undefined : statIn(subject, name));
   const parent = path.posix.dirname(bare);
   const siblings = stat(parent)?.isDirectory() ? listFolder(subject.locate(parent) ?? '') : [];
-  const meant = slipOf(path.posix.basename(bare), siblings);
+  const [meant, second] = siblings.filter((name) => isSlip(path.posix.basename(bare), name));
   return {
     ...{ target, bare, leadsOut },
     arriving: [target, bare].find((name) => stat(name)?.isFile()),
     exists: stat(bare) !== undefined || siblings.includes(path.posix.basename(bare)),
     startsInFolder: stat(resolveFrom(subject, folder, written.split('/')[0] ?? ''))?.isDirectory() === true,
-    nearMiss: meant && resolveFrom(subject, parent, meant),
+    nearMiss: meant && !second ? resolveFrom(subject, parent, meant) : undefined,
   };
 }

@@ -1,3 +1,4 @@
+import { listOf } from '../../../core/fact.js';
 import type { ListedSkill } from '../../../facts/session.js';
 import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
@@ -27,6 +28,9 @@ export const definitionsBySession = (survey: ClaudeSurvey, trials: FinishedTrial
     const definitions = survey.definitions.filter((own) => (own.plugin ? plugins.includes(own.plugin) : index === 0));
     return { trial, definitions, scopes, checked: definitions.filter((own) => scopes.includes(own.plugin)) };
   });
+
+export const agentNameIn = ({ names }: Definition, { observation }: Trial): string | undefined =>
+  names.find((name) => listOf(observation.facts, 'agents')?.includes(name));
 
 export interface SkillView {
   definition: Definition;

@@ -1,6 +1,6 @@
 import { listOf } from '../../../core/fact.js';
 import type { Finding, SessionItem } from '../../../core/inspection.js';
-import { groupBy } from '../../../support/json.js';
+import { groupBy, mapsIn, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { hooksIn, labelOf, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
@@ -8,10 +8,15 @@ import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { checkMatchers } from '../rules/hooks/matchers.js';
 import { describeSwitches, findDisabled } from '../rules/hooks/switches.js';
-import { agentNameIn } from '../rules/prose/agents.js';
 import { unreadStrays } from '../rules/prose/misplaced.js';
 import { viewServers } from '../rules/settings/servers.js';
-import { definitionsBySession, hidingSetting, type SessionDefinitions, viewSkills } from './definitions.js';
+import {
+  agentNameIn,
+  definitionsBySession,
+  hidingSetting,
+  type SessionDefinitions,
+  viewSkills,
+} from './definitions.js';
 import { skipTest } from './in-force.js';
 import { instructionItems } from './instruction-items.js';
 import { pluginState } from './plugin-faults.js';
@@ -149,7 +154,15 @@ function sizeIn({ parts }: Trial, ...sources: string[]): (name: string) => numbe
 }
 
 /** The tools, and the skills and agents that no file of the subject accounts for. */
-function builtInItems({ servers }: ClaudeSurvey, trial: Trial, own: SessionItem[]): SessionItem[] {
+function builtInItems({ servers, definitions }: ClaudeSurvey, trial: Trial, own: SessionItem[]): SessionItem[] {
+  const owners = [
+    ...servers.map((server) => ({ file: server.file, prefix: toolPrefix(server) })),
+    ...agentsIn(definitions).flatMap(({ file, values }) =>
+      mapsIn(toList(values.mcpServers))
+        .flatMap(Object.keys)
+        .map((server) => ({ file, prefix: `mcp__${server.replace(/[^\w-]/g, '_')}__` })),
+    ),
+  ];
   const names = (fact: string) => listOf(trial.observation.facts, fact) ?? [];
   const isNew = (name: string) => own.every((item) => item.name !== name || item.state !== 'offered');
   const item =
@@ -157,7 +170,7 @@ function builtInItems({ servers }: ClaudeSurvey, trial: Trial, own: SessionItem[
     (name: string): SessionItem => ({
       kind,
       name,
-      file: servers.find((server) => name.startsWith(toolPrefix(server)))?.file ?? null,
+      file: owners.find(({ prefix }) => name.startsWith(prefix))?.file ?? null,
       state,
       bytes: size(name),
     });

@@ -1,14 +1,16 @@
-import { factOf, listOf } from '../../../../core/fact.js';
+import { factOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Rule, Trial } from '../../../inspector.js';
 import { agentsIn, type Definition, hasStrayKeys } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { definitionsBySession, hidingSetting } from '../../inspect/definitions.js';
+import { agentEntry, requestText } from '../../inspect/agent-entries.js';
+import { agentNameIn, definitionsBySession, hidingSetting } from '../../inspect/definitions.js';
+import { cutTexts, openWithFrontMatter } from './front-matter.js';
 
-/** Whether each agent is loaded, and which of two with one name is. */
+/** Whether each agent is loaded with its whole description, and which of two with one name is. */
 export const agents: Rule<ClaudeSurvey> = {
-  codes: ['not-loaded', 'shadowed'],
+  codes: ['not-loaded', 'shadowed', 'description-cut'],
   check: (survey, trials) => ({
     findings: definitionsBySession(survey, trials).flatMap(({ checked, trial }) =>
       checkAgents(
@@ -19,19 +21,10 @@ export const agents: Rule<ClaudeSurvey> = {
   }),
 };
 
-export const agentNameIn = ({ names }: Definition, { observation }: Trial): string | undefined =>
-  names.find((name) => listOf(observation.facts, 'agents')?.includes(name));
-
 function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
   const all = agentsIn(definitions);
   if (factOf(trial.observation.facts, 'agents') === null) return [];
-  const sent = trial.evidence.main[0];
-  const request = sent
-    ? [
-        ...sent.tools.flatMap((tool) => tool.texts()),
-        ...sent.messages.flatMap(({ parts }) => parts.flatMap((part) => (part.kind === 'text' ? part.text : []))),
-      ].join('\n')
-    : '';
+  const request = requestText(trial);
   const isDescribed = (agent: Definition, name: string) =>
     request.includes(
       `- ${name}: ${
@@ -57,13 +50,17 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
           message: 'The agent is not loaded.',
           evidence: `The session's agents don't include ${names[0]}.`,
           fix,
+          ...openWithFrontMatter(agent),
         },
       ];
     }
     const rival = all.find(
       (other) => other.file !== file && agentNameIn(other, trial) === name && isDescribed(other, name),
     );
-    if (!rival || isDescribed(agent, name)) return [];
+    if (!rival || isDescribed(agent, name)) {
+      const entry = agentEntry(request, name);
+      return entry ? cutTexts(agent, name, entry.description) : [];
+    }
     const evidence = `The model is told "${clip(String(rival.values.description), 80)}", which is the other file's description.`;
     return [
       {

@@ -26,7 +26,9 @@ export const allowedTools: Rule<ClaudeSurvey> = {
             subject: written,
             message: `The ${definition.kind} ${definition.names[0]} names ${written} under ${key}, which allows nothing.`,
             evidence: `Asked, Claude Code knows no tool ${written}.`,
+            // The right name would allow more, so there is no edit.
             fix: `Did you mean ${meant}?`,
+            cause: written,
           }),
         ),
     );

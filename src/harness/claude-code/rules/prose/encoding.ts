@@ -26,6 +26,7 @@ export function checkEncoding(
       message: 'The file is saved as UTF-16, so its text is garbled, and any front matter or import in it is lost.',
       evidence: 'The first request has UTF-16 text read as UTF-8, with a NUL beside each letter.',
       fix: 'Save it as UTF-8.',
+      edits: [{ file, kind: 'save-as-utf8' }],
     }),
   );
   return { findings, notChecked: [] };

@@ -50,7 +50,7 @@ function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Find
   const { file, line, written, bare, standsAlone, rest: restOfLine, exists } = item;
   const { files, texts } = survey;
   const folder = path.posix.dirname(file);
-  const say = (why: string, fix: string): Finding[] => [
+  const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding[] => [
     {
       code: 'import-broken',
       file,
@@ -59,14 +59,21 @@ function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Find
       message: `The import of ${written} never arrives: ${why}.`,
       evidence: `${file} is in the first request, and ${bare} is not.`,
       fix,
+      ...(mend && { edits: [{ file, kind: 'replace', line, from: `@${mend.from}`, to: `@${mend.to}` }] }),
     },
   ];
+  const fromImporter = (other: string) =>
+    path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
+  const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');
   const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
   const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
   if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
-    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.');
+    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.', {
+      from: restOfLine,
+      to: fromImporter(spelledOut),
+    });
   if (standsAlone && !exists && isLost(`${bare}.md`))
-    return say('there is no such file', `Did you mean @${written}.md?`);
+    return say('there is no such file', `Did you mean @${from}.md?`, { from, to: `${from}.md` });
   if (exists) {
     const text = texts.get(bare)?.trim() ?? '';
     if (text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths) return [];
@@ -88,10 +95,9 @@ function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Find
     : /\.\w{1,5}$/.test(bare) && startsHere && (standsAlone || head === '.');
   if (!isPath || /[<>{}*$[]/.test(bare) || /\.local\./.test(bare)) return [];
   const proper = atRoot ?? item.nearMiss;
-  const fromImporter = (other: string) =>
-    path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`);
   return say(
     'there is no such file',
     proper ? `Did you mean @${fromImporter(proper)}?` : `Correct the path, which is relative to ${file}.`,
+    proper === undefined ? undefined : { from, to: fromImporter(proper) },
   );
 }

@@ -1,11 +1,15 @@
+import { agentKeyFaults } from './agent-keys.js';
 import { agentLimits } from './agent-limits.js';
 import { agents } from './agents.js';
 import { allowedTools } from './allowed-tools.js';
+import { unquotedValues } from './front-matter.js';
 import { imports } from './imports.js';
 import { listingBudget } from './listing-budget.js';
 import { misplaced } from './misplaced.js';
+import { unknownNames } from './names.js';
 import { ruleScope } from './rule-scope.js';
 import { skillKeySlips } from './skill-keys.js';
+import { skillLinks } from './skill-links.js';
 import { skills } from './skills.js';
 
 /** The rules about skills, commands, agents and instruction files. */
@@ -16,6 +20,10 @@ export const proseRules = [
   allowedTools,
   agents,
   agentLimits,
+  agentKeyFaults,
+  unknownNames,
+  skillLinks,
+  unquotedValues,
   imports,
   ruleScope,
   misplaced,

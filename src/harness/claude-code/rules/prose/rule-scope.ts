@@ -1,23 +1,24 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
-import { readFrontMatter } from '../../../front-matter.js';
+import { readFrontMatter, renameKey } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
 import { isRuleFile } from '../../config/imports.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { loadedFiles } from '../../inspect/loaded-files.js';
+import { openWithFrontMatter } from './front-matter.js';
 
 /** A rule file that is in the first request although its front matter names files. */
 export const ruleScope: Rule<ClaudeSurvey> = {
   codes: ['rule-unscoped'],
-  check: (survey, trials) => ({
-    findings: loadedFiles(survey, trials)
-      ?.filter(isRuleFile)
-      .flatMap((file) => checkScope(file, survey)),
-  }),
+  check(survey, trials) {
+    const loaded = loadedFiles(survey, trials) ?? [];
+    return { findings: loaded.filter(isRuleFile).flatMap((file) => checkScope(file, loaded, survey)) };
+  },
 };
 
-function checkScope(file: string, { texts }: ClaudeSurvey): Finding[] {
-  const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
+function checkScope(file: string, loaded: string[], { texts, imports }: ClaudeSurvey): Finding[] {
+  const text = texts.get(file) ?? '';
+  const { values, lineOf } = readFrontMatter(text);
   const key = Object.keys(values).find(
     (name) => ['globs', 'glob', 'applyTo'].includes(name) || slipOf(name, ['paths']),
   );
@@ -29,20 +30,37 @@ function checkScope(file: string, { texts }: ClaudeSurvey): Finding[] {
     /(^|,)\s*\*\*(\/\*+)?\s*(,|$)/.test(patterns)
   )
     return [];
-  const fix =
-    key === 'paths'
-      ? 'Put each pattern in quotes, and open the file with its front matter.'
-      : `Write paths in place of ${key}.`;
-  const message = `The rule is loaded in every session, and not only for ${patterns}.`;
+  const seen = { code: 'rule-unscoped', evidence: 'It is in the first request, before any file was touched.' } as const;
+  const importers = imports.filter(({ arriving }) => arriving === file);
+  const importer =
+    importers.find((item) => loaded.includes(item.file)) ?? importers.find((item) => isRuleFile(item.file));
+  if (importer) {
+    const rename = key === 'paths' ? '' : `, and write paths in place of ${key} in the rule`;
+    return [
+      {
+        ...seen,
+        file: importer.file,
+        line: importer.line,
+        subject: importer.written,
+        message: `The import loads ${file} in every session, and not only for ${patterns}.`,
+        fix: `Remove the @${rename}. Claude Code loads the rule by itself once such a file is touched.`,
+      },
+    ];
+  }
+  const line = lineOf(key);
+  const isMisnamed = key !== 'paths' && !('paths' in values);
   return [
     {
-      code: 'rule-unscoped',
+      ...seen,
       file,
-      line: lineOf(key),
+      line,
       subject: key,
-      message,
-      evidence: 'It is in the first request, before any file was touched.',
-      fix,
+      message: `The rule is loaded in every session, and not only for ${patterns}.`,
+      fix: isMisnamed
+        ? `Write paths in place of ${key}.`
+        : 'Put each pattern in quotes, and open the file with its front matter.',
+      cause: key,
+      ...(isMisnamed ? { edits: renameKey(file, line, key, 'paths') } : openWithFrontMatter({ file, text })),
     },
   ];
 }

@@ -1,31 +1,41 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip, slipOf } from '../../../../support/text.js';
+import { renameKey, skillKeysInUse } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
-import { isNo, isYes, letters } from '../../config/definitions.js';
+import { isDescribedAs, isNo, isYes, letters } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type SkillView, skillsBySession } from '../../inspect/definitions.js';
+import { unheardKeys } from './steering.js';
 
-/** Claude Code can't be asked which front matter keys a skill may have, so these only tell a slip from another tool's key. */
-const skillKeys = [
-  ...['name', 'description', 'when_to_use', 'argument-hint', 'arguments', 'disable-model-invocation', 'user-invocable'],
-  ...['allowed-tools', 'disallowed-tools', 'model', 'effort', 'context', 'agent', 'hooks', 'paths', 'shell'],
-];
-/** Keys of other tools, and spellings that Claude Code reads too, which are one slip away from those. */
-const otherKeys = ['agents', 'models', 'mode', 'content', 'disallowedTools', 'argument'];
+/** Keys of other tools that are one slip away from a skill's. */
+const otherKeys = ['agents', 'models', 'mode', 'content', 'argument'];
+/** A slip in these loses nothing. */
+const bookkeeping = ['license', 'compatibility', 'metadata', 'version'];
+/** The right key would allow more or start programs, which is for the author to choose. */
+const widening = ['allowed-tools', 'hooks', 'shell'];
 
-/** A front matter key that is one slip from a real one. */
+/** A front matter key that is one slip from a real one, or that was meant for the model and never reaches it. */
 export const skillKeySlips: Rule<ClaudeSurvey> = {
   codes: ['front-matter-key'],
   check: (survey, trials) => ({
-    findings: skillsBySession(survey, trials).flatMap(({ own }) => own.flatMap(misspeltKeys)),
+    findings: skillsBySession(survey, trials).flatMap(({ own }) =>
+      own.flatMap((view) => {
+        const { definition, name, listed } = view;
+        const unheard =
+          name && listed?.description && isDescribedAs(definition, listed.description)
+            ? unheardKeys(definition, name, listed.description, survey)
+            : [];
+        return [...misspeltKeys(view), ...unheard];
+      }),
+    ),
   }),
 };
 
 /** Where the real key's effect would show, its absence is the evidence. */
 function misspeltKeys({ definition: { file, values, lineOf }, name, listed }: SkillView): Finding[] {
   return Object.keys(values).flatMap((key): Finding | [] => {
-    const meant = skillKeys.includes(key) || otherKeys.includes(key) ? undefined : slipOf(key, skillKeys);
-    if (name === undefined || meant === undefined || meant in values) return [];
+    const meant = skillKeysInUse.includes(key) || otherKeys.includes(key) ? undefined : slipOf(key, skillKeysInUse);
+    if (name === undefined || meant === undefined || meant in values || bookkeeping.includes(meant)) return [];
     const seen: Record<string, string | false> = {
       'disable-model-invocation':
         isYes(values[key]) && listed !== undefined && `${name} is in the skill listing, so the model can call it.`,
@@ -53,6 +63,8 @@ function misspeltKeys({ definition: { file, values, lineOf }, name, listed }: Sk
       message: `The key "${key}" has no effect.`,
       evidence,
       fix: `Did you mean "${meant}"?`,
+      cause: key,
+      ...(!widening.includes(meant) && { edits: renameKey(file, lineOf(key), key, meant) }),
     };
   });
 }

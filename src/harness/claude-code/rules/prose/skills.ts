@@ -6,6 +6,7 @@ import { type Definition, descriptionOf, isDescribedAs, isNo, isYes, letters } f
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type SkillView, skillsBySession } from '../../inspect/definitions.js';
 import { checkEncoding } from './encoding.js';
+import { cutTexts, openWithFrontMatter } from './front-matter.js';
 
 /** Whether each skill and command, and Markdown in another encoding, reaches the model as it was written. */
 export const skills: Rule<ClaudeSurvey> = {
@@ -37,7 +38,16 @@ function whyNotAsWritten(
 ): Finding[] {
   const { kind, file, values, lineOf, names } = definition;
   const say = (code: Finding['code'], key: string, message: string, evidence: string, fix: string): Finding[] => [
-    { code, file, line: lineOf(key), subject: names[0], message, evidence, fix },
+    {
+      code,
+      file,
+      line: lineOf(key),
+      subject: names[0],
+      message,
+      evidence,
+      fix,
+      ...((code === 'description-lost' || code === 'still-offered') && openWithFrontMatter(definition)),
+    },
   ];
   const isHidden = isYes(values['disable-model-invocation']);
   if (name === undefined) {
@@ -95,15 +105,8 @@ function whyNotAsWritten(
       "Open the file with ---, and keep the front matter valid YAML. If the name is one of Claude Code's own, rename it.";
     return say('description-lost', 'description', `The model doesn't get the description of ${name}.`, evidence, fix);
   }
-  const descriptionLine = definition.text.split('\n')[lineOf('description') - 1] ?? '';
-  if (/^description: +[^"'|>\s].* #\w./.test(descriptionLine) && !listed.description.includes('#'))
-    return say(
-      'description-cut',
-      'description',
-      `The description of ${name} ends at "#", which starts a YAML comment.`,
-      evidence,
-      'Put it in quotes.',
-    );
+  const cut = cutTexts(definition, names[0], listed.description);
+  if (cut.length > 0) return cut;
   const isOverBudget = trial.observation.warnings.some(({ code }) => code === 'listing-over-budget');
   if (
     isOverBudget ||

@@ -1,0 +1,81 @@
+import type { Warning } from '../../../../core/codes.js';
+import type { Finding } from '../../../../core/inspection.js';
+import { slipOf } from '../../../../support/text.js';
+import { isSteeringKey, renameKey } from '../../../front-matter.js';
+import type { Rule } from '../../../inspector.js';
+import { agentsIn, type Definition } from '../../config/definitions.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { type AgentEntry, agentEntry, requestText } from '../../inspect/agent-entries.js';
+import { agentNameIn, definitionsBySession } from '../../inspect/definitions.js';
+import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';
+import { unheardKeys } from './steering.js';
+
+/** These only name the key that was meant. Whether the written one has an effect shows in the session. */
+const agentKeys = [
+  ...['name', 'description', 'tools', 'disallowedTools', 'model', 'permissionMode', 'maxTurns', 'skills'],
+  ...['mcpServers', 'hooks', 'memory', 'background', 'effort', 'isolation', 'color', 'initialPrompt'],
+];
+/** Notes for people, and what the agents of Copilot, Cursor, OpenCode and Gemini CLI may have. */
+const harmless =
+  /^(version|authors?|tags|category|license|metadata|title|created|updated|examples?|emoji|icon|type|keywords|status|owner|source|x-.*|argument-hint|handoffs|target|infer|agents|mcp-servers|user-invocable|disable-model-invocation|readonly|is_background|mode|temperature|top_p|permission|steps|hidden|kind|timeout_mins)$/;
+
+/** The warning that this rule takes apart, key by key. */
+export const isAboutAgentKeys = ({ said = '' }: Warning): boolean =>
+  /frontmatter keys? Claude Code does not recognize or apply/.test(said);
+
+/** An agent's front matter key that has no effect. */
+export const agentKeyFaults: Rule<ClaudeSurvey> = {
+  codes: ['front-matter-key', 'harness-warning'],
+  check: (survey, trials) => ({
+    findings: definitionsBySession(survey, trials).flatMap(({ checked, trial }) => {
+      const request = requestText(trial);
+      const complaints = warningsIn(trial, 'harness-warning').filter(isAboutAgentKeys);
+      return agentsIn(checked).flatMap((agent) => {
+        const name = agentNameIn(agent, trial);
+        if (name === undefined) return [];
+        const entry = agentEntry(request, name);
+        const said = complaints.find((warning) => fileNamedBy(warning, survey) === agent.file)?.said ?? '';
+        return [
+          ...Object.keys(agent.values).flatMap((key) => checkKey(agent, key, entry, said) ?? []),
+          ...(entry ? unheardKeys(agent, name, entry.description, survey) : []),
+        ];
+      });
+    }),
+  }),
+};
+
+function meantBy(key: string): string | undefined {
+  const plain = key.toLowerCase().replace(/[-_ ]/g, '');
+  if (/^(allow(ed)?|available|permitted|enabled)tools$|^tools(allowed|access)$/.test(plain)) return 'tools';
+  if (/^(disallow|den(y|ied)|blocked|forbidden|excluded?|disabled)tools$/.test(plain)) return 'disallowedTools';
+  return slipOf(key, agentKeys);
+}
+
+function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined, said: string): Finding | undefined {
+  const { file, values, lineOf, names } = agent;
+  if (harmless.test(key) || isSteeringKey(key) || key === 'when_to_use') return undefined;
+  const meant = agentKeys.includes(key) ? undefined : meantBy(key);
+  const isIgnored = said.replace(/ \(did you mean "[^"]+"\?\)/g, '').includes(`"${key}"`);
+  const where = { file, line: lineOf(key), subject: key, cause: key };
+  const complaint = 'Claude Code logged that it does not recognize or apply the key.';
+  const isFree = meant !== undefined && !(meant in values);
+  if (!isFree) {
+    const message = `The key "${key}" has no effect.`;
+    const fix = meant ? `Remove it. What counts is ${meant}.` : "Move its text to the agent's body, or remove it.";
+    return isIgnored
+      ? { ...where, code: 'harness-warning', severity: 'note', message, evidence: complaint, fix }
+      : undefined;
+  }
+
+  const renamed = { ...where, code: 'front-matter-key', fix: `Write ${meant} in place of ${key}.` } as const;
+  const edits = renameKey(file, lineOf(key), key, meant);
+  const isUnlimited = entry?.tools?.startsWith('All tools') && (meant === 'tools' || !entry.tools.includes('except'));
+  if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited && String(values[key] ?? '') !== '') {
+    const message = `The key "${key}" has no effect, so the agent ${names[0]} is not limited by it.`;
+    return { ...renamed, severity: 'error', message, evidence: `The first request gives it "${entry?.tools}".`, edits };
+  }
+  if (!isIgnored) return undefined;
+  // The right key would start programs, or let the agent do more without asking.
+  const isWidening = /^(hooks|mcpServers)$/.test(meant) || (meant === 'permissionMode' && values[key] !== 'plan');
+  return { ...renamed, message: `The key "${key}" has no effect.`, evidence: complaint, ...(!isWidening && { edits }) };
+}
