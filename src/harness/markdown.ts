@@ -23,6 +23,12 @@ function withoutCode(body: string, tokens: Tokens, isKept = (_span: string) => f
     .split('\n');
 }
 
+/** A text's lines, without its front matter, code and comments. */
+export function proseLines(text: string): string[] {
+  const body = bodyOf(text);
+  return withoutCode(body, parser.parse(body, {}));
+}
+
 /** An `@word` outside code and comments. Most are no imports. */
 export interface Mention {
   line: number;
@@ -35,8 +41,7 @@ export interface Mention {
 
 export function importsIn(text: string): Mention[] {
   if (!text.includes('@')) return [];
-  const body = bodyOf(text);
-  return withoutCode(body, parser.parse(body, {})).flatMap((line, index) =>
+  return proseLines(text).flatMap((line, index) =>
     [...line.matchAll(/(?<=^|\s)@((?:\\ |[^\s\\])+)/g)].map(({ 1: word = '', index: at }) => ({
       line: index + 1,
       written: word.replaceAll('\\ ', ' ').replace(/#.*/, ''),

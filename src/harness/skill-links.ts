@@ -109,7 +109,12 @@ function isToBeMade(name: string, text: string): boolean {
   return [...mentions].some(([, start = '']) => {
     const before = lastSentence(start.replace(/\[[^\]]*\]\([^)]*(\)|$)|[\w./-]+$/g, ''));
     const madeAt = lastAt(makes, before);
-    return madeAt > lastAt(reads, before) && !/:\W*$|\b(per|using|from|with|by|following)\b/.test(before.slice(madeAt));
+    const leadsToFile = /\b(to|in|into|as|at|called|named)\W*$|^\s*\S+( \w+){0,3} ?[`*"']*$/.test(before.slice(madeAt));
+    return (
+      madeAt > lastAt(reads, before) &&
+      leadsToFile &&
+      !/\b(per|using|from|with|by|according)\b/.test(before.slice(madeAt))
+    );
   });
 }
 

@@ -12,3 +12,14 @@ test("a tool and a model that the release doesn't know", async (t) => {
     'agent-model-unknown .claude/agents/scout.md:5 sonet',
   ]);
 });
+
+test("a provider's or a gateway's id is no finding, and a slip has its edit", async (t) => {
+  const models = ['arn:aws:bedrock:us-east-1:123456789012:application-inference-profile/a1b2', 'team/large', 'opsu'];
+  const files = Object.fromEntries(
+    models.map((model, index) => [`.claude/agents/${index}.md`, skill('Looks.', `name: a${index}\nmodel: ${model}\n`)]),
+  );
+  const { brief, findings, notChecked } = await inspectSaved(t, 'agent-models', { rules, files });
+  t.deepEqual(brief, ['agent-model-unknown .claude/agents/2.md:4 opsu']);
+  t.like(findings[0].edits[0], { line: 4, from: ' opsu', to: ' opus' });
+  t.regex(notChecked.join(), /team\/large/);
+});

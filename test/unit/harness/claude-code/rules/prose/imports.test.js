@@ -16,6 +16,7 @@ test('an import that never arrives is found, in the home too, and a mention is n
   });
   t.deepEqual(brief, ['import-broken ~/.claude/CLAUDE.md:2 gone.md', 'import-broken CLAUDE.md:2 docs/stile.md']);
   t.is(findings[1].fix, 'Did you mean @docs/style.md?');
+  t.like(findings[1].edits[0], { line: 2, from: '@docs/stile.md', to: '@docs/style.md' });
   t.like(states, { 'package.json': 'offered', '~/notes/mine.md': 'offered' });
   t.deepEqual(notChecked, ['The import of ../outside.md at CLAUDE.md:5: it leads out of the folder.']);
 });

@@ -22,4 +22,5 @@ test("files in the wrong place or under the wrong name, and not a skill's own ma
       ['~/.claude/skills/sound/skill.md', 'Move it to ~/.claude/skills/sound/SKILL.md.'],
     ],
   );
+  t.deepEqual(findings[0].edits, [{ file: '.claude/agent/lost.md', kind: 'move-file', to: '.claude/agents/lost.md' }]);
 });
