@@ -11,8 +11,12 @@ import { type CodexSurvey, surveyCodex } from './config/survey.js';
 import { tomlLineOf } from './config/toml-file.js';
 import { guarding } from './guarding.js';
 import { listItems, sentSkills } from './items.js';
+import { commandRule } from './rules/command-rules.js';
 import { gapsRule } from './rules/gaps.js';
+import { keyRule } from './rules/keys.js';
 import { pluginRule } from './rules/plugins.js';
+import { roleRule } from './rules/roles.js';
+import { serverVariableRule } from './rules/server-variables.js';
 import { keyWarnings, startupRule } from './rules/startup.js';
 import { isJudgedServer } from './servers.js';
 
@@ -25,7 +29,7 @@ export const inspector: Inspector<CodexSurvey> = {
     ...survey.configs.flatMap((config) => keyWarnings(config, trials)),
     ...sessionWarnings(survey, trials),
   ],
-  rules: [startupRule, pluginRule, gapsRule],
+  rules: [startupRule, keyRule, commandRule, roleRule, serverVariableRule, pluginRule, gapsRule],
   items: listItems,
   guarding,
 };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Finding, SessionItem } from '../../core/inspection.js';
-import { cellPath, liesIn, mapAt, stringsIn } from '../config-file.js';
+import { cellPath, liesIn, mapAt } from '../config-file.js';
 import { programItem, programKinds } from '../declared-programs.js';
 import type { FinishedTrials, SubjectSession, Trial } from '../inspector.js';
 import {
@@ -18,6 +18,7 @@ import { fromSession, installFailure } from './config/session.js';
 import { sessionSettings } from './config/settings.js';
 import type { CodexSurvey } from './config/survey.js';
 import { skillSettings } from './files.js';
+import { roleName } from './rules/roles.js';
 import { isJudgedServer, sentServer } from './servers.js';
 
 export function listItems(
@@ -80,9 +81,9 @@ function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Tri
 
 function roleItems({ roles }: CodexSurvey, { evidence }: Trial, findings: Finding[]): SessionItem[] {
   const sent = evidence.main[0]?.tools.flatMap((tool) => tool.texts()).join('\n') ?? '';
-  return roles.map(({ file, value }) => {
-    const name = stringsIn(value?.name)[0] ?? path.posix.basename(file, '.toml');
-    const isFaulty = findings.some((finding) => finding.file === file);
+  return roles.map((role) => {
+    const [{ file }, name] = [role, roleName(role)];
+    const isFaulty = findings.some((finding) => finding.file === file && finding.code !== 'setting-ignored');
     return {
       kind: 'agent',
       name,

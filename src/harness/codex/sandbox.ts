@@ -59,7 +59,7 @@ export function writableFoldersIn(request: ModelRequest): string[] | undefined {
 }
 
 /** Each description of the sandbox in a request, oldest first. */
-const sandboxesIn = ({ system, messages }: ModelRequest): { mode: string; text: string }[] =>
+export const sandboxesIn = ({ system, messages }: ModelRequest): { mode: string; text: string }[] =>
   [...system, ...textsIn(messages.filter(({ role }) => role === 'developer'))].flatMap((text) => {
     const mode = /`sandbox_mode` is `([\w-]+)`/.exec(text)?.[1];
     return mode ? { mode, text } : [];

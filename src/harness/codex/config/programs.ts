@@ -1,11 +1,11 @@
 import type { KeyPath } from '../../../core/edit.js';
 import { isMap, type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, mapAt, stringsIn } from '../../config-file.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
 import { type DeclaredProgram, programKinds, serverCommand, withoutCredentials } from '../../declared-programs.js';
-import { lineWith } from '../../lines.js';
 import { isInHome } from '../../subject.js';
+import { readHooks } from './hooks.js';
 import type { Plugins } from './plugins.js';
-import { tomlLineOf } from './toml-file.js';
+import { lineOf } from './toml-file.js';
 
 /** Everything that Codex may start once the subject's files are whole. */
 export function findPrograms(
@@ -39,34 +39,12 @@ export function findPrograms(
   ];
 }
 
-const lineOf = (source: ConfigFile, keys: KeyPath): number =>
-  source.file.endsWith('.toml')
-    ? tomlLineOf(
-        source.text,
-        keys.filter((key) => typeof key === 'string'),
-      )
-    : jsonLineOf(source, keys);
-
-function hooksIn(source: ConfigFile, events: Json | undefined, keys: KeyPath): DeclaredProgram[] {
-  return Object.entries(mapAt(events)).flatMap(([event, groups]) =>
-    mapsIn(groups).flatMap(({ matcher, hooks }, group) =>
-      mapsIn(hooks).flatMap((hook, index) => {
-        const command = [hook.command, hook.server, hook.tool].flatMap(stringsIn).join(' ');
-        if (command === '') return [];
-        const isFound = source.file.endsWith('.toml') && source.text.includes(command);
-        return {
-          kind: programKinds.hook,
-          name: matcher ? `${event}:${matcher}` : event,
-          file: source.file,
-          line: isFound
-            ? lineWith(source.text, command)
-            : lineOf(source, [...keys, event, group, 'hooks', index, 'command']),
-          command,
-        };
-      }),
-    ),
-  );
-}
+const hooksIn = (source: ConfigFile, events: Json | undefined, keys: KeyPath): DeclaredProgram[] =>
+  readHooks(source, events, keys).flatMap(({ event, matcher, entry, at }) => {
+    const command = [entry.command, entry.server, entry.tool].flatMap(stringsIn).join(' ');
+    const name = matcher ? `${event}:${matcher}` : event;
+    return command === '' ? [] : { kind: programKinds.hook, name, ...at, command };
+  });
 
 function serversIn(source: ConfigFile, servers: Json | undefined, keys: KeyPath): DeclaredProgram[] {
   return Object.entries(mapAt(servers)).flatMap(([name, given]) => {

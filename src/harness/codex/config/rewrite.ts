@@ -6,7 +6,7 @@ import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../config-fil
 import { withoutCredentials } from '../../declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';
-import { inertHooks, sessionSettings } from './settings.js';
+import { inertHooks, inertRoleKey, sessionSettings } from './settings.js';
 import type { CodexSurvey } from './survey.js';
 import { brokenLike } from './toml-file.js';
 
@@ -102,14 +102,7 @@ function wholeSettings(config: ConfigFile, survey: CodexSurvey): JsonObject {
 }
 
 const inertRole = (role: ConfigFile): string =>
-  role.value
-    ? stringify(
-        only(
-          role.value,
-          /^(name|description|developer_instructions|nickname_candidates|model|model_reasoning_effort)$/,
-        ),
-      )
-    : brokenLike(role);
+  role.value ? stringify(only(role.value, inertRoleKey)) : brokenLike(role);
 
 function localMarketplace(value: JsonObject, withPrograms: boolean): JsonObject {
   const plugins = mapsIn(value.plugins).flatMap((entry) => {

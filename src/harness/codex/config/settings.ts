@@ -99,3 +99,24 @@ export function keysAndTypes({ file, value = {} }: ConfigFile): JsonObject {
     ...(isMap(agents) && { agents: filterMap(agents, (_name, role) => !isMap(role)) }),
   };
 }
+
+/** The keys of the file's top that people write most. They only pick what is tried on the release. */
+export const usualTopKeys = [
+  ...['model', 'review_model', 'model_provider', 'model_verbosity', 'model_context_window', 'model_instructions_file'],
+  ...['model_reasoning_effort', 'model_reasoning_summary', 'plan_mode_reasoning_effort', 'service_tier'],
+  ...['model_auto_compact_token_limit', 'tool_output_token_limit', 'compact_prompt', 'personality', 'web_search'],
+  ...['sandbox_mode', 'approval_policy', 'approvals_reviewer', 'default_permissions', 'allow_login_shell', 'notify'],
+  ...['developer_instructions', 'project_doc_max_bytes', 'project_doc_fallback_filenames', 'project_root_markers'],
+  ...['file_opener', 'hide_agent_reasoning', 'show_raw_agent_reasoning', 'suppress_unstable_features_warning'],
+];
+
+/** The keys with such a name under a table, where one lands that is added to the end of a file. */
+export const strayKeys = (settings: JsonObject): string[][] =>
+  leavesOf(settings)
+    .map(({ path: keys }) => keys)
+    .filter((keys) => keys.length > 1 && keys[0] !== 'profiles' && usualTopKeys.includes(keys.at(-1) ?? ''))
+    .filter((keys) => keys.join('.') !== 'tools.web_search');
+
+/** The keys of an agent that are prose or a model's name. */
+export const inertRoleKey =
+  /^(name|description|developer_instructions|nickname_candidates|model|model_reasoning_effort)$/;

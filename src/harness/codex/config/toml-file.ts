@@ -1,5 +1,6 @@
 import { TomlError } from 'smol-toml';
-import type { ConfigFile } from '../../config-file.js';
+import type { KeyPath } from '../../../core/edit.js';
+import { type ConfigFile, jsonLineOf } from '../../config-file.js';
 import { readText, type Subject } from '../../subject.js';
 import { parseConfig, parseToml } from '../files.js';
 
@@ -8,21 +9,52 @@ export function readTomlFile(subject: Subject, file: string): ConfigFile {
   return { file, text, value: parseConfig(text) };
 }
 
+const splitKey = (dotted: string): string[] =>
+  [...dotted.matchAll(/"([^"]*)"|'([^']*)'|[^.\s]+/g)].map(([bare, double, single]) => double ?? single ?? bare);
+
+/** A line that opens a table or sets a key. A number in its `keys` is a place in an array of tables. */
+export interface TomlEntry {
+  line: number;
+  keys: KeyPath;
+  isHeader: boolean;
+}
+
+export function tomlEntries(text: string): TomlEntry[] {
+  const places = new Map<string, number>();
+  let table: KeyPath = [];
+  const withoutLongTexts = text.replace(/#.*|("""|''')[\s\S]*?\1|"(?:[^"\\\n]|\\.)*"|'.*?'/g, (part, quotes) =>
+    quotes ? part.replace(/[^\n]/g, '') : part,
+  );
+  return withoutLongTexts.split('\n').flatMap((line, index) => {
+    const [, brackets, header, key] = /^\s*(?:(\[+)([^\]]+)\]+\s*(?:#.*)?$|([^=#{[]+)=)/.exec(line.trimEnd()) ?? [];
+    if (key) return { line: index + 1, keys: [...table, ...splitKey(key)], isHeader: false };
+    if (!header) return [];
+    table = [];
+    for (const [at, name] of splitKey(header).entries()) {
+      const id = JSON.stringify([...table, name]);
+      if (brackets === '[[' && at === splitKey(header).length - 1) places.set(id, (places.get(id) ?? -1) + 1);
+      table = [...table, name, ...[places.get(id) ?? []].flat()];
+    }
+    return { line: index + 1, keys: table, isHeader: true };
+  });
+}
+
 /** The line that sets a key, or the nearest key above it that is there. */
-export function tomlLineOf(text: string, keys: string[]): number {
-  const split = (dotted: string) => dotted.split('.').map((key) => key.trim().replace(/^["']|["']$/g, ''));
-  let table: string[] = [];
+export function tomlLineOf(text: string, keys: KeyPath): number {
+  const hasPlaces = keys.some((key) => typeof key === 'number');
   let best = { line: 1, depth: 0 };
-  for (const [index, line] of text.split('\n').entries()) {
-    const [, header, key] = /^\s*(?:\[+([^\]]+)\]+\s*(?:#.*)?$|([^=#]+)=)/.exec(line.trimEnd()) ?? [];
-    if (header) table = split(header);
-    const own = key ? [...table, ...split(key)] : table;
+  for (const entry of tomlEntries(text)) {
+    const own = entry.keys.filter((key) => hasPlaces || typeof key === 'string');
     const depth = Math.min(own.length, keys.length);
     if (depth > best.depth && own.slice(0, depth).every((part, at) => part === keys[at]))
-      best = { line: index + 1, depth };
+      best = { line: entry.line, depth };
   }
   return best.line;
 }
+
+/** The same for a file of TOML or JSON. */
+export const lineOf = (source: ConfigFile, keys: KeyPath): number =>
+  source.file.endsWith('.toml') ? tomlLineOf(source.text, keys) : jsonLineOf(source, keys);
 
 export function syntaxFault(text: string): { line: number; cause: string } {
   try {

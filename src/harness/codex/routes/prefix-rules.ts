@@ -27,12 +27,15 @@ export function prefixRulesIn(text: string, source: string): PrefixRule[] {
   });
 }
 
-/** The line of the rule at a place among those of its file. */
-export function ruleLineOf(text: string, place: number): number {
+/** Where in the text each rule starts. */
+export function ruleStarts(text: string): number[] {
   const words = [...text.matchAll(token)].filter(([word]) => !word.startsWith('#'));
-  const starts = words.filter(([word], index) => word === 'prefix_rule' && words[index + 1]?.[0] === '(');
-  return text.slice(0, starts[place]?.index ?? 0).split('\n').length;
+  return words.flatMap((word, at) => (word[0] === 'prefix_rule' && words[at + 1]?.[0] === '(' ? word.index : []));
 }
+
+/** The line of the rule at a place among those of its file. */
+export const ruleLineOf = (text: string, place: number): number =>
+  text.slice(0, ruleStarts(text)[place] ?? 0).split('\n').length;
 
 /** For each word of a pattern, what it may be. */
 function readPattern([opening, ...words]: string[]): string[][] | undefined {

@@ -1,15 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'smol-toml';
 import type { Warning } from '../../../core/codes.js';
 import type { Finding } from '../../../core/inspection.js';
-import { blankRow, type Row } from '../../../core/row.js';
-import { type JsonObject, leavesOf, merge } from '../../../support/json.js';
+import type { Row } from '../../../core/row.js';
+import { type JsonObject, leavesOf, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { type ConfigFile, encodingAdvice } from '../../config-file.js';
 import type { Rule, Trials } from '../../inspector.js';
-import { isInHome } from '../../subject.js';
-import { keysAndTypes } from '../config/settings.js';
+import { keysAndTypes, strayKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
+import { moveToTop, valueAt, withoutKey } from '../config/toml-edits.js';
 import { brokenLike, syntaxFault, tomlLineOf } from '../config/toml-file.js';
+import { configInCell, rowWith } from './experiment.js';
 
 /** Codex exits on a faulty config.toml or rule file, so each is tried alone, in a session of its own. */
 export const startupRule: Rule<CodexSurvey> = {
@@ -37,43 +39,58 @@ export const startupRule: Rule<CodexSurvey> = {
   },
 };
 
+const warningsOf = (trials: Trials, { id }: Row): Warning[] =>
+  (trials.get(id)?.reading.warnings ?? []).filter(
+    ({ file, said }) => said !== undefined && file?.endsWith('/.codex/config.toml'),
+  );
+
 /** What Codex warned of when it read a config.toml alone. */
 export const keyWarnings = (config: ConfigFile, trials: Trials): Warning[] =>
-  (trials.get(latestRow(config, trials).id)?.reading.warnings ?? [])
-    .filter(({ file, said }) => said !== undefined && file?.endsWith('/.codex/config.toml'))
-    .map((warning) => ({
-      ...warning,
-      file: config.file,
-      line: tomlLineOf(config.text, (warning.subject ?? '').split('.')),
-      message: `Codex said: ${warning.said?.replaceAll(warning.file ?? '', config.file)}`,
-      said: warning.said?.replaceAll(warning.file ?? '', config.file),
-    }));
+  attempts(config, trials)
+    .flatMap((row) => warningsOf(trials, row))
+    .map((warning) => {
+      const said = warning.said?.replaceAll(warning.file ?? '', config.file);
+      const line = tomlLineOf(config.text, keysNamed(config.value ?? {}, warning.subject ?? ''));
+      return { ...warning, file: config.file, line, message: `Codex said: ${said}`, said };
+    });
 
-const rowWith = (id: string, file: string, text: string): Row => ({
-  ...blankRow,
-  id,
-  trusted: true,
-  files: { [file]: { text } },
-});
+/** Codex joins a setting's keys with dots, which a key may hold too. */
+export function keysNamed(settings: JsonObject, dotted: string): string[] {
+  const starts = leavesOf(settings).flatMap(({ path }) => path.map((_key, index) => path.slice(0, index + 1)));
+  return starts.find((keys) => keys.join('.') === dotted) ?? dotted.split('.');
+}
 
 // A rule file is Starlark without any input or output, so Codex starts nothing by reading it.
 const rulesRow = ({ file, text }: ConfigFile): Row =>
-  rowWith(`rules of ${file}`, 'home/.codex/rules/tried.rules', text);
+  rowWith(`rules of ${file}`, { 'home/.codex/rules/tried.rules': text });
 
 const stderrOf = (trials: Trials, id: string): string => trials.failureOf(id)?.recording?.ended.stderr ?? '';
 const keyIn = (stderr: string): string | undefined => /^in `(.+)`$/m.exec(stderr)?.[1];
 
-/** Where Codex refuses a text that probe left blank, the next row goes without that key. */
-function latestRow(config: ConfigFile, done: Trials, settings = keysAndTypes(config), attempt = 1): Row {
+const mostAttempts = 12;
+
+/**
+ * Where Codex refuses a text that probe left blank, the next row goes without that key. It also names only its first few
+ * unknown keys, so the next row goes without those.
+ */
+function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(config), attempt = 1): Row[] {
   const id = `keys of ${config.file}, attempt ${attempt}`;
-  if (!config.value) return rowWith(id, 'workspace/.codex/config.toml', brokenLike(config));
+  if (!config.value) return [rowWith(id, { 'workspace/.codex/config.toml': brokenLike(config) })];
+  const row = rowWith(id, { [configInCell(config)]: stringify(settings) });
   const stderr = stderrOf(done, id);
-  const key = keyIn(stderr);
-  if (key === undefined || attempt === 8 || isOwnFault(config, stderr))
-    return rowWith(id, `${isInHome(config.file) ? 'home' : 'workspace'}/.codex/config.toml`, stringify(settings));
-  const removal = key.split('.').reduceRight<JsonObject | null>((inner, name) => ({ [name]: inner }), null);
-  return latestRow(config, done, merge(settings, removal ?? {}), attempt + 1);
+  const refused = isOwnFault(config, stderr) ? [] : (keyIn(stderr) ?? []);
+  const unknown = warningsOf(done, row).flatMap(({ said = '', subject }) => {
+    const count = / ignoring (\d+) unrecognized/.exec(said)?.[1];
+    return count && subject ? { subject, count: Number(count) } : [];
+  });
+  const named = unique(unknown.map(({ subject }) => subject));
+  const left = [refused, unknown.some(({ count }) => count > named.length) ? named : []].flat();
+  if (left.length === 0 || attempt === mostAttempts) return [row];
+  const rest = left.reduce((kept, key) => withoutKey(kept, keysNamed(kept, key)), settings);
+  return isDeepStrictEqual(rest, settings) ? [row] : [row, ...attempts(config, done, rest, attempt + 1)];
 }
+
+const latestRow = (config: ConfigFile, done: Trials): Row => attempts(config, done).at(-1) as Row;
 
 /** Whether Codex refused a type, or a value that the copy has as the file does. */
 function isOwnFault(config: ConfigFile, stderr: string): boolean {
@@ -105,8 +122,16 @@ function judgeConfig(config: ConfigFile, stderr: string): Finding | undefined {
   const subject = keyIn(stderr);
   if (subject === undefined || !isOwnFault(config, stderr)) return undefined;
   const said = clip(/^Error.*?: (.*)/m.exec(stderr)?.[1] ?? '', 300);
-  const line = tomlLineOf(text, subject.split('.'));
-  return { ...refusal, file, line, subject, evidence: `It exited, and said: ${said}`, fix: `Correct ${subject}.` };
+  const found = { ...refusal, file, subject, evidence: `It exited, and said: ${said}` };
+  // Codex names only the table if the table takes any key.
+  const stray = strayKeys(value ?? {}).find(
+    (keys) =>
+      [keys, keys.slice(0, -1)].some((part) => part.join('.') === subject) &&
+      !(keys[0] === 'features' && typeof valueAt(value ?? {}, keys) === 'boolean'),
+  );
+  if (!stray) return { ...found, line: tomlLineOf(text, keysNamed(value ?? {}, subject)), fix: `Correct ${subject}.` };
+  const fix = `Move ${stray.at(-1)} above the first table. Here it belongs to [${stray.slice(0, -1).join('.')}].`;
+  return { ...found, line: tomlLineOf(text, stray), fix, edits: moveToTop(config, stray) };
 }
 
 function judgeRules(source: ConfigFile, stderr: string): Finding | undefined {

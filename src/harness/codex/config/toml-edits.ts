@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Edit, KeyPath } from '../../../core/edit.js';
+import { fromLeaves, type Json, type JsonObject, merge } from '../../../support/json.js';
+import { type ConfigFile, mapAt } from '../../config-file.js';
+import { parseConfig } from '../files.js';
+import { tomlEntries, tomlLineOf } from './toml-file.js';
+
+// TOML is edited as text, so an edit is given only if the text then has the value that was meant.
+
+export interface Replacement {
+  line: number;
+  from: string;
+  to: string;
+}
+
+export const linesOf = ({ text }: ConfigFile): string[] => text.split(/\r?\n/);
+
+export const valueAt = (settings: JsonObject, keys: string[]): Json | undefined =>
+  keys.reduce<Json | undefined>((value, key) => mapAt(value)[key], settings);
+
+export const withoutKey = (settings: JsonObject, keys: string[]): JsonObject =>
+  merge(settings, keys.reduceRight<JsonObject | null>((inner, key) => ({ [key]: inner }), null) ?? {});
+
+export const withKey = (settings: JsonObject, keys: string[], value: Json): JsonObject =>
+  merge(settings, fromLeaves([{ path: keys, value }]));
+
+/** `replacements` come last line first. */
+export function editsGiving(config: ConfigFile, meant: JsonObject, replacements: Replacement[]): Edit[] | undefined {
+  const text = replacements.reduce((before, { line, from, to }) => {
+    const lines = before.split('\n');
+    const rest = lines.splice(line - 1).join('\n');
+    return [...lines, rest.replace(from, () => to)].join('\n');
+  }, linesOf(config).join('\n'));
+  return isDeepStrictEqual(parseConfig(text), meant)
+    ? replacements.map((replacement) => ({ file: config.file, kind: 'replace', ...replacement }))
+    : undefined;
+}
+
+/** Moves a key from its table to above the first table and that table's comment. */
+export function moveToTop(config: ConfigFile, keys: string[]): Edit[] | undefined {
+  const { text, value = {} } = config;
+  const [name = '', moved] = [keys.at(-1), valueAt(value, keys)];
+  const header = tomlEntries(text).find(({ isHeader }) => isHeader);
+  if (name in value || moved === undefined || !header) return undefined;
+  const [lines, line] = [linesOf(config), tomlLineOf(text, keys)];
+  const start = lines.slice(0, header.line - 1).findLastIndex((above) => !/^#(?!:schema)/.test(above)) + 1;
+  const [written = '', anchor = ''] = [lines[line - 1], lines[start]];
+  return editsGiving(config, { ...withoutKey(value, keys), [name]: moved }, [
+    { line, from: line < lines.length ? `${written}\n` : written, to: '' },
+    { line: start + 1, from: anchor, to: `${written.trim()}\n\n${anchor}` },
+  ]);
+}
+
+export function renameKey(config: ConfigFile, keys: string[], name: string): Edit[] | undefined {
+  const { file, text, value = {} } = config;
+  const to = [...keys.slice(0, -1), name];
+  if (valueAt(value, to) !== undefined) return undefined;
+  if (!file.endsWith('.toml')) return [{ file, kind: 'move-key', path: keys, to }];
+  const lines = tomlEntries(text).filter((entry) => keys.every((key, index) => entry.keys[index] === key));
+  const written = lines.filter(({ isHeader, keys: own }) => isHeader || own.length === keys.length);
+  return editsGiving(
+    config,
+    withKey(withoutKey(value, keys), to, valueAt(value, keys) ?? ''),
+    written.reverse().map(({ line }) => ({ line, from: keys.at(-1) ?? '', to: name })),
+  );
+}
+
+/** Changes a text or a number in a file of TOML or JSON. */
+export function setValue(source: ConfigFile, keys: KeyPath, old: Json, value: Json): Edit[] | undefined {
+  const { file, text } = source;
+  if (!file.endsWith('.toml')) return [{ file, kind: 'set', path: keys, value }];
+  const line = tomlLineOf(text, keys);
+  const from = [JSON.stringify(old), `'${old}'`].find((form) => linesOf(source)[line - 1]?.split(form).length === 2);
+  return from === undefined ? undefined : [{ file, kind: 'replace', line, from, to: JSON.stringify(value) }];
+}

@@ -1,0 +1,38 @@
+import { stringify } from 'smol-toml';
+import { blankRow, type Row } from '../../../core/row.js';
+import { type JsonObject, mapValues } from '../../../support/json.js';
+import type { ConfigFile } from '../../config-file.js';
+import type { Trial, Trials } from '../../inspector.js';
+import { isInHome } from '../../subject.js';
+import { withKey } from '../config/toml-edits.js';
+
+/** A session in a trusted folder that has only these files. */
+export const rowWith = (id: string, files: Record<string, string>, more: Partial<Row> = {}): Row => ({
+  ...blankRow,
+  id,
+  trusted: true,
+  files: mapValues(files, (text) => ({ text })),
+  ...more,
+});
+
+export const configInCell = ({ file }: Pick<ConfigFile, 'file'>): string =>
+  `${isInHome(file) ? 'home' : 'workspace'}/.codex/config.toml`;
+
+/** Gives a key a value that no setting takes. Codex then exits at once if it reads the key, and starts if it doesn't. */
+export const keyRow = (keys: string[], file = 'home/.codex/config.toml', around: JsonObject = {}): Row =>
+  rowWith(`a bad value for ${keys.join('.')} in ${file}`, { [file]: stringify(withKey(around, keys, [[0.5]])) });
+
+export const isRead = (trials: Trials, { id }: Row): boolean =>
+  /^Error loading config/m.test(trials.failureOf(id)?.recording?.ended.stderr ?? '');
+
+export const isUnread = (trials: Trials, { id }: Row): boolean => trials.get(id) !== undefined;
+
+/** The file under the cell's root in which stand-ins leave their lines. */
+export const logFile = 'stand-ins.log';
+export const keepsLog: Pick<Row, 'extract'> = { extract: { log: { from: logFile, match: '.+' } } };
+
+export const logOf = ({ evidence }: Trial): string[] =>
+  (evidence.files[`${evidence.root}/${logFile}`] ?? '').split('\n').filter(Boolean);
+
+export const couldNotAsk = (what: string, { version }: Trials): string =>
+  `${what}: Codex ${version} did not run probe's stand-ins as expected.`;

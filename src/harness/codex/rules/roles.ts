@@ -1,0 +1,117 @@
+import path from 'node:path';
+import { stringify } from 'smol-toml';
+import type { Finding } from '../../../core/inspection.js';
+import type { Row } from '../../../core/row.js';
+import { unique } from '../../../support/json.js';
+import { clip, listSome } from '../../../support/text.js';
+import { type ConfigFile, stringsIn } from '../../config-file.js';
+import type { Rule, Trials } from '../../inspector.js';
+import { inertRoleKey, keysAndTypes } from '../config/settings.js';
+import type { CodexSurvey } from '../config/survey.js';
+import { renameKey } from '../config/toml-edits.js';
+import { tomlLineOf } from '../config/toml-file.js';
+import { sandboxesIn } from '../sandbox.js';
+import { couldNotAsk, rowWith } from './experiment.js';
+
+/** An agent that Codex drops for one of its keys, or that doesn't get the sandbox which it names. */
+export const roleRule: Rule<CodexSurvey> = {
+  codes: ['not-loaded', 'setting-ignored'],
+  experiments: (survey) => [...keysRows(survey), ...sandboxRows(survey)],
+  check(survey, trials) {
+    const dropped = survey.roles.flatMap((role, index) => judgeKeys(role, index, trials) ?? []);
+    const sandboxed = differing(survey).filter(({ file }) => dropped.every((finding) => finding.file !== file));
+    const untold = sandboxed.filter((role) => modeOfChild(trials, modeOf(role)) === undefined);
+    const what = `The sandbox of ${listSome(untold.map(({ file }) => file))}`;
+    const why = hasProfile(survey) ? `${what}: the session's own is a permission profile.` : couldNotAsk(what, trials);
+    return {
+      findings: [...dropped, ...sandboxed.flatMap((role) => judgeSandbox(role, trials) ?? [])],
+      notChecked: untold.length > 0 ? [why] : [],
+    };
+  },
+};
+
+export const roleName = ({ file, value }: ConfigFile): string =>
+  stringsIn(value?.name)[0] ?? path.posix.basename(file, '.toml');
+
+const keysId = 'keys of the agents';
+const standIn = (name: string) => ({ name, description: 'A stand-in.', developer_instructions: 'Reply.' });
+
+/** The copy without programs has only an agent's prose, so its other keys are tried with blank texts. */
+function keysRows({ roles }: CodexSurvey): Row[] {
+  const files = roles.flatMap((role, index) =>
+    Object.keys(role.value ?? {}).every((key) => inertRoleKey.test(key))
+      ? []
+      : [[`workspace/.codex/agents/role-${index}.toml`, stringify({ ...keysAndTypes(role), ...standIn(`r${index}`) })]],
+  );
+  return files.length > 0 ? [rowWith(keysId, Object.fromEntries(files))] : [];
+}
+
+const instructionKeys = /^(instructions?|(system_)?prompt|developer_instruction)$/;
+
+function judgeKeys(role: ConfigFile, index: number, trials: Trials): Finding | undefined {
+  const warning = trials.get(keysId)?.reading.warnings.find(({ file }) => file?.endsWith(`/role-${index}.toml`));
+  const said = /\.toml: ((unknown (field|variant) `[^`]|invalid type|data did not match).*)/.exec(
+    warning?.said ?? '',
+  )?.[1];
+  if (said === undefined) return undefined;
+  const { file, text, value = {} } = role;
+  const [, kind, word = ''] = /^unknown (\w+) `(.+?)`/.exec(said) ?? [];
+  const lists = ['tools', 'skills', 'mcp_servers'].filter((name) => Array.isArray(value[name]));
+  const key = kind === 'field' ? word : (Object.keys(value).find((name) => value[name] === word) ?? lists[0] ?? '');
+  const isInstructions = instructionKeys.test(key) && !('developer_instructions' in value);
+  return {
+    code: 'not-loaded',
+    file,
+    line: tomlLineOf(text, [key]),
+    subject: roleName(role),
+    message: `Codex drops the agent ${roleName(role)}${key && ` for its ${key}`}.`,
+    evidence: `Of a stand-in with the same keys it said: ${clip(said, 200)}`,
+    fix: isInstructions
+      ? `Write developer_instructions in place of ${key}.`
+      : `${kind === 'variant' ? 'Correct' : 'Remove'} ${key || 'the key that the evidence names'}. An agent takes the keys of config.toml.`,
+    ...(key && { cause: key }),
+    ...(isInstructions && { edits: renameKey(role, [key], 'developer_instructions') }),
+  };
+}
+
+/** Strictest first. */
+const modes = ['read-only', 'workspace-write', 'danger-full-access'];
+const modeOf = ({ value }: ConfigFile): string => modes.find((mode) => mode === value?.sandbox_mode) ?? '';
+const sessionMode = ({ configs }: CodexSurvey): string => configs.map(modeOf).findLast(Boolean) ?? 'workspace-write';
+const hasProfile = ({ configs }: CodexSurvey): boolean => configs.some(({ value }) => value?.default_permissions);
+
+const differing = (survey: CodexSurvey): ConfigFile[] =>
+  survey.roles.filter((role) => modeOf(role) !== '' && modeOf(role) !== sessionMode(survey));
+
+const sandboxId = (mode: string): string => `an agent with the sandbox ${mode}`;
+
+const sandboxRows = (survey: CodexSurvey): Row[] =>
+  unique(hasProfile(survey) ? [] : differing(survey).map(modeOf)).map((mode) =>
+    rowWith(
+      sandboxId(mode),
+      { 'workspace/.codex/agents/tried.toml': stringify({ ...standIn('tried'), sandbox_mode: mode }) },
+      { settings: { sandbox_mode: sessionMode(survey) }, script: [[{ agent: 'Reply.', type: 'tried' }]] },
+    ),
+  );
+
+function modeOfChild(trials: Trials, mode: string): string | undefined {
+  const child = trials.get(sandboxId(mode))?.evidence.requests.find(({ exchange }) => exchange.thread === 'child');
+  return child && sandboxesIn(child).at(-1)?.mode;
+}
+
+function judgeSandbox(role: ConfigFile, trials: Trials): Finding | undefined {
+  const [written, got] = [modeOf(role), modeOfChild(trials, modeOf(role))];
+  if (got === undefined || got === written) return undefined;
+  const isLooser = modes.indexOf(got) > modes.indexOf(written);
+  return {
+    code: 'setting-ignored',
+    file: role.file,
+    line: tomlLineOf(role.text, ['sandbox_mode']),
+    subject: 'sandbox_mode',
+    message: `The agent ${roleName(role)} is not ${written}: it gets the session's sandbox, ${got}.`,
+    evidence: `A stand-in agent with sandbox_mode = "${written}" was started, and Codex gave it ${got}.`,
+    fix: `Start the session that uses it with --sandbox ${written}, or remove the key.`,
+    severity: isLooser ? 'error' : 'warning',
+    cause: `sandbox_mode ${written}`,
+  };
+}

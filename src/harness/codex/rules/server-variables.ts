@@ -1,0 +1,115 @@
+import type { Finding } from '../../../core/inspection.js';
+import { rootVariable } from '../../../core/row.js';
+import type { JsonObject } from '../../../support/json.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
+import type { Rule } from '../../inspector.js';
+import type { CodexSurvey } from '../config/survey.js';
+import { editsGiving, linesOf, withKey, withoutKey } from '../config/toml-edits.js';
+import { tomlLineOf } from '../config/toml-file.js';
+import { couldNotAsk, keepsLog, logFile, logOf, rowWith } from './experiment.js';
+
+/** A `${NAME}` in a server's entry, which reaches the server as it is written. */
+export const serverVariableRule: Rule<CodexSurvey> = {
+  codes: ['setting-ignored'],
+  experiments: ({ configs }) => (configs.flatMap(usesIn).length > 0 ? [standInRow] : []),
+  check({ configs }, trials) {
+    const uses = configs.flatMap(usesIn);
+    const trial = trials.get(standInRow.id);
+    const got = trial ? logOf(trial) : [];
+    if (uses.length > 0 && got.length === 0) return { notChecked: [couldNotAsk("The servers' variables", trials)] };
+    return { findings: uses.filter(({ keys }) => got.includes(`${keys[2]} ${unexpanded}`)).map(toFinding) };
+  },
+};
+
+const unexpanded = `\${HOME}`;
+
+const standInRow = rowWith(
+  'variables of a server',
+  {},
+  {
+    ...keepsLog,
+    settings: {
+      mcp_optional_startup_grace_ms: 15_000,
+      mcp_servers: {
+        tried: {
+          command: 'sh',
+          args: ['-c', 'printf "env %s\\nargs %s\\n" "$TRIED" "$1" >"$0"', `${rootVariable}/${logFile}`, unexpanded],
+          env: { TRIED: unexpanded },
+        },
+      },
+    },
+  },
+);
+
+interface Use {
+  config: ConfigFile;
+  server: JsonObject;
+  keys: string[];
+  /** The reference alone, since the rest of a value may be a secret. */
+  written: string;
+}
+
+const reference = /\$\{(env:)?[A-Za-z_]\w*(:-[^}]*)?\}|(?<=^|Bearer )\$[A-Z][A-Z\d]*_[A-Z\d_]+$|^\$(HOME|PWD|PATH)\b/;
+
+/** A shell, and some launchers, expand their arguments themselves. */
+const expandsArguments = ({ command, args }: JsonObject): boolean =>
+  [command, args]
+    .flatMap(stringsIn)
+    .some((word) =>
+      /^(-\w*[ce]|-command|\/c|--eval)$|mcp-remote|dotenv|env-cmd|cross-env|envmcp|\.(sh|ps1)$/i.test(word),
+    );
+
+function usesIn(config: ConfigFile): Use[] {
+  return Object.entries(mapAt(config.value?.mcp_servers)).flatMap(([name, entry]) => {
+    const server = mapAt(entry);
+    if (server.enabled === false || server.command === undefined) return [];
+    const use = (keys: string[], texts: string[]): Use[] => {
+      const written = texts.map((text) => reference.exec(text)?.[0].replace(/:-.*/, '}')).find(Boolean);
+      return written ? [{ config, server, keys: ['mcp_servers', name, ...keys], written }] : [];
+    };
+    return [
+      ...Object.entries(mapAt(server.env)).flatMap(([key, value]) => use(['env', key], stringsIn(value))),
+      ...(expandsArguments(server) ? [] : use(['args'], stringsIn(server.args))),
+    ];
+  });
+}
+
+function toFinding(use: Use): Finding {
+  const { config, server, keys, written } = use;
+  const [, name, part, key] = keys;
+  return {
+    code: 'setting-ignored',
+    file: config.file,
+    line: tomlLineOf(config.text, keys),
+    subject: keys.join('.'),
+    message: `The MCP server ${name} gets the text ${written} ${key ? `as ${key}` : 'in its arguments'}, and not the variable's value.`,
+    evidence: `A stand-in server with ${unexpanded} in its ${part} got just that text.`,
+    fix:
+      key === undefined
+        ? 'Write the value itself, or start the server from a script and list the variable in env_vars.'
+        : isPassedOn(server, key)
+          ? `Remove it from env, and write env_vars = ["${key}"].`
+          : `Write the value itself, or export ${key} and write env_vars = ["${key}"] in its place.`,
+    cause: `variables in ${part}`,
+    edits: key === undefined ? undefined : toEnvVars(use),
+  };
+}
+
+const isPassedOn = ({ env }: JsonObject, key: string): boolean =>
+  [`\${${key}}`, `$${key}`, `\${env:${key}}`].some((form) => form === mapAt(env)[key]);
+
+/** Where the whole of `env` only passes variables on under their own names, `env_vars` takes its place. */
+function toEnvVars({ config, server, keys }: Use): Finding['edits'] {
+  const names = Object.keys(mapAt(server.env));
+  if (server.env_vars || !names.every((name) => isPassedOn(server, name))) return undefined;
+  const [ofEnv, lines] = [keys.slice(0, 3), linesOf(config)];
+  const first = tomlLineOf(config.text, ofEnv);
+  const last = Math.max(...names.map((name) => tomlLineOf(config.text, [...ofEnv, name])));
+  const line = lines[first - 1]?.trimStart().startsWith('[') && lines[first - 2] === '' ? first - 1 : first;
+  const from = lines.slice(line - 1, last).join('\n');
+  if (from.includes('#')) return undefined;
+  const meant = withKey(withoutKey(config.value ?? {}, ofEnv), [...keys.slice(0, 2), 'env_vars'], names);
+  return editsGiving(config, meant, [
+    { line, from, to: `env_vars = [${names.map((name) => `"${name}"`).join(', ')}]` },
+  ]);
+}
