@@ -11,8 +11,10 @@ import { type CodexSurvey, surveyCodex } from './config/survey.js';
 import { tomlLineOf } from './config/toml-file.js';
 import { guarding } from './guarding.js';
 import { listItems, sentSkills } from './items.js';
+import { policyEntries } from './policy-entries.js';
 import { commandRule } from './rules/command-rules.js';
 import { gapsRule } from './rules/gaps.js';
+import { hookRule } from './rules/hooks/index.js';
 import { keyRule } from './rules/keys.js';
 import { pluginRule } from './rules/plugins.js';
 import { roleRule } from './rules/roles.js';
@@ -29,8 +31,9 @@ export const inspector: Inspector<CodexSurvey> = {
     ...survey.configs.flatMap((config) => keyWarnings(config, trials)),
     ...sessionWarnings(survey, trials),
   ],
-  rules: [startupRule, keyRule, commandRule, roleRule, serverVariableRule, pluginRule, gapsRule],
+  rules: [startupRule, keyRule, commandRule, roleRule, serverVariableRule, hookRule, pluginRule, gapsRule],
   items: listItems,
+  policy: policyEntries,
   guarding,
 };
 

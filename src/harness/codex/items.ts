@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Finding, SessionItem } from '../../core/inspection.js';
 import { cellPath, liesIn, mapAt } from '../config-file.js';
 import { programItem, programKinds } from '../declared-programs.js';
-import type { FinishedTrials, SubjectSession, Trial } from '../inspector.js';
+import type { FinishedTrials, Trial } from '../inspector.js';
 import {
   type Absence,
   explainInstructions,
@@ -18,15 +18,12 @@ import { fromSession, installFailure } from './config/session.js';
 import { sessionSettings } from './config/settings.js';
 import type { CodexSurvey } from './config/survey.js';
 import { skillSettings } from './files.js';
+import { endsOf } from './rules/hooks/runs.js';
 import { roleName } from './rules/roles.js';
 import { isJudgedServer, sentServer } from './servers.js';
 
-export function listItems(
-  survey: CodexSurvey,
-  { sessions: [session] }: FinishedTrials,
-  findings: Finding[],
-): SessionItem[] {
-  const { trial } = session;
+export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
+  const [{ trial }] = trials.sessions;
   const isMemoryKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
   return [
     ...proseItems('instructions', survey.instructions, sentFiles(survey, trial, 'memory'), ({ file }) =>
@@ -37,7 +34,7 @@ export function listItems(
       return findings.some(({ file }) => file === skill.file) ? notOffered() : explainSkill(skill, survey, trial);
     }),
     ...roleItems(survey, trial, findings),
-    ...programItems(survey, session, findings),
+    ...programItems(survey, trials, findings),
     ...toolItems(trial),
   ];
 }
@@ -94,13 +91,16 @@ function roleItems({ roles }: CodexSurvey, { evidence }: Trial, findings: Findin
   });
 }
 
-function programItems(survey: CodexSurvey, { trial, ranPrograms }: SubjectSession, findings: Finding[]): SessionItem[] {
+function programItems(survey: CodexSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
+  const [{ trial, ranPrograms }] = trials.sessions;
   return survey.declared.flatMap((program) => {
     const { kind, name } = program;
     const dropped = findings.find(({ code, file }) => code === 'settings-dropped' && file === program.file);
     if (kind !== programKinds.hook && kind !== programKinds.server) return [];
     if (dropped) return { ...programItem(program, 'not offered'), reason: dropped.message };
-    if (kind === programKinds.hook || !ranPrograms) return programItem(program, 'not checked');
+    if (!ranPrograms) return programItem(program, 'not checked');
+    if (kind === programKinds.hook)
+      return programItem(program, endsOf(program.command, trials).length > 0 ? 'offered' : 'not checked');
     if (!sentServer(trial, name))
       return isJudgedServer(survey, trial, name)
         ? {

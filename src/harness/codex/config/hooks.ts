@@ -40,5 +40,4 @@ export const readHooks = (source: ConfigFile, events: Json | undefined, above: K
     }),
   );
 
-export const eventKeys = ({ keys }: Hook): KeyPath => keys.slice(0, -3);
 export const matcherKeys = ({ keys }: Hook): KeyPath => [...keys.slice(0, -2), 'matcher'];

@@ -5,13 +5,15 @@ import type { SessionPlan, Trial } from '../../inspector.js';
 import { fromCell, inCell, resolveFrom } from '../../subject.js';
 import { marketplaceFile, ownMarketplace, type Plugin, pluginCache } from './plugins.js';
 import type { CodexSurvey } from './survey.js';
+import { watchingHooks } from './watch.js';
 
 export const sessionPlan = (survey: CodexSurvey): SessionPlan => ({
   id: 'first-request',
   row(base, withPrograms) {
     const hasPlugins = survey.plugins.length > 0 || survey.marketplace !== undefined;
-    const row = hasPlugins ? withPlugins(base, survey) : base;
     const starts = (kind: string) => withPrograms && survey.declared.some((program) => program.kind === kind);
+    const installed = hasPlugins ? withPlugins(base, survey) : base;
+    const row = starts(programKinds.hook) ? watchingHooks(installed) : installed;
     return {
       ...row,
       // Consent to inspect stands for the review that a user gives each hook.

@@ -13,6 +13,7 @@ import { type DeclaredProgram, toPrograms } from '../../declared-programs.js';
 import { type ProseSurvey, surveyProse } from '../../prose-items.js';
 import { filesUnder, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { memoryNames } from '../files.js';
+import { type CommandHook, type HookSource, surveyHooks } from './hook-survey.js';
 import { type Plugins, surveyPlugins } from './plugins.js';
 import { findPrograms } from './programs.js';
 import { readTomlFile } from './toml-file.js';
@@ -21,6 +22,8 @@ export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
   /** Each list starts with the home's, and ends with the nearest folder's. */
   configs: ConfigFile[];
   hookFiles: ConfigFile[];
+  hookSources: HookSource[];
+  hooks: CommandHook[];
   roles: ConfigFile[];
   ruleFiles: ConfigFile[];
   /** Each skill's agents/openai.yaml. */
@@ -100,11 +103,15 @@ export function surveyCodex(subject: Subject): CodexSurvey {
   const skillPolicies = files.filter((file) => /(^|\/)agents\/openai\.yaml$/.test(file));
   for (const file of [...skillPolicies, ...prompts]) prose.texts.set(file, readText(subject, file));
   for (const { file, text } of sources) prose.texts.set(file, text);
+  const ofHooks = surveyHooks(subject, [...configs, ...hookFiles], plugins.plugins);
+  for (const { file, start, text, mode } of ofHooks.hooks.flatMap(({ code }) => code))
+    if (file && start !== 'inline' && mode !== undefined) prose.texts.set(file, text);
   const declared = findPrograms(configs, hookFiles, plugins);
   return {
     ...origins,
     ...prose,
     ...plugins,
+    ...ofHooks,
     ...{ files, added, configs, hookFiles, roles, ruleFiles, skillPolicies, skillFolders, instructionNames, declared },
     programs: toPrograms(declared),
     hasManaged: subject.managed !== undefined,

@@ -1,22 +1,25 @@
 import { unique } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
 import { mapAt } from '../../config-file.js';
-import { type DeclaredProgram, notRunGaps, programKinds } from '../../declared-programs.js';
+import { notRunGaps, programKinds } from '../../declared-programs.js';
 import type { Rule } from '../../inspector.js';
 import { sessionSettings } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { isJudgedServer, sentServer } from '../servers.js';
+import { endsOf } from './hooks/runs.js';
 
-const firesInEverySession = ({ name }: DeclaredProgram): boolean =>
-  /^(SessionStart|UserPromptSubmit|Stop)\b/.test(name);
+const unjudgedValues =
+  /^(sandbox_workspace_write|permissions|default_permissions|model_providers?|shell_environment_policy)$/;
 
 /** Says what was there and wasn't run or judged. */
 export const gapsRule: Rule<CodexSurvey> = {
   codes: [],
-  check(survey, { sessions: [{ trial, ranPrograms }] }) {
+  check(survey, trials) {
+    const [{ trial, ranPrograms }] = trials.sessions;
     const { configs, hookFiles, ruleFiles, roles } = survey;
     const active = survey.declared.filter(({ isOff }) => !isOff);
     const hooks = active.filter(({ kind }) => kind === programKinds.hook);
+    const unrun = hooks.filter(({ command }) => endsOf(command, trials).length === 0);
     const servers = active.filter(({ kind }) => kind === programKinds.server);
     const unknown = servers.filter(({ name }) => !sentServer(trial, name) && !isJudgedServer(survey, trial, name));
     const prompts = configs.filter(
@@ -32,31 +35,18 @@ export const gapsRule: Rule<CodexSurvey> = {
       notChecked: [
         ...(ranPrograms
           ? [
-              ...notRunGaps(
-                hooks.filter((hook) => !firesInEverySession(hook)),
-                'No call was made to set off their events.',
-              ),
-              ...about(
-                filesOf(hooks.filter(firesInEverySession)),
-                (list) => `Whether the hooks of ${list} worked: Codex doesn't say.`,
-              ),
+              ...notRunGaps(unrun, 'Nothing in the sessions was seen to set off such a hook.'),
               ...about(
                 unknown.map(({ name }) => name),
                 (list) =>
                   `The MCP servers ${list}: the request doesn't name them, and they may need a credential or the network.`,
               ),
             ]
-          : notRunGaps([...hooks, ...servers], '--trust runs them.')),
-        ...about(filesOf(hooks), (list) => `Whether the events and matchers in ${list} catch what they name.`),
+          : [hooks, servers].flatMap((some) => notRunGaps(some, `--trust runs ${some.length === 1 ? 'it' : 'them'}.`))),
         ...about(
-          filesOf(ruleFiles),
-          (list) => `Whether the rules in ${list} match what they name. Only their loading was tried.`,
-        ),
-        ...about(filesOf(roles), (list) => `Whether the settings in ${list} hold once the agent runs.`),
-        ...about(
-          filesOf(configs.filter(({ value }) => Object.keys(mapAt(value)).length > 0)),
+          filesOf(configs.filter(({ value }) => Object.keys(mapAt(value)).some((key) => unjudgedValues.test(key)))),
           (list) =>
-            `Whether the values in ${list} have the effect that was meant, such as its sandbox, permissions and providers.`,
+            `Whether the sandbox, permissions, environment and providers of ${list} have the effect that was meant.`,
         ),
         ...about(
           filesOf(prompts),

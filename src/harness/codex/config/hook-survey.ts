@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { type ConfigFile, stringsIn } from '../../config-file.js';
+import { type HookCode, readHookCode } from '../../hook-code.js';
+import { isInHome, type Subject, spell, statIn } from '../../subject.js';
+import { type Hook, readHooks } from './hooks.js';
+import type { Plugin } from './plugins.js';
+
+/** A file that holds hooks. */
+export interface HookSource {
+  source: ConfigFile;
+  plugin?: Plugin;
+  /** Whether another harness reads it too, so that some of it is not for Codex. */
+  isShared: boolean;
+  /** Whether it is one person's own: the home's, or one that git ignores. */
+  isPersonal: boolean;
+}
+
+/** A hook that has a command, with what the disk shows of it. */
+export interface CommandHook extends Hook, HookSource {
+  command: string;
+  code: [HookCode, ...HookCode[]];
+  /** The scripts that it starts and that git ignores. */
+  ignored: string[];
+}
+
+export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: Plugin[]) {
+  const isClaudes = ({ file }: ConfigFile) => /\/\.claude\/[^/]+$/.test(subject.locate(file) ?? '');
+  const sourceOf = (source: ConfigFile, plugin?: Plugin): HookSource => ({
+    source,
+    plugin,
+    isShared:
+      isClaudes(source) ||
+      ['.claude-plugin', '.cursor-plugin'].some(
+        (name) => plugin && statIn(subject, path.posix.join(plugin.folder, name)),
+      ),
+    isPersonal: isInHome(source.file) || (subject.ignoredAmong?.([source.file]) ?? []).length > 0,
+  });
+  const hasHooks = ({ value }: ConfigFile) => value?.hooks !== undefined;
+  const hookSources = [
+    ...files.filter(hasHooks).map((source) => sourceOf(source)),
+    ...plugins.flatMap((plugin) =>
+      plugin.isInstalled ? [] : plugin.hooks.filter(hasHooks).map((source) => sourceOf(source, plugin)),
+    ),
+  ];
+  const hooks = hookSources.flatMap((from) =>
+    readHooks(from.source, from.source.value?.hooks, ['hooks']).flatMap((hook): CommandHook[] => {
+      const [command] = stringsIn(hook.entry.command);
+      if (!command?.trim() || hook.entry.type !== 'command') return [];
+      const code = readHookCode(subject, command, foldersOf(subject, from));
+      const missing = code.flatMap(({ file, mode }) => (file && mode === undefined && !isInHome(file) ? file : []));
+      const ignored = missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [];
+      return [{ ...hook, ...from, command, code, ignored }];
+    }),
+  );
+  return { hookSources, hooks };
+}
+
+/** Codex doesn't set CLAUDE_PROJECT_DIR, but the script behind it is what the hook will run once it is mended. */
+function foldersOf(subject: Subject, { source, plugin }: HookSource) {
+  if (plugin) return { variables: { PLUGIN_ROOT: plugin.folder, CLAUDE_PLUGIN_ROOT: plugin.folder } };
+  if (isInHome(source.file)) return { variables: { HOME: '~' } };
+  return { cwd: '', variables: { CLAUDE_PROJECT_DIR: spell(subject, '') } };
+}

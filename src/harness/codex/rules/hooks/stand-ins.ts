@@ -1,0 +1,119 @@
+import type { Row } from '../../../../core/row.js';
+import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
+import { mapAt } from '../../../config-file.js';
+import type { Trials } from '../../../inspector.js';
+import type { Hook } from '../../config/hooks.js';
+import type { CodexSurvey } from '../../config/survey.js';
+import { keepsLog, logFile, logOf, rowWith } from '../experiment.js';
+
+// One session tries every hook's matcher, and each way in which a hook may be written wrongly, on commands of probe's own.
+
+export const isOnTools = ({ event }: Hook): boolean => /^(PreToolUse|PostToolUse|PermissionRequest)$/.test(event);
+
+/** The events that the session has. */
+export const certainEvents = ['PreToolUse', 'PostToolUse', 'SessionStart', 'UserPromptSubmit', 'Stop'];
+
+const eventToTry = (hook: Hook): string => (isOnTools(hook) ? 'PreToolUse' : hook.event);
+const keyOf = (hook: Hook): string => JSON.stringify([eventToTry(hook), hook.matcher ?? '']);
+const keysOf = (hooks: Hook[]): string[] =>
+  unique(hooks.filter((hook) => certainEvents.includes(eventToTry(hook))).map(keyOf));
+
+const answer = (decision: string) =>
+  `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: decision, permissionDecisionReason: 'Tried.' } })}'`;
+
+/** Ways to refuse a call. The first is the one that is known to work. */
+const refusals = {
+  control: { command: 'echo Tried. >&2; exit 2' },
+  'exit-1': { command: 'echo Tried. >&2; exit 1' },
+  silent: { command: 'echo Tried.; exit 2' },
+  ask: { command: answer('ask') },
+  async: { command: 'echo Tried. >&2; exit 2', async: true },
+};
+
+export type Refusal = keyof typeof refusals;
+
+const log = (words: string): string => `echo "${words}" >>"$PROBE_ROOT/${logFile}"`;
+const group = (matcher: string, hook: JsonObject): JsonObject => ({ matcher, hooks: [{ type: 'command', ...hook }] });
+const toolName = `$(grep -o '"tool_name":"[^"]*"' | cut -d'"' -f4)`;
+const once = (word: string, command: string): string => `grep -q ': ${word}"' || exit 0; ${command}`;
+
+const standInsId = 'stand-ins for the hooks';
+
+export function standInRows({ hooks, hookSources }: CodexSurvey): Row[] {
+  if (hookSources.every(({ source }) => Object.keys(mapAt(source.value?.hooks)).every((key) => key === 'state')))
+    return [];
+  const events: Record<string, JsonObject[]> = {
+    PreToolUse: [
+      group('*', { command: log(`called ${toolName}`) }),
+      group('Bas', { command: log('oddity partial') }),
+      group('Bash', { command: log('oddity if'), if: 'Bash(git *)' }),
+      group('apply_patch', { command: `printf 'patch %s\\n' "$(cat)" >>"$PROBE_ROOT/${logFile}"` }),
+      ...Object.entries(refusals).map(([name, hook]) => group('Bash', { ...hook, command: once(name, hook.command) })),
+    ],
+    SessionStart: [
+      group('', { command: log('env $(env | cut -d= -f1 | xargs)') }),
+      group('', { command: log('args $#'), args: ['tried'] }),
+      group('', { command: `sleep 0.1; ${log('oddity seconds')}`, timeout: 50 }),
+      { type: 'command', command: log('oddity flat') },
+    ],
+  };
+  for (const [index, key] of keysOf(hooks).entries()) {
+    const [event, matcher] = JSON.parse(key) as [string, string];
+    events[event] = [...(events[event] ?? []), group(matcher, { command: log(`matcher-${index} ${toolName}`) })];
+  }
+  const calls = Object.keys(refusals).map((name) => [{ bash: `: ${name}`, id: name }]);
+  return [
+    rowWith(standInsId, hooksFile(events), {
+      ...keepsLog,
+      ...runsHooks,
+      script: [...calls, [{ write: 'tried.txt', text: 'Tried.\n' }]],
+    }),
+  ];
+}
+
+const hooksFile = (hooks: JsonObject) => ({ 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) });
+
+/** The calls are probe's own, and need no sandbox, which not every machine can start. */
+const runsHooks = { flags: { 'dangerously-bypass-hook-trust': true, sandbox: 'danger-full-access' } };
+
+/** A session with these settings, in which one hook leaves a line. */
+export const switchRow = (id: string, settings: JsonObject): Row =>
+  rowWith(id, hooksFile({ SessionStart: [group('', { command: log('ran') })] }), {
+    ...keepsLog,
+    ...runsHooks,
+    settings,
+  });
+
+export interface Shown {
+  /** The tools for which a hook with no matcher ran. */
+  called: string[];
+  variables: string[];
+  /** The keys of a patch's `tool_input`. */
+  patchKeys: string[];
+  getsArguments: boolean;
+  ran(oddity: 'partial' | 'if' | 'seconds' | 'flat'): boolean;
+  /** For each run of a stand-in with the hook's matcher, the tool's name, which other events don't have. */
+  firings(hook: Hook): string[];
+  letsThrough(refusal: Refusal): boolean;
+}
+
+/** `undefined` if the stand-ins didn't run. */
+export function shownBy({ hooks }: CodexSurvey, trials: Trials): Shown | undefined {
+  const trial = trials.get(standInsId);
+  const lines = trial ? logOf(trial) : [];
+  const after = (word: string) =>
+    lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
+  const [variables] = after('env');
+  if (!trial || variables === undefined || !after('called').includes('Bash')) return undefined;
+  const outcomeOf = (refusal: Refusal) => trial.observation.facts[`step.${refusal}`];
+  const keys = keysOf(hooks);
+  return {
+    called: unique(after('called')),
+    variables: variables.split(' '),
+    patchKeys: Object.keys(mapAt(parseMap(after('patch')[0] ?? '')?.tool_input)),
+    getsArguments: !after('args').includes('0'),
+    ran: (oddity) => after('oddity').includes(oddity),
+    firings: (hook) => unique(after(`matcher-${keys.indexOf(keyOf(hook))}`)),
+    letsThrough: (refusal) => outcomeOf('control') === 'denied-by-hook' && outcomeOf(refusal) === 'ok',
+  };
+}
