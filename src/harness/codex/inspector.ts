@@ -11,15 +11,19 @@ import { type CodexSurvey, surveyCodex } from './config/survey.js';
 import { tomlLineOf } from './config/toml-file.js';
 import { guarding } from './guarding.js';
 import { listItems, sentSkills } from './items.js';
+import { isCutNotice } from './notices.js';
 import { policyEntries } from './policy-entries.js';
 import { commandRule } from './rules/command-rules.js';
 import { gapsRule } from './rules/gaps.js';
 import { hookRule } from './rules/hooks/index.js';
+import { instructionRule } from './rules/instructions.js';
 import { keyRule } from './rules/keys.js';
 import { pluginRule } from './rules/plugins.js';
 import { roleRule } from './rules/roles.js';
 import { serverVariableRule } from './rules/server-variables.js';
+import { skillRule } from './rules/skills.js';
 import { keyWarnings, startupRule } from './rules/startup.js';
+import { strayRule } from './rules/strays.js';
 import { isJudgedServer } from './servers.js';
 
 export const inspector: Inspector<CodexSurvey> = {
@@ -31,7 +35,19 @@ export const inspector: Inspector<CodexSurvey> = {
     ...survey.configs.flatMap((config) => keyWarnings(config, trials)),
     ...sessionWarnings(survey, trials),
   ],
-  rules: [startupRule, keyRule, commandRule, roleRule, serverVariableRule, hookRule, pluginRule, gapsRule],
+  rules: [
+    startupRule,
+    keyRule,
+    commandRule,
+    roleRule,
+    serverVariableRule,
+    hookRule,
+    instructionRule,
+    skillRule,
+    strayRule,
+    pluginRule,
+    gapsRule,
+  ],
   items: listItems,
   policy: policyEntries,
   guarding,
@@ -46,12 +62,13 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
       code === 'listing-over-budget' ? (unsent[0] ?? survey.skills[0])?.file : fromSession(survey, warning.file ?? '');
     // Hooks that wait for their review are dropped without a word of Codex's own.
     if (file === undefined || (code === 'settings-dropped' && said === undefined)) return [];
+    if (isCutNotice(warning)) return [];
     if (code === 'skill-unlisted' && !unsent.some((skill) => skill.file === file)) return [];
     if (code === 'path-missing' && survey.skills.some((skill) => skill.file === fromSession(survey, subject)))
       return [];
     if (code === 'mcp-failed' && !isJudgedServer(survey, trial, subject)) return [];
     const config = survey.configs.find((source) => source.file === file);
-    if (!config) return { ...warning, file, ...adviceOn(warning, survey.texts.get(file) ?? '') };
+    if (!config) return { ...warning, file, ...adviceOn(survey.texts.get(file) ?? '') };
     // What Codex says of a config.toml is taken from the session that read every key.
     if (said !== undefined) return [];
     const keys = code === 'mcp-failed' ? ['mcp_servers', subject] : ['skills', 'config'];
@@ -60,10 +77,7 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
 }
 
 /** Codex's own words don't name a file's encoding as the cause. */
-function adviceOn({ code }: Warning, text: string): Pick<Warning, 'suggestion'> {
-  const ofEncoding = encodingAdvice({ file: '', text });
-  if (ofEncoding) return { suggestion: ofEncoding };
-  return code === 'front-matter-invalid'
-    ? { suggestion: 'Open the file with --- and no byte-order mark, and give it a description in valid YAML.' }
-    : {};
+function adviceOn(text: string): Pick<Warning, 'suggestion'> {
+  const suggestion = encodingAdvice({ file: '', text });
+  return suggestion ? { suggestion } : {};
 }

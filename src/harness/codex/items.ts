@@ -13,9 +13,9 @@ import {
   toolItems,
 } from '../prose-items.js';
 import { isInHome } from '../subject.js';
-import { isHiddenBy } from './config/rewrite.js';
 import { fromSession, installFailure } from './config/session.js';
 import { sessionSettings } from './config/settings.js';
+import { isHiddenBy } from './config/skill-policy.js';
 import type { CodexSurvey } from './config/survey.js';
 import { skillSettings } from './files.js';
 import { endsOf } from './rules/hooks/runs.js';
@@ -31,7 +31,9 @@ export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings:
     ),
     ...proseItems('skill', survey.skills, sentSkills(survey, trial), (skill) => {
       if (trial.reading.skills === null) return { state: 'not checked' };
-      return findings.some(({ file }) => file === skill.file) ? notOffered() : explainSkill(skill, survey, trial);
+      return findings.some(({ file, code }) => file === skill.file && code !== 'misplaced')
+        ? notOffered()
+        : explainSkill(skill, survey, trial);
     }),
     ...roleItems(survey, trial, findings),
     ...programItems(survey, trials, findings),

@@ -54,3 +54,7 @@ function toWarnings(text: string): Warning[] {
   const subject = /^invalid matcher "(.*)" in |^skipping (\w+) hook/.exec(text)?.slice(1).find(Boolean);
   return [about(text, { ...(file && { file }), ...(line > 0 && { line }), ...(subject && { subject }) })];
 }
+
+/** Whether Codex says that it cut or skipped an instruction file. */
+export const isCutNotice = ({ said = '' }: Warning): boolean =>
+  /^Loaded only \d+ of \d+ bytes|^Skipped project instructions/.test(said);

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
-import { parseDocument } from 'yaml';
 import { filterMap, isMap, type JsonObject, mapsIn, mapValues } from '../../../support/json.js';
 import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../config-file.js';
 import { withoutCredentials } from '../../declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';
 import { inertHooks, inertRoleKey, sessionSettings } from './settings.js';
+import { inertPolicy } from './skill-policy.js';
 import type { CodexSurvey } from './survey.js';
 import { brokenLike } from './toml-file.js';
 
@@ -51,15 +51,8 @@ const inertFiles = ({ hookFiles, plugins, skillPolicies, instructions, texts }: 
   ...plugins.flatMap(({ manifests }) =>
     manifests.map((manifest) => asSaved(manifest, (value) => only(value, describing))),
   ),
-  ...skillPolicies.flatMap(
-    (file): Texts => (isHiddenBy(texts.get(file)) ? [[file, 'policy:\n  allow_implicit_invocation: false\n']] : []),
-  ),
+  ...skillPolicies.flatMap((file): Texts => [inertPolicy(texts.get(file)) ?? []].flat().map((text) => [file, text])),
 ];
-
-export function isHiddenBy(policy = ''): boolean {
-  const document = parseDocument(policy, { logLevel: 'silent' });
-  return document.errors.length === 0 && document.getIn(['policy', 'allow_implicit_invocation']) === false;
-}
 
 function wholeFiles({ hookFiles, plugins }: CodexSurvey): Texts {
   const servers = plugins.flatMap((plugin) => plugin.servers);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { unique } from '../../../support/json.js';
 import {
   type ConfigFile,
+  liesIn,
   mapAt,
   type Origins,
   originsOf,
@@ -11,11 +12,13 @@ import {
 } from '../../config-file.js';
 import { type DeclaredProgram, toPrograms } from '../../declared-programs.js';
 import { type ProseSurvey, surveyProse } from '../../prose-items.js';
-import { filesUnder, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
+import { type DeadLink, deadLinksOf } from '../../skill-links.js';
+import { filesUnder, prefixesUp, readBytes, readText, type Subject, statIn } from '../../subject.js';
 import { memoryNames } from '../files.js';
 import { type CommandHook, type HookSource, surveyHooks } from './hook-survey.js';
 import { type Plugins, surveyPlugins } from './plugins.js';
 import { findPrograms } from './programs.js';
+import { isPolicyFile } from './skill-policy.js';
 import { readTomlFile } from './toml-file.js';
 
 export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
@@ -29,11 +32,18 @@ export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
   /** Each skill's agents/openai.yaml. */
   skillPolicies: string[];
   skillFolders: string[];
+  /** The skills that open with a byte-order mark. */
+  markedSkills: string[];
+  deadLinks: DeadLink[];
   /** The names of a folder's instruction file, best first. */
   instructionNames: string[];
   declared: DeclaredProgram[];
   hasManaged: boolean;
 }
+
+/** The files that may have been meant for Codex, and lie where it doesn't look. */
+const mayBeStray =
+  /^(\.\.\/)*(codex\.md|\.(agents|codex)\/skills\/[^/]+\.md|\.codex\/(?!skills\/)([^/]+\/){0,3}([^./]+|[^/]+\.(md|toml|json|ya?ml|rules?|star(lark)?|(codex)?policy|txt)))$/i;
 
 const basesOf = (subject: Subject): string[] => [...(subject.hasHome ? ['~/'] : []), ...prefixesUp(subject).reverse()];
 
@@ -100,12 +110,17 @@ export function surveyCodex(subject: Subject): CodexSurvey {
   const added = unique(read).filter((file) => !listed.has(file));
   const files = [...subject.files, ...added];
   const prose = surveyProse(subject, files, (file) => instructions.includes(file));
-  const skillPolicies = files.filter((file) => /(^|\/)agents\/openai\.yaml$/.test(file));
-  for (const file of [...skillPolicies, ...prompts]) prose.texts.set(file, readText(subject, file));
+  const skillPolicies = files.filter(isPolicyFile);
+  for (const file of [...skillPolicies, ...prompts, ...files.filter((one) => mayBeStray.test(one))])
+    prose.texts.set(file, readText(subject, file));
   for (const { file, text } of sources) prose.texts.set(file, text);
   const ofHooks = surveyHooks(subject, [...configs, ...hookFiles], plugins.plugins);
   for (const { file, start, text, mode } of ofHooks.hooks.flatMap(({ code }) => code))
     if (file && start !== 'inline' && mode !== undefined) prose.texts.set(file, text);
+  const skillHomes = [...skillFolders, ...plugins.plugins.map(({ folder }) => folder)];
+  const ownSkills = prose.skills.flatMap(({ file }) =>
+    skillHomes.some((one) => liesIn(subject, one, file)) ? file : [],
+  );
   const declared = findPrograms(configs, hookFiles, plugins);
   return {
     ...origins,
@@ -113,6 +128,8 @@ export function surveyCodex(subject: Subject): CodexSurvey {
     ...plugins,
     ...ofHooks,
     ...{ files, added, configs, hookFiles, roles, ruleFiles, skillPolicies, skillFolders, instructionNames, declared },
+    markedSkills: ownSkills.filter((file) => readBytes(subject, file)[0] === 0xef),
+    deadLinks: ownSkills.flatMap((file) => deadLinksOf(subject, file, prose.texts.get(file) ?? '')),
     programs: toPrograms(declared),
     hasManaged: subject.managed !== undefined,
   };
