@@ -30,6 +30,7 @@ test('what Codex warns of is a finding on its file and line, and a sound file ha
     'setting-skipped .codex/config.toml:2',
     'setting-skipped .codex/config.toml:3',
     'settings-dropped .codex/hooks.json:1',
+    'shadowed AGENTS.md:1',
   ]);
   t.like(states(answer), { 'agent whole': 'offered', 'agent half': 'not offered', 'skill quiet': 'on demand' });
   t.regex(answer.items.find(({ file }) => file === 'AGENTS.md').reason, /AGENTS\.override\.md comes first/);
