@@ -83,6 +83,14 @@ const unjudgedKey =
   /^(projects|marketplaces|otel|permissions|default_permissions|model|\w+_(file|json|dir|home|store|url))$/;
 const unjudgedInHome = /^(profiles?|model_providers?|notify)$/;
 
+/** A project may not set these on every release. With such a value they lead nowhere, and Codex says if it ignores them. */
+const harmlessValues: JsonObject = {
+  model_provider: 'probe',
+  openai_base_url: 'none',
+  chatgpt_base_url: 'none',
+  otel: {},
+};
+
 /** Every key with its type. All other text is blank, and every server is off. */
 export function keysAndTypes({ file, value = {} }: ConfigFile): JsonObject {
   const judged = filterMap(value, (key) => !unjudgedKey.test(key) && !(isInHome(file) && unjudgedInHome.test(key)));
@@ -94,6 +102,7 @@ export function keysAndTypes({ file, value = {} }: ConfigFile): JsonObject {
     mapValues(maps, (item) => (isMap(item) ? change(item) : item));
   return {
     ...blank,
+    ...(!isInHome(file) && filterMap(harmlessValues, (key) => key in value)),
     ...(isMap(hooks) && { hooks: inertHooks(filterMap(mapAt(value.hooks), (key) => key !== 'state')) }),
     ...(isMap(servers) && { mcp_servers: eachMap(servers, (server) => ({ ...server, enabled: false })) }),
     ...(isMap(agents) && { agents: filterMap(agents, (_name, role) => !isMap(role)) }),

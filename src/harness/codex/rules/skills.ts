@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Edit } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
 import { liesIn } from '../../config-file.js';
-import { quoteBrokenValues, readFrontMatter, writtenValue } from '../../front-matter.js';
+import { quoteBrokenValues, readFrontMatter } from '../../front-matter.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { lineWith } from '../../lines.js';
 import { linksIn } from '../../markdown.js';
@@ -51,16 +51,11 @@ function mendOf(
   if (text.includes('\0')) return { fix: 'Save the file as UTF-8. It is saved as UTF-16.', edits: resaved };
   if (markedSkills.includes(file)) return { fix: 'Save the file without a byte-order mark.', edits: resaved };
   if (!text.startsWith('---')) return { fix: 'Open the file with front matter that has a name and a description.' };
-  const { values, lineOf } = readFrontMatter(text);
-  if (!values.description) return { fix: 'Give it a description.' };
-  const [from = '', line] = [writtenValue(text, 'description'), lineOf('description')];
-  if (/^("[^"]*"|'[^']*')\s*[^\s#']/.test(from) && !(from.endsWith(from.charAt(0)) && /^"[^"]* "/.test(from)))
-    return {
-      line,
-      fix: 'Put the whole description in quotes.',
-      edits: [{ file, kind: 'replace', line, from, to: `'${from.replaceAll("'", "''")}'` }],
-    };
-  return { fix: 'Correct what the evidence names.', edits: quoteBrokenValues(file, text) };
+  if (!readFrontMatter(text).values.description) return { fix: 'Give it a description.' };
+  const edits = quoteBrokenValues(file, text);
+  const [first] = edits ?? [];
+  if (first?.kind !== 'replace') return { fix: 'Correct what the evidence names.' };
+  return { line: first.line, fix: 'Put the whole value in quotes.', edits };
 }
 
 function misplaced(file: string, survey: CodexSurvey): Finding | undefined {

@@ -17,12 +17,12 @@ import { configInCell, rowWith } from './experiment.js';
 export const startupRule: Rule<CodexSurvey> = {
   codes: ['settings-dropped'],
   experiments: ({ configs, ruleFiles }, done) => [
-    ...configs.map((config) => latestRow(config, done)),
+    ...configs.flatMap((config) => attempts(config, done)),
     ...ruleFiles.map(rulesRow),
   ],
   check({ configs, ruleFiles }, trials) {
     const tried = [
-      ...configs.map((source) => ({ source, id: latestRow(source, trials).id, judge: judgeConfig })),
+      ...configs.map((source) => ({ source, id: tellingRow(source, trials).id, judge: judgeConfig })),
       ...ruleFiles.map((source) => ({ source, id: rulesRow(source).id, judge: judgeRules })),
     ];
     const failed = tried.flatMap(({ source, id, judge }) =>
@@ -70,7 +70,7 @@ const keyIn = (stderr: string): string | undefined => /^in `(.+)`$/m.exec(stderr
 const mostAttempts = 12;
 
 /**
- * Where Codex refuses a text that probe left blank, the next row goes without that key. It also names only its first few
+ * Where Codex refuses a key, the next row goes without it, and shows what that one hid. It also names only its first few
  * unknown keys, so the next row goes without those.
  */
 function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(config), attempt = 1): Row[] {
@@ -78,7 +78,7 @@ function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(conf
   if (!config.value) return [rowWith(id, { 'workspace/.codex/config.toml': brokenLike(config) })];
   const row = rowWith(id, { [configInCell(config)]: stringify(settings) });
   const stderr = stderrOf(done, id);
-  const refused = isOwnFault(config, stderr) ? [] : (keyIn(stderr) ?? []);
+  const refused = keyIn(stderr) ?? [];
   const unknown = warningsOf(done, row).flatMap(({ said = '', subject }) => {
     const count = / ignoring (\d+) unrecognized/.exec(said)?.[1];
     return count && subject ? { subject, count: Number(count) } : [];
@@ -90,7 +90,11 @@ function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(conf
   return isDeepStrictEqual(rest, settings) ? [row] : [row, ...attempts(config, done, rest, attempt + 1)];
 }
 
-const latestRow = (config: ConfigFile, done: Trials): Row => attempts(config, done).at(-1) as Row;
+/** The attempt that shows a fault of the file's own, or else the last. */
+function tellingRow(config: ConfigFile, done: Trials): Row {
+  const rows = attempts(config, done);
+  return rows.find(({ id }) => isOwnFault(config, stderrOf(done, id))) ?? (rows.at(-1) as Row);
+}
 
 /** Whether Codex refused a type, or a value that the copy has as the file does. */
 function isOwnFault(config: ConfigFile, stderr: string): boolean {
