@@ -7,7 +7,7 @@ import type { LocatedSkill } from './listing.js';
 import { findUnlistedSkills } from './unlisted-skills.js';
 
 /** What other harnesses obey. Any other unknown key is taken for an extension's, since those keep theirs in the same file. */
-const foreignSettings = [
+export const foreignSettings = [
   ...['permissions', 'hooks', 'disableAllHooks', 'sandbox', 'env', 'model', 'enabledPlugins', 'disableBundledSkills'],
   ...['mcp_servers', 'approval_policy', 'sandbox_mode', 'developer_instructions', 'features'],
 ];

@@ -1,31 +1,33 @@
-import path from 'node:path';
 import type { Warning } from '../../core/codes.js';
 import { rootVariable } from '../../core/row.js';
-import { toolNames } from '../../protocol/request.js';
 import { mapStrings, toList, unique } from '../../support/json.js';
 import { cellPath } from '../config-file.js';
 import { notRunGaps, programKinds } from '../declared-programs.js';
 import { aboutSome, mightStop, serverGaps } from '../guarding.js';
 import type { FinishedTrials, Inspector, SessionPlan } from '../inspector.js';
-import { jsonLines, lineWith } from '../lines.js';
-import { sentFiles, unsentFiles } from '../prose-items.js';
+import { jsonLines } from '../lines.js';
 import { fromCell, isInHome } from '../subject.js';
 import { places } from './config/places.js';
 import { rewrite } from './config/rewrite.js';
 import { type PiSurvey, surveyPi } from './config/survey.js';
-import { explainSkill, listItems } from './items.js';
+import { listItems } from './items.js';
 import { policyEntries } from './policy-entries.js';
+import { extensionsRule } from './rules/extensions.js';
 import { gapsRule } from './rules/gaps.js';
+import { instructionsRule } from './rules/instructions.js';
+import { keysRule } from './rules/keys.js';
+import { misplacedRule } from './rules/misplaced.js';
+import { pathsRule } from './rules/paths.js';
 import { settingsRule } from './rules/settings.js';
-import { unlistedSkill } from './unlisted-skills.js';
+import { skillsRule } from './rules/skills.js';
 
 export const inspector: Inspector<PiSurvey> = {
   places,
   survey: surveyPi,
   rewrite,
   sessions: (survey) => [sessionPlan(survey)],
-  warnings: (survey, trials) => [...sessionWarnings(survey, trials), ...skillWarnings(survey, trials)],
-  rules: [settingsRule, gapsRule],
+  warnings: sessionWarnings,
+  rules: [settingsRule, keysRule, pathsRule, extensionsRule, instructionsRule, skillsRule, misplacedRule, gapsRule],
   items: listItems,
   policy: policyEntries,
   // Only an extension can guard anything in pi.
@@ -74,20 +76,7 @@ function sessionWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTr
   const warnings = mapStrings(trial.reading.warnings, (text) => text.replaceAll(trial.evidence.root, rootVariable));
   return warnings.flatMap((warning) => {
     const file = fromCell(survey, warning.file ?? '');
-    if (file === undefined || warning.code === 'skill-unlisted') return [];
-    if (warning.code !== 'path-missing') return { ...warning, file };
-    const subject = fromCell(survey, warning.subject ?? '') ?? '';
-    return { ...warning, file, subject, line: lineWith(survey.texts.get(file) ?? '', path.posix.basename(subject)) };
-  });
-}
-
-/** The survey knows more of pi's skill folders than a run does, and which skills were left out on purpose. */
-function skillWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
-  const listsSkills = trial.evidence.main.slice(0, 1).flatMap(toolNames).includes('read');
-  if (!listsSkills || trial.reading.skills === null) return [];
-  const sent = sentFiles(survey, trial, 'skills');
-  return unsentFiles(survey.skills, sent).flatMap((skill) => {
-    const { isFault, reason = '' } = explainSkill(skill, sent, survey);
-    return isFault ? unlistedSkill(skill.file, reason) : [];
+    // The rules know more of skills and paths than a run does, and which were left out on purpose.
+    return file === undefined || /^(skill-unlisted|path-missing)$/.test(warning.code) ? [] : { ...warning, file };
   });
 }

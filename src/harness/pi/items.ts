@@ -1,22 +1,11 @@
 import path from 'node:path';
 import type { SessionItem } from '../../core/inspection.js';
 import { systemText } from '../../protocol/request.js';
-import { liesIn } from '../config-file.js';
 import { programItem } from '../declared-programs.js';
-import { readFrontMatter } from '../front-matter.js';
 import type { FinishedTrials, Trial } from '../inspector.js';
-import {
-  type Absence,
-  explainInstructions,
-  notOffered,
-  type ProseFile,
-  proseItems,
-  type SentFile,
-  sentFiles,
-  toolItems,
-} from '../prose-items.js';
-import { instructionNames, isSearched, type PiSurvey } from './config/survey.js';
-import { faultIn } from './unlisted-skills.js';
+import { explainInstructions, notOffered, proseItems, sentFiles, toolItems } from '../prose-items.js';
+import { instructionNames, type PiSurvey } from './config/survey.js';
+import { explainSkill } from './skill-absence.js';
 
 export function listItems(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): SessionItem[] {
   const isMemoryKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
@@ -60,40 +49,4 @@ function systemItems({ systemFiles, texts }: PiSurvey, { evidence }: Trial): Ses
           : undefined;
     return { ...item, bytes: 0, ...notOffered(reason) };
   });
-}
-
-/** `isFault` is set where the skill's own file is why pi doesn't list it. */
-export function explainSkill(
-  { file, name }: ProseFile,
-  sent: SentFile[],
-  survey: PiSurvey,
-): Absence & { isFault?: true } {
-  if (!isSearched(survey, file)) {
-    const folder = /^(.+)\/\.(agents|pi)\/skills\//.exec(file)?.[1];
-    return notOffered(
-      folder
-        ? `pi reads it only in a session that starts in ${folder}.`
-        : 'pi looks for skills in .pi/skills and .agents/skills, and in its packages.',
-    );
-  }
-  const text = survey.texts.get(file) ?? '';
-  const outer = survey.skills.find(
-    (other) =>
-      other.file !== file && isSearched(survey, other.file) && liesIn(survey, path.posix.dirname(other.file), file),
-  );
-  if (outer) return notOffered(`It lies inside the skill ${outer.name}, where pi looks no further.`);
-  const { values } = readFrontMatter(text);
-  const fault = (reason: string) => ({ ...notOffered(reason), isFault: true as const });
-  const cause = faultIn(text);
-  if (cause) return fault(cause);
-  if (values['disable-model-invocation'] === true)
-    return { state: 'on demand', reason: `Only a prompt that says /skill:${name} loads it.` };
-  const winner = sent.find((other) => other.name === name)?.file;
-  if (!winner)
-    return notOffered(
-      'A pattern in the settings, a manifest or an ignore file leaves it out, or its folder is hidden.',
-    );
-  return survey.texts.get(winner) === text
-    ? notOffered(`The same skill is offered from ${winner}.`)
-    : fault(`${winner} has the same name, and wins.`);
 }

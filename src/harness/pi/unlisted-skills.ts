@@ -48,13 +48,13 @@ export function faultIn(text: string): string | undefined {
   return String(description ?? '').trim() ? undefined : 'It has no description.';
 }
 
-export const unlistedSkill = (file: string, cause: string): Warning => ({
+const unlistedSkill = (file: string, cause: string): Warning => ({
   ...warning('skill-unlisted', `The skill file ${file} is not listed: ${cause.replace(/^It/, 'it')}`),
   file,
 });
 
 /** `!GLOB` and `-PATH` in the `skills` setting name a skill's file or its folder. */
-function turnsOff(pattern: string, file: string, root: string): boolean {
+export function turnsOff(pattern: string, file: string, root: string): boolean {
   if (!/^[!-]/.test(pattern)) return false;
   const written = path.normalize(pattern.slice(1).replace(/^~(?=\/)/, () => `${root}/home`)).replace(/\/$/, '');
   const matches = (place: string) =>

@@ -8,7 +8,10 @@ import {
   withoutCredentials,
 } from '../../declared-programs.js';
 import { type ProseSurvey, surveyProse } from '../../prose-items.js';
-import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
+import { type DeadLink, deadLinksOf } from '../../skill-links.js';
+import { filesUnder, isInHome, prefixesUp, readBytes, readText, type Subject, statIn } from '../../subject.js';
+import { findMisplaced, type MisplacedFile } from './misplaced.js';
+import { type ListedPath, listedPaths } from './paths.js';
 import { isPackage, type Manifest, Resources } from './resources.js';
 import { readSettings, type Settings } from './settings.js';
 
@@ -28,6 +31,15 @@ export interface PiSurvey extends ProseSurvey {
   /** Entries that would have to be fetched, or that lead out of the repository and the home. */
   unloaded: string[];
   declared: DeclaredProgram[];
+  paths: ListedPath[];
+  misplaced: MisplacedFile[];
+  /** Each script that pi would load -> its text. */
+  extensionTexts: Map<string, string>;
+  /** The texts of those scripts, and of the code around them. */
+  codeTexts: string[];
+  deadLinks: DeadLink[];
+  /** The skills that open with a byte-order mark. */
+  markedSkills: string[];
   hasManaged: boolean;
 }
 
@@ -75,7 +87,8 @@ export function surveyPi(subject: Subject): PiSurvey {
   const added = unique(read).filter((file) => !listed.has(file));
   const files = [...subject.files, ...added];
   const prose = surveyProse(subject, files, () => false);
-  for (const file of systemFiles) prose.texts.set(file, readText(subject, file));
+  const ignoreFiles = read.filter((file) => file.endsWith('/.gitignore'));
+  for (const file of [...systemFiles, ...ignoreFiles]) prose.texts.set(file, readText(subject, file));
   for (const { file, text } of sources) prose.texts.set(file, text);
   const declared = [
     ...[...resources.extensions].map((file) => ({
@@ -87,8 +100,18 @@ export function surveyPi(subject: Subject): PiSurvey {
     })),
     ...serverFiles.flatMap(serversIn),
   ];
+  const extensionTexts = new Map([...resources.extensions].map((file) => [file, readText(subject, file)]));
+  const isIn = (places: Iterable<string>, file: string) => [...places].some((place) => liesIn(subject, place, file));
+  const code = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && isIn(resources.codeFolders, file));
+  const searched = prose.skills.map(({ file }) => file).filter((file) => isIn(skillPlaces, file));
   return {
     ...prose,
+    paths: settings.flatMap((source) => listedPaths(subject, source)),
+    misplaced: findMisplaced(subject, [...resources.extensions, ...templates, ...searched]),
+    extensionTexts,
+    codeTexts: extensionTexts.size > 0 ? code.map((file) => readText(subject, file)) : [],
+    deadLinks: searched.flatMap((file) => deadLinksOf(subject, file, prose.texts.get(file) ?? '')),
+    markedSkills: searched.filter((file) => readBytes(subject, file)[0] === 0xef),
     ...{
       start: subject.start,
       files,

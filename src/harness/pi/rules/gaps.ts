@@ -1,3 +1,4 @@
+import { groupBy } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
 import { notRunGaps, programKinds } from '../../declared-programs.js';
 import type { Rule } from '../../inspector.js';
@@ -12,8 +13,10 @@ export const gapsRule: Rule<PiSurvey> = {
     const about = (names: string[], sentence: (list: string) => string) =>
       names.length > 0 ? [sentence(listSome(names))] : [];
     const namesOf = (kind: string) => active.flatMap((program) => (program.kind === kind ? program.name : []));
-    const parsed = survey.settings.flatMap(({ file, value }) => (value ? file : []));
-    const unparsed = [...survey.serverFiles, ...survey.manifests].flatMap(({ file, value }) => (value ? [] : file));
+    const unparsed = survey.manifests.flatMap(({ file, value }) => (value ? [] : file));
+    const above = survey.files.filter((file) =>
+      /^(\.\.\/)+\.pi\/((APPEND_)?SYSTEM\.md|\w+\.json|extensions\/[^/]+)$/.test(file),
+    );
     const gated = ['.pi/', '.agents/skills/'].filter(
       (folder) => hasTrust(version) && survey.files.some((file) => file.startsWith(folder)),
     );
@@ -23,22 +26,24 @@ export const gapsRule: Rule<PiSurvey> = {
           ? [
               ...about(
                 namesOf(programKinds.extension),
-                (list) => `Whether the handlers of ${list} fire: the extensions were only loaded.`,
+                (list) => `What the handlers of ${list} do: the extensions were only loaded.`,
               ),
               ...about(
                 namesOf(programKinds.server),
                 (list) => `Whether the MCP servers ${list} start: pi names a server before it connects.`,
               ),
             ]
-          : notRunGaps(active, '--trust runs them.')),
+          : [...groupBy(active, ({ kind }) => kind).values()].flatMap((ofKind) =>
+              notRunGaps(ofKind, `--trust runs ${ofKind.length === 1 ? 'it' : 'them'}.`),
+            )),
         ...about(
           survey.unloaded,
           (list) =>
             `Packages and paths that would have to be fetched, or that lead out of the folder or nowhere: ${list}.`,
         ),
         ...about(
-          parsed,
-          (list) => `Whether the keys and paths in ${list} have an effect: pi is silent on those that have none.`,
+          above,
+          (list) => `${list}: pi reads .pi only in the folder where it starts, so this session goes without.`,
         ),
         ...about(unparsed, (list) => `${list}: not valid JSON, so the session ran without what is in it.`),
         ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and pi doesn't read it."] : []),

@@ -39,7 +39,7 @@ const toFinding = (source: Settings): Finding => ({
   fix: encodingAdvice(source) ?? 'Correct the JSON, which takes no comments and no trailing commas.',
 });
 
-function faultyLine(text: string): number {
+export function faultyLine(text: string): number {
   try {
     JSON.parse(text);
     return 1;

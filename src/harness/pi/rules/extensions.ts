@@ -1,0 +1,121 @@
+import type { Finding } from '../../../core/inspection.js';
+import { blankRow, type Row } from '../../../core/row.js';
+import { unique } from '../../../support/json.js';
+import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
+import type { Rule, Trials } from '../../inspector.js';
+import type { PiSurvey } from '../config/survey.js';
+import { standInRow, standInsOf } from './stand-ins.js';
+
+const brokenTexts = { syntax: 'export default (;\n', factory: 'export const helper = 1;\n' };
+type Breakage = keyof typeof brokenTexts;
+
+const brokenRow = (how: Breakage): Row => ({
+  ...blankRow,
+  id: `broken-extension-${how}`,
+  trusted: true,
+  files: { 'workspace/.pi/extensions/broken.ts': { text: brokenTexts[how] } },
+});
+
+/** An extension that pi can't load, and a handler for an event that the release doesn't have. None of them is run. */
+export const extensionsRule: Rule<PiSurvey> = {
+  codes: ['hook-failed', 'hook-matcher'],
+  experiments: (survey, done) =>
+    survey.extensionTexts.size > 0
+      ? [standInRow(survey), ...unique(brokenIn(survey, done).map(({ how }) => how)).map(brokenRow)]
+      : [],
+  check(survey, trials) {
+    const { events = [] } = standInsOf(trials) ?? {};
+    const broken = brokenIn(survey, trials).flatMap(({ file, how, error }): Finding | [] => {
+      const said = trials.failureOf(brokenRow(how).id)?.recording?.ended.stderr;
+      if (!said?.includes('broken.ts')) return [];
+      return {
+        code: 'hook-failed',
+        file,
+        line: Number(/:(\d+):\d+\)?\s*$/.exec(error)?.[1] ?? 1),
+        subject: '',
+        message: `pi doesn't start, because this extension ${how === 'syntax' ? "doesn't parse" : 'has no default export'}.`,
+        evidence: `${error && `pi's compiler said: ${clip(error.split('\n')[0]?.trim() ?? '', 200)}. `}With a stand-in that has the same fault, pi exited before its first request.`,
+        fix:
+          how === 'syntax'
+            ? 'Correct the syntax.'
+            : 'Export a function as its default. Move a helper into a folder that has no index.ts.',
+      };
+    });
+    const handlers =
+      events.length === 0 ? [] : [...survey.extensionTexts].flatMap(([file, text]) => deadHandlers(file, text, events));
+    const isUnknown = survey.extensionTexts.size > 0 && events.length === 0;
+    return {
+      findings: [...broken, ...handlers],
+      notChecked: isUnknown
+        ? [`The events that the extensions handle: pi ${trials.version} doesn't say which it has.`]
+        : [],
+    };
+  },
+};
+
+function brokenIn(
+  { extensionTexts, settings }: PiSurvey,
+  trials: Trials,
+): { file: string; how: Breakage; error: string }[] {
+  const { errors = [] } = standInsOf(trials) ?? {};
+  // A pattern may keep a helper or a draft from being loaded.
+  const hasPatterns = settings.some(({ value }) => /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages])));
+  return [...extensionTexts].flatMap(([file, text], index) => {
+    const error = errors[index] ?? '';
+    if (hasPatterns || !/^(~\/\.pi\/agent|\.pi)\/extensions\//.test(file)) return [];
+    if (error.includes('ParseError')) return { file, how: 'syntax' as const, error };
+    return /\bdefault\b|\bexports\b|\bexport\s*=/.test(text) || text === ''
+      ? []
+      : { file, how: 'factory' as const, error: '' };
+  });
+}
+
+/** Events that older releases and forks have in place of `session_start`, and that extensions handle beside it. */
+const formerEvent = /^session_(switch|fork|branch)$/;
+const commentOrString = String.raw`//.*|/\*[^]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\[^]|[^\x60\\])*\x60`;
+
+function deadHandlers(file: string, text: string, events: string[]): Finding[] {
+  const handlers = handlersIn(text);
+  const handles = (event: string | undefined) => handlers.some((other) => other.event === event);
+  return handlers.flatMap(({ event, line, quoted, body }) => {
+    const meant = slipOf(event, events);
+    if (events.includes(event) || (formerEvent.test(event) && handles('session_start'))) return [];
+    const isGuard = /\bblock["']?:\s*true/.test(body);
+    return {
+      code: 'hook-matcher',
+      severity: isGuard ? 'error' : 'warning',
+      file,
+      line,
+      subject: event,
+      message: `The handler for ${event} never runs, because pi has no such event.`,
+      evidence: `The release declares ${events.length} events for extensions, and takes any other name in silence.`,
+      fix:
+        isGuard && !meant
+          ? 'Handle "tool_call", which can block a call.'
+          : `Write one of its events.${suggest(event, meant ? [meant] : events)}`,
+      cause: event,
+      ...(meant &&
+        !handles(meant) && {
+          edits: [{ file, kind: 'replace', line, from: quoted, to: quoted.replace(event, meant) }],
+        }),
+    };
+  });
+}
+
+/** The calls of `on` with a plain name, on the object that pi gives an extension. */
+function handlersIn(text: string): { event: string; line: number; quoted: string; body: string }[] {
+  const given =
+    /(?:export default|module\.exports\s*=)\s*(?:async\s*)?(?:function\s*[\w$]*\s*)?(?:\(\s*([\w$]+)|([\w$]+)\s*=>)/.exec(
+      text,
+    );
+  const typed = [...text.matchAll(/([\w$]+)\s*:\s*ExtensionAPI\b/g)].map(([, name]) => name);
+  const names = [given?.[1] ?? given?.[2] ?? 'pi', ...typed].map((name = '') => escapeRegex(name)).join('|');
+  const call = String.raw`(?<![\w$.])(?:${names})\.on\(\s*(["']([\w:. -]+)["'])\s*,`;
+  const calls = [...text.matchAll(new RegExp(`${commentOrString}|${call}`, 'g'))].filter(([, quoted]) => quoted);
+  return calls.map(({ 0: whole, 1: quoted = '', 2: event = '', index }, place) => ({
+    event,
+    quoted,
+    line: text.slice(0, index + whole.indexOf(quoted)).split('\n').length,
+    body: text.slice(index, calls[place + 1]?.index),
+  }));
+}
