@@ -1,5 +1,5 @@
 import type { Place, PolicyEntry } from '../core/inspection.js';
-import { digestOf, isMap, type Json, type JsonObject, leavesOf, mapsIn, sortKeys } from '../support/json.js';
+import { digestOf, isMap, type Json, type JsonObject, leavesOf, mapsIn, mapValues, sortKeys } from '../support/json.js';
 import { mapAt, stringsIn } from './config-file.js';
 import { serverCommand, withoutCredentials } from './declared-programs.js';
 
@@ -11,6 +11,8 @@ export interface StatedEntry extends PolicyEntry {
   identity?: string;
   /** Stands for `value`, and covers what that leaves out. It is never printed. */
   digest?: string;
+  /** The rule as it is written, if the entry lets calls through without asking. It is never printed. */
+  grant?: string;
 }
 
 export const ruleStrictness = { deny: 2, ask: 1, allow: -1 } as const;
@@ -26,6 +28,7 @@ export const ruleEntry = (
   value: kind,
   strictness: ruleStrictness[kind],
   identity,
+  grant: kind === 'allow' ? text : undefined,
   file: at.file,
   line: at.line,
 });
@@ -47,8 +50,9 @@ export const ranked =
     new Map(Object.entries(ranks)).get(String(value));
 
 const secretKey = /(^|\.)(env|set|\w*headers)\.|(token|secret|password|api_?key)$/i;
-const asText = (value: Json): string =>
-  typeof value === 'string' ? value : JSON.stringify(value, (_key, item) => (isMap(item) ? sortKeys(item) : item));
+const printedPart = (key: string, part: unknown) =>
+  isMap(part) ? mapValues(sortKeys(part), (inner) => (/^(env|\w*headers)$/i.test(key) ? hidden : inner)) : part;
+const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, printedPart));
 
 /** One entry for each of these keys that is set, and for each member of a list. */
 export function settingEntries(
@@ -75,6 +79,7 @@ export function settingEntries(
       name: `${dotted}: ${show(member)}`,
       identity: `${dotted} ${digestOf(member)}`,
       value: '',
+      grant: dotted === 'allowed-tools' ? asText(member) : undefined,
       strictness: rate?.(member),
       ...placeOf([...path, index]),
     }));
@@ -136,8 +141,9 @@ export function serverEntry(name: string, server: JsonObject, { file, line }: Pl
 }
 
 const hidden = '(hidden)';
-const secretName = String.raw`[\w-]{0,40}(?:key|token|secret|passw(?:or)?d|credential|authorization|cookie)s?`;
+const secretName = String.raw`[\w-]{0,40}(?:key|token|secret|pass(?:w(?:or)?d)?|credential|auth(?:orization)?|cookie)s?`;
 const secrets = [
+  /(?<=\s(?:-H|--header)[ =]["']?[\w-]+: ?)(?!Bearer |Basic )[^\s"'$)]+|(?<=\s(?:-u|--user) ["']?[^\s:]+:)[^\s"'$)*]+/g,
   /(?<=\b(?:Bearer|Basic) )(?!\$)[^\s"')]{6,}/g,
   new RegExp(String.raw`(?<=${secretName}(?:=|"?: +|":)["']?)(?!["']?\$|Bearer |Basic )[^\s"')*]+`, 'gi'),
   new RegExp(String.raw`(?<=\s--${secretName} ["']?)(?![$*-])[^\s"')]+`, 'gi'),

@@ -57,7 +57,7 @@ export function scriptEntries(subject: Subject, files: string[], started: string
     const canRefuse = refusal.test(text.replace(/^[ \t]*(#|\/\/).*/gm, ''));
     const size =
       bytes.length < stats.size ? plural(stats.size, 'byte') : plural(text.trimEnd().split('\n').length, 'line');
-    const traits = [isExecutable ? 'executable' : 'not executable', ...(canRefuse ? ['has a refusal'] : [])];
+    const traits = [isExecutable ? 'executable' : 'not executable', canRefuse ? 'has a refusal' : 'has no refusal'];
     entries.push({
       ...at,
       value: [size, `sha256 ${sha256(bytes).slice(0, 8)}`, ...traits].join(', '),

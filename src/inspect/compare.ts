@@ -22,19 +22,28 @@ export function compareInspections(before: Inspection, after: Inspection): Diffe
   const sizes = unique([...Object.keys(before.context), ...Object.keys(after.context)]).map(
     (source) => [source, { from: before.context[source] ?? 0, to: after.context[source] ?? 0 }] as const,
   );
+  const hasGrown = (old: Finding) =>
+    after.findings.some((now) => identityOf(now) === identityOf(old) && (now.amount ?? 0) > (old.amount ?? 0));
   return {
     items: compareItems(before.items, after.items),
     context: Object.fromEntries(sizes.filter(([, { from, to }]) => from !== to)),
     model: before.model === after.model ? null : { from: before.model, to: after.model },
-    newFindings: without(after.findings, before.findings, identityOf),
+    newFindings: without(
+      after.findings,
+      before.findings.filter((old) => !hasGrown(old)),
+      identityOf,
+    ),
     goneFindings: without(before.findings, after.findings, identityOf),
   };
 }
 
-/** What stays the same of a finding when its line moves or its wording changes. */
-export const identityOf = ({ code, file, subject }: Finding): string => JSON.stringify([code, file, subject]);
+/** What stays the same of a finding when its line moves or its wording changes. One with an amount is of no one file. */
+export const identityOf = ({ code, file, subject, amount }: Finding): string =>
+  JSON.stringify([code, amount === undefined ? file : '', subject]);
 
-const placeOf = ({ kind, name, file }: SessionItem): string => JSON.stringify([kind, name, file]);
+/** The order of the names in a hook's matcher doesn't count. */
+const placeOf = ({ kind, name, file }: SessionItem): string =>
+  JSON.stringify([kind, kind === 'hook' ? name.split(/[:|]/).sort() : name, file]);
 const wholeOf = (item: SessionItem): string => `${placeOf(item)} ${item.state} ${item.bytes}`;
 const standingOf = (item: SessionItem | undefined) => (item ? { state: item.state, bytes: item.bytes } : null);
 

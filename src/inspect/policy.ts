@@ -1,6 +1,6 @@
 import type { Finding, Place, PolicyEntry } from '../core/inspection.js';
 import type { Inspector } from '../harness/inspector.js';
-import type { ruleStrictness, StatedEntry } from '../harness/policy-entries.js';
+import type { StatedEntry } from '../harness/policy-entries.js';
 import { groupBy } from '../support/json.js';
 import { without } from './compare.js';
 import type { Surveyed } from './engine.js';
@@ -8,9 +8,12 @@ import type { Surveyed } from './engine.js';
 /** In the order in which they are listed. `unknown` is a change that only a reader can judge, such as a script's. */
 export const effects = ['loosens', 'unknown', 'tightens'] as const;
 
+/** Those that reach furthest come first. */
+const kinds = ['mode', 'sandbox', 'hook', 'script', 'rule', 'setting', 'server'] as const;
+
 /** Its place is where the entry stands now, or else where it stood. */
 export interface PolicyChange extends Place, Pick<PolicyEntry, 'name'> {
-  kind: Exclude<PolicyEntry['kind'], keyof typeof ruleStrictness> | 'rule';
+  kind: (typeof kinds)[number];
   effect: (typeof effects)[number];
   /** `null` for an entry that was added. A rule's value is `deny`, `ask` or `allow`. */
   from: string | null;
@@ -53,7 +56,9 @@ export function comparePolicies(earlier: StatedEntry[], later: StatedEntry[], dr
       { effect, kind: kindOf(entry), name, from: from?.value ?? null, to: to?.value ?? null, file, line, ...lost },
     ];
   });
-  return joinMatchers(changes).sort((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect));
+  return joinMatchers(changes).sort(
+    (a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect) || kinds.indexOf(a.kind) - kinds.indexOf(b.kind),
+  );
 }
 
 /** The value that another file gives the same key. */

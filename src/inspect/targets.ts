@@ -3,6 +3,7 @@ import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { compareInspections, type Difference } from './compare.js';
 import { type Inspected, type InspectOptions, inspect, type Surveyed } from './engine.js';
+import { optionEntries } from './options-policy.js';
 import { comparePolicies, droppedFiles, type PolicyChange, policyOf } from './policy.js';
 
 /** What a folder changes since a commit. */
@@ -31,12 +32,18 @@ export interface InspectionPlan extends InspectOptions {
   announce(message: string): void;
 }
 
+const allFindings = ({ findings, ignored }: Inspected) => [...findings, ...ignored];
+
 /** Inspects a checkout on each target in turn, and compares it with its base and with the target before. */
 export async function inspectTargets(
   runner: Runner,
   { surveyed, base, targets, announce, ...options }: InspectionPlan,
 ): Promise<TargetResult[]> {
   const { title, inspector } = runner.matrix.harness;
+  const wholePolicy = (side: Surveyed, inspected: Inspected) => [
+    ...policyOf(inspector, side, allFindings(inspected)),
+    ...optionEntries(side.checkout.subject),
+  ];
   const results: TargetResult[] = [];
   let previous: Inspected | undefined;
   for (const target of targets) {
@@ -57,9 +64,9 @@ export async function inspectTargets(
       const knownFindings = found.findings.length - difference.newFindings.length;
       result.findings = difference.newFindings;
       const policy = comparePolicies(
-        policyOf(inspector, base.surveyed, before.findings),
-        policyOf(inspector, surveyed, found.findings),
-        droppedFiles(found.findings),
+        wholePolicy(base.surveyed, before),
+        wholePolicy(surveyed, found),
+        droppedFiles(allFindings(found)),
       );
       result.base = { ref: base.ref, knownFindings, ...difference, policy };
     }

@@ -1,9 +1,9 @@
 import type { Difference, ItemChange } from '../inspect/compare.js';
 import type { PolicyChange } from '../inspect/policy.js';
 import type { BaseDifference } from '../inspect/targets.js';
-import { clip, shellQuote } from '../support/text.js';
+import { clip, formatCount, shellQuote } from '../support/text.js';
 import { type Block, type Line, line, list, paragraph } from './blocks.js';
-import { formatCount, labelOf } from './inspection-session.js';
+import { labelOf } from './inspection-session.js';
 
 const mostOfOneSort = 10;
 
@@ -34,6 +34,7 @@ function describePolicy({ kind, name, from, to, file, line: number, isFileDroppe
   const label =
     kind === 'rule' ? `rule ${name}` : /^(hook|script|server)$/.test(kind) && name !== file ? `${kind} ${name}` : name;
   const place = name === file ? '' : ` (${file}${to === null ? '' : `:${number}`})`;
+  if (from !== null && to !== null && name === file) return `${label} changed: ${differingParts(from, to)}`;
   if (from !== null && to !== null)
     return `${label}: ${from === to ? 'changed in a value that is not shown' : `${from} → ${to}`}${place}`;
   const gone = isFileDropped
@@ -44,6 +45,12 @@ function describePolicy({ kind, name, from, to, file, line: number, isFileDroppe
   const what = to === null ? gone : 'added';
   if (kind === 'rule') return `${value} ${label} ${what}${place}`;
   return `${label} ${what}${value && `${to === null ? '; was' : ':'} ${clip(value, 300)}`}${place}`;
+}
+
+/** A script's value lists its traits. */
+function differingParts(from: string, to: string): string {
+  const only = (own: string, other: string) => own.split(', ').filter((part) => !other.split(', ').includes(part));
+  return `${only(from, to).join(', ')} → ${only(to, from).join(', ')}`;
 }
 
 function sessionLines({ items, context, model, goneFindings }: Difference): Line[] {

@@ -39,6 +39,8 @@ const decisions = new Map<string, 'deny' | 'ask' | 'allow'>([
   ['allow', 'allow'],
 ]);
 
+const interpreter = /(^|[\s/])((ba|z|da)?sh|node|python[\d.]*|uv|bun|deno|npx|tsx|ruby|perl|source|\.)\s/;
+
 export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
   const holding = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
   const configs = holding(survey.configs);
@@ -50,10 +52,10 @@ export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: st
     ...hooksIn([...configs, ...survey.hookFiles], []),
     ...survey.plugins.flatMap((plugin) => hooksIn(plugin.hooks, [plugin.folder])),
   ];
-  const scripts = [
-    ...hooks.flatMap(({ command, folders }) => scriptsNamedIn(subject, command, folders)),
-    ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//),
-  ];
+  const namedBy = (some: typeof hooks) =>
+    some.flatMap(({ command, folders }) => scriptsNamedIn(subject, command, folders));
+  const started = namedBy(hooks.filter(({ command }) => !interpreter.test(command)));
+  const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
   const serversIn = (source: ConfigFile, key: string) =>
     Object.entries(mapAt(source.value?.[key])).map(([name, server]) =>
       serverEntry(name, mapAt(server), placeIn(source, key)([name])),
@@ -68,7 +70,7 @@ export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: st
       })),
     ),
     ...hooks.flatMap(({ entries }) => entries),
-    ...scriptEntries(subject, unique(scripts)),
+    ...scriptEntries(subject, unique(scripts), started),
     ...configs.flatMap((config) => serversIn(config, 'mcp_servers')),
     ...holding(survey.plugins.flatMap(({ servers }) => servers)).flatMap((source) => serversIn(source, 'mcpServers')),
   ];
