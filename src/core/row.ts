@@ -20,6 +20,8 @@ export interface Fixture {
   /** Whether the text of one of its files passes a test. */
   hasText(test: (text: string) => boolean): boolean;
   copyTo(root: string, destination: string): void;
+  /** The same without these of its paths, unless a link leads to one. Only the copies that `inspect` makes have it. */
+  without?(paths: Set<string>): Fixture;
   /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
   toJSON(): string;
   /** The same as schema 1 had it, with git's bookkeeping. */

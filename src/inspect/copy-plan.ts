@@ -19,7 +19,7 @@ export class CopyPlan {
   private readonly nodes = new Map<string, Node>();
   private readonly folders = new Set(['workspace', 'home']);
 
-  constructor(cwd: string) {
+  constructor(private readonly cwd: string) {
     this.addFolder(cwd);
   }
 
@@ -88,9 +88,25 @@ export class CopyPlan {
         for (const folder of folders) fs.mkdirSync(path.join(root, folder), { recursive: true });
         for (const [file, node] of nodes) write(root, path.join(root, top, file), node);
       },
+      without: (paths) => this.without(new Set([...paths].map((file) => `${top}/${file}`))).fixture(top),
       toJSON: () => identity,
       schema1Identity: () => identity,
     };
+  }
+
+  /** A file that a link leads to stays. A folder goes with its last file. */
+  private without(files: Set<string>): CopyPlan {
+    const targets = [...this.nodes.values()].flatMap((node) =>
+      'target' in node ? `${node.target.replace(/\/\.?$/, '')}/` : [],
+    );
+    const plan = new CopyPlan(this.cwd);
+    const removed = new CopyPlan(this.cwd);
+    for (const [file, node] of this.nodes) {
+      const isKept = !files.has(file) || targets.some((target) => `${file}/`.startsWith(target));
+      (isKept ? plan : removed).set(file, node);
+    }
+    for (const folder of this.folders) if (!removed.folders.has(folder)) plan.addFolder(folder);
+    return plan;
   }
 
   private under(top: string): [string, Node][] {

@@ -68,7 +68,7 @@ export async function runTrials(inspector: Inspector, survey: Survey, job: Trial
     }
   }
 
-  const plans = inspector.sessions(survey);
+  const plans = inspector.sessions(survey, consent);
   const sessions: SubjectSession[] = [];
   for (const [index, plan] of plans.entries())
     track(runSession(plan, consent), (session) => {

@@ -9,7 +9,7 @@ import { findMatrix } from '#src/matrix/find.js';
 import { cleanEnv, cli, realHarness } from '../helpers/cli.js';
 import { mosaic } from '../helpers/files.js';
 import { timeFloor } from './floor.js';
-import { writeGuardedRepository, writeRepository } from './repositories.js';
+import { writeGuardedRepository, writeMarketplace, writeRepository } from './repositories.js';
 
 const version = '2.1.303';
 const jobs = os.availableParallelism();
@@ -87,19 +87,18 @@ const benchmarks = {
   async inspect() {
     const bare = path.join(folder, 'bare.yaml');
     fs.writeFileSync(bare, JSON.stringify({ rows: { bare: {} } }));
-    const inspecting = (name, counts) => {
-      const repository = writeRepository(path.join(folder, name), counts);
-      return () => seconds(cli, 'inspect', repository, '--trust', '--on', version);
-    };
-    const [session, healthy, large] = await interleave(
+    const inspecting = (repository) => () => seconds(cli, 'inspect', repository, '--trust', '--on', version);
+    const [session, healthy, large, marketplace] = await interleave(
       Number(process.env.BENCH_ROUNDS ?? 5),
       () => timeFloor(findMatrix(bare)[0], program, version, 1),
-      inspecting('healthy', { skills: 1, agents: 1, hooks: 1 }),
-      inspecting('large', { skills: 300, agents: 50, hooks: 50 }),
+      inspecting(writeRepository(path.join(folder, 'healthy'), { skills: 1, agents: 1, hooks: 1 })),
+      inspecting(writeRepository(path.join(folder, 'large'), { skills: 300, agents: 50, hooks: 50 })),
+      inspecting(writeMarketplace(path.join(folder, 'marketplace'), 91)),
     );
     return [
-      `inspect: one bare session ${session.toFixed(2)} s, healthy repository ${healthy.toFixed(2)} s, ratio ${(healthy / session).toFixed(2)} (target 6)`,
+      `inspect: one bare session ${session.toFixed(2)} s, healthy repository ${healthy.toFixed(2)} s, ratio ${(healthy / session).toFixed(2)} (target 8)`,
       `inspect: 300 skills, 50 agents and 50 hooks ${large.toFixed(2)} s, ratio to healthy ${(large / healthy).toFixed(2)} (target 3)`,
+      `inspect: a marketplace of 91 plugins ${marketplace.toFixed(2)} s, ratio to healthy ${(marketplace / healthy).toFixed(2)} (target 5)`,
     ].join('\n');
   },
   // The policy leaves no route open, so no remedy is proved. It has no sandbox, which not every machine can give.

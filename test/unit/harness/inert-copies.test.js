@@ -109,7 +109,10 @@ test('hooks and servers in files too large to be listed are emptied despite cons
     '.claude/skills/kit/.claude-plugin/plugin.json': { name: 'kit' },
     '.claude/skills/kit/hooks/hooks.json': padded({ hooks: onStart({ command: 'PROGRAM' }) }),
   });
-  t.like(JSON.parse(whole), { '.mcp.json': { text: '' }, '.claude/skills/kit/hooks/hooks.json': { text: '' } });
+  t.like(JSON.parse(whole), {
+    '.mcp.json': { text: '' },
+    '.claude/skills/kit/hooks/hooks.json': { text: '{"hooks":{}}' },
+  });
 });
 
 test("Codex's copies name no file or folder outside the cell", (t) => {

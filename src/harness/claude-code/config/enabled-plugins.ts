@@ -127,6 +127,7 @@ function localMarketplace(
     return { why, fix: `Correct the path of the marketplace ${name}, which starts at the top of the repository.` };
   }
   const marketplace = own && prefix === '' ? own : marketplaceAt(prefix, readJson(subject, prefix + marketplaceFile));
+  if (marketplace.source.isUnread) return { why: `${marketplace.source.file} is too large to be read` };
   if (!marketplace.source.value)
     return { why: `${marketplace.source.file} is not valid JSON`, fix: "Correct the marketplace's file." };
   if (marketplace.name !== name)

@@ -4,7 +4,7 @@ import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique
 import { inCell, isOutside } from '../../subject.js';
 import { isOfNoMarketplace, marketplaceKeys } from './enabled-plugins.js';
 import { describingPart, onlyHooks } from './inert.js';
-import { asJson, copyOf } from './json-file.js';
+import { asJson, copyOf, type JsonFile } from './json-file.js';
 import {
   dependencyId,
   idInCell,
@@ -16,7 +16,7 @@ import {
   withDependencies,
 } from './marketplaces.js';
 import { marketplaceFile } from './places.js';
-import type { Plugin } from './plugins.js';
+import { isManifest, type Plugin, pathKeys } from './plugins.js';
 import type { Configuration, SettingsFile } from './survey.js';
 
 // With consent or without, a cell knows only marketplaces that are folders of its own, and no entry, dependency or
@@ -102,7 +102,7 @@ export function declarationCopy(
   const servers = toList(mcpServers ?? []);
   const hasBundle = withPrograms && servers.some(isRemoteBundle);
   return {
-    ...(withPrograms ? declared : describingPart(declared)),
+    ...(withPrograms ? declared : inertPart(declared)),
     ...(hasBundle && { mcpServers: servers.filter((item) => !isRemoteBundle(item)) }),
     ...(dependencies !== undefined && {
       dependencies: Array.isArray(dependencies) ? dependencies.flatMap(kept) : 'not a list',
@@ -110,11 +110,45 @@ export function declarationCopy(
   };
 }
 
-export const marketplaceCopies = (survey: Configuration, withPrograms: boolean): [string, SavedText][] =>
-  marketplacesOf(survey).map((marketplace) => [
-    marketplace.prefix + marketplaceFile,
-    copyOf(marketplace.source, (value) => marketplaceCopy(value, marketplace, survey, withPrograms)),
-  ]);
+/** A path of programs that lacks its `./` can stop the whole plugin, so one that leads nowhere stands in for it. */
+function inertPart(declared: JsonObject): JsonObject {
+  const isBare = (item: Json) => typeof item === 'string' && !item.startsWith('./') && !isRemoteBundle(item);
+  const bare = filterMap(declared, (key, value) => pathKeys.includes(key) && toList(value).some(isBare));
+  return {
+    ...mapValues(bare, () => absentFile),
+    ...filterMap(declared, (key) => ['homepage', 'repository', 'license'].includes(key)),
+    ...describingPart(declared),
+  };
+}
+
+/** No plugin has this file. That it is missing is no fault. */
+export const absentFile = '.probe-absent.json';
+
+type Copy = [file: string, text: SavedText];
+
+/** The marketplaces' files, and stand-ins for those of their plugins' files that probe couldn't read. */
+export const marketplaceCopies = (survey: Configuration, withPrograms: boolean): Copy[] => [
+  ...survey.pluginFiles.flatMap((source) => standInFor(source, survey)),
+  ...marketplacesOf(survey).map((marketplace): Copy => {
+    const { source, prefix, nameInCell } = marketplace;
+    const copy = source.isUnread
+      ? asJson({ name: nameInCell, owner: { name: 'probe' }, plugins: [] })
+      : copyOf(source, (value) => marketplaceCopy(value, marketplace, survey, withPrograms));
+    return [prefix + marketplaceFile, copy];
+  }),
+];
+
+/** A file that is too large to be read becomes a sound one that declares nothing. One that doesn't parse stays so. */
+function standInFor(source: JsonFile, { hookFiles, serverFiles }: Configuration): Copy[] {
+  const { file, plugin, isUnread, value } = source;
+  // A .mcp.json beside the project's own files is judged as the project's.
+  const listsServers = /(^|\/)\.lsp\.json$|\/\.mcp\.json$/.test(file);
+  if (!isUnread) return !value && listsServers ? [[file, copyOf(source, () => ({}))]] : [];
+  if (isManifest(source)) return [[file, asJson({ name: plugin?.name ?? '' })]];
+  if (hookFiles.includes(source)) return [[file, asJson({ hooks: {} })]];
+  if (serverFiles.includes(source)) return [[file, asJson({ mcpServers: {} })]];
+  return [[file, asJson(file.endsWith('monitors.json') ? [] : {})]];
+}
 
 function marketplaceCopy(value: JsonObject, marketplace: Marketplace, survey: Configuration, withPrograms: boolean) {
   const { name, nameInCell, isInstalled } = marketplace;

@@ -74,6 +74,9 @@ export const skillFolderPlugins = (subject: Subject, files: string[], known: Plu
 export const pathsUnder = ({ manifest, listing }: Plugin, ...keys: string[]): string[] =>
   unique([manifest, listing?.entry].flatMap((declared) => pathsIn(valueAt(declared, keys))));
 
+/** The keys under which a manifest or an entry gives paths. */
+export const pathKeys = ['skills', 'commands', 'agents', 'outputStyles', 'hooks', 'mcpServers', 'lspServers'];
+
 export const isBundle = (name: string): boolean => /\.(mcpb|dxt)$/.test(name);
 
 /** The files in which a plugin can declare `key`: the usual one, the manifest, and those that the manifest names. */

@@ -1,15 +1,20 @@
 import type { Warning } from '../../../core/codes.js';
+import type { KeyPath } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
 import { clip } from '../../../support/text.js';
 import type { Trial } from '../../inspector.js';
 import { fromCell, resolveFrom, withoutCell } from '../../subject.js';
 import { faultIn } from '../config/json-file.js';
+import { syntaxEdits } from '../config/lenient-json.js';
 import { idInCell, isDuplicate, type Listing, listingsIn, type Marketplace } from '../config/marketplaces.js';
 import { manifestFile } from '../config/places.js';
+import { absentFile } from '../config/plugin-copies.js';
 import { isUnder, type Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { makeWarning } from '../warnings/make-warning.js';
 import { announcedFailures, isLoaded, logged } from './plugin-log.js';
+import { adviceFor, entryMends } from './plugin-mends.js';
+import { keysAtFault, placeInPlugin } from './plugin-places.js';
 
 const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
 
@@ -18,9 +23,12 @@ export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey:
   const { source, nameInCell } = marketplace;
   const message = 'No plugin can be installed from this marketplace.';
   const finding = { code: 'plugin-failed' as const, file: source.file, subject: '', message };
+  if (source.isUnread) return undefined;
   const fault = faultIn(source);
-  if (fault)
-    return { ...finding, line: fault.line, evidence: `It can't be read, because ${fault.why}.`, fix: fault.fix };
+  if (fault) {
+    const evidence = `It can't be read, because ${fault.why}.`;
+    return { ...finding, line: fault.line, evidence, fix: fault.fix, edits: syntaxEdits(source) };
+  }
   // Claude Code may sweep probe's copy of the file out of its plugin cache, once the plugins have loaded.
   const refusal = logged('marketplace', trial).find(
     ({ name, why = '' }) => name === nameInCell && !/^(EISDIR|ENOENT): /.test(why),
@@ -29,10 +37,15 @@ export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey:
   const why = withoutCell(survey, refusal.why ?? '').replace(/^.*Invalid schema: (\S+\.json )?/s, '');
   const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
   const evidence = `Claude Code said: ${oneLine(why)}`;
-  return { ...finding, line: source.lineOf(key.split('.')), evidence, fix: `Correct "${key}".` };
+  return {
+    ...finding,
+    line: source.lineOf(keysAtFault(why, source)[0] ?? ['name']),
+    evidence,
+    fix: `Correct "${key}".`,
+  };
 }
 
-export function entryFinding(listing: Listing, keys: string[], evidence: string, fix: string): Finding {
+export function entryFinding(listing: Listing, keys: KeyPath, evidence: string, fix: string): Finding {
   const { marketplace, index, entry } = listing;
   const { file, lineOf } = marketplace.source;
   const [subject, line] = [String(entry.name), lineOf(['plugins', index, ...keys])];
@@ -41,7 +54,7 @@ export function entryFinding(listing: Listing, keys: string[], evidence: string,
 }
 
 /** Why an entry gives no plugin, where the entry itself is at fault. */
-export function entryFault(listing: Listing, trial: Trial): Finding | undefined {
+export function entryFault(listing: Listing, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
   const { marketplace, index, entry } = listing;
   const invalid = logged('entry', trial).find(({ name }) => name === entry.name || name === `index ${index}`);
   if (isDuplicate(listing) && entry.name !== undefined) {
@@ -55,13 +68,13 @@ export function entryFault(listing: Listing, trial: Trial): Finding | undefined 
     );
   }
   if (invalid) {
-    const key = /^([\w.]+): /.exec(invalid.why ?? '')?.[1] ?? 'name';
-    return entryFinding(
-      listing,
-      key.split('.'),
-      `Claude Code said: ${oneLine(invalid.why ?? '')}`,
-      `Correct "${key}".`,
-    );
+    const { why = '' } = invalid;
+    const faults = keysAtFault(why, { value: entry });
+    const edits = entryMends(listing, faults, survey);
+    const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
+    const keys = edits[0] && 'path' in edits[0] ? edits[0].path.slice(2) : (faults[0] ?? ['name']);
+    const finding = entryFinding(listing, keys, `Claude Code said: ${oneLine(why)}`, `Correct "${key}".`);
+    return { ...finding, ...(edits.length > 0 && { fix: adviceFor(edits), edits }) };
   }
   const conflict = logged('conflict', trial).find(({ name }) => name === entry.name);
   const fix = 'Remove "strict": false, or name its parts in only one of the two files.';
@@ -80,41 +93,44 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
     line,
   });
   const { source } = listing.marketplace;
-  const inEntry = (key: string, said?: string) =>
-    error(source.file, said, source.lineOf(['plugins', listing.index, key]));
+  const inEntry = (keys: KeyPath, said?: string) =>
+    error(source.file, said, source.lineOf(['plugins', listing.index, ...keys]));
   const manifest = survey.pluginFiles.find((json) => json.plugin === plugin && json.file === prefix + manifestFile);
   const inManifest = (key: string, said?: string) =>
-    manifest ? error(manifest.file, said, manifest.lineOf([key])) : inEntry(key, said);
-  const keyNaming = (declared: object, written = '') =>
-    Object.entries(declared).find(([, value]) => JSON.stringify(value).includes(JSON.stringify(written)))?.[0] ?? '';
+    manifest ? error(manifest.file, said, manifest.lineOf([key])) : inEntry([key], said);
+  const placed = (warning: Warning) => placeInPlugin(warning, survey, plugin);
   const hasHookPath = listing.entry.hooks !== undefined && !/^\{/.test(JSON.stringify(listing.entry.hooks));
   return [
     ...[...logged('plugin', trial), ...logged('manifest', trial)]
       .filter(isOwn)
       .slice(0, 1)
-      .map(({ why = '' }) => inManifest(/Validation errors: (\w+)/.exec(why)?.[1] ?? '', why)),
+      .map(({ why }) => placeInPlugin({ ...error('', why), file: undefined }, survey, plugin))
+      .map((warning) => (warning.file ? warning : inManifest('name', warning.said))),
     ...logged('hooks', trial)
       .filter(isOwn)
       .map(({ file, why }) =>
-        error(resolveFrom(survey, prefix, file || 'hooks/hooks.json'), `Hook load failed: ${why}`),
+        placed(error(resolveFrom(survey, prefix, file || 'hooks/hooks.json'), `Hook load failed: ${why}`)),
       ),
     ...logged('path', trial)
-      .filter(isOwn)
+      .filter((groups) => isOwn(groups) && groups.path !== absentFile)
       .map(({ path, where, said }) =>
         where?.includes('marketplace')
-          ? { ...inEntry(keyNaming(listing.entry, path), said), said: `"${listing.entry.name}" "${path}"` }
-          : inManifest(keyNaming(plugin.manifest, path), said),
+          ? {
+              ...inEntry(keysAtFault(said ?? '', { value: listing.entry })[0] ?? [], said),
+              said: `"${listing.entry.name}" "${path}"`,
+            }
+          : placed(inManifest('name', said)),
       ),
-    ...logged('server', trial).flatMap(({ name, file = '' }) => {
+    ...logged('server', trial).flatMap(({ name, file = '', said }) => {
       const own = fromCell(survey, file);
-      const line = survey.servers.find((server) => server.file === own && server.name === name)?.line;
-      return own !== undefined && isUnder(prefix, own) ? error(own, `MCP server ${name} invalid`, line) : [];
+      if (own === undefined || !isUnder(prefix, own)) return [];
+      return error(own, `MCP server ${name} invalid`, placed(error(own, said)).line);
     }),
     ...(hasHookPath
-      ? logged('entryHooks', trial).map(({ why }) => inEntry('hooks', `"${listing.entry.name}" ${why}`))
+      ? logged('entryHooks', trial).map(({ why }) => inEntry(['hooks'], `"${listing.entry.name}" ${why}`))
       : []),
     ...announcedFailures(trial)
-      .filter(({ subject }) => subject === id && !entryFault(listing, trial))
+      .filter(({ subject }) => subject === id && !entryFault(listing, trial, survey))
       .map((warning) => {
         if (!/\(dependency-/.test(warning.message)) return warning;
         const { file, line } = inManifest('dependencies');
@@ -130,7 +146,7 @@ export function pluginState(plugin: Plugin, trial: Trial, survey: ClaudeSurvey):
   if (!listing) return announcedFailures(trial).length > 0 ? 'failed' : 'loaded';
   const isExplained =
     marketplaceFault(listing.marketplace, trial, survey) ||
-    entryFault(listing, trial) ||
+    entryFault(listing, trial, survey) ||
     installedPluginErrors(plugin, trial, survey).length > 0;
   return isExplained ? 'failed' : 'unknown';
 }

@@ -11,9 +11,20 @@ import { warningsIn } from './in-force.js';
 const withRootVariable = (text: string, { evidence }: Trial): string =>
   text.replaceAll(evidence.root, () => rootVariable);
 
+type Messages = Record<string, string>[];
+
+/** Every plugin of a session asks for the same messages. */
+const read = new WeakMap<Trial['evidence'], Record<string, Messages>>();
+
 /** The named groups of each message of one kind, with the cell's root as warnings spell it. */
-export const logged = (kind: keyof typeof pluginLogLines, trial: Trial): Record<string, string>[] =>
-  readPluginLog(kind, trial.evidence).map((groups) => mapValues(groups, (text = '') => withRootVariable(text, trial)));
+export function logged(kind: keyof typeof pluginLogLines, trial: Trial): Messages {
+  const known = read.get(trial.evidence) ?? {};
+  read.set(trial.evidence, known);
+  known[kind] ??= readPluginLog(kind, trial.evidence).map((groups) =>
+    mapValues(groups, (text = '') => withRootVariable(text, trial)),
+  );
+  return known[kind];
+}
 
 /** The warnings for the init event's errors. Those of the log are read plugin by plugin, to find their file and line. */
 export function announcedFailures(trial: Trial): Warning[] {

@@ -1,81 +1,71 @@
 import { listOf } from '../../../core/fact.js';
 import { type Row, rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
-import type { FinishedTrials, SessionPlan, SubjectSession, Trials } from '../../inspector.js';
+import type { FinishedTrials, SessionPlan, SubjectSession, Trial, Trials } from '../../inspector.js';
 import { inCell } from '../../subject.js';
 import { toolPrefix } from '../config/declared.js';
-import { descriptionOf } from '../config/definitions.js';
 import { asJson } from '../config/json-file.js';
 import { idInCell, withDependencies } from '../config/marketplaces.js';
 import { addedMarketplaces } from '../config/plugin-copies.js';
-import type { Plugin } from '../config/plugins.js';
 import { settingsInCell } from '../config/rewrite.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-
-interface PluginPlan {
-  id: string;
-  /** The plugins that are judged by this session. It also has those that they depend on, and the enabled ones. */
-  plugins: Plugin[];
-  /** Set where nobody would install all of its plugins together, so that the listing's budget says nothing. */
-  isShared?: boolean;
-}
+import { placeInPlugin, suspectsOf } from './plugin-places.js';
+import { type PluginPlan, planAlone, plansOf, unreadProse } from './plugin-plans.js';
+import { inDoubt } from './plugin-sharing.js';
 
 /** A session in the subject itself, with plugins as a user would install them. */
 export type PluginSession = SubjectSession & PluginPlan;
 
-/** A plugin that adds more characters than this to the skill listing gets a session of its own, with the real budget. */
-const smallListing = 1000;
-
-const plans = new WeakMap<ClaudeSurvey, PluginPlan[]>();
-
-function plansOf(survey: ClaudeSurvey): PluginPlan[] {
-  const planned = plans.get(survey) ?? groupPlugins(survey);
-  plans.set(survey, planned);
-  return planned;
-}
-
-function groupPlugins(survey: ClaudeSurvey): PluginPlan[] {
-  const enabled = survey.plugins.filter(({ enabledAt }) => enabledAt);
-  const others = survey.plugins.filter(({ enabledAt }) => !enabledAt);
-  const [only] = others;
-  if (only && others.length === 1 && enabled.every(({ name }) => name !== only.name))
-    return [{ id: `plugin ${only.name}`, plugins: [only, ...enabled] }];
-  const shared = others.filter((plugin) => withDependencies([plugin], others).every((own) => canShare(own, survey)));
-  const alone = shared.length > 1 ? others.filter((plugin) => !shared.includes(plugin)) : others;
-  const idOf = (plugin: Plugin) =>
-    `plugin ${plugin.name}${others.find(({ name }) => name === plugin.name) === plugin ? '' : ` ${others.indexOf(plugin)}`}`;
-  return [
-    { id: 'session', plugins: enabled },
-    ...(shared.length > 1 ? [{ id: 'plugins', plugins: shared, isShared: true }] : []),
-    ...alone.map((plugin) => ({ id: idOf(plugin), plugins: [plugin] })),
-  ];
-}
-
-/** Whether a plugin can't change what a session makes of another: it starts nothing, and shares no name or file. */
-function canShare(plugin: Plugin, { plugins, definitions, hooks, servers, programs }: ClaudeSurvey): boolean {
-  const { name, prefix, listing } = plugin;
-  const listed = definitions
-    .filter((own) => own.plugin === plugin && own.kind !== 'agent')
-    .map((own) => `- ${own.names[0]}: ${descriptionOf(own)}${own.values.when_to_use ?? ''}`);
-  const clashes = (other: Plugin) =>
-    other.name === name || other.listing?.entry.name === listing?.entry.name || other.prefix === prefix;
-  return (
-    listing !== undefined &&
-    listed.join().length <= smallListing &&
-    [...hooks, ...servers].every(({ source }) => source.plugin !== plugin) &&
-    programs.every(({ file }) => !file.startsWith(prefix)) &&
-    plugins.every((other) => other === plugin || !clashes(other))
-  );
-}
-
-export const planSessions = (survey: ClaudeSurvey) =>
-  plansOf(survey).map(
+export const planSessions = (survey: ClaudeSurvey, consent = true) =>
+  plansOf(survey, consent).map(
     (plan): SessionPlan => ({ id: plan.id, row: (base, withPrograms) => sessionRow(survey, plan, base, withPrograms) }),
   ) as [SessionPlan, ...SessionPlan[]];
 
-export const sessionsOf = (survey: ClaudeSurvey, { sessions }: Trials): PluginSession[] =>
-  sessions.map((session, index) => ({ plugins: [], ...plansOf(survey)[index], ...session }));
+const plannedSessions = (survey: ClaudeSurvey, { sessions, consent }: Trials): PluginSession[] =>
+  sessions.map((session, index) => ({ plugins: [], ...plansOf(survey, consent)[index], ...session }));
+
+/** The session that each plugin is judged by. The first is also that of the project and the home. */
+export const sessionsOf = (survey: ClaudeSurvey, trials: Trials): PluginSession[] =>
+  plannedSessions(survey, trials)
+    .flatMap((session) => (session.isShared ? divide(session, survey, trials) : session))
+    .map((session) => ({ ...session, trial: withPlacedWarnings(session, survey) }));
+
+/** A plugin that was left in doubt is judged by its own session. */
+function divide(shared: PluginSession, survey: ClaudeSurvey, trials: Trials): PluginSession[] {
+  const alone = inDoubt(shared, survey, trials).flatMap((plugin) => {
+    const plan = planAlone(plugin, survey);
+    const trial = trials.get(plan.id);
+    return trial ? { ...plan, trial, ranPrograms: shared.ranPrograms } : [];
+  });
+  const plugins = shared.plugins.filter((plugin) => alone.every((session) => session.plugins[0] !== plugin));
+  return [{ ...shared, plugins }, ...alone];
+}
+
+const placedTrials = new WeakMap<Trial, Trial>();
+
+/** What a shared session says of no plugin in particular, is left to the plugins' own sessions. */
+function withPlacedWarnings({ trial, isShared }: PluginSession, survey: ClaudeSurvey): Trial {
+  const known = placedTrials.get(trial);
+  if (known) return known;
+  const warnings = trial.observation.warnings
+    .map((warning) => placeInPlugin(warning, survey))
+    .filter((warning) => !isShared || suspectsOf(warning, survey.plugins, survey).length === 0);
+  const placed = { ...trial, observation: { ...trial.observation, warnings } };
+  placedTrials.set(trial, placed);
+  return placed;
+}
+
+/** A session of its own for each plugin that a shared session leaves in doubt. */
+export const ownSessionRows = (survey: ClaudeSurvey, done: Trials): Row[] =>
+  plannedSessions(survey, done)
+    .filter(({ isShared }) => isShared)
+    .flatMap((session) =>
+      inDoubt(session, survey, done).map((plugin) => {
+        const plan = planAlone(plugin, survey);
+        return { ...sessionRow(survey, plan, done.inSubject(session.ranPrograms), session.ranPrograms), id: plan.id };
+      }),
+    );
 
 /** What `claude plugin install` would enable. An enabled plugin of the same name makes way. */
 function installing({ plugins }: PluginPlan, survey: ClaudeSurvey): JsonObject {
@@ -99,6 +89,10 @@ function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withProgr
   const callsTools = withPrograms && survey.hooks.some(({ event }) => event.includes('ToolUse'));
   return {
     ...row,
+    repo: row.repo && {
+      ...row.repo,
+      files: row.repo.files.without?.(unreadProse(plan, survey, withPrograms)) ?? row.repo.files,
+    },
     flags: { 'permission-mode': callsTools ? 'acceptEdits' : 'default', ...row.flags },
     files: { ...row.files, ...(callsTools && sampleFiles(base.cwd)) },
     script: callsTools ? [harmlessTools.flatMap((tool) => sampleCalls(base.cwd)[tool] ?? [])] : [],
@@ -122,11 +116,11 @@ function startedRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withProgr
     ...base,
     model: false,
     plugins: plan.plugins.filter(({ listing }) => !listing).map(({ prefix }) => inRoot(prefix)),
-    env: { ...base.env, ...(plan.isShared && { SLASH_COMMAND_TOOL_CHAR_BUDGET: '10000000' }) },
     // The memory's usual folder is named after the repository's path, which is another in the cell.
     settings: {
       ...off?.settings,
       ...installing(plan, survey),
+      ...(plan.isShared && { env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '10000000' } }),
       ...(memoryFolder && { autoMemoryDirectory: inRoot(memoryFolder) }),
     },
     managedSettings: policyOf(survey, withPrograms),

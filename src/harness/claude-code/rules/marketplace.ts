@@ -16,11 +16,12 @@ import {
 import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugin-copies.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { entryFault, entryFinding, marketplaceFault, pluginState } from '../inspect/plugin-faults.js';
-import { sessionsOf } from '../inspect/sessions.js';
+import { ownSessionRows, sessionsOf } from '../inspect/sessions.js';
 
 /** A marketplace or an entry that can't be installed, an enabled plugin that isn't there, and what lies elsewhere. */
 export const marketplaceEntries: Rule<ClaudeSurvey> = {
   codes: ['plugin-failed'],
+  experiments: ownSessionRows,
   check: (survey, trials) => ({
     findings: [...faultsOfMarketplaces(survey, trials), ...faultsOfSettings(survey)],
     notChecked: [...elsewhere(survey), ...unexplained(survey, trials), ...sourcePoliciesIn(survey)],
@@ -41,7 +42,7 @@ function faultsOfMarketplaces(survey: ClaudeSurvey, trials: FinishedTrials): Fin
       );
       if (!plugin)
         return marketplace === survey.marketplace
-          ? (entryFault(listing, reading.trial) ?? withoutFiles(listing, survey))
+          ? (entryFault(listing, reading.trial, survey) ?? withoutFiles(listing, survey))
           : [];
       const { trial } = sessions.find(({ plugins }) => plugins.includes(plugin)) ?? reading;
       const unlisted = toList(listing.entry.dependencies ?? [])
@@ -50,7 +51,7 @@ function faultsOfMarketplaces(survey: ClaudeSurvey, trials: FinishedTrials): Fin
       const evidence = `It depends on ${unlisted.join(', ')}, which the marketplace doesn't list.`;
       const fix = 'Correct the name, or add an entry for it.';
       return (
-        entryFault(listing, trial) ??
+        entryFault(listing, trial, survey) ??
         (unlisted.length > 0 ? entryFinding(listing, ['dependencies'], evidence, fix) : [])
       );
     });
