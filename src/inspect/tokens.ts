@@ -75,7 +75,7 @@ const sorts = {
   skills: {
     title: 'Skills and commands',
     advice:
-      'Their bodies cost nothing until they are used. Shorten the descriptions, or remove those that nobody uses.',
+      'Their bodies cost nothing until they are used. Remove those that nobody uses, and shorten any description that the harness sends.',
   },
   agents: {
     title: 'Agents',

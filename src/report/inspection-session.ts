@@ -22,8 +22,6 @@ const tones: Record<SessionItem['state'], Tone | undefined> = {
 };
 const mostNames = 8;
 
-export { formatCount } from '../support/text.js';
-
 export const labelOf = ({ kind, name, file }: Pick<SessionItem, 'kind' | 'name' | 'file'>): string =>
   `${kind === 'instructions' ? '' : `${kind} `}${name}${file === null ? ' (built in)' : ''}`;
 

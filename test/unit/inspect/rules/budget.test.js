@@ -32,7 +32,7 @@ test('many small descriptions are cut before one larger file', (t) => {
   const skills = Array.from({ length: 10 }, (_, n) => item(`s${n}`, { bytes: 200 }));
   const [{ file, fix }] = check(100, { items: [memory('a.md', 1000), ...skills] }).findings;
   t.is(file, 's0.md');
-  t.regex(fix, /^Cut about 650 tokens\. Skills and commands: about 500\..*Shorten the descriptions/);
+  t.regex(fix, /^Cut about 650 tokens\. Skills and commands: about 500\..*shorten any description/);
 });
 
 test('what was not measured is said, under the budget and over it', (t) => {
