@@ -36,7 +36,7 @@ export const skillKeysInUse = [
 /** Whether a key is written to tell the model when to use a skill, as opposed to keeping the books. */
 export const isSteeringKey = (key: string): boolean =>
   !skillKeysInUse.includes(key) &&
-  /^((auto)?(triggers?|activat(es?|ion)|invoke)(on|when|phrases|words|keywords|patterns|conditions)?|(use)?when(tonot|notto|to)?(use)?|globs?|appl(y|ies)to|filepatterns?|alwaysapply)$/.test(
+  /^((auto|activation|file|prompt)?(triggers?|activat(es?|ion)|invoke)(on|when|phrases|words|keywords|patterns|conditions|triggers|rules)?|(use)?when(tonot|notto|to)?(use)?|globs?|appl(y|ies)to|filepatterns?|alwaysapply)$/.test(
     key.toLowerCase().replace(/[-_ ]/g, ''),
   );
 

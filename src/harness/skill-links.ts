@@ -16,7 +16,7 @@ export interface DeadLink {
   meant?: string;
 }
 
-const placeholder = /[<>{}$*[\]|…]|\.{3}|path\/to|\b(x{3,}|n{3,}|yyyy|foo|bar|your|my|some|filename|file\d?)\b/i;
+const placeholder = /[<>{}$*[\]|…]|\.{3}|path\/to|\b(x{3,}|n{3,}|yyyy|foo|bar|your|my|some)\b|(^|\/)file(name)?\d?\./i;
 const madeFolder = /(^|\/)(dist|build|out|outputs?|target|generated|node_modules|tmp|coverage)\//;
 const usualFolder = /^(references?|scripts|assets|examples|templates|resources|rules|workflows|guides)$/;
 /** Files that a skill expects in the project in which it is used. */
@@ -29,6 +29,9 @@ const makes =
   /\b(creat|writ|generat|sav|produc|append|record|stor|updat|download|emit|output|add|put|log|keep)(e|es|s)?\b|\b(written|created|generated|saved)\b|\s(>>?|-o|--out\w*)\s/gi;
 const illustrates =
   /\b(e\.g\.|for (example|instance)\b|such as\b|like\b|(example|format|syntax|good|bad|wrong|correct):|link(s|ed)? (to )?\w+ (as|with)\b)/gi;
+/** The link stands at the ¶. */
+const ofAnotherSkill =
+  /¶\s*\(?(in|of|from|under|inside)\s(?!this\b)[^.]{0,80}\b(skill|plugin|repo)|(?<!this )\bskill('s|, then \w+| and \w+ its)\s*¶/i;
 const mayBeAbsent =
   /\b(if|when|where) (\w+ ){0,3}(exists?|present|available|there)\b|\boptional\b|\b(is|are|be|gets?) (auto-?)?(generated|created|written|built)\b|\bcreate it\b|\((generated|planned|todo|coming soon)/i;
 
@@ -86,6 +89,7 @@ function isToBeRead(link: Link, own: string, subject: Subject, folder: string): 
   const readsAt = lastAt(reads, before);
   if (lastAt(illustrates, before) > readsAt || /[<{[]/.test(link.label) || projectFile.test(own)) return false;
   if (mayBeAbsent.test(`${before} it ${link.after.split(/[.!?]\s/)[0]}`.replace(/ +/g, ' '))) return false;
+  if (ofAnotherSkill.test(`${before}¶${link.after}`)) return false;
   const [head = '', ...rest] = own.split('/');
   const isInOwnFolder = rest.length > 0 && (usualFolder.test(head) || statIn(subject, `${folder}/${head}`));
   const isSample = link.isQuoted || /\b(template|output|format|example|sample)\b/i.test(link.heading);

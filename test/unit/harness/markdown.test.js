@@ -49,6 +49,7 @@ test('links in code', sound, '`[a](a.md)`\n\n> ```\n> See [b](b.md)\n> ```\n\n<!
 test('an example of a link', sound, 'Link each page, e.g. [Setup](setup.md).\n\n## Output\n- [Chapter](chapter.md)');
 test("a path from the repository's top", sound, 'See [a](docs/a.md).', { 'docs/a.md': 'A.' });
 test('a file that the skill is told to make', sound, 'Write the plan to `plan.md`.\nThen follow [it](plan.md).');
+test("another skill's file", sound, 'Read `references/a.md` in the `research`\nskill.');
 test('a file that may be absent', sound, 'Read [the state](state.md) if it exists.');
 test('a file that a script makes', sound, 'See [a](api.md).', { '.claude/skills/notes/build.sh': 'date > api.md' });
 
