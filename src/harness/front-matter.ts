@@ -12,18 +12,28 @@ export interface FrontMatter {
 export function readFrontMatter(text: string): FrontMatter {
   const lines = text.replace(/\r\n?/g, '\n');
   const source = /^\s*---[ \t]*\n(.*?)(?:\n---|$)/s.exec(lines)?.[1] ?? '';
-  const document = parseDocument(source, { uniqueKeys: false, logLevel: 'silent' });
-  const loose = [...source.matchAll(/^([\w-]+): +["']?(.*?)["']?\s*$/gm)].map(([, key, written]) => [key, written]);
-  let parsed: unknown;
-  try {
-    parsed = document.errors.length === 0 ? document.toJS() : undefined;
-  } catch {
-    // An alias with no anchor, as in `paths: *.rs`.
-  }
+  const loose = () => [
+    ...[...source.matchAll(/^([\w-]+): +["']?(.*?)["']?\s*$/gm)].map(([, key, written]) => [key, written]),
+    ...[...source.matchAll(/^([\w-]+):(?: +[|>][-+]?)? *(?:\n+[ \t-].*)+/gm)].map(([block, key = '']) => [
+      key,
+      parsedMap(block)?.[key] ?? [...block.matchAll(/^\s*- +["']?(.*?)["']? *$/gm)].map(([, item]) => item),
+    ]),
+  ];
   return {
-    values: isMap(parsed) ? parsed : Object.fromEntries(loose),
+    values: parsedMap(source) ?? Object.fromEntries(loose()),
     lineOf: (key) => lines.split('\n').findIndex((line) => line.startsWith(`${key}:`)) + 1 || 1,
   };
+}
+
+function parsedMap(source: string): JsonObject | undefined {
+  const document = parseDocument(source, { uniqueKeys: false, logLevel: 'silent' });
+  try {
+    const parsed: unknown = document.errors.length === 0 ? document.toJS() : undefined;
+    return isMap(parsed) ? parsed : undefined;
+  } catch {
+    // An alias with no anchor, as in `paths: *.rs`.
+    return undefined;
+  }
 }
 
 /** The keys of a skill's front matter that Claude Code, Codex, pi, Copilot, Cursor or the Agent Skills format reads. */

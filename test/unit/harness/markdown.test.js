@@ -1,5 +1,5 @@
 import test from 'ava';
-import { cutAtHash, quoteBrokenValues, replaceWord } from '#src/harness/front-matter.js';
+import { cutAtHash, quoteBrokenValues, readFrontMatter, replaceWord } from '#src/harness/front-matter.js';
 import { importsIn } from '#src/harness/markdown.js';
 import { deadLinkFinding, deadLinksOf } from '#src/harness/skill-links.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
@@ -77,4 +77,9 @@ test('a name is replaced, and not a longer one before it', (t) => {
   t.like(replaceWord('a', '---\ntools: [Bash, reader, read]\n---\n', 'tools', 'read', 'Read'), [
     { from: ' read]', to: ' Read]' },
   ]);
+});
+
+test('front matter that is no valid YAML keeps its lists', (t) => {
+  const { values } = readFrontMatter('---\ndescription: Use when: asked\nskills:\n  - notes\npaths:\n- **/*.rs\n---\n');
+  t.deepEqual(values, { description: 'Use when: asked', skills: ['notes'], paths: ['**/*.rs'] });
 });

@@ -3,7 +3,7 @@ import { listFolder } from '../../../support/files.js';
 import { type Json, toList, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
 import { type DeadLink, deadLinksOf } from '../../skill-links.js';
-import { isInEmptySubmodule, readText, type Subject, statIn } from '../../subject.js';
+import { isInEmptySubmodule, readBytes, readText, type Subject, statIn } from '../../subject.js';
 import { isUnder, type Plugin, pathsUnder } from './plugins.js';
 
 /** A skill, command or agent. */
@@ -11,6 +11,7 @@ export interface Definition extends FrontMatter {
   kind: 'skill' | 'command' | 'agent';
   file: string;
   text: string;
+  hasByteOrderMark?: boolean;
   /** The names that it may get, the likeliest first. */
   names: [string, ...string[]];
   plugin?: Plugin;
@@ -81,6 +82,7 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
     found.set(file, {
       ...{ ...matter, kind, file, text, plugin },
       names: [first, ...others],
+      hasByteOrderMark: readBytes(subject, file)[0] === 0xef,
       ...(kind === 'skill' && { deadLinks: deadLinksOf(subject, file, text) }),
       ...(kind === 'agent' && { uninstalled: uninstalledSkills(subject, file, prefix, skillsNamedBy(matter)) }),
     });

@@ -50,7 +50,7 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
           message: 'The agent is not loaded.',
           evidence: `The session's agents don't include ${names[0]}.`,
           fix,
-          ...openWithFrontMatter(agent),
+          ...(lacking.length === 0 && openWithFrontMatter(agent)),
         },
       ];
     }

@@ -50,8 +50,17 @@ export function cutTexts({ kind, file, text, lineOf }: Definition, name: string,
   });
 }
 
-/** The edit that removes the blank lines above front matter, which counts only at a file's very start. */
-export function openWithFrontMatter({ file, text }: Pick<Definition, 'file' | 'text'>): Pick<Finding, 'edits'> {
+/** The mend for what stands before front matter, which counts only at a file's very start. */
+export function openWithFrontMatter(
+  definition: Pick<Definition, 'file' | 'text' | 'hasByteOrderMark'>,
+): Partial<Pick<Finding, 'fix' | 'edits'>> {
+  const { file, text, hasByteOrderMark } = definition;
   const above = /^\s+(?=---\s*\n)/.exec(text)?.[0].replaceAll('\r\n', '\n');
-  return above ? { edits: [{ file, kind: 'replace', line: 1, from: `${above}---`, to: '---' }] } : {};
+  if (above)
+    return {
+      fix: 'Remove the white space before the first ---.',
+      edits: [{ file, kind: 'replace', line: 1, from: `${above}---`, to: '---' }],
+    };
+  if (!hasByteOrderMark || !text.startsWith('---')) return {};
+  return { fix: 'Save it as UTF-8 with no byte-order mark.', edits: [{ file, kind: 'save-as-utf8' }] };
 }

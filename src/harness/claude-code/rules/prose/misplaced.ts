@@ -12,7 +12,7 @@ export const misplaced: Rule<ClaudeSurvey> = {
   codes: ['misplaced'],
   check(survey, trials) {
     const strays = unreadStrays(survey, trials);
-    return { findings: strays.map((stray) => toFinding(stray, canMove(stray, strays, survey))) };
+    return { findings: strays.map((stray) => toFinding(stray, canMove(stray, strays, survey), survey)) };
   },
 };
 
@@ -54,7 +54,7 @@ function canMove({ file, kind, proper }: Stray, strays: Stray[], { files, import
   return !isTaken && !isOtherFormat && !isNameless && (from === to || !(leavesFiles || leavesImports));
 }
 
-function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean): Finding {
+function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean, { files }: ClaudeSurvey): Finding {
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
     code: 'misplaced',
@@ -63,7 +63,11 @@ function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean): Fin
     subject: '',
     message: `Claude Code doesn't read this file${kind === 'settings' ? '' : ` as ${noun}`}.`,
     evidence: evidenceFor(kind, name),
-    fix: `Move it to ${proper}.`,
+    fix: files.includes(proper)
+      ? `Merge it into ${proper}.`
+      : /\.ya?ml$/.test(file)
+        ? `Rewrite it as ${proper}.`
+        : `Move it to ${proper}.`,
     ...(isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };
 }

@@ -1,9 +1,10 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
-import { readFrontMatter, renameKey } from '../../../front-matter.js';
+import { quoteBrokenValues, readFrontMatter, renameKey } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
 import { isRuleFile } from '../../config/imports.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
+import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';
 import { loadedFiles } from '../../inspect/loaded-files.js';
 import { openWithFrontMatter } from './front-matter.js';
 
@@ -12,7 +13,11 @@ export const ruleScope: Rule<ClaudeSurvey> = {
   codes: ['rule-unscoped'],
   check(survey, trials) {
     const loaded = loadedFiles(survey, trials) ?? [];
-    return { findings: loaded.filter(isRuleFile).flatMap((file) => checkScope(file, loaded, survey)) };
+    const unparsed = warningsIn(trials.sessions[0].trial, 'front-matter-invalid').map((warning) =>
+      fileNamedBy(warning, survey),
+    );
+    const rules = loaded.filter((file) => isRuleFile(file) && !unparsed.includes(file));
+    return { findings: rules.flatMap((file) => checkScope(file, loaded, survey)) };
   },
 };
 
@@ -49,6 +54,12 @@ function checkScope(file: string, loaded: string[], { texts, imports }: ClaudeSu
   }
   const line = lineOf(key);
   const isMisnamed = key !== 'paths' && !('paths' in values);
+  // Claude Code quotes a pattern on the key's own line by itself.
+  const quoting = quoteBrokenValues(file, text)?.filter((edit) => edit.kind === 'replace' && edit.line !== line);
+  const edits = [
+    ...(isMisnamed ? renameKey(file, line, key, 'paths') : []),
+    ...(quoting ?? openWithFrontMatter({ file, text }).edits ?? []),
+  ];
   return [
     {
       ...seen,
@@ -60,7 +71,7 @@ function checkScope(file: string, loaded: string[], { texts, imports }: ClaudeSu
         ? `Write paths in place of ${key}.`
         : 'Put each pattern in quotes, and open the file with its front matter.',
       cause: key,
-      ...(isMisnamed ? { edits: renameKey(file, line, key, 'paths') } : openWithFrontMatter({ file, text })),
+      ...(edits.length > 0 && { edits }),
     },
   ];
 }

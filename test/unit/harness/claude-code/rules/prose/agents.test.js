@@ -20,3 +20,22 @@ test("an agent without a name is not loaded, and the project's shadows the home'
     'shadowed ~/.claude/agents/checker.md:3 checker',
   ]);
 });
+
+test("the tools of an agent's own server are that agent's, and not built in", async (t) => {
+  const server = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+    const { id, method } = JSON.parse(line);
+    const hello = { protocolVersion: '2024-11-05', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } };
+    const result = method === 'initialize' ? hello : { tools: [{ name: 'ping', inputSchema: { type: 'object' } }] };
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });`;
+  const files = {
+    '.claude/settings.json': { agent: 'boss' },
+    '.claude/agents/boss.md': skill('Leads.', 'name: boss\nmcpServers:\n  - own: {command: node, args: [s.cjs]}\n'),
+    's.cjs': server,
+  };
+  const { items } = await inspectSaved(t, 'agent-server', { rules, files, consent: true });
+  t.like(
+    items.find(({ name }) => name === 'mcp__own__ping'),
+    { file: '.claude/agents/boss.md' },
+  );
+});
