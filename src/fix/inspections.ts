@@ -89,7 +89,7 @@ export class Inspections {
 
   private changeOf(draft: Draft, file: string): FileChange | undefined {
     const places = [this.folder.placeOf(file), this.folder.checkout.subject.locate(file)];
-    return draft.find(({ after }) => places.includes(after.location));
+    return draft.find(({ before, after }) => places.includes(before.location) || places.includes(after.location));
   }
 
   private unlistedProgram(surveys: Surveyed[]): Program | undefined {

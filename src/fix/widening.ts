@@ -21,17 +21,27 @@ export function widenedRule(
   const count = (entries: StatedEntry[], rule: string) => entries.filter((entry) => grantOf(entry) === rule).length;
   const inPolicy = after.flatMap((entry) => {
     const [rule, change] = [grantOf(entry), changeOf(entry.file)];
-    return rule !== undefined && change && count(after, rule) > count(before, rule) ? { rule, change } : [];
+    if (rule === undefined || !change || count(after, rule) <= count(before, rule)) return [];
+    // Outside JSON a rule has no marked ends, so a shortened one is found in the old text too.
+    const replaces = (old: StatedEntry) => {
+      const grant = grantOf(old);
+      return grant === undefined ? old.name === entry.name : count(after, grant) < count(before, grant);
+    };
+    const isReworded =
+      !isJson(looseText(change.before.bytes)) && before.some((old) => changeOf(old.file) === change && replaces(old));
+    return { rule, change, isReworded };
   });
   // A file that no session reads yet has no policy, and its rules must stay as narrow too.
   const inJson = draft.flatMap((change) => {
     const old = new Set(allowRulesIn(change.before.bytes));
-    return allowRulesIn(change.after.bytes).flatMap((rule) => (old.has(rule) ? [] : { rule, change }));
+    return allowRulesIn(change.after.bytes).flatMap((rule) =>
+      old.has(rule) ? [] : { rule, change, isReworded: false },
+    );
   });
-  const widened = [...inPolicy, ...inJson].find(({ rule, change }) => {
+  const widened = [...inPolicy, ...inJson].find(({ rule, change, isReworded }) => {
     if (change.before.bytes.equals(change.after.bytes)) return false;
     const written = mentionsOf(rule, change.before.bytes);
-    return written === 0 || mentionsOf(rule, change.after.bytes) > written;
+    return isReworded || written === 0 || mentionsOf(rule, change.after.bytes) > written;
   });
   return widened && withoutSecrets(widened.rule);
 }
