@@ -1,9 +1,11 @@
 import { fixFolder } from '../fix/fix-folder.js';
 import { Folder } from '../fix/folder.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
+import { openCheckout } from '../inspect/checkout/open.js';
 import type { InspectOptions } from '../inspect/engine.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { diffBlocks, fixBlocks, fixJson, patchText } from '../report/fix.js';
+import { inspectionBlocks } from '../report/inspection.js';
 import { listSome } from '../support/text.js';
 import { type Forms, giveAnswer, withPlans } from './folder-command.js';
 import { inspectionForms } from './inspect-forms.js';
@@ -17,8 +19,9 @@ export async function inspectAndFix(
   options: Options,
   signal: AbortSignal,
 ): Promise<TargetResult[]> {
-  const { dryRun = false, trust = false, json, format, out } = options;
+  const { dryRun = false, trust = false, home, managed, json, format, out } = options;
   const folder = new Folder(checkout, dryRun);
+  const reopen = () => openCheckout(checkout.subject.origin, { home, managed });
   let written: string[] = [];
   const onWritten = (files: string[]) => {
     written = files;
@@ -30,7 +33,7 @@ export async function inspectAndFix(
     (plans) =>
       fixFolder(
         folder,
-        { harnesses: plans.map((plan) => ({ ...plan, ...judging })), isTrusted: trust, onWritten },
+        { harnesses: plans.map((plan) => ({ ...plan, ...judging })), isTrusted: trust, reopen, onWritten },
         signal,
       ),
   ).catch((error: unknown) => {
@@ -46,7 +49,11 @@ export async function inspectAndFix(
   const remaining = inspectionForms(checkout.subject, repair.results);
   const forms: Forms = {
     ...remaining,
-    blocks: (form) => [...fixBlocks(repair), ...remaining.blocks(), ...diffBlocks(toRead(form))],
+    blocks: (form) => [
+      ...fixBlocks(repair),
+      ...inspectionBlocks(checkout.subject.name, repair.results.map(withoutEdits)),
+      ...diffBlocks(toRead(form)),
+    ],
     json: () => ({ ...remaining.json(), fix: fixJson(repair) }),
   };
   // SARIF has a place only for the findings that remain.
@@ -55,3 +62,9 @@ export async function inspectAndFix(
   if (isPiped && repair.files.length > 0) printText(`\n${patchText(repair)}`);
   return repair.results;
 }
+
+/** Without its edits, a finding doesn't send the user to `--fix` again. */
+const withoutEdits = (result: TargetResult): TargetResult => ({
+  ...result,
+  findings: result.findings.map(({ edits: _edits, ...finding }) => finding),
+});

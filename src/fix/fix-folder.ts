@@ -40,7 +40,9 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
     else written.push(...changes);
   }
   if (!folder.isDryRun) plan.onWritten?.(written.map(({ after }) => folder.nameOf(after.location)));
-  const end = written.length === outcome.draft.length ? outcome : await inspections.afterWriting(written);
+  const isAsProved =
+    written.length === outcome.draft.length && [...refused.values()].every(({ why }) => why !== 'changed');
+  const end = isAsProved || folder.isDryRun ? outcome : await inspections.afterWriting(written);
 
   const fixed = [...proved.keys()].filter((fix) => !refused.has(fix));
   return {

@@ -19,6 +19,8 @@ export interface FixPlan {
   harnesses: (InspectionPlan & { runner: Runner })[];
   /** Whether consent covers every program, and not only those that the folder names now. */
   isTrusted: boolean;
+  /** Reads the folder anew. */
+  reopen(): Checkout;
   /** Hears of the files as soon as they are written. */
   onWritten?(files: string[]): void;
 }
@@ -44,7 +46,8 @@ export class Inspections {
 
   /** Nothing starts for a draft that widens an allow rule, or that names a program which the user hasn't seen. */
   ofFixes(draft: Draft): Promise<Outcome | Refusal> {
-    return this.withSurveys(draft, async (surveys) => {
+    return withScratch(os.tmpdir(), async ({ root }) => {
+      const surveys = this.surveysOf(overlay(this.folder, draft, root));
       const rule = widenedRule(this.policy, this.policyIn(surveys), draft, (file) => this.changeOf(draft, file));
       if (rule !== undefined) return new Refusal('widens', `It could widen an allow rule, to ${rule}.`);
       const program = this.unlistedProgram(surveys);
@@ -60,15 +63,14 @@ export class Inspections {
     });
   }
 
-  /** For a draft of which only a part could be written. */
+  /** For a folder that is not as the proof left it. */
   afterWriting(written: Draft): Promise<Outcome> {
-    return this.withSurveys(written, (surveys) => this.run(written, surveys, !this.unlistedProgram(surveys)));
+    const surveys = this.surveysOf(this.plan.reopen());
+    return this.run(written, surveys, !this.unlistedProgram(surveys));
   }
 
-  private withSurveys<T>(draft: Draft, work: (surveys: Surveyed[]) => Promise<T>): Promise<T> {
-    const surveysOf = (checkout: Checkout) =>
-      this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
-    return withScratch(os.tmpdir(), ({ root }) => work(surveysOf(overlay(this.folder, draft, root))));
+  private surveysOf(checkout: Checkout): Surveyed[] {
+    return this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
   }
 
   private async run(draft: Draft, surveys: Surveyed[], mayRunPrograms: boolean): Promise<Outcome> {

@@ -16,7 +16,7 @@ const placeOf = ({ file, line: number, code }: RatedFinding): string => `${file}
 /** What was fixed and what wasn't. It stands before the findings that remain. */
 export function fixBlocks({ isDryRun, fixed, skipped, activated, files }: Repair): Block[] {
   const done = `${isDryRun ? 'Would fix' : 'Fixed'} ${plural(fixed.length, 'finding')} in ${plural(files.length, 'file')}`;
-  const idle = skipped.length > 0 ? 'No fix could be made' : 'No finding has a fix that probe can make';
+  const idle = skipped.length > 0 ? 'No fix could be made' : 'Nothing for --fix to do';
   const skips = skipped.length > 0 ? `; ${skipped.length} skipped` : '';
   return [
     heading(isDryRun ? 'Fixes (dry run)' : 'Fixes', 1),
