@@ -69,7 +69,11 @@ function addEdit(folder: Folder, base: Draft, files: Files, edit: Edit, owner: u
     if (to !== after.location) {
       if (after.location !== start) throw new Refusal('conflict', `Another edit moves ${edit.file} too.`);
       checkLinks(folder, edit.file, place, location);
-      if ([...files.values()].some((other) => isMoved(other) && collides(other.after.location, to)))
+      if (
+        [...files.values()].some(
+          (other) => other.before !== before && isMoved(other) && collides(other.after.location, to),
+        )
+      )
         throw new Refusal('exists', `Another file is moved to ${edit.to}.`);
       folder.checkFree(before.location, to);
     }

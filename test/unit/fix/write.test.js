@@ -10,7 +10,7 @@ import { writeChanges } from '#src/fix/write.js';
 import { filesUnder, readText } from '#src/harness/subject.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { git, lay, repository } from '../../helpers/checkouts.js';
-import { filesIn, folderWith, read } from '../../helpers/files.js';
+import { filesIn, folderWith, read, repo } from '../../helpers/files.js';
 
 const change = (file, from = 'old', to = 'new') => ({ file, kind: 'replace', line: 1, from, to });
 const move = (file, to) => ({ file, kind: 'move-file', to });
@@ -162,6 +162,20 @@ test('a write that fails takes back those before it', (t) => {
   ]);
   t.is(t.throws(() => writeChanges(folder, draft)).why, 'unwritable');
   t.deepEqual([git(dir, 'status', '--porcelain'), fs.readdirSync(dir).sort()], ['', ['.git', 'a.md', 'b.md']]);
+});
+
+test('a disk that takes only a part of a file loses nothing', (t) => {
+  const dir = repository(t, { 'a.md': `old${'.'.repeat(5000)}` });
+  const source = `
+    import { stage } from '#src/fix/draft.js';
+    import { Folder } from '#src/fix/folder.js';
+    import { writeChanges } from '#src/fix/write.js';
+    import { openCheckout } from '#src/inspect/checkout/open.js';
+    const folder = new Folder(openCheckout(${JSON.stringify(dir)}, {}));
+    writeChanges(folder, stage(folder, [], [{ edits: [${JSON.stringify(change('a.md'))}] }]).draft);`;
+  const limited = ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, '--input-type=module', '-e', source];
+  t.regex(execaSync('sh', limited, { cwd: repo, reject: false }).stderr, /a\.md can't be written: EFBIG/);
+  t.is(git(dir, 'status', '--porcelain'), '');
 });
 
 test('the copy has the draft under every name, and the folder stays as it is', (t) => {
