@@ -4,7 +4,6 @@ import { without } from '../inspect/compare.js';
 import { groupBy } from '../support/json.js';
 import type { Fix, Outcome } from './fixes.js';
 import { isDropped, liveItems } from './verdict.js';
-import { grantOf } from './widening.js';
 
 /** Something that had no effect, and has one after the fixes. */
 export interface Activation {
@@ -49,7 +48,7 @@ function wokenPrograms(before: Outcome, after: Outcome, target: number): Activat
 
 function wokenEntries(before: Outcome, after: Outcome): Activation[] {
   const keyOf = ({ nameOnDisk }: Outcome, entry: StatedEntry) =>
-    JSON.stringify([entry.kind, grantOf(entry) ?? entry.value, nameOnDisk(entry.file)]);
+    JSON.stringify([entry.kind, entry.grant ?? entry.value, nameOnDisk(entry.file)]);
   const earlier = new Set(entriesInForce(before).map((entry) => keyOf(before, entry)));
   return entriesInForce(after)
     .filter((entry) => !earlier.has(keyOf(after, entry)))
@@ -62,7 +61,7 @@ function wokenEntries(before: Outcome, after: Outcome): Activation[] {
 const entriesInForce = (outcome: Outcome): StatedEntry[] =>
   outcome.policy.filter(
     (entry) =>
-      (entry.kind === 'mode' || grantOf(entry) !== undefined) &&
+      (entry.kind === 'mode' || entry.grant !== undefined) &&
       !outcome.results.some(
         (result) =>
           isDropped(outcome, result, outcome.nameOnDisk(entry.file)) ||

@@ -5,9 +5,6 @@ import { escapeRegex } from '../support/text.js';
 import type { Draft } from './draft.js';
 import type { FileChange } from './folder.js';
 
-export const grantOf = (entry: StatedEntry & { grant?: string }): string | undefined =>
-  entry.grant ?? (entry.kind === 'allow' ? entry.name : undefined);
-
 /**
  * The first allow rule that a draft words anew. Which of two rules is wider can't be told in general, so a rule may
  * come into force only as its author wrote it, and never from among the rules that restrict.
@@ -18,15 +15,13 @@ export function widenedRule(
   draft: Draft,
   changeOf: (file: string) => FileChange | undefined,
 ): string | undefined {
-  const count = (entries: StatedEntry[], rule: string) => entries.filter((entry) => grantOf(entry) === rule).length;
+  const count = (entries: StatedEntry[], rule: string) => entries.filter((entry) => entry.grant === rule).length;
   const inPolicy = after.flatMap((entry) => {
-    const [rule, change] = [grantOf(entry), changeOf(entry.file)];
+    const [rule, change] = [entry.grant, changeOf(entry.file)];
     if (rule === undefined || !change || count(after, rule) <= count(before, rule)) return [];
     // Outside JSON a rule has no marked ends, so a shortened one is found in the old text too.
-    const replaces = (old: StatedEntry) => {
-      const grant = grantOf(old);
-      return grant === undefined ? old.name === entry.name : count(after, grant) < count(before, grant);
-    };
+    const replaces = ({ grant, name }: StatedEntry) =>
+      grant === undefined ? name === entry.name : count(after, grant) < count(before, grant);
     const isReworded =
       !isJson(looseText(change.before.bytes)) && before.some((old) => changeOf(old.file) === change && replaces(old));
     return { rule, change, isReworded };
