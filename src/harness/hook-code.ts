@@ -113,7 +113,7 @@ function startedBy(subject: Subject, call: ShellNode, parent: HookCode, folders:
     return undefined;
   const file = locate(subject, written, folders, parent);
   const stats = file === undefined ? undefined : statIn(subject, file);
-  if (!file || stats?.isDirectory() || (!stats && !written.includes('/'))) return undefined;
+  if (!file || stats?.isDirectory() || (!stats && !/\/|\.\w+$/.test(written))) return undefined;
   const saved = readText(subject, file);
   const text = saved.includes('\0') ? '' : saved;
   const own = isSourced ? parent.interpreter : isInterpreted ? name : shebangOf(text);

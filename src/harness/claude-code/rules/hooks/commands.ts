@@ -2,36 +2,63 @@ import path from 'node:path';
 import type { Finding, Gap } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
-import type { Rule, Trial } from '../../../inspector.js';
+import type { HookCode } from '../../../hook-code.js';
+import type { FinishedTrials, Rule, Trial } from '../../../inspector.js';
 import { inCell, type Start, withoutCell } from '../../../subject.js';
 import { fits, type Hook, labelOf } from '../../config/declared.js';
-import { isFaultOfCopy, type Script } from '../../config/scripts.js';
+import { isFaultOfCopy, scriptIn } from '../../config/scripts.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { takenHooks } from '../../inspect/in-force.js';
+import { sessionsOf } from '../../inspect/sessions.js';
 import { sourcesOf } from '../../sources.js';
 import { checkMatchers } from './matchers.js';
+import { unquotedCause } from './paths.js';
+import { hooksInForce } from './stand-ins.js';
 import { findDisabled } from './switches.js';
 
-/** A hook whose script is missing or can't be started, and with consent one that ran and failed. */
-export const hookCommands: Rule<ClaudeSurvey> = {
+/**
+ * A hook whose script is missing or can't be started, and with consent one that ran and failed. A failure that one of
+ * `causes` explains is left to that rule.
+ */
+export const hookCommands = (causes: Rule<ClaudeSurvey>[] = []): Rule<ClaudeSurvey> => ({
   codes: ['hook-failed'],
   check(survey, trials) {
     const ran = trials.sessions.filter(({ ranPrograms }) => ranPrograms).map(({ trial }) => trial);
     const hooks = takenHooks(survey, trials);
-    const checked = hooks.map((hook) => checkHook(hook, survey, ran));
+    const explained = ran.length > 0 ? causes.flatMap((rule) => rule.check(survey, trials).findings ?? []) : [];
+    const isExplained = (hook: Hook) =>
+      explained.some(
+        ({ file, line, cause }) =>
+          // The copy's path has no space, so a missing quote explains no failure there.
+          cause !== unquotedCause &&
+          ((file === hook.commandAt.file && line === hook.commandAt.line) ||
+            survey.hookCode.get(hook)?.some((code) => code.file === file)),
+      );
+    const checked = hooksInForce(survey, trials).map((hook) =>
+      checkHook(hook, survey, hooks.includes(hook) && !isExplained(hook) ? sessionsWith(hook, survey, trials) : []),
+    );
     const neverRun = [
       ...(findDisabled(survey, trials)?.keys() ?? []),
       ...(checkMatchers(survey, trials)?.neverRun ?? []),
     ];
     const unrun = hooks.filter(
-      (hook) => !neverRun.includes(hook) && !ran.some((trial) => runsOf(hook, survey, trial).length > 0),
+      (hook) =>
+        !neverRun.includes(hook) &&
+        !sessionsWith(hook, survey, trials).some((trial) => runsOf(hook, survey, trial).length > 0),
     );
     return {
       findings: checked.flatMap((result) => (typeof result === 'object' ? result : [])),
       notChecked: [...checked.filter((result) => typeof result === 'string'), ...unrunGap(unrun, ran.length > 0)],
     };
   },
-};
+});
+
+/** The sessions that ran programs and had a hook. Two plugins may have the same command, each in its own session. */
+export function sessionsWith({ source: { plugin } }: Hook, survey: ClaudeSurvey, trials: FinishedTrials): Trial[] {
+  const all = sessionsOf(survey, trials);
+  const own = all.filter(({ plugins }) => plugin && plugins.includes(plugin));
+  return (own.length > 0 ? own : all).filter(({ ranPrograms }) => ranPrograms).map(({ trial }) => trial);
+}
 
 function unrunGap(hooks: Hook[], ranPrograms: boolean): Gap[] {
   const sentence = ranPrograms
@@ -45,7 +72,7 @@ function checkHook(hook: Hook, survey: ClaudeSurvey, ran: Trial[]): Finding | st
   const { event, action, commandAt } = hook;
   const failure = ran.map((trial) => failureOf(hook, survey, trial)).find(Boolean);
   const seen = failure && `It ran, and ${failure.cause}${failure.said ? ` (${failure.said})` : ''}.`;
-  const ofScript = checkScript(hook, survey.scripts.get(hook));
+  const ofScript = checkScript(hook, survey.hookCode.get(hook) ?? []);
   if (ofScript) return { ...ofScript, evidence: seen ?? ofScript.evidence };
   if (!seen) return undefined;
   if (isFaultOfCopy(survey.needs.get(hook), action, `${failure.cause} ${failure.said}`))
@@ -61,7 +88,8 @@ function checkHook(hook: Hook, survey: ClaudeSurvey, ran: Trial[]): Finding | st
 }
 
 /** What the disk alone shows of a hook's script. Nothing is run. */
-function checkScript(hook: Hook, script: Script | undefined): Finding | undefined {
+function checkScript(hook: Hook, code: HookCode[]): Finding | undefined {
+  const script = scriptIn(code);
   // What is built or installed may be missing from a checkout and there when it is needed.
   if (!script || /(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(script.file)) return undefined;
   const say = (cause: string, evidence: string, fix: string): Finding => ({
@@ -74,16 +102,42 @@ function checkScript(hook: Hook, script: Script | undefined): Finding | undefine
   });
   if (script.mode === undefined)
     return say('is missing', 'There is no such file.', 'Correct the path, or add the script.');
-  if (!script.isDirect || script.mode & 0o111) return undefined;
-  return say(
-    'is not executable',
-    `Its mode is ${(script.mode & 0o777).toString(8)}.`,
-    `chmod +x ${script.file}, and commit that.`,
-  );
+  const { file, isDirect, mode } = script;
+  if (!isDirect) return undefined;
+  if (!(mode & 0o111)) {
+    const finding = say(
+      'is not executable',
+      `Its mode is ${(mode & 0o777).toString(8)}.`,
+      `chmod +x ${file}, and commit that.`,
+    );
+    return { ...finding, edits: [{ file, kind: 'make-executable' }] };
+  }
+  const { text = '', shell } = code[1] ?? {};
+  const inScript = { file, line: 1, subject: 'first line' };
+  if (/^#! *(\S*\/env +)?[^\s]+\r\n/.test(text)) {
+    const fix = `Save it with LF line ends, and keep them with "${path.posix.basename(file)} text eol=lf" in .gitattributes.`;
+    return {
+      ...say(
+        'has CRLF line ends',
+        "On Linux and macOS the carriage return becomes part of its interpreter's name.",
+        fix,
+      ),
+      ...inScript,
+    };
+  }
+  if (shell || text === '' || text.startsWith('#!') || !/\.(py|[cm]?js|rb)$/.test(file)) return undefined;
+  return {
+    ...say(
+      'has no #! line',
+      'A shell takes such a file for a script of its own.',
+      'Name its interpreter on its first line.',
+    ),
+    ...inScript,
+  };
 }
 
 /** The runs of a hook in a session. Where the release doesn't say which command ran, any run on its event and matcher counts. */
-function runsOf(hook: Hook, where: Start, { reading, evidence }: Trial) {
+export function runsOf(hook: Hook, where: Start, { reading, evidence }: Trial) {
   const { action, source, event, matcher = '' } = hook;
   const pluginRoot = path.join(evidence.root, inCell(where, source.plugin?.prefix ?? '')).replace(/\/$/, '');
   const expanded = action.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => pluginRoot);

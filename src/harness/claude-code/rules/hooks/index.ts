@@ -1,5 +1,18 @@
 import { hookCommands } from './commands.js';
+import { hookConditions, hookConditionsWithoutTool } from './conditions.js';
 import { hookMatchers } from './matchers.js';
+import { hookOutput } from './output.js';
+import { hookHomePaths, hookQuoting } from './paths.js';
+import { hookShell } from './shell.js';
+import { hookStatuses } from './statuses.js';
 import { hookSwitches } from './switches.js';
+import { hookTimeouts } from './timeouts.js';
+import { hookVariables } from './variables.js';
 
-export const hookRules = [hookSwitches, hookMatchers, hookCommands];
+/** The rules that name a fault's cause from the files. */
+const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting];
+
+export const hookRules = [
+  ...[hookSwitches, hookMatchers, hookConditions, hookConditionsWithoutTool],
+  ...[...causes, hookCommands(causes), hookStatuses, hookTimeouts, hookOutput],
+];

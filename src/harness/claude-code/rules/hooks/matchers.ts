@@ -8,43 +8,40 @@ import { fits, type Hook, isOnTools, matcherKeys, toolsInMatcher } from '../../c
 import { sampleCalls, sampleFiles, sampleSkill } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk, experiment } from '../../inspect/experiment.js';
-import { takenHooks } from '../../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
 import { unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
 import { sourcesOf } from '../../sources.js';
 import { setIn } from './edits.js';
+import { certainEvents, checkEventMatcher, needsStandIns } from './event-matchers.js';
+import { everyHook, hooksInForce, readStandIns, standInRows } from './stand-ins.js';
 
 /** A matcher that keeps its hook from what it names, or that has no effect. */
 export const hookMatchers: Rule<ClaudeSurvey> = {
   codes: ['hook-matcher'],
   experiments: (survey, done) => [
-    ...standInRows(survey.hooks),
+    ...matcherRows(everyHook(survey)),
+    ...standInRows(survey.hooks.some((hook) => isSelective(hook) && needsStandIns(hook))),
     ...vocabularyRows(survey, done),
     ...serverToolRows(survey, done),
   ],
   check(survey, trials) {
     const checked = checkMatchers(survey, trials);
-    if (checked) return { findings: checked.findings };
-    return { notChecked: triable(survey.hooks).length > 0 ? [couldNotAsk("Hooks' matchers", trials)] : [] };
+    return checked ? { findings: checked.findings } : { notChecked: [couldNotAsk("Hooks' matchers", trials)] };
   },
-};
-
-/** Events that every session has, and whose matcher can therefore be tried as it stands. */
-const certainEvents = ['SessionStart', 'UserPromptSubmit', 'Stop'];
-/** What else these events can match. No session is made to show each, so these only explain a matcher that didn't fire. */
-const documented: Record<string, string[]> = {
-  SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
-  PreCompact: ['manual', 'auto'],
 };
 
 const isSelective = ({ matcher }: Hook): boolean => matcher !== undefined && !/^(\.?\*|\.\+|)$/.test(matcher);
 const eventToTry = (hook: Hook): string => (isOnTools(hook) ? 'PreToolUse' : hook.event);
 const keyOf = (hook: Hook): string => JSON.stringify([eventToTry(hook), hook.matcher]);
+/** An agent's Stop hook becomes one of SubagentStop, so only the matchers on tools are judged in front matter. */
+const isInFrontMatter = ({ source }: Hook): boolean => source.file.endsWith('.md');
 const triable = (hooks: Hook[]): Hook[] =>
-  hooks.filter((hook) => isSelective(hook) && (isOnTools(hook) || certainEvents.includes(hook.event)));
+  hooks.filter(
+    (hook) => isSelective(hook) && (isOnTools(hook) || (certainEvents.includes(hook.event) && !isInFrontMatter(hook))),
+  );
 
 /** Tries each matcher on a stand-in that only prints its number. One more hook blocks every call, so that none runs. */
-function standInRows(hooks: Hook[]): Row[] {
+function matcherRows(hooks: Hook[]): Row[] {
   const keys = unique(triable(hooks).map(keyOf));
   if (keys.length === 0) return [];
   const group = (matcher: string, command: string) => ({ matcher, hooks: [{ type: 'command', command }] });
@@ -66,17 +63,18 @@ export function checkMatchers(
   trials: FinishedTrials,
 ): { findings: Finding[]; neverRun: Hook[] } | undefined {
   const trial = trials.get('matchers');
-  if (!trial) return undefined;
-  const keys = unique(triable(survey.hooks).map(keyOf));
+  const keys = unique(triable(everyHook(survey)).map(keyOf));
   const [isUnknownTool, mcpTools] = [unknownToolTest(survey, trials), serverTools(survey, trials)];
-  const responses = sourcesOf(trial.evidence).events.all.filter(({ subtype }) => subtype === 'hook_response');
+  const responses = (trial ? sourcesOf(trial.evidence).events.all : []).filter(
+    ({ subtype }) => subtype === 'hook_response',
+  );
   const firedFor = (output: string) =>
     responses
       .filter(({ stdout }) => String(stdout).trim() === output)
       .map(({ hook_name }) => String(hook_name).replace(/^\w+:?/, ''));
   const called = firedFor('control');
-  if (called.length === 0) return undefined;
-  const real = unique([...called, ...(listOf(trial.observation.facts, 'tools.available') ?? [])]);
+  if (keys.length > 0 && called.length === 0) return undefined;
+  const real = unique([...called, ...((trial && listOf(trial.observation.facts, 'tools.available')) ?? [])]);
 
   const firingsOf = (hook: Hook) => firedFor(String(keys.indexOf(keyOf(hook))));
 
@@ -94,7 +92,7 @@ export function checkMatchers(
         ...(value !== undefined && { edits: setIn(hook, matcherKeys(hook), value) }),
       },
     ];
-    if (!isOnTools(hook)) return checkOtherEvent(hook, fired, say);
+    if (!isOnTools(hook)) return checkEventMatcher(hook, fired, survey, trials);
 
     const names = toolsInMatcher(matcher);
     const meant = names.flatMap(
@@ -139,36 +137,16 @@ export function checkMatchers(
       "A matcher is a tool's name, names joined by |, or a regex on the name.",
     );
   };
-  const checked = takenHooks(survey, trials)
-    .filter(isSelective)
+  const ignoring = readStandIns(trials)?.withoutMatcher ?? [];
+  const checked = hooksInForce(survey, trials)
+    .filter((hook) => isSelective(hook) && (isOnTools(hook) || !isInFrontMatter(hook)))
     .map((hook) => ({ hook, findings: check(hook) }));
   return {
     findings: checked.flatMap(({ findings }) => findings),
     neverRun: checked
-      .filter(({ hook, findings }) => findings.length > 0 && firingsOf(hook).length === 0)
+      .filter(
+        ({ hook, findings }) => findings.length > 0 && firingsOf(hook).length === 0 && !ignoring.includes(hook.event),
+      )
       .map(({ hook }) => hook),
   };
-}
-
-function checkOtherEvent(
-  { event, matcher = '' }: Hook,
-  fired: string[],
-  say: (message: string, evidence: string, fix: string) => Finding[],
-): Finding[] {
-  const values = documented[event];
-  if (!values) {
-    // These events have no tool, and a word such as "all" asks for what it gets.
-    if (fired.length === 0 || /^(all|any|always|stop)$/i.test(matcher)) return [];
-    return say(
-      `The matcher has no effect: the ${event} hook runs every time.`,
-      `A stand-in with the matcher "${matcher}" ran in a session that had nothing of the kind.`,
-      'Remove the matcher, and have the command decide.',
-    );
-  }
-  if (fired.length > 0 || values.some((value) => fits(matcher, value))) return [];
-  const evidence =
-    event === 'SessionStart'
-      ? `A stand-in with the matcher "${matcher}" did not run at the start, and it fits no other way of starting.`
-      : `"${matcher}" fits none of the event's triggers.`;
-  return say(`The ${event} hook never runs.`, evidence, `Write one of ${values.join(', ')}, or no matcher.`);
 }

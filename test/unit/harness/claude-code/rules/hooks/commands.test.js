@@ -3,7 +3,7 @@ import { hookCommands } from '#src/harness/claude-code/rules/hooks/commands.js';
 import { hookOn } from '../../../../../helpers/files.js';
 import { inspectSaved } from '../../../../../helpers/inspections.js';
 
-const rules = [hookCommands];
+const rules = [hookCommands()];
 
 test('the disk alone shows a script that is missing or not executable', async (t) => {
   const Stop = ['./gone.sh', '"$CLAUDE_PROJECT_DIR"/plain.sh', 'sh ./plain.sh'].map((command) => hookOn('', command));

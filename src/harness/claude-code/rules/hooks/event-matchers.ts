@@ -1,0 +1,109 @@
+import type { Finding } from '../../../../core/inspection.js';
+import { unique } from '../../../../support/json.js';
+import { listSome, slipOf } from '../../../../support/text.js';
+import type { FinishedTrials } from '../../../inspector.js';
+import { fits, type Hook, isOnTools, matcherKeys } from '../../config/declared.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { sourcesOf } from '../../sources.js';
+import { setIn } from './edits.js';
+import { readStandIns } from './stand-ins.js';
+
+/** Events that every session has, and whose matcher can therefore be tried as it stands. */
+export const certainEvents = ['SessionStart', 'UserPromptSubmit', 'Stop'];
+
+/** What an event's matcher is compared with. No session can be made to show each. */
+const documented: Record<string, string[]> = {
+  SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
+  PreCompact: ['manual', 'auto'],
+  PostCompact: ['manual', 'auto'],
+  Setup: ['init', 'maintenance'],
+  SessionEnd: ['clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled', 'other'],
+  Notification: ['permission_prompt', 'idle_prompt', 'auth_success', 'elicitation_dialog'],
+  InstructionsLoaded: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
+  ConfigChange: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
+};
+/** Releases add to these events' values, so a matcher that has such a value's form is left alone. */
+const openEvents = ['Notification', 'InstructionsLoaded', 'ConfigChange'];
+/** Agents that only some sessions list. */
+const occasionalAgents = ['claude-code-guide', 'fork', 'worker', 'teammate', 'workflow-subagent'];
+
+const isOnAgents = ({ event }: Hook): boolean => event === 'SubagentStart' || event === 'SubagentStop';
+
+/** Whether only the shared stand-ins can tell what this hook's matcher does. */
+export const needsStandIns = (hook: Hook): boolean =>
+  !isOnTools(hook) && !certainEvents.includes(hook.event) && !documented[hook.event];
+
+/** `fired` is what a stand-in with the same matcher ran for. */
+export function checkEventMatcher(
+  hook: Hook,
+  fired: string[],
+  survey: ClaudeSurvey,
+  trials: FinishedTrials,
+): Finding[] {
+  const { event, matcher = '' } = hook;
+  const common = { code: 'hook-matcher', ...hook.matcherAt, subject: `${event} ${matcher}` } as const;
+  const neverRuns = (evidence: string, values: string[], meant?: string): Finding => ({
+    ...common,
+    message: `The ${event} hook never runs.`,
+    evidence,
+    fix: meant ? `Write ${meant}.` : `Write one of ${listSome(values, 8)}, or no matcher.`,
+    edits: meant ? setIn(hook, matcherKeys(hook), meant) : undefined,
+  });
+  if (isOnAgents(hook)) return checkAgents(hook, survey, trials, neverRuns);
+
+  const values = documented[event];
+  if (!values) {
+    const isIgnored = fired.length > 0 || readStandIns(trials)?.withoutMatcher.includes(event);
+    // These events have no tool, and a word such as "all" asks for what it gets.
+    if (!isIgnored || /^(all|any|always|stop)$/i.test(matcher)) return [];
+    const evidence =
+      fired.length > 0
+        ? `A stand-in with the matcher "${matcher}" ran in a session that had nothing of the kind.`
+        : `Claude Code lists ${event} as an event that takes no matcher.`;
+    const message = `The matcher has no effect: the ${event} hook runs every time.`;
+    return [{ ...common, message, evidence, fix: 'Remove the matcher, and have the command decide.' }];
+  }
+  if (fired.length > 0 || values.some((value) => fits(matcher, value))) return [];
+  const meant = meantBy(matcher, values);
+  if (openEvents.includes(event) && !meant && /[a-z]_[a-z.*(]|[.*+]/.test(matcher)) return [];
+  const evidence =
+    event === 'SessionStart'
+      ? `A stand-in with the matcher "${matcher}" did not run at the start, and it fits no other way of starting.`
+      : `"${matcher}" fits none of the event's documented triggers.`;
+  return [neverRuns(evidence, values, meant)];
+}
+
+/** The one value of which a matcher is a slip or the start. */
+function meantBy(matcher: string, values: string[]): string | undefined {
+  const started = values.filter((value) => matcher.length > 3 && value.startsWith(matcher.toLowerCase()));
+  return slipOf(matcher, values) ?? (started.length === 1 ? started[0] : undefined);
+}
+
+function checkAgents(
+  { event, matcher = '', source }: Hook,
+  survey: ClaudeSurvey,
+  trials: FinishedTrials,
+  neverRuns: (evidence: string, values: string[], meant?: string) => Finding,
+): Finding[] {
+  const ran = (mark: string) => readStandIns(trials)?.printed(`agent-${mark}`, event) !== undefined;
+  if (!ran('stand-in:helper') || ran('no-such-agent')) return [];
+  const listed = unique(trials.sessions.flatMap(({ trial }) => sourcesOf(trial.evidence).events.agents ?? []));
+  // An agent that is written and doesn't load has a finding of its own.
+  const written = survey.definitions.flatMap(({ kind, names }) => (kind === 'agent' ? names[0] : []));
+  const withoutPlugin = (name: string) => name.replace(/^.*:/, '');
+  const known = [...listed, ...written, ...occasionalAgents, ...(ran('helper') ? listed.map(withoutPlugin) : [])];
+  if (listed.length === 0 || known.some((name) => fits(matcher, name))) return [];
+  const meant =
+    listed.find((name) => withoutPlugin(name) === matcher) ??
+    survey.definitions.find(({ kind, file }) => kind === 'agent' && file.endsWith(`/${matcher}.md`))?.names[0] ??
+    slipOf(matcher, listed);
+  const evidence = `A stand-in ran only where its matcher fitted the agent's whole name, and the session's agents are ${listSome(listed, 8)}.`;
+  if (meant || /^((Task|Agent|Bash|Edit|MultiEdit|Write|Read)\|?)+$/.test(matcher))
+    return [neverRuns(evidence, listed, meant)];
+  // Another plugin, or another project of the same user, may bring the agent.
+  const mayComeElsewhere =
+    survey.absentPlugins.length > 0 || !source.file.startsWith('.claude/') || matcher.includes(':');
+  if (mayComeElsewhere) return [];
+  const message = `The ${event} hook runs for none of the agents that a session here has.`;
+  return [{ ...neverRuns(evidence, listed), message, severity: 'warning' }];
+}

@@ -1,0 +1,121 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: These texts are a shell's.
+import path from 'node:path';
+import type { Finding } from '../../../../core/inspection.js';
+import type { HookCode } from '../../../hook-code.js';
+import { type HomePath, homePathsIn } from '../../../hook-paths.js';
+import { nodesOf, type ShellNode, variableIn } from '../../../hook-shell.js';
+import type { Rule } from '../../../inspector.js';
+import { isInHome } from '../../../subject.js';
+import type { Hook } from '../../config/declared.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { changeCommand, placeInCode } from './edits.js';
+import { standInRule } from './stand-in-rule.js';
+import { hooksInForce } from './stand-ins.js';
+
+/** A hook that others share, with a path in one person's home. */
+export const hookHomePaths: Rule<ClaudeSurvey> = {
+  codes: ['hook-path'],
+  check: (survey, trials) => ({
+    findings: hooksInForce(survey, trials)
+      .filter(({ source: { file } }) => !isInHome(file) && !path.isAbsolute(file) && !file.endsWith('.local.json'))
+      .flatMap((hook) => (survey.hookCode.get(hook) ?? []).flatMap((code) => checkHomePaths(hook, code, survey))),
+  }),
+};
+
+/** A container gives everyone the same home. */
+const sharedHome = /^\/home\/(node|vscode|codespace|gitpod|runner|ubuntu|user|app|coder|agent|claude|jovyan)$/;
+
+function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Finding[] {
+  const prefix = hook.source.plugin?.prefix ?? '';
+  const root = hook.source.plugin ? '"${CLAUDE_PLUGIN_ROOT}"' : '"$CLAUDE_PROJECT_DIR"';
+  /** The longest end of the path that is a file here. The checkout's own folder comes before it. */
+  const ownFile = ({ rest }: HomePath) =>
+    rest
+      .split('/')
+      .map((_, index, parts) => parts.slice(index).join('/'))
+      .find((end, index) => index > 0 && end.includes('/') && files.includes(prefix + end));
+  const found = homePathsIn(code).filter((one) => !sharedHome.test(one.home) || ownFile(one));
+  const [first] = found;
+  if (!first) return [];
+  const own = ownFile(first);
+  const canMend = code.start === 'command' && found.every((one) => /^[\w./-]+$/.test(ownFile(one) ?? ''));
+  const mend = (command: string) =>
+    found.reduce((text, one) => text.replace(one.text, () => `${root}/${ownFile(one)}`), command);
+  return [
+    {
+      code: 'hook-path',
+      ...placeInCode(hook, code, first.line),
+      subject: code.file ? first.home : hook.action,
+      cause: first.home,
+      message: `The ${hook.event} hook names a path in ${first.home}, which other people don't have.`,
+      evidence: `It has ${first.text}${own ? `, and the repository has ${prefix}${own}` : ''}.`,
+      fix: own
+        ? `Write ${root}/${own}.`
+        : `Start the path at ${root} or "$HOME", or move the hook to .claude/settings.local.json.`,
+      edits: canMend ? changeCommand(hook, mend) : undefined,
+    },
+  ];
+}
+
+export const unquotedCause = 'unquoted root';
+
+/** A plugin's root that a shell splits at a space, or doesn't expand at all. */
+export const hookQuoting = standInRule({
+  code: 'hook-path',
+  question: "How a plugin's root reaches its hooks",
+  isSuspect: (hook, code) => unquotedRoots(hook, code).length > 0 || literalRoot(hook, code) !== undefined,
+  check(hook, code, { printed }) {
+    const common = { code: 'hook-path', ...hook.commandAt, subject: hook.action } as const;
+    const literal = literalRoot(hook, code);
+    if (literal && printed('quoted')?.[0] === '${CLAUDE_PLUGIN_ROOT}')
+      return [
+        {
+          ...common,
+          severity: 'error',
+          cause: 'single quotes',
+          message: `The ${hook.event} hook can't find its script: a variable is not expanded in single quotes.`,
+          evidence: "A stand-in got '${CLAUDE_PLUGIN_ROOT}' as it was written.",
+          fix: 'Use double quotes.',
+          edits: changeCommand(hook, (command) => command.replace(literal, () => `"${literal.slice(1, -1)}"`)),
+        },
+      ];
+    const unquoted = unquotedRoots(hook, code);
+    if (unquoted.length === 0 || !(Number(printed('words')?.[0]) > 1)) return [];
+    const quote = (command: string) =>
+      unquoted.reduceRight((text, { node: { pos, end }, above: [word] }) => {
+        const to = word?.pos === pos && /^[\w./-]*$/.test(text.slice(end, word.end)) ? word.end : end;
+        return `${text.slice(0, pos)}"${text.slice(pos, to)}"${text.slice(to)}`;
+      }, command);
+    return [
+      {
+        ...common,
+        cause: unquotedCause,
+        message: `The ${hook.event} hook fails for anyone whose plugins lie under a path with a space, since its root has no quotes.`,
+        evidence: 'In a plugin under such a path, a stand-in got the unquoted root as several words.',
+        fix: 'Put the path in double quotes.',
+        edits: changeCommand(hook, quote),
+      },
+    ];
+  },
+});
+
+/** Where the command's own words have the root outside any quotes. An assignment isn't split. */
+function unquotedRoots({ source }: Hook, [command]: HookCode[]): ShellNode[] {
+  if (!source.plugin || !command?.shell) return [];
+  return command.shell.nodes.filter(
+    ({ node, above: [word, outer] }) =>
+      variableIn(node) === 'CLAUDE_PLUGIN_ROOT' &&
+      word?.type === 'Word' &&
+      outer?.type === 'Command' &&
+      !/^(echo|export)$/.test(outer.name?.value ?? ''),
+  );
+}
+
+/** A script's path in single quotes, with the quotes. */
+function literalRoot({ entry }: Hook, [command, ...started]: HookCode[]): string | undefined {
+  if (!command?.shell || entry.args) return undefined;
+  return nodesOf(command.shell, 'SingleQuoted').find(
+    ({ node }) =>
+      /^\$\{?CLAUDE_\w+\}?\/[\w ./-]+$/.test(node.value) && started.some(({ written }) => written === node.value),
+  )?.node.text;
+}

@@ -1,0 +1,122 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: These texts are a shell's.
+import { blankRow, type Row } from '../../../../core/row.js';
+import { isMap, type JsonObject, mapsIn } from '../../../../support/json.js';
+import { shellQuote } from '../../../../support/text.js';
+import { bashFeatures } from '../../../hook-syntax.js';
+import type { FinishedTrials, Trials } from '../../../inspector.js';
+import type { Hook } from '../../config/declared.js';
+import { asJson } from '../../config/json-file.js';
+import { manifestFile } from '../../config/places.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { experiment } from '../../inspect/experiment.js';
+import { skipTest } from '../../inspect/in-force.js';
+import { sourcesOf } from '../../sources.js';
+
+// One session shows how a release treats any hook. It holds nothing of the subject's, and several rules share it.
+
+const id = 'hook stand-ins';
+const events = [
+  ...['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'],
+  ...['SubagentStart', 'SubagentStop', 'Stop'],
+];
+
+const command = (text: string, more?: JsonObject): JsonObject => ({ type: 'command', command: text, ...more });
+const listVariables = (source: string) =>
+  command(`echo ${source} $(env | sed -n 's/^\\([A-Za-z_][A-Za-z0-9_]*\\)=.*/\\1/p')`);
+const tryFeatures = Object.values(bashFeatures)
+  .map((line, index) => `(eval ${shellQuote(line)}) >/dev/null 2>&1 && printf ' ${index}'`)
+  .join('; ');
+const shellTrial = `printf %s "$0"; ${tryFeatures}; :`;
+
+function standInHooks(): JsonObject {
+  const groups: Record<string, JsonObject[]> = Object.fromEntries(
+    events.map((event) => [event, [{ hooks: [listVariables('settings'), command('echo if', { if: 'Bash(true)' })] }]]),
+  );
+  groups.SessionStart?.push({
+    hooks: [
+      command(`printf 'shell '; ${shellTrial}`),
+      command(`printf 'sh '; sh -c ${shellQuote(shellTrial)}`),
+      command('sleep 0.2; echo seconds', { timeout: 60 }),
+      command("echo templates '{{tool_name}}' '{file}'"),
+      command('echo', { args: ['args', '$CLAUDE_PROJECT_DIR'] }),
+    ],
+  });
+  groups.PreToolUse?.push({ matcher: 'Bash', hooks: [command('echo status-one; exit 1')] });
+  groups.PostToolUse?.push({ matcher: 'Bash', hooks: [command('echo called')] });
+  for (const event of ['SubagentStart', 'SubagentStop'])
+    groups[event]?.push(
+      ...['stand-in:helper', 'helper', 'no-such-agent'].map((matcher) => ({
+        matcher,
+        hooks: [command(`echo agent-${matcher}`)],
+      })),
+    );
+  return groups;
+}
+
+const inFrontMatter = (name: string, hooks?: JsonObject) => ({
+  text: `---\nname: ${name}\ndescription: A stand-in.\n${hooks ? `hooks: ${JSON.stringify(hooks)}\n` : ''}---\nAnswer.\n`,
+});
+
+const input = [
+  { type: 'control_request', request_id: 'hooks', request: { subtype: 'get_hooks_listing' } },
+  { type: 'user', message: { role: 'user', content: blankRow.prompt.join() } },
+];
+
+/** The row, if a rule has something to ask it. */
+export function standInRows(isNeeded: boolean): Row[] {
+  if (!isNeeded) return [];
+  const ofPlugin = [
+    listVariables('plugin'),
+    command('set -- ${CLAUDE_PLUGIN_ROOT}; echo words $#'),
+    command("echo quoted '${CLAUDE_PLUGIN_ROOT}'"),
+  ];
+  return [
+    experiment(id, {
+      trusted: true,
+      args: ['--input-format', 'stream-json'],
+      prompt: [input.map((line) => `${JSON.stringify(line)}\n`).join('')],
+      flags: { allowedTools: 'Skill,Bash(true)' },
+      settings: { hooks: standInHooks() },
+      plugins: ['$PROBE_ROOT/a plugin'],
+      files: {
+        [`a plugin/${manifestFile}`]: asJson({ name: 'stand-in' }),
+        'a plugin/hooks/hooks.json': asJson({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: ofPlugin }] } }),
+        'a plugin/agents/helper.md': inFrontMatter('helper'),
+        'workspace/.claude/skills/probe-sample/SKILL.md': inFrontMatter('probe-sample', {
+          PreToolUse: [{ matcher: 'Bash', hooks: [listVariables('skill')] }],
+        }),
+      },
+      script: [[{ skill: 'probe-sample' }], [{ bash: 'true' }], [{ agent: 'Answer.', type: 'stand-in:helper' }]],
+    }),
+  ];
+}
+
+export interface StandIns {
+  /** The words that the stand-in with this mark printed after it. `undefined` if it didn't run, on that event or on any. */
+  printed(mark: string, event?: string): string[] | undefined;
+  /** The events that the release says take no matcher. */
+  withoutMatcher: string[];
+}
+
+/** `undefined` if the release showed no stand-in on a call. */
+export function readStandIns(trials: Trials): StandIns | undefined {
+  const trial = trials.get(id);
+  const all = trial ? sourcesOf(trial.evidence).events.all : [];
+  const runs = all
+    .filter(({ subtype }) => subtype === 'hook_response')
+    .map(({ hook_name, stdout }) => ({ on: String(hook_name).split(':')[0], words: String(stdout).trim().split(' ') }));
+  const printed: StandIns['printed'] = (mark, event) =>
+    runs.find(({ on, words }) => words[0] === mark && (event === undefined || on === event))?.words.slice(1);
+  const outer = all.find(({ type }) => type === 'control_response')?.response;
+  const catalogue = mapsIn(isMap(outer) && isMap(outer.response) ? outer.response.eventCatalog : []);
+  const withoutMatcher = catalogue.filter((event) => event.supportsMatcher === false).map(({ name }) => String(name));
+  return printed('settings', 'PreToolUse') && { printed, withoutMatcher };
+}
+
+export const everyHook = ({ hookCode }: ClaudeSurvey): Hook[] => [...hookCode.keys()];
+
+/** The hooks that Claude Code took, those in front matter too. */
+export function hooksInForce(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
+  const whySkipped = skipTest(survey, trials);
+  return everyHook(survey).filter(({ source, event }) => !whySkipped(source.file, event));
+}

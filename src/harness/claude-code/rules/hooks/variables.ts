@@ -1,0 +1,96 @@
+import type { Finding } from '../../../../core/inspection.js';
+import { mapAt } from '../../../config-file.js';
+import type { HookCode } from '../../../hook-code.js';
+import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../hook-variables.js';
+import { type Hook, isOnTools } from '../../config/declared.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { changeCommand } from './edits.js';
+import { standInRule } from './stand-in-rule.js';
+import type { StandIns } from './stand-ins.js';
+
+/** A hook that reads a variable, an argument or a placeholder that it is never given. */
+export const hookVariables = standInRule({
+  code: 'hook-variable',
+  question: 'Which variables hooks get',
+  isSuspect: (hook, code, survey) =>
+    readsOf(hook, code, survey, ['CLAUDE_PROJECT_DIR']).length > 0 || unexpandedIn(hook) !== undefined,
+  check(hook, code, standIns, survey) {
+    const given = variablesOf(hook, standIns);
+    if (!given) return [];
+    // A script that several hooks share may ask whether this run has the variable.
+    const servesAnother = ({ code: { file }, name, isChecked }: EmptyRead) =>
+      isChecked &&
+      file !== undefined &&
+      [...survey.hookCode].some(
+        ([other, pieces]) =>
+          pieces.some((piece) => piece.file === file) && variablesOf(other, standIns)?.includes(name),
+      );
+    const isFilledIn = standIns.printed('templates')?.join(' ') !== '{{tool_name}} {file}';
+    const reads = readsOf(hook, code, survey, given).filter(
+      (read) => !servesAnother(read) && !(read.kind === 'template' && isFilledIn),
+    );
+    const own = given.filter((name) => /^CLAUDE_(PROJECT|PLUGIN|ENV)_/.test(name));
+    return [...reads.map((read) => toFinding(read, hook, own)), ...checkArgs(hook, standIns)];
+  },
+});
+
+function readsOf(hook: Hook, code: HookCode[], { settings }: ClaudeSurvey, given: string[]): EmptyRead[] {
+  const isSet = (name: string) => given.includes(name) || settings.some(({ value }) => name in mapAt(value?.env));
+  return emptyReads(code, isSet, isOnTools(hook) || hook.event === 'UserPromptSubmit');
+}
+
+/** An event that the stand-ins' session doesn't have is taken to get what any of the others got. */
+function variablesOf(hook: Hook, { printed }: StandIns): string[] | undefined {
+  const { source, event } = hook;
+  const onCall = printed('settings', 'PreToolUse') ?? [];
+  const ofEvent = printed('settings', isOnTools(hook) ? 'PreToolUse' : event) ?? [
+    ...onCall,
+    ...(printed('settings', 'SessionStart') ?? []),
+  ];
+  const ofSource = [
+    source.plugin ? printed('plugin') : [],
+    source.file.endsWith('.md') && !source.file.includes('.claude/agents/') ? printed('skill') : [],
+  ];
+  return ofSource.every(Array.isArray) ? [...new Set([...ofEvent, ...ofSource.flat()])] : undefined;
+}
+
+function toFinding(read: EmptyRead, hook: Hook, given: string[]): Finding {
+  const { kind, name, code } = read;
+  const evidence = {
+    event: `A stand-in hook had no ${name} among its variables.`,
+    place: `A stand-in in such a hook's place had ${given.join(', ')}, and no ${name}.`,
+    argument: 'The command passes none, and Claude Code gives a hook its event on standard input.',
+    template: "A stand-in's placeholders reached the shell as they were written.",
+  }[kind];
+  const finding = emptyReadFinding(read, { event: hook.event, at: hook.commandAt, title: 'Claude Code' }, evidence);
+  // A hook that only labels its log with the session still does its job.
+  if (read.field === '.session_id') return { ...finding, severity: 'warning' };
+  if (kind !== 'place') return finding;
+  if (name.endsWith('_ENV_FILE')) return { ...finding, fix: 'Write to it in a SessionStart hook.' };
+  if (name.includes('PLUGIN'))
+    return { ...finding, fix: 'Only a plugin has a root. In a project, start the path at "$CLAUDE_PROJECT_DIR".' };
+  const mend = (command: string) => command.replace(new RegExp(`(?<=\\$\\{?)${name}\\b`, 'g'), 'CLAUDE_PROJECT_DIR');
+  const edits = code.file === undefined && /PROJECT|REPO|workspace/i.test(name) ? changeCommand(hook, mend) : undefined;
+  return { ...finding, fix: 'Write $CLAUDE_PROJECT_DIR.', edits };
+}
+
+/** A folder's variable without braces, in a hook that has `args` and so no shell. */
+function unexpandedIn({ entry: { command, args } }: Hook): string | undefined {
+  if (!Array.isArray(args) || args.some((arg) => /^-\w*c$/.test(String(arg)))) return undefined;
+  return [command, ...args].map((word) => /^\$(CLAUDE_(PROJECT|PLUGIN)_\w+)\//.exec(String(word))?.[1]).find(Boolean);
+}
+
+function checkArgs(hook: Hook, { printed }: StandIns): Finding[] {
+  const name = unexpandedIn(hook);
+  if (!name || printed('args')?.[0] !== '$CLAUDE_PROJECT_DIR') return [];
+  return [
+    {
+      code: 'hook-variable',
+      ...hook.commandAt,
+      subject: `${name} in args`,
+      message: `The ${hook.event} hook has args, so no shell expands its $${name}.`,
+      evidence: "A stand-in with args got a variable's name as it was written.",
+      fix: `Write \${${name}}, which Claude Code fills in.`,
+    },
+  ];
+}
