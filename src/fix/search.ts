@@ -120,5 +120,5 @@ function refusalOf(fix: Fix, { uncleared, worse }: Verdict): Refusal {
   const where = `In the copy, on ${result.title} ${result.version},`;
   return worse.length > 0
     ? new Refusal('worse', `${where} it brought ${finding.code} at ${finding.file}:${finding.line}. ${finding.message}`)
-    : new Refusal('not-cleared', `${where} the finding stayed.`);
+    : new Refusal('not-cleared', `${where} the fault stayed. ${finding.message}`);
 }

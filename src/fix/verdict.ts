@@ -1,5 +1,5 @@
 import type { RatedFinding, SessionItem } from '../core/inspection.js';
-import { identityOf } from '../inspect/compare.js';
+import { identityOf, without } from '../inspect/compare.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';
 import { type Fix, type Outcome, rankOf } from './fixes.js';
@@ -24,11 +24,8 @@ export function judgeFixes(before: Outcome, after: Outcome, fixes: Fix[]): Verdi
   for (const [target, result] of after.results.entries()) {
     const earlier = before.results[target] as TargetResult;
     const [had, has] = [byIdentity(before, earlier), byIdentity(after, result)];
-    const arrived = result.findings.filter((finding) => {
-      const identity = identityIn(after, finding);
-      return (has.get(identity)?.indexOf(finding) ?? 0) >= (had.get(identity)?.length ?? 0);
-    });
     const own = fixes.filter(({ targets }) => targets.includes(target));
+    const arrived = newFindings(before, after, target, own);
     for (const fix of own) {
       const identity = identityIn(before, fix.finding);
       const left = has.get(identity) ?? [];
@@ -47,6 +44,27 @@ export function judgeFixes(before: Outcome, after: Outcome, fixes: Fix[]): Verdi
     verdict.worse.push(...arrived.filter(isWorse).map((finding) => ({ finding, result })));
   }
   return verdict;
+}
+
+/** One that takes the place of another of its code and file is not new: a fix has only respelt its subject. */
+function newFindings(before: Outcome, after: Outcome, target: number, fixes: Fix[]): RatedFinding[] {
+  const entriesOf = (outcome: Outcome, findings: RatedFinding[]) =>
+    findings.map((finding) => ({
+      finding,
+      identity: identityIn(outcome, finding),
+      sort: `${finding.code} ${finding.severity} ${outcome.nameOnDisk(finding.file)}`,
+    }));
+  const [earlier, later] = [before.results[target], after.results[target]] as [TargetResult, TargetResult];
+  const [had, has] = [entriesOf(before, allFindings(earlier)), entriesOf(after, allFindings(later))];
+  const fixed = entriesOf(
+    before,
+    fixes.map(({ finding }) => finding),
+  );
+  const gone = without(had, [...has, ...fixed], ({ identity }) => identity);
+  const came = without(has, had, ({ identity }) => identity);
+  return without(came, gone, ({ sort }) => sort).flatMap(({ finding }) =>
+    later.findings.includes(finding) ? finding : [],
+  );
 }
 
 /** A folder has one budget, whichever file is the first to cut. */

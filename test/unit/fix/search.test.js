@@ -117,6 +117,13 @@ test(
   { made: '', skipped: { a: 'worse' } },
 );
 
+test(
+  'an old error is not new because a fix respelt its subject',
+  proves,
+  (made) => ({ findings: [...unless(made, b), unfixable(made.has('b') ? '"x"' : 'x', 'error', { code: 'other' })] }),
+  { made: 'b' },
+);
+
 test('a second search finds nothing to do, whatever the fixes need and reveal', async (t) => {
   const name = fc.constantFrom(...'abcdefg');
   const fault = fc.record({

@@ -116,6 +116,14 @@ test(
 const broken = [settings, `${JSON.stringify({ hooks: { Stop: [hookOn('', 'echo hidden')] } })},`];
 const mend = swap('}},', '}}');
 test('a program that was not on the list is not started', isJudged, broken, mend, 'consent', { consent: true });
+test(
+  'a changed command is not started either',
+  isJudged,
+  [settings, { hooks: { Stop: [hookOn('', 'echo a')] } }],
+  swap('echo a', 'echo b'),
+  'consent',
+  { consent: true },
+);
 test('--trust covers a program that a fix reveals', isJudged, broken, mend, undefined, {
   consent: true,
   isTrusted: true,
