@@ -68,9 +68,11 @@ function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined,
   }
 
   const renamed = { ...where, code: 'front-matter-key', fix: `Write ${meant} in place of ${key}.` } as const;
-  const edits = renameKey(file, lineOf(key), key, meant);
+  // An empty list of tools is a limit, but a blank value may have meant none or all.
+  const limits = String(values[key] ?? '') !== '' || (meant === 'tools' && Array.isArray(values[key]));
+  const edits = limits ? renameKey(file, lineOf(key), key, meant) : undefined;
   const isUnlimited = entry?.tools?.startsWith('All tools') && (meant === 'tools' || !entry.tools.includes('except'));
-  if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited && String(values[key] ?? '') !== '') {
+  if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited && limits) {
     const message = `The key "${key}" has no effect, so the agent ${names[0]} is not limited by it.`;
     return { ...renamed, severity: 'error', message, evidence: `The first request gives it "${entry?.tools}".`, edits };
   }
