@@ -26,7 +26,7 @@ test('what Codex warns of is a finding on its file and line, and a sound file ha
   const answer = await json(['inspect', ...on], 1);
   t.deepEqual(places(answer), [
     'front-matter-invalid .agents/skills/marked/SKILL.md:1',
-    'harness-warning .codex/agents/half.toml:1',
+    'not-loaded .codex/agents/half.toml:1',
     'setting-skipped .codex/config.toml:2',
     'setting-skipped .codex/config.toml:3',
     'settings-dropped .codex/hooks.json:1',

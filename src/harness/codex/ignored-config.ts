@@ -20,6 +20,9 @@ import {
 import type { LocatedSkill } from './listing.js';
 import { namesServer } from './servers.js';
 
+/** Whether a release runs a hook only after a review, and has the flag that passes over it. */
+export const reviewsHooks = (version: string): boolean => semver.satisfies(version, '>=0.129.0');
+
 const about = (file: string, code: WarningCode, message: string): Warning => ({ ...warning(code, message), file });
 
 /** Codex says nothing of these, so the cell's files are checked against the first request. */
@@ -46,9 +49,7 @@ export function findIgnoredConfig(evidence: Evidence, skills: LocatedSkill[] | n
   );
   const hooks = isMap(config.hooks) ? config.hooks : {};
   const skipsHooks =
-    semver.satisfies(evidence.version, '>=0.129.0') &&
-    !args.includes('--dangerously-bypass-hook-trust') &&
-    !hooks.state;
+    reviewsHooks(evidence.version) && !args.includes('--dangerously-bypass-hook-trust') && !hooks.state;
   return [
     ...(isTrusted ? [] : [...inProject('config.toml'), ...inProject('hooks.json'), ...projectRules]).map((file) =>
       about(file, 'untrusted-workspace', `Codex ignores ${file} in a folder that isn't trusted. Set trusted: true.`),

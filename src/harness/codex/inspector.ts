@@ -64,6 +64,7 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
     if (file === undefined || (code === 'settings-dropped' && said === undefined)) return [];
     if (isCutNotice(warning)) return [];
     if (code === 'skill-unlisted' && !unsent.some((skill) => skill.file === file)) return [];
+    if (code === 'skill-unlisted') return { ...warning, file, suggestion: 'If it is a link, link its folder instead.' };
     if (code === 'path-missing' && survey.skills.some((skill) => skill.file === fromSession(survey, subject)))
       return [];
     if (code === 'mcp-failed' && !isJudgedServer(survey, trial, subject)) return [];

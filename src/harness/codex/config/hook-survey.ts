@@ -39,7 +39,9 @@ export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: Plug
   const hookSources = [
     ...files.filter(hasHooks).map((source) => sourceOf(source)),
     ...plugins.flatMap((plugin) =>
-      plugin.isInstalled ? [] : plugin.hooks.filter(hasHooks).map((source) => sourceOf(source, plugin)),
+      hookFilesOf(plugin)
+        .filter(hasHooks)
+        .map((source) => sourceOf(source, plugin)),
     ),
   ];
   const hooks = hookSources.flatMap((from) =>
@@ -53,6 +55,12 @@ export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: Plug
     }),
   );
   return { hookSources, hooks };
+}
+
+/** A plugin may also hold the manifests and hooks of other harnesses. Codex takes those that its first manifest names. */
+function hookFilesOf({ isInstalled, folder, hooks, manifests: [manifest] }: Plugin): ConfigFile[] {
+  const named = stringsIn(manifest?.value?.hooks ?? 'hooks/hooks.json').map((file) => path.posix.join(folder, file));
+  return isInstalled ? [] : hooks.filter(({ file }) => named.includes(file));
 }
 
 /** Codex doesn't set CLAUDE_PROJECT_DIR, but the script behind it is what the hook will run once it is mended. */

@@ -4,12 +4,13 @@ import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, listSome } from '../../../support/text.js';
-import { type ConfigFile, stringsIn } from '../../config-file.js';
-import type { Rule, Trials } from '../../inspector.js';
+import { type ConfigFile, encodingAdvice, stringsIn } from '../../config-file.js';
+import type { FinishedTrials, Rule, Trials } from '../../inspector.js';
+import { inCell } from '../../subject.js';
 import { inertRoleKey, keysAndTypes } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { renameKey } from '../config/toml-edits.js';
-import { tomlLineOf } from '../config/toml-file.js';
+import { syntaxFault, tomlLineOf } from '../config/toml-file.js';
 import { sandboxesIn } from '../sandbox.js';
 import { couldNotAsk, rowWith } from './experiment.js';
 
@@ -18,7 +19,9 @@ export const roleRule: Rule<CodexSurvey> = {
   codes: ['not-loaded', 'setting-ignored'],
   experiments: (survey) => [...keysRows(survey), ...sandboxRows(survey)],
   check(survey, trials) {
-    const dropped = survey.roles.flatMap((role, index) => judgeKeys(role, index, trials) ?? []);
+    const dropped = survey.roles.flatMap(
+      (role, index) => judgeKeys(role, index, trials) ?? judgeLoading(role, survey, trials) ?? [],
+    );
     const sandboxed = differing(survey).filter(({ file }) => dropped.every((finding) => finding.file !== file));
     const untold = sandboxed.filter((role) => modeOfChild(trials, modeOf(role)) === undefined);
     const what = `The sandbox of ${listSome(untold.map(({ file }) => file))}`;
@@ -71,6 +74,39 @@ function judgeKeys(role: ConfigFile, index: number, trials: Trials): Finding | u
       : `${kind === 'variant' ? 'Correct' : 'Remove'} ${key || 'the key that the evidence names'}. An agent takes the keys of config.toml.`,
     ...(key && { cause: key }),
     ...(isInstructions && { edits: renameKey(role, [key], 'developer_instructions') }),
+  };
+}
+
+/** An agent that Codex said it ignores. */
+function judgeLoading(
+  role: ConfigFile,
+  survey: CodexSurvey,
+  { sessions: [{ trial }] }: FinishedTrials,
+): Finding | undefined {
+  const { file, text, value } = role;
+  const inSession = `${trial.evidence.root}/${inCell(survey, file)}`;
+  const { said = '', line = 1 } = trial.reading.warnings.find((warning) => warning.file === inSession) ?? {};
+  if (!said.startsWith('Ignoring malformed agent role')) return undefined;
+  const missing = /must define (?:a )?(?:non-empty )?`?(\w+)/.exec(said)?.[1];
+  const key =
+    missing === 'developer_instructions'
+      ? Object.keys(value ?? {}).find((one) => instructionKeys.test(one))
+      : undefined;
+  return {
+    code: 'not-loaded',
+    file,
+    line: key ? tomlLineOf(text, [key]) : line,
+    subject: roleName(role),
+    message: `Codex drops the agent ${roleName(role)}.`,
+    evidence: value
+      ? `Codex said: ${said.replaceAll(inSession, file)}`
+      : 'Codex failed to parse a copy with the same fault.',
+    fix: value
+      ? missing
+        ? `Give it ${missing}${key ? ` in place of ${key}` : ''}.`
+        : 'Correct what the evidence names.'
+      : (encodingAdvice(role) ?? `Correct the syntax. ${syntaxFault(text).cause}.`),
+    ...(key && { edits: renameKey(role, [key], 'developer_instructions') }),
   };
 }
 

@@ -26,7 +26,7 @@ const eventRow = (event: string): Row => keyRow(['hooks', event]);
 const meantBy = (event: string) => (usualEvents.includes(event) ? undefined : slipOf(event, usualEvents));
 
 /** The last setting of the feature, if it turns hooks off. */
-function switchOf({ configs, hooks }: CodexSurvey) {
+function switchOf({ configs, hooks }: CodexSurvey, version: string) {
   const set = configs.flatMap((config) =>
     Object.entries(mapAt(config.value?.features)).flatMap(([key, value]) =>
       /^(codex_)?hooks$/.test(key) ? { config, key, value } : [],
@@ -35,13 +35,16 @@ function switchOf({ configs, hooks }: CodexSurvey) {
   const last = set.at(-1);
   if (hooks.length === 0 || last?.value !== false || set.some(({ config, value }) => value && config === last.config))
     return undefined;
-  return { ...last, row: switchRow('hooks, switched off', { features: { [last.key]: false } }) };
+  return { ...last, row: switchRow('hooks, switched off', { features: { [last.key]: false } }, version) };
 }
 
-export function eventRows(survey: CodexSurvey): Row[] {
+export function eventRows(survey: CodexSurvey, version: string): Row[] {
   const doubtful = unique(survey.hookSources.flatMap(eventsIn)).filter((event) => !certainEvents.includes(event));
   const tried = doubtful.slice(0, 30).flatMap((event) => [event, meantBy(event) ?? []].flat());
-  return [...(tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : []), ...[switchOf(survey)?.row ?? []].flat()];
+  return [
+    ...(tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : []),
+    ...[switchOf(survey, version)?.row ?? []].flat(),
+  ];
 }
 
 export const isUnknownEvent = (event: string, trials: Trials): boolean =>
@@ -87,7 +90,7 @@ const flatHooks = ({ source }: HookSource, trials: Trials): Finding[] =>
     }));
 
 function switchedOff(survey: CodexSurvey, trials: Trials): Finding[] {
-  const off = switchOf(survey);
+  const off = switchOf(survey, trials.version);
   const trial = off && trials.get(off.row.id);
   if (!trial || logOf(trial).length > 0) return [];
   return [

@@ -93,7 +93,7 @@ export function judgeRefusal(hook: CommandHook, shown: Shown): Finding | undefin
   if (mayBlock.test(text)) return undefined;
   const fails = linesFitting(hook, exitsWith(1)).find(
     ({ text: line, around }) =>
-      !isAdvice.test(around) && (refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit/.test(line))),
+      !isAdvice.test(around) && (refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line))),
   );
   if (!fails) return undefined;
   const { at, code, written, around } = fails;
