@@ -27,10 +27,12 @@ test('keys, rules, agents and servers that have no effect are findings, and --fi
     '.codex/rules/team/b.rules': 'prefix_rule(pattern = ["dd"], decision = "forbidden")\n',
     '.codex/agents/scout.toml': role('scout', 'sandbox_mode = "read-only"\n'),
     '.codex/agents/red.toml': role('red', 'color = "red"\n'),
+    '.codex/rules/style.md': 'Use tabs.\n',
     '.codex/agents/critic.md': notes('critic'),
   });
   t.deepEqual(places(await json(inspect, 1)), [
     'misplaced .codex/agents/critic.md:1',
+    'misplaced .codex/rules/style.md:1',
     'misplaced .codex/rules/team/b.rules:1',
     'not-loaded .codex/agents/red.toml:4',
     ...[1, 2, 3].map((line) => `rule-ineffective .codex/rules/a.rules:${line}`),
@@ -52,7 +54,7 @@ test('keys, rules, agents and servers that have no effect are findings, and --fi
   t.true(fs.existsSync(path('.codex/rules/b.rules')));
 });
 
-test("hooks that never run, can't run or can't block are findings, and none of them is run", async (t) => {
+test("hooks that never run, can't run or can't block are findings", async (t) => {
   const guard = (name) => hookOn('Bash', `"$(git rev-parse --show-toplevel)/.codex/hooks/${name}"`);
   const { json } = project(t, {
     ...git,
@@ -161,6 +163,7 @@ test("oddities that work, and another harness's files, give no finding", async (
     ),
     '.codex/rules/examples/b.rules': 'prefix_rule(pattern = ["dd"])\n',
     '.codex/agents/scout.toml': role('scout', 'sandbox_mode = "read-only"\nservice_tier = "flex"\n'),
+    '.codex/AGENTS.md': 'Scope: `.codex/**`. Keep the rules sorted.\n',
     '.codex/agents/README.md': 'Our agents.\n',
     '.codex/hooks.json': {
       hooks: {

@@ -98,6 +98,12 @@ export const isNamedElsewhere = (survey: CodexSurvey, file: string, part: string
     (other) => other.file !== file && survey.texts.get(other.file)?.includes(part),
   );
 
+/** Beside an AGENTS.md, one in .codex may be for work in that folder, or only point to the other. */
+const isForItsFolder = (text: string, ofTop: string): boolean =>
+  /\bthis (directory|folder)\b|\bscope\b|\.codex\/(\*|`|\s)/i.test(text.slice(0, 600)) ||
+  (text.length < 400 && text.includes('AGENTS.md')) ||
+  /^(?=.*\.codex)(?=.*\b(nearest|nested|own|local|scoped)\b)/im.test(ofTop);
+
 function misplacedFiles(survey: CodexSurvey, sent: SentFile[], request: string): Finding[] {
   return prefixesUp(survey).flatMap((prefix) => {
     const to = `${prefix}AGENTS.md`;
@@ -110,9 +116,7 @@ function misplacedFiles(survey: CodexSurvey, sent: SentFile[], request: string):
       const [text, name] = [survey.texts.get(file)?.trim() ?? '', file.slice(prefix.length)];
       const isPointedTo = sent.some((part) => survey.texts.get(part.file ?? '')?.includes(name));
       const isSetting = survey.configs.some((config) => config.text.includes(`${path.posix.basename(file)}"`));
-      // Beside an AGENTS.md, one in .codex may be about that folder, or only point to the other.
-      const isAside =
-        isTaken && (/\bthis (directory|folder)\b/i.test(text) || (text.length < 400 && /AGENTS\.md/.test(text)));
+      const isAside = isTaken && isForItsFolder(text, survey.texts.get(to) ?? '');
       if (request.includes(text) || isPointedTo || isSetting || isAside || isDotfiles(survey)) return [];
       const canMove = !isTaken && files.length === 1 && (!name.includes('/') || !/\]\((?!\w+:|#)/.test(text));
       return {

@@ -12,7 +12,7 @@ import { couldNotAsk, rowWith } from './experiment.js';
 import { isNamedElsewhere } from './instructions.js';
 import { roleName } from './roles.js';
 
-/** Rules, hooks, settings or an agent that lie in .codex under a name that Codex doesn't read. */
+/** Rules, hooks, settings, instructions or an agent that lie in .codex under a name that Codex doesn't read. */
 export const strayRule: Rule<CodexSurvey> = {
   codes: ['misplaced'],
   experiments: (survey) => straysRows(straysIn(survey)),
@@ -30,7 +30,7 @@ interface Stray {
   file: string;
   /** From .codex. */
   inner: string;
-  what: 'rules' | 'hooks' | 'settings' | 'agent';
+  what: 'rules' | 'hooks' | 'settings' | 'agent' | 'instructions';
   /** Where Codex reads such a file, from .codex. */
   to: string;
 }
@@ -42,13 +42,22 @@ function straysIn(survey: CodexSurvey): Stray[] {
   const read = [survey.configs, survey.hookFiles, survey.roles, survey.ruleFiles].flat();
   return [...survey.texts].flatMap(([file, text]) => {
     const [, folder, inner] = /^((?:\.\.\/)*\.codex)\/(?!skills\/)(.+)/.exec(file) ?? [];
-    if (inner === undefined || read.some((one) => one.file === file || one.text === text)) return [];
+    if (
+      inner === undefined ||
+      read.some((one) => one.file === file || one.text === text) ||
+      survey.instructions.some(
+        (one) =>
+          one.file !== file && !one.file.includes('.codex/') && survey.texts.get(one.file) === text && text !== '',
+      )
+    )
+      return [];
     const stray = kindOf(inner, text, survey);
     if (!stray || isSetAside.test(stray.what === 'agent' ? inner.replace(/test/gi, '') : inner)) return [];
-    const isReplaced = stray.what !== 'rules' && survey.files.includes(`${folder}/${stray.to}`);
+    const isReplaced = !/^(rules|instructions)$/.test(stray.what) && survey.files.includes(`${folder}/${stray.to}`);
     const isUsed =
       isNamedElsewhere(survey, file, inner) ||
-      (stray.what === 'agent' && isNamedElsewhere(survey, file, `.codex/${path.posix.dirname(inner)}`));
+      (/^(agent|instructions)$/.test(stray.what) &&
+        isNamedElsewhere(survey, file, `.codex/${path.posix.dirname(inner)}`));
     return isReplaced || isUsed ? [] : { file, inner, ...stray };
   });
 }
@@ -64,6 +73,13 @@ function kindOf(inner: string, text: string, { roles }: CodexSurvey): Pick<Stray
   );
   if (/^(config|settings|codex)\.(toml|json|ya?ml)$/i.test(inner) && (setsKey || /^\[mcp_servers\./m.test(text)))
     return { what: 'settings', to: 'config.toml' };
+  if (
+    /^rules\/.+\.md$/.test(inner) &&
+    text.trim() &&
+    !/prefix_rule|execpolicy|\.rules\b/.test(text) &&
+    name !== 'AGENTS'
+  )
+    return { what: 'instructions', to: '../AGENTS.md' };
   const values = ext === '.md' ? readFrontMatter(text).values : {};
   const isRole =
     /^(sub)?agents?\/[^/]+$/.test(inner) &&
@@ -76,7 +92,7 @@ function kindOf(inner: string, text: string, { roles }: CodexSurvey): Pick<Stray
 const rowId = 'other files in .codex';
 const markOf = (index: number): string => `probe-stray-${index}-`;
 
-/** Codex would list each agent, and complain of each other stand-in, if it read them. */
+/** Codex would send each Markdown stand-in, and complain of each other one, if it read them. */
 function straysRows(strays: Stray[]): Row[] {
   const files = strays.map(({ inner }, index) => [
     `workspace/.codex/${inner}`,
@@ -86,7 +102,7 @@ function straysRows(strays: Stray[]): Row[] {
 }
 
 function toFinding({ file, inner, what, to: proper }: Stray, { files }: CodexSurvey): Finding {
-  const to = file.slice(0, -inner.length) + proper;
+  const to = path.posix.join(file.slice(0, -inner.length), proper);
   const isSameFormat = what === 'rules' || path.posix.extname(inner) === path.posix.extname(to);
   const keys = what === 'agent' ? ', with name, description and developer_instructions' : '';
   return {
@@ -95,16 +111,18 @@ function toFinding({ file, inner, what, to: proper }: Stray, { files }: CodexSur
     line: 1,
     subject: '',
     message: `Codex doesn't read the ${what} in this file.`,
-    evidence: `It ${inner.endsWith('.md') ? 'did not list a stand-in agent' : 'started without a word on a broken stand-in'} in the same place.`,
-    fix: files.includes(to)
-      ? `Move its text into ${to}.`
-      : isSameFormat
-        ? `Move it to ${to}.`
-        : `Write it as TOML in ${to}${keys}.`,
+    evidence: `It ${inner.endsWith('.md') ? 'sent nothing of a stand-in' : 'started without a word on a broken stand-in'} in the same place.`,
+    fix:
+      files.includes(to) || what === 'instructions'
+        ? `Move its text into ${to}.`
+        : isSameFormat
+          ? `Move it to ${to}.`
+          : `Write it as TOML in ${to}${keys}.`,
     cause: `${what} in ${path.posix.dirname(file)}`,
     // A settings.json may hold more than hooks.
     ...(isSameFormat &&
       !files.includes(to) &&
+      what !== 'instructions' &&
       inner !== 'settings.json' && { edits: [{ file, kind: 'move-file', to }] }),
   };
 }
