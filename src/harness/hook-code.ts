@@ -59,6 +59,8 @@ const shells = /^(sh|bash|dash|zsh|ksh)$/;
 const interpreters = /^(sh|bash|dash|zsh|ksh|node|python[\d.]*|py|ruby|perl|php|bun|deno|tsx|ts-node)$/;
 const wrappers = /^(exec|env|command|nohup|nice|g?timeout|npx|bunx)$/;
 const runners = /^(uv|poetry|pipenv|bun|deno) run$|^(pnpm|bundle) exec$/;
+const importsOwnCode =
+  /(require\(|from |import\()['"]\.|\bsys\.path\b|^\s*(from|import) (\.|_[a-z]|\w*(lib\b(?<!(path|hash|url|context|diff|import|z|toml)lib)|utils?|common|helpers?|hook))/m;
 const mostPieces = 40;
 
 /** The command comes first, and each piece before those that it starts. */
@@ -97,7 +99,9 @@ function startedBy(subject: Subject, call: ShellNode, parent: HookCode, folders:
   const at = args.findIndex((arg) => !arg.startsWith('-'));
   const options = at === -1 ? args : args.slice(0, at);
   const hereDoc = call.node.redirects.find((redirect) => redirect.type === 'HereDoc');
-  const isInline = options.some((option) => (shells.test(name) ? /^-\w*c$/ : /^(-[cep]|--eval)$/).test(option));
+  const isInline = options.some((option) =>
+    (shells.test(name) ? /^-\w*c$/ : /^(-[cep]|-pe|--eval|--print)$/).test(option),
+  );
   if (isInterpreted && (isInline || (hereDoc && (at === -1 || options.includes('-'))))) {
     const text = (isInline ? args[at] : hereDoc?.body.text) ?? '';
     return {
@@ -123,6 +127,7 @@ function startedBy(subject: Subject, call: ShellNode, parent: HookCode, folders:
     shell: isShell ? readShell(text.replaceAll('\r\n', '\n')) : undefined,
     // A shell reads a file with no #! line itself.
     interpreter: own ?? parent.interpreter,
+    isOpaque: !isShell && importsOwnCode.test(text),
     start: isSourced ? 'sourced' : isInterpreted ? 'interpreter' : 'direct',
     hasArguments: args.length > (written === program ? 0 : at + 1) || (isSourced && parent.hasArguments),
   };

@@ -74,7 +74,12 @@ function shellReads(code: HookCode, shell: ShellText): VariableRead[] {
         /[$`]/.test(other.text) &&
         !new RegExp(`\\$\\{?(${other.name}\\b(?!:?-[^}])|${name.replace(/\W/g, '')}\\b)`).test(other.text),
     );
-    const outer = above.find((other) => other.type === 'ParameterExpansion' && other.operation?.type === 'Default');
+    const outer = above.find(
+      (other) =>
+        other.type === 'ParameterExpansion' &&
+        other.operation?.type === 'Default' &&
+        (code.hasArguments || other.parameter !== '1'),
+    );
     return [
       {
         ...{ name, text: node.text, code, line: code.offset + line, target: assignment?.name, at },

@@ -14,7 +14,7 @@ export interface EmptyRead extends Pick<VariableRead, 'name' | 'text' | 'code' |
 /** What a name means to those who write it, and where the event's JSON has that. The first that fits counts. */
 const eventNames: [RegExp, string][] = [
   [
-    /^(TOOL_)?((INPUT|ARGS?|PARAMS?|EDITED|CHANGED|MODIFIED|TARGET|CURRENT)_)?(FILE_?(PATH|NAME)?S?)$|^TOOL_(\w+_)?PATH$/,
+    /^(TOOL_)?((INPUT|ARGS?|PARAMS?|EDITED|CHANGED|MODIFIED|TARGET|CURRENT)_)?(FILE_?(PATH|NAME)?S?)$|^TOOL_(INPUT|ARGS?|PARAMS?)_PATH$/,
     '.tool_input.file_path',
   ],
   [/^(TOOL_)?((INPUT|ARGS?|PARAMS?|BASH)_)?COMMAND$/, '.tool_input.command'],
@@ -25,15 +25,17 @@ const eventNames: [RegExp, string][] = [
   [/^NOTIFICATION(_MESSAGE|_TEXT)?$|^MESSAGE$/, '.message'],
   [/^(SESSION|CONVERSATION)_ID$/, '.session_id'],
   [/^TRANSCRIPT(_PATH|_FILE)?$/, '.transcript_path'],
-  [/^(SUB)?AGENT_(NAME|TYPE)$/, '.agent_type'],
+  [/^(SUB|TEAMMATE_)?AGENT_(NAME|TYPE)$/, '.agent_type'],
   [/^STOP_HOOK_ACTIVE$/, '.stop_hook_active'],
   [/^EVENT(_NAME|_TYPE)?$/, '.hook_event_name'],
   [/^(INPUT|PAYLOAD|ARGUMENTS|EVENT_(DATA|JSON|PAYLOAD))(_JSON)?$/, '.'],
 ];
 const harnessPrefix = /^((CLAUDE|CODEX)_(CODE_)?(HOOK_)?|HOOK_)/;
 const placeNames =
-  /^(CLAUDE|CODEX)_(CODE_)?((PROJECT|PLUGIN|WORKSPACE|WORKING|REPO)_(DIR|DIRECTORY|ROOT|PATH|DATA)|ENV_FILE|CWD)$|^PLUGIN_ROOT$|^workspace(Folder|Root)$/;
-const emptyValue = /^(\{\\?\}?|\[\]|None|null|undefined|\$\{?[1-9](:-)?\}?|)$/;
+  /^(CLAUDE|CODEX)_(CODE_)?((PROJECT|PLUGIN|SKILL|WORKSPACE|WORKING|REPO)_(DIR|DIRECTORY|ROOT|PATH|DATA)|ENV_FILE|CWD)$|^PLUGIN_ROOT$|^workspace(Folder|Root)$/;
+/** The end of a name that a user sets, such as TOOL_OUTPUT_LIMIT. */
+const ofUser = /_(DIR|LOG|LOGGING|LIMIT|MAX\w*|DEBUG|ENABLED?|DISABLED?|MODE|LEVEL)$/;
+const emptyValue = /^(\{\\?\}?|\[\]|None|null|undefined|)$/;
 
 const asConstant = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|\./g, '_').toUpperCase();
 
@@ -48,18 +50,31 @@ const fieldOf = (name: string): string | undefined =>
 export function emptyReads(pieces: HookCode[], isSet: (name: string) => boolean, hasSubject: boolean): EmptyRead[] {
   const sets = new Set(pieces.flatMap(setsIn));
   const isUnset = (name: string) => !sets.has(name) && !isSet(name);
-  const reads = pieces.flatMap(readsIn);
+  const words = new Set(
+    pieces
+      .flatMap(({ shell }) => shell?.nodes ?? [])
+      .flatMap(({ node, above: [outer] }) => (node.type === 'Word' && outer?.type !== 'Function' ? node.value : [])),
+  );
+  // A library has functions that this hook never calls.
+  const reads = pieces
+    .flatMap(readsIn)
+    .filter(({ at }) => !at?.above.some((node) => node.type === 'Function' && !words.has(node.name.value)));
   // A library that a script imports may read the input for it.
-  const takesInput = pieces.some(readsInput);
-  const isOpaque = pieces.some((code) => code.isOpaque || callsIn(code).some(([program]) => program === 'eval'));
+  const takesInput = pieces.some((code) => readsInput(code) || (code.isOpaque && code.getsInput));
+  const isOpaque = pieces.some(
+    (code) => code.isOpaque || callsIn(code).some(([program]) => /^(eval|pwsh|powershell)\b/.test(program ?? '')),
+  );
   const allText = pieces
     .map((code) => (code.shell ? code.text.replace(/^\s*#.*/gm, '') : withoutComments(code)))
     .join('\n');
-  const hasDefault = ({ fallback, name }: VariableRead) => {
+  const hasDefault = ({ fallback, name, code }: VariableRead) => {
     if (fallback === undefined || emptyValue.test(fallback)) return false;
-    const other = /^\$\{?(\w+)(:-)?\}?$/.exec(fallback)?.[1];
-    if (other && fieldOf(other) && isUnset(other)) return false;
-    return !(/^unknown$/i.test(fallback) && fieldOf(name)?.startsWith('.tool_'));
+    const others = /^(\$\{\w+:?-)*(\$\{?\w+)?\}*$/.test(fallback) ? fallback.match(/\w+/g) : null;
+    const isAboutCall = fieldOf(name)?.startsWith('.tool_');
+    const isEmpty = (other: string) =>
+      isUnset(other) && (other === '1' ? !code.hasArguments : isAboutCall || fieldOf(other));
+    if (others?.every(isEmpty)) return false;
+    return !(/^unknown$/i.test(fallback) && isAboutCall);
   };
 
   const judge = (all: [VariableRead, ...VariableRead[]]): EmptyRead | undefined => {
@@ -75,16 +90,22 @@ export function emptyReads(pieces: HookCode[], isSet: (name: string) => boolean,
         : undefined;
     const field = fieldOf(name);
     // A name with no mark of a harness may be the user's own, so it counts only where its meaning is plain.
-    const isMarked = /^(CLAUDE|CODEX)_|^(HOOK_)?TOOL_(?!PATH|OUTPUT_DIR)/.test(name);
+    const isMarked = /^(CLAUDE|CODEX)_|^(HOOK_)?TOOL_/.test(name);
     const isPlain = hasSubject && !isOpaque && name !== 'BASH_COMMAND' && /^\.(tool_|prompt|$)/.test(field ?? '');
-    if (!field || !(isMarked || isPlain) || (isOpaque && !/^(CLAUDE|CODEX)_/.test(name))) return undefined;
+    if (!field || ofUser.test(name) || !(isMarked || isPlain) || (isOpaque && !/^(CLAUDE|CODEX)_/.test(name)))
+      return undefined;
     if (!isMarked && code.file !== undefined && (isChecked || takesInput) && !/^(HOOK_|USER_PROMPT)/.test(name))
       return undefined;
     if (takesInput) {
       const key = field.split('.').at(-1) ?? '';
       const isPassedOn = pieces.some(({ call }) => call && all.some(({ at }) => at?.above.includes(call.node)));
       const isAlsoFromInput = new RegExp(`(?<!\\w)${key}\\b`).test(allText);
-      if (isPassedOn || isAlsoFromInput || ((isChecked || !code.shell) && field === '.tool_input')) return undefined;
+      if (
+        isPassedOn ||
+        isAlsoFromInput ||
+        ((isChecked || !code.shell) && /^\.(tool_input|tool_response|)$/.test(field))
+      )
+        return undefined;
     }
     return { ...first, isChecked, kind: 'event', field };
   };

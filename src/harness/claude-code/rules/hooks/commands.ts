@@ -140,13 +140,16 @@ function checkScript(hook: Hook, code: HookCode[]): Finding | undefined {
 export function runsOf(hook: Hook, where: Start, { reading, evidence }: Trial) {
   const { action, source, event, matcher = '' } = hook;
   const pluginRoot = path.join(evidence.root, inCell(where, source.plugin?.prefix ?? '')).replace(/\/$/, '');
-  const expanded = action.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => pluginRoot);
+  // Some releases log the root's path for the variable without braces too.
+  const spellings = [/\$\{CLAUDE_PLUGIN_ROOT\}/g, /\$(\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT\b)/g].map((variable) =>
+    action.replace(variable, () => pluginRoot),
+  );
   return (reading.hooks ?? []).filter(({ name, command }) => {
     const [ownEvent, matched] = name.split(':');
     if (ownEvent !== event) return false;
     return command === undefined
       ? !matched || /^\*?$/.test(matcher) || fits(matcher, matched)
-      : command === action || command === expanded;
+      : command === action || spellings.includes(command);
   });
 }
 

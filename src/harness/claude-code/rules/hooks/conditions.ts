@@ -1,8 +1,10 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { isMap, mapsIn, unique } from '../../../../support/json.js';
+import { mapAt } from '../../../config-file.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { fits, type Hook, isOnTools } from '../../config/declared.js';
+import { valueAt } from '../../config/json-file.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk, experiment } from '../../inspect/experiment.js';
 import { sourcesOf } from '../../sources.js';
@@ -30,6 +32,35 @@ export const hookConditionsWithoutTool = standInRule({
     ];
   },
 });
+
+/** An `if` beside the matcher, and not in the hook itself. */
+export const hookConditionsOutside = standInRule({
+  code: 'hook-condition',
+  question: 'An if beside a matcher',
+  isSuspect: (hook) => isOnTools(hook) && hook.entry.if === undefined && typeof groupOf(hook).if === 'string',
+  check(hook, _code, { printed }) {
+    if (!printed('outer-if')) return [];
+    const { source, keys, event } = hook;
+    const { file } = source;
+    const path = [...keys.slice(0, -2), 'if'];
+    const canMove = !source.isPart && mapsIn(groupOf(hook).hooks).length === 1;
+    return [
+      {
+        code: 'hook-condition',
+        severity: 'warning',
+        file,
+        line: source.lineOf(path),
+        subject: `${event} ${groupOf(hook).if} beside the matcher`,
+        message: `The "if" has no effect beside the matcher: the ${event} hook runs for every call that the matcher takes.`,
+        evidence: 'A stand-in with an "if" in that place ran for a call that it didn\'t name.',
+        fix: 'Move the "if" into each entry of "hooks", beside its "command".',
+        edits: canMove ? [{ file, kind: 'move-key', path, to: [...keys, 'if'] }] : undefined,
+      },
+    ];
+  },
+});
+
+const groupOf = ({ source, keys }: Hook) => mapAt(valueAt(source.value, keys.slice(0, -2)));
 
 /** An `if` that misses the calls that it names. */
 export const hookConditions: Rule<ClaudeSurvey> = {

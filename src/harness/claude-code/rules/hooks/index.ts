@@ -1,5 +1,5 @@
 import { hookCommands } from './commands.js';
-import { hookConditions, hookConditionsWithoutTool } from './conditions.js';
+import { hookConditions, hookConditionsOutside, hookConditionsWithoutTool } from './conditions.js';
 import { hookMatchers } from './matchers.js';
 import { hookOutput } from './output.js';
 import { hookHomePaths, hookQuoting } from './paths.js';
@@ -13,6 +13,6 @@ import { hookVariables } from './variables.js';
 const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting];
 
 export const hookRules = [
-  ...[hookSwitches, hookMatchers, hookConditions, hookConditionsWithoutTool],
+  ...[hookSwitches, hookMatchers, hookConditions, hookConditionsOutside, hookConditionsWithoutTool],
   ...[...causes, hookCommands(causes), hookStatuses, hookTimeouts, hookOutput],
 ];

@@ -90,6 +90,8 @@ export const hookQuoting = standInRule({
       {
         ...common,
         cause: unquotedCause,
+        // Few homes have a space, so only a lost guard is more than a note.
+        ...(hook.event !== 'PreToolUse' && { severity: 'note' }),
         message: `The ${hook.event} hook fails for anyone whose plugins lie under a path with a space, since its root has no quotes.`,
         evidence: 'In a plugin under such a path, a stand-in got the unquoted root as several words.',
         fix: 'Put the path in double quotes.',
@@ -101,7 +103,8 @@ export const hookQuoting = standInRule({
 
 /** Where the command's own words have the root outside any quotes. An assignment isn't split. */
 function unquotedRoots({ source }: Hook, [command]: HookCode[]): ShellNode[] {
-  if (!source.plugin || !command?.shell) return [];
+  // A plugin in the home is installed already, and is somebody else's to mend.
+  if (!source.plugin || isInHome(source.file) || !command?.shell) return [];
   return command.shell.nodes.filter(
     ({ node, above: [word, outer] }) =>
       variableIn(node) === 'CLAUDE_PLUGIN_ROOT' &&

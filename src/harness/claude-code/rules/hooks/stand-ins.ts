@@ -21,8 +21,11 @@ const events = [
 ];
 
 const command = (text: string, more?: JsonObject): JsonObject => ({ type: 'command', command: text, ...more });
+/** A skill's folder may be filled into the text, as it is in a skill's body, without being a variable. */
 const listVariables = (source: string) =>
-  command(`echo ${source} $(env | sed -n 's/^\\([A-Za-z_][A-Za-z0-9_]*\\)=.*/\\1/p')`);
+  command(
+    `echo ${source} $(env | sed -n 's/^\\([A-Za-z_][A-Za-z0-9_]*\\)=.*/\\1/p') $(test -n "\${CLAUDE_SKILL_DIR}" && echo CLAUDE_SKILL_DIR)`,
+  );
 const tryFeatures = Object.values(bashFeatures)
   .map((line, index) => `(eval ${shellQuote(line)}) >/dev/null 2>&1 && printf ' ${index}'`)
   .join('; ');
@@ -42,6 +45,7 @@ function standInHooks(): JsonObject {
     ],
   });
   groups.PreToolUse?.push({ matcher: 'Bash', hooks: [command('echo status-one; exit 1')] });
+  groups.PreToolUse?.push({ matcher: 'Bash', if: 'Bash(false)', hooks: [command('echo outer-if')] });
   groups.PostToolUse?.push({ matcher: 'Bash', hooks: [command('echo called')] });
   for (const event of ['SubagentStart', 'SubagentStop'])
     groups[event]?.push(

@@ -67,6 +67,10 @@ function toFinding(read: EmptyRead, hook: Hook, given: string[]): Finding {
   if (read.field === '.session_id') return { ...finding, severity: 'warning' };
   if (kind !== 'place') return finding;
   if (name.endsWith('_ENV_FILE')) return { ...finding, fix: 'Write to it in a SessionStart hook.' };
+  if (name.includes('SKILL')) {
+    const root = hook.source.plugin ? '"$CLAUDE_PLUGIN_ROOT"' : '"$CLAUDE_PROJECT_DIR"';
+    return { ...finding, fix: `Write the path to the skill's folder from ${root}.` };
+  }
   if (name.includes('PLUGIN'))
     return { ...finding, fix: 'Only a plugin has a root. In a project, start the path at "$CLAUDE_PROJECT_DIR".' };
   const mend = (command: string) => command.replace(new RegExp(`(?<=\\$\\{?)${name}\\b`, 'g'), 'CLAUDE_PROJECT_DIR');

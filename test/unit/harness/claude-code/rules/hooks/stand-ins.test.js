@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { hookCommands } from '#src/harness/claude-code/rules/hooks/commands.js';
-import { hookConditionsWithoutTool } from '#src/harness/claude-code/rules/hooks/conditions.js';
+import { hookConditionsOutside, hookConditionsWithoutTool } from '#src/harness/claude-code/rules/hooks/conditions.js';
 import { hookHomePaths, hookQuoting } from '#src/harness/claude-code/rules/hooks/paths.js';
 import { hookShell } from '#src/harness/claude-code/rules/hooks/shell.js';
 import { hookStatuses } from '#src/harness/claude-code/rules/hooks/statuses.js';
@@ -16,7 +16,7 @@ import { reworded } from '../../../../../helpers/recordings.js';
 
 const rules = [
   ...[hookVariables, hookShell, hookHomePaths, hookQuoting, hookCommands()],
-  ...[hookStatuses, hookTimeouts, hookConditionsWithoutTool],
+  ...[hookStatuses, hookTimeouts, hookConditionsOutside, hookConditionsWithoutTool],
 ];
 const settings = '.claude/settings.json';
 const hooksOf = (command, { event = 'PreToolUse', ...more }) => ({
@@ -97,12 +97,24 @@ test(
   'echo "$CLAUDE_HOOKS_DEBUG $SKIP_LINT $CLAUDE_CODE_REMOTE $CLAUDE_CODE_SESSION_ID $CLAUDE_LOG_FILE"',
 );
 test(finds, undefined, 'jq -r .tool_input.file_path | { read -r file; black "$file"; }');
+test(finds, undefined, '"$TOOL_PATH" --limit "$TOOL_OUTPUT_LIMIT"');
 test(finds, undefined, `docker ps --format '{{.Names}}'`);
 test(finds, undefined, './g.sh', bash('TOOL_INPUT=$(cat)\necho "$TOOL_INPUT"'));
 test(finds, undefined, './g.sh', bash('a="${CLAUDE_TOOL_INPUT:-$(cat)}"'));
 test(finds, undefined, './g.sh', bash('a=$(cat)\n[ -n "$a" ] || a=$CLAUDE_TOOL_INPUT'));
 test(finds, undefined, './g.sh', bash('root="${CLAUDE_PLUGIN_ROOT:-.}"'));
 test(finds, undefined, './g.sh', bash('log() { echo "$1"; }\n[ "$1" = --help ] && log a'));
+test(finds, 'hook-variable g.sh:2', './g.sh', bash('a="${CLAUDE_TOOL_INPUT:-${OTHER_COMMAND:-${1:-}}}"'));
+test(finds, 'hook-variable g.sh:2', './g.sh', bash('a="${1:-$CLAUDE_FILE_PATH}"'));
+test(finds, 'hook-variable g.sh:2', './g.sh', bash('a=$(node -pe "process.env.CLAUDE_TOOL_INPUT")'));
+test(finds, undefined, './g.sh a.py', bash('a="${CLAUDE_FILE_PATH:-$1}"'));
+test(finds, undefined, './g.sh', bash('unused() { echo "$CLAUDE_TOOL_INPUT"; }'));
+test(
+  finds,
+  undefined,
+  'python3 g.py',
+  python('from hook_utils import event\nif not event(): os.getenv("CLAUDE_TOOL_INPUT")'),
+);
 test(finds, undefined, './g.sh a.py', bash('FILE="$1"'));
 test(finds, undefined, './g.sh "$CLAUDE_TOOL_INPUT"', bash('a=$(cat)'));
 test(finds, undefined, 'python3 g.py', python('"""Not os.environ["TOOL_INPUT"]."""\n# os.getenv("TOOL_NAME")'));
@@ -161,6 +173,12 @@ test('a hook in front matter is found on its own line', async (t) => {
   const files = { '.claude/skills/a/SKILL.md': `---\r\ndescription: Lints.\r\n${hooks}\r\n---\r\nText: more\r\n` };
   const { brief } = await inspect(t, 'true', { files });
   t.deepEqual(brief, ['hook-variable .claude/skills/a/SKILL.md:7 TOOL_INPUT']);
+});
+
+test('an if beside the matcher is moved into its one hook', async (t) => {
+  const group = { if: 'Bash(git *)', hooks: [{ type: 'command', command: 'true' }] };
+  const { findings } = await inspect(t, 'true', { files: { [settings]: { hooks: { PreToolUse: [group] } } } });
+  t.like(findings, [{ code: 'hook-condition', edits: [{ to: ['hooks', 'PreToolUse', 0, 'hooks', 0, 'if'] }] }]);
 });
 
 test('a variable that the release does set is no finding', async (t) => {
