@@ -127,6 +127,6 @@ export interface Inspector<S extends Survey = Survey> {
   mended?(subject: Subject, survey: S, trials: FinishedTrials): S | undefined;
   items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
   /** What the files let a session do. It reads the hooks' scripts from the disk. `dropped` are the files that don't hold. */
-  policy?(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
+  policy(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
   guarding: Guarding<S>;
 }

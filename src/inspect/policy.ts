@@ -28,7 +28,7 @@ export const droppedFiles = (findings: Finding[]): string[] =>
 
 /** What a checkout lets a session do. `findings` are all of its own, the ignored ones too. */
 export const policyOf = (inspector: Inspector, { survey, checkout }: Surveyed, findings: Finding[]): StatedEntry[] =>
-  inspector.policy?.(survey, checkout.subject, droppedFiles(findings)) ?? [];
+  inspector.policy(survey, checkout.subject, droppedFiles(findings));
 
 const kindOf = ({ kind }: StatedEntry): PolicyChange['kind'] =>
   kind === 'deny' || kind === 'ask' || kind === 'allow' ? 'rule' : kind;

@@ -75,6 +75,15 @@ function guessPlace(file: string, files: string[]): Pick<MisplacedFile, 'kind' |
 function isOfItsKind({ file, kind, text, meant }: MisplacedFile, files: string[]): boolean {
   if (text.trim() === '') return false;
   if (kind === 'skill') return typeof readFrontMatter(text).values.description === 'string';
+  // Extensions keep their own JSON files in .pi, under names much like pi's.
+  if (kind === 'settings')
+    return (
+      !files.includes(meant) &&
+      (meant.endsWith('mcp.json')
+        ? /"mcpServers"/
+        : /"(packages|extensions|skills|prompts|theme|default[A-Z]\w+)"/
+      ).test(text)
+    );
   if (kind === 'extension') {
     const twins = ['.ts', '.js'].map((ending) => meant.replace(/\.\w+$/, ending));
     const isExtension =

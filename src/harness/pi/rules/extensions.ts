@@ -4,10 +4,16 @@ import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import type { PiSurvey } from '../config/survey.js';
-import { standInRow, standInsOf } from './stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from './stand-ins.js';
 
 const brokenTexts = { syntax: 'export default (;\n', factory: 'export const helper = 1;\n' };
 type Breakage = keyof typeof brokenTexts;
+
+interface Broken {
+  file: string;
+  how: Breakage;
+  error?: StandIns['errors'][number];
+}
 
 const brokenRow = (how: Breakage): Row => ({
   ...blankRow,
@@ -31,10 +37,10 @@ export const extensionsRule: Rule<PiSurvey> = {
       return {
         code: 'hook-failed',
         file,
-        line: Number(/:(\d+):\d+\)?\s*$/.exec(error)?.[1] ?? 1),
+        line: error?.line ?? 1,
         subject: '',
         message: `pi doesn't start, because this extension ${how === 'syntax' ? "doesn't parse" : 'has no default export'}.`,
-        evidence: `${error && `pi's compiler said: ${clip(error.split('\n')[0]?.trim() ?? '', 200)}. `}With a stand-in that has the same fault, pi exited before its first request.`,
+        evidence: `${error ? `pi's compiler said: ${clip(error.message, 200)}. ` : ''}With a stand-in that has the same fault, pi exited before its first request.`,
         fix:
           how === 'syntax'
             ? 'Correct the syntax.'
@@ -53,20 +59,17 @@ export const extensionsRule: Rule<PiSurvey> = {
   },
 };
 
-function brokenIn(
-  { extensionTexts, settings }: PiSurvey,
-  trials: Trials,
-): { file: string; how: Breakage; error: string }[] {
+function brokenIn({ extensionTexts, settings, files }: PiSurvey, trials: Trials): Broken[] {
   const { errors = [] } = standInsOf(trials) ?? {};
   // A pattern may keep a helper or a draft from being loaded.
-  const hasPatterns = settings.some(({ value }) => /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages])));
-  return [...extensionTexts].flatMap(([file, text], index) => {
-    const error = errors[index] ?? '';
+  const hasPatterns =
+    files.some((file) => /\/extensions\/\.(git|fd)?ignore$/.test(file)) ||
+    settings.some(({ value }) => /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages])));
+  return [...extensionTexts].flatMap(([file, text], index): Broken | [] => {
+    const error = errors[index];
     if (hasPatterns || !/^(~\/\.pi\/agent|\.pi)\/extensions\//.test(file)) return [];
-    if (error.includes('ParseError')) return { file, how: 'syntax' as const, error };
-    return /\bdefault\b|\bexports\b|\bexport\s*=/.test(text) || text === ''
-      ? []
-      : { file, how: 'factory' as const, error: '' };
+    if (error) return { file, how: 'syntax', error };
+    return /\bdefault\b|\bexports\b|\bexport\s*=/.test(text) || text === '' ? [] : { file, how: 'factory' };
   });
 }
 

@@ -30,14 +30,8 @@ export default () => {
   try {
     const compiler = createRequire(program)('jiti').createJiti(program, { fsCache: false });
     const sources = JSON.parse(fs.readFileSync('sources.json', 'utf8'));
-    say({ errors: sources.map(([filename, source]) => {
-      try {
-        compiler.transform({ source, filename, ts: filename.endsWith('ts'), async: true });
-        return '';
-      } catch (error) {
-        return String(error.message);
-      }
-    }) });
+    const compile = ([filename, source]) => compiler.transform({ source, filename, ts: filename.endsWith('ts'), async: true });
+    say({ errors: sources.map((one) => /^exports\.__JITI_ERROR__ = (.*)/.exec(compile(one))?.[1] ?? '') });
   } catch {}
 };
 `;
@@ -76,8 +70,8 @@ export interface StandIns {
   keys: string[];
   /** The keys that a project may not set. */
   homeKeys: string[];
-  /** The compiler's message for each of `extensionTexts`, which is empty for one that parses. */
-  errors: string[];
+  /** For each of `extensionTexts`: why the release's compiler can't parse it. */
+  errors: ({ line: number; message: string } | undefined)[];
   hasLoaded(name: string): boolean;
   hasServer(name: string): boolean;
 }
@@ -92,7 +86,10 @@ export function standInsOf(trials: Trials): StandIns | undefined {
     events: listed('events'),
     keys: listed('keys'),
     homeKeys: listed('homeKeys'),
-    errors: listed('errors'),
+    errors: listed('errors').map((text) => {
+      const { code, line, message } = parseMap(text) ?? {};
+      return code === 'ParseError' ? { line: Number(line) || 1, message: String(message).trim() } : undefined;
+    }),
     hasLoaded: (name) => lines.includes(`probe-loaded ${name}`),
     hasServer: (name) => requestText(trial).includes(`probe_${name}`),
   };
