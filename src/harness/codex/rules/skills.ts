@@ -11,7 +11,7 @@ import { deadLinkFinding } from '../../skill-links.js';
 import { fromSession } from '../config/session.js';
 import { hidingEntry, isHiddenBy } from '../config/skill-policy.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { sentSkills } from '../items.js';
+import { sentSkills } from './items.js';
 
 /** A skill that Codex drops or passes over, or lists though it was meant to be hidden. */
 export const skillRule: Rule<CodexSurvey> = {

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Finding, SessionItem } from '../../core/inspection.js';
-import { cellPath, liesIn, mapAt } from '../config-file.js';
-import { programItem, programKinds } from '../declared-programs.js';
-import type { FinishedTrials, Trial } from '../inspector.js';
+import type { Finding, SessionItem } from '../../../core/inspection.js';
+import { cellPath, liesIn, mapAt } from '../../config-file.js';
+import { programItem, programKinds } from '../../declared-programs.js';
+import type { FinishedTrials, Trial } from '../../inspector.js';
 import {
   type Absence,
   explainInstructions,
@@ -11,16 +11,16 @@ import {
   proseItems,
   sentFiles,
   toolItems,
-} from '../prose-items.js';
-import { isInHome } from '../subject.js';
-import { fromSession, installFailure } from './config/session.js';
-import { sessionSettings } from './config/settings.js';
-import { isHiddenBy } from './config/skill-policy.js';
-import type { CodexSurvey } from './config/survey.js';
-import { skillSettings } from './files.js';
-import { endsOf } from './rules/hooks/runs.js';
-import { roleName } from './rules/roles.js';
-import { isJudgedServer, sentServer } from './servers.js';
+} from '../../prose-items.js';
+import { isInHome } from '../../subject.js';
+import { fromSession, installFailure } from '../config/session.js';
+import { sessionSettings } from '../config/settings.js';
+import { isHiddenBy } from '../config/skill-policy.js';
+import type { CodexSurvey } from '../config/survey.js';
+import { skillSettings } from '../files.js';
+import { isJudgedServer, sentServer } from '../servers.js';
+import { endsOf } from './hooks/runs.js';
+import { roleName } from './roles.js';
 
 export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
   const [{ trial }] = trials.sessions;
