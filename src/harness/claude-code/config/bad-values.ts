@@ -41,6 +41,8 @@ function keysOf(value: Json | undefined, path: string): KeyPath {
   return [Array.isArray(value) ? Number(name) : name, ...keysOf(valueAt(value, [name]), path.slice(name.length + 1))];
 }
 
+const listsOfTexts = /^(permissions|sandbox|\w+McpjsonServers|claudeMdExcludes|companyAnnouncements|availableModels)$/;
+
 const isTexts = (value: Json | undefined): value is string[] =>
   Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
 
@@ -49,7 +51,8 @@ function meantValue(value: Json | undefined, keys: KeyPath, said: string): Json 
   if (shaped !== undefined || typeof value !== 'string') return shaped;
   if (/expected number/i.test(said)) return /^\d+$/.test(value) ? Number(value) : undefined;
   if (/expected boolean/i.test(said)) return /^(true|false)$/i.test(value) ? /true/i.test(value) : undefined;
-  if (/expected array/i.test(said)) return /^$|,/.test(value.replace(/\([^)]*\)/g, '()')) ? undefined : [value];
+  if (/expected array/i.test(said) && listsOfTexts.test(String(keys[0])))
+    return /^$|,/.test(value.replace(/\([^)]*\)/g, '()')) ? undefined : [value];
   const choices = [...(/Expected (?:one of: |(?='))(.*)/.exec(said)?.[1] ?? '').matchAll(/["']([\w-]+)["']/g)];
   const near = choices.flatMap(([, choice = '']) => (choice !== value && isSlip(value, choice) ? choice : []));
   return near.length === 1 ? near[0] : undefined;
@@ -77,6 +80,17 @@ function meantShape(value: Json | undefined, keys: KeyPath): Json | undefined {
   }
 }
 
+/** What takes a bad hook's place where its author's meaning is open, so that the hooks after it keep their indexes. */
+export function hookStandIn(value: Json | undefined, keys: KeyPath): Json | undefined {
+  const { matcher, command } = isMap(value) ? value : ({} as JsonObject);
+  const hook = { type: 'command', command: typeof command === 'string' ? command : emptyCommand };
+  if (keys[0] !== 'hooks' || typeof keys.at(-1) !== 'number') return undefined;
+  if (keys.length === 5) return hook;
+  return keys.length === 3 ? { ...(typeof matcher === 'string' && { matcher }), hooks: [hook] } : undefined;
+}
+
+export const emptyCommand = 'true';
+
 const listOf = (item: Json | undefined): Json | undefined => (item === undefined ? undefined : [item]);
 
 function commandEntry(value: Json | undefined): JsonObject | undefined {
@@ -96,9 +110,9 @@ function hookGroup(value: Json | undefined): JsonObject | undefined {
   return { ...filterMap(value, (key) => key === 'matcher'), hooks: [{ type: 'command', ...hook }] };
 }
 
-/** The edit that writes what was meant. An allow rule gets none, since one that starts to hold allows more. */
+/** The edit that writes what was meant. */
 export function editsFor(file: string, settings: JsonObject, { keys, meant }: BadValue): Edit[] | undefined {
-  if (meant === undefined || startsWith(keys, ['permissions', 'allow'])) return undefined;
+  if (meant === undefined) return undefined;
   const written = valueAt(settings, keys);
   const onlyGainsType = isMap(written) && isMap(meant) && Object.keys(written).every((key) => key in meant);
   return onlyGainsType && meant.type

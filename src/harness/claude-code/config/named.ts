@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fitsWildcard } from '../../../support/text.js';
 import { readFrontMatter } from '../../front-matter.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
 
@@ -19,13 +20,25 @@ export function outputStylesIn(subject: Subject, files: string[]): OutputStyle[]
     }));
 }
 
-/** Whether each person makes their own .mcp.json: git ignores that file, or the repository has a template for it. */
-export const hasPersonalServers = (subject: Subject, files: string[]): boolean =>
-  prefixesUp(subject).some(
-    (prefix) =>
-      /^[^#!\n]*mcp\*?(\.json|\.?\*)\*?\s*$/m.test(readText(subject, `${prefix}.gitignore`)) ||
-      files.some(
-        (file) =>
-          file.startsWith(prefix) && /^\.?mcp[.\w-]*(example|sample|template|dist)/.test(file.slice(prefix.length)),
-      ),
-  );
+const namedPlaces = ['.mcp.json', '.claude/agents', '.claude/output-styles'] as const;
+
+export type NamedPlace = (typeof namedPlaces)[number];
+
+/** The places that git ignores, and .mcp.json where the repository has a template for it. */
+export function personalPlaces(subject: Subject, files: string[]): NamedPlace[] {
+  const prefixes = prefixesUp(subject);
+  const lines = [...prefixes].reverse().flatMap((prefix) => readText(subject, `${prefix}.gitignore`).split('\n'));
+  const isIgnored = (place: string) => {
+    const names = [place, ...place.split('/')];
+    const last = lines.findLast((line) => {
+      const pattern = line
+        .trim()
+        .replace(/^!?(\*\*)?\/?/, '')
+        .replace(/(?<=agents|styles)\/\*+(\.md)?$|\/$/, '');
+      return /[a-z]/.test(pattern) && names.some((name) => fitsWildcard(pattern, name));
+    });
+    return last !== undefined && !last.startsWith('!');
+  };
+  const hasTemplate = files.some((file) => /^(\.\.\/)*\.?mcp[.\w-]*(example|sample|template|dist)/.test(file));
+  return namedPlaces.filter((place) => isIgnored(place) || (place === '.mcp.json' && hasTemplate));
+}

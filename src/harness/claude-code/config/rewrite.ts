@@ -46,7 +46,7 @@ export function settingsInCell(source: SettingsFile, survey: ClaudeSurvey, withP
 const settingsCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies =>
   survey.settings.flatMap((source): Copies => {
     const value = settingsInCell(source, survey, withPrograms);
-    const isKept = withPrograms && !isInHome(source.file) && !source.isMended && isDeepStrictEqual(value, source.value);
+    const isKept = withPrograms && !isInHome(source.file) && !source.mendedAt && isDeepStrictEqual(value, source.value);
     return source.scope === 'policySettings' || isKept ? [] : [[source.file, copyOf(source, () => value)]];
   });
 

@@ -1,3 +1,4 @@
+import type { KeyPath } from '../../../core/edit.js';
 import { unique } from '../../../support/json.js';
 import type { HookCode } from '../../hook-code.js';
 import type { Survey } from '../../inspector.js';
@@ -10,7 +11,7 @@ import { type Import, importsFrom, isInstructions } from './imports.js';
 import { type JsonFile, readJson } from './json-file.js';
 import { readLeniently } from './lenient-json.js';
 import { type Marketplace, marketplaceAt } from './marketplaces.js';
-import { hasPersonalServers, type OutputStyle, outputStylesIn } from './named.js';
+import { type NamedPlace, type OutputStyle, outputStylesIn, personalPlaces } from './named.js';
 import { marketplaceFile } from './places.js';
 import { marketplacesOf } from './plugin-copies.js';
 import {
@@ -31,8 +32,8 @@ export type Scope = 'projectSettings' | 'localSettings' | 'userSettings' | 'poli
 
 export interface SettingsFile extends JsonFile {
   scope: Scope;
-  /** Set if `value` is what the file will hold once it is mended. `text` and `lineOf` are still of the file as saved. */
-  isMended?: boolean;
+  /** Set if `value` is mended, to the keys of the values that changed. `text` and `lineOf` are of the file as saved. */
+  mendedAt?: KeyPath[];
 }
 
 /** The configuration on disk, and what its author meant by it. */
@@ -70,8 +71,8 @@ export interface ClaudeSurvey extends Survey, Configuration {
   imports: Import[];
   strays: Stray[];
   outputStyles: OutputStyle[];
-  /** Whether each person makes their own .mcp.json, so that it may have any server. */
-  hasPersonalServers: boolean;
+  /** The places that each person fills for themselves, so that they may hold any name. */
+  personalPlaces: NamedPlace[];
   /** The script that each hook starts, where that is plain to see. */
   scripts: Map<Hook, Script>;
   /** Every hook, those in front matter too, with its command and the scripts that it starts. */
@@ -113,7 +114,7 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     topFolders: systemFolders.filter((name) => statIn(subject, name)?.isDirectory()),
     imports,
     outputStyles: outputStylesIn(subject, files),
-    hasPersonalServers: hasPersonalServers(subject, files),
+    personalPlaces: personalPlaces(subject, files),
     strays: findStrays(subject, configuration),
     scripts: new Map(
       hooks.flatMap((hook) => [scriptOf(subject, hook)].flatMap((script) => (script ? [[hook, script]] : []))),

@@ -1,42 +1,54 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { KeyPath } from '../../../core/edit.js';
 import { isMap, type Json } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
 import type { Subject } from '../../subject.js';
-import { type BadValue, startsWith } from '../config/bad-values.js';
+import { type BadValue, emptyCommand, hookStandIn, startsWith } from '../config/bad-values.js';
+import { valueAt } from '../config/json-file.js';
 import { readLeniently } from '../config/lenient-json.js';
 import { type ClaudeSurvey, type SettingsFile, survey as surveyOf } from '../config/survey.js';
 import { droppingValues, isDropped } from './in-force.js';
 
 /** The survey with each dropped settings file made acceptable. `undefined` if there is no such file that can be. */
 export function mendedSurvey(subject: Subject, survey: ClaudeSurvey, trials: FinishedTrials): ClaudeSurvey | undefined {
-  const surveyWith = (change: (bad: BadValue) => BadValue) => {
+  const surveyWith = (readingOf: (bad: BadValue, written: Json | undefined) => Json | undefined) => {
     const settings = survey.settings.map((source) =>
       isDropped(source, survey, trials)
-        ? (mend(source, droppingValues(source, survey, trials).map(change)) ?? source)
+        ? (mend(
+            source,
+            droppingValues(source, survey, trials).map((bad) => ({
+              ...bad,
+              meant: readingOf(bad, valueAt(source.value, bad.keys)),
+            })),
+          ) ?? source)
         : source,
     );
     if (settings.every((source) => survey.settings.includes(source))) return undefined;
     const mended = surveyOf(subject, settings);
     // Consent was given for a list of commands, and a mend can make a command of what was none.
-    const listed = new Set(survey.programs.map(({ command }) => command));
+    const listed = new Set([emptyCommand, ...survey.programs.map(({ command }) => command)]);
     return trials.consent && mended.programs.some(({ command }) => !listed.has(command)) ? undefined : mended;
   };
-  return surveyWith((bad) => bad) ?? surveyWith((bad) => ({ ...bad, meant: undefined }));
+  return (
+    surveyWith(({ keys, meant }, written) => meant ?? hookStandIn(written, keys)) ??
+    surveyWith(({ keys }) => hookStandIn(undefined, keys))
+  );
 }
 
 /** A bad value becomes what was meant, or else goes. The text and the lines stay those of the file as it is saved. */
 function mend(source: SettingsFile, badValues: BadValue[]): SettingsFile | undefined {
   if (!source.value) {
     const lenient = readLeniently(source);
-    return lenient && { ...lenient, isMended: true };
+    return lenient && { ...lenient, mendedAt: [] };
   }
   const inner = badValues.filter(({ keys }) => keys.length > 0);
   if (inner.length === 0)
-    return source.encoding === 'utf-8' ? undefined : { ...source, encoding: 'utf-8', isMended: true };
+    return source.encoding === 'utf-8' ? undefined : { ...source, encoding: 'utf-8', mendedAt: [] };
   const value = replaced(source.value, [], inner);
   const removed = inner.flatMap(({ keys, meant }) => (meant === undefined ? [keys] : []));
   const lineOf = (keys: KeyPath) => source.lineOf(savedKeys(keys, removed));
-  return isMap(value) ? { ...source, value, lineOf, isMended: true } : undefined;
+  const mendedAt = [...(source.mendedAt ?? []), ...inner.map(({ keys }) => keys)];
+  return isMap(value) && !isDeepStrictEqual(value, source.value) ? { ...source, value, lineOf, mendedAt } : undefined;
 }
 
 function replaced(value: Json, keys: KeyPath, badValues: BadValue[]): Json | undefined {

@@ -4,7 +4,7 @@ import { clip } from '../../../../support/text.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { type BadValue, editsFor } from '../../config/bad-values.js';
 import { faultIn } from '../../config/json-file.js';
-import { syntaxEdits } from '../../config/lenient-json.js';
+import { readLeniently, syntaxEdits } from '../../config/lenient-json.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { droppingValues, errorsIn, isDropped } from '../../inspect/in-force.js';
 import { vocabularyRows } from '../../inspect/vocabulary.js';
@@ -18,9 +18,13 @@ export const droppedSettings: Rule<ClaudeSurvey> = {
     findings: survey.settings
       .filter((source) => isDropped(source, survey, trials))
       .flatMap((source) => whyDropped(source, survey, trials)),
+    notChecked: survey.settings
+      .filter((source) => !source.value && source.text.trim() !== '' && !readLeniently(source))
+      .map(({ file }) => `The rules, keys and hooks in ${file}: its JSON is too broken to tell what was meant.`),
   }),
 };
 
+const hookShape = 'An event holds a list of {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}.';
 const because = (why: string): string => `The whole file is ignored, with every rule and hook in it, because ${why}.`;
 const leftOut = (said: string): string => `Claude Code left it out of its settings, and said: ${said}`;
 
@@ -29,7 +33,7 @@ function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: Finished
   const fault = faultIn(source);
   const badValues = droppingValues(source, survey, trials);
   if (!fault || (value && badValues.every(({ keys }) => keys.length > 0)))
-    return badValues.map((bad) => badValueFinding(source, bad));
+    return badValues.filter((bad) => !followsFromMend(bad, source)).map((bad) => badValueFinding(source, bad));
   const [error] = errorsIn(source, survey, trials);
   if (scope === 'policySettings' ? text.trim() === '' : !error) return [];
   return [
@@ -46,6 +50,10 @@ function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: Finished
   ];
 }
 
+/** A key that a mend took out may be a required one, which is no second fault. */
+const followsFromMend = ({ complaints }: BadValue, { mendedAt = [] }: SettingsFile): boolean =>
+  complaints.some(({ path }) => mendedAt.some((keys) => `${path}.`.startsWith(`${keys.join('.')}.`)));
+
 function badValueFinding(source: SettingsFile, bad: BadValue): Finding {
   const { file, value = {} } = source;
   const { keys, complaints, meant } = bad;
@@ -57,8 +65,11 @@ function badValueFinding(source: SettingsFile, bad: BadValue): Finding {
     line: source.lineOf(keys),
     subject: path,
     message: because(`of ${path}`),
-    evidence: leftOut(said.join('; ')),
-    fix: meant === undefined ? `Correct ${path}.` : `Write ${keys.join('.')} as ${clip(JSON.stringify(meant), 200)}.`,
+    evidence: leftOut(said.map((text) => text.replace(/\.$/, '')).join('; ')),
+    fix:
+      meant === undefined
+        ? `Correct ${path}.${keys[0] === 'hooks' ? ` ${hookShape}` : ''}`
+        : `Write ${keys.join('.')} as ${clip(JSON.stringify(meant), 200)}.`,
     edits: editsFor(file, value, bad),
     ...(keys.length === 2 && keys[0] === 'hooks' && eventAdvice(source, String(keys[1]))),
   };

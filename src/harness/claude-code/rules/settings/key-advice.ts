@@ -1,4 +1,4 @@
-import type { KeyPath } from '../../../../core/edit.js';
+import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { listSome, nearest } from '../../../../support/text.js';
@@ -61,7 +61,7 @@ export function keyAdvice(source: JsonFile, path: KeyPath): Advice & Pick<Findin
   return { fix: near ? `Did you mean "${near}"?` : 'Check its name and value against this release, or remove it.' };
 }
 
-/** A key that would bring allow rules to life gets no edit, and nor does one whose new place is taken. */
+/** A list whose new place is taken is added to the one there. Any other value then gets no edit. */
 function moveTo({ file, value }: JsonFile, path: KeyPath, to: KeyPath): Advice {
   const moved = valueAt(value, path);
   const holds = (list: string) => {
@@ -70,8 +70,16 @@ function moveTo({ file, value }: JsonFile, path: KeyPath, to: KeyPath): Advice {
   };
   const isGuard =
     holds('deny') || holds('ask') || (to.join() === 'hooks' && valueAt(moved, ['PreToolUse']) !== undefined);
-  const canMove = valueAt(value, to) === undefined && !holds('allow');
-  return { ...(isGuard && { severity: 'error' }), ...(canMove && { edits: [{ file, kind: 'move-key', path, to }] }) };
+  const there = valueAt(value, to);
+  const guard: Advice = isGuard ? { severity: 'error' } : {};
+  // Rules that were written under another program's name for them are for a person to allow.
+  if (path.at(-1) === 'allowedTools') return guard;
+  if (there === undefined) return { ...guard, edits: [{ file, kind: 'move-key', path, to }] };
+  if (!Array.isArray(there) || !Array.isArray(moved)) return guard;
+  const added = moved
+    .filter((item) => !there.includes(item))
+    .map((item, index): Edit => ({ file, kind: 'set', path: [...to, there.length + index], value: item }));
+  return { ...guard, edits: [...added, { file, kind: 'remove', path }] };
 }
 
 function serversAdvice({ file, value }: JsonFile): string {

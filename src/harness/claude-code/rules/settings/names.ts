@@ -6,6 +6,7 @@ import { isMap, unique } from '../../../../support/json.js';
 import { listSome } from '../../../../support/text.js';
 import type { FinishedTrials, Rule, Trial, Trials } from '../../../inspector.js';
 import { asJson, valueAt } from '../../config/json-file.js';
+import type { NamedPlace } from '../../config/named.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';
 import { isDropped } from '../../inspect/in-force.js';
@@ -70,15 +71,21 @@ function judge(unknown: UnknownName, { file, value, lineOf }: SettingsFile): Fin
     subject: `${key}: ${name}`,
     message: `${key} names "${name}", and there is no such ${noun}.`,
     evidence,
-    fix: meant && !isTaken ? `Did you mean "${meant}"?` : `Add that ${noun}, or remove the name.`,
+    fix:
+      meant && !isTaken
+        ? `Did you mean "${meant}"?`
+        : `Remove the name, or add that ${noun} where everyone who uses this file has it.`,
     cause: String(key),
     ...(edit && !isTaken && { edits: [edit] }),
   };
 }
 
 /** A person's own file may name what only their home has, and any file what a plugin that wasn't loaded has. */
-const mayBeElsewhere = (name: string, { scope }: SettingsFile, { home, absentPlugins }: ClaudeSurvey): boolean =>
-  (scope === 'localSettings' && !home) || absentPlugins.length > 0 || name.includes(':');
+function mayBeElsewhere(name: string, place: NamedPlace, { scope }: SettingsFile, survey: ClaudeSurvey): boolean {
+  const { home, absentPlugins, personalPlaces } = survey;
+  const isPersonal = (scope === 'localSettings' && !home) || personalPlaces.includes(place);
+  return isPersonal || absentPlugins.length > 0 || name.includes(':');
+}
 
 const initOf = (trial: Trial) => sourcesOf(trial.evidence).events.all.find(({ subtype }) => subtype === 'init');
 const hasStyle = (trial: Trial | undefined): boolean =>
@@ -96,7 +103,8 @@ function unknownStyle(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
   const name = missingStyle(trials);
   if (!name || source.value?.outputStyle !== name || !hasStyle(trials.get('output style'))) return [];
   const styles = survey.outputStyles;
-  if (styles.some((style) => style.name === name)) return [];
+  // Something else in the session may keep out a style that is there.
+  if (styles.some((style) => style.name === name) || hasStyle(trials.get('named style'))) return [];
   const known = unique([...styles.map((style) => style.name), ...builtInStyles]);
   return [
     {
@@ -106,7 +114,7 @@ function unknownStyle(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
       known,
       meant: styles.find(({ file }) => `/${file}`.endsWith(`/${name.replace(/^\.\/|\.md$/g, '')}.md`))?.name,
       evidence: "The request has no output style. With a stand-in's name in the same key, it had that one.",
-      mayBeElsewhere: mayBeElsewhere(name, source, survey),
+      mayBeElsewhere: mayBeElsewhere(name, '.claude/output-styles', source, survey),
     },
   ];
 }
@@ -135,7 +143,7 @@ function unknownAgent(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
       known: agentsOf(trials),
       meant: survey.definitions.find(({ kind, names: own }) => kind === 'agent' && own.includes(name))?.names[0],
       evidence: `With stand-ins for the session's agents, Claude Code said: ${said}.`,
-      mayBeElsewhere: mayBeElsewhere(name, source, survey),
+      mayBeElsewhere: mayBeElsewhere(name, '.claude/agents', source, survey),
     },
   ];
 }
@@ -178,13 +186,13 @@ function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName
       typeof name !== 'string' || known.some((other) => plain(other) === plain(name))
         ? []
         : {
-            noun: 'server in .mcp.json',
+            noun: '.mcp.json server',
             name,
             keys: [key, index],
             known,
             evidence:
               known.length > 0 ? `The servers there are ${listSome(known, 8)}.` : 'No .mcp.json declares a server.',
-            mayBeElsewhere: survey.hasPersonalServers || name.includes(':'),
+            mayBeElsewhere: survey.personalPlaces.includes('.mcp.json') || name.includes(':'),
           },
     );
   });
@@ -193,6 +201,7 @@ function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName
 /** Each is asked for only where a name is in doubt. */
 function nameRows(survey: ClaudeSurvey, done: Trials): Row[] {
   const settings = 'workspace/.claude/settings.json';
+  const outputStyle = missingStyle(done);
   const style = {
     [settings]: asJson({ outputStyle: 'probe-sample' }),
     'workspace/.claude/output-styles/probe-sample.md': { text: '---\nname: probe-sample\n---\nA sample.\n' },
@@ -207,7 +216,12 @@ function nameRows(survey: ClaudeSurvey, done: Trials): Row[] {
       files: { ...Object.fromEntries(agents), [settings]: asJson({ agent }) },
     });
   return [
-    ...(missingStyle(done) ? [experiment('output style', { files: style })] : []),
+    ...(outputStyle
+      ? [
+          experiment('output style', { files: style }),
+          experiment('named style', { files: { [settings]: asJson({ outputStyle }) } }),
+        ]
+      : []),
     ...survey.settings.flatMap((source) => doubtedAgent(source, survey, done) ?? []).map(agentRow),
     ...(survey.settings.some((source) => doubtedSkills(source, survey).length > 0)
       ? [experiment('bundled skills', {})]

@@ -26,6 +26,9 @@ export const scopes: Rule<ClaudeSurvey> = {
 const managedOnly =
   /^(allowManaged\w+Only|strictKnownMarketplaces|blockedMarketplaces|strictPluginOnlyCustomization|pluginTrustMessage|allowedChannelPlugins|channelsEnabled|forceRemoteSettingsRefresh|wslInheritsWindowsSettings|claudeMd)$/;
 
+/** The same for the keys that a repository may not choose for the people who work in it. */
+const personal = /^(autoMode|skipDangerousModePermissionPrompt|skipAutoPermissionPrompt|useAutoModeDuringPlan)$/;
+
 const elsewhere = ({ scope }: SettingsFile): string =>
   scope === 'userSettings' ? 'managed settings' : '~/.claude/settings.json or managed settings';
 
@@ -34,24 +37,26 @@ function refusedKeys(source: SettingsFile, trials: FinishedTrials): Finding[] {
   const kept = answer?.sources[source.scope];
   if (!answer?.effective || !kept) return [];
   const isFiltered = !(scopeControl in answer.effective);
+  const isListed = (key: string) => managedOnly.test(key) || (source.scope === 'projectSettings' && personal.test(key));
   const refused = leavesOf(kept).filter(
-    (keys) => valueAt(answer.effective, keys) === undefined || (!isFiltered && managedOnly.test(String(keys.at(-1)))),
+    (keys) => valueAt(answer.effective, keys) === undefined || (!isFiltered && isListed(String(keys.at(-1)))),
   );
+  // A switch that is off by default loses nothing when it is written as off and ignored.
+  const isDefault = (keys: KeyPath) =>
+    valueAt(kept, keys) === false && /^(allow|strict|skip|force)/.test(String(keys.at(-1)));
   return refused
-    .filter((keys) => valueAt(source.value, keys) !== undefined)
+    .filter((keys) => valueAt(source.value, keys) !== undefined && !isDefault(keys))
     .map((keys) => {
       const key = String(keys.at(-1));
       const isManaged = managedOnly.test(key);
-      const isLostGuard = /^(allowManaged|strict|blocked)/.test(key) && valueAt(kept, keys) !== false;
+      const isLostGuard = /^(allowManaged|strict|blocked)/.test(key);
       return {
         ...finding(source, keys, `The key "${key}" has no effect in this file.`),
         evidence:
           valueAt(answer.effective, keys) === undefined
             ? 'Asked for its settings, Claude Code had read the key from this file, and left it out of those in effect.'
-            : "Claude Code takes this key from managed settings alone. This release doesn't say which keys it leaves out.",
-        fix: isManaged
-          ? 'Set it in managed settings, or remove it.'
-          : `Set it in ${elsewhere(source)}, whichever may, or remove it.`,
+            : "This release doesn't say which keys it leaves out. Those that do say so leave this one out of such a file.",
+        fix: isManaged ? 'Set it in managed settings, or remove it.' : `Set it in ${elsewhere(source)}, or remove it.`,
         ...(isLostGuard && { severity: 'error' }),
       };
     });
@@ -85,7 +90,10 @@ function refusedValues(source: SettingsFile, trials: FinishedTrials): Finding[] 
   return [
     ...logged(refusals.mode)
       .filter(([, mode]) => valueAt(source.value, modeKeys) === mode)
-      .map(([said, mode]) => refused(modeKeys, `The mode "${mode}"`, said)),
+      .map(([said, mode]) => ({
+        ...refused(modeKeys, `The mode "${mode}"`, said),
+        fix: `Remove it, and start the sessions that need it with --permission-mode ${mode}.`,
+      })),
     ...logged(refusals.variable)
       .filter(
         ([, name = '', file = '']) => source.file.endsWith(file) && valueAt(source.value, ['env', name]) !== undefined,
