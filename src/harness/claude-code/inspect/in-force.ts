@@ -1,8 +1,10 @@
 import type { Warning } from '../../../core/codes.js';
+import { isMap, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { fromCell, inCell } from '../../subject.js';
 import { type BadValue, badValuesIn } from '../config/bad-values.js';
-import type { Hook, PermissionRule } from '../config/declared.js';
+import { type Hook, type PermissionRule, permissionRulesIn } from '../config/declared.js';
+import { valueAt } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { managedFile } from '../managed.js';
 import { losesOneEntry } from '../warnings/settings.js';
@@ -31,8 +33,7 @@ export const errorsIn = (
 export function isDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): boolean {
   if (!source.value) return true;
   const errors = errorsIn(source, survey, trials);
-  const isShared = survey.settings.filter(({ scope }) => scope === source.scope).length > 1;
-  if (isShared) return errors.some(({ message }) => !losesOneEntry.test(message));
+  if (sharesScope(source, survey)) return errors.some(({ message }) => !losesOneEntry.test(message));
   return errors.length > 0 && !answerFor(source, trials)?.sources[source.scope];
 }
 
@@ -43,13 +44,37 @@ export const droppingValues = (source: SettingsFile, survey: ClaudeSurvey, trial
     errorsIn(source, survey, trials).filter(({ message }) => !losesOneEntry.test(message)),
   );
 
+/** The hook events and rules that a release left out of a file that it kept, and of which it logged nothing. */
+export function silentlySkipped(survey: ClaudeSurvey, trials: FinishedTrials): Warning[] {
+  const logged = loggedSkips(trials).map((warning) => fileNamedBy(warning, survey));
+  return survey.settings.flatMap((source) => {
+    const { file, scope, value } = source;
+    const kept = answerFor(source, trials)?.sources[scope];
+    if (!kept || logged.includes(file) || sharesScope(source, survey)) return [];
+    const events = Object.entries(isMap(value?.hooks) ? value.hooks : {})
+      .filter(([event, groups]) => Array.isArray(groups) && valueAt(kept, ['hooks', event]) === undefined)
+      .map(([event]) => ({ subject: event, said: `hooks.${event}` }));
+    const rules = permissionRulesIn(source)
+      .filter(({ behaviour, text }) => !toList(valueAt(kept, ['permissions', behaviour]) ?? []).includes(text))
+      .map(({ behaviour, text }) => ({ subject: text, said: `permissions.${behaviour}: ${text}` }));
+    const message = 'Asked for its settings, Claude Code had left this entry out.';
+    return [...events, ...rules].map((entry): Warning => ({ code: 'setting-skipped', file, message, ...entry }));
+  });
+}
+
+const loggedSkips = ({ sessions }: FinishedTrials): Warning[] =>
+  sessions.flatMap(({ trial }) => warningsIn(trial, 'setting-skipped'));
+
+const sharesScope = (source: SettingsFile, { settings }: ClaudeSurvey): boolean =>
+  settings.filter(({ scope }) => scope === source.scope).length > 1;
+
 /** Gives the reason why Claude Code didn't take a hook's event or a rule from a file, or `undefined` if it did. */
 export function skipTest(
   survey: ClaudeSurvey,
   trials: FinishedTrials,
 ): (file: string, entry: string) => string | undefined {
   const dropped = survey.settings.filter((source) => isDropped(source, survey, trials)).map(({ file }) => file);
-  const skipped = trials.sessions.flatMap(({ trial }) => warningsIn(trial, 'setting-skipped'));
+  const skipped = [...loggedSkips(trials), ...silentlySkipped(survey, trials)];
   return (file, entry) => {
     if (dropped.includes(file)) return `${file} is ignored whole.`;
     const isSkipped = skipped.some((warning) => warning.subject === entry && fileNamedBy(warning, survey) === file);

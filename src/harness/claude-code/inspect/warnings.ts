@@ -14,7 +14,7 @@ import { pluginLogLines } from '../plugin-log.js';
 import { type Advice, eventAdvice, serverAdvice, shapeAdvice } from '../rules/settings/entry-advice.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { refusals } from '../rules/settings/scopes.js';
-import { errorsIn, fileNamedBy, isDropped, warningsIn } from './in-force.js';
+import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
 import { installedPluginErrors } from './plugin-faults.js';
 import { announcedFailures } from './plugin-log.js';
 import { placeOnRule, ruleNamedBy } from './rule-warnings.js';
@@ -33,21 +33,30 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Pl
   );
   const outcomes = outcomesOf(survey, trials);
   const sessions = sessionsOf(survey, trials);
-  const onRules = sessions
-    .flatMap(({ trial }) => warningsIn(trial))
-    .flatMap((warning) => {
-      const rule = ruleNamedBy(warning, survey);
-      return rule ? placeOnRule(warning, rule, { survey, trials, outcomes }) : [];
-    });
+  const silent = silentlySkipped(survey, trials);
+  const onRules = [...sessions.flatMap(({ trial }) => warningsIn(trial)), ...silent].flatMap((warning) => {
+    const rule = ruleNamedBy(warning, survey);
+    return rule ? placeOnRule(warning, rule, { survey, trials, outcomes }) : [];
+  });
   // The rule on dropped files has a finding for each fault, where the release can be asked for them.
   const dropped = survey.settings.filter(
     (source) => isDropped(source, survey, trials) && errorsIn(source, survey, trials).length > 0,
   );
   return [
-    ...invalidServers.flatMap((warning) => place(warning, survey)),
+    ...[
+      ...invalidServers.flatMap((warning) => byServer(warning, survey)),
+      ...silent.filter((warning) => !ruleNamedBy(warning, survey)),
+    ].flatMap((warning) => place(warning, survey)),
     ...onRules,
     ...sessions.flatMap((session) => warningsOf(session, survey)),
   ].filter(({ code, file }) => code !== 'settings-dropped' || dropped.every((source) => source.file !== file));
+}
+
+/** Older releases reject a whole .mcp.json without naming the entry. Those with a plain fault are named here. */
+function byServer(warning: Warning, survey: ClaudeSurvey): Warning[] {
+  const file = fileNamedBy(warning, survey);
+  const faulty = warning.subject ? [] : survey.servers.filter((server) => server.file === file && serverAdvice(server));
+  return faulty.length > 0 ? faulty.map(({ name, line }) => ({ ...warning, subject: name, line })) : [warning];
 }
 
 function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Warning[] {
@@ -122,7 +131,7 @@ function quotedIn(said: string): string[] {
 /** The line of the key that `subject` names, or else of the first name that is mentioned. */
 function lineIn(source: JsonFile | undefined, text: string, subject: string, quoted: string[]): number {
   const keys = subject.split('.');
-  if (source && valueAt(source.value, keys) !== undefined) return source.lineOf(keys);
+  if (source && valueAt(source.value, keys.slice(0, 2)) !== undefined) return source.lineOf(keys);
   const marks = [JSON.stringify(subject), `"${keys.at(-1)}"`, ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`])];
   const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
   return lineWith(text, mark) + Number(mark.startsWith('\n'));

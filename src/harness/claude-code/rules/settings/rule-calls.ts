@@ -17,7 +17,7 @@ export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Cal
   // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
   const plain = having('allow').filter(({ text }) => denying.length > 0 && !/\*./.test(text.replace(/\*+\)$/, '')));
   return [...denying, ...plain].flatMap((rule) => {
-    const call = literalGlob(rule) ?? sampleOf(rule, survey.topFolders);
+    const call = literalGlob(rule) ?? taskFamily(rule) ?? sampleOf(rule, survey.topFolders);
     return call ? { rule, call } : [];
   });
 }
@@ -26,6 +26,14 @@ export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Cal
 function literalGlob({ text }: PermissionRule): Call | undefined {
   const command = /^Bash\(((?:sudo )?(?:rm|chmod|chown) [^*]*[ /.]\*):\*\)$/.exec(text)?.[1];
   return command ? { bash: command } : undefined;
+}
+
+/** In `Bash(npm run db:* --force)` the colon is part of the tasks' names. */
+function taskFamily({ text }: PermissionRule): Call | undefined {
+  const runner =
+    /\b(run|yarn|pnpm|bun|rake|rails|task|mise|just|make|artisan|console|composer|gradlew?|mvnw?|nx|turbo|gulp)\b/;
+  const [, command = '', start = ''] = /^Bash\((([^*]* [\w:-]+):\*.+)\)$/.exec(text) ?? [];
+  return runner.test(start) && !command.endsWith(':*') ? { bash: command.replaceAll('*', 'x') } : undefined;
 }
 
 /**
