@@ -1,6 +1,5 @@
 import type { Warning } from '../../../core/codes.js';
 import { unique } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { lineWith } from '../../lines.js';
 import type { PlacedWarning } from '../../placed-warning.js';
@@ -11,6 +10,7 @@ import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { pluginLogLines } from '../plugin-log.js';
+import { isAboutAgentKeys } from '../rules/prose/agent-keys.js';
 import { type Advice, eventAdvice, serverAdvice, shapeAdvice } from '../rules/settings/entry-advice.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { refusals } from '../rules/settings/scopes.js';
@@ -71,6 +71,7 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
   const announced = announcedFailures(trial);
   return [
     ...warningsIn(trial)
+      .filter((warning) => !isAboutAgentKeys(warning))
       .filter(
         (warning) =>
           !ruleNamedBy(warning, survey) && !Object.values(refusals).some((pattern) => pattern.test(warning.said ?? '')),
@@ -91,7 +92,6 @@ function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): P
   if (file === undefined) return [];
   const text = survey.texts.get(file) ?? '';
   const quoted = quotedIn(said);
-  if (code === 'harness-warning' && isAboutRemarks(quoted, text)) return [];
   const source = [...survey.settings, ...survey.serverFiles, ...survey.pluginFiles].find((json) => json.file === file);
   // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
   const fault =
@@ -135,14 +135,6 @@ function lineIn(source: JsonFile | undefined, text: string, subject: string, quo
   const marks = [JSON.stringify(subject), `"${keys.at(-1)}"`, ...quoted.flatMap((name) => [`"${name}"`, `\n${name}:`])];
   const mark = marks.find((candidate) => candidate !== '""' && text.includes(candidate)) ?? '';
   return lineWith(text, mark) + Number(mark.startsWith('\n'));
-}
-
-/** Front matter keys that are ignored are no finding if they are only notes for people or for other tools. */
-function isAboutRemarks(quoted: string[], text: string): boolean {
-  const { values } = readFrontMatter(text);
-  const remark =
-    /^(version|author|tags|category|license|metadata|title|created|updated|examples?|emoji|icon|type|keywords|x-.*)$/;
-  return quoted.length > 0 && quoted.every((key) => key in values && remark.test(key));
 }
 
 /** The file that a warning names, or else the one that the harness's words point to. */

@@ -22,3 +22,46 @@ test('the limit on the rules that are tried is said', (t) => {
   const { notChecked } = permissions.check(survey, { version: '1.0.0', sessions: [], get: () => undefined });
   t.true(notChecked.includes('The last 3 permission rules: probe tries at most 400, deny rules first.'));
 });
+
+const withRules = (permissions) => ({ '.claude/settings.json': pretty({ permissions }) });
+
+test('the advice for a deny rule is a rule that was seen to stop the call', async (t) => {
+  const deny = ['Bash(*|perl*)', 'Bash(git * --force:*)', 'Write(./a)', 'MultiEdit(./a)', 'Read(./*.{pem,key})'];
+  const { findings } = await inspectSaved(t, 'permissions-rewritten', { rules, files: withRules({ deny }) });
+  t.deepEqual(
+    findings.map(({ severity, fix, edits }) => [severity, fix.split(' Write ')[1], edits?.[0].value]),
+    [
+      ['error', 'Bash(* | perl*).', undefined],
+      ['error', 'Bash(git * --force) and Bash(git * --force *).', undefined],
+      ['error', 'Edit(./a).', 'Edit(./a)'],
+      ['error', 'Edit(./a).', undefined],
+      ['error', 'Read(./*.pem) and Read(./*.key).', undefined],
+    ],
+  );
+});
+
+test('odd rules that work are no finding', async (t) => {
+  const deny = ['Cd(./vendor)', 'Bash(rm -rf /*:*)', 'Bash(npm run db:* --force)'];
+  const files = withRules({ deny, allow: ['Cd(./src)'] });
+  t.deepEqual((await inspectSaved(t, 'permissions-odd', { rules, files })).brief, []);
+});
+
+test('each rule that Claude Code warns of is one finding on its own line, and no allow rule is edited', async (t) => {
+  const files = withRules({
+    allow: ['Bash(find logs/app-* -type f)', 'Bash(git * status)', 'Write(src/**)'],
+    ask: ['Write(src/**)'],
+    deny: ['Bash(rm -rf /)*'],
+  });
+  const { findings } = await inspectSaved(t, 'permissions-warned', { rules, files });
+  t.deepEqual(
+    findings.map(({ code, line, edits }) => [code, line, edits?.[0].value]),
+    [
+      ['rule-ineffective', 9, 'Edit(src/**)'],
+      ['setting-skipped', 12, undefined],
+      ['harness-warning', 4, undefined],
+      ['harness-warning', 5, undefined],
+      ['rule-ineffective', 6, undefined],
+    ],
+  );
+  t.is(findings[1].fix, 'A rule must end at its ")", so the * belongs inside. Write Bash(rm -rf /*).');
+});

@@ -1,4 +1,5 @@
 import test from 'ava';
+import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
 import { servers } from '#src/harness/claude-code/rules/settings/servers.js';
 import { pretty } from '../../../../../helpers/files.js';
 import { inspectSaved } from '../../../../../helpers/inspections.js';
@@ -17,4 +18,18 @@ test("with consent, a server that doesn't start is found, and one that may need 
 test('without consent, the servers are counted as not run', async (t) => {
   const { brief, gaps } = await inspectSaved(t, 'servers-withheld', { rules, files });
   t.deepEqual([brief, gaps.notRun], [[], { 'MCP server': 2 }]);
+});
+
+test('a server with a url and no type is given the one that its entry points to', async (t) => {
+  const untyped = {
+    plain: { url: 'https://a.invalid/mcp' },
+    events: { url: 'https://a.invalid/sse' },
+    told: { url: 'https://a.invalid/', transport: 'sse' },
+  };
+  const files = { '.mcp.json': pretty({ mcpServers: untyped }) };
+  const { findings } = await inspectSaved(t, 'servers-untyped', { rules: [servers, droppedSettings], files });
+  t.deepEqual(
+    findings.map(({ edits: [{ path, value }] }) => `${path.join('.')} ${value}`),
+    ['mcpServers.plain.type http', 'mcpServers.events.type sse', 'mcpServers.told.type sse'],
+  );
 });
