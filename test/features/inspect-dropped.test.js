@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import test from 'ava';
 import { project } from '../helpers/cli.js';
+import { writeFiles } from '../helpers/files.js';
 
 const file = '.claude/settings.json';
 const mended = `{
@@ -55,8 +57,11 @@ test.serial(
       SessionStart: [{ hooks: [{ type: 'command', command: touch('listed') }] }],
       PreToolUse: [{ command: touch('unlisted') }],
     };
-    user.write({ [file]: JSON.stringify({ hooks }) });
+    writeFiles(user.folder, { [file]: JSON.stringify({ hooks }) });
     t.like((await inspect(user, '--trust')).findings, [{ code: 'settings-dropped' }]);
-    t.deepEqual([user.has('listed'), user.has('unlisted')], [true, false]);
+    t.deepEqual(
+      ['listed', 'unlisted'].map((name) => fs.existsSync(user.path(name))),
+      [true, false],
+    );
   },
 );

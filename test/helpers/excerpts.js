@@ -38,9 +38,12 @@ export function excerptOf(harness, row, recording, survey) {
 function vendorText({ source, name, text }, ownText, { files }) {
   const lines = text.split('\n').filter((line) => line.length > 24 && !ownText.includes(line.trim()));
   if (source === 'system' || source === 'other') {
-    const isKept = (line) => /^\s*(<[\w/ -]+>|- mcp__\w+)$/.test(line) || (source === 'other' && isResult(line));
+    const styleHeading = /^# Output Style: .*\n/m.exec(text)?.[0] ?? '';
+    const isKept = (line) =>
+      /^\s*(<[\w/ -]+>|- mcp__\w+|# Output Style: .*|\/\S+|.*probe_\w+.{0,30})$/.test(line) ||
+      (source === 'other' && isResult(line));
     return [
-      ...(source === 'system' && !text.includes('<') ? [[text, 'A system prompt.']] : []),
+      ...(source === 'system' && !text.includes('<') ? [[text, `${styleHeading}A system prompt.`]] : []),
       ...lines.filter((line) => !isKept(line)).map((line) => [line, '']),
     ];
   }

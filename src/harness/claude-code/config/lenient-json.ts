@@ -58,7 +58,7 @@ function mendSyntax(text: string): { value: JsonObject; splices: Splice[] } | un
   parse(text, errors, { allowTrailingComma: true });
   const unexpected = new Set(errors.map(({ offset }) => offset));
   const tokens = tokensOf(text);
-  const isComment = ({ text: token }: Splice) => /^\/[/*]/.test(token);
+  const isComment = ({ text: token }: Splice) => /^\/(\/|\*.*\*\/$)/s.test(token);
   const code = tokens.filter((token) => !isComment(token));
   const commas = code.flatMap((token, index): Splice[] => {
     const next = code[index + 1];

@@ -49,8 +49,10 @@ export function silentlySkipped(survey: ClaudeSurvey, trials: FinishedTrials): W
   const logged = loggedSkips(trials).map((warning) => fileNamedBy(warning, survey));
   return survey.settings.flatMap((source) => {
     const { file, scope, value } = source;
-    const kept = answerFor(source, trials)?.sources[scope];
-    if (!kept || logged.includes(file) || sharesScope(source, survey)) return [];
+    const answer = answerFor(source, trials);
+    if (!answer || logged.includes(file) || sharesScope(source, survey) || isDropped(source, survey, trials)) return [];
+    // A file of which nothing is left is no source.
+    const kept = answer.sources[scope] ?? {};
     const events = Object.entries(isMap(value?.hooks) ? value.hooks : {})
       .filter(([event, groups]) => Array.isArray(groups) && valueAt(kept, ['hooks', event]) === undefined)
       .map(([event]) => ({ subject: event, said: `hooks.${event}` }));

@@ -33,7 +33,7 @@ export const names: Rule<ClaudeSurvey> = {
       notChecked:
         doubts.length > 0
           ? [
-              `What ${listSome(doubts)} leads to: the session has no such name, but a home, a plugin or an ignored file may.`,
+              `Names that the session lacks, and that a home, a plugin or an ignored file may supply: ${listSome(doubts)}.`,
             ]
           : [],
     };

@@ -52,7 +52,7 @@ test.serial('a name that an ignored file may supply is not checked', async (t) =
   const files = { '.claude/settings.json': unknown, '.gitignore': '.mcp.json\n.claude/*\n!.claude/settings.json\n' };
   const { brief, notChecked } = await inspectSaved(t, 'setting-names-ignored', { rules, files });
   t.deepEqual(brief, []);
-  t.regex(notChecked[0], /^What outputStyle "Mine" .* agent "mine" .* enabledMcpjsonServers "mine"/);
+  t.regex(notChecked[0], /: outputStyle "Mine" .* agent "mine" .* enabledMcpjsonServers "mine"/);
 });
 
 test.serial('with nothing ignored, the same names are findings', async (t) => {
