@@ -21,9 +21,17 @@ export function logged(kind: keyof typeof pluginLogLines, trial: Trial): Message
   const known = read.get(trial.evidence) ?? {};
   read.set(trial.evidence, known);
   known[kind] ??= readPluginLog(kind, trial.evidence).map((groups) =>
-    mapValues(groups, (text = '') => withRootVariable(text, trial)),
+    mapValues(withLaterLines(groups, trial), (text = '') => withRootVariable(text, trial)),
   );
   return known[kind];
+}
+
+/** Older releases log a message of several lines as it is, and the key at fault stands on a later one. */
+function withLaterLines(groups: Messages[0], { evidence }: Trial): Messages[0] {
+  const { said, why } = groups;
+  const after = (evidence.log ?? '').split(`] ${said}\n`)[1] ?? '';
+  const later = after.split(/^\d{4}-\S+Z \[/m)[0]?.trimEnd();
+  return later ? { ...groups, said: `${said}\n${later}`, ...(why && { why: `${why}\n${later}` }) } : groups;
 }
 
 /** The warnings for the init event's errors. Those of the log are read plugin by plugin, to find their file and line. */

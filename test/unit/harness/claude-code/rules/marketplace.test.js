@@ -209,3 +209,14 @@ test('a marketplace that is too large to be read is no fault', async (t) => {
   const files = { ...plugin('kit'), [marketplaceFile]: padded(JSON.parse(marketplace([entry('kit')]))) };
   t.deepEqual((await inspect(t, 'large-list', files)).brief, []);
 });
+
+test('the key at fault is read from the later lines of a message, where 2.1.150 logs it', async (t) => {
+  const log = `2026-12-29T02:59:29.725Z [ERROR] Failed to load plugin kit@mk: Plugin kit has an invalid manifest file at /cell/workspace/kit/.claude-plugin/plugin.json.
+
+Validation errors: skills: Invalid input
+2026-12-29T02:59:29.726Z [DEBUG] Found 0 plugins
+`;
+  const files = filesOf({ kit: [{ version: '1.0.0', skills: 'skills' }] });
+  const found = await inspect(t, 'flat-skill', files, { edit: (recording) => ({ ...recording, log }) });
+  t.deepEqual(placesAndEdits(found)['kit/.claude-plugin/plugin.json:4'], [['set', 'skills', './skills']]);
+});
