@@ -60,11 +60,11 @@ export function suspectsOf(warning: Warning, plugins: Plugin[], survey: ClaudeSu
 }
 
 function fileAtFault({ file, said = '' }: Warning, survey: ClaudeSurvey, plugin?: Plugin): JsonFile | undefined {
-  if (file !== undefined) {
-    const given = fromCell(survey, file) ?? file;
-    return survey.pluginFiles.find((source) => source.file === given);
-  }
-  const own = survey.pluginFiles.filter((source) => plugin && source.plugin === plugin);
+  const spelt = file && (fromCell(survey, file) ?? file);
+  const given = survey.pluginFiles.find((source) => source.file === spelt);
+  const own = survey.pluginFiles.filter((source) => source.plugin === (given?.plugin ?? plugin));
+  if (said.includes('Duplicate hooks file')) return own.find(isManifest);
+  if (file !== undefined) return given;
   const named = mentionedIn(said).flatMap((name) => own.filter((source) => `/${source.file}`.endsWith(`/${name}`)));
   const withHooks = /: hooks\.\w/.test(said) ? survey.hookFiles.filter((source) => source.plugin === plugin) : [];
   const depthIn = (source: JsonFile) => keysAtFault(said, source)[0]?.length ?? 0;

@@ -15,6 +15,7 @@ import {
 } from '../config/marketplaces.js';
 import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugin-copies.js';
 import type { ClaudeSurvey } from '../config/survey.js';
+import { couldNotAsk } from '../inspect/experiment.js';
 import { entryFault, entryFinding, marketplaceFault, pluginState } from '../inspect/plugin-faults.js';
 import { ownSessionRows, sessionsOf } from '../inspect/sessions.js';
 
@@ -24,7 +25,12 @@ export const marketplaceEntries: Rule<ClaudeSurvey> = {
   experiments: ownSessionRows,
   check: (survey, trials) => ({
     findings: [...faultsOfMarketplaces(survey, trials), ...faultsOfSettings(survey)],
-    notChecked: [...elsewhere(survey), ...unexplained(survey, trials), ...sourcePoliciesIn(survey)],
+    notChecked: [
+      ...elsewhere(survey),
+      ...unexplained(survey, trials),
+      ...unanswered(survey, trials),
+      ...sourcePoliciesIn(survey),
+    ],
   }),
 };
 
@@ -109,6 +115,11 @@ function unexplained(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
       ]
     : [];
 }
+
+const unanswered = (survey: ClaudeSurvey, trials: FinishedTrials): string[] =>
+  ownSessionRows(survey, trials)
+    .filter(({ id }) => trials.failureOf(id))
+    .map(({ id }) => couldNotAsk(`The skill listing of the ${id} by itself`, trials));
 
 const sourcePoliciesIn = ({ settings, plugins }: ClaudeSurvey): string[] =>
   settings.flatMap(({ file, value = {}, scope }) =>

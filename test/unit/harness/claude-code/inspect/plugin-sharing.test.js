@@ -68,6 +68,17 @@ test.serial('a session is spent on a listing until one fits, and on a skill that
   t.deepEqual([...sessions], ['session, without programs', 'plugins, without programs', ...own]);
 });
 
+test.serial("a plugin's own session that fails leaves its listing not checked", async (t) => {
+  const { brief, notChecked } = await inspectSaved(t, 'sharing-all', {
+    rules,
+    files: { ...files, [marketplaceFile]: marketplace(names.map((name) => entry(name))) },
+    prepare,
+    edit: (recording, id) => (id === 'plugin over' ? { ...recording, exchanges: [] } : recording),
+  });
+  t.notRegex(brief.join(), /listing-over-budget/);
+  t.regex(notChecked.join(), /listing of the plugin over by itself/);
+});
+
 /** Session -> the Markdown in its copy. */
 function copiesOf(t, more, consent, link) {
   const listed = ['a', 'b', 'c', 'd'];

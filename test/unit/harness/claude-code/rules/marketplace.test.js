@@ -1,6 +1,10 @@
 import test from 'ava';
+import { placeInPlugin } from '#src/harness/claude-code/inspect/plugin-places.js';
 import { hookSwitches } from '#src/harness/claude-code/rules/hooks/switches.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
+import { findHarness } from '#src/harness/registry.js';
+import { openCheckout } from '#src/inspect/checkout/open.js';
+import { folderWith } from '../../../../helpers/files.js';
 import { inspectSaved } from '../../../../helpers/inspections.js';
 import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../../../helpers/plugins.js';
 
@@ -219,4 +223,16 @@ Validation errors: skills: Invalid input
   const files = filesOf({ kit: [{ version: '1.0.0', skills: 'skills' }] });
   const found = await inspect(t, 'flat-skill', files, { edit: (recording) => ({ ...recording, log }) });
   t.deepEqual(placesAndEdits(found)['kit/.claude-plugin/plugin.json:4'], [['set', 'skills', './skills']]);
+});
+
+test('the usual hooks file, which 2.1.150 refuses to load twice, is a fault of the manifest that names it', (t) => {
+  const files = {
+    ...plugin('kit', { hooks: './hooks/hooks.json' }, '.'),
+    'hooks/hooks.json': stop({ command: 'true' }),
+  };
+  const survey = findHarness().inspector.survey(openCheckout(folderWith(t, files), {}).subject);
+  const said = 'Hook load failed: Duplicate hooks file detected: ./hooks/hooks.json resolves to already-loaded file';
+  const { file, line, finding } = placeInPlugin({ code: 'plugin-failed', subject: 'kit@inline', said }, survey);
+  t.deepEqual([file, line], ['.claude-plugin/plugin.json', 3]);
+  t.deepEqual(finding.edits, [{ file, kind: 'remove', path: ['hooks'] }]);
 });
