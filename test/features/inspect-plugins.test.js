@@ -169,7 +169,7 @@ test.serial('--home brings the plugins that are installed for this user and this
       { name },
     ),
     ...Object.assign({}, ...names.map((own) => plugin(own, {}, cached(own)))),
-    [`${cached('kit')}/hooks/hooks.json`]: { hooks: hooksRunning('sh $CLAUDE_PLUGIN_ROOT/start.sh') },
+    [`${cached('kit')}/hooks/hooks.json`]: { hooks: hooksRunning('sh "$CLAUDE_PLUGIN_ROOT"/start.sh') },
     [`${cached('kit')}/start.sh`]: `touch ${marks}/started\n`,
     [`${cached('here')}/hooks/hooks.json`]: '{\n  "hooks": {},\n}',
   });
