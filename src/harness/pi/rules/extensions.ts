@@ -4,7 +4,7 @@ import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from './stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
 
 const brokenTexts = { syntax: 'export default (;\n', factory: 'export const helper = 1;\n' };
 type Breakage = keyof typeof brokenTexts;
@@ -59,16 +59,19 @@ export const extensionsRule: Rule<PiSurvey> = {
   },
 };
 
-function brokenIn({ extensionTexts, settings, files }: PiSurvey, trials: Trials): Broken[] {
+function brokenIn({ extensionTexts, settings, manifests, files }: PiSurvey, trials: Trials): Broken[] {
   const { errors = [] } = standInsOf(trials) ?? {};
   // A pattern may keep a helper or a draft from being loaded.
   const hasPatterns =
     files.some((file) => /\/extensions\/\.(git|fd)?ignore$/.test(file)) ||
-    settings.some(({ value }) => /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages])));
+    [...settings, ...manifests].some(({ value }) =>
+      /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages, value?.pi])),
+    );
   return [...extensionTexts].flatMap(([file, text], index): Broken | [] => {
     const error = errors[index];
-    if (hasPatterns || !/^(~\/\.pi\/agent|\.pi)\/extensions\//.test(file)) return [];
+    if (hasPatterns || !/\.[jt]s$/.test(file)) return [];
     if (error) return { file, how: 'syntax', error };
+    if (!/^(~\/\.pi\/agent|\.pi)\/extensions\//.test(file)) return [];
     return /\bdefault\b|\bexports\b|\bexport\s*=/.test(text) || text === '' ? [] : { file, how: 'factory' };
   });
 }

@@ -8,7 +8,7 @@ import { hasTrust } from '../trust.js';
 /** Says what was there and wasn't run or judged. */
 export const gapsRule: Rule<PiSurvey> = {
   codes: [],
-  check(survey, { sessions: [{ ranPrograms }], version }) {
+  check(survey, { sessions: [{ ranPrograms }], version, consent }) {
     const active = survey.declared.filter(({ isOff }) => !isOff);
     const about = (names: string[], sentence: (list: string) => string) =>
       names.length > 0 ? [sentence(listSome(names))] : [];
@@ -34,7 +34,10 @@ export const gapsRule: Rule<PiSurvey> = {
               ),
             ]
           : [...groupBy(active, ({ kind }) => kind).values()].flatMap((ofKind) =>
-              notRunGaps(ofKind, `--trust runs ${ofKind.length === 1 ? 'it' : 'them'}.`),
+              notRunGaps(
+                ofKind,
+                consent ? 'The session with programs failed.' : `--trust runs ${ofKind.length === 1 ? 'it' : 'them'}.`,
+              ),
             )),
         ...about(
           survey.unloaded,

@@ -6,8 +6,8 @@ import type { Rule } from '../../inspector.js';
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
 import { foreignSettings } from '../ignored-config.js';
+import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
 import { faultyLine } from './settings.js';
-import { type StandIns, standInRow, standInsOf } from './stand-ins.js';
 
 const guardKey = /^(permissions?|hooks|sandbox|sandbox_mode|approval_policy|(dis)?allowedTools)$/;
 const isForeign = (key: string): boolean => [...foreignSettings, 'mcpServers'].includes(key) || guardKey.test(key);

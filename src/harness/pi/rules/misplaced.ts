@@ -6,7 +6,7 @@ import { requestText } from '../../instruction-faults.js';
 import { sentFiles } from '../../prose-items.js';
 import type { MisplacedFile } from '../config/misplaced.js';
 import type { PiSurvey } from '../config/survey.js';
-import { standInRow, standInsOf } from './stand-ins.js';
+import { standInRow, standInsOf } from '../stand-ins.js';
 
 /** A file that is meant for pi, under a name or in a place that pi doesn't read. */
 export const misplacedRule: Rule<PiSurvey> = {

@@ -8,7 +8,7 @@ import { resolveFrom } from '../../subject.js';
 import type { ListedPath } from '../config/paths.js';
 import { isPattern } from '../config/resources.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from './stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
 
 const isStarred = ({ written }: ListedPath): boolean => written.startsWith('-') && isGlob(written);
 

@@ -1,9 +1,9 @@
-import { blankRow, type Row } from '../../../core/row.js';
-import { mapsIn, mapValues, parseMap } from '../../../support/json.js';
-import { stringsIn } from '../../config-file.js';
-import type { Trials } from '../../inspector.js';
-import { requestText } from '../../instruction-faults.js';
-import type { PiSurvey } from '../config/survey.js';
+import { blankRow, type Row } from '../../core/row.js';
+import { mapsIn, mapValues, parseMap } from '../../support/json.js';
+import { stringsIn } from '../config-file.js';
+import type { Trials } from '../inspector.js';
+import { requestText } from '../instruction-faults.js';
+import type { PiSurvey } from './config/survey.js';
 
 // One session with probe's own extensions and servers. The folder's extensions are in it only as data, to be parsed.
 
