@@ -40,7 +40,7 @@ function vendorText({ source, name, text }, ownText, { files }) {
   if (source === 'system' || source === 'other') {
     const styleHeading = /^# Output Style: .*\n/m.exec(text)?.[0] ?? '';
     const isKept = (line) =>
-      /^\s*(<[\w/ -]+>|- mcp__\w+|# Output Style: .*|\/\S+|.*probe_\w+.{0,30})$/.test(line) ||
+      /^\s*(<[\w/ -]+>|- mcp__\w+|# Output Style: .*|\/\S+|- mcp__probe_.*)$/.test(line) ||
       (source === 'other' && isResult(line));
     return [
       ...(source === 'system' && !text.includes('<') ? [[text, `${styleHeading}A system prompt.`]] : []),
@@ -60,7 +60,9 @@ function vendorText({ source, name, text }, ownText, { files }) {
   }
   // A heading keeps its start, by which it is known.
   const isHeading = /^(skills|agents|memory|tools|mcp)$/.test(source) && !name;
-  const long = lines.filter((line) => isHeading && line.length > 100 && !/^Contents of|^- `/.test(line));
+  const long = lines.filter(
+    (line) => isHeading && line.length > 100 && !/^Contents of|^<project_instructions|^- `/.test(line),
+  );
   return long.map((line) => [line, line.slice(0, 70)]);
 }
 

@@ -11,7 +11,13 @@ import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { pluginLogLines } from '../plugin-log.js';
 import { isAboutAgentKeys } from '../rules/prose/agent-keys.js';
-import { type Advice, eventAdvice, serverAdvice, shapeAdvice } from '../rules/settings/entry-advice.js';
+import {
+  type Advice,
+  eventAdvice,
+  serverAdvice,
+  shapeAdvice,
+  unknownEventAdvice,
+} from '../rules/settings/entry-advice.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { refusals } from '../rules/settings/scopes.js';
 import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
@@ -117,7 +123,9 @@ function adviceOn(
 ): Advice | undefined {
   const edits = source.isPart ? undefined : syntaxEdits(source);
   if (edits) return { edits };
-  if (code === 'setting-skipped') return eventAdvice(source, subject) ?? shapeAdvice(source, subject, said);
+  const isEvent = valueAt(source.value, ['hooks', subject]) !== undefined;
+  if (code === 'setting-skipped')
+    return eventAdvice(source, subject) ?? (isEvent ? unknownEventAdvice : shapeAdvice(source, subject, said));
   const server = servers.find(({ file, name }) => file === source.file && name === subject);
   return code === 'mcp-failed' && server ? serverAdvice(server) : undefined;
 }

@@ -7,7 +7,7 @@ import { type JsonFile, valueAt } from '../../config/json-file.js';
 
 // How to mend a hook or a server that Claude Code turned down. The names here are only for the advice.
 
-export type Advice = Partial<Pick<Finding, 'fix' | 'edits' | 'severity'>>;
+export type Advice = Partial<Pick<Finding, 'fix' | 'edits' | 'severity' | 'cause'>>;
 
 const guardingEvents = ['PreToolUse', 'PermissionRequest'];
 const events = [
@@ -34,6 +34,11 @@ export function eventAdvice({ file, value }: JsonFile, event: string): Advice | 
     ...(canRename && { edits: [{ file, kind: 'move-key', path: ['hooks', event], to: ['hooks', meant] }] }),
   };
 }
+
+export const unknownEventAdvice: Advice = {
+  fix: 'Put the hook under an event that this release has, such as PreToolUse, PostToolUse or Stop, or remove it.',
+  cause: 'unknown event',
+};
 
 /** For an entry that was skipped for its shape. `path` is joined by dots. */
 export function shapeAdvice({ file, value = {} }: JsonFile, path: string, message: string): Advice | undefined {

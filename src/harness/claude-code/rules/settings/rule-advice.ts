@@ -92,7 +92,7 @@ export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
   const texts = isOnPath ? withoutBraces(current) : [...(needsBare ? [current.replace(/ \*\)$/, ')')] : []), current];
   if (isOnPath && texts.length > 1) why.push('A path takes no braces.');
   const closest = why.length > 0 ? [{ texts, why, isSure: isSure && texts.length === 1 }] : [];
-  return [...closest, ...(tool === 'Bash' ? onePart(current) : [])];
+  return [...closest, ...(tool === 'Bash' ? [...onePart(current), ...asPathRule(current)] : [])];
 }
 
 function withoutBraces(text: string): string[] {
@@ -111,6 +111,13 @@ function onePart(text: string): Rewrite[] {
     'The parts of a compound command are matched one by one, so a rule can only stop a part wherever it is used.',
   ];
   return last ? [{ texts: [`Bash(${last})`], why, isSure: false }] : [];
+}
+
+/** A rule for the file that a command's output is sent to. */
+function asPathRule(text: string): Rewrite[] {
+  const target = /^Bash\([^>]*>>? ?([\w./*~-]*\w[\w./*-]*)\)$/.exec(text)?.[1];
+  const why = ["A redirection isn't matched as a part of the command, but as a change of its file."];
+  return target ? [{ texts: [`Edit(${target.replace(/^\//, '//')})`], why, isSure: false }] : [];
 }
 
 /** A rule that was to stop a call, or to have it approved first, is a lost guard. */
