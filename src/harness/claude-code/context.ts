@@ -120,7 +120,7 @@ function splitAgents(piece: Piece, evidence: Evidence): Piece[] {
   let isOpen = false;
   return splitPiece(piece, (line) => {
     const name = agentIn(line);
-    const opens = line !== '' && (!isOpen || known.includes(name ?? ''));
+    const opens = !isOpen || known.includes(name ?? '');
     if (opens) isOpen = hasEnds && name !== undefined;
     if (endsEntry.test(line)) isOpen = false;
     return opens ? { name } : undefined;

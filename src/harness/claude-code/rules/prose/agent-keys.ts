@@ -58,7 +58,9 @@ function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined,
   const isIgnored = said.replace(/ \(did you mean "[^"]+"\?\)/g, '').includes(`"${key}"`);
   const where = { file, line: lineOf(key), subject: key, cause: key };
   const complaint = 'Claude Code logged that it does not recognize or apply the key.';
-  const isFree = meant !== undefined && !(meant in values);
+  // An empty list of tools is a limit, but under the right key a blank value would take every tool away.
+  const isBlank = String(values[key] ?? '') === '' && !(meant === 'tools' && Array.isArray(values[key]));
+  const isFree = meant !== undefined && !(meant in values) && !isBlank;
   if (!isFree) {
     const message = `The key "${key}" has no effect.`;
     const fix = meant ? `Remove it. What counts is ${meant}.` : "Move its text to the agent's body, or remove it.";
@@ -68,11 +70,9 @@ function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined,
   }
 
   const renamed = { ...where, code: 'front-matter-key', fix: `Write ${meant} in place of ${key}.` } as const;
-  // An empty list of tools is a limit, but a blank value may have meant none or all.
-  const limits = String(values[key] ?? '') !== '' || (meant === 'tools' && Array.isArray(values[key]));
-  const edits = limits ? renameKey(file, lineOf(key), key, meant) : undefined;
+  const edits = renameKey(file, lineOf(key), key, meant);
   const isUnlimited = entry?.tools?.startsWith('All tools') && (meant === 'tools' || !entry.tools.includes('except'));
-  if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited && limits) {
+  if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited) {
     const message = `The key "${key}" has no effect, so the agent ${names[0]} is not limited by it.`;
     return { ...renamed, severity: 'error', message, evidence: `The first request gives it "${entry?.tools}".`, edits };
   }
