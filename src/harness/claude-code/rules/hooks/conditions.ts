@@ -33,11 +33,15 @@ export const hookConditionsWithoutTool = standInRule({
   },
 });
 
-/** An `if` beside the matcher, and not in the hook itself. */
+/** An `if` beside the matcher, and not in the hook itself. In a settings file, that is found as a key with no effect. */
 export const hookConditionsOutside = standInRule({
   code: 'hook-condition',
   question: 'An if beside a matcher',
-  isSuspect: (hook) => isOnTools(hook) && hook.entry.if === undefined && typeof groupOf(hook).if === 'string',
+  isSuspect: (hook, _code, { settings }) =>
+    settings.every(({ file }) => file !== hook.source.file) &&
+    isOnTools(hook) &&
+    hook.entry.if === undefined &&
+    typeof groupOf(hook).if === 'string',
   check(hook, _code, { printed }) {
     if (!printed('outer-if')) return [];
     const { source, keys, event } = hook;

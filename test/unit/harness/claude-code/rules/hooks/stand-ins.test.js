@@ -175,9 +175,12 @@ test('a hook in front matter is found on its own line', async (t) => {
   t.deepEqual(brief, ['hook-variable .claude/skills/a/SKILL.md:7 TOOL_INPUT']);
 });
 
-test('an if beside the matcher is moved into its one hook', async (t) => {
+test("a plugin's if beside the matcher is moved into its one hook", async (t) => {
   const group = { if: 'Bash(git *)', hooks: [{ type: 'command', command: 'true' }] };
-  const { findings } = await inspect(t, 'true', { files: { [settings]: { hooks: { PreToolUse: [group] } } } });
+  const { findings } = await inspect(t, 'true', {
+    plugin: true,
+    files: { 'hooks/hooks.json': { hooks: { PreToolUse: [group] } } },
+  });
   t.like(findings, [{ code: 'hook-condition', edits: [{ to: ['hooks', 'PreToolUse', 0, 'hooks', 0, 'if'] }] }]);
 });
 
