@@ -1,5 +1,6 @@
 import { fromTop } from '../../subject.js';
 import { withDependencies } from '../config/marketplaces.js';
+import { manifestFile } from '../config/places.js';
 import { isUnder, type Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 
@@ -31,10 +32,10 @@ export function planAlone(plugin: Plugin, { plugins }: ClaudeSurvey): PluginPlan
 }
 
 /**
- * The Markdown of the plugins that a session doesn't load, by path from the top of the repository. Making and removing
- * a large marketplace's copy takes longer than the session does. The project's own programs may read any file.
+ * The Markdown and manifests of the plugins that a session doesn't load, by path from the top of the repository. Making
+ * and removing a large marketplace's copy takes longer than the session does. The project's own programs may read any file.
  */
-export function unreadProse(plan: PluginPlan, survey: ClaudeSurvey, withPrograms: boolean): Set<string> {
+export function unreadFiles(plan: PluginPlan, survey: ClaudeSurvey, withPrograms: boolean): Set<string> {
   const { plugins, pluginFiles, marketplace, programs, files, definitions, imports } = survey;
   const loaded = withDependencies([...plan.plugins, ...plugins.filter(({ enabledAt }) => enabledAt)], plugins);
   const absent = plugins.filter((plugin) => plugin.prefix !== '' && !loaded.includes(plugin));
@@ -47,7 +48,10 @@ export function unreadProse(plan: PluginPlan, survey: ClaudeSurvey, withPrograms
   const isIn = (some: Plugin[], file: string) => some.some(({ prefix }) => isUnder(prefix, file));
   return new Set(
     files
-      .filter((file) => file.endsWith('.md') && !read.has(file) && !/(^|\/)\.claude\//.test(file))
+      .filter(
+        (file) =>
+          (file.endsWith('.md') || file.endsWith(manifestFile)) && !read.has(file) && !/(^|\/)\.claude\//.test(file),
+      )
       .filter((file) => isIn(absent, file) && !isIn(loaded, file))
       .map((file) => fromTop(survey, file)),
   );

@@ -11,7 +11,7 @@ import { settingsInCell } from '../config/rewrite.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { placeInPlugin, suspectsOf } from './plugin-places.js';
-import { type PluginPlan, planAlone, plansOf, unreadProse } from './plugin-plans.js';
+import { type PluginPlan, planAlone, plansOf, unreadFiles } from './plugin-plans.js';
 import { inDoubt } from './plugin-sharing.js';
 
 /** A session in the subject itself, with plugins as a user would install them. */
@@ -91,7 +91,7 @@ function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withProgr
     ...row,
     repo: row.repo && {
       ...row.repo,
-      files: row.repo.files.without?.(unreadProse(plan, survey, withPrograms)) ?? row.repo.files,
+      files: row.repo.files.without?.(unreadFiles(plan, survey, withPrograms)) ?? row.repo.files,
     },
     flags: { 'permission-mode': callsTools ? 'acceptEdits' : 'default', ...row.flags },
     files: { ...row.files, ...(callsTools && sampleFiles(base.cwd)) },
