@@ -4,6 +4,7 @@ import { type Json, toList, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
 import { type DeadLink, deadLinksOf } from '../../skill-links.js';
 import { isInEmptySubmodule, readBytes, readText, type Subject, statIn } from '../../subject.js';
+import { isMeantAs } from './bare-definitions.js';
 import { isUnder, type Plugin, pathsUnder } from './plugins.js';
 
 /** A skill, command or agent. */
@@ -12,6 +13,8 @@ export interface Definition extends FrontMatter {
   file: string;
   text: string;
   hasByteOrderMark?: boolean;
+  /** Set for a Markdown file that only lies beside the agents. */
+  isNote?: boolean;
   /** The names that it may get, the likeliest first. */
   names: [string, ...string[]];
   plugin?: Plugin;
@@ -51,12 +54,8 @@ export const nestedPrefixes = (files: string[]): string[] =>
 export const hasStrayKeys = (text: string): boolean =>
   /^name: .*\r?\ndescription: /m.test(text.split(/```|~~~/)[0]?.slice(0, 300) ?? '');
 
-/** A Markdown file with neither key is a note that lies beside the agents. */
 export const agentsIn = (definitions: Definition[]): Definition[] =>
-  definitions.filter(
-    ({ kind, values, plugin, text }) =>
-      kind === 'agent' && (plugin || 'name' in values || 'description' in values || hasStrayKeys(text)),
-  );
+  definitions.filter(({ kind, isNote }) => kind === 'agent' && !isNote);
 
 export function definitionsUnder(subject: Subject, files: string[], prefix: string, plugin?: Plugin): Definition[] {
   const own = files.filter((file) => file.endsWith('.md') && isUnder(prefix, file));
@@ -79,9 +78,11 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
         : [ownName, ownName.replace(/[^\w:-]/g, '-'), ...written];
     const [first = ownName, ...others] = unique(candidates.map((name) => (plugin ? `${plugin.name}:${name}` : name)));
     if (found.has(file)) return;
+    const hasKeys = 'name' in matter.values || 'description' in matter.values || hasStrayKeys(text);
     found.set(file, {
       ...{ ...matter, kind, file, text, plugin },
       names: [first, ...others],
+      isNote: kind === 'agent' && !plugin && !hasKeys && !isMeantAs(kind, subject, files, file),
       hasByteOrderMark: readBytes(subject, file)[0] === 0xef,
       ...(kind === 'skill' && { deadLinks: deadLinksOf(subject, file, text) }),
       ...(kind === 'agent' && { uninstalled: uninstalledSkills(subject, file, prefix, skillsNamedBy(matter)) }),

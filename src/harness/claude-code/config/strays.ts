@@ -4,6 +4,7 @@ import { slipOf } from '../../../support/text.js';
 import { readFrontMatter } from '../../front-matter.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
 import { parseSettings } from '../settings-files.js';
+import { isMeantAs } from './bare-definitions.js';
 import { isInstructions } from './imports.js';
 import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
@@ -152,8 +153,10 @@ function strayDefinition(file: string, prefix: string, { subject, files }: Looku
     .slice(0, -1)
     .map((_part, index) => `${prefix}${top}/${rest.slice(0, index + 1).join('/')}/SKILL.md`);
   if (above.some((other) => other !== file && files.includes(other))) return undefined;
-  const isSkillFile = /^skills?\.\w+$/i.test(name);
-  if (!isSkillFile && !(rest.length <= 2 && isDescribed())) return undefined;
+  // A SKILLS.md beside the skills' folders is their index.
+  const isSkillFile = (rest.length > 1 ? /^skills?\.\w+$/i : /^skill\.\w+$/i).test(name);
+  const isMeant = isSkillFile || (rest.length <= 2 && isDescribed()) || isMeantAs('skill', subject, files, file);
+  if (!isMeant) return undefined;
   const own =
     rest.length > 1
       ? (rest.at(-2) ?? '')

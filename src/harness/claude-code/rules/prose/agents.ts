@@ -41,7 +41,7 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
       const lacking = ['name', 'description'].filter((key) => !values[key]);
       const fix =
         lacking.length > 0 && !hasStrayKeys(agent.text)
-          ? `Give it a ${lacking.join(' and a ')}.`
+          ? `Give it a ${lacking.join(' and a ')} in its front matter.`
           : 'Open the file with ---, and keep the front matter valid YAML.';
       return [
         {
