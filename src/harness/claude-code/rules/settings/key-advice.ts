@@ -53,6 +53,14 @@ export function keyAdvice(source: JsonFile, path: KeyPath): Advice & Pick<Findin
     return { fix: `Move it to permissions.${inPermissions}.`, ...moveTo(source, path, ['permissions', inPermissions]) };
   if (place === 'permissions' && topKeys.includes(key))
     return { fix: 'Move it to the top level.', ...moveTo(source, path, [key]) };
+  if (place === 'hooks' && keysUnder['hooks.hooks']?.includes(key)) {
+    const entries = valueAt(source.value, [...above, 'hooks']);
+    const isSingle = Array.isArray(entries) && entries.length === 1;
+    return {
+      fix: 'Move it into each entry of "hooks".',
+      ...(isSingle && moveTo(source, path, [...above, 'hooks', 0, key])),
+    };
+  }
   if (place === '' && key === 'mcpServers') return { fix: serversAdvice(source) };
   if (place === '' && key === 'ignorePatterns') return { fix: 'Write Read(…) rules under permissions.deny.' };
   if (place === '' && stateKeys.test(key))

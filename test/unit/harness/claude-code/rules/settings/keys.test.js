@@ -1,5 +1,6 @@
 import test from 'ava';
 import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
+import { keyAdvice } from '#src/harness/claude-code/rules/settings/key-advice.js';
 import { settings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
 import { inspectSaved } from '../../../../../helpers/inspections.js';
@@ -93,4 +94,11 @@ test('a misspelt event is renamed, also on a release that skips it in silence', 
   t.like((await inspectSaved(t, 'settings-event', { rules, files })).findings, expected);
   const edit = (recording) => ({ ...recording, log: recording.log.replace(/.*Invalid setting.*\n/g, '') });
   t.like((await inspectSaved(t, 'settings-event', { rules, files, edit })).findings, expected);
+});
+
+test("a hook's own key beside the matcher is moved into the group's only hook", (t) => {
+  const adviceFor = (hooks) =>
+    keyAdvice({ file: 'a', value: { hooks: { Stop: [{ timeout: 5, hooks }] } } }, ['hooks', 'Stop', 0, 'timeout']);
+  t.deepEqual(adviceFor([{}]).edits[0].to, ['hooks', 'Stop', 0, 'hooks', 0, 'timeout']);
+  t.deepEqual(adviceFor([{}, {}]), { fix: 'Move it into each entry of "hooks".' });
 });
