@@ -25,6 +25,7 @@ export const hookCommands = (causes: Rule<ClaudeSurvey>[] = []): Rule<ClaudeSurv
   check(survey, trials) {
     const ran = trials.sessions.filter(({ ranPrograms }) => ranPrograms).map(({ trial }) => trial);
     const hooks = takenHooks(survey, trials);
+    const sessionsWith = sessionLookup(survey, trials);
     const explained = ran.length > 0 ? causes.flatMap((rule) => rule.check(survey, trials).findings ?? []) : [];
     const isExplained = (hook: Hook) =>
       explained.some(
@@ -35,16 +36,14 @@ export const hookCommands = (causes: Rule<ClaudeSurvey>[] = []): Rule<ClaudeSurv
             survey.hookCode.get(hook)?.some((code) => code.file === file)),
       );
     const checked = hooksInForce(survey, trials).map((hook) =>
-      checkHook(hook, survey, hooks.includes(hook) && !isExplained(hook) ? sessionsWith(hook, survey, trials) : []),
+      checkHook(hook, survey, hooks.includes(hook) && !isExplained(hook) ? sessionsWith(hook) : []),
     );
     const neverRun = [
       ...(findDisabled(survey, trials)?.keys() ?? []),
       ...(checkMatchers(survey, trials)?.neverRun ?? []),
     ];
     const unrun = hooks.filter(
-      (hook) =>
-        !neverRun.includes(hook) &&
-        !sessionsWith(hook, survey, trials).some((trial) => runsOf(hook, survey, trial).length > 0),
+      (hook) => !neverRun.includes(hook) && !sessionsWith(hook).some((trial) => runsOf(hook, survey, trial).length > 0),
     );
     return {
       findings: checked.flatMap((result) => (typeof result === 'object' ? result : [])),
@@ -53,11 +52,13 @@ export const hookCommands = (causes: Rule<ClaudeSurvey>[] = []): Rule<ClaudeSurv
   },
 });
 
-/** The sessions that ran programs and had a hook. Two plugins may have the same command, each in its own session. */
-export function sessionsWith({ source: { plugin } }: Hook, survey: ClaudeSurvey, trials: FinishedTrials): Trial[] {
-  const all = sessionsOf(survey, trials);
-  const own = all.filter(({ plugins }) => plugin && plugins.includes(plugin));
-  return (own.length > 0 ? own : all).filter(({ ranPrograms }) => ranPrograms).map(({ trial }) => trial);
+/** Gives the sessions that ran programs and had a hook. Two plugins may have the same command, each in its own session. */
+export function sessionLookup(survey: ClaudeSurvey, trials: FinishedTrials): (hook: Hook) => Trial[] {
+  const all = trials.consent ? sessionsOf(survey, trials) : [];
+  return ({ source: { plugin } }) => {
+    const own = all.filter(({ plugins }) => plugin && plugins.includes(plugin));
+    return (own.length > 0 ? own : all).filter(({ ranPrograms }) => ranPrograms).map(({ trial }) => trial);
+  };
 }
 
 function unrunGap(hooks: Hook[], ranPrograms: boolean): Gap[] {

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { isMap, type JsonObject, mapStrings, parseMap } from '../../../../support/json.js';
+import { isMap, type JsonObject, mapStrings, parseMap, unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { Rule, Trial } from '../../../inspector.js';
 import { lineWith } from '../../../lines.js';
@@ -7,23 +7,20 @@ import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { takenHooks } from '../../inspect/in-force.js';
 import { sourcesOf } from '../../sources.js';
-import { runsOf, sessionsWith } from './commands.js';
+import { runsOf, sessionLookup } from './commands.js';
 import { placeInCode } from './edits.js';
 
 /** With consent: a hook that succeeds, and whose output has no effect. */
 export const hookOutput: Rule<ClaudeSurvey> = {
   codes: ['hook-output'],
-  check: (survey, trials) => ({
-    findings: trials.sessions
-      .filter(({ ranPrograms }) => ranPrograms)
-      .flatMap(({ trial }) =>
-        checkSession(
-          takenHooks(survey, trials).filter((hook) => sessionsWith(hook, survey, trials).includes(trial)),
-          survey,
-          trial,
-        ),
-      ),
-  }),
+  check(survey, trials) {
+    const hooks = takenHooks(survey, trials);
+    const sessionsWith = sessionLookup(survey, trials);
+    const hooksOf = (trial: Trial) => hooks.filter((hook) => sessionsWith(hook).includes(trial));
+    return {
+      findings: unique(hooks.flatMap(sessionsWith)).flatMap((trial) => checkSession(hooksOf(trial), survey, trial)),
+    };
+  },
 };
 
 interface Unread {
