@@ -107,7 +107,7 @@ test.serial('each kind of fault in a repository is found, on its file and line',
       'description-lost .claude/skills/late/SKILL.md late',
       'front-matter-invalid .claude/skills/bad-yaml/SKILL.md bad-yaml',
       'front-matter-key .claude/skills/typo/SKILL.md disable_model_invocation',
-      'harness-warning .claude/agents/wide.md allowed-tools,tools',
+      'front-matter-key .claude/agents/wide.md allowed-tools',
       ...inSettings('hook-failed', './gone.sh', 'python3 -c "import no_such_module"'),
       ...inSettings(
         'hook-matcher',
