@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type Block, oneLine, paragraph, printable } from '../report/blocks.js';
 import { renderMarkdownWithin } from '../report/markdown.js';
 import { renderTerminal } from '../report/terminal.js';
 import { messageOf, RunError } from '../support/errors.js';
 import { makeFolder, resolvePath, statOf } from '../support/files.js';
+import { replaceFile } from '../support/replace-file.js';
 import type { Options } from './options.js';
 
 const { env, stdout, stderr } = process;
@@ -107,7 +107,7 @@ export async function writeOut(written: string, text: string): Promise<void> {
     makeFolder(path.dirname(file));
     // Renaming over a device or a pipe would replace it.
     if (statOf(file)?.isFile() === false) fs.writeFileSync(file, text);
-    else await writeFileAtomic(file, text);
+    else await replaceFile(file, text);
   } catch (error) {
     throw notWritten(written, error);
   }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { attempt, realPath } from '../inspect/checkout/disk.js';
 import { messageOf, RunError } from '../support/errors.js';
 import { ancestorsOf, isInside } from '../support/files.js';
+import { replaceFileSync } from '../support/replace-file.js';
 import { isMoved } from './draft.js';
-import { type FileChange, type FileState, type Folder, isRespelling } from './folder.js';
+import { type FileChange, type Folder, isRespelling } from './folder.js';
 import type { Refusal } from './refusal.js';
 
 type Undo = () => void;
@@ -41,8 +41,8 @@ function write(change: FileChange, undos: Undo[]): void {
   const { before, after } = change;
   // A new mode is written as a new file too, so that a hard link outside the folder keeps its own.
   if (before.mode !== after.mode || !before.bytes.equals(after.bytes)) {
-    replaceFile({ ...after, location: before.location });
-    undos.push(() => replaceFile(before));
+    replaceFileSync(before.location, after.bytes, after.mode);
+    undos.push(() => replaceFileSync(before.location, before.bytes, before.mode));
   }
   if (!isMoved(change)) return;
   const missing = ancestorsOf(path.dirname(after.location)).filter((place) => !fs.existsSync(place));
@@ -58,10 +58,6 @@ function write(change: FileChange, undos: Undo[]): void {
   fs.renameSync(before.location, after.location);
   undos.push(() => fs.renameSync(after.location, before.location));
 }
-
-/** write-file-atomic takes a short write for a whole one. Filling its temporary file first makes a full disk an error. */
-const replaceFile = ({ location, bytes, mode }: FileState): void =>
-  writeFileAtomic.sync(location, bytes, { mode, tmpfileCreated: (file) => fs.writeFileSync(file, bytes) });
 
 function rollBack(undos: Undo[], refusal: Refusal): void {
   try {

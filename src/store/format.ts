@@ -1,7 +1,7 @@
-import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
 import { RunError, UsageError, unlessMissing } from '../support/errors.js';
 import { parseMap } from '../support/json.js';
+import { replaceFile } from '../support/replace-file.js';
 import { readRegularFile } from '../support/special-files.js';
 
 /** The version of every stored file. Fields are only ever added; anything else raises it and needs a migration. */
@@ -45,5 +45,5 @@ export const storedText = (content: object): string =>
 /** Writes a file in one step, unless it holds this content already. */
 export async function writeStored(file: string, content: object): Promise<void> {
   const text = storedText(content);
-  if (unlessMissing(() => readRegularFile(file).toString()) !== text) await writeFileAtomic(file, text);
+  if (unlessMissing(() => readRegularFile(file).toString()) !== text) await replaceFile(file, text);
 }
