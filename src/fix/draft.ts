@@ -5,6 +5,7 @@ import { attempt } from '../inspect/checkout/disk.js';
 import { isInside } from '../support/files.js';
 import { type EditedText, openText, withEdit } from './edited-text.js';
 import type { FileChange, Folder } from './folder.js';
+import { checkReferences } from './references.js';
 import { orRefusal, Refusal } from './refusal.js';
 
 /** The files that fixes change. Nothing of it is written yet. */
@@ -25,7 +26,11 @@ export function stage<F extends { edits: Edit[] }>(folder: Folder, base: Draft, 
   const [applied, refused] = [new Map<F, string[]>(), new Map<F, Refusal>()];
   for (const fix of fixes) {
     const next = new Map(files);
-    const touched = orRefusal(() => fix.edits.map((edit) => addEdit(folder, base, next, edit, fix)));
+    const touched = orRefusal(() => {
+      const locations = fix.edits.map((edit) => addEdit(folder, base, next, edit, fix));
+      checkReferences(folder, next, locations);
+      return locations;
+    });
     if (touched instanceof Refusal) refused.set(fix, touched);
     else {
       applied.set(fix, touched);
