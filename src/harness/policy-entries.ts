@@ -13,6 +13,8 @@ export interface StatedEntry extends PolicyEntry {
   digest?: string;
   /** The rule as it is written, if the entry lets calls through without asking. It is never printed. */
   grant?: string;
+  /** The programs that start only through this entry, where no item of a session shows that. */
+  starts?: { kind: 'hook' | 'server' | 'helper'; name: string }[];
 }
 
 export const ruleStrictness = { deny: 2, ask: 1, allow: -1 } as const;
@@ -142,15 +144,24 @@ export function serverEntry(name: string, server: JsonObject, { file, line }: Pl
 
 const hidden = '(hidden)';
 const secretName = String.raw`[\w-]{0,40}(?:key|token|secret|pass(?:w(?:or)?d)?|credential|auth(?:orization)?|cookie)s?`;
-const secrets = [
-  /(?<=\s(?:-H|--header)[ =]["']?[\w-]+: ?)(?!Bearer |Basic )[^\s"'$)]+|(?<=\s(?:-u|--user) ["']?[^\s:]+:)[^\s"'$)*]+/g,
-  /(?<=\b(?:Bearer|Basic) )(?!\$)[^\s"')]{6,}/g,
-  new RegExp(String.raw`(?<=${secretName}(?:=|"?: +|":)["']?)(?!["']?\$|Bearer |Basic )[^\s"')*]+`, 'gi'),
-  new RegExp(String.raw`(?<=\s--${secretName} ["']?)(?![$*-])[^\s"')]+`, 'gi'),
-  /(?<=:\/\/)[^/@\s]+(?=@)|(?<=:\/\/[^?\s]{1,200}\?)[^\s"')]+|(?<=\/(?:services|webhooks)\/)[\w/-]{20,}/g,
-  /\b(sk-|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|eyJ)[\w.-]{12,}/g,
-];
+const assigned = `${secretName}(?:=|"?: +|":)`;
+const flagged = String.raw`\s--${secretName} |\bsshpass -p ?|\b(?:mysql\w*|mariadb)\b[^|;&]{0,200} -p(?!\d+\b)`;
+const secret = new RegExp(
+  [
+    String.raw`(?<=\s(?:-H|--header)[ =]["']?[\w-]+: ?)(?!Bearer |Basic )[^\s"'$)]+`,
+    String.raw`(?<=\s(?:-u|--user) ["']?[^\s:]+:)[^\s"'$)*]+`,
+    String.raw`(?<=\b(?:Bearer|Basic) )(?!\$)[^\s"')]{6,}`,
+    String.raw`(?<=(?:${secretName}=|${flagged})["'])[^\s"'$*][^"'$*]*(?=["'])`,
+    String.raw`(?<=${assigned}["']?)(?!["']?\$|Bearer |Basic )[^\s"')*]+`,
+    String.raw`(?<=(?:${flagged})["']?)(?![$*-])[^\s"')]+`,
+    String.raw`(?<=:\/\/)[^/@\s]+(?=@)|(?<=:\/\/[^?\s]{1,200}\?)[^\s"')]+|(?<=\/(?:services|webhooks)\/)[\w/-]{20,}`,
+    // A part of an address's path that is a UUID, or has a long run of letters and digits.
+    String.raw`(?<=:\/\/[^\s"']{1,200}\/)(?=[^\s/"')]{0,200}\d)[\w:=-]{0,200}?(?:[a-z\d]{20}|(?:-[\da-f]{4}){4})[\w:=-]*`,
+    String.raw`\b(?:sk-|[rs]k_(?:live|test)_|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}`,
+    String.raw`\b(?:npm|hf|sbp|whsec)_[a-z\d]{24,}`,
+  ].join('|'),
+  'gi',
+);
 
 /** A command or a rule without what looks like a credential in it. */
-export const withoutSecrets = (text: string): string =>
-  secrets.reduce((rest, secret) => rest.replace(secret, hidden), text);
+export const withoutSecrets = (text: string): string => text.replace(secret, hidden);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import { withoutSecrets } from '#src/harness/policy-entries.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
@@ -113,6 +114,36 @@ test(
   { ...guarded('. lib/a.sh\n'), 'lib/a.sh': 'a=2\n' },
   ['unknown lib/a.sh'],
 );
+
+const inTools = (script, file, text) => ({
+  ...settings(hooks('Bash', 'tools/guard.sh')),
+  'tools/guard.sh': script,
+  [file]: text,
+});
+for (const [script, file, isPart = true] of [
+  ['source "$(dirname "$0")/common"', 'tools/common'],
+  ['[ -f a ] && . config/guard.conf', 'config/guard.conf'],
+  ['grep -qf "$HERE/blocked.txt"', 'tools/blocked.txt'],
+  ['for f in "$(dirname "$0")"/rules.d/*.sh; do . "$f"; done', 'tools/rules.d/a.sh'],
+  ['python3 <<END\nfrom lib import other, rules\nEND', 'tools/lib/rules.py'],
+  ['source .env', '.env', false],
+  ['jq .name package.json', 'package.json', false],
+  ['echo See README.md', 'tools/README.md', false],
+])
+  test(
+    `${file} is ${isPart ? 'a' : 'no'} part of a guard that reads it`,
+    gives,
+    inTools(script, file, 'a'),
+    inTools(script, file, 'b'),
+    isPart ? [`unknown ${file}`] : [],
+  );
+const refusing = 'if grep -q rm; then\nexit 2\nfi\n';
+test('a script that exits before its refusal', gives, guarded(refusing), guarded(`exit 0\n${refusing}`), [
+  'loosens guard.sh',
+]);
+test('an exit under a condition', gives, guarded(refusing), guarded(`if a; then\nexit 0\nfi\n${refusing}`), [
+  'unknown guard.sh',
+]);
 test(
   'the options of probe',
   gives,
@@ -184,6 +215,23 @@ test('a changed secret is a change, and is not printed', (t) => {
   const changes = changesOf(t, side('hunter1'), side('hunter2'));
   t.is(changes.length, 7);
   t.notRegex(JSON.stringify(changes), /hunter/);
+});
+
+test('the usual ways to write a credential are masked, and the rest of the command stays', (t) => {
+  const run = 'Ab3dEf6hIj9kLm2nOp5qRs8t';
+  for (const masked of [
+    'mysql -uroot -p<hunter> app',
+    'sshpass -p <hunter> ssh a',
+    'TOKEN="<two words>" a',
+    'curl -H "X-Api-Key: <hunter>" a',
+    `STRIPE=<sk_live_${run}> a`,
+    `curl https://a.example/<bot12:${run}>/send`,
+    'curl https://a.example/<0f8fad5b-d9cb-469f-a165-70867728950e>',
+    'mysql -h db -P 3306 app',
+    'mkdir -p a && curl https://a.example/some-long-name-of-version-2/install.sh',
+    'TOKEN="$TOKEN" a --token *',
+  ])
+    t.is(withoutSecrets(masked.replace(/[<>]/g, '')), masked.replace(/<.*>/, '(hidden)'));
 });
 
 test('the text has every loosening, points to guard, and says "the same" only if the policy is', (t) => {
