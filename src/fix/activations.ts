@@ -1,13 +1,16 @@
 import type { FindingCode } from '../core/finding-codes.js';
 import type { StatedEntry } from '../harness/policy-entries.js';
 import { without } from '../inspect/compare.js';
+import { allFindings } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';
 import type { Fix, Outcome } from './fixes.js';
 import { isDropped, liveItems } from './verdict.js';
 
+const kinds = ['hook', 'server', 'helper', 'allow', 'mode'] as const;
+
 /** Something that had no effect, and has one after the fixes. */
 export interface Activation {
-  kind: 'hook' | 'server' | 'allow' | 'mode';
+  kind: (typeof kinds)[number];
   name: string;
   file: string;
 }
@@ -23,16 +26,19 @@ const idlePrograms: Partial<Record<FindingCode, Activation['kind']>> = {
 };
 
 export function activations(before: Outcome, after: Outcome, fixes: Fix[]): Activation[] {
-  const programs = after.results.flatMap((_result, target) => wokenPrograms(before, after, target));
+  const woken = [
+    ...after.results.flatMap((_result, target) => wokenPrograms(before, after, target)),
+    ...wokenEntries(before, after),
+  ];
   const mended = fixes.flatMap(({ finding: { code, file, subject, severity } }): Activation[] => {
     const kind = idlePrograms[code];
     return kind && severity !== 'note' ? [{ kind, name: subject, file }] : [];
   });
   const placeOf = ({ kind, file }: Activation) => `${kind} ${after.nameOnDisk(file)}`;
   const unlisted = [...groupBy(mended, placeOf)].flatMap(([place, own]) =>
-    own.length > programs.filter((program) => placeOf(program) === place).length ? own : [],
+    own.length > woken.filter((other) => placeOf(other) === place).length ? own : [],
   );
-  const all = [...programs, ...unlisted, ...wokenEntries(before, after)];
+  const all = [...woken, ...unlisted].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
   return [...groupBy(all, (activation) => JSON.stringify(activation)).values()].map(([first]) => first);
 }
 
@@ -47,27 +53,33 @@ function wokenPrograms(before: Outcome, after: Outcome, target: number): Activat
 }
 
 function wokenEntries(before: Outcome, after: Outcome): Activation[] {
-  const keyOf = ({ nameOnDisk }: Outcome, entry: StatedEntry) =>
-    JSON.stringify([entry.kind, entry.grant ?? entry.value, nameOnDisk(entry.file)]);
-  const earlier = new Set(entriesInForce(before).map((entry) => keyOf(before, entry)));
-  return entriesInForce(after)
-    .filter((entry) => !earlier.has(keyOf(after, entry)))
-    .map(({ kind, name, value, file }) =>
-      kind === 'mode' ? { kind, name: value, file } : { kind: 'allow', name, file },
-    );
+  const inForce = (outcome: Outcome) =>
+    outcome.policy
+      .filter((entry) => effectsOf(entry).length > 0 && holdsEverywhere(outcome, entry))
+      .flatMap((entry) =>
+        effectsOf(entry).map(({ kind, name }) => ({
+          activation: { kind, name, file: entry.file },
+          key: JSON.stringify([kind, entry.grant ?? name, outcome.nameOnDisk(entry.file)]),
+        })),
+      );
+  const earlier = new Set(inForce(before).map(({ key }) => key));
+  return inForce(after).flatMap(({ activation, key }) => (earlier.has(key) ? [] : activation));
 }
 
-/** The allow rules and modes that every target reads. */
-const entriesInForce = (outcome: Outcome): StatedEntry[] =>
-  outcome.policy.filter(
-    (entry) =>
-      (entry.kind === 'mode' || entry.grant !== undefined) &&
-      !outcome.results.some(
-        (result) =>
-          isDropped(outcome, result, outcome.nameOnDisk(entry.file)) ||
-          result.items.some(
-            ({ kind, file, state }) =>
-              file === entry.file && state === 'ignored' && kind !== 'hook' && kind !== 'server',
-          ),
+function effectsOf({ kind, name, value, grant, starts = [] }: StatedEntry): Omit<Activation, 'file'>[] {
+  if (kind === 'mode') return [{ kind, name: value }];
+  return grant === undefined ? starts : [{ kind: 'allow', name }];
+}
+
+/** Whether every target reads an entry's file, and doesn't skip the entry. */
+const holdsEverywhere = (outcome: Outcome, entry: StatedEntry): boolean =>
+  !outcome.results.some(
+    (result) =>
+      isDropped(outcome, result, outcome.nameOnDisk(entry.file)) ||
+      allFindings(result).some(
+        ({ code, file, subject }) => code === 'setting-skipped' && file === entry.file && subject === entry.grant,
+      ) ||
+      result.items.some(
+        ({ kind, file, state }) => file === entry.file && state === 'ignored' && kind !== 'hook' && kind !== 'server',
       ),
   );

@@ -1,6 +1,6 @@
 import type { RatedFinding, SessionItem } from '../core/inspection.js';
 import { identityOf, without } from '../inspect/compare.js';
-import type { TargetResult } from '../inspect/targets.js';
+import { allFindings, type TargetResult } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';
 import { type Fix, type Outcome, rankOf } from './fixes.js';
 
@@ -72,8 +72,6 @@ const identityIn = ({ nameOnDisk }: Outcome, finding: RatedFinding): string =>
   finding.code === 'context-over-budget'
     ? finding.code
     : identityOf({ ...finding, file: nameOnDisk(finding.file), subject: nameOnDisk(finding.subject) });
-
-const allFindings = ({ findings, ignored }: TargetResult): RatedFinding[] => [...findings, ...ignored];
 
 const byIdentity = (outcome: Outcome, result: TargetResult) =>
   groupBy(allFindings(result), (finding) => identityIn(outcome, finding));

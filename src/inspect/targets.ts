@@ -1,3 +1,4 @@
+import type { RatedFinding } from '../core/inspection.js';
 import type { Target } from '../core/target.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
@@ -32,7 +33,8 @@ export interface InspectionPlan extends InspectOptions {
   announce(message: string): void;
 }
 
-const allFindings = ({ findings, ignored }: Inspected) => [...findings, ...ignored];
+/** The accepted ones too. */
+export const allFindings = ({ findings, ignored }: Inspected): RatedFinding[] => [...findings, ...ignored];
 
 /** Inspects a checkout on each target in turn, and compares it with its base and with the target before. */
 export async function inspectTargets(

@@ -7,6 +7,7 @@ import { type Block, heading, line, list, nested, paragraph, section } from './b
 const nouns: Record<Activation['kind'], string> = {
   hook: 'Hook',
   server: 'MCP server',
+  helper: 'Helper',
   allow: 'Allow rule',
   mode: 'Permission mode',
 };

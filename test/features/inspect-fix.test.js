@@ -85,3 +85,35 @@ test('--dry-run needs --fix', isBadUsage, ['--dry-run'], /--dry-run needs --fix/
 test('--fix takes no --base', isBadUsage, ['--fix', '--base', 'main'], /Run one, then the other/);
 test('--fail-on takes a severity', isBadUsage, ['--fail-on', 'fatal'], /error, warning, note/);
 test('--max-tokens takes a whole number', isBadUsage, ['--max-tokens', '5k'], /whole number above 0/);
+
+test.serial(
+  'what front matter and an approval bring to life is said, a skipped rule is not, and nothing runs',
+  async (t) => {
+    const mark = `${folderWith(t)}/ran`;
+    const command = `touch ${mark}`;
+    const server = { command: 'touch', args: [mark] };
+    const own = {
+      enableAllProjectMcpServers: true,
+      apiKeyHelper: command,
+      permissions: { allow: ['bash(ls *)'] },
+      ...hookOn('SessionStart', command),
+    };
+    const withKey = (name, key, value) =>
+      `---\nname: ${name}\ndescription: A.\n${key}: ${JSON.stringify(value)}\n---\nGo.\n`;
+    const dir = repository(t, {
+      [settings]: JSON.stringify(own).replace(/}$/, ',}'),
+      '.mcp.json': { mcpServers: { db: server } },
+      '.claude/skills/a/skill.md': withKey('a', 'hooks', hookOn('PreToolUse', command, 'Bash').hooks),
+      '.claude/agent/b.md': withKey('b', 'mcpServers', [{ inline: server }]),
+    });
+    const { fix } = await inspectFolder(t, dir, ['--fix']);
+    t.deepEqual(fix.activated.map(({ kind, name }) => `${kind} ${name}`).sort(), [
+      `helper apiKeyHelper: ${command}`,
+      'hook PreToolUse:Bash',
+      'hook SessionStart',
+      'server db',
+      'server inline',
+    ]);
+    t.false(fs.existsSync(mark));
+  },
+);

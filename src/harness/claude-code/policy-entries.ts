@@ -1,4 +1,4 @@
-import { unique } from '../../support/json.js';
+import { isMap, type Json, unique } from '../../support/json.js';
 import { stringsIn } from '../config-file.js';
 import {
   hooksOf,
@@ -75,9 +75,11 @@ export function policyEntries(survey: ClaudeSurvey, subject: Subject, dropped: s
       .flatMap((rule) =>
         isBehaviour(rule.behaviour) ? ruleEntry(rule.behaviour, rule.text, rule, meaningOf(rule.text)) : [],
       ),
-    ...settings.flatMap(({ file, value, lineOf }) =>
-      settingEntries(value, settingKeys, (keys) => ({ file, line: lineOf(keys) })),
-    ),
+    ...settings
+      .flatMap(({ file, value, lineOf }) =>
+        settingEntries(value, settingKeys, (keys) => ({ file, line: lineOf(keys) })),
+      )
+      .map((entry) => ({ ...entry, starts: startedBy(entry, survey) })),
     ...survey.definitions.flatMap(frontMatterEntries),
     ...hooks.flatMap(({ entries }) => entries),
     ...scriptEntries(
@@ -87,6 +89,16 @@ export function policyEntries(survey: ClaudeSurvey, subject: Subject, dropped: s
     ),
     ...survey.servers.filter(holds).map((server) => serverEntry(serverName(server), server.config, server)),
   ];
+}
+
+/** The helper that a setting names, or the servers of .mcp.json that it approves. */
+function startedBy({ name, value }: StatedEntry, { servers }: ClaudeSurvey): StatedEntry['starts'] {
+  if (/^\w+(Helper|Refresh|Export|\.command)$/.test(name)) return [{ kind: 'helper', name: `${name}: ${value}` }];
+  const approvesAll = name === 'enableAllProjectMcpServers' && value === 'true';
+  return servers
+    .filter(({ file, source }) => !source.plugin && file.endsWith('.mcp.json'))
+    .filter((server) => approvesAll || name === `enabledMcpjsonServers: ${server.name}`)
+    .map((server) => ({ kind: 'server', name: server.name }));
 }
 
 const isBehaviour = (word: string): word is keyof typeof ruleStrictness => word in ruleStrictness;
@@ -100,7 +112,11 @@ const meaningOf = (rule: string): string =>
 
 const hooksOfDefinition = ({ file, values, lineOf }: Definition): StatedHook[] =>
   hooksOf(values.hooks, () => ({ file, line: lineOf('hooks') })).map(({ entries, command }) => ({
-    entries: entries.map((entry) => ({ ...entry, identity: `${file} ${entry.name}` })),
+    entries: entries.map((entry) => ({
+      ...entry,
+      identity: `${file} ${entry.name}`,
+      starts: [{ kind: 'hook', name: entry.name }],
+    })),
     command,
   }));
 
@@ -116,5 +132,13 @@ function frontMatterEntries({ kind, names, file, values, lineOf }: Definition): 
     ...entry,
     name: `${owner}, ${entry.name}`,
     identity: `${owner} ${entry.identity ?? entry.name}`,
+    starts: entry.name.startsWith('mcpServers') ? serversIn(values.mcpServers) : undefined,
   }));
 }
+
+/** An agent's servers are a map, or a list of maps and of names that are declared elsewhere. */
+const serversIn = (written: Json | undefined): StatedEntry['starts'] =>
+  [written]
+    .flat()
+    .flatMap((servers) => (isMap(servers) ? Object.keys(servers) : []))
+    .map((name) => ({ kind: 'server', name }));

@@ -168,6 +168,6 @@ test('what a dropped file held comes to life, and what worked before does not', 
   const script = { finding: finding('guard.sh', 'error', { code: 'hook-failed', file: 'other' }) };
   t.deepEqual(
     activations(before, after, [script]).map(({ kind, name }) => `${kind} ${name}`),
-    ['hook Stop', 'server db', 'hook guard.sh', 'allow Bash(ls)', 'mode acceptEdits'],
+    ['hook Stop', 'hook guard.sh', 'server db', 'allow Bash(ls)', 'mode acceptEdits'],
   );
 });
