@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import test from 'ava';
 import { execa } from 'execa';
 import { replaceFile } from '#src/support/replace-file.js';
-import { repo } from '../helpers/cli.js';
-import { folderWith, read } from '../helpers/files.js';
+import { folderWith, read, repo } from '../helpers/files.js';
 import { mayMount } from '../helpers/namespace.js';
 
 const keepsOldText = test.macro(async (t, module, call) => {
