@@ -64,7 +64,9 @@ const inQuotes = (value: string): string => (/["\\]/.test(value) ? `'${value.rep
 /** The edit that puts a key's whole line of text in quotes. There is none where it is unclear which quotes are text. */
 export function quoteValue(file: string, text: string, key: string): Edit[] | undefined {
   const value = writtenValue(text, key);
-  if (value === undefined || /^(["'])(.*\1|(?!.*\1).*)$/.test(value)) return undefined;
+  if (value === undefined) return undefined;
+  const isQuotedWords = /^("[^"]+" +)+"[^"]+"$/.test(value);
+  if (!isQuotedWords && /^(["'])(.*\1|(?!.*\1).*)$/.test(value)) return undefined;
   const line = readFrontMatter(text).lineOf(key);
   return [{ file, kind: 'replace', line, from: linesOf(text)[line - 1] ?? '', to: `${key}: ${inQuotes(value)}` }];
 }

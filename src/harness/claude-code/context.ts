@@ -110,7 +110,7 @@ function readDeferred(request: ModelRequest, sections: Section[], evidence: Evid
   return tools.length > 0 && tools.every(isSent) ? [] : null;
 }
 
-const agentIn = (line: string): string | undefined => /^- (\S+): /.exec(line)?.[1];
+const agentIn = (line: string): string | undefined => /^- (.+?): /.exec(line)?.[1];
 
 /** A description may have lines of its own, so an entry runs on to the tools that end it, or to the next agent's. */
 function splitAgents(piece: Piece, evidence: Evidence): Piece[] {
@@ -182,7 +182,7 @@ function splitTool(tool: Tool): Piece[] {
     )?.[0];
   if (!list) return [piece];
   const agents = list
-    .split(list.includes('(Tools: ') ? /(?<=(?:\(Tools: [^\\]*\)|access to:)\\n)(?=- \S+: )/ : /(?<=\\n)(?=- \S+: )/)
+    .split(list.includes('(Tools: ') ? /(?<=(?:\(Tools: [^\\]*\)|access to:)\\n)(?=- )/ : /(?<=\\n)(?=- \S+: )/)
     .map((text): Piece => ({ source: 'agents', name: agentIn(text), text }));
   return [{ ...piece, text: piece.text.replace(list, '') }, ...agents];
 }

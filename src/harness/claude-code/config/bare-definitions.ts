@@ -5,6 +5,10 @@ import { isInstructions } from './imports.js';
 /** Names such as README.md, SKILLS.md, _base.md and agent-template.md. */
 const noteName = /^[._]|^[A-Z_-]+\.md$|readme|index|overview|template|example|guide|notes|changelog|shared|common/;
 
+/** Whether an agent's name is a blank to fill in, as in a template: `[agent-name]`, `<name>` or `{{name}}`. */
+export const hasBlankName = (text: string): boolean =>
+  /^["']?(\[.*\]|<.*>|\$?\{.*\})/.test(/^name: *(.*)/m.exec(text)?.[1] ?? '');
+
 /**
  * Whether a file with no front matter, directly in `skills/` or `agents/`, was meant as a skill or an agent. One that
  * other configuration sends the model to works as it is, and one among real definitions must say what it is.

@@ -25,11 +25,11 @@ export function readLeniently<F extends JsonFile>(source: F): F | undefined {
   return { ...source, value, lineOf };
 }
 
-/** The edits that make plain JSON of such a file, last line first. */
+/** The edits that make plain JSON of such a file, last line first. One with a comment gets none, which would lose its words. */
 export function syntaxEdits({ file, text: saved, value }: JsonFile): Edit[] | undefined {
   const text = saved.replaceAll('\r\n', '\n');
   const splices = value ? undefined : mendSyntax(text)?.splices;
-  if (!splices) return undefined;
+  if (!splices || tokensOf(text).some(isComment)) return undefined;
   const startOfLine = (offset: number) => text.lastIndexOf('\n', offset - 1) + 1;
   const groups: { start: number; end: number; splices: Splice[] }[] = [];
   for (const splice of splices) {
@@ -53,12 +53,13 @@ const spliced = (text: string, splices: Splice[]): string =>
   splices.map(({ from, text: added }, index) => text.slice(splices[index - 1]?.to ?? 0, from) + added).join('') +
   text.slice(splices.at(-1)?.to ?? 0);
 
+const isComment = ({ text }: Splice): boolean => /^\/(\/|\*.*\*\/$)/s.test(text);
+
 function mendSyntax(text: string): { value: JsonObject; splices: Splice[] } | undefined {
   const errors: ParseError[] = [];
   parse(text, errors, { allowTrailingComma: true });
   const unexpected = new Set(errors.map(({ offset }) => offset));
   const tokens = tokensOf(text);
-  const isComment = ({ text: token }: Splice) => /^\/(\/|\*.*\*\/$)/s.test(token);
   const code = tokens.filter((token) => !isComment(token));
   const commas = code.flatMap((token, index): Splice[] => {
     const next = code[index + 1];
@@ -68,7 +69,7 @@ function mendSyntax(text: string): { value: JsonObject; splices: Splice[] } | un
     const lacksComma = unexpected.has(next.from) && text.slice(token.to, next.from).includes('\n');
     return lacksComma ? [{ from: token.to, to: token.to, text: ',' }] : [];
   });
-  const comments = tokens.filter(isComment).map((comment) => withItsSpace(text, comment));
+  const comments = tokens.filter(isComment).map((comment) => ({ ...comment, text: '' }));
   const splices = [...commas, ...comments].sort((a, b) => a.from - b.from || a.to - b.to);
   const value = parseMap(spliced(text, splices));
   return value && { value, splices };
@@ -83,14 +84,4 @@ function tokensOf(text: string): Splice[] {
     if (text.slice(from, to).trim() !== '') tokens.push({ from, to, text: text.slice(from, to) });
   }
   return tokens;
-}
-
-/** Takes out a comment with the space before it, and with its line if nothing else stands there. */
-function withItsSpace(text: string, { from, to }: Splice): Splice {
-  let start = from;
-  while (text[start - 1] === ' ' || text[start - 1] === '\t') start -= 1;
-  const lineEnd = /^[ \t]*\r?\n/.exec(text.slice(to, to + 200))?.[0];
-  const startsLine = start === 0 || text[start - 1] === '\n';
-  if (startsLine && lineEnd) return { from: start, to: to + lineEnd.length, text: '' };
-  return { from: startsLine ? from : start, to, text: '' };
 }

@@ -19,6 +19,8 @@ export interface Stray {
   name: string;
   proper: string;
   plugin?: Plugin;
+  /** Set for hooks that start their paths at a plugin's root, which settings don't have. */
+  needsPluginRoot?: boolean;
 }
 
 type Lookup = Configuration & { subject: Subject };
@@ -89,7 +91,10 @@ function strayInProject(base: string, file: string, survey: Lookup): Stray | und
       Object.keys(value?.hooks ?? {}).every((event) => survey.hooks.some((hook) => hook.event === event));
     const isOfPlugin = survey.hookFiles.some((source) => source.file === base + file);
     return isSettings && !isSample && !isCopied && !isOfPlugin
-      ? stray('settings', `.claude/settings${/local/.test(name) ? '.local' : ''}.json`)
+      ? {
+          ...stray('settings', `.claude/settings${/local/.test(name) ? '.local' : ''}.json`),
+          needsPluginRoot: text().includes('CLAUDE_PLUGIN_ROOT'),
+        }
       : undefined;
   }
   return strayDefinition(base + file, `${base}.claude/`, survey);

@@ -84,9 +84,16 @@ export function skipTest(
   };
 }
 
-export function takenHooks(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
+/** The same for a hook, which goes with its event, with its group, or alone. */
+export function hookSkipTest(survey: ClaudeSurvey, trials: FinishedTrials): (hook: Hook) => string | undefined {
   const whySkipped = skipTest(survey, trials);
-  return survey.hooks.filter(({ source, event }) => !whySkipped(source.file, event));
+  return ({ source, event, keys }) =>
+    [event, keys.slice(0, -2).join('.'), keys.join('.')].map((entry) => whySkipped(source.file, entry)).find(Boolean);
+}
+
+export function takenHooks(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
+  const whySkipped = hookSkipTest(survey, trials);
+  return survey.hooks.filter((hook) => !whySkipped(hook));
 }
 
 export function takenRules(survey: ClaudeSurvey, trials: FinishedTrials): PermissionRule[] {

@@ -17,7 +17,7 @@ import {
   type SessionDefinitions,
   viewSkills,
 } from './definitions.js';
-import { skipTest } from './in-force.js';
+import { hookSkipTest } from './in-force.js';
 import { instructionItems } from './instruction-items.js';
 import { pluginState } from './plugin-faults.js';
 import { sessionsOf } from './sessions.js';
@@ -71,7 +71,7 @@ function unloadedTest(survey: ClaudeSurvey, trials: FinishedTrials): UnloadedTes
 }
 
 function hookItems(survey: ClaudeSurvey, trials: FinishedTrials, ifUnloaded: UnloadedTest): SessionItem[] {
-  const whySkipped = skipTest(survey, trials);
+  const whySkipped = hookSkipTest(survey, trials);
   const disabled = findDisabled(survey, trials);
   const neverRun = checkMatchers(survey, trials)?.neverRun ?? [];
   const above = survey.settingsAbove.flatMap(hooksIn);
@@ -80,7 +80,7 @@ function hookItems(survey: ClaudeSurvey, trials: FinishedTrials, ifUnloaded: Unl
     const causes = disabled?.get(hook);
     const reason = above.includes(hook)
       ? `A session that starts in this folder doesn't read ${file}.`
-      : (whySkipped(file, hook.event) ??
+      : (whySkipped(hook) ??
         (causes && `It is turned off by ${describeSwitches(causes)}.`) ??
         (neverRun.includes(hook) ? 'Its matcher never matches.' : undefined));
     return {

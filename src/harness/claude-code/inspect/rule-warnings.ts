@@ -3,7 +3,7 @@ import type { Trials } from '../../inspector.js';
 import type { PlacedWarning } from '../../placed-warning.js';
 import { type PermissionRule, toolIn } from '../config/declared.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { rewritesOf, ruleAdvice } from '../rules/settings/rule-advice.js';
+import { hasTwin, mendsOf, ruleAdvice } from '../rules/settings/rule-advice.js';
 import type { Outcomes } from '../rules/settings/rule-calls.js';
 import { fileNamedBy } from './in-force.js';
 import { isRuleName } from './vocabulary.js';
@@ -22,6 +22,10 @@ export function ruleNamedBy(warning: Warning, survey: ClaudeSurvey): PermissionR
   return rules.find((rule) => rule.file === file) ?? rules[0];
 }
 
+/** Claude Code remarks that an allow rule such as `Edit(*)` holds only in the working folders. It works there as meant. */
+export const isAboutLoneStar = ({ code, said = '' }: Warning): boolean =>
+  code === 'harness-warning' && /Permission allow rule "\w+\(\*\)" .* working directories/.test(said);
+
 /** Puts a warning on its rule's line, with the mend. It gives none where the rule, or another beside it, does its job. */
 export function placeOnRule(
   warning: Warning,
@@ -31,7 +35,7 @@ export function placeOnRule(
   const { file, line, text, behaviour } = rule;
   const placed = { ...warning, file, line, subject: text };
   const isStopped = behaviour === 'deny' && outcomes.get(rule)?.outcome === 'denied-by-rule';
-  const [rewrite] = rewritesOf(text, survey.topFolders);
+  const [rewrite] = mendsOf(rule, survey);
   if (warning.code === 'harness-warning') return isStopped ? [] : [{ ...placed, finding: inOwnWords(warning, rule) }];
   if (warning.code === 'setting-skipped') {
     const message = `The ${behaviour} rule ${text} is skipped, because it is malformed. The rest of the file holds.`;
@@ -54,13 +58,4 @@ function inOwnWords({ said = '' }: Warning, { behaviour, text }: PermissionRule)
     cause: `${behaviour} ${sentences[0]}`,
     ...(fix && { fix }),
   };
-}
-
-/** A rule that never matches does no harm beside one that does what it was meant to. */
-function hasTwin(rule: PermissionRule, rules: PermissionRule[]): boolean {
-  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
-  return (
-    twin !== rule.text &&
-    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)))
-  );
 }

@@ -2,10 +2,11 @@ import type { Row } from '../../../core/row.js';
 import { fromLeaves, isMap, type Json, unique } from '../../../support/json.js';
 import type { Trial, Trials } from '../../inspector.js';
 import { inCell } from '../../subject.js';
-import { isOnTools, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
+import { isOnTools, serversIn, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import { disarmServers, inertSettingsCopy } from '../config/inert.js';
-import { asJson, copyOf, valueAt } from '../config/json-file.js';
+import { asJson, copyOf, type JsonFile, valueAt } from '../config/json-file.js';
+import { readLeniently } from '../config/lenient-json.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { sourcesOf } from '../sources.js';
 import { asksForSettings, atStart, experiment, type SettingsAnswer, settingsAnswer } from './experiment.js';
@@ -32,6 +33,9 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
   if (settings.length + servers.length + names.length === 0) return [];
   const inertCopies = (sources: SettingsFile[]) =>
     Object.fromEntries(sources.map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]));
+  const serverCopies = (sources: JsonFile[]) =>
+    Object.fromEntries(sources.map((source) => [inCell(survey, source.file), copyOf(source, disarmServers)]));
+  const meant = withMeantServers(survey).serverFiles;
   const ofUser = settings.filter(({ scope }) => scope === 'userSettings');
   const asked = [...names, controlTool];
   const rows = [
@@ -42,10 +46,20 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
       files: {
         ...withWrongValues(keysIn(survey)),
         ...inertCopies(ofProject),
-        ...Object.fromEntries(servers.map((source) => [inCell(survey, source.file), copyOf(source, disarmServers)])),
+        ...serverCopies(servers),
       },
     }),
     ...askAboutKeys(survey, done).rows,
+    ...(meant.length > 0
+      ? [
+          experiment('meant servers', {
+            ...asksForSettings,
+            ...atStart(survey),
+            settings: ownSettings,
+            files: serverCopies(meant),
+          }),
+        ]
+      : []),
   ];
   // The first row has the wrong values where the user's own settings would be.
   const own = { ...asksForSettings, settings: ownSettings, files: inertCopies(ofUser) };
@@ -54,6 +68,15 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
 
 /** An untrusted session with inert copies of the project's settings and of .mcp.json. */
 export const vocabularyTrial = (trials: Trials): Trial | undefined => trials.get('vocabulary');
+
+/** The survey with only those .mcp.json files that a comment or a comma keeps from being read, as they were meant. */
+export function withMeantServers(survey: ClaudeSurvey): ClaudeSurvey {
+  const serverFiles = survey.serverFiles.flatMap((source) => (source.plugin ? [] : (readLeniently(source) ?? [])));
+  return { ...survey, serverFiles, servers: serverFiles.flatMap((source) => serversIn(source)) };
+}
+
+/** A session with inert copies of those. */
+export const meantServersTrial = (trials: Trials): Trial | undefined => trials.get('meant servers');
 
 /** What Claude Code made of a settings file. A policy's faults are warnings of the subject's own session. */
 export const answerFor = ({ scope }: SettingsFile, trials: Trials): SettingsAnswer | undefined =>

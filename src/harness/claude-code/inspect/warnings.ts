@@ -1,9 +1,10 @@
 import type { Warning } from '../../../core/codes.js';
 import { unique } from '../../../support/json.js';
-import type { FinishedTrials } from '../../inspector.js';
+import type { FinishedTrials, Trial } from '../../inspector.js';
 import { lineWith } from '../../lines.js';
 import type { PlacedWarning } from '../../placed-warning.js';
 import { withoutCell } from '../../subject.js';
+import { hasBlankName } from '../config/bare-definitions.js';
 import { faultIn, type JsonFile, valueAt } from '../config/json-file.js';
 import { syntaxEdits } from '../config/lenient-json.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
@@ -16,6 +17,7 @@ import {
   eventAdvice,
   serverAdvice,
   shapeAdvice,
+  skippedGuard,
   unknownEventAdvice,
 } from '../rules/settings/entry-advice.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
@@ -23,20 +25,15 @@ import { refusals } from '../rules/settings/scopes.js';
 import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
 import { installedPluginErrors } from './plugin-faults.js';
 import { announcedFailures } from './plugin-log.js';
-import { placeOnRule, ruleNamedBy } from './rule-warnings.js';
+import { isAboutLoneStar, placeOnRule, ruleNamedBy } from './rule-warnings.js';
 import { type PluginSession, sessionsOf } from './sessions.js';
-import { vocabularyTrial } from './vocabulary.js';
+import { meantServersTrial, vocabularyTrial, withMeantServers } from './vocabulary.js';
 
 /** The rules say more of these than the warnings do. */
 const leftToRules: Warning['code'][] = ['mcp-failed', 'hook-failed', 'listing-over-budget'];
 
 /** What Claude Code itself said of the subject's files, each warning placed on its file and line. */
 export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): PlacedWarning[] {
-  const vocabulary = vocabularyTrial(trials);
-  // The stand-ins for the servers can't start. Only an entry that never became a server says something of the real file.
-  const invalidServers = warningsIn(vocabulary, 'mcp-failed').filter(
-    ({ subject }) => !(`mcp.${subject}` in (vocabulary?.observation.facts ?? {})),
-  );
   const outcomes = outcomesOf(survey, trials);
   const sessions = sessionsOf(survey, trials);
   const silent = silentlySkipped(survey, trials);
@@ -49,14 +46,20 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Pl
     (source) => isDropped(source, survey, trials) && errorsIn(source, survey, trials).length > 0,
   );
   return [
-    ...[
-      ...invalidServers.flatMap((warning) => byServer(warning, survey)),
-      ...silent.filter((warning) => !ruleNamedBy(warning, survey)),
-    ].flatMap((warning) => place(warning, survey)),
+    ...invalidServers(vocabularyTrial(trials), survey),
+    ...invalidServers(meantServersTrial(trials), withMeantServers(survey)),
+    ...silent.filter((warning) => !ruleNamedBy(warning, survey)).flatMap((warning) => place(warning, survey)),
     ...onRules,
     ...sessions.flatMap((session) => warningsOf(session, survey)),
   ].filter(({ code, file }) => code !== 'settings-dropped' || dropped.every((source) => source.file !== file));
 }
+
+/** The stand-ins for the servers can't start. Only an entry that never became a server says something of the real file. */
+const invalidServers = (trial: Trial | undefined, survey: ClaudeSurvey): PlacedWarning[] =>
+  warningsIn(trial, 'mcp-failed')
+    .filter(({ subject }) => !(`mcp.${subject}` in (trial?.observation.facts ?? {})))
+    .flatMap((warning) => byServer(warning, survey))
+    .flatMap((warning) => place(warning, survey));
 
 /** Older releases reject a whole .mcp.json without naming the entry. Those with a plain fault are named here. */
 function byServer(warning: Warning, survey: ClaudeSurvey): Warning[] {
@@ -75,9 +78,11 @@ function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Wa
       : code === 'harness-warning' && Object.values(pluginLogLines).some((pattern) => pattern.test(said));
   const namedIn = ({ said = '' }: Warning) => plugins.find(({ name }) => said.startsWith(`Plugin ${name}:`));
   const announced = announcedFailures(trial);
+  const templates = survey.definitions.filter(({ kind, text }) => kind === 'agent' && hasBlankName(text));
   return [
     ...warningsIn(trial)
-      .filter((warning) => !isAboutAgentKeys(warning))
+      .filter((warning) => !isAboutAgentKeys(warning) && !isAboutLoneStar(warning))
+      .filter((warning) => templates.every(({ file }) => file !== fileNamedBy(warning, survey)))
       .filter(
         (warning) =>
           !ruleNamedBy(warning, survey) && !Object.values(refusals).some((pattern) => pattern.test(warning.said ?? '')),
@@ -125,7 +130,10 @@ function adviceOn(
   if (edits) return { edits };
   const isEvent = valueAt(source.value, ['hooks', subject]) !== undefined;
   if (code === 'setting-skipped')
-    return eventAdvice(source, subject) ?? (isEvent ? unknownEventAdvice : shapeAdvice(source, subject, said));
+    return (
+      eventAdvice(source, subject) ??
+      (isEvent ? unknownEventAdvice : { ...skippedGuard(subject), ...shapeAdvice(source, subject, said) })
+    );
   const server = servers.find(({ file, name }) => file === source.file && name === subject);
   return code === 'mcp-failed' && server ? serverAdvice(server) : undefined;
 }

@@ -11,8 +11,8 @@ test("a harness's warning about a file is a finding on its line, with what was p
   const { findings } = await inspectSaved(t, 'warnings', { rules: [], files });
   t.is(findings.length, 3);
   t.like(findings, [
-    { code: 'front-matter-invalid', file: '.claude/skills/broken/SKILL.md' },
-    { code: 'setting-skipped', line: 3, fix: 'Did you mean "PreToolUse"?' },
-    { code: 'rule-ineffective', line: 17, fix: 'Did you mean "Edit(./locked.txt)"?' },
+    { code: 'setting-skipped', severity: 'error', line: 3, fix: 'Did you mean "PreToolUse"?' },
+    { code: 'rule-ineffective', severity: 'error', line: 17, edits: [{ value: 'Edit(./locked.txt)' }] },
+    { code: 'front-matter-invalid', severity: 'error', file: '.claude/skills/broken/SKILL.md' },
   ]);
 });

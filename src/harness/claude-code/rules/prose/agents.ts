@@ -2,6 +2,7 @@ import { factOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Rule, Trial } from '../../../inspector.js';
+import { hasBlankName } from '../../config/bare-definitions.js';
 import { agentsIn, type Definition, hasStrayKeys } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { agentEntry, requestText } from '../../inspect/agent-entries.js';
@@ -38,6 +39,7 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
     const name = agentNameIn(agent, trial);
     const where = { file, line: lineOf('name'), subject: names[0] };
     if (name === undefined) {
+      if (hasBlankName(agent.text)) return [];
       const lacking = ['name', 'description'].filter((key) => !values[key]);
       const fix =
         lacking.length > 0 && !hasStrayKeys(agent.text)

@@ -47,9 +47,12 @@ function hasArrived({ arriving }: Import, loaded: string[], { texts }: ClaudeSur
 }
 
 function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Finding[] {
-  const { file, line, written, bare, standsAlone, rest: restOfLine, exists } = item;
+  const { file, line, standsAlone, rest: restOfLine, exists } = item;
   const { files, texts } = survey;
   const folder = path.posix.dirname(file);
+  const afterKeyword = /^(?:import|include) +["']?([^\s"']+\.md)["']?;?$/.exec(restOfLine)?.[1];
+  const named = afterKeyword && resolveFrom(survey, folder, afterKeyword);
+  const [written, bare] = named ? [afterKeyword, named] : [item.written, item.bare];
   const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding[] => [
     {
       code: 'import-broken',
@@ -65,6 +68,12 @@ function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Find
   const fromImporter = (other: string) =>
     path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
   const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');
+  if (named && (!files.includes(named) || loaded.includes(named))) return [];
+  if (named)
+    return say('the path must follow the @ directly', `Write @${fromImporter(named)}.`, {
+      from: restOfLine,
+      to: fromImporter(named),
+    });
   const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
   const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
   if (/[ \\]/.test(restOfLine) && isLost(spelledOut))

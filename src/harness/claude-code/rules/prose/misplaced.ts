@@ -54,7 +54,8 @@ function canMove({ file, kind, proper }: Stray, strays: Stray[], { files, import
   return !isTaken && !isOtherFormat && !isNameless && (from === to || !(leavesFiles || leavesImports));
 }
 
-function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean, { files }: ClaudeSurvey): Finding {
+function toFinding(stray: Stray, isMovable: boolean, { files }: ClaudeSurvey): Finding {
+  const { file, kind, name, proper } = stray;
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
     code: 'misplaced',
@@ -68,7 +69,11 @@ function toFinding({ file, kind, name, proper }: Stray, isMovable: boolean, { fi
       : /\.ya?ml$/.test(file)
         ? `Rewrite it as ${proper}.`
         : `Move it to ${proper}.`,
-    ...(isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
+    ...(stray.needsPluginRoot
+      ? {
+          fix: `Put its hooks into ${proper}, and start their paths at $CLAUDE_PROJECT_DIR: only a plugin has CLAUDE_PLUGIN_ROOT.`,
+        }
+      : isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };
 }
 

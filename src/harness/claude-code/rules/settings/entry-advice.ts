@@ -35,6 +35,10 @@ export function eventAdvice({ file, value }: JsonFile, event: string): Advice | 
   };
 }
 
+/** A skipped hook of an event that can block is a lost guard. `path` is joined by dots. */
+export const skippedGuard = (path: string): Advice | undefined =>
+  guardingEvents.some((event) => path.startsWith(`hooks.${event}.`)) ? { severity: 'error' } : undefined;
+
 export const unknownEventAdvice: Advice = {
   fix: 'Put the hook under an event that this release has, such as PreToolUse, PostToolUse or Stop, or remove it.',
   cause: 'unknown event',

@@ -10,7 +10,7 @@ import { takenRules } from '../../inspect/in-force.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
 import { isRuleName, unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
 import { onlySlipOf } from './entry-advice.js';
-import { rewritesOf, ruleAdvice } from './rule-advice.js';
+import { hasTwin, mendsOf, ruleAdvice } from './rule-advice.js';
 import { callRows, type Outcomes, outcomesOf, triable, tryRewrites } from './rule-calls.js';
 import { checkLock, lockRows } from './rule-lock.js';
 
@@ -86,13 +86,14 @@ function checkRules(
         `${describe(call)} was denied by a rule.`,
         'Narrow the deny rule, or remove this one.',
       );
-    if (behaviour === 'allow' && /^[A-Z]/.test(tool) && isUnknownTool?.(tool) && !isRuleName(tool, trials))
+    const namesNoTool = /^[A-Z]/.test(tool) && isUnknownTool?.(tool) && !isRuleName(tool, trials);
+    if (behaviour === 'allow' && namesNoTool && !hasTwin(rule, rules))
       return say(
         'rule-ineffective',
         `The allow rule ${text} names no tool.`,
         `Asked, Claude Code knows no tool ${tool}.`,
         'Name a tool that this release has, or remove it.',
-        { cause: `allow ${tool}`, ...ruleAdvice(rule, rewritesOf(text, survey.topFolders)[0], survey) },
+        { cause: `allow ${tool}`, ...ruleAdvice(rule, mendsOf(rule, survey)[0], survey) },
       );
     const offered = [...mcpTools].find(([prefix]) => tool.startsWith(prefix))?.[1];
     if (!offered || tool.includes('*') || offered.includes(tool)) return [];

@@ -1,9 +1,11 @@
 import type { Edit } from '../../../../core/edit.js';
+import { unique } from '../../../../support/json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { valueAt } from '../../config/json-file.js';
 import { absolutePath, writingTools } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type Advice, onlySlipOf } from './entry-advice.js';
+import { withMeantPaths } from './meant-paths.js';
 
 /** What to write in place of a permission rule. */
 export interface Rewrite {
@@ -29,7 +31,19 @@ const commonTools = [
   'NotebookEdit',
 ];
 
-/** The ways to mend a rule, the closest first. */
+/** The ways to mend one of the subject's rules, the closest first. */
+export function mendsOf(rule: PermissionRule, survey: ClaudeSurvey): Rewrite[] {
+  const meant = withMeantPaths(rule, survey);
+  if (!meant) return rewritesOf(rule.text, survey.topFolders);
+  const each = meant.texts.map(
+    (text) => rewritesOf(text, survey.topFolders)[0] ?? { texts: [text], why: [], isSure: true },
+  );
+  const texts = each.flatMap((one) => one.texts);
+  const why = unique([meant.why, ...each.flatMap((one) => one.why)]);
+  return [{ texts, why, isSure: texts.length === 1 && each.every((one) => one.isSure) }];
+}
+
+/** The same, as far as the rule's text alone shows them. */
 export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
   const why: string[] = [];
   let isSure = true;
@@ -133,12 +147,21 @@ export function ruleAdvice(rule: PermissionRule, rewrite: Rewrite | undefined, s
 }
 
 /** An allow rule gets no edit, since one that starts to match allows more. Of several with one mend, the first gets it. */
-function replaceRule(rule: PermissionRule, text: string, { settings, topFolders }: ClaudeSurvey): Edit[] | undefined {
+function replaceRule(rule: PermissionRule, text: string, survey: ClaudeSurvey): Edit[] | undefined {
   const { file, behaviour } = rule;
-  const list = valueAt(settings.find((source) => source.file === file)?.value, ['permissions', behaviour]);
+  const list = valueAt(survey.settings.find((source) => source.file === file)?.value, ['permissions', behaviour]);
   if (behaviour === 'allow' || !Array.isArray(list) || list.includes(text)) return undefined;
-  const index = list.findIndex((other) => rewritesOf(String(other), topFolders)[0]?.texts.join() === text);
+  const index = list.findIndex((other) => mendsOf({ ...rule, text: String(other) }, survey)[0]?.texts.join() === text);
   return list[index] === rule.text
     ? [{ file, kind: 'set', path: ['permissions', behaviour, index], value: text }]
     : undefined;
+}
+
+/** A rule that never matches does no harm beside one that does what it was meant to. */
+export function hasTwin(rule: PermissionRule, rules: PermissionRule[]): boolean {
+  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
+  return (
+    twin !== rule.text &&
+    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)))
+  );
 }

@@ -7,7 +7,8 @@ import { asJson } from '../../config/json-file.js';
 import { mostRules, sampleOf } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';
-import { type Rewrite, rewritesOf } from './rule-advice.js';
+import { withMeantPaths } from './meant-paths.js';
+import { mendsOf, type Rewrite } from './rule-advice.js';
 
 // The call that each permission rule names is made under the deny rules, and again under the mend of each that failed.
 
@@ -17,7 +18,8 @@ export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Cal
   // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
   const plain = having('allow').filter(({ text }) => denying.length > 0 && !/\*./.test(text.replace(/\*+\)$/, '')));
   return [...denying, ...plain].flatMap((rule) => {
-    const call = literalGlob(rule) ?? taskFamily(rule) ?? sampleOf(rule, survey.topFolders);
+    const [text = rule.text] = (rule.behaviour === 'deny' && withMeantPaths(rule, survey)?.texts) || [];
+    const call = literalGlob(rule) ?? taskFamily(rule) ?? sampleOf({ text }, survey.topFolders);
     return call ? { rule, call } : [];
   });
 }
@@ -78,7 +80,7 @@ export function tryRewrites(
 ): { rows: Row[]; working: Map<PermissionRule, Rewrite> } {
   const failed = [...outcomesOf(survey, done)]
     .filter(([{ behaviour }, { outcome }]) => behaviour === 'deny' && outcome === 'not-approved')
-    .map(([rule, { call }]) => ({ rule, call, rewrites: rewritesOf(rule.text, survey.topFolders) }));
+    .map(([rule, { call }]) => ({ rule, call, rewrites: mendsOf(rule, survey) }));
   const rows: Row[] = [];
   const working = new Map<PermissionRule, Rewrite>();
   for (let round = 0; ; round += 1) {

@@ -9,15 +9,20 @@ const mends = test.macro((t, text, mended) => {
 });
 
 test('trailing commas', mends, '{"a": [1, 2,], "b": ",]",}', '{"a": [1, 2], "b": ",]"}');
-test('a comment on a line of its own', mends, '// One.\n// Two.\n{\n  // A.\n  "a": "//"\n}', '{\n  "a": "//"\n}');
-test('a comma before a comment, with CRLF', mends, '{\r\n\t"a": 1, // A.\r\n}\r\n', '{\r\n\t"a": 1\r\n}\r\n');
-test('a comment of several lines', mends, '{\n  /* A,\n  b. */\n  "a": /* c */ 1\n}', '{\n  "a": 1\n}');
+test('a trailing comma, with CRLF', mends, '{\r\n\t"a": "//",\r\n}\r\n', '{\r\n\t"a": "//"\r\n}\r\n');
 test(
   'a missing comma',
   mends,
-  '{\n  "a": [\n    "x" // X.\n    "y"\n  ]\n  "b": 1\n}',
+  '{\n  "a": [\n    "x"\n    "y"\n  ]\n  "b": 1\n}',
   '{\n  "a": [\n    "x",\n    "y"\n  ],\n  "b": 1\n}',
 );
+
+test('a file with comments is read as it was meant, and no edit deletes them', (t) => {
+  for (const text of ['// One.\n{"a": 1}', '{\r\n"a": 1, // A.\r\n}', '{\n/* A,\nb. */\n"a": /* c */ 1\n}']) {
+    t.deepEqual(readLeniently({ text }).value, { a: 1 });
+    t.is(syntaxEdits({ file: 'a.json', text }), undefined);
+  }
+});
 
 test('a text that leaves doubt is not read', (t) => {
   for (const text of ['', '{"a": [1', '{"a": ["x" "y"]}', "{'a': 1}", '[1,]', '{"a": 1} /* open', '{"a": "x\n}'])

@@ -39,3 +39,19 @@ test("the tools of an agent's own server are that agent's, and not built in", as
     { file: '.claude/agents/boss.md' },
   );
 });
+
+test('a template is no lost agent, and an agent has its size wherever it stands and however it is named', async (t) => {
+  const files = {
+    '.claude/agents/_template.md': skill('[what it does]', 'name: [agent-name]\n'),
+    ...Object.fromEntries(
+      ['aaa', 'm m', 'zzz'].map((name) => [`.claude/agents/${name}.md`, skill('Helps.', `name: ${name}\n`)]),
+    ),
+  };
+  const { brief, items } = await inspectSaved(t, 'agent-sizes', { rules, files });
+  t.deepEqual(brief, []);
+  const size = '- aaa: Helps. (Tools: All tools)\n'.length;
+  t.deepEqual(
+    items.filter(({ file, state }) => file && state === 'offered').map(({ bytes }) => bytes),
+    [size, size, size],
+  );
+});

@@ -20,3 +20,10 @@ test('an import that never arrives is found, in the home too, and a mention is n
   t.like(states, { 'package.json': 'offered', '~/notes/mine.md': 'offered' });
   t.deepEqual(notChecked, ['The import of ../outside.md at CLAUDE.md:5: it leads out of the folder.']);
 });
+
+test('a path after @import never arrives, and the keyword is taken out', async (t) => {
+  const files = { 'CLAUDE.md': '@import docs/a.md\n\n@import "theme.css";\n', 'docs/a.md': 'Be brief.' };
+  const { brief, findings } = await inspectSaved(t, 'import-keyword', { rules: [imports], files });
+  t.deepEqual(brief, ['import-broken CLAUDE.md:1 docs/a.md']);
+  t.like(findings[0].edits, [{ from: '@import docs/a.md', to: '@docs/a.md' }]);
+});

@@ -24,3 +24,10 @@ test("files in the wrong place or under the wrong name, and not a skill's own ma
   );
   t.deepEqual(findings[0].edits, [{ file: '.claude/agent/lost.md', kind: 'move-file', to: '.claude/agents/lost.md' }]);
 });
+
+test("hooks that need a plugin's root are not moved into the settings", async (t) => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: '$CLAUDE_PLUGIN_ROOT/a.sh' }] }] };
+  const files = { '.claude/hooks/hooks.json': { hooks } };
+  const { findings } = await inspectSaved(t, 'misplaced-plugin-hooks', { rules: [misplaced], files });
+  t.like(findings, [{ code: 'misplaced', edits: undefined }]);
+});

@@ -1,5 +1,6 @@
 import test from 'ava';
 import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
+import { skippedGuard } from '#src/harness/claude-code/rules/settings/entry-advice.js';
 import { keyAdvice } from '#src/harness/claude-code/rules/settings/key-advice.js';
 import { settings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
@@ -101,4 +102,20 @@ test("a hook's own key beside the matcher is moved into the group's only hook", 
     keyAdvice({ file: 'a', value: { hooks: { Stop: [{ timeout: 5, hooks }] } } }, ['hooks', 'Stop', 0, 'timeout']);
   t.deepEqual(adviceFor([{}]).edits[0].to, ['hooks', 'Stop', 0, 'hooks', 0, 'timeout']);
   t.deepEqual(adviceFor([{}, {}]), { fix: 'Move it into each entry of "hooks".' });
+});
+
+test('a hook that is skipped is ignored, and the one beside it is not', async (t) => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command' }, { type: 'command', command: 'true' }] }] };
+  const { items } = await inspectSaved(t, 'settings-hook-skipped', {
+    rules,
+    files: { '.claude/settings.json': pretty({ hooks }) },
+  });
+  t.deepEqual(
+    items.filter(({ kind }) => kind === 'hook').map(({ state }) => state),
+    ['ignored', 'on demand'],
+  );
+});
+
+test('a skipped hook is an error only where it could have blocked', (t) => {
+  t.deepEqual(['hooks.PreToolUse.0.hooks.1', 'hooks.Stop.0'].map(skippedGuard), [{ severity: 'error' }, undefined]);
 });

@@ -65,3 +65,34 @@ test('each rule that Claude Code warns of is one finding on its own line, and no
   );
   t.is(findings[1].fix, 'A rule must end at its ")", so the * belongs inside. Write Bash(rm -rf /*).');
 });
+
+test("a deny rule whose path starts at the machine's root, is quoted or is a list is found", async (t) => {
+  const faulty = [
+    'Edit(//.env*)',
+    'Write(//package-lock.json)',
+    'Read(//src/keys/**)',
+    'Read(".npmrc")',
+    'Read(a.pem, a.key)',
+  ];
+  const sound = ['Read(//**/id_rsa)', 'Read(//app/**)', 'Read(//elsewhere/**)', 'Read(Notes, old/**)'];
+  const project = { 'package-lock.json': '{}', 'src/keys/a': 'x', 'app/a': 'x' };
+  const files = { ...withRules({ deny: [...faulty, ...sound] }), ...project };
+  const { findings } = await inspectSaved(t, 'permissions-paths', { rules, files });
+  t.deepEqual(
+    findings.map(({ subject, fix, edits }) => [subject, fix.split(' Write ')[1], edits?.[0].value]),
+    [
+      [faulty[0], 'Edit(/.env*).', 'Edit(/.env*)'],
+      [faulty[1], 'Edit(/package-lock.json).', 'Edit(/package-lock.json)'],
+      [faulty[2], 'Read(/src/keys/**).', 'Read(/src/keys/**)'],
+      [faulty[3], 'Read(.npmrc).', 'Read(.npmrc)'],
+      [faulty[4], 'Read(a.pem) and Read(a.key).', undefined],
+    ],
+  );
+});
+
+test('allow rules with a lone star work in the project, and are no finding', async (t) => {
+  const files = withRules({
+    allow: ['Edit(*)', 'Write(*)', 'MultiEdit(*)', 'Read(*)', 'Glob(*)', 'Grep(*)', 'Bash(*)'],
+  });
+  t.deepEqual((await inspectSaved(t, 'permissions-stars', { rules, files })).brief, []);
+});

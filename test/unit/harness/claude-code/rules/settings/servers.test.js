@@ -33,3 +33,11 @@ test('a server with a url and no type is given the one that its entry points to'
     ['mcpServers.plain.type http', 'mcpServers.events.type sse', 'mcpServers.told.type sse'],
   );
 });
+
+test("a stray comma in .mcp.json doesn't hide an entry's fault", async (t) => {
+  const files = {
+    '.mcp.json': '{"mcpServers": {\n"fine": {"command": "a"},\n"plain": {"url": "https://a.invalid/"}\n},}',
+  };
+  const { brief } = await inspectSaved(t, 'servers-hidden', { rules: [servers, droppedSettings], files });
+  t.deepEqual(brief, ['mcp-failed .mcp.json:3 plain', 'mcp-failed .mcp.json:4']);
+});

@@ -1,0 +1,37 @@
+import { escapeRegex } from '../../../../support/text.js';
+import type { PermissionRule } from '../../config/declared.js';
+import { systemFolders } from '../../config/sample-calls.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+
+/** What a machine or a container often has at its root, whatever the project has. */
+const atRoot = [
+  ...systemFolders,
+  ...['bin', 'sbin', 'lib', 'lib64', 'boot', 'dev', 'proc', 'sys', 'run', 'srv', 'tmp', 'mnt', 'media', 'nix'],
+  ...['app', 'code', 'config', 'data', 'secrets', 'work', 'workspace', 'workspaces'],
+  ...['Applications', 'Library', 'System', 'Volumes'],
+];
+
+/** The rule with the path that its author meant, and why that is another one. `undefined` if the path is as meant. */
+export function withMeantPaths(
+  { text, file }: Pick<PermissionRule, 'text' | 'file'>,
+  { files, settings }: Pick<ClaudeSurvey, 'files' | 'settings'>,
+): { texts: string[]; why: string } | undefined {
+  const [, tool, pattern = ''] = /^(Read|Edit|Write|MultiEdit)\((.+)\)$/.exec(text) ?? [];
+  if (!tool) return undefined;
+  const meant = (paths: string[], why: string) => ({ texts: paths.map((one) => `${tool}(${one})`), why });
+  const quoted = /^(["'`])([^"'`]+)\1$/.exec(pattern)?.[2];
+  if (quoted) return meant([quoted], 'A path takes no quotes.');
+  const listed = pattern.split(/, ?|\|/);
+  if (listed.length > 1 && listed.every((one) => /^[^\s{}[\]]*[./*][^\s{}[\]]*$/.test(one)))
+    return meant(listed, 'A rule takes one path.');
+
+  const first = /^\/\/([^/]*\w\w[^/]*)/.exec(pattern)?.[1];
+  const isOfProject = settings.some((source) => source.file === file && /^(project|local)/.test(source.scope));
+  if (first === undefined || !isOfProject) return undefined;
+  const glob = new RegExp(`^${first.split('*').map(escapeRegex).join('[^/]*')}(/|$)`);
+  // Git usually ignores an .env file, so the checkout may have none.
+  const isHere = /^\.env\b/.test(first) || files.some((name) => glob.test(name));
+  return isHere && !atRoot.some((name) => glob.test(name))
+    ? meant([pattern.slice(1)], "Two leading slashes mean the machine's root, and one the project's.")
+    : undefined;
+}
