@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Finding } from '../core/inspection.js';
 import { systemText, textsIn } from '../protocol/request.js';
 import { plural } from '../support/text.js';
+import { liesIn } from './config-file.js';
 import type { Trial } from './inspector.js';
 import { importsIn, proseLines } from './markdown.js';
 import { type ProseFile, type ProseSurvey, type SentFile, unsentFiles } from './prose-items.js';
@@ -85,6 +86,10 @@ function hiddenFile(
   const [own = '', other = ''] = [file, winner].map((one) => survey.texts.get(one));
   const isEmpty = other.trim() === '';
   if (!isEmpty && !sent.some((one) => one.file === winner)) return [];
+  // Where Claude Code is set up too, CLAUDE.md is what it alone should know.
+  const isClaudes =
+    /^claude\.md$/i.test(name) && survey.files.some((one) => liesIn(survey, path.posix.join(folder, '.claude'), one));
+  if (isClaudes && !isEmpty) return [];
   // Whoever names the one file in the other knows of both.
   if (other.includes(name) || (!isEmpty && own.includes(path.posix.basename(winner)))) return [];
   const lost = lostLines(own, other, names);

@@ -44,7 +44,9 @@ function vendorText({ source, name, text }, ownText, { files }) {
       (source === 'other' && isResult(line));
     return [
       ...(source === 'system' && !text.includes('<') ? [[text, `${styleHeading}A system prompt.`]] : []),
-      ...lines.filter((line) => !isKept(line)).map((line) => [line, '']),
+      ...lines
+        .filter((line) => !isKept(line))
+        .map((line) => [line, /`sandbox_mode` is `[\w-]+`/.exec(line)?.[0] ?? '']),
     ];
   }
   if (/^(skills|agents)$/.test(source) && name) {
@@ -66,14 +68,21 @@ function vendorText({ source, name, text }, ownText, { files }) {
   return long.map((line) => [line, line.slice(0, 70)]);
 }
 
-const isResult = (line) => /tool_use_error|has been denied|needs approval|hook (error|success)|Only a trial/.test(line);
+const isResult = (line) =>
+  /tool_use_error|has been denied|needs approval|hook (error|success)|Only a trial|blocked by \w+ hook|^Process exited/.test(
+    line,
+  );
 
-/** Tools keep their names. */
+/** Tools keep their names, and Codex's tool for subagents keeps the names of its roles. */
 function withBareTools(value) {
   if (Array.isArray(value)) return value.map(withBareTools);
   if (typeof value !== 'object' || value === null) return value;
   const isTool = 'name' in value && 'description' in value;
-  const kept = isTool ? filterMap(value, (key) => /^(name|type|tools|defer_loading)$/.test(key)) : value;
+  const roles = value.name === 'spawn_agent' && JSON.stringify(value).match(/(?<=\\n)[\w-]+: \{/g);
+  if (isTool && roles) return { type: value.type, name: value.name, description: `\n${roles.join('\n')}\n` };
+  const kept = isTool
+    ? filterMap(value, (key) => /^(name|type|tools|defer_loading)$/.test(key))
+    : filterMap(value, (key) => key !== 'internal_chat_message_metadata_passthrough');
   return mapValues(kept, withBareTools);
 }
 

@@ -1,9 +1,8 @@
 import type { Warning } from '../../core/codes.js';
-import { rootVariable } from '../../core/row.js';
-import { mapStrings } from '../../support/json.js';
 import { encodingAdvice } from '../config-file.js';
 import type { FinishedTrials, Inspector } from '../inspector.js';
 import { unsentFiles } from '../prose-items.js';
+import { warningsInCell } from '../session-warnings.js';
 import { places } from './config/places.js';
 import { rewrite } from './config/rewrite.js';
 import { fromSession, sessionPlan } from './config/session.js';
@@ -55,8 +54,7 @@ export const inspector: Inspector<CodexSurvey> = {
 
 function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
   const unsent = unsentFiles(survey.skills, sentSkills(survey, trial));
-  const warnings = mapStrings(trial.reading.warnings, (text) => text.replaceAll(trial.evidence.root, rootVariable));
-  return warnings.flatMap((warning): Warning | [] => {
+  return warningsInCell(trial).flatMap((warning): Warning | [] => {
     const { code, subject = '', said } = warning;
     const file =
       code === 'listing-over-budget' ? (unsent[0] ?? survey.skills[0])?.file : fromSession(survey, warning.file ?? '');

@@ -5,6 +5,7 @@ import { parseLines } from '../../support/json.js';
 import { flagArguments, ownArguments } from '../flags.js';
 import { leadsAway } from './config.js';
 import { codexHome, overridesIn, parseConfig } from './files.js';
+import { reviewsHooks } from './ignored-config.js';
 
 export function programs(nodeModules: string): string[] {
   const { platform, arch } = process;
@@ -14,10 +15,11 @@ export function programs(nodeModules: string): string[] {
   return [path.join(vendor, 'bin/codex'), path.join(vendor, 'codex/codex')];
 }
 
-export const argumentsFor = (row: Row): string[] => [
+/** A release that has no review of hooks lacks the flag that passes over it, and runs them all the same. */
+export const argumentsFor = (row: Row, version?: string): string[] => [
   ...['exec', '--json', '--skip-git-repo-check'],
   ...flagArguments({ model: row.model ?? false }),
-  ...ownArguments(row),
+  ...ownArguments(row).filter((arg) => arg !== '--dangerously-bypass-hook-trust' || !version || reviewsHooks(version)),
   '-',
 ];
 

@@ -1,11 +1,11 @@
 import type { Warning } from '../../core/codes.js';
-import { rootVariable } from '../../core/row.js';
-import { mapStrings, toList, unique } from '../../support/json.js';
+import { toList, unique } from '../../support/json.js';
 import { cellPath } from '../config-file.js';
 import { notRunGaps, programKinds } from '../declared-programs.js';
 import { aboutSome, mightStop, serverGaps } from '../guarding.js';
 import type { FinishedTrials, Inspector, SessionPlan } from '../inspector.js';
 import { jsonLines } from '../lines.js';
+import { warningsInCell } from '../session-warnings.js';
 import { fromCell, isInHome } from '../subject.js';
 import { places } from './config/places.js';
 import { rewrite } from './config/rewrite.js';
@@ -73,8 +73,7 @@ const sessionPlan = (survey: PiSurvey): SessionPlan => ({
 });
 
 function sessionWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
-  const warnings = mapStrings(trial.reading.warnings, (text) => text.replaceAll(trial.evidence.root, rootVariable));
-  return warnings.flatMap((warning) => {
+  return warningsInCell(trial).flatMap((warning) => {
     const file = fromCell(survey, warning.file ?? '');
     // The rules know more of skills and paths than a run does, and which were left out on purpose.
     return file === undefined || /^(skill-unlisted|path-missing)$/.test(warning.code) ? [] : { ...warning, file };

@@ -1,18 +1,18 @@
 import path from 'node:path';
-import type { Finding } from '../../core/inspection.js';
 import { covering } from '../../support/path-pattern.js';
 import { liesIn } from '../config-file.js';
-import { quoteBrokenValues, readFrontMatter } from '../front-matter.js';
+import { readFrontMatter } from '../front-matter.js';
 import { type Absence, notOffered, type ProseFile, type SentFile } from '../prose-items.js';
+import { frontMatterMend, type SkillMend, withoutMark } from '../skill-faults.js';
 import { isSearched, type PiSurvey } from './config/survey.js';
 import { faultIn, turnsOff } from './unlisted-skills.js';
 
 /** `mend` is set where the absence is a fault. Its place is the skill's own file, unless it names another. */
 export interface SkillAbsence extends Absence {
-  mend?: Pick<Finding, 'fix'> & Partial<Pick<Finding, 'file' | 'line' | 'edits'>>;
+  mend?: SkillMend;
 }
 
-const fault = (reason: string, mend: SkillAbsence['mend']): SkillAbsence => ({ ...notOffered(reason), mend });
+const fault = (reason: string, mend: SkillMend): SkillAbsence => ({ ...notOffered(reason), mend });
 
 /** Why the first request doesn't list a skill. */
 export function explainSkill({ file, name }: ProseFile, sent: SentFile[], survey: PiSurvey): SkillAbsence {
@@ -28,7 +28,7 @@ export function explainSkill({ file, name }: ProseFile, sent: SentFile[], survey
   const inside = insideAnother(file, survey);
   if (inside) return inside;
   const cause = faultIn(text);
-  if (cause) return fault(cause, mendOf(file, text));
+  if (cause) return fault(cause, frontMatterMend(file, text));
   if (readFrontMatter(text).values['disable-model-invocation'] === true)
     return { state: 'on demand', reason: `Only a prompt that says /skill:${name} loads it.` };
   const winner = sent.find((other) => other.name === name)?.file;
@@ -57,15 +57,6 @@ function insideAnother(file: string, survey: PiSurvey): SkillAbsence | undefined
   return isPart ? notOffered(reason) : fault(reason, { fix: `Move its folder beside that of ${outer.name}.` });
 }
 
-function mendOf(file: string, text: string): SkillAbsence['mend'] {
-  if (text.includes('\0')) return { fix: 'Save it as UTF-8.', edits: [{ file, kind: 'save-as-utf8' }] };
-  const edits = quoteBrokenValues(file, text);
-  const [first] = edits ?? [];
-  return first?.kind === 'replace'
-    ? { fix: 'Put the value in quotes.', line: first.line, edits }
-    : { fix: 'Open the file with ---, and give it a description in valid YAML.' };
-}
-
 /** For a file that is sound. */
 function whyUnseen(file: string, survey: PiSurvey): SkillAbsence {
   const isChosen =
@@ -84,10 +75,7 @@ function whyUnseen(file: string, survey: PiSurvey): SkillAbsence {
       edits: [{ file, kind: 'move-file', to: `${folder}/SKILL.md` }],
     });
   if (!isChosen && survey.markedSkills.includes(file))
-    return fault("It opens with a byte-order mark, which this release doesn't read.", {
-      fix: 'Save it as UTF-8 with no byte-order mark.',
-      edits: [{ file, kind: 'save-as-utf8' }],
-    });
+    return fault("It opens with a byte-order mark, which this release doesn't read.", withoutMark(file));
   return notOffered('A pattern in the settings, a manifest or an ignore file leaves it out, or its folder is hidden.');
 }
 

@@ -1,8 +1,9 @@
-import { blankRow, type Row } from '../../core/row.js';
-import { mapsIn, mapValues, parseMap } from '../../support/json.js';
+import type { Row } from '../../core/row.js';
+import { mapsIn, parseMap } from '../../support/json.js';
 import { stringsIn } from '../config-file.js';
 import type { Trials } from '../inspector.js';
 import { requestText } from '../instruction-faults.js';
+import { rowWith } from '../stand-in-row.js';
 import type { PiSurvey } from './config/survey.js';
 
 // One session with probe's own extensions and servers. The folder's extensions are in it only as data, to be parsed.
@@ -60,8 +61,7 @@ export function standInRow({ extensionTexts, misplaced }: PiSurvey): Row {
   };
   const commented = '// A comment.\n{"mcpServers": {"probe_commented": {"command": "true"},}}';
   const placed = Object.entries(files).map(([file, text]) => [`workspace/${file}`, text]);
-  const texts: Record<string, string> = { ...Object.fromEntries(placed), 'home/.pi/agent/mcp.json': commented };
-  return { ...blankRow, id, trusted: true, files: mapValues(texts, (text) => ({ text })) };
+  return rowWith(id, { ...Object.fromEntries(placed), 'home/.pi/agent/mcp.json': commented });
 }
 
 /** What the release did with the stand-ins. A list is empty if the release doesn't say. */

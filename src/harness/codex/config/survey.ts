@@ -11,9 +11,9 @@ import {
   stringsIn,
 } from '../../config-file.js';
 import { type DeclaredProgram, toPrograms } from '../../declared-programs.js';
-import { type ProseSurvey, surveyProse } from '../../prose-items.js';
-import { type DeadLink, deadLinksOf } from '../../skill-links.js';
-import { filesUnder, prefixesUp, readBytes, readText, type Subject, statIn } from '../../subject.js';
+import { surveyProse } from '../../prose-items.js';
+import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
+import { filesUnder, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { memoryNames } from '../files.js';
 import { type CommandHook, type HookSource, surveyHooks } from './hook-survey.js';
 import { type Plugins, surveyPlugins } from './plugins.js';
@@ -21,7 +21,7 @@ import { findPrograms } from './programs.js';
 import { isPolicyFile } from './skill-policy.js';
 import { readTomlFile } from './toml-file.js';
 
-export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
+export interface CodexSurvey extends SkillSurvey, Plugins, Origins {
   /** Each list starts with the home's, and ends with the nearest folder's. */
   configs: ConfigFile[];
   hookFiles: ConfigFile[];
@@ -32,9 +32,6 @@ export interface CodexSurvey extends ProseSurvey, Plugins, Origins {
   /** Each skill's agents/openai.yaml. */
   skillPolicies: string[];
   skillFolders: string[];
-  /** The skills that open with a byte-order mark. */
-  markedSkills: string[];
-  deadLinks: DeadLink[];
   /** The names of a folder's instruction file, best first. */
   instructionNames: string[];
   declared: DeclaredProgram[];
@@ -128,8 +125,7 @@ export function surveyCodex(subject: Subject): CodexSurvey {
     ...plugins,
     ...ofHooks,
     ...{ files, added, configs, hookFiles, roles, ruleFiles, skillPolicies, skillFolders, instructionNames, declared },
-    markedSkills: ownSkills.filter((file) => readBytes(subject, file)[0] === 0xef),
-    deadLinks: ownSkills.flatMap((file) => deadLinksOf(subject, file, prose.texts.get(file) ?? '')),
+    ...surveySkills(subject, ownSkills, prose),
     programs: toPrograms(declared),
     hasManaged: subject.managed !== undefined,
   };

@@ -4,9 +4,10 @@ import { groupBy } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
 import type { ConfigFile } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { type PrefixRule, prefixRulesIn, ruleLineOf, ruleStarts } from '../routes/prefix-rules.js';
-import { couldNotAsk, rowWith } from './experiment.js';
+import { couldNotAsk } from './experiment.js';
 
 /** A `prefix_rule` that doesn't match the command that it names. */
 export const commandRule: Rule<CodexSurvey> = {
@@ -43,7 +44,9 @@ interface Suspect {
 }
 
 const subcommanded =
-  /^(git|gh|p?npm|yarn|bun|npx|uv|pip3?|cargo|go|docker|kubectl|terraform|helm|aws|gcloud|make|sudo)$/;
+  /^(git|gh|glab|p?npm|yarn|bunx?|npx|uv|pip3?|poetry|cargo|go|dotnet|docker(-compose)?|podman|kubectl|terraform|tofu|pulumi|helm|aws|az|gcloud|fly|vercel|wrangler|firebase|supabase|prisma|rails|brew|apt(-get)?|systemctl|make|sudo)$/;
+/** After these subcommands, a word is no message or search. */
+const takesNames = /^(push|pull|reset|compose|prisma|system|volume|db|migrate|s3)$/;
 const takesText = /^(echo|printf|[ef]?grep|rg|sed|awk|jq|ssh|watch|osascript)$/;
 const takesFiles = /^(rm|add|chmod|chown|ls|cp|mv|du|checkout|restore)$/;
 
@@ -53,7 +56,11 @@ function isJoined(word: string, index: number, prefix: string[]): boolean {
   if (index === 0) return /^(\.\/[\w./-]+|\/(usr\/)?s?bin\/\w+|[\w.@+-]+)\s/.test(word) && !/\.(exe|app)\b/i.test(word);
   if (!/\s/.test(word.trim()) || takesText.test(program)) return false;
   if (/^--?[a-z][\w-]*\s/i.test(word)) return !/^(-\w*[cem]|-command|--(?!force|hard)[\w-]+)$/i.test(before);
-  return index === 1 && subcommanded.test(program) && /^[a-z][\w:-]*\s/.test(word);
+  return (
+    (index === 1 || (index === 2 && takesNames.test(before))) &&
+    subcommanded.test(program) &&
+    /^[a-z][\w:-]*\s/.test(word)
+  );
 }
 
 /** After an option, or for a program that takes files, a star may be meant as it is typed. */
@@ -108,8 +115,12 @@ const asList = (words: string[], quote = '"'): string => words.map((word) => `${
 
 function toFinding(suspect: Suspect): Finding {
   const { source, rule, line, fault, word, example } = suspect;
+  const hasOthers = prefixRulesIn(suspect.lines.join('\n'), rule.source).length > 1;
   const [why, fix] = {
-    joined: [`"${word}" is taken as one word`, `Write each word as a string of its own: [${asList(example)}].`],
+    joined: [
+      `"${word}" is taken as one word`,
+      `Write each word as a string of its own${hasOthers ? ', in one rule for each alternative' : ''}: [${asList(example)}].`,
+    ],
     wildcard: [
       `"${word}" is no wildcard`,
       'End the pattern before it, since a pattern matches whatever follows, or list the words that are meant.',

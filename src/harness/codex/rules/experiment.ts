@@ -1,19 +1,11 @@
 import { stringify } from 'smol-toml';
-import { blankRow, type Row } from '../../../core/row.js';
-import { type JsonObject, mapValues } from '../../../support/json.js';
+import type { Row } from '../../../core/row.js';
+import type { JsonObject } from '../../../support/json.js';
 import type { ConfigFile } from '../../config-file.js';
 import type { Trial, Trials } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import { isInHome } from '../../subject.js';
 import { withKey } from '../config/toml-edits.js';
-
-/** A session in a trusted folder that has only these files. */
-export const rowWith = (id: string, files: Record<string, string>, more: Partial<Row> = {}): Row => ({
-  ...blankRow,
-  id,
-  trusted: true,
-  files: mapValues(files, (text) => ({ text })),
-  ...more,
-});
 
 export const configInCell = ({ file }: Pick<ConfigFile, 'file'>): string =>
   `${isInHome(file) ? 'home' : 'workspace'}/.codex/config.toml`;

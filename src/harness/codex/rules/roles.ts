@@ -6,13 +6,14 @@ import { unique } from '../../../support/json.js';
 import { clip, listSome } from '../../../support/text.js';
 import { type ConfigFile, encodingAdvice, stringsIn } from '../../config-file.js';
 import type { FinishedTrials, Rule, Trials } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import { inCell } from '../../subject.js';
 import { inertRoleKey, keysAndTypes } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { renameKey } from '../config/toml-edits.js';
 import { syntaxFault, tomlLineOf } from '../config/toml-file.js';
 import { sandboxesIn } from '../sandbox.js';
-import { couldNotAsk, rowWith } from './experiment.js';
+import { couldNotAsk } from './experiment.js';
 
 /** An agent that Codex drops for one of its keys, or that doesn't get the sandbox which it names. */
 export const roleRule: Rule<CodexSurvey> = {

@@ -3,10 +3,11 @@ import { rootVariable } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { editsGiving, linesOf, withKey, withoutKey } from '../config/toml-edits.js';
 import { tomlLineOf } from '../config/toml-file.js';
-import { couldNotAsk, keepsLog, logFile, logOf, rowWith } from './experiment.js';
+import { couldNotAsk, keepsLog, logFile, logOf } from './experiment.js';
 
 /** A `${NAME}` in a server's entry, which reaches the server as it is written. */
 export const serverVariableRule: Rule<CodexSurvey> = {
@@ -52,19 +53,25 @@ interface Use {
 const reference = /\$\{(env:)?[A-Za-z_]\w*(:-[^}]*)?\}|(?<=^|Bearer )\$[A-Z][A-Z\d]*_[A-Z\d_]+$|^\$(HOME|PWD|PATH)\b/;
 
 /** A shell, and some launchers, expand their arguments themselves. */
-const expandsArguments = ({ command, args }: JsonObject): boolean =>
-  [command, args]
+function expandsArguments({ command, args }: JsonObject): boolean {
+  // For a container's launcher, -e sets a variable.
+  const isContainer = /(^|\/)(docker|podman)$/.test(`${command}`);
+  return [command, args]
     .flatMap(stringsIn)
+    .filter((word) => !(isContainer && word === '-e'))
     .some((word) =>
       /^(-\w*[ce]|-command|\/c|--eval)$|mcp-remote|dotenv|env-cmd|cross-env|envmcp|\.(sh|ps1)$/i.test(word),
     );
+}
 
 function usesIn(config: ConfigFile): Use[] {
   return Object.entries(mapAt(config.value?.mcp_servers)).flatMap(([name, entry]) => {
     const server = mapAt(entry);
     if (server.enabled === false || server.command === undefined) return [];
     const use = (keys: string[], texts: string[]): Use[] => {
-      const written = texts.map((text) => reference.exec(text)?.[0].replace(/:-.*/, '}')).find(Boolean);
+      const written = texts
+        .map((text) => (text === `$${keys[1]}` ? text : reference.exec(text)?.[0].replace(/:-.*/, '}')))
+        .find(Boolean);
       return written ? [{ config, server, keys: ['mcp_servers', name, ...keys], written }] : [];
     };
     return [

@@ -1,13 +1,14 @@
 import path from 'node:path';
-import type { Edit } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
+import { isSlip } from '../../../support/text.js';
 import { liesIn } from '../../config-file.js';
-import { quoteBrokenValues, readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../front-matter.js';
 import type { Rule, Trial } from '../../inspector.js';
+import { requestText } from '../../instruction-faults.js';
 import { lineWith } from '../../lines.js';
 import { linksIn } from '../../markdown.js';
 import { unsentFiles } from '../../prose-items.js';
-import { deadLinkFinding } from '../../skill-links.js';
+import { frontMatterMend, listedSkillFaults, withoutMark } from '../../skill-faults.js';
 import { fromSession } from '../config/session.js';
 import { hidingEntry, isHiddenBy } from '../config/skill-policy.js';
 import type { CodexSurvey } from '../config/survey.js';
@@ -15,19 +16,20 @@ import { sentSkills } from './items.js';
 
 /** A skill that Codex drops or passes over, or lists though it was meant to be hidden. */
 export const skillRule: Rule<CodexSurvey> = {
-  codes: ['front-matter-invalid', 'misplaced', 'still-offered', 'path-missing'],
+  codes: ['front-matter-invalid', 'misplaced', 'still-offered', 'path-missing', 'description-cut', 'front-matter-key'],
   check(survey, { sessions: [{ trial }] }) {
     if (trial.reading.skills === null) return {};
     const sent = sentSkills(survey, trial);
     const listed = sent.flatMap(({ file }) => (file !== null && survey.texts.has(file) ? file : []));
     const unsent = unsentFiles(survey.skills, sent).map(({ file }) => file);
+    const hookTexts = survey.hooks.flatMap(({ code }) => code.map(({ text }) => text));
     const flat = survey.files.filter((file) => /(^|\/)\.(agents|codex)\/skills\/[^/]+\.md$/.test(file));
     return {
       findings: [
         ...droppedSkills(survey, trial),
         ...[...unsent, ...flat].flatMap((file) => (listed.includes(file) ? [] : (misplaced(file, survey) ?? []))),
         ...listed.flatMap((file) => stillOffered(file, survey) ?? []),
-        ...survey.deadLinks.filter(({ file }) => listed.includes(file)).map(deadLinkFinding),
+        ...listedSkillFaults(listed, survey, requestText(trial), hookTexts),
       ],
     };
   },
@@ -38,25 +40,11 @@ const droppedSkills = (survey: CodexSurvey, { reading, evidence }: Trial): Findi
     const file = fromSession(survey, inCell.replace(`${evidence.root}/`, ''));
     if (code !== 'front-matter-invalid' || file === undefined || !survey.texts.has(file)) return [];
     const message = 'Codex drops the skill, so the model is not offered it.';
-    return { code, file, line: 1, subject: '', message, evidence: `Codex said: ${said}.`, ...mendOf(file, survey) };
+    const mend = survey.markedSkills.includes(file)
+      ? withoutMark(file)
+      : frontMatterMend(file, survey.texts.get(file) ?? '');
+    return { code, file, line: 1, subject: '', message, evidence: `Codex said: ${said}.`, ...mend };
   });
-
-/** Codex's own words don't name a file's encoding as the cause. */
-function mendOf(
-  file: string,
-  { texts, markedSkills }: CodexSurvey,
-): Pick<Finding, 'fix' | 'edits'> & { line?: number } {
-  const text = texts.get(file) ?? '';
-  const resaved: Edit[] = [{ file, kind: 'save-as-utf8' }];
-  if (text.includes('\0')) return { fix: 'Save the file as UTF-8. It is saved as UTF-16.', edits: resaved };
-  if (markedSkills.includes(file)) return { fix: 'Save the file without a byte-order mark.', edits: resaved };
-  if (!text.startsWith('---')) return { fix: 'Open the file with front matter that has a name and a description.' };
-  if (!readFrontMatter(text).values.description) return { fix: 'Give it a description.' };
-  const edits = quoteBrokenValues(file, text);
-  const [first] = edits ?? [];
-  if (first?.kind !== 'replace') return { fix: 'Correct what the evidence names.' };
-  return { line: first.line, fix: 'Put the whole value in quotes.', edits };
-}
 
 function misplaced(file: string, survey: CodexSurvey): Finding | undefined {
   const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
@@ -103,7 +91,7 @@ function stillOffered(skill: string, { texts, skillPolicies }: CodexSurvey): Fin
   if (file === undefined) {
     const { values, lineOf } = readFrontMatter(texts.get(skill) ?? '');
     const key = [
-      ...(`${values['disable-model-invocation']}` === 'true' ? ['disable-model-invocation'] : []),
+      ...Object.keys(values).filter((one) => isSlip(one, 'disable-model-invocation') && `${values[one]}` === 'true'),
       ...(values.allow_implicit_invocation === false ? ['allow_implicit_invocation'] : []),
       ...(hidingEntry(JSON.stringify({ policy: values.policy })) ? ['policy'] : []),
     ][0];

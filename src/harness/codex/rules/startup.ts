@@ -7,11 +7,12 @@ import { type JsonObject, leavesOf, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { type ConfigFile, encodingAdvice } from '../../config-file.js';
 import type { Rule, Trials } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import { keysAndTypes, strayKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { moveToTop, valueAt, withoutKey } from '../config/toml-edits.js';
 import { brokenLike, syntaxFault, tomlLineOf } from '../config/toml-file.js';
-import { configInCell, rowWith } from './experiment.js';
+import { configInCell } from './experiment.js';
 
 /** Codex exits on a faulty config.toml or rule file, so each is tried alone, in a session of its own. */
 export const startupRule: Rule<CodexSurvey> = {
@@ -51,7 +52,11 @@ export const keyWarnings = (config: ConfigFile, trials: Trials): Warning[] =>
     .map((warning) => {
       const said = warning.said?.replaceAll(warning.file ?? '', config.file);
       const line = tomlLineOf(config.text, keysNamed(config.value ?? {}, warning.subject ?? ''));
-      return { ...warning, file: config.file, line, message: `Codex said: ${said}`, said };
+      const isHomeOnly = said?.startsWith('Ignored unsupported project-local');
+      const advice = isHomeOnly && {
+        suggestion: 'A project may not set it. Set it in your own ~/.codex, or remove it.',
+      };
+      return { ...warning, ...advice, file: config.file, line, message: `Codex said: ${said}`, said };
     });
 
 /** Codex joins a setting's keys with dots, which a key may hold too. */

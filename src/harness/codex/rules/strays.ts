@@ -4,11 +4,12 @@ import type { Row } from '../../../core/row.js';
 import { parseMap } from '../../../support/json.js';
 import { readFrontMatter } from '../../front-matter.js';
 import type { Rule } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import { usualTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { parseConfig } from '../files.js';
 import { ruleStarts } from '../routes/prefix-rules.js';
-import { couldNotAsk, rowWith } from './experiment.js';
+import { couldNotAsk } from './experiment.js';
 import { isNamedElsewhere } from './instructions.js';
 import { roleName } from './roles.js';
 

@@ -87,7 +87,10 @@ function isOfItsKind({ file, kind, text, meant }: MisplacedFile, files: string[]
   if (kind === 'extension') {
     const twins = ['.ts', '.js'].map((ending) => meant.replace(/\.\w+$/, ending));
     const isExtension =
-      /export default|module\.exports/.test(text) && /\bpi\.(on|register\w+)\(|ExtensionAPI/.test(text);
+      /export default|module\.exports/.test(text) &&
+      /\bpi\.(on|register\w+)\(|ExtensionAPI|\.on\(\s*["'](tool_(call|result)|session_start|before_agent_start)["']|\.register(Tool|Command)\(/.test(
+        text,
+      );
     return isExtension && !twins.some((twin) => files.includes(twin));
   }
   // Beside the real one, it may be a page about agents, or the instructions for work on the .pi folder itself.

@@ -7,9 +7,9 @@ import {
   toPrograms,
   withoutCredentials,
 } from '../../declared-programs.js';
-import { type ProseSurvey, surveyProse } from '../../prose-items.js';
-import { type DeadLink, deadLinksOf } from '../../skill-links.js';
-import { filesUnder, isInHome, prefixesUp, readBytes, readText, type Subject, statIn } from '../../subject.js';
+import { surveyProse } from '../../prose-items.js';
+import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
+import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { findMisplaced, type MisplacedFile } from './misplaced.js';
 import { type ListedPath, listedPaths } from './paths.js';
 import { isPackage, type Manifest, Resources } from './resources.js';
@@ -17,7 +17,7 @@ import { readSettings, type Settings } from './settings.js';
 
 export const instructionNames = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
 
-export interface PiSurvey extends ProseSurvey {
+export interface PiSurvey extends SkillSurvey {
   /** The home's comes first. */
   settings: Settings[];
   serverFiles: ConfigFile[];
@@ -37,9 +37,6 @@ export interface PiSurvey extends ProseSurvey {
   extensionTexts: Map<string, string>;
   /** The texts of those scripts, and of the code around them. */
   codeTexts: string[];
-  deadLinks: DeadLink[];
-  /** The skills that open with a byte-order mark. */
-  markedSkills: string[];
   hasManaged: boolean;
 }
 
@@ -110,8 +107,7 @@ export function surveyPi(subject: Subject): PiSurvey {
     misplaced: findMisplaced(subject, [...resources.extensions, ...templates, ...searched]),
     extensionTexts,
     codeTexts: extensionTexts.size > 0 ? code.map((file) => readText(subject, file)) : [],
-    deadLinks: searched.flatMap((file) => deadLinksOf(subject, file, prose.texts.get(file) ?? '')),
-    markedSkills: searched.filter((file) => readBytes(subject, file)[0] === 0xef),
+    ...surveySkills(subject, searched, prose),
     ...{
       start: subject.start,
       files,

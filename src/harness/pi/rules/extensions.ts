@@ -1,8 +1,9 @@
 import type { Finding } from '../../../core/inspection.js';
-import { blankRow, type Row } from '../../../core/row.js';
+import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
+import { rowWith } from '../../stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
 import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
 
@@ -15,12 +16,8 @@ interface Broken {
   error?: StandIns['errors'][number];
 }
 
-const brokenRow = (how: Breakage): Row => ({
-  ...blankRow,
-  id: `broken-extension-${how}`,
-  trusted: true,
-  files: { 'workspace/.pi/extensions/broken.ts': { text: brokenTexts[how] } },
-});
+const brokenRow = (how: Breakage): Row =>
+  rowWith(`broken-extension-${how}`, { 'workspace/.pi/extensions/broken.ts': brokenTexts[how] });
 
 /** An extension that pi can't load, and a handler for an event that the release doesn't have. None of them is run. */
 export const extensionsRule: Rule<PiSurvey> = {
@@ -110,13 +107,15 @@ function deadHandlers(file: string, text: string, events: string[]): Finding[] {
 
 /** The calls of `on` with a plain name, on the object that pi gives an extension. */
 function handlersIn(text: string): { event: string; line: number; quoted: string; body: string }[] {
-  const given =
-    /(?:export default|module\.exports\s*=)\s*(?:async\s*)?(?:function\s*[\w$]*\s*)?(?:\(\s*([\w$]+)|([\w$]+)\s*=>)/.exec(
-      text,
-    );
+  const exported = String.raw`(?:export default|module\.exports\s*=)\s*`;
+  const named = new RegExp(String.raw`${exported}([\w$]+);?\s*$`, 'm').exec(text)?.[1];
+  const start = named ? String.raw`(?:function|const|let|var)\s+${escapeRegex(named)}\b\s*=?\s*` : exported;
+  const given = new RegExp(
+    String.raw`${start}(?:async\s*)?(?:function\s*[\w$]*\s*)?(?:\(\s*([\w$]+)|([\w$]+)\s*=>)`,
+  ).exec(text);
   const typed = [...text.matchAll(/([\w$]+)\s*:\s*ExtensionAPI\b/g)].map(([, name]) => name);
   const names = [given?.[1] ?? given?.[2] ?? 'pi', ...typed].map((name = '') => escapeRegex(name)).join('|');
-  const call = String.raw`(?<![\w$.])(?:${names})\.on\(\s*(["']([\w:. -]+)["'])\s*,`;
+  const call = String.raw`(?<![\w$.])(?:${names})\.on\(\s*(["'\x60]([\w:. -]+)["'\x60])\s*,`;
   const calls = [...text.matchAll(new RegExp(`${commentOrString}|${call}`, 'g'))].filter(([, quoted]) => quoted);
   return calls.map(({ 0: whole, 1: quoted = '', 2: event = '', index }, place) => ({
     event,

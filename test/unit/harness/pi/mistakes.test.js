@@ -32,6 +32,25 @@ test('an import on a line of its own and a hidden CLAUDE.md are findings, and a 
   t.deepEqual(sorted(found), ['import-broken AGENTS.md:2 @docs/a.md', 'shadowed CLAUDE.md:1 CLAUDE.md']);
 });
 
+test("a handler is found whatever the function's parameter is called, and in any quotes", async (t) => {
+  const found = await inspect(t, 'spellings', extensionsRule, {
+    '.pi/extensions/a.ts': "function guard(api) {\n  api.on('toolCall', () => {});\n}\nexport default guard;\n",
+    '.pi/extensions/b.js': 'const guard = async (api) => api.on(`tool-call`, () => {});\nmodule.exports = guard;\n',
+    '.pi/extensions/c.ts': "const guard = (api) => process.on('exit', () => api);\nexport default guard;\n",
+  });
+  t.deepEqual(sorted(found), [
+    'hook-matcher .pi/extensions/a.ts:2 toolCall',
+    'hook-matcher .pi/extensions/b.js:1 tool-call',
+  ]);
+});
+
+test("an .mjs extension is found whatever the function's parameter is called", async (t) => {
+  const found = await inspect(t, 'module', misplacedRule, {
+    '.pi/extensions/gate.mjs': gate().replaceAll('pi', 'api'),
+  });
+  t.deepEqual(found.brief, ['misplaced .pi/extensions/gate.mjs:1']);
+});
+
 test('an empty override is blamed for what it hides', async (t) => {
   const files = { 'AGENTS.override.md': '', 'AGENTS.md': 'Use tabs.\n', 'CLAUDE.md': '@AGENTS.md\n' };
   const { findings } = await inspect(t, 'override', instructionsRule, files);

@@ -26,7 +26,7 @@ const eventRow = (event: string): Row => keyRow(['hooks', event]);
 const meantBy = (event: string) => (usualEvents.includes(event) ? undefined : slipOf(event, usualEvents));
 
 /** The last setting of the feature, if it turns hooks off. */
-function switchOf({ configs, hooks }: CodexSurvey, version: string) {
+function switchOf({ configs, hooks }: CodexSurvey) {
   const set = configs.flatMap((config) =>
     Object.entries(mapAt(config.value?.features)).flatMap(([key, value]) =>
       /^(codex_)?hooks$/.test(key) ? { config, key, value } : [],
@@ -35,16 +35,13 @@ function switchOf({ configs, hooks }: CodexSurvey, version: string) {
   const last = set.at(-1);
   if (hooks.length === 0 || last?.value !== false || set.some(({ config, value }) => value && config === last.config))
     return undefined;
-  return { ...last, row: switchRow('hooks, switched off', { features: { [last.key]: false } }, version) };
+  return { ...last, row: switchRow('hooks, switched off', { features: { [last.key]: false } }) };
 }
 
-export function eventRows(survey: CodexSurvey, version: string): Row[] {
+export function eventRows(survey: CodexSurvey): Row[] {
   const doubtful = unique(survey.hookSources.flatMap(eventsIn)).filter((event) => !certainEvents.includes(event));
   const tried = doubtful.slice(0, 30).flatMap((event) => [event, meantBy(event) ?? []].flat());
-  return [
-    ...(tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : []),
-    ...[switchOf(survey, version)?.row ?? []].flat(),
-  ];
+  return [...(tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : []), ...[switchOf(survey)?.row ?? []].flat()];
 }
 
 export const isUnknownEvent = (event: string, trials: Trials): boolean =>
@@ -90,7 +87,7 @@ const flatHooks = ({ source }: HookSource, trials: Trials): Finding[] =>
     }));
 
 function switchedOff(survey: CodexSurvey, trials: Trials): Finding[] {
-  const off = switchOf(survey, trials.version);
+  const off = switchOf(survey);
   const trial = off && trials.get(off.row.id);
   if (!trial || logOf(trial).length > 0) return [];
   return [

@@ -16,11 +16,7 @@ export const hookRule: Rule<CodexSurvey> = {
     ...(['hook-matcher', 'hook-failed', 'hook-variable', 'hook-condition', 'hook-output', 'hook-path'] as const),
     ...(['hook-timeout', 'hook-disabled', 'setting-ignored'] as const),
   ],
-  experiments: (survey, done) => [
-    ...standInRows(survey, done.version),
-    ...eventRows(survey, done.version),
-    ...callRows(survey, done),
-  ],
+  experiments: (survey, done) => [...standInRows(survey), ...eventRows(survey), ...callRows(survey, done)],
   check(survey, trials) {
     const shown = shownBy(survey, trials);
     if (!shown) return { notChecked: survey.hooks.length > 0 ? [couldNotAsk('The hooks', trials)] : [] };

@@ -24,13 +24,18 @@ export const linesFitting = (hook: CommandHook, pattern: RegExp) =>
       }),
   );
 
-const exitsWith = (status: number) => new RegExp(`\\b(exit ${status}\\b|([eE]xit)\\(\\s*${status}\\s*\\))`);
-const mayBlock = /\bexit\b[ (]*["']?(2\b|\$|[A-Za-z_]\w*[(),.])|(return|=)\s*2\b|["'](deny|block)\\?["']|\bexec\b/;
-const writesError = />\s*&2|stderr|console\.(error|warn)|\bwarn\b/i;
+const exitsWith = (status: number) =>
+  new RegExp(`\\b(exit ${status}\\b|[eE]xit\\(\\s*${status}\\s*\\)|exitCode\\s*=\\s*${status}\\b)`);
+/** Python exits 1 for a text, and for a 1 that the function in `sys.exit(main())` returns. */
+const exitsWithText = /\b(sys\.exit|SystemExit)\(\s*f?["']/;
+const exitsWithMain = /\b(sys\.exit|SystemExit)\(\s*main\(\)\s*\)/;
+const mayBlock = /\bexit\b[ (]*(["']?(2\b|\$)|[A-Za-z_]\w*[(),.])|(return|=)\s*2\b|["'](deny|block)\\?["']|\bexec\b/;
+const writesError = />\s*&2|stderr|\bwrite(Sync)?\(\s*2\b|\/fd\/2\b|\/dev\/tty|console\.(error|warn)|\bwarn\b/i;
 const refuses = /\b(block|den(y|ied)|forbid|not (allowed|permitted)|refus|reject|prohibit|protected|never|must not)/i;
 const isOwnError =
-  /not (found|installed)|missing|requir|usage|invalid|could ?n|unable|fail|except\b|catch\b|command -v|which |\bcd |-z |! -[defx] |\berr(or)?\b/i;
-const isAdvice = /warn|non-?blocking|advis|\bhint|remind|\b(not?|n't|without|never) block/i;
+  /not (found|installed)|missing|requir|usage|invalid|could ?n|unable|fail|except\b|catch\b|command -v|which |\bcd |-z |! -[defx] |\berr(or)?\b|unknown|unexpected|unsupported|malformed|\$#|\bif\s*\(?\s*(!|not\b)|\bis None\b/i;
+const isAdvice =
+  /warn|non-?blocking|advis|\bhint|remind|careful|caution|\bnote\b|heads.up|\b(go(es)? on|proceeds?|continues)\b|\b(not?|n't|without|never) block/i;
 
 /** Programs and modules that write nothing to standard error when all is well. */
 const quietProgram = /^(echo|printf|cat|jq|[ef]?grep|sed|tr|cut|head|read|set|test|\[|exit|true|:|local|basename|git)$/;
@@ -90,15 +95,20 @@ export function judgeRefusal(hook: CommandHook, shown: Shown): Finding | undefin
       ...blocks.at,
       fix: 'Write the reason to standard error before it exits.',
     });
-  if (mayBlock.test(text)) return undefined;
-  const fails = linesFitting(hook, exitsWith(1)).find(
-    ({ text: line, around }) =>
-      !isAdvice.test(around) && (refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line))),
-  );
+  const returnsStatus = exitsWithMain.test(text) && !/\breturn (?![01]\b).*\S/.test(text);
+  if (mayBlock.test(returnsStatus ? text.replace(exitsWithMain, '') : text)) return undefined;
+  const ends = [exitsWith(1), exitsWithText, ...(returnsStatus ? [/\breturn 1\b/] : [])];
+  const fails = ends
+    .flatMap((end) => linesFitting(hook, end))
+    .find(
+      ({ text: line, around }) =>
+        !isAdvice.test(around) && (refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line))),
+    );
   if (!fails) return undefined;
   const { at, code, written, around } = fails;
   const to = written.replace('1', '2');
-  const isPlain = refuses.test(around) && writesError.test(around) && text.split(written).length === 2;
+  const isPlain =
+    to !== written && refuses.test(around) && writesError.test(around) && text.split(written).length === 2;
   const edits =
     code.file === undefined
       ? setValue(hook.source, [...hook.keys, 'command'], hook.command, hook.command.replace(written, to))

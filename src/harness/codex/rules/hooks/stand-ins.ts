@@ -2,10 +2,10 @@ import type { Row } from '../../../../core/row.js';
 import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
 import { mapAt } from '../../../config-file.js';
 import type { Trials } from '../../../inspector.js';
+import { rowWith } from '../../../stand-in-row.js';
 import type { Hook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
-import { reviewsHooks } from '../../ignored-config.js';
-import { keepsLog, logFile, logOf, rowWith } from '../experiment.js';
+import { keepsLog, logFile, logOf } from '../experiment.js';
 
 // One session tries every hook's matcher, and each way in which a hook may be written wrongly, on commands of probe's own.
 
@@ -40,7 +40,7 @@ const once = (word: string, command: string): string => `grep -q ': ${word}"' ||
 
 const standInsId = 'stand-ins for the hooks';
 
-export function standInRows({ hooks, hookSources }: CodexSurvey, version: string): Row[] {
+export function standInRows({ hooks, hookSources }: CodexSurvey): Row[] {
   if (hookSources.every(({ source }) => Object.keys(mapAt(source.value?.hooks)).every((key) => key === 'state')))
     return [];
   const events: Record<string, JsonObject[]> = {
@@ -66,7 +66,7 @@ export function standInRows({ hooks, hookSources }: CodexSurvey, version: string
   return [
     rowWith(standInsId, hooksFile(events), {
       ...keepsLog,
-      ...runsHooks(version),
+      ...runsHooks,
       script: [...calls, [{ write: 'tried.txt', text: 'Tried.\n' }]],
     }),
   ];
@@ -75,15 +75,13 @@ export function standInRows({ hooks, hookSources }: CodexSurvey, version: string
 const hooksFile = (hooks: JsonObject) => ({ 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) });
 
 /** The calls are probe's own, and need no sandbox, which not every machine can start. */
-const runsHooks = (version: string) => ({
-  flags: { 'dangerously-bypass-hook-trust': reviewsHooks(version), sandbox: 'danger-full-access' },
-});
+const runsHooks = { flags: { 'dangerously-bypass-hook-trust': true, sandbox: 'danger-full-access' } };
 
 /** A session with these settings, in which one hook leaves a line. */
-export const switchRow = (id: string, settings: JsonObject, version: string): Row =>
+export const switchRow = (id: string, settings: JsonObject): Row =>
   rowWith(id, hooksFile({ SessionStart: [group('', { command: log('ran') })] }), {
     ...keepsLog,
-    ...runsHooks(version),
+    ...runsHooks,
     settings,
   });
 
