@@ -12,15 +12,17 @@ const refuses =
   /\bblock(ed|ing)?\b|\bden(y|ied)\b|not (allowed|permitted)|forbidden|prohibited|\brefus|\breject|dangerous/i;
 const onlyWarns =
   /\bwarn|non-?blocking|advis|(not|n't|never|without) block|fail.open|not (found|installed)|missing|usage|invalid json|except\b|catch\b/i;
-/** Anything by which a hook could block after all: another status, a decision, or code that probe didn't read. */
+const otherStatus = /\b(exit|Exit|exitCode)\b *[( =] *(?![01]\b|\))["$\w]|\breturn +2\b/;
+export const mayExitWithTwo = (text: string): boolean => otherStatus.test(text.replace(/exit\(main\(\)\)/, ''));
+/** What else could block after all: a decision, or code that probe didn't read. */
 const mayBlock =
-  /\b(exit|Exit|exitCode)\b *[( =] *(?![01]\b|\))["$\w]|\breturn +2\b|permissionDecision|["']?\bdecision\\?["']? *[:=]|\bcontinue\\?["'] *:|\bfrom +\.|(require\(|from )["']\./;
+  /permissionDecision|["']?\bdecision\\?["']? *[:=]|\bcontinue\\?["'] *:|\bfrom +\.|(require\(|from )["']\./;
 
 /** The exits of a guard that has no way to block. */
 export function refusalsWithStatusOne(pieces: HookCode[]): Refusal[] {
   const textOf = (code: HookCode) => (code.shell ? code.text.replace(/^[ \t]*#.*/gm, '') : withoutComments(code));
   const isUnread = (code: HookCode) => code.isOpaque || callsIn(code).some(([program]) => program === 'trap');
-  if (pieces.some((code) => isUnread(code) || mayBlock.test(textOf(code).replace(/exit\(main\(\)\)/, '')))) return [];
+  if (pieces.some((code) => isUnread(code) || mayExitWithTwo(textOf(code)) || mayBlock.test(textOf(code)))) return [];
   const isSwallowed = ({ call }: HookCode) =>
     call?.above.some((node) => node.type === 'AndOr' && node.operators.includes('||'));
   if (pieces.some(isSwallowed)) return [];

@@ -10,17 +10,21 @@ export interface HomePath {
   home: string;
   /** What follows the home, with forward slashes. */
   rest: string;
+  /** Set where a command only writes to it or reads from it. */
+  isRedirect?: boolean;
 }
 
 const inHome =
   /^((?:\/(?:mnt\/)?[a-z]\/Users|[A-Za-z]:[\\/]+Users|\/Users|\/home)[\\/]+(?!(?:Shared|Public|linuxbrew)\b)[\p{L}\d_][\p{L}\d_. -]*)[\\/]+([^*]+)$/u;
+/** A path below a visible folder of anyone's home, where one person may keep the checkout. */
+export const belowAnyHome = /^((?:~|\$HOME|\$\{HOME\})\/[^./][^/]*)\/([^*]+)$/;
 /** These only print, compare or look for their words. */
 const takesText = /^(echo|printf|[efr]?grep|rg|sed|awk|jq|\[|test|say|osascript|notify-send)$/;
 
 /** The paths that a piece starts, enters, writes to or hands to a program, without asking first whether they exist. */
-export function homePathsIn(code: HookCode): HomePath[] {
+export function homePathsIn(code: HookCode, start = inHome): HomePath[] {
   const asPath = (text: string, line: number): HomePath[] => {
-    const [, home, rest] = inHome.exec(text.replace(/["']|\\(?= )/g, '')) ?? [];
+    const [, home, rest] = start.exec(text.replace(/["']|\\(?= )/g, '')) ?? [];
     return home && rest ? [{ code, line: code.offset + line, text, home, rest: rest.replace(/\\+/g, '/') }] : [];
   };
   const { shell } = code;
@@ -46,6 +50,6 @@ export function homePathsIn(code: HookCode): HomePath[] {
       (outer?.type === 'Assignment' &&
         !/^\w*PATH=.*\$/.test(outer.text) &&
         assignments.filter(({ node: { name } }) => name === outer.name).length === 1);
-    return isUsed ? asPath(node.text, line) : [];
+    return isUsed ? asPath(node.text, line).map((path) => ({ ...path, isRedirect: outer?.type === 'Redirect' })) : [];
   });
 }

@@ -1,5 +1,7 @@
+import { hookAnswers, hookPlainText } from './answers.js';
 import { hookCommands } from './commands.js';
 import { hookConditions, hookConditionsOutside, hookConditionsWithoutTool } from './conditions.js';
+import { hookFields } from './fields.js';
 import { hookMatchers } from './matchers.js';
 import { hookOutput } from './output.js';
 import { hookHomePaths, hookQuoting } from './paths.js';
@@ -10,9 +12,9 @@ import { hookTimeouts } from './timeouts.js';
 import { hookVariables } from './variables.js';
 
 /** The rules that name a fault's cause from the files. */
-const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting];
+const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting, hookAnswers];
 
 export const hookRules = [
   ...[hookSwitches, hookMatchers, hookConditions, hookConditionsOutside, hookConditionsWithoutTool],
-  ...[...causes, hookCommands(causes), hookStatuses, hookTimeouts, hookOutput],
+  ...[...causes, hookCommands(causes), hookFields, hookStatuses, hookTimeouts, hookOutput, hookPlainText],
 ];

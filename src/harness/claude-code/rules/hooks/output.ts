@@ -63,15 +63,18 @@ function checkSession(hooks: Hook[], survey: ClaudeSurvey, trial: Trial): Findin
 const textKeys =
   /^(message|(additional_?)?context|feedback|warning|reminder|instructions?|prompt|content|text|output)$/i;
 const textEvents = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
-const addressesModel =
+export const addressesModel =
   /\b(remember|reminder|you (must|should)|make sure|be sure|don't forget|do not|always|never|claude[,:])\b/i;
+
+export const adviceOnText = (event: string): string =>
+  textEvents.includes(event)
+    ? `Print {"hookSpecificOutput": {"hookEventName": "${event}", "additionalContext": "…"}} for the model, or {"systemMessage": "…"} for the user.`
+    : 'Print {"systemMessage": "…"} for the user.';
 
 function unreadIn(event: string, output: string, wasSent: (text: string) => boolean): Unread | undefined {
   const answer = parseMap(output);
   const evidence = (text: string) => `It ran, and "${clip(text, 60)}" was in no request.`;
-  const forModel = textEvents.includes(event)
-    ? `Print {"hookSpecificOutput": {"hookEventName": "${event}", "additionalContext": "…"}} for the model, or {"systemMessage": "…"} for the user.`
-    : 'Print {"systemMessage": "…"} for the user.';
+  const forModel = adviceOnText(event);
   if (!answer) {
     const line = output.split('\n').find((one) => addressesModel.test(one));
     if (!line || !/ToolUse$/.test(event) || wasSent(line)) return undefined;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import type { HookCode } from '../../../hook-code.js';
-import { type HomePath, homePathsIn } from '../../../hook-paths.js';
+import { belowAnyHome, type HomePath, homePathsIn } from '../../../hook-paths.js';
 import { nodesOf, type ShellNode, variableIn } from '../../../hook-shell.js';
 import type { Rule } from '../../../inspector.js';
 import { isInHome } from '../../../subject.js';
@@ -29,16 +29,25 @@ function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Fi
   const prefix = hook.source.plugin?.prefix ?? '';
   const root = hook.source.plugin ? '"${CLAUDE_PLUGIN_ROOT}"' : '"$CLAUDE_PROJECT_DIR"';
   /** The longest end of the path that is a file here. The checkout's own folder comes before it. */
-  const ownFile = ({ rest }: HomePath) =>
-    rest
+  const ownFile = ({ home, rest }: HomePath) =>
+    (/^[~$]/.test(home) ? `${path.posix.basename(home)}/${rest}` : rest)
       .split('/')
       .map((_, index, parts) => parts.slice(index).join('/'))
       .find((end, index) => index > 0 && end.includes('/') && files.includes(prefix + end));
-  const found = homePathsIn(code).filter((one) => !sharedHome.test(one.home) || ownFile(one));
+  // Dotfiles are linked into the home, and serve other projects from where they lie.
+  const isOfDotfiles = ({ home, rest }: HomePath) =>
+    /dot-?files|config|claude.*\.claude\//i.test(`${home}/${rest}`.replace(/(?<=\.claude\/).*/, ''));
+  const found = [
+    ...homePathsIn(code).filter((one) => !sharedHome.test(one.home) || ownFile(one)),
+    ...homePathsIn(code, belowAnyHome).filter((one) => ownFile(one)?.startsWith('.claude/') && !isOfDotfiles(one)),
+  ];
   const [first] = found;
   if (!first) return [];
   const own = ownFile(first);
-  const canMend = code.start === 'command' && found.every((one) => /^[\w./-]+$/.test(ownFile(one) ?? ''));
+  const canMend =
+    code.start === 'command' && found.every((one) => /^[\w./-]+$/.test(ownFile(one) ?? '') && !isOfDotfiles(one));
+  const isLostGuard =
+    hook.event === 'PreToolUse' && !hook.entry.async && code.file === undefined && found.some((one) => !one.isRedirect);
   const mend = (command: string) =>
     found.reduce((text, one) => text.replace(one.text, () => `${root}/${ownFile(one)}`), command);
   return [
@@ -47,6 +56,7 @@ function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Fi
       ...placeInCode(hook, code, first.line),
       subject: code.file ? first.home : hook.action,
       cause: first.home,
+      ...(isLostGuard && { severity: 'error' }),
       message: `The ${hook.event} hook names a path in ${first.home}, which other people don't have.`,
       evidence: `It has ${first.text}${own ? `, and the repository has ${prefix}${own}` : ''}.`,
       fix: own

@@ -16,7 +16,8 @@ export const hookShell = standInRule({
 });
 
 function checkPiece(hook: Hook, piece: HookCode, { printed }: StandIns): Finding[] {
-  const [shell, ...numbers] = printed(piece.interpreter === 'sh' ? 'sh' : 'shell') ?? [];
+  const asksForBash = hook.entry.shell === 'bash';
+  const [shell, ...numbers] = printed(piece.interpreter === 'sh' ? 'sh' : asksForBash ? 'shell-bash' : 'shell') ?? [];
   const used = bashOnlyIn(piece);
   if (!shell || !/(^|\/)sh$/.test(shell) || !used[0]) return [];
   const has = (feature: BashFeature) => numbers.includes(String(Object.keys(bashFeatures).indexOf(feature)));
@@ -31,7 +32,7 @@ function checkPiece(hook: Hook, piece: HookCode, { printed }: StandIns): Finding
       message: lacked
         ? `The ${hook.event} hook uses ${feature}${where}, and is run by sh, which doesn't have that.`
         : `The ${hook.event} hook uses ${feature}${where} under sh. That works here, and fails where sh is dash, as on Debian and Ubuntu.`,
-      evidence: `A stand-in ran under ${shell}, which on this machine ${lacked ? 'failed on' : 'took'} ${feature}.`,
+      evidence: `A stand-in${asksForBash ? ' with "shell": "bash"' : ''} ran under ${shell}, which on this machine ${lacked ? 'failed on' : 'took'} ${feature}.`,
       ...(!lacked && { severity: 'note' }),
       ...mendOf(hook, piece),
     },

@@ -1,12 +1,13 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: These texts are a shell's.
 import { blankRow, type Row } from '../../../../core/row.js';
-import { isMap, type JsonObject, mapsIn } from '../../../../support/json.js';
+import { isMap, type JsonObject, mapsIn, parseMap } from '../../../../support/json.js';
 import { shellQuote } from '../../../../support/text.js';
 import { bashFeatures } from '../../../hook-syntax.js';
 import type { FinishedTrials, Trials } from '../../../inspector.js';
 import type { Hook } from '../../config/declared.js';
 import { asJson } from '../../config/json-file.js';
 import { manifestFile } from '../../config/places.js';
+import { harmlessTools, sampleCalls, sampleFiles } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';
 import { skipTest } from '../../inspect/in-force.js';
@@ -31,13 +32,36 @@ const tryFeatures = Object.values(bashFeatures)
   .join('; ');
 const shellTrial = `printf %s "$0"; ${tryFeatures}; :`;
 
+const onEveryEvent = [
+  listVariables('settings'),
+  command('echo if', { if: 'Bash(true)' }),
+  command("printf 'input '; cat"),
+];
+/** What a stand-in prints as plain text, to be looked for in the requests. */
+export const plainText = (event: string): string => `plain-text-of-${event}`;
+
+/** Answers that guards print at the top level, and that a release may not take. The refusals come first. */
+export const doubtedAnswers: [string, string | boolean][] = [
+  ['decision', 'deny'],
+  ['decision', 'reject'],
+  ['permissionDecision', 'deny'],
+  ['permission', 'deny'],
+  ['action', 'block'],
+  ['action', 'deny'],
+  ['block', true],
+  ['blocked', true],
+  ['allow', false],
+  ['decision', 'allow'],
+];
+
 function standInHooks(): JsonObject {
   const groups: Record<string, JsonObject[]> = Object.fromEntries(
-    events.map((event) => [event, [{ hooks: [listVariables('settings'), command('echo if', { if: 'Bash(true)' })] }]]),
+    events.map((event) => [event, [{ hooks: [...onEveryEvent, command(`echo ${plainText(event)}`)] }]]),
   );
   groups.SessionStart?.push({
     hooks: [
       command(`printf 'shell '; ${shellTrial}`),
+      command(`printf 'shell-bash '; ${shellTrial}`, { shell: 'bash' }),
       command(`printf 'sh '; sh -c ${shellQuote(shellTrial)}`),
       command('sleep 0.2; echo seconds', { timeout: 60 }),
       command("echo templates '{{tool_name}}' '{file}'"),
@@ -46,6 +70,11 @@ function standInHooks(): JsonObject {
   });
   groups.PreToolUse?.push({ matcher: 'Bash', hooks: [command('echo status-one; exit 1')] });
   groups.PreToolUse?.push({ matcher: 'Bash', if: 'Bash(false)', hooks: [command('echo outer-if')] });
+  groups.PreToolUse?.push({
+    matcher: 'Bash',
+    hooks: doubtedAnswers.map(([key, value]) => command(`echo '${JSON.stringify({ [key]: value })}'`)),
+  });
+  groups.PreToolUse?.push({ matcher: 'Read|Write|Edit', hooks: [command('exit 2')] });
   groups.PostToolUse?.push({ matcher: 'Bash', hooks: [command('echo called')] });
   for (const event of ['SubagentStart', 'SubagentStop'])
     groups[event]?.push(
@@ -83,6 +112,7 @@ export function standInRows(isNeeded: boolean): Row[] {
       settings: { hooks: standInHooks() },
       plugins: ['$PROBE_ROOT/a plugin'],
       files: {
+        ...sampleFiles(),
         [`a plugin/${manifestFile}`]: asJson({ name: 'stand-in' }),
         'a plugin/hooks/hooks.json': asJson({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: ofPlugin }] } }),
         'a plugin/agents/helper.md': inFrontMatter('helper'),
@@ -90,7 +120,11 @@ export function standInRows(isNeeded: boolean): Row[] {
           PreToolUse: [{ matcher: 'Bash', hooks: [listVariables('skill')] }],
         }),
       },
-      script: [[{ skill: 'probe-sample' }], [{ bash: 'true' }], [{ agent: 'Answer.', type: 'stand-in:helper' }]],
+      script: [
+        [{ skill: 'probe-sample' }],
+        harmlessTools.flatMap((tool) => sampleCalls()[tool] ?? []),
+        [{ agent: 'Answer.', type: 'stand-in:helper' }],
+      ],
     }),
   ];
 }
@@ -98,6 +132,12 @@ export function standInRows(isNeeded: boolean): Row[] {
 export interface StandIns {
   /** The words that the stand-in with this mark printed after it. `undefined` if it didn't run, on that event or on any. */
   printed(mark: string, event?: string): string[] | undefined;
+  /** Whether Claude Code took the run of the stand-in with this mark for an error. */
+  failed(mark: string): boolean;
+  /** Whether a request had this text. */
+  wasSent(text: string): boolean;
+  /** The JSON that the stand-ins got, on each event and for each tool. */
+  inputs: JsonObject[];
   /** The events that the release says take no matcher. */
   withoutMatcher: string[];
 }
@@ -108,13 +148,20 @@ export function readStandIns(trials: Trials): StandIns | undefined {
   const all = trial ? sourcesOf(trial.evidence).events.all : [];
   const runs = all
     .filter(({ subtype }) => subtype === 'hook_response')
-    .map(({ hook_name, stdout }) => ({ on: String(hook_name).split(':')[0], words: String(stdout).trim().split(' ') }));
+    .map(({ hook_name, stdout, outcome }) => ({
+      outcome,
+      on: String(hook_name).split(':')[0],
+      words: String(stdout).trim().split(' '),
+    }));
   const printed: StandIns['printed'] = (mark, event) =>
     runs.find(({ on, words }) => words[0] === mark && (event === undefined || on === event))?.words.slice(1);
   const outer = all.find(({ type }) => type === 'control_response')?.response;
   const catalogue = mapsIn(isMap(outer) && isMap(outer.response) ? outer.response.eventCatalog : []);
   const withoutMatcher = catalogue.filter((event) => event.supportsMatcher === false).map(({ name }) => String(name));
-  return printed('settings', 'PreToolUse') && { printed, withoutMatcher };
+  const failed = (mark: string) => runs.some(({ words, outcome }) => words[0] === mark && outcome === 'error');
+  const wasSent = (text: string) => JSON.stringify(trial?.evidence.exchanges.map(({ body }) => body)).includes(text);
+  const inputs = mapsIn(runs.map(({ words: [mark, ...rest] }) => mark === 'input' && parseMap(rest.join(' '))));
+  return printed('settings', 'PreToolUse') && { printed, failed, wasSent, inputs, withoutMatcher };
 }
 
 export const everyHook = ({ hookCode }: ClaudeSurvey): Hook[] => [...hookCode.keys()];

@@ -4,10 +4,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import { hookAnswers, hookPlainText } from '#src/harness/claude-code/rules/hooks/answers.js';
 import { hookCommands } from '#src/harness/claude-code/rules/hooks/commands.js';
 import { hookConditionsOutside, hookConditionsWithoutTool } from '#src/harness/claude-code/rules/hooks/conditions.js';
+import { hookFields } from '#src/harness/claude-code/rules/hooks/fields.js';
 import { hookHomePaths, hookQuoting } from '#src/harness/claude-code/rules/hooks/paths.js';
 import { hookShell } from '#src/harness/claude-code/rules/hooks/shell.js';
+import { standInRule } from '#src/harness/claude-code/rules/hooks/stand-in-rule.js';
 import { hookStatuses } from '#src/harness/claude-code/rules/hooks/statuses.js';
 import { hookTimeouts } from '#src/harness/claude-code/rules/hooks/timeouts.js';
 import { hookVariables } from '#src/harness/claude-code/rules/hooks/variables.js';
@@ -17,10 +20,11 @@ import { reworded } from '../../../../../helpers/recordings.js';
 const rules = [
   ...[hookVariables, hookShell, hookHomePaths, hookQuoting, hookCommands()],
   ...[hookStatuses, hookTimeouts, hookConditionsOutside, hookConditionsWithoutTool],
+  ...[hookFields, hookAnswers, hookPlainText],
 ];
 const settings = '.claude/settings.json';
-const hooksOf = (command, { event = 'PreToolUse', ...more }) => ({
-  [event]: [{ hooks: [{ type: 'command', command, ...more }] }],
+const hooksOf = (command, { event = 'PreToolUse', matcher, ...more }) => ({
+  [event]: [{ matcher, hooks: [{ type: 'command', command, ...more }] }],
 });
 
 /** Inspects one hook. Only the first test of each recording makes it, and the others pass `edit` to keep from that. */
@@ -143,6 +147,11 @@ test(finds, 'hook-path g.sh:2', './g.sh', bash('ROOT="/Users/ann/shop"'));
 test(finds, undefined, 'grep -q /Users/ann/ a; /home/linuxbrew/.linuxbrew/bin/jq .; /home/node/.local/bin/x');
 test(finds, undefined, 'node $CLAUDE_PROJECT_DIR/a.js', { files: { 'a.js': '' } });
 test(mends, 'sh "$CLAUDE_PROJECT_DIR"/h/g.sh', 'sh /Users/ann/shop/h/g.sh', { files: { 'h/g.sh': '' } });
+const ownGuard = { files: { '.claude/hooks/g.sh': '' } };
+test(mends, 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/g.sh', 'sh ~/code/shop/.claude/hooks/g.sh', ownGuard);
+test(mends, 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/g.sh', 'sh "$HOME/shop/.claude/hooks/g.sh"', ownGuard);
+test(mends, [], 'sh /Users/ann/dotfiles/.claude/hooks/g.sh', ownGuard);
+test(finds, undefined, 'sh ~/.claude/hooks/g.sh; sh ~/dotfiles/.claude/hooks/g.sh; ~/bin/hooks/g.sh', ownGuard);
 test(mends, [], 'sh /Users/ann/h/g.sh', { files: { 'h/g.sh': '' } });
 test(mends, 'bash "${CLAUDE_PLUGIN_ROOT}/g.sh" a', 'bash ${CLAUDE_PLUGIN_ROOT}/g.sh a', { plugin: true, ...bash('') });
 test(mends, 'bash "${CLAUDE_PLUGIN_ROOT}/g.sh"', "bash '${CLAUDE_PLUGIN_ROOT}/g.sh'", { plugin: true, ...bash('') });
@@ -166,6 +175,84 @@ test(finds, undefined, './g.sh || exit 2', bash(refusal));
 test(finds, undefined, './g.sh', bash('command -v jq || { echo "jq is missing"; exit 1; }'));
 test(finds, undefined, './g.sh', bash('if grep -q rm; then\n  echo "Warning: dangerous" >&2\n  exit 1\nfi'));
 test(finds, undefined, './g.sh', { event: 'PostToolUse', ...bash(refusal) });
+
+const node = (text) => ({ files: { 'g.js': `${text}\n` } });
+const [onEdits, after] = [{ matcher: 'Write|Edit' }, { event: 'PostToolUse', matcher: 'Write|Edit' }];
+test(finds, variable, `jq -r '.tool_input.new_content // .tool_input.content' | grep -q KEY && exit 2`, onEdits);
+test(finds, variable, 'jq -r .file_path | xargs black', after);
+test(finds, variable, 'jq -r .tool_input.path | xargs black', after);
+test(finds, variable, 'jq -r .tool_output.stdout >> log', after);
+test(finds, variable, 'jq -r .user_prompt >> log', { event: 'UserPromptSubmit' });
+test(finds, variable, `f=$(cat | python3 -c "import sys,json; d=json.load(sys.stdin); print(d.get('file_path',''))")`);
+test(finds, variable, `python3 -c "import sys,json; print(json.load(sys.stdin)['command'])"`);
+test(finds, 'hook-variable g.sh:3', './g.sh', bash(`IN=$(cat)\nc=$(echo "$IN" | jq -r '.command // empty')`));
+test(finds, 'hook-variable g.sh:3', './g.sh', bash('IN="$(cat)"\nc=$(jq -r .params.command <<< "$IN")'));
+test(finds, 'hook-variable g.py:3', 'python3 g.py', python('d = json.load(sys.stdin)\ntool_name = d.get("tool", "")'));
+test(finds, 'hook-variable g.py:4', 'python3 g.py', {
+  ...python('d = json.loads(sys.stdin.read())\ncall = d.get("tool_input", {})\ntext = call.get("content", "")'),
+  ...onEdits,
+});
+test(
+  finds,
+  'hook-variable g.js:2',
+  'node g.js',
+  node("const d = JSON.parse(fs.readFileSync(0, 'utf8'));\nd.input?.command;"),
+);
+test(finds, undefined, `jq -r '.tool_input.command // .command'`);
+test(finds, undefined, `jq -r '.tool_input.file_path // .tool_input.path'`, onEdits);
+test(finds, undefined, `jq -r '.tool_input.content // .tool_input.new_string'`, onEdits);
+test(finds, undefined, 'jq -r .tool_input.content', { matcher: 'Write' });
+test(finds, undefined, 'jq -r .tool_input.new_string', { matcher: 'Edit' });
+test(finds, undefined, 'jq -r .tool_input.path', { matcher: 'Grep|Glob' });
+test(finds, undefined, 'jq -r .tool_input.path', { matcher: 'mcp__files__write' });
+test(finds, undefined, 'jq -r .message', { event: 'Notification' });
+test(finds, undefined, 'jq -r .command config.json; cat a.json | jq -r .path; jq -r .file < a.json');
+test(finds, undefined, 'jq .tool_input | jq -r .command');
+test(finds, undefined, './g.sh', bash('a=$(cat a.json)\necho "$a" | jq -r .command'));
+test(finds, undefined, './g.sh', bash('get() { jq -r .command; }\nget < a.json'));
+test(finds, undefined, 'cat a.json | ./g.sh', bash('jq -r .command'));
+test(finds, undefined, 'python3 g.py', python('sys.stdin.read()\nd = json.load(open("a.json"))\nd["command"]'));
+test(
+  finds,
+  undefined,
+  'node g.js',
+  node('const d = JSON.parse(fs.readFileSync(0));\nconst { tool_input } = d;\nd.command;'),
+);
+
+const output = `hook-output ${settings}:1`;
+test(finds, output, `grep -q rm && echo '{"block": true, "message": "No"}' || true`);
+test(finds, 'hook-output g.sh:2', './g.sh', bash('grep -q rm && echo "{\\"decision\\":\\"deny\\"}"'));
+test(finds, 'hook-output g.sh:3', './g.sh', bash(`grep -q rm && exit 2\necho '{"decision":"allow"}'`));
+test(finds, 'hook-output g.sh:2', './g.sh', bash(`jq -n --arg r a '{reason: $r, permissionDecision: "deny"}'`));
+test(finds, 'hook-output g.py:2', 'python3 g.py', python('print(json.dumps({"block": True}))\nsys.exit(0)'));
+test(finds, 'hook-output g.js:1', 'node g.js', node("console.log(JSON.stringify({\n  decision: 'deny',\n}));"));
+test(finds, undefined, `echo '{"decision":"block","reason":"No"}'; echo '{"decision":"approve"}'`);
+test(finds, undefined, `echo '{"block":true}'; exit 2`);
+test(finds, undefined, `echo '{"decision":"allow"}' >> log; a=$(echo '{"decision":"deny"}')`);
+test(finds, undefined, `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}'`);
+test(finds, undefined, 'python3 g.py', python('print(json.dumps({"decision": "allow"}), file=log)'));
+test(finds, undefined, './g.sh > log', bash(`echo '{"decision":"allow"}'`));
+test(finds, output, 'npx tsc --noEmit 2>&1 | head -20', after);
+test(finds, 'hook-output g.sh:2', './g.sh', { ...bash('cat <<EOF\nRemember to update the docs.\nEOF'), ...after });
+test(finds, undefined, 'npx eslint --fix . 2>&1 | tail -5; echo Formatted', after);
+test(finds, undefined, 'npx tsc --noEmit 2>&1 | head -20 >&2; npx tsc --noEmit | head > report', after);
+test(finds, undefined, 'echo "Remember to update the docs."', { event: 'SessionStart' });
+test(finds, undefined, 'echo "Remember to update the docs."', { event: 'Stop' });
+
+test(finds, failed, '[[ -f a ]]', { shell: 'bash' });
+
+test("a path in one person's home is an error only where it loses a guard", async (t) => {
+  const severityOf = async (...args) => (await inspect(t, ...args)).findings.map(({ severity }) => severity);
+  t.deepEqual(await severityOf('/Users/ann/shop/guard.sh'), ['error']);
+  t.deepEqual(await severityOf('cat >> /Users/ann/shop/log'), ['warning']);
+  t.deepEqual(await severityOf('/Users/ann/shop/format.sh', after), ['warning']);
+});
+
+test('a rule asks for the stand-ins only if a hook is suspect', (t) => {
+  const survey = { hookCode: new Map([[{ event: 'Stop' }, []]]) };
+  const rowsFor = (event) => standInRule({ isSuspect: (hook) => hook.event === event }).experiments(survey).length;
+  t.deepEqual([rowsFor('Stop'), rowsFor('PreToolUse')], [1, 0]);
+});
 
 test('a hook in front matter is found on its own line', async (t) => {
   const hooks =
