@@ -7,6 +7,7 @@ import { imports } from './imports.js';
 import { listingBudget } from './listing-budget.js';
 import { misplaced } from './misplaced.js';
 import { unknownNames } from './names.js';
+import { refusedValues } from './refused-values.js';
 import { ruleScope } from './rule-scope.js';
 import { skillKeySlips } from './skill-keys.js';
 import { skillLinks } from './skill-links.js';
@@ -24,6 +25,7 @@ export const proseRules = [
   unknownNames,
   skillLinks,
   unquotedValues,
+  refusedValues,
   imports,
   ruleScope,
   misplaced,

@@ -1,0 +1,46 @@
+import type { Finding } from '../../../../core/inspection.js';
+import { replaceWord } from '../../../front-matter.js';
+import type { Rule } from '../../../inspector.js';
+import { inCell } from '../../../subject.js';
+import { hasBlankName } from '../../config/bare-definitions.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { definitionsBySession } from '../../inspect/definitions.js';
+import { onlySlipOf } from '../settings/entry-advice.js';
+
+const refusal =
+  /\] ((?:(?:Plugin agent|Agent) file (.+?\.md)|Skill (\S+)) has invalid (\w+)(?: value)? '(.*?)'\. (.*))/g;
+/** Values that ask for what holds without the key. */
+const asksForNothing = /^(|none|false|no|off|null|inherit|default|auto|unlimited|0|-1)$/i;
+
+/** A known front matter key whose value Claude Code refuses, while it loads the rest of the file. */
+export const refusedValues: Rule<ClaudeSurvey> = {
+  codes: ['front-matter-key'],
+  check: (survey, trials) => ({
+    findings: definitionsBySession(survey, trials).flatMap(({ checked, trial }) =>
+      [...(trial.evidence.log ?? '').matchAll(refusal)].flatMap((match): Finding | [] => {
+        const [, said, agentFile, skill = '', key = '', value = '', valid = ''] = match;
+        const owner = checked.find(({ kind, file, names, values }) =>
+          agentFile
+            ? agentFile.endsWith(`/${inCell(survey, file)}`)
+            : kind !== 'agent' && names.includes(skill) && String(values[key]) === value,
+        );
+        if (!owner || asksForNothing.test(value) || hasBlankName(owner.text)) return [];
+        const { file, text, lineOf } = owner;
+        const meant = onlySlipOf(value, /^Valid options: (.*)/.exec(valid)?.[1]?.split(/, | or /) ?? []);
+        // Any other mode would let the agent do more without asking.
+        const isSafe = meant && (key !== 'permissionMode' || meant === 'plan');
+        return {
+          code: 'front-matter-key',
+          file,
+          line: lineOf(key),
+          subject: key,
+          message: `The key "${key}" has no effect, because "${value}" is none of its values.`,
+          evidence: `Claude Code logged: ${agentFile ? said?.replace(agentFile, () => file) : said}`,
+          fix: meant ? `Did you mean ${meant}?` : valid.replace(/\.?$/, '.'),
+          cause: `${key} ${value}`,
+          ...(isSafe && { edits: replaceWord(file, text, key, value, meant) }),
+        };
+      }),
+    ),
+  }),
+};
