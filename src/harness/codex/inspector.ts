@@ -67,7 +67,7 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
       return [];
     if (code === 'mcp-failed' && !isJudgedServer(survey, trial, subject)) return [];
     const config = survey.configs.find((source) => source.file === file);
-    if (!config) return { ...warning, file, ...adviceOn(survey.texts.get(file) ?? '') };
+    if (!config) return { ...warning, file, ...adviceOn(file, survey) };
     // What Codex says of a config.toml is taken from the session that read every key.
     if (said !== undefined) return [];
     const keys = code === 'mcp-failed' ? ['mcp_servers', subject] : ['skills', 'config'];
@@ -75,8 +75,12 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
   });
 }
 
-/** Codex's own words don't name a file's encoding as the cause. */
-function adviceOn(text: string): Pick<Warning, 'suggestion'> {
-  const suggestion = encodingAdvice({ file: '', text });
+/** Codex's own words name neither a file's encoding nor a missing level as the cause. */
+function adviceOn(file: string, { texts, hookFiles }: CodexSurvey): Pick<Warning, 'suggestion'> {
+  const { value = {} } = hookFiles.find((source) => source.file === file) ?? {};
+  const lacksLevel = !value.hooks && Object.values(value).some(Array.isArray);
+  const suggestion = lacksLevel
+    ? 'Put the events one level down, in {"hooks": {…}}.'
+    : encodingAdvice({ file, text: texts.get(file) ?? '' });
   return suggestion ? { suggestion } : {};
 }

@@ -1,6 +1,4 @@
 import test from 'ava';
-import { blankRow } from '#src/core/row.js';
-import { argumentsFor } from '#src/harness/codex/launch.js';
 import { commandRule } from '#src/harness/codex/rules/command-rules.js';
 import { hookRule } from '#src/harness/codex/rules/hooks/index.js';
 import { instructionRule } from '#src/harness/codex/rules/instructions.js';
@@ -10,29 +8,12 @@ import { serverVariableRule } from '#src/harness/codex/rules/server-variables.js
 import { skillRule } from '#src/harness/codex/rules/skills.js';
 import { startupRule } from '#src/harness/codex/rules/startup.js';
 import { strayRule } from '#src/harness/codex/rules/strays.js';
-import { hookOn, pretty, skill } from '../../../helpers/files.js';
-import { inspectSaved } from '../../../helpers/inspections.js';
+import { inspect, lines, places } from '../../../helpers/codex-inspections.js';
+import { hookOn, skill } from '../../../helpers/files.js';
 
-const git = { '.git/HEAD': 'ref: refs/heads/main\n', '.git/objects/.keep': '', '.git/refs/.keep': '' };
-const lines = (...texts) => `${texts.join('\n')}\n`;
 const role = (name, more = '') => `name = "${name}"\ndescription = "Looks."\ndeveloper_instructions = "Look."\n${more}`;
 const notes = (name, more = '') => skill('Takes notes.', `name: ${name}\n${more}`);
 const refuse = 'echo "No." >&2; exit 2';
-const inspect = (t, name, rules, files, more) =>
-  inspectSaved(t, name, { on: 'codex', rules, files: { ...git, ...files }, ...more });
-/** A finding that has a mend ends in a plus. */
-const places = ({ findings }) =>
-  findings.map(({ code, file, line, edits }) => `${code} ${file}:${line}${edits ? ' +' : ''}`).sort();
-const guard = (name) => hookOn('Bash', `"$(git rev-parse --show-toplevel)/.codex/hooks/${name}"`);
-const guards = (scripts) => ({
-  '.codex/hooks.json': { hooks: { PreToolUse: Object.keys(scripts).map(guard) } },
-  ...Object.fromEntries(
-    Object.entries(scripts).map(([name, text]) => [
-      `.codex/hooks/${name}`,
-      lines(`#!/usr/bin/env ${{ py: 'python3', js: 'node', sh: 'bash' }[name.slice(-2)]}`, ...text),
-    ]),
-  ),
-});
 
 test('a key that is unknown, misspelt, under the wrong table or not for a project is a finding', async (t) => {
   const found = await inspect(t, 'keys', [startupRule, keyRule], {
@@ -107,78 +88,6 @@ test("a file in .codex that Codex doesn't read is a finding", async (t) => {
   t.deepEqual(
     places(found),
     ['agents/critic.md:1', 'rules/style.md:1', 'rules/team/b.rules:1 +'].map((end) => `misplaced .codex/${end}`),
-  );
-});
-
-test("hooks that never run, can't run or can't block are findings", async (t) => {
-  const found = await inspect(t, 'hooks', [hookRule], {
-    '.codex/hooks.json': pretty({
-      hooks: {
-        PreToolUse: [
-          hookOn('shell|exec_command', refuse),
-          hookOn('Read', 'touch read'),
-          hookOn('Bash', '"$CLAUDE_PROJECT_DIR"/.codex/hooks/sound.sh'),
-          hookOn('Bash', "'/Users/someone/shop/.codex/hooks/sound.sh'"),
-          ...['gone.sh', 'one.sh', 'silent.sh', 'ask.py'].map(guard),
-          hookOn('Edit|Write', 'jq -r .tool_input.file_path | xargs prettier --check'),
-          { matcher: 'Bash', type: 'command', command: 'touch flat' },
-        ],
-        SessionStart: [hookOn('start')],
-        PostTooluse: [hookOn('Bash')],
-      },
-    }),
-    '.codex/config.toml': lines(
-      ...['[[hooks.Stop]]', '[[hooks.Stop.hooks]]', 'type = "command"', 'command = "true"', 'timeout = 30'],
-      ...['[[hooks.Stop]]', '[[hooks.Stop.hooks]]', 'type = "command"', 'command = "false"', 'timeout = 5000'],
-    ),
-    '.codex/hooks/sound.sh': lines('#!/bin/sh', refuse),
-    '.codex/hooks/one.sh': lines('#!/bin/sh', 'grep -q secret || exit 0', 'echo "Blocked." >&2', 'exit 1'),
-    '.codex/hooks/silent.sh': lines('#!/bin/sh', 'grep -q secret || exit 0', 'echo "Blocked."', 'exit 2'),
-    '.codex/hooks/ask.py': lines('#!/usr/bin/env python3', 'print(\'{"permissionDecision": "ask"}\')'),
-  });
-  t.deepEqual(places(found), [
-    'hook-failed .codex/hooks.json:45',
-    ...['14', '5 +', '93'].map((end) => `hook-matcher .codex/hooks.json:${end}`),
-    ...['ask.py:2', 'one.sh:4 +', 'silent.sh:4'].map((end) => `hook-output .codex/hooks/${end}`),
-    'hook-path .codex/hooks.json:36 +',
-    'hook-timeout .codex/config.toml:10 +',
-    ...['27 +', '81'].map((end) => `hook-variable .codex/hooks.json:${end}`),
-    ...['102 +', '88'].map((end) => `setting-ignored .codex/hooks.json:${end}`),
-  ]);
-});
-
-test('a refusal that ends in status 1 is a finding in each spelling, and a fault or a warning is not', async (t) => {
-  const asks = ['import os, sys', 'def main():', "    if 'rm' in sys.stdin.read():"];
-  const found = await inspect(
-    t,
-    'refusals',
-    [hookRule],
-    guards({
-      'code.js': ["console.error('Blocked.');", 'process.exitCode = 1;'],
-      'text.py': [...asks, "        sys.exit('Blocked.')", 'main()'],
-      'returns.py': [
-        ...asks,
-        "        print('Blocked.', file=sys.stderr)",
-        '        return 1',
-        '    return 0',
-        'sys.exit(main())',
-      ],
-      'asks-on.py': [
-        ...asks,
-        "        print('Blocked.', file=sys.stderr)",
-        '        return 1',
-        '    return decide()',
-        'sys.exit(main())',
-      ],
-      'writes.py': [...asks, "        os.write(2, b'No.')", '        sys.exit(2)', 'main()'],
-      'input.js': ['if (!process.stdin) process.exit(1);'],
-      'option.sh': ['[ $# -eq 0 ] || {', 'echo "Unknown option" >&2', 'exit 1', '}'],
-      'warns.sh': ['grep -q rm || exit 0', 'echo "Careful: this deletes files" >&2', 'exit 1'],
-    }),
-  );
-  t.deepEqual(
-    places(found),
-    ['code.js:3 +', 'returns.py:6 +', 'text.py:5'].map((end) => `hook-output .codex/hooks/${end}`),
   );
 });
 
@@ -301,10 +210,4 @@ test("oddities that work, and another harness's files, give no finding", async (
     '.agents/skills/both/agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n',
   });
   t.deepEqual(found.findings, []);
-});
-
-test('a release that has no review of hooks is not given the flag that passes over it', (t) => {
-  const flag = 'dangerously-bypass-hook-trust';
-  const isGiven = (version) => argumentsFor({ ...blankRow, flags: { [flag]: true } }, version).includes(`--${flag}`);
-  t.deepEqual(['0.128.0', '0.129.0'].map(isGiven), [false, true]);
 });

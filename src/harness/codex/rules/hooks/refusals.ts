@@ -97,13 +97,15 @@ export function judgeRefusal(hook: CommandHook, shown: Shown): Finding | undefin
     });
   const returnsStatus = exitsWithMain.test(text) && !/\breturn (?![01]\b).*\S/.test(text);
   if (mayBlock.test(returnsStatus ? text.replace(exitsWithMain, '') : text)) return undefined;
-  const ends = [exitsWith(1), exitsWithText, ...(returnsStatus ? [/\breturn 1\b/] : [])];
-  const fails = ends
-    .flatMap((end) => linesFitting(hook, end))
-    .find(
-      ({ text: line, around }) =>
-        !isAdvice.test(around) && (refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line))),
-    );
+  const failures = [
+    ...linesFitting(hook, exitsWith(1)).filter(
+      ({ text: line, around }) => refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line)),
+    ),
+    ...[exitsWithText, ...(returnsStatus ? [/\breturn 1\b/] : [])]
+      .flatMap((end) => linesFitting(hook, end))
+      .filter(({ around }) => refuses.test(around)),
+  ];
+  const fails = failures.find(({ around }) => !isAdvice.test(around));
   if (!fails) return undefined;
   const { at, code, written, around } = fails;
   const to = written.replace('1', '2');
