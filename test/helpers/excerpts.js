@@ -2,7 +2,7 @@ import { readRecording } from '#src/derive/read.js';
 import { filterMap, mapStrings, mapValues } from '#src/support/json.js';
 
 const tellingLog =
-  /\[(WARN|ERROR)\]|Hooks?[: ]|getSkills|Sending \d|Loaded \d+ unique|source=|MCP server "|Invalid|[Ss]kipping|Dropped|validation error|Warning: agent/;
+  /\[(WARN|ERROR)\]|Hooks?[: ]|getSkills|Sending \d|Loaded \d+ unique|source=|MCP server "|Invalid|has invalid|[Ss]kipping|Dropped|validation error|Warning: agent/;
 const bulkyEventKeys = /^(usage|modelUsage|uuid|session_id|timestamp|tool_use_result|subagent_stats)$/;
 
 /** A recording small enough to commit: under the root /cell, and without the harness's own prompts, tools and skills. */
