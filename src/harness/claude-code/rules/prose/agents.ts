@@ -53,6 +53,7 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
           evidence: `The session's agents don't include ${names[0]}.`,
           fix,
           ...(lacking.length === 0 && openWithFrontMatter(agent)),
+          ...refusalOf(agent, trial),
         },
       ];
     }
@@ -74,4 +75,17 @@ function checkAgents(definitions: Definition[], trial: Trial): Finding[] {
       },
     ];
   });
+}
+
+/** Claude Code refuses an agent with valid front matter if a hook that may be a guard can't be loaded, and says why. */
+function refusalOf({ names }: Definition, { evidence }: Trial): Pick<Finding, 'evidence' | 'fix'> | undefined {
+  const [, why] =
+    [...(evidence.log ?? '').matchAll(/\[ERROR\] Agent '(.*?)': (.*hook.*)/g)]
+      .map((match) => match.slice(1))
+      .find(([name = '']) => names.includes(name)) ?? [];
+  if (why === undefined) return undefined;
+  return {
+    evidence: `Claude Code logged: ${clip(why, 400)}`,
+    fix: 'Write its hooks under the top-level key hooks, as in settings.json. Rename a key "hooks" inside any other key.',
+  };
 }

@@ -55,3 +55,17 @@ test('a template is no lost agent, and an agent has its size wherever it stands 
     [size, size, size],
   );
 });
+
+test("an agent that is refused for what looks like a hook gets Claude Code's reason", async (t) => {
+  const files = {
+    '.claude/agents/a.md': skill('Checks.', 'name: a\nrelated:\n  hooks: [validator]\n'),
+    '.claude/agents/mended.md': skill('Checks.', 'name: mended\nrelated:\n  checks: [validator]\n'),
+  };
+  const { findings } = await inspectSaved(t, 'agent-refused', { rules, files });
+  const lost = findings.filter(({ code }) => code === 'not-loaded');
+  t.deepEqual(
+    lost.map(({ subject }) => subject),
+    ['a'],
+  );
+  t.regex(lost[0].evidence, /outside "hooks"/);
+});
