@@ -26,6 +26,7 @@ import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
 import { type Needs, needsOf, type Script, scriptOf, scriptTexts, surveyHookCode } from './scripts.js';
 import { findStrays, type Stray } from './strays.js';
+import { unnamedGuards } from './unnamed-guards.js';
 
 /** The name that Claude Code gives each source of settings. */
 export type Scope = 'projectSettings' | 'localSettings' | 'userSettings' | 'policySettings';
@@ -77,6 +78,8 @@ export interface ClaudeSurvey extends Survey, Configuration {
   scripts: Map<Hook, Script>;
   /** Every hook, those in front matter too, with its command and the scripts that it starts. */
   hookCode: Map<Hook, HookCode[]>;
+  /** The scripts that are written as guards, and that nothing names. */
+  unnamedGuards: string[];
   needs: Map<Hook | Server, Needs>;
   /** An instruction file -> its real path, which two names of one file share. */
   realPaths: Map<string, string>;
@@ -102,6 +105,7 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     files,
     added: files.filter((file) => !listed.has(file) && file !== subject.managed),
     hookCode,
+    unnamedGuards: unnamedGuards(subject, hookCode),
     texts: new Map([
       ...scriptTexts(hookCode),
       ...instructions.map((file): [string, string] => [file, readText(subject, file)]),

@@ -68,7 +68,7 @@ export const hookAnswers = standInRule({
 
 /** A checker that changes no file, and whose report is cut to a length fit for reading. */
 const shortReport =
-  /\b(tsc\b.*--noEmit|eslint|mypy|pyright|ruff check|flake8|go vet|cargo (check|clippy))\b.*\| (head|tail)\b[^|]*$/;
+  /\b(tsc\b.*--noEmit|eslint|mypy|pyright|ruff check|flake8|go vet|pytest|jest|vitest|(npm|pnpm|yarn|go|cargo) (run )?(test|typecheck|type-check)|cargo (check|clippy))\b.*\| (head|tail)\b[^|]*$/;
 
 function lostText(hook: Hook, code: HookCode[]): Print | undefined {
   const text = allText(code);

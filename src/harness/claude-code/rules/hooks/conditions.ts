@@ -88,7 +88,11 @@ export const hookConditions: Rule<ClaudeSurvey> = {
 };
 
 const commonOf = (hook: Hook) =>
-  ({ code: 'hook-condition', ...placeOfKey(hook, 'if'), subject: `${hook.event} ${hook.entry.if}` }) as const;
+  ({
+    code: 'hook-condition',
+    ...placeOfKey(hook, 'if'),
+    subject: `${hook.event} ${hook.entry.if}: ${hook.action}`,
+  }) as const;
 
 const conditionsIn = (survey: ClaudeSurvey): Condition[] =>
   unique(
@@ -147,7 +151,7 @@ function checkCondition(
   const isMissed = ({ key }: NamedCall) => !fired.includes(key);
   const missed = made.filter((call) => !call.isOtherReading && isMissed(call));
   if (missed.length === 0 || made.some((call) => call.isOtherReading && !isMissed(call))) return [];
-  const names = missed.map(({ shown }) => `"${shown}"`).join(' or ');
+  const names = unique(missed.map(({ shown }) => `"${shown}"`)).join(' or ');
   return [
     {
       ...commonOf(hook),

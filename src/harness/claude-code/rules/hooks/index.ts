@@ -9,6 +9,7 @@ import { hookShell } from './shell.js';
 import { hookStatuses } from './statuses.js';
 import { hookSwitches } from './switches.js';
 import { hookTimeouts } from './timeouts.js';
+import { hookUnnamedGuards } from './unnamed.js';
 import { hookVariables } from './variables.js';
 
 /** The rules that name a fault's cause from the files. */
@@ -16,5 +17,14 @@ const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting, hookAnswer
 
 export const hookRules = [
   ...[hookSwitches, hookMatchers, hookConditions, hookConditionsOutside, hookConditionsWithoutTool],
-  ...[...causes, hookCommands(causes), hookFields, hookStatuses, hookTimeouts, hookOutput, hookPlainText],
+  ...[
+    ...causes,
+    hookCommands(causes),
+    hookFields,
+    hookStatuses,
+    hookTimeouts,
+    hookOutput,
+    hookPlainText,
+    hookUnnamedGuards,
+  ],
 ];

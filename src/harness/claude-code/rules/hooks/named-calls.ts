@@ -32,8 +32,9 @@ const madeUp = (text: string): string => text.replace(/\w+/g, (word) => `probe${
 export function conditionOf(written: string): Condition | undefined {
   const rule = /\b(\w+)\(([^()]+)\)/g;
   const rules = [...written.matchAll(rule)].map(([, name = '', pattern = '']) => ({ name, pattern }));
+  // A rule's command may have brackets and signs of its own, as in Bash(pip install *==*).
   if (rules.length === 0 || /[=!]=|\smatches\s|\.(includes|contains|startsWith|endsWith)\(/.test(written))
-    return ofFreeText(written);
+    return /^[A-Z]\w*\((?!(command|tool_input|file_path)\b).*\)$/.test(written) ? undefined : ofFreeText(written);
   const calls = rules.flatMap(({ name, pattern }) => callsOf(toolNamed(name), pattern));
   if (calls.length === 0) return undefined;
   const tried = written.replace(rule, (whole, name, pattern) =>

@@ -10,7 +10,7 @@ import { manifestFile } from '../../config/places.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';
-import { skipTest } from '../../inspect/in-force.js';
+import { hookSkipTest } from '../../inspect/in-force.js';
 import { sourcesOf } from '../../sources.js';
 
 // One session shows how a release treats any hook. It holds nothing of the subject's, and several rules share it.
@@ -168,6 +168,6 @@ export const everyHook = ({ hookCode }: ClaudeSurvey): Hook[] => [...hookCode.ke
 
 /** The hooks that Claude Code took, those in front matter too. */
 export function hooksInForce(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
-  const whySkipped = skipTest(survey, trials);
-  return everyHook(survey).filter(({ source, event }) => !whySkipped(source.file, event));
+  const whySkipped = hookSkipTest(survey, trials);
+  return everyHook(survey).filter((hook) => !whySkipped(hook));
 }

@@ -27,12 +27,18 @@ test('an if that misses what it names is found, and one that works is not', asyn
   const { findings } = await inspectSaved(t, 'hook-conditions', { rules: [hookConditions], files });
   t.deepEqual(
     findings.map(({ subject }) => subject),
-    [...faulty.map((condition) => `PreToolUse ${condition}`), 'PostToolUse Bash(npm test)'],
+    [...faulty.map((condition) => `PreToolUse ${condition}: true`), 'PostToolUse Bash(npm test): true'],
   );
   t.deepEqual(
     findings.flatMap(({ edits = [] }) => edits.map(({ value }) => value)),
     ['Bash(git commit *)', 'Bash(npm *)'],
   );
+});
+
+test("brackets and signs in a rule's command don't make it an expression", (t) => {
+  for (const rule of ['Bash(pip install *==*)', 'Bash(echo $(date) *)', 'Bash(* $(*)'])
+    t.is(conditionOf(rule), undefined);
+  t.truthy(conditionOf('Bash(command == "rm")'));
 });
 
 test("no call has a word of the user's command, or a substitution", (t) => {
