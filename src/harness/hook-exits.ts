@@ -12,6 +12,8 @@ const refuses =
   /\bblock(ed|ing)?\b|\bden(y|ied)\b|not (allowed|permitted)|forbidden|prohibited|\brefus|\breject|dangerous/i;
 const onlyWarns =
   /\bwarn|non-?blocking|advis|(not|n't|never|without) block|fail.open|not (found|installed)|missing|usage|invalid json|except\b|catch\b/i;
+/** A step that prepares the hook's work, and failed. */
+const givesUp = /\b(cd|pushd|mkdir|mktemp|source|touch|command -v|which)\b[^;&|]*\|\|/;
 const otherStatus = /\b(exit|Exit|exitCode)\b *[( =] *(?![01]\b|\))["$\w]|\breturn +2\b/;
 export const mayExitWithTwo = (text: string): boolean => otherStatus.test(text.replace(/exit\(main\(\)\)/, ''));
 /** What else could block after all: a decision, or code that probe didn't read. */
@@ -41,7 +43,7 @@ export function refusalsWithStatusOne(pieces: HookCode[]): Refusal[] {
           /\bgrep\b.*(&&|then)|=~|\*\)/.test(near) &&
           !/\becho\b[^|]*$|printf|print\(/.test(near);
         const isMeant = (refuses.test(near) || followsMatch) && !onlyWarns.test(near);
-        return text && isMeant ? [{ code, line: index + 1, text }] : [];
+        return text && isMeant && !givesUp.test(line) ? [{ code, line: index + 1, text }] : [];
       });
     });
 }

@@ -31,7 +31,8 @@ const keyTexts = ({ nodes }: ShellText): string =>
     })
     .join('\n');
 
-const takesAll = /^\$\(\s*(cat( -| \/dev\/stdin)?|< ?\/dev\/stdin)( 2> ?\/dev\/null)?( \|\| (true|:|echo \S+))?\s*\)$/;
+const takesAll =
+  /^`cat`$|^\$\(\s*(cat( -| \/dev\/stdin)?|< ?\/dev\/stdin)( 2> ?\/dev\/null)?( \|\| (true|:|echo \S+))?\s*\)$/;
 
 /** Whether a command's standard input is the event, as it came or from the one variable that holds it. */
 function getsEvent({ shell, getsInput }: HookCode, call: ShellNode): boolean {
@@ -93,7 +94,13 @@ function programReads(code: HookCode): FieldRead[] {
     const own = { path: keys.join('.'), code, line: code.offset + before.length };
     return steps.length === 0 ? [] : [own, ...(target && keys.length === 1 ? usesOf(target, keys) : [])];
   };
+  // A parameter of the same name may hold anything.
+  const isParameter = (variable: string) =>
+    new RegExp(
+      `\\b(catch|def \\w+|function ?\\w*) *\\([^)]*\\b${variable}\\b|\\b${variable}\\)? *=>|\\b(as|lambda) ${variable}\\b`,
+    ).test(text);
   const usesOf = (variable: string, outer: string[]): FieldRead[] =>
+    isParameter(variable) ||
     (text.match(new RegExp(`\\b${variable} *=(?!=| *(\\{\\}|None|null))|\\bfor ${variable}\\b`, 'g')) ?? []).length > 1
       ? []
       : [...text.matchAll(new RegExp(`(?<![\\w.'"/])${variable}\\b`, 'g'))].flatMap(({ index }) =>

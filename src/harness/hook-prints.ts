@@ -1,5 +1,5 @@
 import { type HookCode, withoutComments } from './hook-code.js';
-import { nodesOf, type ShellNode, valuesIn } from './hook-shell.js';
+import { nodesOf, type ShellNode, type ShellText, valuesIn } from './hook-shell.js';
 
 /** What a hook's code sends to the hook's own standard output. */
 export interface Print {
@@ -10,8 +10,8 @@ export interface Print {
   isOfProgram?: boolean;
 }
 
-/** Whether no pipe, redirect or substitution takes a command's output. A function's caller may do any of these. */
-const reachesOutput = ({ node, above }: ShellNode): boolean =>
+/** Whether no pipe, redirect or substitution takes a command's output. A function's calls decide for what is in it. */
+const reachesOutput = ({ node, above }: ShellNode, shell?: ShellText): boolean =>
   [node, ...above].every((outer, index, all) => {
     if (outer.type === 'Pipeline') return index === 0 || outer.commands.at(-1) === all[index - 1];
     if (outer.type === 'Command' || outer.type === 'Redirected')
@@ -20,7 +20,9 @@ const reachesOutput = ({ node, above }: ShellNode): boolean =>
           redirect.operator.startsWith('<') ||
           (redirect.descriptor?.type === 'FileDescriptor' && redirect.descriptor.value === 2),
       );
-    return outer.type !== 'Word' && outer.type !== 'Function';
+    if (outer.type !== 'Function') return outer.type !== 'Word';
+    const calls = shell ? nodesOf(shell, 'Command').filter((call) => call.node.name?.value === outer.name.value) : [];
+    return calls.some((call) => reachesOutput(call));
   });
 
 const isHeard = (code: HookCode): boolean =>
@@ -35,7 +37,8 @@ function printsOf(code: HookCode): Print[] {
     const text = withoutComments(code);
     const calls =
       /\b(?:print|console\.log|stdout\.write)\(\s*(?:(?:json\.dumps|JSON\.stringify)\(\s*)?((?:[^()]|\([^()]*\))*)\)(?!\s*,)/g;
-    return [...text.matchAll(calls)]
+    const dumps = /\bjson\.dump\(\s*(\{[^{}]*\}),\s*sys\.stdout\b/g;
+    return [...text.matchAll(calls), ...text.matchAll(dumps)]
       .filter(([, printed = '']) => !/\bfile *=/.test(printed))
       .map(({ 1: printed = '', index }) => ({
         ...{ code, line: offset + text.slice(0, index).split('\n').length },
@@ -43,7 +46,7 @@ function printsOf(code: HookCode): Print[] {
       }));
   }
   return nodesOf(shell, 'Command')
-    .filter(reachesOutput)
+    .filter((call) => reachesOutput(call, shell))
     .flatMap(({ node, above: [outer], line }): Print[] => {
       const [program = '', ...args] = valuesIn(node);
       const at = { code, line: offset + line };

@@ -56,6 +56,11 @@ function shellReads(code: HookCode, shell: ShellText): VariableRead[] {
   const assignments = nodesOf(shell, 'Assignment').map(({ node }) => node);
   return shell.nodes.flatMap((at): VariableRead[] => {
     const { node, above, line } = at;
+    if (node.type === 'Command') {
+      const [program, name] = valuesIn(node);
+      const common = { code, line: code.offset + line, at, isChecked: true, isAlternative: false };
+      return program === 'printenv' && name ? [{ ...common, name, text: `printenv ${name}` }] : [];
+    }
     const name = variableIn(node);
     if (name === undefined || !('text' in node)) return [];
     // A function has arguments of its own.
@@ -92,12 +97,12 @@ function shellReads(code: HookCode, shell: ShellText): VariableRead[] {
 }
 
 const fromEnvironment =
-  /\b(?:process\.env|Bun\.env)\.(\w+)|\b(?:environ|process\.env|ENV)[[{]["']?(\w+)["']?[\]}]|\b(?:environ\.get|getenv|env\.get|ENV\.fetch)\(\s*["'](\w+)["']\s*(?:,\s*("[^"]*"|'[^']*'|[^)]*))?\)?|\b(sys\.argv\[1\]|process\.argv\[2\])/g;
+  /\b(?:process\.env|Bun\.env)\.(\w+)|\b(?:environ|process\.env|ENV)[[{]["']?(\w+)["']?[\]}]|\b(?:environ\.get|getenv|env\.get|ENV\.fetch)\(\s*["'](\w+)["']\s*(?:,\s*("[^"]*"|'[^']*'|[^)]*))?\)?|\b(?:sys\.argv\[1\]|process\.argv\[2\])|\b(\w+)(?=(?:,[\w\s,]*)?\s*\}\s*=\s*process\.env\b(?![.[]))/g;
 
 function otherReads(code: HookCode): VariableRead[] {
   const text = withoutComments(code);
   return [...text.matchAll(fromEnvironment)].map((match) => {
-    const [whole, dotted, indexed, called, given] = match;
+    const [whole, dotted, indexed, called, given, taken] = match;
     const lines = text.slice(0, match.index).split('\n');
     const before = lines.at(-1) ?? '';
     const after = text.slice(match.index + whole.length, match.index + whole.length + 200);
@@ -105,7 +110,13 @@ function otherReads(code: HookCode): VariableRead[] {
     const target = /(\w+)\s*=(?!=)[^=]*$/.exec(before)?.[1];
     const rivals = target ? text.match(new RegExp(`\\b${target}\\s*=(?!=)(?!.*\\b${target}\\b).*\\(`, 'g')) : null;
     return {
-      ...{ name: dotted ?? indexed ?? called ?? '1', text: whole, code, line: code.offset + lines.length, target },
+      ...{
+        name: dotted ?? indexed ?? called ?? taken ?? '1',
+        text: whole,
+        code,
+        line: code.offset + lines.length,
+        target,
+      },
       fallback: (other ?? given)?.replace(/^["']|["']$/g, ''),
       isChecked: !whole.startsWith('environ[') || text.includes(`in os.environ`),
       isAlternative: /(\|\||\?\?|\bor|\belse)\s*[\w.]*$/.test(before) || (rivals?.length ?? 0) > 1,

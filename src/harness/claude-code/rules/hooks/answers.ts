@@ -77,7 +77,7 @@ function lostText(hook: Hook, code: HookCode[]): Print | undefined {
   return printsIn(code).find((print) =>
     print.isOfProgram
       ? shortReport.test(print.text) && !/--(fix|write)\b/.test(print.text)
-      : !print.text.startsWith('{') && addressesModel.test(print.text),
+      : !print.text.startsWith('{') && addressesModel.test(print.text) && /\S\s+\S+\s+\S/.test(print.text),
   );
 }
 

@@ -239,6 +239,19 @@ test(finds, undefined, 'npx tsc --noEmit 2>&1 | head -20 >&2; npx tsc --noEmit |
 test(finds, undefined, 'echo "Remember to update the docs."', { event: 'SessionStart' });
 test(finds, undefined, 'echo "Remember to update the docs."', { event: 'Stop' });
 
+test(finds, undefined, 'echo color=always', after);
+test(finds, 'hook-output g.py:2', 'python3 g.py', python('json.dump({"decision": "deny"}, sys.stdout)'));
+test(finds, 'hook-output g.sh:2', './g.sh', bash(`deny() { echo '{"decision":"deny"}'; }\ngrep -q rm && deny`));
+test(finds, undefined, './g.sh', bash(`entry() { echo '{"decision":"deny"}'; }\nentry >> log`));
+test(finds, undefined, 'node g.js', {
+  ...node('try { const e = JSON.parse(fs.readFileSync(0)); } catch (e) { log(e.message); }'),
+  event: 'UserPromptSubmit',
+});
+test(finds, variable, 'printenv CLAUDE_TOOL_INPUT | grep -q rm && exit 2');
+test(finds, 'hook-variable g.js:1', 'node g.js', node('const { HOME, CLAUDE_TOOL_INPUT, PATH } = process.env;'));
+test(finds, undefined, './g.sh', bash('if grep -q "git commit"; then\n  cd "$CLAUDE_PROJECT_DIR" || exit 1\nfi'));
+test(finds, undefined, './g.sh', bash('LOG=blocked.log\nmkdir -p logs || exit 1'));
+
 test(finds, failed, '[[ -f a ]]', { shell: 'bash' });
 
 test("a path in one person's home is an error only where it loses a guard", async (t) => {
