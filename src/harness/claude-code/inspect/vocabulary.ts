@@ -30,7 +30,8 @@ export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
   const ofProject = settings.filter(({ scope }) => scope === 'projectSettings' || scope === 'localSettings');
   const servers = serverFiles.filter(({ plugin }) => !plugin);
   const names = toolNamesIn(survey);
-  if (settings.length + servers.length + names.length === 0) return [];
+  const limited = agentsIn(survey.definitions).filter(({ values }) => values.tools || values.disallowedTools);
+  if (settings.length + servers.length + names.length + limited.length === 0) return [];
   const inertCopies = (sources: SettingsFile[]) =>
     Object.fromEntries(sources.map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]));
   const serverCopies = (sources: JsonFile[]) =>

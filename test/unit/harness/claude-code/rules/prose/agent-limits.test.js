@@ -23,3 +23,12 @@ test("a provider's or a gateway's id is no finding, and a slip has its edit", as
   t.like(findings[0].edits[0], { line: 4, from: ' opsu', to: ' opus' });
   t.regex(notChecked.join(), /team\/large/);
 });
+
+test('tools are asked about where no agent names one in the form of a real tool', async (t) => {
+  const files = {
+    '.claude/agents/odd.md': '---\nname: odd\ndescription: Works.\ntools: Rd<b>x</b>, @octocat #1\n---\nWork.\n',
+    '.claude/agents/low.md': '---\nname: low\ndescription: Works.\ntools: read\n---\nWork.\n',
+  };
+  const { brief, notChecked } = await inspectSaved(t, 'agent-odd-tools', { rules: [agentLimits], files });
+  t.deepEqual([brief, notChecked], [['agent-tool-unknown .claude/agents/low.md:4 read'], []]);
+});
