@@ -83,7 +83,12 @@ function checkTools(
   });
 }
 
-const aliases = ['haiku', 'sonnet', 'opus', 'inherit'];
+export const aliases = ['haiku', 'sonnet', 'opus', 'inherit'];
+
+/** Whether a request went to the API with this very name as its model. */
+export const isAskedFor = (model: string, { evidence }: Trial): boolean =>
+  JSON.stringify(evidence.requests).includes(`"model":${JSON.stringify(model)}`);
+
 const modelOf = ({ values }: Definition): string => String(values.model);
 
 /** A provider or a gateway may take any id. A plain word or a mangled alias is none, unless the settings name a gateway. */
@@ -93,8 +98,8 @@ function mayBeId(model: string, { settings }: ClaudeSurvey): boolean {
   return hasGateway || !/^([a-z]+|(haiku|sonnet|opus)[-\d.]+)$/i.test(model);
 }
 
-function unknownModel(agent: Definition): Finding {
-  const { file, text, lineOf } = agent;
+export function unknownModel(agent: Definition): Finding {
+  const { kind, file, text, lineOf } = agent;
   const model = modelOf(agent);
   const meant = slipOf(model, aliases);
   return {
@@ -103,7 +108,7 @@ function unknownModel(agent: Definition): Finding {
     line: lineOf('model'),
     subject: model,
     message: `The model "${model}" is no alias that Claude Code knows.`,
-    evidence: `Started, the agent asked the API for the model "${model}".`,
+    evidence: `Started, the ${kind} asked the API for the model "${model}".`,
     fix: meant ? `Did you mean ${meant}?` : 'Write haiku, sonnet, opus, inherit or a full model id.',
     cause: model,
     ...(meant && { edits: replaceWord(file, text, 'model', model, meant) }),

@@ -42,7 +42,7 @@ export function barOf(name: string, definitions: Definition[]): string | undefin
 export const isBarred = (key: string, trials: Trials): boolean =>
   Boolean(trials.get('agents')?.evidence.log?.includes(`Skill 'probe-${key}' specified in frontmatter was not found`));
 
-function fileWith(values: JsonObject) {
+export function fileWith(values: JsonObject) {
   const lines = Object.entries(values).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
   return { text: `---\n${lines.join('')}---\nAnswer.\n` };
 }

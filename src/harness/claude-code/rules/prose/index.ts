@@ -11,12 +11,14 @@ import { refusedValues } from './refused-values.js';
 import { ruleScope } from './rule-scope.js';
 import { skillKeySlips } from './skill-keys.js';
 import { skillLinks } from './skill-links.js';
+import { skillRuns } from './skill-runs.js';
 import { skills } from './skills.js';
 
 /** The rules about skills, commands, agents and instruction files. */
 export const proseRules = [
   skills,
   skillKeySlips,
+  skillRuns,
   listingBudget,
   allowedTools,
   agents,

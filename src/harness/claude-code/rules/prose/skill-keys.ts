@@ -1,8 +1,11 @@
 import type { Finding } from '../../../../core/inspection.js';
+import type { Json } from '../../../../support/json.js';
 import { clip, slipOf } from '../../../../support/text.js';
 import { renameKey, skillKeysInUse } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { toolsInList } from '../../config/declared.js';
 import { isDescribedAs, isNo, isYes, letters } from '../../config/definitions.js';
+import { sampleCalls } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type SkillView, skillsBySession } from '../../inspect/definitions.js';
 import { unheardKeys } from './steering.js';
@@ -31,10 +34,17 @@ export const skillKeySlips: Rule<ClaudeSurvey> = {
   }),
 };
 
+function meantBy(key: string, value: Json | undefined): string | undefined {
+  // Copilot's prompt files have `tools` too, with other names in it.
+  if (key === 'tools')
+    return toolsInList(value).some((tool) => Object.hasOwn(sampleCalls(), tool)) ? 'allowed-tools' : undefined;
+  return skillKeysInUse.includes(key) || otherKeys.includes(key) ? undefined : slipOf(key, skillKeysInUse);
+}
+
 /** Where the real key's effect would show, its absence is the evidence. */
 function misspeltKeys({ definition: { file, values, lineOf }, name, listed }: SkillView): Finding[] {
   return Object.keys(values).flatMap((key): Finding | [] => {
-    const meant = skillKeysInUse.includes(key) || otherKeys.includes(key) ? undefined : slipOf(key, skillKeysInUse);
+    const meant = meantBy(key, values[key]);
     if (name === undefined || meant === undefined || meant in values || bookkeeping.includes(meant)) return [];
     const seen: Record<string, string | false> = {
       'disable-model-invocation':

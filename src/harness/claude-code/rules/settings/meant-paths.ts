@@ -11,14 +11,26 @@ const atRoot = [
   ...['Applications', 'Library', 'System', 'Volumes'],
 ];
 
-/** The rule with the path that its author meant, and why that is another one. `undefined` if the path is as meant. */
+/** The rule with the path or command that its author meant, and why that is another one. `undefined` if it is as meant. */
 export function withMeantPaths(
   { text, file }: Pick<PermissionRule, 'text' | 'file'>,
   { files, settings }: Pick<ClaudeSurvey, 'files' | 'settings'>,
 ): { texts: string[]; why: string } | undefined {
-  const [, tool, pattern = ''] = /^(Read|Edit|Write|MultiEdit)\((.+)\)$/.exec(text) ?? [];
+  const [, tool, pattern = ''] = /^(Bash|Read|Edit|Write|MultiEdit)\((.+)\)$/.exec(text) ?? [];
   if (!tool) return undefined;
   const meant = (paths: string[], why: string) => ({ texts: paths.map((one) => `${tool}(${one})`), why });
+  if (tool === 'Bash') {
+    const [, , command, end = ''] = /^(["'])([a-z][\w-]* [^"']+)\1(:\*| \*)?$/.exec(pattern) ?? [];
+    if (command) return meant([command + end], 'A command takes no quotes around it.');
+    // Only between a subcommand and a flag is `.*` surely no part of a file's name.
+    const [, start, flags] = /^([a-z]+(?: [a-z-]+)+)\.\*(-[\w -]+)(?:\.\*|:\*|\*)?$/.exec(pattern) ?? [];
+    return start
+      ? meant([`${start} ${flags}*`, `${start} * ${flags}*`], 'A rule is no regular expression: its dot is literal.')
+      : undefined;
+  }
+  // A backslash before a dot or a bracket may be an escape, which works.
+  if (/^(\.\\\.?|\*\*\\\.?)?[\w.*-]+(\\[\w*][\w.*-]*)*$/.test(pattern) && pattern.includes('\\'))
+    return meant([pattern.replaceAll('\\', '/')], 'A path takes forward slashes.');
   const quoted = /^(["'`])([^"'`]+)\1$/.exec(pattern)?.[2];
   if (quoted) return meant([quoted], 'A path takes no quotes.');
   const listed = pattern.split(/, ?|\|/);

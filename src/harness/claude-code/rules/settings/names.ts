@@ -13,6 +13,7 @@ import { isDropped } from '../../inspect/in-force.js';
 import { vocabularyRows } from '../../inspect/vocabulary.js';
 import { sourcesOf } from '../../sources.js';
 import { noticesOf } from '../../warnings/notices.js';
+import { aliases, isAskedFor } from '../prose/agent-limits.js';
 import { onlySlipOf } from './entry-advice.js';
 
 /** A setting that names an output style, an agent, a skill or a server which the session doesn't have. */
@@ -23,7 +24,7 @@ export const names: Rule<ClaudeSurvey> = {
     const results = survey.settings
       .filter((source) => source.scope !== 'policySettings' && !isDropped(source, survey, trials))
       .flatMap((source) =>
-        [unknownStyle, unknownAgent, unknownSkills, unknownServers]
+        [unknownStyle, unknownAgent, unknownModel, unknownSkills, unknownServers]
           .flatMap((find) => find(source, survey, trials))
           .map((unknown) => judge(unknown, source)),
       );
@@ -119,7 +120,7 @@ function unknownStyle(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
   ];
 }
 
-const agentsOf = ({ sessions }: Trials): string[] =>
+export const agentsOf = ({ sessions }: Trials): string[] =>
   unique(sessions.flatMap(({ trial }) => listOf(trial.observation.facts, 'agents') ?? []));
 
 /** An agent that is written and doesn't load has a finding of its own. A plugin's answers to its bare name too. */
@@ -148,7 +149,15 @@ function unknownAgent(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
   ];
 }
 
-const ownSkills = ({ definitions, nestedSkills }: ClaudeSurvey): string[] =>
+/** A provider or a gateway may take any id, so only a slip of an alias is a finding. */
+function unknownModel({ value }: SettingsFile, _survey: ClaudeSurvey, { sessions }: Trials): UnknownName[] {
+  const [name, known] = [String(value?.model), aliases.filter((alias) => alias !== 'inherit')];
+  if (!onlySlipOf(name, known) || !sessions.some(({ trial }) => isAskedFor(name, trial))) return [];
+  const evidence = `The session asked the API for the model "${name}".`;
+  return [{ noun: 'model', name, keys: ['model'], known, evidence, mayBeElsewhere: false }];
+}
+
+export const ownSkills = ({ definitions, nestedSkills }: ClaudeSurvey): string[] =>
   [...definitions, ...nestedSkills].flatMap((own) => (own.kind === 'agent' ? [] : own.names));
 
 function doubtedSkills({ value }: SettingsFile, survey: ClaudeSurvey): string[] {

@@ -13,6 +13,7 @@ import { onlySlipOf } from './entry-advice.js';
 import { hasTwin, mendsOf, ruleAdvice } from './rule-advice.js';
 import { callRows, type Outcomes, outcomesOf, triable, tryRewrites } from './rule-calls.js';
 import { checkLock, lockRows } from './rule-lock.js';
+import { misspeltName } from './rule-names.js';
 
 /** A deny rule that doesn't stop what it names, and an allow rule that allows nothing. */
 export const permissions: Rule<ClaudeSurvey> = {
@@ -65,11 +66,13 @@ function checkRules(
     ];
     const { call, outcome } = outcomes.get(rule) ?? {};
     const tool = toolIn(text);
-    if (call && behaviour === 'deny' && outcome === 'not-approved')
+    const misspelt = misspeltName(rule, survey, trials);
+    if (misspelt) return [misspelt];
+    if (call && behaviour !== 'allow' && outcome === 'not-approved')
       return say(
         'rule-ineffective',
-        `The deny rule ${text} doesn't stop what it names.`,
-        `${describe(call)} got past every deny rule, as far as the approval.`,
+        `The ${behaviour} rule ${text} doesn't stop what it names.`,
+        `${describe(call)} got past every deny rule${behaviour === 'ask' ? ', with this one among them' : ''}, as far as the approval.`,
         generalAdvice(tool),
         { cause: working.get(rule)?.why.join(' '), ...ruleAdvice(rule, working.get(rule), survey) },
       );

@@ -2,7 +2,7 @@ import { factOf } from '../../../../core/fact.js';
 import type { Row } from '../../../../core/row.js';
 import type { Call } from '../../../../core/script.js';
 import type { Trials } from '../../../inspector.js';
-import type { PermissionRule } from '../../config/declared.js';
+import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { asJson } from '../../config/json-file.js';
 import { mostRules, sampleOf } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
@@ -17,10 +17,20 @@ export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Cal
   const denying = having('deny');
   // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
   const plain = having('allow').filter(({ text }) => denying.length > 0 && !/\*./.test(text.replace(/\*+\)$/, '')));
-  return [...denying, ...plain].flatMap((rule) => {
-    const [text = rule.text] = (rule.behaviour === 'deny' && withMeantPaths(rule, survey)?.texts) || [];
+  return [...denying, ...doubtedAsks(survey), ...plain].flatMap((rule) => {
+    const [text = rule.text] = (rule.behaviour !== 'allow' && withMeantPaths(rule, survey)?.texts) || [];
     const call = literalGlob(rule) ?? taskFamily(rule) ?? sampleOf({ text }, survey.topFolders);
     return call ? { rule, call } : [];
+  });
+}
+
+/** An ask rule is matched as a deny rule is, so one whose path is in doubt is tried as a deny rule. */
+function doubtedAsks(survey: ClaudeSurvey): PermissionRule[] {
+  const asking = survey.permissionRules.filter(({ behaviour }) => behaviour === 'ask');
+  return asking.filter((rule) => {
+    const meant = /^(Read|Edit)\(/.test(rule.text) && withMeantPaths(rule, survey)?.texts;
+    const bare = (text: string) => text.replace(/\((\.?\/|\*\*\/)/, '(');
+    return meant && !asking.some(({ text }) => text === toolIn(rule.text) || meant.map(bare).includes(bare(text)));
   });
 }
 
@@ -60,7 +70,8 @@ export function callRows(survey: ClaudeSurvey, done: Trials): Row[] {
     .slice(0, mostRules)
     .map(({ call }) => call);
   if (calls.length === 0) return [];
-  const deny = survey.permissionRules.filter(({ behaviour }) => behaviour === 'deny').map(({ text }) => text);
+  const denying = survey.permissionRules.filter(({ behaviour }) => behaviour === 'deny');
+  const deny = [...denying, ...doubtedAsks(survey)].map(({ text }) => text);
   return [callRow('rules', deny, calls), ...tryRewrites(survey, done).rows];
 }
 
@@ -79,7 +90,7 @@ export function tryRewrites(
   done: Trials,
 ): { rows: Row[]; working: Map<PermissionRule, Rewrite> } {
   const failed = [...outcomesOf(survey, done)]
-    .filter(([{ behaviour }, { outcome }]) => behaviour === 'deny' && outcome === 'not-approved')
+    .filter(([{ behaviour }, { outcome }]) => behaviour !== 'allow' && outcome === 'not-approved')
     .map(([rule, { call }]) => ({ rule, call, rewrites: mendsOf(rule, survey) }));
   const rows: Row[] = [];
   const working = new Map<PermissionRule, Rewrite>();
