@@ -25,7 +25,7 @@ export const findingCodes = {
   },
   'hook-disabled': {
     severity: 'error',
-    means: 'A setting or a policy turns a hook off',
+    means: 'A setting or a policy turns a hook off, or nothing registers it',
     help: 'Remove the setting that the finding names, or move the hook to a place that the policy allows.',
   },
   'hook-failed': {
@@ -40,7 +40,7 @@ export const findingCodes = {
   },
   'hook-variable': {
     severity: 'error',
-    means: 'A hook reads a variable that the harness never sets',
+    means: 'A hook reads a variable that the harness never sets, or a field that the event lacks',
     help: "Read the event's JSON from standard input.",
   },
   'hook-condition': {
@@ -160,7 +160,7 @@ export const findingCodes = {
   },
   'front-matter-key': {
     severity: 'warning',
-    means: 'A front matter key is misspelt or read by no harness, and has no effect',
+    means: 'A front matter key is misspelt, is read by no harness, or has a value that is refused',
     help: 'Write the key that the finding suggests, or move its text to the description.',
   },
   'agent-tool-unknown': {

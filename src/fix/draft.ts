@@ -74,6 +74,7 @@ function addEdit(folder: Folder, base: Draft, files: Files, edit: Edit, owner: u
     if (to !== after.location) {
       if (after.location !== start) throw new Refusal('conflict', `Another edit moves ${edit.file} too.`);
       checkLinks(folder, edit.file, place, location);
+      checkStillTracked(folder, location, to);
       if (
         [...files.values()].some(
           (other) => other.before !== before && isMoved(other) && collides(other.after.location, to),
@@ -101,4 +102,13 @@ function checkLinks({ top, checkout }: Folder, file: string, place: string, loca
     throw new Refusal('inapplicable', `${file} is a link, and probe moves no link.`);
   const link = checkout.entries.find((entry) => 'target' in entry && path.join(top, entry.target) === location);
   if (link) throw new Refusal('inapplicable', `The link ${link.path} leads to ${file}, and a move would break it.`);
+}
+
+/** A commit would take a move to a place that git ignores for a deletion. */
+function checkStillTracked(folder: Folder, from: string, to: string): void {
+  const { entries, subject } = folder.checkout;
+  const isIgnored = entries.some((entry) => entry.isIgnored && path.join(folder.top, entry.path) === from);
+  const name = folder.nameOf(to);
+  if (!isIgnored && subject.ignoredAmong?.([name]).length)
+    throw new Refusal('inapplicable', `git ignores ${name}, so a commit would lose the file. Move it with git mv.`);
 }

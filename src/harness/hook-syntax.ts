@@ -24,6 +24,8 @@ export const bashFeatures = {
   shopt: 'type shopt',
   mapfile: 'type mapfile',
   pushd: 'type pushd',
+  let: 'type let',
+  'an option of read': "echo a | read -d '' a; [ $? = 1 ]",
 } as const;
 
 export type BashFeature = keyof typeof bashFeatures;
@@ -83,12 +85,13 @@ function featureOf(at: ShellNode, text: string): BashFeature | undefined {
 function builtInOf([program = '', ...args]: string[], { node, above }: ShellNode): BashFeature | undefined {
   const [list] = above;
   if ((program === '[' || program === 'test') && args.includes('==')) return '== inside [ … ]';
+  if (program === 'read' && args.some((arg) => /^-r?[adnNstu]r?$/.test(arg))) return 'an option of read';
   // A `set` inside anything else is a trial of the shell, and so is `source x || . x`.
   const next =
     list?.type === 'AndOr' ? list.commands[list.commands.findIndex(({ pos }) => pos === node.pos) + 1] : undefined;
   if (program === 'set') return args.includes('pipefail') && above.length === 2 ? 'pipefail' : undefined;
   if (next?.type === 'Command' && next.name?.value === '.') return undefined;
-  return (['source', 'declare', 'shopt', 'mapfile', 'pushd'] as const).find((name) => name === program);
+  return (['source', 'declare', 'shopt', 'mapfile', 'pushd', 'let'] as const).find((name) => name === program);
 }
 
 /** To sh, `a &>/dev/null` starts `a` in the background and succeeds. That matters only where its status is asked for. */

@@ -14,7 +14,8 @@ export interface Clues {
 }
 
 export const heading = 'The following skills are available for use with the Skill tool:';
-const entryPattern = /^- ([^\s:]+(?::[^\s:]+)*)(?: \([^\s()]+\))?(?:: ?(.*))?$/s;
+/** After a folder's or a plugin's name and its colon, a name may hold spaces. */
+const entryPattern = /^- ([^\s:]+(?::[^\s:][^:]*?)*)(?: \([^\s()]+\))?(?::(?: (.*))?)?$/s;
 
 /** The skills that these texts list: `[]` if none was sent, and `null` if one was and it can't be read. */
 export function readListing(texts: string[], clues: Clues): ListedSkill[] | null {

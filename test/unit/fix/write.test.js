@@ -108,6 +108,11 @@ test('a link is not moved, and neither is the file that it leads to', (t) => {
   t.deepEqual(fix(dir, move('a.md', 'c.md'), move('b.md', 'x/b.md')), ['inapplicable', 'inapplicable']);
 });
 
+test('a file that git has is not moved to where git ignores it', (t) => {
+  const dir = repository(t, { 'a.md': 'a', '.gitignore': 'skills/\n' });
+  t.deepEqual(fix(dir, move('a.md', 'skills/a/SKILL.md')), ['inapplicable']);
+});
+
 test('a fix whose second edit is refused leaves no trace of its first', (t) => {
   const dir = repository(t, { 'a.md': 'old', 'b.md': 'b' });
   t.deepEqual(fix(dir, [change('a.md'), move('a.md', 'b.md')]), ['exists']);
