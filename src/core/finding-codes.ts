@@ -170,7 +170,7 @@ export const findingCodes = {
   },
   'agent-model-unknown': {
     severity: 'warning',
-    means: "An agent's model is no alias or id that the release knows",
+    means: "An agent's or a skill's model is no alias or id that the release knows",
     help: 'Write a known alias or a full model id.',
   },
   'context-over-budget': {

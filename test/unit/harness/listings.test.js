@@ -40,6 +40,11 @@ test('a name with a space that the init event lacks is told by its folder', (t) 
   t.deepEqual(namesIn(inSystem('- my notes: Notes.\n- greet: Hi.'), { sent: 2, skillFiles }), ['my notes', 'greet']);
 });
 
+test('a command in a folder keeps the spaces of its name', (t) => {
+  const text = inSystem('- plans:Meal Prep & Plan: Plans: meals.\n- plans:Two Words');
+  t.deepEqual(namesIn(text, { sent: 2 }), ['plans:Meal Prep & Plan', 'plans:Two Words']);
+});
+
 test('no listing is an empty list only if nothing says that one was sent', (t) => {
   t.deepEqual(namesIn('Hello.'), []);
   t.is(namesIn('Hello.', { sent: 2 }), null);
