@@ -189,6 +189,7 @@ test.serial('what works as its author asked is no finding', async (t) => {
         hook('Notebook.*'),
         hook('Write', 'exit 2'),
       ],
+      _comment: 'Guards.',
       SessionStart: [hook('compact'), hook('startup|resume')],
       Stop: [hook(''), hook('*')],
       Notification: [hook('idle_prompt')],
@@ -198,6 +199,8 @@ test.serial('what works as its author asked is no finding', async (t) => {
     'CLAUDE.md':
       '\uFEFF# A\r\n\r\n@docs/a.md\r\nAsk @someone, use @types/node and `@docs/no.md`, see @docs.\r\n```\r\n@docs/none.md\r\n```\r\n',
     'AGENTS.md': 'For the others.',
+    '.claude/rules/everywhere.md': '---\nglobs: "*"\n---\nBe brief.\n',
+    '.claude/commands/plans/Meal Plan.md': matter('description: Plans meals.'),
     'docs/a.md': 'A.',
     'src/CLAUDE.md': 'Later.',
     'src/.claude/skills/nested/SKILL.md': matter('description: A.'),

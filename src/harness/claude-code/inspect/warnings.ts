@@ -20,6 +20,7 @@ import {
   skippedGuard,
   unknownEventAdvice,
 } from '../rules/settings/entry-advice.js';
+import { isRemark } from '../rules/settings/keys.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { refusals } from '../rules/settings/scopes.js';
 import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
@@ -104,6 +105,8 @@ function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): P
   const text = survey.texts.get(file) ?? '';
   const quoted = quotedIn(said);
   const source = [...survey.settings, ...survey.serverFiles, ...survey.pluginFiles].find((json) => json.file === file);
+  if (code === 'setting-skipped' && isRemark(subject) && valueAt(source?.value, ['hooks', subject]) !== undefined)
+    return [];
   // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
   const fault =
     source && (!source.value || !survey.settings.some((json) => json.file === file)) ? faultIn(source) : undefined;

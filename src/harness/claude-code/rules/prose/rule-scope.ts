@@ -32,7 +32,7 @@ function checkScope(file: string, loaded: string[], { texts, imports }: ClaudeSu
     key === undefined ||
     values.alwaysApply === true ||
     patterns === '' ||
-    /(^|,)\s*\*\*(\/\*+)?\s*(,|$)/.test(patterns)
+    /(^|,)\s*\*\*?(\/\*+)?\s*(,|$)/.test(patterns)
   )
     return [];
   const seen = { code: 'rule-unscoped', evidence: 'It is in the first request, before any file was touched.' } as const;

@@ -11,7 +11,7 @@ import { answerFor, askAboutKeys, vocabularyRows } from '../../inspect/vocabular
 import { keyAdvice } from './key-advice.js';
 
 /** Keys that people add as remarks, JSON having none. */
-const isRemark = (key: string): boolean =>
+export const isRemark = (key: string): boolean =>
   /^[^a-z]|comment|^(description|notes?|name|id|title|version|docs?)$/i.test(key);
 
 /** A key that the release doesn't know. */
