@@ -1,0 +1,52 @@
+import type { KeyPath } from '../../../core/edit.js';
+import type { Place } from '../../../core/inspection.js';
+import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { mapAt, stringsIn } from '../../config-file.js';
+import { serverCommand, withoutCredentials } from '../../declared-programs.js';
+import { isInHome } from '../../subject.js';
+import { type ProgramFile, placeIn } from '../rules/programs/files.js';
+
+/** An MCP server or a language server, as it is written. */
+export interface Server {
+  source: ProgramFile;
+  name: string;
+  entry: JsonObject;
+  keys: KeyPath;
+  at: Place;
+}
+
+const startKeys = ['command', 'url', 'bash', 'powershell'];
+const isEntry = (value: Json): boolean => isMap(value) && startKeys.some((key) => key in value);
+
+/** The servers under any key of a file, and those at its top. Which of them Copilot takes is for a session to show. */
+export function serversIn(source: ProgramFile): Server[] {
+  const server = (name: string, entry: Json, keys: KeyPath): Server[] =>
+    isMap(entry) ? [{ source, name, entry, keys, at: placeIn(source, keys) }] : [];
+  return Object.entries(source.meant ?? {}).flatMap(([key, value]) => {
+    const isList = /^(mcp|lsp)?[_-]?servers$/i.test(key);
+    if (!isList && isEntry(value)) return server(key, value, [key]);
+    return Object.entries(mapAt(value)).flatMap(([name, entry]) =>
+      isList || isEntry(entry) ? server(name, entry, [key, name]) : [],
+    );
+  });
+}
+
+export function commandOf({ source, entry }: Server): string {
+  const shown = isInHome(source.file) ? withoutCredentials(entry) : entry;
+  return [serverCommand(shown), ...stringsIn(shown.bash), ...stringsIn(shown.powershell)].filter(Boolean).join('; ');
+}
+
+/** A file's value with each of its servers changed, and nothing else in it. */
+export function withServers(source: ProgramFile, change: (server: Server) => JsonObject): JsonObject {
+  const servers = serversIn(source);
+  const changed = (...keys: string[]) => {
+    const server = servers.find((one) => JSON.stringify(one.keys) === JSON.stringify(keys));
+    return server && change(server);
+  };
+  return mapValues(
+    source.meant ?? {},
+    (value, key) =>
+      changed(key) ??
+      (isMap(value) ? mapValues(value, (_entry, name) => changed(key, name) ?? '') : Array.isArray(value) ? [] : ''),
+  );
+}
