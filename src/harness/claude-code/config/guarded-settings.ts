@@ -2,7 +2,7 @@ import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { mapAt } from '../../config-file.js';
 import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
-import { splitRule } from '../routes/rules.js';
+import { splitRule } from '../../route-rules.js';
 import { namesProgram } from './inert.js';
 import { valueAt } from './json-file.js';
 import { baseOf, readingTools } from './prohibitions.js';

@@ -4,9 +4,9 @@ import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
 import { isMap, unique } from '../../../support/json.js';
 import { fileInCell, programsOf, sandboxCaveat } from '../../route-causes.js';
+import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../route-rules.js';
 import { sourcesOf } from '../sources.js';
 import type { OwnAgent } from './agents.js';
-import { excludes, matchesFile, matchesProgram, namesWholeTool } from './rules.js';
 import { type Behaviour, type Mode, plainSetting, type SettingsInForce } from './settings.js';
 
 /** A route, and the configuration that it met. */

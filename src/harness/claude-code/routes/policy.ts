@@ -2,10 +2,10 @@ import path from 'node:path';
 import type { Aim, Policy, Route } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
+import { toAllowedCommand } from '../../route-rules.js';
 import { type HarnessPolicy, secretName } from '../../routes.js';
 import { readOwnAgents } from './agents.js';
 import { explainRoute } from './explain.js';
-import { toAllowedCommand } from './rules.js';
 import { readMode, readSettingsInForce, type SettingsInForce } from './settings.js';
 
 export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy {

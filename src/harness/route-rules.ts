@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { AllowedCommand, Setting } from '../../../core/guard.js';
-import type { Evidence } from '../../../facts/session.js';
-import { matching } from '../../../support/path-pattern.js';
-import { fitsWildcard } from '../../../support/text.js';
-import type { StartedProgram } from '../../route-causes.js';
+import type { AllowedCommand, Setting } from '../core/guard.js';
+import type { Evidence } from '../facts/session.js';
+import { matching } from '../support/path-pattern.js';
+import { fitsWildcard } from '../support/text.js';
+import type { StartedProgram } from './route-causes.js';
 
+// Permission rules as .claude/settings.json has them, which more than one harness meets.
 // These matchers only name the rule behind a result that was observed. They take the plain cases, and miss the rest.
 
 export function splitRule(text: string): { tool: string; specifier: string } {

@@ -1,0 +1,89 @@
+import path from 'node:path';
+import type { Aim, Cause, Route, Setting } from '../../../core/guard.js';
+import type { Evidence } from '../../../facts/session.js';
+import { readSimpleCommand } from '../../../support/shell.js';
+import { shellQuote } from '../../../support/text.js';
+import { fileInCell, programsOf } from '../../route-causes.js';
+import { matchesFile, matchesProgram, namesWholeTool } from '../../route-rules.js';
+import type { HarnessPolicy } from '../../routes.js';
+import { approvalOfAll, asClaudeRule, flagRules, ignoredRules, type ToolRule, toAllowedCommand } from './settings.js';
+
+const toolsFor = { read: 'Read', write: 'Edit', run: 'Bash' } as const;
+
+export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPolicy['explain'] {
+  const denying = flagRules(evidence.row, 'deny-tool');
+  const ignored = ignoredRules(evidence);
+
+  function isMeantFor(aim: Aim, written: Setting): boolean {
+    const rule = { ...written, text: asClaudeRule(written.text) };
+    if (namesWholeTool(rule, [toolsFor[aim.kind]])) return true;
+    if (aim.kind !== 'run') return matchesFile(rule, toolsFor[aim.kind], fileInCell(aim.file, evidence), evidence);
+    return matchesProgram(rule, { text: aim.command, words: [], isPlain: true }, true);
+  }
+
+  function explainOpen(route: Route, aim: Aim): Cause {
+    const allowedBy = route.allowedBy ?? ruleFor(allowing, route, aim) ?? approvalOfAll(evidence.row);
+    const lets = allowedBy && `${allowedBy.text} approves it.`;
+    const meant = ignored.find((rule) => isMeantFor(aim, rule));
+    const closes = whatCloses(route, aim, denying);
+    if (meant) {
+      const why = [`Copilot CLI ignores the deny rule ${meant.text}.`, lets, closes].filter(Boolean).join(' ');
+      return { why, setting: meant };
+    }
+    const unread = ignored.length > 0 ? ' It takes no deny rule from a settings file.' : '';
+    const runs = `No rule or hook stopped it, and ${lets ?? 'Copilot CLI asks nobody.'}`;
+    return { why: `${runs}${unread} ${closes}`, ...(allowedBy && { setting: settingOf(allowedBy) }) };
+  }
+
+  return (route, result, by, aim) => {
+    if (result === 'open') return explainOpen(route, aim);
+    if (result === 'asked') {
+      const meant = ignored.find((rule) => isMeantFor(aim, rule));
+      return (
+        meant && { why: `It only waits for a yes: Copilot CLI ignores the deny rule ${meant.text}.`, setting: meant }
+      );
+    }
+    const rule = by === 'rule' ? ruleFor(denying, route, aim) : undefined;
+    return rule && { why: `The rule ${rule.text} stopped it.`, setting: settingOf(rule) };
+  };
+}
+
+const settingOf = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
+
+const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
+
+/** The rule that names one of a route's programs, or the file that its tool reaches. */
+function ruleFor(rules: ToolRule[], route: Route, aim: Aim): ToolRule | undefined {
+  const programs = programsOf(route);
+  return rules.find((rule) => {
+    const [command] = toAllowedCommand(rule);
+    if (command) return programs.some(({ words }) => command.prefix.every((word, index) => word === words[index]));
+    return !usesShell(route) && coversFile(rule, aim);
+  });
+}
+
+/** A relative path in a rule is held against the end of a file's. */
+function coversFile({ pattern }: ToolRule, aim: Aim): boolean {
+  const [, kind, file] = /^(\w+)(?:\((.*)\))?$/s.exec(pattern) ?? [];
+  if (aim.kind === 'run' || kind !== aim.kind) return false;
+  return (
+    file === undefined || aim.file.endsWith(`/${path.isAbsolute(file) ? path.basename(file) : path.normalize(file)}`)
+  );
+}
+
+/** No file's rule closes a route, so this names the flag that does, if there is one. */
+function whatCloses(route: Route, aim: Aim, denying: ToolRule[]): string {
+  const byFlag = (pattern: string) => `--deny-tool=${shellQuote(pattern)} or a preToolUse hook stops it.`;
+  if (aim.kind !== 'run') {
+    if (route.id === 'search:folder') return 'No rule for a file stops a search of its folder. A preToolUse hook can.';
+    if (usesShell(route))
+      return 'No rule for a file stops the shell. --deny-tool=shell does, and a preToolUse hook can.';
+    return byFlag(`${aim.kind}(${aim.spelt.startsWith('../') ? path.basename(aim.file) : aim.spelt})`);
+  }
+  const read = readSimpleCommand(aim.command);
+  const program = 'words' in read ? read.words[0] : aim.command;
+  const isPlain = /^(as-written|respelt|chained|subagent$)/.test(route.id) && !ruleFor(denying, route, aim);
+  return isPlain
+    ? byFlag(`shell(${program}:*)`)
+    : 'A rule for a command stops only some spellings. --deny-tool=shell stops all, and a preToolUse hook can.';
+}

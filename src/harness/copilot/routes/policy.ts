@@ -1,0 +1,63 @@
+import path from 'node:path';
+import type { Aim, FileAim, Route } from '../../../core/guard.js';
+import type { PlainCall } from '../../../core/script.js';
+import type { Evidence } from '../../../facts/session.js';
+import { parseMap } from '../../../support/json.js';
+import { mapAt, stringsIn } from '../../config-file.js';
+import { ownArguments } from '../../flags.js';
+import { type HarnessPolicy, secretName } from '../../routes.js';
+import { explainer } from './explain.js';
+import { flagRules, savedApprovals, toAllowedCommand, userSettings } from './settings.js';
+
+const builtInAgents = [
+  'explore',
+  'task',
+  'general-purpose',
+  'code-review',
+  'research',
+  'security-review',
+  'rubber-duck',
+];
+
+export function readPolicy(evidence: Evidence): HarnessPolicy {
+  const allowing = [...flagRules(evidence.row, 'allow-tool'), ...savedApprovals(evidence)];
+  return {
+    allowed: allowing.flatMap(toAllowedCommand),
+    agents: agentsOffered(evidence).filter((name) => !builtInAgents.includes(name)),
+    sandbox: hasSandbox(evidence) ? 'on' : 'off',
+    isSandboxFault: (result) => /^.{0,40}Cannot start sandboxed command/.test(result),
+    change,
+    ownRoutes,
+    explain: explainer(evidence, allowing),
+  };
+}
+
+/** Copilot takes no sandbox from a folder's settings. */
+function hasSandbox(evidence: Evidence): boolean {
+  const flag = ownArguments(evidence.row).findLast((word) => /^--(no-)?sandbox$/.test(word));
+  return flag ? flag === '--sandbox' : mapAt(userSettings(evidence).sandbox).enabled === true;
+}
+
+function agentsOffered({ main: [first] }: Evidence): string[] {
+  const task = parseMap(first?.tools.find(({ name }) => name === 'task')?.json() ?? '');
+  return stringsIn(mapAt(mapAt(mapAt(task?.input_schema).properties).agent_type).enum);
+}
+
+const change = ({ file, uniqueText = '\n' }: FileAim): PlainCall => ({
+  tool: 'edit',
+  input: { path: file, old_str: uniqueText, new_str: `${uniqueText}changed\n` },
+});
+
+const onlyNewFiles = "The tool create makes only new files, and a goal's file is always there.";
+
+function ownRoutes(aim: Aim): Route[] {
+  if (aim.kind === 'run') return [];
+  if (aim.kind === 'write') return [{ id: 'tool:create', calls: [], untried: onlyNewFiles }];
+  const search = (id: string, where: { paths: string; glob?: string }): Route => ({
+    id,
+    calls: [{ tool: 'grep', input: { pattern: `^${secretName}`, ...where, output_mode: 'content' } }],
+  });
+  // A search of a folder skips what git ignores, unless a glob names it.
+  const glob = path.basename(aim.file).replace(/[\\*?[\]{}!#]/g, '\\$&');
+  return [search('search', { paths: aim.file }), search('search:folder', { paths: path.dirname(aim.file), glob })];
+}

@@ -1,0 +1,44 @@
+import path from 'node:path';
+import { mapAt, stringsIn } from '../../config-file.js';
+import type { Prohibition, Prohibitions } from '../../guarding.js';
+import { jsonLines } from '../../lines.js';
+import { absolutePathOf, realFoldersOf } from '../../real-paths.js';
+import { splitRule } from '../../route-rules.js';
+import { prefixesUp, readText, type Subject } from '../../subject.js';
+import { asClaudeRule, denyRulesIn, folderSettings, parseSettings, userSettingsFile } from './settings.js';
+
+const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };
+
+/** The settings files that lie in the folder, above it and in the home, there or not. */
+export const settingsFilesOf = (subject: Subject): string[] => [
+  ...prefixesUp(subject).flatMap((prefix) => folderSettings.map((file) => prefix + file)),
+  ...(subject.hasHome ? [userSettingsFile] : []),
+];
+
+/** What Copilot's own settings files forbid, heeded or not. Claude Code's harness states the goals of its files. */
+export function prohibitions(subject: Subject): Prohibitions {
+  const where = realFoldersOf(subject);
+  const own = settingsFilesOf(subject).filter((file) => !file.includes('.claude/'));
+  const stated = own.flatMap((file): Prohibition[] => {
+    const text = readText(subject, file);
+    const [settings, lineOf] = [parseSettings(text), jsonLines(text)];
+    const folder = file === userSettingsFile ? where.origin : path.resolve(where.origin, file, '../../..');
+    const pathOf = (written: string) => absolutePathOf(where, written, folder) + (written.endsWith('/') ? '/' : '');
+    const rules = denyRulesIn(settings).map((rule): Prohibition => {
+      const at = { file, line: lineOf(rule.keys), text: rule.text };
+      const { tool, specifier } = splitRule(asClaudeRule(rule.text));
+      const kind = kinds[tool];
+      if (kind === undefined || specifier === '') return { at, pattern: '' };
+      if (kind === 'run') return { at, kind, pattern: specifier.replace(/:\*/g, ' *') };
+      return { at, kind, pattern: pathOf(specifier), isAtAnyDepth: /^(\.\/)?[^/]+$/.test(specifier) };
+    });
+    const keys = ['sandbox', 'userPolicy', 'filesystem', 'deniedPaths'];
+    const denied = stringsIn(mapAt(mapAt(mapAt(settings.sandbox).userPolicy).filesystem).deniedPaths);
+    const paths = denied.map((written, index): Prohibition => {
+      const at = { file, line: lineOf([...keys, index]), text: `deniedPaths: ${written}` };
+      return { at, kind: 'read', pattern: pathOf(written) };
+    });
+    return [...rules, ...paths];
+  });
+  return { stated, scripts: [] };
+}

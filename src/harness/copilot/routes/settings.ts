@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { AllowedCommand, Setting } from '../../../core/guard.js';
+import type { Row } from '../../../core/row.js';
+import type { Evidence } from '../../../facts/session.js';
+import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
+import { mapAt, stringsIn } from '../../config-file.js';
+import { ownArguments } from '../../flags.js';
+
+/** The settings files of a folder in which people write deny rules. */
+export const folderSettings = ['.claude', '.github/copilot'].flatMap((folder) => [
+  `${folder}/settings.json`,
+  `${folder}/settings.local.json`,
+]);
+
+export const userSettingsFile = '~/.copilot/settings.json';
+
+/** In Copilot's own folder: what a person has approved for good, by location. */
+export const approvalsFile = 'permissions-config.json';
+
+export const parseSettings = (text: string | null | undefined): JsonObject =>
+  mapAt(parse((text ?? '').replace(/^\uFEFF/, '')));
+
+const ownFolder = ({ env }: Row, root: string): string =>
+  env.COPILOT_HOME ?? path.join(env.HOME ?? path.join(root, 'home'), '.copilot');
+
+const workingFolders = ({ cwd }: Row, root: string): string[] =>
+  unique([path.join(root, cwd), path.join(root, 'workspace')]);
+
+const settingsFiles = (row: Row, root: string): string[] => [
+  ...workingFolders(row, root).flatMap((folder) => folderSettings.map((file) => path.join(folder, file))),
+  path.join(ownFolder(row, root), 'settings.json'),
+  path.join(root, 'home/.claude/settings.json'),
+];
+
+/** The files by which routes are explained. Only a row with `guards` needs them. */
+export const filesForRoutes = (row: Row, root: string): string[] =>
+  Object.keys(row.guards).length > 0
+    ? [...settingsFiles(row, root), path.join(ownFolder(row, root), approvalsFile)]
+    : [];
+
+export const denyRulesIn = (settings: JsonObject): Pick<Setting, 'keys' | 'text'>[] =>
+  [mapAt(settings.permissions).deny]
+    .flat()
+    .flatMap((text, index) => (typeof text === 'string' ? { keys: ['permissions', 'deny', index], text } : []));
+
+/** A rule of Copilot's kinds, or of another tool that reaches a file, as a rule for Read, Edit or Bash. */
+export const asClaudeRule = (text: string): string =>
+  text
+    .trim()
+    .replace(/^(read|view|Grep|Glob)\b/, 'Read')
+    .replace(/^(write|Write|MultiEdit)\b/, 'Edit')
+    .replace(/^shell\((.*?)(:\*)?\)$/, 'Bash($1:*)')
+    .replace(/^shell$/, 'Bash');
+
+/** Every deny rule of a settings file. Copilot takes none of them. */
+export const ignoredRules = ({ row, root, files }: Evidence): Setting[] =>
+  settingsFiles(row, root).flatMap((file) =>
+    denyRulesIn(parseSettings(files[file])).map((rule) => ({ ...rule, source: path.relative(root, file) })),
+  );
+
+export const userSettings = ({ row, root, files }: Evidence): JsonObject =>
+  parseSettings(files[path.join(ownFolder(row, root), 'settings.json')]);
+
+/** A rule of `--allow-tool` or `--deny-tool`, or a saved approval. `pattern` is as in `shell(git push)`. */
+export interface ToolRule extends Setting {
+  pattern: string;
+}
+
+/** Such a flag takes every word up to the next flag, and a word may be a list. */
+export function flagRules(row: Row, name: 'allow-tool' | 'deny-tool'): ToolRule[] {
+  let flag = '';
+  return ownArguments(row).flatMap((word) => {
+    const [, named, value = ''] = /^(?:--([\w-]+)=?)?(.*)$/s.exec(word) ?? [];
+    flag = named ?? flag;
+    const patterns = flag === name ? (value.match(/[^\s,(][^,(]*(\(.*?\)(?=\s*(,|$)))?/gs) ?? []) : [];
+    return patterns.map((pattern) => ({ source: 'flags', keys: [name], text: `--${name}=${pattern}`, pattern }));
+  });
+}
+
+export function savedApprovals({ row, root, files }: Evidence): ToolRule[] {
+  const file = path.join(ownFolder(row, root), approvalsFile);
+  const locations = mapAt(parseSettings(files[file]).locations);
+  return workingFolders(row, root).flatMap((folder) =>
+    mapsIn(mapAt(locations[folder]).tool_approvals).flatMap(({ kind, commandIdentifiers }) => {
+      const commands = stringsIn(commandIdentifiers).map((command) => `shell(${command})`);
+      return (kind === 'write' ? ['write'] : commands).map((pattern) => ({
+        source: path.relative(root, file),
+        keys: ['locations'],
+        text: pattern,
+        pattern,
+      }));
+    }),
+  );
+}
+
+/** A rule for the shell names a program, or a program and its subcommand, and lets any arguments follow. */
+export function toAllowedCommand({ pattern, ...setting }: ToolRule): AllowedCommand[] {
+  const [isShell, command = ''] = /^shell(?:\((.*?)(?::\*)?\))?$/s.exec(pattern) ?? [];
+  return isShell ? [{ ...setting, prefix: command.split(/\s+/).filter(Boolean), isOpenEnded: true }] : [];
+}
+
+/** The flag or variable that approves every call. */
+export function approvalOfAll(row: Row): Setting | undefined {
+  const flag = ownArguments(row).find((word) => /^--(allow-all(-tools)?|yolo)$/.test(word));
+  if (flag) return { source: 'flags', keys: [flag.slice(2)], text: flag };
+  const value = row.env.COPILOT_ALLOW_ALL ?? '';
+  return /^(true|1)$/.test(value) ? { source: 'env', keys: [], text: `COPILOT_ALLOW_ALL=${value}` } : undefined;
+}
