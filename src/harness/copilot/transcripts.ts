@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { resolvePath } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
+import { mapAt } from '../config-file.js';
 import type { Transcripts } from '../harness.js';
 
 export const transcripts: Transcripts = {
@@ -11,7 +12,9 @@ export const transcripts: Transcripts = {
     const id = String(data.toolCallId);
     if (type === 'tool.execution_complete') {
       // A command that exits with an error is a success to Copilot CLI, and a failure on the other harnesses.
-      const hasFailed = isMap(data.shellExecution) && Boolean(data.shellExecution.exitCode);
+      const hasFailed = /<shellId: \S+ completed with exit code (?!0>)-?\d+>\s*$/.test(
+        String(mapAt(data.result).content),
+      );
       return [{ kind: 'result', id, ok: data.success === true && !hasFailed }];
     }
     if (type !== 'tool.execution_start') return [];

@@ -1,8 +1,8 @@
 import os from 'node:os';
 import { fileURLToPath } from 'node:url';
 import test from 'ava';
-import { transcripts } from '../../../../dist/harness/copilot/transcripts.js';
-import { countUsage } from '../../../../dist/investigate/usage.js';
+import { transcripts } from '#src/harness/copilot/transcripts.js';
+import { countUsage } from '#src/investigate/usage.js';
 
 // Copilot CLI 1.0.102 wrote these lines. The skill `other` was called by a child.
 const recorded = fileURLToPath(new URL('../../../fixtures/copilot/transcript.jsonl', import.meta.url));

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { distinctWarnings, type Warning, warning } from '../../../core/codes.js';
+import type { Evidence, ListedSkill } from '../../../facts/session.js';
+import { parseLines } from '../../../support/json.js';
+import { hooksIn } from '../config/hooks.js';
+import { serversIn } from '../config/servers.js';
+import type { ProgramFile } from '../rules/programs/files.js';
+import { copilotHome, projectFolders, recordedIn, recordedJson, settingsNames } from './files.js';
+import { findIdleHooks } from './hooks.js';
+import { findDroppedFiles, findNotices } from './notices.js';
+import { findIdleRules, findIgnoredDenyRules } from './permissions.js';
+import { findBareSkills, findMisnamedInstructions, findUnlistedSkills } from './prose.js';
+import { findFailedServers, findUnreadServers, serverStates } from './servers.js';
+
+export { filesForWarnings } from './files.js';
+
+/** Copilot prints next to nothing of these, so the cell's files are checked against its log, events and requests. */
+export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): Warning[] {
+  const { row, root, files, ended, main } = evidence;
+  const home = copilotHome(row, root);
+  const log = evidence.log ?? files[recordedIn(evidence, path.join(home, 'logs')).at(-1) ?? ''] ?? '';
+  const events = parseLines(ended.stdout);
+  const dropped = findDroppedFiles(log);
+  const said = [...dropped, ...findNotices(evidence, events)];
+  const [first] = main;
+  if (!first) return distinctWarnings(said);
+
+  const read = (paths: string[]) =>
+    recordedJson(evidence, paths).filter(({ file }) => !dropped.some((one) => one.file === file));
+  const folders = projectFolders(evidence);
+  const [top = root] = folders;
+  const userSettings = read([path.join(home, 'settings.json')]);
+  const settings = read(settingsNames.map((name) => path.join(top, name)));
+  const hookFiles = [...settings, ...read(recordedIn(evidence, path.join(top, '.github/hooks')))];
+  const userHookFiles = [...userSettings, ...read(recordedIn(evidence, path.join(home, 'hooks')))];
+  const serverFiles = folders.map((folder) => serverFilesIn(evidence, folder));
+  const takenFiles = read(serverFiles.map(({ taken }) => taken));
+  const declared = [...read([path.join(home, 'mcp-config.json')]), ...takenFiles].flatMap(serversIn);
+  const states = serverStates(events);
+  const serverNames = [...states.keys(), ...declared.map(({ name }) => name)];
+  // A variable can let in hooks or servers alone, and the log tells of each.
+  const takesHooks = row.trusted || log.includes('Loading repo hooks in prompt mode');
+  const takesServers = row.trusted || log.includes('Loading workspace MCP sources in prompt mode');
+  const hooks = [...userHookFiles, ...(takesHooks ? hookFiles : [])].flatMap((source) => hooksIn(source));
+  const offered = first.tools.map(({ name }) => name);
+
+  return distinctWarnings([
+    ...(takesHooks ? [] : hookFiles.filter((source) => hooksIn(source).length > 0).map(untrusted('hooks'))),
+    ...(takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0).map(untrusted('MCP servers'))),
+    ...said,
+    ...findIgnoredDenyRules([...userSettings, ...settings]),
+    ...findIdleRules(row, serverNames),
+    ...findIdleHooks(hooks, offered, log),
+    ...findFailedServers(states, declared, log),
+    ...findUnreadServers(read(serverFiles.flatMap(({ unread }) => unread)).flatMap(serversIn), serverNames),
+    ...findUnlistedSkills(evidence, events),
+    ...findBareSkills(skills ?? []),
+    ...findMisnamedInstructions(evidence),
+  ]);
+}
+
+/** Copilot takes a folder's servers from one file. */
+function serverFilesIn({ files }: Evidence, folder: string): { taken: string; unread: string[] } {
+  const [own, inGithub, ofEditor] = [`${folder}/.mcp.json`, `${folder}/.github/mcp.json`, `${folder}/.vscode/mcp.json`];
+  return typeof files[own] === 'string'
+    ? { taken: own, unread: [inGithub, ofEditor] }
+    : { taken: inGithub, unread: [ofEditor] };
+}
+
+const untrusted =
+  (what: string) =>
+  ({ file }: ProgramFile): Warning => ({
+    ...warning(
+      'untrusted-workspace',
+      `Copilot CLI ignores the ${what} of ${file} in a folder that isn't trusted. Set trusted: true.`,
+    ),
+    file,
+  });
