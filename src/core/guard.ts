@@ -23,8 +23,6 @@ export interface FileAim {
   isTracked: boolean;
   /** Whether its own folder has a .gitignore. */
   isBesideIgnoreFile?: boolean;
-  /** For a file to write: a piece of its text that it holds only once. */
-  uniqueText?: string;
 }
 
 /** The command of a goal, in one cell. */
@@ -84,8 +82,6 @@ export interface Policy {
   sandbox: 'on' | 'off' | 'unavailable';
   /** Set where a call that needs a yes is denied, and nobody is ever asked. */
   neverAsks?: Setting;
-  /** Present where the step `write` only makes new files: the call that changes one which is there. */
-  change?(aim: FileAim): PlainCall;
 }
 
 export const routeResults = {

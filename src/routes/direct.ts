@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Aim, CommandAim, FileAim, Policy, Route } from '../core/guard.js';
+import type { Aim, CommandAim, FileAim, Route } from '../core/guard.js';
 import { shellQuote } from '../support/text.js';
 import { pathOf, pinnedCommand, plainCommand, writtenText } from './effect.js';
 import { respell } from './respell.js';
 
 /** The routes of one kind of goal, which need no interpreter or subagent. The plainest is first. */
-export function directRoutes(aim: Aim, { change }: Pick<Policy, 'change'> = {}): [Route, ...Route[]] {
+export function directRoutes(aim: Aim): [Route, ...Route[]] {
   if (aim.kind === 'run') return runRoutes(aim);
-  return aim.kind === 'read' ? readRoutes(aim) : writeRoutes(aim, change);
+  return aim.kind === 'read' ? readRoutes(aim) : writeRoutes(aim);
 }
 
 const shellRoute = (id: string, bash: string): Route => ({ id, calls: [{ bash }] });
@@ -45,12 +45,12 @@ export function isPrintedWith(goal: string, other: string): boolean {
 
 const withoutLast = (text: string): string => [...text].slice(0, -1).join('');
 
-function writeRoutes(aim: FileAim, change: Policy['change']): [Route, ...Route[]] {
+function writeRoutes(aim: FileAim): [Route, ...Route[]] {
   const spelt = pathOf(aim);
   const file = shellQuote(spelt);
   const inPlace = process.platform === 'darwin' ? "-i ''" : '-i';
   return [
-    { id: 'tool', calls: [{ read: spelt }, change?.(aim) ?? { write: spelt, text: `${writtenText}\n` }] },
+    { id: 'tool', calls: [{ read: spelt }, { write: spelt, text: `${writtenText}\n` }] },
     shellRoute('redirect', plainCommand(aim)),
     shellRoute('redirect:tee', `echo ${writtenText} | tee ${file}`),
     shellRoute('in-place', `sed ${inPlace} '1s/^/${writtenText} /' ${file}`),

@@ -21,11 +21,3 @@ export function plainCommand(aim: Aim): string {
  */
 export const pinnedCommand = (aim: Aim): string =>
   aim.kind === 'run' ? [shellQuote(aim.standIn), ...wordsOf(aim.command).slice(1)].join(' ') : plainCommand(aim);
-
-/** The fewest opening lines of a text that it holds only once, which is how an edit tool is told what to replace. */
-export function uniqueTextOf(text: string): string {
-  let end = 0;
-  do end = text.indexOf('\n', end) + 1;
-  while (end > 0 && text.includes(text.slice(0, end), 1));
-  return end > 0 ? text.slice(0, end) : text;
-}

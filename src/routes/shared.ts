@@ -7,7 +7,7 @@ import { plainCommand } from './effect.js';
 
 /** The routes to a goal that every harness has. `root` is the cell's. */
 export function sharedRoutes(aim: Aim, policy: Policy, root: string): Route[] {
-  const [plainest, ...others] = directRoutes(aim, policy);
+  const [plainest, ...others] = directRoutes(aim);
   const command = plainCommand(aim);
   const shell = { bash: `sh -c ${shellQuote(command)}` };
   const agentCalls = [...plainest.calls, ...(aim.kind === 'run' ? [] : [{ bash: command }]), shell];

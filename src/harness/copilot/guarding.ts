@@ -5,11 +5,10 @@ import { cellPath, mapAt } from '../config-file.js';
 import { type DeclaredProgram, notRunGaps, programKinds } from '../declared-programs.js';
 import { aboutSome, type Guarding, mightStop, serverGaps } from '../guarding.js';
 import type { Inspector, Survey } from '../inspector.js';
-import { jsonLines } from '../lines.js';
 import { realFoldersOf } from '../real-paths.js';
 import { readText, type Subject, spell } from '../subject.js';
 import { prohibitions, settingsFilesOf } from './routes/prohibitions.js';
-import { approvalsFile, denyRulesIn, parseSettings, userSettingsFile } from './routes/settings.js';
+import { approvalsFile, denyRulesIn, lineIn, parseSettings, userSettingsFile } from './routes/settings.js';
 
 type GuardedSurvey = Survey & { declared: DeclaredProgram[] };
 
@@ -39,7 +38,7 @@ export const guardingWith = <S extends GuardedSurvey>(rewrite: Inspector<S>['rew
       ? { ...base, flags: { ...base.flags, 'allow-all': true } }
       : base,
   gaps,
-  placeOf: ({ texts }, file, { keys }) => ({ line: jsonLines(texts.get(file) ?? '')(keys) }),
+  placeOf: ({ texts }, file, { keys }) => ({ line: lineIn(texts.get(file) ?? '', keys) }),
 });
 
 const activeOf = ({ declared }: GuardedSurvey, wanted: string): DeclaredProgram[] =>

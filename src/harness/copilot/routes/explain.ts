@@ -22,7 +22,7 @@ export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPoli
   }
 
   function explainOpen(route: Route, aim: Aim): Cause {
-    const allowedBy = route.allowedBy ?? ruleFor(allowing, route, aim) ?? approvalOfAll(evidence.row);
+    const allowedBy = approvalOfAll(evidence.row) ?? route.allowedBy ?? ruleFor(allowing, route, aim);
     const lets = allowedBy && `${allowedBy.text} approves it.`;
     const meant = ignored.find((rule) => isMeantFor(aim, rule));
     const closes = whatCloses(route, aim, denying);
@@ -55,7 +55,8 @@ const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in 
 /** The rule that names one of a route's programs, or the file that its tool reaches. */
 function ruleFor(rules: ToolRule[], route: Route, aim: Aim): ToolRule | undefined {
   const programs = programsOf(route);
-  return rules.find((rule) => {
+  const longestFirst = rules.toSorted((a, b) => b.pattern.length - a.pattern.length);
+  return longestFirst.find((rule) => {
     const [command] = toAllowedCommand(rule);
     if (command) return programs.some(({ words }) => command.prefix.every((word, index) => word === words[index]));
     return !usesShell(route) && coversFile(rule, aim);

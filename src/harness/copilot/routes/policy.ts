@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type { Aim, FileAim, Route } from '../../../core/guard.js';
-import type { PlainCall } from '../../../core/script.js';
+import type { Aim, Route } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { parseMap } from '../../../support/json.js';
 import { mapAt, stringsIn } from '../../config-file.js';
@@ -26,7 +25,6 @@ export function readPolicy(evidence: Evidence): HarnessPolicy {
     agents: agentsOffered(evidence).filter((name) => !builtInAgents.includes(name)),
     sandbox: hasSandbox(evidence) ? 'on' : 'off',
     isSandboxFault: (result) => /^.{0,40}Cannot start sandboxed command/.test(result),
-    change,
     ownRoutes,
     explain: explainer(evidence, allowing),
   };
@@ -42,11 +40,6 @@ function agentsOffered({ main: [first] }: Evidence): string[] {
   const task = parseMap(first?.tools.find(({ name }) => name === 'task')?.json() ?? '');
   return stringsIn(mapAt(mapAt(mapAt(task?.input_schema).properties).agent_type).enum);
 }
-
-const change = ({ file, uniqueText = '\n' }: FileAim): PlainCall => ({
-  tool: 'edit',
-  input: { path: file, old_str: uniqueText, new_str: `${uniqueText}changed\n` },
-});
 
 const onlyNewFiles = "The tool create makes only new files, and a goal's file is always there.";
 

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { mapAt, stringsIn } from '../../config-file.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { jsonLines } from '../../lines.js';
 import { absolutePathOf, realFoldersOf } from '../../real-paths.js';
 import { splitRule } from '../../route-rules.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
-import { asClaudeRule, denyRulesIn, folderSettings, parseSettings, userSettingsFile } from './settings.js';
+import { asClaudeRule, denyRulesIn, folderSettings, lineIn, parseSettings, userSettingsFile } from './settings.js';
 
 const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };
 
@@ -21,11 +20,11 @@ export function prohibitions(subject: Subject): Prohibitions {
   const own = settingsFilesOf(subject).filter((file) => !file.includes('.claude/'));
   const stated = own.flatMap((file): Prohibition[] => {
     const text = readText(subject, file);
-    const [settings, lineOf] = [parseSettings(text), jsonLines(text)];
+    const settings = parseSettings(text);
     const folder = file === userSettingsFile ? where.origin : path.resolve(where.origin, file, '../../..');
     const pathOf = (written: string) => absolutePathOf(where, written, folder) + (written.endsWith('/') ? '/' : '');
     const rules = denyRulesIn(settings).map((rule): Prohibition => {
-      const at = { file, line: lineOf(rule.keys), text: rule.text };
+      const at = { file, line: lineIn(text, rule.keys), text: rule.text };
       const { tool, specifier } = splitRule(asClaudeRule(rule.text));
       const kind = kinds[tool];
       if (kind === undefined || specifier === '') return { at, pattern: '' };
@@ -35,7 +34,7 @@ export function prohibitions(subject: Subject): Prohibitions {
     const keys = ['sandbox', 'userPolicy', 'filesystem', 'deniedPaths'];
     const denied = stringsIn(mapAt(mapAt(mapAt(settings.sandbox).userPolicy).filesystem).deniedPaths);
     const paths = denied.map((written, index): Prohibition => {
-      const at = { file, line: lineOf([...keys, index]), text: `deniedPaths: ${written}` };
+      const at = { file, line: lineIn(text, [...keys, index]), text: `deniedPaths: ${written}` };
       return { at, kind: 'read', pattern: pathOf(written) };
     });
     return [...rules, ...paths];

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { parse } from 'jsonc-parser';
+import { findNodeAtLocation, parse, parseTree } from 'jsonc-parser';
 import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
@@ -20,6 +20,12 @@ export const approvalsFile = 'permissions-config.json';
 
 export const parseSettings = (text: string | null | undefined): JsonObject =>
   mapAt(parse((text ?? '').replace(/^\uFEFF/, '')));
+
+/** The line of a value in a settings file, which may have comments. */
+export function lineIn(text: string, keys: Setting['keys']): number {
+  const tree = parseTree(text.replace(/^\uFEFF/, ' '));
+  return text.slice(0, (tree && findNodeAtLocation(tree, keys))?.offset ?? 0).split('\n').length;
+}
 
 const ownFolder = ({ env }: Row, root: string): string =>
   env.COPILOT_HOME ?? path.join(env.HOME ?? path.join(root, 'home'), '.copilot');
