@@ -24,6 +24,8 @@ export interface Harness {
   name: string;
   title: string;
   protocol: Protocol;
+  /** Present where a live run is refused although the protocol has a relay: the reason, as a clause. */
+  whyNotLive?: string;
   release: Release;
   config: ConfigFiles;
   launch: Launch;
@@ -53,6 +55,10 @@ export interface Release {
   oldest: string;
   /** Where the program may be in an install, best first. */
   programs(nodeModules: string): string[];
+  /** The arguments with which the program prints its version. Default: `--version`. */
+  versionArguments?: string[];
+  /** Present where the program unpacks itself before it first runs. probe has it do so once, into the cache. */
+  unpacking?: { args: string[]; envFor(folder: string): Record<string, string> };
 }
 
 /** Where the harness looks for a project's configuration. */
@@ -181,6 +187,8 @@ export interface CallContext {
   request: ModelRequest;
   /** Makes a step's path absolute. */
   locate(file: string): string;
+  /** The cell as it is now. Absent where no session runs. */
+  files?: CellFiles;
 }
 
 export interface SessionSetup {
@@ -192,6 +200,8 @@ export interface SessionSetup {
   live: boolean;
   /** The harness's folder in the cache, if it came from npm. */
   installFolder?: string;
+  /** Where the program has unpacked itself, if it does. */
+  unpackedFolder?: string;
 }
 
 export interface ThreadQuestion {

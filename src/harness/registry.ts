@@ -4,11 +4,12 @@ import { UsageError } from '../support/errors.js';
 import { suggest } from '../support/text.js';
 import { claudeCode } from './claude-code/index.js';
 import { codex } from './codex/index.js';
+import { copilot } from './copilot/index.js';
 import type { Harness } from './harness.js';
 import { pi } from './pi/index.js';
 
 /** The first is the default. */
-export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi, codex];
+export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi, codex, copilot];
 
 /** Every fact of every harness. */
 export const catalogue = new Catalogue([...sharedFacts, ...harnesses.flatMap(({ reader }) => reader.facts ?? [])]);

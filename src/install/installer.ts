@@ -13,17 +13,26 @@ import { installPackage, UnavailableError } from './npm.js';
 import { Provenance } from './provenance.js';
 import { findDamage } from './receipt.js';
 import { floatedSiblings, installRelease } from './siblings.js';
+import { keyOfLocal, unpack, unpackedIn } from './unpack.js';
 
 export interface Installation {
   /** The command that starts the harness. For a script, it begins with the Node executable. */
   command: string[];
   /** The harness's folder in the cache, if it came from npm. */
   folder?: string;
+  /** Where the program has unpacked itself, if it does. */
+  unpackedFolder?: string;
+}
+
+interface Held {
+  version: string;
+  ready: Promise<Installation>;
+  release: Promise<() => void>;
 }
 
 /** Installs versions and keeps them from being pruned while they are needed. */
 export class Installer {
-  private readonly held = new Map<string, { ready: Promise<Installation>; release: Promise<() => void> }>();
+  private readonly held = new Map<string, Held>();
   private readonly closing = new AbortController();
   private readonly signal: AbortSignal;
   private readonly provenance: Provenance;
@@ -47,9 +56,9 @@ export class Installer {
 
   /** Allows the cache to prune the versions for which `unneeded` returns true. */
   async release(unneeded: (version: string) => boolean): Promise<void> {
-    for (const [version, { ready, release }] of [...this.held]) {
+    for (const [name, { version, ready, release }] of [...this.held]) {
       if (!unneeded(version)) continue;
-      this.held.delete(version);
+      this.held.delete(name);
       await ready.catch(() => {});
       await release.then((releaseHold) => releaseHold()).catch(() => {});
     }
@@ -62,21 +71,43 @@ export class Installer {
     if (used) this.prune();
   }
 
-  private async local({ source, problem }: Target): Promise<Installation> {
+  private async local({ source, version, problem }: Target): Promise<Installation> {
     if (problem) throw problem;
-    return { command: await commandFor(source, source) };
+    const command = await commandFor(source, source);
+    if (!this.harness.release.unpacking) return { command };
+    const key = keyOfLocal(this.harness, source, version);
+    return this.hold(key, version, async () => ({ command, unpackedFolder: await this.unpackLocal(key, command) }));
+  }
+
+  private async unpackLocal(key: CacheKey, command: string[]): Promise<string> {
+    const { cache, harness, signal } = this;
+    const folder = cache.folderOf(key);
+    if (findDamage(folder)) {
+      await cache.stage(async (scratch) => {
+        const made = path.join(scratch.root, 'install');
+        await unpack(harness, command, made, { scratch, signal });
+        // Another run may have unpacked it meanwhile, and be using it.
+        if (findDamage(folder)) cache.discard(key);
+        cache.adopt(key, made);
+      });
+      this.prune();
+    }
+    return unpackedIn(fs.realpathSync(folder));
   }
 
   private fromNpm(version: string): Promise<Installation> {
-    const known = this.held.get(version);
+    return this.hold({ harness: this.harness.name, version }, version, () => this.install(version));
+  }
+
+  /** Keeps a cache entry from being pruned, and makes it ready once. */
+  private hold(key: CacheKey, version: string, makeReady: () => Promise<Installation>): Promise<Installation> {
+    const known = this.held.get(key.version);
     if (known) return known.ready;
-    const release = this.cache.hold({ harness: this.harness.name, version }, this.signal);
-    const ready = release
-      .then(() => this.install(version))
-      .catch((error: unknown) => {
-        throw this.cache.explain(error);
-      });
-    this.held.set(version, { ready, release });
+    const release = this.cache.hold(key, this.signal);
+    const ready = release.then(makeReady).catch((error: unknown) => {
+      throw this.cache.explain(error);
+    });
+    this.held.set(key.version, { version, ready, release });
     return ready;
   }
 
@@ -97,8 +128,9 @@ export class Installer {
       this.prune();
     }
     this.cache.touch(copy);
-    const folder = this.cache.folderOf(copy);
-    return { command: await commandFor(this.findProgram(folder) ?? '', label), folder: fs.realpathSync(folder) };
+    const folder = fs.realpathSync(this.cache.folderOf(copy));
+    const command = await commandFor(this.findProgram(folder) ?? '', label);
+    return { command, folder, ...(this.harness.release.unpacking && { unpackedFolder: unpackedIn(folder) }) };
   }
 
   /** The cached copy that this run's npm configuration would have fetched. */
@@ -113,6 +145,7 @@ export class Installer {
   private async addCopy(scratch: Scratch, version: string): Promise<CacheKey> {
     const { cache } = this;
     const installed = await this.download(scratch, version);
+    await unpack(this.harness, [this.findProgram(installed) ?? ''], installed, { scratch, signal: this.signal });
     const source = await this.provenance.record(scratch, installed);
     const usual = { harness: this.harness.name, version };
     const beside = { ...usual, version: `${version}+${source}` };
@@ -155,6 +188,7 @@ export class Installer {
     const program = this.findProgram(folder);
     if (!program) return 'it has no program';
     if (!isScript(program) && !(fs.statSync(program).mode & 0o111)) return 'its program is not executable';
+    if (this.harness.release.unpacking && !fs.existsSync(unpackedIn(folder))) return 'it is not unpacked';
     const floated = floatedSiblings(folder, this.harness.release, version);
     return floated.length > 0 ? `it has another version of ${floated.join(', ')}` : undefined;
   }

@@ -18,15 +18,16 @@ export async function findLocal({ kind, text }: Spec, harness: Harness, signal?:
   return resolveShim(file, signal);
 }
 
-/** Runs an executable with `--version` in an empty home folder, and returns the version that it prints. */
+/** Runs an executable in an empty home folder, and returns the version that it prints. */
 export async function versionOf(program: string, harness: Harness, signal?: AbortSignal): Promise<string> {
   const command = await commandFor(program, program);
+  const args = harness.release.versionArguments ?? ['--version'];
   const ended = await withScratch(os.tmpdir(), (scratch) => {
     const env = { ...harness.launch.offlineEnv, PATH: process.env.PATH, HOME: scratch.root, TMPDIR: scratch.root };
-    return scratch.run([...command, '--version'], { cwd: scratch.root, env, seconds: 15, signal });
+    return scratch.run([...command, ...args], { cwd: scratch.root, env, seconds: 15, signal });
   });
   const printed = /\d+\.\d+\.\d+(-[\w.-]+)?/.exec(`${ended.stdout}\n${ended.stderr}`)?.[0];
   const version = ended.exitCode === 0 && semver.valid(printed);
   if (version) return version;
-  throw new RunError(`${program} --version printed no version. It ${describeEnd(ended)}.`);
+  throw new RunError(`${program} ${args.join(' ')} printed no version. It ${describeEnd(ended)}.`);
 }

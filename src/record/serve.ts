@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Exchange } from '../core/recording.js';
 import { earlierRows, type Row } from '../core/row.js';
+import type { CellFiles } from '../harness/harness.js';
 import { type Stage, scriptedModel } from '../model/scripted.js';
 import { type ModelServer, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
@@ -17,18 +18,19 @@ export interface CellServer {
 /** Starts a cell's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
 export async function serveCell(
   row: Row,
-  root: string,
+  files: CellFiles,
   { harness, target, relay }: SessionContext,
   key: string,
 ): Promise<CellServer> {
   const { protocol } = harness;
+  const { root } = files;
   const { isInjected, spellCall, spellAgent, waitForAgents } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
   const stage: Stage = {
     spell(call, request) {
-      if (!('agent' in call)) return spellCall(call, { request, locate });
+      if (!('agent' in call)) return spellCall(call, { request, locate, files });
       if (!spellAgent) throw new RunError(`${harness.title} has no subagents.`);
-      return spellAgent(call, { request, locate });
+      return spellAgent(call, { request, locate, files });
     },
     waitForAgents,
   };

@@ -65,12 +65,21 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext, atten
   const { root } = sandbox;
   // In a live run, the key keeps other local processes from spending through the relay.
   const key = relay ? `placeholder-${randomBytes(16).toString('hex')}` : 'placeholder';
-  const { server, begin } = await serveCell(row, root, context, key);
+  const { server, begin } = await serveCell(row, sandbox, context, key);
   try {
     if (row.repo) await makeRepository(row.repo, sandbox, signal);
     sandbox.layOut(row);
-    const installFolder = installation.folder;
-    const setup = { row, version, files: sandbox, url: server.url, key, live: Boolean(relay), installFolder };
+    const { folder: installFolder, unpackedFolder } = installation;
+    const setup = {
+      row,
+      version,
+      files: sandbox,
+      url: server.url,
+      key,
+      live: Boolean(relay),
+      installFolder,
+      unpackedFolder,
+    };
     const env = { ...sandbox.env, ...harness.launch.configure(setup), ...row.env };
     for (const command of row.setup)
       await sandbox.runCommand('setup', command, installation.command, { env, seconds: row.timeout, signal });
@@ -102,7 +111,7 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext, atten
       target,
       mode: relay ? 'live' : 'scripted',
       root,
-      installFolder,
+      installFolder: installFolder ?? (unpackedFolder && path.dirname(unpackedFolder)),
       ...session,
       overrides: [...(hasSetupSession ? [setupSession] : []), ...earlier.flatMap((one) => one.warnings), ...warnings],
       instructions,

@@ -35,12 +35,10 @@ export interface BatchOptions {
 /** Runs cells, and gives them back in the order asked. */
 export type RunCells = (requests: CellRequest[]) => Promise<Cell[]>;
 
-/** Throws unless the harness speaks the API that a live run relays to. */
-export function checkLive({ title, protocol }: Harness, relayed: Protocol): void {
-  if (protocol === relayed) return;
-  throw new UsageError(
-    `--live can't run ${title}: probe has no relay for the API that it speaks. Run it scripted, or leave it out.`,
-  );
+/** Throws unless a live run can relay the harness's requests. */
+export function checkLive({ title, protocol, whyNotLive }: Harness, relayed: Protocol): void {
+  const reason = protocol === relayed ? whyNotLive : 'probe has no relay for the API that it speaks';
+  if (reason) throw new UsageError(`--live can't run ${title}: ${reason}. Run it scripted, or leave it out.`);
 }
 
 /** Makes and judges one matrix's cells, in a pool that it may share with others. */
