@@ -1,5 +1,6 @@
 import type { Finding } from '../core/inspection.js';
-import { cutAtHash, isSteeringKey, quoteBrokenValues, quoteValue, readFrontMatter } from './front-matter.js';
+import { isSlip } from '../support/text.js';
+import { cutAtHash, isSteeringKey, quoteBrokenValues, quoteValue, readFrontMatter, renameKey } from './front-matter.js';
 import type { ProseSurvey } from './prose-items.js';
 import { type DeadLink, deadLinkFinding, deadLinksOf } from './skill-links.js';
 import { readBytes, type Subject } from './subject.js';
@@ -83,6 +84,25 @@ function steeringKeys(file: string, text: string, code: string[]): Finding[] {
       evidence: "The first request lists only the skill's name, description and path.",
       fix: 'Say in the description when to use the skill.',
       cause: key,
+    };
+  });
+}
+
+const hidingKey = 'disable-model-invocation';
+
+/** For a skill that is listed. */
+export function idleHidingKeys(file: string, { texts }: ProseSurvey): Finding[] {
+  const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
+  return Object.entries(values).flatMap(([key, value]): Finding | [] => {
+    const at = { file, line: lineOf(key), subject: key };
+    if (!isSlip(key, hidingKey) || String(value) !== 'true') return [];
+    return {
+      ...at,
+      code: 'still-offered',
+      message: 'The model is offered this skill, which was meant to be hidden from it.',
+      evidence: 'The first request lists it.',
+      fix: `Write ${hidingKey}: true, without quotes.`,
+      ...(value === true && !(hidingKey in values) && { edits: renameKey(file, at.line, key, hidingKey) }),
     };
   });
 }

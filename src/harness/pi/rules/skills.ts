@@ -1,15 +1,11 @@
 import type { Finding } from '../../../core/inspection.js';
 import { toolNames } from '../../../protocol/request.js';
-import { isSlip } from '../../../support/text.js';
-import { readFrontMatter, renameKey } from '../../front-matter.js';
 import type { Rule } from '../../inspector.js';
 import { requestText } from '../../instruction-faults.js';
 import { sentFiles, unsentFiles } from '../../prose-items.js';
-import { listedSkillFaults } from '../../skill-faults.js';
+import { idleHidingKeys, listedSkillFaults } from '../../skill-faults.js';
 import type { PiSurvey } from '../config/survey.js';
 import { explainSkill } from '../skill-absence.js';
-
-const hidingKey = 'disable-model-invocation';
 
 /** A skill that pi drops, and what a listed one says in vain. */
 export const skillsRule: Rule<PiSurvey> = {
@@ -42,19 +38,3 @@ export const skillsRule: Rule<PiSurvey> = {
     };
   },
 };
-
-function idleHidingKeys(file: string, { texts }: PiSurvey): Finding[] {
-  const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
-  return Object.entries(values).flatMap(([key, value]): Finding | [] => {
-    const at = { file, line: lineOf(key), subject: key };
-    if (!isSlip(key, hidingKey) || String(value) !== 'true') return [];
-    return {
-      ...at,
-      code: 'still-offered',
-      message: 'The model is offered this skill, which was meant to be hidden from it.',
-      evidence: 'The first request lists it.',
-      fix: `Write ${hidingKey}: true, without quotes.`,
-      ...(value === true && !(hidingKey in values) && { edits: renameKey(file, at.line, key, hidingKey) }),
-    };
-  });
-}

@@ -1,0 +1,68 @@
+import path from 'node:path';
+import { readFrontMatter } from '../../front-matter.js';
+import type { Subject } from '../../subject.js';
+import type { Definition } from './definitions.js';
+import { folderServedBy } from './instructions.js';
+
+/** A file whose name or folder says that it is for Copilot, and that lies where Copilot isn't known to look. */
+export interface MisplacedFile {
+  kind: 'instructions' | 'skill' | 'agent';
+  file: string;
+  proper: string;
+  /** Set if git would lose sight of the file there. */
+  isProperIgnored: boolean;
+}
+
+const ownFolders = String.raw`(?:\.github/copilot|\.copilot)`;
+
+/** Each pattern is tried on a path from a folder in which Copilot looks, and the first that fits counts. */
+const mistakes: [kind: MisplacedFile['kind'], pattern: RegExp, proper: string][] = [
+  [
+    'instructions',
+    /^(?:\.github\/(?:copilot\/|instructions\/|workflows\/)?|\.copilot\/|\.vscode\/)?\.?co-?pilot[-_. ]?instructions?(?:\.md|\.txt|\.md\.txt|\.md\.md)?$/i,
+    '.github/copilot-instructions.md',
+  ],
+  ['instructions', new RegExp(`^(?:${ownFolders}/instructions|\\.github/copilot)\\.md$`), '.github/copilot-instructions.md'],
+  ['instructions', /^(?:agents\.md|\.github\/AGENTS\.md)$/i, 'AGENTS.md'],
+  ['instructions', /^\.github\/instructions\/(.+?)(?:[-_.]instructions?)?\.md$/i, '.github/instructions/$1.instructions.md'],
+  [
+    'instructions',
+    new RegExp(`^(?:\\.github(?:/instruction)?|${ownFolders}(?:/instructions)?)/([^/]+)\\.instructions\\.md$`),
+    '.github/instructions/$1.instructions.md',
+  ],
+  ['skill', new RegExp(`^(?:\\.github/skill|${ownFolders}/skills)/([^/]+)/SKILL\\.md$`), '.github/skills/$1/SKILL.md'],
+  ['agent', new RegExp(`^(?:\\.github(?:/agent)?|${ownFolders}(?:/agents)?)/([^/]+\\.agent\\.md)$`), '.github/agents/$1'],
+];
+
+const isAboutTheFolder = (file: string): boolean => /(^|\/)(readme|index|changelog|license|_.*|.*template.*)\.md$/i.test(file);
+
+export function findMisplaced(subject: Subject, files: string[], definitions: Definition[]): MisplacedFile[] {
+  const found = [...files.flatMap(inWrongFolder), ...definitions.flatMap((one) => underWrongName(one, files))].filter(
+    ({ file, proper }) => file !== proper && !isAboutTheFolder(file),
+  );
+  const ignored = found.length > 0 ? (subject.ignoredAmong?.(found.map(({ proper }) => proper).filter((file) => !file.startsWith('~/'))) ?? []) : [];
+  return found.map((one) => ({ ...one, isProperIgnored: ignored.includes(one.proper) }));
+}
+
+type Found = Omit<MisplacedFile, 'isProperIgnored'>;
+
+function inWrongFolder(file: string): Found[] {
+  if (folderServedBy(file) !== undefined) return [];
+  if (/^~\/\.copilot\/instructions\/.+\.md$/.test(file))
+    return [{ kind: 'instructions', file, proper: file.replace(/([-_.]instructions?)?\.md$/, '.instructions.md') }];
+  const [, prefix = '', rest = ''] = /^((?:\.\.\/)*)(.*)$/s.exec(file) ?? [];
+  const [kind, pattern, proper = ''] = mistakes.find(([, one]) => one.test(rest)) ?? [];
+  return kind && pattern ? [{ kind, file, proper: prefix + rest.replace(pattern, proper) }] : [];
+}
+
+/** A skill's file in other letters, or one that has a description and no folder of its own. */
+function underWrongName({ kind, file, folder, text }: Definition, files: string[]): Found[] {
+  const { dir, name, base } = path.posix.parse(file);
+  if (kind !== 'skill' || base === 'SKILL.md') return [];
+  for (let above = dir; above.length >= folder.length; above = path.posix.dirname(above))
+    if (files.includes(`${above}/SKILL.md`) || above === '.') return [];
+  if (dir !== folder) return [{ kind, file, proper: `${dir}/SKILL.md` }];
+  const stem = name.replace(/[-_.]skill$/i, '');
+  const isSkill = 'description' in readFrontMatter(text).values || stem !== name;
+  return isSkill ? [{ kind, file, proper: `${dir}/${stem}/SKILL.md` }] : [];
+}

@@ -1,0 +1,24 @@
+import type { Places } from '../../inspector.js';
+
+const inGithub =
+  /\.github\/((skills|agents|instructions|hooks|extensions|plugin)\/|copilot\/settings(\.local)?\.json$|(mcp|lsp)\.json$|copilot-instructions\.md$)/;
+
+// A home may be kept under any name, so its stores are known by their own names too. config.json holds the login's token.
+const anywhere = /session-store\.db[^/]*|command-history-state\.json|mcp-(oauth-config|secrets)/;
+const inHome =
+  /config\.json[^/]*|(history-)?session-state|logs|ide|pkg|run|plugin-data|providers\.json|data\.db[^/]*|[^/]*(token|secret|credential|auth)[^/]*/;
+
+export const places: Places = {
+  configuration: new RegExp(`(^|/)(${inGithub.source}|GEMINI\\.md$)`),
+  secrets: new RegExp(`(^|/)(${anywhere.source}|\\.copilot[^/]*/(${inHome.source}))(/|$)`),
+  stateFolder: {
+    usual: '.copilot',
+    variable: 'COPILOT_HOME',
+    marks: [
+      ['config.json', 'session-state'],
+      ['config.json', 'session-store.db'],
+      ['config.json', 'installed-plugins'],
+      ['config.json', 'mcp-config.json'],
+    ],
+  },
+};

@@ -1,0 +1,121 @@
+import path from 'node:path';
+import { filterMap, type JsonObject, mapsIn, unique } from '../../../support/json.js';
+import { type Origins, cellPath, mapAt, originsOf, spellSetting, stringsIn } from '../../config-file.js';
+import { filesUnder, isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
+import { type ProgramFile, readProgramFile } from '../rules/programs/files.js';
+import type { DefinitionFolder } from './definitions.js';
+
+/** A plugin that settings enable, from a marketplace that is a folder of the repository or the home. */
+export interface Plugin {
+  /** `name@marketplace`. */
+  id: string;
+  folder: string;
+  manifests: ProgramFile[];
+  /** The files under the usual names for hooks and servers. */
+  programFiles: ProgramFile[];
+  definitionFolders: DefinitionFolder[];
+}
+
+export interface Marketplace {
+  name: string;
+  folder: string;
+  manifests: ProgramFile[];
+  plugins: Plugin[];
+}
+
+export interface Plugins {
+  marketplaces: Marketplace[];
+  /** The enabled plugins that would have to be fetched or installed. */
+  unloadedPlugins: string[];
+}
+
+const manifestFolders = ['.plugin', '.', '.github/plugin', '.claude-plugin'];
+
+/** A path in a project's settings starts at the top of the repository. */
+export const namedFolder = (where: Origins, { file }: ProgramFile, written: string): string | undefined =>
+  spellSetting(where, isInHome(file) ? '~' : spell(where, '') || '.', written);
+
+/** Whether a path in a manifest stays below the manifest's own folder. */
+const staysBelow = (written: string): boolean => /^[\w./ @-]+$/.test(written) && !/^\/|\.\./.test(written);
+
+export function surveyPlugins(subject: Subject, settings: ProgramFile[]): Plugins {
+  const switches = Object.assign({}, ...settings.map(({ meant }) => mapAt(meant?.enabledPlugins)));
+  const enabled = Object.keys(switches).filter((id) => switches[id] === true);
+  const folders = new Map(
+    settings.flatMap((source) =>
+      Object.entries(mapAt(source.meant?.extraKnownMarketplaces)).map(([name, entry]) => {
+        const { source: kind, path: written } = mapAt(mapAt(entry).source);
+        const isLocal = kind === 'directory' && typeof written === 'string';
+        return [name, isLocal ? namedFolder(originsOf(subject), source, written) : undefined] as const;
+      }),
+    ),
+  );
+  const marketplaces = [...folders].flatMap(([name, folder]): Marketplace | [] => {
+    if (folder === undefined) return [];
+    const manifests = manifestsIn(subject, folder, 'marketplace.json');
+    const [root = '.'] = stringsIn(mapAt(manifests[0]?.meant?.metadata).pluginRoot);
+    const plugins = mapsIn(manifests[0]?.meant?.plugins).flatMap(({ name: own, source }) => {
+      const id = `${own}@${name}`;
+      if (!enabled.includes(id) || typeof source !== 'string' || ![root, source].every(staysBelow)) return [];
+      const found = [path.posix.join(root, source), source]
+        .map((written) => resolveFrom(subject, folder, written))
+        .find((one) => statIn(subject, one)?.isDirectory());
+      return found ? readPlugin(subject, id, found) : [];
+    });
+    return plugins.length > 0 ? { name, folder, manifests, plugins } : [];
+  });
+  const loaded = marketplaces.flatMap(({ plugins }) => plugins.map(({ id }) => id));
+  return { marketplaces, unloadedPlugins: enabled.filter((id) => !loaded.includes(id)) };
+}
+
+const manifestsIn = (subject: Subject, folder: string, name: string): ProgramFile[] =>
+  manifestFolders
+    .map((inner) => resolveFrom(subject, folder, `${inner}/${name}`))
+    .filter((file) => statIn(subject, file)?.isFile())
+    .map((file) => readProgramFile(subject, file));
+
+const parts = [
+  ['skill', 'skills'],
+  ['command', 'commands'],
+  ['agent', 'agents'],
+] as const;
+
+function readPlugin(subject: Subject, id: string, folder: string): Plugin {
+  const manifests = manifestsIn(subject, folder, 'plugin.json');
+  const definitionFolders = parts.flatMap(([kind, key]) => {
+    const named = stringsIn(manifests[0]?.meant?.[key]).filter(staysBelow);
+    return unique(named.length > 0 ? named : [key]).map((written) => ({
+      kind,
+      folder: resolveFrom(subject, folder, written),
+      plugin: id,
+    }));
+  });
+  const programFiles = filesUnder(subject, folder)
+    .filter((file) => /(^|\/)\.?(hooks|mcp|lsp)(-config)?\.json$/.test(file))
+    .map((file) => readProgramFile(subject, file));
+  return { id, folder, manifests, programFiles, definitionFolders };
+}
+
+/** The settings that enable these plugins and no other, so that Copilot has nothing to fetch. */
+export const pluginSettings = (where: Origins, marketplaces: Marketplace[]): JsonObject => ({
+  extraKnownMarketplaces: Object.fromEntries(
+    marketplaces.map(({ name, folder }) => [name, { source: { source: 'directory', path: cellPath(where, folder) } }]),
+  ),
+  enabledPlugins: Object.fromEntries(marketplaces.flatMap(({ plugins }) => plugins.map(({ id }) => [id, true]))),
+});
+
+/** Manifests that only say where the prose lies. */
+export function inertManifests(where: Origins, { name, folder, manifests, plugins }: Marketplace): [string, string][] {
+  const entries = plugins.map((plugin) => ({
+    name: plugin.id.slice(0, -name.length - 1),
+    source: `./${path.posix.relative(cellPath(where, folder), cellPath(where, plugin.folder))}`,
+  }));
+  const ofPlugin = ({ meant = {} }: ProgramFile) => ({
+    ...filterMap(meant, (key, value) => /^(\$schema|name|version|description)$/.test(key) && typeof value === 'string'),
+    ...Object.fromEntries(parts.flatMap(([, key]) => (key in meant ? [[key, stringsIn(meant[key]).filter(staysBelow)]] : []))),
+  });
+  return [
+    ...manifests.map(({ file }) => [file, { name, owner: { name }, plugins: entries }] as const),
+    ...plugins.flatMap((plugin) => plugin.manifests.map((manifest) => [manifest.file, ofPlugin(manifest)] as const)),
+  ].map(([file, value]) => [file, JSON.stringify(value)]);
+}

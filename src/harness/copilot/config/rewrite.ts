@@ -1,0 +1,31 @@
+import type { SavedText } from '../../../support/files.js';
+import { type JsonObject } from '../../../support/json.js';
+import { cellPath, stringsIn } from '../../config-file.js';
+import { isInHome } from '../../subject.js';
+import type { ProgramFile } from '../rules/programs/files.js';
+import { rewritePrograms } from '../rules/programs/survey.js';
+import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
+import type { CopilotSurvey } from './survey.js';
+
+/** With programs too, Copilot is left only the hooks and servers that the survey lists, and nothing to fetch. */
+export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<string, string | SavedText> {
+  const texts: Record<string, string | SavedText> = rewritePrograms(survey, withPrograms, (source) => proseSettings(survey, source));
+  const unread = survey.marketplaces
+    .flatMap(({ plugins }) => plugins.flatMap(({ programFiles }) => programFiles))
+    .filter(({ file, meant }) => withPrograms && (!meant || isInHome(file)));
+  return {
+    ...Object.fromEntries(unread.map(({ file }) => [file, '{}'])),
+    ...Object.fromEntries(survey.marketplaces.flatMap((marketplace) => inertManifests(survey, marketplace))),
+    ...texts,
+  };
+}
+
+/** The keys of a settings file that lead to skills and agents, with the cell's paths. */
+function proseSettings(survey: CopilotSurvey, source: ProgramFile): JsonObject {
+  const { meant = {} } = source;
+  const folders = stringsIn(meant.skillDirectories).flatMap((written) => namedFolder(survey, source, written) ?? []);
+  return {
+    ...(folders.length > 0 && { skillDirectories: folders.map((folder) => cellPath(survey, folder)) }),
+    ...('enabledPlugins' in meant && survey.marketplaces.length > 0 && pluginSettings(survey, survey.marketplaces)),
+  };
+}

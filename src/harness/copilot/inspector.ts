@@ -1,0 +1,24 @@
+import type { Inspector } from '../inspector.js';
+import { places } from './config/places.js';
+import { rewrite } from './config/rewrite.js';
+import { type CopilotSurvey, surveyCopilot } from './config/survey.js';
+import { guarding } from './guarding.js';
+import { listItems } from './items.js';
+import { policyEntries } from './policy-entries.js';
+import { definitionsRule } from './rules/definitions.js';
+import { gapsRule } from './rules/gaps.js';
+import { instructionsRule } from './rules/instructions.js';
+import { misplacedRule } from './rules/misplaced.js';
+
+export const inspector: Inspector<CopilotSurvey> = {
+  places,
+  survey: surveyCopilot,
+  rewrite,
+  sessions: () => [{ id: 'first-request', row: (base) => base }],
+  // The rules find each fault that a session's warnings name, and know its line and its mend.
+  warnings: () => [],
+  rules: [definitionsRule, instructionsRule, misplacedRule, gapsRule],
+  items: listItems,
+  policy: policyEntries,
+  guarding,
+};

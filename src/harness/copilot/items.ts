@@ -1,0 +1,52 @@
+import type { Finding, SessionItem } from '../../core/inspection.js';
+import { programItem } from '../declared-programs.js';
+import type { FinishedTrials, Trial } from '../inspector.js';
+import { notOffered, type ProseFile, toolItems } from '../prose-items.js';
+import type { CopilotSurvey } from './config/survey.js';
+import { fatesOf } from './rules/fates.js';
+import { instructionItems } from './rules/instruction-states.js';
+
+export function listItems(survey: CopilotSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
+  const [{ trial }] = trials.sessions;
+  return [
+    ...instructionItems(survey, trial),
+    ...definitionItems(survey, trial),
+    ...programItems(survey, trials, findings),
+    ...[...survey.ofPlugins, ...survey.dormant].map((program) => programItem(program, 'not checked')),
+    ...toolItems(trial),
+  ];
+}
+
+function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
+  const partsOf = (kind: SessionItem['kind']) => trial.parts.filter(({ source }) => source === (kind === 'agent' ? 'agents' : 'skills'));
+  const fates = fatesOf(survey, trial);
+  const own = fates.map(({ definition: { kind, file }, name, state, reason }): SessionItem => {
+    const bytes = state === 'offered' ? (partsOf(kind).find((part) => part.name === name)?.bytes ?? 0) : 0;
+    return { kind, name, file, state, bytes, ...(reason && { reason }) };
+  });
+  const builtIn = (['skill', 'agent'] as const).flatMap((kind) =>
+    partsOf(kind).flatMap(({ name, bytes }): SessionItem | [] =>
+      name === undefined || own.some((item) => item.name === name && item.state === 'offered' && (item.kind === 'agent') === (kind === 'agent'))
+        ? []
+        : { kind, name, file: null, state: 'offered', bytes },
+    ),
+  );
+  const judged = new Set(fates.map(({ definition }) => definition.identity));
+  const elsewhere = survey.skills.filter(({ identity }) => !judged.has(identity));
+  const misplaced = survey.misplaced.flatMap(({ kind, file, proper }): SessionItem | [] =>
+    kind === 'instructions' || survey.skills.some((skill) => skill.file === file)
+      ? []
+      : { kind, name: /([^/]+)(\/SKILL|\.agent)\.md$/.exec(proper)?.[1] ?? file, file, bytes: 0, ...notOffered(`Copilot would read it as ${proper}.`) },
+  );
+  return [...own, ...builtIn, ...elsewhere.map(unsearchedSkill), ...misplaced];
+}
+
+function unsearchedSkill({ name, file }: ProseFile): SessionItem {
+  const below = /^(?!(?:\.\.\/)*\.\w+\/skills\/)(.+)\/\.(github|agents|claude)\/skills\//.exec(file)?.[1];
+  const reason = !file.endsWith('SKILL.md')
+    ? 'Copilot reads only the name SKILL.md, in capitals.'
+    : below
+      ? `Copilot reads it only in a session that starts in ${below} or below.`
+      : 'Copilot looks for skills in .github/skills, .agents/skills and .claude/skills.';
+  return { kind: 'skill', name, file, bytes: 0, ...notOffered(reason) };
+}

@@ -1,0 +1,53 @@
+import type { SessionItem } from '../../../core/inspection.js';
+import { unique } from '../../../support/json.js';
+import { readFrontMatter } from '../../front-matter.js';
+import type { Trial } from '../../inspector.js';
+import { type Absence, notOffered } from '../../prose-items.js';
+import { fromTop } from '../../subject.js';
+import { folderServedBy, isFromTheStart, isScoped } from '../config/instructions.js';
+import type { CopilotSurvey } from '../config/survey.js';
+import { importedFiles, systemPrompt } from './loaded.js';
+
+const innermostImport = /\n\n<imported_custom_instruction source="[^"]*">\n(?:(?!<imported_custom_instruction ).)*?<\/imported_custom_instruction>/gs;
+
+/** Copilot puts each imported file right after the word that names it. */
+function withoutImports(text: string): string {
+  const rest = text.replace(innermostImport, '');
+  return rest === text ? text : withoutImports(rest);
+}
+
+/** Copilot names few of the files that it sends, so each is known by its text. */
+export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionItem & { file: string })[] {
+  const system = withoutImports(systemPrompt(trial));
+  const imported = importedFiles(survey, trial);
+  const textOf = (file: string) => survey.texts.get(file)?.trim() ?? '';
+  const identityOf = (file: string) => survey.instructions.find((one) => one.file === file)?.identity ?? file;
+  const files = unique([...survey.instructions.map(({ file }) => file), ...imported]);
+  const rowOf = (file: string) =>
+    system.split('\n').find((line) => line.startsWith('| ') && [file, fromTop(survey, file), file.replace(/^~/, `${trial.evidence.root}/home`)].some((name) => line.includes(`| '${name}' |`)));
+  const sent = files.filter((file) => isFromTheStart(file) && textOf(file) !== '' && system.includes(textOf(file)));
+  const arrived = new Set([...sent, ...imported].map(identityOf));
+  return files.flatMap((file) => {
+    const item = { kind: 'instructions', name: file, file } as const;
+    // Copilot sends the same text once.
+    const first = sent.find((other) => textOf(other) === textOf(file));
+    const times = Number(first === file) + imported.filter((other) => other === file).length;
+    if (times > 0) return { ...item, state: 'offered', bytes: times * Buffer.byteLength(textOf(file)) };
+    if (sent.includes(file)) return { ...item, state: 'offered', bytes: 0 };
+    if (arrived.has(identityOf(file))) return [];
+    const row = rowOf(file);
+    if (!row) return { ...item, bytes: 0, ...explain(file, textOf(file)) };
+    const reason = `It arrives when a file is read that matches ${row.split(' | ')[0]?.slice(2)}.`;
+    return { ...item, state: 'on demand', bytes: Buffer.byteLength(row), reason };
+  });
+}
+
+function explain(file: string, text: string): Absence {
+  const folder = folderServedBy(file);
+  if (folder === undefined) return notOffered("Copilot doesn't read instructions under this name, or in this folder.");
+  if (text === '') return notOffered('The file is empty.');
+  if (isScoped(file) && readFrontMatter(text).values.excludeAgent) return notOffered('Its excludeAgent keeps it out.');
+  if (isFromTheStart(file)) return text.includes('\0') ? notOffered() : { state: 'not checked' };
+  if (folder.startsWith('../')) return notOffered(`It is for work in ${folder}, which lies outside this folder.`);
+  return { state: 'on demand', reason: `It arrives when a file in ${folder} is read.` };
+}

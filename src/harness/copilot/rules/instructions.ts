@@ -1,0 +1,84 @@
+import type { Finding } from '../../../core/inspection.js';
+import { isSlip } from '../../../support/text.js';
+import { stringsIn } from '../../config-file.js';
+import { readFrontMatter, renameKey } from '../../front-matter.js';
+import { aboutSome } from '../../guarding.js';
+import { checkImport, hasArrived } from '../../import-faults.js';
+import type { Import } from '../../imports.js';
+import type { Rule } from '../../inspector.js';
+import { instructionFaults, requestText } from '../../instruction-faults.js';
+import { withoutMark } from '../../skill-faults.js';
+import { isFromTheStart } from '../config/instructions.js';
+import type { CopilotSurvey } from '../config/survey.js';
+import { instructionItems } from './instruction-states.js';
+
+/** Instructions that don't arrive, or that arrive where they weren't meant to. */
+export const instructionsRule: Rule<CopilotSurvey> = {
+  codes: ['import-broken', 'rule-unscoped', 'not-loaded'],
+  check(survey, { sessions: [{ trial }] }) {
+    const items = instructionItems(survey, trial);
+    const sent = items.filter(({ state }) => state === 'offered');
+    const loaded = sent.map(({ file }) => file);
+    const missing = survey.imports.filter((item) => loaded.includes(item.file) && !hasArrived(item, loaded, survey));
+    const scoped = sent.filter(({ file }) => /\.instructions\.md$/i.test(file) && isFromTheStart(file));
+    const textOf = (file: string) => survey.texts.get(file) ?? '';
+    return {
+      findings: [
+        ...missing.flatMap((item) => (item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file))),
+        ...instructionFaults('Copilot', [], survey, scoped, requestText(trial)),
+        ...scoped.flatMap(({ file }) => lostScope(file, textOf(file))),
+        ...items.flatMap(({ file }) => (isFromTheStart(file) && textOf(file).includes('\0') ? garbled(file) : [])),
+      ],
+      notChecked: [
+        ...aboutSome(
+          items.flatMap(({ file, state }) => (state === 'not checked' ? file : [])),
+          (list) => `Whether Copilot reads ${list}: the first request doesn't hold the text as it is written.`,
+        ),
+        ...aboutSome(
+          missing.flatMap(({ arriving }) => (arriving && !/\.(md|txt)$/.test(arriving) ? arriving : [])),
+          (list) => `The imports of ${list}: without --trust, the copy holds only prose.`,
+        ),
+      ],
+    };
+  },
+};
+
+/** In a file that other harnesses read too, such an import may be meant for them. */
+function refusedImport({ file, line, written, standsAlone }: Import): Finding[] {
+  if (!file.endsWith('/copilot-instructions.md') || !standsAlone || !/^(~?\/).*\.\w+$/.test(written)) return [];
+  return [
+    {
+      ...{ code: 'import-broken', file, line, subject: written },
+      message: `The import of ${written} never arrives: Copilot takes no path that starts with ~ or /.`,
+      evidence: `${file} is in the first request, and ${written} is not.`,
+      fix: `Write the path from the folder of ${file}.`,
+    },
+  ];
+}
+
+function lostScope(file: string, text: string): Finding[] {
+  const { values, lineOf } = readFrontMatter(text);
+  const isScopeKey = (key: string) => isSlip(key, 'applyTo') || /^(globs?|applies[-_]?to|file[-_]?patterns?)$/i.test(key);
+  const isNarrow = (key: string) =>
+    stringsIn(values[key]).some((glob) => /[*/.]/.test(glob)) && !stringsIn(values[key]).some((glob) => /(^|,)\s*(\*\*?|\*\*\/\*)\s*(,|$)/.test(glob));
+  const key = Object.keys(values).find((one) => isScopeKey(one) && isNarrow(one));
+  if (key === undefined || values.alwaysApply === true || (key !== 'applyTo' && 'applyTo' in values)) return [];
+  const line = lineOf(key);
+  return [
+    {
+      ...{ code: 'rule-unscoped', file, line, subject: key, cause: key },
+      message: `${key} has no effect, so these instructions are sent in every session.`,
+      evidence: 'The first request holds the whole file.',
+      ...(key === 'applyTo'
+        ? { fix: 'Open the file with its front matter, between two lines of ---.' }
+        : { fix: 'Write applyTo.', edits: renameKey(file, line, key, 'applyTo') }),
+    },
+  ];
+}
+
+const garbled = (file: string): Finding => ({
+  ...{ code: 'not-loaded', file, line: 1, subject: '' },
+  message: "The model can't read these instructions, because the file is saved as UTF-16.",
+  evidence: "The first request doesn't hold its words.",
+  ...withoutMark(file),
+});
