@@ -10,6 +10,7 @@ import type { SavedText } from '../support/files.js';
 import type { Guarding } from './guarding.js';
 import type { StatedEntry } from './policy-entries.js';
 import type { Start, Subject } from './subject.js';
+import type { Witness } from './witness.js';
 
 // subject -> survey -> rows -> recordings -> rules -> findings. Only the survey reads the disk.
 
@@ -126,6 +127,8 @@ export interface Inspector<S extends Survey = Survey> {
   /** The survey as it will be once each dropped settings file is mended. `undefined` if there is none that can be. */
   mended?(subject: Subject, survey: S, trials: FinishedTrials): S | undefined;
   items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
+  /** Without it, a hook works only if its item is `offered`, and no deny rule counts as checked. */
+  witness?: Witness<S>;
   /** What the files let a session do. It reads the hooks' scripts from the disk. `dropped` are the files that don't hold. */
   policy(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
   guarding: Guarding<S>;

@@ -1,8 +1,8 @@
 import type { Inspector } from '../inspector.js';
 import { places } from './config/places.js';
-import { rewrite } from './config/rewrite.js';
+import { inertAgents, rewrite } from './config/rewrite.js';
 import { type CopilotSurvey, surveyCopilot } from './config/survey.js';
-import { guarding } from './guarding.js';
+import { guardingWith } from './guarding.js';
 import { listItems } from './items.js';
 import { policyEntries } from './policy-entries.js';
 import { definitionsRule } from './rules/definitions.js';
@@ -20,5 +20,8 @@ export const inspector: Inspector<CopilotSurvey> = {
   rules: [definitionsRule, instructionsRule, misplacedRule, gapsRule],
   items: listItems,
   policy: policyEntries,
-  guarding,
+  guarding: guardingWith((survey, withPrograms) => ({
+    ...(!withPrograms && inertAgents(survey)),
+    ...rewrite(survey, withPrograms),
+  })),
 };

@@ -1,4 +1,4 @@
-import type { Finding, SessionItem } from '../../core/inspection.js';
+import type { SessionItem } from '../../core/inspection.js';
 import { programItem } from '../declared-programs.js';
 import type { FinishedTrials, Trial } from '../inspector.js';
 import { notOffered, type ProseFile, toolItems } from '../prose-items.js';
@@ -6,19 +6,21 @@ import type { CopilotSurvey } from './config/survey.js';
 import { fatesOf } from './rules/fates.js';
 import { instructionItems } from './rules/instruction-states.js';
 
-export function listItems(survey: CopilotSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
+export function listItems(survey: CopilotSurvey, trials: FinishedTrials): SessionItem[] {
   const [{ trial }] = trials.sessions;
   return [
     ...instructionItems(survey, trial),
     ...definitionItems(survey, trial),
-    ...programItems(survey, trials, findings),
-    ...[...survey.ofPlugins, ...survey.dormant].map((program) => programItem(program, 'not checked')),
+    ...[...survey.declared, ...survey.ofPlugins, ...survey.dormant].map((program) =>
+      programItem(program, 'not checked'),
+    ),
     ...toolItems(trial),
   ];
 }
 
 function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
-  const partsOf = (kind: SessionItem['kind']) => trial.parts.filter(({ source }) => source === (kind === 'agent' ? 'agents' : 'skills'));
+  const partsOf = (kind: SessionItem['kind']) =>
+    trial.parts.filter(({ source }) => source === (kind === 'agent' ? 'agents' : 'skills'));
   const fates = fatesOf(survey, trial);
   const own = fates.map(({ definition: { kind, file }, name, state, reason }): SessionItem => {
     const bytes = state === 'offered' ? (partsOf(kind).find((part) => part.name === name)?.bytes ?? 0) : 0;
@@ -26,7 +28,10 @@ function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
   });
   const builtIn = (['skill', 'agent'] as const).flatMap((kind) =>
     partsOf(kind).flatMap(({ name, bytes }): SessionItem | [] =>
-      name === undefined || own.some((item) => item.name === name && item.state === 'offered' && (item.kind === 'agent') === (kind === 'agent'))
+      name === undefined ||
+      own.some(
+        (item) => item.name === name && item.state === 'offered' && (item.kind === 'agent') === (kind === 'agent'),
+      )
         ? []
         : { kind, name, file: null, state: 'offered', bytes },
     ),
@@ -36,7 +41,13 @@ function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
   const misplaced = survey.misplaced.flatMap(({ kind, file, proper }): SessionItem | [] =>
     kind === 'instructions' || survey.skills.some((skill) => skill.file === file)
       ? []
-      : { kind, name: /([^/]+)(\/SKILL|\.agent)\.md$/.exec(proper)?.[1] ?? file, file, bytes: 0, ...notOffered(`Copilot would read it as ${proper}.`) },
+      : {
+          kind,
+          name: /([^/]+)(\/SKILL|\.agent)\.md$/.exec(proper)?.[1] ?? file,
+          file,
+          bytes: 0,
+          ...notOffered(`Copilot would read it as ${proper}.`),
+        },
   );
   return [...own, ...builtIn, ...elsewhere.map(unsearchedSkill), ...misplaced];
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInHome, prefixesUp, type Subject, filesUnder, statIn } from '../../subject.js';
+import { filesUnder, isInHome, prefixesUp, type Subject, statIn } from '../../subject.js';
 
 const inFolder = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
 const scoped = /(^|\/)(\.github|~\/\.copilot)\/instructions\/.*\.instructions\.md$|(^|\/)\.claude\/rules\/.*\.md$/i;
@@ -10,9 +10,15 @@ export const isScoped = (file: string): boolean => scoped.test(file);
 /** The folder for whose sessions Copilot reads a file as instructions. `undefined` if it reads it for none. */
 export function folderServedBy(file: string): string | undefined {
   if (isInHome(file))
-    return /^~\/\.copilot\/(copilot-instructions\.md$|instructions\/.*\.instructions\.md$)/.test(file) ? '~' : undefined;
+    return /^~\/\.copilot\/(copilot-instructions\.md$|instructions\/.*\.instructions\.md$)/.test(file)
+      ? '~'
+      : undefined;
   const name = inFolder.find((one) => file === one || file.endsWith(`/${one}`));
-  const end = name ? file.length - name.length : isScoped(file) ? file.search(/\.(github|claude)\/(instructions|rules)\//i) : -1;
+  const end = name
+    ? file.length - name.length
+    : isScoped(file)
+      ? file.search(/\.(github|claude)\/(instructions|rules)\//i)
+      : -1;
   return end === -1 ? undefined : path.posix.join('.', file.slice(0, end), '.').replace(/\/$/, '');
 }
 

@@ -22,25 +22,41 @@ const mistakes: [kind: MisplacedFile['kind'], pattern: RegExp, proper: string][]
     /^(?:\.github\/(?:copilot\/|instructions\/|workflows\/)?|\.copilot\/|\.vscode\/)?\.?co-?pilot[-_. ]?instructions?(?:\.md|\.txt|\.md\.txt|\.md\.md)?$/i,
     '.github/copilot-instructions.md',
   ],
-  ['instructions', new RegExp(`^(?:${ownFolders}/instructions|\\.github/copilot)\\.md$`), '.github/copilot-instructions.md'],
+  [
+    'instructions',
+    new RegExp(`^(?:${ownFolders}/instructions|\\.github/copilot)\\.md$`),
+    '.github/copilot-instructions.md',
+  ],
   ['instructions', /^(?:agents\.md|\.github\/AGENTS\.md)$/i, 'AGENTS.md'],
-  ['instructions', /^\.github\/instructions\/(.+?)(?:[-_.]instructions?)?\.md$/i, '.github/instructions/$1.instructions.md'],
+  [
+    'instructions',
+    /^\.github\/instructions\/(.+?)(?:[-_.]instructions?)?\.md$/i,
+    '.github/instructions/$1.instructions.md',
+  ],
   [
     'instructions',
     new RegExp(`^(?:\\.github(?:/instruction)?|${ownFolders}(?:/instructions)?)/([^/]+)\\.instructions\\.md$`),
     '.github/instructions/$1.instructions.md',
   ],
   ['skill', new RegExp(`^(?:\\.github/skill|${ownFolders}/skills)/([^/]+)/SKILL\\.md$`), '.github/skills/$1/SKILL.md'],
-  ['agent', new RegExp(`^(?:\\.github(?:/agent)?|${ownFolders}(?:/agents)?)/([^/]+\\.agent\\.md)$`), '.github/agents/$1'],
+  [
+    'agent',
+    new RegExp(`^(?:\\.github(?:/agent)?|${ownFolders}(?:/agents)?)/([^/]+\\.agent\\.md)$`),
+    '.github/agents/$1',
+  ],
 ];
 
-const isAboutTheFolder = (file: string): boolean => /(^|\/)(readme|index|changelog|license|_.*|.*template.*)\.md$/i.test(file);
+const isAboutTheFolder = (file: string): boolean =>
+  /(^|\/)(readme|index|changelog|license|_.*|.*template.*)\.md$/i.test(file);
 
 export function findMisplaced(subject: Subject, files: string[], definitions: Definition[]): MisplacedFile[] {
   const found = [...files.flatMap(inWrongFolder), ...definitions.flatMap((one) => underWrongName(one, files))].filter(
     ({ file, proper }) => file !== proper && !isAboutTheFolder(file),
   );
-  const ignored = found.length > 0 ? (subject.ignoredAmong?.(found.map(({ proper }) => proper).filter((file) => !file.startsWith('~/'))) ?? []) : [];
+  const ignored =
+    found.length > 0
+      ? (subject.ignoredAmong?.(found.map(({ proper }) => proper).filter((file) => !file.startsWith('~/'))) ?? [])
+      : [];
   return found.map((one) => ({ ...one, isProperIgnored: ignored.includes(one.proper) }));
 }
 

@@ -1,8 +1,8 @@
+import { filterMap } from '../../../support/json.js';
 import { type DeclaredProgram, programKinds } from '../../declared-programs.js';
 import { readFrontMatter } from '../../front-matter.js';
 import { filesUnder, prefixesUp, type Subject } from '../../subject.js';
 import type { ProgramFile } from '../rules/programs/files.js';
-import { filterMap } from '../../../support/json.js';
 import type { Definition } from './definitions.js';
 import { hookName, hooksIn } from './hooks.js';
 import type { Plugin } from './plugins.js';
@@ -12,7 +12,12 @@ import { commandOf, serversIn } from './servers.js';
 
 const programsIn = (source: ProgramFile): DeclaredProgram[] =>
   [
-    ...hooksIn(source).map((hook) => ({ kind: programKinds.hook, name: hookName(hook), ...hook.at, command: hook.command })),
+    ...hooksIn(source).map((hook) => ({
+      kind: programKinds.hook,
+      name: hookName(hook),
+      ...hook.at,
+      command: hook.command,
+    })),
     ...serversIn({ ...source, meant: filterMap(source.meant ?? {}, (key) => key !== 'hooks') }).map((server) => ({
       kind: /lsp[^/]*$/.test(source.file) ? 'language server' : programKinds.server,
       ...{ name: server.name, ...server.at },

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filterMap, type JsonObject, mapsIn, unique } from '../../../support/json.js';
-import { type Origins, cellPath, mapAt, originsOf, spellSetting, stringsIn } from '../../config-file.js';
+import { cellPath, mapAt, type Origins, originsOf, spellSetting, stringsIn } from '../../config-file.js';
 import { filesUnder, isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, readProgramFile } from '../rules/programs/files.js';
 import type { DefinitionFolder } from './definitions.js';
@@ -112,7 +112,9 @@ export function inertManifests(where: Origins, { name, folder, manifests, plugin
   }));
   const ofPlugin = ({ meant = {} }: ProgramFile) => ({
     ...filterMap(meant, (key, value) => /^(\$schema|name|version|description)$/.test(key) && typeof value === 'string'),
-    ...Object.fromEntries(parts.flatMap(([, key]) => (key in meant ? [[key, stringsIn(meant[key]).filter(staysBelow)]] : []))),
+    ...Object.fromEntries(
+      parts.flatMap(([, key]) => (key in meant ? [[key, stringsIn(meant[key]).filter(staysBelow)]] : [])),
+    ),
   });
   return [
     ...manifests.map(({ file }) => [file, { name, owner: { name }, plugins: entries }] as const),

@@ -1,15 +1,22 @@
+import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
-import { type JsonObject } from '../../../support/json.js';
-import { cellPath, stringsIn } from '../../config-file.js';
+import { filterMap, type JsonObject } from '../../../support/json.js';
+import { cellPath, mapAt, stringsIn } from '../../config-file.js';
+import { readFrontMatter } from '../../front-matter.js';
 import { isInHome } from '../../subject.js';
-import type { ProgramFile } from '../rules/programs/files.js';
+import { type ProgramFile, savedLike } from '../rules/programs/files.js';
 import { rewritePrograms } from '../rules/programs/survey.js';
 import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
 import type { CopilotSurvey } from './survey.js';
 
 /** With programs too, Copilot is left only the hooks and servers that the survey lists, and nothing to fetch. */
 export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<string, string | SavedText> {
-  const texts: Record<string, string | SavedText> = rewritePrograms(survey, withPrograms, (source) => proseSettings(survey, source));
+  const texts = rewritePrograms(survey, withPrograms);
+  for (const source of survey.settingsFiles) {
+    const more = proseSettings(survey, source);
+    const kept = mapAt(parseLeniently(texts[source.file]?.text.replace(/^\uFEFF/, '') ?? ''));
+    if (Object.keys(more).length > 0) texts[source.file] = savedLike(source, () => ({ ...kept, ...more }));
+  }
   const unread = survey.marketplaces
     .flatMap(({ plugins }) => plugins.flatMap(({ programFiles }) => programFiles))
     .filter(({ file, meant }) => withPrograms && (!meant || isInHome(file)));
@@ -29,3 +36,18 @@ function proseSettings(survey: CopilotSurvey, source: ProgramFile): JsonObject {
     ...('enabledPlugins' in meant && survey.marketplaces.length > 0 && pluginSettings(survey, survey.marketplaces)),
   };
 }
+
+/** The keys that decide what an agent may do, and start nothing. */
+const agentKey = /^(name|description|tools|infer|disable-model-invocation|user-invocable)$/;
+
+/** For a session that calls agents without consent: an agent's front matter can name servers, which start with it. */
+export const inertAgents = ({ definitions }: CopilotSurvey): Record<string, string> =>
+  Object.fromEntries(
+    definitions
+      .filter(({ kind }) => kind === 'agent')
+      .map(({ file, text }) => {
+        const kept = Object.entries(filterMap(readFrontMatter(text).values, (key) => agentKey.test(key)));
+        const lines = kept.map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
+        return [file, `---\n${lines.join('')}---\nDo as asked.\n`];
+      }),
+  );

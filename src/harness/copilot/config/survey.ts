@@ -39,13 +39,18 @@ export function surveyCopilot(subject: Subject): CopilotSurvey {
     ...plugins.flatMap(({ definitionFolders }) => definitionFolders),
   ]);
   const atStart = instructionsAtStart(subject);
-  const imported = importsFrom(subject, atStart.filter((file) => isFromTheStart(file) && expandsImports(file)));
+  const imported = importsFrom(
+    subject,
+    atStart.filter((file) => isFromTheStart(file) && expandsImports(file)),
+  );
   const ofPluginFiles = [
     ...marketplaces.flatMap(({ manifests }) => manifests),
     ...plugins.flatMap(({ manifests, programFiles }) => [...manifests, ...programFiles]),
   ];
   const read = [
-    ...[settingsFiles, hookFiles, serverFiles, languageServerFiles, ofPluginFiles, definitions].flat().map(({ file }) => file),
+    ...[settingsFiles, hookFiles, serverFiles, languageServerFiles, ofPluginFiles, definitions]
+      .flat()
+      .map(({ file }) => file),
     ...[...atStart, ...imported.texts.keys()],
     ...(subject.hasHome ? filesUnder(subject, '~/.copilot/hooks') : []),
     ...programTexts(ofPrograms).flatMap(([file]) => (isInHome(file) ? file : [])),
@@ -60,7 +65,8 @@ export function surveyCopilot(subject: Subject): CopilotSurvey {
   const editorSettings = prefixesUp(subject)
     .map((prefix) => `${prefix}.vscode/settings.json`)
     .filter((file) => statIn(subject, file)?.isFile());
-  for (const file of [...misplaced.map((one) => one.file), ...editorSettings]) prose.texts.set(file, readText(subject, file));
+  for (const file of [...misplaced.map((one) => one.file), ...editorSettings])
+    prose.texts.set(file, readText(subject, file));
   for (const { file, text } of [...definitions, ...ofPluginFiles]) prose.texts.set(file, text);
   for (const [file, text] of [...imported.texts, ...programTexts(ofPrograms)]) prose.texts.set(file, text);
   const skills = definitions.flatMap(({ kind, file }) => (kind === 'skill' && file.endsWith('/SKILL.md') ? file : []));

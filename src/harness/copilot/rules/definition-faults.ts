@@ -13,7 +13,8 @@ interface Cause extends Partial<Pick<Finding, 'line' | 'edits' | 'cause'>> {
   fix: string;
 }
 
-export const isTemplate = ({ name, text }: Definition): boolean => /^[<[{$].*[>\]}]$/.test(name) || /^name: *\{\{/m.test(text);
+export const isTemplate = ({ name, text }: Definition): boolean =>
+  /^[<[{$].*[>\]}]$/.test(name) || /^name: *\{\{/m.test(text);
 
 /** `isUnexplained` is set where no other skill has taken its name, so that there is a fault even if no cause is known. */
 export function skillFault(definition: Definition, isUnexplained: boolean): Finding | undefined {
@@ -35,7 +36,11 @@ export function agentFault(definition: Definition, said: string): Finding {
   const { values, lineOf } = readFrontMatter(text);
   const key = Object.keys(values).find((one) => said.includes(`: ${one}: `));
   const { why: _why, ...mend } = syntaxCause(definition) ??
-    missingDescription(definition) ?? { why: '', line: lineOf(key ?? ''), fix: `Correct ${key ?? 'the front matter'}.` };
+    missingDescription(definition) ?? {
+      why: '',
+      line: lineOf(key ?? ''),
+      fix: `Correct ${key ?? 'the front matter'}.`,
+    };
   return {
     ...{ code: 'not-loaded', file, line: 1, subject: '' },
     message: "Copilot doesn't load this agent.",
@@ -53,21 +58,32 @@ function syntaxCause({ kind, file, text }: Definition): Cause | undefined {
     return { why: "its front matter doesn't open the file", fix: 'Make --- the first line.', edits };
   }
   if (/^`{3,}\w*\n---\n/.test(lines))
-    return { why: 'the whole file stands in a code fence', fix: 'Delete the fence, so that --- is the first line.', cause: 'fence' };
+    return {
+      why: 'the whole file stands in a code fence',
+      fix: 'Delete the fence, so that --- is the first line.',
+      cause: 'fence',
+    };
   if (!lines.startsWith('---'))
-    return kind === 'command' ? undefined : { why: 'it has no front matter', ...frontMatterMend(file, text), cause: 'no front matter' };
+    return kind === 'command'
+      ? undefined
+      : { why: 'it has no front matter', ...frontMatterMend(file, text), cause: 'no front matter' };
   const source = /^---[ \t]*\n(.*?\n)??---/s.exec(lines);
   if (!source) return { why: 'its front matter never ends', fix: 'End the front matter with a line of ---.' };
   const [error] = parseDocument(source[1] ?? '', { logLevel: 'silent' }).errors;
   const edits = quoteBrokenValues(file, text);
   if (!error && !edits) return undefined;
   // A hint in brackets that parses is a list, which Copilot refuses next.
-  const hint = edits && !edits.some((edit) => 'from' in edit && edit.from.startsWith('argument-hint:')) ? hintEdits(file, text) : undefined;
+  const hint =
+    edits && !edits.some((edit) => 'from' in edit && edit.from.startsWith('argument-hint:'))
+      ? hintEdits(file, text)
+      : undefined;
   return {
     why: 'its front matter is no valid YAML',
     line: (error?.linePos?.[0].line ?? 0) + 1,
     ...frontMatterMend(file, text),
-    ...(edits ? { edits: [...edits, ...(hint ?? [])], cause: 'quotes' } : { fix: 'Correct the YAML. A value that holds ": " needs quotes.' }),
+    ...(edits
+      ? { edits: [...edits, ...(hint ?? [])], cause: 'quotes' }
+      : { fix: 'Correct the YAML. A value that holds ": " needs quotes.' }),
   };
 }
 
@@ -83,21 +99,38 @@ function valueCause({ file, text, name }: Definition): Cause | undefined {
   if (notText)
     return {
       why: `${notText} is ${Array.isArray(values[notText]) ? 'a list' : 'no text'} to YAML, and Copilot takes only text`,
-      ...{ line: lineOf(notText), fix: 'Put the whole value in quotes.', edits: quoteValue(file, text, notText), cause: notText },
+      ...{
+        line: lineOf(notText),
+        fix: 'Put the whole value in quotes.',
+        edits: quoteValue(file, text, notText),
+        cause: notText,
+      },
     };
-  const notFlag = ['disable-model-invocation', 'user-invocable'].find((key) => isSet(key) && typeof values[key] !== 'boolean');
+  const notFlag = ['disable-model-invocation', 'user-invocable'].find(
+    (key) => isSet(key) && typeof values[key] !== 'boolean',
+  );
   if (notFlag) {
     const [line, value] = [lineOf(notFlag), String(values[notFlag])];
     const from = text.split(/\r\n?|\n/)[line - 1] ?? '';
     const edits: Edit[] = [{ file, kind: 'replace', line, from, to: `${notFlag}: ${value}` }];
     const fix = 'Write true or false, without quotes.';
-    return { why: `${notFlag} is neither true nor false`, line, fix, cause: notFlag, ...(/^(true|false)$/.test(value) && { edits }) };
+    return {
+      why: `${notFlag} is neither true nor false`,
+      line,
+      fix,
+      cause: notFlag,
+      ...(/^(true|false)$/.test(value) && { edits }),
+    };
   }
   const { length } = String(values.description ?? '').trim();
   if (length > longestDescription)
     return {
       why: `its description has ${length} characters`,
-      ...{ line: lineOf('description'), fix: `Shorten it to ${longestDescription} characters.`, cause: 'long description' },
+      ...{
+        line: lineOf('description'),
+        fix: `Shorten it to ${longestDescription} characters.`,
+        cause: 'long description',
+      },
     };
   if (/^[a-z\d][\w.: -]{0,63}$/i.test(name)) return undefined;
   const fix = 'Give it a name of at most 64 ASCII letters, digits and hyphens.';
@@ -109,5 +142,10 @@ function missingDescription({ file, text }: Definition): Cause | undefined {
   if (values.description) return undefined;
   const slip = Object.keys(values).find((key) => key !== 'description' && slipOf(key, ['description']));
   if (!slip) return { why: '', fix: 'Give it a description.', cause: 'no description' };
-  return { why: '', line: lineOf(slip), fix: 'Write description.', edits: renameKey(file, lineOf(slip), slip, 'description') };
+  return {
+    why: '',
+    line: lineOf(slip),
+    fix: 'Write description.',
+    edits: renameKey(file, lineOf(slip), slip, 'description'),
+  };
 }

@@ -29,7 +29,9 @@ export function fatesOf(survey: CopilotSurvey, trial: Trial): Fate[] {
 
 function skillFates(survey: CopilotSurvey, trial: Trial): Fate[] {
   const loaded = loadedSkills(survey, trial);
-  const definitions = survey.definitions.filter(({ kind, file }) => kind === 'command' || (kind === 'skill' && /\/SKILL\.md$/.test(file)));
+  const definitions = survey.definitions.filter(
+    ({ kind, file }) => kind === 'command' || (kind === 'skill' && /\/SKILL\.md$/.test(file)),
+  );
   const definitionOf = (file?: string) => {
     const identity = survey.skills.find((skill) => skill.file === file)?.identity;
     return definitions.find((one) => one.file === file) ?? definitions.find((one) => one.identity === identity);
@@ -53,12 +55,17 @@ function skillFates(survey: CopilotSurvey, trial: Trial): Fate[] {
 }
 
 /** Where Copilot's search doesn't go. */
-function passedOver({ kind, file, folder }: Definition, all: Definition[]): (Absence & { finding?: Finding }) | undefined {
+function passedOver(
+  { kind, file, folder }: Definition,
+  all: Definition[],
+): (Absence & { finding?: Finding }) | undefined {
   const below = file.slice(folder.length);
   if (kind === 'command')
     return below.lastIndexOf('/') > 0 ? notOffered(`Copilot reads no command in a folder below ${folder}.`) : undefined;
   if (below.includes('/.')) return notOffered('Copilot looks into no folder whose name starts with a dot.');
-  const outer = all.find((one) => one.kind === kind && one.file !== file && file.startsWith(`${path.posix.dirname(one.file)}/`));
+  const outer = all.find(
+    (one) => one.kind === kind && one.file !== file && file.startsWith(`${path.posix.dirname(one.file)}/`),
+  );
   if (!outer) return undefined;
   const absence = notOffered(`Copilot looks for no skill below ${outer.file}.`);
   if (path.posix.dirname(outer.file) !== folder) return absence;
@@ -71,9 +78,14 @@ function passedOver({ kind, file, folder }: Definition, all: Definition[]): (Abs
   return { ...absence, finding };
 }
 
-function dropped(definition: Definition, fault: Finding | undefined, winner?: Definition): Absence & { finding?: Finding } {
+function dropped(
+  definition: Definition,
+  fault: Finding | undefined,
+  winner?: Definition,
+): Absence & { finding?: Finding } {
   if (isTemplate(definition)) return notOffered('It is a template, with a blank for its name.');
-  if (!winner || (fault && !isCopy(definition, winner))) return { ...notOffered(fault && `${fault.message} ${fault.evidence}`), finding: fault };
+  if (!winner || (fault && !isCopy(definition, winner)))
+    return { ...notOffered(fault && `${fault.message} ${fault.evidence}`), finding: fault };
   const { kind, file, name, text } = definition;
   const absence = notOffered(`${winner.file} has the same name, and wins.`);
   // A command often only calls the skill of its name, and a project may mean to replace a plugin's or a home's.
@@ -94,7 +106,9 @@ function isCopy(one: Definition, other: Definition): boolean {
     text
       .replace(/^---.*?\n---/s, '')
       .split('\n')
-      .map((line) => line.toLowerCase().replace(/\b(claude( code)?|(github )?copilot|codex|github|agents?)\b|[^\p{L}\p{N}]/gu, ''))
+      .map((line) =>
+        line.toLowerCase().replace(/\b(claude( code)?|(github )?copilot|codex|github|agents?)\b|[^\p{L}\p{N}]/gu, ''),
+      )
       .filter(Boolean);
   const [own, kept] = [linesOf(one), new Set(linesOf(other))];
   const [first, second] = [one, other].map(({ text }) => readFrontMatter(text).values.description);
@@ -117,20 +131,31 @@ function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {
     (file.slice(folder.length + 1) || path.posix.basename(file)).replace(/(\.agent)?\.md$/i, '').replaceAll('/', '--');
   const entries = loaded?.agents.map((agent) => {
     const fitting = definitions.filter((one) => idOf(one) === agent.id && !errorOf(one));
-    const isDescribed = ({ text }: Definition) => String(readFrontMatter(text).values.description).trim() === agent.description.trim();
+    const isDescribed = ({ text }: Definition) =>
+      String(readFrontMatter(text).values.description).trim() === agent.description.trim();
     return { ...agent, definition: fitting.find(isDescribed) ?? fitting[0] };
   });
   return definitions.flatMap((definition): Fate | [] => {
     const { file, name, text } = definition;
     const entry = entries?.find((one) => one.definition === definition);
-    if (entry?.isHidden) return { definition, name: entry.name, state: 'on demand', reason: 'Its front matter leaves it to the user.' };
+    if (entry?.isHidden)
+      return { definition, name: entry.name, state: 'on demand', reason: 'Its front matter leaves it to the user.' };
     if (entry) return { definition, name: entry.name, state: 'offered' };
     const { values } = readFrontMatter(text);
-    const isMeant = /\.agent\.md$/i.test(file) || 'name' in values || 'tools' in values || 'description' in values || /^(#.*\s+)?You are /.test(text);
+    const isMeant =
+      /\.agent\.md$/i.test(file) ||
+      'name' in values ||
+      'tools' in values ||
+      'description' in values ||
+      /^(#.*\s+)?You are /.test(text);
     if (!isMeant || /\/readme\.md$/i.test(file)) return [];
     const said = errorOf(definition);
     const winner = entries?.find((one) => one.id === idOf(definition) || one.name === name)?.definition;
     if (said === undefined && !winner) return { definition, name, state: 'not checked' };
-    return { definition, name, ...dropped(definition, said === undefined ? undefined : agentFault(definition, said), winner) };
+    return {
+      definition,
+      name,
+      ...dropped(definition, said === undefined ? undefined : agentFault(definition, said), winner),
+    };
   });
 }

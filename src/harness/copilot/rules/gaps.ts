@@ -21,12 +21,23 @@ export const gapsRule: Rule<CopilotSurvey> = {
           'What front matter names can start only with its agent or skill, and inspect calls none.',
         ),
         ...(ranPrograms
-          ? aboutSome(survey.ofPlugins.map(({ file }) => file), (list) => `Whether the hooks and servers in ${list} work: a plugin's are not judged.`)
+          ? aboutSome(
+              survey.ofPlugins.map(({ file }) => file),
+              (list) => `Whether the hooks and servers in ${list} work: a plugin's are not judged.`,
+            )
           : notRunGaps(survey.ofPlugins, "--trust runs a plugin's programs.")),
-        ...aboutSome(withOwnPrograms.map(({ file }) => file), (list) => `The hooks and servers that ${list} names: the copy has only a plugin's usual files.`),
-        ...aboutSome(survey.unloadedPlugins, (list) => `The plugins ${list}: they would have to be fetched or installed.`),
+        ...aboutSome(
+          withOwnPrograms.map(({ file }) => file),
+          (list) => `The hooks and servers that ${list} names: the copy has only a plugin's usual files.`,
+        ),
+        ...aboutSome(
+          survey.unloadedPlugins,
+          (list) => `The plugins ${list}: they would have to be fetched or installed.`,
+        ),
         ...(survey.hasInstalledPlugins
-          ? ["The plugins in ~/.copilot/installed-plugins: config.json lists them beside the login's token, and probe never reads it."]
+          ? [
+              "The plugins in ~/.copilot/installed-plugins: config.json lists them beside the login's token, and probe never reads it.",
+            ]
           : []),
         ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Copilot doesn't read it."] : []),
       ],

@@ -8,7 +8,8 @@ import { folderServedBy, isFromTheStart, isScoped } from '../config/instructions
 import type { CopilotSurvey } from '../config/survey.js';
 import { importedFiles, systemPrompt } from './loaded.js';
 
-const innermostImport = /\n\n<imported_custom_instruction source="[^"]*">\n(?:(?!<imported_custom_instruction ).)*?<\/imported_custom_instruction>/gs;
+const innermostImport =
+  /\n\n<imported_custom_instruction source="[^"]*">\n(?:(?!<imported_custom_instruction ).)*?<\/imported_custom_instruction>/gs;
 
 /** Copilot puts each imported file right after the word that names it. */
 function withoutImports(text: string): string {
@@ -24,7 +25,15 @@ export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionI
   const identityOf = (file: string) => survey.instructions.find((one) => one.file === file)?.identity ?? file;
   const files = unique([...survey.instructions.map(({ file }) => file), ...imported]);
   const rowOf = (file: string) =>
-    system.split('\n').find((line) => line.startsWith('| ') && [file, fromTop(survey, file), file.replace(/^~/, `${trial.evidence.root}/home`)].some((name) => line.includes(`| '${name}' |`)));
+    system
+      .split('\n')
+      .find(
+        (line) =>
+          line.startsWith('| ') &&
+          [file, fromTop(survey, file), file.replace(/^~/, `${trial.evidence.root}/home`)].some((name) =>
+            line.includes(`| '${name}' |`),
+          ),
+      );
   const sent = files.filter((file) => isFromTheStart(file) && textOf(file) !== '' && system.includes(textOf(file)));
   const arrived = new Set([...sent, ...imported].map(identityOf));
   return files.flatMap((file) => {

@@ -24,7 +24,9 @@ export const instructionsRule: Rule<CopilotSurvey> = {
     const textOf = (file: string) => survey.texts.get(file) ?? '';
     return {
       findings: [
-        ...missing.flatMap((item) => (item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file))),
+        ...missing.flatMap((item) =>
+          item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file),
+        ),
         ...instructionFaults('Copilot', [], survey, scoped, requestText(trial)),
         ...scoped.flatMap(({ file }) => lostScope(file, textOf(file))),
         ...items.flatMap(({ file }) => (isFromTheStart(file) && textOf(file).includes('\0') ? garbled(file) : [])),
@@ -58,9 +60,11 @@ function refusedImport({ file, line, written, standsAlone }: Import): Finding[] 
 
 function lostScope(file: string, text: string): Finding[] {
   const { values, lineOf } = readFrontMatter(text);
-  const isScopeKey = (key: string) => isSlip(key, 'applyTo') || /^(globs?|applies[-_]?to|file[-_]?patterns?)$/i.test(key);
+  const isScopeKey = (key: string) =>
+    isSlip(key, 'applyTo') || /^(globs?|applies[-_]?to|file[-_]?patterns?)$/i.test(key);
   const isNarrow = (key: string) =>
-    stringsIn(values[key]).some((glob) => /[*/.]/.test(glob)) && !stringsIn(values[key]).some((glob) => /(^|,)\s*(\*\*?|\*\*\/\*)\s*(,|$)/.test(glob));
+    stringsIn(values[key]).some((glob) => /[*/.]/.test(glob)) &&
+    !stringsIn(values[key]).some((glob) => /(^|,)\s*(\*\*?|\*\*\/\*)\s*(,|$)/.test(glob));
   const key = Object.keys(values).find((one) => isScopeKey(one) && isNarrow(one));
   if (key === undefined || values.alwaysApply === true || (key !== 'applyTo' && 'applyTo' in values)) return [];
   const line = lineOf(key);

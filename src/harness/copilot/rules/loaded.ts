@@ -11,7 +11,7 @@ const lastEvent = ({ evidence }: Trial, type: string): JsonObject | undefined =>
     .split('\n')
     .filter((line) => line.includes(type))
     .map((line) => parseMap(line))
-    .flatMap((event) => (event?.type === type ? mapAt(event.data) : []))
+    .flatMap((event) => (event?.type === type ? [mapAt(event.data)] : []))
     .at(-1);
 
 export const spellPath = (where: Start, { evidence }: Trial, absolute: string): string | undefined =>

@@ -23,7 +23,8 @@ function isLost({ kind, file, proper }: MisplacedFile, survey: CopilotSurvey, tr
   if (text === '' || text === survey.texts.get(proper)?.trim()) return false;
   if (kind === 'instructions') return !systemPrompt(trial).includes(text);
   const loaded = kind === 'skill' ? loadedSkills(survey, trial) : loadedAgents(trial)?.agents;
-  const { name = path.posix.basename(kind === 'skill' ? path.posix.dirname(proper) : proper, '.agent.md') } = readFrontMatter(text).values;
+  const { name = path.posix.basename(kind === 'skill' ? path.posix.dirname(proper) : proper, '.agent.md') } =
+    readFrontMatter(text).values;
   return !loaded?.some((one) => one.name === name);
 }
 
@@ -34,7 +35,10 @@ function isNamedElsewhere({ kind, file, proper }: MisplacedFile, { texts, mispla
   const own = file.replace(/^(\.\.\/)+/, '');
   const name = path.posix.basename(file);
   // The bare name of a file that belongs elsewhere under the same name may mean that one.
-  const words = name === path.posix.basename(proper) ? `(?<![\\w/.-])(\\.{1,2}/)*${escapeRegex(own)}` : `(?<![\\w.-])${escapeRegex(name)}`;
+  const words =
+    name === path.posix.basename(proper)
+      ? `(?<![\\w/.-])(\\.{1,2}/)*${escapeRegex(own)}`
+      : `(?<![\\w.-])${escapeRegex(name)}`;
   const folder = path.posix.dirname(own);
   const named = new RegExp(folder.split('/').length > 2 ? `${words}|${escapeRegex(folder)}` : words);
   return [...texts].some(([other, text]) => !misplaced.some((one) => one.file === other) && named.test(text));
@@ -42,16 +46,24 @@ function isNamedElsewhere({ kind, file, proper }: MisplacedFile, { texts, mispla
 
 const nouns = { instructions: 'instructions', skill: 'a skill', agent: 'an agent' };
 
-function toFinding({ kind, file, proper, isProperIgnored }: MisplacedFile, { files, texts, misplaced }: CopilotSurvey): Finding {
+function toFinding(
+  { kind, file, proper, isProperIgnored }: MisplacedFile,
+  { files, texts, misplaced }: CopilotSurvey,
+): Finding {
   const [from, to] = [path.posix.dirname(file), path.posix.dirname(proper)];
   const text = texts.get(file) ?? '';
   const isTaken = files.includes(proper);
   const isFolder = kind === 'skill' && file.endsWith('/SKILL.md');
   const hasCompany = isFolder && files.some((other) => other !== file && other.startsWith(`${from}/`));
   const hasRelativePaths =
-    importsIn(text).some(({ standsAlone }) => standsAlone) || linksIn(text).some(({ kind, target }) => kind !== 'code' && !/^(\w+:|#|\/)/.test(target));
+    importsIn(text).some(({ standsAlone }) => standsAlone) ||
+    linksIn(text).some(({ kind, target }) => kind !== 'code' && !/^(\w+:|#|\/)/.test(target));
   const isMovable =
-    !isTaken && !isProperIgnored && !hasCompany && (from === to || !hasRelativePaths) && misplaced.filter((one) => one.proper === proper).length === 1;
+    !isTaken &&
+    !isProperIgnored &&
+    !hasCompany &&
+    (from === to || !hasRelativePaths) &&
+    misplaced.filter((one) => one.proper === proper).length === 1;
   return {
     ...{ code: 'misplaced', file, line: 1, subject: '' },
     message: `Copilot doesn't read this file as ${nouns[kind]}.`,
