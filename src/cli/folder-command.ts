@@ -1,7 +1,8 @@
 import type { Program } from '../core/inspection.js';
+import type { UnrunHarness } from '../core/reach.js';
 import type { Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
-import { findHarness } from '../harness/registry.js';
+import { findHarness, harnessNames } from '../harness/registry.js';
 import { pathInRepository, type Subject } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 import { inspectionMatrix, type Surveyed, surveyCheckout } from '../inspect/engine.js';
@@ -13,9 +14,9 @@ import { renderMarkdown } from '../report/markdown.js';
 import type { SarifOrigin } from '../report/sarif.js';
 import { withPool } from '../run/pool.js';
 import { Runner } from '../run/runner.js';
-import { UsageError } from '../support/errors.js';
+import { RunError, UsageError } from '../support/errors.js';
 import { packagePath } from '../support/files.js';
-import { groupBy } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { askConsent, isAtTerminal } from './consent.js';
 import type { Options } from './options.js';
@@ -45,6 +46,8 @@ export interface HarnessPlan<C extends Checkout> {
   base?: { ref: string; surveyed: Surveyed<C> };
   targets: Target[];
   consent: boolean;
+  /** Whether other harnesses are named too. */
+  isCompared: boolean;
   announce(message: string): void;
 }
 
@@ -54,19 +57,38 @@ export interface FolderJob<C extends Checkout> {
   base?: C;
   /** What would run with consent. */
   programsOf(harness: Harness, surveyed: Surveyed<C>): Program[];
+  /** Hears why a harness's versions can't be found. It then gets no plan. Without this, the error is thrown. */
+  onUnresolved?(error: unknown, harness: Harness): void;
 }
 
-/** Runs a job on each harness in turn. */
-export const runOnFolder = <C extends Checkout, Result>(
+/** Runs a job on each harness in turn. One that can't run leaves the others their answers, unless none has any. */
+export async function runOnFolder<C extends Checkout, Result>(
   job: FolderJob<C> & { run(runner: Runner, plan: HarnessPlan<C>): Promise<Result[]> },
   options: Options,
   signal: AbortSignal,
-): Promise<Result[]> =>
-  withPlans(job, options, signal, async (plans) => {
-    const results: Result[] = [];
-    for (const { runner, ...plan } of plans) results.push(...(await job.run(runner, plan)));
-    return results;
+): Promise<{ results: Result[]; unrun: UnrunHarness[] }> {
+  const results: Result[] = [];
+  const unrun: UnrunHarness[] = [];
+  const setAside = (error: unknown, { name, title }: Harness, [only, ...more]: Target[] = []) => {
+    if (!(error instanceof RunError) || signal.aborted) throw error;
+    unrun.push({
+      harness: name,
+      title,
+      version: only && more.length === 0 ? only.version : null,
+      error: error.message,
+    });
+  };
+  await withPlans({ ...job, onUnresolved: setAside }, options, signal, async (plans) => {
+    for (const { runner, ...plan } of plans)
+      await job.run(runner, plan).then(
+        (own) => results.push(...own),
+        (error: unknown) => setAside(error, runner.matrix.harness, plan.targets),
+      );
   });
+  if (results.length === 0) throw new RunError(unique(unrun.map(({ error }) => error)).join('\n'));
+  for (const { title, error } of unrun) tell(`probe: ${title} could not run. ${error}`);
+  return { results, unrun };
+}
 
 /** Surveys a folder for each harness that `--on` names, asks for consent once, and hands over a plan for each. */
 export async function withPlans<C extends Checkout, Result>(
@@ -76,7 +98,10 @@ export async function withPlans<C extends Checkout, Result>(
   work: (plans: (HarnessPlan<C> & { runner: Runner })[]) => Promise<Result>,
 ): Promise<Result> {
   const { format, json, out, base: ref = '', jobs } = options;
-  const specs = (options.on ?? ['latest']).flatMap(splitSpecs).map(splitHarness);
+  const specs = (options.on ?? ['latest'])
+    .flatMap(splitSpecs)
+    .flatMap((spec) => (spec === 'all' ? harnessNames : spec))
+    .map(splitHarness);
   if (specs.length === 0) throw new UsageError('No version is named.');
   const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => {
     const harness = findHarness(name);
@@ -104,12 +129,18 @@ export async function withPlans<C extends Checkout, Result>(
     const plans = [];
     for (const { harness, on, ...subjects } of chosen) {
       const runner = new Runner(inspectionMatrix(harness), pool);
-      plans.push({ runner, ...subjects, targets: await runner.versions.resolve(on) });
+      try {
+        plans.push({ runner, ...subjects, targets: await runner.versions.resolve(on) });
+      } catch (error) {
+        if (!job.onUnresolved) throw error;
+        job.onUnresolved(error, harness);
+      }
     }
     prepareOut(out);
     const consent =
-      Boolean(options.trust) || (!json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
-    return work(plans.map((plan) => ({ ...plan, consent, announce })));
+      Boolean(options.trust) ||
+      (plans.length > 0 && !json && format !== 'json' && isAtTerminal() && (await askConsent(programs, signal)));
+    return work(plans.map((plan) => ({ ...plan, consent, isCompared: chosen.length > 1, announce })));
   });
 }
 

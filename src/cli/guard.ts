@@ -11,7 +11,7 @@ const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);
   const { home, managed, base: ref, goals = [] } = options;
   const folder = openFolder(written, goals, { home, managed, ref });
-  const answers = await runOnFolder(
+  const { results: answers, unrun } = await runOnFolder(
     {
       ...folder,
       programsOf: ({ inspector }, { survey }) => inspector.guarding.programs(survey),
@@ -27,12 +27,12 @@ const action: Action = async ([written = '.'], options, signal) => {
 
   const { subject } = folder.checkout;
   const forms: Forms = {
-    blocks: (form) => guardBlocks(subject.name, answers, form),
-    json: () => guardJson(answers),
-    sarif: (origin) => guardSarif(answers, origin),
+    blocks: (form) => guardBlocks(subject.name, answers, form, unrun),
+    json: () => guardJson(answers, unrun),
+    sarif: (origin) => guardSarif(answers, origin, unrun),
   };
   await giveAnswer(subject, forms, options);
-  if (answers.some((answer) => couldNotLook(answer, folder.goals))) return exit.error;
+  if (unrun.length > 0 || answers.some((answer) => couldNotLook(answer, folder.goals))) return exit.error;
   const routes = answers.flatMap(({ guards }) => guards).flatMap((guard) => guard.routes);
   return routes.some(({ result, isNew = true }) => result === 'open' && isNew) ? exit.found : exit.ok;
 };

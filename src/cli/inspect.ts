@@ -22,7 +22,7 @@ const action: Action = async ([written = '.'], options, signal) => {
 
   async function inspectOnly() {
     const base = ref === undefined ? undefined : openCheckout(written, { ref, home, managed });
-    const results = await runOnFolder(
+    const { results, unrun } = await runOnFolder(
       {
         checkout,
         base,
@@ -32,11 +32,14 @@ const action: Action = async ([written = '.'], options, signal) => {
       options,
       signal,
     );
-    await giveAnswer(checkout.subject, inspectionForms(checkout.subject, results), options);
-    return results;
+    await giveAnswer(checkout.subject, inspectionForms(checkout.subject, results, unrun), options);
+    return { results, unrun };
   }
 
-  const results = await (fix ? inspectAndFix(checkout, judging, options, signal) : inspectOnly());
+  const { results, unrun } = fix
+    ? { results: await inspectAndFix(checkout, judging, options, signal), unrun: [] }
+    : await inspectOnly();
+  if (unrun.length > 0) return exit.error;
   return failsAt(results, options.failOn ?? own?.failOn) ? exit.found : exit.ok;
 };
 

@@ -65,6 +65,11 @@ export const shared = {
     new Option('--on <versions>', 'exact versions, dist-tags, ranges, "installed" or paths, with commas').argParser(
       collect,
     ),
+  onOrAll: () =>
+    new Option(
+      '--on <versions>',
+      '"all" for the latest of every harness in one table, or harnesses, exact versions, dist-tags, ranges, "installed" or paths, with commas',
+    ).argParser(collect),
   row: () => new Option('--row <id>', 'only this row').argParser(collect),
   jobs: () => new Option('--jobs <n>', 'sessions at once (default: one a core)').argParser(wholeNumber),
   repeat: () =>

@@ -41,7 +41,7 @@ export function createProgram(): Command {
   };
 
   const addOnFolder = (usage: string, description: string, load: () => Promise<{ default: Action }>, base: string) =>
-    add(usage, description, load, ['on', 'jobs'])
+    add(usage, description, load, ['onOrAll', 'jobs'])
       .option('--trust', "let the folder's own hooks and servers run")
       .option('--home <dir>', "also read this home folder's harness configuration")
       .option('--managed <file>', 'run under these managed settings')
@@ -157,7 +157,12 @@ export function createProgram(): Command {
   ])
     .option('--allow <skill...>', 'the skills to keep (default: none)')
     .option('--out <file>', 'write a settings file, for one version');
-  add('init [dir]', 'write a matrix.yaml: an example, or one that guards a folder', () => import('./init.js'), []);
+  add(
+    'init [dir]',
+    'write a matrix.yaml: an example, or one that guards a folder on each harness it has files for',
+    () => import('./init.js'),
+    [],
+  );
   add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./usage.js'), [])
     .option('--harness <name>', 'whose transcripts (default: any in dir, else those of the default harness)')
     .option('--tool <name>', 'only this tool or skill');

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../support/json.js';
-import type { Subject } from './subject.js';
+import { readText, type Subject } from './subject.js';
 
 /** The folder that a first matrix is to guard. */
 export interface StarterJob {
@@ -8,6 +8,8 @@ export interface StarterJob {
   location: string;
   /** The folder as inspect reads it. */
   checkout(): Subject;
+  /** Set if the folder has files for another harness too. */
+  isAmongOthers?: boolean;
 }
 
 export interface Starter {
@@ -16,4 +18,15 @@ export interface Starter {
   rows: Record<string, JsonObject>;
   /** Sentences to read before running it. */
   cautions: string[];
+}
+
+export const programsCaution =
+  "Running this matrix runs the repository's hooks and MCP servers, in a copy of it and with your rights.";
+
+/** A row with these `keys` that expects the files to be loaded. No harness sends an empty one. */
+export function instructionsRow(subject: Subject, files: string[], keys: JsonObject): Starter['rows'] {
+  const includes = files.filter((file) => readText(subject, file).trim() !== '').map((file) => `workspace/${file}`);
+  if (includes.length === 0) return {};
+  const expect = { 'memory.loaded': { includes } };
+  return { instructions: { note: 'Each instruction file is in the first request.', ...keys, expect } };
 }

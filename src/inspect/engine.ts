@@ -15,12 +15,15 @@ import { withHidden } from './behind-dropped.js';
 import type { Checkout } from './checkout/checkout.js';
 import { type Copy, makeCopy } from './copy.js';
 import { judgeSubject } from './judge.js';
+import { judgeReach, type LocatedReach } from './reach.js';
 import { runTrials } from './trials.js';
 import { type Weighed, type WeighOptions, weigh } from './weigh.js';
 
 export interface Inspected extends Weighed {
   harness: string;
   version: string;
+  /** Set where harnesses are compared. */
+  reach?: LocatedReach[];
 }
 
 /** A checkout as one harness's survey read it. What consent was given for is what then runs. */
@@ -52,6 +55,8 @@ export const inspectionMatrix = (harness: Harness): Matrix => ({
 export interface InspectOptions extends WeighOptions {
   /** Lets the subject's own programs run. */
   consent: boolean;
+  /** Set if other harnesses are inspected too. */
+  isCompared?: boolean;
   /** Hears how many sessions have ended, and how many are known to be needed. */
   onProgress?(done: number, total: number): void;
 }
@@ -60,7 +65,7 @@ export async function inspect(
   runner: Runner,
   surveyed: Surveyed,
   target: Target,
-  { consent, onProgress, ...options }: InspectOptions,
+  { consent, isCompared, onProgress, ...options }: InspectOptions,
 ): Promise<Inspected> {
   const { checkout, survey } = surveyed;
   const { harness } = runner.matrix;
@@ -77,7 +82,7 @@ export async function inspect(
     total += 1;
     return runTrial(runner, row, target).finally(() => onProgress?.(++done, total));
   };
-  const { trials, fallbackReasons } = await runTrials(inspector, survey, { version, consent, copy, run });
+  const { trials, fallbackReasons } = await runTrials(inspector, survey, { version, consent, isCompared, copy, run });
   const lacking = [
     ...fallbackReasons.map((reason) => `The folder's programs: with them no session ran to its end. ${reason}`),
     ...checkout.notChecked,
@@ -88,7 +93,9 @@ export async function inspect(
   const inspectMended =
     mended && (() => inspect(runner, { checkout, survey: mended }, target, { consent, onProgress }));
   const found = await withHidden(judgeSubject(inspector, survey, trials, lacking), inspectMended);
-  return { harness: name, version, ...weigh(found, { harness, subject: checkout.subject, survey, trials }, options) };
+  const judged = { harness, inspector, subject: checkout.subject, survey, trials };
+  const reach = isCompared && { reach: judgeReach(found, judged) };
+  return { harness: name, version, ...weigh(found, judged, options), ...reach };
 }
 
 export function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {

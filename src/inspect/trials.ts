@@ -12,6 +12,8 @@ import type {
 import { RunError } from '../support/errors.js';
 
 export interface TrialJob extends Pick<Trials, 'version' | 'consent'> {
+  /** Whether the experiments of the inspector's witness run too. */
+  isCompared?: boolean;
   /** A row that starts in the subject's copy. */
   copy(withPrograms: boolean): Row;
   /** Calls may overlap. It throws only if the machine is at fault, and then no check can be made. */
@@ -27,6 +29,7 @@ export interface TrialOutcome {
 /** Runs the subject's sessions, and the experiments that the rules ask for as recordings come in. */
 export async function runTrials(inspector: Inspector, survey: Survey, job: TrialJob): Promise<TrialOutcome> {
   const { version, consent } = job;
+  const askers = [...inspector.rules, ...(job.isCompared && inspector.witness ? [inspector.witness] : [])];
   const ended = new Map<string, Trial | FailedTrial>();
   const started = new Set<string>();
   const running: Promise<unknown>[] = [];
@@ -58,7 +61,7 @@ export async function runTrials(inspector: Inspector, survey: Survey, job: Trial
 
   function askRules(): void {
     if (failures.length > 0) return;
-    for (const row of inspector.rules.flatMap((rule) => rule.experiments?.(survey, trials) ?? [])) {
+    for (const row of askers.flatMap((asker) => asker.experiments?.(survey, trials) ?? [])) {
       if (started.has(row.id)) continue;
       started.add(row.id);
       track(job.run(row), (outcome) => {

@@ -6,6 +6,7 @@ import type { Starter } from '../harness/starter.js';
 import type { Subject } from '../harness/subject.js';
 import { UsageError } from '../support/errors.js';
 import { packagePath, resolvePath, statOf } from '../support/files.js';
+import { filterMap, type JsonObject, unique } from '../support/json.js';
 
 export const schemaFile = 'matrix.schema.json';
 
@@ -32,16 +33,44 @@ export function pinningMatrix(destination: string, written: string, checkout: ()
     throw new UsageError(`${written} is not a folder. Name a repository, a plugin or a marketplace.`);
   // A bare ~ at the start would mean the home.
   const location = path.relative(destination, folder).replace(/^~/, './~') || '.';
-  for (const harness of harnesses) {
-    const starter = harness.starter?.({ folder, location, checkout });
-    if (starter) return { text: toYaml(harness.name, starter), cautions: starter.cautions };
+  let subject: Subject | undefined;
+  const job = { folder, location, checkout: () => (subject ??= checkout()) };
+  const pinned = harnesses.filter(({ starter }) => starter?.(job));
+  const starters = harnesses.flatMap((harness) => {
+    const starter = harness.starter?.({ ...job, isAmongOthers: pinned.some((other) => other !== harness) });
+    return starter ? { harness: harness.name, ...starter } : [];
+  });
+  const [first, second] = starters;
+  if (first) {
+    const matrix = second ? combine(starters, `The configuration of ${path.basename(folder)}`) : first;
+    return { text: toYaml(matrix), cautions: matrix.cautions };
   }
   throw new UsageError(
     `${written} is not a plugin or a marketplace, and has no skills, hooks or deny rules to pin. Plain "probe init" writes an example.`,
   );
 }
 
-function toYaml(harness: string, { title, rows, cautions }: Starter): string {
+/** Rows with one id are one row, with each harness's keys under `for`. A harness that has no such row skips it. */
+function combine(starters: (Starter & { harness: string })[], title: string): Starter & { harness: string[] } {
+  const ids = unique(starters.flatMap(({ rows }) => Object.keys(rows)));
+  const rowOf = (id: string): JsonObject => {
+    const own = starters.map(({ rows }) => rows[id]).filter((row) => row !== undefined);
+    const isCommon = (key: string) => ['note', 'repo'].includes(key) && own.every((row) => row[key] === own[0]?.[key]);
+    const keys = starters.map(({ harness, rows: { [id]: row } }) => [
+      harness,
+      row ? filterMap(row, (key) => !isCommon(key)) : false,
+    ]);
+    return { ...filterMap(own[0] ?? {}, isCommon), for: Object.fromEntries(keys) };
+  };
+  return {
+    title,
+    harness: starters.map(({ harness }) => harness),
+    rows: Object.fromEntries(ids.map((id) => [id, rowOf(id)])),
+    cautions: unique(starters.flatMap(({ cautions }) => cautions)),
+  };
+}
+
+function toYaml({ title, harness, rows, cautions }: Starter & { harness: string | string[] }): string {
   const document = new Document({ title, harness, versions: ['latest'], rows }, { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_key, node) {

@@ -17,6 +17,8 @@ export interface Table {
   head: string[];
   /** Row -> column -> lines. */
   rows: Line[][][];
+  /** Set if the first column names things and the others are short. A long word in the first is broken to fit. */
+  isGrid?: boolean;
   /** Which neighbouring columns to join where there is no room for all, and under what heading. */
   narrow?: { title: string; columns: number[] }[];
 }

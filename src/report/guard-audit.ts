@@ -2,9 +2,9 @@ import { routeResults } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import { unique } from '../support/json.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
+import { nameOf } from './columns.js';
 import { type GoalRow, goalRows, routeIds } from './guard-goals.js';
 import { describeCause, describeGoal, describePlace, describeResult, toneOfRoute } from './guard-words.js';
-import { nameOf } from './inspection.js';
 
 // The parts of `probe guard`'s Markdown that let someone else check it. Nothing is folded.
 

@@ -2,6 +2,7 @@ import type { Goal } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard } from '../core/guard-answer.js';
 import { groupBy, unique } from '../support/json.js';
 import { type Block, type Line, line, list } from './blocks.js';
+import { nameOf } from './columns.js';
 import {
   caveatsOf,
   countOpen,
@@ -11,7 +12,6 @@ import {
   isOpen,
   toneOfGuard,
 } from './guard-words.js';
-import { nameOf } from './inspection.js';
 
 /** One goal across the answers. */
 export interface GoalRow {

@@ -3,9 +3,9 @@ import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
 import { groupBy } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { type Block, type Line, line, list, nested } from './blocks.js';
+import { nameOf } from './columns.js';
 import { type GoalRow, goalRows, routeIds } from './guard-goals.js';
 import { describeCause, describeGoal, describeResult, isOpen, subjectOf, toneOfRoute } from './guard-words.js';
-import { nameOf } from './inspection.js';
 
 // The routes of `probe guard` for a terminal, where what repeats is folded.
 
@@ -69,7 +69,7 @@ export function routeColumnBlocks(answers: GuardAnswer[]): Block[] {
       ...resultsOf(row, ids[0]).map((result) => [result]),
     ]),
   );
-  return rows.length > 0 ? [{ kind: 'table', head: ['Routes', ...answers.map(nameOf)], rows }] : [];
+  return rows.length > 0 ? [{ kind: 'table', isGrid: true, head: ['Routes', ...answers.map(nameOf)], rows }] : [];
 }
 
 const resultsOf = ({ guards }: GoalRow, id: string): Line[] =>

@@ -1,11 +1,12 @@
 import { kindOf } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import type { Place } from '../core/inspection.js';
+import type { UnrunHarness } from '../core/reach.js';
 import { groupBy, leavesOf, unique } from '../support/json.js';
+import { nameOf } from './columns.js';
 import { describeUntried } from './guard.js';
 import { removalsOf } from './guard-remedy.js';
 import { describeEffect, describeGoal, headlineOf, isOpen } from './guard-words.js';
-import { nameOf } from './inspection.js';
 import { type SarifOrigin, type SarifRule, sarifLog } from './sarif.js';
 
 const ruleFor = (effect: string): SarifRule => ({
@@ -21,7 +22,7 @@ const rules = {
 };
 
 /** One result for each open route. With a base, only those that the branch opens. */
-export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin) {
+export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin, unrun: UnrunHarness[] = []) {
   const open = answers.flatMap((answer) =>
     answer.guards.flatMap((guard) =>
       guard.routes
@@ -49,7 +50,7 @@ export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin) {
     ...describeUntried(answer),
     ...answer.notChecked,
   ]);
-  return sarifLog({ results, rules, notChecked }, origin);
+  return sarifLog({ results, rules, notChecked, unrun }, origin);
 }
 
 /** A line of the base means nothing in the branch. Code scanning needs a file even where the folder has no policy. */

@@ -1,22 +1,25 @@
 import type { GuardAnswer, PlacedRoute } from '../core/guard-answer.js';
+import type { UnrunHarness } from '../core/reach.js';
 import { groupBy, unique } from '../support/json.js';
 import { listSome, plural } from '../support/text.js';
 import { type Block, heading, list, paragraph, section } from './blocks.js';
+import { isAcross, nameOf, sentencesOf, unrunLines } from './columns.js';
 import { everyRouteBlocks, methodBlocks, newRouteBlocks, scopeBlocks } from './guard-audit.js';
+import { compareGuards, comparisonBlocks } from './guard-comparison.js';
 import { headlineBlocks } from './guard-goals.js';
 import { remedyBlocks } from './guard-remedy.js';
 import { foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
 import { describeGoal, describePlace, hasOpenRoute, isOpen } from './guard-words.js';
-import { nameOf, sentencesOf } from './inspection.js';
 import { schema } from './json.js';
 
 /** The last target's answer at the top level, and every target's under `targets`. */
-export function guardJson(answers: GuardAnswer[]) {
+export function guardJson(answers: GuardAnswer[], unrun: UnrunHarness[] = []) {
   const targets = answers.map((answer) => ({
     ...answer,
     guards: answer.guards.map((guard) => ({ ...guard, routes: guard.routes.map(routeJson) })),
   }));
-  return { schema, ...targets.at(-1), targets };
+  const comparison = isAcross(answers, unrun) && { comparison: compareGuards(answers, unrun) };
+  return { schema, ...targets.at(-1), targets, ...comparison };
 }
 
 const routeJson = ({ id, call, result, by, why, setting, place, isNew }: PlacedRoute) => ({
@@ -32,24 +35,29 @@ const routeJson = ({ id, call, result, by, why, setting, place, isNew }: PlacedR
 });
 
 /** The text folds what isn't open. The Markdown has every route, and says what was tested. */
-export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text' | 'md'): Block[] {
+export function guardBlocks(
+  folder: string,
+  answers: GuardAnswer[],
+  form: 'text' | 'md',
+  unrun: UnrunHarness[] = [],
+): Block[] {
   const [first] = answers;
   if (!first) return [];
   const { base } = first;
+  const isOneOfSeveral = answers.length + unrun.length > 1;
   const sectionOfEach = (title: string, blocksOf: (answer: GuardAnswer) => Block[]) =>
-    answers.flatMap((answer) =>
-      section(answers.length > 1 ? `${title} on ${nameOf(answer)}` : title, blocksOf(answer)),
-    );
+    answers.flatMap((answer) => section(isOneOfSeveral ? `${title} on ${nameOf(answer)}` : title, blocksOf(answer)));
+  const goals = isAcross(answers, unrun) ? comparisonBlocks(answers, unrun) : headlineBlocks(answers);
   const lead = base
     ? [
-        ...answers.map((answer) => describeBranch(answer, base.ref, answers.length > 1)),
+        ...answers.map((answer) => describeBranch(answer, base.ref, isOneOfSeveral)),
         ...list(sentencesOf(answers, (answer) => [...describeDropped(answer, base.ref), ...doubtBase(answer)])),
         ...sectionOfEach('Newly open', (answer) =>
           form === 'md' ? newRouteBlocks(answer) : openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)),
         ),
-        ...section('Goals', headlineBlocks(answers)),
+        ...section('Goals', goals),
       ]
-    : headlineBlocks(answers);
+    : goals;
   const routes =
     form === 'md'
       ? [...scopeBlocks(answers), ...everyRouteBlocks(answers)]
@@ -62,13 +70,16 @@ export function guardBlocks(folder: string, answers: GuardAnswer[], form: 'text'
             : section(hasOpenRoute(first) ? 'Other routes' : 'Routes', foldedRouteBlocks(first))),
         ];
   return [
-    heading(`${folder} on ${answers.map(nameOf).join(', ')}`, 1),
+    heading(`${folder} on ${[...answers, ...unrun].map(nameOf).join(', ')}`, 1),
     ...lead,
     ...routes,
     ...sectionOfEach('Remedy', remedyBlocks),
     ...section(
       'Not checked',
-      list(sentencesOf(answers, (answer) => [...describeUntried(answer), ...answer.notChecked])),
+      list([
+        ...unrunLines(unrun),
+        ...sentencesOf(answers, (answer) => [...describeUntried(answer), ...answer.notChecked]),
+      ]),
     ),
     ...(form === 'md' ? methodBlocks() : []),
   ];

@@ -1,13 +1,17 @@
 import { isFixable, type RatedFinding } from '../core/inspection.js';
+import type { UnrunHarness } from '../core/reach.js';
 import type { Difference } from '../inspect/compare.js';
 import { unusedEntries } from '../inspect/ignore.js';
 import type { TargetResult } from '../inspect/targets.js';
+import { isAcross } from './columns.js';
+import { compareReach } from './inspection-reach.js';
 import { schema } from './json.js';
 
 /** The last target's result at the top level, and every target's under `targets`. */
-export function inspectionJson(results: TargetResult[]) {
+export function inspectionJson(results: TargetResult[], unrun: UnrunHarness[] = []) {
   const targets = results.map(targetJson);
-  return { schema, ...targets.at(-1), unusedIgnores: unusedEntries(results), targets };
+  const comparison = isAcross(results, unrun) && { comparison: compareReach(results, unrun) };
+  return { schema, ...targets.at(-1), unusedIgnores: unusedEntries(results), targets, ...comparison };
 }
 
 /** A finding without the fields that are probe's own. */
@@ -16,7 +20,7 @@ export function findingJson<F extends RatedFinding>(finding: F) {
   return { ...shown, fixable: isFixable(finding) };
 }
 
-const targetJson = ({ entryUses: _entryUses, base, upgrade, ...result }: TargetResult) => ({
+const targetJson = ({ entryUses: _entryUses, reach: _reach, base, upgrade, ...result }: TargetResult) => ({
   ...result,
   findings: result.findings.map(findingJson),
   ignored: result.ignored.map(findingJson),

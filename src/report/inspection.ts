@@ -1,5 +1,6 @@
 import { severities } from '../core/finding-codes.js';
 import { failsAt, isFixable, type RatedFinding } from '../core/inspection.js';
+import type { UnrunHarness } from '../core/reach.js';
 import { identityOf } from '../inspect/compare.js';
 import { optionsFile } from '../inspect/folder-options.js';
 import { unusedEntries } from '../inspect/ignore.js';
@@ -7,33 +8,48 @@ import type { PolicyChange } from '../inspect/policy.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { unique } from '../support/json.js';
 import { plural } from '../support/text.js';
-import { type Block, heading, type Line, line, list, paragraph, section, type Tone } from './blocks.js';
+import { type Block, heading, line, list, paragraph, section, type Tone } from './blocks.js';
+import {
+  isAcross,
+  joinNames,
+  nameOf,
+  notRunClauses,
+  sentencesOf,
+  shortNameOf,
+  unrunClauses,
+  unrunLines,
+} from './columns.js';
 import { differenceBlocks } from './inspection-changes.js';
 import { contextBlocks } from './inspection-context.js';
 import { describeUnused, findingBlocks, ignoredLines } from './inspection-findings.js';
 import { reachBlocks } from './inspection-reach.js';
 import { itemBlocks } from './inspection-session.js';
+import { shareFindings } from './inspection-shared.js';
 
 export { inspectionJson } from './inspection-json.js';
 
 const howToAccept = `To accept a finding, add {code, file, subject, reason} to the list "ignore" in ${optionsFile}. Only the code is required.`;
 
 /** Findings come first. With a base, what the branch changes stands in for the whole of what the session gets. */
-export function inspectionBlocks(folder: string, results: TargetResult[]): Block[] {
+export function inspectionBlocks(folder: string, results: TargetResult[], unrun: UnrunHarness[] = []): Block[] {
   const last = results.at(-1);
   if (!last) return [];
-  const on = (result: TargetResult) => (results.length > 1 ? ` on ${nameOf(result)}` : '');
-  const isAcross = unique(results.map(({ harness }) => harness)).length > 1;
-  const whole = isAcross
-    ? section('Skills and instruction files', reachBlocks(results, results.map(nameOf)))
+  const on = (result: TargetResult) => (results.length + unrun.length > 1 ? ` on ${nameOf(result)}` : '');
+  const isCompared = isAcross(results, unrun);
+  const whole = isCompared
+    ? []
     : [...section(`What the session gets${on(last)}`, itemBlocks(last)), ...contextBlocks(last)];
+  const findings = isCompared
+    ? shareFindings(results).map((shared) => ({ ...shared, on: ` on ${shared.on}` }))
+    : results.map((result) => ({ findings: result.findings, on: on(result) }));
   const unused = unusedEntries(results).map((entry) => line(describeUnused(entry), 'warn'));
   return [
-    heading(`${folder} on ${results.map(nameOf).join(', ')}`, 1),
-    paragraph(summaryOf(results), toneOf(results)),
+    heading(`${folder} on ${[...results, ...unrun].map(nameOf).join(', ')}`, 1),
+    paragraph(isCompared ? summaryAcross(results, unrun) : summaryOf(results), toneOf(results, unrun)),
     ...fixableBlocks(results),
-    ...results.flatMap((result) =>
-      section(`${result.base ? 'New findings' : 'Findings'}${on(result)}`, findingBlocks(result.findings)),
+    ...(isCompared && !last.base ? reachBlocks(results, unrun) : []),
+    ...findings.flatMap((some) =>
+      section(`${last.base ? 'New findings' : 'Findings'}${some.on}`, findingBlocks(some.findings)),
     ),
     ...(failsAt(results) ? [paragraph(howToAccept, 'dim')] : []),
     ...results.flatMap((result) =>
@@ -45,20 +61,29 @@ export function inspectionBlocks(folder: string, results: TargetResult[]): Block
     ...section('Ignore list', list([...unused, ...ignoredLines(results.flatMap(({ ignored }) => ignored))])),
     ...(last.base ? [] : whole),
     ...section('Only in a trusted checkout', list(sentencesOf(results, ({ trustedOnly }) => trustedOnly))),
-    ...section('Not checked', list(sentencesOf(results, ({ notChecked }) => notChecked))),
+    ...section('Not checked', list([...unrunLines(unrun), ...sentencesOf(results, ({ notChecked }) => notChecked)])),
   ];
 }
 
-type Named = Pick<TargetResult, 'title' | 'version'>;
-
-export const nameOf = ({ title, version }: Named): string => `${title} ${version}`;
-
-/** Each sentence once. One that only some targets have names them. */
-export const sentencesOf = <T extends Named>(targets: T[], read: (target: T) => string[]): Line[] =>
-  unique(targets.flatMap(read)).map((sentence) => {
-    const where = targets.filter((target) => read(target).includes(sentence));
-    return line(where.length < targets.length ? `On ${where.map(nameOf).join(', ')}: ${sentence}` : sentence);
-  });
+/** One sentence for all harnesses, in which a finding that they share counts once. */
+function summaryAcross(results: TargetResult[], unrun: UnrunHarness[]): string {
+  const findings = shareFindings(results).flatMap((shared) => shared.findings);
+  const noun = results[0]?.base ? 'new finding' : 'finding';
+  const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
+  const concerned = results.filter((result) => findings.length === 0 || result.findings.length > 0);
+  const on = joinNames(concerned.map((result) => shortNameOf(result, results)));
+  const ignored = unique(results.flatMap((result) => result.ignored.map(identityOf))).length;
+  const programs = notRunClauses(results);
+  const hasOtherGaps = results.some(({ gaps }) => gaps.others > 0);
+  const clauses = [
+    ...unrunClauses(unrun),
+    ...(ignored > 0 ? [`${ignored} ignored`] : []),
+    ...programs,
+    ...(hasOtherGaps ? [`some ${programs.length > 0 ? 'other ' : ''}things not checked`] : []),
+  ];
+  const policy = describePolicy(results);
+  return `${count} on ${on}${describeSeverities(findings)}${policy}${clauses.map((clause) => `; ${clause}`).join('')}.`;
+}
 
 const summaryOf = (results: TargetResult[]): string =>
   results
@@ -69,7 +94,7 @@ const summaryOf = (results: TargetResult[]): string =>
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
       const on = results.length > 1 ? ` on ${nameOf(result)}` : '';
       const accepted = ignored.length > 0 ? `; ${ignored.length} ignored` : '';
-      return `${count}${on}${describeSeverities(findings)}${known}${accepted}${describePolicy(result)}${describeGaps(result)}.`;
+      return `${count}${on}${describeSeverities(findings)}${known}${accepted}${describePolicy([result])}${describeGaps(result)}.`;
     })
     .join(' ');
 
@@ -83,16 +108,18 @@ function describeSeverities(findings: RatedFinding[]): string {
   return counts.length > 1 ? `: ${counts.join(', ')}` : `, all ${findings[0]?.severity}s`;
 }
 
-const countPolicy = ({ base }: TargetResult, wanted: PolicyChange['effect']): number =>
-  base?.policy.filter(({ effect }) => effect === wanted).length ?? 0;
-
-function describePolicy(result: TargetResult): string {
-  const [loosened, unknown] = [countPolicy(result, 'loosens'), countPolicy(result, 'unknown')];
+/** A change that several harnesses share counts once. */
+function describePolicy(results: TargetResult[]): string {
+  const count = (wanted: PolicyChange['effect']) => {
+    const changes = results.flatMap(({ base }) => base?.policy.filter(({ effect }) => effect === wanted) ?? []);
+    return results.length > 1 ? unique(changes.map((change) => JSON.stringify(change))).length : changes.length;
+  };
+  const [loosened, unknown] = [count('loosens'), count('unknown')];
   const counts = [
     loosened > 0 && plural(loosened, 'loosening'),
     unknown > 0 && `${plural(unknown, 'change')} to review`,
   ];
-  return loosened + unknown > 0 ? `; ${counts.filter(Boolean).join(' and ')} since ${result.base?.ref}` : '';
+  return loosened + unknown > 0 ? `; ${counts.filter(Boolean).join(' and ')} since ${results[0]?.base?.ref}` : '';
 }
 
 function fixableBlocks(results: TargetResult[]): Block[] {
@@ -107,8 +134,8 @@ function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
   return `${programs.length > 0 ? `; ${programs.join(' and ')} not run` : ''}${others > 0 ? `; ${rest} not checked` : ''}`;
 }
 
-function toneOf(results: TargetResult[]): Tone {
+function toneOf(results: TargetResult[], unrun: UnrunHarness[]): Tone {
   if (failsAt(results, 'warning')) return 'bad';
-  const needsLook = (result: TargetResult) => result.notChecked.length > 0 || describePolicy(result) !== '';
-  return failsAt(results) || results.some(needsLook) ? 'warn' : 'good';
+  const needsLook = (result: TargetResult) => result.notChecked.length > 0 || describePolicy([result]) !== '';
+  return failsAt(results) || unrun.length > 0 || results.some(needsLook) ? 'warn' : 'good';
 }

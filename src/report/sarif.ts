@@ -1,13 +1,14 @@
 import { pathToFileURL } from 'node:url';
 import { findingCodes, type Severity } from '../core/finding-codes.js';
 import type { IgnoredFinding, Place, RatedFinding } from '../core/inspection.js';
+import type { UnrunHarness } from '../core/reach.js';
 import { isInHome } from '../harness/subject.js';
 import { identityOf } from '../inspect/compare.js';
 import { unusedEntries } from '../inspect/ignore.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { groupBy, sha256, unique } from '../support/json.js';
 import { printable } from './blocks.js';
-import { nameOf } from './inspection.js';
+import { describeUnrun, nameOf } from './columns.js';
 import { describeUnused } from './inspection-findings.js';
 
 export interface SarifOrigin {
@@ -35,7 +36,7 @@ export interface SarifResult extends Place {
   accepted?: { reason: string | null };
 }
 
-export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin) {
+export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin, unrun: UnrunHarness[] = []) {
   const all = targets.flatMap((target) =>
     [...target.findings, ...target.ignored].map((finding: RatedFinding | IgnoredFinding) => ({
       finding,
@@ -60,6 +61,7 @@ export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin) {
     {
       results,
       rules: findingCodes,
+      unrun,
       notChecked: targets.flatMap(({ notChecked }) => notChecked),
       remarks: unusedEntries(targets).map(describeUnused),
     },
@@ -74,6 +76,7 @@ export function sarifLog<Code extends string>(
     rules: Record<Code, SarifRule>;
     notChecked: string[];
     remarks?: string[];
+    unrun: UnrunHarness[];
   },
   { folder, pathOf, version }: SarifOrigin,
 ) {
@@ -99,7 +102,8 @@ export function sarifLog<Code extends string>(
     }),
   }));
   const rules = codes.map((code) => ruleOf(code, found.rules[code]));
-  const remarks = [...unique(found.notChecked).map((sentence) => `Not checked: ${sentence}`), ...(found.remarks ?? [])];
+  const notChecked = [...found.unrun.map(describeUnrun), ...found.notChecked];
+  const remarks = [...unique(notChecked).map((sentence) => `Not checked: ${sentence}`), ...(found.remarks ?? [])];
   const toolExecutionNotifications = remarks.map((text) => ({ level: 'note', message: { text: plainText(text) } }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -107,7 +111,7 @@ export function sarifLog<Code extends string>(
     runs: [
       {
         tool: { driver: { name: 'probe', version, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        invocations: [{ executionSuccessful: found.unrun.length === 0, toolExecutionNotifications }],
         results,
       },
     ],

@@ -70,6 +70,8 @@ function renderTable(table: Table, screen: Screen): string {
     const widths = fitColumns(candidate, screen.width);
     if (widths) return drawTable(candidate, widths, screen);
   }
+  const grid = table.isGrid && fitGrid(table, screen.width);
+  if (grid) return drawTable(grid.table, grid.widths, screen);
   const stack = ([first = [], ...others]: Line[][]) => [
     flow({ text: first.map(({ text }) => text).join(' '), tone: 'strong' }, screen),
     ...others.flatMap((lines, index) =>
@@ -77,6 +79,33 @@ function renderTable(table: Table, screen: Screen): string {
     ),
   ];
   return table.rows.flatMap(stack).join('\n');
+}
+
+const narrowestLabel = 16;
+
+/** The table with the long words of its first column broken, if that lets it fit. */
+function fitGrid(table: Table, width: number): { table: Table; widths: number[] } | undefined {
+  const others = table.head.slice(1).map((title, index) => {
+    const texts = [title, ...table.rows.flatMap((row) => row[index + 1] ?? []).map(({ text }) => text)];
+    const words = texts.flatMap((text) => oneLine(text).split(' '));
+    // A cell of two short words stays on one line.
+    return words.reduce((most, word) => Math.max(most, widthOf(word)), Math.min(Math.max(...texts.map(widthOf)), 10));
+  });
+  const first = width - (3 * table.head.length + 1) - others.reduce((sum, size) => sum + size, 0);
+  if (first < narrowestLabel) return undefined;
+  const broken = ({ text, tone }: Line): Line[] =>
+    wrap(oneLine(text), first).flatMap((part) => breakWord(part, first).map((piece) => ({ text: piece, tone })));
+  const rows = table.rows.map(([label = [], ...cells]) => [label.flatMap(broken), ...cells]);
+  return { table: { ...table, rows }, widths: [first, ...others] };
+}
+
+/** Breaks after a slash where it can. */
+function breakWord(word: string, width: number): string[] {
+  const pieces = word.split(/(?<=\/)/).flatMap((piece) => (widthOf(piece) > width ? [...piece] : piece));
+  const lines: string[] = [];
+  for (const piece of pieces)
+    lines.push(lines.length > 0 && widthOf(lines.at(-1) + piece) <= width ? lines.pop() + piece : piece);
+  return lines;
 }
 
 const labelled = (lines: Line[], title = ''): Line[] =>

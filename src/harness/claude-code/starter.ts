@@ -2,7 +2,7 @@ import path from 'node:path';
 import { UsageError } from '../../support/errors.js';
 import { statOf } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
-import type { Starter, StarterJob } from '../starter.js';
+import { instructionsRow, programsCaution, type Starter, type StarterJob } from '../starter.js';
 import { readConfiguration } from './config/survey.js';
 import { pinSettings } from './pin-settings.js';
 import { pinSkills, skillsNote } from './pin-skills.js';
@@ -10,6 +10,16 @@ import { hasManifest, pinPlugins } from './plugin.js';
 
 /** A first matrix for a plugin, a marketplace or a repository. `undefined` if the folder has nothing to pin. */
 export function starter(job: StarterJob): Starter | undefined {
+  const own = pinConfiguration(job);
+  if (!job.isAmongOthers) return own;
+  const subject = job.checkout();
+  const files = ['CLAUDE.md', '.claude/CLAUDE.md'].filter((file) => subject.files.includes(file));
+  const rows = instructionsRow(subject, files, { repo: job.location, model: false });
+  if (Object.keys(rows).length === 0) return own;
+  return { title: own?.title ?? subject.name, rows: { ...own?.rows, ...rows }, cautions: [programsCaution] };
+}
+
+function pinConfiguration(job: StarterJob): Starter | undefined {
   const has = (name: string) => statOf(path.join(job.folder, name)) !== undefined;
   const repository = !hasManifest(job.folder) && has('.claude') ? pinRepository(job) : undefined;
   if (!repository) return pinPlugins(job);
@@ -36,8 +46,6 @@ function pinRepository({ folder, location, checkout }: StarterJob): Starter | un
   return {
     title: `The skills, hooks and deny rules of ${path.basename(folder)}`,
     rows: { [hasSkills ? 'skills' : 'settings']: session, ...settings },
-    cautions: [
-      "Running this matrix runs the repository's hooks and MCP servers, in a copy of it and with your rights.",
-    ],
+    cautions: [programsCaution],
   };
 }

@@ -11,6 +11,7 @@ import { read } from './read.js';
 import { remedies } from './remedies.js';
 import { routes } from './routes/index.js';
 import { trySandbox } from './sandbox.js';
+import { starter } from './starter.js';
 import { spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -53,4 +54,5 @@ export const codex: Harness = {
   inspector,
   remedies,
   routes,
+  starter,
 };

@@ -24,6 +24,7 @@ import { skillRule } from './rules/skills.js';
 import { keyWarnings, startupRule } from './rules/startup.js';
 import { strayRule } from './rules/strays.js';
 import { isJudgedServer } from './servers.js';
+import { witness } from './witness.js';
 
 export const inspector: Inspector<CodexSurvey> = {
   places,
@@ -48,6 +49,7 @@ export const inspector: Inspector<CodexSurvey> = {
     gapsRule,
   ],
   items: listItems,
+  witness,
   policy: policyEntries,
   guarding,
 };

@@ -8,6 +8,7 @@ import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
 import { prepare } from './prepare.js';
 import { read } from './read.js';
 import { routes } from './routes/index.js';
+import { starter } from './starter.js';
 import { spellCall } from './steps.js';
 import { threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -41,4 +42,5 @@ export const pi: Harness = {
   transcripts,
   inspector,
   routes,
+  starter,
 };

@@ -13,6 +13,7 @@ import { listItems } from './items.js';
 import { mendedSurvey } from './mended.js';
 import { planSessions } from './sessions.js';
 import { placedWarnings } from './warnings.js';
+import { witness } from './witness.js';
 
 export const inspector: Inspector<ClaudeSurvey> = {
   places,
@@ -23,6 +24,7 @@ export const inspector: Inspector<ClaudeSurvey> = {
   rules: [...settingsRules, ...hookRules, ...proseRules, marketplaceEntries, caveats],
   mended: mendedSurvey,
   items: listItems,
+  witness,
   policy: policyEntries,
   guarding,
 };

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import { mapAt } from '../config-file.js';
+import { firstOf, proseStarter } from '../prose-starter.js';
+import type { Starter } from '../starter.js';
+import { readText, type Subject } from '../subject.js';
+import { isHiddenBy } from './config/skill-policy.js';
+import { readPolicyFiles } from './config/survey.js';
+import { memoryNames } from './files.js';
+import { askingRules, triable } from './forbidden-calls.js';
+
+export const starter = proseStarter({
+  // Other harnesses read AGENTS.md and .agents/skills too, but have usual places of their own.
+  ownFiles: /^(\.codex\/|\.agents\/skills\/|AGENTS(\.override)?\.md$)/,
+  skillFolders: (subject) =>
+    mapAt(settingsOf(subject).skills).include_instructions === false ? [] : ['.agents/skills', '.codex/skills'],
+  isHidden(file, subject) {
+    const policy = path.posix.join(path.posix.dirname(file), 'agents/openai.yaml');
+    return subject.files.includes(policy) && isHiddenBy(readText(subject, policy));
+  },
+  instructions: (subject) => (settingsOf(subject).project_doc_max_bytes === 0 ? [] : firstOf(subject, memoryNames)),
+  moreRows: rulesRow,
+});
+
+const settingsOf = (subject: Subject) => mapAt(readPolicyFiles(subject).configs.at(-1)?.value);
+
+function rulesRow(subject: Subject, location: string): Starter['rows'] {
+  const rules = triable(readPolicyFiles(subject).ruleFiles);
+  if (rules.length === 0) return {};
+  return {
+    'deny-rules': {
+      note: 'Each forbidding rule stops what it names. Keep files: they have any call that gets past the rules wait for an approval that nobody gives.',
+      files: {
+        'workspace/.codex/rules': { from: path.posix.join(location, '.codex/rules') },
+        'home/.codex/rules/asking.rules': askingRules(rules),
+      },
+      trusted: true,
+      script: [rules.map(({ prefix }) => ({ bash: prefix.join(' '), expect: 'denied-by-rule' }))],
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import type { Finding, Inspection, SessionItem } from '../core/inspection.js';
+import type { Reach } from '../core/reach.js';
+import type { FinishedTrials, Inspector, Survey } from '../harness/inspector.js';
+import type { Subject } from '../harness/subject.js';
+
+/** With the real path of its file, which is the same for every name that a link gives it. */
+export type LocatedReach = Reach & { location: string };
+
+interface Judged {
+  inspector: Inspector;
+  subject: Subject;
+  survey: Survey;
+  trials: FinishedTrials;
+}
+
+/** Whether each of a folder's own things works on one harness. `findings` include the accepted ones. */
+export function judgeReach({ items, findings }: Inspection, judged: Judged): LocatedReach[] {
+  const { inspector, subject, survey, trials } = judged;
+  const sightings = inspector.witness?.sightings(survey, trials, findings) ?? [];
+  const sighted = (own: Reach): Reach[] => {
+    const seen = sightings.filter(
+      ({ kind, file, name }) => kind === own.kind && file === own.file && name === own.name,
+    );
+    return seen.length > 0 && own.state !== 'fails' && own.state !== 'not used' ? seen : [own];
+  };
+  const rules = inspector
+    .policy(survey, subject, [])
+    .filter(({ kind }) => kind === 'deny')
+    .map((entry, _index, all): Reach => {
+      const { name, file, line } = entry;
+      const isAloneOnLine = all.every((other) => other === entry || other.file !== file || other.line !== line);
+      const fault = findings.find(
+        (one) =>
+          one.file === file &&
+          (one.code === 'settings-dropped' ||
+            (ruleFaults.includes(one.code) && one.line === line && (one.subject === name || isAloneOnLine))),
+      );
+      return { kind: 'deny', name, file, ...(fault ? failing(fault) : { state: 'not checked' }) };
+    });
+  return [...items.flatMap((item) => itemReach(item, findings)), ...rules]
+    .flatMap(sighted)
+    .map((reach) => ({ ...reach, location: subject.locate(reach.file) ?? reach.file }));
+}
+
+const ruleFaults: Finding['code'][] = ['rule-ineffective', 'setting-skipped'];
+
+/** With one of these, the model gets a file's name or a part of it, and not what was written. */
+const lossyFaults: Finding['code'][] = ['instructions-cut', 'not-loaded', 'description-lost', 'front-matter-invalid'];
+
+const failing = ({ message }: Finding) => ({ state: 'fails', reason: message }) as const;
+
+function itemReach(item: SessionItem, findings: Finding[]): Reach | [] {
+  const { name, file, state, reason } = item;
+  if (file === null || item.kind === 'agent' || item.kind === 'tool') return [];
+  const kind = item.kind === 'command' ? 'skill' : item.kind;
+  const own: Omit<Reach, 'state'> = {
+    kind,
+    name: kind === 'instructions' ? file : name,
+    file,
+    ...(reason && { reason }),
+  };
+  const isProse = kind === 'skill' || kind === 'instructions';
+  const faults = findings.filter((finding) => finding.file === file && (isProse || mayConcern(finding, item)));
+  if (state === 'not checked') return { ...own, state };
+  if (state === 'ignored' || state === 'not offered')
+    return { ...own, state: faults.length > 0 ? 'fails' : 'not used' };
+  const loss = isProse && faults.find(({ code }) => lossyFaults.includes(code));
+  if (loss) return { ...own, ...failing(loss) };
+  if (state === 'on demand') return { ...own, state: isProse ? state : 'not checked' };
+  const isDoubted = kind === 'hook' && faults.some(({ code }) => code.startsWith('hook-'));
+  return { ...own, state: isDoubted ? 'not checked' : 'works' };
+}
+
+/** A hook or a server shares its file with other settings. */
+function mayConcern({ code, subject }: Finding, { kind, name }: SessionItem): boolean {
+  if (['settings-dropped', 'plugin-failed', 'misplaced', 'shadowed'].includes(code)) return true;
+  if (kind === 'hook') return code.startsWith('hook-') || code === 'setting-skipped';
+  return subject.split('.').includes(name) || subject === name || name.endsWith(`:${subject}`);
+}
