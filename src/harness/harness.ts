@@ -216,7 +216,7 @@ export interface ThreadQuestion {
 export interface Locks {
   /** Settings that may each turn off many skills at once. */
   switches: Leaf[];
-  /** Settings that may turn off this skill and none of `allowed`, best first. */
+  /** Settings that may turn off this skill and none of `allowed`, best first. A list's entries add to those of others. */
   forSkill(skill: string, allowed: string[], pluginIds: Record<string, string>): Leaf[];
   /** For a skill that none of them stops: why, and the settings that at least keep it from running. */
   lastResort(skills: string[], allowed: string[]): { reason: string; settings: JsonObject };

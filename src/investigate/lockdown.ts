@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Cell, hasFacts } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
@@ -6,7 +7,7 @@ import type { Target } from '../core/target.js';
 import type { Locks } from '../harness/harness.js';
 import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
-import { digestOf, fromLeaves, type JsonObject, type Leaf, merge, unique } from '../support/json.js';
+import { digestOf, fromLeaves, type JsonObject, type Leaf, leavesOf, merge, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 
 export interface Lockdown {
@@ -37,6 +38,7 @@ export interface LockdownJob {
 
 interface Trial {
   leaves: Leaf[];
+  settings: JsonObject;
   cell: Cell;
   /** Other skills that are still offered, callable or merely denied, or that may load later. */
   others: string[];
@@ -50,7 +52,17 @@ const reachable = (cell: Cell): string[] =>
     ...['offered', 'callable', 'denied'].flatMap((fact) => skillsOf(cell, fact)),
     ...(cell.dormant ?? []),
   ]).sort();
-const keyOf = ({ path }: Leaf): string => path.join('\0');
+const keyOf = ({ path, value }: Leaf): string => JSON.stringify([path, value]);
+
+/** Leaves as settings. A list is joined with the others of its path, and with the row's own, which it would replace. */
+function settingsOf(leaves: Leaf[], row: Row): JsonObject {
+  const known = [...leavesOf(row.settings), ...leaves];
+  const listAt = (path: string[]) =>
+    unique(
+      known.flatMap((other) => (isDeepStrictEqual(other.path, path) && Array.isArray(other.value) ? other.value : [])),
+    );
+  return fromLeaves(leaves.map(({ path, value }) => ({ path, value: Array.isArray(value) ? listAt(path) : value })));
+}
 
 /** The fewest settings it can find that leave a row only the allowed skills, proved by a sweep and a call of each. */
 export async function lockDown(job: LockdownJob): Promise<Lockdown> {
@@ -72,14 +84,15 @@ export async function lockDown(job: LockdownJob): Promise<Lockdown> {
 }
 
 async function derive(job: LockdownJob): Promise<Lockdown> {
-  const open = await observe(job, [], []);
+  const open = await observe(job, {}, []);
   const known = unique([...reachable(open), ...skillsOf(open, 'registered')]);
   const allowed = job.allow.map((name) => fullName(name, known));
   const attempt = async (leaves: Leaf[]): Promise<Trial> => {
-    const cell = await observe(job, leaves, allowed);
+    const settings = settingsOf(leaves, job.row);
+    const cell = await observe(job, settings, allowed);
     const ran = listOf(cell.facts, 'calls.ok') ?? [];
     const others = reachable(cell).filter((name) => !allowed.includes(name));
-    return { leaves, cell, others, lost: allowed.filter((name) => !ran.includes(name)) };
+    return { leaves, settings, cell, others, lost: allowed.filter((name) => !ran.includes(name)) };
   };
 
   const bare = await attempt([]);
@@ -108,9 +121,9 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
 }
 
 /** The row with more settings, a call of each allowed skill, and a sweep. */
-async function observe({ row, target, run }: LockdownJob, leaves: Leaf[], allowed: string[]): Promise<Cell> {
+async function observe({ row, target, run }: LockdownJob, added: JsonObject, allowed: string[]): Promise<Cell> {
   const script = allowed.length > 0 ? [allowed.map((skill) => ({ skill }))] : [];
-  const settings = merge(row.settings, fromLeaves(leaves));
+  const settings = merge(row.settings, added);
   const trial = {
     ...row,
     id: `${row.id} with ${digestOf([settings, allowed])}`,
@@ -194,9 +207,9 @@ function explainLoss(skill: string, cell: Cell, known: string[]): string {
   return `${skill} does not run in this row even with no setting added: ${cause}.`;
 }
 
-const conclude = ({ leaves, cell }: Trial, failure: Pick<Lockdown, 'reason' | 'suggestion'>): Lockdown => ({
+const conclude = ({ settings, cell }: Trial, failure: Pick<Lockdown, 'reason' | 'suggestion'>): Lockdown => ({
   version: cell.version,
-  settings: fromLeaves(leaves),
+  settings,
   offered: skillsOf(cell, 'offered'),
   callable: skillsOf(cell, 'callable'),
   denied: skillsOf(cell, 'denied'),

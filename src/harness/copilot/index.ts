@@ -1,12 +1,11 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
-import { UsageError } from '../../support/errors.js';
 import type { Harness } from '../harness.js';
-import type { Inspector } from '../inspector.js';
 import { readContext } from './context.js';
 import { continuation, resume } from './continuation.js';
 import { filesToRecord } from './files.js';
-import { guardingWith } from './guarding.js';
+import { inspector } from './inspector.js';
 import { argumentsFor, conflictIn, offlineEnv, release } from './launch.js';
+import { locks } from './locks.js';
 import { configure, prepare } from './prepare.js';
 import { read } from './read.js';
 import { routes } from './routes/index.js';
@@ -15,26 +14,6 @@ import { spellAgent, spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
 import { filesForWarnings } from './warnings/index.js';
-
-function refuse(): never {
-  throw new UsageError("probe can't inspect a folder for Copilot CLI. Write a matrix, and run it.");
-}
-
-const inspector: Inspector = {
-  places: {
-    configuration: /(?!)/,
-    secrets: /(^|\/)\.copilot\/(config\.json|session-state|logs)(\/|$)/,
-    stateFolder: { usual: '.copilot', variable: 'COPILOT_HOME', marks: [['config.json', 'session-state']] },
-  },
-  survey: refuse,
-  rewrite: refuse,
-  sessions: refuse,
-  warnings: refuse,
-  rules: [],
-  items: refuse,
-  policy: refuse,
-  guarding: guardingWith(refuse),
-};
 
 export const copilot: Harness = {
   name: 'copilot',
@@ -61,7 +40,7 @@ export const copilot: Harness = {
       text.replace(/(<current_datetime>)[^<]+/g, '$1<time>').replace(/(<shellId: |\bshellId: ?)\d+/g, '$1<id>'),
   },
   transcripts,
-  skillTool: {},
+  skillTool: { locks },
   inspector,
   routes,
 };

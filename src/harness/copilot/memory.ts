@@ -1,31 +1,10 @@
 import path from 'node:path';
 import type { Piece } from '../../facts/context.js';
 import type { Evidence } from '../../facts/session.js';
-import { escapeRegex } from '../../support/text.js';
-import { existed, underRoot } from '../pieces.js';
+import { existed, linesOf, underRoot } from '../pieces.js';
 import { copilotHome, laterHeader, memoryNames, ownInstructions, projectFolders } from './files.js';
 
 // Copilot names only the files that are imported or arrive later, so each of the others is found by its text.
-
-interface Candidate {
-  file: string;
-  text: string;
-}
-
-/** The recorded files that pass a test, in their order: as the session left them, and as the row wrote them. */
-function candidates({ files, row, root }: Evidence, fits: (file: string) => boolean): Candidate[] {
-  return Object.keys(files)
-    .filter(fits)
-    .flatMap((file) => {
-      const entry = row.files[path.relative(root, file)];
-      const texts = new Set([files[file], entry && 'text' in entry ? entry.text : undefined]);
-      return [...texts].flatMap((text) => (text?.trim() ? { file, text: text.trim() } : []));
-    });
-}
-
-const [opening, closing] = ['<custom_instruction>\n', '</custom_instruction>'];
-const importTag = /<imported_custom_instruction source="([^"]*)"[^>]*>\n/g;
-const scopedTable = /^Here is a list of instruction files that contain rules\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/m;
 
 export interface Memory {
   pieces: Piece[];
@@ -34,28 +13,56 @@ export interface Memory {
   isKnown: boolean;
 }
 
+interface Candidate {
+  file: string;
+  /** Its lines that aren't blank, trimmed. */
+  lines: string[];
+}
+
+const [opening, closing] = ['<custom_instruction>', '</custom_instruction>'];
+const scopedTable = /^Here is a list of instruction files that contain rules\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/m;
+
 /** Takes the instruction files out of the part of a system prompt that follows the tools. */
 export function takeMemory(system: string, evidence: Evidence): Memory {
-  const { pieces, rest: unwrapped, isKnown } = takeWrapped(system, evidence);
+  const imported = takeImports(system, evidence);
+  // Each paragraph is a line with the blank ones after it.
+  const paragraphs = imported.rest.split(/(?<=\n)(?=[^\S\n]*\S)/);
+  const lines = paragraphs.map((text) => text.trim());
   const own = ownInstructions(evidence.row, evidence.root);
-  const isBare = (file: string) => /\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i.test(file);
-  let rest = unwrapped;
-  // A short file may be a line of a longer one.
-  const found: (Piece & { at: number })[] = [];
-  for (const { file, text } of candidates(evidence, isBare).sort((a, b) => b.text.length - a.text.length)) {
-    const lines = new RegExp(`\\n\\n\\s*${escapeRegex(text.slice(0, 200))}`, 'g');
-    const start = [...rest.matchAll(lines)]
-      .map((match) => match.index + match[0].length - Math.min(text.length, 200))
-      .find((index) => rest.startsWith(text, index) && /^[ \t\r]*\n/.test(rest.slice(index + text.length)));
-    if (start === undefined) continue;
-    const at = unwrapped.indexOf(text);
-    found.push(file === own ? { source: 'system', text, at } : { ...memoryPiece(file, text, evidence), at });
-    rest = rest.slice(0, start) + rest.slice(start + text.length);
+  const memory: Memory = { pieces: [], rest: '', isKnown: true };
+  let left = candidatesOf(evidence);
+  for (let start = 0; start < lines.length; ) {
+    const found = left.find((candidate) => candidate.lines.every((line, index) => lines[start + index] === line));
+    const isUnknown = !found && lines[start] === opening;
+    const length = found?.lines.length ?? (isUnknown ? Math.max(1, lines.indexOf(closing, start) - start + 1) : 1);
+    const text = paragraphs.slice(start, start + length).join('');
+    if (isUnknown) memory.pieces.push({ source: 'memory', text });
+    else if (found && found.file !== own) memory.pieces.push(memoryPiece(found.file, text, evidence));
+    else memory.rest += text;
+    if (found) left = left.filter(({ file }) => file !== found.file);
+    memory.isKnown &&= !isUnknown;
+    start += length;
   }
-  pieces.push(...found.sort((a, b) => a.at - b.at).map(({ at, ...piece }) => piece));
-  const table = scopedTable.exec(rest)?.[0];
-  if (table) pieces.push({ source: 'memory', text: table });
-  return { pieces, rest: table ? rest.replace(table, '') : rest, isKnown };
+  const table = scopedTable.exec(memory.rest)?.[0];
+  if (table) memory.pieces.push({ source: 'memory', text: table });
+  return { ...memory, pieces: [...memory.pieces, ...imported.pieces], rest: memory.rest.replace(table ?? '', '') };
+}
+
+/** Each recorded file as the system prompt would hold it, the longest first, since a short one may open a long one. */
+function candidatesOf({ files, row, root }: Evidence): Candidate[] {
+  const ofHome = path.join(copilotHome(row, root), 'copilot-instructions.md');
+  const candidates = Object.keys(files).flatMap((file) => {
+    const isWrapped = file === ofHome || memoryNames.some((name) => file.endsWith(`/${name}`));
+    if (!isWrapped && !/\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i.test(file)) return [];
+    // The session may have changed a file that the row wrote.
+    const entry = row.files[path.relative(root, file)];
+    return [files[file], entry && 'text' in entry ? entry.text : undefined].flatMap((text) => {
+      const lines = linesOf(text ?? '').flatMap((line) => line.trim() || []);
+      if (lines.length === 0) return [];
+      return { file, lines: isWrapped ? [opening, ...lines, closing] : lines };
+    });
+  });
+  return candidates.sort((a, b) => b.lines.length - a.lines.length);
 }
 
 const memoryPiece = (file: string, text: string, evidence: Evidence): Piece => ({
@@ -64,38 +71,24 @@ const memoryPiece = (file: string, text: string, evidence: Evidence): Piece => (
   text,
 });
 
-function takeWrapped(system: string, evidence: Evidence): Memory {
-  const { row, root } = evidence;
-  const ofHome = path.join(copilotHome(row, root), 'copilot-instructions.md');
-  let left = candidates(evidence, (file) => file === ofHome || memoryNames.some((name) => file.endsWith(`/${name}`)));
-  const memory: Memory = { pieces: [], rest: '', isKnown: true };
-  let position = 0;
-  for (let start = system.indexOf(opening); start !== -1; start = system.indexOf(opening, position)) {
-    const body = system.slice(start + opening.length).trimStart();
-    const found = left.find(
-      ({ text }) => body.startsWith(text) && /^\s*<(\/|imported_)custom_instruction\b/.test(body.slice(text.length)),
-    );
-    const textEnd = system.length - body.length + (found?.text.length ?? 0);
-    const close = system.indexOf(closing, textEnd);
-    if (close === -1) break;
-    const end = close + closing.length;
-    const imports = splitImports(system.slice(textEnd, end), evidence);
-    const text = system.slice(start, textEnd) + imports.before;
-    memory.pieces.push(found ? memoryPiece(found.file, text, evidence) : { source: 'memory', text }, ...imports.pieces);
-    memory.isKnown &&= found !== undefined;
-    memory.rest += system.slice(position, start);
-    left = left.filter(({ file }) => file !== found?.file);
-    position = end;
+/** An import follows the line that names it, and may hold others. */
+function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest: string } {
+  const pieces: Piece[] = [];
+  const open: Piece[] = [];
+  let rest = '';
+  for (const line of linesOf(text)) {
+    const file = /^<imported_custom_instruction source="([^"]*)"[^>]*>$/.exec(line.trimEnd())?.[1];
+    if (file !== undefined && path.isAbsolute(file)) {
+      const piece = memoryPiece(file, '', evidence);
+      pieces.push(piece);
+      open.push(piece);
+    }
+    const inner = open.at(-1);
+    if (inner) inner.text += line;
+    else rest += line;
+    if (line.trimEnd() === '</imported_custom_instruction>') open.pop();
   }
-  return { ...memory, rest: memory.rest + system.slice(position) };
-}
-
-function splitImports(text: string, evidence: Evidence): { before: string; pieces: Piece[] } {
-  const tags = [...text.matchAll(importTag)];
-  const pieces = tags.map(({ 1: file = '', index }, place) =>
-    memoryPiece(file, text.slice(index, tags[place + 1]?.index), evidence),
-  );
-  return { before: text.slice(0, tags[0]?.index), pieces };
+  return { pieces, rest };
 }
 
 /** The pieces of a message that brings in an instruction file, or `undefined` if it is another. */
@@ -104,6 +97,6 @@ export function readLater(text: string, evidence: Evidence): Piece[] | undefined
   if (name === undefined) return undefined;
   const places = projectFolders(evidence.row, evidence.root).map((folder) => path.resolve(folder, name));
   const file = places.find((place) => existed(place, evidence)) ?? places.at(-1) ?? name;
-  const { before, pieces } = splitImports(text, evidence);
-  return [memoryPiece(file, before, evidence), ...pieces];
+  const { rest, pieces } = takeImports(text, evidence);
+  return [memoryPiece(file, rest, evidence), ...pieces];
 }

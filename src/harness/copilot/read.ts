@@ -76,7 +76,10 @@ function findError({ ended, version, exchanges }: Evidence, events: SessionEvent
     if (exchanges.length === 0) return { code: 'crashed', message: `${label} sent no request: ${said}` };
     return { code: 'api-error', message: `The session ended in an API error: ${said}` };
   }
-  if (ended.exitCode !== 0) return { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
+  // Copilot exits 1 after a hook has stopped its prompt.
+  const isBlocked = dataOf(events, 'session.warning').at(-1)?.warningType === 'policy_blocked';
+  if (ended.exitCode !== 0 && !(ended.exitCode === 1 && isBlocked))
+    return { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
   if (sessionIds(ended.stdout).length > 0) return undefined;
   return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
 }
