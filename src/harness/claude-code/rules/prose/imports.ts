@@ -1,8 +1,6 @@
-import path from 'node:path';
-import type { Finding } from '../../../../core/inspection.js';
-import { readFrontMatter } from '../../../front-matter.js';
+import { checkImport, hasArrived } from '../../../import-faults.js';
 import type { Rule } from '../../../inspector.js';
-import { fromTop, isInHome, resolveFrom, spell } from '../../../subject.js';
+import { isInHome } from '../../../subject.js';
 import type { Import } from '../../config/imports.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { loadedFiles } from '../../inspect/loaded-files.js';
@@ -22,7 +20,7 @@ export const imports: Rule<ClaudeSurvey> = {
     const outside = missing.filter((item) => needsApproval(item) && /\.\w+$/.test(item.bare));
     const findings = missing
       .filter((item) => !needsApproval(item))
-      .flatMap((item) => checkImport(item, loaded, survey));
+      .flatMap((item) => checkImport(item, loaded, survey, 'CLAUDE.md'));
     const excluding = survey.settings.find(({ value }) => value?.claudeMdExcludes);
     return {
       findings: excluding ? [] : findings,
@@ -39,74 +37,3 @@ export const imports: Rule<ClaudeSurvey> = {
     };
   },
 };
-
-/** A file with the same text counts, since a link gives one file two names. */
-function hasArrived({ arriving }: Import, loaded: string[], { texts }: ClaudeSurvey): boolean {
-  const text = texts.get(arriving ?? '')?.trim();
-  return loaded.some((other) => other === arriving || (text && texts.get(other)?.trim() === text));
-}
-
-function checkImport(item: Import, loaded: string[], survey: ClaudeSurvey): Finding[] {
-  const { file, line, standsAlone, rest: restOfLine, exists } = item;
-  const { files, texts } = survey;
-  const folder = path.posix.dirname(file);
-  const afterKeyword = /^(?:import|include) +["']?([^\s"']+\.md)["']?;?$/.exec(restOfLine)?.[1];
-  const named = afterKeyword && resolveFrom(survey, folder, afterKeyword);
-  const [written, bare] = named ? [afterKeyword, named] : [item.written, item.bare];
-  const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding[] => [
-    {
-      code: 'import-broken',
-      file,
-      line,
-      subject: written,
-      message: `The import of ${written} never arrives: ${why}.`,
-      evidence: `${file} is in the first request, and ${bare} is not.`,
-      fix,
-      ...(mend && { edits: [{ file, kind: 'replace', line, from: `@${mend.from}`, to: `@${mend.to}` }] }),
-    },
-  ];
-  const fromImporter = (other: string) =>
-    path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
-  const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');
-  if (named && (!files.includes(named) || loaded.includes(named))) return [];
-  if (named)
-    return say('the path must follow the @ directly', `Write @${fromImporter(named)}.`, {
-      from: restOfLine,
-      to: fromImporter(named),
-    });
-  const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
-  const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
-  if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
-    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.', {
-      from: restOfLine,
-      to: fromImporter(spelledOut),
-    });
-  if (standsAlone && !exists && isLost(`${bare}.md`))
-    return say('there is no such file', `Did you mean @${from}.md?`, { from, to: `${from}.md` });
-  if (exists) {
-    const text = texts.get(bare)?.trim() ?? '';
-    if (text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths) return [];
-    return say(
-      'the file is there, and the path is followed by other text or lies too many imports deep',
-      'Import it from CLAUDE.md, on a line of its own.',
-    );
-  }
-
-  // "@scope/package" and "@someone" are no imports. A path has a file's ending, and starts where the subject has something.
-  const [head = '', ...rest] = written.split('/');
-  const isText = /\.(md|mdx|txt)$/i.test(bare);
-  const startsHere = rest.length > 0 && (head === '.' || item.startsInFolder);
-  const atRoot = [spell(survey, path.posix.normalize(written))].find(
-    (other) => !isInHome(file) && files.includes(other),
-  );
-  const isPath = isText
-    ? startsHere || standsAlone || rest.length === 0 || atRoot
-    : /\.\w{1,5}$/.test(bare) && startsHere && (standsAlone || head === '.');
-  if (!isPath || /[<>{}*$[]/.test(bare) || /\.local\./.test(bare)) return [];
-  const proper = atRoot ?? item.nearMiss;
-  return say(
-    'there is no such file',
-    proper ? `Did you mean @${fromImporter(proper)}?` : `Correct the path, which is relative to ${file}.`,
-    proper === undefined ? undefined : { from, to: fromImporter(proper) },
-  );
-}
