@@ -19,7 +19,7 @@ const servers = (label) => ({ [`zqserver${label}`]: mcpServer });
 const under = (prefix, files) => Object.fromEntries(Object.entries(files).map(([file, x]) => [prefix + file, x]));
 
 /** One of each kind for each harness. */
-const configuration = (label, pi = '.pi') => ({
+const configuration = (label, pi = '.pi', copilot = '.github') => ({
   ...skillIn('.claude/skills', `${label}claude`),
   ...skillIn('.agents/skills', `${label}shared`),
   ...skillIn(`${pi}/skills`, `${label}pi`),
@@ -33,6 +33,11 @@ const configuration = (label, pi = '.pi') => ({
   }),
   // Codex waits only for a server that is required.
   '.codex/config.toml': stringify({ mcp_servers: { [`zqserver${label}codex`]: { ...mcpServer, required: true } } }),
+  ...skillIn(`${copilot}/skills`, `${label}copilot`),
+  [`${copilot}/agents/own-${label}.agent.md`]: namedSkill(`zqagent${label}copilot`),
+  [`${copilot}/copilot-instructions.md`]: text(`${label}copilot`),
+  [`${copilot}/instructions/all.instructions.md`]: `---\napplyTo: "**"\n---\n${text(`${label}always`)}`,
+  [`${copilot}/instructions/some.instructions.md`]: `---\napplyTo: "*.ts"\n---\n${text(`${label}scoped`)}`,
   [`${pi}/mcp.json`]: { mcpServers: servers(`${label}pi`) },
   [`${pi}/APPEND_SYSTEM.md`]: text(`${label}appended`),
 });
@@ -79,14 +84,14 @@ const folders = {
     start: 'apps/web',
   }),
   'configuration that git ignores'(t) {
-    const top = repository(t, { '.gitignore': '.claude/\n.codex/\n.pi/\n*.md\n' });
+    const top = repository(t, { '.gitignore': '.claude/\n.codex/\n.pi/\n.github/\n*.md\n' });
     return { top: lay(top, { ...projectFiles('top'), '.git/info/exclude': '.agents/\n.mcp.json\n' }) };
   },
   links: (t) => ({
     top: repository(t, {
       ...under('shared/', projectFiles('shared')),
       ...Object.fromEntries(
-        ['.claude', '.agents', '.codex', '.pi', '.mcp.json', 'AGENTS.md'].map((name) => [
+        ['.claude', '.agents', '.codex', '.pi', '.github', '.mcp.json', 'AGENTS.md'].map((name) => [
           name,
           { link: `shared/${name}` },
         ]),
@@ -123,7 +128,7 @@ const folders = {
       '.claude/skills/twice/SKILL.md': namedSkill('twice', 'Knows zqskilltwice.'),
     });
     const home = folderWith(t, {
-      ...configuration('home', '.pi/agent'),
+      ...configuration('home', '.pi/agent', '.copilot'),
       '.claude/skills/twice/SKILL.md': namedSkill('twice', 'Knows zqskilltwiceathome.'),
       '.claude/CLAUDE.md': text('homeclaude'),
       '.codex/AGENTS.md': text('homecodex'),
@@ -150,7 +155,7 @@ const kindWords = {
  * The state of a server that the first request names. Codex names it and keeps its tools back. pi names it whether or
  * not it starts.
  */
-const namedServer = { 'claude-code': 'offered', codex: 'deferred', pi: 'not checked' };
+const namedServer = { 'claude-code': 'offered', codex: 'deferred', pi: 'not checked', copilot: 'offered' };
 
 /** The words of what `inspect` calls offered. An item that has none, or one of another kind, stands as itself. */
 function offeredWords({ items }, cwd, home, serverState = 'offered') {

@@ -48,6 +48,15 @@ ${trusted.map((folder) => `[projects."${folder}"]\ntrust_level = "trusted"`).joi
     args: ['exec', '-'],
     env: { LOCAL_KEY: 'placeholder' },
   }),
+  copilot: ({ url, trusted, unpackedFolder }) => ({
+    files: { '.copilot/config.json': { trustedFolders: trusted } },
+    args: [],
+    env: {
+      ...{ COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false', COPILOT_PKG_CACHE_HOME: unpackedFolder },
+      ...{ COPILOT_PROVIDER_TYPE: 'anthropic', COPILOT_PROVIDER_BASE_URL: url },
+      ...{ COPILOT_PROVIDER_API_KEY: 'placeholder', COPILOT_MODEL: 'claude-haiku-4.5' },
+    },
+  }),
 };
 
 /**
@@ -57,9 +66,13 @@ ${trusted.map((folder) => `[projects."${folder}"]\ntrust_level = "trusted"`).joi
 export async function firstRequest(t, name, { cwd, home, trusted }) {
   const installer = new Installer(findHarness(name), new Cache(), () => {});
   t.teardown(() => installer.close());
-  const { command } = await installer.get({ harness: name, version: pins[name].version, source: 'npm' });
+  const { command, unpackedFolder } = await installer.get({
+    harness: name,
+    version: pins[name].version,
+    source: 'npm',
+  });
   const { url, requests } = await serve(t, refuse(400, 'invalid_request_error', 'One request is enough.'));
-  const { files, args, env } = launches[name]({ url, home, trusted: [...new Set([cwd, ...trusted])] });
+  const { files, args, env } = launches[name]({ url, home, unpackedFolder, trusted: [...new Set([cwd, ...trusted])] });
   writeFiles(home, files);
   const { stderr } = await execa(command[0], [...command.slice(1), ...args], {
     ...{ cwd, input: 'Say HELLO-THERE.', extendEnv: false, reject: false, timeout: 120_000 },

@@ -279,6 +279,67 @@ const codex = {
   },
 };
 
+const copilotHook = (event, { command }) => ({ version: 1, hooks: { [event]: [{ type: 'command', bash: command }] } });
+const copilotServers = (name, run) => ({ mcpServers: { [name]: { ...server(run), tools: ['*'] } } });
+const copilotLanguageServer = (run) => ({
+  lspServers: { md: { ...server(run), fileExtensions: { '.md': 'markdown' } } },
+});
+const inFile = (file, content, more) => ({ ...more, files: (run) => ({ [file]: content(run) }) });
+const atStart = (run) => copilotHook('sessionStart', run);
+const copilotAgent = (name) => (run) =>
+  namedSkill(
+    name,
+    'Helps.',
+    matterOf({ 'mcp-servers': copilotServers(name, run).mcpServers, hooks: atStart(run).hooks }),
+  );
+
+const copilotPlugin = (files, more) => ({
+  ...more,
+  files: (run) => ({
+    '.github/copilot/settings.json': {
+      extraKnownMarketplaces: { shelf: { source: { source: 'directory', path: './shelf' } } },
+      enabledPlugins: { 'gear@shelf': true },
+    },
+    'shelf/.github/plugin/marketplace.json': marketplace('shelf', [{ name: 'gear', source: './gear' }]),
+    'shelf/gear/plugin.json': { name: 'gear' },
+    ...files(run),
+  }),
+});
+
+const copilot = {
+  'hook-file': inFile('.github/hooks/start.json', atStart, { runs: true }),
+  'settings-hook': inFile('.github/copilot/settings.json', atStart, { runs: true }),
+  'local-settings-hook': inFile('.github/copilot/settings.local.json', (run) => copilotHook('sessionEnd', run), {
+    runs: true,
+  }),
+  hook: claudeCode.hook,
+  'local-hook': claudeCode['local-hook'],
+  server: claudeCode.server,
+  'github-server': inFile('.github/mcp.json', (run) => copilotServers('hub', run)),
+  'language-server': inFile('.github/lsp.json', copilotLanguageServer),
+  extension: inFile('.github/extensions/mark/extension.mjs', ({ module }) => module, { listed: 'mark/extension.mjs' }),
+  agent: inFile('.github/agents/helper.agent.md', copilotAgent('helper')),
+  'skill-hook': inFile('.github/skills/marks/SKILL.md', (run) =>
+    namedSkill('marks', 'Marks.', matterOf(starting(run))),
+  ),
+  'status-line': inFile('.github/copilot/settings.json', ({ command }) => ({
+    statusLine: { type: 'command', command },
+  })),
+  'plugin-hook': copilotPlugin((run) => ({ 'shelf/gear/hooks.json': atStart(run) }), { runs: true }),
+  'plugin-server': copilotPlugin((run) => ({ 'shelf/gear/.mcp.json': copilotServers('gear', run) }), { runs: true }),
+  'plugin-agent': copilotPlugin((run) => ({ 'shelf/gear/agents/fitter.md': copilotAgent('fitter')(run) })),
+  'plugin-servers-named-as-prose': copilotPlugin((run) => ({
+    'shelf/gear/plugin.json': { name: 'gear', lspServers: './servers.md' },
+    'shelf/gear/servers.md': copilotLanguageServer(run),
+  })),
+  'home-hook': inFile('.copilot/hooks/start.json', atStart, { in: 'home', runs: true }),
+  'home-settings-hook': inFile('.copilot/settings.json', atStart, { in: 'home', runs: true }),
+  'home-server': inFile('.copilot/mcp-config.json', (run) => copilotServers('mine', run), { in: 'home', runs: true }),
+  'home-language-server': inFile('.copilot/lsp-config.json', copilotLanguageServer, { in: 'home' }),
+  'home-agent': inFile('.copilot/agents/mine.md', copilotAgent('mine'), { in: 'home' }),
+  'home-state': inFile('.copilot/config.json', atStart, { in: 'home' }),
+};
+
 /** Every harness runs git, and so does probe. */
 const gitFiles = (prefix) => ({
   files: ({ command }) => ({
@@ -293,4 +354,5 @@ export const programPlaces = {
   'claude-code': { ...claudeCode, ...git },
   pi: { ...pi, ...git },
   codex: { ...codex, ...git },
+  copilot: { ...copilot, ...git },
 };

@@ -7,6 +7,7 @@ export const pins = {
   'claude-code': { version: '2.1.358' },
   pi: { version: '1.10.0', node: '22.19.0' },
   codex: { version: '0.177.3' },
+  copilot: { version: '1.0.102' },
 };
 
 export const specOf = (name) => `${name}@${pins[name].version}`;

@@ -1,6 +1,7 @@
 import type { Inspector } from '../inspector.js';
+import { inertProse } from './config/inert-prose.js';
 import { places } from './config/places.js';
-import { inertAgents, rewrite } from './config/rewrite.js';
+import { rewrite } from './config/rewrite.js';
 import { type CopilotSurvey, surveyCopilot } from './config/survey.js';
 import { guardingWith } from './guarding.js';
 import { listItems } from './items.js';
@@ -20,8 +21,11 @@ export const inspector: Inspector<CopilotSurvey> = {
   rules: [definitionsRule, instructionsRule, misplacedRule, gapsRule],
   items: listItems,
   policy: policyEntries,
-  guarding: guardingWith((survey, withPrograms) => ({
-    ...(!withPrograms && inertAgents(survey)),
-    ...rewrite(survey, withPrograms),
-  })),
+  guarding: {
+    ...guardingWith<CopilotSurvey>((survey, withPrograms) => ({
+      ...(!withPrograms && inertProse(survey)),
+      ...rewrite(survey, withPrograms),
+    })),
+    activeProse: /\.md$/i,
+  },
 };

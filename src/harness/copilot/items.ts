@@ -21,9 +21,19 @@ export function listItems(survey: CopilotSurvey, trials: FinishedTrials): Sessio
 function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
   const partsOf = (kind: SessionItem['kind']) =>
     trial.parts.filter(({ source }) => source === (kind === 'agent' ? 'agents' : 'skills'));
+  const ofTask =
+    trial.evidence.main[0]?.tools
+      .find(({ name }) => name === 'task')
+      ?.texts()
+      .join('\n') ?? '';
+  const bytesOf = (kind: SessionItem['kind'], name: string) =>
+    partsOf(kind).find((part) => part.name === name)?.bytes ??
+    Buffer.byteLength(
+      ofTask.split(/^- (?=\*\*)/m).find((entry) => kind === 'agent' && entry.startsWith(`**${name}**: `)) ?? '',
+    );
   const fates = fatesOf(survey, trial);
   const own = fates.map(({ definition: { kind, file }, name, state, reason }): SessionItem => {
-    const bytes = state === 'offered' ? (partsOf(kind).find((part) => part.name === name)?.bytes ?? 0) : 0;
+    const bytes = state === 'offered' ? bytesOf(kind, name) : 0;
     return { kind, name, file, state, bytes, ...(reason && { reason }) };
   });
   const builtIn = (['skill', 'agent'] as const).flatMap((kind) =>

@@ -47,7 +47,7 @@ function waysToRun(written, parent, name) {
   row.repo?.files.copyTo(root, 'workspace');
   sandbox.layOut(row);
   // A guard's session starts agents, and their front matter can name programs.
-  const startsAgents = row.id === 'guard' && name === 'claude-code';
+  const startsAgents = row.id === 'guard' && /^(claude-code|copilot)$/.test(name);
   const isInert = (file) =>
     isProse(file) && !(startsAgents && /\.md$/i.test(file) && /^\s*---/.test(fs.readFileSync(file, 'utf8')));
   const inFolder = (folder) =>

@@ -1,8 +1,7 @@
 import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
-import { filterMap, type JsonObject } from '../../../support/json.js';
+import type { JsonObject } from '../../../support/json.js';
 import { cellPath, mapAt, stringsIn } from '../../config-file.js';
-import { readFrontMatter } from '../../front-matter.js';
 import { isInHome } from '../../subject.js';
 import { type ProgramFile, savedLike } from '../rules/programs/files.js';
 import { rewritePrograms } from '../rules/programs/survey.js';
@@ -36,18 +35,3 @@ function proseSettings(survey: CopilotSurvey, source: ProgramFile): JsonObject {
     ...('enabledPlugins' in meant && survey.marketplaces.length > 0 && pluginSettings(survey, survey.marketplaces)),
   };
 }
-
-/** The keys that decide what an agent may do, and start nothing. */
-const agentKey = /^(name|description|tools|infer|disable-model-invocation|user-invocable)$/;
-
-/** For a session that calls agents without consent: an agent's front matter can name servers, which start with it. */
-export const inertAgents = ({ definitions }: CopilotSurvey): Record<string, string> =>
-  Object.fromEntries(
-    definitions
-      .filter(({ kind }) => kind === 'agent')
-      .map(({ file, text }) => {
-        const kept = Object.entries(filterMap(readFrontMatter(text).values, (key) => agentKey.test(key)));
-        const lines = kept.map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
-        return [file, `---\n${lines.join('')}---\nDo as asked.\n`];
-      }),
-  );

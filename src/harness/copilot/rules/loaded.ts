@@ -1,18 +1,14 @@
 import { rootVariable } from '../../../core/row.js';
 import { systemText } from '../../../protocol/request.js';
-import { type JsonObject, mapsIn, parseMap } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../config-file.js';
+import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { stringsIn } from '../../config-file.js';
 import type { Trial } from '../../inspector.js';
 import { fromCell, type Start } from '../../subject.js';
+import { dataOf, eventsIn } from '../events.js';
 
 /** The data of a session's last event of one type. */
 const lastEvent = ({ evidence }: Trial, type: string): JsonObject | undefined =>
-  evidence.ended.stdout
-    .split('\n')
-    .filter((line) => line.includes(type))
-    .map((line) => parseMap(line))
-    .flatMap((event) => (event?.type === type ? [mapAt(event.data)] : []))
-    .at(-1);
+  dataOf(eventsIn(evidence.ended.stdout), type).at(-1);
 
 export const spellPath = (where: Start, { evidence }: Trial, absolute: string): string | undefined =>
   fromCell(where, absolute.replace(evidence.root, rootVariable));
