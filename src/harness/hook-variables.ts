@@ -46,8 +46,14 @@ const fieldOf = (name: string): string | undefined =>
 /**
  * The first read of each variable that looks like a harness's, that nothing sets, and that the hook has no other source for.
  * `isSet` tells what the harness and its settings give the hook. `hasSubject` is for an event about a call or a prompt.
+ * `ownPrefix` starts the names of the harness's variables, such as `CLAUDE_`.
  */
-export function emptyReads(pieces: HookCode[], isSet: (name: string) => boolean, hasSubject: boolean): EmptyRead[] {
+export function emptyReads(
+  pieces: HookCode[],
+  isSet: (name: string) => boolean,
+  hasSubject: boolean,
+  ownPrefix = 'CLAUDE_',
+): EmptyRead[] {
   const sets = new Set(pieces.flatMap(setsIn));
   const isUnset = (name: string) => !sets.has(name) && !isSet(name);
   const words = new Set(
@@ -79,8 +85,9 @@ export function emptyReads(pieces: HookCode[], isSet: (name: string) => boolean,
 
   const judge = (all: [VariableRead, ...VariableRead[]]): EmptyRead | undefined => {
     const [first] = all;
-    const { name, code } = first;
-    if (!isUnset(name) || all.some((read) => read.isAlternative || hasDefault(read))) return undefined;
+    const { code } = first;
+    const name = first.name.replace(new RegExp(`^${ownPrefix}`), 'CLAUDE_');
+    if (!isUnset(first.name) || all.some((read) => read.isAlternative || hasDefault(read))) return undefined;
     const isChecked = all.some((read) => read.isChecked);
     if (placeNames.test(name))
       return isChecked && !name.endsWith('_ENV_FILE') ? undefined : { ...first, isChecked, kind: 'place' };

@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import type { Row } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
 import type { ConfigFile } from '../../config-file.js';
-import type { Trial, Trials } from '../../inspector.js';
+import type { Trials } from '../../inspector.js';
 import { rowWith } from '../../stand-in-row.js';
 import { isInHome } from '../../subject.js';
 import { withKey } from '../config/toml-edits.js';
@@ -18,13 +18,6 @@ export const isRead = (trials: Trials, { id }: Row): boolean =>
   /^Error loading config/m.test(trials.failureOf(id)?.recording?.ended.stderr ?? '');
 
 export const isUnread = (trials: Trials, { id }: Row): boolean => trials.get(id) !== undefined;
-
-/** The file under the cell's root in which stand-ins leave their lines. */
-export const logFile = 'stand-ins.log';
-export const keepsLog: Pick<Row, 'extract'> = { extract: { log: { from: logFile, match: '.+' } } };
-
-export const logOf = ({ evidence }: Trial): string[] =>
-  (evidence.files[`${evidence.root}/${logFile}`] ?? '').split('\n').filter(Boolean);
 
 export const couldNotAsk = (what: string, { version }: Trials): string =>
   `${what}: Codex ${version} did not run probe's stand-ins as expected.`;

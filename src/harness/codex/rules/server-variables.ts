@@ -2,12 +2,13 @@ import type { Finding } from '../../../core/inspection.js';
 import { rootVariable } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
+import { keepsLog, logFile, logOf } from '../../hook-stand-ins.js';
 import type { Rule } from '../../inspector.js';
 import { rowWith } from '../../stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { editsGiving, linesOf, withKey, withoutKey } from '../config/toml-edits.js';
 import { tomlLineOf } from '../config/toml-file.js';
-import { couldNotAsk, keepsLog, logFile, logOf } from './experiment.js';
+import { couldNotAsk } from './experiment.js';
 
 /** A `${NAME}` in a server's entry, which reaches the server as it is written. */
 export const serverVariableRule: Rule<CodexSurvey> = {

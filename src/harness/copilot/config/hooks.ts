@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
-import { isMap, type Json, type JsonObject } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { mapAt, replaceStrings, stringsIn } from '../../config-file.js';
 import { type HookCode, readHookCode } from '../../hook-code.js';
-import { isInHome, resolveFrom, type Subject, spell } from '../../subject.js';
+import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, placeIn } from '../rules/programs/files.js';
 
 /** A hook as it is written: by itself in an event's list, or in a group that has the matcher. */
@@ -28,9 +28,13 @@ export interface Hook extends WrittenHook {
   code?: [HookCode, ...HookCode[]];
   /** The missing scripts that it starts and that git ignores. */
   ignored: string[];
+  /** Whether its `cwd` names a folder that the repository lacks. */
+  lacksFolder?: boolean;
 }
 
-const commandKeys = ['bash', 'command', 'exec', 'url', 'prompt', 'powershell'];
+/** The keys that hold a shell's command on this machine, best first. */
+export const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
+export const commandKeys = unique([...shellKeys, 'exec', 'url', 'prompt', 'powershell', 'windows', 'osx', 'linux']);
 
 export function hooksIn(source: ProgramFile, events = source.meant?.hooks, above: KeyPath = ['hooks']): WrittenHook[] {
   const entriesOf = (list: Json | undefined, keys: KeyPath): [JsonObject, KeyPath][] =>
@@ -49,13 +53,17 @@ export function hooksIn(source: ProgramFile, events = source.meant?.hooks, above
         const [holder, ofHolder] = 'matcher' in group ? [group, ofGroup] : [entry, keys];
         return {
           ...{ source, event, entry, keys, commandKey, matcher: holder.matcher, matcherKeys: [...ofHolder, 'matcher'] },
-          command: [entry[commandKey], entry.args].flatMap(stringsIn).join(' '),
+          command: [commandsOf(entry, commandKey).join('; '), ...stringsIn(entry.args)].join(' '),
           at: placeIn(source, [...keys, commandKey]),
         };
       });
     }),
   );
 }
+
+/** An entry may have a command under several keys, of which a release picks one. */
+const commandsOf = (entry: JsonObject, best: string): string[] =>
+  unique([best, ...shellKeys, 'exec', 'url'].flatMap((key) => stringsIn(entry[key])));
 
 export const hookName = ({ event, matcher }: WrittenHook): string =>
   typeof matcher === 'string' && matcher !== '' ? `${event}:${matcher}` : event;
@@ -64,7 +72,7 @@ export const hookName = ({ event, matcher }: WrittenHook): string =>
 export function withCode(subject: Subject, hook: WrittenHook): Hook {
   const { source, entry, commandKey } = hook;
   const [command] = stringsIn(entry[commandKey]);
-  if (!command?.trim() || !/^(bash|command)$/.test(commandKey)) return { ...hook, ignored: [] };
+  if (!command?.trim() || !shellKeys.includes(commandKey)) return { ...hook, ignored: [] };
   const top = spell(subject, '');
   const [cwd = '.'] = stringsIn(entry.cwd);
   const isKnown = !path.isAbsolute(cwd) && !/[$~{]/.test(cwd);
@@ -72,11 +80,19 @@ export function withCode(subject: Subject, hook: WrittenHook): Hook {
     ? { variables: { HOME: '~' } }
     : {
         cwd: isKnown ? resolveFrom(subject, top, `./${cwd}`) : undefined,
-        variables: { CLAUDE_PROJECT_DIR: top, COPILOT_PROJECT_DIR: top },
+        variables: {
+          CLAUDE_PROJECT_DIR: top,
+          COPILOT_PROJECT_DIR: top,
+          COPILOT_HOOK_DIR: path.posix.dirname(source.file),
+        },
       };
   const code = readHookCode(subject, command, folders);
   const missing = code.flatMap(({ file, mode }) => (file && mode === undefined && !isInHome(file) ? file : []));
-  return { ...hook, code, ignored: missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [] };
+  const { cwd: folder } = folders;
+  const lacksFolder = Boolean(
+    folder && !cwd.includes('..') && !statIn(subject, folder) && !subject.ignoredAmong?.([`${folder}/`]).length,
+  );
+  return { ...hook, code, lacksFolder, ignored: missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [] };
 }
 
 /** The same keys, types and matchers. Each command does nothing, and no address is left. */

@@ -3,6 +3,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
 import { mapAt, stringsIn } from '../../../config-file.js';
 import { callsIn } from '../../../hook-code.js';
+import { brokenScript } from '../../../hook-scripts.js';
 import { emptyReadFinding, emptyReads } from '../../../hook-variables.js';
 import { fromTop, spell } from '../../../subject.js';
 import type { CommandHook } from '../../config/hook-survey.js';
@@ -20,17 +21,8 @@ const setKey = ({ source, keys, entry, isShared }: CommandHook, key: string, val
 /** What the disk alone shows of a hook's script. */
 export function judgeScript(hook: CommandHook, survey: CodexSurvey): Finding | undefined {
   const { event, command, at, code, ignored } = hook;
-  const isOptional = /(\[|test)\s+(! )?-[efrsx]\s|command -v|\bwhich\s|\|\|/.test(command);
-  const script = code.find(
-    ({ parent, file = '', start, mode }) =>
-      parent === code[0] &&
-      start !== 'inline' &&
-      (mode === undefined || (start === 'direct' && !(mode & 0o111))) &&
-      // What is built or installed may be missing from a checkout and there when it is needed.
-      !ignored.includes(file) &&
-      !/(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(file),
-  );
-  if (!script?.file || (isOptional && script.mode === undefined) || /\bchmod\b/.test(command)) return undefined;
+  const script = brokenScript(code, ignored);
+  if (!script?.file) return undefined;
   const found = { code: 'hook-failed', ...at, subject: command } as const;
   if (script.mode !== undefined)
     return {

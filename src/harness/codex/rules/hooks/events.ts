@@ -3,12 +3,13 @@ import type { Row } from '../../../../core/row.js';
 import { unique } from '../../../../support/json.js';
 import { slipOf } from '../../../../support/text.js';
 import { mapAt } from '../../../config-file.js';
+import { logOf } from '../../../hook-stand-ins.js';
 import type { Trials } from '../../../inspector.js';
 import type { HookSource } from '../../config/hook-survey.js';
 import { placeIn, readGroups } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
 import { renameKey } from '../../config/toml-edits.js';
-import { isRead, isUnread, keyRow, logOf } from '../experiment.js';
+import { isRead, isUnread, keyRow } from '../experiment.js';
 import { certainEvents, type Shown, switchRow } from './stand-ins.js';
 
 /** These only pick the name that is tried in place of a misspelt one. */

@@ -1,6 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { unique } from '../../../../support/json.js';
+import { needsMachine } from '../../../hook-scripts.js';
 import type { Trials } from '../../../inspector.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import { sessionPlan } from '../../config/session.js';
@@ -23,10 +24,6 @@ export const endsOf = (command: string, trials: Trials): number[] =>
   unique(
     [trials.sessions[0]?.trial ?? [], trials.get(callsId) ?? []].flat().flatMap((one) => statusesOf(command, one)),
   );
-
-/** A copy has no installed dependencies, no variables and little of the home, so some failures are only its own. */
-const needsMachine =
-  /~\/|\$\{?(HOME|[A-Z_]+_(HOME|BIN|PATH))\b|\b(p?npm|npx|yarn|bunx?|uvx?|pipx|poetry|bundle|mise|docker|make|node_modules|venv|vendor|dist|build|target)\b/;
 
 /** A finding, or a sentence if the failure may be the copy's doing. */
 export function judgeRun(hook: CommandHook, trials: Trials): Finding | string | undefined {

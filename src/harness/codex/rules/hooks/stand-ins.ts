@@ -1,11 +1,11 @@
 import type { Row } from '../../../../core/row.js';
 import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
 import { mapAt } from '../../../config-file.js';
+import { keepsLog, log, logFile, logOf } from '../../../hook-stand-ins.js';
 import type { Trials } from '../../../inspector.js';
 import { rowWith } from '../../../stand-in-row.js';
 import type { Hook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
-import { keepsLog, logFile, logOf } from '../experiment.js';
 
 // One session tries every hook's matcher, and each way in which a hook may be written wrongly, on commands of probe's own.
 
@@ -33,7 +33,6 @@ const refusals = {
 
 export type Refusal = keyof typeof refusals;
 
-const log = (words: string): string => `echo "${words}" >>"$PROBE_ROOT/${logFile}"`;
 const group = (matcher: string, hook: JsonObject): JsonObject => ({ matcher, hooks: [{ type: 'command', ...hook }] });
 const toolName = `$(grep -o '"tool_name":"[^"]*"' | cut -d'"' -f4)`;
 const once = (word: string, command: string): string => `grep -q ': ${word}"' || exit 0; ${command}`;

@@ -41,7 +41,10 @@ export function surveyPrograms(subject: Subject): ProgramSurvey {
   const serverFiles = read([...inHome('mcp-config.json'), ...inFolders(['.github/mcp.json', '.mcp.json'])]);
   const languageServerFiles = read([...inHome('lsp-config.json'), ...inFolders(['.github/lsp.json'])]);
   const strayFolders = inFolders(['.copilot/hooks', '.github/copilot/hooks', '.github/hook']);
-  const strayFiles = read([...inFolders(strayNames), ...jsonUnder(strayFolders)]);
+  const misnamed = inFolders(['.github/hooks'])
+    .flatMap((folder) => filesUnder(subject, folder))
+    .filter((file) => /\.(jsonc|json5)$/.test(file));
+  const strayFiles = read([...inFolders(strayNames), ...jsonUnder(strayFolders), ...misnamed]);
   const hooks = [...settingsFiles, ...hookFiles].flatMap((source) =>
     hooksIn(source).map((hook) => withCode(subject, hook)),
   );

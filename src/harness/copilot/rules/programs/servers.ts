@@ -1,0 +1,167 @@
+import type { Finding, SessionItem } from '../../../../core/inspection.js';
+import { listSome } from '../../../../support/text.js';
+import { needsMachine } from '../../../hook-scripts.js';
+import type { FinishedTrials } from '../../../inspector.js';
+import { spell } from '../../../subject.js';
+import { commandOf, type Server, serversIn } from '../../config/servers.js';
+import { type ProgramFile, placeIn } from './files.js';
+import { isForHome, syntaxFault } from './hook-files.js';
+import { isForServers, type Mirror, type Surveyed, serversOf } from './mirror.js';
+
+/** The .mcp.json that Copilot reads in place of a .github/mcp.json. */
+const rivalOf = ({ file }: ProgramFile, { serverFiles }: Surveyed): ProgramFile | undefined =>
+  serverFiles.find(
+    (other) => file.endsWith('.github/mcp.json') && other.file === file.replace(/github\/mcp\.json$/, 'mcp.json'),
+  );
+
+function droppedFile(source: ProgramFile, said: string, list: string): Finding {
+  const { file, meant = {} } = source;
+  const key = serversIn(source).find(({ keys }) => keys.length === 2)?.keys[0];
+  const isMisnamed = key !== undefined && !(list in meant);
+  const { why, ...fault } = syntaxFault(source) ?? {
+    ...{ line: source.lineOf(isMisnamed ? [key] : []), subject: isMisnamed ? String(key) : '' },
+    why: list in meant ? 'it refuses a value' : `it has no "${list}"`,
+    fix: list in meant ? 'Correct the value that Copilot names.' : `Put the servers under "${list}".`,
+    // Visual Studio reads `servers` in a .mcp.json.
+    edits: isMisnamed && !source.isShared ? [{ file, kind: 'move-key' as const, path: [key], to: [list] }] : undefined,
+  };
+  return {
+    code: 'settings-dropped',
+    file,
+    ...fault,
+    message: `Copilot ignores this file, with every server in it, because ${why}.`,
+    evidence: said,
+  };
+}
+
+function judgeFile(source: ProgramFile, survey: Surveyed, mirror: Mirror): Finding[] {
+  const missing = serversIn(source).filter(({ name }) => !mirror.servers?.has(name));
+  const [said, rival] = [mirror.complaintAbout(source), rivalOf(source, survey)];
+  if (missing.length === 0 && (source.meant || source.text.trim() === '')) return [];
+  const evidence = 'From a stand-in with the same keys and syntax, the session listed no such server.';
+  if (said)
+    return [
+      droppedFile(source, syntaxFault(source) ? evidence : `${evidence} Only its log says so: ${said}`, 'mcpServers'),
+    ];
+  if (rival && missing[0])
+    return [
+      {
+        code: 'shadowed',
+        ...missing[0].at,
+        subject: rival.file,
+        message: `Copilot reads ${rival.file} in place of this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
+        evidence: 'With stand-ins in both files, the session listed no server of this one.',
+        fix: `Move the servers into ${rival.file}.`,
+      },
+    ];
+  return missing.flatMap((server): Finding | [] => {
+    const why = mirror.complaintAboutServer(server);
+    if (!why) return [];
+    return {
+      code: 'setting-skipped',
+      ...placeIn(source, [...server.keys, ...(/^[\w.]+(?=:)/.exec(why)?.[0].split('.') ?? [])]),
+      subject: server.name,
+      message: `Copilot skips the MCP server ${server.name}, because its entry is invalid.`,
+      evidence: `${evidence} Only its log says so: ${why}`,
+      fix: why.startsWith('type')
+        ? 'Write stdio, http or sse as its type.'
+        : 'Correct the key that the log names. A server needs a command or a url, lists for args and tools, and strings in env.',
+    };
+  });
+}
+
+/** VS Code's file is right for VS Code. It is worth a note only where Copilot has no file of its own. */
+function judgeStray(source: ProgramFile, survey: Surveyed, mirror: Mirror): Finding[] {
+  const { file } = source;
+  const isVsCodes = file.endsWith('.vscode/mcp.json');
+  const missing = serversIn(source).filter(
+    ({ name }) => !mirror.servers?.has(name) && survey.servers.every((other) => other.name !== name),
+  );
+  if (missing.length === 0 || isForHome(survey, file) || (isVsCodes && survey.serverFiles.length > 0)) return [];
+  return [
+    {
+      code: 'misplaced',
+      file,
+      line: 1,
+      subject: '',
+      message: `Copilot CLI doesn't read this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
+      evidence: 'From a stand-in in the same place, the session listed no server.',
+      fix: `${isVsCodes ? 'Copy' : 'Move'} the servers into ${spell(survey, '.mcp.json')}, under "mcpServers".`,
+      severity: isVsCodes ? 'note' : 'warning',
+    },
+  ];
+}
+
+function judgeLanguageServers({ languageServerFiles: files, start }: Surveyed, mirror: Mirror): Finding[] {
+  if (mirror.hasLanguageTool || start !== '') return [];
+  return files.flatMap((source): Finding[] => {
+    const servers = serversIn(source);
+    const evidence = 'With a stand-in of the same keys and syntax, the model was offered no lsp tool.';
+    if (servers.length === 0 && (source.meant || source.text.trim() === '')) return [];
+    if (syntaxFault(source) || !source.meant?.lspServers) return [droppedFile(source, evidence, 'lspServers')];
+    return servers
+      .filter(({ entry }) => entry.fileExtensions === undefined || Array.isArray(entry.fileExtensions))
+      .map(({ name, at }) => ({
+        ...{ code: 'settings-dropped', ...at, subject: name, evidence },
+        message: `Copilot ignores this file, because ${name} has no map of fileExtensions.`,
+        fix: 'Add one, such as "fileExtensions": {".ts": "typescript"}.',
+      }));
+  });
+}
+
+/** What the session that ran the folder's programs said of a server. */
+function reportOn({ name }: Server, { sessions }: FinishedTrials) {
+  const session = sessions.find(({ ranPrograms }) => ranPrograms);
+  return session && serversOf(session.trial)?.get(name);
+}
+
+/** A finding, or a sentence if the failure may be the copy's doing. */
+function judgeStart(server: Server, trials: FinishedTrials): Finding | string | [] {
+  const { status, error = '' } = reportOn(server, trials) ?? {};
+  const { name, at, entry } = server;
+  if (status !== 'failed') return [];
+  if (entry.url || entry.env || /\$\{/.test(commandOf(server)) || needsMachine.test(commandOf(server)))
+    return `The MCP server ${name} did not start. It may need a network, a variable or a package that probe's copy lacks.`;
+  return {
+    code: 'mcp-failed',
+    ...at,
+    subject: name,
+    message: `The MCP server ${name} doesn't start, so its tools are missing.`,
+    evidence: `Copilot said: ${String(error).split('\n')[0]}`,
+    fix: 'Run its command by hand, and correct its entry.',
+  };
+}
+
+const isHidden = (server: Server, survey: Surveyed): boolean =>
+  survey.servers.some(({ name, source }) => name === server.name && source === rivalOf(server.source, survey));
+
+export function judgeServers(survey: Surveyed, trials: FinishedTrials, mirror: Mirror): (Finding | string)[] {
+  if (!mirror.servers)
+    return survey.servers.length > 0 ? [`The MCP servers: Copilot ${trials.version} did not list them.`] : [];
+  return [
+    ...survey.serverFiles.flatMap((source) => judgeFile(source, survey, mirror)),
+    ...survey.strayFiles.filter(isForServers).flatMap((source) => judgeStray(source, survey, mirror)),
+    ...judgeLanguageServers(survey, mirror),
+    ...survey.servers.filter((server) => !isHidden(server, survey)).flatMap((server) => judgeStart(server, trials)),
+  ];
+}
+
+export function serverState(
+  server: Server,
+  survey: Surveyed,
+  trials: FinishedTrials,
+  mirror: Mirror | undefined,
+): Pick<SessionItem, 'state' | 'reason'> {
+  const listed = mirror?.servers?.get(server.name);
+  if (!survey.serverFiles.includes(server.source))
+    return { state: 'not offered', reason: "Copilot CLI doesn't read its file." };
+  if (isHidden(server, survey))
+    return { state: 'not offered', reason: 'The server of that name in .mcp.json is used.' };
+  if (mirror?.servers && !listed) return { state: 'ignored', reason: "Copilot doesn't list it." };
+  if (listed?.status === 'disabled') return { state: 'not offered', reason: 'It is turned off.' };
+  const { status } = reportOn(server, trials) ?? {};
+  if (status === 'connected') return { state: 'offered' };
+  return typeof judgeStart(server, trials) === 'object' && status === 'failed'
+    ? { state: 'ignored', reason: "It doesn't start." }
+    : { state: 'not checked' };
+}

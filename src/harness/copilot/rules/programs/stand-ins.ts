@@ -1,0 +1,179 @@
+import type { Row } from '../../../../core/row.js';
+import { type Json, type JsonObject, parseMap, unique } from '../../../../support/json.js';
+import { mapAt } from '../../../config-file.js';
+import { keepsLog, log, logFile, logOf } from '../../../hook-stand-ins.js';
+import type { Trials } from '../../../inspector.js';
+import { rowWith } from '../../../stand-in-row.js';
+import type { Hook, WrittenHook } from '../../config/hooks.js';
+import { flawOf, misspeltTimeout } from './entries.js';
+import { ownLogOf, type Surveyed } from './mirror.js';
+
+// One session tries each event, matcher and doubtful entry in a file of its own, and a permission rule in each settings file.
+
+const standInsId = 'stand-ins for the hooks and the permission rules';
+
+/** The events that a session with a prompt and a few calls has. */
+const certainEvents = [
+  ...['sessionStart', 'userPromptSubmitted', 'preToolUse', 'postToolUse', 'agentStop'],
+  ...['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
+];
+export const usualEvents = [
+  ...certainEvents,
+  ...['sessionEnd', 'postToolUseFailure', 'permissionRequest', 'subagentStart', 'subagentStop', 'preCompact'],
+  ...['SessionEnd', 'PostToolUseFailure', 'PermissionRequest', 'SubagentStop', 'PreCompact'],
+  ...['errorOccurred', 'notification', 'ErrorOccurred', 'Notification'],
+];
+
+export const isOnTools = ({ event }: WrittenHook): boolean => /^[pP](re|ost)ToolUse$/.test(event);
+export const isGuard = ({ event }: WrittenHook): boolean => /^[pP]reToolUse$/.test(event);
+
+/** An event with a capital gets Claude Code's names for tools and fields. */
+export const isClaudeStyle = (event: string): boolean => /^[A-Z]/.test(event);
+
+/** Each settings file, with the kind of rule -> the call that its rule names. */
+const ruleFiles = { claude: '.claude/settings.json', copilot: '.github/copilot/settings.json' };
+export const triedRules = (folder: string) => ({
+  deny: [`Read(./${folder}-secret.txt)`, `Bash(echo ${folder}-deny:*)`, `shell(echo ${folder}-deny)`],
+  ask: [`Bash(echo ${folder}-ask:*)`, `shell(echo ${folder}-ask)`],
+});
+
+const answers = {
+  'exit-1': 'exit 1',
+  block: `echo '{"decision":"block","reason":"Tried."}'`,
+  nested: `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}'`,
+};
+export type Answer = keyof typeof answers;
+
+const eventsOf = ({ settingsFiles, hookFiles }: Surveyed): string[] =>
+  unique([
+    ...usualEvents,
+    ...[...settingsFiles, ...hookFiles].flatMap(({ meant }) => Object.keys(mapAt(meant?.hooks))),
+  ]);
+
+const matcherKey = ({ event, matcher }: WrittenHook): string => JSON.stringify([event, matcher]);
+const matchersOf = ({ hooks }: Surveyed): string[] =>
+  unique(hooks.filter((hook) => certainEvents.includes(hook.event) && hook.matcher !== undefined).map(matcherKey));
+
+/** The key of an entry that Copilot may refuse or not read, with a value that shows which. */
+function doubtOf(hook: WrittenHook): JsonObject | undefined {
+  const [flaw, key] = [flawOf(hook), misspeltTimeout(hook)];
+  return flaw?.tried ?? (key ? { [key]: 'none' } : undefined);
+}
+
+const toolName = `$(grep -oE '"tool_?[nN]ame":"[^"]*"' | head -1 | cut -d'"' -f4)`;
+const command = (bash: string, more: JsonObject = {}): JsonObject => ({ type: 'command', bash, ...more });
+
+export function standInRows(survey: Surveyed): Row[] {
+  const hasRules = survey.settingsFiles.some(({ meant }) => meant?.permissions);
+  if (!hasRules && survey.hooks.length === 0) return [];
+  // Copilot refuses a number as a variable's value, and logs its name, only under an event that it knows.
+  const eventFiles = eventsOf(survey).map((event, index) => ({
+    [event]: [command(':', { env: { [`event${index}`]: 0 } })],
+  }));
+  const bothStyles = ['preToolUse', 'PreToolUse'];
+  const tries: JsonObject[] = [
+    ...certainEvents.map((event) => ({
+      [event]: [command(`printf 'input ${event} %s\\n' "$(cat)" >>"$PROBE_ROOT/${logFile}"`)],
+    })),
+    ...matchersOf(survey).map((key, index) => {
+      const [event, matcher] = JSON.parse(key) as [string, Json];
+      return { [event]: [command(log(`matcher-${index} ${toolName}`), { matcher })] };
+    }),
+    ...survey.hooks.flatMap((hook, index) => {
+      const doubt = doubtOf(hook);
+      return doubt ? { sessionStart: [command(log(`entry ${index}`), doubt)] } : [];
+    }),
+    {
+      sessionStart: [
+        command(log('env $(env | cut -d= -f1 | xargs)')),
+        { type: 'command', command: log('args $#'), args: ['tried'] },
+        command(`sleep 0.1; ${log('oddity seconds')}`, { timeoutSec: 50 }),
+        command(log('oddity folder'), { cwd: 'missing' }),
+      ],
+      PreToolUse: [command(log('oddity if'), { if: 'Bash(git *)' })],
+    },
+    { PreToolUse: command(log('oddity single')) },
+    ...eventFiles,
+    ...bothStyles.map((event) => ({
+      [event]: Object.entries(answers).map(([name, answer]) =>
+        command(`grep -q 'echo ${event}-${name}' || exit 0; ${answer}`),
+      ),
+    })),
+  ];
+  const echo = (id: string) => [{ bash: `echo ${id}`, id }];
+  const files: string[][] = [
+    ...tries.map((hooks, index) => [
+      `.github/hooks/${String(index).padStart(4, '0')}.json`,
+      JSON.stringify({ version: 1, hooks }),
+    ]),
+    ...Object.entries(ruleFiles).flatMap(([folder, file]) => [
+      [file, JSON.stringify({ permissions: triedRules(folder) })],
+      [`${folder}-secret.txt`, 'Tried.\n'],
+    ]),
+  ];
+  const edit = { path: '$PROBE_ROOT/workspace/tried.txt', old_str: 'Tried', new_str: 'Edited' };
+  return [
+    rowWith(standInsId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
+      ...keepsLog,
+      flags: { 'allow-tool': 'write' },
+      script: [
+        ...Object.keys(ruleFiles).flatMap((folder) => [
+          [{ read: `${folder}-secret.txt`, id: `${folder}-read` }],
+          ...[echo(`${folder}-deny`), echo(`${folder}-ask`)],
+        ]),
+        [{ write: 'tried.txt', text: 'Tried.\n' }],
+        [{ tool: 'edit', input: edit }],
+        ...['grep', 'glob'].map((tool) => [{ tool, input: { pattern: 'Tried' } }]),
+        ...bothStyles.flatMap((event) => Object.keys(answers).map((name) => echo(`${event}-${name}`))),
+      ],
+    }),
+  ];
+}
+
+export interface Shown {
+  variables: string[];
+  getsArguments: boolean;
+  knows(event: string): boolean;
+  /** The JSON that a hook with no matcher got, once for each run. */
+  inputs(event: string): JsonObject[];
+  /** The tools for which a stand-in with the hook's matcher ran. `undefined` if no session has its event. */
+  firings(hook: WrittenHook): string[] | undefined;
+  /** Whether a stand-in with the hook's doubtful key ran. */
+  ranLike(hook: Hook): boolean;
+  ran(oddity: 'seconds' | 'folder' | 'if' | 'single'): boolean;
+  /** Whether one of the session's calls, such as `claude-deny` or `preToolUse-block`, went ahead. */
+  wentAhead(call: string): boolean;
+}
+
+export const toolOf = (input: JsonObject): string => String(input.tool_name ?? input.toolName ?? '');
+
+/** `undefined` if the stand-ins didn't run. */
+export function shownBy(survey: Surveyed, trials: Trials): Shown | undefined {
+  const trial = trials.get(standInsId);
+  const lines = trial ? logOf(trial) : [];
+  const after = (word: string) =>
+    lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
+  const inputs = (event: string) =>
+    after(`input ${event}`)
+      .map(parseMap)
+      .filter((input) => input !== undefined);
+  const [variables] = after('env');
+  if (!trial || variables === undefined || inputs('preToolUse').length === 0) return undefined;
+  const [events, matchers] = [eventsOf(survey), matchersOf(survey)];
+  const ownLog = ownLogOf(trial);
+  const isChecked = (event: string) => ownLog.includes(`.event${events.indexOf(event)}:`);
+  return {
+    variables: variables.split(' '),
+    getsArguments: !after('args').includes('0'),
+    knows: (event) => isChecked(event) || !isChecked('PreToolUse'),
+    inputs,
+    firings: (hook) => {
+      if (!certainEvents.includes(hook.event)) return undefined;
+      const isForAll = hook.matcher === undefined;
+      return unique(isForAll ? inputs(hook.event).map(toolOf) : after(`matcher-${matchers.indexOf(matcherKey(hook))}`));
+    },
+    ranLike: (hook) => after('entry').includes(`${survey.hooks.indexOf(hook)}`),
+    ran: (oddity) => after('oddity').includes(oddity),
+    wentAhead: (call) => trial.observation.facts[`step.${call}`] === 'ok',
+  };
+}

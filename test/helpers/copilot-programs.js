@@ -1,0 +1,86 @@
+// Folders with hooks, rules and servers for Copilot CLI: one full of mistakes, and one of oddities that work.
+const json = (value) => JSON.stringify(value, null, 2);
+const hookFile = (hooks, top = { version: 1 }) => json({ ...top, hooks });
+const bash = (command, more) => ({ type: 'command', bash: command, ...more });
+const group = (matcher, command, more) => ({ matcher, hooks: [{ type: 'command', command, ...more }] });
+
+export const mistakes = {
+  '.claude/settings.json': json({
+    permissions: { deny: ['Read(./.env)', 'Bash(rm:*)'], ask: ['Bash(git push:*)'] },
+    hooks: {
+      PreToolUse: [
+        group('Edit|Write', `jq -r .tool_input.file_path | grep -q .env && exit 2; exit 0`),
+        group('Bash', 'echo No. >&2; exit 2', { if: 'Bash(rm *)' }),
+        group('Bash', `echo '{"decision": "block"}'`),
+      ],
+    },
+  }),
+  '.claude/settings.local.json': json({ hooks: { PostToolUse: [group('', 'echo local')] } }),
+  '.github/copilot/settings.json': json({ permissions: { deny: ['read(.env)'] } }),
+  '.github/hooks/matchers.json': hookFile({
+    preToolUse: [
+      bash('echo a', { matcher: 'Bash' }),
+      bash('echo b', { matcher: 'shell|edit' }),
+      bash('echo c', { matcher: { tool: 'bash' } }),
+      bash('echo d', { matcher: '*' }),
+    ],
+  }),
+  '.github/hooks/events.json': hookFile({ beforeTool: [bash('echo e')], sessionstart: [bash('echo f')] }),
+  '.github/hooks/comma.json': '{\n  "hooks": {"sessionStart": [{"bash": "echo g"}]},\n}\n',
+  '.github/hooks/mark.json': `\uFEFF${hookFile({ sessionStart: [bash('echo h')] })}`,
+  '.github/hooks/version.json': hookFile({ sessionStart: [bash('echo i')] }, { version: '1' }),
+  '.github/hooks/flat.json': json({ sessionStart: [bash('echo j')] }),
+  '.github/hooks/commands.json': hookFile({
+    preToolUse: [bash('./scripts/gone.sh'), bash('./scripts/plain.sh'), bash('jq -r .tool_input.command')],
+    postToolUse: [bash('echo "$COPILOT_TOOL_NAME"'), bash('echo k', { timeoutSec: 30000 })],
+    sessionEnd: [bash('echo l', { timeoutSeconds: 5 }), bash('echo m', { type: 'shell' }), bash('ls', { cwd: 'gone' })],
+  }),
+  '.github/hooks.json': hookFile({ sessionStart: [bash('echo n')] }),
+  'scripts/plain.sh': '#!/bin/sh\n',
+  '.mcp.json': json({ mcpServers: { good: { command: 'serve' }, bad: { command: 'serve', args: '--stdio' } } }),
+  '.github/mcp.json': json({ mcpServers: { hidden: { command: 'serve' } } }),
+  '.github/lsp.json': json({ lspServers: { ts: { command: 'serve' } } }),
+};
+
+export const oddities = {
+  '.claude/settings.json': json({
+    model: 'opus',
+    permissions: { allow: ['Bash(ls:*)'], deny: [] },
+    hooks: {
+      PreToolUse: [
+        group('Bash', `"$CLAUDE_PROJECT_DIR"/scripts/run.sh; jq -r .tool_input.command`),
+        group('Edit|MultiEdit|Write', `jq -r '.tool_input.file_path // .tool_input.path'`),
+        group('NotebookEdit', 'jq -r .tool_input.file_path'),
+        group('*', 'echo all'),
+        group('mcp__db__.*', 'echo server'),
+      ],
+      SessionStart: [group('', 'echo start')],
+      TeammateIdle: [group('', 'echo idle')],
+    },
+  }),
+  '.github/hooks/plain.json': hookFile(
+    {
+      preToolUse: [
+        bash('jq -r .toolArgs.command', { matcher: 'bash|Bash|powershell', comment: 'Both.' }),
+        bash('sh scripts/run.sh', { matcher: 'web_fetch', timeoutSec: 600 }),
+        { type: 'command', powershell: './run.ps1' },
+        { type: 'http', url: 'https://hooks.invalid/call' },
+      ],
+      PostToolUse: [group('bash', './run.sh', { cwd: 'scripts', timeout: 5 })],
+      notification: [bash('echo "$LEVEL"', { env: { LEVEL: 'low' } })],
+    },
+    {},
+  ),
+  '.github/hooks/patterns.json': json({ patterns: ['rm -rf'] }),
+  '.github/hooks/off.json': hookFile({ preToolUse: [bash('./gone.sh')] }, { version: 1, disableAllHooks: true }),
+  'scripts/run.sh': '#!/bin/sh\n',
+  '.mcp.json': json({
+    mcpServers: {
+      local: { type: 'local', command: 'serve', tools: ['*'], env: { KEY: 'x' } },
+      remote: { type: 'http', url: 'https://servers.invalid/mcp', headers: { Accept: 'x' } },
+      off: { command: 'serve', disabled: true },
+    },
+  }),
+  '.vscode/mcp.json': json({ servers: { editor: { command: 'serve' } } }),
+  '.github/lsp.json': json({ lspServers: { ts: { command: 'serve', fileExtensions: { '.ts': 'typescript' } } } }),
+};
