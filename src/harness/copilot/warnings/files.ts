@@ -6,6 +6,7 @@ import { parseMap } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { readLeniently } from '../../lenient-json.js';
 import { jsonLines } from '../../lines.js';
+import { copilotHome, projectFolders } from '../files.js';
 import type { ProgramFile } from '../rules/programs/files.js';
 
 export const settingsNames = ['.claude', '.github/copilot'].flatMap((folder) =>
@@ -13,16 +14,10 @@ export const settingsNames = ['.claude', '.github/copilot'].flatMap((folder) =>
 );
 
 const userHome = ({ env }: Row, root: string): string => env.HOME ?? path.join(root, 'home');
-export const copilotHome = (row: Row, root: string): string =>
-  row.env.COPILOT_HOME || path.join(userHome(row, root), '.copilot');
-
-/** The folders from the top of the cell down to the working one. */
-const foldersDown = ({ cwd }: Row, root: string): string[] =>
-  cwd.split('/').map((_part, index, parts) => path.join(root, ...parts.slice(0, index + 1)));
 
 /** The folders from the repository's root down to the working one, which stands alone where there is no repository. */
-export function projectFolders({ row, root, files, folders }: Evidence): string[] {
-  const all = foldersDown(row, root);
+export function repositoryFolders({ row, root, files, folders }: Evidence): string[] {
+  const all = projectFolders(row, root);
   return all.slice(all.findLastIndex((folder) => folders.includes(`${folder}/.git`) || files[`${folder}/.git`]));
 }
 
@@ -45,7 +40,7 @@ function filesBelow(folder: string, wanted: RegExp, depth = 6): string[] {
 /** The files that `findWarnings` compares with the session. */
 export function filesForWarnings(row: Row, { root }: CellFiles): string[] {
   const home = copilotHome(row, root);
-  const bases = foldersDown(row, root);
+  const bases = projectFolders(row, root);
   const names = ['.git', ...settingsNames, '.mcp.json', '.github/mcp.json', '.vscode/mcp.json'];
   return [
     ...bases.flatMap((base) => [

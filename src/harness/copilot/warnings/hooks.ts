@@ -1,5 +1,5 @@
 import { type Warning, warning } from '../../../core/codes.js';
-import { groupBy } from '../../../support/json.js';
+import { groupBy, unique } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
 import { slipOf } from '../../../support/text.js';
 import type { WrittenHook } from '../config/hooks.js';
@@ -75,16 +75,16 @@ function findIdleMatcher(hook: WrittenHook, offered: string[]): Warning[] {
   if (!/^((pre|post)ToolUse|permissionRequest)/i.test(event)) return [];
   const others = claudeEvents.includes(event) ? { shell: 'Bash' } : { ...claudeTools, ...ruleKinds };
   const real = [...offered, ...ownTools, ...(claudeEvents.includes(event) ? Object.keys(claudeTools) : [])];
-  const meant = Object.entries(others).flatMap(([name, tool]) => (fits(matcher, [name]) ? tool : []));
+  const meant = Object.entries(others).flatMap(([name, tool]) => (fits(matcher, [name], 'i') ? tool : []));
   if (meant.length === 0 || fits(matcher, real)) return [];
-  const suggestion = [...new Set(meant.flatMap((tools) => tools.split('|')))].join('|');
+  const suggestion = unique(meant.flatMap((tools) => tools.split('|'))).join('|');
   const message = `The ${event} matcher ${matcher} in ${source.file} fits no tool, so its hook never runs. Write ${suggestion}.`;
   return [{ ...warning('setting-skipped', message), ...atMatcher(hook), suggestion }];
 }
 
-function fits(matcher: string, names: string[]): boolean {
+function fits(matcher: string, names: string[], flags = ''): boolean {
   try {
-    return withRegex(`^(?:${matcher})$`, '', (regex) => names.some((name) => regex.test(name)));
+    return withRegex(`^(?:${matcher})$`, flags, (regex) => names.some((name) => regex.test(name)));
   } catch {
     // The log tells of a matcher that is no regex.
     return false;

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { distinctWarnings, type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
-import { parseLines } from '../../../support/json.js';
 import { hooksIn } from '../config/hooks.js';
 import { serversIn } from '../config/servers.js';
+import { eventsIn } from '../events.js';
+import { copilotHome } from '../files.js';
 import type { ProgramFile } from '../rules/programs/files.js';
-import { copilotHome, projectFolders, recordedIn, recordedJson, settingsNames } from './files.js';
+import { recordedIn, recordedJson, repositoryFolders, settingsNames } from './files.js';
 import { findIdleHooks } from './hooks.js';
-import { findDroppedFiles, findNotices } from './notices.js';
+import { findDroppedFiles, findNotices, findRefusedAgents } from './notices.js';
 import { findIdleRules, findIgnoredDenyRules } from './permissions.js';
 import { findBareSkills, findMisnamedInstructions, findUnlistedSkills } from './prose.js';
 import { findFailedServers, findUnreadServers, serverStates } from './servers.js';
@@ -18,20 +19,24 @@ export { filesForWarnings } from './files.js';
 export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): Warning[] {
   const { row, root, files, ended, main } = evidence;
   const home = copilotHome(row, root);
-  const log = evidence.log ?? files[recordedIn(evidence, path.join(home, 'logs')).at(-1) ?? ''] ?? '';
-  const events = parseLines(ended.stdout);
+  const log = files[recordedIn(evidence, path.join(home, 'logs')).at(-1) ?? ''] ?? '';
+  const events = eventsIn(ended.stdout);
   const dropped = findDroppedFiles(log);
-  const said = [...dropped, ...findNotices(evidence, events)];
+  const said = [...dropped, ...findNotices(events), ...findRefusedAgents(log, path.resolve(root, row.cwd), home)];
   const [first] = main;
   if (!first) return distinctWarnings(said);
 
   const read = (paths: string[]) =>
     recordedJson(evidence, paths).filter(({ file }) => !dropped.some((one) => one.file === file));
-  const folders = projectFolders(evidence);
-  const [top = root] = folders;
+  const folders = repositoryFolders(evidence);
+  const [top = root, ...below] = folders;
+  const settingsIn = (folder: string) => read(settingsNames.map((name) => path.join(folder, name)));
+  const hookFilesIn = (folder: string) =>
+    [...settingsIn(folder), ...read(recordedIn(evidence, path.join(folder, '.github/hooks')))].filter(
+      (source) => hooksIn(source).length > 0,
+    );
   const userSettings = read([path.join(home, 'settings.json')]);
-  const settings = read(settingsNames.map((name) => path.join(top, name)));
-  const hookFiles = [...settings, ...read(recordedIn(evidence, path.join(top, '.github/hooks')))];
+  const hookFiles = hookFilesIn(top);
   const userHookFiles = [...userSettings, ...read(recordedIn(evidence, path.join(home, 'hooks')))];
   const serverFiles = folders.map((folder) => serverFilesIn(evidence, folder));
   const takenFiles = read(serverFiles.map(({ taken }) => taken));
@@ -45,11 +50,12 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
   const offered = first.tools.map(({ name }) => name);
 
   return distinctWarnings([
-    ...(takesHooks ? [] : hookFiles.filter((source) => hooksIn(source).length > 0).map(untrusted('hooks'))),
+    ...(takesHooks ? [] : hookFiles.map(untrusted('hooks'))),
     ...(takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0).map(untrusted('MCP servers'))),
     ...said,
-    ...findIgnoredDenyRules([...userSettings, ...settings]),
+    ...findIgnoredDenyRules([...userSettings, ...folders.flatMap(settingsIn)]),
     ...findIdleRules(row, serverNames),
+    ...below.flatMap(hookFilesIn).map(belowTop),
     ...findIdleHooks(hooks, offered, log),
     ...findFailedServers(states, declared, log),
     ...findUnreadServers(read(serverFiles.flatMap(({ unread }) => unread)).flatMap(serversIn), serverNames),
@@ -76,3 +82,8 @@ const untrusted =
     ),
     file,
   });
+
+const belowTop = ({ file }: ProgramFile): Warning => ({
+  ...warning('settings-dropped', `Copilot CLI ignores the hooks of ${file}: it takes them from the repository's root.`),
+  file,
+});

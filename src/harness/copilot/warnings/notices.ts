@@ -1,14 +1,7 @@
 import path from 'node:path';
 import { type Warning, type WarningCode, warning } from '../../../core/codes.js';
-import type { Evidence } from '../../../facts/session.js';
-import type { JsonObject } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
-import { mapAt, stringsIn } from '../../config-file.js';
-import { projectFolders } from './files.js';
-
-/** The data of each event of a type. */
-export const dataOf = (events: JsonObject[], wanted: string): JsonObject[] =>
-  events.flatMap(({ type, data }) => (type === wanted ? [mapAt(data)] : []));
+import { dataOf, type SessionEvent } from '../events.js';
 
 /** A warning in Copilot's words, after a sentence of probe's that says what they are about. */
 export function quoting(code: WarningCode, about: string, words: string, place: Partial<Warning> = {}): Warning {
@@ -34,22 +27,17 @@ export function findDroppedFiles(log: string): Warning[] {
   });
 }
 
-/** What Copilot printed as warnings. The one about a model that it doesn't know comes of probe's own model id. */
-export function findNotices(evidence: Evidence, events: JsonObject[]): Warning[] {
-  const agents = dataOf(events, 'session.custom_agents_updated');
-  const ofAgents = (key: string) => agents.flatMap((data) => stringsIn(data[key]));
-  const aboutAgent = (code: WarningCode, text: string) => {
-    const written = /^(.+?\.md): /.exec(text)?.[1];
-    const file = written && path.resolve(projectFolders(evidence).at(-1) ?? '', written);
-    return quoting(code, 'Copilot CLI said', text, file ? { file } : {});
-  };
-  return [
-    ...dataOf(events, 'session.warning')
-      .filter(({ warningType }) => !/^(unknown_token_count_multiplier|mcp)$/.test(String(warningType)))
-      .map(({ message }) => quoting('harness-warning', 'Copilot CLI said', String(message))),
-    ...ofAgents('errors').map((text) =>
-      aboutAgent(/frontmatter/.test(text) ? 'front-matter-invalid' : 'harness-warning', text),
-    ),
-    ...ofAgents('warnings').map((text) => aboutAgent('harness-warning', text)),
-  ];
-}
+/** What Copilot printed as warnings. The one about a model that it doesn't know is about counting tokens. */
+export const findNotices = (events: SessionEvent[]): Warning[] =>
+  dataOf(events, 'session.warning')
+    .filter(({ warningType }) => !/^(unknown_token_count_multiplier|mcp)$/.test(String(warningType)))
+    .map(({ message }) => quoting('harness-warning', 'Copilot CLI said', String(message)));
+
+/** Only the log always has these: the event that tells of them may come before Copilot starts to print. */
+export const findRefusedAgents = (log: string, cwd: string, home: string): Warning[] =>
+  [...log.matchAll(/\[ERROR\] (.+?\.md): (custom agent markdown frontmatter .+)/g)].map(
+    ([, written = '', said = '']) => {
+      const file = path.resolve(written.startsWith('agents/') ? home : cwd, written);
+      return quoting('front-matter-invalid', `Copilot CLI did not load the agent ${file}`, said, { file });
+    },
+  );

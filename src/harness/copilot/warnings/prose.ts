@@ -3,19 +3,19 @@ import { parseDocument } from 'yaml';
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
 import { stringsIn } from '../../../protocol/request.js';
-import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
+import { mapsIn, unique } from '../../../support/json.js';
 import { listSome, plural } from '../../../support/text.js';
 import { readFrontMatter } from '../../front-matter.js';
-import { projectFolders, recordedIn, skillFolders } from './files.js';
-import { dataOf } from './notices.js';
+import { dataOf, type SessionEvent } from '../events.js';
+import { recordedIn, repositoryFolders, skillFolders } from './files.js';
 
 /** The skill files that Copilot didn't load. One that is turned off, or is only for the user, is loaded. */
-export function findUnlistedSkills(evidence: Evidence, events: JsonObject[]): Warning[] {
+export function findUnlistedSkills(evidence: Evidence, events: SessionEvent[]): Warning[] {
   const { row, root, files } = evidence;
   const reports = dataOf(events, 'session.skills_loaded');
   if (reports.length === 0) return [];
   const loaded = reports.flatMap(({ skills }) => mapsIn(skills));
-  const found = skillFolders(row, root, projectFolders(evidence)).flatMap((folder) => recordedIn(evidence, folder));
+  const found = skillFolders(row, root, repositoryFolders(evidence)).flatMap((folder) => recordedIn(evidence, folder));
   return unique(found).flatMap((file): Warning | [] => {
     const text = files[file];
     if (!text || !/\/skill\.md$/i.test(file) || loaded.some((skill) => skill.path === file)) return [];
@@ -61,7 +61,7 @@ export function findBareSkills(skills: ListedSkill[]): Warning[] {
 
 /** A file that a request names or holds was reached in another way, as by an import. */
 export function findMisnamedInstructions(evidence: Evidence): Warning[] {
-  const misnamed = projectFolders(evidence)
+  const misnamed = repositoryFolders(evidence)
     .flatMap((folder) => recordedIn(evidence, path.join(folder, '.github/instructions')))
     .filter((file) => !/(\.instructions|\/(readme|index))\.md$/i.test(file) && evidence.files[file]?.trim());
   const sent = misnamed.length > 0 ? evidence.main.flatMap(({ exchange }) => stringsIn(exchange.body)) : [];

@@ -2,10 +2,11 @@ import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import type { Server } from '../config/servers.js';
-import { dataOf, quoting } from './notices.js';
+import { dataOf, type SessionEvent } from '../events.js';
+import { quoting } from './notices.js';
 
 /** Server name -> the last that the events said of it. */
-export const serverStates = (events: JsonObject[]): Map<string, JsonObject> =>
+export const serverStates = (events: SessionEvent[]): Map<string, JsonObject> =>
   new Map(
     events.flatMap((event): [string, JsonObject][] => [
       ...dataOf([event], 'session.mcp_servers_loaded')
