@@ -1,13 +1,14 @@
-title: One SKILL.md on three harnesses
+title: One SKILL.md on four harnesses
 about: |
   Is the skill in the listing that reaches the model? Each variant lies in the harness's own project folder, in a
-  trusted workspace. No one folder reaches all three: `.agents/skills` and `.claude/skills` between them do. All of
-  them list a real file, one level deep, with no byte-order mark, whose `name` is its folder's and whose description
-  has at most 1,024 characters and no bare colon. Codex 0.177.3 sends no descriptions.
+  trusted workspace. No one folder reaches all four: `.agents/skills` and `.claude/skills` between them do, and Copilot
+  CLI reads both in a project. All of them list a real file, one level deep, with no byte-order mark, whose `name` is
+  its folder's and whose description has at most 1,024 characters and no bare colon. Copilot CLI drops a skill with a
+  longer description or a bare colon, and says nothing. Codex 0.177.3 sends no descriptions.
 
   It doesn't show whether a model would choose a listed skill, and it loads no body.
-harness: [claude-code, pi, codex]
-versions: {claude-code: [2.1.358], pi: [1.10.0], codex: [0.125.0, 0.177.3]}
+harness: [claude-code, pi, codex, copilot]
+versions: {claude-code: [2.1.358], pi: [1.10.0], codex: [0.125.0, 0.177.3], copilot: [1.0.102]}
 defaults:
   trusted: true
   # A row writes workspace/skills, which is then moved to where the harness looks.
@@ -21,6 +22,9 @@ defaults:
     codex:
       settings: {skills: {bundled: {enabled: false}}}
       setup: ["test ! -d skills || { mkdir .codex && mv skills .codex; }"]
+    copilot:
+      settings: {disabledSkills: [customize-cloud-agent, github-pr-media]}
+      setup: ["test ! -d skills || { mkdir .github && mv skills .github; }"]
   expect: {skills.offered: [alpha]}
 rows:
   well-formed:
@@ -48,7 +52,8 @@ rows:
     files:
       workspace/skills/alpha/SKILL.md: "---\nname: alpha\n---\nThe body.\n"
     for:
-      claude-code: {expect: {skills.description.alpha: The body.}}
+      claude-code: &from-body {expect: {skills.description.alpha: The body.}}
+      copilot: *from-body
       pi: &unlisted {expect: {skills.offered: [], warnings: [skill-unlisted]}}
       codex: &invalid {expect: {skills.offered: [], warnings: [front-matter-invalid]}}
   long-description:
@@ -77,6 +82,7 @@ rows:
     for:
       claude-code: &whole {expect: {skills.description.alpha: {matches: "^.{1500}$"}}}
       pi: *whole
+      copilot: *unlisted
       codex: &invalid-when-old
         expectOn: {0.125.0: {skills.offered: [], warnings: [front-matter-invalid]}}
   long-description-sent:
@@ -85,13 +91,14 @@ rows:
     for:
       claude-code: false
       pi: false
+      copilot: false
       codex:
         settings: {features: {omit_skill_descriptions: false}}
         expect: {skills.description.alpha: {matches: "^.{1024}$"}}
   bare-colon:
     files:
       workspace/skills/alpha/SKILL.md: "---\nname: alpha\ndescription: Use when: asked for the word.\n---\nThe body.\n"
-    for: {pi: *unlisted, codex: *invalid-when-old}
+    for: {pi: *unlisted, codex: *invalid-when-old, copilot: *unlisted}
   byte-order-mark:
     files:
       workspace/skills/alpha/SKILL.md: "\uFEFF---\nname: alpha\ndescription: Gives the probe word.\n---\nThe body.\n"
@@ -116,7 +123,7 @@ rows:
     note: The front matter has disable-model-invocation, which Codex doesn't know.
     files:
       workspace/skills/alpha/SKILL.md: "---\nname: alpha\ndescription: Gives the probe word.\ndisable-model-invocation: true\n---\nThe body.\n"
-    for: {claude-code: *absent, pi: *absent}
+    for: {claude-code: *absent, pi: *absent, copilot: *absent}
   user-only-policy:
     note: Codex's own way to unlist a skill, which the others don't know.
     files:
@@ -134,4 +141,4 @@ rows:
     for: {pi: *absent, codex: *absent}
   claude-home:
     files: {home/.claude/skills/alpha/SKILL.md: *skill}
-    for: {pi: *absent, codex: *absent}
+    for: {pi: *absent, codex: *absent, copilot: *absent}
