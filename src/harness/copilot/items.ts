@@ -5,6 +5,7 @@ import { notOffered, type ProseFile, toolItems } from '../prose-items.js';
 import type { CopilotSurvey } from './config/survey.js';
 import { fatesOf } from './rules/fates.js';
 import { instructionItems } from './rules/instruction-states.js';
+import { offeredAgents } from './rules/loaded.js';
 
 export function listItems(survey: CopilotSurvey, trials: FinishedTrials): SessionItem[] {
   const [{ trial }] = trials.sessions;
@@ -19,32 +20,21 @@ export function listItems(survey: CopilotSurvey, trials: FinishedTrials): Sessio
 }
 
 function definitionItems(survey: CopilotSurvey, trial: Trial): SessionItem[] {
-  const partsOf = (kind: SessionItem['kind']) =>
-    trial.parts.filter(({ source }) => source === (kind === 'agent' ? 'agents' : 'skills'));
-  const ofTask =
-    trial.evidence.main[0]?.tools
-      .find(({ name }) => name === 'task')
-      ?.texts()
-      .join('\n') ?? '';
+  const listed = trial.parts.filter(({ source }) => source === 'skills');
+  const agents = offeredAgents(trial);
   const bytesOf = (kind: SessionItem['kind'], name: string) =>
-    partsOf(kind).find((part) => part.name === name)?.bytes ??
-    Buffer.byteLength(
-      ofTask.split(/^- (?=\*\*)/m).find((entry) => kind === 'agent' && entry.startsWith(`**${name}**: `)) ?? '',
-    );
+    kind === 'agent'
+      ? Buffer.byteLength(agents.find((agent) => agent.name === name)?.entry ?? '')
+      : (listed.find((part) => part.name === name)?.bytes ?? 0);
   const fates = fatesOf(survey, trial);
   const own = fates.map(({ definition: { kind, file }, name, state, reason }): SessionItem => {
     const bytes = state === 'offered' ? bytesOf(kind, name) : 0;
     return { kind, name, file, state, bytes, ...(reason && { reason }) };
   });
-  const builtIn = (['skill', 'agent'] as const).flatMap((kind) =>
-    partsOf(kind).flatMap(({ name, bytes }): SessionItem | [] =>
-      name === undefined ||
-      own.some(
-        (item) => item.name === name && item.state === 'offered' && (item.kind === 'agent') === (kind === 'agent'),
-      )
-        ? []
-        : { kind, name, file: null, state: 'offered', bytes },
-    ),
+  const isOwn = (name: string) =>
+    own.some((item) => item.name === name && item.kind !== 'agent' && item.state === 'offered');
+  const builtIn = listed.flatMap(({ name, bytes }): SessionItem | [] =>
+    name === undefined || isOwn(name) ? [] : { kind: 'skill', name, file: null, state: 'offered', bytes },
   );
   const judged = new Set(fates.map(({ definition }) => definition.identity));
   const elsewhere = survey.skills.filter(({ identity }) => !judged.has(identity));

@@ -13,6 +13,7 @@ export function folderServedBy(file: string): string | undefined {
     return /^~\/\.copilot\/(copilot-instructions\.md$|instructions\/.*\.instructions\.md$)/.test(file)
       ? '~'
       : undefined;
+  if (/(^|\/)\.claude\/CLAUDE\.md$/.test(file)) return undefined;
   const name = inFolder.find((one) => file === one || file.endsWith(`/${one}`));
   const end = name
     ? file.length - name.length

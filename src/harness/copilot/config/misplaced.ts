@@ -27,7 +27,7 @@ const mistakes: [kind: MisplacedFile['kind'], pattern: RegExp, proper: string][]
     new RegExp(`^(?:${ownFolders}/instructions|\\.github/copilot)\\.md$`),
     '.github/copilot-instructions.md',
   ],
-  ['instructions', /^(?:agents\.md|\.github\/AGENTS\.md)$/i, 'AGENTS.md'],
+  ['instructions', /^agents\.md$/i, 'AGENTS.md'],
   [
     'instructions',
     /^\.github\/instructions\/(.+?)(?:[-_.]instructions?)?\.md$/i,

@@ -2,7 +2,7 @@ import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
 import { cellPath, mapAt, stringsIn } from '../../config-file.js';
-import { isInHome } from '../../subject.js';
+import { fromTop, isInHome } from '../../subject.js';
 import { type ProgramFile, savedLike } from '../rules/programs/files.js';
 import { rewritePrograms } from '../rules/programs/survey.js';
 import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
@@ -30,8 +30,11 @@ export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<st
 function proseSettings(survey: CopilotSurvey, source: ProgramFile): JsonObject {
   const { meant = {} } = source;
   const folders = stringsIn(meant.skillDirectories).flatMap((written) => namedFolder(survey, source, written) ?? []);
+  // A project's settings may name a folder only from the top of the repository.
+  const inSettings = (folder: string) =>
+    isInHome(source.file) || isInHome(folder) ? cellPath(survey, folder) : fromTop(survey, folder);
   return {
-    ...(folders.length > 0 && { skillDirectories: folders.map((folder) => cellPath(survey, folder)) }),
+    ...(folders.length > 0 && { skillDirectories: folders.map(inSettings) }),
     ...('enabledPlugins' in meant && survey.marketplaces.length > 0 && pluginSettings(survey, survey.marketplaces)),
   };
 }

@@ -20,7 +20,8 @@ export const isTemplate = ({ name, text }: Definition): boolean =>
 export function skillFault(definition: Definition, isUnexplained: boolean): Finding | undefined {
   const { kind, file } = definition;
   const cause = syntaxCause(definition) ?? valueCause(definition);
-  if (!cause && (!isUnexplained || kind === 'command' || definition.plugin)) return undefined;
+  if (!cause && (!isUnexplained || kind === 'command' || !/(^|\/)\.\w+\/skills$/.test(definition.folder)))
+    return undefined;
   const { why, ...mend } = cause ?? { why: '', fix: 'Run `copilot skill list`, which names the cause.' };
   return {
     ...{ code: kind === 'skill' ? 'skill-unlisted' : 'not-loaded', file, line: 1, subject: '' },
@@ -34,8 +35,8 @@ export function skillFault(definition: Definition, isUnexplained: boolean): Find
 export function agentFault(definition: Definition, said: string): Finding {
   const { file, text } = definition;
   const { values, lineOf } = readFrontMatter(text);
-  const key = Object.keys(values).find((one) => said.includes(`: ${one}: `));
-  const { why: _why, ...mend } = syntaxCause(definition) ??
+  const key = Object.keys(values).find((one) => said.startsWith(`${one}: `));
+  const { why, ...mend } = syntaxCause(definition) ??
     missingDescription(definition) ?? {
       why: '',
       line: lineOf(key ?? ''),
@@ -43,8 +44,8 @@ export function agentFault(definition: Definition, said: string): Finding {
     };
   return {
     ...{ code: 'not-loaded', file, line: 1, subject: '' },
-    message: "Copilot doesn't load this agent.",
-    evidence: `It said: ${said.replace(/^custom agent markdown frontmatter is malformed: /, '')}.`,
+    message: `Copilot doesn't load this agent${why && `: ${why}`}.`,
+    evidence: `It said: ${said}.`,
     ...mend,
   };
 }
@@ -141,9 +142,9 @@ function missingDescription({ file, text }: Definition): Cause | undefined {
   const { values, lineOf } = readFrontMatter(text);
   if (values.description) return undefined;
   const slip = Object.keys(values).find((key) => key !== 'description' && slipOf(key, ['description']));
-  if (!slip) return { why: '', fix: 'Give it a description.', cause: 'no description' };
+  if (!slip) return { why: 'it has no description', fix: 'Give it a description.', cause: 'no description' };
   return {
-    why: '',
+    why: 'it has no description',
     line: lineOf(slip),
     fix: 'Write description.',
     edits: renameKey(file, lineOf(slip), slip, 'description'),

@@ -8,7 +8,7 @@ import { isInHome } from '../../subject.js';
 import type { Definition } from '../config/definitions.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { agentFault, isTemplate, skillFault } from './definition-faults.js';
-import { loadedAgents, loadedSkills, spellPath } from './loaded.js';
+import { loadedSkills, offeredAgents, refusedAgents } from './loaded.js';
 
 /** What became of a skill, command or agent. Its `name` is the session's, if it was loaded. */
 export interface Fate extends Absence {
@@ -84,8 +84,7 @@ function dropped(
   winner?: Definition,
 ): Absence & { finding?: Finding } {
   if (isTemplate(definition)) return notOffered('It is a template, with a blank for its name.');
-  if (!winner || (fault && !isCopy(definition, winner)))
-    return { ...notOffered(fault && `${fault.message} ${fault.evidence}`), finding: fault };
+  if (!winner || (fault && !isCopy(definition, winner))) return { ...notOffered(fault?.message), finding: fault };
   const { kind, file, name, text } = definition;
   const absence = notOffered(`${winner.file} has the same name, and wins.`);
   // A command often only calls the skill of its name, and a project may mean to replace a plugin's or a home's.
@@ -119,38 +118,39 @@ function isCopy(one: Definition, other: Definition): boolean {
 }
 
 function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {
-  const loaded = loadedAgents(trial);
+  const refused = refusedAgents(survey, trial);
   const definitions = survey.definitions.filter(({ kind }) => kind === 'agent');
-  const errorOf = ({ file }: Definition) =>
-    loaded?.errors.flatMap((error) => {
-      const [, named = '', said] = /^(.*?\.md): (.*)$/is.exec(error) ?? [];
-      return (spellPath(survey, trial, named) ?? named) === file ? (said ?? []) : [];
-    })[0];
-  const idOf = ({ file, folder, plugin }: Definition) =>
-    (plugin ? `${plugin.split('@')[0]}:` : '') +
-    (file.slice(folder.length + 1) || path.posix.basename(file)).replace(/(\.agent)?\.md$/i, '').replaceAll('/', '--');
-  const entries = loaded?.agents.map((agent) => {
-    const fitting = definitions.filter((one) => idOf(one) === agent.id && !errorOf(one));
-    const isDescribed = ({ text }: Definition) =>
-      String(readFrontMatter(text).values.description).trim() === agent.description.trim();
-    return { ...agent, definition: fitting.find(isDescribed) ?? fitting[0] };
+  const valuesOf = ({ text }: Definition) => readFrontMatter(text).values;
+  const prefixOf = ({ plugin }: Definition) => (plugin ? `${plugin.split('@')[0]}:` : '');
+  const stemOf = (one: Definition) =>
+    prefixOf(one) +
+    (one.file.slice(one.folder.length + 1) || path.posix.basename(one.file))
+      .replace(/(\.agent)?\.md$/i, '')
+      .replaceAll('/', '--');
+  const namesOf = (one: Definition) => [prefixOf(one) + one.name, stemOf(one)];
+  const offered = offeredAgents(trial).map(({ name, entry }) => {
+    const fitting = definitions.filter((one) => namesOf(one).includes(name) && !refused.has(one.file));
+    const described = fitting.find(
+      (one) => entry.trim() === `- **${name}**: ${String(valuesOf(one).description).trim()}`,
+    );
+    return { name, definition: described ?? fitting[0] };
   });
   return definitions.flatMap((definition): Fate | [] => {
     const { file, name, text } = definition;
-    const entry = entries?.find((one) => one.definition === definition);
-    if (entry?.isHidden)
-      return { definition, name: entry.name, state: 'on demand', reason: 'Its front matter leaves it to the user.' };
+    const entry = offered.find((one) => one.definition === definition);
     if (entry) return { definition, name: entry.name, state: 'offered' };
-    const { values } = readFrontMatter(text);
+    const values = valuesOf(definition);
     const isMeant =
       /\.agent\.md$/i.test(file) ||
-      'name' in values ||
-      'tools' in values ||
-      'description' in values ||
+      ['name', 'tools', 'description'].some((key) => key in values) ||
       /^(#.*\s+)?You are /.test(text);
     if (!isMeant || /\/readme\.md$/i.test(file)) return [];
-    const said = errorOf(definition);
-    const winner = entries?.find((one) => one.id === idOf(definition) || one.name === name)?.definition;
+    const said = refused.get(file);
+    if (said === undefined && (values['disable-model-invocation'] === true || values.infer === false))
+      return { definition, name, state: 'on demand', reason: 'Its front matter leaves it to the user.' };
+    const winner = offered.find(
+      (one) => one.definition && namesOf(one.definition).some((other) => namesOf(definition).includes(other)),
+    )?.definition;
     if (said === undefined && !winner) return { definition, name, state: 'not checked' };
     return {
       definition,

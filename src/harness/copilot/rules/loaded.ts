@@ -1,7 +1,6 @@
 import { rootVariable } from '../../../core/row.js';
 import { systemText } from '../../../protocol/request.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
-import { stringsIn } from '../../config-file.js';
 import type { Trial } from '../../inspector.js';
 import { fromCell, type Start } from '../../subject.js';
 import { dataOf, eventsIn } from '../events.js';
@@ -33,23 +32,26 @@ export function loadedSkills(where: Start, trial: Trial): LoadedSkill[] | undefi
   );
 }
 
-export interface LoadedAgents {
-  agents: { id: string; name: string; description: string; isHidden: boolean }[];
-  /** Each is a file's path, a colon, and why the file isn't loaded. */
-  errors: string[];
+/** The user's agents that the first request offers. Each `entry` has the agent's name and description. */
+export function offeredAgents({ evidence }: Trial): { name: string; entry: string }[] {
+  const texts = evidence.main[0]?.tools.find(({ name }) => name === 'task')?.texts() ?? [];
+  const listing = texts.flatMap((text) => /^User-provided custom agents:.*/ms.exec(text) ?? []).join('');
+  return listing.split(/^(?=- \*\*)/m).flatMap((entry) => {
+    const name = /^- \*\*(.+?)\*\*: /.exec(entry)?.[1];
+    return name ? { name, entry } : [];
+  });
 }
 
-export function loadedAgents(trial: Trial): LoadedAgents | undefined {
-  const event = lastEvent(trial, 'session.custom_agents_updated');
-  return (
-    event && {
-      agents: mapsIn(event.agents).map(({ id, name, description, disableModelInvocation }) => ({
-        ...{ id: String(id), name: String(name), description: String(description) },
-        isHidden: disableModelInvocation === true,
-      })),
-      errors: stringsIn(event.errors),
-    }
-  );
+/** File -> why Copilot's log says that it is no agent. */
+export function refusedAgents(where: Start, trial: Trial): Map<string, string> {
+  const { log, files } = trial.evidence;
+  const logs =
+    log ??
+    Object.keys(files)
+      .flatMap((file) => (/\/logs\/process-[^/]*\.log$/.test(file) ? files[file] : []))
+      .join('');
+  const lines = logs.matchAll(/\[ERROR\] (.+?\.md): custom agent (?:markdown frontmatter is malformed: )?(.+)/gi);
+  return new Map([...lines].map(([, file = '', said = '']) => [spellPath(where, trial, file) ?? file, said]));
 }
 
 export const systemPrompt = ({ evidence }: Trial): string => evidence.main.slice(0, 1).map(systemText).join('');

@@ -6,7 +6,7 @@ import type { Rule, Trial } from '../../inspector.js';
 import { importsIn, linksIn } from '../../markdown.js';
 import type { MisplacedFile } from '../config/misplaced.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { loadedAgents, loadedSkills, systemPrompt } from './loaded.js';
+import { loadedSkills, offeredAgents, systemPrompt } from './loaded.js';
 
 /** A file that was meant for Copilot, and that the session lacks because of its name or folder. */
 export const misplacedRule: Rule<CopilotSurvey> = {
@@ -22,7 +22,7 @@ function isLost({ kind, file, proper }: MisplacedFile, survey: CopilotSurvey, tr
   const text = survey.texts.get(file)?.trim() ?? '';
   if (text === '' || text === survey.texts.get(proper)?.trim()) return false;
   if (kind === 'instructions') return !systemPrompt(trial).includes(text);
-  const loaded = kind === 'skill' ? loadedSkills(survey, trial) : loadedAgents(trial)?.agents;
+  const loaded = kind === 'skill' ? loadedSkills(survey, trial) : offeredAgents(trial);
   const { name = path.posix.basename(kind === 'skill' ? path.posix.dirname(proper) : proper, '.agent.md') } =
     readFrontMatter(text).values;
   return !loaded?.some((one) => one.name === name);
