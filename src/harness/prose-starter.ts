@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type JsonObject, unique } from '../support/json.js';
+import { unique } from '../support/json.js';
 import { readFrontMatter } from './front-matter.js';
 import { instructionsRow, programsCaution, type Starter, type StarterJob } from './starter.js';
 import { readText, type Subject } from './subject.js';
@@ -36,23 +36,18 @@ export const proseStarter =
 export const firstOf = ({ files }: Subject, names: string[]): string[] =>
   names.filter((name) => files.includes(name)).slice(0, 1);
 
-/** In a longer listing, a harness may drop descriptions to keep within its budget. */
-const shortListing = 4000;
-
 function skillsRow(layout: ProseLayout, subject: Subject, repo: string): Starter['rows'] {
   const folders = layout.skillFolders(subject);
-  const skills = subject.files.flatMap((file) => {
+  const names = subject.files.flatMap((file) => {
     const [, folder = '', own = ''] = /^(.+)\/([^./][^/]*)\/SKILL\.md$/.exec(file) ?? [];
     if (!folders.includes(path.posix.normalize(folder))) return [];
     const { values } = readFrontMatter(readText(subject, file));
     const { name, description } = values;
     const isHidden = layout.isHidden?.(file, subject) ?? values['disable-model-invocation'] === true;
     if (isHidden || typeof description !== 'string' || description.trim() === '') return [];
-    return { name: typeof name === 'string' && name.trim() !== '' ? name.trim() : own, description };
+    return typeof name === 'string' && name.trim() !== '' ? name.trim() : own;
   });
-  if (skills.length === 0) return {};
-  const includes = unique(skills.map(({ name }) => name));
-  const isShort = JSON.stringify(skills).length <= shortListing;
-  const expect: JsonObject = { 'skills.offered': { includes }, ...(isShort && { 'skills.described': { includes } }) };
+  if (names.length === 0) return {};
+  const expect = { 'skills.offered': { includes: unique(names) } };
   return { skills: { note: 'The model is told of each skill that it may call.', repo, expect } };
 }
