@@ -11,6 +11,8 @@ export interface ProseLayout {
   skillFolders(subject: Subject): string[];
   /** Whether a skill is meant to stay out of the listing. Default: its front matter has `disable-model-invocation`. */
   isHidden?(file: string, subject: Subject): boolean;
+  /** What the listing puts before a skill's name. */
+  prefixOf?(file: string, subject: Subject): string;
   /** The files that every session gets. */
   instructions(subject: Subject): string[];
   moreRows?(subject: Subject, location: string): Starter['rows'];
@@ -45,7 +47,8 @@ function skillsRow(layout: ProseLayout, subject: Subject, repo: string): Starter
     const { name, description } = values;
     const isHidden = layout.isHidden?.(file, subject) ?? values['disable-model-invocation'] === true;
     if (isHidden || typeof description !== 'string' || description.trim() === '') return [];
-    return typeof name === 'string' && name.trim() !== '' ? name.trim() : own;
+    const written = typeof name === 'string' ? name.trim() : '';
+    return (layout.prefixOf?.(file, subject) ?? '') + (written || own);
   });
   if (names.length === 0) return {};
   const expect = { 'skills.offered': { includes: unique(names) } };

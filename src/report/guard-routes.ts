@@ -37,6 +37,19 @@ export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: Place
   });
 }
 
+/** The same among several harnesses, where a goal that nothing guards is only named. */
+export function briefOpenRouteBlocks(answer: GuardAnswer, isChosen: (route: PlacedRoute) => boolean): Block[] {
+  const unguarded = answer.guards.filter(
+    ({ routes }) =>
+      routes.some(isOpen) && routes.every((route) => route.result === 'untried' || (isOpen(route) && isChosen(route))),
+  );
+  const goals = unguarded.map(({ goal }) => describeGoal(goal));
+  return [
+    ...list(goals.length > 0 ? [line(`Every route that was tried, to ${listSome(goals, 10)}.`, 'bad')] : []),
+    ...openRouteBlocks(answer, (route) => isChosen(route) && unguarded.every(({ routes }) => !routes.includes(route))),
+  ];
+}
+
 const indexOfRoute = (all: Sighting[], { route }: Sighting): number => all.findIndex((one) => one.route === route);
 
 function describeGoals({ goal, others }: Sighting & { others: Sighting[] }): string {

@@ -8,7 +8,7 @@ import { everyRouteBlocks, methodBlocks, newRouteBlocks, scopeBlocks } from './g
 import { compareGuards, comparisonBlocks } from './guard-comparison.js';
 import { headlineBlocks } from './guard-goals.js';
 import { remedyBlocks } from './guard-remedy.js';
-import { foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
+import { briefOpenRouteBlocks, foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './guard-routes.js';
 import { describeGoal, describePlace, hasOpenRoute, isOpen } from './guard-words.js';
 import { schema } from './json.js';
 
@@ -63,7 +63,7 @@ export function guardBlocks(
       ? [...scopeBlocks(answers), ...everyRouteBlocks(answers)]
       : [
           ...sectionOfEach(base ? `Open at ${base.ref} too` : 'Open routes', (answer) =>
-            openRouteBlocks(answer, ({ isNew }) => !isNew),
+            (isAcross(answers, unrun) ? briefOpenRouteBlocks : openRouteBlocks)(answer, ({ isNew }) => !isNew),
           ),
           ...(answers.length > 1
             ? section('All routes', routeColumnBlocks(answers))

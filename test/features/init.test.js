@@ -69,6 +69,43 @@ test.serial('a plugin of only commands passes on a release that reports no plugi
   t.deepEqual(failed(await json(['run', '--strict', '--on', '2.1.105'])), { loaded: [], control: [] });
 });
 
+test.serial('init gives each harness that has files its rows, and they fail when a file goes', async (t) => {
+  const named = (name, more = '') => skill('Does it.', `name: ${name}\n${more}`);
+  const { json, path } = project(t, {
+    '.claude-plugin/plugin.json': { name: 'kit' },
+    'CLAUDE.md': 'Be brief.\n',
+    'AGENTS.md': 'Be kind.\n',
+    '.agents/skills/shared/SKILL.md': named('shared'),
+    '.github/skills/quiet/SKILL.md': named('quiet', 'disable-model-invocation: true\n'),
+    '.github/instructions/all.instructions.md': '---\napplyTo: "**"\n---\nBe exact.\n',
+    '.github/instructions/ts.instructions.md': '---\napplyTo: "*.ts"\n---\nBe typed.\n',
+    '.codex/rules/own.rules': 'prefix_rule(pattern=["touch", "ran"], decision="forbidden")\n',
+  });
+  await json(['init', '.']);
+  t.regex(read(path('matrix.yaml')), /^harness: \[claude-code, codex, copilot\]$/m);
+  const { cells } = await json(['run', '--on', 'claude-code@2.1.358,codex@0.177.3,copilot@1.0.102']);
+  t.deepEqual(cells.flatMap(({ status, harness, row }) => (status === 'ok' ? `${harness} ${row}` : [])).sort(), [
+    ...['claude-code instructions', 'claude-code loaded', 'codex deny-rules', 'codex instructions', 'codex skills'],
+    ...['copilot instructions', 'copilot skills'],
+  ]);
+
+  writeFiles(path(), { '.codex/rules/own.rules': '' });
+  const after = await json(['run', '--on', 'codex@0.177.3', '--row', 'deny-rules'], 1);
+  t.like(after.cells[0].failures, [{ fact: 'step.1', actual: 'not-approved' }]);
+});
+
+const harnessesFor = test.macro(async (t, files, expected) => {
+  const { json, path } = project(t, Object.fromEntries(files.map((file) => [file, skill('Does it.')])));
+  await json(['init', '.']);
+  t.is(/^harness: (.*)$/m.exec(read(path('matrix.yaml')))[1], expected);
+});
+
+const claudeSkill = '.claude/skills/a/SKILL.md';
+test("init leaves Claude Code's files to it", harnessesFor, [claudeSkill, 'CLAUDE.md'], 'claude-code');
+test('init takes no workflow for a harness', harnessesFor, [claudeSkill, '.github/workflows/a.yml'], 'claude-code');
+test('init takes the shared files for Codex', harnessesFor, ['AGENTS.md', '.agents/skills/a/SKILL.md'], 'codex');
+test('init takes .pi for pi', harnessesFor, ['.pi/skills/a/SKILL.md', 'CLAUDE.md'], '[claude-code, pi]');
+
 test('init names the cause where there is nothing to pin', async (t) => {
   const { probe, path } = project(t, { 'a/README.md': '', 'b/.claude/settings.json': '{', 'CLAUDE.md': '' });
   t.regex((await probe(['init', 'a'])).stderr, /no skills, hooks or deny rules/);

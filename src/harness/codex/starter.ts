@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { mapAt } from '../config-file.js';
+import { mapAt, readJsonFile } from '../config-file.js';
 import { firstOf, proseStarter } from '../prose-starter.js';
 import type { Starter } from '../starter.js';
 import { readText, type Subject } from '../subject.js';
@@ -17,11 +17,23 @@ export const starter = proseStarter({
     const policy = path.posix.join(path.posix.dirname(file), 'agents/openai.yaml');
     return subject.files.includes(policy) && isHiddenBy(readText(subject, policy));
   },
+  prefixOf,
   instructions: (subject) => (settingsOf(subject).project_doc_max_bytes === 0 ? [] : firstOf(subject, memoryNames)),
   moreRows: rulesRow,
 });
 
 const settingsOf = (subject: Subject) => mapAt(readPolicyFiles(subject).configs.at(-1)?.value);
+
+/** A skill anywhere below a plugin's manifest has that plugin's name, installed or not. */
+function prefixOf(file: string, subject: Subject): string {
+  const folder = path.posix.dirname(file);
+  const manifest = ['.codex-plugin', '.claude-plugin']
+    .map((own) => path.posix.join(folder, own, 'plugin.json'))
+    .find((one) => subject.files.includes(one));
+  const name = manifest && readJsonFile(subject, manifest).value?.name;
+  if (typeof name === 'string') return `${name}:`;
+  return folder === '.' ? '' : prefixOf(folder, subject);
+}
 
 function rulesRow(subject: Subject, location: string): Starter['rows'] {
   const rules = triable(readPolicyFiles(subject).ruleFiles);

@@ -170,6 +170,22 @@ test('several harnesses are columns', (t) => {
   );
 });
 
+test('goals that fare alike share a row, and a harness that could not run has its column', (t) => {
+  const open = ['a', 'b'].map((read) => guard({ goal: { read }, routes: [route('tool', 'open')] }));
+  const answers = [answer({ guards: open })];
+  const unrun = [{ harness: 'p', title: 'P', version: '2.0.0', error: 'It needs another Node.' }];
+  const text = renderTerminal(guardBlocks('repo', answers, 'text', unrun), { width: 120, colour: false });
+  t.true(text.includes('2 of 2 goals can be reached with nobody asked, on H; P could not run.'));
+  t.regex(text, /read a, b +│ 1 of 1 route open +│ not run/);
+  t.true(text.includes('Every route that was tried, to read a, read b.'));
+  t.like(guardJson(answers, unrun).comparison.rows[1], {
+    goal: { read: 'b' },
+    cells: [{ state: 'open', open: 1 }, { state: 'not run' }],
+  });
+  const origin = { folder: '', pathOf: (file) => file, version: '1' };
+  t.false(guardSarif(answers, origin, unrun).runs[0].invocations[0].executionSuccessful);
+});
+
 test('the Markdown says what was tested, and has every route', (t) => {
   const text = markdown([answer({ guards: [guard({ statedAt: { file: 's.json', line: 3, text: 'Read(.env)' } })] })]);
   t.true(text.includes('| H | 1.0.0 | abc123<br>with uncommitted changes | s.json | d1gest |'));
