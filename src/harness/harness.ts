@@ -218,8 +218,8 @@ export interface Locks {
   switches: Leaf[];
   /** Settings that may turn off this skill and none of `allowed`, best first. A list's entries add to those of others. */
   forSkill(skill: string, allowed: string[], pluginIds: Record<string, string>): Leaf[];
-  /** For a skill that none of them stops: why, and the settings that at least keep it from running. */
-  lastResort(skills: string[], allowed: string[]): { reason: string; settings: JsonObject };
+  /** For a skill that none of them stops: why, and any settings that at least keep it from running. */
+  lastResort(skills: string[], allowed: string[]): { reason: string; settings?: JsonObject };
   /** How to pass a settings file. */
   usage(file: string): string;
 }

@@ -116,7 +116,7 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
   const { reason, settings } = job.locks.lastResort(least.others, allowed);
   return conclude(least, {
     reason: `Settings can't remove ${least.others.join(', ')}: ${reason}.`,
-    suggestion: settings,
+    ...(settings && { suggestion: settings }),
   });
 }
 

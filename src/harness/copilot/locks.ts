@@ -4,6 +4,6 @@ import type { Locks } from '../harness.js';
 export const locks: Locks = {
   switches: [],
   forSkill: (skill) => [{ path: ['disabledSkills'], value: [skill] }],
-  lastResort: () => ({ reason: 'disabledSkills does not act on them in this version', settings: {} }),
+  lastResort: () => ({ reason: 'disabledSkills does not act on them in this version' }),
   usage: (file) => `copy the keys of ${shellQuote(file)} into ~/.copilot/settings.json`,
 };

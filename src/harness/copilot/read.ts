@@ -14,7 +14,7 @@ import { findWarnings } from './warnings/index.js';
 
 const noTranscript = warning(
   'source-missing',
-  "Copilot CLI's transcript is missing or too large to keep, so the facts on hooks are null.",
+  "Copilot CLI's transcript is missing or too large to keep, so the facts on hooks and compaction are null.",
 );
 
 export function read(evidence: Evidence): Reading {
@@ -32,7 +32,7 @@ export function read(evidence: Evidence): Reading {
     hooks,
     promptsBlocked:
       hooks?.filter((run) => run.name === 'userPromptSubmitted' && run.outcome === 'blocked').length ?? null,
-    compactions: dataOf(ofMain, 'session.compaction_complete').filter(({ success }) => success !== false).length,
+    compactions: transcript && countCompactions(transcript),
     warnings: distinctWarnings([
       ...findWarnings(evidence, skills),
       ...findFailedHooks(transcript ?? []),
@@ -53,6 +53,10 @@ export function read(evidence: Evidence): Reading {
     },
   };
 }
+
+const countCompactions = (transcript: SessionEvent[]): number =>
+  transcript.filter(({ type, data, isOfChild }) => type === 'session.compaction_complete' && data.success && !isOfChild)
+    .length;
 
 /** The call or the result in one of Copilot's events. */
 function toMessage({ type, data }: SessionEvent): Message[] {
