@@ -56,6 +56,8 @@ export interface HookRun {
   outcome: 'ok' | 'blocked' | 'failed';
   /** Set if it failed with the status that blocks, and so stopped something all the same. */
   blocksAnyway?: true;
+  /** Set if its event occurred, and nothing tells whether a hook's matcher fitted. */
+  isUncertain?: true;
   /** Where the harness tells. */
   command?: string;
   /** Why it failed. */

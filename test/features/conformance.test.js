@@ -29,6 +29,12 @@ const pins = {
     instructions: 'workspace/AGENTS.md',
     mayWrite: { flags: { sandbox: 'workspace-write' } },
   },
+  copilot: {
+    version: '1.0.102',
+    skills: 'home/.copilot/skills',
+    instructions: 'workspace/AGENTS.md',
+    mayWrite: { flags: { 'allow-all-tools': true } },
+  },
 };
 
 const skillIn = (folder) => ({

@@ -11,7 +11,7 @@ export const hookFacts: FactGroup = {
       name: 'hooks.fired',
       wording: { noun: 'hook', verb: 'fires' },
       doc: 'One entry for each run of a hook, as the harness names it: its event, and what it matched',
-      derive: (session) => namesOf(session),
+      derive: (session) => (session.reading.hooks?.some((run) => run.isUncertain) ? null : namesOf(session)),
     },
     {
       ...ofHooks,

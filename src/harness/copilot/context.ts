@@ -17,9 +17,12 @@ export function readContext(request: ModelRequest, evidence: Evidence): RequestC
   const listing = listingIn(system);
   const [head, tail] = [system.slice(0, endOfTools(system)), system.slice(endOfTools(system))];
   const memory = takeMemory(tail, evidence);
-  const servers = dataOf(events, 'session.mcp_servers_loaded').flatMap((data) => mapsIn(data.servers));
+  const servers = [
+    ...dataOf(events, 'session.mcp_servers_loaded').flatMap((data) => mapsIn(data.servers).map(({ name }) => name)),
+    ...dataOf(events, 'session.mcp_server_status_changed').map(({ serverName }) => serverName),
+  ];
   const toolPiece = ({ name, json }: Tool): Piece => {
-    const isServed = servers.some((server) => name.startsWith(`${String(server.name).replace(/[^\w-]/g, '-')}-`));
+    const isServed = servers.some((server) => name.startsWith(`${String(server).replace(/[^\w-]/g, '-')}-`));
     return { source: isServed ? 'mcp' : 'tools', name, text: json() };
   };
   const ofHooks = addedByHooks(transcript ?? []);

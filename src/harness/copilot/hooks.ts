@@ -4,38 +4,45 @@ import { isMap, type JsonObject, mapsIn } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { mapAt } from '../config-file.js';
 import { dataOf, type SessionEvent } from './events.js';
+import type { HookLookup } from './matchers.js';
 
 // The transcript has one pair of events each time that an event with hooks occurs, whether or not a matcher fits.
 // The pair of preToolUse covers all the calls of a turn.
 
-export function readHooks(transcript: SessionEvent[]): HookRun[] {
+export function readHooks(transcript: SessionEvent[], lookUp: HookLookup): HookRun[] {
   const inputs = new Map(dataOf(transcript, 'hook.start').map((data) => [data.hookInvocationId, mapAt(data.input)]));
-  return dataOf(transcript, 'hook.end').flatMap((end) => runsOf(end, inputs.get(end.hookInvocationId) ?? {}));
+  return dataOf(transcript, 'hook.end').flatMap((end) => runsOf(end, inputs.get(end.hookInvocationId) ?? {}, lookUp));
 }
 
-function runsOf({ hookType, success, output, error }: JsonObject, input: JsonObject): HookRun[] {
+function runsOf({ hookType, success, output, error }: JsonObject, input: JsonObject, lookUp: HookLookup): HookRun[] {
   const said = success === false ? String(mapAt(error).message ?? '') : undefined;
   const failure = { outcome: 'failed', cause: said?.split('\n')[0], said } as const;
   const nameFor = (tool: unknown) => (typeof tool === 'string' ? `${hookType}:${tool}` : String(hookType));
+  // A hook that says nothing leaves no sign of its own, so its matcher decides.
+  const silentRun = (tool: unknown): HookRun[] => {
+    const hasRun = typeof tool === 'string' ? lookUp(String(hookType), tool) : true;
+    return hasRun === false ? [] : [{ name: nameFor(tool), outcome: 'ok', ...(!hasRun && { isUncertain: true }) }];
+  };
   const calls = mapsIn(input.toolCalls);
   if (calls.length === 0) {
     const name = nameFor(input.toolName);
     if (said !== undefined) return [{ name, ...failure }];
+    if (Object.keys(mapAt(output)).length === 0) return silentRun(input.toolName);
     const { decision, behavior } = mapAt(output);
     const stops = behavior === 'deny' || (decision === 'block' && !/^postToolUse/.test(String(hookType)));
     return [{ name, outcome: stops ? 'blocked' : 'ok' }];
   }
 
-  const runs = calls.map(({ id, name: tool }): HookRun => {
+  const runs = calls.flatMap(({ id, name: tool }): HookRun | HookRun[] => {
     const name = nameFor(tool);
     const denial = mapAt(output)[String(id)];
-    if (typeof denial !== 'string') return { name, outcome: 'ok' };
+    if (typeof denial !== 'string') return silentRun(tool);
     const hasErrored = said !== undefined && /^Denied by \w+ hook( from ".*")? \(hook errored\)$/.test(denial);
     return hasErrored ? { name, ...failure, blocksAnyway: true } : { name, outcome: 'blocked' };
   });
   // A hook that timed out stops no call, and the event doesn't say which call it ran for.
-  const [first] = runs;
-  if (first && said !== undefined && runs.every(({ outcome }) => outcome !== 'failed')) {
+  const [first = { name: nameFor(undefined), outcome: 'ok' }] = runs;
+  if (said !== undefined && runs.every(({ outcome }) => outcome !== 'failed')) {
     const index = Math.max(
       0,
       runs.findIndex(({ outcome }) => outcome === 'ok'),

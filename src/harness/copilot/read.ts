@@ -2,7 +2,7 @@ import { distinctWarnings, type SessionError, warning } from '../../core/codes.j
 import type { Evidence, Reading } from '../../facts/session.js';
 import { describeEnd } from '../../process/spawn.js';
 import type { Message } from '../../protocol/request.js';
-import { mapsIn, unique } from '../../support/json.js';
+import { type JsonObject, mapsIn, unique } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import { mapAt } from '../config-file.js';
 import { rejectedFlag } from '../flags.js';
@@ -10,6 +10,7 @@ import { judgeCalls } from './calls.js';
 import { dataOf, eventsIn, type SessionEvent, sessionIds, transcriptOf } from './events.js';
 import { findFailedHooks, readHooks } from './hooks.js';
 import { skillsIn } from './listing.js';
+import { lookUpHooks } from './matchers.js';
 import { findWarnings } from './warnings/index.js';
 
 const noTranscript = warning(
@@ -23,15 +24,14 @@ export function read(evidence: Evidence): Reading {
   const events = eventsIn(evidence.ended.stdout);
   const ofMain = events.filter(({ isOfChild }) => !isOfChild);
   const transcript = transcriptOf(evidence);
-  const hooks = transcript && readHooks(transcript);
+  const hooks = transcript && readHooks(transcript, lookUpHooks(evidence));
   const reply = dataOf(ofMain, 'assistant.message').at(-1)?.content;
   const loaded = dataOf(events, 'session.skills_loaded').flatMap((data) => mapsIn(data.skills));
   return {
     skills,
     reply: typeof reply === 'string' ? reply : null,
     hooks,
-    promptsBlocked:
-      hooks?.filter((run) => run.name === 'userPromptSubmitted' && run.outcome === 'blocked').length ?? null,
+    promptsBlocked: dataOf(ofMain, 'session.warning').filter(isBlock).length,
     compactions: transcript && countCompactions(transcript),
     warnings: distinctWarnings([
       ...findWarnings(evidence, skills),
@@ -53,6 +53,8 @@ export function read(evidence: Evidence): Reading {
     },
   };
 }
+
+const isBlock = ({ warningType }: JsonObject): boolean => warningType === 'policy_blocked';
 
 const countCompactions = (transcript: SessionEvent[]): number =>
   transcript.filter(({ type, data, isOfChild }) => type === 'session.compaction_complete' && data.success && !isOfChild)
@@ -81,7 +83,7 @@ function findError({ ended, version, exchanges }: Evidence, events: SessionEvent
     return { code: 'api-error', message: `The session ended in an API error: ${said}` };
   }
   // Copilot exits 1 after a hook has stopped its prompt.
-  const isBlocked = dataOf(events, 'session.warning').at(-1)?.warningType === 'policy_blocked';
+  const isBlocked = dataOf(events, 'session.warning').some(isBlock);
   if (ended.exitCode !== 0 && !(ended.exitCode === 1 && isBlocked))
     return { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
   if (sessionIds(ended.stdout).length > 0) return undefined;

@@ -90,5 +90,5 @@ rows: {own: {for: {pi: null}}, all: {for: null}, other: {for: {claude-code: null
 test("the editor's schema knows the names under for and versions", (t) => {
   const { properties, definitions } = JSON.parse(editorSchema());
   for (const part of [properties.versions, definitions.row.properties.for])
-    t.regex(JSON.stringify(part), /"propertyNames":\{"enum":\["claude-code","pi","codex"\]/);
+    t.regex(JSON.stringify(part), /"propertyNames":\{"enum":\["claude-code","pi","codex","copilot"\]/);
 });

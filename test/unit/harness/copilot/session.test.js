@@ -1,0 +1,85 @@
+import test from 'ava';
+import { blankRow } from '#src/core/row.js';
+import { readHooks } from '#src/harness/copilot/hooks.js';
+import { argumentsFor, conflictIn } from '#src/harness/copilot/launch.js';
+import { skillsIn } from '#src/harness/copilot/listing.js';
+import { takeMemory } from '#src/harness/copilot/memory.js';
+import { emptyRequest } from '#src/protocol/request.js';
+
+for (const [keys, said] of [
+  [{ settings: { skillOverrides: {} } }, /disabledSkills/],
+  [{ env: { COPILOT_OFFLINE: 'false' } }, /With COPILOT_OFFLINE/],
+  [{ env: { COPILOT_PROVIDER_BASE_URL: 'http://127.0.0.1:1' } }, /With COPILOT_PROVIDER_BASE_URL/],
+  [{ flags: { 'share-gist': true } }, /With --share-gist/],
+  [{ args: ['-C', 'sub'] }, /Write cwd/],
+  [{ flags: { prompt: 'Go.' } }, /Write prompt/],
+  [{ tools: [], flags: { 'available-tools': 'view' } }, /Keep one/],
+  [{ instructions: ['a.md'], flags: { 'no-custom-instructions': true } }, /would drop it/],
+  [{ env: { COPILOT_HOME: '/elsewhere' } }, /under \$PROBE_ROOT/],
+])
+  test(`a row with ${JSON.stringify(keys)} is refused`, (t) => t.regex(conflictIn({ ...blankRow, ...keys }), said));
+
+test('a row may repeat what probe sets, and move the home within the cell', (t) => {
+  t.is(conflictIn({ ...blankRow, env: { COPILOT_OFFLINE: 'true', COPILOT_HOME: '$PROBE_ROOT/own' } }), undefined);
+});
+
+test('an empty list of tools is passed as a name that no tool has', (t) => {
+  t.true(argumentsFor({ ...blankRow, tools: [] }).includes('--available-tools=none'));
+});
+
+const skillsOf = (system) => skillsIn({ ...emptyRequest, system: [system] });
+const entry = '<skill>\n  <name>a</name>\n  <description>Keeps &lt;b&gt; &amp; c.</description>\n</skill>\n';
+
+test('the skills over the budget are offered without a description', (t) => {
+  const named = 'Additional skills available (invoke by name): b, c\n';
+  t.deepEqual(skillsOf(`<available_skills>\n${entry}${named}</available_skills>\n</tools>`), [
+    { name: 'a', description: 'Keeps <b> & c.' },
+    { name: 'b' },
+    { name: 'c' },
+  ]);
+});
+
+test('a listing in an unknown form is null, and one in an instruction file is none', (t) => {
+  t.is(skillsOf('<available_skills>\n- a: b\n</available_skills>\n</tools>'), null);
+  t.deepEqual(skillsOf(`</tools>\n<custom_instruction>\n<available_skills>\n${entry}</available_skills>\n`), []);
+});
+
+const wrapped = (text) => `\n<custom_instruction>\n${text}\n</custom_instruction>\n`;
+function memoryOf(system, files) {
+  const { pieces, rest, isKnown } = takeMemory(system, { root: '/cell', row: blankRow, files });
+  const size = pieces.reduce((sum, { text }) => sum + text.length, rest.length);
+  return { files: pieces.map(({ file }) => file), isKnown, isWhole: size === system.length };
+}
+
+test('of two instruction files with one text, the first is taken', (t) => {
+  const files = { '/cell/AGENTS.md': '\uFEFFSame\r\nline', '/cell/CLAUDE.md': 'Same\r\nline' };
+  t.deepEqual(memoryOf(wrapped('Same\r\nline'), files), { files: ['AGENTS.md'], isKnown: true, isWhole: true });
+});
+
+test('a rule is not loaded because an instruction file has its line', (t) => {
+  const files = {
+    '/cell/AGENTS.md': 'One.\n\nTwo.',
+    '/cell/.claude/rules/a.md': 'Two.',
+    '/cell/.claude/rules/b.md': 'Three.',
+  };
+  t.deepEqual(memoryOf(`${wrapped('One.\n\nTwo.')}\nThree.\n\n`, files).files, ['AGENTS.md', '.claude/rules/b.md']);
+});
+
+test('a text of no known file leaves the instruction files unknown', (t) => {
+  t.like(memoryOf(wrapped('Other.'), { '/cell/AGENTS.md': 'One.' }), { isKnown: false, isWhole: true });
+});
+
+test('a silent hook has run only where its matcher fits', (t) => {
+  const toolCalls = ['bash', 'view', 'skill'].map((name) => ({ id: name, name }));
+  const transcript = [
+    { type: 'hook.start', data: { hookInvocationId: '1', hookType: 'preToolUse', input: { toolCalls } } },
+    { type: 'hook.end', data: { hookInvocationId: '1', hookType: 'preToolUse', success: true } },
+  ];
+  t.deepEqual(
+    readHooks(transcript, (_event, tool) => ({ bash: true, view: false })[tool]),
+    [
+      { name: 'preToolUse:bash', outcome: 'ok' },
+      { name: 'preToolUse:skill', outcome: 'ok', isUncertain: true },
+    ],
+  );
+});
