@@ -14,7 +14,8 @@ interface Judged {
 }
 
 /** Whether each of a folder's own things works on one harness. `findings` include the accepted ones. */
-export function judgeReach({ items, findings }: Inspection, judged: Judged): LocatedReach[] {
+export function judgeReach(found: Inspection, judged: Judged): LocatedReach[] {
+  const { items, findings } = found;
   const { inspector, subject, survey, trials } = judged;
   const sightings = inspector.witness?.sightings(survey, trials, findings) ?? [];
   const sighted = (own: Reach): Reach[] => {
@@ -37,7 +38,7 @@ export function judgeReach({ items, findings }: Inspection, judged: Judged): Loc
       );
       return { kind: 'deny', name, file, ...(fault ? failing(fault) : { state: 'not checked' }) };
     });
-  return [...items.flatMap((item) => itemReach(item, findings)), ...rules]
+  return [...items.flatMap((item) => itemReach(item, found)), ...rules]
     .flatMap(sighted)
     .map((reach) => ({ ...reach, location: subject.locate(reach.file) ?? reach.file }));
 }
@@ -49,7 +50,7 @@ const lossyFaults: Finding['code'][] = ['instructions-cut', 'not-loaded', 'descr
 
 const failing = ({ message }: Finding) => ({ state: 'fails', reason: message }) as const;
 
-function itemReach(item: SessionItem, findings: Finding[]): Reach | [] {
+function itemReach(item: SessionItem, { items, findings }: Inspection): Reach | [] {
   const { name, file, state, reason } = item;
   if (file === null || item.kind === 'agent' || item.kind === 'tool') return [];
   const kind = item.kind === 'command' ? 'skill' : item.kind;
@@ -60,20 +61,25 @@ function itemReach(item: SessionItem, findings: Finding[]): Reach | [] {
     ...(reason && { reason }),
   };
   const isProse = kind === 'skill' || kind === 'instructions';
-  const faults = findings.filter((finding) => finding.file === file && (isProse || mayConcern(finding, item)));
+  const faults = findings.filter((finding) => (isProse ? finding.file === file : mayExplain(finding, item, items)));
   if (state === 'not checked') return { ...own, state };
   if (state === 'ignored' || state === 'not offered')
     return { ...own, state: faults.length > 0 ? 'fails' : 'not used' };
   const loss = isProse && faults.find(({ code }) => lossyFaults.includes(code));
   if (loss) return { ...own, ...failing(loss) };
   if (state === 'on demand') return { ...own, state: isProse ? state : 'not checked' };
-  const isDoubted = kind === 'hook' && faults.some(({ code }) => code.startsWith('hook-'));
-  return { ...own, state: isDoubted ? 'not checked' : 'works' };
+  return { ...own, state: 'works' };
 }
 
-/** A hook or a server shares its file with other settings. */
-function mayConcern({ code, subject }: Finding, { kind, name }: SessionItem): boolean {
-  if (['settings-dropped', 'plugin-failed', 'misplaced', 'shadowed'].includes(code)) return true;
-  if (kind === 'hook') return code.startsWith('hook-') || code === 'setting-skipped';
-  return subject.split('.').includes(name) || subject === name || name.endsWith(`:${subject}`);
+const fileFaults: Finding['code'][] = ['settings-dropped', 'plugin-failed', 'misplaced'];
+
+/** Whether a finding may be why a hook or a server is lost. Its file holds other settings too. */
+function mayExplain({ code, file, subject }: Finding, item: SessionItem, items: SessionItem[]): boolean {
+  const isInFile = file === item.file;
+  if (isInFile && fileFaults.includes(code)) return true;
+  if (item.kind === 'server')
+    return isInFile && (subject.split('.').includes(item.name) || `:${item.name}`.endsWith(`:${subject}`));
+  if (item.state === 'not offered') return isInFile && code === 'hook-disabled';
+  const isInScript = items.every((other) => other.file !== file);
+  return (isInFile && code === 'setting-skipped') || (code.startsWith('hook-') && (isInFile || isInScript));
 }

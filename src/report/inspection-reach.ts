@@ -1,6 +1,6 @@
 import { type Reach, type ReachState, reachKinds, type UnrunHarness } from '../core/reach.js';
 import type { LocatedReach } from '../inspect/reach.js';
-import type { TargetResult } from '../inspect/targets.js';
+import { allFindings, type TargetResult } from '../inspect/targets.js';
 import { groupBy, unique } from '../support/json.js';
 import { clip, listSome, plural } from '../support/text.js';
 import { type Block, type Line, line, paragraph, type Tone } from './blocks.js';
@@ -32,7 +32,7 @@ export function compareReach(results: TargetResult[], unrun: UnrunHarness[]) {
   const byKey = results.map(({ reach = [] }) => groupBy(reach, keyOf));
   const rows = [...groupBy(all, keyOf)].map(([key, same]): ReachRow => {
     const shown = same.find(({ state }) => state === 'works') ?? same[0];
-    const cells = results.map(({ reach = [] }, index) => cellOf(shown, byKey[index]?.get(key) ?? [], reach));
+    const cells = results.map((result, index) => cellOf(shown, byKey[index]?.get(key) ?? [], result));
     const { kind, name, file } = shown;
     return { kind, name, file, cells: [...cells, ...unrun.map((): ReachCell => ({ state: 'not run' }))] };
   });
@@ -50,14 +50,14 @@ const keyOf = (reach: LocatedReach): string =>
     isProse(reach) ? '' : reach.kind === 'hook' ? reach.name.toLowerCase() : reach.name,
   ]);
 
-/** `own` are a harness's entries for the row, and `all` its entries for every row. */
-function cellOf(row: LocatedReach, own: LocatedReach[], all: LocatedReach[]): ReachCell {
+/** `own` are the result's entries for the row. */
+function cellOf(row: LocatedReach, own: LocatedReach[], result: TargetResult): ReachCell {
   const order = Object.keys(marks);
   const ranked = own.toSorted((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
   // A file with several names needs to arrive under only one.
   const entry = isProse(row) ? ranked.at(-1) : ranked[0];
   if (entry && entry.state !== 'not used') return { state: entry.state, ...(entry.reason && { reason: entry.reason }) };
-  const ofKind = all.filter(({ kind }) => kind === row.kind);
+  const ofKind = (result.reach ?? []).filter(({ kind }) => kind === row.kind);
   const twin = row.kind === 'skill' && ofKind.find(({ name, state }) => name === row.name && state === 'works');
   if (twin) return { state: 'twin', reason: `It is offered from ${twin.file}.` };
   if (
@@ -66,6 +66,11 @@ function cellOf(row: LocatedReach, own: LocatedReach[], all: LocatedReach[]): Re
     ofKind.some(({ location, state }) => location === row.location && state !== 'not used')
   )
     return { state: 'not checked', reason: 'The harness reads this file, and lists nothing of this name.' };
+  // A harness may read a file for other settings, and be seen to pass over all of its rules.
+  const ignoring =
+    row.kind === 'deny' &&
+    allFindings(result).find(({ code, file }) => code === 'rule-ineffective' && file === row.file);
+  if (ignoring) return { state: 'fails', reason: ignoring.message };
   return { state: 'not used', ...(entry?.reason && { reason: entry.reason }) };
 }
 
