@@ -32,12 +32,23 @@ export const mistakes = {
   '.github/hooks/flat.json': json({ sessionStart: [bash('echo j')] }),
   '.github/hooks/commands.json': hookFile({
     preToolUse: [bash('./scripts/gone.sh'), bash('./scripts/plain.sh'), bash('jq -r .tool_input.command')],
-    postToolUse: [bash('echo "$COPILOT_TOOL_NAME"'), bash('echo k', { timeoutSec: 30000 })],
+    PreToolUse: { bash: 'echo single' },
+    postToolUse: [
+      bash(`jq '.toolArgs | fromjson | .path'`),
+      bash('echo "$COPILOT_TOOL_NAME"'),
+      bash('echo k', { timeoutSec: 30000 }),
+    ],
     sessionEnd: [bash('echo l', { timeoutSeconds: 5 }), bash('echo m', { type: 'shell' }), bash('ls', { cwd: 'gone' })],
   }),
   '.github/hooks.json': hookFile({ sessionStart: [bash('echo n')] }),
   'scripts/plain.sh': '#!/bin/sh\n',
-  '.mcp.json': json({ mcpServers: { good: { command: 'serve' }, bad: { command: 'serve', args: '--stdio' } } }),
+  '.mcp.json': json({
+    mcpServers: {
+      good: { command: 'serve' },
+      editor: { command: 'serve', args: [`\${workspaceFolder}`] },
+      bad: { command: 'serve', args: '--stdio' },
+    },
+  }),
   '.github/mcp.json': json({ mcpServers: { hidden: { command: 'serve' } } }),
   '.github/lsp.json': json({ lspServers: { ts: { command: 'serve' } } }),
 };
@@ -62,6 +73,7 @@ export const oddities = {
     {
       preToolUse: [
         bash('jq -r .toolArgs.command', { matcher: 'bash|Bash|powershell', comment: 'Both.' }),
+        bash(`jq '.toolArgs | fromjson? // . | .command'`),
         bash('sh scripts/run.sh', { matcher: 'web_fetch', timeoutSec: 600 }),
         { type: 'command', powershell: './run.ps1' },
         { type: 'http', url: 'https://hooks.invalid/call' },
@@ -83,4 +95,21 @@ export const oddities = {
   }),
   '.vscode/mcp.json': json({ servers: { editor: { command: 'serve' } } }),
   '.github/lsp.json': json({ lspServers: { ts: { command: 'serve', fileExtensions: { '.ts': 'typescript' } } } }),
+};
+
+/** With consent: what only a run shows. */
+export const failures = {
+  '.github/hooks/runs.json': hookFile({
+    preToolUse: [bash('no-such-program-here'), bash('cat >/dev/null', { matcher: 'bash' })],
+    sessionStart: [bash('exit 3')],
+  }),
+  '.mcp.json': json({ mcpServers: { gone: { command: 'no-such-server-here' } } }),
+};
+
+/** Claude Code's file with a hook of a kind that Copilot lacks, and a server that only VS Code is told of. */
+export const others = {
+  '.claude/settings.json': json({
+    hooks: { Stop: [{ hooks: [{ type: 'prompt', prompt: 'Is it done?' }] }], PreToolUse: [group('Bash', 'echo a')] },
+  }),
+  '.vscode/mcp.json': json({ servers: { editor: { command: 'serve' } } }),
 };

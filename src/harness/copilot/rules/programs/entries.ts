@@ -41,16 +41,18 @@ export function matcherFlawOf({ source: { file }, event, matcher, matcherKeys: k
   return { keys, why: 'its matcher is no string', fix: `Write the tools' names in one string, such as "${shell}".` };
 }
 
-export function flawOf({ source: { file }, entry, keys: above, commandKey }: WrittenHook): Flaw | undefined {
+export function flawOf({ source: { file }, event, entry, keys: above, commandKey }: WrittenHook): Flaw | undefined {
   const at = (key: string) => [...above, key];
   const set = (key: string, value: Json): Edit[] => [{ file, kind: 'set', path: at(key), value }];
   const { type = 'command', env } = entry;
+  if (type === 'prompt' && /^sessionStart$/i.test(event)) return undefined;
   if (type === 'prompt' || type === 'agent' || type === 'mcp_tool')
     return {
       keys: at('type'),
       why: `its type is ${type}`,
       isClaudes: true,
-      fix: 'Write it as a command hook, or move it to a Claude Code plugin.',
+      ...(type !== 'prompt' && { tried: { type } }),
+      fix: 'Write it as a command hook, or remove it.',
     };
   if (type !== 'command' && type !== 'http') {
     const edits = /^(bash|command)$/.test(commandKey) && commandKey in entry ? set('type', 'command') : undefined;

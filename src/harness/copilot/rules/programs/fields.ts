@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { groupBy, type JsonObject } from '../../../../support/json.js';
+import { groupBy, isMap, type JsonObject } from '../../../../support/json.js';
 import { fieldReads } from '../../../hook-fields.js';
 import { valueAt } from '../../../saved-json.js';
 import type { Hook } from '../../config/hooks.js';
@@ -59,4 +59,32 @@ export function judgeFields(hook: Hook, shown: Shown): Finding[] {
       cause: path,
     };
   });
+}
+
+const secondParse =
+  /\.toolArgs *\| *fromjson(?!\?)|\b(json\.loads|JSON\.parse)\(\s*\w+(\.toolArgs\b|(\[|\.get\()["']toolArgs["'])/;
+
+/** Some releases send toolArgs as a text that holds JSON, and others as an object, which can't be parsed again. */
+export function judgeSecondParse(hook: Hook, shown: Shown): Finding[] {
+  const { event, code = [], at, command } = hook;
+  const lines = wholeCode(hook).split('\n');
+  const takesObject = /fromjson\?|\b(isinstance|typeof)\b|\btype\)? *==/.test(lines.join('\n'));
+  const hasOtherRead = lines.some((line) => /\.toolArgs\b|["']toolArgs["']/.test(line) && !secondParse.test(line));
+  const piece = code.findLast(({ text }) => secondParse.test(text));
+  const isObject = shown.inputs(event).some(({ toolArgs }) => isMap(toolArgs));
+  if (!piece || !isObject || takesObject || hasOtherRead || !lines.some((line) => secondParse.test(line))) return [];
+  if (/\.toolArgs[.?]/.test(lines.join('\n'))) return [];
+  const line =
+    piece.offset + piece.text.split('\n').findIndex((one) => secondParse.test(one) && !/^\s*(#|\/\/)/.test(one)) + 1;
+  return [
+    {
+      code: 'hook-variable',
+      ...(piece.file === undefined ? at : { file: piece.file, line }),
+      subject: piece.file === undefined ? `toolArgs in ${command}` : 'toolArgs',
+      message: `The ${event} hook parses toolArgs as a text, which fails, so it never sees the call's arguments.`,
+      evidence: `A stand-in under ${event} got toolArgs as an object.`,
+      fix: "Parse it only if it is a string, as in jq '.toolArgs | fromjson? // .'.",
+      cause: 'toolArgs',
+    },
+  ];
 }

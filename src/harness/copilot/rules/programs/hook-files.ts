@@ -64,10 +64,13 @@ function entryFaults(source: ProgramFile, said: string, shown: Shown | undefined
     const isNamed = said.toLowerCase().includes(`.${hook.event.toLowerCase()}[`);
     const ofMatcher =
       (fired ? fired.length === 0 : isNamed) && said.includes('matcher') ? matcherFlawOf(hook) : undefined;
-    return [ofMatcher ?? [], flawOf(hook) ?? []].flat().map(({ keys, why, fix, edits }) => ({
-      ...{ line: source.lineOf(keys), subject: keys.join('.'), fix, edits },
-      why: `of a ${hook.event} hook: ${why}`,
-    }));
+    const flaw = flawOf(hook);
+    return [ofMatcher ?? [], flaw && (!flaw.isClaudes || said.includes('.type')) ? flaw : []]
+      .flat()
+      .map(({ keys, why, fix, edits }) => ({
+        ...{ line: source.lineOf(keys), subject: keys.join('.'), fix, edits },
+        why: `of a ${hook.event} hook: ${why}`,
+      }));
   });
   return [...new Map(faults.map((fault) => [fault.subject, fault])).values()];
 }

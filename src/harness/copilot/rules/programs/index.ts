@@ -8,7 +8,7 @@ import { isInHome } from '../../../subject.js';
 import { type Hook, hookName } from '../../config/hooks.js';
 import { type Server, serversIn } from '../../config/servers.js';
 import { judgeAnswer, judgeKeys, judgeScript, judgeVariables } from './commands.js';
-import { judgeFields } from './fields.js';
+import { judgeFields, judgeSecondParse } from './fields.js';
 import { droppedFiles, misplacedFiles, skippedEvents, switchOf, turnedOff } from './hook-files.js';
 import { judgeEntry, judgeEvents, judgeMatcher } from './matchers.js';
 import { isForServers, type Mirror, mirrorOf, mirrorRows, type Surveyed } from './mirror.js';
@@ -39,7 +39,7 @@ const programRule: Rule<Surveyed> = {
       lacksTrial
         ? `The hooks, permission rules and servers: Copilot ${trials.version} did not run probe's stand-ins as expected.`
         : [],
-      mirror ? [...droppedFiles(survey, mirror, shown), ...judgeServers(survey, trials, mirror)] : [],
+      mirror ? [...droppedFiles(survey, mirror, shown), ...judgeServers(survey, trials, mirror, shown)] : [],
       mirror && shown ? judgeHooksAndRules(survey, trials, mirror, shown) : [],
     ].flat();
     const findings = judged.filter((one) => typeof one !== 'string');
@@ -100,7 +100,12 @@ function judgeHook(
   if (hook.source.isShared && !skipped && shown.firings(hook)?.length === 0) return ofEntry ? [ofEntry] : [];
   const ofCommand = [
     ...[judgeScript(hook, survey, shown), judgeAnswer(hook, shown)].filter((one) => one !== undefined),
-    ...[...judgeVariables(hook, shown), ...judgeFields(hook, shown), ...judgeKeys(hook, shown)],
+    ...[
+      ...judgeVariables(hook, shown),
+      ...judgeFields(hook, shown),
+      ...judgeSecondParse(hook, shown),
+      ...judgeKeys(hook, shown),
+    ],
   ];
   const isExplained = ofCommand.some(({ code }) => /^hook-(failed|variable)$/.test(code));
   const ofRun = isExplained ? undefined : judgeRun(hook, statusesOf(hook, survey, trials), shown);

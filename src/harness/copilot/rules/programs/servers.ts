@@ -7,6 +7,7 @@ import { commandOf, type Server, serversIn } from '../../config/servers.js';
 import { type ProgramFile, placeIn } from './files.js';
 import { isForHome, syntaxFault } from './hook-files.js';
 import { isForServers, type Mirror, type Surveyed, serversOf } from './mirror.js';
+import { placeholderIn, type Shown } from './stand-ins.js';
 
 /** The .mcp.json that Copilot reads in place of a .github/mcp.json. */
 const rivalOf = ({ file }: ProgramFile, { serverFiles }: Surveyed): ProgramFile | undefined =>
@@ -132,17 +133,41 @@ function judgeStart(server: Server, trials: FinishedTrials): Finding | string | 
   };
 }
 
+function judgePlaceholder(server: Server, mirror: Mirror, shown: Shown | undefined): Finding | undefined {
+  const { name, at, source } = server;
+  const written = placeholderIn(server);
+  if (!written || !shown?.leaves(written) || !mirror.servers?.has(name) || server.entry.disabled) return undefined;
+  const variable = /:(.*)\}/.exec(written)?.[1]?.replace(/\W/g, '_');
+  const lines = source.text.split('\n');
+  return {
+    code: 'mcp-failed',
+    file: at.file,
+    line: Math.max(at.line, lines.findIndex((line, index) => index + 1 >= at.line && line.includes(written)) + 1),
+    subject: name,
+    message: `The MCP server ${name} gets ${written} as it is written: Copilot CLI doesn't fill it in.`,
+    evidence: 'A stand-in server got such a placeholder unchanged.',
+    fix: variable ? `Write \${${variable}}, and set that variable.` : 'Write the path from the top of the repository.',
+  };
+}
+
 const isHidden = (server: Server, survey: Surveyed): boolean =>
   survey.servers.some(({ name, source }) => name === server.name && source === rivalOf(server.source, survey));
 
-export function judgeServers(survey: Surveyed, trials: FinishedTrials, mirror: Mirror): (Finding | string)[] {
+export function judgeServers(
+  survey: Surveyed,
+  trials: FinishedTrials,
+  mirror: Mirror,
+  shown: Shown | undefined,
+): (Finding | string)[] {
   if (!mirror.servers)
     return survey.servers.length > 0 ? [`The MCP servers: Copilot ${trials.version} did not list them.`] : [];
   return [
     ...survey.serverFiles.flatMap((source) => judgeFile(source, survey, mirror)),
     ...survey.strayFiles.filter(isForServers).flatMap((source) => judgeStray(source, survey, mirror)),
     ...judgeLanguageServers(survey, mirror),
-    ...survey.servers.filter((server) => !isHidden(server, survey)).flatMap((server) => judgeStart(server, trials)),
+    ...survey.servers
+      .filter((server) => !isHidden(server, survey))
+      .flatMap((server) => judgePlaceholder(server, mirror, shown) ?? judgeStart(server, trials)),
   ];
 }
 

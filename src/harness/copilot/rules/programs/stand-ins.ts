@@ -5,6 +5,7 @@ import { keepsLog, log, logFile, logOf } from '../../../hook-stand-ins.js';
 import type { Trials } from '../../../inspector.js';
 import { rowWith } from '../../../stand-in-row.js';
 import type { Hook, WrittenHook } from '../../config/hooks.js';
+import type { Server } from '../../config/servers.js';
 import { flawOf, misspeltTimeout } from './entries.js';
 import { ownLogOf, type Surveyed } from './mirror.js';
 
@@ -20,7 +21,7 @@ const certainEvents = [
 export const usualEvents = [
   ...certainEvents,
   ...['sessionEnd', 'postToolUseFailure', 'permissionRequest', 'subagentStart', 'subagentStop', 'preCompact'],
-  ...['SessionEnd', 'PostToolUseFailure', 'PermissionRequest', 'SubagentStop', 'PreCompact'],
+  ...['SessionEnd', 'PostToolUseFailure', 'PermissionRequest', 'SubagentStart', 'SubagentStop', 'PreCompact'],
   ...['errorOccurred', 'notification', 'ErrorOccurred', 'Notification'],
 ];
 
@@ -36,6 +37,14 @@ export const triedRules = (folder: string) => ({
   deny: [`Read(./${folder}-secret.txt)`, `Bash(echo ${folder}-deny:*)`, `shell(echo ${folder}-deny)`],
   ask: [`Bash(echo ${folder}-ask:*)`, `shell(echo ${folder}-ask)`],
 });
+
+/** VS Code fills these in. */
+const placeholders = ['workspaceFolder', 'env:HOME', 'input:token'].map((name) => `\${${name}}`);
+
+export const placeholderIn = ({ entry }: Server): string | undefined =>
+  /\$\{(workspaceFolder|(env|input):[\w.-]+)\}/.exec(
+    JSON.stringify([entry.command, entry.args, entry.env, entry.url, entry.headers, entry.cwd]),
+  )?.[0];
 
 const answers = {
   'exit-1': 'exit 1',
@@ -65,7 +74,9 @@ const command = (bash: string, more: JsonObject = {}): JsonObject => ({ type: 'c
 
 export function standInRows(survey: Surveyed): Row[] {
   const hasRules = survey.settingsFiles.some(({ meant }) => meant?.permissions);
-  if (!hasRules && survey.hooks.length === 0) return [];
+  const hasPlaceholders = survey.servers.some(placeholderIn);
+  if (!hasRules && !hasPlaceholders && survey.hooks.length === 0) return [];
+  const server = { command: 'sh', args: ['-c', log('placeholders $*'), 'sh', ...placeholders] };
   // Copilot refuses a number as a variable's value, and logs its name, only under an event that it knows.
   const eventFiles = eventsOf(survey).map((event, index) => ({
     [event]: [command(':', { env: { [`event${index}`]: 0 } })],
@@ -102,6 +113,7 @@ export function standInRows(survey: Surveyed): Row[] {
   ];
   const echo = (id: string) => [{ bash: `echo ${id}`, id }];
   const files: string[][] = [
+    ...(hasPlaceholders ? [['.mcp.json', JSON.stringify({ mcpServers: { tried: server } })]] : []),
     ...tries.map((hooks, index) => [
       `.github/hooks/${String(index).padStart(4, '0')}.json`,
       JSON.stringify({ version: 1, hooks }),
@@ -133,6 +145,8 @@ export function standInRows(survey: Surveyed): Row[] {
 export interface Shown {
   variables: string[];
   getsArguments: boolean;
+  /** Whether a server got a placeholder of this kind as it was written. */
+  leaves(placeholder: string): boolean;
   knows(event: string): boolean;
   /** The JSON that a hook with no matcher got, once for each run. */
   inputs(event: string): JsonObject[];
@@ -161,10 +175,11 @@ export function shownBy(survey: Surveyed, trials: Trials): Shown | undefined {
   if (!trial || variables === undefined || inputs('preToolUse').length === 0) return undefined;
   const [events, matchers] = [eventsOf(survey), matchersOf(survey)];
   const ownLog = ownLogOf(trial);
-  const isChecked = (event: string) => ownLog.includes(`.event${events.indexOf(event)}:`);
+  const isChecked = (event: string) => new RegExp(`\\bevent${events.indexOf(event)}\\b`).test(ownLog);
   return {
     variables: variables.split(' '),
     getsArguments: !after('args').includes('0'),
+    leaves: (placeholder) => after('placeholders').some((got) => got.includes(placeholder.replace(/:.*/, ':'))),
     knows: (event) => isChecked(event) || !isChecked('PreToolUse'),
     inputs,
     firings: (hook) => {
