@@ -10,6 +10,7 @@ import { definitionsRule } from './rules/definitions.js';
 import { gapsRule } from './rules/gaps.js';
 import { instructionsRule } from './rules/instructions.js';
 import { misplacedRule } from './rules/misplaced.js';
+import { programRules } from './rules/programs/index.js';
 
 export const inspector: Inspector<CopilotSurvey> = {
   places,
@@ -18,7 +19,7 @@ export const inspector: Inspector<CopilotSurvey> = {
   sessions: () => [{ id: 'first-request', row: (base) => base }],
   // The rules find each fault that a session's warnings name, and know its line and its mend.
   warnings: () => [],
-  rules: [definitionsRule, instructionsRule, misplacedRule, gapsRule],
+  rules: [...programRules, definitionsRule, instructionsRule, misplacedRule, gapsRule],
   items: listItems,
   policy: policyEntries,
   guarding: {

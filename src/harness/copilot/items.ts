@@ -6,15 +6,15 @@ import type { CopilotSurvey } from './config/survey.js';
 import { fatesOf } from './rules/fates.js';
 import { instructionItems } from './rules/instruction-states.js';
 import { offeredAgents } from './rules/loaded.js';
+import { programItems } from './rules/programs/index.js';
 
 export function listItems(survey: CopilotSurvey, trials: FinishedTrials): SessionItem[] {
   const [{ trial }] = trials.sessions;
   return [
     ...instructionItems(survey, trial),
     ...definitionItems(survey, trial),
-    ...[...survey.declared, ...survey.ofPlugins, ...survey.dormant].map((program) =>
-      programItem(program, 'not checked'),
-    ),
+    ...programItems(survey, trials),
+    ...[...survey.ofPlugins, ...survey.dormant].map((program) => programItem(program, 'not checked')),
     ...toolItems(trial),
   ];
 }

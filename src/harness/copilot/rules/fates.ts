@@ -99,7 +99,7 @@ function dropped(
   return { ...absence, finding };
 }
 
-/** Tools that install one skill for several harnesses change a few of its lines for each. */
+/** A skill that is kept for several harnesses has some lines of its own for each. */
 function isCopy(one: Definition, other: Definition): boolean {
   const linesOf = ({ text }: Definition) =>
     text
@@ -114,7 +114,7 @@ function isCopy(one: Definition, other: Definition): boolean {
   if (own.length < 3 && first !== second) return false;
   // A file that sends the model to the other is a stand-in for a link.
   if (one.text.includes(other.file) || other.text.includes(one.file)) return true;
-  return own.filter((line) => !kept.has(line)).length <= own.length / 5;
+  return own.filter((line) => !kept.has(line)).length <= own.length / 2;
 }
 
 function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { isSlip } from '../../../support/text.js';
 import { stringsIn } from '../../config-file.js';
@@ -8,6 +9,7 @@ import type { Import } from '../../imports.js';
 import type { Rule } from '../../inspector.js';
 import { instructionFaults, requestText } from '../../instruction-faults.js';
 import { withoutMark } from '../../skill-faults.js';
+import { spell } from '../../subject.js';
 import { isFromTheStart } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { instructionItems } from './instruction-states.js';
@@ -19,7 +21,15 @@ export const instructionsRule: Rule<CopilotSurvey> = {
     const items = instructionItems(survey, trial);
     const sent = items.filter(({ state }) => state === 'offered');
     const loaded = sent.map(({ file }) => file);
-    const missing = survey.imports.filter((item) => loaded.includes(item.file) && !hasArrived(item, loaded, survey));
+    // A path from the top of the repository, to a file that Copilot brings in by itself, is only a pointer.
+    const isPointer = ({ written }: Import) =>
+      items.some(
+        ({ file, state }) =>
+          file === spell(survey, path.posix.normalize(written)) && /^(offered|on demand)$/.test(state),
+      );
+    const missing = survey.imports.filter(
+      (item) => loaded.includes(item.file) && !hasArrived(item, loaded, survey) && !isPointer(item),
+    );
     const scoped = sent.filter(({ file }) => /\.instructions\.md$/i.test(file) && isFromTheStart(file));
     const textOf = (file: string) => survey.texts.get(file) ?? '';
     return {
