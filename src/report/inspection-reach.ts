@@ -9,6 +9,8 @@ import { columnsOf, nameOf } from './columns.js';
 type ReachCell = Pick<Reach, 'state' | 'reason'>;
 
 export interface ReachRow extends Pick<Reach, 'kind' | 'name' | 'file'> {
+  /** The names that links give the file, besides `file`. */
+  otherNames: string[];
   /** One for each column. */
   cells: ReachCell[];
 }
@@ -34,7 +36,8 @@ export function compareReach(results: TargetResult[], unrun: UnrunHarness[]) {
     const shown = same.find(({ state }) => state === 'works') ?? same[0];
     const cells = results.map((result, index) => cellOf(shown, byKey[index]?.get(key) ?? [], result));
     const { kind, name, file } = shown;
-    return { kind, name, file, cells: [...cells, ...unrun.map((): ReachCell => ({ state: 'not run' }))] };
+    const otherNames = unique(same.map((one) => one.file)).filter((other) => other !== file);
+    return { kind, name, file, otherNames, cells: [...cells, ...unrun.map((): ReachCell => ({ state: 'not run' }))] };
   });
   rows.sort((a, b) => reachKinds.indexOf(a.kind) - reachKinds.indexOf(b.kind) || a.file.localeCompare(b.file, 'en'));
   return { columns: columnsOf(results, unrun), rows };
@@ -103,7 +106,14 @@ export function reachBlocks(results: TargetResult[], unrun: UnrunHarness[]): Blo
 
 function labelOf(group: [ReachRow, ...ReachRow[]]): Line[] {
   const [{ kind }] = group;
-  const names = listSome(unique(group.map(({ name }) => clip(name, 60))), 3);
+  const names = listSome(
+    unique(
+      group.map(({ name, otherNames }) =>
+        kind === 'instructions' ? [name, ...otherNames].join(' = ') : clip(name, 60),
+      ),
+    ),
+    3,
+  );
   const places = listSome(unique(group.map(placeOf)), 2);
   const count = plural(group.length, nouns[kind]);
   return [line(kind === 'instructions' ? count : `${count} in ${places}`), line(names, 'dim')];

@@ -74,7 +74,10 @@ function summaryAcross(results: TargetResult[], unrun: UnrunHarness[]): string {
   const on = joinNames(concerned.map((result) => shortNameOf(result, results)));
   const ignored = unique(results.flatMap((result) => result.ignored.map(identityOf))).length;
   const programs = notRunClauses(results);
-  const hasOtherGaps = results.some(({ gaps }) => gaps.others > 0);
+  const hasOtherGaps = results.some(
+    ({ gaps, reach = [] }) =>
+      gaps.others > 0 || (programs.length === 0 && reach.some(({ state }) => state === 'not checked')),
+  );
   const clauses = [
     ...unrunClauses(unrun),
     ...(ignored > 0 ? [`${ignored} ignored`] : []),

@@ -35,6 +35,7 @@ test('a linked file is one row, and a copy is a twin', (t) => {
     ['a/s', 'works', 'twin'],
     ['b/s', 'twin', 'works'],
   ]);
+  t.true(shown(on('A', [link('A.md')]), on('B', [link('B.md')])).includes('A.md = B.md'));
 });
 
 test('hooks of one name get a tick only if each works', (t) => {
