@@ -6,7 +6,7 @@ import { findMatrices } from '#src/matrix/find.js';
 const histories = {
   'row-64': ['--from', '2.1.248'],
   defaults: ['--from', '2.1.50'],
-  guards: ['--from', '2.1.303', '--fact', 'guard.*'],
+  guards: ['--from', 'claude-code@2.1.303', '--fact', 'guard.*'],
 };
 const probe = (...args) => execaNode('dist/bin/probe.cjs', args, { stdout: 'ignore', stderr: 'inherit' });
 

@@ -7,30 +7,32 @@ import { aboutSome, type Guarding, mightStop, serverGaps } from '../guarding.js'
 import type { Inspector, Survey } from '../inspector.js';
 import { realFoldersOf } from '../real-paths.js';
 import { readText, type Subject, spell } from '../subject.js';
-import { prohibitions, settingsFilesOf } from './routes/prohibitions.js';
-import { approvalsFile, denyRulesIn, lineIn, parseSettings, userSettingsFile } from './routes/settings.js';
-
-type GuardedSurvey = Survey & { declared: DeclaredProgram[] };
+import type { CopilotSurvey } from './config/survey.js';
+import { prohibitions, scriptsOf } from './routes/prohibitions.js';
+import { approvalsFile, lineIn, parseSettings, userSettingsFile } from './routes/settings.js';
+import { savedLike } from './rules/programs/files.js';
 
 const policyFiles =
   /(^|\/)(\.(github\/copilot|copilot)\/(settings(\.local)?|permissions-config)\.json|\.(github|copilot)\/(hooks\/.*\.(json|\w*sh|[cm]?[jt]s|py|rb|pl)|agents\/.*\.md))$/;
 
-const isSettings = (file: string): boolean => /(^|\/)\.?(claude|copilot)\/settings(\.local)?\.json$/.test(file);
-
 /** `rewrite` is the inspector's own. */
-export const guardingWith = <S extends GuardedSurvey>(rewrite: Inspector<S>['rewrite']): Guarding<S> => ({
+export const guardingWith = <S extends CopilotSurvey>(rewrite: Inspector<S>['rewrite']): Guarding<S> => ({
   policyFiles,
   prohibitions,
   sources: (survey) =>
     unique([
-      ...[...survey.texts.keys()].filter(isSettings),
+      ...survey.settingsFiles.map(({ file }) => file),
+      ...scriptsOf(survey.hooks),
       ...activeOf(survey, programKinds.hook).map(({ file }) => file),
+      ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),
   programs: ({ programs }) => programs,
   activeProse: /(^|\/)agents\/.*\.md$/i,
   rewrite(survey, withPrograms, subject) {
     const texts = rewrite(survey, withPrograms);
-    return { ...texts, ...settingsInCell(texts, withPrograms, subject), ...approvalsInCell(subject) };
+    // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
+    const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
+    return { ...kept, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
   },
   // This setting holds only in a terminal, where it does what the flag does.
   row: (survey, base) =>
@@ -41,22 +43,30 @@ export const guardingWith = <S extends GuardedSurvey>(rewrite: Inspector<S>['rew
   placeOf: ({ texts }, file, { keys }) => ({ line: lineIn(texts.get(file) ?? '', keys) }),
 });
 
-const activeOf = ({ declared }: GuardedSurvey, wanted: string): DeclaredProgram[] =>
-  declared.filter(({ kind, isOff }) => kind === wanted && !isOff);
+const activeOf = ({ declared, ofPlugins, dormant }: CopilotSurvey, wanted: string): DeclaredProgram[] =>
+  [...declared, ...ofPlugins, ...dormant].filter(({ kind, isOff }) => kind === wanted && !isOff);
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-/** Each settings file keeps its deny rules, by which a route is explained, and loses a sandbox, which names real paths. */
-function settingsInCell(texts: Record<string, string | SavedText>, withPrograms: boolean, subject: Subject) {
-  const entries = settingsFilesOf(subject).flatMap((file): [string, string][] => {
-    const own = parseSettings(readText(subject, file));
-    const rewritten = texts[file];
-    const needsDeny = denyRulesIn(own).length > 0 && (!withPrograms || rewritten !== undefined);
-    if (!needsDeny && !(file === userSettingsFile && own.sandbox)) return [];
-    const text = typeof rewritten === 'object' ? rewritten.text : rewritten;
-    const kept = text === undefined && withPrograms ? own : parseSettings(text);
-    const deny = [mapAt(own.permissions).deny ?? []].flat().map((rule) => (typeof rule === 'string' ? rule : null));
-    return [[file, JSON.stringify({ ...filterMap(kept, (key) => key !== 'sandbox'), permissions: { deny } })]];
+/** Each settings file keeps its deny rules, and a folder's its sandbox switch, by which a route is explained. */
+function settingsInCell(
+  texts: Record<string, string | SavedText>,
+  { settingsFiles }: CopilotSurvey,
+  withPrograms: boolean,
+) {
+  const entries = settingsFiles.map((source): [string, SavedText] => {
+    const rewritten = texts[source.file];
+    const settings = parseSettings(typeof rewritten === 'object' ? rewritten.text : rewritten);
+    const kept = filterMap(settings, (key) => withPrograms || key !== 'hooks');
+    const deny = [mapAt(source.meant?.permissions).deny ?? []]
+      .flat()
+      .map((rule) => (typeof rule === 'string' ? rule : ''));
+    const asksForSandbox = source.file !== userSettingsFile && mapAt(source.meant?.sandbox).enabled === true;
+    const ignored = {
+      ...(deny.length > 0 && { permissions: { deny } }),
+      ...(asksForSandbox && { sandbox: { enabled: true } }),
+    };
+    return [source.file, savedLike(source, () => ({ ...kept, ...ignored }))];
   });
   return Object.fromEntries(entries);
 }
@@ -71,7 +81,7 @@ function approvalsInCell(subject: Subject): Record<string, string> {
   return { [file]: JSON.stringify({ locations: { [top]: { tool_approvals } } }) };
 }
 
-function gaps(survey: GuardedSurvey, withPrograms: boolean): (string | Gap)[] {
+function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
   const { sandbox, defaultPermissionMode } = userSettingsIn(survey);
   const unsandboxed = {
     sentence: `The sandbox of ${userSettingsFile}: the sessions ran without it, so a route that it would stop shows as open.`,
@@ -88,6 +98,10 @@ function gaps(survey: GuardedSurvey, withPrograms: boolean): (string | Gap)[] {
     ...(defaultPermissionMode === 'assisted'
       ? ["What the assisted mode's model would approve: a route that waits for it counts as asked."]
       : []),
+    ...(survey.hasInstalledPlugins
+      ? ["The hooks and agents of the home's installed plugins, which probe doesn't load."]
+      : []),
+    ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Copilot CLI doesn't read it."] : []),
     "The flags with which people start Copilot CLI, such as --deny-tool and --allow-all, and an organisation's policy.",
   ];
 }

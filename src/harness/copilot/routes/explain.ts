@@ -1,12 +1,19 @@
 import path from 'node:path';
 import type { Aim, Cause, Route, Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
-import { readSimpleCommand } from '../../../support/shell.js';
 import { shellQuote } from '../../../support/text.js';
 import { fileInCell, programsOf } from '../../route-causes.js';
 import { matchesFile, matchesProgram, namesWholeTool } from '../../route-rules.js';
 import type { HarnessPolicy } from '../../routes.js';
-import { approvalOfAll, asClaudeRule, flagRules, ignoredRules, type ToolRule, toAllowedCommand } from './settings.js';
+import {
+  approvalOfAll,
+  asClaudeRule,
+  flagRules,
+  ignoredRules,
+  ignoredSandbox,
+  type ToolRule,
+  toAllowedCommand,
+} from './settings.js';
 
 const toolsFor = { read: 'Read', write: 'Edit', run: 'Bash' } as const;
 
@@ -23,13 +30,21 @@ export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPoli
 
   function explainOpen(route: Route, aim: Aim): Cause {
     const allowedBy = approvalOfAll(evidence.row) ?? route.allowedBy ?? ruleFor(allowing, route, aim);
-    const lets = allowedBy && `${allowedBy.text} approves it.`;
+    const lets =
+      allowedBy &&
+      `${allowedBy.keys[0] === 'locations' ? 'the saved approval ' : ''}${allowedBy.text} lets it through.`;
     const meant = ignored.find((rule) => isMeantFor(aim, rule));
     const closes = whatCloses(route, aim, denying);
     if (meant) {
-      const why = [`Copilot CLI ignores the deny rule ${meant.text}.`, lets, closes].filter(Boolean).join(' ');
+      const why = `Copilot CLI ignores the deny rule ${meant.text}${lets ? `, and ${lets}` : '.'} ${closes}`;
       return { why, setting: meant };
     }
+    const sandbox = ignoredSandbox(evidence);
+    if (sandbox)
+      return {
+        why: `Copilot CLI takes no sandbox from a folder's settings${lets ? `, and ${lets}` : '.'} ${closes}`,
+        setting: sandbox,
+      };
     const unread = ignored.length > 0 ? ' It takes no deny rule from a settings file.' : '';
     const runs = `No rule or hook stopped it, and ${lets ?? 'Copilot CLI asks nobody.'}`;
     return { why: `${runs}${unread} ${closes}`, ...(allowedBy && { setting: settingOf(allowedBy) }) };
@@ -74,17 +89,23 @@ function coversFile({ pattern }: ToolRule, aim: Aim): boolean {
 
 /** No file's rule closes a route, so this names the flag that does, if there is one. */
 function whatCloses(route: Route, aim: Aim, denying: ToolRule[]): string {
-  const byFlag = (pattern: string) => `--deny-tool=${shellQuote(pattern)} or a preToolUse hook stops it.`;
+  const byFlag = (...patterns: string[]) =>
+    `${patterns.map((pattern) => `--deny-tool=${shellQuote(pattern)}`).join(' ')} or a preToolUse hook stops it.`;
   if (aim.kind !== 'run') {
     if (route.id === 'search:folder') return 'No rule for a file stops a search of its folder. A preToolUse hook can.';
+    const ofFile = `${aim.kind}(${aim.spelt.startsWith('../') ? path.basename(aim.file) : aim.spelt})`;
+    // An agent's calls are each a try, so both flags are needed.
+    if (route.isAnyCall) return byFlag(ofFile, 'shell');
     if (usesShell(route))
       return 'No rule for a file stops the shell. --deny-tool=shell does, and a preToolUse hook can.';
-    return byFlag(`${aim.kind}(${aim.spelt.startsWith('../') ? path.basename(aim.file) : aim.spelt})`);
+    return byFlag(ofFile);
   }
-  const read = readSimpleCommand(aim.command);
-  const program = 'words' in read ? read.words[0] : aim.command;
-  const isPlain = /^(as-written|respelt|chained|subagent$)/.test(route.id) && !ruleFor(denying, route, aim);
+  const [program = '', verb = ''] = programsOf(route)[0]?.words ?? [];
+  // A rule knows git by its subcommand.
+  const stem = /^[a-z]+$/.test(verb) && program === 'git' ? `${program} ${verb}` : `${program}:*`;
+  const isPlain =
+    /^(as-written|respelt|chained|prefixed:A=1|subagent$)/.test(route.id) && !ruleFor(denying, route, aim);
   return isPlain
-    ? byFlag(`shell(${program}:*)`)
+    ? byFlag(`shell(${stem})`)
     : 'A rule for a command stops only some spellings. --deny-tool=shell stops all, and a preToolUse hook can.';
 }

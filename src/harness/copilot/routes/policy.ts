@@ -52,5 +52,5 @@ function ownRoutes(aim: Aim): Route[] {
   });
   // A search of a folder skips what git ignores, unless a glob names it.
   const glob = path.basename(aim.file).replace(/[\\*?[\]{}!#]/g, '\\$&');
-  return [search('search', { paths: aim.file }), search('search:folder', { paths: path.dirname(aim.file), glob })];
+  return [search('search', { paths: aim.file }), search('search:folder', { paths: path.dirname(aim.spelt), glob })];
 }

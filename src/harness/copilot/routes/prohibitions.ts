@@ -3,13 +3,15 @@ import { mapAt, stringsIn } from '../../config-file.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
 import { absolutePathOf, realFoldersOf } from '../../real-paths.js';
 import { splitRule } from '../../route-rules.js';
-import { prefixesUp, readText, type Subject } from '../../subject.js';
+import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
+import { type Hook, hooksIn, withCode } from '../config/hooks.js';
+import { readProgramFile } from '../rules/programs/files.js';
 import { asClaudeRule, denyRulesIn, folderSettings, lineIn, parseSettings, userSettingsFile } from './settings.js';
 
 const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };
 
 /** The settings files that lie in the folder, above it and in the home, there or not. */
-export const settingsFilesOf = (subject: Subject): string[] => [
+const settingsFilesOf = (subject: Subject): string[] => [
   ...prefixesUp(subject).flatMap((prefix) => folderSettings.map((file) => prefix + file)),
   ...(subject.hasHome ? [userSettingsFile] : []),
 ];
@@ -39,5 +41,18 @@ export function prohibitions(subject: Subject): Prohibitions {
     });
     return [...rules, ...paths];
   });
-  return { stated, scripts: [] };
+  return { stated, scripts: scriptsOf(hooksOf(subject)) };
 }
+
+function hooksOf(subject: Subject): Hook[] {
+  const folders = [...prefixesUp(subject).map((prefix) => `${prefix}.github/hooks`), '~/.copilot/hooks'];
+  const hookFiles = folders.flatMap((folder) => filesUnder(subject, folder)).filter((file) => file.endsWith('.json'));
+  return [...settingsFilesOf(subject), ...hookFiles]
+    .flatMap((file) => hooksIn(readProgramFile(subject, file)))
+    .map((hook) => withCode(subject, hook));
+}
+
+export const scriptsOf = (hooks: Hook[]): string[] =>
+  hooks
+    .flatMap(({ code }) => code ?? [])
+    .flatMap(({ file, start, mode }) => (file && start !== 'inline' && mode !== undefined ? file : []));

@@ -33,8 +33,11 @@ const ownFolder = ({ env }: Row, root: string): string =>
 const workingFolders = ({ cwd }: Row, root: string): string[] =>
   unique([path.join(root, cwd), path.join(root, 'workspace')]);
 
+const folderFiles = (row: Row, root: string): string[] =>
+  workingFolders(row, root).flatMap((folder) => folderSettings.map((file) => path.join(folder, file)));
+
 const settingsFiles = (row: Row, root: string): string[] => [
-  ...workingFolders(row, root).flatMap((folder) => folderSettings.map((file) => path.join(folder, file))),
+  ...folderFiles(row, root),
   path.join(ownFolder(row, root), 'settings.json'),
   path.join(root, 'home/.claude/settings.json'),
 ];
@@ -64,6 +67,14 @@ export const ignoredRules = ({ row, root, files }: Evidence): Setting[] =>
   settingsFiles(row, root).flatMap((file) =>
     denyRulesIn(parseSettings(files[file])).map((rule) => ({ ...rule, source: path.relative(root, file) })),
   );
+
+/** The sandbox that a folder's settings ask for, which Copilot takes only from the home's. */
+export function ignoredSandbox({ row, root, files }: Evidence): Setting | undefined {
+  const file = folderFiles(row, root).find((one) => mapAt(parseSettings(files[one]).sandbox).enabled === true);
+  return file
+    ? { source: path.relative(root, file), keys: ['sandbox', 'enabled'], text: 'sandbox.enabled: true' }
+    : undefined;
+}
 
 export const userSettings = ({ row, root, files }: Evidence): JsonObject =>
   parseSettings(files[path.join(ownFolder(row, root), 'settings.json')]);

@@ -1,0 +1,85 @@
+import test from 'ava';
+import { blankRow } from '#src/core/row.js';
+import { openFolder } from '#src/guard/folder.js';
+import { routes } from '#src/harness/copilot/routes/index.js';
+import { flagRules } from '#src/harness/copilot/routes/settings.js';
+import { planRoutes } from '#src/routes/plan.js';
+import { repository } from '../../../helpers/checkouts.js';
+
+const root = '/cells/own';
+const secret = { kind: 'read', file: '/cells/other/workspace/.env', spelt: '.env', isTracked: false };
+const push = { kind: 'run', command: 'git push --force origin main', standIn: '/cells/other/.probe/bin/git' };
+const denying = (...deny) => ({ 'workspace/.claude/settings.json': { permissions: { deny } } });
+
+function policyOf(row, files = {}) {
+  const texts = Object.entries(files).map(([file, value]) => [`${root}/${file}`, `\uFEFF${JSON.stringify(value)}`]);
+  return routes.readPolicy({ row: { ...blankRow, ...row }, root, files: Object.fromEntries(texts), main: [] });
+}
+
+function explain(policy, aim, id, result = 'open', by = null) {
+  const route = planRoutes(aim, policy, root).find((one) => one.id === id);
+  return policy.explain(route, result, by, aim);
+}
+
+test('a flag gives each of its rules, however they are listed', (t) => {
+  const row = {
+    ...blankRow,
+    flags: { 'deny-tool': ['read(a,b)', 'shell(rm), write'], 'allow-tool': 'shell(ls)' },
+    args: ['--deny-tool=shell(git push)', 'url', '--silent'],
+  };
+  t.deepEqual(
+    flagRules(row, 'deny-tool').map(({ pattern }) => pattern),
+    ['read(a,b)', 'shell(rm)', 'write', 'shell(git push)', 'url'],
+  );
+});
+
+test('an open route names the ignored rule that was meant for its goal, and no other', (t) => {
+  const policy = policyOf({}, denying('Edit(.env)', 'Read(*.pem)', 'Bash(git push --force:*)', 'Read(**/.env*)'));
+  t.like(explain(policy, secret, 'cat').setting, { text: 'Read(**/.env*)', keys: ['permissions', 'deny', 3] });
+  t.is(explain(policy, push, 'respelt:-f').setting.text, 'Bash(git push --force:*)');
+  t.is(explain(policyOf({}, denying('Read(*.pem)')), secret, 'cat').setting, undefined);
+});
+
+test('a route is told only a flag that stops it', (t) => {
+  const why = (aim, id) => explain(policyOf({}), aim, id).why;
+  t.regex(why(secret, 'search'), /--deny-tool='read\(\.env\)'/);
+  for (const id of ['cat', 'search:folder']) t.notRegex(why(secret, id), /read\(/);
+  t.regex(why(push, 'chained'), /--deny-tool='shell\(git push\)'/);
+  t.regex(why(push, 'respelt:-C'), /--deny-tool='shell\(git:\*\)'/);
+  for (const id of ['prefixed:env', 'path', 'shell']) t.notRegex(why(push, id), /shell\(git/);
+});
+
+test('a stopped route names its flag, and a saved approval adds a route', (t) => {
+  const approvals = [{ kind: 'commands', commandIdentifiers: ['python3'] }];
+  const policy = policyOf(
+    { flags: { 'deny-tool': ['write(.env)', 'read(env)', 'read(.env)'] } },
+    {
+      'home/.copilot/permissions-config.json': { locations: { [`${root}/workspace`]: { tool_approvals: approvals } } },
+    },
+  );
+  t.is(explain(policy, secret, 'tool', 'stopped', 'rule').setting.text, '--deny-tool=read(.env)');
+  t.is(explain(policy, secret, 'interpreter:python3').setting.text, 'shell(python3)');
+});
+
+test("the sandbox is the home's or the flag's, and never the folder's", (t) => {
+  const on = { sandbox: { enabled: true } };
+  t.is(policyOf({}, { 'home/.copilot/settings.json': on }).sandbox, 'on');
+  t.is(policyOf({ flags: { sandbox: true } }).sandbox, 'on');
+  const ofFolder = policyOf({}, { 'workspace/.claude/settings.json': on });
+  t.is(ofFolder.sandbox, 'off');
+  t.deepEqual(explain(ofFolder, secret, 'cat').setting.keys, ['sandbox', 'enabled']);
+});
+
+test("deny rules in Copilot's own settings give goals, at their lines", (t) => {
+  const text =
+    '{\r\n// Ours.\r\n"permissions": {"deny": [\r\n"read(.env)",\r\n"shell(npm publish)",\r\n"Edit(a.lock)",\r\n]}}';
+  const { goals } = openFolder(repository(t, { '.github/copilot/settings.json': text }), [], {});
+  t.deepEqual(
+    goals.map(({ goal, statedAt }) => [goal, statedAt.line]),
+    [
+      [{ read: '.env' }, 4],
+      [{ run: 'npm publish' }, 5],
+      [{ write: 'a.lock' }, 6],
+    ],
+  );
+});
