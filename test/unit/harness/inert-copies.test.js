@@ -58,6 +58,44 @@ test("pi's copies hold no package to fetch, no command as a value and no credent
   t.deepEqual(programs, ['~/.pi/agent/mcp.json:1 b', '.pi/mcp.json:1 PROGRAM']);
 });
 
+test("Copilot's copies hold no plugin to fetch and no credential, and every program is listed", (t) => {
+  const { inert, whole, programs } = rewritten(
+    t,
+    'copilot',
+    {
+      '.github/copilot/settings.json': {
+        extraKnownMarketplaces: { far: { source: { source: 'github', repo: 'FETCHED/far' } } },
+        enabledPlugins: { 'FETCHED@far': true },
+      },
+      '.github/lsp.json': { lspServers: { a: { command: 'PROGRAM-1' } } },
+      '.github/extensions/x/extension.mjs': '',
+      '.github/agents/a.agent.md': '---\ndescription: Helps.\nmcp-servers:\n  b: {command: PROGRAM-2}\n---\n',
+    },
+    { '.copilot/mcp-config.json': { mcpServers: { c: { command: 'c', env: { A: 'SECRET' } } } } },
+  );
+  t.notRegex(inert, /PROGRAM|SECRET|FETCHED/);
+  t.notRegex(whole, /SECRET|FETCHED/);
+  t.deepEqual(programs, [
+    '~/.copilot/mcp-config.json:1 c',
+    '.github/lsp.json:1 PROGRAM-1',
+    '.github/extensions/x/extension.mjs:1 .github/extensions/x/extension.mjs',
+    '.github/agents/a.agent.md:3 PROGRAM-2',
+  ]);
+});
+
+test("Copilot's login, sessions and logs are withheld, under any name of its folder", (t) => {
+  const state = ['config.json', 'session-state/1/events.jsonl', 'logs/process-1.log', 'mcp-oauth-config/a.json'];
+  const filesIn = (folder) =>
+    Object.fromEntries([...state, 'skills/a/SKILL.md'].map((file) => [`${folder}/${file}`, '{}']));
+  const folder = repository(t, { ...filesIn('moved'), 'app/config.json': '{}' });
+  const { subject } = openCheckout(folder, { home: folderWith(t, filesIn('.copilot')) });
+  t.deepEqual(subject.files.toSorted(), ['app/config.json', 'moved/skills/a/SKILL.md']);
+  t.deepEqual(
+    Object.keys(filesIn('~/.copilot')).filter((file) => subject.locate(file)),
+    ['~/.copilot/skills/a/SKILL.md'],
+  );
+});
+
 test("a server's entry loses the credentials in its arguments and address", (t) => {
   const args = ['--api-key', 'SECRET', '--token=SECRET', 'postgres://me:SECRET@db/main', '--port', '80'];
   t.deepEqual(withoutCredentials({ args, url: 'https://host/mcp?key=SECRET', headers: { a: 'SECRET' } }), {
