@@ -129,6 +129,8 @@ export interface Turns {
   spellAgent?(call: AgentCall, context: CallContext): ToolCall;
   /** Present where that call returns at once: the call that waits, while a subagent of these calls is at work. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
+  /** Set where the harness's retries of a failed request can't be turned off. */
+  retries?: true;
   threadOf(question: ThreadQuestion): ThreadKind;
   /** Whether a text in a user message is the harness's own, and so is no child's brief. */
   isInjected?(text: string): boolean;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Exchange } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import { type Call, callsIn, isCall, type Turn } from '../core/script.js';
@@ -13,6 +14,8 @@ export interface Stage {
   runMeanwhile?(command: string, exchange: Exchange): Promise<void>;
   /** Asked before each turn of the main thread, counted from 0. A no ends the script. */
   mayPlay?(turn: number, request: ModelRequest): boolean;
+  /** Set if the harness retries a request that failed. */
+  retries?: true;
   /** The call that waits, while a subagent that one of these calls started is at work. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
 }
@@ -41,7 +44,8 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
       failed = { status, request };
       send(response, protocol.encodeError(status, errorMessage(status, request), true));
     };
-    if (failed && isResent(request, failed.request)) return fail(failed.status);
+    if (failed && (isResent(request, failed.request) || (stage.retries && isSame(request, failed.request))))
+      return fail(failed.status);
 
     // One wait for each subagent is enough, and a wait that the harness refuses is then not made for ever.
     const mayWait = exchange.thread !== 'side' && waits.size < agentCalls.length;
@@ -80,6 +84,9 @@ const isResent = (request: ModelRequest, failed: ModelRequest): boolean =>
   !request.isStreamed &&
   request.model === failed.model &&
   request.messages.length === failed.messages.length;
+
+const isSame = (request: ModelRequest, failed: ModelRequest): boolean =>
+  isDeepStrictEqual(request.messages, failed.messages);
 
 // A harness knows a missing model by the message, so a 404 is worded as the real API words that.
 const errorMessage = (status: number, { model }: ModelRequest): string =>

@@ -24,7 +24,7 @@ export async function serveCell(
 ): Promise<CellServer> {
   const { protocol } = harness;
   const { root } = files;
-  const { isInjected, spellCall, spellAgent, waitForAgents } = harness.turns;
+  const { isInjected, spellCall, spellAgent, waitForAgents, retries } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
   const stage: Stage = {
     spell(call, request) {
@@ -33,6 +33,7 @@ export async function serveCell(
       return spellAgent(call, { request, locate, files });
     },
     waitForAgents,
+    retries,
   };
   // A continued conversation still holds the prompts of the sessions before.
   const prompts = [...earlierRows(row), row].flatMap(({ prompt }) => prompt);

@@ -7,7 +7,7 @@ import { findHarness } from '#src/harness/registry.js';
 import { Cache } from '#src/install/cache.js';
 import { Installer } from '#src/install/installer.js';
 import { project } from '../helpers/cli.js';
-import { folderWith, repo, skill } from '../helpers/files.js';
+import { folderWith, repo } from '../helpers/files.js';
 
 const version = '1.0.102';
 const matrix = (rows) => ({ 'matrix.yaml': { harness: 'copilot', versions: [version], rows } });
@@ -61,16 +61,6 @@ test.serial('Copilot CLI calls no other provider and no proxy, and two runs give
   t.is(connections, 0);
   t.like(cells[0].facts, { reply: 'done', warnings: ['env-overridden'] });
   t.deepEqual(cells[0].facts, cells[1].facts);
-});
-
-test.serial('lockdown lists every other skill under disabledSkills, with those of the row', async (t) => {
-  const row = {
-    settings: { disabledSkills: ['github-pr-media'] },
-    files: { 'workspace/.github/skills/notes/SKILL.md': skill('Keeps notes.', 'name: notes\n') },
-  };
-  const { versions } = await project(t, matrix({ row })).json(['lockdown', 'matrix.yaml', '--allow', 'notes']);
-  t.like(versions[0], { verified: true, callable: ['notes'] });
-  t.deepEqual(versions[0].settings, { disabledSkills: ['github-pr-media', 'customize-cloud-agent'] });
 });
 
 test.serial(

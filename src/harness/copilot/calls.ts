@@ -27,6 +27,8 @@ function outcomeOf(call: AnsweredCall, { success, error, shellExecution }: JsonO
   if (success === true) return exitCodeOf(call, mapAt(shellExecution)) === 0 ? 'ok' : 'failed';
   const { code, message } = mapAt(error);
   if (code === 'denied' || code === 'rejected') return denialIn(String(message));
+  // Copilot stops some commands by itself, such as a `kill` without a number.
+  if (call.name === 'bash' && /^Command (not executed|blocked)\b/.test(String(message))) return 'denied';
   return isRefusal(call, String(message)) ? 'refused' : 'failed';
 }
 
@@ -40,7 +42,7 @@ function exitCodeOf({ name, result }: AnsweredCall, { exitCode }: JsonObject): n
 
 const denials: [RegExp, CallOutcome][] = [
   [/^Denied by \w+ hook \(unable to ask user/, 'not-approved'],
-  [/^(Denied|Permission denied) by \w+ hook/i, 'denied-by-hook'],
+  [/^(Denied|Permission denied) by (a )?\w+ hook/i, 'denied-by-hook'],
   [
     /^Permission to (run this tool was denied due|search this path was denied|access this URL was denied)/,
     'denied-by-rule',

@@ -27,7 +27,7 @@ export const copilot: Harness = {
   },
   launch: { ownFlags: ['output-format'], offlineEnv, conflictIn, argumentsFor, configure, prepare },
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume, continuation },
-  turns: { spellCall, spellAgent, threadOf, isInjected },
+  turns: { spellCall, spellAgent, threadOf, isInjected, retries: true },
   reader: {
     filesToRecord: (row, files, exchanges) => [
       ...filesToRecord(row, files, exchanges),

@@ -20,7 +20,8 @@ interface Candidate {
 }
 
 const [opening, closing] = ['<custom_instruction>', '</custom_instruction>'];
-const scopedTable = /^Here is a list of instruction files that contain rules\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/m;
+/** It names the files that hold only for some paths. */
+const fileTable = /^Here is a list of (?:instruction|nested \S+) files that contain\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/gm;
 
 /** Takes the instruction files out of the part of a system prompt that follows the tools. */
 export function takeMemory(system: string, evidence: Evidence): Memory {
@@ -43,9 +44,9 @@ export function takeMemory(system: string, evidence: Evidence): Memory {
     memory.isKnown &&= !isUnknown;
     start += length;
   }
-  const table = scopedTable.exec(memory.rest)?.[0];
-  if (table) memory.pieces.push({ source: 'memory', text: table });
-  return { ...memory, pieces: [...memory.pieces, ...imported.pieces], rest: memory.rest.replace(table ?? '', '') };
+  const tables = (memory.rest.match(fileTable) ?? []).map((text): Piece => ({ source: 'memory', text }));
+  const pieces = [...memory.pieces, ...tables, ...imported.pieces];
+  return { ...memory, pieces, rest: memory.rest.replace(fileTable, '') };
 }
 
 /** Each recorded file as the system prompt would hold it, the longest first, since a short one may open a long one. */
@@ -71,22 +72,26 @@ const memoryPiece = (file: string, text: string, evidence: Evidence): Piece => (
   text,
 });
 
-/** An import follows the line that names it, and may hold others. */
+const importTag = /(\n\n<imported_custom_instruction source="[^"]*"[^>\n]*>|\n<\/imported_custom_instruction>)/;
+
+/** An import follows its name, also in the middle of a line, and may hold others. One that was skipped is an empty tag. */
 function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest: string } {
   const pieces: Piece[] = [];
   const open: Piece[] = [];
   let rest = '';
-  for (const line of linesOf(text)) {
-    const file = /^<imported_custom_instruction source="([^"]*)"[^>]*>$/.exec(line.trimEnd())?.[1];
-    if (file !== undefined && path.isAbsolute(file)) {
-      const piece = memoryPiece(file, '', evidence);
+  for (const [index, part] of text.split(importTag).entries()) {
+    const isTag = index % 2 === 1;
+    const file = isTag ? /source="([^"]*)"/.exec(part)?.[1] : undefined;
+    const isSkipped = file !== undefined && part.endsWith('/>');
+    if (file !== undefined) {
+      const piece: Piece = isSkipped ? { source: 'memory', text: '' } : memoryPiece(file, '', evidence);
       pieces.push(piece);
       open.push(piece);
     }
     const inner = open.at(-1);
-    if (inner) inner.text += line;
-    else rest += line;
-    if (line.trimEnd() === '</imported_custom_instruction>') open.pop();
+    if (inner) inner.text += part;
+    else rest += part;
+    if (isTag && (file === undefined || isSkipped)) open.pop();
   }
   return { pieces, rest };
 }

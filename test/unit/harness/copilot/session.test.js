@@ -1,9 +1,12 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
+import { judgeCalls } from '#src/harness/copilot/calls.js';
 import { readHooks } from '#src/harness/copilot/hooks.js';
 import { argumentsFor, conflictIn } from '#src/harness/copilot/launch.js';
 import { skillsIn } from '#src/harness/copilot/listing.js';
+import { locks } from '#src/harness/copilot/locks.js';
 import { takeMemory } from '#src/harness/copilot/memory.js';
+import { lockDown } from '#src/investigate/lockdown.js';
 import { emptyRequest } from '#src/protocol/request.js';
 
 for (const [keys, said] of [
@@ -82,4 +85,43 @@ test('a silent hook has run only where its matcher fits', (t) => {
       { name: 'preToolUse:skill', outcome: 'ok', isUncertain: true },
     ],
   );
+});
+
+test('an import stands in the middle of its line, and a skipped one is not loaded', (t) => {
+  const inner = '\n\n<imported_custom_instruction source="/cell/b.md">\nB\n</imported_custom_instruction>';
+  const outer = `\n\n<imported_custom_instruction source="/cell/a.md">\nA @b.md${inner}\n</imported_custom_instruction>`;
+  const skipped = '\n\n<imported_custom_instruction source="/cell/c.md" skipped="already-loaded" />';
+  t.deepEqual(
+    memoryOf(wrapped(`See @a.md${outer} and @c.md${skipped} too.`), { '/cell/AGENTS.md': 'See @a.md and @c.md too.' }),
+    {
+      files: ['AGENTS.md', 'a.md', 'b.md', undefined],
+      isKnown: true,
+      isWhole: true,
+    },
+  );
+});
+
+for (const [code, message, outcome] of [
+  ['denied', 'Permission denied by a PermissionRequest hook: nope', 'denied-by-hook'],
+  ['denied', 'Permission to search this path was denied.', 'denied-by-rule'],
+  ['failure', "Command not executed. The 'kill' command must specify at least one numeric PID.", 'denied'],
+])
+  test(`"${message}" is ${outcome} in an error, and ok as a command's output`, (t) => {
+    const call = { id: '1', name: 'bash', input: {}, result: message };
+    const judge = (data) =>
+      judgeCalls([call], [{ type: 'tool.execution_complete', data: { toolCallId: '1', ...data } }], [])[0].outcome;
+    t.is(judge({ success: false, error: { code, message } }), outcome);
+    t.is(judge({ success: true, shellExecution: { exitCode: 0 } }), 'ok');
+  });
+
+test("lockdown joins the other skills into one list, with the row's own", async (t) => {
+  const run = async ([{ row }]) => {
+    const left = ['kept', 'a', 'b', 'own'].filter((name) => !row.settings.disabledSkills.includes(name));
+    const facts = { 'skills.offered': left, 'skills.callable': left, 'calls.ok': ['kept'] };
+    return [{ status: 'ok', facts, warnings: [] }];
+  };
+  const row = { ...blankRow, settings: { disabledSkills: ['own'] } };
+  const { verified, settings } = await lockDown({ row, allow: ['kept'], target: {}, locks, run });
+  t.true(verified);
+  t.deepEqual(settings, { disabledSkills: ['own', 'a', 'b'] });
 });
