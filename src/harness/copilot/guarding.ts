@@ -27,7 +27,6 @@ export const guardingWith = <S extends CopilotSurvey>(rewrite: Inspector<S>['rew
       ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),
   programs: ({ programs }) => programs,
-  activeProse: /(^|\/)agents\/.*\.md$/i,
   rewrite(survey, withPrograms, subject) {
     const texts = rewrite(survey, withPrograms);
     // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
