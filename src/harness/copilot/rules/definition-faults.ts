@@ -40,7 +40,7 @@ export function agentFault(definition: Definition, said: string): Finding {
     missingDescription(definition) ?? {
       why: '',
       line: lineOf(key ?? ''),
-      fix: `Correct ${key ?? 'the front matter'}.`,
+      fix: key ? `Give ${key} a value of the type that Copilot expects.` : 'Correct the front matter.',
     };
   return {
     ...{ code: 'not-loaded', file, line: 1, subject: '' },

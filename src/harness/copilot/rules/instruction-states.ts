@@ -45,6 +45,11 @@ export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionI
     if (sent.includes(file)) return { ...item, state: 'offered', bytes: 0 };
     if (arrived.has(identityOf(file))) return [];
     const row = rowOf(file);
+    const isOfUnreadKind =
+      /^(\.\.\/)*\.claude\/rules\//.test(file) &&
+      !files.some((other) => other.includes('.claude/rules/') && (sent.includes(other) || rowOf(other)));
+    if (isOfUnreadKind && textOf(file) !== '')
+      return { ...item, bytes: 0, ...notOffered('The first request holds or names no file of .claude/rules.') };
     if (!row) return { ...item, bytes: 0, ...explain(file, textOf(file)) };
     const reason = `It arrives when a file is read that matches ${row.split(' | ')[0]?.slice(2)}.`;
     return { ...item, state: 'on demand', bytes: Buffer.byteLength(row), reason };
