@@ -80,11 +80,15 @@ function instructionFiles(row: Row, root: string): string[] {
   ];
 }
 
-/** How an instruction file begins that a call brought in. Its path starts at the repository's top. */
-export const laterHeader = /^\s*<system_reminder>\nCustom instructions from (.+?)\. Apply these\b.*\n/;
+/** How each instruction file begins that a call brought in. Its path starts at the repository's top. */
+export const laterHeader = /^<system_reminder>\nCustom instructions from (.+?)\. Apply these\b.*\n/gm;
 
 const namedFilesIn = (exchanges: Exchange[]): string[] =>
-  unique(exchanges.flatMap(({ body }) => stringsIn(body)).flatMap((text) => laterHeader.exec(text)?.[1] ?? []));
+  unique(
+    exchanges
+      .flatMap(({ body }) => stringsIn(body))
+      .flatMap((text) => [...text.matchAll(laterHeader)].map(([, name = '']) => name)),
+  );
 
 export const isTranscript = (file: string): boolean => /\/session-state\/[^/]+\/events\.jsonl$/.test(file);
 

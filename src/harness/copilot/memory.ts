@@ -96,12 +96,20 @@ function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest:
   return { pieces, rest };
 }
 
-/** The pieces of a message that brings in an instruction file, or `undefined` if it is another. */
+/** In these messages the files' text is escaped, and with it the tags of their imports. */
+const escapedImport = /^&lt;imported_custom_instruction source=&quot;(.*?)&quot;&gt;\n/gm;
+
+/** The pieces of a message that brings in instruction files, or `undefined` if it is another. */
 export function readLater(text: string, evidence: Evidence): Piece[] | undefined {
-  const name = laterHeader.exec(text)?.[1];
-  if (name === undefined) return undefined;
-  const places = projectFolders(evidence.row, evidence.root).map((folder) => path.resolve(folder, name));
-  const file = places.find((place) => existed(place, evidence)) ?? places.at(-1) ?? name;
-  const { rest, pieces } = takeImports(text, evidence);
-  return [memoryPiece(file, rest, evidence), ...pieces];
+  if (!text.trimStart().startsWith('<system_reminder>')) return undefined;
+  const folders = projectFolders(evidence.row, evidence.root);
+  const headers = [...text.matchAll(laterHeader)];
+  if (headers.length === 0) return undefined;
+  const starts = [...headers, ...text.matchAll(escapedImport)].sort((a, b) => a.index - b.index);
+  const pieces = starts.map(({ 1: name = '', index }, place) => {
+    const places = folders.map((folder) => path.resolve(folder, name));
+    const file = places.find((one) => existed(one, evidence)) ?? places.at(-1) ?? name;
+    return memoryPiece(file, text.slice(index, starts[place + 1]?.index), evidence);
+  });
+  return [{ source: 'other', text: text.slice(0, starts[0]?.index) }, ...pieces];
 }

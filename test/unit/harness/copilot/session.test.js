@@ -118,7 +118,7 @@ test("lockdown joins the other skills into one list, with the row's own", async 
   const run = async ([{ row }]) => {
     const left = ['kept', 'a', 'b', 'own'].filter((name) => !row.settings.disabledSkills.includes(name));
     const facts = { 'skills.offered': left, 'skills.callable': left, 'calls.ok': ['kept'] };
-    return [{ status: 'ok', facts, warnings: [] }];
+    return [{ error: null, facts, warnings: [] }];
   };
   const row = { ...blankRow, settings: { disabledSkills: ['own'] } };
   const { verified, settings } = await lockDown({ row, allow: ['kept'], target: {}, locks, run });
