@@ -103,7 +103,6 @@ export const failures = {
     preToolUse: [bash('no-such-program-here'), bash('cat >/dev/null', { matcher: 'bash' })],
     sessionStart: [bash('exit 3')],
   }),
-  '.mcp.json': json({ mcpServers: { gone: { command: 'no-such-server-here' } } }),
 };
 
 /** Claude Code's file with a hook of a kind that Copilot lacks, and a server that only VS Code is told of. */

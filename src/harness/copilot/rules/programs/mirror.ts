@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Row } from '../../../../core/row.js';
-import { filterMap, isMap, type JsonObject, mapsIn, parseLines } from '../../../../support/json.js';
+import { filterMap, isMap, type JsonObject } from '../../../../support/json.js';
 import { mapAt, replaceStrings } from '../../../config-file.js';
 import { keepsLog, log, logOf } from '../../../hook-stand-ins.js';
 import type { Survey, Trial, Trials } from '../../../inspector.js';
@@ -8,6 +8,8 @@ import { rowWith } from '../../../stand-in-row.js';
 import { inCell } from '../../../subject.js';
 import { commandKeys, inertHooks } from '../../config/hooks.js';
 import { type Server, withServers } from '../../config/servers.js';
+import { eventsIn } from '../../events.js';
+import { serverStates } from '../../warnings/servers.js';
 import { type ProgramFile, savedLike } from './files.js';
 import { type ProgramSurvey, withHooksOnly } from './survey.js';
 
@@ -93,8 +95,7 @@ export interface Mirror {
   complaintAbout(source: ProgramFile): string | undefined;
   /** Why Copilot's log says that it skipped the server. */
   complaintAboutServer(server: Server): string | undefined;
-  /** `undefined` if the session didn't list its servers. */
-  servers?: Map<string, JsonObject>;
+  servers: Map<string, JsonObject>;
   hasLanguageTool: boolean;
 }
 
@@ -105,10 +106,8 @@ export function ownLogOf({ evidence: { log: given, files, root } }: Trial): stri
 }
 
 /** Name -> what the session said of the server. */
-export function serversOf({ evidence }: Trial): Map<string, JsonObject> | undefined {
-  const event = parseLines(evidence.ended.stdout).findLast(({ type }) => type === 'session.mcp_servers_loaded');
-  return event && new Map(mapsIn(mapAt(event.data).servers).map((server) => [String(server.name), server]));
-}
+export const serversOf = ({ evidence }: Trial): Map<string, JsonObject> =>
+  serverStates(eventsIn(evidence.ended.stdout));
 
 export function mirrorOf(survey: Surveyed, trials: Trials): Mirror | undefined {
   const trial = trials.get(mirrorId);

@@ -18,9 +18,12 @@ const rivalOf = ({ file }: ProgramFile, { serverFiles }: Surveyed): ProgramFile 
 function droppedFile(source: ProgramFile, said: string, list: string): Finding {
   const { file, meant = {} } = source;
   const key = serversIn(source).find(({ keys }) => keys.length === 2)?.keys[0];
+  const named = serversIn(source).find(
+    ({ keys }) => said.includes(`${keys.join('.')}.`) || said.includes(`${keys.join('.')}:`),
+  );
   const isMisnamed = key !== undefined && !(list in meant);
   const { why, ...fault } = syntaxFault(source) ?? {
-    ...{ line: source.lineOf(isMisnamed ? [key] : []), subject: isMisnamed ? String(key) : '' },
+    ...{ line: source.lineOf(isMisnamed ? [key] : (named?.keys ?? [])), subject: isMisnamed ? String(key) : '' },
     why: list in meant ? 'it refuses a value' : `it has no "${list}"`,
     fix: list in meant ? 'Correct the value that Copilot names.' : `Put the servers under "${list}".`,
     // Visual Studio reads `servers` in a .mcp.json.
@@ -36,7 +39,7 @@ function droppedFile(source: ProgramFile, said: string, list: string): Finding {
 }
 
 function judgeFile(source: ProgramFile, survey: Surveyed, mirror: Mirror): Finding[] {
-  const missing = serversIn(source).filter(({ name }) => !mirror.servers?.has(name));
+  const missing = serversIn(source).filter(({ name }) => !mirror.servers.has(name));
   const [said, rival] = [mirror.complaintAbout(source), rivalOf(source, survey)];
   if (missing.length === 0 && (source.meant || source.text.trim() === '')) return [];
   const evidence = 'From a stand-in with the same keys and syntax, the session listed no such server.';
@@ -76,7 +79,7 @@ function judgeStray(source: ProgramFile, survey: Surveyed, mirror: Mirror): Find
   const { file } = source;
   const isVsCodes = file.endsWith('.vscode/mcp.json');
   const missing = serversIn(source).filter(
-    ({ name }) => !mirror.servers?.has(name) && survey.servers.every((other) => other.name !== name),
+    ({ name }) => !mirror.servers.has(name) && survey.servers.every((other) => other.name !== name),
   );
   if (missing.length === 0 || isForHome(survey, file) || (isVsCodes && survey.serverFiles.length > 0)) return [];
   return [
@@ -136,7 +139,7 @@ function judgeStart(server: Server, trials: FinishedTrials): Finding | string | 
 function judgePlaceholder(server: Server, mirror: Mirror, shown: Shown | undefined): Finding | undefined {
   const { name, at, source } = server;
   const written = placeholderIn(server);
-  if (!written || !shown?.leaves(written) || !mirror.servers?.has(name) || server.entry.disabled) return undefined;
+  if (!written || !shown?.leaves(written) || !mirror.servers.has(name) || server.entry.disabled) return undefined;
   const variable = /:(.*)\}/.exec(written)?.[1]?.replace(/\W/g, '_');
   const lines = source.text.split('\n');
   return {
@@ -159,8 +162,6 @@ export function judgeServers(
   mirror: Mirror,
   shown: Shown | undefined,
 ): (Finding | string)[] {
-  if (!mirror.servers)
-    return survey.servers.length > 0 ? [`The MCP servers: Copilot ${trials.version} did not list them.`] : [];
   return [
     ...survey.serverFiles.flatMap((source) => judgeFile(source, survey, mirror)),
     ...survey.strayFiles.filter(isForServers).flatMap((source) => judgeStray(source, survey, mirror)),
@@ -177,13 +178,14 @@ export function serverState(
   trials: FinishedTrials,
   mirror: Mirror | undefined,
 ): Pick<SessionItem, 'state' | 'reason'> {
-  const listed = mirror?.servers?.get(server.name);
+  const listed = mirror?.servers.get(server.name);
   if (!survey.serverFiles.includes(server.source))
     return { state: 'not offered', reason: "Copilot CLI doesn't read its file." };
   if (isHidden(server, survey))
     return { state: 'not offered', reason: 'The server of that name in .mcp.json is used.' };
-  if (mirror?.servers && !listed) return { state: 'ignored', reason: "Copilot doesn't list it." };
-  if (listed?.status === 'disabled') return { state: 'not offered', reason: 'It is turned off.' };
+  if (server.entry.disabled === true) return { state: 'not offered', reason: 'It is turned off.' };
+  if (mirror && !listed) return { state: 'ignored', reason: "Copilot doesn't list it." };
+  if (listed?.status === 'disabled') return { state: 'not offered', reason: 'The settings turn it off.' };
   const { status } = reportOn(server, trials) ?? {};
   if (status === 'connected') return { state: 'offered' };
   return typeof judgeStart(server, trials) === 'object' && status === 'failed'
