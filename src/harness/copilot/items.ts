@@ -8,13 +8,20 @@ import { instructionItems } from './rules/instruction-states.js';
 import { offeredAgents } from './rules/loaded.js';
 import { programItems } from './rules/programs/index.js';
 
+const isLanguageServer = ({ kind }: { kind: string }): boolean => kind === 'language server';
+
 export function listItems(survey: CopilotSurvey, trials: FinishedTrials): SessionItem[] {
   const [{ trial }] = trials.sessions;
   return [
     ...instructionItems(survey, trial),
     ...definitionItems(survey, trial),
     ...programItems(survey, trials),
-    ...[...survey.ofPlugins, ...survey.dormant].map((program) => programItem(program, 'not checked')),
+    ...[...survey.declared.filter(isLanguageServer), ...survey.ofPlugins, ...survey.dormant].map(
+      (program): SessionItem => ({
+        ...programItem(program, 'not checked'),
+        ...(isLanguageServer(program) && { kind: 'server' }),
+      }),
+    ),
     ...toolItems(trial),
   ];
 }
