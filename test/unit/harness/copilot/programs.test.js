@@ -1,5 +1,6 @@
 import test from 'ava';
 import { policyEntries } from '#src/harness/copilot/policy-entries.js';
+import { programRules } from '#src/harness/copilot/rules/programs/index.js';
 import { rewritePrograms, surveyPrograms } from '#src/harness/copilot/rules/programs/survey.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { folderWith } from '../../../helpers/files.js';
@@ -20,7 +21,7 @@ const files = {
 
 function surveyOf(t) {
   const { subject } = openCheckout(folderWith(t, files), {});
-  return { subject, survey: { files: subject.files, ...surveyPrograms(subject) } };
+  return { subject, survey: { start: '', files: subject.files, ...surveyPrograms(subject) } };
 }
 
 test('every command is declared, under whichever key it stands', (t) => {
@@ -55,4 +56,10 @@ test('the policy has the hooks and the servers, and no rule that Copilot ignores
     ...servers,
   ]);
   t.deepEqual(entries(['.github/hooks/a.json']), servers);
+});
+
+test('without consent, no experiment names a program or an address of the user', (t) => {
+  const rows = programRules.flatMap((rule) => rule.experiments(surveyOf(t).survey, { consent: false }));
+  t.is(rows.length, 2);
+  t.notRegex(JSON.stringify(rows), /OWN/);
 });
