@@ -10,6 +10,7 @@ import { configure, prepare } from './prepare.js';
 import { read } from './read.js';
 import { routes } from './routes/index.js';
 import { filesForRoutes } from './routes/settings.js';
+import { starter } from './starter.js';
 import { spellAgent, spellCall } from './steps.js';
 import { isInjected, threadOf } from './threads.js';
 import { transcripts } from './transcripts.js';
@@ -43,4 +44,5 @@ export const copilot: Harness = {
   skillTool: { locks },
   inspector,
   routes,
+  starter,
 };
