@@ -7,10 +7,10 @@ import { aboutSome, type Guarding, mightStop, serverGaps } from '../guarding.js'
 import type { Inspector, Survey } from '../inspector.js';
 import { realFoldersOf } from '../real-paths.js';
 import { readText, type Subject, spell } from '../subject.js';
+import { savedLike } from './config/program-files.js';
 import type { CopilotSurvey } from './config/survey.js';
 import { prohibitions, scriptsOf } from './routes/prohibitions.js';
 import { approvalsFile, lineIn, parseSettings, userSettingsFile } from './routes/settings.js';
-import { savedLike } from './rules/programs/files.js';
 
 const policyFiles =
   /(^|\/)(\.(github\/copilot|copilot)\/(settings(\.local)?|permissions-config)\.json|\.(github|copilot)\/(hooks\/.*\.(json|\w*sh|[cm]?[jt]s|py|rb|pl)|agents\/.*\.md))$/;

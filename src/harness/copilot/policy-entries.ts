@@ -4,9 +4,9 @@ import { hooksOf, permits, type StatedEntry, serverEntry, settingEntries } from 
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../policy-scripts.js';
 import type { Subject } from '../subject.js';
 import type { Hook } from './config/hooks.js';
+import { type ProgramFile, placeIn } from './config/program-files.js';
+import type { ProgramSurvey } from './config/program-survey.js';
 import { serversIn } from './config/servers.js';
-import { type ProgramFile, placeIn } from './rules/programs/files.js';
-import type { ProgramSurvey } from './rules/programs/survey.js';
 
 /** Copilot reads no permission rule from a file, so none is an entry. */
 export function policyEntries(survey: Survey & ProgramSurvey, subject: Subject, dropped: string[]): StatedEntry[] {

@@ -5,7 +5,7 @@ import { isMap, type Json, type JsonObject, unique } from '../../../support/json
 import { mapAt, replaceStrings, stringsIn } from '../../config-file.js';
 import { type HookCode, readHookCode } from '../../hook-code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
-import { type ProgramFile, placeIn } from '../rules/programs/files.js';
+import { type ProgramFile, placeIn } from './program-files.js';
 
 /** A hook as it is written: by itself in an event's list, or in a group that has the matcher. */
 export interface WrittenHook {

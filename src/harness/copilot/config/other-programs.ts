@@ -2,10 +2,10 @@ import { filterMap } from '../../../support/json.js';
 import { type DeclaredProgram, programKinds } from '../../declared-programs.js';
 import { readFrontMatter } from '../../front-matter.js';
 import { filesUnder, prefixesUp, type Subject } from '../../subject.js';
-import type { ProgramFile } from '../rules/programs/files.js';
 import type { Definition } from './definitions.js';
 import { hookName, hooksIn } from './hooks.js';
 import type { Plugin } from './plugins.js';
+import type { ProgramFile } from './program-files.js';
 import { commandOf, serversIn } from './servers.js';
 
 // The programs that are named outside the settings and the files of hooks and servers.

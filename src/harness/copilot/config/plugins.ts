@@ -2,8 +2,8 @@ import path from 'node:path';
 import { filterMap, type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { cellPath, mapAt, type Origins, originsOf, spellSetting, stringsIn } from '../../config-file.js';
 import { filesUnder, isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
-import { type ProgramFile, readProgramFile } from '../rules/programs/files.js';
 import type { DefinitionFolder } from './definitions.js';
+import { type ProgramFile, readProgramFile } from './program-files.js';
 
 /** A plugin that settings enable, from a marketplace that is a folder of the repository or the home. */
 export interface Plugin {

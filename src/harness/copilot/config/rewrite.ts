@@ -3,9 +3,9 @@ import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
 import { cellPath, mapAt, stringsIn } from '../../config-file.js';
 import { fromTop, isInHome } from '../../subject.js';
-import { type ProgramFile, savedLike } from '../rules/programs/files.js';
-import { rewritePrograms } from '../rules/programs/survey.js';
 import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
+import { type ProgramFile, savedLike } from './program-files.js';
+import { rewritePrograms } from './program-survey.js';
 import type { CopilotSurvey } from './survey.js';
 
 /** With programs too, Copilot is left only the hooks and servers that the survey lists, and nothing to fetch. */

@@ -4,7 +4,7 @@ import { isMap, type Json, type JsonObject, mapValues } from '../../../support/j
 import { mapAt, stringsIn } from '../../config-file.js';
 import { serverCommand, withoutCredentials } from '../../declared-programs.js';
 import { isInHome } from '../../subject.js';
-import { type ProgramFile, placeIn } from '../rules/programs/files.js';
+import { type ProgramFile, placeIn } from './program-files.js';
 
 /** An MCP server or a language server, as it is written. */
 export interface Server {

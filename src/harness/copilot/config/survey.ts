@@ -5,12 +5,12 @@ import { type Import, importsFrom } from '../../imports.js';
 import { surveyProse } from '../../prose-items.js';
 import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
 import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
-import { type ProgramSurvey, programTexts, surveyPrograms } from '../rules/programs/survey.js';
 import { type Definition, readDefinitions, usualFolders } from './definitions.js';
 import { expandsImports, folderServedBy, instructionsAtStart, isFromTheStart } from './instructions.js';
 import { findMisplaced, type MisplacedFile } from './misplaced.js';
 import { extensionsOf, frontMatterPrograms, pluginPrograms } from './other-programs.js';
 import { namedFolder, type Plugins, surveyPlugins } from './plugins.js';
+import { type ProgramSurvey, programTexts, surveyPrograms } from './program-survey.js';
 
 export interface CopilotSurvey extends SkillSurvey, ProgramSurvey, Plugins, Origins {
   definitions: Definition[];

@@ -5,7 +5,7 @@ import { absolutePathOf, realFoldersOf } from '../../real-paths.js';
 import { splitRule } from '../../route-rules.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
 import { type Hook, hooksIn, withCode } from '../config/hooks.js';
-import { readProgramFile } from '../rules/programs/files.js';
+import { readProgramFile } from '../config/program-files.js';
 import { asClaudeRule, denyRulesIn, folderSettings, lineIn, parseSettings, userSettingsFile } from './settings.js';
 
 const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };

@@ -6,8 +6,8 @@ import { parseMap } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { readLeniently } from '../../lenient-json.js';
 import { jsonLines } from '../../lines.js';
+import type { ProgramFile } from '../config/program-files.js';
 import { copilotHome, projectFolders } from '../files.js';
-import type { ProgramFile } from '../rules/programs/files.js';
 
 export const settingsNames = ['.claude', '.github/copilot'].flatMap((folder) =>
   ['settings.json', 'settings.local.json'].map((name) => `${folder}/${name}`),

@@ -3,7 +3,7 @@ import type { Row } from '../../../core/row.js';
 import { listSome } from '../../../support/text.js';
 import { mapAt, stringsIn } from '../../config-file.js';
 import { ownArguments } from '../../flags.js';
-import type { ProgramFile } from '../rules/programs/files.js';
+import type { ProgramFile } from '../config/program-files.js';
 import { ruleKinds } from './tools.js';
 
 export const findIgnoredDenyRules = (settings: ProgramFile[]): Warning[] =>

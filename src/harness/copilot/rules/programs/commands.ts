@@ -7,8 +7,8 @@ import { brokenScript } from '../../../hook-scripts.js';
 import { emptyReadFinding, emptyReads } from '../../../hook-variables.js';
 import { fromTop } from '../../../subject.js';
 import type { Hook } from '../../config/hooks.js';
+import { placeIn } from '../../config/program-files.js';
 import { misspeltTimeout } from './entries.js';
-import { placeIn } from './files.js';
 import type { Surveyed } from './mirror.js';
 import { isClaudeStyle, isGuard, isOnTools, type Shown } from './stand-ins.js';
 

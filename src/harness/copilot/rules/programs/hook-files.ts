@@ -6,8 +6,8 @@ import { syntaxEdits } from '../../../lenient-json.js';
 import { faultIn } from '../../../saved-json.js';
 import { isInHome, spell } from '../../../subject.js';
 import { hooksIn } from '../../config/hooks.js';
+import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { flawOf, matcherFlawOf } from './entries.js';
-import { type ProgramFile, placeIn } from './files.js';
 import { isForServers, type Mirror, type Surveyed } from './mirror.js';
 import { type Shown, usualEvents } from './stand-ins.js';
 

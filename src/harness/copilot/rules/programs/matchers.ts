@@ -3,8 +3,8 @@ import { unique } from '../../../../support/json.js';
 import { isSlip, slipOf } from '../../../../support/text.js';
 import { mapAt } from '../../../config-file.js';
 import type { Hook } from '../../config/hooks.js';
+import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { flawOf, matcherFlawOf } from './entries.js';
-import { type ProgramFile, placeIn } from './files.js';
 import { isClaudeStyle, isOnTools, type Shown, toolOf, usualEvents } from './stand-ins.js';
 
 /** Copilot's name for a tool, the name under an event with a capital, and the names that people give it. */

@@ -7,11 +7,11 @@ import type { Survey, Trial, Trials } from '../../../inspector.js';
 import { rowWith } from '../../../stand-in-row.js';
 import { inCell } from '../../../subject.js';
 import { commandKeys, inertHooks } from '../../config/hooks.js';
+import { type ProgramFile, savedLike } from '../../config/program-files.js';
+import { type ProgramSurvey, withHooksOnly } from '../../config/program-survey.js';
 import { type Server, withServers } from '../../config/servers.js';
 import { eventsIn } from '../../events.js';
 import { serverStates } from '../../warnings/servers.js';
-import { type ProgramFile, savedLike } from './files.js';
-import { type ProgramSurvey, withHooksOnly } from './survey.js';
 
 // One session has each file in its own place, with the same keys and faults, and commands of probe's own.
 

@@ -8,11 +8,11 @@ import type { Trials } from '../../../inspector.js';
 import { valueAt } from '../../../saved-json.js';
 import { inCell } from '../../../subject.js';
 import type { Hook } from '../../config/hooks.js';
+import { type ProgramFile, savedLike } from '../../config/program-files.js';
+import { withHooksOnly } from '../../config/program-survey.js';
 import { outcomeOfFailure, wholeCode } from './commands.js';
-import { type ProgramFile, savedLike } from './files.js';
 import type { Surveyed } from './mirror.js';
 import type { Shown } from './stand-ins.js';
-import { withHooksOnly } from './survey.js';
 
 const runsId = "a few calls, with the folder's hooks";
 

@@ -1,10 +1,10 @@
-import type { SavedText } from '../../../../support/files.js';
-import { filterMap, type JsonObject, mapValues } from '../../../../support/json.js';
-import { type DeclaredProgram, programKinds, withoutCredentials } from '../../../declared-programs.js';
-import { filesUnder, isInHome, prefixesUp, type Subject, statIn } from '../../../subject.js';
-import { type Hook, hookName, hooksIn, inertHooks, withCode } from '../../config/hooks.js';
-import { commandOf, type Server, serversIn, withServers } from '../../config/servers.js';
-import { type ProgramFile, readProgramFile, savedLike } from './files.js';
+import type { SavedText } from '../../../support/files.js';
+import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
+import { type DeclaredProgram, programKinds, withoutCredentials } from '../../declared-programs.js';
+import { filesUnder, isInHome, prefixesUp, type Subject, statIn } from '../../subject.js';
+import { type Hook, hookName, hooksIn, inertHooks, withCode } from './hooks.js';
+import { type ProgramFile, readProgramFile, savedLike } from './program-files.js';
+import { commandOf, type Server, serversIn, withServers } from './servers.js';
 
 /** What the JSON files say. Each list starts with the home's, and ends with the nearest folder's. */
 export interface ProgramSurvey {

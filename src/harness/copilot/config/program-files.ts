@@ -1,11 +1,11 @@
 import { createScanner, parse as parseLeniently } from 'jsonc-parser';
-import type { KeyPath } from '../../../../core/edit.js';
-import type { Place } from '../../../../core/inspection.js';
-import type { SavedText } from '../../../../support/files.js';
-import { isMap, type JsonObject } from '../../../../support/json.js';
-import { readLeniently } from '../../../lenient-json.js';
-import { readJson, type SavedJson } from '../../../saved-json.js';
-import type { Subject } from '../../../subject.js';
+import type { KeyPath } from '../../../core/edit.js';
+import type { Place } from '../../../core/inspection.js';
+import type { SavedText } from '../../../support/files.js';
+import { isMap, type JsonObject } from '../../../support/json.js';
+import { readLeniently } from '../../lenient-json.js';
+import { readJson, type SavedJson } from '../../saved-json.js';
+import type { Subject } from '../../subject.js';
 
 /** A JSON file that may name programs. */
 export interface ProgramFile extends SavedJson {
