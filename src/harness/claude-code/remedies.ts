@@ -6,9 +6,9 @@ import { listSome } from '../../support/text.js';
 import { type RealFolders, realFoldersOf } from '../real-paths.js';
 import { type Amendment, addSettings, type Candidate, type FileEdit, openIn, type Remedies } from '../remedies.js';
 import { commandPatternOf, fitsCommand } from '../route-rules.js';
+import { valueAt } from '../saved-json.js';
 import { inCell, isOutside } from '../subject.js';
 import { moveRule, writtenRuleAt } from './config/guarded-settings.js';
-import { valueAt } from './config/json-file.js';
 import type { ClaudeSurvey, Scope, SettingsFile } from './config/survey.js';
 import { parseSettings } from './settings-files.js';
 

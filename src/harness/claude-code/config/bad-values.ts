@@ -1,7 +1,7 @@
 import type { Edit, KeyPath } from '../../../core/edit.js';
 import { filterMap, groupBy, isMap, type Json, type JsonObject } from '../../../support/json.js';
 import { isSlip } from '../../../support/text.js';
-import { valueAt } from './json-file.js';
+import { valueAt } from '../../saved-json.js';
 
 /** What Claude Code said of one value. `path` is joined by dots, and may go on to a key that is missing. */
 export interface Complaint {

@@ -3,8 +3,9 @@ import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
 import { jsonLines } from '../../lines.js';
+import { valueAt } from '../../saved-json.js';
 import type { Definition } from './definitions.js';
-import { type JsonFile, valueAt } from './json-file.js';
+import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
 
 export interface Hook {

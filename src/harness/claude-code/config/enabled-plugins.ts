@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, mapsIn, toList } from '../../../support/json.js';
+import { valueAt } from '../../saved-json.js';
 import { filesUnder, isInHome, isOutside, type Subject, spell, statIn } from '../../subject.js';
-import { readJson, valueAt } from './json-file.js';
+import { readJson } from './json-file.js';
 import {
   dependenciesOf,
   type Listing,

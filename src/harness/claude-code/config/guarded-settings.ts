@@ -3,8 +3,8 @@ import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../.
 import { mapAt } from '../../config-file.js';
 import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
 import { splitRule } from '../../route-rules.js';
+import { valueAt } from '../../saved-json.js';
 import { namesProgram } from './inert.js';
-import { valueAt } from './json-file.js';
 import { baseOf, readingTools } from './prohibitions.js';
 import { settingsInCell } from './rewrite.js';
 import { writingTools } from './sample-calls.js';

@@ -3,9 +3,10 @@ import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
 import { replaceStrings } from '../../config-file.js';
+import { asJson, valueAt } from '../../saved-json.js';
 import { filesUnder, inCell, type Start, type Subject, spell, statIn } from '../../subject.js';
 import { commandOf, hooksIn, type Server, serversIn } from './declared.js';
-import { asJson, type JsonFile, readJson, valueAt } from './json-file.js';
+import { type JsonFile, readJson } from './json-file.js';
 
 /** What a session takes from its user's home. */
 export interface Home {

@@ -1,8 +1,9 @@
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
+import { copyOf } from '../../saved-json.js';
 import { offlineEnv } from '../launch.js';
 import { withoutNestedCredentials } from './home.js';
-import { copyOf, type JsonFile } from './json-file.js';
+import type { JsonFile } from './json-file.js';
 
 // Without consent, a session gets copies of the configuration in which nothing names a program. What is kept is
 // listed here, so a key that a later release adds is disarmed too.

@@ -2,8 +2,6 @@ import { readJson as readSavedJson, type SavedJson } from '../../saved-json.js';
 import type { Subject } from '../../subject.js';
 import type { Plugin } from './plugins.js';
 
-export { asJson, copyOf, faultIn, valueAt } from '../../saved-json.js';
-
 export interface JsonFile extends SavedJson {
   plugin?: Plugin;
   /** Set if `value` is only a part of the file, such as a marketplace's entry. */

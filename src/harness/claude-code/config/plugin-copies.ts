@@ -1,10 +1,11 @@
 import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique } from '../../../support/json.js';
+import { asJson, copyOf } from '../../saved-json.js';
 import { inCell, isOutside } from '../../subject.js';
 import { isOfNoMarketplace, marketplaceKeys } from './enabled-plugins.js';
 import { describingPart, onlyHooks } from './inert.js';
-import { asJson, copyOf, type JsonFile } from './json-file.js';
+import type { JsonFile } from './json-file.js';
 import {
   dependencyId,
   idInCell,

@@ -2,8 +2,9 @@ import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { isMap, type Json, type JsonObject, toList, unique } from '../../../support/json.js';
+import { valueAt } from '../../saved-json.js';
 import { pathInRepository, prefixesUp, type Subject, spell } from '../../subject.js';
-import { type JsonFile, readJson, valueAt } from './json-file.js';
+import { type JsonFile, readJson } from './json-file.js';
 import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
 import { manifestFile } from './places.js';
 

@@ -1,13 +1,14 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Program } from '../../../core/inspection.js';
 import { filterMap, isMap, type Json, toList } from '../../../support/json.js';
+import { valueAt } from '../../saved-json.js';
 import { isInHome } from '../../subject.js';
 import { commandOf } from './declared.js';
 import type { Definition } from './definitions.js';
 import { marketplaceKeys } from './enabled-plugins.js';
 import { serverWithoutCredentials, withoutCredentials } from './home.js';
 import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert.js';
-import { type JsonFile, valueAt } from './json-file.js';
+import type { JsonFile } from './json-file.js';
 import { isRemoteBundle } from './plugin-copies.js';
 import { entriesOf, isBundle, isManifest, otherProgramFiles } from './plugins.js';
 import type { Configuration } from './survey.js';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
+import { asJson, copyOf } from '../../saved-json.js';
 import { isInHome } from '../../subject.js';
 import { stateCopy, withoutCredentials } from './home.js';
 import { confined, disarmSettings, onlyHooks } from './inert.js';
-import { asJson, copyOf } from './json-file.js';
 import { manifestFile } from './places.js';
 import { declarationCopy, marketplaceCopies, withLocalPlugins } from './plugin-copies.js';
 import { isManifest } from './plugins.js';

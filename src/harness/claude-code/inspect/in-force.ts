@@ -1,10 +1,10 @@
 import type { Warning } from '../../../core/codes.js';
 import { isMap, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
+import { valueAt } from '../../saved-json.js';
 import { fromCell, inCell } from '../../subject.js';
 import { type BadValue, badValuesIn } from '../config/bad-values.js';
 import { type Hook, type PermissionRule, permissionRulesIn } from '../config/declared.js';
-import { valueAt } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { managedFile } from '../managed.js';
 import { losesOneEntry } from '../warnings/settings.js';

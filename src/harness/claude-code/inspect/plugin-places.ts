@@ -1,8 +1,9 @@
 import type { Warning } from '../../../core/codes.js';
 import type { KeyPath } from '../../../core/edit.js';
 import type { PlacedWarning } from '../../placed-warning.js';
+import { valueAt } from '../../saved-json.js';
 import { fromCell } from '../../subject.js';
-import { type JsonFile, valueAt } from '../config/json-file.js';
+import type { JsonFile } from '../config/json-file.js';
 import { idInCell } from '../config/marketplaces.js';
 import { isManifest, type Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';

@@ -1,12 +1,13 @@
 import type { Row } from '../../../core/row.js';
 import { fromLeaves, isMap, type Json, unique } from '../../../support/json.js';
 import type { Trial, Trials } from '../../inspector.js';
+import { readLeniently } from '../../lenient-json.js';
+import { asJson, copyOf, valueAt } from '../../saved-json.js';
 import { inCell } from '../../subject.js';
 import { isOnTools, serversIn, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import { disarmServers, inertSettingsCopy } from '../config/inert.js';
-import { asJson, copyOf, type JsonFile, valueAt } from '../config/json-file.js';
-import { readLeniently } from '../config/lenient-json.js';
+import type { JsonFile } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { sourcesOf } from '../sources.js';
 import { asksForSettings, atStart, experiment, type SettingsAnswer, settingsAnswer } from './experiment.js';

@@ -1,12 +1,13 @@
 import type { Warning } from '../../../core/codes.js';
 import { unique } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
+import { syntaxEdits } from '../../lenient-json.js';
 import { lineWith } from '../../lines.js';
 import type { PlacedWarning } from '../../placed-warning.js';
+import { faultIn, valueAt } from '../../saved-json.js';
 import { withoutCell } from '../../subject.js';
 import { hasBlankName } from '../config/bare-definitions.js';
-import { faultIn, type JsonFile, valueAt } from '../config/json-file.js';
-import { syntaxEdits } from '../config/lenient-json.js';
+import type { JsonFile } from '../config/json-file.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins.js';
 import type { ClaudeSurvey } from '../config/survey.js';

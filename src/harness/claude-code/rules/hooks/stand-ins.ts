@@ -4,8 +4,8 @@ import { isMap, type JsonObject, mapsIn, parseMap } from '../../../../support/js
 import { shellQuote } from '../../../../support/text.js';
 import { bashFeatures } from '../../../hook-syntax.js';
 import type { FinishedTrials, Trials } from '../../../inspector.js';
+import { asJson } from '../../../saved-json.js';
 import type { Hook } from '../../config/declared.js';
-import { asJson } from '../../config/json-file.js';
 import { manifestFile } from '../../config/places.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

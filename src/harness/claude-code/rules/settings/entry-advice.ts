@@ -1,9 +1,10 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
+import { valueAt } from '../../../saved-json.js';
 import { badValuesIn, editsFor } from '../../config/bad-values.js';
 import type { Server } from '../../config/declared.js';
-import { type JsonFile, valueAt } from '../../config/json-file.js';
+import type { JsonFile } from '../../config/json-file.js';
 
 // How to mend a hook or a server that Claude Code turned down. The names here are only for the advice.
 

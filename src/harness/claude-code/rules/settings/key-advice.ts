@@ -2,7 +2,8 @@ import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { listSome, nearest } from '../../../../support/text.js';
-import { type JsonFile, valueAt } from '../../config/json-file.js';
+import { valueAt } from '../../../saved-json.js';
+import type { JsonFile } from '../../config/json-file.js';
 import { type Advice, meantType, onlySlipOf } from './entry-advice.js';
 
 // The keys here are only for the advice. Whether a key is known is the harness's to say.

@@ -5,7 +5,7 @@ import type { Row } from '../../../../core/row.js';
 import { isMap, unique } from '../../../../support/json.js';
 import { listSome } from '../../../../support/text.js';
 import type { FinishedTrials, Rule, Trial, Trials } from '../../../inspector.js';
-import { asJson, valueAt } from '../../config/json-file.js';
+import { asJson, valueAt } from '../../../saved-json.js';
 import type { NamedPlace } from '../../config/named.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';

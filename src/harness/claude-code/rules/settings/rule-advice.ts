@@ -1,7 +1,7 @@
 import type { Edit } from '../../../../core/edit.js';
 import { unique } from '../../../../support/json.js';
+import { valueAt } from '../../../saved-json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
-import { valueAt } from '../../config/json-file.js';
 import { absolutePath, writingTools } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type Advice, onlySlipOf } from './entry-advice.js';

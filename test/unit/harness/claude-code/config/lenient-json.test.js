@@ -1,6 +1,6 @@
 import test from 'ava';
 import { openText, withEdit } from '#src/fix/edited-text.js';
-import { readLeniently, syntaxEdits } from '#src/harness/claude-code/config/lenient-json.js';
+import { readLeniently, syntaxEdits } from '#src/harness/lenient-json.js';
 
 const mends = test.macro((t, text, mended) => {
   const edits = syntaxEdits({ file: 'a.json', text });

@@ -1,1 +1,0 @@
-export { readLeniently, syntaxEdits } from '../../lenient-json.js';
