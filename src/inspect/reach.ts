@@ -19,9 +19,7 @@ export function judgeReach(found: Inspection, judged: Judged): LocatedReach[] {
   const { inspector, subject, survey, trials } = judged;
   const sightings = inspector.witness?.sightings(survey, trials, findings) ?? [];
   const sighted = (own: Reach): Reach[] => {
-    const seen = sightings.filter(
-      ({ kind, file, name }) => kind === own.kind && file === own.file && name === own.name,
-    );
+    const seen = sightings.filter((one) => isSame(one, own));
     return seen.length > 0 && own.state !== 'fails' && own.state !== 'not used' ? seen : [own];
   };
   const rules = inspector
@@ -38,10 +36,15 @@ export function judgeReach(found: Inspection, judged: Judged): LocatedReach[] {
       );
       return { kind: 'deny', name, file, ...(fault ? failing(fault) : { state: 'not checked' }) };
     });
+  // A harness may read a file for other settings, and pass over all of its rules.
+  const outsidePolicy = sightings.filter((one) => one.kind === 'deny' && !rules.some((rule) => isSame(rule, one)));
   return [...items.flatMap((item) => itemReach(item, found)), ...rules]
     .flatMap(sighted)
+    .concat(outsidePolicy)
     .map((reach) => ({ ...reach, location: subject.locate(reach.file) ?? reach.file }));
 }
+
+const isSame = (a: Reach, b: Reach): boolean => a.kind === b.kind && a.file === b.file && a.name === b.name;
 
 const ruleFaults: Finding['code'][] = ['rule-ineffective', 'setting-skipped'];
 
@@ -77,6 +80,7 @@ const fileFaults: Finding['code'][] = ['settings-dropped', 'plugin-failed', 'mis
 function mayExplain({ code, file, subject }: Finding, item: SessionItem, items: SessionItem[]): boolean {
   const isInFile = file === item.file;
   if (isInFile && fileFaults.includes(code)) return true;
+  if (isInFile && code === 'shadowed' && item.kind === 'server' && item.state === 'ignored') return true;
   if (item.kind === 'server')
     return isInFile && (subject.split('.').includes(item.name) || `:${item.name}`.endsWith(`:${subject}`));
   if (item.state === 'not offered') return isInFile && code === 'hook-disabled';

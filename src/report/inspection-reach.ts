@@ -1,6 +1,6 @@
 import { type Reach, type ReachState, reachKinds, type UnrunHarness } from '../core/reach.js';
 import type { LocatedReach } from '../inspect/reach.js';
-import { allFindings, type TargetResult } from '../inspect/targets.js';
+import type { TargetResult } from '../inspect/targets.js';
 import { groupBy, unique } from '../support/json.js';
 import { clip, listSome, plural } from '../support/text.js';
 import { type Block, type Line, line, paragraph, type Tone } from './blocks.js';
@@ -69,11 +69,6 @@ function cellOf(row: LocatedReach, own: LocatedReach[], result: TargetResult): R
     ofKind.some(({ location, state }) => location === row.location && state !== 'not used')
   )
     return { state: 'not checked', reason: 'The harness reads this file, and lists nothing of this name.' };
-  // A harness may read a file for other settings, and be seen to pass over all of its rules.
-  const ignoring =
-    row.kind === 'deny' &&
-    allFindings(result).find(({ code, file }) => code === 'rule-ineffective' && file === row.file);
-  if (ignoring) return { state: 'fails', reason: ignoring.message };
   return { state: 'not used', ...(entry?.reason && { reason: entry.reason }) };
 }
 

@@ -27,11 +27,34 @@ export function excerptOf(harness, row, recording, survey) {
       headers: filterMap(headers, (name) => /agent-id|subagent|parent-thread/.test(name)),
       body: mapStrings(withBareTools(filterMap(body, (key) => !/metadata|safeguards/.test(key))), cut),
     })),
-    files: filterMap(files, (file, text) => text !== null && !file.includes('/.system/')),
+    files: mapValues(
+      filterMap(files, (file, text) => text !== null && !file.includes('/.system/')),
+      (text, file) =>
+        file.endsWith('/events.jsonl') ? text.replace(/^\{.*/gm, (line) => shortEvent(line, cut)) : text,
+    ),
   };
-  return mapStrings(excerpt, (text) =>
+  return mapStrings(harness.name === 'copilot' ? withoutCopilotsOwn(excerpt) : excerpt, (text) =>
     text.replaceAll(root, '/cell').replaceAll(root.replaceAll('/', '-'), '-cell').replaceAll(installFolder, '/install'),
   );
+}
+
+/** Copilot's system prompt keeps only the listing and the instructions, and its log only the complaints. */
+function withoutCopilotsOwn({ exchanges, files, ...rest }) {
+  const ofUser = (text) =>
+    [/<available_skills>.*<\/available_skills>\n/s, /<\/tools>\n.*?(?=<system_notifications>)/s]
+      .map((part) => part.exec(text)?.[0] ?? '')
+      .join('')
+      .replace(/^(Here is a list of .*? files that contain).*\n(?:[^|\n].*\n)*/gm, '$1\n');
+  const complaints = (log) =>
+    log.replace(/.*\n/g, (line) => (/\[(WARN\w*|ERROR)\]|could not be loaded/.test(line) ? line : ''));
+  return {
+    ...rest,
+    exchanges: exchanges.map(({ body, ...exchange }) => ({
+      ...exchange,
+      body: { ...body, system: [{ type: 'text', text: ofUser(body.system.map(({ text }) => text).join('')) }] },
+    })),
+    files: mapValues(files, (text, file) => (/\/logs\/process-/.test(file) ? complaints(text) : text)),
+  };
 }
 
 /** Each stretch of a piece that the harness's vendor wrote, with what stands in for it. */
@@ -56,6 +79,8 @@ function vendorText({ source, name, text }, ownText, { files }) {
       ownText.includes(`name: ${own}`) ||
       /^agent-\d+$|^probe-/.test(own);
     const entry = text.trimEnd();
+    if (entry.includes('<location>builtin<'))
+      return [[entry, entry.replace(/(?<=<description>).*(?=<\/description>)/s, 'Bundled.')]];
     return !isOwn && entry.startsWith('- ')
       ? [[entry, `- ${name}: Bundled.${/ \(file: .*\)$/.exec(entry)?.[0] ?? ''}`]]
       : [];
@@ -63,7 +88,8 @@ function vendorText({ source, name, text }, ownText, { files }) {
   // A heading keeps its start, by which it is known.
   const isHeading = /^(skills|agents|memory|tools|mcp)$/.test(source) && !name;
   const long = lines.filter(
-    (line) => isHeading && line.length > 100 && !/^Contents of|^<project_instructions|^- `/.test(line),
+    (line) =>
+      isHeading && line.length > 100 && !/^Contents of|^<(project_instructions|imported_custom)|^- `|^\| /.test(line),
   );
   return long.map((line) => [line, line.slice(0, 70)]);
 }
@@ -73,13 +99,16 @@ const isResult = (line) =>
     line,
   );
 
-/** Tools keep their names, and Codex's tool for subagents keeps the names of its roles. */
+/** Tools keep their names, and a tool for subagents keeps the names of its roles or the user's agents. */
 function withBareTools(value) {
   if (Array.isArray(value)) return value.map(withBareTools);
   if (typeof value !== 'object' || value === null) return value;
   const isTool = 'name' in value && 'description' in value;
   const roles = value.name === 'spawn_agent' && JSON.stringify(value).match(/(?<=\\n)[\w-]+: \{/g);
   if (isTool && roles) return { type: value.type, name: value.name, description: `\n${roles.join('\n')}\n` };
+  const agents = isTool && /^User-provided custom agents:.*/ms.exec(value.description)?.[0];
+  if (agents)
+    return { name: value.name, description: agents.match(/^(User-provided custom agents:|- \*\*.*)/gm).join('\n') };
   const kept = isTool
     ? filterMap(value, (key) => /^(name|type|tools|defer_loading)$/.test(key))
     : filterMap(value, (key) => key !== 'internal_chat_message_metadata_passthrough');
@@ -88,8 +117,11 @@ function withBareTools(value) {
 
 function shortEvent(line, cut) {
   const event = JSON.parse(line, (key, value) => (bulkyEventKeys.test(key) ? undefined : value));
-  // pi prints each message several times, its system prompt among them.
-  return /^(message_(start|update)|turn_end|agent_end)$/.test(event.type)
+  for (const skill of event.data?.skills ?? []) if (skill.source === 'builtin') skill.description = 'Bundled.';
+  // pi prints each message several times, its system prompt among them. Copilot's transcript holds its own.
+  return /^(message_(start|update)|turn_end|agent_end|system\.message|.*_delta|model\..*|session\.(usage.*|shutdown))$/.test(
+    event.type,
+  )
     ? ''
     : JSON.stringify(event.message?.role === 'system' ? {} : mapStrings(event, cut));
 }

@@ -7,12 +7,13 @@ import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
 import { inspectionMatrix, toTrial } from '#src/inspect/engine.js';
 import { judgeSubject } from '#src/inspect/judge.js';
+import { judgeReach } from '#src/inspect/reach.js';
 import { runTrials } from '#src/inspect/trials.js';
 import { withRunner } from '#src/run/runner.js';
 import { excerptOf } from './excerpts.js';
 import { folderWith, read, repo } from './files.js';
 
-const versions = { 'claude-code': '2.1.358', pi: '1.10.0', codex: '0.177.3' };
+const versions = { 'claude-code': '2.1.358', pi: '1.10.0', codex: '0.177.3', copilot: '1.0.102' };
 
 /**
  * Inspects `files` with only these `rules` and the harness's warnings, on test/fixtures/inspections/HARNESS/NAME.json.
@@ -35,7 +36,8 @@ export async function inspectSaved(t, name, { on = 'claude-code', rules, files, 
     const found = judgeSubject(inspector, survey, trials);
     const brief = found.findings.map(({ code, file, line, subject }) => `${code} ${file}:${line} ${subject}`.trim());
     const own = found.items.filter(({ file }) => file !== null);
-    return { ...found, brief, states: Object.fromEntries(own.map((item) => [item.name, item.state])) };
+    const reach = () => judgeReach(found, { inspector, subject: checkout.subject, survey, trials });
+    return { ...found, brief, reach, states: Object.fromEntries(own.map((item) => [item.name, item.state])) };
   };
 
   const file = path.join(repo, 'test/fixtures/inspections', on, `${name}.json`);

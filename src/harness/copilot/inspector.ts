@@ -11,6 +11,7 @@ import { gapsRule } from './rules/gaps.js';
 import { instructionsRule } from './rules/instructions.js';
 import { misplacedRule } from './rules/misplaced.js';
 import { programRules } from './rules/programs/index.js';
+import { witness } from './rules/programs/witness.js';
 
 export const inspector: Inspector<CopilotSurvey> = {
   places,
@@ -21,6 +22,7 @@ export const inspector: Inspector<CopilotSurvey> = {
   warnings: () => [],
   rules: [...programRules, definitionsRule, instructionsRule, misplacedRule, gapsRule],
   items: listItems,
+  witness,
   policy: policyEntries,
   guarding: {
     ...guardingWith<CopilotSurvey>((survey, withPrograms) => ({

@@ -4,7 +4,7 @@ import type { FinishedTrials, Trial } from '../inspector.js';
 import { notOffered, type ProseFile, toolItems } from '../prose-items.js';
 import type { CopilotSurvey } from './config/survey.js';
 import { fatesOf } from './rules/fates.js';
-import { instructionItems } from './rules/instruction-states.js';
+import { instructionItems, uncopiedImports } from './rules/instruction-states.js';
 import { offeredAgents } from './rules/loaded.js';
 import { programItems } from './rules/programs/index.js';
 
@@ -12,8 +12,12 @@ const isLanguageServer = ({ kind }: { kind: string }): boolean => kind === 'lang
 
 export function listItems(survey: CopilotSurvey, trials: FinishedTrials): SessionItem[] {
   const [{ trial }] = trials.sessions;
+  const instructions = instructionItems(survey, trial);
   return [
-    ...instructionItems(survey, trial),
+    ...instructions,
+    ...uncopiedImports(survey, instructions).map(
+      (file): SessionItem => ({ kind: 'instructions', name: file, file, bytes: 0, state: 'not checked' }),
+    ),
     ...definitionItems(survey, trial),
     ...programItems(survey, trials),
     ...[...survey.declared.filter(isLanguageServer), ...survey.ofPlugins, ...survey.dormant].map(

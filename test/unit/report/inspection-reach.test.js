@@ -46,13 +46,6 @@ test('hooks of one name get a tick only if each works', (t) => {
   ]);
 });
 
-test("a rule fails on a harness that was seen to ignore its file's rules", (t) => {
-  const ignoring = { findings: [finding({ code: 'rule-ineffective', file: 's.json' })] };
-  t.deepEqual(statesOf(on('A', [reach('deny', 'r', 's.json', 'works')]), on('B', [], ignoring), on('C', [])), [
-    ['s.json', 'works', 'fails', 'not used'],
-  ]);
-});
-
 test('a finding that harnesses share is counted and printed once', (t) => {
   const shared = (evidence) => ({ findings: [finding({ evidence })] });
   const text = shown(on('A', [], shared('Gone.')), on('B', [], shared('Lost.')), on('C', []));

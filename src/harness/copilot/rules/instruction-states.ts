@@ -56,6 +56,18 @@ export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionI
   });
 }
 
+/** The files other than prose that instructions import, and that the session lacks. */
+export function uncopiedImports({ imports }: CopilotSurvey, items: SessionItem[]): string[] {
+  const isSent = (file: string) => items.some((item) => item.file === file && item.state === 'offered');
+  return unique(
+    imports.flatMap(({ file, arriving }) =>
+      arriving && isSent(file) && !/\.(md|txt)$/.test(arriving) && !items.some((item) => item.file === arriving)
+        ? arriving
+        : [],
+    ),
+  );
+}
+
 function explain(file: string, text: string): Absence {
   const folder = folderServedBy(file);
   if (folder === undefined) return notOffered("Copilot doesn't read instructions under this name, or in this folder.");

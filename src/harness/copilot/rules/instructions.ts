@@ -12,7 +12,7 @@ import { withoutMark } from '../../skill-faults.js';
 import { spell } from '../../subject.js';
 import { isFromTheStart } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { instructionItems } from './instruction-states.js';
+import { instructionItems, uncopiedImports } from './instruction-states.js';
 
 /** Instructions that don't arrive, or that arrive where they weren't meant to. */
 export const instructionsRule: Rule<CopilotSurvey> = {
@@ -47,7 +47,7 @@ export const instructionsRule: Rule<CopilotSurvey> = {
           (list) => `Whether Copilot reads ${list}: the first request doesn't hold the text as it is written.`,
         ),
         ...aboutSome(
-          missing.flatMap(({ arriving }) => (arriving && !/\.(md|txt)$/.test(arriving) ? arriving : [])),
+          uncopiedImports(survey, items),
           (list) => `The imports of ${list}: without --trust, the copy holds only prose.`,
         ),
       ],
