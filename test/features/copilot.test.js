@@ -12,34 +12,21 @@ import { folderWith, repo } from '../helpers/files.js';
 const version = '1.0.102';
 const matrix = (rows) => ({ 'matrix.yaml': { harness: 'copilot', versions: [version], rows } });
 
-const holds = test.macro(async (t, name, count, ...more) => {
+const holds = test.macro(async (t, count, ...more) => {
   const { json, path } = project(t);
-  const { cells } = await json(['run', `${repo}/test/fixtures/${name}.yaml`, '--results', path('results'), ...more]);
+  const { cells } = await json([
+    'run',
+    `${repo}/test/fixtures/copilot-sessions.yaml`,
+    '--results',
+    path('results'),
+    ...more,
+  ]);
   t.is(cells.filter(({ status }) => status === 'ok').length, count);
 });
 
 const oldest = ['--on', findHarness('copilot').release.oldest];
-test.serial(
-  'Copilot CLI takes much of a repository that is set up for Claude Code',
-  holds,
-  'copilot-claude-repository',
-  6,
-);
-test.serial(
-  'outcomes, instruction files, children, hooks and row keys hold on Copilot CLI',
-  holds,
-  'copilot-sessions',
-  7,
-);
-test.serial(
-  'outcomes and hooks hold on the oldest Copilot CLI',
-  holds,
-  'copilot-sessions',
-  1,
-  ...oldest,
-  '--row',
-  'outcomes',
-);
+test.serial('outcomes, instruction files, children, hooks and row keys hold on Copilot CLI', holds, 7);
+test.serial('outcomes and hooks hold on the oldest Copilot CLI', holds, 1, ...oldest, '--row', 'outcomes');
 
 test.serial('Copilot CLI calls no other provider and no proxy, and two runs give the same facts', async (t) => {
   // It counts connections, because a tunnel for HTTPS is no request.

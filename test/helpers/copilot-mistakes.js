@@ -17,6 +17,7 @@ const expected = {
     'rule-ineffective bash',
     'rule-ineffective view(.env)',
     'setting-skipped .claude/settings.json:3 permissions.deny',
+    'setting-skipped .claude/settings.json:6 permissions.ask',
     'setting-skipped .github/copilot/settings.json:3 permissions.deny',
     'setting-skipped .github/hooks/guard.json:3 Bash',
     'setting-skipped .github/hooks/guard.json:4 shell',

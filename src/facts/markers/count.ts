@@ -1,9 +1,8 @@
+import { withoutEntities } from '../../support/entities.js';
 import { escapeRegex, occurrences } from '../../support/text.js';
 
 /** What a tool puts before a line of a file: its number, its file as grep names it, or a diff's sign. */
 const linePrefix = String.raw`(?: *L?\d+[\t→:|-] ?|\S+:|.+:\d+:|.+-\d+-|[-+ ])?`;
-
-const entities: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'", '#39': "'" };
 
 /** How often a marker stands in a text, in the reading of that text which has it most often. */
 export const countMarker = (text: string, marker: string): number =>
@@ -17,9 +16,6 @@ function readingsOf(text: string): string[] {
 
 const withoutJsonEscapes = (text: string): string =>
   text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g, (sequence) => JSON.parse(`"${sequence}"`));
-
-const withoutEntities = (text: string): string =>
-  text.replace(/&(lt|gt|amp|quot|apos|#39);/g, (whole, name: string) => entities[name] ?? whole);
 
 /** Counts a marker of several lines, whatever ends the text's lines and whatever a tool put before them. */
 function countLines(text: string, marker: string): number {

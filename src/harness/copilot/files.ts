@@ -3,6 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import type { Exchange } from '../../core/recording.js';
 import type { Row } from '../../core/row.js';
 import { stringsIn } from '../../protocol/request.js';
+import { withoutEntities } from '../../support/entities.js';
 import { RunError } from '../../support/errors.js';
 import { ancestorsOf, isInside, listFolder, statOf, walk } from '../../support/files.js';
 import { isMap, type JsonObject, unique } from '../../support/json.js';
@@ -80,14 +81,14 @@ function instructionFiles(row: Row, root: string): string[] {
   ];
 }
 
-/** How each instruction file begins that a call brought in. Its path starts at the repository's top. */
+/** How each instruction file begins that a call brought in. Its path is escaped, and starts at the repository's top. */
 export const laterHeader = /^<system_reminder>\nCustom instructions from (.+?)\. Apply these\b.*\n/gm;
 
 const namedFilesIn = (exchanges: Exchange[]): string[] =>
   unique(
     exchanges
       .flatMap(({ body }) => stringsIn(body))
-      .flatMap((text) => [...text.matchAll(laterHeader)].map(([, name = '']) => name)),
+      .flatMap((text) => [...text.matchAll(laterHeader)].map(([, name = '']) => withoutEntities(name))),
   );
 
 export const isTranscript = (file: string): boolean => /\/session-state\/[^/]+\/events\.jsonl$/.test(file);

@@ -14,13 +14,21 @@ export function readHooks(transcript: SessionEvent[], lookUp: HookLookup): HookR
   return dataOf(transcript, 'hook.end').flatMap((end) => runsOf(end, inputs.get(end.hookInvocationId) ?? {}, lookUp));
 }
 
+/** An event that has no tool -> the key of its input that a matcher is held against. The other events heed no matcher. */
+const matchedKeys: Record<string, string> = {
+  subagentStart: 'agentName',
+  preCompact: 'trigger',
+  notification: 'notificationType',
+};
+
 function runsOf({ hookType, success, output, error }: JsonObject, input: JsonObject, lookUp: HookLookup): HookRun[] {
   const said = success === false ? String(mapAt(error).message ?? '') : undefined;
   const failure = { outcome: 'failed', cause: said?.split('\n')[0], said } as const;
   const nameFor = (tool: unknown) => (typeof tool === 'string' ? `${hookType}:${tool}` : String(hookType));
   // A hook that says nothing leaves no sign of its own, so its matcher decides.
   const silentRun = (tool: unknown): HookRun[] => {
-    const hasRun = typeof tool === 'string' ? lookUp(String(hookType), tool) : true;
+    const matched = tool ?? input[matchedKeys[String(hookType)] ?? ''];
+    const hasRun = typeof matched === 'string' ? lookUp(String(hookType), matched) : true;
     return hasRun === false ? [] : [{ name: nameFor(tool), outcome: 'ok', ...(!hasRun && { isUncertain: true }) }];
   };
   const calls = mapsIn(input.toolCalls);

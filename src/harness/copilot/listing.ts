@@ -1,5 +1,6 @@
 import type { ListedSkill } from '../../facts/session.js';
 import { type ModelRequest, systemText } from '../../protocol/request.js';
+import { withoutEntities } from '../../support/entities.js';
 
 /** Where the part on tools ends. The user's own text comes after it, and may look like a listing. */
 export const endOfTools = (system: string): number => system.search(/^<\/tools>$|^<custom_instruction>$|$(?![\s\S])/m);
@@ -16,7 +17,7 @@ export function readListing(listing: string): ListedSkill[] {
   const named = overBudget.exec(listing.slice(listing.lastIndexOf('</skill>') + 1))?.[1]?.split(', ') ?? [];
   return [
     ...entries.map((entry) => ({ name: element(entry, 'name') ?? '', description: element(entry, 'description') })),
-    ...named.map((name) => ({ name: unescaped(name) })),
+    ...named.map((name) => ({ name: withoutEntities(name) })),
   ];
 }
 
@@ -30,12 +31,7 @@ export function skillsIn(request: ModelRequest): ListedSkill[] | null {
   return (skills.length > 0 || isEmpty) && skills.every(({ name }) => name) ? skills : null;
 }
 
-const entities: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", '#39': "'" };
-
-const unescaped = (text: string): string =>
-  text.replace(/&(#?\w+);/g, (whole, name: string) => entities[name] ?? whole);
-
 function element(entry: string, tag: string): string | undefined {
   const text = new RegExp(`<${tag}>([^<]*)</${tag}>`).exec(entry)?.[1];
-  return text && unescaped(text);
+  return text && withoutEntities(text);
 }

@@ -1,30 +1,27 @@
-import path from 'node:path';
 import type { Evidence } from '../../facts/session.js';
-import { isInside } from '../../support/files.js';
 import { withRegex } from '../../support/regex.js';
 import { hooksIn, type WrittenHook } from './config/hooks.js';
-import { copilotHome } from './files.js';
-import { recordedJson } from './warnings/files.js';
+import { hookFilesOf } from './warnings/hook-files.js';
+import { canRun } from './warnings/hooks.js';
 import { claudeTools } from './warnings/tools.js';
 
-/** Whether a hook of an event is meant for a tool. `undefined` if some hooks may be of a file that wasn't recorded. */
-export type HookLookup = (event: string, tool: string) => boolean | undefined;
+/**
+ * Whether a hook of an event is meant for a name, such as a tool's. `undefined` if some hooks may be of a file that
+ * wasn't recorded.
+ */
+export type HookLookup = (event: string, name: string) => boolean | undefined;
 
 export function lookUpHooks(evidence: Evidence): HookLookup {
-  const { row, root, files } = evidence;
-  const home = copilotHome(row, root);
-  const takesProject = row.trusted || Object.values(files).some((text) => text?.includes('Loading repo hooks in'));
-  const taken = Object.keys(files).filter(
-    (file) => path.extname(file) === '.json' && (takesProject || isInside(home, file)),
-  );
-  const sources = recordedJson(evidence, taken);
-  const hooks = sources.flatMap((source) => hooksIn(source));
+  const { taken } = hookFilesOf(evidence);
+  const hooks = taken
+    .flatMap((source) => (source.meant?.disableAllHooks === true ? [] : hooksIn(source)))
+    .filter(canRun);
   const hasPlugins =
     evidence.launch.command.some((word) => word.startsWith('--plugin-dir')) ||
-    sources.some(({ meant }) => meant?.enabledPlugins);
-  return (event, tool) => {
+    taken.some(({ meant }) => meant?.enabledPlugins);
+  return (event, name) => {
     const ofEvent = hooks.filter((hook) => hook.event.toLowerCase() === event.toLowerCase());
-    if (ofEvent.some((hook) => fits(hook, tool))) return true;
+    if (ofEvent.some((hook) => fits(hook, name))) return true;
     return hasPlugins || ofEvent.length === 0 ? undefined : false;
   };
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Piece } from '../../facts/context.js';
 import type { Evidence } from '../../facts/session.js';
+import { withoutEntities } from '../../support/entities.js';
 import { existed, linesOf, underRoot } from '../pieces.js';
 import { copilotHome, laterHeader, memoryNames, ownInstructions, projectFolders } from './files.js';
 
@@ -84,7 +85,9 @@ function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest:
     const file = isTag ? /source="([^"]*)"/.exec(part)?.[1] : undefined;
     const isSkipped = file !== undefined && part.endsWith('/>');
     if (file !== undefined) {
-      const piece: Piece = isSkipped ? { source: 'memory', text: '' } : memoryPiece(file, '', evidence);
+      const piece: Piece = isSkipped
+        ? { source: 'memory', text: '' }
+        : memoryPiece(withoutEntities(file), '', evidence);
       pieces.push(piece);
       open.push(piece);
     }
@@ -106,7 +109,9 @@ export function readLater(text: string, evidence: Evidence): Piece[] | undefined
   const headers = [...text.matchAll(laterHeader)];
   if (headers.length === 0) return undefined;
   const starts = [...headers, ...text.matchAll(escapedImport)].sort((a, b) => a.index - b.index);
-  const pieces = starts.map(({ 1: name = '', index }, place) => {
+  const pieces = starts.map(({ 0: start, 1: escaped = '', index }, place) => {
+    // An import's path was escaped once already, in its tag.
+    const name = withoutEntities(start.startsWith('&lt;') ? withoutEntities(escaped) : escaped);
     const places = folders.map((folder) => path.resolve(folder, name));
     const file = places.find((one) => existed(one, evidence)) ?? places.at(-1) ?? name;
     return memoryPiece(file, text.slice(index, starts[place + 1]?.index), evidence);

@@ -21,6 +21,12 @@ const claudeEvents = [
 
 const events = [...ownEvents, ...claudeEvents];
 
+/** Whether Copilot knows a hook's event, and the hook has something that it can start. */
+export const canRun = ({ event, entry, commandKey }: WrittenHook): boolean =>
+  events.includes(event) &&
+  commandKey in entry &&
+  (entry.type === 'http' ? 'url' in entry : (entry.type ?? 'command') === 'command');
+
 /** The hooks that can never run, among those of the files that Copilot took. */
 export const findIdleHooks = (hooks: WrittenHook[], offered: string[], log: string): Warning[] => [
   ...findSkipped(hooks, log),

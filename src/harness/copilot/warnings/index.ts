@@ -6,10 +6,11 @@ import type { ProgramFile } from '../config/program-files.js';
 import { serversIn } from '../config/servers.js';
 import { eventsIn } from '../events.js';
 import { copilotHome } from '../files.js';
-import { recordedIn, recordedJson, repositoryFolders, settingsNames } from './files.js';
+import { repositoryFolders } from './files.js';
+import { hookFilesOf, keptJson, logOf, settingsIn } from './hook-files.js';
 import { findIdleHooks } from './hooks.js';
 import { findDroppedFiles, findNotices, findRefusedAgents } from './notices.js';
-import { findIdleRules, findIgnoredDenyRules } from './permissions.js';
+import { findIdleRules, findIgnoredRules } from './permissions.js';
 import { findBareSkills, findMisnamedInstructions, findUnlistedSkills } from './prose.js';
 import { findFailedServers, findUnreadServers, serverStates } from './servers.js';
 
@@ -17,45 +18,36 @@ export { filesForWarnings } from './files.js';
 
 /** Copilot prints next to nothing of these, so the cell's files are checked against its log, events and requests. */
 export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): Warning[] {
-  const { row, root, files, ended, main } = evidence;
+  const { row, root, ended, main } = evidence;
   const home = copilotHome(row, root);
-  const log = files[recordedIn(evidence, path.join(home, 'logs')).at(-1) ?? ''] ?? '';
+  const log = logOf(evidence);
   const events = eventsIn(ended.stdout);
   const dropped = findDroppedFiles(log);
   const said = [...dropped, ...findNotices(events), ...findRefusedAgents(log, path.resolve(root, row.cwd), home)];
   const [first] = main;
   if (!first) return distinctWarnings(said);
 
-  const read = (paths: string[]) =>
-    recordedJson(evidence, paths).filter(({ file }) => !dropped.some((one) => one.file === file));
+  const read = (paths: string[]) => keptJson(evidence, paths);
   const folders = repositoryFolders(evidence);
-  const [top = root, ...below] = folders;
-  const settingsIn = (folder: string) => read(settingsNames.map((name) => path.join(folder, name)));
-  const hookFilesIn = (folder: string) =>
-    [...settingsIn(folder), ...read(recordedIn(evidence, path.join(folder, '.github/hooks')))].filter(
-      (source) => hooksIn(source).length > 0,
-    );
   const userSettings = read([path.join(home, 'settings.json')]);
-  const hookFiles = hookFilesIn(top);
-  const userHookFiles = [...userSettings, ...read(recordedIn(evidence, path.join(home, 'hooks')))];
+  const hookFiles = hookFilesOf(evidence);
   const serverFiles = folders.map((folder) => serverFilesIn(evidence, folder));
   const takenFiles = read(serverFiles.map(({ taken }) => taken));
   const declared = [...read([path.join(home, 'mcp-config.json')]), ...takenFiles].flatMap(serversIn);
   const states = serverStates(events);
   const serverNames = [...states.keys(), ...declared.map(({ name }) => name)];
-  // A variable can let in hooks or servers alone, and the log tells of each.
-  const takesHooks = row.trusted || log.includes('Loading repo hooks in prompt mode');
+  // A variable can let in servers alone, and the log tells of it.
   const takesServers = row.trusted || log.includes('Loading workspace MCP sources in prompt mode');
-  const hooks = [...userHookFiles, ...(takesHooks ? hookFiles : [])].flatMap((source) => hooksIn(source));
+  const hooks = hookFiles.taken.flatMap((source) => hooksIn(source));
   const offered = first.tools.map(({ name }) => name);
 
   return distinctWarnings([
-    ...(takesHooks ? [] : hookFiles.map(untrusted('hooks'))),
+    ...hookFiles.untrusted.map(untrusted('hooks')),
     ...(takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0).map(untrusted('MCP servers'))),
     ...said,
-    ...findIgnoredDenyRules([...userSettings, ...folders.flatMap(settingsIn)]),
+    ...findIgnoredRules([...userSettings, ...folders.flatMap((folder) => settingsIn(evidence, folder))]),
     ...findIdleRules(row, serverNames),
-    ...below.flatMap(hookFilesIn).map(belowTop),
+    ...hookFiles.belowTop.map(belowTop),
     ...findIdleHooks(hooks, offered, log),
     ...findFailedServers(states, declared, log),
     ...findUnreadServers(read(serverFiles.flatMap(({ unread }) => unread)).flatMap(serversIn), serverNames),

@@ -6,16 +6,25 @@ import { ownArguments } from '../../flags.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { ruleKinds } from './tools.js';
 
-export const findIgnoredDenyRules = (settings: ProgramFile[]): Warning[] =>
-  settings.flatMap(({ file, meant, lineOf }): Warning | [] => {
-    const rules = stringsIn(mapAt(meant?.permissions).deny);
-    if (rules.length === 0) return [];
-    const suggestion = "Pass each rule as a flag, as in --deny-tool='read(.env)'.";
-    return {
-      ...warning('setting-skipped', `Copilot CLI ignores the deny rules in ${file}: ${listSome(rules)}. ${suggestion}`),
-      ...{ file, line: lineOf(['permissions', 'deny']), subject: 'permissions.deny', suggestion },
-    };
-  });
+const suggestions = {
+  deny: "Pass each rule as a flag, as in --deny-tool='read(.env)'.",
+  ask: 'Have a preToolUse hook print {"permissionDecision":"ask"} for those calls.',
+};
+
+export const findIgnoredRules = (settings: ProgramFile[]): Warning[] =>
+  settings.flatMap(({ file, meant, lineOf }) =>
+    Object.entries(suggestions).flatMap(([kind, suggestion]): Warning | [] => {
+      const rules = stringsIn(mapAt(meant?.permissions)[kind]);
+      if (rules.length === 0) return [];
+      return {
+        ...warning(
+          'setting-skipped',
+          `Copilot CLI ignores the ${kind} rules in ${file}: ${listSome(rules)}. ${suggestion}`,
+        ),
+        ...{ file, line: lineOf(['permissions', kind]), subject: `permissions.${kind}`, suggestion },
+      };
+    }),
+  );
 
 /** A rule's name that is no kind is taken for an MCP server's, so a tool's name matches nothing. */
 export const findIdleRules = (row: Row, servers: string[]): Warning[] =>

@@ -5,6 +5,7 @@ import { readHooks } from '#src/harness/copilot/hooks.js';
 import { argumentsFor, conflictIn } from '#src/harness/copilot/launch.js';
 import { skillsIn } from '#src/harness/copilot/listing.js';
 import { locks } from '#src/harness/copilot/locks.js';
+import { lookUpHooks } from '#src/harness/copilot/matchers.js';
 import { takeMemory } from '#src/harness/copilot/memory.js';
 import { lockDown } from '#src/investigate/lockdown.js';
 import { emptyRequest } from '#src/protocol/request.js';
@@ -86,6 +87,46 @@ test('a silent hook has run only where its matcher fits', (t) => {
     ],
   );
 });
+
+test('a hook that Copilot does not load has not run, though its matcher fits', (t) => {
+  const on = (matcher, more) => ({ type: 'command', matcher, bash: 'true', ...more });
+  const fileOf = (hooks, more) => JSON.stringify({ version: 1, hooks, ...more });
+  const folder = '/cell/workspace/.github/hooks';
+  const files = {
+    [`${folder}/taken.json`]: fileOf({
+      preToolUse: [on('taken'), on('empty', { bash: undefined }), on('prompt', { type: 'prompt' })],
+      pretooluse: [on('misspelt')],
+    }),
+    [`${folder}/off.json`]: fileOf({ preToolUse: [on('off')] }, { disableAllHooks: true }),
+    [`${folder}/comma.json`]: fileOf({ preToolUse: [on('comma')] }).replace(']', ',]'),
+    '/cell/workspace/app/.github/hooks/below.json': fileOf({ preToolUse: [on('below')] }),
+    '/cell/home/.copilot/logs/process-1.log': `Invalid hook configuration in ${folder}/comma.json: Invalid JSON`,
+  };
+  const row = { ...blankRow, trusted: true, cwd: 'workspace/app' };
+  const lookUp = lookUpHooks({ row, root: '/cell', files, folders: ['/cell/workspace/.git'], launch: { command: [] } });
+  t.deepEqual(
+    ['taken', 'empty', 'prompt', 'misspelt', 'off', 'comma', 'below'].filter(
+      (tool) => lookUp('preToolUse', tool) !== false,
+    ),
+    ['taken'],
+  );
+});
+
+for (const [hookType, key] of [
+  ['subagentStart', 'agentName'],
+  ['preCompact', 'trigger'],
+  ['notification', 'notificationType'],
+])
+  test(`the matcher of a silent ${hookType} hook is held against ${key}`, (t) => {
+    const transcript = ['fits', 'other'].flatMap((id) => [
+      { type: 'hook.start', data: { hookInvocationId: id, hookType, input: { [key]: id } } },
+      { type: 'hook.end', data: { hookInvocationId: id, hookType, success: true } },
+    ]);
+    t.deepEqual(
+      readHooks(transcript, (_event, name) => name === 'fits'),
+      [{ name: hookType, outcome: 'ok' }],
+    );
+  });
 
 test('an import stands in the middle of its line, and a skipped one is not loaded', (t) => {
   const inner = '\n\n<imported_custom_instruction source="/cell/b.md">\nB\n</imported_custom_instruction>';
