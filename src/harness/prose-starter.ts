@@ -13,6 +13,8 @@ export interface ProseLayout {
   isHidden?(file: string, subject: Subject): boolean;
   /** What the listing puts before a skill's name. */
   prefixOf?(file: string, subject: Subject): string;
+  /** How the listing spells a skill's name. Default: as it is written. */
+  spellName?(written: string): string;
   /** The files that every session gets. */
   instructions(subject: Subject): string[];
   moreRows?(subject: Subject, location: string): Starter['rows'];
@@ -48,7 +50,8 @@ function skillsRow(layout: ProseLayout, subject: Subject, repo: string): Starter
     const isHidden = layout.isHidden?.(file, subject) ?? values['disable-model-invocation'] === true;
     if (isHidden || typeof description !== 'string' || description.trim() === '') return [];
     const written = typeof name === 'string' ? name.trim() : '';
-    return (layout.prefixOf?.(file, subject) ?? '') + (written || own);
+    const listed = layout.spellName?.(written || own) ?? (written || own);
+    return (layout.prefixOf?.(file, subject) ?? '') + listed;
   });
   if (names.length === 0) return {};
   const expect = { 'skills.offered': { includes: unique(names) } };

@@ -94,6 +94,17 @@ test.serial('init gives each harness that has files its rows, and they fail when
   t.like(after.cells[0].failures, [{ fact: 'step.1', actual: 'not-approved' }]);
 });
 
+test.serial("init pins Copilot's hooks, and a skill under the name that it is listed by", async (t) => {
+  const quiet = [{ type: 'command', bash: 'cat >/dev/null' }];
+  const { json, path } = project(t, {
+    '.github/hooks/a.json': { version: 1, hooks: { sessionStart: quiet, UserPromptSubmit: quiet, Stop: quiet } },
+    '.github/skills/a/SKILL.md': skill('Does it.', 'name: Two Words\n'),
+  });
+  await json(['init', '.']);
+  t.regex(read(path('matrix.yaml')), /sessionStart, userPromptSubmitted, agentStop/);
+  t.deepEqual(failed(await json(['run', '--on', '1.0.102'])), { skills: [], settings: [] });
+});
+
 const harnessesFor = test.macro(async (t, files, expected) => {
   const { json, path } = project(t, Object.fromEntries(files.map((file) => [file, skill('Does it.')])));
   await json(['init', '.']);
