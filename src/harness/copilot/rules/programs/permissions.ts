@@ -6,12 +6,15 @@ import { placeIn } from '../../config/program-files.js';
 import type { Mirror, Surveyed } from './mirror.js';
 import type { Shown } from './stand-ins.js';
 
+/** A flag that names a folder stops no read below it, so only a name that is plainly a file's is advised. */
+const plainFile = /^([\w.][\w.-]*\/)*(\.env|\.?\w[\w.-]*\.\w{2,})$/;
+
 /** The flag that does a rule's work, where there is one. */
-function flagFor(rule: string): string | undefined {
+export function flagFor(rule: string): string | undefined {
   const [, tool = '', given] = /^(\w+)(?:\((.*)\))?$/.exec(rule) ?? [];
   const kind = /^(bash|shell)$/i.test(tool) ? 'shell' : /^read$/i.test(tool) ? 'read' : undefined;
   const named = given?.replace(/^\.\//, '').replace(/(:| )\*$/, '');
-  const isPlain = named === undefined || (kind === 'shell' ? /^(git )?\w[\w-]*$/ : /^[\w.][\w./-]*$/).test(named);
+  const isPlain = named === undefined || (kind === 'shell' ? /^(git )?\w[\w-]*$/ : plainFile).test(named);
   return kind && isPlain ? `--deny-tool='${kind}${named ? `(${named})` : ''}'` : undefined;
 }
 

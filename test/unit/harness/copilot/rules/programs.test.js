@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { programRules as rules } from '#src/harness/copilot/rules/programs/index.js';
+import { flagFor } from '#src/harness/copilot/rules/programs/permissions.js';
 import { mistakes, oddities, others } from '../../../../helpers/copilot-programs.js';
 import { inspectSaved } from '../../../../helpers/inspections.js';
 
@@ -83,4 +84,13 @@ test("a comparison has each file's deny rules, and a server whose file is passed
       '.github/copilot/settings.json read(.env) fails',
     ],
   );
+});
+
+test('a flag is advised for a file or a command, and never for a folder', (t) => {
+  t.deepEqual(['Read(./.env)', 'Read(cfg/p.json)', 'Bash(git push:*)'].map(flagFor), [
+    "--deny-tool='read(.env)'",
+    "--deny-tool='read(cfg/p.json)'",
+    "--deny-tool='shell(git push)'",
+  ]);
+  t.deepEqual(['Read(./secrets)', 'Read(secrets/)', 'Read(.ssh)', 'Read(conf.d)', 'Read(a/**)'].filter(flagFor), []);
 });
