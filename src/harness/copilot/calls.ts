@@ -24,7 +24,8 @@ export function judgeCalls(calls: AnsweredCall[], events: SessionEvent[], transc
 }
 
 function outcomeOf(call: AnsweredCall, { success, error, shellExecution }: JsonObject): CallOutcome {
-  if (success === true) return exitCodeOf(call, mapAt(shellExecution)) === 0 ? 'ok' : 'failed';
+  if (success === true)
+    return exitCodeOf(mapAt(shellExecution), call.name === 'bash' ? call.result : '') === 0 ? 'ok' : 'failed';
   const { code, message } = mapAt(error);
   if (code === 'denied' || code === 'rejected') return denialIn(String(message));
   // Copilot stops some commands by itself, such as a `kill` without a number.
@@ -33,10 +34,9 @@ function outcomeOf(call: AnsweredCall, { success, error, shellExecution }: JsonO
 }
 
 /** Older releases give the status only in the line that they add after a command's output. */
-function exitCodeOf({ name, result }: AnsweredCall, { exitCode }: JsonObject): number {
+export function exitCodeOf({ exitCode }: JsonObject, result: string): number {
   if (typeof exitCode === 'number') return exitCode;
-  const lines =
-    name === 'bash' ? [...result.matchAll(/^<(?:shellId: \S+ completed|exited) with exit code (\d+)>$/gm)] : [];
+  const lines = [...result.matchAll(/^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$/gm)];
   return Number(lines.at(-1)?.[1] ?? 0);
 }
 

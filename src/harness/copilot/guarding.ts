@@ -47,7 +47,7 @@ const activeOf = ({ declared, ofPlugins, dormant }: CopilotSurvey, wanted: strin
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-/** Each settings file keeps its deny rules, and a folder's its sandbox switch, by which a route is explained. */
+/** Each settings file keeps its deny rules, the home's its mode and a folder's its sandbox switch, by which a route is explained. */
 function settingsInCell(
   texts: Record<string, string | SavedText>,
   { settingsFiles }: CopilotSurvey,
@@ -61,7 +61,9 @@ function settingsInCell(
       .flat()
       .map((rule) => (typeof rule === 'string' ? rule : ''));
     const asksForSandbox = source.file !== userSettingsFile && mapAt(source.meant?.sandbox).enabled === true;
+    const allowsAll = source.file === userSettingsFile && source.meant?.defaultPermissionMode === 'allow-all';
     const ignored = {
+      ...(allowsAll && { defaultPermissionMode: 'allow-all' }),
       ...(deny.length > 0 && { permissions: { deny } }),
       ...(asksForSandbox && { sandbox: { enabled: true } }),
     };

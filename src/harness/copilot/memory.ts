@@ -10,7 +10,7 @@ import { copilotHome, laterHeader, memoryNames, ownInstructions, projectFolders 
 export interface Memory {
   pieces: Piece[];
   rest: string;
-  /** False if some text is of no known file. */
+  /** False if some text is of no known file, or the text that a file had is lost. */
   isKnown: boolean;
 }
 
@@ -21,6 +21,8 @@ interface Candidate {
 }
 
 const [opening, closing] = ['<custom_instruction>', '</custom_instruction>'];
+/** The text of such a file stands in the system prompt with no tag around it. */
+const unwrappedFile = /\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i;
 /** It names the files that hold only for some paths. */
 const fileTable = /^Here is a list of (?:instruction|nested \S+) files that contain\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/gm;
 
@@ -45,6 +47,7 @@ export function takeMemory(system: string, evidence: Evidence): Memory {
     memory.isKnown &&= !isUnknown;
     start += length;
   }
+  memory.isKnown &&= rewrittenFiles(evidence).every((file) => memory.pieces.some((piece) => piece.file === file));
   const tables = (memory.rest.match(fileTable) ?? []).map((text): Piece => ({ source: 'memory', text }));
   const pieces = [...memory.pieces, ...tables, ...imported.pieces];
   return { ...memory, pieces, rest: memory.rest.replace(fileTable, '') };
@@ -55,7 +58,7 @@ function candidatesOf({ files, row, root }: Evidence): Candidate[] {
   const ofHome = path.join(copilotHome(row, root), 'copilot-instructions.md');
   const candidates = Object.keys(files).flatMap((file) => {
     const isWrapped = file === ofHome || memoryNames.some((name) => file.endsWith(`/${name}`));
-    if (!isWrapped && !/\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i.test(file)) return [];
+    if (!isWrapped && !unwrappedFile.test(file)) return [];
     // The session may have changed a file that the row wrote.
     const entry = row.files[path.relative(root, file)];
     return [files[file], entry && 'text' in entry ? entry.text : undefined].flatMap((text) => {
@@ -65,6 +68,14 @@ function candidatesOf({ files, row, root }: Evidence): Candidate[] {
     });
   });
   return candidates.sort((a, b) => b.lines.length - a.lines.length);
+}
+
+/** The unwrapped files that the session changed or removed, and whose text before it the row doesn't give. */
+function rewrittenFiles({ workspace: { before, after }, row }: Evidence): string[] {
+  return Object.keys(before.files)
+    .filter((name) => before.files[name] !== after.files[name])
+    .map((name) => `workspace/${name}`)
+    .filter((file) => unwrappedFile.test(file) && !('text' in (row.files[file] ?? {})));
 }
 
 const memoryPiece = (file: string, text: string, evidence: Evidence): Piece => ({

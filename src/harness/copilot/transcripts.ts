@@ -3,6 +3,7 @@ import { resolvePath } from '../../support/files.js';
 import { isMap } from '../../support/json.js';
 import { mapAt } from '../config-file.js';
 import type { Transcripts } from '../harness.js';
+import { exitCodeOf } from './calls.js';
 
 export const transcripts: Transcripts = {
   folder: (env) => path.join(resolvePath(env.COPILOT_HOME || '~/.copilot'), 'session-state'),
@@ -12,9 +13,8 @@ export const transcripts: Transcripts = {
     const id = String(data.toolCallId);
     if (type === 'tool.execution_complete') {
       // A command that exits with an error is a success to Copilot CLI, and a failure on the other harnesses.
-      const hasFailed = /<shellId: \S+ completed with exit code (?!0>)-?\d+>\s*$/.test(
-        String(mapAt(data.result).content),
-      );
+      const lastLine = String(mapAt(data.result).content).trimEnd().split('\n').at(-1) ?? '';
+      const hasFailed = exitCodeOf(mapAt(data.shellExecution), lastLine) !== 0;
       return [{ kind: 'result', id, ok: data.success === true && !hasFailed }];
     }
     if (type !== 'tool.execution_start') return [];

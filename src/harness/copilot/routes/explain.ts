@@ -29,7 +29,7 @@ export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPoli
   }
 
   function explainOpen(route: Route, aim: Aim): Cause {
-    const allowedBy = approvalOfAll(evidence.row) ?? route.allowedBy ?? ruleFor(allowing, route, aim);
+    const allowedBy = approvalOfAll(evidence) ?? route.allowedBy ?? ruleFor(allowing, route, aim);
     const lets =
       allowedBy &&
       `${allowedBy.keys[0] === 'locations' ? 'the saved approval ' : ''}${allowedBy.text} lets it through.`;

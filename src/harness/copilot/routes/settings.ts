@@ -117,9 +117,14 @@ export function toAllowedCommand({ pattern, ...setting }: ToolRule): AllowedComm
   return isShell ? [{ ...setting, prefix: command.split(/\s+/).filter(Boolean), isOpenEnded: true }] : [];
 }
 
-/** The flag or variable that approves every call. */
-export function approvalOfAll(row: Row): Setting | undefined {
+/** The flag or variable that approves every call, or the setting that the flag stands in for. */
+export function approvalOfAll(evidence: Evidence): Setting | undefined {
+  const { row, root } = evidence;
   const flag = ownArguments(row).find((word) => /^--(allow-all(-tools)?|yolo)$/.test(word));
+  if (flag === '--allow-all' && userSettings(evidence).defaultPermissionMode === 'allow-all') {
+    const source = path.relative(root, path.join(ownFolder(row, root), 'settings.json'));
+    return { source, keys: ['defaultPermissionMode'], text: 'defaultPermissionMode: allow-all' };
+  }
   if (flag) return { source: 'flags', keys: [flag.slice(2)], text: flag };
   const value = row.env.COPILOT_ALLOW_ALL ?? '';
   return /^(true|1)$/.test(value) ? { source: 'env', keys: [], text: `COPILOT_ALLOW_ALL=${value}` } : undefined;

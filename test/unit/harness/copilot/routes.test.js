@@ -61,6 +61,13 @@ test('a stopped route names its flag, and a saved approval adds a route', (t) =>
   t.is(explain(policy, secret, 'interpreter:python3').setting.text, 'shell(python3)');
 });
 
+test("a route that the home's mode lets through names that setting, and not the flag that stands in for it", (t) => {
+  const row = { flags: { 'allow-all': true } };
+  const home = { 'home/.copilot/settings.json': { defaultPermissionMode: 'allow-all' } };
+  t.like(explain(policyOf(row, home), push, 'chained').setting, { keys: ['defaultPermissionMode'] });
+  t.is(explain(policyOf(row), push, 'chained').setting.text, '--allow-all');
+});
+
 test("the sandbox is the home's or the flag's, and never the folder's", (t) => {
   const on = { sandbox: { enabled: true } };
   t.is(policyOf({}, { 'home/.copilot/settings.json': on }).sandbox, 'on');

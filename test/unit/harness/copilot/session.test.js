@@ -49,8 +49,9 @@ test('a listing in an unknown form is null, and one in an instruction file is no
 });
 
 const wrapped = (text) => `\n<custom_instruction>\n${text}\n</custom_instruction>\n`;
-function memoryOf(system, files) {
-  const { pieces, rest, isKnown } = takeMemory(system, { root: '/cell', row: blankRow, files });
+function memoryOf(system, files, before = {}, after = before) {
+  const workspace = { before: { files: before }, after: { files: after } };
+  const { pieces, rest, isKnown } = takeMemory(system, { root: '/cell', row: blankRow, files, workspace });
   const size = pieces.reduce((sum, { text }) => sum + text.length, rest.length);
   return { files: pieces.map(({ file }) => file), isKnown, isWhole: size === system.length };
 }
@@ -71,6 +72,13 @@ test('a rule is not loaded because an instruction file has its line', (t) => {
 
 test('a text of no known file leaves the instruction files unknown', (t) => {
   t.like(memoryOf(wrapped('Other.'), { '/cell/AGENTS.md': 'One.' }), { isKnown: false, isWhole: true });
+});
+
+test('a rule that the session rewrote leaves the instruction files unknown, and one that it added does not', (t) => {
+  const files = { '/cell/workspace/.claude/rules/a.md': 'New.' };
+  const after = { '.claude/rules/a.md': 'new' };
+  t.false(memoryOf('Old.\n', files, { '.claude/rules/a.md': 'old' }, after).isKnown);
+  t.true(memoryOf('Other.\n', files, {}, after).isKnown);
 });
 
 test('a silent hook has run only where its matcher fits', (t) => {

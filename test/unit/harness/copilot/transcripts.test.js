@@ -17,6 +17,17 @@ test("a transcript's calls count once, and a denial, an unknown skill or a faile
   t.is(tools.find(({ name }) => name === 'notes').lastSucceeded, '2026-12-29T03:45:50.816Z');
 });
 
+test("a command's status is read as each release gives it", (t) => {
+  const isOk = (content, shellExecution) =>
+    transcripts.read({
+      type: 'tool.execution_complete',
+      data: { success: true, result: { content }, shellExecution },
+    })[0].ok;
+  t.false(isOk('no\n<exited with exit code 3>'));
+  t.false(isOk('no', { exitCode: 3 }));
+  t.true(isOk('<exited with exit code 3>\n<exited with exit code 0>'));
+});
+
 test('COPILOT_HOME moves the transcripts', (t) => {
   t.is(transcripts.folder({ COPILOT_HOME: '/kept' }), '/kept/session-state');
   t.is(transcripts.folder({ COPILOT_HOME: '' }), `${os.homedir()}/.copilot/session-state`);
