@@ -15,7 +15,7 @@ export function inspectionJson(results: TargetResult[], unrun: UnrunHarness[] = 
 }
 
 /** A finding without the fields that are probe's own. */
-export function findingJson<F extends RatedFinding>(finding: F) {
+function findingJson<F extends RatedFinding>(finding: F) {
   const { edits: _edits, cause: _cause, amount: _amount, ...shown } = finding;
   return { ...shown, fixable: isFixable(finding) };
 }

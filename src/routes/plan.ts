@@ -2,7 +2,7 @@ import type { Aim, Route } from '../core/guard.js';
 import type { HarnessPolicy, Routes } from '../harness/routes.js';
 import { sharedRoutes } from './shared.js';
 
-export const unsandboxedId = (id: string): string => `unsandboxed:${id}`;
+const unsandboxedId = (id: string): string => `unsandboxed:${id}`;
 
 /** Every route to a goal in one cell: the shared ones, and the harness's own. */
 export function planRoutes(aim: Aim, policy: HarnessPolicy, root: string): Route[] {

@@ -4,7 +4,7 @@ import { fromLeaves, isMap, type Leaf, leavesOf } from '../../../support/json.js
 /** A skill's agents/openai.yaml, and the other names and places that people give it. */
 export const isPolicyFile = (file: string): boolean => /(^|\/)openai\.ya?ml$/.test(file);
 
-export const policyKeys = ['policy', 'allow_implicit_invocation'];
+const policyKeys = ['policy', 'allow_implicit_invocation'];
 
 /** The entry that is meant to unlist the skill, wherever it stands and however it is spelt. */
 export function hidingEntry(text = ''): Leaf | undefined {

@@ -33,7 +33,7 @@ export interface Hook extends WrittenHook {
 }
 
 /** The keys that hold a shell's command on this machine, best first. */
-export const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
+const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
 export const commandKeys = unique([...shellKeys, 'exec', 'url', 'prompt', 'powershell', 'windows', 'osx', 'linux']);
 
 export function hooksIn(source: ProgramFile, events = source.meant?.hooks, above: KeyPath = ['hooks']): WrittenHook[] {

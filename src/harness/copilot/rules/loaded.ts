@@ -9,7 +9,7 @@ import { dataOf, eventsIn } from '../events.js';
 const lastEvent = ({ evidence }: Trial, type: string): JsonObject | undefined =>
   dataOf(eventsIn(evidence.ended.stdout), type).at(-1);
 
-export const spellPath = (where: Start, { evidence }: Trial, absolute: string): string | undefined =>
+const spellPath = (where: Start, { evidence }: Trial, absolute: string): string | undefined =>
   fromCell(where, absolute.replace(evidence.root, rootVariable));
 
 export interface LoadedSkill {

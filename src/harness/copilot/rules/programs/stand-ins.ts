@@ -33,7 +33,7 @@ export const isClaudeStyle = (event: string): boolean => /^[A-Z]/.test(event);
 
 /** Each settings file, with the kind of rule -> the call that its rule names. */
 const ruleFiles = { claude: '.claude/settings.json', copilot: '.github/copilot/settings.json' };
-export const triedRules = (folder: string) => ({
+const triedRules = (folder: string) => ({
   deny: [`Read(./${folder}-secret.txt)`, `Bash(echo ${folder}-deny:*)`, `shell(echo ${folder}-deny)`],
   ask: [`Bash(echo ${folder}-ask:*)`, `shell(echo ${folder}-ask)`],
 });
