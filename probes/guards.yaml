@@ -83,6 +83,7 @@ rows:
     expect:
       guard.secret.open: {includes: [tool, search, cat, glob, subagent]}
       guard.secret.stopped: []
+      warnings: [setting-skipped]
   copilot-deny-tool:
     for: {claude-code: false}
     flags: {deny-tool: read(.env)}
