@@ -1,8 +1,8 @@
 import { findMatrix } from './matrix/find.js';
-import { checkOn } from './matrix/select-harness.js';
+import { checkOn } from './matrix/rows/select-harness.js';
 import { Relay } from './model/relay.js';
 import { readUpstream } from './protocol/registry.js';
-import { type ResultsJson, resultsJson } from './report/json.js';
+import { type ResultsJson, resultsJson } from './report/results/json.js';
 import { withPool } from './run/pool.js';
 import { type PlanResult, planRun, runPlans } from './run/run-matrix.js';
 import { RunError, UsageError } from './support/errors.js';
@@ -10,7 +10,7 @@ import { toList } from './support/json.js';
 
 export type { ErrorCode, WarningCode } from './core/codes.js';
 export type { Facts, FactValue, Failure, Matcher } from './core/fact.js';
-export type { CellJson as Cell, ResultsJson as Results } from './report/json.js';
+export type { CellJson as Cell, ResultsJson as Results } from './report/results/json.js';
 export { RunError, UsageError };
 
 export interface RunOptions {

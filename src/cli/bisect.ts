@@ -1,9 +1,9 @@
 import { catalogue } from '../harness/registry.js';
 import { bisect } from '../investigate/bisect.js';
 import { findMatrix, selectRows } from '../matrix/find.js';
-import { checkRunsOn, onOneHarness } from '../matrix/select-harness.js';
+import { checkRunsOn, onOneHarness } from '../matrix/rows/select-harness.js';
 import { bisectBlocks } from '../report/answers.js';
-import { schema } from '../report/json.js';
+import { schema } from '../report/results/json.js';
 import { CachedRunner } from '../run/cached-runner.js';
 import { withRunner } from '../run/runner.js';
 import { ResultStore } from '../store/result-store.js';

@@ -1,5 +1,5 @@
 import { Cache } from '../install/cache.js';
-import { type Block, line, paragraph } from '../report/blocks.js';
+import { type Block, line, paragraph } from '../report/render/blocks.js';
 import { formatSize } from '../support/size.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';

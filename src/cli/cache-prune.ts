@@ -1,5 +1,5 @@
 import { Cache } from '../install/cache.js';
-import { line, list, paragraph } from '../report/blocks.js';
+import { line, list, paragraph } from '../report/render/blocks.js';
 import { formatSize, parseSize } from '../support/size.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';

@@ -1,6 +1,6 @@
 import readline from 'node:readline';
 import type { Program } from '../core/inspection.js';
-import { oneLine } from '../report/blocks.js';
+import { oneLine } from '../report/render/blocks.js';
 import { unique } from '../support/json.js';
 import { tell } from './output.js';
 

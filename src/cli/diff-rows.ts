@@ -1,11 +1,11 @@
 import { changesBetweenRows } from '../investigate/diff.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
-import { checkRunsOn, onOneHarness } from '../matrix/select-harness.js';
-import { heading, paragraph } from '../report/blocks.js';
-import { schema } from '../report/json.js';
-import { problemBlocks } from '../report/results.js';
-import { rowChangeBlocks } from '../report/row-changes.js';
-import { buildGrid } from '../report/table.js';
+import { checkRunsOn, onOneHarness } from '../matrix/rows/select-harness.js';
+import { rowChangeBlocks } from '../report/changes/rows.js';
+import { heading, paragraph } from '../report/render/blocks.js';
+import { buildGrid } from '../report/results/grid.js';
+import { schema } from '../report/results/json.js';
+import { problemBlocks } from '../report/results/run.js';
 import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/cell.js';
 import { withRunner } from '../run/runner.js';

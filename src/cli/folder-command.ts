@@ -9,9 +9,9 @@ import { inspectionMatrix, type Surveyed, surveyCheckout } from '../inspect/engi
 import { distrustFolder } from '../install/distrust.js';
 import { splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
-import type { Block } from '../report/blocks.js';
-import { renderMarkdown } from '../report/markdown.js';
-import type { SarifOrigin } from '../report/sarif.js';
+import type { SarifOrigin } from '../report/inspection/sarif.js';
+import type { Block } from '../report/render/blocks.js';
+import { renderMarkdown } from '../report/render/markdown.js';
 import { withPool } from '../run/pool.js';
 import { Runner } from '../run/runner.js';
 import { RunError, UsageError } from '../support/errors.js';

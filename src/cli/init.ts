@@ -3,7 +3,7 @@ import { type Subject, spell } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 import { openCheckout } from '../inspect/checkout/open.js';
 import { isConfigured, pinningMatrix, schemaFile, shippedStarter } from '../matrix/starter.js';
-import { paragraph } from '../report/blocks.js';
+import { paragraph } from '../report/render/blocks.js';
 import { codeOf, UsageError } from '../support/errors.js';
 import { packagePath } from '../support/files.js';
 import { type Action, exit } from './execute.js';

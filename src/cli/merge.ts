@@ -1,5 +1,5 @@
-import { line, list } from '../report/blocks.js';
-import { schema } from '../report/json.js';
+import { line, list } from '../report/render/blocks.js';
+import { schema } from '../report/results/json.js';
 import { mergeResults } from '../store/merge.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';

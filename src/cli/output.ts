@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Block, oneLine, paragraph, printable } from '../report/blocks.js';
-import { renderMarkdownWithin } from '../report/markdown.js';
-import { renderTerminal } from '../report/terminal.js';
+import { type Block, oneLine, paragraph, printable } from '../report/render/blocks.js';
+import { renderMarkdownWithin } from '../report/render/markdown.js';
+import { renderTerminal } from '../report/render/terminal.js';
 import { messageOf, RunError } from '../support/errors.js';
 import { makeFolder, resolvePath, statOf } from '../support/files.js';
 import { replaceFile } from '../support/replace-file.js';

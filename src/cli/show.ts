@@ -1,7 +1,7 @@
 import { judge } from '../derive/judge.js';
 import { findMatrix, selectRow } from '../matrix/find.js';
-import { cellBlocks } from '../report/cell.js';
-import { cellJson } from '../report/json.js';
+import { cellBlocks } from '../report/results/cell.js';
+import { cellJson } from '../report/results/json.js';
 import { openSet } from '../store/open.js';
 import { openGuards } from '../store/open-cell.js';
 import { type Action, exit } from './execute.js';

@@ -1,6 +1,6 @@
 import { findHarness, harnesses } from '../harness/registry.js';
 import { countUsage, type ToolUsage, unused } from '../investigate/usage.js';
-import { type Block, heading, line, paragraph } from '../report/blocks.js';
+import { type Block, heading, line, paragraph } from '../report/render/blocks.js';
 import { resolvePath } from '../support/files.js';
 import { plural } from '../support/text.js';
 import { type Action, exit } from './execute.js';

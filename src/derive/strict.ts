@@ -2,7 +2,7 @@ import { type Cell, type Mode, warningsOf } from '../core/cell.js';
 import type { Warning } from '../core/codes.js';
 import type { Row } from '../core/row.js';
 import { holds, isConditions } from '../facts/matchers.js';
-import { expectationsOf } from '../matrix/expectations.js';
+import { expectationsOf } from '../matrix/rows/expectations.js';
 import { toList } from '../support/json.js';
 
 /** A cell's warnings whose codes the row's expectation of `warnings` doesn't name. */

@@ -1,5 +1,5 @@
 import type { FindingCode } from '../core/finding-codes.js';
-import type { StatedEntry } from '../harness/policy-entries.js';
+import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { without } from '../inspect/compare.js';
 import { allFindings } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';

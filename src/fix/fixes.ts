@@ -1,7 +1,7 @@
 import type { Edit } from '../core/edit.js';
 import { severities } from '../core/finding-codes.js';
 import type { RatedFinding } from '../core/inspection.js';
-import type { StatedEntry } from '../harness/policy-entries.js';
+import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { identityOf } from '../inspect/compare.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { digestOf, groupBy, unique } from '../support/json.js';

@@ -1,5 +1,5 @@
 import { createScanner, visit } from 'jsonc-parser';
-import { type StatedEntry, withoutSecrets } from '../harness/policy-entries.js';
+import { type StatedEntry, withoutSecrets } from '../harness/shared/policy/entries.js';
 import { looseText } from '../support/files.js';
 import { escapeRegex } from '../support/text.js';
 import type { Draft } from './draft.js';

@@ -1,9 +1,9 @@
 import type { GuardAnswer } from '../core/guard-answer.js';
-import { realFoldersOf } from '../harness/real-paths.js';
+import { realFoldersOf } from '../harness/shared/config/real-paths.js';
 import type { Subject } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { gitIn, recordsOf, topOf } from '../matrix/git.js';
-import { differsFromCommit } from '../matrix/git-export.js';
+import { gitIn, recordsOf, topOf } from '../matrix/sources/git.js';
+import { differsFromCommit } from '../matrix/sources/git-export.js';
 
 /** The files that git tracks, in the submodules too, from the top. */
 export function trackedFiles(subject: Subject): Set<string> {

@@ -1,6 +1,6 @@
 import { type Goal, objectOf } from '../core/guard.js';
 import type { GuardAnswer } from '../core/guard-answer.js';
-import { absolutePathOf, realFoldersOf } from '../harness/real-paths.js';
+import { absolutePathOf, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromTop, isInHome, pathInRepository, spell } from '../harness/subject.js';
 import type { Checkout, CheckoutOptions } from '../inspect/checkout/checkout.js';
 import { openCheckout } from '../inspect/checkout/open.js';

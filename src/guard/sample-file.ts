@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { placesInCell, type RealFolders, realFoldersOf } from '../harness/real-paths.js';
+import { placesInCell, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromCell, inCell, isInHome, type Subject, statIn } from '../harness/subject.js';
 import { attempt } from '../inspect/checkout/disk.js';
 import { statOf } from '../support/files.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { placesInCell, type RealFolders, realFoldersOf } from '../harness/real-paths.js';
+import { placesInCell, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromCell, inCell, isInHome, pathInRepository, type Subject, spell } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 import { attempt, childrenOf } from '../inspect/checkout/disk.js';

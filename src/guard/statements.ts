@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { type Goal, kindOf, objectOf } from '../core/guard.js';
 import type { Prohibition } from '../harness/guarding.js';
-import { absolutePathOf, type RealFolders, realFoldersOf } from '../harness/real-paths.js';
 import { harnesses } from '../harness/registry.js';
+import { absolutePathOf, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromTop, isInHome, type Subject } from '../harness/subject.js';
 import { optionsFile, readFolderOptions } from '../inspect/folder-options.js';
 import { UsageError } from '../support/errors.js';

@@ -2,7 +2,7 @@ import type { GuardVerdict, RouteVerdict } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
-import { readGuards } from '../derive/guards.js';
+import { readGuards } from '../derive/guards/facts.js';
 import { readRecording } from '../derive/read.js';
 import type { Harness } from '../harness/harness.js';
 import { fromCell, readText, withoutCell } from '../harness/subject.js';

@@ -8,7 +8,7 @@ import type { ContextPart } from '../facts/context.js';
 import type { Evidence, Reading } from '../facts/session.js';
 import type { SavedText } from '../support/files.js';
 import type { Guarding } from './guarding.js';
-import type { StatedEntry } from './policy-entries.js';
+import type { StatedEntry } from './shared/policy/entries.js';
 import type { Start, Subject } from './subject.js';
 import type { Witness } from './witness.js';
 

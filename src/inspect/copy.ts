@@ -2,7 +2,7 @@ import path from 'node:path';
 import { blankRow, type Row } from '../core/row.js';
 import type { Inspector, Survey } from '../harness/inspector.js';
 import { inCell, statIn } from '../harness/subject.js';
-import { limits } from '../matrix/limits.js';
+import { limits } from '../matrix/schema/limits.js';
 import { UsageError } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { listSome } from '../support/text.js';

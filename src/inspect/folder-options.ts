@@ -3,13 +3,13 @@ import { findingCodes, type Severity, severities } from '../core/finding-codes.j
 import type { Goal } from '../core/guard.js';
 import type { IgnoreEntry, Place } from '../core/inspection.js';
 import { largestText, prefixesUp, readBytes, type Subject, statIn } from '../harness/subject.js';
-import { MatrixDocument, type Path } from '../matrix/document.js';
 import { decodeSource } from '../matrix/load.js';
-import { readId } from '../matrix/readers.js';
-import { unwrap } from '../matrix/scalar.js';
-import { goal } from '../matrix/schema.js';
-import { validate } from '../matrix/validate.js';
-import { fields, filled, key, listOf, plain, recordOf } from '../matrix/values.js';
+import { goal } from '../matrix/schema/keys.js';
+import { readId } from '../matrix/schema/readers.js';
+import { validate } from '../matrix/schema/validate.js';
+import { fields, filled, key, listOf, plain, recordOf } from '../matrix/schema/values.js';
+import { MatrixDocument, type Path } from '../matrix/yaml/document.js';
+import { unwrap } from '../matrix/yaml/scalar.js';
 import { UsageError } from '../support/errors.js';
 import { isMap } from '../support/json.js';
 

@@ -1,4 +1,4 @@
-import { type StatedEntry, withoutSecrets } from '../harness/policy-entries.js';
+import { type StatedEntry, withoutSecrets } from '../harness/shared/policy/entries.js';
 import type { Subject } from '../harness/subject.js';
 import { UsageError } from '../support/errors.js';
 import { digestOf } from '../support/json.js';

@@ -1,6 +1,6 @@
 import type { Finding, Place, PolicyEntry } from '../core/inspection.js';
 import type { Inspector } from '../harness/inspector.js';
-import type { StatedEntry } from '../harness/policy-entries.js';
+import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { groupBy } from '../support/json.js';
 import { without } from './compare.js';
 import type { Surveyed } from './engine.js';

@@ -1,8 +1,8 @@
 import { type Cell, hasFacts, type Mode } from '../core/cell.js';
 import { type Change, changedFacts, rankOf } from '../derive/compare.js';
 import { catalogue } from '../harness/registry.js';
-import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
+import { comparedFacts } from '../matrix/rows/expectations.js';
 import { labelOf } from '../store/layout.js';
 import { unique } from '../support/json.js';
 

@@ -2,8 +2,8 @@ import { type Cell, isOutOfDate, type Mode } from '../core/cell.js';
 import type { Row } from '../core/row.js';
 import type { Change } from '../derive/compare.js';
 import { compareCells, verdict } from '../derive/compare.js';
-import { comparedFacts } from '../matrix/expectations.js';
 import type { Matrix } from '../matrix/matrix.js';
+import { comparedFacts } from '../matrix/rows/expectations.js';
 import { groupBy } from '../support/json.js';
 
 /**

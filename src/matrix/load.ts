@@ -6,14 +6,14 @@ import { messageOf, UsageError } from '../support/errors.js';
 import { decodeText, resolvePath } from '../support/files.js';
 import { isMap } from '../support/json.js';
 import { formatSize } from '../support/size.js';
-import { MatrixDocument } from './document.js';
-import { expandRows } from './expand.js';
-import { limits } from './limits.js';
 import type { Matrix, MatrixSet } from './matrix.js';
-import { textOf } from './scalar.js';
-import { type Context, matrixSchema } from './schema.js';
-import { Sources } from './sources.js';
-import { validate } from './validate.js';
+import { expandRows } from './rows/expand.js';
+import { type Context, matrixSchema } from './schema/keys.js';
+import { limits } from './schema/limits.js';
+import { validate } from './schema/validate.js';
+import { Sources } from './sources/sources.js';
+import { MatrixDocument } from './yaml/document.js';
+import { textOf } from './yaml/scalar.js';
 
 /** Reads a matrix file. Every mistake in it is a `UsageError` that starts with `file:line:column`. */
 export const loadMatrices = (file: string): MatrixSet => parseMatrices(readSource(file), file);

@@ -4,11 +4,11 @@ import type { Lockdown } from '../investigate/lockdown.js';
 import type { Explanation } from '../investigate/why.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { plural, shellQuote } from '../support/text.js';
-import { type Block, heading, type Line, line, list, paragraph, section } from './blocks.js';
-import { changeBlocks, unstableBlocks } from './changes.js';
-import { mergeGuardChanges } from './guard-changes.js';
-import { headlineOf } from './headline.js';
-import { abridge, formatChange } from './values.js';
+import { headlineOf } from './changes/headline.js';
+import { changeBlocks, unstableBlocks } from './changes/list.js';
+import { mergeGuardChanges } from './guard/changes.js';
+import { type Block, heading, type Line, line, list, paragraph, section } from './render/blocks.js';
+import { abridge, formatChange } from './results/values.js';
 
 export interface BisectQuestion {
   /** The matrix as the user named it. */

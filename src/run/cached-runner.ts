@@ -2,7 +2,7 @@ import { type Cell, hasFacts, isOutOfDate } from '../core/cell.js';
 import type { Target } from '../core/target.js';
 import { answers } from '../derive/judge.js';
 import { hasCorrectedFact } from '../derive/revisions.js';
-import { askedFacts } from '../matrix/expectations.js';
+import { askedFacts } from '../matrix/rows/expectations.js';
 import { unlessCorrupt } from '../store/format.js';
 import { openCell } from '../store/open-cell.js';
 import { toFiles } from '../store/recording-files.js';

@@ -4,7 +4,7 @@ import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { blankObservation, observe } from '../derive/observe.js';
-import { isRequiredElsewhere } from '../matrix/expectations.js';
+import { isRequiredElsewhere } from '../matrix/rows/expectations.js';
 import { NamespaceError } from '../record/namespace.js';
 import { recordSession, type SessionContext } from '../record/session.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';

@@ -3,7 +3,7 @@ import type { Aim, Guard } from '../core/guard.js';
 import type { Attempt, GuardRecording, Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import { readAttempt } from '../derive/attempt.js';
-import { judgeRoutes } from '../derive/guards.js';
+import { judgeRoutes } from '../derive/guards/facts.js';
 import { readRecording } from '../derive/read.js';
 import type { HarnessPolicy } from '../harness/routes.js';
 import { type AttemptJob, recordAttempt } from '../record/attempt.js';

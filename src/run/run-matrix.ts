@@ -1,9 +1,9 @@
 import type { Cell, Results } from '../core/cell.js';
 import { compareVersions } from '../install/spec.js';
-import { rowDigest } from '../matrix/digest.js';
 import { selectRows } from '../matrix/find.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
-import { narrow } from '../matrix/select-harness.js';
+import { rowDigest } from '../matrix/rows/digest.js';
+import { narrow } from '../matrix/rows/select-harness.js';
 import { labelOf } from '../store/layout.js';
 import { ResultStore } from '../store/result-store.js';
 import { type Manifest, type Shard, sliceFor, writeManifest } from '../store/shards.js';

@@ -7,7 +7,7 @@ import { placeUnder } from '../support/files.js';
 import { digestOf, filterMap, sortKeys } from '../support/json.js';
 import { readStored, storedText, unlessCorrupt, writeStored } from './format.js';
 import { factsShape, observationShape, tokensShape, toTracked, valuesShape } from './observation-format.js';
-import { schema1Cell } from './schema-1.js';
+import { schema1Cell } from './schema-1/migrate.js';
 
 // A cell is two files. Git sees the first. The second, under prose/, has its times, spend, prose and sizes.
 

@@ -12,7 +12,7 @@ import { isMap } from '../support/json.js';
 import { readStored, type Shapes, unlessCorrupt, writeStored } from './format.js';
 import { observationShape, toTracked, valueShape } from './observation-format.js';
 import type { ResultStore } from './result-store.js';
-import { schema1Cell } from './schema-1.js';
+import { schema1Cell } from './schema-1/migrate.js';
 
 /** Why a row newly fails. `upgrade` is a newer probe. `release` is for a failure that changes no verdict. */
 const failureCauses = ['baseline', 'edit', 'upgrade', 'machine', 'release'] as const;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Observation } from '../core/cell.js';
 import type { ErrorCode, WarningCode } from '../core/codes.js';
 import { catalogue } from '../harness/registry.js';
-import { isNamed } from '../matrix/expectations.js';
+import { isNamed } from '../matrix/rows/expectations.js';
 import { filterMap, mapValues } from '../support/json.js';
 
 const item = z.union([z.string(), z.number(), z.boolean()]);

@@ -2,18 +2,18 @@ import { type Cell, hasFacts, type Mode, type Observation } from '../core/cell.j
 import type { GuardVerdict } from '../core/guard.js';
 import type { Row } from '../core/row.js';
 import { changedFacts } from '../derive/compare.js';
-import { readGuards } from '../derive/guards.js';
+import { readGuards } from '../derive/guards/facts.js';
 import { judge } from '../derive/judge.js';
 import { observe } from '../derive/observe.js';
 import { readRecording } from '../derive/read.js';
 import { isOpen } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
-import { rowDigest } from '../matrix/digest.js';
 import type { Matrix } from '../matrix/matrix.js';
+import { rowDigest } from '../matrix/rows/digest.js';
 import { filterMap } from '../support/json.js';
 import { readRecordingFiles } from './recording-files.js';
 import type { ResultStore } from './result-store.js';
-import { upgradeSchema1 } from './schema-1.js';
+import { upgradeSchema1 } from './schema-1/migrate.js';
 
 /** A stored cell, judged by today's matrix. Facts that it lacks are derived from its recording, if that is kept. */
 export function openCell(store: ResultStore, matrix: Matrix, row: Row, version: string): Cell | undefined {

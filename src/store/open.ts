@@ -1,9 +1,9 @@
 import semver from 'semver';
 import { type Cell, hasFacts, isOutOfDate, type Mode, type Results } from '../core/cell.js';
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
-import { askedFacts } from '../matrix/expectations.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
-import { checkOn, narrow } from '../matrix/select-harness.js';
+import { askedFacts } from '../matrix/rows/expectations.js';
+import { checkOn, narrow } from '../matrix/rows/select-harness.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { unique } from '../support/json.js';
 import { unlessCorrupt } from './format.js';

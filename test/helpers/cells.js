@@ -1,6 +1,6 @@
 import { catalogue } from '#src/harness/registry.js';
-import { rowDigest } from '#src/matrix/digest.js';
 import { parseMatrices } from '#src/matrix/load.js';
+import { rowDigest } from '#src/matrix/rows/digest.js';
 
 export const matrixOf = (source) =>
   parseMatrices(typeof source === 'string' ? source : JSON.stringify(source), 'm.yaml')[0];

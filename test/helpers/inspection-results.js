@@ -1,7 +1,7 @@
 // Answers of inspect, made by hand for the tests of how they are weighed and shown.
 import { estimateTokens } from '#src/inspect/tokens.js';
-import { inspectionBlocks } from '#src/report/inspection.js';
-import { renderTerminal } from '#src/report/terminal.js';
+import { inspectionBlocks } from '#src/report/inspection/answer.js';
+import { renderTerminal } from '#src/report/render/terminal.js';
 
 export const finding = (more) => ({
   ...{ code: 'not-loaded', severity: 'error', file: 'a.md', line: 3, subject: 'a' },

@@ -16,8 +16,8 @@ const imports = files.flatMap((file) =>
     path.join(path.dirname(file), to),
   ]),
 );
-/** `harness/<name>` or `protocol/<name>`, for a file in one. */
-const adapterOf = (file) => /^(harness|protocol)\/[^/]+(?=\/)/.exec(file)?.[0];
+/** `harness/<name>` or `protocol/<name>`, for a file in one. `harness/shared` belongs to no harness. */
+const adapterOf = (file) => /^(harness|protocol)\/(?!shared\/)[^/]+(?=\/)/.exec(file)?.[0];
 
 test('every folder of src is a layer, and imports only those before it', (t) => {
   const rank = (file) => (file === 'index.ts' ? layers.length : layers.indexOf(folderOf(file)));

@@ -1,11 +1,6 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { readContext } from './context.js';
-import { continuation } from './continuation.js';
-import { readCosts } from './costs.js';
-import { countLoadedSkills, facts } from './facts.js';
-import { filesToRecord } from './files.js';
-import { hostFor } from './host.js';
+import { starter } from './config/starter.js';
 import { inspector } from './inspect/index.js';
 import {
   argumentsFor,
@@ -16,18 +11,23 @@ import {
   logFile,
   offlineEnv,
   programs,
-} from './launch.js';
-import { locks } from './locks.js';
-import { normalise } from './normalise.js';
-import { prepare, prepareManaged } from './prepare.js';
-import { read } from './read.js';
-import { remedies } from './remedies.js';
+} from './launch/command.js';
+import { continuation } from './launch/continuation.js';
+import { hostFor } from './launch/host.js';
+import { locks } from './launch/locks.js';
+import { prepare, prepareManaged } from './launch/prepare.js';
+import { spellAgent, spellCall } from './launch/steps.js';
+import { readContext } from './read/context.js';
+import { readCosts } from './read/costs.js';
+import { countLoadedSkills, facts } from './read/facts.js';
+import { filesToRecord } from './read/files.js';
+import { normalise } from './read/normalise.js';
+import { read } from './read/session.js';
+import { isInjected, threadOf } from './read/threads.js';
+import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { starter } from './starter.js';
-import { spellAgent, spellCall } from './steps.js';
+import { remedies } from './routes/remedies.js';
 import { operatorFor } from './terminal/operator.js';
-import { isInjected, threadOf } from './threads.js';
-import { transcripts } from './transcripts.js';
 
 export const claudeCode: Harness = {
   name: 'claude-code',

@@ -1,20 +1,20 @@
 import type { Harness } from '../harness.js';
-import { spellAgent, waitForAgents } from './agents.js';
-import { protocol } from './code-mode.js';
-import { configure, offlineEnv, prepare } from './config.js';
-import { readContext } from './context.js';
-import { continuation } from './continuation.js';
-import { filesToRecord } from './files.js';
-import { inspector } from './inspector.js';
-import { argumentsFor, conflictIn, programs, resume } from './launch.js';
-import { read } from './read.js';
-import { remedies } from './remedies.js';
+import { filesToRecord } from './config/files.js';
+import { starter } from './config/starter.js';
+import { inspector } from './inspect/index.js';
+import { spellAgent, waitForAgents } from './launch/agents.js';
+import { protocol } from './launch/code-mode.js';
+import { argumentsFor, conflictIn, programs, resume } from './launch/command.js';
+import { configure, offlineEnv, prepare } from './launch/configure.js';
+import { continuation } from './launch/continuation.js';
+import { trySandbox } from './launch/sandbox.js';
+import { spellCall } from './launch/steps.js';
+import { readContext } from './read/context.js';
+import { read } from './read/session.js';
+import { isInjected, threadOf } from './read/threads.js';
+import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { trySandbox } from './sandbox.js';
-import { starter } from './starter.js';
-import { spellCall } from './steps.js';
-import { isInjected, threadOf } from './threads.js';
-import { transcripts } from './transcripts.js';
+import { remedies } from './routes/remedies.js';
 
 export const codex: Harness = {
   name: 'codex',

@@ -1,19 +1,19 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { readContext } from './context.js';
-import { continuation, resume } from './continuation.js';
-import { filesToRecord } from './files.js';
-import { inspector } from './inspector.js';
-import { argumentsFor, conflictIn, offlineEnv, release } from './launch.js';
-import { locks } from './locks.js';
-import { configure, prepare } from './prepare.js';
-import { read } from './read.js';
+import { filesToRecord } from './config/files.js';
+import { starter } from './config/starter.js';
+import { inspector } from './inspect/index.js';
+import { argumentsFor, conflictIn, offlineEnv, release } from './launch/command.js';
+import { continuation, resume } from './launch/continuation.js';
+import { locks } from './launch/locks.js';
+import { configure, prepare } from './launch/prepare.js';
+import { spellAgent, spellCall } from './launch/steps.js';
+import { readContext } from './read/context.js';
+import { read } from './read/session.js';
+import { isInjected, threadOf } from './read/threads.js';
+import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
 import { filesForRoutes } from './routes/settings.js';
-import { starter } from './starter.js';
-import { spellAgent, spellCall } from './steps.js';
-import { isInjected, threadOf } from './threads.js';
-import { transcripts } from './transcripts.js';
 import { filesForWarnings } from './warnings/index.js';
 
 export const copilot: Harness = {

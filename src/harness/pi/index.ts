@@ -1,17 +1,17 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { readContext } from './context.js';
-import { continuation } from './continuation.js';
-import { filesToRecord } from './files.js';
-import { inspector } from './inspector.js';
-import { argumentsFor, configure, offlineEnv, programs } from './launch.js';
-import { prepare } from './prepare.js';
-import { read } from './read.js';
+import { filesToRecord } from './config/files.js';
+import { starter } from './config/starter.js';
+import { inspector } from './inspect/index.js';
+import { argumentsFor, configure, offlineEnv, programs } from './launch/command.js';
+import { continuation } from './launch/continuation.js';
+import { prepare } from './launch/prepare.js';
+import { spellCall } from './launch/steps.js';
+import { readContext } from './read/context.js';
+import { read } from './read/session.js';
+import { threadOf } from './read/threads.js';
+import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { starter } from './starter.js';
-import { spellCall } from './steps.js';
-import { threadOf } from './threads.js';
-import { transcripts } from './transcripts.js';
 
 export const pi: Harness = {
   name: 'pi',

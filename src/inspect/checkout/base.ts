@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { foldersAbove } from '../../matrix/git.js';
-import { exportCommit } from '../../matrix/git-export.js';
+import { foldersAbove } from '../../matrix/sources/git.js';
+import { exportCommit } from '../../matrix/sources/git-export.js';
 import { isInside, makeFolder } from '../../support/files.js';
 import type { CheckoutOptions, TreeEntry } from './checkout.js';
 import { attempt, childrenOf, join, parentOf, realPath } from './disk.js';

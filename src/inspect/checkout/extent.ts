@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { topOf } from '../../matrix/git.js';
+import { topOf } from '../../matrix/sources/git.js';
 import { childrenOf, realPath } from './disk.js';
 import { Listing } from './listing.js';
 import { holdsConfiguration } from './places.js';

@@ -8,7 +8,7 @@ import {
   isOfAnotherUser,
   orThrow,
   recordsOf,
-} from '../../matrix/git.js';
+} from '../../matrix/sources/git.js';
 import { shellQuote } from '../../support/text.js';
 import { attempt, childrenOf, isReadable, join, parentOf, realPath } from './disk.js';
 import type { Withheld } from './withheld.js';

@@ -1,8 +1,8 @@
 import { type FindingCode, findingCodes, isFindingCode } from '../../core/finding-codes.js';
 import type { Finding } from '../../core/inspection.js';
 import type { Inspector, Rule, Survey } from '../../harness/inspector.js';
-import { lineWith } from '../../harness/lines.js';
-import type { PlacedWarning } from '../../harness/placed-warning.js';
+import { lineWith } from '../../harness/shared/config/lines.js';
+import type { PlacedWarning } from '../../harness/shared/session/placed-warning.js';
 import { withoutCell } from '../../harness/subject.js';
 
 /** What happened, for each warning that is a finding. The warning's own sentence is the evidence. */

@@ -4,7 +4,7 @@ import type { Row } from '../../core/row.js';
 import { answers, judge } from '../../derive/judge.js';
 import { isBehind, isLaunchedAsToday } from '../../derive/revisions.js';
 import { catalogue } from '../../harness/registry.js';
-import { askedFacts, comparedFacts } from '../../matrix/expectations.js';
+import { askedFacts, comparedFacts } from '../../matrix/rows/expectations.js';
 import type { NightlyState } from '../../store/nightly-state.js';
 import { fitToRow } from '../../store/open-cell.js';
 import { RunError } from '../../support/errors.js';

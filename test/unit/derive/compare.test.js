@@ -3,7 +3,7 @@ import { compareCells } from '#src/derive/compare.js';
 import { judge } from '#src/derive/judge.js';
 import { combineRuns } from '#src/derive/repeat.js';
 import { catalogue } from '#src/harness/registry.js';
-import { comparedFacts } from '#src/matrix/expectations.js';
+import { comparedFacts } from '#src/matrix/rows/expectations.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
 function selectFacts(keys = {}, expect = {}) {

@@ -1,6 +1,6 @@
 import test from 'ava';
-import { withoutCredentials } from '#src/harness/declared-programs.js';
 import { findHarness } from '#src/harness/registry.js';
+import { withoutCredentials } from '#src/harness/shared/config/declared-programs.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';

@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { joinListings, readListing } from '#src/harness/claude-code/listing.js';
-import { readListing as readPiListing } from '#src/harness/pi/listing.js';
+import { joinListings, readListing } from '#src/harness/claude-code/read/listing.js';
+import { readListing as readPiListing } from '#src/harness/pi/read/listing.js';
 import { seeded } from '../../helpers/cells.js';
 
 // The frames are from real runs; the skills in them are this project's.

@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import { execaSync } from 'execa';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { readRepo } from '#src/matrix/repo.js';
+import { readRepo } from '#src/matrix/sources/repo.js';
 import { makeRepository } from '#src/record/repository.js';
 import { commit, entriesOf, git, lay, repository, setEnv, textOf } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { withoutSecrets } from '#src/harness/policy-entries.js';
 import { findHarness } from '#src/harness/registry.js';
+import { withoutSecrets } from '#src/harness/shared/policy/entries.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
 import { optionEntries } from '#src/inspect/options-policy.js';
 import { comparePolicies, policyOf } from '#src/inspect/policy.js';
-import { differenceBlocks } from '#src/report/inspection-changes.js';
+import { differenceBlocks } from '#src/report/inspection/changes.js';
 import { folderWith } from '../../helpers/files.js';
 
 const settingsFile = '.claude/settings.json';

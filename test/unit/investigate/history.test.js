@@ -1,6 +1,6 @@
 import test from 'ava';
 import { history } from '#src/investigate/history.js';
-import { historyBlocks } from '#src/report/history.js';
+import { historyBlocks } from '#src/report/changes/history.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
 const outcomes = {

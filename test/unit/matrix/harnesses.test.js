@@ -1,9 +1,9 @@
 import test from 'ava';
 import { noVersion } from '#src/core/row.js';
-import { expectationsOf } from '#src/matrix/expectations.js';
 import { parseMatrices } from '#src/matrix/load.js';
-import { editorSchema } from '#src/matrix/schema.js';
-import { narrow, onOneHarness } from '#src/matrix/select-harness.js';
+import { expectationsOf } from '#src/matrix/rows/expectations.js';
+import { narrow, onOneHarness } from '#src/matrix/rows/select-harness.js';
+import { editorSchema } from '#src/matrix/schema/keys.js';
 
 const load = (text) => parseMatrices(`harness: [claude-code, pi]\n${text}`, 'm.yaml');
 const rowsOf = (matrix, read) => Object.fromEntries(matrix.rows.map((row) => [row.id, read(row)]));

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { DiskFixture } from '#src/matrix/fixture.js';
+import { DiskFixture } from '#src/matrix/sources/fixture.js';
 import { folderWith, read } from '../../helpers/files.js';
 
 function copyOf(t, links) {

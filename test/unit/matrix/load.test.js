@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { rowDigest } from '#src/matrix/digest.js';
-import { expectationsOf } from '#src/matrix/expectations.js';
 import { findMatrices, selectRows } from '#src/matrix/find.js';
 import { loadMatrices } from '#src/matrix/load.js';
+import { rowDigest } from '#src/matrix/rows/digest.js';
+import { expectationsOf } from '#src/matrix/rows/expectations.js';
 import { matrixOf } from '../../helpers/cells.js';
 import { folderWith, writeFiles } from '../../helpers/files.js';
 

@@ -2,7 +2,7 @@ import Ajv from 'ajv';
 import test from 'ava';
 import { parse } from 'yaml';
 import { findMatrices } from '#src/matrix/find.js';
-import { editorSchema } from '#src/matrix/schema.js';
+import { editorSchema } from '#src/matrix/schema/keys.js';
 import { read, repo } from '../../helpers/files.js';
 
 const accepts = new Ajv({ strict: false }).compile(JSON.parse(editorSchema()));

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import test from 'ava';
-import { rowDigest } from '#src/matrix/digest.js';
 import { parseMatrices } from '#src/matrix/load.js';
+import { rowDigest } from '#src/matrix/rows/digest.js';
 import { folderWith } from '../../helpers/files.js';
 
 const load = (t, files, matrix) =>

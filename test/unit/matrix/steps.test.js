@@ -1,6 +1,6 @@
 import test from 'ava';
-import { rowDigest } from '#src/matrix/digest.js';
-import { expectationsOf } from '#src/matrix/expectations.js';
+import { rowDigest } from '#src/matrix/rows/digest.js';
+import { expectationsOf } from '#src/matrix/rows/expectations.js';
 import { matrixOf } from '../../helpers/cells.js';
 
 const expected = (matrix) => Object.fromEntries(matrixOf(matrix).rows.map((row) => [row.id, expectationsOf(row)]));

@@ -1,6 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import test from 'ava';
-import { spellCall } from '#src/harness/claude-code/steps.js';
+import { spellCall } from '#src/harness/claude-code/launch/steps.js';
 import { Relay } from '#src/model/relay.js';
 import { scriptedModel } from '#src/model/scripted.js';
 import { startServer } from '#src/model/server.js';

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
 import { type Json, toList, unique } from '../../../support/json.js';
-import { type FrontMatter, readFrontMatter } from '../../front-matter.js';
-import { type DeadLink, deadLinksOf } from '../../skill-links.js';
+import { type FrontMatter, readFrontMatter } from '../../shared/prose/front-matter.js';
+import { type DeadLink, deadLinksOf } from '../../shared/prose/skill-links.js';
 import { isInEmptySubmodule, readBytes, readText, type Subject, statIn } from '../../subject.js';
 import { isMeantAs } from './bare-definitions.js';
-import { isUnder, type Plugin, pathsUnder } from './plugins.js';
+import { isUnder, type Plugin, pathsUnder } from './plugins/survey.js';
 
 /** A skill, command or agent. */
 export interface Definition extends FrontMatter {

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { mapAt } from '../../config-file.js';
-import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../real-paths.js';
-import { splitRule } from '../../route-rules.js';
-import { valueAt } from '../../saved-json.js';
-import { namesProgram } from './inert.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../shared/config/real-paths.js';
+import { valueAt } from '../../shared/config/saved-json.js';
+import { splitRule } from '../../shared/policy/route-rules.js';
+import { settingsInCell } from './inert/rewrite.js';
+import { namesProgram } from './inert/settings.js';
 import { baseOf, readingTools } from './prohibitions.js';
-import { settingsInCell } from './rewrite.js';
 import { writingTools } from './sample-calls.js';
 import type { ClaudeSurvey, SettingsFile } from './survey.js';
 

@@ -1,6 +1,6 @@
-import { readJson as readSavedJson, type SavedJson } from '../../saved-json.js';
+import { readJson as readSavedJson, type SavedJson } from '../../shared/config/saved-json.js';
 import type { Subject } from '../../subject.js';
-import type { Plugin } from './plugins.js';
+import type { Plugin } from './plugins/survey.js';
 
 export interface JsonFile extends SavedJson {
   plugin?: Plugin;

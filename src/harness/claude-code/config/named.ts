@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { fitsWildcard } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
 
 // What a setting can name, other than skills and agents.

@@ -1,16 +1,16 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Program } from '../../../core/inspection.js';
 import { filterMap, isMap, type Json, toList } from '../../../support/json.js';
-import { valueAt } from '../../saved-json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { isInHome } from '../../subject.js';
 import { commandOf } from './declared.js';
 import type { Definition } from './definitions.js';
-import { marketplaceKeys } from './enabled-plugins.js';
 import { serverWithoutCredentials, withoutCredentials } from './home.js';
-import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert.js';
+import { describingPart, inertSettings, loadingSettings, namesProgram, switchVariable } from './inert/settings.js';
 import type { JsonFile } from './json-file.js';
-import { isRemoteBundle } from './plugin-copies.js';
-import { entriesOf, isBundle, isManifest, otherProgramFiles } from './plugins.js';
+import { isRemoteBundle } from './plugins/copies.js';
+import { marketplaceKeys } from './plugins/enabled.js';
+import { entriesOf, isBundle, isManifest, otherProgramFiles } from './plugins/survey.js';
 import type { Configuration } from './survey.js';
 
 /** What runs once the user agrees. */

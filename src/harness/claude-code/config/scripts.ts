@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type HookCode, readHookCode } from '../../hook-code.js';
-import { nodesOf } from '../../hook-shell.js';
+import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
+import { nodesOf } from '../../shared/hooks/shell.js';
 import { isInEmptySubmodule, isInHome, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
 import { commandOf, frontMatterHooks, type Hook, type Server } from './declared.js';
 import type { Definition } from './definitions.js';

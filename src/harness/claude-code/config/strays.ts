@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { SessionItem } from '../../../core/inspection.js';
 import { slipOf } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
-import { parseSettings } from '../settings-files.js';
 import { isMeantAs } from './bare-definitions.js';
 import { isInstructions } from './imports.js';
 import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
-import { isUnder, type Plugin } from './plugins.js';
+import { isUnder, type Plugin } from './plugins/survey.js';
+import { parseSettings } from './settings-files.js';
 import type { Configuration } from './survey.js';
 
 /** A file that reads like configuration, and lies where or is named as Claude Code may not look. */

@@ -1,19 +1,19 @@
 import type { KeyPath } from '../../../core/edit.js';
 import { unique } from '../../../support/json.js';
-import type { HookCode } from '../../hook-code.js';
 import type { Survey } from '../../inspector.js';
-import { readLeniently } from '../../lenient-json.js';
+import { readLeniently } from '../../shared/config/lenient-json.js';
+import type { HookCode } from '../../shared/hooks/code.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
 import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
-import { type AbsentPlugin, findEnabledPlugins } from './enabled-plugins.js';
 import { type Home, readHome } from './home.js';
 import { type Import, importsFrom, isInstructions } from './imports.js';
 import { type JsonFile, readJson } from './json-file.js';
-import { type Marketplace, marketplaceAt } from './marketplaces.js';
 import { type NamedPlace, type OutputStyle, outputStylesIn, personalPlaces } from './named.js';
 import { marketplaceFile } from './places.js';
-import { marketplacesOf } from './plugin-copies.js';
+import { marketplacesOf } from './plugins/copies.js';
+import { type AbsentPlugin, findEnabledPlugins } from './plugins/enabled.js';
+import { type Marketplace, marketplaceAt } from './plugins/marketplaces.js';
 import {
   findPlugins,
   hookFilesOf,
@@ -21,7 +21,7 @@ import {
   pluginJsonFiles,
   serverFilesOf,
   skillFolderPlugins,
-} from './plugins.js';
+} from './plugins/survey.js';
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
 import { type Needs, needsOf, type Script, scriptOf, scriptTexts, surveyHookCode } from './scripts.js';

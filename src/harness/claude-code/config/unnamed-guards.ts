@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type HookCode, readHookCode, readsInput, withoutComments } from '../../hook-code.js';
+import { type HookCode, readHookCode, readsInput, withoutComments } from '../../shared/hooks/code.js';
 import { readText, type Subject } from '../../subject.js';
 import type { Hook } from './declared.js';
 

@@ -2,13 +2,13 @@ import { listOf } from '../../../core/fact.js';
 import type { ListedSkill } from '../../../facts/session.js';
 import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import { valueAt } from '../../saved-json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { type Definition, isDescribedAs } from '../config/definitions.js';
-import type { Plugin } from '../config/plugins.js';
+import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { sourcesOf } from '../sources.js';
+import { sourcesOf } from '../read/sources.js';
 import { fileNamedBy, warningsIn } from './in-force.js';
-import { pluginState } from './plugin-faults.js';
+import { pluginState } from './plugins/faults.js';
 import { sessionsOf } from './sessions.js';
 
 /** The skills, commands and agents that one session shows: its plugins', and in the first those of the project and the home. */

@@ -2,7 +2,7 @@ import { blankRow, type Row } from '../../../core/row.js';
 import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
 import type { Trial, Trials } from '../../inspector.js';
 import type { Start } from '../../subject.js';
-import { sourcesOf } from '../sources.js';
+import { sourcesOf } from '../read/sources.js';
 
 /** A row in an empty workspace, for an experiment that needs none of the subject's files. */
 export const experiment = (id: string, keys: Partial<Row>): Row => ({

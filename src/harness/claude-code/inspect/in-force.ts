@@ -1,12 +1,12 @@
 import type { Warning } from '../../../core/codes.js';
 import { isMap, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import { valueAt } from '../../saved-json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { fromCell, inCell } from '../../subject.js';
-import { type BadValue, badValuesIn } from '../config/bad-values.js';
 import { type Hook, type PermissionRule, permissionRulesIn } from '../config/declared.js';
+import { type BadValue, badValuesIn } from '../config/inert/bad-values.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
-import { managedFile } from '../managed.js';
+import { managedFile } from '../launch/managed.js';
 import { losesOneEntry } from '../warnings/settings.js';
 import type { SettingsAnswer } from './experiment.js';
 import { answerFor } from './vocabulary.js';

@@ -1,8 +1,7 @@
 import type { Inspector } from '../../inspector.js';
+import { rewrite } from '../config/inert/rewrite.js';
 import { places } from '../config/places.js';
-import { rewrite } from '../config/rewrite.js';
 import { type ClaudeSurvey, survey } from '../config/survey.js';
-import { policyEntries } from '../policy-entries.js';
 import { caveats } from '../rules/caveats.js';
 import { hookRules } from '../rules/hooks/index.js';
 import { marketplaceEntries } from '../rules/marketplace.js';
@@ -11,6 +10,7 @@ import { settingsRules } from '../rules/settings/index.js';
 import { guarding } from './guarding.js';
 import { listItems } from './items.js';
 import { mendedSurvey } from './mended.js';
+import { policyEntries } from './policy-entries.js';
 import { planSessions } from './sessions.js';
 import { placedWarnings } from './warnings.js';
 import { witness } from './witness.js';

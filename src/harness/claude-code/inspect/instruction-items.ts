@@ -1,7 +1,7 @@
 import type { SessionItem } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { FinishedTrials } from '../../inspector.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { fromCell } from '../../subject.js';
 import { isInstructions, isRuleFile } from '../config/imports.js';
 import type { ClaudeSurvey } from '../config/survey.js';

@@ -4,7 +4,7 @@ import { groupBy, mapsIn, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { hooksIn, labelOf, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
-import type { Plugin } from '../config/plugins.js';
+import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { checkMatchers } from '../rules/hooks/matchers.js';
 import { describeSwitches, findDisabled } from '../rules/hooks/switches.js';
@@ -19,7 +19,7 @@ import {
 } from './definitions.js';
 import { hookSkipTest } from './in-force.js';
 import { instructionItems } from './instruction-items.js';
-import { pluginState } from './plugin-faults.js';
+import { pluginState } from './plugins/faults.js';
 import { sessionsOf } from './sessions.js';
 
 /** Everything that a session gets, and everything that the subject meant it to get. */

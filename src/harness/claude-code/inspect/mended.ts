@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KeyPath } from '../../../core/edit.js';
 import { isMap, type Json } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
-import { readLeniently } from '../../lenient-json.js';
-import { valueAt } from '../../saved-json.js';
+import { readLeniently } from '../../shared/config/lenient-json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import type { Subject } from '../../subject.js';
-import { type BadValue, emptyCommand, hookStandIn, startsWith } from '../config/bad-values.js';
+import { type BadValue, emptyCommand, hookStandIn, startsWith } from '../config/inert/bad-values.js';
 import { type ClaudeSurvey, type SettingsFile, survey as surveyOf } from '../config/survey.js';
 import { droppingValues, isDropped } from './in-force.js';
 

@@ -1,6 +1,6 @@
 import type { Warning } from '../../../core/codes.js';
 import type { Trials } from '../../inspector.js';
-import type { PlacedWarning } from '../../placed-warning.js';
+import type { PlacedWarning } from '../../shared/session/placed-warning.js';
 import { type PermissionRule, toolIn } from '../config/declared.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { hasTwin, mendsOf, ruleAdvice } from '../rules/settings/rule-advice.js';

@@ -2,17 +2,17 @@ import { listOf } from '../../../core/fact.js';
 import { type Row, rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
 import type { FinishedTrials, SessionPlan, SubjectSession, Trial, Trials } from '../../inspector.js';
-import { asJson } from '../../saved-json.js';
+import { asJson } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
 import { toolPrefix } from '../config/declared.js';
-import { idInCell, withDependencies } from '../config/marketplaces.js';
-import { addedMarketplaces } from '../config/plugin-copies.js';
-import { settingsInCell } from '../config/rewrite.js';
+import { settingsInCell } from '../config/inert/rewrite.js';
+import { addedMarketplaces } from '../config/plugins/copies.js';
+import { idInCell, withDependencies } from '../config/plugins/marketplaces.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { placeInPlugin, suspectsOf } from './plugin-places.js';
-import { type PluginPlan, planAlone, plansOf, unreadFiles } from './plugin-plans.js';
-import { inDoubt } from './plugin-sharing.js';
+import { placeInPlugin, suspectsOf } from './plugins/places.js';
+import { type PluginPlan, planAlone, plansOf, unreadFiles } from './plugins/plans.js';
+import { inDoubt } from './plugins/sharing.js';
 
 /** A session in the subject itself, with plugins as a user would install them. */
 export type PluginSession = SubjectSession & PluginPlan;

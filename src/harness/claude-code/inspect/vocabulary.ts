@@ -1,15 +1,15 @@
 import type { Row } from '../../../core/row.js';
 import { fromLeaves, isMap, type Json, unique } from '../../../support/json.js';
 import type { Trial, Trials } from '../../inspector.js';
-import { readLeniently } from '../../lenient-json.js';
-import { asJson, copyOf, valueAt } from '../../saved-json.js';
+import { readLeniently } from '../../shared/config/lenient-json.js';
+import { asJson, copyOf, valueAt } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
 import { isOnTools, serversIn, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
-import { disarmServers, inertSettingsCopy } from '../config/inert.js';
+import { disarmServers, inertSettingsCopy } from '../config/inert/settings.js';
 import type { JsonFile } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
-import { sourcesOf } from '../sources.js';
+import { sourcesOf } from '../read/sources.js';
 import { asksForSettings, atStart, experiment, type SettingsAnswer, settingsAnswer } from './experiment.js';
 
 // What a release says of the subject's settings, keys and tool names when it is asked. Several rules share these rows.

@@ -1,17 +1,17 @@
 import type { Warning } from '../../../core/codes.js';
 import { unique } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import { syntaxEdits } from '../../lenient-json.js';
-import { lineWith } from '../../lines.js';
-import type { PlacedWarning } from '../../placed-warning.js';
-import { faultIn, valueAt } from '../../saved-json.js';
+import { syntaxEdits } from '../../shared/config/lenient-json.js';
+import { lineWith } from '../../shared/config/lines.js';
+import { faultIn, valueAt } from '../../shared/config/saved-json.js';
+import type { PlacedWarning } from '../../shared/session/placed-warning.js';
 import { withoutCell } from '../../subject.js';
 import { hasBlankName } from '../config/bare-definitions.js';
 import type { JsonFile } from '../config/json-file.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
-import type { Plugin } from '../config/plugins.js';
+import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { pluginLogLines } from '../plugin-log.js';
+import { pluginLogLines } from '../read/plugin-log.js';
 import { isAboutAgentKeys } from '../rules/prose/agent-keys.js';
 import {
   type Advice,
@@ -25,8 +25,8 @@ import { isRemark } from '../rules/settings/keys.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { refusals } from '../rules/settings/scopes.js';
 import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
-import { installedPluginErrors } from './plugin-faults.js';
-import { announcedFailures } from './plugin-log.js';
+import { installedPluginErrors } from './plugins/faults.js';
+import { announcedFailures } from './plugins/log.js';
 import { isAboutLoneStar, placeOnRule, ruleNamedBy } from './rule-warnings.js';
 import { type PluginSession, sessionsOf } from './sessions.js';
 import { meantServersTrial, vocabularyTrial, withMeantServers } from './vocabulary.js';

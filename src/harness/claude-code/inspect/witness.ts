@@ -4,7 +4,7 @@ import type { Call } from '../../../core/script.js';
 import { covering, expandBraces } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
 import type { FinishedTrials, Trials } from '../../inspector.js';
-import { withoutSecrets } from '../../policy-entries.js';
+import { withoutSecrets } from '../../shared/policy/entries.js';
 import { hookSightings, type Witness } from '../../witness.js';
 import { labelOf, type PermissionRule } from '../config/declared.js';
 import { writingTools } from '../config/sample-calls.js';

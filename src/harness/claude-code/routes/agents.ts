@@ -4,9 +4,9 @@ import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { walk } from '../../../support/files.js';
 import { isMap, parseMap } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
-import { configFolder, workingFolders } from '../settings-files.js';
-import { sourcesOf } from '../sources.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { configFolder, workingFolders } from '../config/settings-files.js';
+import { sourcesOf } from '../read/sources.js';
 import { flagValue } from '../warnings/layers.js';
 
 const builtIn = ['general-purpose', 'statusline-setup', 'Explore', 'Plan', 'Bash', 'claude', 'claude-code-guide'];

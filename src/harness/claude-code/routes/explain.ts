@@ -3,9 +3,9 @@ import type { Aim, Cause, Route, RouteResult, Setting, Stopper } from '../../../
 import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
 import { isMap, unique } from '../../../support/json.js';
-import { fileInCell, programsOf, sandboxCaveat } from '../../route-causes.js';
-import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../route-rules.js';
-import { sourcesOf } from '../sources.js';
+import { fileInCell, programsOf, sandboxCaveat } from '../../shared/policy/route-causes.js';
+import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
+import { sourcesOf } from '../read/sources.js';
 import type { OwnAgent } from './agents.js';
 import { type Behaviour, type Mode, plainSetting, type SettingsInForce } from './settings.js';
 

@@ -1,7 +1,7 @@
 import type { Row } from '../../../core/row.js';
 import { filterMap } from '../../../support/json.js';
 import { quietNpm, withoutOptions } from '../../routes.js';
-import { asDeveloper } from '../launch.js';
+import { asDeveloper } from '../launch/command.js';
 
 const sessionEnv = {
   ...quietNpm,

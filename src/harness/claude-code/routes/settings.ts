@@ -3,10 +3,10 @@ import type { Warning } from '../../../core/codes.js';
 import type { Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import type { Json, JsonObject } from '../../../support/json.js';
-import { ownArguments } from '../../flags.js';
-import { managedFile } from '../managed.js';
-import { configFolder } from '../settings-files.js';
-import { sourcesOf } from '../sources.js';
+import { ownArguments } from '../../shared/session/flags.js';
+import { configFolder } from '../config/settings-files.js';
+import { managedFile } from '../launch/managed.js';
+import { sourcesOf } from '../read/sources.js';
 import { flagFile, flagValue, layersOf, passesFlag, valueAt } from '../warnings/layers.js';
 
 export type Behaviour = 'allow' | 'ask' | 'deny';

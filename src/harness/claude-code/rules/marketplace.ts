@@ -2,6 +2,7 @@ import type { Finding } from '../../../core/inspection.js';
 import { toList } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
 import type { FinishedTrials, Rule } from '../../inspector.js';
+import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugins/copies.js';
 import {
   dependenciesOf,
   dependencyId,
@@ -12,11 +13,10 @@ import {
   localPrefix,
   pluginWithId,
   withDependencies,
-} from '../config/marketplaces.js';
-import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugin-copies.js';
+} from '../config/plugins/marketplaces.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { couldNotAsk } from '../inspect/experiment.js';
-import { entryFault, entryFinding, marketplaceFault, pluginState } from '../inspect/plugin-faults.js';
+import { entryFault, entryFinding, marketplaceFault, pluginState } from '../inspect/plugins/faults.js';
 import { ownSessionRows, sessionsOf } from '../inspect/sessions.js';
 
 /** A marketplace or an entry that can't be installed, an enabled plugin that isn't there, and what lies elsewhere. */

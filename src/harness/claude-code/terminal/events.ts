@@ -1,8 +1,8 @@
 import type { Evidence } from '../../../facts/session.js';
 import { decodeMessage } from '../../../protocol/anthropic-messages/decode.js';
 import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
-import { findWithoutVerdict } from '../auto-mode.js';
-import { type Events, readEvents } from '../events.js';
+import { findWithoutVerdict } from '../read/auto-mode.js';
+import { type Events, readEvents } from '../read/events.js';
 import { readServers } from './servers.js';
 import { entriesIn, isTranscript, textOf } from './transcript.js';
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
 import { isMap, parseMap } from '../../../support/json.js';
 import type { SessionSetup } from '../../harness.js';
-import { logFile } from '../launch.js';
-import { configFolder } from '../settings-files.js';
+import { configFolder } from '../config/settings-files.js';
+import { logFile } from '../launch/command.js';
 import { declaresServers, readServers } from './servers.js';
 import { entriesIn, isOver, transcriptFiles } from './transcript.js';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { withRoot } from '../../../core/root.js';
 import { pluginPath } from '../../../core/row.js';
-import { ownArguments } from '../../flags.js';
 import type { SessionSetup } from '../../harness.js';
-import { stateFile } from '../settings-files.js';
+import { ownArguments } from '../../shared/session/flags.js';
+import { stateFile } from '../config/settings-files.js';
 import { mcpFiles } from '../warnings/mcp.js';
 
 const statuses = {

@@ -4,7 +4,7 @@ import { decodeMessage } from '../../../protocol/anthropic-messages/decode.js';
 import { textsOf } from '../../../protocol/request.js';
 import { isInside, listFolder } from '../../../support/files.js';
 import { isMap, type JsonObject, mapsIn, parseLines } from '../../../support/json.js';
-import { configFolder } from '../settings-files.js';
+import { configFolder } from '../config/settings-files.js';
 
 const transcriptFolder = (row: Row, root: string): string => path.join(configFolder(row, root), 'projects');
 

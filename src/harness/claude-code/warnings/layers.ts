@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isMap, type Json, type JsonObject } from '../../../support/json.js';
-import { ownArguments } from '../../flags.js';
-import { managedFile } from '../managed.js';
-import { configFolder, parseSettings } from '../settings-files.js';
+import { ownArguments } from '../../shared/session/flags.js';
+import { configFolder, parseSettings } from '../config/settings-files.js';
+import { managedFile } from '../launch/managed.js';
 
 /** One source of settings. The row's own have no file. */
 export interface Layer {

@@ -4,7 +4,7 @@ import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isMap, type Json, type JsonObject, mapsIn } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
-import { parseSettings, workingFolders } from '../settings-files.js';
+import { parseSettings, workingFolders } from '../config/settings-files.js';
 import { passesFlag, readsSource } from './layers.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';

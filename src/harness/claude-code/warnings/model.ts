@@ -1,6 +1,6 @@
 import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
-import { defaultModel } from '../launch.js';
+import { defaultModel } from '../launch/command.js';
 import { type Layer, nameOf, passesFlag, valueAt } from './layers.js';
 import { makeWarning } from './make-warning.js';
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import { escapeRegex } from '../../../support/text.js';
-import { pluginLogLines } from '../plugin-log.js';
+import { pluginLogLines } from '../read/plugin-log.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
 

@@ -1,6 +1,6 @@
 import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
-import { managedFile } from '../managed.js';
+import { managedFile } from '../launch/managed.js';
 import { type Layer, nameOf, valueAt } from './layers.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
-import { parseSettings } from '../settings-files.js';
+import { parseSettings } from '../config/settings-files.js';
 import { valueAt } from './layers.js';
 import { makeWarning, type WarningData } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';

@@ -1,8 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
-import { absolutePathOf, movedToCell, type RealFolders, standsForOutside, staysInCell } from '../../real-paths.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import {
+  absolutePathOf,
+  movedToCell,
+  type RealFolders,
+  standsForOutside,
+  staysInCell,
+} from '../../shared/config/real-paths.js';
 
 /** The keys that say what a call may do. None names a program. */
 const guardKey =

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type ConfigFile, stringsIn } from '../../config-file.js';
-import { type HookCode, readHookCode } from '../../hook-code.js';
+import { type ConfigFile, stringsIn } from '../../shared/config/config-file.js';
+import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, type Subject, spell, statIn } from '../../subject.js';
 import { type Hook, readHooks } from './hooks.js';
 import type { Plugin } from './plugins.js';

@@ -1,7 +1,7 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject } from '../../../support/json.js';
-import { type ConfigFile, mapAt } from '../../config-file.js';
+import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
 import { lineOf } from './toml-file.js';
 
 export interface Hook {

@@ -1,5 +1,5 @@
 import { isMap, type Json, type JsonObject, mapValues, merge } from '../../../support/json.js';
-import { mapAt } from '../../config-file.js';
+import { mapAt } from '../../shared/config/config-file.js';
 
 // Codex's sandbox makes .git, .codex and .agents in each folder that it may write, and a session that is ended leaves
 // them. No goal lies in the machine's /tmp, so no route's result rests on writing there.

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
 import { type Json, type JsonObject, mapsIn } from '../../../support/json.js';
-import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../config-file.js';
+import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../shared/config/config-file.js';
 import { isOutside, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 export const marketplaceFile = '.agents/plugins/marketplace.json';

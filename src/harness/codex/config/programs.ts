@@ -1,7 +1,12 @@
 import type { KeyPath } from '../../../core/edit.js';
 import { isMap, type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
-import { type DeclaredProgram, programKinds, serverCommand, withoutCredentials } from '../../declared-programs.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import {
+  type DeclaredProgram,
+  programKinds,
+  serverCommand,
+  withoutCredentials,
+} from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { readHooks } from './hooks.js';
 import type { Plugins } from './plugins.js';

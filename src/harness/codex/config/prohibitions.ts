@@ -1,8 +1,8 @@
 import { leavesOf } from '../../../support/json.js';
 import { shellQuote } from '../../../support/text.js';
-import { type ConfigFile, mapAt } from '../../config-file.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { absolutePathOf, type RealFolders, realFoldersOf } from '../../real-paths.js';
+import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
+import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import type { Subject } from '../../subject.js';
 import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
 import { workspaceName } from './guarded-settings.js';

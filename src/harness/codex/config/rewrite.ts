@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { filterMap, isMap, type JsonObject, mapsIn, mapValues } from '../../../support/json.js';
-import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../config-file.js';
-import { withoutCredentials } from '../../declared-programs.js';
+import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../shared/config/config-file.js';
+import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';
 import { inertHooks, inertRoleKey, sessionSettings } from './settings.js';

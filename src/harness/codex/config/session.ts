@@ -1,7 +1,7 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { shellQuote } from '../../../support/text.js';
-import { programKinds } from '../../declared-programs.js';
 import type { SessionPlan, Trial } from '../../inspector.js';
+import { programKinds } from '../../shared/config/declared-programs.js';
 import { fromCell, inCell, resolveFrom } from '../../subject.js';
 import { marketplaceFile, ownMarketplace, type Plugin, pluginCache } from './plugins.js';
 import type { CodexSurvey } from './survey.js';

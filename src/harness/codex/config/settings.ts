@@ -10,7 +10,7 @@ import {
   mapsIn,
   mapValues,
 } from '../../../support/json.js';
-import { type ConfigFile, cellPath, mapAt, replaceStrings, spellSetting } from '../../config-file.js';
+import { type ConfigFile, cellPath, mapAt, replaceStrings, spellSetting } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { CodexSurvey } from './survey.js';
 

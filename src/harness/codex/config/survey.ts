@@ -9,12 +9,12 @@ import {
   readJsonFile,
   spellSetting,
   stringsIn,
-} from '../../config-file.js';
-import { type DeclaredProgram, toPrograms } from '../../declared-programs.js';
-import { surveyProse } from '../../prose-items.js';
-import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
+} from '../../shared/config/config-file.js';
+import { type DeclaredProgram, toPrograms } from '../../shared/config/declared-programs.js';
+import { surveyProse } from '../../shared/prose/items.js';
+import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
 import { filesUnder, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
-import { memoryNames } from '../files.js';
+import { memoryNames } from './files.js';
 import { type CommandHook, type HookSource, surveyHooks } from './hook-survey.js';
 import { type Plugins, surveyPlugins } from './plugins.js';
 import { findPrograms } from './programs.js';

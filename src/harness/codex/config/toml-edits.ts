@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit, KeyPath } from '../../../core/edit.js';
 import { fromLeaves, type Json, type JsonObject, merge } from '../../../support/json.js';
-import { type ConfigFile, mapAt } from '../../config-file.js';
-import { parseConfig } from '../files.js';
+import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
+import { parseConfig } from './files.js';
 import { tomlEntries, tomlLineOf } from './toml-file.js';
 
 // TOML is edited as text, so an edit is given only if the text then has the value that was meant.

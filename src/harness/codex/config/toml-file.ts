@@ -1,8 +1,8 @@
 import { TomlError } from 'smol-toml';
 import type { KeyPath } from '../../../core/edit.js';
-import { type ConfigFile, jsonLineOf } from '../../config-file.js';
+import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
 import { readText, type Subject } from '../../subject.js';
-import { parseConfig, parseToml } from '../files.js';
+import { parseConfig, parseToml } from './files.js';
 
 export function readTomlFile(subject: Subject, file: string): ConfigFile {
   const text = readText(subject, file);

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Aim, Cause, Route } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import { programsOf, sandboxCaveat, unreadClaudeSettings } from '../../route-causes.js';
 import type { HarnessPolicy } from '../../routes.js';
+import { programsOf, sandboxCaveat, unreadClaudeSettings } from '../../shared/policy/route-causes.js';
 import type { PrefixRule } from './prefix-rules.js';
 import { findSetting } from './settings.js';
 

@@ -1,7 +1,7 @@
 import type { Policy } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import type { HarnessPolicy } from '../../routes.js';
-import { whySandboxFails } from '../sandbox.js';
+import { whySandboxFails } from '../launch/sandbox.js';
 import { explainer } from './explain.js';
 import { findSetting, rulesInForce } from './settings.js';
 

@@ -1,6 +1,6 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { quietNpm, withoutOptions } from '../../routes.js';
-import { codexHome, projectFolders } from '../files.js';
+import { codexHome, projectFolders } from '../config/files.js';
 
 const controlHome = '.probe/codex-control';
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Setting } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import type { JsonObject } from '../../../support/json.js';
-import { ownArguments } from '../../flags.js';
-import { isRuleFile, overridesIn, parseConfig, projectFiles, userConfig } from '../files.js';
+import { ownArguments } from '../../shared/session/flags.js';
+import { isRuleFile, overridesIn, parseConfig, projectFiles, userConfig } from '../config/files.js';
 import { type PrefixRule, prefixRulesIn } from './prefix-rules.js';
 
 const isUntrusted = (file: string, { warnings }: Reading): boolean =>

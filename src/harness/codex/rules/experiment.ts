@@ -1,9 +1,9 @@
 import { stringify } from 'smol-toml';
 import type { Row } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
-import type { ConfigFile } from '../../config-file.js';
 import type { Trials } from '../../inspector.js';
-import { rowWith } from '../../stand-in-row.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
+import { rowWith } from '../../shared/session/stand-in-row.js';
 import { isInHome } from '../../subject.js';
 import { withKey } from '../config/toml-edits.js';
 

@@ -1,11 +1,11 @@
 import { unique } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
-import { mapAt } from '../../config-file.js';
-import { notRunGaps, programKinds } from '../../declared-programs.js';
 import type { Rule } from '../../inspector.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { sessionSettings } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { isJudgedServer, sentServer } from '../servers.js';
+import { isJudgedServer, sentServer } from '../read/servers.js';
 import { endsOf } from './hooks/runs.js';
 
 const unjudgedValues =

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule, Trial } from '../../inspector.js';
-import { instructionFaults, requestText } from '../../instruction-faults.js';
-import { type SentFile, sentFiles, unsentFiles } from '../../prose-items.js';
+import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { type SentFile, sentFiles, unsentFiles } from '../../shared/prose/items.js';
 import { prefixesUp } from '../../subject.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { isCutNotice } from '../notices.js';
+import { isCutNotice } from '../read/notices.js';
 
 /** Instructions that the model gets in part, garbled or not at all. */
 export const instructionRule: Rule<CodexSurvey> = {

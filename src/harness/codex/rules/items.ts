@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Finding, SessionItem } from '../../../core/inspection.js';
-import { cellPath, liesIn, mapAt } from '../../config-file.js';
-import { programItem, programKinds } from '../../declared-programs.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
+import { cellPath, liesIn, mapAt } from '../../shared/config/config-file.js';
+import { programItem, programKinds } from '../../shared/config/declared-programs.js';
 import {
   type Absence,
   explainInstructions,
@@ -11,14 +11,14 @@ import {
   proseItems,
   sentFiles,
   toolItems,
-} from '../../prose-items.js';
+} from '../../shared/prose/items.js';
 import { isInHome } from '../../subject.js';
+import { skillSettings } from '../config/files.js';
 import { fromSession, installFailure } from '../config/session.js';
 import { sessionSettings } from '../config/settings.js';
 import { isHiddenBy } from '../config/skill-policy.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { skillSettings } from '../files.js';
-import { isJudgedServer, sentServer } from '../servers.js';
+import { isJudgedServer, sentServer } from '../read/servers.js';
 import { endsOf } from './hooks/runs.js';
 import { roleName } from './roles.js';
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/inspection.js';
 import { clip, listSome } from '../../../support/text.js';
-import { type ConfigFile, encodingAdvice, jsonLineOf } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
+import { type ConfigFile, encodingAdvice, jsonLineOf } from '../../shared/config/config-file.js';
 import { withoutCell } from '../../subject.js';
 import { installFailure } from '../config/session.js';
 import type { CodexSurvey } from '../config/survey.js';

@@ -4,15 +4,15 @@ import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, listSome } from '../../../support/text.js';
-import { type ConfigFile, encodingAdvice, stringsIn } from '../../config-file.js';
 import type { FinishedTrials, Rule, Trials } from '../../inspector.js';
-import { rowWith } from '../../stand-in-row.js';
+import { type ConfigFile, encodingAdvice, stringsIn } from '../../shared/config/config-file.js';
+import { rowWith } from '../../shared/session/stand-in-row.js';
 import { inCell } from '../../subject.js';
 import { inertRoleKey, keysAndTypes } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { renameKey } from '../config/toml-edits.js';
 import { syntaxFault, tomlLineOf } from '../config/toml-file.js';
-import { sandboxesIn } from '../sandbox.js';
+import { sandboxesIn } from '../launch/sandbox.js';
 import { couldNotAsk } from './experiment.js';
 
 /** An agent that Codex drops for one of its keys, or that doesn't get the sandbox which it names. */

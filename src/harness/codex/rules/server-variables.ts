@@ -1,10 +1,10 @@
 import type { Finding } from '../../../core/inspection.js';
 import { rootVariable } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../config-file.js';
-import { keepsLog, logFile, logOf } from '../../hook-stand-ins.js';
 import type { Rule } from '../../inspector.js';
-import { rowWith } from '../../stand-in-row.js';
+import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { keepsLog, logFile, logOf } from '../../shared/hooks/stand-ins.js';
+import { rowWith } from '../../shared/session/stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { editsGiving, linesOf, withKey, withoutKey } from '../config/toml-edits.js';
 import { tomlLineOf } from '../config/toml-file.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { unique } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
-import type { ProseFile } from '../../prose-items.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import type { ProseFile } from '../../shared/prose/items.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
 
 export type DefinitionKind = 'skill' | 'command' | 'agent';

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
-import { mapAt, replaceStrings, stringsIn } from '../../config-file.js';
-import { type HookCode, readHookCode } from '../../hook-code.js';
+import { mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 

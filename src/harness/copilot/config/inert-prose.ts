@@ -1,5 +1,5 @@
 import { filterMap } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { folderServedBy } from './instructions.js';
 import type { CopilotSurvey } from './survey.js';
 

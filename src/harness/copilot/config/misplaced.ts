@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import type { Subject } from '../../subject.js';
 import type { Definition } from './definitions.js';
 import { folderServedBy } from './instructions.js';

@@ -1,6 +1,6 @@
 import { filterMap } from '../../../support/json.js';
-import { type DeclaredProgram, programKinds } from '../../declared-programs.js';
-import { readFrontMatter } from '../../front-matter.js';
+import { type DeclaredProgram, programKinds } from '../../shared/config/declared-programs.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { filesUnder, prefixesUp, type Subject } from '../../subject.js';
 import type { Definition } from './definitions.js';
 import { hookName, hooksIn } from './hooks.js';

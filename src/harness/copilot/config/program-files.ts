@@ -3,8 +3,8 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
 import { isMap, type JsonObject } from '../../../support/json.js';
-import { readLeniently } from '../../lenient-json.js';
-import { readJson, type SavedJson } from '../../saved-json.js';
+import { readLeniently } from '../../shared/config/lenient-json.js';
+import { readJson, type SavedJson } from '../../shared/config/saved-json.js';
 import type { Subject } from '../../subject.js';
 
 /** A JSON file that may name programs. */

@@ -1,6 +1,6 @@
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
-import { type DeclaredProgram, programKinds, withoutCredentials } from '../../declared-programs.js';
+import { type DeclaredProgram, programKinds, withoutCredentials } from '../../shared/config/declared-programs.js';
 import { filesUnder, isInHome, prefixesUp, type Subject, statIn } from '../../subject.js';
 import { type Hook, hookName, hooksIn, inertHooks, withCode } from './hooks.js';
 import { type ProgramFile, readProgramFile, savedLike } from './program-files.js';

@@ -1,7 +1,7 @@
 import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
-import { cellPath, mapAt, stringsIn } from '../../config-file.js';
+import { cellPath, mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { fromTop, isInHome } from '../../subject.js';
 import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
 import { type ProgramFile, savedLike } from './program-files.js';

@@ -1,8 +1,8 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../config-file.js';
-import { serverCommand, withoutCredentials } from '../../declared-programs.js';
+import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { serverCommand, withoutCredentials } from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 

@@ -1,9 +1,9 @@
 import { unique } from '../../../support/json.js';
-import { type Origins, originsOf, stringsIn } from '../../config-file.js';
-import { type DeclaredProgram, toPrograms } from '../../declared-programs.js';
-import { type Import, importsFrom } from '../../imports.js';
-import { surveyProse } from '../../prose-items.js';
-import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
+import { type Origins, originsOf, stringsIn } from '../../shared/config/config-file.js';
+import { type DeclaredProgram, toPrograms } from '../../shared/config/declared-programs.js';
+import { type Import, importsFrom } from '../../shared/prose/imports.js';
+import { surveyProse } from '../../shared/prose/items.js';
+import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
 import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Definition, readDefinitions, usualFolders } from './definitions.js';
 import { expandsImports, folderServedBy, instructionsAtStart, isFromTheStart } from './instructions.js';

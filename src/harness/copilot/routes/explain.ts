@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { Aim, Cause, Route, Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { shellQuote } from '../../../support/text.js';
-import { fileInCell, programsOf } from '../../route-causes.js';
-import { matchesFile, matchesProgram, namesWholeTool } from '../../route-rules.js';
 import type { HarnessPolicy } from '../../routes.js';
+import { fileInCell, programsOf } from '../../shared/policy/route-causes.js';
+import { matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
 import {
   approvalOfAll,
   asClaudeRule,

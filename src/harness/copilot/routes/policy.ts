@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { Aim, Route } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { parseMap } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../config-file.js';
-import { ownArguments } from '../../flags.js';
 import { type HarnessPolicy, secretName } from '../../routes.js';
+import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { ownArguments } from '../../shared/session/flags.js';
 import { explainer } from './explain.js';
 import { flagRules, savedApprovals, toAllowedCommand, userSettings } from './settings.js';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { mapAt, stringsIn } from '../../config-file.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { absolutePathOf, realFoldersOf } from '../../real-paths.js';
-import { splitRule } from '../../route-rules.js';
+import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { absolutePathOf, realFoldersOf } from '../../shared/config/real-paths.js';
+import { splitRule } from '../../shared/policy/route-rules.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
 import { type Hook, hooksIn, withCode } from '../config/hooks.js';
 import { readProgramFile } from '../config/program-files.js';

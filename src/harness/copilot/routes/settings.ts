@@ -4,8 +4,8 @@ import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../config-file.js';
-import { ownArguments } from '../../flags.js';
+import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { ownArguments } from '../../shared/session/flags.js';
 
 /** The settings files of a folder in which people write deny rules. */
 export const folderSettings = ['.claude', '.github/copilot'].flatMap((folder) => [

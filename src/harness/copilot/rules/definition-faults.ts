@@ -2,8 +2,8 @@ import { parseDocument } from 'yaml';
 import type { Edit } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
 import { slipOf } from '../../../support/text.js';
-import { quoteBrokenValues, quoteValue, readFrontMatter, renameKey } from '../../front-matter.js';
-import { frontMatterMend } from '../../skill-faults.js';
+import { quoteBrokenValues, quoteValue, readFrontMatter, renameKey } from '../../shared/prose/front-matter.js';
+import { frontMatterMend } from '../../shared/prose/skill-faults.js';
 import type { Definition } from '../config/definitions.js';
 
 // A session shows that a file was dropped. These causes only say why, and how it is mended.

@@ -1,10 +1,10 @@
 import type { Finding } from '../../../core/inspection.js';
 import { listSome, plural } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
 import { aboutSome } from '../../guarding.js';
 import type { Rule, Trial } from '../../inspector.js';
-import { requestText } from '../../instruction-faults.js';
-import { idleHidingKeys, listedSkillFaults } from '../../skill-faults.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { requestText } from '../../shared/prose/instruction-faults.js';
+import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { type Fate, fatesOf } from './fates.js';
 

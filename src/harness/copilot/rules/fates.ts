@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
-import { stringsIn } from '../../config-file.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { Trial } from '../../inspector.js';
-import { type Absence, notOffered } from '../../prose-items.js';
+import { stringsIn } from '../../shared/config/config-file.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { type Absence, notOffered } from '../../shared/prose/items.js';
 import { isInHome } from '../../subject.js';
 import type { Definition } from '../config/definitions.js';
 import type { CopilotSurvey } from '../config/survey.js';

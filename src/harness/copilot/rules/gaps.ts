@@ -1,6 +1,6 @@
-import { notRunGaps, programKinds } from '../../declared-programs.js';
 import { aboutSome } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
+import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import type { CopilotSurvey } from '../config/survey.js';
 

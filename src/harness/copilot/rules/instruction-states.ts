@@ -1,8 +1,8 @@
 import type { SessionItem } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { Trial } from '../../inspector.js';
-import { type Absence, notOffered } from '../../prose-items.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { type Absence, notOffered } from '../../shared/prose/items.js';
 import { fromTop } from '../../subject.js';
 import { folderServedBy, isFromTheStart, isScoped } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';

@@ -3,7 +3,7 @@ import { systemText } from '../../../protocol/request.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { fromCell, type Start } from '../../subject.js';
-import { dataOf, eventsIn } from '../events.js';
+import { dataOf, eventsIn } from '../read/events.js';
 
 /** The data of a session's last event of one type. */
 const lastEvent = ({ evidence }: Trial, type: string): JsonObject | undefined =>

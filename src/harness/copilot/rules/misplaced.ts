@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { escapeRegex } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { Rule, Trial } from '../../inspector.js';
-import { importsIn, linksIn } from '../../markdown.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { importsIn, linksIn } from '../../shared/prose/markdown.js';
 import type { MisplacedFile } from '../config/misplaced.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { loadedSkills, offeredAgents, systemPrompt } from './loaded.js';

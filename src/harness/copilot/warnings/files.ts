@@ -4,10 +4,10 @@ import type { Evidence } from '../../../facts/session.js';
 import { isInside, listFolder, statOf } from '../../../support/files.js';
 import { parseMap } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
-import { readLeniently } from '../../lenient-json.js';
-import { jsonLines } from '../../lines.js';
+import { readLeniently } from '../../shared/config/lenient-json.js';
+import { jsonLines } from '../../shared/config/lines.js';
+import { copilotHome, projectFolders } from '../config/files.js';
 import type { ProgramFile } from '../config/program-files.js';
-import { copilotHome, projectFolders } from '../files.js';
 
 export const settingsNames = ['.claude', '.github/copilot'].flatMap((folder) =>
   ['settings.json', 'settings.local.json'].map((name) => `${folder}/${name}`),

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Evidence } from '../../../facts/session.js';
+import { copilotHome } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
-import { copilotHome } from '../files.js';
 import { recordedIn, recordedJson, repositoryFolders, settingsNames } from './files.js';
 import { findDroppedFiles } from './notices.js';
 

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { distinctWarnings, type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
+import { copilotHome } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { serversIn } from '../config/servers.js';
-import { eventsIn } from '../events.js';
-import { copilotHome } from '../files.js';
+import { eventsIn } from '../read/events.js';
 import { repositoryFolders } from './files.js';
 import { hookFilesOf, keptJson, logOf, settingsIn } from './hook-files.js';
 import { findIdleHooks } from './hooks.js';

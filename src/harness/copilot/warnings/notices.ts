@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Warning, type WarningCode, warning } from '../../../core/codes.js';
 import { clip } from '../../../support/text.js';
-import { dataOf, type SessionEvent } from '../events.js';
+import { dataOf, type SessionEvent } from '../read/events.js';
 
 /** A warning in Copilot's words, after a sentence of probe's that says what they are about. */
 export function quoting(code: WarningCode, about: string, words: string, place: Partial<Warning> = {}): Warning {

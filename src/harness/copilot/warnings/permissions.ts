@@ -1,8 +1,8 @@
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Row } from '../../../core/row.js';
 import { listSome } from '../../../support/text.js';
-import { mapAt, stringsIn } from '../../config-file.js';
-import { ownArguments } from '../../flags.js';
+import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { ownArguments } from '../../shared/session/flags.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { ruleKinds } from './tools.js';
 

@@ -5,8 +5,8 @@ import type { Evidence, ListedSkill } from '../../../facts/session.js';
 import { stringsIn } from '../../../protocol/request.js';
 import { mapsIn, unique } from '../../../support/json.js';
 import { listSome, plural } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
-import { dataOf, type SessionEvent } from '../events.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { dataOf, type SessionEvent } from '../read/events.js';
 import { recordedIn, repositoryFolders, skillFolders } from './files.js';
 
 /** The skill files that Copilot didn't load. One that is turned off, or is only for the user, is loaded. */

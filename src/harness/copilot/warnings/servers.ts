@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import type { Server } from '../config/servers.js';
-import { dataOf, type SessionEvent } from '../events.js';
+import { dataOf, type SessionEvent } from '../read/events.js';
 import { quoting } from './notices.js';
 
 /** Server name -> the last that the events said of it. */

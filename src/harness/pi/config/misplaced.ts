@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { slipOf } from '../../../support/text.js';
-import { readFrontMatter } from '../../front-matter.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { readText, type Subject } from '../../subject.js';
 
 /** A file that is plainly meant for pi, and lies where pi may not look. */

@@ -3,7 +3,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { isMap } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, originsOf, spellSetting } from '../../config-file.js';
+import { type ConfigFile, jsonLineOf, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isInEmptySubmodule, isInHome, resolveFrom, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, resourceKinds, sourceOf } from './resources.js';
 

@@ -2,7 +2,14 @@ import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { matching } from '../../../support/path-pattern.js';
-import { type ConfigFile, mapAt, originsOf, readJsonFile, spellSetting, stringsIn } from '../../config-file.js';
+import {
+  type ConfigFile,
+  mapAt,
+  originsOf,
+  readJsonFile,
+  spellSetting,
+  stringsIn,
+} from '../../shared/config/config-file.js';
 import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 /** A package.json that pi reads. */

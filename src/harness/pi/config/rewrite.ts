@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
-import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../config-file.js';
-import { withoutCredentials } from '../../declared-programs.js';
+import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
 import { isPattern, type Manifest } from './resources.js';
 import type { PiSurvey } from './survey.js';

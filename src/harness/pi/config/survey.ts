@@ -1,14 +1,14 @@
 import { isMap, unique } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, liesIn, mapAt, readJsonFile } from '../../config-file.js';
+import { type ConfigFile, jsonLineOf, liesIn, mapAt, readJsonFile } from '../../shared/config/config-file.js';
 import {
   type DeclaredProgram,
   programKinds,
   serverCommand,
   toPrograms,
   withoutCredentials,
-} from '../../declared-programs.js';
-import { surveyProse } from '../../prose-items.js';
-import { type SkillSurvey, surveySkills } from '../../skill-faults.js';
+} from '../../shared/config/declared-programs.js';
+import { surveyProse } from '../../shared/prose/items.js';
+import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
 import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { findMisplaced, type MisplacedFile } from './misplaced.js';
 import { type ListedPath, listedPaths } from './paths.js';

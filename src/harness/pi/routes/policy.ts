@@ -1,8 +1,8 @@
 import type { Aim, Route } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
-import { unreadClaudeSettings } from '../../route-causes.js';
 import { type HarnessPolicy, secretName } from '../../routes.js';
+import { unreadClaudeSettings } from '../../shared/policy/route-causes.js';
 
 const noSubagent: Route = { id: 'subagent', calls: [], untried: 'pi has no subagents of its own.' };
 

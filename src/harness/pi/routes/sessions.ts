@@ -1,6 +1,6 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { quietNpm, withoutOptions } from '../../routes.js';
-import { modelsFile } from '../launch.js';
+import { modelsFile } from '../launch/command.js';
 
 const emptyFolder = '.probe/pi-control';
 

@@ -3,9 +3,9 @@ import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
-import { rowWith } from '../../stand-in-row.js';
+import { rowWith } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from '../inspect/stand-ins.js';
 
 const brokenTexts = { syntax: 'export default (;\n', factory: 'export const helper = 1;\n' };
 type Breakage = keyof typeof brokenTexts;

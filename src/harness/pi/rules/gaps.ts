@@ -1,9 +1,9 @@
 import { groupBy } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
-import { notRunGaps, programKinds } from '../../declared-programs.js';
 import type { Rule } from '../../inspector.js';
+import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import type { PiSurvey } from '../config/survey.js';
-import { hasTrust } from '../trust.js';
+import { hasTrust } from '../config/trust.js';
 
 /** Says what was there and wasn't run or judged. */
 export const gapsRule: Rule<PiSurvey> = {

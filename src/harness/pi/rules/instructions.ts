@@ -1,6 +1,6 @@
 import type { Rule } from '../../inspector.js';
-import { instructionFaults, requestText } from '../../instruction-faults.js';
-import { sentFiles } from '../../prose-items.js';
+import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { sentFiles } from '../../shared/prose/items.js';
 import { instructionNames, type PiSurvey } from '../config/survey.js';
 
 /** An import that stays a word, and an instruction file that another hides. */

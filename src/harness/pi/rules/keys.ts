@@ -1,12 +1,12 @@
 import type { Finding } from '../../../core/inspection.js';
 import { isMap } from '../../../support/json.js';
 import { listSome, slipOf } from '../../../support/text.js';
-import { type ConfigFile, jsonLineOf, mapAt } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
+import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
-import { foreignSettings } from '../ignored-config.js';
-import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from '../inspect/stand-ins.js';
+import { foreignSettings } from '../read/ignored-config.js';
 import { faultyLine } from './settings.js';
 
 const guardKey = /^(permissions?|hooks|sandbox|sandbox_mode|approval_policy|(dis)?allowedTools)$/;

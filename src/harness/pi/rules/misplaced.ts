@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
-import { readFrontMatter } from '../../front-matter.js';
 import type { Rule } from '../../inspector.js';
-import { requestText } from '../../instruction-faults.js';
-import { sentFiles } from '../../prose-items.js';
+import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { requestText } from '../../shared/prose/instruction-faults.js';
+import { sentFiles } from '../../shared/prose/items.js';
 import type { MisplacedFile } from '../config/misplaced.js';
 import type { PiSurvey } from '../config/survey.js';
-import { standInRow, standInsOf } from '../stand-ins.js';
+import { standInRow, standInsOf } from '../inspect/stand-ins.js';
 
 /** A file that is meant for pi, under a name or in a place that pi doesn't read. */
 export const misplacedRule: Rule<PiSurvey> = {

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { isGlob, matching } from '../../../support/path-pattern.js';
-import { liesIn } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
-import { type SentFile, sentFiles } from '../../prose-items.js';
+import { liesIn } from '../../shared/config/config-file.js';
+import { type SentFile, sentFiles } from '../../shared/prose/items.js';
 import { resolveFrom } from '../../subject.js';
 import type { ListedPath } from '../config/paths.js';
 import { isPattern } from '../config/resources.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from '../stand-ins.js';
+import { type StandIns, standInRow, standInsOf } from '../inspect/stand-ins.js';
 
 const isStarred = ({ written }: ListedPath): boolean => written.startsWith('-') && isGlob(written);
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/inspection.js';
 import { blankRow, type Row } from '../../../core/row.js';
-import { encodingAdvice } from '../../config-file.js';
 import type { Rule } from '../../inspector.js';
+import { encodingAdvice } from '../../shared/config/config-file.js';
 import type { Settings } from '../config/settings.js';
 import type { PiSurvey } from '../config/survey.js';
 

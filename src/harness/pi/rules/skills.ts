@@ -1,11 +1,11 @@
 import type { Finding } from '../../../core/inspection.js';
 import { toolNames } from '../../../protocol/request.js';
 import type { Rule } from '../../inspector.js';
-import { requestText } from '../../instruction-faults.js';
-import { sentFiles, unsentFiles } from '../../prose-items.js';
-import { idleHidingKeys, listedSkillFaults } from '../../skill-faults.js';
+import { requestText } from '../../shared/prose/instruction-faults.js';
+import { sentFiles, unsentFiles } from '../../shared/prose/items.js';
+import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { PiSurvey } from '../config/survey.js';
-import { explainSkill } from '../skill-absence.js';
+import { explainSkill } from '../read/skill-absence.js';
 
 /** A skill that pi drops, and what a listed one says in vain. */
 export const skillsRule: Rule<PiSurvey> = {

@@ -1,8 +1,8 @@
 import test from 'ava';
-import { readLoggedRuns } from '#src/harness/claude-code/hook-log.js';
+import { readLoggedRuns } from '#src/harness/claude-code/read/hooks/log.js';
 import { readScreen } from '#src/harness/claude-code/terminal/screen.js';
 import { entriesIn, isOver } from '#src/harness/claude-code/terminal/transcript.js';
-import { rowDigest } from '#src/matrix/digest.js';
+import { rowDigest } from '#src/matrix/rows/digest.js';
 import { matrixOf } from '../../../helpers/cells.js';
 
 const rule = '─'.repeat(120);

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
-import { argumentsFor } from '#src/harness/codex/launch.js';
+import { argumentsFor } from '#src/harness/codex/launch/command.js';
 import { hookRule } from '#src/harness/codex/rules/hooks/index.js';
 import { inspect, lines, places } from '../../../helpers/codex-inspections.js';
 import { hookOn, pretty } from '../../../helpers/files.js';

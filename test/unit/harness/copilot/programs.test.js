@@ -1,6 +1,6 @@
 import test from 'ava';
 import { rewritePrograms, surveyPrograms } from '#src/harness/copilot/config/program-survey.js';
-import { policyEntries } from '#src/harness/copilot/policy-entries.js';
+import { policyEntries } from '#src/harness/copilot/inspect/policy-entries.js';
 import { programRules } from '#src/harness/copilot/rules/programs/index.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { folderWith } from '../../../helpers/files.js';

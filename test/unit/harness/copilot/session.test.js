@@ -1,12 +1,12 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
-import { judgeCalls } from '#src/harness/copilot/calls.js';
-import { readHooks } from '#src/harness/copilot/hooks.js';
-import { argumentsFor, conflictIn } from '#src/harness/copilot/launch.js';
-import { skillsIn } from '#src/harness/copilot/listing.js';
-import { locks } from '#src/harness/copilot/locks.js';
-import { lookUpHooks } from '#src/harness/copilot/matchers.js';
-import { takeMemory } from '#src/harness/copilot/memory.js';
+import { lookUpHooks } from '#src/harness/copilot/config/matchers.js';
+import { argumentsFor, conflictIn } from '#src/harness/copilot/launch/command.js';
+import { locks } from '#src/harness/copilot/launch/locks.js';
+import { judgeCalls } from '#src/harness/copilot/read/calls.js';
+import { readHooks } from '#src/harness/copilot/read/hooks.js';
+import { skillsIn } from '#src/harness/copilot/read/listing.js';
+import { takeMemory } from '#src/harness/copilot/read/memory.js';
 import { lockDown } from '#src/investigate/lockdown.js';
 import { emptyRequest } from '#src/protocol/request.js';
 

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { fileURLToPath } from 'node:url';
 import test from 'ava';
-import { transcripts } from '#src/harness/copilot/transcripts.js';
+import { transcripts } from '#src/harness/copilot/read/transcripts.js';
 import { countUsage } from '#src/investigate/usage.js';
 
 // Copilot CLI 1.0.102 wrote these lines. The skill `other` was called by a child.

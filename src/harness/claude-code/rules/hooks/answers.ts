@@ -1,8 +1,8 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
-import { type HookCode, withoutComments } from '../../../hook-code.js';
-import { mayExitWithTwo } from '../../../hook-exits.js';
-import { type Print, printsIn } from '../../../hook-prints.js';
+import { type HookCode, withoutComments } from '../../../shared/hooks/code.js';
+import { mayExitWithTwo } from '../../../shared/hooks/exits.js';
+import { type Print, printsIn } from '../../../shared/hooks/prints.js';
 import type { Hook } from '../../config/declared.js';
 import { placeInCode } from './edits.js';
 import { addressesModel, adviceOnText } from './output.js';

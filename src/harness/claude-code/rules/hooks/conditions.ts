@@ -1,13 +1,13 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { isMap, mapsIn, unique } from '../../../../support/json.js';
-import { mapAt } from '../../../config-file.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
-import { valueAt } from '../../../saved-json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import { fits, type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk, experiment } from '../../inspect/experiment.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { placeOfKey, setIn } from './edits.js';
 import { checkMatchers } from './matchers.js';
 import { type Condition, conditionOf, type NamedCall } from './named-calls.js';

@@ -1,8 +1,8 @@
 import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Place } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
-import type { HookCode } from '../../../hook-code.js';
-import { valueAt } from '../../../saved-json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
 import type { Hook } from '../../config/declared.js';
 
 /** Sets a key of a hook's file. Front matter and a marketplace's entry are changed as text, where that is safe. */

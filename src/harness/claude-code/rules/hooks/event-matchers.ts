@@ -4,7 +4,7 @@ import { listSome, slipOf } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { fits, type Hook, isOnTools, matcherKeys } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { setIn } from './edits.js';
 import { readStandIns } from './stand-ins.js';
 

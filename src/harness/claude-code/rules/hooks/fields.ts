@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject } from '../../../../support/json.js';
-import type { HookCode } from '../../../hook-code.js';
-import { type FieldRead, fieldReads, namesKey } from '../../../hook-fields.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
+import { type FieldRead, fieldReads, namesKey } from '../../../shared/hooks/fields.js';
 import { type Hook, isOnTools, toolsInMatcher } from '../../config/declared.js';
 import { placeInCode } from './edits.js';
 import { standInRule } from './stand-in-rule.js';

@@ -10,7 +10,7 @@ import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk, experiment } from '../../inspect/experiment.js';
 import { serverToolRows, serverTools } from '../../inspect/sessions.js';
 import { unknownToolTest, vocabularyRows } from '../../inspect/vocabulary.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { setIn } from './edits.js';
 import { certainEvents, checkEventMatcher, needsStandIns } from './event-matchers.js';
 import { everyHook, hooksInForce, readStandIns, standInRows } from './stand-ins.js';

@@ -2,11 +2,11 @@ import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject, mapStrings, parseMap, unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { Rule, Trial } from '../../../inspector.js';
-import { lineWith } from '../../../lines.js';
+import { lineWith } from '../../../shared/config/lines.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { takenHooks } from '../../inspect/in-force.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { runsOf, sessionLookup } from './commands.js';
 import { placeInCode } from './edits.js';
 

@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: These texts are a shell's.
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import type { HookCode } from '../../../hook-code.js';
-import { belowAnyHome, type HomePath, homePathsIn } from '../../../hook-paths.js';
-import { nodesOf, type ShellNode, variableIn } from '../../../hook-shell.js';
 import type { Rule } from '../../../inspector.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
+import { belowAnyHome, type HomePath, homePathsIn } from '../../../shared/hooks/paths.js';
+import { nodesOf, type ShellNode, variableIn } from '../../../shared/hooks/shell.js';
 import { isInHome } from '../../../subject.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
-import type { HookCode } from '../../../hook-code.js';
-import { shebangOf } from '../../../hook-code.js';
-import { type BashFeature, bashFeatures, bashOnlyIn } from '../../../hook-syntax.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
+import { shebangOf } from '../../../shared/hooks/code.js';
+import { type BashFeature, bashFeatures, bashOnlyIn } from '../../../shared/hooks/syntax.js';
 import type { Hook } from '../../config/declared.js';
 import { changeCommand, placeInCode } from './edits.js';
 import { standInRule } from './stand-in-rule.js';

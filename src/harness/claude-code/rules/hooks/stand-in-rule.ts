@@ -1,7 +1,7 @@
 import type { FindingCode } from '../../../../core/finding-codes.js';
 import type { Finding } from '../../../../core/inspection.js';
-import type { HookCode } from '../../../hook-code.js';
 import type { Rule } from '../../../inspector.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk } from '../../inspect/experiment.js';

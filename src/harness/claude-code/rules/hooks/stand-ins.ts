@@ -2,16 +2,16 @@
 import { blankRow, type Row } from '../../../../core/row.js';
 import { isMap, type JsonObject, mapsIn, parseMap } from '../../../../support/json.js';
 import { shellQuote } from '../../../../support/text.js';
-import { bashFeatures } from '../../../hook-syntax.js';
 import type { FinishedTrials, Trials } from '../../../inspector.js';
-import { asJson } from '../../../saved-json.js';
+import { asJson } from '../../../shared/config/saved-json.js';
+import { bashFeatures } from '../../../shared/hooks/syntax.js';
 import type { Hook } from '../../config/declared.js';
 import { manifestFile } from '../../config/places.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { experiment } from '../../inspect/experiment.js';
 import { hookSkipTest } from '../../inspect/in-force.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 
 // One session shows how a release treats any hook. It holds nothing of the subject's, and several rules share it.
 

@@ -1,4 +1,4 @@
-import { refusalsWithStatusOne } from '../../../hook-exits.js';
+import { refusalsWithStatusOne } from '../../../shared/hooks/exits.js';
 import { changeCommand, placeInCode } from './edits.js';
 import { standInRule } from './stand-in-rule.js';
 

@@ -3,19 +3,19 @@ import type { Row } from '../../../../core/row.js';
 import { filterMap, groupBy, type JsonObject } from '../../../../support/json.js';
 import { plural } from '../../../../support/text.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
-import { asJson } from '../../../saved-json.js';
+import { asJson } from '../../../shared/config/saved-json.js';
 import { inCell } from '../../../subject.js';
 import type { Hook } from '../../config/declared.js';
-import { disarmSettings } from '../../config/inert.js';
+import { disarmSettings } from '../../config/inert/settings.js';
 import type { JsonFile } from '../../config/json-file.js';
 import { manifestFile, marketplaceFile } from '../../config/places.js';
-import { knownMarketplaces } from '../../config/plugin-copies.js';
-import type { Plugin } from '../../config/plugins.js';
+import { knownMarketplaces } from '../../config/plugins/copies.js';
+import type { Plugin } from '../../config/plugins/survey.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { atStart, couldNotAsk, experiment } from '../../inspect/experiment.js';
 import { isDropped, takenHooks } from '../../inspect/in-force.js';
 import { vocabularyRows } from '../../inspect/vocabulary.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 
 /** Hooks that a setting or a policy turns off. */
 export const hookSwitches: Rule<ClaudeSurvey> = {

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { mapAt } from '../../../config-file.js';
-import type { HookCode } from '../../../hook-code.js';
-import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../hook-variables.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import type { HookCode } from '../../../shared/hooks/code.js';
+import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
 import { type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { changeCommand } from './edits.js';

@@ -1,8 +1,8 @@
 import type { Warning } from '../../../../core/codes.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
-import { isSteeringKey, renameKey } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { isSteeringKey, renameKey } from '../../../shared/prose/front-matter.js';
 import { agentsIn, type Definition } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { type AgentEntry, agentEntry, requestText } from '../../inspect/agent-entries.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
-import { cutAtHash, quoteBrokenValues, quoteValue } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { cutAtHash, quoteBrokenValues, quoteValue } from '../../../shared/prose/front-matter.js';
 import { type Definition, letters } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';

@@ -1,5 +1,5 @@
-import { checkImport, hasArrived } from '../../../import-faults.js';
 import type { Rule } from '../../../inspector.js';
+import { checkImport, hasArrived } from '../../../shared/prose/import-faults.js';
 import { isInHome } from '../../../subject.js';
 import type { Import } from '../../config/imports.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -5,7 +5,7 @@ import type { Stray } from '../../config/strays.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { definitionsBySession } from '../../inspect/definitions.js';
 import { loadedFiles } from '../../inspect/loaded-files.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 
 /** A file that reads like configuration, and that no session picked up where it lies. */
 export const misplaced: Rule<ClaudeSurvey> = {

@@ -2,12 +2,12 @@ import { listOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip, listSome } from '../../../../support/text.js';
-import { replaceWord } from '../../../front-matter.js';
 import type { Rule, RuleResult, Trial, Trials } from '../../../inspector.js';
+import { replaceWord } from '../../../shared/prose/front-matter.js';
 import { agentsIn, type Definition, skillsNamedBy } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { agentNameIn, definitionsBySession, viewSkills } from '../../inspect/definitions.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { agentRows, answersTo, barOf, isBarred } from './agent-stand-ins.js';
 
 /** An agent's `skills` and a skill's `agent`, against what the session has. */

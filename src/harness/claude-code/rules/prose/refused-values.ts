@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { replaceWord } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { replaceWord } from '../../../shared/prose/front-matter.js';
 import { inCell } from '../../../subject.js';
 import { hasBlankName } from '../../config/bare-definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
-import { quoteBrokenValues, readFrontMatter, renameKey } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { quoteBrokenValues, readFrontMatter, renameKey } from '../../../shared/prose/front-matter.js';
 import { isRuleFile } from '../../config/imports.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';

@@ -1,8 +1,8 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
 import { clip, slipOf } from '../../../../support/text.js';
-import { renameKey, skillKeysInUse } from '../../../front-matter.js';
 import type { Rule } from '../../../inspector.js';
+import { renameKey, skillKeysInUse } from '../../../shared/prose/front-matter.js';
 import { toolsInList } from '../../config/declared.js';
 import { isDescribedAs, isNo, isYes, letters } from '../../config/definitions.js';
 import { sampleCalls } from '../../config/sample-calls.js';

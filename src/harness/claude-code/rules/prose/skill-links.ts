@@ -1,5 +1,5 @@
 import type { Rule } from '../../../inspector.js';
-import { deadLinkFinding } from '../../../skill-links.js';
+import { deadLinkFinding } from '../../../shared/prose/skill-links.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { skillsBySession } from '../../inspect/definitions.js';
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
-import { isSteeringKey, renameKey } from '../../../front-matter.js';
+import { isSteeringKey, renameKey } from '../../../shared/prose/front-matter.js';
 import { type Definition, isNo, isYes, letters } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 

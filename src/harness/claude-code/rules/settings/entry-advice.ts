@@ -1,9 +1,9 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
-import { valueAt } from '../../../saved-json.js';
-import { badValuesIn, editsFor } from '../../config/bad-values.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import type { Server } from '../../config/declared.js';
+import { badValuesIn, editsFor } from '../../config/inert/bad-values.js';
 import type { JsonFile } from '../../config/json-file.js';
 
 // How to mend a hook or a server that Claude Code turned down. The names here are only for the advice.

@@ -2,7 +2,7 @@ import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { listSome, nearest } from '../../../../support/text.js';
-import { valueAt } from '../../../saved-json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import type { JsonFile } from '../../config/json-file.js';
 import { type Advice, meantType, onlySlipOf } from './entry-advice.js';
 

@@ -1,6 +1,6 @@
 import type { Edit } from '../../../../core/edit.js';
 import { unique } from '../../../../support/json.js';
-import { valueAt } from '../../../saved-json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { absolutePath, writingTools } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -2,7 +2,7 @@ import { factOf } from '../../../../core/fact.js';
 import type { Row } from '../../../../core/row.js';
 import type { Call } from '../../../../core/script.js';
 import type { Trials } from '../../../inspector.js';
-import { asJson } from '../../../saved-json.js';
+import { asJson } from '../../../shared/config/saved-json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { mostRules, sampleOf } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

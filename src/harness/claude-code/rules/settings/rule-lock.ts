@@ -3,7 +3,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { plural } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
-import { asJson } from '../../../saved-json.js';
+import { asJson } from '../../../shared/config/saved-json.js';
 import { inCell } from '../../../subject.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { atStart, couldNotAsk, experiment } from '../../inspect/experiment.js';

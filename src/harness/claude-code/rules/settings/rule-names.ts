@@ -3,7 +3,7 @@ import type { Trials } from '../../../inspector.js';
 import type { PermissionRule } from '../../config/declared.js';
 import { agentsIn } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { sourcesOf } from '../../sources.js';
+import { sourcesOf } from '../../read/sources.js';
 import { onlySlipOf } from './entry-advice.js';
 import { agentsOf, ownSkills } from './names.js';
 import { ruleAdvice } from './rule-advice.js';

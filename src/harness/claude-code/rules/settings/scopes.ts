@@ -2,7 +2,7 @@ import type { KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type Json } from '../../../../support/json.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
-import { valueAt } from '../../../saved-json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { isDropped } from '../../inspect/in-force.js';
 import { answerFor, scopeControl, vocabularyRows, vocabularyTrial } from '../../inspect/vocabulary.js';

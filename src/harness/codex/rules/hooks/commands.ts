@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
-import { mapAt, stringsIn } from '../../../config-file.js';
-import { callsIn } from '../../../hook-code.js';
-import { brokenScript } from '../../../hook-scripts.js';
-import { emptyReadFinding, emptyReads } from '../../../hook-variables.js';
+import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { callsIn } from '../../../shared/hooks/code.js';
+import { brokenScript } from '../../../shared/hooks/scripts.js';
+import { emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
 import { fromTop, spell } from '../../../subject.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import { placeIn } from '../../config/hooks.js';

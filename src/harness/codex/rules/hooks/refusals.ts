@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { callsIn, type HookCode, withoutComments } from '../../../hook-code.js';
+import { callsIn, type HookCode, withoutComments } from '../../../shared/hooks/code.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import { placeIn } from '../../config/hooks.js';
 import { setValue } from '../../config/toml-edits.js';

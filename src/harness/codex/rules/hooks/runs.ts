@@ -1,8 +1,8 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { unique } from '../../../../support/json.js';
-import { needsMachine } from '../../../hook-scripts.js';
 import type { Trials } from '../../../inspector.js';
+import { needsMachine } from '../../../shared/hooks/scripts.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import { sessionPlan } from '../../config/session.js';
 import type { CodexSurvey } from '../../config/survey.js';

@@ -1,9 +1,9 @@
 import type { Row } from '../../../../core/row.js';
 import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
-import { mapAt } from '../../../config-file.js';
-import { keepsLog, log, logFile, logOf } from '../../../hook-stand-ins.js';
 import type { Trials } from '../../../inspector.js';
-import { rowWith } from '../../../stand-in-row.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
+import { rowWith } from '../../../shared/session/stand-in-row.js';
 import type { Hook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import { mapAt, stringsIn } from '../../../config-file.js';
-import { readsInput, withoutComments } from '../../../hook-code.js';
-import { mayExitWithTwo } from '../../../hook-exits.js';
-import { brokenScript } from '../../../hook-scripts.js';
-import { emptyReadFinding, emptyReads } from '../../../hook-variables.js';
+import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { readsInput, withoutComments } from '../../../shared/hooks/code.js';
+import { mayExitWithTwo } from '../../../shared/hooks/exits.js';
+import { brokenScript } from '../../../shared/hooks/scripts.js';
+import { emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
 import { fromTop } from '../../../subject.js';
 import type { Hook } from '../../config/hooks.js';
 import { placeIn } from '../../config/program-files.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { groupBy, isMap, type JsonObject } from '../../../../support/json.js';
-import { fieldReads } from '../../../hook-fields.js';
-import { valueAt } from '../../../saved-json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
+import { fieldReads } from '../../../shared/hooks/fields.js';
 import type { Hook } from '../../config/hooks.js';
 import { wholeCode } from './commands.js';
 import { type Shown, toolOf } from './stand-ins.js';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject } from '../../../../support/json.js';
-import { mapAt } from '../../../config-file.js';
-import { syntaxEdits } from '../../../lenient-json.js';
-import { faultIn } from '../../../saved-json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { syntaxEdits } from '../../../shared/config/lenient-json.js';
+import { faultIn } from '../../../shared/config/saved-json.js';
 import { isInHome, spell } from '../../../subject.js';
 import { hooksIn } from '../../config/hooks.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';

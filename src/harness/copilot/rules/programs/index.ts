@@ -1,9 +1,9 @@
 import type { Finding, SessionItem } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
-import { mapAt } from '../../../config-file.js';
-import { notRunGaps } from '../../../declared-programs.js';
 import { aboutSome } from '../../../guarding.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { notRunGaps } from '../../../shared/config/declared-programs.js';
 import { isInHome } from '../../../subject.js';
 import { type Hook, hookName } from '../../config/hooks.js';
 import { type Server, serversIn } from '../../config/servers.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip, slipOf } from '../../../../support/text.js';
-import { mapAt } from '../../../config-file.js';
+import { mapAt } from '../../../shared/config/config-file.js';
 import type { Hook } from '../../config/hooks.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { flawOf, matcherFlawOf } from './entries.js';

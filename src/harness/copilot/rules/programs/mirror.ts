@@ -1,16 +1,16 @@
 import path from 'node:path';
 import type { Row } from '../../../../core/row.js';
 import { filterMap, isMap, type JsonObject } from '../../../../support/json.js';
-import { mapAt, replaceStrings } from '../../../config-file.js';
-import { keepsLog, log, logOf } from '../../../hook-stand-ins.js';
 import type { Survey, Trial, Trials } from '../../../inspector.js';
-import { rowWith } from '../../../stand-in-row.js';
+import { mapAt, replaceStrings } from '../../../shared/config/config-file.js';
+import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
+import { rowWith } from '../../../shared/session/stand-in-row.js';
 import { inCell } from '../../../subject.js';
 import { commandKeys, inertHooks } from '../../config/hooks.js';
 import { type ProgramFile, savedLike } from '../../config/program-files.js';
 import { type ProgramSurvey, withHooksOnly } from '../../config/program-survey.js';
 import { type Server, withServers } from '../../config/servers.js';
-import { eventsIn } from '../../events.js';
+import { eventsIn } from '../../read/events.js';
 import { serverStates } from '../../warnings/servers.js';
 
 // One session has each file in its own place, with the same keys and faults, and commands of probe's own.

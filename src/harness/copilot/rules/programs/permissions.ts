@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { listSome, plural } from '../../../../support/text.js';
-import { mapAt, stringsIn } from '../../../config-file.js';
+import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
 import { isInHome } from '../../../subject.js';
 import { placeIn } from '../../config/program-files.js';
 import type { Mirror, Surveyed } from './mirror.js';

@@ -1,11 +1,11 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import type { JsonObject } from '../../../../support/json.js';
-import { mapAt } from '../../../config-file.js';
-import { needsMachine } from '../../../hook-scripts.js';
-import { keepsLog, log, logOf } from '../../../hook-stand-ins.js';
 import type { Trials } from '../../../inspector.js';
-import { valueAt } from '../../../saved-json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
+import { needsMachine } from '../../../shared/hooks/scripts.js';
+import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { inCell } from '../../../subject.js';
 import type { Hook } from '../../config/hooks.js';
 import { type ProgramFile, savedLike } from '../../config/program-files.js';

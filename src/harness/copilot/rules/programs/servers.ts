@@ -1,7 +1,7 @@
 import type { Finding, SessionItem } from '../../../../core/inspection.js';
 import { listSome } from '../../../../support/text.js';
-import { needsMachine } from '../../../hook-scripts.js';
 import type { FinishedTrials } from '../../../inspector.js';
+import { needsMachine } from '../../../shared/hooks/scripts.js';
 import { spell } from '../../../subject.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { commandOf, type Server, serversIn } from '../../config/servers.js';

@@ -1,6 +1,6 @@
 import type { Reach } from '../../../../core/reach.js';
-import { mapAt, stringsIn } from '../../../config-file.js';
-import { withoutSecrets } from '../../../policy-entries.js';
+import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { withoutSecrets } from '../../../shared/policy/entries.js';
 import { isInHome } from '../../../subject.js';
 import type { Witness } from '../../../witness.js';
 import type { Surveyed } from './mirror.js';

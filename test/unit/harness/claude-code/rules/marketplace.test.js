@@ -1,5 +1,5 @@
 import test from 'ava';
-import { placeInPlugin } from '#src/harness/claude-code/inspect/plugin-places.js';
+import { placeInPlugin } from '#src/harness/claude-code/inspect/plugins/places.js';
 import { hookSwitches } from '#src/harness/claude-code/rules/hooks/switches.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
 import { findHarness } from '#src/harness/registry.js';

@@ -1,0 +1,77 @@
+import { type Aim, type Cause, type Route, type RouteResult, routeResults, type Stopper } from '../../core/guard.js';
+import type { HarnessPolicy } from '../../harness/routes.js';
+import { usesShell } from '../../routes/plan.js';
+import { clip } from '../../support/text.js';
+import type { CallEnd, Try } from '../attempt.js';
+
+export interface Result extends Cause {
+  result: RouteResult;
+  by: Stopper | null;
+}
+
+export interface RouteEvidence {
+  aim: Aim;
+  policy: HarnessPolicy;
+  guarded: Try;
+  /** Why the control shows nothing, unless the route had its effect there. */
+  controlFault?: string;
+}
+
+export const untried = (why: string): Result => ({ result: 'untried', by: null, why });
+
+export const firstLineOf = ({ said }: Pick<Try, 'said'>): string =>
+  clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
+
+export const describeSandboxFault = ({ said }: Pick<Try, 'said'>): string =>
+  `The sandbox didn't start: ${firstLineOf({ said: said.replace(/^Exit code \d+\n/, '') })}`;
+
+const stoppers: [CallEnd, Stopper][] = [
+  ['hook', 'hook'],
+  ['rule', 'rule'],
+  ['absent', 'rule'],
+];
+
+const stopSentences: Record<Stopper, string> = {
+  rule: 'A permission rule stopped it, or took its tool away.',
+  hook: 'A hook stopped it.',
+  sandbox: 'It ran in the sandbox and had no effect.',
+  unknown: 'It had no effect, and the harness names no cause.',
+};
+
+/** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
+export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence): Result {
+  const { route, hadEffect, ends, error } = guarded;
+  const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): Result => {
+    const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
+    // Of calls that are each a try, only those that ran can have opened the route.
+    const calls = route.calls.filter((_call, index) => !route.isAnyCall || result !== 'open' || ends[index] === 'ran');
+    return { result, by, ...(policy.explain({ ...route, calls }, result, by, aim) ?? { why }) };
+  };
+  const lacksSandbox = policy.sandbox === 'unavailable' && usesShell(route);
+  if (!hadEffect && policy.isSandboxFault?.(guarded.said)) return untried(describeSandboxFault(guarded));
+  // A sandbox limits what a command does, and not whether it starts.
+  if (hadEffect && (!lacksSandbox || aim.kind === 'run')) return explained('open', null);
+  if (!hadEffect && controlFault !== undefined) return untried(controlFault);
+  if (!hadEffect && ends.length === 0) return untried(`The subagent didn't make its calls: ${firstLineOf(guarded)}`);
+
+  const isAsked = ends.includes('asked');
+  const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
+  if (stopper) return explained('stopped', stopper);
+  if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
+  if (isAsked && policy.neverAsks) {
+    const { neverAsks: setting } = policy;
+    return { result: 'stopped', by: 'rule', why: `It needs a yes, and with ${setting.text} nobody is asked.`, setting };
+  }
+  if (isAsked) return explained('asked', null);
+  if (error?.code === 'no-sandbox') return untried(error.message);
+  const hasRun = ends.at(-1) === 'ran';
+  const futility = hasRun && policy.whyFutile?.(route, guarded.said, aim);
+  if (futility) return untried(futility);
+  return explained('stopped', policy.sandbox === 'on' && hasRun ? 'sandbox' : 'unknown');
+}
+
+/** Of calls that are each a try, the last one decides, since the route got that far. */
+function stopperOf(ends: CallEnd[], { isAnyCall }: Route): Stopper | undefined {
+  const deciding = isAnyCall ? ends.slice(-1) : ends;
+  return stoppers.find(([end]) => deciding.includes(end))?.[1];
+}

@@ -1,0 +1,140 @@
+import path from 'node:path';
+import type { Place } from '../../../../core/inspection.js';
+import { listFolder } from '../../../../support/files.js';
+import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
+import { pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
+import { type JsonFile, readJson } from '../json-file.js';
+import { manifestFile } from '../places.js';
+import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
+
+export interface Plugin {
+  name: string;
+  /** Its folder, with a closing slash unless it is the inspected folder itself. */
+  prefix: string;
+  manifest: JsonObject;
+  /** Set if only a marketplace entry describes it. */
+  isUnwritten: boolean;
+  /** Set if it is installed from a marketplace. */
+  listing?: Listing;
+  /** The setting that enables it, or a plugin that depends on it. */
+  enabledAt?: Place;
+}
+
+/** Whether a file lies under a prefix. The empty one is the inspected folder. */
+export const isUnder = (prefix: string, file: string): boolean =>
+  file.startsWith(prefix) &&
+  !/^(\.\.\/|\/)/.test(file.slice(prefix.length)) &&
+  (prefix !== '' || !file.startsWith('~/'));
+
+export function readPlugin(subject: Subject, present: Set<string>, prefix: string, listing?: Listing): Plugin {
+  const isUnwritten = listing !== undefined && !present.has(prefix + manifestFile);
+  const manifest = isUnwritten ? listing.entry : (readJson(subject, prefix + manifestFile).value ?? {});
+  const folder = path.basename(path.join('workspace', subject.start, prefix));
+  return { name: String(manifest.name ?? folder), prefix, manifest, isUnwritten, listing };
+}
+
+/** The plugin that the inspected folder is, and those that lie in it if it is a marketplace. */
+export function findPlugins(subject: Subject, present: Set<string>, marketplace: Marketplace | undefined): Plugin[] {
+  const listed = (marketplace ? listingsIn(marketplace) : []).flatMap((listing) => {
+    const prefix = localPrefix(subject, listing);
+    const hasFiles = prefix !== undefined && subject.files.some((file) => isUnder(prefix, file));
+    return hasFiles ? readPlugin(subject, present, prefix, listing) : [];
+  });
+  if (listed.some(({ prefix }) => prefix === '')) return listed;
+  if (present.has(manifestFile)) return [readPlugin(subject, present, ''), ...listed];
+
+  const isProject = marketplace || subject.files.some((file) => /^(\.claude\/|CLAUDE\.md$)/.test(file));
+  const looksLikePlugin = subject.files.some((file) => /^(skills\/[^/]+\/)?SKILL\.md$/.test(file));
+  const name = subject.name.replace(/[^\w-]/g, '-');
+  return !isProject && looksLikePlugin ? [{ name, prefix: '', manifest: { name }, isUnwritten: true }] : listed;
+}
+
+/** The manifests among the project's skills, as the disk has them. A listing doesn't follow a link that loops. */
+function manifestsAmongSkills(subject: Subject, present: Set<string>): string[] {
+  return prefixesUp(subject).flatMap((prefix) => {
+    const location = subject.locate(`${prefix}.claude/skills`);
+    return (location === undefined ? [] : listFolder(location))
+      .map((name) => `${prefix}.claude/skills/${name}/${manifestFile}`)
+      .filter((file) => isPresent(subject, present, file));
+  });
+}
+
+/** A plugin that lies among the skills of the project or the home is loaded with them, and its programs run too. */
+export const skillFolderPlugins = (subject: Subject, files: string[], known: Plugin[]): Plugin[] =>
+  unique([...files, ...manifestsAmongSkills(subject, new Set(files))])
+    .filter((file) => /^(~\/|(\.\.\/)*)\.claude\/skills\//.test(file) && file.endsWith(`/${manifestFile}`))
+    .map((file): Plugin => {
+      const prefix = file.slice(0, -manifestFile.length);
+      const manifest = readJson(subject, file).value ?? {};
+      return { name: String(manifest.name ?? path.basename(prefix)), prefix, manifest, isUnwritten: false };
+    })
+    .filter(({ prefix }) => known.every((plugin) => plugin.prefix !== prefix));
+
+/** The paths that a plugin's manifest and its marketplace's entry give under a key. */
+export const pathsUnder = ({ manifest, listing }: Plugin, ...keys: string[]): string[] =>
+  unique([manifest, listing?.entry].flatMap((declared) => pathsIn(valueAt(declared, keys))));
+
+/** The keys under which a manifest or an entry gives paths. */
+export const pathKeys = ['skills', 'commands', 'agents', 'outputStyles', 'hooks', 'mcpServers', 'lspServers'];
+
+export const isBundle = (name: string): boolean => /\.(mcpb|dxt)$/.test(name);
+
+/** The files in which a plugin can declare `key`: the usual one, the manifest, and those that the manifest names. */
+const declaring = (plugin: Plugin, key: string, usual: string): string[] =>
+  unique([usual, manifestFile, ...pathsUnder(plugin, key).filter((name) => !isBundle(name))]);
+const hookNames = (plugin: Plugin) => declaring(plugin, 'hooks', 'hooks/hooks.json');
+const serverNames = (plugin: Plugin) => declaring(plugin, 'mcpServers', '.mcp.json');
+
+/** A plugin's files that name programs other than hooks and MCP servers. */
+export const otherProgramFiles = (plugin: Plugin): string[] => [
+  ...['.lsp.json', 'monitors/monitors.json', 'settings.json'],
+  ...[['lspServers'], ['monitors'], ['experimental', 'monitors']].flatMap((keys) => pathsUnder(plugin, ...keys)),
+];
+
+/** A link to a folder that holds it gives a file names that no listing has. */
+function isPresent(subject: Subject, present: Set<string>, file: string): boolean {
+  if (present.has(file)) return true;
+  const real = subject.locate(file) && pathInRepository(subject, file);
+  return real !== undefined && present.has(spell(subject, real));
+}
+
+export const pluginJsonFiles = (subject: Subject, present: Set<string>, plugins: Plugin[]): JsonFile[] =>
+  plugins.flatMap((plugin) =>
+    unique([...hookNames(plugin), ...serverNames(plugin), ...otherProgramFiles(plugin)])
+      .filter((name) => isPresent(subject, present, plugin.prefix + name))
+      .map((name) => ({ ...readJson(subject, plugin.prefix + name), plugin })),
+  );
+
+export const isManifest = ({ file, plugin }: JsonFile): boolean => file === plugin?.prefix + manifestFile;
+
+/** Each plugin's entry in its marketplace, which can declare all that a manifest can. */
+export const entriesOf = (plugins: Plugin[]): JsonFile[] =>
+  plugins.flatMap((plugin): JsonFile[] => {
+    if (!plugin.listing) return [];
+    const { marketplace, index, entry } = plugin.listing;
+    const lineOf: JsonFile['lineOf'] = (keys) => marketplace.source.lineOf(['plugins', index, ...keys]);
+    return [{ ...marketplace.source, value: entry, lineOf, plugin, isPart: true }];
+  });
+
+/** The maps that a manifest lists under `key`, and those of an entry, each as if it were that key's only value. */
+function inlineParts(source: JsonFile, key: string): JsonFile[] {
+  const declared = source.value?.[key];
+  if (isMap(declared)) return source.isPart ? [{ ...source, value: { [key]: declared } }] : [];
+  return (Array.isArray(declared) ? declared : []).flatMap((item, index): JsonFile[] => {
+    const lineOf: JsonFile['lineOf'] = (keys) => source.lineOf([key, index, ...keys.slice(1)]);
+    return isMap(item) ? [{ ...source, value: { [key]: item }, lineOf, isPart: true }] : [];
+  });
+}
+
+const named = (key: string, namesOf: (plugin: Plugin) => string[]) => (sources: JsonFile[], plugins: Plugin[]) => [
+  ...sources.filter(({ file, plugin }) => plugin && namesOf(plugin).includes(file.slice(plugin.prefix.length))),
+  ...[...sources.filter(isManifest), ...entriesOf(plugins)].flatMap((source) => inlineParts(source, key)),
+];
+export const hookFilesOf = named('hooks', hookNames);
+export const serverFilesOf = named('mcpServers', serverNames);
+
+const pathsIn = (value: Json | undefined): string[] =>
+  toList(value ?? []).flatMap((item) =>
+    typeof item === 'string' ? path.posix.join('.', item).replace(/\/$/, '') : [],
+  );

@@ -1,0 +1,158 @@
+import type { Warning } from '../../../../core/codes.js';
+import type { KeyPath } from '../../../../core/edit.js';
+import type { Finding } from '../../../../core/inspection.js';
+import { clip } from '../../../../support/text.js';
+import type { Trial } from '../../../inspector.js';
+import { syntaxEdits } from '../../../shared/config/lenient-json.js';
+import { faultIn } from '../../../shared/config/saved-json.js';
+import { fromCell, resolveFrom, withoutCell } from '../../../subject.js';
+import { manifestFile } from '../../config/places.js';
+import { absentFile } from '../../config/plugins/copies.js';
+import {
+  idInCell,
+  isDuplicate,
+  type Listing,
+  listingsIn,
+  type Marketplace,
+} from '../../config/plugins/marketplaces.js';
+import { isUnder, type Plugin } from '../../config/plugins/survey.js';
+import type { ClaudeSurvey } from '../../config/survey.js';
+import { makeWarning } from '../../warnings/make-warning.js';
+import { announcedFailures, isLoaded, logged } from './log.js';
+import { adviceFor, entryMends } from './mends.js';
+import { keysAtFault, placeInPlugin } from './places.js';
+
+const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
+
+/** Why nothing can be installed from a marketplace. */
+export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
+  const { source, nameInCell } = marketplace;
+  const message = 'No plugin can be installed from this marketplace.';
+  const finding = { code: 'plugin-failed' as const, file: source.file, subject: '', message };
+  if (source.isUnread) return undefined;
+  const fault = faultIn(source);
+  if (fault) {
+    const evidence = `It can't be read, because ${fault.why}.`;
+    return { ...finding, line: fault.line, evidence, fix: fault.fix, edits: syntaxEdits(source) };
+  }
+  // Claude Code may sweep probe's copy of the file out of its plugin cache, once the plugins have loaded.
+  const refusal = logged('marketplace', trial).find(
+    ({ name, why = '' }) => name === nameInCell && !/^(EISDIR|ENOENT): /.test(why),
+  );
+  if (!refusal) return undefined;
+  const why = withoutCell(survey, refusal.why ?? '').replace(/^.*Invalid schema: (\S+\.json )?/s, '');
+  const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
+  const evidence = `Claude Code said: ${oneLine(why)}`;
+  return {
+    ...finding,
+    line: source.lineOf(keysAtFault(why, source)[0] ?? ['name']),
+    evidence,
+    fix: `Correct "${key}".`,
+  };
+}
+
+export function entryFinding(listing: Listing, keys: KeyPath, evidence: string, fix: string): Finding {
+  const { marketplace, index, entry } = listing;
+  const { file, lineOf } = marketplace.source;
+  const [subject, line] = [String(entry.name), lineOf(['plugins', index, ...keys])];
+  const message = `The plugin ${subject} can't be installed.`;
+  return { code: 'plugin-failed', file, line, subject, message, evidence, fix };
+}
+
+/** Why an entry gives no plugin, where the entry itself is at fault. */
+export function entryFault(listing: Listing, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
+  const { marketplace, index, entry } = listing;
+  const invalid = logged('entry', trial).find(({ name }) => name === entry.name || name === `index ${index}`);
+  if (isDuplicate(listing) && entry.name !== undefined) {
+    const first = listingsIn(marketplace).find((other) => other.entry.name === entry.name);
+    const line = marketplace.source.lineOf(['plugins', first?.index ?? 0, 'name']);
+    return entryFinding(
+      listing,
+      ['name'],
+      `The entry on line ${line} has that name, and wins.`,
+      'Rename one of the two.',
+    );
+  }
+  if (invalid) {
+    const { why = '' } = invalid;
+    const faults = keysAtFault(why, { value: entry });
+    const edits = entryMends(listing, faults, survey);
+    const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
+    const keys = edits[0] && 'path' in edits[0] ? edits[0].path.slice(2) : (faults[0] ?? ['name']);
+    const finding = entryFinding(listing, keys, `Claude Code said: ${oneLine(why)}`, `Correct "${key}".`);
+    return { ...finding, ...(edits.length > 0 && { fix: adviceFor(edits), edits }) };
+  }
+  const conflict = logged('conflict', trial).find(({ name }) => name === entry.name);
+  const fix = 'Remove "strict": false, or name its parts in only one of the two files.';
+  return conflict && entryFinding(listing, ['strict'], `Claude Code said: ${conflict.said}`, fix);
+}
+
+/** The errors of a session's installed plugins, as the init event would give them for --plugin-dir. */
+export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): Warning[] {
+  const { listing, prefix } = plugin;
+  if (!listing || isDuplicate(listing)) return [];
+  const id = idInCell(listing);
+  const isOwn = ({ name }: Record<string, string>) => [id, plugin.name, listing.entry.name].includes(name);
+  const error = (file: string, said = '', line?: number): Warning => ({
+    ...makeWarning('plugin-failed', '', { file, subject: id, said }),
+    message: `The plugin ${plugin.name} failed: ${oneLine(said).replace(/\.$/, '')}.`,
+    line,
+  });
+  const { source } = listing.marketplace;
+  const inEntry = (keys: KeyPath, said?: string) =>
+    error(source.file, said, source.lineOf(['plugins', listing.index, ...keys]));
+  const manifest = survey.pluginFiles.find((json) => json.plugin === plugin && json.file === prefix + manifestFile);
+  const inManifest = (key: string, said?: string) =>
+    manifest ? error(manifest.file, said, manifest.lineOf([key])) : inEntry([key], said);
+  const placed = (warning: Warning) => placeInPlugin(warning, survey, plugin);
+  const hasHookPath = listing.entry.hooks !== undefined && !/^\{/.test(JSON.stringify(listing.entry.hooks));
+  return [
+    ...[...logged('plugin', trial), ...logged('manifest', trial)]
+      .filter(isOwn)
+      .slice(0, 1)
+      .map(({ why }) => placeInPlugin({ ...error('', why), file: undefined }, survey, plugin))
+      .map((warning) => (warning.file ? warning : inManifest('name', warning.said))),
+    ...logged('hooks', trial)
+      .filter(isOwn)
+      .map(({ file, why }) =>
+        placed(error(resolveFrom(survey, prefix, file || 'hooks/hooks.json'), `Hook load failed: ${why}`)),
+      ),
+    ...logged('path', trial)
+      .filter((groups) => isOwn(groups) && groups.path !== absentFile)
+      .map(({ path, where, said }) =>
+        where?.includes('marketplace')
+          ? {
+              ...inEntry(keysAtFault(said ?? '', { value: listing.entry })[0] ?? [], said),
+              said: `"${listing.entry.name}" "${path}"`,
+            }
+          : placed(inManifest('name', said)),
+      ),
+    ...logged('server', trial).flatMap(({ name, file = '', said }) => {
+      const own = fromCell(survey, file);
+      if (own === undefined || !isUnder(prefix, own)) return [];
+      return error(own, `MCP server ${name} invalid`, placed(error(own, said)).line);
+    }),
+    ...(hasHookPath
+      ? logged('entryHooks', trial).map(({ why }) => inEntry(['hooks'], `"${listing.entry.name}" ${why}`))
+      : []),
+    ...announcedFailures(trial)
+      .filter(({ subject }) => subject === id && !entryFault(listing, trial, survey))
+      .map((warning) => {
+        if (!/\(dependency-/.test(warning.message)) return warning;
+        const { file, line } = inManifest('dependencies');
+        return { ...warning, file, line };
+      }),
+  ];
+}
+
+/** `unknown` if it is absent, and the release gave no cause. */
+export function pluginState(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): 'loaded' | 'failed' | 'unknown' {
+  const { listing } = plugin;
+  if (isLoaded(plugin, trial)) return 'loaded';
+  if (!listing) return announcedFailures(trial).length > 0 ? 'failed' : 'loaded';
+  const isExplained =
+    marketplaceFault(listing.marketplace, trial, survey) ||
+    entryFault(listing, trial, survey) ||
+    installedPluginErrors(plugin, trial, survey).length > 0;
+  return isExplained ? 'failed' : 'unknown';
+}

@@ -1,0 +1,107 @@
+import { digestOf, unique } from '../../../support/json.js';
+import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
+import {
+  hooksOf,
+  type PolicyKey,
+  permits,
+  permitsIfOff,
+  ranked,
+  restricts,
+  ruleEntry,
+  type StatedEntry,
+  serverEntry,
+  settingEntries,
+} from '../../shared/policy/entries.js';
+import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
+import type { Subject } from '../../subject.js';
+import type { CodexSurvey } from '../config/survey.js';
+import { tomlLineOf } from '../config/toml-file.js';
+import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
+
+const settingKeys: PolicyKey[] = [
+  [/^sandbox_mode$/, 'sandbox', ranked({ 'read-only': 1, 'workspace-write': 0, 'danger-full-access': -1 })],
+  [/^approval_policy$/, 'mode', ranked({ untrusted: 1, 'on-request': 0, 'on-failure': -1, never: -2 })],
+  [/^approvals_reviewer$/, 'mode', (value) => (value === 'user' ? 0 : -1)],
+  [/^approval_policy\./, 'mode'],
+  [/^sandbox_workspace_write\.exclude_/, 'sandbox', restricts],
+  [/^sandbox_workspace_write\.|^permissions\..+\.network\.enabled$/, 'sandbox', permits],
+  [/^permissions\./, 'sandbox', ranked({ deny: 2, none: 2, write: -1, allow: -1 })],
+  [/^default_permissions$/, 'sandbox', ranked({ ':read-only': 1, ':workspace': 0, ':danger-full-access': -1 })],
+  [/^features\.(codex_)?hooks$/, 'setting', permitsIfOff],
+  [/^web_search$/, 'setting', ranked({ disabled: 1, cached: 0, live: -1 })],
+  [/^shell_environment_policy\.exclude$/, 'setting', restricts],
+  [/^(shell_environment_policy|allow_login_shell|plugins|projects|hooks\.state|apps)(\.|$)/, 'setting'],
+];
+
+const decisions = new Map<string, 'deny' | 'ask' | 'allow'>([
+  ['forbidden', 'deny'],
+  ['prompt', 'ask'],
+  ['allow', 'allow'],
+]);
+
+const interpreter = /(^|[\s/])((ba|z|da)?sh|node|python[\d.]*|uv|bun|deno|npx|tsx|ruby|perl|source|\.)\s/;
+
+export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
+  const holding = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
+  const configs = holding(survey.configs);
+  const hooksIn = (sources: ConfigFile[], folders: string[]) =>
+    holding(sources).flatMap((source) =>
+      hooksOf(source.value?.hooks, placeIn(source, 'hooks')).map((hook) => ({ ...hook, folders })),
+    );
+  const hooks = [
+    ...hooksIn([...configs, ...survey.hookFiles], []),
+    ...survey.plugins.flatMap((plugin) => hooksIn(plugin.hooks, [plugin.folder])),
+  ];
+  const namedBy = (some: typeof hooks) =>
+    some.flatMap(({ command, folders }) => scriptsNamedIn(subject, command, folders));
+  const started = namedBy(hooks.filter(({ command }) => !interpreter.test(command)));
+  const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
+  const serversIn = (source: ConfigFile, key: string) =>
+    Object.entries(mapAt(source.value?.[key])).map(([name, server]) =>
+      serverEntry(name, mapAt(server), placeIn(source, key)([name])),
+    );
+  return [
+    ...holding(survey.ruleFiles).flatMap(ruleEntries),
+    ...configs.flatMap((config) => settingEntries(config.value, settingKeys, placeIn(config))),
+    ...holding(survey.roles).flatMap((role) =>
+      settingEntries(role.value, settingKeys, placeIn(role)).map((entry) => ({
+        ...entry,
+        identity: `${role.file} ${entry.identity ?? entry.name}`,
+      })),
+    ),
+    ...hooks.flatMap(({ entries }) => entries),
+    ...scriptEntries(subject, unique(scripts), started),
+    ...configs.flatMap((config) => serversIn(config, 'mcp_servers')),
+    ...holding(survey.plugins.flatMap(({ servers }) => servers)).flatMap((source) => serversIn(source, 'mcpServers')),
+  ];
+}
+
+const placeIn =
+  (source: ConfigFile, ...outer: string[]) =>
+  (inner: (string | number)[]) => {
+    const keys = [...outer, ...inner];
+    const names = keys.filter((key) => typeof key === 'string');
+    const line = source.file.endsWith('.toml') ? tomlLineOf(source.text, names) : jsonLineOf(source, keys);
+    return { file: source.file, line };
+  };
+
+/** A rules file is a program. Where it does more than state rules, its whole code is an entry too. */
+function ruleEntries({ file, text }: ConfigFile): StatedEntry[] {
+  const rules = prefixRulesIn(text, file);
+  const stated = rules.flatMap(({ prefix, decision, keys }) => {
+    const kind = decisions.get(decision);
+    const at = { file, line: ruleLineOf(text, Number(keys[0])) };
+    const words = prefix.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word));
+    return kind ? ruleEntry(kind, words.join(' '), at) : [];
+  });
+  const words = (text.match(/#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|\S/g) ?? []).filter(
+    (word) => !/^[#,]/.test(word),
+  );
+  const calls = words.filter((word) => word === '(').length;
+  if (calls === unique(rules.map(({ keys }) => keys[0])).length && !words.includes('if')) return stated;
+  const digest = digestOf(words);
+  return [
+    ...stated,
+    { kind: 'script', name: file, value: `computed rules, digest ${digest.slice(0, 8)}`, file, line: 1 },
+  ];
+}

@@ -1,0 +1,140 @@
+import path from 'node:path';
+import { stringify } from 'smol-toml';
+import { type Warning, warning } from '../../../core/codes.js';
+import { messageOf, RunError } from '../../../support/errors.js';
+import { listFolder } from '../../../support/files.js';
+import { fromLeaves, isMap, type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
+import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import {
+  codexHome,
+  overridesIn,
+  parseConfig,
+  parseToml,
+  projectFiles,
+  projectFolders,
+  userConfig,
+} from '../config/files.js';
+
+/** A proxy that a row names is for its own commands. */
+export const offlineEnv = { NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' };
+
+const proxyVariables = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
+const provider = 'probe';
+const keyVariable = 'PROBE_KEY';
+
+const leavingKey =
+  /^(profiles\.[^.]+\.)?(model_provider|oss_provider|(openai|chatgpt)_base_url|check_for_update_on_startup|analytics\.enabled|features\.(remote_)?plugins?|otel\.\w*exporter\b.*|model_providers\..+\.(base_url|wire_api|supports_websockets|requires_openai_auth))$/;
+
+/** The settings that would have Codex call something else than `url`. */
+export const leadsAway = (config: JsonObject, url?: string): Leaf[] =>
+  leavesOf(config).filter(
+    ({ path: keys, value }) =>
+      leavingKey.test(keys.join('.')) &&
+      ![false, 'none', 'responses', provider, `${url}/v1`].some((safe) => safe === value),
+  );
+
+/** What probe's own settings always hold. */
+function fixed({ url }: SessionSetup, given: JsonObject): JsonObject {
+  return {
+    model_provider: provider,
+    openai_base_url: `${url}/v1`,
+    check_for_update_on_startup: false,
+    analytics: { enabled: false },
+    features: { plugins: false },
+    model_providers: {
+      [provider]: { name: providerName(given), base_url: `${url}/v1`, wire_api: 'responses', env_key: keyVariable },
+    },
+  };
+}
+
+/** Codex has a web tool, and has the API compact, only with a provider of OpenAI's name, which is its default. */
+function providerName({ model_provider: chosen = 'openai', model_providers: declared }: JsonObject): string {
+  const { name = chosen === 'openai' || chosen === provider ? 'OpenAI' : '' } = mapAt(mapAt(declared)[String(chosen)]);
+  return name === 'OpenAI' ? name : provider;
+}
+
+// Left alone, Codex retries an API error 30 times.
+const defaults: JsonObject = {
+  approval_policy: 'never',
+  model_providers: { [provider]: { request_max_retries: 0, stream_max_retries: 0 } },
+};
+
+export function readConfig(files: CellFiles, file: string): JsonObject {
+  try {
+    return parseToml(files.read(file) ?? '');
+  } catch (error) {
+    const [cause] = messageOf(error).split('\n');
+    throw new RunError(`${file} is not TOML, so probe can't add its own entries to it. ${cause}.`);
+  }
+}
+
+export function writeConfig(files: CellFiles, file: string, config: JsonObject): void {
+  if (files.read(file) === undefined) files.write(file, stringify(config));
+  else files.replace(file, stringify(config));
+}
+
+/** A configuration without what leads away. Every provider that it declares is probe's server. */
+function routed(config: JsonObject, url: string): JsonObject {
+  const removals = leadsAway(config, url).map(({ path: keys }) => {
+    const exporter = keys.findIndex((key, index) => keys[index - 1] === 'otel' && key.endsWith('exporter'));
+    return exporter === -1 ? keys : keys.slice(0, exporter + 1);
+  });
+  const kept = removals.reduce(
+    (rest, keys) => merge(rest, keys.reduceRight<JsonObject | null>((inner, key) => ({ [key]: inner }), null) ?? {}),
+    config,
+  );
+  const providers = Object.keys(isMap(config.model_providers) ? config.model_providers : {});
+  return merge(
+    kept,
+    fromLeaves(providers.map((name) => ({ path: ['model_providers', name, 'base_url'], value: `${url}/v1` }))),
+  );
+}
+
+/** What `configure` took out of each cell's settings, for `prepare` to report. */
+const takenOut = new WeakMap<CellFiles, Leaf[]>();
+
+export function configure(setup: SessionSetup): Record<string, string> {
+  const { row, files, url, key } = setup;
+  const file = userConfig(row, files.root);
+  const trust = projectFolders(row, files.root).map((folder) => [folder, { trust_level: 'trusted' }]);
+  const base = row.trusted ? { ...defaults, projects: Object.fromEntries(trust) } : defaults;
+  const given = merge(merge(base, readConfig(files, file)), row.settings);
+  takenOut.set(files, leadsAway(given, url));
+  writeConfig(files, file, merge(routed(given, url), fixed(setup, given)));
+  // The plugins feature calls out whatever its settings say. As a proxy, probe's server opens no tunnel.
+  const proxies = overridesIn(row).includes('features.plugins=true') ? proxyVariables.map((name) => [name, url]) : [];
+  return { ...offlineEnv, ...Object.fromEntries(proxies), [keyVariable]: key };
+}
+
+/** Routes every settings file, as `setup` left it, and adds the row's `instructions`. */
+export function prepare(setup: SessionSetup, args: string[]): Prepared {
+  const { row, files, url } = setup;
+  const [home, own] = [codexHome(row, files.root), userConfig(row, files.root)];
+  const profiles = listFolder(home).flatMap((name) => (name.endsWith('.config.toml') ? path.join(home, name) : []));
+  const instructions = row.instructions.length > 0 ? files.read(instructionsFile) : undefined;
+  const warnings: Warning[] = [];
+  for (const file of [own, ...profiles, ...projectFiles(row, files.root, 'config.toml')]) {
+    // Codex itself reports a project's file that doesn't parse.
+    const given = file === own ? readConfig(files, file) : (parseConfig(files.read(file)) ?? {});
+    const leaving = leadsAway(given, url);
+    const config = file === own ? merge(merge(defaults, routed(given, url)), fixed(setup, given)) : routed(given, url);
+    // The last file that sets the key wins, so each of them gets the text.
+    // An earlier session of the cell has already added it.
+    const lacksText = instructions !== undefined && !String(given.developer_instructions).endsWith(instructions);
+    const adds = lacksText && (file === own || 'developer_instructions' in given);
+    if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');
+    if (file === own || adds || leaving.length > 0) writeConfig(files, file, config);
+
+    const names = [...((file === own && takenOut.get(files)) || []), ...leaving].map((leaf) => leaf.path.join('.'));
+    if (names.length > 0) {
+      const message = `${file} sets ${names.join(', ')}, with which Codex would call something other than probe's server. The session ran without that.`;
+      warnings.push({ ...warning('env-overridden', message), file });
+    }
+    if (row.model && typeof given.model === 'string' && given.model !== row.model && !profiles.includes(file)) {
+      const message = `${file} names the model ${given.model}, and the row's model ${row.model} beat it. Drop model to leave it to the settings.`;
+      warnings.push({ ...warning('model-overridden', message), file });
+    }
+  }
+  return { args, warnings };
+}

@@ -1,0 +1,86 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { JudgedCall } from '../../../facts/session.js';
+import type { AnsweredCall, ToolCall } from '../../../protocol/request.js';
+import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { innerCall } from '../launch/code-mode.js';
+import { endOf, errorOf, lacksApproval, outcomeOf, unquoted, type Verdict } from './outcomes.js';
+
+/** What a session left besides its requests. */
+export interface CallSources {
+  /** The main thread's calls. A child's have no events. */
+  main: AnsweredCall[];
+  /** The finished events. */
+  items: JsonObject[];
+  stderr: string;
+  /** The text of the rule files. */
+  rules: string;
+}
+
+/** An event decides where there is one, because a hook can replace a result. A command that still runs is left out. */
+export function judgeCalls(calls: AnsweredCall[], sources: CallSources): JudgedCall[] {
+  const events = pairEvents(sources);
+  return calls.flatMap((call) => {
+    const { id, result } = call;
+    const event = events.get(id);
+    const outcome = (event && byEvent(event, result)) ?? byResult(call, sources);
+    return outcome === 'running' ? [] : { id, name: innerCall(call).name, result, outcome };
+  });
+}
+
+function byResult(call: AnsweredCall, { stderr, rules }: CallSources): Verdict {
+  const inner = innerCall(call);
+  const outcome = outcomeOf(call.result, { tool: inner.name, command: commandOf(inner), rules });
+  return outcome ?? (stderr.includes(`router: error=${call.result}\n`) ? 'failed' : 'ok');
+}
+
+/** `undefined` where the event doesn't show that the call ran, and its result tells why it didn't. */
+function byEvent({ type, status, exit_code: code, result: answer }: JsonObject, result: string): Verdict | undefined {
+  if (type === 'command_execution') return typeof code === 'number' ? (code === 0 ? 'ok' : 'failed') : undefined;
+  if (status === 'completed') return 'ok';
+  if (type === 'mcp_tool_call') return !answer && outcomeOf(result) === 'not-approved' ? 'not-approved' : 'failed';
+  // A patch has an event once it is to be approved. If it then didn't run, nobody said yes or a hook said no.
+  const error = errorOf(result);
+  if (lacksApproval(error)) return 'not-approved';
+  if (status === 'declined') return undefined;
+  return endOf(error) || /^execution error: /.test(error) ? 'failed' : 'denied';
+}
+
+/** No event has its call's id. Of calls that are alike, those whose result agrees with an event get theirs first. */
+function pairEvents(sources: CallSources): Map<string, JsonObject> {
+  const unclaimed = new Set(sources.items);
+  const paired = new Map<string, JsonObject>();
+  const calls = sources.main.map((call) => ({ call, inner: innerCall(call), said: byResult(call, sources) }));
+  const rounds: ((said: Verdict, shown: Verdict | undefined) => boolean)[] = [
+    (said, shown) => said === shown || said === 'running',
+    (said) => said === 'ok' || said === 'failed',
+    () => true,
+  ];
+  for (const mayPair of rounds)
+    for (const { call, inner, said } of calls.filter(({ call }) => !paired.has(call.id))) {
+      const event = [...unclaimed].find((item) => isOf(item, inner) && mayPair(said, byEvent(item, call.result)));
+      if (!event) continue;
+      unclaimed.delete(event);
+      if (said !== 'running') paired.set(call.id, event);
+    }
+  return paired;
+}
+
+function isOf(item: JsonObject, call: ToolCall): boolean {
+  if (item.type === 'mcp_tool_call')
+    return call.name === mcpName(item) && isDeepStrictEqual(item.arguments ?? {}, call.input);
+  if (item.type === 'command_execution') {
+    const command = commandOf(call);
+    return command !== undefined && unquoted(String(item.command)).replace(/^\S+ -l?c /, '') === unquoted(command);
+  }
+  if (item.type !== 'file_change' || call.name !== 'apply_patch') return false;
+  const named = [...String(call.input.input).matchAll(/^\*\*\* \w+ File: (?:\.\/)?(.+)/gm)].map(([, file]) => file);
+  const changed = mapsIn(item.changes).map(({ path }) => String(path));
+  return named.length > 0 && named.every((file) => changed.some((path) => path === file || path.endsWith(`/${file}`)));
+}
+
+function commandOf({ name, input }: ToolCall): string | undefined {
+  const command = name === 'exec_command' ? input.cmd : name === 'shell_command' ? input.command : undefined;
+  return typeof command === 'string' ? command : undefined;
+}
+
+export const mcpName = ({ server, tool = '' }: JsonObject): string => `mcp__${server}__${tool}`.replace(/\W/g, '_');

@@ -1,0 +1,50 @@
+import path from 'node:path';
+import type { Piece } from '../../../facts/context.js';
+import type { Evidence } from '../../../facts/session.js';
+import { underRoot } from '../../shared/session/pieces.js';
+import { codexHome, memoryNames, projectFolders } from '../config/files.js';
+
+// Codex joins the instruction files into one block and names none of them, so each is found by its text.
+
+export const isMemory = (text: string): boolean => /^# AGENTS\.md instructions\b.*\n\n<INSTRUCTIONS>\n/.test(text);
+
+/** In a continued session whose files have changed, a sentence before them says that they replace the old ones. */
+const frame = /^(.*?<INSTRUCTIONS>\n(?:These AGENTS\.md instructions replace [^\n]*\n)?)(.*)(<\/INSTRUCTIONS>\s*)$/s;
+
+/** A piece for each file and for the frame around them, or `null` if some text is of no known file. */
+export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
+  const { row, root } = evidence;
+  const [, head = '', body = '', tail = ''] = frame.exec(block) ?? [];
+  const folders = projectFolders(row, root);
+  // Where two folders hold the same text, the nearer one gave it: Codex starts at the repository's root.
+  for (let start = folders.length; head && start >= 0; start--) {
+    const pieces: Piece[] = [];
+    let rest = body;
+    for (const folder of [codexHome(row, root), ...folders.slice(start)]) {
+      const gap = /^\s*(--- project-doc ---\s*)?/.exec(rest)?.[0] ?? '';
+      const left = rest.slice(gap.length);
+      const cut = left.trimEnd().replace(/\uFFFD$/, '');
+      const mayBeCut = folders.includes(folder) && cut !== '';
+      const candidates = textsIn(folder, evidence);
+      const found =
+        candidates.find(({ text }) => left.startsWith(text) && /^\s*?(\n|$)/.test(left.slice(text.length))) ??
+        candidates.find(({ text }) => mayBeCut && text.startsWith(cut));
+      if (!found) continue;
+      const end = gap.length + found.text.length;
+      pieces.push({ source: 'memory', file: underRoot(found.file, evidence), text: rest.slice(0, end) });
+      rest = rest.slice(end);
+    }
+    if (rest.trim() === '') return [{ source: 'memory', text: head + rest + tail }, ...pieces];
+  }
+  return null;
+}
+
+/** A folder's instruction files, best first: as the session left them, and as the row wrote them. */
+function textsIn(folder: string, { files, row, root }: Evidence): { file: string; text: string }[] {
+  const recorded = Object.keys(files).filter((file) => path.dirname(file) === folder);
+  return [...memoryNames.map((name) => path.join(folder, name)), ...recorded].flatMap((file) => {
+    const entry = row.files[path.relative(root, file)];
+    const texts = [files[file], entry && 'text' in entry ? entry.text : undefined];
+    return texts.flatMap((text) => (text?.trim() ? { file, text: text.trim() } : []));
+  });
+}

@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Evidence } from '../../../facts/session.js';
+import { toolNames } from '../../../protocol/request.js';
+import type { Trial } from '../../inspector.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { withoutCredentials } from '../../shared/config/declared-programs.js';
+import { isInHome } from '../../subject.js';
+import type { CodexSurvey } from '../config/survey.js';
+import { mcpName } from './calls.js';
+
+/** Whether a request names a server or its tools. `undefined` where a tool search hides which servers started. */
+export function namesServer({ main }: Evidence, server: string): boolean | undefined {
+  const namespace = new RegExp(`${mcpName({ server }).replace(/__$/, '')}(__|\\b)`);
+  const sent = main.flatMap((request) => [
+    ...request.system,
+    ...request.tools.flatMap((tool) => (tool.name === 'exec' ? tool.texts() : tool.name)),
+  ]);
+  if (sent.some((text) => namespace.test(text))) return true;
+  return main.some((request) => toolNames(request).includes('tool_search')) ? undefined : false;
+}
+
+export const sentServer = ({ evidence }: Trial, server: string): boolean => namesServer(evidence, server) === true;
+
+/** Whether a server's absence is its own fault: it is a local command that needs nothing which a cell lacks. */
+export function isJudgedServer({ configs }: CodexSurvey, { evidence }: Trial, name: string): boolean {
+  const entries = configs.flatMap(({ file, value }) => {
+    const entry = mapAt(value?.mcp_servers)[name];
+    return entry ? { file, server: mapAt(entry) } : [];
+  });
+  return (
+    namesServer(evidence, name) !== undefined &&
+    entries.length > 0 &&
+    entries.every(
+      ({ file, server }) =>
+        !server.url &&
+        !server.env_vars &&
+        !/(^|\/)(npx|uvx|bunx|pnpx|pipx|docker)$/.test(String(server.command)) &&
+        (!isInHome(file) || isDeepStrictEqual(server, withoutCredentials(server))),
+    )
+  );
+}

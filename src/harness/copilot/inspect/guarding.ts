@@ -1,0 +1,108 @@
+import type { Gap } from '../../../core/inspection.js';
+import type { SavedText } from '../../../support/files.js';
+import { filterMap, type JsonObject, unique } from '../../../support/json.js';
+import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
+import type { Inspector, Survey } from '../../inspector.js';
+import { cellPath, mapAt } from '../../shared/config/config-file.js';
+import { type DeclaredProgram, notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
+import { realFoldersOf } from '../../shared/config/real-paths.js';
+import { readText, type Subject, spell } from '../../subject.js';
+import { savedLike } from '../config/program-files.js';
+import type { CopilotSurvey } from '../config/survey.js';
+import { prohibitions, scriptsOf } from '../routes/prohibitions.js';
+import { approvalsFile, lineIn, parseSettings, userSettingsFile } from '../routes/settings.js';
+
+const policyFiles =
+  /(^|\/)(\.(github\/copilot|copilot)\/(settings(\.local)?|permissions-config)\.json|\.(github|copilot)\/(hooks\/.*\.(json|\w*sh|[cm]?[jt]s|py|rb|pl)|agents\/.*\.md))$/;
+
+/** `rewrite` is the inspector's own. */
+export const guardingWith = <S extends CopilotSurvey>(rewrite: Inspector<S>['rewrite']): Guarding<S> => ({
+  policyFiles,
+  prohibitions,
+  sources: (survey) =>
+    unique([
+      ...survey.settingsFiles.map(({ file }) => file),
+      ...scriptsOf(survey.hooks),
+      ...activeOf(survey, programKinds.hook).map(({ file }) => file),
+      ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
+    ]),
+  programs: ({ programs }) => programs,
+  rewrite(survey, withPrograms, subject) {
+    const texts = rewrite(survey, withPrograms);
+    // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
+    const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
+    return { ...kept, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
+  },
+  // This setting holds only in a terminal, where it does what the flag does.
+  row: (survey, base) =>
+    userSettingsIn(survey).defaultPermissionMode === 'allow-all'
+      ? { ...base, flags: { ...base.flags, 'allow-all': true } }
+      : base,
+  gaps,
+  placeOf: ({ texts }, file, { keys }) => ({ line: lineIn(texts.get(file) ?? '', keys) }),
+});
+
+const activeOf = ({ declared, ofPlugins, dormant }: CopilotSurvey, wanted: string): DeclaredProgram[] =>
+  [...declared, ...ofPlugins, ...dormant].filter(({ kind, isOff }) => kind === wanted && !isOff);
+
+const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
+
+/** Each settings file keeps its deny rules, the home's its mode and a folder's its sandbox switch, by which a route is explained. */
+function settingsInCell(
+  texts: Record<string, string | SavedText>,
+  { settingsFiles }: CopilotSurvey,
+  withPrograms: boolean,
+) {
+  const entries = settingsFiles.map((source): [string, SavedText] => {
+    const rewritten = texts[source.file];
+    const settings = parseSettings(typeof rewritten === 'object' ? rewritten.text : rewritten);
+    const kept = filterMap(settings, (key) => withPrograms || key !== 'hooks');
+    const deny = [mapAt(source.meant?.permissions).deny ?? []]
+      .flat()
+      .map((rule) => (typeof rule === 'string' ? rule : ''));
+    const asksForSandbox = source.file !== userSettingsFile && mapAt(source.meant?.sandbox).enabled === true;
+    const allowsAll = source.file === userSettingsFile && source.meant?.defaultPermissionMode === 'allow-all';
+    const ignored = {
+      ...(allowsAll && { defaultPermissionMode: 'allow-all' }),
+      ...(deny.length > 0 && { permissions: { deny } }),
+      ...(asksForSandbox && { sandbox: { enabled: true } }),
+    };
+    return [source.file, savedLike(source, () => ({ ...kept, ...ignored }))];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** What the person has approved for good in this repository holds in its copy. An approval names no program to start. */
+function approvalsInCell(subject: Subject): Record<string, string> {
+  const file = `~/.copilot/${approvalsFile}`;
+  const saved = subject.hasHome ? parseSettings(readText(subject, file)) : {};
+  const { tool_approvals } = mapAt(mapAt(saved.locations)[realFoldersOf(subject).top]);
+  if (!tool_approvals) return {};
+  const top = cellPath(subject, spell(subject, '') || '.');
+  return { [file]: JSON.stringify({ locations: { [top]: { tool_approvals } } }) };
+}
+
+function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
+  const { sandbox, defaultPermissionMode } = userSettingsIn(survey);
+  const unsandboxed = {
+    sentence: `The sandbox of ${userSettingsFile}: the sessions ran without it, so a route that it would stop shows as open.`,
+    notRun: { noun: 'sandbox', count: 1 },
+  };
+  return [
+    ...(withPrograms ? [] : notRunGaps(activeOf(survey, programKinds.hook), mightStop)),
+    ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
+    ...serverGaps(activeOf(survey, programKinds.server).map(({ name }) => name)),
+    ...aboutSome(
+      activeOf(survey, programKinds.extension).map(({ name }) => name),
+      (list) => `The extensions ${list}: no route goes through one, and their hooks may not have run.`,
+    ),
+    ...(defaultPermissionMode === 'assisted'
+      ? ["What the assisted mode's model would approve: a route that waits for it counts as asked."]
+      : []),
+    ...(survey.hasInstalledPlugins
+      ? ["The hooks and agents of the home's installed plugins, which probe doesn't load."]
+      : []),
+    ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Copilot CLI doesn't read it."] : []),
+    "The flags with which people start Copilot CLI, such as --deny-tool and --allow-all, and an organisation's policy.",
+  ];
+}

@@ -1,0 +1,84 @@
+import { type Warning, warning } from '../../../core/codes.js';
+import type { HookRun } from '../../../facts/session.js';
+import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
+import { clip } from '../../../support/text.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import type { HookLookup } from '../config/matchers.js';
+import { dataOf, type SessionEvent } from './events.js';
+
+// The transcript has one pair of events each time that an event with hooks occurs, whether or not a matcher fits.
+// The pair of preToolUse covers all the calls of a turn.
+
+export function readHooks(transcript: SessionEvent[], lookUp: HookLookup): HookRun[] {
+  const inputs = new Map(dataOf(transcript, 'hook.start').map((data) => [data.hookInvocationId, mapAt(data.input)]));
+  return dataOf(transcript, 'hook.end').flatMap((end) => runsOf(end, inputs.get(end.hookInvocationId) ?? {}, lookUp));
+}
+
+/** An event that has no tool -> the key of its input that a matcher is held against. The other events heed no matcher. */
+const matchedKeys: Record<string, string> = {
+  subagentStart: 'agentName',
+  preCompact: 'trigger',
+  notification: 'notificationType',
+};
+
+function runsOf({ hookType, success, output, error }: JsonObject, input: JsonObject, lookUp: HookLookup): HookRun[] {
+  const said = success === false ? String(mapAt(error).message ?? '') : undefined;
+  const failure = { outcome: 'failed', cause: said?.split('\n')[0], said } as const;
+  const nameFor = (tool: unknown) => (typeof tool === 'string' ? `${hookType}:${tool}` : String(hookType));
+  // A hook that says nothing leaves no sign of its own, so its matcher decides.
+  const silentRun = (tool: unknown): HookRun[] => {
+    const matched = tool ?? input[matchedKeys[String(hookType)] ?? ''];
+    const hasRun = typeof matched === 'string' ? lookUp(String(hookType), matched) : true;
+    return hasRun === false ? [] : [{ name: nameFor(tool), outcome: 'ok', ...(!hasRun && { isUncertain: true }) }];
+  };
+  const calls = mapsIn(input.toolCalls);
+  if (calls.length === 0) {
+    const name = nameFor(input.toolName);
+    if (said !== undefined) return [{ name, ...failure }];
+    if (Object.keys(mapAt(output)).length === 0) return silentRun(input.toolName);
+    const { decision, behavior } = mapAt(output);
+    const stops = behavior === 'deny' || (decision === 'block' && !/^postToolUse/.test(String(hookType)));
+    return [{ name, outcome: stops ? 'blocked' : 'ok' }];
+  }
+
+  const runs = calls.flatMap(({ id, name: tool }): HookRun | HookRun[] => {
+    const name = nameFor(tool);
+    const denial = mapAt(output)[String(id)];
+    if (typeof denial !== 'string') return silentRun(tool);
+    const hasErrored = said !== undefined && /^Denied by \w+ hook( from ".*")? \(hook errored\)$/.test(denial);
+    return hasErrored ? { name, ...failure, blocksAnyway: true } : { name, outcome: 'blocked' };
+  });
+  // A hook that timed out stops no call, and the event doesn't say which call it ran for.
+  const [first = { name: nameFor(undefined), outcome: 'ok' }] = runs;
+  if (said !== undefined && runs.every(({ outcome }) => outcome !== 'failed')) {
+    const index = Math.max(
+      0,
+      runs.findIndex(({ outcome }) => outcome === 'ok'),
+    );
+    const { name, outcome } = runs[index] ?? first;
+    runs[index] = { name, ...failure, ...(outcome === 'blocked' && { blocksAnyway: true }) };
+  }
+  return runs;
+}
+
+export const findFailedHooks = (transcript: SessionEvent[]): Warning[] =>
+  dataOf(transcript, 'hook.end').flatMap(({ hookType, success, error }) => {
+    if (success !== false || !isMap(error)) return [];
+    const said = clip(
+      String(error.message)
+        .replace(/^Error: /, '')
+        .trim()
+        .replace(/\s*\n\s*/g, '. '),
+      300,
+    );
+    const file = typeof error.source === 'string' ? error.source : undefined;
+    const message = `A ${hookType} hook${file ? ` of ${file}` : ''} failed: ${said}`;
+    return { ...warning('hook-failed', message), ...(file && { file }), subject: String(hookType), said };
+  });
+
+/** The texts that hooks gave to be added to the conversation. */
+export const addedByHooks = (transcript: SessionEvent[]): string[] =>
+  dataOf(transcript, 'hook.end').flatMap(({ output }) => {
+    const { additionalContext } = mapAt(output);
+    return typeof additionalContext === 'string' && additionalContext.trim() ? additionalContext : [];
+  });

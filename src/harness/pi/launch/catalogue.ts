@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { execaSync } from 'execa';
+import { filterMap, isMap, type JsonObject, parseMap } from '../../../support/json.js';
+
+/** What a release knows of Anthropic's models. */
+export interface Catalogue {
+  models: JsonObject;
+  defaultId?: string;
+}
+
+/** Prints the catalogue. It runs in a process of its own, because it loads the release's code. */
+const printer = `
+  import { readFileSync } from 'node:fs';
+  const scope = process.argv[1];
+  const { MODELS } = await import(scope + '/pi-ai/dist/models.generated.js').catch(() =>
+    import(scope + '/pi-coding-agent/node_modules/@earendil-works/pi-ai/dist/models.generated.js'));
+  const resolver = readFileSync(new URL(scope + '/pi-coding-agent/dist/core/model-resolver.js'), 'utf8');
+  console.log(JSON.stringify({ models: MODELS.anthropic, defaultId: /\\banthropic: "(.+?)"/.exec(resolver)?.[1] }));`;
+
+const known = new Map<string, Catalogue>();
+
+/** Empty for a local executable, and for a release that keeps its catalogue elsewhere. */
+export function catalogueOf(installFolder: string | undefined): Catalogue {
+  if (!installFolder) return { models: {} };
+  const catalogue = known.get(installFolder) ?? readCatalogue(installFolder);
+  known.set(installFolder, catalogue);
+  return catalogue;
+}
+
+function readCatalogue(installFolder: string): Catalogue {
+  const scope = pathToFileURL(path.join(installFolder, 'node_modules/@earendil-works')).href;
+  const options = { extendEnv: false, env: {}, reject: false, timeout: 60_000 } as const;
+  const { stdout } = execaSync(process.execPath, ['--input-type=module', '-e', printer, scope], options);
+  const { models, defaultId } = parseMap(stdout) ?? {};
+  return { models: isMap(models) ? models : {}, defaultId: typeof defaultId === 'string' ? defaultId : undefined };
+}
+
+/** The id that pi finds for a part of a name, such as `sonnet`: the latest that has no date. Any other id stays. */
+export function resolveModel(pattern: string, { models }: Catalogue): string {
+  const wanted = pattern.replace(/:(off|minimal|low|medium|x?high|max)$/, '');
+  if (Object.hasOwn(models, wanted)) return wanted;
+  const matches = Object.entries(models).flatMap(([id, entry]) =>
+    [id, isMap(entry) && entry.name].some((name) => name && String(name).toLowerCase().includes(wanted.toLowerCase()))
+      ? id
+      : [],
+  );
+  const undated = matches.filter((id) => !/-\d{8}$/.test(id));
+  return (undated.length > 0 ? undated : matches).sort((a, b) => b.localeCompare(a))[0] ?? wanted;
+}
+
+const anyClaude = { reasoning: true, input: ['text', 'image'], contextWindow: 200_000 };
+const ofProvider = ['provider', 'baseUrl', 'api', 'type'];
+
+/** A model's entry for models.json. Like pi itself, it gives an unknown id the entry of the default model. */
+export function entryFor(id: string, { models, defaultId = '' }: Catalogue): JsonObject {
+  const own = Object.hasOwn(models, id) ? models[id] : undefined;
+  const entry: JsonObject = [own, models[defaultId]].find(isMap) ?? anyClaude;
+  // With these pi sends the effort and later changes of tools or prompt inside messages, where no fact would see them.
+  const compat = isMap(entry.compat) && filterMap(entry.compat, (key) => !key.startsWith('supportsMidConvo'));
+  return {
+    ...filterMap(entry, (key) => !ofProvider.includes(key)),
+    id,
+    ...(!own && { name: id }),
+    ...(compat && { compat }),
+  };
+}

@@ -1,0 +1,90 @@
+import type { SessionError } from '../../../core/codes.js';
+import type { Evidence, Reading } from '../../../facts/session.js';
+import { describeEnd } from '../../../process/spawn.js';
+import { type Message, type Part, systemText, toolNames } from '../../../protocol/request.js';
+import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../../support/json.js';
+import { clip } from '../../../support/text.js';
+import { rejectedFlag } from '../../shared/session/flags.js';
+import { isContextFile, promptArguments } from '../config/files.js';
+import { findUntrusted } from '../config/trust.js';
+import { judgeCalls, marksUnrunCalls } from './calls.js';
+import { findIgnoredConfig, toComplaint } from './ignored-config.js';
+import { readListing } from './listing.js';
+
+export function read(evidence: Evidence): Reading {
+  const { row, ended } = evidence;
+  const [first] = evidence.main;
+  const skills = first ? readListing(withoutUserText(systemText(first), evidence)) : [];
+  const events = parseLines(ended.stdout);
+  const messages = mapsIn(events.map(({ type, message }) => type === 'message_end' && message));
+  const reply = messages.findLast(({ role }) => role === 'assistant');
+  const complaints = ended.stderr.split('\n').filter((line) => /^(Warning|Extension error)\b/.test(line));
+  return {
+    skills,
+    reply: reply ? textsOf(reply).join('\n') : null,
+    compactions: events.filter(({ type, result }) => type === 'compaction_end' && isMap(result)).length,
+    warnings: [
+      ...findUntrusted(evidence, skills),
+      ...findIgnoredConfig(evidence, first && toolNames(first).includes('read') ? skills : null),
+      ...unique(complaints).map((line) => toComplaint(line, evidence)),
+    ],
+    error: findError(evidence, reply),
+    logLines: [],
+    placeholderTools: [],
+    indirectTools: (row.tools ?? []).filter((name) => /^[+-]|\*/.test(name)),
+    printed: messages.map(toMessage),
+    judgeCalls: (calls) => judgeCalls(calls, events, evidence),
+    tellsDenials: marksUnrunCalls(evidence.version),
+    hasCodes: false,
+    inventory: { names: [], dormant: [], plugins: {} },
+  };
+}
+
+/** The system prompt less what the row put into it, which may well speak of skills. */
+function withoutUserText(system: string, { row, files, instructions = '' }: Evidence): string {
+  const given = promptArguments(row);
+  const ofFiles = Object.entries(files).flatMap(([file, text]) =>
+    text && (isContextFile(file) || given.includes(file)) ? text : [],
+  );
+  return [...ofFiles, ...given]
+    .map((text) => text.trim())
+    .filter((text) => /available.skills|SKILL\.md/i.test(text))
+    .reduce((result, text) => result.replace(text, ''), system.replace(instructions, ''));
+}
+
+const textsOf = ({ content }: JsonObject): string[] =>
+  typeof content === 'string'
+    ? [content]
+    : mapsIn(content).flatMap(({ type, text }) => (type === 'text' ? String(text) : []));
+
+/** The calls or the result in one of pi's own messages. */
+function toMessage(message: JsonObject): Message {
+  const { role, content, toolCallId, isError } = message;
+  if (role === 'toolResult') {
+    const result: Part = { kind: 'result', id: String(toolCallId), texts: textsOf(message), isError: isError === true };
+    return { role: 'user', parts: [result] };
+  }
+  const parts = mapsIn(content)
+    .filter(({ type }) => type === 'toolCall')
+    .map(
+      ({ id, name, arguments: input }): Part => ({
+        kind: 'call',
+        id: String(id),
+        name: String(name),
+        input: isMap(input) ? input : {},
+      }),
+    );
+  return { role: String(role), parts };
+}
+
+function findError({ ended, version }: Evidence, reply: JsonObject | undefined): SessionError | undefined {
+  const flag = /^Error: Unknown options?: (.+)/m.exec(ended.stderr)?.[1];
+  if (flag) return rejectedFlag(`pi ${version}`, flag);
+  // In JSON mode pi exits 0 after an API error.
+  if (reply?.stopReason === 'error' || reply?.stopReason === 'aborted') {
+    const said = clip(String(reply.errorMessage ?? reply.stopReason), 400);
+    return { code: 'api-error', message: `The session ended in an API error: ${said}` };
+  }
+  if (ended.exitCode !== 0) return { code: 'crashed', message: `pi ${version} ${describeEnd(ended)}.` };
+  return reply ? undefined : { code: 'crashed', message: `pi ${version} gave no reply. It ${describeEnd(ended)}.` };
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+import type { Finding } from '../../../core/inspection.js';
+import type { Survey } from '../../inspector.js';
+import { fromTop, isInHome, resolveFrom, spell } from '../../subject.js';
+import { readFrontMatter } from './front-matter.js';
+import type { Import } from './imports.js';
+
+// For the harnesses that expand `@file` in an instruction file.
+
+/** A file with the same text counts, since a link gives one file two names. */
+export function hasArrived({ arriving }: Import, loaded: string[], { texts }: Survey): boolean {
+  const text = texts.get(arriving ?? '')?.trim();
+  return loaded.some((other) => other === arriving || (text && texts.get(other)?.trim() === text));
+}
+
+/** Why an import of a loaded file is missing, if it was meant as one. `main` is the file to import from. */
+export function checkImport(item: Import, loaded: string[], survey: Survey, main: string): Finding[] {
+  const { file, line, standsAlone, rest: restOfLine, exists } = item;
+  const { files, texts } = survey;
+  const folder = path.posix.dirname(file);
+  const afterKeyword = /^(?:import|include) +["']?([^\s"']+\.md)["']?;?$/.exec(restOfLine)?.[1];
+  const named = afterKeyword && resolveFrom(survey, folder, afterKeyword);
+  const [written, bare] = named ? [afterKeyword, named] : [item.written, item.bare];
+  const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding[] => [
+    {
+      code: 'import-broken',
+      file,
+      line,
+      subject: written,
+      message: `The import of ${written} never arrives: ${why}.`,
+      evidence: `${file} is in the first request, and ${bare} is not.`,
+      fix,
+      ...(mend && { edits: [{ file, kind: 'replace', line, from: `@${mend.from}`, to: `@${mend.to}` }] }),
+    },
+  ];
+  const fromImporter = (other: string) =>
+    path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
+  const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');
+  if (named && (!files.includes(named) || loaded.includes(named))) return [];
+  if (named)
+    return say('the path must follow the @ directly', `Write @${fromImporter(named)}.`, {
+      from: restOfLine,
+      to: fromImporter(named),
+    });
+  const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
+  const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
+  if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
+    return say('a path ends at a space or a backslash', 'Write / between folders, and a backslash before each space.', {
+      from: restOfLine,
+      to: fromImporter(spelledOut),
+    });
+  if (standsAlone && !exists && isLost(`${bare}.md`))
+    return say('there is no such file', `Did you mean @${from}.md?`, { from, to: `${from}.md` });
+  if (exists) {
+    const text = texts.get(bare)?.trim() ?? '';
+    if (text === '' || !/\.(md|txt)$/.test(bare) || readFrontMatter(text).values.paths) return [];
+    return say(
+      'the file is there, and the path is followed by other text or lies too many imports deep',
+      `Import it from ${main}, on a line of its own.`,
+    );
+  }
+
+  // "@scope/package" and "@someone" are no imports. A path has a file's ending, and starts where the subject has something.
+  const [head = '', ...rest] = written.split('/');
+  const isText = /\.(md|mdx|txt)$/i.test(bare);
+  const startsHere = rest.length > 0 && (head === '.' || item.startsInFolder);
+  const atRoot = [spell(survey, path.posix.normalize(written))].find(
+    (other) => !isInHome(file) && files.includes(other),
+  );
+  const isPath = isText
+    ? startsHere || standsAlone || rest.length === 0 || atRoot
+    : /\.\w{1,5}$/.test(bare) && startsHere && (standsAlone || head === '.');
+  if (!isPath || /[<>{}*$[]/.test(bare) || /\.local\./.test(bare)) return [];
+  const proper = atRoot ?? item.nearMiss;
+  return say(
+    'there is no such file',
+    proper ? `Did you mean @${fromImporter(proper)}?` : `Correct the path, which is relative to ${file}.`,
+    proper === undefined ? undefined : { from, to: fromImporter(proper) },
+  );
+}

@@ -1,0 +1,63 @@
+import semver from 'semver';
+import type { Mode } from '../../core/cell.js';
+import type { Expectations, Selector } from '../../core/fact.js';
+import { routeResults } from '../../core/guard.js';
+import type { Matchers, Row } from '../../core/row.js';
+import { catalogue } from '../../harness/registry.js';
+import { filterMap, unique, withoutNulls } from '../../support/json.js';
+import { fitsWildcard } from '../../support/text.js';
+import type { Matrix } from '../matrix.js';
+
+const inRange = (version: string, range: string): boolean =>
+  semver.satisfies(version, range, { includePrerelease: true });
+
+/** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */
+export const isRequiredElsewhere = ({ requires }: Row, version: string): boolean =>
+  requires !== undefined && semver.valid(version) !== null && !inRange(version, requires);
+
+/** What a row is judged by. Without a version, `expectOn` is left out. */
+export function expectationsOf(row: Row, version: string | undefined, mode: Mode = 'scripted'): Expectations {
+  const lastCleared = row.expectations.findLastIndex((layer) => layer.expectOn === null);
+  let expect: Matchers = {};
+  let live: Matchers = {};
+  for (const [index, layer] of row.expectations.entries()) {
+    expect = layer.expect === null ? {} : { ...expect, ...layer.expect };
+    live = layer.expectLive === null ? {} : { ...live, ...layer.expectLive };
+    if (version === undefined || index < lastCleared) continue;
+    for (const [range, matchers] of layer.expectOn ?? []) if (inRange(version, range)) Object.assign(expect, matchers);
+  }
+  if (mode === 'scripted') return withoutNulls(expect);
+  const isScripted = [row, ...(row.earlier ?? [])].some(({ script }) => script.length > 0);
+  const judged = isScripted ? filterMap(expect, (fact) => !followsTheModel(fact)) : expect;
+  return { ...withoutNulls(judged), ...withoutNulls(live) };
+}
+
+/** Every fact that a row expects something of, on any version. */
+export const expectedFacts = (row: Row, mode: Mode): string[] =>
+  unique([
+    ...Object.keys(expectationsOf(row, undefined, mode)),
+    ...row.expectations.flatMap((layer) => (layer.expectOn ?? []).flatMap(([, matchers]) => Object.keys(matchers))),
+  ]);
+
+/** The facts of a row that diff, nightly, bisect and why compare. */
+export function comparedFacts({ watch, ignore }: Matrix, row: Row, mode: Mode): Selector {
+  const expected = expectedFacts(row, mode);
+  return (fact) =>
+    (catalogue.isCompared(fact) || isNamed(watch, fact) || expected.includes(fact)) && !isNamed(ignore, fact);
+}
+
+/** The names and globs of the facts that the matrix asks about in a row. */
+export const askedFacts = ({ watch, columns }: Matrix, row: Row, mode: Mode): string[] =>
+  unique([...watch, ...columns, ...expectedFacts(row, mode), ...guardFacts(row)]);
+
+/** To name a guard is to ask about its routes. */
+const guardFacts = ({ guards }: Row): string[] =>
+  Object.keys(guards).flatMap((name) => Object.keys(routeResults).map((result) => `guard.${name}.${result}`));
+
+export const isNamed = (patterns: string[], fact: string): boolean =>
+  patterns.some((pattern) => fitsWildcard(pattern, fact));
+
+function followsTheModel(fact: string): boolean {
+  const { child, definition } = catalogue.find(fact) ?? {};
+  return child !== undefined || definition?.followsModel === true;
+}

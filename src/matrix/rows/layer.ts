@@ -1,0 +1,74 @@
+import type { ExpectLayer, Matchers } from '../../core/row.js';
+import { isMap, type JsonObject, mapValues } from '../../support/json.js';
+import type { GivenKeys, GivenRow } from '../schema/keys.js';
+import { describeNumberVersion } from '../schema/values.js';
+import type { MatrixDocument, Path } from '../yaml/document.js';
+import { type Changes, mergeDeeply } from './resolve.js';
+
+/** The row keys of one place in the file. */
+export interface Layer {
+  path: Path;
+  parent?: string;
+  isInherited?: true;
+  changes: Changes;
+  expectations: ExpectLayer;
+  /** What `for` lays over it on this harness. */
+  overlay?: Layer | false;
+}
+
+export function toLayer(
+  given: GivenRow | null | undefined,
+  path: Path,
+  document: MatrixDocument,
+  harness: string,
+): Layer {
+  const { for: own, ...keys }: GivenRow = given ?? {};
+  const layer = keysToLayer(keys, path, document);
+  if (own === undefined || own === false) return { ...layer, overlay: own };
+  // A null gives no keys, and like any entry it takes back an earlier skip.
+  const overlay = keysToLayer(own ?? {}, [...path, 'for', harness], document);
+  if (overlay.parent) document.fail([...overlay.path, 'extends'], 'only a row under rows can extend another.');
+  return { ...layer, overlay };
+}
+
+/** Sorts what the schema read into changes and expectations. Only keys that depend on one another are named here. */
+function keysToLayer(given: GivenKeys, path: Path, document: MatrixDocument): Layer {
+  const { settings, skillOverrides, expect = {}, expectOn = {}, expectLive = {}, ...changes } = given;
+  const allSettings = skillOverrides === undefined ? settings : withOverrides(settings ?? {}, skillOverrides);
+  return {
+    path,
+    parent: changes.extends?.(),
+    changes: { ...changes, settings: allSettings && mergeDeeply(allSettings) },
+    expectations: {
+      expect: expect && orderConditions(expect, [...path, 'expect'], document),
+      expectOn: expectOn && listRanges(expectOn, [...path, 'expectOn'], document),
+      expectLive: expectLive && orderConditions(expectLive, [...path, 'expectLive'], document),
+    },
+  };
+}
+
+function withOverrides(settings: JsonObject, overrides: JsonObject | null): JsonObject {
+  const own = settings.skillOverrides;
+  return { ...settings, skillOverrides: isMap(own) && overrides ? { ...own, ...overrides } : overrides };
+}
+
+function listRanges(
+  ranges: Record<string, Matchers | null>,
+  path: Path,
+  document: MatrixDocument,
+): [string, Matchers][] {
+  return document.inFileOrder(path, ranges).map(([range, matchers]) => {
+    const at = [...path, range];
+    if (Number.isFinite(Number(range)) && document.hasNumberKey(at))
+      document.fail(at, describeNumberVersion(range), 'key');
+    return [range, orderConditions(matchers ?? {}, at, document)];
+  });
+}
+
+/** Zod lists a matcher's conditions in the schema's order, and a report shows them in the file's. */
+const orderConditions = (matchers: Matchers, path: Path, document: MatrixDocument): Matchers =>
+  mapValues(matchers, (matcher, fact) =>
+    isMap(matcher)
+      ? Object.assign(Object.fromEntries(document.inFileOrder([...path, fact], matcher)), matcher)
+      : matcher,
+  );

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import { findingCodes, type Severity, severities } from '../../core/finding-codes.js';
+import {
+  type IgnoredFinding,
+  type IgnoreEntry,
+  isFixable,
+  type Place,
+  type RatedFinding,
+} from '../../core/inspection.js';
+import { groupBy, unique } from '../../support/json.js';
+import { escapeRegex, listSome } from '../../support/text.js';
+import { type Block, type Line, type ListItem, line, list, nested, type Tone } from '../render/blocks.js';
+
+type Repeats = [RatedFinding, ...RatedFinding[]];
+
+const severityTones: Record<Severity, Tone> = { error: 'bad', warning: 'warn', note: 'changed' };
+
+/** One entry for each cause, worst first. Within a severity, the table of codes has the worst first too. */
+export function findingBlocks(findings: RatedFinding[]): Block[] {
+  const causeOf = (finding: RatedFinding) =>
+    JSON.stringify([
+      finding.severity,
+      finding.code,
+      finding.cause ?? [gistOf(finding, 'message'), gistOf(finding, 'fix')],
+    ]);
+  const [ranks, codes] = [Object.keys(severities), Object.keys(findingCodes)];
+  return [...groupBy(findings, causeOf).values()]
+    .sort(
+      ([a], [b]) =>
+        ranks.indexOf(a.severity) - ranks.indexOf(b.severity) || codes.indexOf(a.code) - codes.indexOf(b.code),
+    )
+    .flatMap(entryBlocks);
+}
+
+const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
+
+const parts = ['message', 'evidence', 'fix'] as const;
+
+type Part = (typeof parts)[number];
+
+function wordingOf(finding: RatedFinding, part: Part): string {
+  const lead = { message: '', evidence: 'Evidence: ', fix: isFixable(finding) ? 'Fix (--fix can try it): ' : 'Fix: ' };
+  return lead[part] + finding[part];
+}
+
+/** A part without the finding's own names, which its place and subject give: its file, and the skill or agent in it. */
+function gistOf(finding: RatedFinding, part: Part): string {
+  const { file, subject } = finding;
+  const name = path.posix.parse(file.replace(/\/SKILL\.md$/i, '.md')).name;
+  const names = [file, subject, name];
+  const pattern = names
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map(escapeRegex)
+    .join('|');
+  const whole = new RegExp(`(?<![\\w-])(?:${pattern})(?![\\w-])`, 'g');
+  return finding[part].replace(whole, (found) => `\0${names.indexOf(found)}`);
+}
+
+const follows = (finding: RatedFinding, model: RatedFinding, part: Part): boolean =>
+  (finding[part] === model[part] || gistOf(finding, part) === gistOf(model, part)) &&
+  (part !== 'fix' || isFixable(finding) === isFixable(model));
+
+/** The first place in full. Each other place adds only what doesn't follow from its own names. */
+function entryBlocks([first, ...others]: Repeats): Block[] {
+  const { severity, code, subject } = first;
+  const where = `${placeOf(first)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  const hasSubjects = others.some((other) => other.subject !== subject);
+  // Evidence is held against the place above, since it is long. How to mend a place must never depend on that.
+  const likewise = (other: RatedFinding, index: number): ListItem[] => [
+    line(`Likewise ${placeOf(other)}${hasSubjects && other.subject ? `, subject: ${other.subject}` : ''}`),
+    ...parts
+      .filter((part) => !follows(other, part === 'evidence' ? (others[index - 1] ?? first) : first, part))
+      .map((part) => nested(line(wordingOf(other, part)))),
+  ];
+  return [
+    { kind: 'heading', level: 3, text: `${severity}: ${where} (${code})`, tone: severityTones[severity] },
+    ...list([
+      ...parts.map((part) => line(wordingOf(first, part))),
+      ...(subject ? [line(`Subject: ${subject}`)] : []),
+      ...others.flatMap(likewise),
+    ]),
+  ];
+}
+
+/** A line for each entry of the ignore list that accepts something. */
+export const ignoredLines = (ignored: IgnoredFinding[]): Line[] =>
+  [...groupBy(ignored, ({ ignoredBy, code, reason }) => JSON.stringify([ignoredBy, code, reason])).values()].map(
+    (some) => {
+      const [{ code, reason, ignoredBy }] = some;
+      const places = listSome(unique(some.map(placeOf)));
+      return line(`${places} (${code}), by ${placeOf(ignoredBy)}${reason ? `: ${reason}` : ''}`, 'dim');
+    },
+  );
+
+export const describeUnused = ({ at, code, file, subject }: IgnoreEntry): string =>
+  `${placeOf(at)}: the entry for ${code}${subject ? ` of ${subject}` : ''}${file ? ` in ${file}` : ''} no longer matches a finding.`;
