@@ -1,6 +1,7 @@
 // Bundles the compiled command line into dist/bin, because loading its dependencies file by file takes longer than a
 // session does. The entry is CommonJS, so that `--help` starts no module loader. The library entry is not bundled.
 import fs from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './notices.js';
 
@@ -21,7 +22,7 @@ const leaveCommandsOut = ({ onResolve }) =>
   onResolve({ filter: /^\.\// }, ({ kind, path }) => {
     if (kind !== 'dynamic-import') return undefined;
     commands.add(`dist/cli/${path}`);
-    return { external: true };
+    return { path: `./${basename(path)}`, external: true };
   });
 
 fs.rmSync(common.outdir, { recursive: true, force: true });
@@ -36,6 +37,8 @@ const entry = await build({
 const chunks = await build({
   ...common,
   entryPoints: [...commands],
+  // The package finds its own files two folders above each module, so the bundle has no subfolders.
+  entryNames: '[name]',
   format: 'esm',
   splitting: true,
   // For the CommonJS dependencies.

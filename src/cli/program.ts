@@ -54,7 +54,7 @@ export function createProgram(): Command {
   addOnFolder(
     'inspect [dir]',
     'what a session in a repository, plugin or marketplace really gets',
-    () => import('./inspect.js'),
+    () => import('./commands/inspect.js'),
     'show what changed since this commit, and only new findings',
   )
     .addOption(
@@ -68,13 +68,13 @@ export function createProgram(): Command {
   addOnFolder(
     'guard [dir]',
     'which routes get past a deny rule, hook or sandbox',
-    () => import('./guard.js'),
+    () => import('./commands/guard.js'),
     "keep this commit's goals too, and exit 1 only for a route that was not open there",
   )
     .option('--read <path>', 'a file that must not be read', addGoal('read'))
     .option('--write <path>', 'a file that must not be changed', addGoal('write'))
     .option('--run <command>', 'a command that must not run', addGoal('run'));
-  add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./run.js'), [
+  add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./commands/run.js'), [
     'on',
     'row',
     'jobs',
@@ -87,7 +87,11 @@ export function createProgram(): Command {
     .option('--strict', "exit 1 on any warning that its row doesn't expect")
     .option('--resume', 'keep the cells that are already stored')
     .option('--dry-run', 'list the cells and their command lines, and run nothing');
-  add('report [matrix]', 'write stored results as a report', () => import('./report.js'), ['on', 'stored', 'results'])
+  add('report [matrix]', 'write stored results as a report', () => import('./commands/report.js'), [
+    'on',
+    'stored',
+    'results',
+  ])
     .addOption(
       new Option('--format <format>', "default: md, or what --out's ending says").choices([
         'md',
@@ -97,21 +101,18 @@ export function createProgram(): Command {
       ]),
     )
     .option('--out <file>', 'write to a file');
-  add('show <matrix> <row>', 'one stored cell: command line, facts, evidence', () => import('./show.js'), [
+  add('show <matrix> <row>', 'one stored cell: command line, facts, evidence', () => import('./commands/show.js'), [
     'on',
     'stored',
     'results',
   ]);
-  add('diff <matrix> [a] [b]', 'the facts that differ between two versions, or two rows', () => import('./diff.js'), [
-    'row',
-    'on',
-    'jobs',
-    'repeat',
-    'live',
-    'maxCost',
-    'results',
-  ]).option('--rows <id...>', 'compare these two rows on one version');
-  add('nightly [matrix...]', 'check every release since the last one checked', () => import('./nightly.js'), [
+  add(
+    'diff <matrix> [a] [b]',
+    'the facts that differ between two versions, or two rows',
+    () => import('./commands/diff.js'),
+    ['row', 'on', 'jobs', 'repeat', 'live', 'maxCost', 'results'],
+  ).option('--rows <id...>', 'compare these two rows on one version');
+  add('nightly [matrix...]', 'check every release since the last one checked', () => import('./commands/nightly.js'), [
     'jobs',
     'repeat',
     'live',
@@ -125,7 +126,7 @@ export function createProgram(): Command {
         .default('any'),
     )
     .option('--out <file>', 'also write the Markdown summary to a file');
-  add('history <matrix>', 'find every release where facts changed', () => import('./history.js'), [
+  add('history <matrix>', 'find every release where facts changed', () => import('./commands/history.js'), [
     'row',
     'facts',
     'stride',
@@ -135,7 +136,7 @@ export function createProgram(): Command {
   ])
     .requiredOption('--from <version>', 'the older end')
     .requiredOption('--to <version>', 'the newer end');
-  add('bisect <matrix>', 'find the release where a fact changed', () => import('./bisect.js'), [
+  add('bisect <matrix>', 'find the release where a fact changed', () => import('./commands/bisect.js'), [
     'row',
     'jobs',
     'results',
@@ -143,34 +144,34 @@ export function createProgram(): Command {
     .requiredOption('--from <version>', 'the older end')
     .requiredOption('--to <version>', 'the newer end')
     .option('--fact <name>', "compare this fact (default: whether each of the row's expect entries holds)");
-  add('why <matrix>', "what each of a row's settings, flags and variables changes", () => import('./why.js'), [
+  add('why <matrix>', "what each of a row's settings, flags and variables changes", () => import('./commands/why.js'), [
     'row',
     'on',
     'jobs',
     'results',
   ]);
-  add('lockdown <matrix>', 'derive and prove settings that leave only some skills', () => import('./lockdown.js'), [
-    'row',
-    'on',
-    'jobs',
-    'results',
-  ])
+  add(
+    'lockdown <matrix>',
+    'derive and prove settings that leave only some skills',
+    () => import('./commands/lockdown.js'),
+    ['row', 'on', 'jobs', 'results'],
+  )
     .option('--allow <skill...>', 'the skills to keep (default: none)')
     .option('--out <file>', 'write a settings file, for one version');
   add(
     'init [dir]',
     'write a matrix.yaml: an example, or one that guards a folder on each harness it has files for',
-    () => import('./init.js'),
+    () => import('./commands/init.js'),
     [],
   );
-  add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./usage.js'), [])
+  add('usage [dir]', "which tools ran, from a harness's saved transcripts", () => import('./commands/usage.js'), [])
     .option('--harness <name>', 'whose transcripts (default: any in dir, else those of the default harness)')
     .option('--tool <name>', 'only this tool or skill');
-  add('merge <dir...>', 'join the result folders of shards', () => import('./merge.js'), ['results']);
+  add('merge <dir...>', 'join the result folders of shards', () => import('./commands/merge.js'), ['results']);
 
   const cache = program.command('cache').description('the installed harness versions');
-  add('list', 'list them', () => import('./cache-list.js'), [], cache);
-  add('prune', 'drop the least recently used until the rest fit', () => import('./cache-prune.js'), [], cache)
+  add('list', 'list them', () => import('./commands/cache-list.js'), [], cache);
+  add('prune', 'drop the least recently used until the rest fit', () => import('./commands/cache-prune.js'), [], cache)
     .option('--max <size>', 'the size to fit (default: PROBE_CACHE_MAX, or 5GB)')
     .option('--all', 'drop every version that is not in use');
   return program;

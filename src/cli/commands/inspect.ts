@@ -1,10 +1,10 @@
-import { failsAt } from '../core/inspection.js';
-import { openCheckout } from '../inspect/checkout/open.js';
-import { readFolderOptions } from '../inspect/folder-options.js';
-import { inspectTargets } from '../inspect/targets.js';
-import { UsageError } from '../support/errors.js';
-import { type Action, exit } from './execute.js';
-import { giveAnswer, prepareFolder, runOnFolder } from './folder-command.js';
+import { failsAt } from '../../core/inspection.js';
+import { openCheckout } from '../../inspect/checkout/open.js';
+import { readFolderOptions } from '../../inspect/folder-options.js';
+import { inspectTargets } from '../../inspect/targets.js';
+import { UsageError } from '../../support/errors.js';
+import { type Action, exit } from '../execute.js';
+import { giveAnswer, prepareFolder, runOnFolder } from '../folder-command.js';
 import { inspectAndFix } from './inspect-fix.js';
 import { inspectionForms } from './inspect-forms.js';
 

@@ -1,11 +1,11 @@
-import { judge } from '../derive/judge.js';
-import { findMatrix, selectRow } from '../matrix/find.js';
-import { cellBlocks } from '../report/results/cell.js';
-import { cellJson } from '../report/results/json.js';
-import { openSet } from '../store/open.js';
-import { openGuards } from '../store/open-cell.js';
-import { type Action, exit } from './execute.js';
-import { answer, tell } from './output.js';
+import { judge } from '../../derive/judge.js';
+import { findMatrix, selectRow } from '../../matrix/find.js';
+import { cellBlocks } from '../../report/results/cell.js';
+import { cellJson } from '../../report/results/json.js';
+import { openSet } from '../../store/open.js';
+import { openGuards } from '../../store/open-cell.js';
+import { type Action, exit } from '../execute.js';
+import { answer, tell } from '../output.js';
 
 const show: Action = async ([name, id], options) => {
   const set = findMatrix(name);

@@ -1,23 +1,23 @@
-import { splitHarness } from '../install/harness-spec.js';
-import { changesBetweenHarnesses } from '../investigate/diff-harnesses.js';
-import { selectRows } from '../matrix/find.js';
-import type { MatrixSet } from '../matrix/matrix.js';
-import { onOneHarness } from '../matrix/rows/select-harness.js';
-import { differenceTable } from '../report/changes/rows.js';
-import { heading, line, list, paragraph } from '../report/render/blocks.js';
-import { buildGrid } from '../report/results/grid.js';
-import { schema } from '../report/results/json.js';
-import { problemBlocks } from '../report/results/run.js';
-import { CachedRunner } from '../run/cached-runner.js';
-import { cellsOf } from '../run/cell.js';
-import { withPool } from '../run/pool.js';
-import { Runner } from '../run/runner.js';
-import { labelOf } from '../store/layout.js';
-import { ResultStore } from '../store/result-store.js';
-import { exit } from './execute.js';
-import type { Options } from './options.js';
-import { addStepSummary, answer, tell } from './output.js';
-import { runnerOptions } from './runner-options.js';
+import { splitHarness } from '../../install/harness-spec.js';
+import { changesBetweenHarnesses } from '../../investigate/diff-harnesses.js';
+import { selectRows } from '../../matrix/find.js';
+import type { MatrixSet } from '../../matrix/matrix.js';
+import { onOneHarness } from '../../matrix/rows/select-harness.js';
+import { differenceTable } from '../../report/changes/rows.js';
+import { heading, line, list, paragraph } from '../../report/render/blocks.js';
+import { buildGrid } from '../../report/results/grid.js';
+import { schema } from '../../report/results/json.js';
+import { problemBlocks } from '../../report/results/run.js';
+import { CachedRunner } from '../../run/cached-runner.js';
+import { cellsOf } from '../../run/cell.js';
+import { withPool } from '../../run/pool.js';
+import { Runner } from '../../run/runner.js';
+import { labelOf } from '../../store/layout.js';
+import { ResultStore } from '../../store/result-store.js';
+import { exit } from '../execute.js';
+import type { Options } from '../options.js';
+import { addStepSummary, answer, tell } from '../output.js';
+import { runnerOptions } from '../runner-options.js';
 
 /** `a` and `b` each name a harness of the matrix, and not the same one. */
 export const diffHarnesses = (set: MatrixSet, a: string, b: string, options: Options, signal: AbortSignal) =>

@@ -1,17 +1,17 @@
-import { describeSkip, rootVariable } from '../core/row.js';
-import { type Lockdown, lockDown } from '../investigate/lockdown.js';
-import { findMatrix, selectRow } from '../matrix/find.js';
-import { onOneHarness } from '../matrix/rows/select-harness.js';
-import { lockdownBlocks } from '../report/answers.js';
-import { schema } from '../report/results/json.js';
-import { isSkipped } from '../run/cell.js';
-import { withRunner } from '../run/runner.js';
-import { trialRunner } from '../run/trials.js';
-import { UsageError } from '../support/errors.js';
-import { fromLeaves, merge, unique } from '../support/json.js';
-import { type Action, exit } from './execute.js';
-import { answer, prepareOut, tell, toJson, writeOut } from './output.js';
-import { oneRowId, runnerOptions } from './runner-options.js';
+import { describeSkip, rootVariable } from '../../core/row.js';
+import { type Lockdown, lockDown } from '../../investigate/lockdown.js';
+import { findMatrix, selectRow } from '../../matrix/find.js';
+import { onOneHarness } from '../../matrix/rows/select-harness.js';
+import { lockdownBlocks } from '../../report/answers.js';
+import { schema } from '../../report/results/json.js';
+import { isSkipped } from '../../run/cell.js';
+import { withRunner } from '../../run/runner.js';
+import { trialRunner } from '../../run/trials.js';
+import { UsageError } from '../../support/errors.js';
+import { fromLeaves, merge, unique } from '../../support/json.js';
+import { type Action, exit } from '../execute.js';
+import { answer, prepareOut, tell, toJson, writeOut } from '../output.js';
+import { oneRowId, runnerOptions } from '../runner-options.js';
 
 const lockdown: Action = async ([name], options, signal) => {
   const matrix = onOneHarness(findMatrix(name), '--on', options.on);

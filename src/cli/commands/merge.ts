@@ -1,9 +1,9 @@
-import { line, list } from '../report/render/blocks.js';
-import { schema } from '../report/results/json.js';
-import { mergeResults } from '../store/merge.js';
-import { plural } from '../support/text.js';
-import { type Action, exit } from './execute.js';
-import { answer, tell } from './output.js';
+import { line, list } from '../../report/render/blocks.js';
+import { schema } from '../../report/results/json.js';
+import { mergeResults } from '../../store/merge.js';
+import { plural } from '../../support/text.js';
+import { type Action, exit } from '../execute.js';
+import { answer, tell } from '../output.js';
 
 const merge: Action = async (folders, options) => {
   const merged = await mergeResults(folders, options.results);

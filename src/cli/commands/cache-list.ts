@@ -1,9 +1,9 @@
-import { Cache } from '../install/cache.js';
-import { type Block, line, paragraph } from '../report/render/blocks.js';
-import { formatSize } from '../support/size.js';
-import { plural } from '../support/text.js';
-import { type Action, exit } from './execute.js';
-import { answer } from './output.js';
+import { Cache } from '../../install/cache.js';
+import { type Block, line, paragraph } from '../../report/render/blocks.js';
+import { formatSize } from '../../support/size.js';
+import { plural } from '../../support/text.js';
+import { type Action, exit } from '../execute.js';
+import { answer } from '../output.js';
 
 const list: Action = async (_args, options) => {
   const cache = new Cache();

@@ -1,20 +1,20 @@
-import { changesBetweenRows } from '../investigate/diff.js';
-import { findMatrix, selectRow } from '../matrix/find.js';
-import { checkRunsOn, onOneHarness } from '../matrix/rows/select-harness.js';
-import { rowChangeBlocks } from '../report/changes/rows.js';
-import { heading, paragraph } from '../report/render/blocks.js';
-import { buildGrid } from '../report/results/grid.js';
-import { schema } from '../report/results/json.js';
-import { problemBlocks } from '../report/results/run.js';
-import { CachedRunner } from '../run/cached-runner.js';
-import { cellsOf } from '../run/cell.js';
-import { withRunner } from '../run/runner.js';
-import { ResultStore } from '../store/result-store.js';
-import { UsageError } from '../support/errors.js';
-import { unique } from '../support/json.js';
-import { type Action, exit } from './execute.js';
-import { addStepSummary, answer, tell } from './output.js';
-import { checkLiveOn, hasError, runnerOptions } from './runner-options.js';
+import { changesBetweenRows } from '../../investigate/diff.js';
+import { findMatrix, selectRow } from '../../matrix/find.js';
+import { checkRunsOn, onOneHarness } from '../../matrix/rows/select-harness.js';
+import { rowChangeBlocks } from '../../report/changes/rows.js';
+import { heading, paragraph } from '../../report/render/blocks.js';
+import { buildGrid } from '../../report/results/grid.js';
+import { schema } from '../../report/results/json.js';
+import { problemBlocks } from '../../report/results/run.js';
+import { CachedRunner } from '../../run/cached-runner.js';
+import { cellsOf } from '../../run/cell.js';
+import { withRunner } from '../../run/runner.js';
+import { ResultStore } from '../../store/result-store.js';
+import { UsageError } from '../../support/errors.js';
+import { unique } from '../../support/json.js';
+import { type Action, exit } from '../execute.js';
+import { addStepSummary, answer, tell } from '../output.js';
+import { checkLiveOn, hasError, runnerOptions } from '../runner-options.js';
 
 export const diffRows: Action = async ([name, ...versions], options, signal) => {
   const [a, b, ...more] = options.rows ?? [];

@@ -1,21 +1,21 @@
 import path from 'node:path';
-import { findMatrix } from '../matrix/find.js';
-import { renderJunit } from '../report/render/junit.js';
-import { renderMarkdown } from '../report/render/markdown.js';
-import { buildGrid, type Grid } from '../report/results/grid.js';
-import { reportBlocksOf } from '../report/results/harnesses.js';
-import { resultsJson } from '../report/results/json.js';
-import { openSet } from '../store/open.js';
-import { UsageError } from '../support/errors.js';
-import { type Action, exit } from './execute.js';
-import type { Options } from './options.js';
-import { addStepSummary, printMarkdown, printText, tell, toJson, writeOut } from './output.js';
+import { findMatrix } from '../../matrix/find.js';
+import { renderJunit } from '../../report/render/junit.js';
+import { renderMarkdown } from '../../report/render/markdown.js';
+import { buildGrid, type Grid } from '../../report/results/grid.js';
+import { reportBlocksOf } from '../../report/results/harnesses.js';
+import { resultsJson } from '../../report/results/json.js';
+import { openSet } from '../../store/open.js';
+import { UsageError } from '../../support/errors.js';
+import { type Action, exit } from '../execute.js';
+import type { Options } from '../options.js';
+import { addStepSummary, printMarkdown, printText, tell, toJson, writeOut } from '../output.js';
 
 type Format = NonNullable<Options['format']>;
 
 const renderers: Record<Format, (grids: Grid[]) => string | Promise<string>> = {
   md: (grids) => renderMarkdown(reportBlocksOf(grids)),
-  html: async (grids) => (await import('../report/render/html.js')).renderHtml(grids),
+  html: async (grids) => (await import('../../report/render/html.js')).renderHtml(grids),
   junit: renderJunit,
   json: (grids) => toJson(resultsJson(grids)),
 };

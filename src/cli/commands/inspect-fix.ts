@@ -1,16 +1,16 @@
-import { fixFolder } from '../fix/fix-folder.js';
-import { Folder } from '../fix/folder.js';
-import type { Checkout } from '../inspect/checkout/checkout.js';
-import { openCheckout } from '../inspect/checkout/open.js';
-import type { InspectOptions } from '../inspect/engine.js';
-import type { TargetResult } from '../inspect/targets.js';
-import { inspectionBlocks } from '../report/inspection/answer.js';
-import { diffBlocks, fixBlocks, fixJson, patchText } from '../report/inspection/fix.js';
-import { listSome } from '../support/text.js';
-import { type Forms, giveAnswer, withPlans } from './folder-command.js';
+import { fixFolder } from '../../fix/fix-folder.js';
+import { Folder } from '../../fix/folder.js';
+import type { Checkout } from '../../inspect/checkout/checkout.js';
+import { openCheckout } from '../../inspect/checkout/open.js';
+import type { InspectOptions } from '../../inspect/engine.js';
+import type { TargetResult } from '../../inspect/targets.js';
+import { inspectionBlocks } from '../../report/inspection/answer.js';
+import { diffBlocks, fixBlocks, fixJson, patchText } from '../../report/inspection/fix.js';
+import { listSome } from '../../support/text.js';
+import { type Forms, giveAnswer, withPlans } from '../folder-command.js';
+import type { Options } from '../options.js';
+import { printBlocks, printText, tell } from '../output.js';
 import { inspectionForms } from './inspect-forms.js';
-import type { Options } from './options.js';
-import { printBlocks, printText, tell } from './output.js';
 
 /** Runs `inspect --fix` and prints its answer. It gives the results of the folder as it is left. */
 export async function inspectAndFix(

@@ -1,14 +1,14 @@
-import { explainRow } from '../investigate/why.js';
-import { findMatrix, selectRow } from '../matrix/find.js';
-import { onOneHarness } from '../matrix/rows/select-harness.js';
-import { whyBlocks } from '../report/answers.js';
-import { schema } from '../report/results/json.js';
-import { withRunner } from '../run/runner.js';
-import { trialRunner } from '../run/trials.js';
-import { UsageError } from '../support/errors.js';
-import { type Action, exit } from './execute.js';
-import { answer } from './output.js';
-import { oneRowId, runnerOptions } from './runner-options.js';
+import { explainRow } from '../../investigate/why.js';
+import { findMatrix, selectRow } from '../../matrix/find.js';
+import { onOneHarness } from '../../matrix/rows/select-harness.js';
+import { whyBlocks } from '../../report/answers.js';
+import { schema } from '../../report/results/json.js';
+import { withRunner } from '../../run/runner.js';
+import { trialRunner } from '../../run/trials.js';
+import { UsageError } from '../../support/errors.js';
+import { type Action, exit } from '../execute.js';
+import { answer } from '../output.js';
+import { oneRowId, runnerOptions } from '../runner-options.js';
 
 const why: Action = async ([name], options, signal) => {
   const matrix = onOneHarness(findMatrix(name), '--on', options.on);

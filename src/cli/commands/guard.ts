@@ -1,11 +1,11 @@
-import type { GuardAnswer } from '../core/guard-answer.js';
-import { openFolder } from '../guard/folder.js';
-import type { ChosenGoal } from '../guard/goals.js';
-import { guardTarget } from '../guard/targets.js';
-import { guardBlocks, guardJson } from '../report/guard/answer.js';
-import { guardSarif } from '../report/guard/sarif.js';
-import { type Action, exit } from './execute.js';
-import { type Forms, giveAnswer, prepareFolder, runOnFolder } from './folder-command.js';
+import type { GuardAnswer } from '../../core/guard-answer.js';
+import { openFolder } from '../../guard/folder.js';
+import type { ChosenGoal } from '../../guard/goals.js';
+import { guardTarget } from '../../guard/targets.js';
+import { guardBlocks, guardJson } from '../../report/guard/answer.js';
+import { guardSarif } from '../../report/guard/sarif.js';
+import { type Action, exit } from '../execute.js';
+import { type Forms, giveAnswer, prepareFolder, runOnFolder } from '../folder-command.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
-import { type Subject, spell } from '../harness/subject.js';
-import type { Checkout } from '../inspect/checkout/checkout.js';
-import { openCheckout } from '../inspect/checkout/open.js';
-import { isConfigured, pinningMatrix, schemaFile, shippedStarter } from '../matrix/starter.js';
-import { paragraph } from '../report/render/blocks.js';
-import { codeOf, UsageError } from '../support/errors.js';
-import { packagePath } from '../support/files.js';
-import { type Action, exit } from './execute.js';
-import { answer } from './output.js';
+import { type Subject, spell } from '../../harness/subject.js';
+import type { Checkout } from '../../inspect/checkout/checkout.js';
+import { openCheckout } from '../../inspect/checkout/open.js';
+import { isConfigured, pinningMatrix, schemaFile, shippedStarter } from '../../matrix/starter.js';
+import { paragraph } from '../../report/render/blocks.js';
+import { codeOf, UsageError } from '../../support/errors.js';
+import { packagePath } from '../../support/files.js';
+import { type Action, exit } from '../execute.js';
+import { answer } from '../output.js';
 
 const init: Action = async ([dir], options) => {
   const here = process.cwd();

@@ -1,10 +1,10 @@
-import { findHarness, harnesses } from '../harness/registry.js';
-import { countUsage, type ToolUsage, unused } from '../investigate/usage.js';
-import { type Block, heading, line, paragraph } from '../report/render/blocks.js';
-import { resolvePath } from '../support/files.js';
-import { plural } from '../support/text.js';
-import { type Action, exit } from './execute.js';
-import { answer, tell } from './output.js';
+import { findHarness, harnesses } from '../../harness/registry.js';
+import { countUsage, type ToolUsage, unused } from '../../investigate/usage.js';
+import { type Block, heading, line, paragraph } from '../../report/render/blocks.js';
+import { resolvePath } from '../../support/files.js';
+import { plural } from '../../support/text.js';
+import { type Action, exit } from '../execute.js';
+import { answer, tell } from '../output.js';
 
 const usage: Action = async ([named], options, signal) => {
   const harness = findHarness(options.harness);

@@ -1,18 +1,18 @@
-import { alerts, wasObstructed } from '../investigate/nightly/alert.js';
-import { Follower } from '../investigate/nightly/follow.js';
-import { followInTurn } from '../investigate/nightly/in-turn.js';
-import { limitsFor } from '../investigate/nightly/up-to.js';
-import { findMatrices } from '../matrix/find.js';
-import { isLeftOut } from '../matrix/rows/select-harness.js';
-import { type MatrixNight, summaryBlocks } from '../report/changes/nightly-summary.js';
-import { renderMarkdown } from '../report/render/markdown.js';
-import { schema } from '../report/results/json.js';
-import { withPool } from '../run/pool.js';
-import { Runner } from '../run/runner.js';
-import { withLocks } from '../store/lock.js';
-import { unique } from '../support/json.js';
-import { type Action, exit } from './execute.js';
-import type { Options } from './options.js';
+import { alerts, wasObstructed } from '../../investigate/nightly/alert.js';
+import { Follower } from '../../investigate/nightly/follow.js';
+import { followInTurn } from '../../investigate/nightly/in-turn.js';
+import { limitsFor } from '../../investigate/nightly/up-to.js';
+import { findMatrices } from '../../matrix/find.js';
+import { isLeftOut } from '../../matrix/rows/select-harness.js';
+import { type MatrixNight, summaryBlocks } from '../../report/changes/nightly-summary.js';
+import { renderMarkdown } from '../../report/render/markdown.js';
+import { schema } from '../../report/results/json.js';
+import { withPool } from '../../run/pool.js';
+import { Runner } from '../../run/runner.js';
+import { withLocks } from '../../store/lock.js';
+import { unique } from '../../support/json.js';
+import { type Action, exit } from '../execute.js';
+import type { Options } from '../options.js';
 import {
   addStepSummary,
   oneOrAll,
@@ -23,8 +23,8 @@ import {
   toJson,
   wasPrinted,
   writeOut,
-} from './output.js';
-import { checkLiveOn, runnerOptions } from './runner-options.js';
+} from '../output.js';
+import { checkLiveOn, runnerOptions } from '../runner-options.js';
 
 const nightly: Action = async (names, options, signal) => {
   const sets = findMatrices(names);

@@ -1,17 +1,17 @@
-import { catalogue } from '../harness/registry.js';
-import { bisect } from '../investigate/bisect.js';
-import { findMatrix, selectRows } from '../matrix/find.js';
-import { checkRunsOn, onOneHarness } from '../matrix/rows/select-harness.js';
-import { bisectBlocks } from '../report/answers.js';
-import { schema } from '../report/results/json.js';
-import { CachedRunner } from '../run/cached-runner.js';
-import { withRunner } from '../run/runner.js';
-import { ResultStore } from '../store/result-store.js';
-import { UsageError } from '../support/errors.js';
-import { type Action, exit } from './execute.js';
-import { answer, tell } from './output.js';
-import { releaseRange } from './release-range.js';
-import { runnerOptions } from './runner-options.js';
+import { catalogue } from '../../harness/registry.js';
+import { bisect } from '../../investigate/bisect.js';
+import { findMatrix, selectRows } from '../../matrix/find.js';
+import { checkRunsOn, onOneHarness } from '../../matrix/rows/select-harness.js';
+import { bisectBlocks } from '../../report/answers.js';
+import { schema } from '../../report/results/json.js';
+import { CachedRunner } from '../../run/cached-runner.js';
+import { withRunner } from '../../run/runner.js';
+import { ResultStore } from '../../store/result-store.js';
+import { UsageError } from '../../support/errors.js';
+import { type Action, exit } from '../execute.js';
+import { answer, tell } from '../output.js';
+import { releaseRange } from '../release-range.js';
+import { runnerOptions } from '../runner-options.js';
 
 const action: Action = async ([argument = ''], options, signal) => {
   const matrix = onOneHarness(findMatrix(argument), '--from', [options.from, options.to]);
