@@ -26,6 +26,14 @@ export interface Survey extends Start {
   programs: Program[];
 }
 
+/** A file that reads like configuration, but has a place or a name under which the harness may not look for it. */
+export interface MisplacedFile<Kind extends string = string> {
+  file: string;
+  kind: Kind;
+  /** The path at which the harness would read the file. */
+  proper: string;
+}
+
 /** A generated row that ran to its end. */
 export interface Trial {
   observation: Observation;

@@ -70,6 +70,7 @@ export interface ClaudeSurvey extends Survey, Configuration {
   /** The folders in the inspected one, ignored or not, that are named like the system's, such as `private`. */
   topFolders: string[];
   imports: Import[];
+  misplaced: Stray[];
   strays: Stray[];
   outputStyles: OutputStyle[];
   /** The places that each person fills for themselves, so that they may hold any name. */
@@ -99,6 +100,7 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     ? configuration
     : readConfiguration(subject, lenient);
   const hookCode = surveyHookCode(subject, hooks, definitions);
+  const misplaced = findStrays(subject, configuration);
   const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
   return {
     ...configuration,
@@ -119,7 +121,8 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     imports,
     outputStyles: outputStylesIn(subject, files),
     personalPlaces: personalPlaces(subject, files),
-    strays: findStrays(subject, configuration),
+    misplaced,
+    strays: misplaced,
     scripts: new Map(
       hooks.flatMap((hook) => [scriptOf(subject, hook)].flatMap((script) => (script ? [[hook, script]] : []))),
     ),
