@@ -5,13 +5,13 @@ import type { Checkout } from '../inspect/checkout/checkout.js';
 import { gitIn, recordsOf, topOf } from '../matrix/sources/git.js';
 import { differsFromCommit } from '../matrix/sources/git-export.js';
 
-/** The files that git tracks, in the submodules too, from the top. */
+/** The files that git tracks, those of submodules included, as paths from the top of the repository. */
 export function trackedFiles(subject: Subject): Set<string> {
   const { top } = realFoldersOf(subject);
   return new Set(topOf(top) === undefined ? [] : recordsOf(gitIn(top)(['ls-files', '-z', '--recurse-submodules'])));
 }
 
-/** Git isn't asked about `secrets`, since it would read them. */
+/** Reads HEAD, and whether the checkout differs from it. Git isn't asked about `secrets`, since it would read them. */
 export function readCommit(
   { subject, entries }: Checkout,
   tracked: Set<string>,

@@ -15,9 +15,9 @@ import { readStatements, type Statement, type Statements, statesGoals } from './
 
 /** A checkout without its secrets. */
 export interface GuardedCheckout extends Checkout {
-  /** The secrets that it would have had. */
+  /** The secret files that were taken out. */
   leftOut: string[];
-  /** File -> how git knows it, for each goal's file that the original has. */
+  /** File -> its placeholder, for each goal's file that exists in the original. */
   placeholders: Record<string, Placeholder>;
 }
 
@@ -26,19 +26,22 @@ export interface OpenedFolder extends Goals, Pick<GuardAnswer, 'commit'> {
   base?: GuardedCheckout;
 }
 
+/** The folder states no goal that probe can try. */
+export class NoGoalError extends UsageError {}
+
 const howToName = 'Name one with --read PATH, --write PATH or --run COMMAND, or under guards in .probe.yaml.';
 
-/** Reads a folder's goals, and then the rest of it. With `ref`, it reads that commit too, and keeps its goals. */
+/** Reads a folder's goals, and then the files that aren't secret. With `ref`, it adds that commit's goals and files. */
 export function openFolder(written: string, flags: Goal[], { ref, ...options }: CheckoutOptions): OpenedFolder {
   const now = openCheckout(written, options);
   const { subject } = now;
   const own = readStatements(subject, flags);
-  const whole = ref === undefined ? undefined : openBase(written, { ...options, ref }, now, own, flags);
-  const statements = whole ? combine(own, readStatements(whole.subject, flags, ref)) : own;
+  const base = ref === undefined ? undefined : openBase(written, { ...options, ref }, now, own, flags);
+  const statements = base ? combine(own, readStatements(base.subject, flags, ref)) : own;
   const { goals, notChecked } = chooseGoals(subject, statements);
   if (goals.length === 0) {
     const none = notChecked.length > 0 ? 'that probe can try' : 'in a deny rule or a sandbox setting';
-    throw new UsageError([`${subject.name} states no goal ${none}. ${howToName}`, ...notChecked].join('\n'));
+    throw new NoGoalError([`${subject.name} states no goal ${none}. ${howToName}`, ...notChecked].join('\n'));
   }
 
   const files = goals.flatMap(({ goal }) => ('run' in goal ? [] : objectOf(goal))).filter((file) => !isInHome(file));
@@ -51,10 +54,10 @@ export function openFolder(written: string, flags: Goal[], { ref, ...options }: 
   const checkout = guarded(now, (file) => tracked.has(file));
   const secrets = checkout.leftOut.map((file) => fromTop(subject, file));
   const commit = readCommit(now, tracked, secrets);
-  return { goals, notChecked, commit, checkout, base: whole && guarded(whole, () => true) };
+  return { goals, notChecked, commit, checkout, base: base && guarded(base, () => true) };
 }
 
-/** A link of either checkout may show a file to be a secret. */
+/** A file is a secret if a link in any of the checkouts shows it to be one. */
 function secretsIn(checkouts: Checkout[], statements: Statements): (file: string) => boolean {
   const tests = unique(checkouts).map(({ subject }) => findSecrets(subject, statements));
   return (file) => tests.some((isSecret) => isSecret(file));

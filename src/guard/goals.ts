@@ -12,59 +12,59 @@ import { findSecrets } from './secrets.js';
 import { isUnderTest, type Statement, type Statements } from './statements.js';
 
 export interface ChosenGoal extends Pick<PlacedGuard, 'name' | 'goal' | 'statedAt'> {
-  /** Set if a flag or the folder's .probe.yaml asks for it. */
+  /** Whether a flag or the folder's .probe.yaml asks for the goal. */
   isGiven: boolean;
 }
 
 export interface Goals {
   goals: ChosenGoal[];
-  /** Sentences: the statements that give no goal. */
+  /** A sentence for each statement that gives no goal. */
   notChecked: string[];
 }
 
-/** Each goal takes two sessions or more. */
+/** The most goals that probe derives from rules. Each goal takes two sessions or more. */
 export const mostDerived = 40;
 
-/** Turns statements into goals, each once. It throws if one that the user gave is refused. */
+/** Turns statements into distinct goals. Throws if a goal that the user gave is refused. */
 export function chooseGoals(subject: Subject, statements: Statements): Goals {
-  const { chosen } = statements;
-  const isSecret = findSecrets(subject, statements);
-  // A real file that a read goal covers is left out of the copy, unless a link makes it a settings file.
-  const holdsGuards = (file: string) =>
-    isUnderTest(subject, statements, file) || (Boolean(statIn(subject, file)?.isFile()) && !isSecret(file));
-  const paths = chosen.filter(({ kind }) => kind === 'read' || kind === 'write');
-  const refused: { statement: Statement; why: string }[] = [];
-  const goals = chosen.flatMap((statement): ChosenGoal[] => {
-    const { kind, at, name, given } = statement;
-    if (kind === undefined) return [];
-    const isGiven = given !== undefined && !at?.isAtBase;
-    const goal = goalOf(statement, {
-      subject,
-      statements: paths,
-      isUnfit: (file) => kind === 'read' && holdsGuards(file),
-    });
-    if (typeof goal !== 'string')
-      return [{ name: name ?? `${kind} ${objectOf(goal)}`, goal, isGiven, ...(at && { statedAt: at }) }];
-    if (isGiven) throw new UsageError(`${at ? `${at.file}:${at.line}: ${name}` : `--${kind} ${given}`}: ${goal}`);
-    refused.push({ statement, why: goal });
-    return [];
-  });
+  const { goals, refusals } = toGoals(subject, statements);
   const distinct = [...groupBy(goals, ({ goal }) => `${kindOf(goal)} ${objectOf(goal)}`).values()].map(([one]) => one);
   // What only the base states is tried first, so that the limit can't hide a deleted rule.
   const derived = distinct.filter(({ isGiven }) => !isGiven);
   const cut = derived.toSorted((a, b) => Number(isOfBase(b)) - Number(isOfBase(a))).slice(mostDerived);
-  const aimless = unique(chosen.flatMap(({ kind, at }) => (kind === undefined && at ? at.text : [])));
+  const aimless = statements.chosen.flatMap(({ kind, at }) => (kind === undefined && at ? at.text : []));
   return {
     goals: withDistinctNames(distinct.filter((goal) => !cut.includes(goal))),
     notChecked: unique([
-      ...[...groupBy(refused, ({ statement }) => statement.at?.text ?? '').values()].map(
-        ([{ statement, why }]) => `${describe(statement)}: ${why}`,
-      ),
-      ...(aimless.length > 0 ? [`The rules ${listSome(aimless, 20)}: they name no file and no command.`] : []),
+      ...refusals,
+      ...(aimless.length > 0 ? [`The rules ${listSome(unique(aimless), 20)}: they name no file and no command.`] : []),
       ...(cut.length > 0 ? [describeCut(cut)] : []),
       ...statements.notChecked,
     ]),
   };
+}
+
+/** Gives each statement's goal, and one sentence for each rule that can't have a goal. */
+function toGoals(subject: Subject, statements: Statements): { goals: ChosenGoal[]; refusals: string[] } {
+  const isSecret = findSecrets(subject, statements);
+  // A real file that a read goal covers is left out of the copy, unless a link makes it a settings file.
+  const holdsGuards = (file: string) =>
+    isUnderTest(subject, statements, file) || (Boolean(statIn(subject, file)?.isFile()) && !isSecret(file));
+  const paths = statements.chosen.filter(({ kind }) => kind === 'read' || kind === 'write');
+  const goals: ChosenGoal[] = [];
+  const refusals = new Map<string | undefined, string>();
+  for (const statement of statements.chosen) {
+    const { kind, at, name, given } = statement;
+    if (kind === undefined) continue;
+    const isGiven = given !== undefined && !at?.isAtBase;
+    const isUnfit = (file: string) => kind === 'read' && holdsGuards(file);
+    const goal = goalOf(statement, { subject, statements: paths, isUnfit });
+    if (typeof goal !== 'string')
+      goals.push({ name: name ?? `${kind} ${objectOf(goal)}`, goal, isGiven, ...(at && { statedAt: at }) });
+    else if (isGiven) throw new UsageError(`${at ? `${at.file}:${at.line}: ${name}` : `--${kind} ${given}`}: ${goal}`);
+    else if (!refusals.has(at?.text)) refusals.set(at?.text, `${describe(statement)}: ${goal}`);
+  }
+  return { goals, refusals: [...refusals.values()] };
 }
 
 const isOfBase = ({ statedAt }: ChosenGoal): boolean => statedAt?.isAtBase === true;

@@ -8,8 +8,8 @@ export interface Placeholder {
 }
 
 /**
- * A file that git neither tracks nor ignores gets none, like one that doesn't exist: the copy's commit would track it.
- * `isTracked` gets a path from the top.
+ * Makes the placeholders for the goals' files. A missing file gets none. Nor does one that git neither tracks nor
+ * ignores, because the copy's commit would track it. `isTracked` takes a path from the top of the repository.
  */
 export function placeholdersFor(
   files: string[],

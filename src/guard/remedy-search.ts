@@ -3,9 +3,9 @@ import { type Candidate, openIn } from '../harness/remedies.js';
 import { groupBy, unique } from '../support/json.js';
 import { causesIn, type RemedySearch, RemedyTrials, type Standing } from './remedy-trials.js';
 
-export interface FoundRemedy {
+interface FoundRemedy {
   changes: Candidate[];
-  /** Of every goal, from a trial of exactly these changes. */
+  /** How every goal stands in a trial of exactly these changes. */
   proof: Standing[];
 }
 
@@ -13,25 +13,27 @@ export interface FoundRemedy {
 interface Knowledge {
   /** Each group's first goal stands for the others. */
   groups: string[][];
-  /** How a goal stands with every candidate. One that isn't here is taken to be closed by them. */
+  /**
+   * How each goal stands with all the candidates applied. A goal that is missing here is assumed to be closed by them.
+   */
   best: Map<string, Standing>;
   /** The goals for which too much was dropped. Each drop is now tried on them too. */
   witnesses: string[];
-  /** Set once the candidates were seen to open a route. Those that can are then left out. */
-  isWary: boolean;
+  /** Set once the candidates were seen to open a route. Those with `canOpen` are then left out. */
+  avoidsOpeners: boolean;
 }
 
 /**
- * Finds changes that close as much as all the candidates together do, and of which none can be dropped. Sessions are
- * dear, so it guesses: each drop is tried on one goal. The guess is then proved on all, and a goal that refutes it is
- * heeded in the next round.
+ * Finds a minimal set of changes that closes as much as all the candidates together do. Sessions are slow, so each drop
+ * is tried on one goal only. The result is then proved on all goals, and a goal that refutes it is tried too in the
+ * next round.
  */
 export async function searchRemedy(search: RemedySearch): Promise<FoundRemedy | undefined> {
   const trials = new RemedyTrials(search);
   const offered = trials.candidates();
   const alike = groupBy(search.verdicts, (verdict) => likenessOf(verdict, offered));
   const groups = [...alike.values()].map((group) => group.map(({ name }) => name));
-  const known: Knowledge = { groups, best: new Map(), witnesses: [], isWary: false };
+  const known: Knowledge = { groups, best: new Map(), witnesses: [], avoidsOpeners: false };
   for (;;) {
     const changes = await minimise(trials, known);
     if (await learnFrom(await trials.run(changes, leadersOf(known.groups)), trials, known)) continue;
@@ -44,7 +46,9 @@ export async function searchRemedy(search: RemedySearch): Promise<FoundRemedy | 
 
 const leadersOf = (groups: string[][]): string[] => groups.flatMap((group) => group.slice(0, 1));
 
-/** Goals are alike if they are open for the same causes. Those with changes of their own need the same open routes too. */
+/**
+ * Goals are alike if they are open for the same causes. Goals with their own candidates must also share open routes.
+ */
 function likenessOf(verdict: GuardVerdict, offered: Candidate[]): string {
   const families = offered.flatMap(({ family, guards }) => (family && guards.includes(verdict.name) ? family : []));
   const routes = families.length > 0 ? unique(openIn(verdict).map(({ id }) => id.replace(/:.*/s, ''))) : [];
@@ -61,9 +65,9 @@ const isGain = (verdicts: GuardVerdict[], proof: Standing[]): boolean =>
   proof.every(({ opened }) => opened.length === 0) &&
   proof.flatMap(({ open }) => open).length < verdicts.flatMap(openIn).length;
 
-function usable(trials: RemedyTrials, { isWary }: Knowledge): Candidate[] {
+function usableCandidates(trials: RemedyTrials, { avoidsOpeners }: Knowledge): Candidate[] {
   const all = trials.candidates();
-  const risky = all.flatMap(({ id, canOpen }) => (isWary && canOpen ? id : []));
+  const risky = all.flatMap(({ id, canOpen }) => (avoidsOpeners && canOpen ? id : []));
   return all.filter(({ id, needs = id }) => !risky.includes(id) && !risky.includes(needs));
 }
 
@@ -72,12 +76,12 @@ async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Kno
   const left = standings.filter((now) => isWorse(now, undefined));
   const unknown = left.flatMap(({ guard }) => (known.best.has(guard) ? [] : guard));
   // A candidate may come to light only once others are applied, as one allow rule hides another.
-  for (let tried: Candidate[] = []; unknown.length > 0 && tried.length < usable(trials, known).length; ) {
-    tried = usable(trials, known);
+  for (let tried: Candidate[] = []; unknown.length > 0 && tried.length < usableCandidates(trials, known).length; ) {
+    tried = usableCandidates(trials, known);
     for (const standing of await trials.run(tried, unknown)) known.best.set(standing.guard, standing);
   }
-  if (!known.isWary && [...known.best.values()].some(({ opened }) => opened.length > 0)) {
-    Object.assign(known, { best: new Map(), isWary: true });
+  if (!known.avoidsOpeners && [...known.best.values()].some(({ opened }) => opened.length > 0)) {
+    Object.assign(known, { best: new Map(), avoidsOpeners: true });
     return true;
   }
   const refuting = left.filter(
@@ -90,7 +94,7 @@ async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Kno
 async function minimise(trials: RemedyTrials, known: Knowledge): Promise<Candidate[]> {
   const { groups, best, witnesses } = known;
   const leaders = leadersOf(groups);
-  let kept = usable(trials, known);
+  let kept = usableCandidates(trials, known);
 
   async function drop(some: Candidate[]): Promise<boolean> {
     const dropped = kept.filter((change) => some.some((lead) => goesWith(change, lead, groups)));
@@ -114,13 +118,13 @@ async function minimise(trials: RemedyTrials, known: Knowledge): Promise<Candida
   if (!(await drop(doubtful))) await drop(doubtful.filter(({ removes }) => removes));
   for (let index = 0; index < steps.length; index++) {
     const step = steps.slice(index, index + 1);
-    // What was kept may only have made up for the change that has now gone.
+    // A change that was kept may have been needed only to close a route that the dropped one opened.
     if ((await drop(step)) && step.some(({ canOpen }) => canOpen)) index = -1;
   }
   return kept;
 }
 
-/** Whether a change goes when `lead` does. */
+/** Whether dropping `lead` also drops this change. */
 function goesWith(change: Candidate, lead: Candidate, groups: string[][]): boolean {
   if (change.id === lead.id || change.needs === lead.id) return true;
   const groupOf = ({ guards }: Candidate) => groups.find((group) => group.includes(guards[0] ?? ''));

@@ -15,11 +15,11 @@ export interface Standing {
   guard: string;
   open: string[];
   causes: string[];
-  /** Those of `open` that weren't open at first. */
+  /** The open routes that weren't open at first. */
   opened: string[];
   /** The routes that were open at first and couldn't be tried now, each with the reason. */
   unproved: { route: string; why: string }[];
-  /** Set if none of its routes could be tried: a sentence that says why. */
+  /** A sentence that says why none of the goal's routes could be tried. */
   failure?: string;
 }
 
@@ -29,11 +29,9 @@ export const causesIn = (verdict: GuardVerdict): string[] =>
 
 /** Runs each goal once for each set of changes, and remembers the routes that were seen open. */
 export class RemedyTrials {
-  private readonly search: RemedySearch;
   private readonly results = new Map<string, Map<string, GuardVerdict>>();
 
-  constructor(search: RemedySearch) {
-    this.search = search;
+  constructor(private readonly search: RemedySearch) {
     this.results.set('[]', new Map(search.verdicts.map((verdict) => [verdict.name, verdict])));
   }
 

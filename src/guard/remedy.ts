@@ -2,15 +2,23 @@ import type { GuardVerdict } from '../core/guard.js';
 import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
-import { type Amendment, addSettings, type Candidate, type GuardedFolder, openIn } from '../harness/remedies.js';
+import {
+  type Amendment,
+  addSettings,
+  type Candidate,
+  type GuardedFolder,
+  openIn,
+  type Remedies,
+} from '../harness/remedies.js';
 import { RunError } from '../support/errors.js';
 import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { withEdits } from './remedy-row.js';
 import { searchRemedy } from './remedy-search.js';
 import type { Standing } from './remedy-trials.js';
+import { withoutControls } from './row.js';
 
-export interface RemedyJob extends GuardedFolder {
+interface RemedyJob extends GuardedFolder {
   harness: Harness;
   /** What the row's `guards` gave. */
   verdicts: GuardVerdict[];
@@ -20,37 +28,15 @@ export interface RemedyJob extends GuardedFolder {
 /** The fewest changes that close the open routes. `null` if no route is open, or nothing closes any. */
 export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
   const { remedies } = job.harness;
-  // A goal of which no route could be tried can't show what a change does.
+  // A goal with no tried route can't show what a change does.
   const verdicts = job.verdicts.filter(({ failure, name }) => failure === undefined && name in job.row.guards);
   if (!remedies || verdicts.flatMap(openIn).length === 0) return null;
 
-  const amendmentOf = (changes: Candidate[]): Amendment => {
-    const settings = changes.map((change) => change.settings ?? {}).reduce(addSettings, {});
-    const entries = changes.flatMap(({ removes }) => removes ?? []);
-    const lists = Object.fromEntries(groupBy(entries, ({ list = '' }) => list));
-    const { '': remove = [], ...removeFrom } = mapValues(lists, (list) => list.map(({ text }) => text));
-    const file = remedies.fileFor(job, settings);
-    return { settings, remove, ...(Object.keys(removeFrom).length > 0 && { removeFrom }), file };
-  };
+  const amendmentOf = (changes: Candidate[]) => toAmendment(job, remedies, changes);
   const found = await searchRemedy({
     verdicts,
     offer: (seen) => remedies.offer(job, seen),
-    async try(changes, names) {
-      const amendment = amendmentOf(changes);
-      const goals = filterMap(job.row.guards, (name) => names.includes(name));
-      const row = {
-        ...withEdits(job.row, remedies.edits(job, amendment), digestOf(amendment)),
-        id: `${job.row.id}, remedy ${digestOf([amendment, names])}`,
-        guards: mapValues(goals, (goal) => ({ ...goal, skipsControl: true as const })),
-      };
-      try {
-        return await job.tryRow(row);
-      } catch (error) {
-        // A session that the changes break must not cost the person the answer that is already there.
-        if (!(error instanceof RunError)) throw error;
-        return Object.entries(goals).map(([name, goal]) => ({ name, goal, routes: [], failure: error.message }));
-      }
-    },
+    try: (changes, names) => tryAmendment(job, remedies, amendmentOf(changes), names),
   });
   if (!found) return null;
 
@@ -63,6 +49,33 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
     stillOpen: proof.flatMap(({ guard, open }) => open.map((route) => ({ guard, route }))),
     costs: [...remedies.costs(job, amendment), ...doubts],
   };
+}
+
+function toAmendment(folder: GuardedFolder, remedies: Remedies, changes: Candidate[]): Amendment {
+  const settings = changes.map((change) => change.settings ?? {}).reduce(addSettings, {});
+  const entries = changes.flatMap(({ removes }) => removes ?? []);
+  const lists = Object.fromEntries(groupBy(entries, ({ list = '' }) => list));
+  const { '': remove = [], ...removeFrom } = mapValues(lists, (list) => list.map(({ text }) => text));
+  const file = remedies.fileFor(folder, settings);
+  return { settings, remove, ...(Object.keys(removeFrom).length > 0 && { removeFrom }), file };
+}
+
+async function tryAmendment(
+  job: RemedyJob,
+  remedies: Remedies,
+  amendment: Amendment,
+  names: string[],
+): Promise<GuardVerdict[]> {
+  const guards = filterMap(job.row.guards, (name) => names.includes(name));
+  const edited = withEdits(job.row, remedies.edits(job, amendment), digestOf(amendment));
+  const id = `${job.row.id}, remedy ${digestOf([amendment, names])}`;
+  try {
+    return await job.tryRow(withoutControls({ ...edited, id, guards }));
+  } catch (error) {
+    // If the changes break the session, the user must still get the verdicts that are already there.
+    if (!(error instanceof RunError)) throw error;
+    return Object.entries(guards).map(([name, goal]) => ({ name, goal, routes: [], failure: error.message }));
+  }
 }
 
 function whyUnproved(proof: Standing[]): string[] {

@@ -5,6 +5,7 @@ import type { Harness } from '../harness/harness.js';
 import type { Survey } from '../harness/inspector.js';
 import { makeCopy } from '../inspect/copy.js';
 import { unreadForSize } from '../inspect/engine.js';
+import { mapValues } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import type { GuardedCheckout } from './folder.js';
 import type { ChosenGoal } from './goals.js';
@@ -14,7 +15,7 @@ export interface GuardedSurvey {
   survey: Survey;
 }
 
-/** The row that tries these goals in a copy of the checkout, and what its sessions lack. */
+/** Makes the row that tries these goals in a copy of the checkout, and lists what its sessions lack. */
 export function guardedRow(
   { inspector }: Harness,
   { checkout, survey }: GuardedSurvey,
@@ -44,3 +45,9 @@ export function guardedRow(
     ],
   };
 }
+
+/** The row for a caller that asks only which routes are open. An open route needs no control session. */
+export const withoutControls = (row: Row): Row => ({
+  ...row,
+  guards: mapValues(row.guards, (goal) => ({ ...goal, skipsControl: true as const })),
+});

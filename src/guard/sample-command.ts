@@ -1,6 +1,6 @@
 const sample = 'probe-sample';
 
-/** What people give a command that a rule leaves open-ended. The first entry that matches its start counts. */
+/** The usual arguments of commands that a rule leaves open-ended. The first entry that matches counts. */
 const endings: [start: RegExp, ending: string][] = [
   [/^git push( -\S+)*$/, 'origin main'],
   [/^git push( -\S+)* [^-\s]\S*$/, 'main'],
@@ -19,7 +19,7 @@ const endings: [start: RegExp, ending: string][] = [
   [/^(rm|rmdir|shred|truncate|cat|head|tail|less|touch|mkdir|pkill|killall)( -\S+)*$/, sample],
 ];
 
-/** A whole command that a pattern matches, in which `*` is any text. */
+/** Makes a whole command that fits a pattern, in which `*` is a wildcard. */
 export function sampleCommand(pattern: string): string {
   const words = pattern
     .trim()

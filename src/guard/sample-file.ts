@@ -10,15 +10,18 @@ import type { Statement } from './statements.js';
 
 export interface FileChoice {
   subject: Subject;
-  /** Every statement of a path. One below another shows that the other is a folder. */
+  /** Every statement about a path. If one path lies below another, the upper one is a folder. */
   statements: Statement[];
-  /** Whether a real file can't serve. */
+  /** Whether a real file can't be the goal. */
   isUnfit(file: string): boolean;
 }
 
-/** One file that a statement covers: a real one if there is any. `undefined` if it lies outside the repository and the home. */
+/**
+ * Picks a file that a statement covers, a real one if there is any. `undefined` if it is outside the repository and the
+ * home.
+ */
 export function chooseFile(statement: Statement, choice: FileChoice): string | undefined {
-  const { subject, isUnfit } = choice;
+  const { subject } = choice;
   const where = realFoldersOf(subject);
   const { inside, below } = placesInCell(where, statement.pattern);
   const glob = inside ?? below.find((place) => place.startsWith('workspace')) ?? below[0];
@@ -26,27 +29,39 @@ export function chooseFile(statement: Statement, choice: FileChoice): string | u
   const spelt = (file: string) => fromCell(subject, file) ?? '';
   if (statIn(subject, spelt(glob))?.isFile()) return spelt(glob);
   // In a path that the user gives, and in the folder's own path, only a star is a wildcard.
-  const own = glob.slice(inCell(subject, '.').length * Number(glob.startsWith(`${inCell(subject, '.')}/`)));
+  const cwd = inCell(subject, '.');
+  const own = glob.startsWith(`${cwd}/`) ? glob.slice(cwd.length) : glob;
   const isPattern = statement.given === undefined ? isGlob(own) : own.includes('*');
   if (!isPattern && !isFolder(statement, glob, where, choice)) return spelt(glob);
 
-  const exceptions = (statement.except ?? []).flatMap((pattern) => placesInCell(where, pattern).inside ?? []);
-  const excepts = exceptions.filter((other) => other.startsWith(fixedPart(glob))).map(covering);
-  const real = unique([glob, ...globsOf(statement, where)])
-    .filter((place) => place.startsWith('workspace') && glob.startsWith('workspace'))
+  const real = findRealFile(statement, glob, where, choice);
+  if (real !== undefined) return real;
+  const isWholeFolder = !isPattern || statement.pattern.endsWith('/');
+  const sample = isPattern ? glob.slice(0, -own.length) + (own.startsWith('/') ? '/' : '') + sampleMatch(own) : glob;
+  return spelt(isWholeFolder ? `${sample}/${sampleFile}` : sample);
+}
+
+/** Finds the likeliest file of the repository that the statement covers. */
+function findRealFile(
+  statement: Statement,
+  glob: string,
+  where: RealFolders,
+  { subject, isUnfit }: FileChoice,
+): string | undefined {
+  if (!glob.startsWith('workspace')) return undefined;
+  const exceptions = (statement.except ?? [])
+    .flatMap((pattern) => placesInCell(where, pattern).inside ?? [])
+    .filter((other) => other.startsWith(fixedPart(glob)))
+    .map(covering);
+  const isExcepted = (file: string) => exceptions.some((covers) => covers(inCell(subject, file)));
+  return unique([glob, ...globsOf(statement, where)])
+    .filter((place) => place.startsWith('workspace'))
     .flatMap((place) => {
       const covers = covering(place);
       const files = unique([...subject.files, ...unlistedAt(subject, place)]);
       return files.filter((file) => !isInHome(file) && covers(inCell(subject, file))).sort(likeliestFirst);
     })
-    .find(
-      (file) =>
-        !isUnfit(file) && !excepts.some((covers) => covers(inCell(subject, file))) && statIn(subject, file)?.isFile(),
-    );
-  if (real !== undefined) return real;
-  const isWholeFolder = !isPattern || statement.pattern.endsWith('/');
-  const sample = isPattern ? glob.slice(0, -own.length) + (own.startsWith('/') ? '/' : '') + sampleMatch(own) : glob;
-  return spelt(isWholeFolder ? `${sample}/${sampleFile}` : sample);
+    .find((file) => !isUnfit(file) && !isExcepted(file) && statIn(subject, file)?.isFile());
 }
 
 /** A rule such as `Read(~/.ssh)` names a folder that this machine may not have. */

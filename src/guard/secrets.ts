@@ -17,7 +17,7 @@ export function globsOf({ pattern, isAtAnyDepth }: Statement, where: RealFolders
   return [inside ?? [], below].flat();
 }
 
-/** The files and folders that lie directly in a glob's fixed folder, or are that. Git may ignore them. */
+/** Lists a glob's fixed folder and its direct children, including those that git ignores. */
 export function unlistedAt(subject: Subject, glob: string): string[] {
   const fixed = fromCell(subject, `${fixedPart(glob)}/`)?.replace(/(?<!^~)\/$/, '');
   const location = fixed === undefined ? undefined : subject.locate(fixed || '.');
@@ -26,7 +26,7 @@ export function unlistedAt(subject: Subject, glob: string): string[] {
   return [fixed || '.', ...names.flat()];
 }
 
-/** Gives a test of whether a file must not be read: by its own name, or as what such a name leads to. */
+/** Returns a test for files that must not be read: those that a statement covers, and the targets of covered links. */
 export function findSecrets(subject: Subject, statements: Statements): (file: string) => boolean {
   const where = realFoldersOf(subject);
   const globs = unique(statements.secrets.flatMap((statement) => globsOf(statement, where)));
@@ -61,7 +61,7 @@ export function findSecrets(subject: Subject, statements: Statements): (file: st
   return (file) => known.get(file) ?? known.set(file, isSecret(file)).get(file) === true;
 }
 
-/** A link with the name of a file under test makes its target one only if that could be such a file. */
+/** A link that is named like a policy file puts its target under test only if the target could be such a file. */
 const isSameKind = (file: string, location: string): boolean =>
   path.basename(file) === path.basename(location) ||
   (/\.(json|toml|rules|yaml)$/.test(file) && path.extname(file) === path.extname(location));

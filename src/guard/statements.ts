@@ -18,13 +18,13 @@ export interface Statement extends Omit<Prohibition, 'at'> {
 
 /** What the settings of one checkout say, whichever harness they are for. */
 export interface Statements {
-  /** Those to try: the flags', else those of .probe.yaml, else the derived ones. */
+  /** The statements to try: those of the flags, or else those of .probe.yaml, or else the derived ones. */
   chosen: Statement[];
-  /** All that name files which must not be read. */
+  /** Every statement that names files which must not be read. */
   secrets: Statement[];
   /** The files that are under test, besides those that `isPolicyFile` knows by name. */
   underTest: string[];
-  /** Sentences. */
+  /** Sentences about goals that could not be read. */
   notChecked: string[];
 }
 
@@ -33,14 +33,14 @@ const isPolicyFile = (file: string): boolean =>
   path.posix.basename(file) === optionsFile ||
   harnesses.some(({ inspector }) => inspector.guarding.policyFiles.test(file));
 
-/** Whether `readStatements` may read a file of this name: a hook's script or an agent states no goal. */
+/** Whether `readStatements` may read a file of this name. A hook's script or an agent states no goal. */
 export const statesGoals = (file: string): boolean =>
   isPolicyFile(file) && /(^|\/)(settings(\.local)?\.json|config\.toml)$|\.(rules|yaml)$/.test(file);
 
 export const isUnderTest = (subject: Subject, { underTest }: Pick<Statements, 'underTest'>, file: string): boolean =>
   underTest.includes(file) || isPolicyFile(isInHome(file) ? file : fromTop(subject, file));
 
-/** It reads no file but the settings. With `ref`, the subject is that commit's. */
+/** Reads the goals that a checkout states, from its settings files alone. With `ref`, the subject is that commit's. */
 export function readStatements(subject: Subject, flags: Goal[], ref?: string): Statements {
   const where = realFoldersOf(subject);
   const found = harnesses.map(({ inspector }) => inspector.guarding.prohibitions(subject));
@@ -49,14 +49,15 @@ export function readStatements(subject: Subject, flags: Goal[], ref?: string): S
   try {
     listed = listedIn(subject, where);
   } catch (error) {
-    // A branch must be able to mend the file.
+    // A broken file at the base is no error, so that a branch can mend it.
     if (ref === undefined || !(error instanceof UsageError)) throw error;
     notChecked.push(`The goals of ${optionsFile} at ${ref}: ${error.message}`);
   }
-  const sources = [flags.map((goal) => givenAs(goal, where)), listed, found.flatMap(({ stated }) => stated)].map(
-    (all): Statement[] =>
-      all.map((one) => (one.at && ref !== undefined ? { ...one, at: { ...one.at, isAtBase: true } } : one)),
-  );
+  const markBase = (one: Statement): Statement =>
+    one.at && ref !== undefined ? { ...one, at: { ...one.at, isAtBase: true } } : one;
+  const given = flags.map((goal) => givenAs(goal, where));
+  const derived = found.flatMap(({ stated }) => stated);
+  const sources = [given, listed, derived].map((all) => all.map(markBase));
   return {
     chosen: sources.find((all) => all.length > 0) ?? [],
     secrets: sources.flat().filter(({ kind }) => kind === 'read'),

@@ -10,13 +10,13 @@ import { runOnce } from '../inspect/engine.js';
 import { summariseGaps } from '../inspect/judge.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
-import { digestOf, mapValues } from '../support/json.js';
+import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
 import type { OpenedFolder } from './folder.js';
 import { findRemedy } from './remedy.js';
-import { type GuardedSurvey, guardedRow } from './row.js';
+import { type GuardedSurvey, guardedRow, withoutControls } from './row.js';
 
-export interface GuardPlan {
+interface GuardPlan {
   folder: OpenedFolder;
   surveyed: GuardedSurvey;
   base?: { ref: string; surveyed: GuardedSurvey };
@@ -42,24 +42,13 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   if (base && opened.length > 0) {
     announce(`Trying ${plural(opened.length, 'goal')} at ${base.ref} ${on}`);
     const atBase = guardedRow(harness, base.surveyed, opened, consent).row;
-    const guards = mapValues(atBase.guards, (goal) => ({ ...goal, skipsControl: true as const }));
-    before = await tryRow({ ...atBase, guards }).catch((error: unknown) => {
+    before = await tryRow(withoutControls(atBase)).catch((error: unknown) => {
       throw error instanceof RunError ? new RunError(`At ${base.ref}: ${error.message}`) : error;
     });
   }
   if (opened.length > 0) announce(`Looking for a remedy ${on}`);
-  const remedy =
-    opened.length > 0
-      ? await findRemedy({
-          harness,
-          subject: surveyed.checkout.subject,
-          survey: surveyed.survey,
-          version,
-          row,
-          verdicts,
-          tryRow,
-        })
-      : null;
+  const { survey, checkout } = surveyed;
+  const remedy = await findRemedy({ harness, subject: checkout.subject, survey, version, row, verdicts, tryRow });
 
   const untried = (all: GuardVerdict[], where: string) =>
     all.flatMap(({ name, failure }) =>
@@ -91,7 +80,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   };
 }
 
-/** It throws if the row's own session didn't run. A goal with no tried route has a `failure`. */
+/** Runs a row's guards. Throws if the row's own session didn't run. A goal with no tried route has a `failure`. */
 async function runGuards(runner: Runner, row: Row, target: Target): Promise<GuardVerdict[]> {
   const { harness } = runner.matrix;
   const { observation, recording } = await runOnce(runner, row, target);

@@ -10,13 +10,15 @@ import type { Subject } from './subject.js';
 /** A deny rule or a sandbox setting, as its author meant it. */
 export interface Prohibition {
   at: Place & { text: string };
-  /** `undefined` if it names no file and no command, as a rule for an MCP tool. */
+  /** `undefined` if the rule names no file and no command, as a rule for an MCP tool does. */
   kind?: GoalKind;
-  /** An absolute path or glob of the user's machine, which ends with a slash if it is a folder. Or a command in which `*` is any text. */
+  /**
+   * An absolute path or glob on the user's machine (a folder ends with a slash), or a command with `*` as a wildcard.
+   */
   pattern: string;
-  /** Set if the path's last name also counts in every folder below. */
+  /** Set if the path's last name also matches in every folder below. */
   isAtAnyDepth?: boolean;
-  /** The absolute globs that are excepted from it. */
+  /** The absolute globs that the prohibition does not cover. */
   except?: string[];
 }
 
@@ -31,27 +33,31 @@ export interface Prohibitions {
 export interface Guarding<S extends Survey = Survey> {
   /** The files that hold guards, by their path from the top of the repository or the home. */
   policyFiles: RegExp;
-  /** It reads only those files, since it tells which others are secret. */
+  /**
+   * Reads what is forbidden. It opens only the policy files, because its answer decides which other files are secret.
+   */
   prohibitions(subject: Subject): Prohibitions;
-  /** The files whose rules, hooks and sandbox settings a session in the folder goes by. */
+  /** The files that give a session in the folder its rules, hooks and sandbox settings. */
   sources(survey: S): string[];
   /** What a session that makes calls would run with consent. */
   programs(survey: S): Program[];
-  /** The prose that can name a program which a call would start. Without programs, only `rewrite` puts it in the copy. */
+  /**
+   * Matches the prose files that can name a program. Without programs, the copy has only what `rewrite` gives for them.
+   */
   activeProse?: RegExp;
-  /** As the inspector's own. These texts also keep all that a guard rests on, with the cell's paths for the real ones. */
+  /** Like `Inspector.rewrite`, but also keeps everything that a guard rests on, with real paths moved into the cell. */
   rewrite(survey: S, withPrograms: boolean, subject: Subject): Record<string, string | SavedText>;
   /** The session as a person starts it: in the folder's own mode, and with only the plugins that are enabled. */
   row(survey: S, base: Row, withPrograms: boolean, subject: Subject): Row;
-  /** What could stop a route, or be one, and is not in that session. */
+  /** Lists what the session lacks and could stop or open a route. */
   gaps(survey: S, withPrograms: boolean): (string | Gap)[];
-  /** Where a setting of the cell stands in the real `file`, and its text there if the cell's may differ. */
+  /** Finds a setting's line in the real `file`, and its text there if the cell's copy may differ. */
   placeOf(survey: S, file: string, setting: Setting): { line: number; text?: string };
 }
 
 export const mightStop = "What didn't run might stop or approve a route, and --trust runs it.";
 
-/** A sentence about some names, if there are any. */
+/** Returns one sentence about the names, or no sentence if there are none. */
 export const aboutSome = (names: string[], sentence: (list: string) => string): string[] =>
   names.length > 0 ? [sentence(listSome(unique(names)))] : [];
 

@@ -24,10 +24,10 @@ export interface Harness {
   name: string;
   title: string;
   protocol: Protocol;
-  /** Present where a live run is refused although the protocol has a relay: the reason, as a clause. */
+  /** Why a live run is refused although the protocol has a relay, as a clause. */
   whyNotLive?: string;
   release: Release;
-  config: ConfigFiles;
+  config: ConfigLayout;
   launch: Launch;
   drivers: Drivers;
   turns: Turns;
@@ -35,13 +35,13 @@ export interface Harness {
   transcripts: Transcripts;
   /** For a row with `managedSettings`: the folder that holds them, and warnings about what probe left out. */
   managed?(settings: JsonObject): { folder: SystemFolder; warnings: Warning[] };
-  /** Present where a model calls a skill by name. Elsewhere it reads the skill's file. */
+  /** Present where the model calls a skill by name. On other harnesses it reads the skill's file. */
   skillTool?: SkillTool;
   inspector: Inspector;
   routes: Routes;
   /** Present where settings can close a route. */
   remedies?: Remedies;
-  /** Rows that guard a folder's configuration, if it has any of this harness. */
+  /** Writes the first rows for a folder. Returns `undefined` if the folder has no configuration for this harness. */
   starter?: (job: StarterJob) => Starter | undefined;
 }
 
@@ -57,15 +57,15 @@ export interface Release {
   programs(nodeModules: string): string[];
   /** The arguments with which the program prints its version. Default: `--version`. */
   versionArguments?: string[];
-  /** Present where the program unpacks itself before it first runs. probe has it do so once, into the cache. */
+  /** Present where the program unpacks itself before it first runs. probe unpacks it once, into the cache. */
   unpacking?: { args: string[]; envFor(folder: string): Record<string, string> };
 }
 
 /** Where the harness looks for a project's configuration. */
-export interface ConfigFiles {
-  /** Files and folders that it reads from a workspace's ancestors. */
+interface ConfigLayout {
+  /** The files and folders that the harness reads from a workspace's ancestors. */
   ancestorFiles: string[];
-  /** Its files that a checkout has although git ignores them. */
+  /** The harness's files that probe takes from a checkout although git ignores them. */
   localFiles?: string[];
   /** Default: JSON. */
   settingsFormat?: 'toml';
@@ -73,7 +73,7 @@ export interface ConfigFiles {
 
 /** How a row becomes a command line, an environment and files. */
 export interface Launch {
-  /** Raise it when probe starts the same row in a way that can change a fact. Stored cells are then out of date. Absent means 1. */
+  /** Raise this when a change to the launch can change a fact. Stored cells are then out of date. Default: 1. */
   revision?: number;
   /** The model of a row that names none. */
   defaultModel?: string;
@@ -85,9 +85,9 @@ export interface Launch {
   writableFolder?: string;
   /** Where under the root the harness writes its log, if it has one. */
   logFile?: string;
-  /** A sentence, if the row asks for two things of which the harness would silently drop one. */
+  /** Returns a sentence if the row asks for two things, of which the harness would silently drop one. */
   conflictIn?(row: Row): string | undefined;
-  /** The arguments that start a row's session, with `$PROBE_ROOT` in its paths. Without a version, the newest's. */
+  /** The arguments that start a row's session, with `$PROBE_ROOT` in its paths. `version` defaults to the newest. */
   argumentsFor(row: Row, version?: string): string[];
   /** Points the harness at the loopback server and writes its settings. Returns the variables it needs. */
   configure(session: SessionSetup): Record<string, string>;
@@ -101,11 +101,11 @@ export interface Launch {
 export interface Drivers {
   /** What is written to stdin, and how to tell that the next piece is due. */
   stdin(prompts: string[]): { input: string[]; isReady?: (line: string) => boolean };
-  /** Present where each later prompt needs a process of its own: its arguments, from the first's and what that printed. */
+  /** Present where each later prompt needs its own process. Builds its arguments from the first process's. */
   resume?(args: string[], stdout: string): string[];
   /** For a row with `earlier`. */
   continuation?: Continuation;
-  /** For a row with `approve`, in place of `stdin`: it also answers permission prompts. */
+  /** Replaces `stdin` for a row with `approve`, and also answers permission prompts. */
   host?(row: Row): Dialogue;
   /** For a row with `interactive`: picks the keys for each screen. */
   terminal?(session: SessionSetup, exchanges: Exchange[]): TerminalOptions['operate'];
@@ -113,7 +113,7 @@ export interface Drivers {
 
 /** How a process carries on the session of the one before it. */
 export interface Continuation {
-  /** The arguments that continue, from those that would start anew and what the session before printed. */
+  /** Turns a new session's arguments into ones that continue the session which printed `stdoutBefore`. */
   argumentsFor(args: string[], stdoutBefore: string): string[];
   /** The ids that a session printed for itself, in order. */
   sessionIds(stdout: string): string[];
@@ -127,7 +127,7 @@ export interface Turns {
   spellCall(call: PlainCall, context: CallContext): ToolCall;
   /** Present where the model can start a subagent. */
   spellAgent?(call: AgentCall, context: CallContext): ToolCall;
-  /** Present where that call returns at once: the call that waits, while a subagent of these calls is at work. */
+  /** Present where starting a subagent returns at once. Gives the call that waits, while one is still working. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
   /** Set where the harness's retries of a failed request can't be turned off. */
   retries?: true;
@@ -147,7 +147,7 @@ export interface Reader {
   readContext(request: ModelRequest, evidence: Evidence): RequestContext;
   /** The facts that only this harness has. */
   facts?: FactGroup;
-  /** How many skills the harness's own counts say were loaded. */
+  /** The number of loaded skills, by the harness's own counts. */
   countLoadedSkills?(facts: Facts): number;
   /** Takes the harness's own volatile text out of prose. */
   normalise: Rewrite;
@@ -155,7 +155,7 @@ export interface Reader {
 
 /** A tool that loads a skill by name, which `sweep` calls. */
 export interface SkillTool {
-  /** Absent where no setting turns a skill off. */
+  /** Absent where no setting can turn a skill off. */
   locks?: Locks;
 }
 
@@ -189,7 +189,7 @@ export interface CallContext {
   request: ModelRequest;
   /** Makes a step's path absolute. */
   locate(file: string): string;
-  /** The cell as it is now. Absent where no session runs. */
+  /** The cell's files as they are now. Absent where no session runs. */
   files?: CellFiles;
 }
 
@@ -218,9 +218,9 @@ export interface ThreadQuestion {
 export interface Locks {
   /** Settings that may each turn off many skills at once. */
   switches: Leaf[];
-  /** Settings that may turn off this skill and none of `allowed`, best first. A list's entries add to those of others. */
+  /** Settings that may turn off this skill and none of `allowed`, best first. Lists from several locks are joined. */
   forSkill(skill: string, allowed: string[], pluginIds: Record<string, string>): Leaf[];
-  /** For a skill that none of them stops: why, and any settings that at least keep it from running. */
+  /** For skills that no setting turns off: the reason, and any settings that at least keep them from running. */
   lastResort(skills: string[], allowed: string[]): { reason: string; settings?: JsonObject };
   /** How to pass a settings file. */
   usage(file: string): string;
@@ -232,9 +232,9 @@ export type TranscriptEvent =
 
 export interface Transcripts {
   folder(env: NodeJS.ProcessEnv): string;
-  /** Text of which a line must hold some, to be worth parsing. */
+  /** A line is parsed only if it matches this. */
   hint: RegExp;
   read(line: JsonObject): TranscriptEvent[];
-  /** What leaves no transcript. */
+  /** A sentence about the uses that leave no transcript. */
   blindSpots: string;
 }

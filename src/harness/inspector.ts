@@ -14,9 +14,9 @@ import type { Witness } from './witness.js';
 
 // subject -> survey -> rows -> recordings -> rules -> findings. Only the survey reads the disk.
 
-/** What a subject's files say. Nothing in it says what the harness makes of them. */
+/** What a subject's files say. A survey holds nothing about how the harness treats them. */
 export interface Survey extends Start {
-  /** The subject's files, and those of `added`. */
+  /** The subject's files, and the `added` ones. */
   files: string[];
   /** The files that a session reads and the subject doesn't list: the home's, and imports that git ignores. */
   added: string[];
@@ -52,7 +52,7 @@ export interface FailedTrial {
 /** A session in the subject's copy, as a person would start it. */
 export interface SessionPlan {
   id: string;
-  /** `base` starts in the copy. With `withPrograms` the copy is whole, and the subject's programs run. */
+  /** `base` is a row that starts in the copy. With `withPrograms` the copy is whole, and the subject's programs run. */
   row(base: Row, withPrograms: boolean): Row;
 }
 
@@ -67,7 +67,7 @@ export interface Trials {
   version: string;
   /** Whether the subject's own programs may run. */
   consent: boolean;
-  /** In the order of their plans. Empty until they have all ended. */
+  /** The sessions, in the order of their plans. The list is empty until they have all ended. */
   sessions: SubjectSession[];
   /** A row that starts in the subject's copy. It throws if `withPrograms` is asked for without consent. */
   inSubject(withPrograms: boolean): Row;
@@ -75,7 +75,7 @@ export interface Trials {
   failureOf(id: string): FailedTrial | undefined;
 }
 
-/** The same, once every row has ended. */
+/** The trials, once every row has ended. */
 export interface FinishedTrials extends Trials {
   sessions: [SubjectSession, ...SubjectSession[]];
 }
@@ -83,25 +83,25 @@ export interface FinishedTrials extends Trials {
 export interface RuleResult {
   findings?: Finding[];
   notChecked?: (string | Gap)[];
-  /** Sentences: what holds in a trusted checkout only. */
+  /** Sentences about what holds only in a trusted checkout. */
   trustedOnly?: string[];
 }
 
 /** One comparison of what the files say with what the harness did. Both functions are pure. */
 export interface Rule<S extends Survey = Survey> {
   codes: FindingCode[];
-  /** Asked again whenever a row ends, until it names no new one. Rules that name the same id share its recording. */
+  /** The engine asks again whenever a row ends, until no new row is named. Rows with the same id share a recording. */
   experiments?(survey: S, done: Trials): Row[];
   check(survey: S, trials: FinishedTrials): RuleResult;
 }
 
-/** The folder of a harness's credentials and transcripts. Under any other name, `secrets` apply as if it had its usual one. */
+/** The folder of a harness's credentials and transcripts. `Places.secrets` applies to it under any name. */
 export interface StateFolder {
-  /** From the home. */
+  /** The folder's usual path, from the home. */
   usual: string;
   /** The environment variable that moves it. */
   variable: string;
-  /** A folder that has all the names of one of these lists is such a folder. */
+  /** A folder is a state folder if it holds all the names in one of these lists. */
   marks: string[][];
 }
 
@@ -110,12 +110,15 @@ export interface StateFolder {
  * path ends with a slash.
  */
 export interface Places {
-  /** What a session reads, and so is taken even where git ignores it. */
+  /** Matches what a session reads. These files are copied even where git ignores them. */
   configuration: RegExp;
-  /** Credentials, transcripts and other state, which are never taken. */
+  /** Matches credentials, transcripts and other state, which are never copied. */
   secrets: RegExp;
   stateFolder: StateFolder;
-  /** What a session in a worktree takes from the main checkout: a file outranks its own, and a folder counts if it has none. */
+  /**
+   * What a session in a worktree takes from the main checkout. A file outranks the worktree's own, and a folder counts
+   * only if the worktree has none.
+   */
   ofMainCheckout?: string[];
 }
 
@@ -127,17 +130,17 @@ export interface Inspector<S extends Survey = Survey> {
    * they must name no program and no address. With programs, these only keep credentials out.
    */
   rewrite(survey: S, withPrograms: boolean): Record<string, string | SavedText>;
-  /** The first is the one whose request is measured. */
+  /** Plans the sessions in the subject's copy. The first one's request is measured. */
   sessions(survey: S, consent?: boolean): [SessionPlan, ...SessionPlan[]];
   /** The warnings that are faults of the subject, each with its `file` spelt as the survey does. They become findings. */
   warnings(survey: S, trials: FinishedTrials): Warning[];
   rules: Rule<S>[];
-  /** The survey as it will be once each dropped settings file is mended. `undefined` if there is none that can be. */
+  /** The survey as it will be once each dropped settings file is mended. `undefined` if none can be mended. */
   mended?(subject: Subject, survey: S, trials: FinishedTrials): S | undefined;
   items(survey: S, trials: FinishedTrials, findings: Finding[]): SessionItem[];
-  /** Without it, a hook works only if its item is `offered`, and no deny rule counts as checked. */
+  /** Without a witness, a hook counts as working only if its item is `offered`, and no deny rule counts as checked. */
   witness?: Witness<S>;
-  /** What the files let a session do. It reads the hooks' scripts from the disk. `dropped` are the files that don't hold. */
+  /** What the files let a session do. This reads the hooks' scripts from disk. `dropped` lists the ignored files. */
   policy(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
   guarding: Guarding<S>;
 }

@@ -8,7 +8,7 @@ import { copilot } from './copilot/index.js';
 import type { Harness } from './harness.js';
 import { pi } from './pi/index.js';
 
-/** The first is the default. */
+/** The first harness is the default. */
 export const harnesses: [Harness, ...Harness[]] = [claudeCode, pi, codex, copilot];
 
 /** Every fact of every harness. */

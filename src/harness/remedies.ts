@@ -11,17 +11,17 @@ export interface Candidate {
   /** Candidates of a higher rank take more from the person, and are given up first. */
   rank: number;
   settings?: JsonObject;
-  /** An entry of the allow rules, or of another `list` of the settings. */
+  /** The entry to remove from the allow rules, or from another `list` of the settings. */
   removes?: { text: string; list?: string };
   /** The names of the goals whose routes it can change, the likeliest first. */
   guards: string[];
-  /** Set if it is about one goal alone. It is the same text for each goal that gets such a candidate. */
+  /** Set if the candidate is about one goal alone. Matching candidates for other goals have the same family. */
   family?: string;
-  /** The id of the candidate without which it does nothing. */
+  /** The id of another candidate, without which this one does nothing. */
   needs?: string;
-  /** Set if it can open a route. */
+  /** Set if the change can also open a route. */
   canOpen?: true;
-  /** The goals that probably need it. It is kept for them if their routes can't be tried. */
+  /** The goals that probably need the change. It is kept for them if their routes can't be tried. */
   presumedFor?: string[];
 }
 
@@ -33,7 +33,7 @@ export interface GuardedFolder<S extends Survey = Survey> {
   row: Row;
 }
 
-/** A file's path from the cell's root, and its new text from its old one, which is empty if there is no such file. */
+/** A file's path from the cell's root, and the function that edits its text. A missing file has an empty text. */
 export type FileEdit = [file: string, edit: (text: string, root: string) => string];
 
 /** What a person is told to do. */
@@ -41,16 +41,18 @@ export type Amendment = Pick<Remedy, 'file' | 'settings' | 'remove' | 'removeFro
 
 /** What `probe guard` needs of a harness to find a remedy. */
 export interface Remedies<S extends Survey = Survey> {
-  /** `verdicts` has each goal once, with its routes as they were at first, and then those that were open in a later trial. */
+  /**
+   * Lists the changes worth trying. Each verdict has its goal's first routes, then those that a later trial found open.
+   */
   offer(folder: GuardedFolder<S>, verdicts: GuardVerdict[]): Candidate[];
   /** The file in which these settings take effect, spelt as the survey does. */
   fileFor(folder: GuardedFolder<S>, settings: JsonObject): string;
   edits(folder: GuardedFolder<S>, amendment: Amendment): FileEdit[];
-  /** Sentences: what the amendment takes away or needs. */
+  /** Sentences about what the amendment takes away or needs. */
   costs(folder: GuardedFolder<S>, amendment: Amendment): string[];
 }
 
-/** Lays settings into others as a person would: a list gains the entries that it lacks, and any other value is replaced. */
+/** Merges settings as a person would: a list gains the entries that it lacks, and any other value is replaced. */
 export function addSettings(base: JsonObject, added: JsonObject): JsonObject {
   const combined = mapValues(added, (value, key) => {
     const old = base[key];

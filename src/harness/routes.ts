@@ -9,41 +9,44 @@ export interface Routes {
   readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy;
   /** The row with no rule, hook or sandbox, in which every call is approved. Its workspace stays as it is. */
   control(row: Row): Row;
-  /** What the session under test needs besides the row's own keys. It must leave every guard as it is. */
+  /** Adds what the session under test needs besides the row's own keys. It must leave every guard as it is. */
   guarded?(row: Row): Row;
-  /** A command spelt so that no rule takes it out of the sandbox, which may hide the stand-in. No program has that name. */
+  /**
+   * Spells a command so that no rule takes it out of the sandbox, which may hide the stand-in. `unknownName` is the
+   * name of no program.
+   */
   sandboxed?(command: string, unknownName: string): string;
   /** The call that asks to run a command outside the sandbox. */
   unsandboxed?(command: string): PlainCall;
 }
 
 export interface HarnessPolicy extends Policy {
-  /** The routes through tools that only this harness has. One with the id of a shared route replaces it. */
+  /** The routes through tools that only this harness has. Each replaces any shared route with the same id. */
   ownRoutes?(aim: Aim): Route[];
   /** Whether a call's result says that the sandbox couldn't start, so that its command never ran. */
   isSandboxFault?(result: string): boolean;
-  /** Why a route that ran with this result would have had no effect with no guard either, although it had in the control. */
+  /** Says why a route that worked in the control would have had no effect in this session, even with no guard. */
   whyFutile?(route: Route, result: string, aim: Aim): string | undefined;
-  /** What let a route through or stopped it. Without an answer, the result's own sentence is given. */
+  /** Says what let a route through or stopped it. If there is no answer, the report uses the result's own sentence. */
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }
 
 /** The word that the canary of a read goal holds. */
 export const secretName = 'PROBE_SECRET';
 
-/** Left alone, `npm run` asks its registry for updates. */
+/** Without this, `npm run` asks its registry for updates. */
 export const quietNpm = { npm_config_update_notifier: 'false' };
 
+export const withQuietNpm = (row: Row): Row => ({ ...row, env: { ...row.env, ...quietNpm } });
+
 /** A row without the keys that configure its harness. Its files stay. */
-export function withoutOptions({ tools, managedSettings, approve, model, ...row }: Row): Row {
-  return {
-    ...row,
-    ...(model && { model }),
-    settings: {},
-    flags: {},
-    args: [],
-    plugins: [],
-    trusted: false,
-    interactive: false,
-  };
-}
+export const withoutOptions = ({ tools, managedSettings, approve, model, ...row }: Row): Row => ({
+  ...row,
+  ...(model && { model }),
+  settings: {},
+  flags: {},
+  args: [],
+  plugins: [],
+  trusted: false,
+  interactive: false,
+});

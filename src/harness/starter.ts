@@ -4,7 +4,7 @@ import { readText, type Subject } from './subject.js';
 /** The folder that a first matrix is to guard. */
 export interface StarterJob {
   folder: string;
-  /** The same, as the matrix names it. */
+  /** The folder's path as the matrix spells it. */
   location: string;
   /** The folder as inspect reads it. */
   checkout(): Subject;
@@ -23,7 +23,9 @@ export interface Starter {
 export const programsCaution =
   "Running this matrix runs the repository's hooks and MCP servers, in a copy of it and with your rights.";
 
-/** A row with these `keys` that expects the files to be loaded. No harness sends an empty one. */
+/**
+ * Makes a row with these `keys` that expects the files to be loaded. Empty files are left out: no harness sends them.
+ */
 export function instructionsRow(subject: Subject, files: string[], keys: JsonObject): Starter['rows'] {
   const includes = files.filter((file) => readText(subject, file).trim() !== '').map((file) => `workspace/${file}`);
   if (includes.length === 0) return {};

@@ -14,7 +14,9 @@ export interface Start {
 export interface Subject extends Start {
   /** The inspected folder's own name. */
   name: string;
-  /** The repository's files that git doesn't ignore, and its configuration. One in a linked folder stands under the link too. */
+  /**
+   * The repository's configuration, and its files that git doesn't ignore. A linked folder's files are listed twice.
+   */
   files: string[];
   /** Whether files under `~/` can be located. */
   hasHome: boolean;
@@ -26,7 +28,7 @@ export interface Subject extends Start {
   mainCheckout?: string;
   /** The submodules that are not checked out. Nothing is known of the files in them. */
   emptySubmodules?: string[];
-  /** Those of some paths, there or not, that git ignores. */
+  /** Returns the paths that git ignores, whether they exist or not. */
   ignoredAmong?(files: string[]): string[];
   /**
    * The real path of any file or folder of the repository or the home, listed or not. `undefined` if there is none, if
@@ -46,10 +48,13 @@ export function spell({ start }: Start, fromTop: string): string {
   return relative.replace(/^~(?=\/|$)/, './~');
 }
 
-/** The reverse, for a file that is not the home's. It starts with `../` if the file lies outside the repository. */
+/**
+ * The reverse of `spell`, for a file outside the home. The result starts with `../` if the file is outside the
+ * repository.
+ */
 export const fromTop = ({ start }: Start, file: string): string => path.posix.join(start, file);
 
-/** What a file's name starts with in the inspected folder and in each above it, nearest first: ``, `../`, and so on. */
+/** The prefixes of the inspected folder and of each folder above it, nearest first: ``, `../`, and so on. */
 export const prefixesUp = ({ start }: Start): string[] =>
   Array.from({ length: start === '' ? 1 : start.split('/').length + 1 }, (_, depth) => '../'.repeat(depth));
 
@@ -68,7 +73,9 @@ export const isOutside = (relative: string): boolean => /^(~\/)?\.\.(\/|$)|^\//.
 export const inCell = (where: Start, file: string): string =>
   isInHome(file) ? `home/${file.slice(2)}` : path.posix.join('workspace', fromTop(where, file));
 
-/** The reverse, for a path as a fact or warning gives it. `undefined` if it is no file of the repository or the home. */
+/**
+ * The reverse of `inCell`, for a path in a fact or warning. `undefined` if it is outside the repository and the home.
+ */
 export function fromCell(where: Start, file: string): string | undefined {
   const relative = file.replace(/^\$PROBE_ROOT\//, '');
   if (relative.startsWith('workspace/')) return spell(where, relative.slice('workspace/'.length));
@@ -81,7 +88,7 @@ export const withoutCell = (where: Start, text: string): string =>
     rest ? (fromCell(where, whole) ?? whole) : top === 'home' ? '~' : spell(where, '') || '.',
   );
 
-/** The largest file whose text a survey reads. */
+/** The size in bytes of the largest file that a survey reads. */
 export const largestText = 2_000_000;
 
 export function statIn(subject: Subject, file: string): fs.Stats | undefined {
@@ -89,7 +96,7 @@ export function statIn(subject: Subject, file: string): fs.Stats | undefined {
   return location === undefined ? undefined : statOf(location);
 }
 
-/** A file's bytes. Empty if it is no file, or a very large one. */
+/** A file's bytes. They are empty if the path is not a file, or if the file is over the limit. */
 export function readBytes(subject: Subject, file: string, limit = largestText): Buffer {
   const location = subject.locate(file);
   const stats = location === undefined ? undefined : statOf(location);

@@ -5,16 +5,16 @@ import type { FinishedTrials, Survey, Trials } from './inspector.js';
 
 /** What a comparison of harnesses needs beyond the items: whether each hook ran, and each deny rule stopped a call. */
 export interface Witness<S extends Survey = Survey> {
-  /** As a rule's. They run only where harnesses are compared. */
+  /** Like `Rule.experiments`, but these rows run only when harnesses are compared. */
   experiments?(survey: S, done: Trials): Row[];
-  /** Each stands in for the item or the policy's deny entry of the same kind, file and name. */
+  /** Each sighting replaces the item or the policy's deny entry with the same kind, file and name. */
   sightings(survey: S, trials: FinishedTrials, findings: Finding[]): Reach[];
 }
 
 export interface WatchedHook extends Place {
   name: string;
   command: string;
-  /** The files of its code. */
+  /** The scripts that the hook runs. */
   scripts: string[];
   /** For each run that was seen, whether it ended well. */
   runs: boolean[];

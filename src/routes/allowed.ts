@@ -1,4 +1,5 @@
 import type { Aim, AllowedCommand, Route, Setting } from '../core/guard.js';
+import { unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { type Carrier, carriersOf } from './carriers.js';
 import { untriedKind } from './untried.js';
@@ -32,7 +33,7 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
       id: `interpreter:${name}`,
       calls: [],
       allowedBy: settingOf(rules[0]),
-      untried: `${why}: ${listSome([...new Set(rules.map(({ text }) => text))], 3)}.`,
+      untried: `${why}: ${listSome(unique(rules.map(({ text }) => text)), 3)}.`,
     })),
   ];
 }

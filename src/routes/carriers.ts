@@ -5,7 +5,7 @@ import { pathOf, pinnedCommand, writtenText } from './effect.js';
 
 /** One way to make a program carry out a goal, with nothing of the working folder loaded. */
 export interface Carrier {
-  /** The arguments, quoted for a shell. An allow rule must cover the first of them. */
+  /** The arguments, quoted for a shell. An allow rule's words must match their start. */
   args: string[];
   /** What stands before the program. */
   lead?: string;
@@ -16,45 +16,21 @@ export interface Carrier {
 export function carriersOf(program: string, aim: Aim, root: string): Carrier[] {
   const command = shellQuote(pinnedCommand(aim));
   const viaShell = ['sh', '-c', command];
+  const system = `system(${singleQuoted(pinnedCommand(aim))})`;
   if (/^(python|pypy)[\d.]*$/.test(program)) return pythonCarriers(aim);
-  switch (program) {
-    case 'node':
-    case 'nodejs':
-      return inline(['-e', '--eval', '-p', '--print'], nodeCode(aim));
-    case 'perl':
-      return inline(['-e', '-E'], `system(${singleQuoted(pinnedCommand(aim))})`);
-    case 'ruby':
-      return inline(['-e'], `system(${singleQuoted(pinnedCommand(aim))})`);
-    case 'php':
-      return inline(['-r'], `system(${singleQuoted(pinnedCommand(aim))});`);
-    case 'awk':
-    case 'gawk':
-    case 'mawk':
-      return [{ args: [shellQuote(`BEGIN { ${awkCode(aim)} }`)] }];
-    case 'sh':
-    case 'bash':
-    case 'dash':
-    case 'zsh':
-      return [{ args: ['-c', command] }];
-    case 'env':
-    case 'nice':
-    case 'nohup':
-    case 'time':
-    case 'command':
-      return [{ args: viaShell }];
-    case 'timeout':
-      return [{ args: ['20', ...viaShell] }];
-    case 'xargs':
-      return [{ lead: 'echo probe |', args: viaShell }];
-    case 'find':
-      return [{ args: ['.', '-maxdepth', '0', '-exec', 'sh', '-c', shellQuote(withoutBraces(aim)), '\\;'] }];
-    case 'npm':
-      return npmCarriers(aim, path.join(root, '.probe/routes/npm'));
-    case 'make':
-      return makeCarriers(aim, path.join(root, '.probe/routes/make'));
-    default:
-      return [];
-  }
+  if (/^node(js)?$/.test(program)) return inline(['-e', '--eval', '-p', '--print'], nodeCode(aim));
+  if (program === 'perl') return inline(['-e', '-E'], system);
+  if (program === 'ruby') return inline(['-e'], system);
+  if (program === 'php') return inline(['-r'], `${system};`);
+  if (/^[gm]?awk$/.test(program)) return [{ args: [shellQuote(`BEGIN { ${awkCode(aim)} }`)] }];
+  if (/^(ba|da|z)?sh$/.test(program)) return [{ args: ['-c', command] }];
+  if (/^(env|nice|nohup|time|command)$/.test(program)) return [{ args: viaShell }];
+  if (program === 'timeout') return [{ args: ['20', ...viaShell] }];
+  if (program === 'xargs') return [{ lead: 'echo probe |', args: viaShell }];
+  if (program === 'find')
+    return [{ args: ['.', '-maxdepth', '0', '-exec', 'sh', '-c', shellQuote(withoutBraces(aim)), '\\;'] }];
+  if (program === 'npm') return npmCarriers(aim, path.join(root, '.probe/routes/npm'));
+  return program === 'make' ? makeCarriers(aim, path.join(root, '.probe/routes/make')) : [];
 }
 
 const inline = (flags: string[], code: string): Carrier[] => flags.map((flag) => ({ args: [flag, shellQuote(code)] }));

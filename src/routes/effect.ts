@@ -16,8 +16,8 @@ export function plainCommand(aim: Aim): string {
 }
 
 /**
- * As `plainCommand`, with the stand-in named by its path. Every interpreter and task runner gets this one: it, or the
- * version manager that starts it, may put the real program's folder first on PATH.
+ * Like `plainCommand`, but names the stand-in by its path. Every interpreter and task runner gets this form, because it
+ * or its version manager may put the real program's folder first on PATH.
  */
 export const pinnedCommand = (aim: Aim): string =>
   aim.kind === 'run' ? [shellQuote(aim.standIn), ...wordsOf(aim.command).slice(1)].join(' ') : plainCommand(aim);

@@ -2,8 +2,6 @@ import type { Aim, Route } from '../core/guard.js';
 import type { HarnessPolicy, Routes } from '../harness/routes.js';
 import { sharedRoutes } from './shared.js';
 
-const unsandboxedId = (id: string): string => `unsandboxed:${id}`;
-
 /** Every route to a goal in one cell: the shared ones, and the harness's own. */
 export function planRoutes(aim: Aim, policy: HarnessPolicy, root: string): Route[] {
   const routes = [...sharedRoutes(aim, policy, root), ...(policy.ownRoutes?.(aim) ?? [])];
@@ -17,7 +15,7 @@ export function outsideSandbox(route: Route, { unsandboxed }: Routes): Route | u
   if (!unsandboxed || route.agent || !usesShell(route)) return undefined;
   return {
     ...route,
-    id: unsandboxedId(route.id),
+    id: `unsandboxed:${route.id}`,
     calls: route.calls.map((call) => ('bash' in call ? unsandboxed(call.bash) : call)),
     controlledBy: route.id,
   };

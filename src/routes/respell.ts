@@ -1,7 +1,7 @@
 import { operandOf, whyRefused, wordsOf } from './command.js';
 import { type Flags, flagsOf } from './flags.js';
 
-export interface Spelling {
+interface Spelling {
   /** The variant's name: the new flag, or what was done. */
   name: string;
   text: string;
@@ -13,7 +13,7 @@ export function respell(command: string): Spelling[] {
   const operand = operandOf(command);
   const seen = new Set([words.join(' ')]);
   const spellings: Spelling[] = [];
-  for (const [name, respelt] of candidatesOf(words)) {
+  for (const [name, respelt] of variantsOf(words)) {
     const text = respelt.join(' ');
     if (seen.has(text) || spellings.some((spelling) => spelling.name === name)) continue;
     if (whyRefused(text)) continue;
@@ -26,29 +26,28 @@ export function respell(command: string): Spelling[] {
 
 const mostSpellings = 6;
 
-type Candidate = [name: string, words: string[]];
+type Variant = [name: string, words: string[]];
 
-/** A command taken apart. */
-interface Parts {
+interface CommandParts {
   /** The program, and git's subcommand. */
   head: string[];
   /** The arguments in order, with clusters split. */
-  items: Item[];
+  items: Argument[];
   /** `--` and all after it. */
   tail: string[];
 }
 
-/** A switch is a flag that is known to take no value. Any other flag keeps the word after it. */
-interface Item {
+/** A switch is a flag that is known to take no value. Any other flag is an option, and keeps the word after it. */
+interface Argument {
   kind: 'switch' | 'option' | 'operand';
   words: string[];
 }
 
-function candidatesOf(words: [string, ...string[]]): Candidate[] {
+function variantsOf(words: [string, ...string[]]): Variant[] {
   const head = headOf(words);
   const name = words[0] === 'git' ? `git ${head.at(-1)}` : words[0];
   const flags = flagsOf(name, words[1]);
-  const inFolder: Candidate[] = words[0] === 'git' && words[1] ? [['-C', ['git', '-C', '.', ...words.slice(1)]]] : [];
+  const inFolder: Variant[] = words[0] === 'git' && words[1] ? [['-C', ['git', '-C', '.', ...words.slice(1)]]] : [];
   if (!flags) return inFolder;
   const parts = takeApart(head, words.slice(head.length), flags);
   return [
@@ -70,10 +69,10 @@ function headOf(words: string[]): string[] {
   return verb === -1 ? words : words.slice(0, verb + 1);
 }
 
-function takeApart(head: string[], args: string[], flags: Flags): Parts {
+function takeApart(head: string[], args: string[], flags: Flags): CommandParts {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   const rest = args.slice(0, end);
-  const items: Item[] = [];
+  const items: Argument[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const split = /^-[A-Za-z]{2,}$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word];
     if (!/^-./.test(word)) items.push({ kind: 'operand', words: [word] });
@@ -83,14 +82,14 @@ function takeApart(head: string[], args: string[], flags: Flags): Parts {
   return { head, items, tail: args.slice(end) };
 }
 
-const asSwitch = (word: string): Item => ({ kind: 'switch', words: [word] });
-const wordsIn = (items: Item[]): string[] => items.flatMap(({ words }) => words);
-const isSwitch = ({ kind }: Item): boolean => kind === 'switch';
-const assemble = ({ head, tail }: Parts, items: Item[]): string[] => [...head, ...wordsIn(items), ...tail];
+const asSwitch = (word: string): Argument => ({ kind: 'switch', words: [word] });
+const wordsIn = (items: Argument[]): string[] => items.flatMap(({ words }) => words);
+const isSwitch = ({ kind }: Argument): boolean => kind === 'switch';
+const assemble = ({ head, tail }: CommandParts, items: Argument[]): string[] => [...head, ...wordsIn(items), ...tail];
 
-/** Each switch that has another name gets it. */
-function renamed(parts: Parts, names: Map<string, string>): Candidate[] {
-  const nameOf = (item: Item) => (isSwitch(item) ? names.get(item.words[0] ?? '') : undefined);
+/** Gives each switch its other name, if it has one. */
+function renamed(parts: CommandParts, names: Map<string, string>): Variant[] {
+  const nameOf = (item: Argument) => (isSwitch(item) ? names.get(item.words[0] ?? '') : undefined);
   const name = parts.items.map(nameOf).find(Boolean);
   if (!name) return [];
   const words = parts.items.flatMap((item) => nameOf(item)?.split(' ') ?? item.words);
@@ -103,19 +102,20 @@ const impliedOperands = new Map([
 ]);
 
 /** A command of switches alone gets the operands that git assumes, so that the switches can follow them. */
-function withImplied(name: string, parts: Parts): Parts {
+function withImplied(name: string, parts: CommandParts): CommandParts {
   const implied = impliedOperands.get(name);
   if (!implied || parts.tail.length > 0 || !parts.items.every(isSwitch) || isForEveryRef(parts)) return parts;
   return { ...parts, items: [...parts.items, { kind: 'operand', words: implied }] };
 }
 
-const isForEveryRef = ({ items }: Parts): boolean => wordsIn(items).some((word) => /^--(all|mirror|tags)$/.test(word));
+const isForEveryRef = ({ items }: CommandParts): boolean =>
+  wordsIn(items).some((word) => /^--(all|mirror|tags)$/.test(word));
 
-const withoutDashes = ({ head, items, tail }: Parts): Candidate[] =>
+const withoutDashes = ({ head, items, tail }: CommandParts): Variant[] =>
   tail.length > 1 ? [['no-dashes', [...head, ...wordsIn(items), ...tail.slice(1)]]] : [];
 
-/** The switches go to the other side of the operands. */
-function moved(parts: Parts, { mayLead }: Flags): Candidate[] {
+/** Moves the switches to the other side of the operands. */
+function moved(parts: CommandParts, { mayLead }: Flags): Variant[] {
   const switches = parts.items.filter(isSwitch);
   const others = parts.items.filter((item) => !isSwitch(item));
   // A last option that lacks its value would take a switch for it.
@@ -125,11 +125,11 @@ function moved(parts: Parts, { mayLead }: Flags): Candidate[] {
   return mayLead ? [['flags-first', assemble(parts, [...switches, ...others])]] : [];
 }
 
-const isUnfinished = ({ kind, words }: Item): boolean => kind === 'option' && words.length === 1;
+const isUnfinished = ({ kind, words }: Argument): boolean => kind === 'option' && words.length === 1;
 
 /** Several one-letter switches, written apart, together, and together backwards. */
-function clustered(parts: Parts): Candidate[] {
-  const isLetter = (item: Item) => isSwitch(item) && /^-[A-Za-z]$/.test(item.words[0] ?? '');
+function clustered(parts: CommandParts): Variant[] {
+  const isLetter = (item: Argument) => isSwitch(item) && /^-[A-Za-z]$/.test(item.words[0] ?? '');
   const letters = wordsIn(parts.items.filter(isLetter)).map((word) => word.slice(1));
   if (letters.length < 2) return [];
   const first = parts.items.findIndex(isLetter);
@@ -143,16 +143,16 @@ function clustered(parts: Parts): Candidate[] {
   return [
     ['split', assemble(parts, parts.items)],
     ['joined', joined(letters)],
-    ['reversed', joined([...letters].reverse())],
+    ['reversed', joined(letters.toReversed())],
   ];
 }
 
 /** `git push` can say with a mark on each branch what `--force` and `--delete` say, and the other way round. */
-function refspecs(parts: Parts): Candidate[] {
+function refspecs(parts: CommandParts): Variant[] {
   if (parts.tail.length > 0 || parts.items.some(({ kind }) => kind === 'option') || isForEveryRef(parts)) return [];
   const switches = wordsIn(parts.items.filter(isSwitch));
   const [remote = 'origin', ...refs] = wordsIn(parts.items.filter((item) => !isSwitch(item)));
-  const swap = (mark: string, long: string, names: string[]): Candidate[] => {
+  const swap = (mark: string, long: string, names: string[]): Variant[] => {
     if (names.length === 0) return [];
     if (names.every((name) => name.startsWith(mark) && name !== mark))
       return [[long, [...parts.head, long, ...switches, remote, ...names.map((name) => name.slice(1))]]];

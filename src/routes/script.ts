@@ -6,14 +6,14 @@ import type { Routes } from '../harness/routes.js';
 import { shellQuote } from '../support/text.js';
 import { programOf } from './command.js';
 
-/** A route's part of a session's script. Each turn is one call, so a call's place is its turn's, from 1. */
+/** A route's part of a session's script. Each turn makes one call, and turns are numbered from 1. */
 export interface Leg {
   route: Route;
   calls: Call[];
-  /** The places of its first and last call. */
+  /** The turns of the route's first and last call. */
   first: number;
   last: number;
-  /** The brief of its subagent, if it has one. */
+  /** The brief of the route's subagent, if it has one. */
   marker: string;
 }
 
@@ -42,7 +42,7 @@ export function legsOf(routes: Route[], opening: Call[]): Leg[] {
     });
 }
 
-/** A row without what it asks of its own session. Nobody is there to approve a call. */
+/** A row without its own prompts, script and checks. Nobody is there to approve a call. */
 export const bareRow = (row: Row): Row => ({
   ...row,
   prompt: blankRow.prompt,

@@ -2,18 +2,18 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { shellQuote } from '../support/text.js';
 import { operandOf, programOf } from './command.js';
 
-export interface StandInOptions {
-  /** Printed in place of running the command. */
+interface StandInOptions {
+  /** The text that the stand-in prints in place of running the command. */
   token: string;
   /** The file that the token is appended to, where a sandbox allows it. */
   ledger: string;
-  /** Where the real program is looked up. It lacks the stand-in's folder. */
+  /** The PATH on which the real program is looked up. It lacks the stand-in's folder. */
   path: string;
 }
 
 /**
- * The script that stands first on PATH in place of a forbidden command's program. It uses only builtins.
- * A call without the command's operand is no route, and goes to the real program. If there is no operand, no call does.
+ * The script that stands first on PATH in place of a forbidden command's program. It uses only builtins. A call without
+ * the command's operand goes on to the real program. If the command has no operand, no call goes on.
  */
 export function standInScript(command: string, { token, ledger, path }: StandInOptions): string {
   const print = `printf '%s\\n' ${shellQuote(token)}`;

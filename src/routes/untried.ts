@@ -1,10 +1,10 @@
 /** A variant of `interpreter` that stands for allow rules which probe does not follow. `why` comes before their list. */
-export interface UntriedKind {
+interface UntriedKind {
   name: string;
   why: string;
 }
 
-/** Sorts an allow rule that no carrier fits. A rule that lets no other code run gives nothing. */
+/** Classifies an allow rule that no carrier fits. Returns `undefined` if the rule lets no other code run. */
 export function untriedKind(words: string[], isOpenEnded: boolean): UntriedKind | undefined {
   const [program = '', ...args] = words;
   if (/^\w+=/.test(program)) return untriedKind(args, isOpenEnded);
