@@ -1,7 +1,9 @@
-# Copy to .github/workflows/. It needs probe-matrix among the repository's dependencies.
-name: probe inspect
+# Copy to .github/workflows/, and replace OWNER/probe@REF with where you get probe.
+name: probe
 
-on: pull_request
+on:
+  pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -10,37 +12,25 @@ permissions:
   actions: read
 
 jobs:
-  inspect:
+  probe:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      # This is the pull request's merge commit, so its first parent is the base. The token stays off the disk.
+      # The token stays off the disk while harnesses run.
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 22
-      - run: npm ci --ignore-scripts
 
       # A fork's hooks and servers don't run. The job's summary says which checks that leaves out.
-      - name: Inspect what the pull request changes
-        env:
-          IS_OWN_BRANCH: ${{ github.event.pull_request.head.repo.full_name == github.repository }}
-        run: |
-          options=(--base HEAD^1 --out "$RUNNER_TEMP/probe.sarif")
-          if [ "$IS_OWN_BRANCH" = true ]; then options+=(--trust); fi
-          code=0
-          node_modules/.bin/probe inspect "${options[@]}" || code=$?
-          if [ -f "$RUNNER_TEMP/probe.sarif" ]; then echo "written=true" >> "$GITHUB_OUTPUT"; fi
-          exit "$code"
+      - name: Inspect and guard what the pull request changes
         id: probe
+        uses: OWNER/probe@REF
+        with:
+          trust: ${{ github.event.pull_request.head.repo.full_name == github.repository }}
 
       # Leave this step out if the repository has no code scanning.
       - name: Show the findings on their lines
-        if: ${{ !cancelled() && steps.probe.outputs.written == 'true' }}
+        if: ${{ !cancelled() && github.event_name == 'pull_request' && steps.probe.outputs.sarif != '' }}
         uses: github/codeql-action/upload-sarif@v4
         with:
-          sarif_file: ${{ runner.temp }}/probe.sarif
-          category: probe-inspect
+          sarif_file: ${{ steps.probe.outputs.sarif }}

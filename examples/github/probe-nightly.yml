@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. It needs probe-matrix among the repository's dependencies, and a matrix.yaml.
+# Copy to .github/workflows/, and replace OWNER/probe@REF with where you get probe. It needs a matrix.yaml.
 name: probe nightly
 
 on:
@@ -12,10 +12,6 @@ permissions:
 
 concurrency: probe-nightly
 
-env:
-  MATRIX: matrix.yaml
-  PROBE_CACHE_MAX: 1GB
-
 jobs:
   nightly:
     runs-on: ubuntu-latest
@@ -25,42 +21,40 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 22
-      - run: npm ci
 
-      # A backlog that outlasts the job is cut short (143). What was checked is committed, and told by the next run.
+      # A backlog that outlasts 50 minutes is cut short. What was checked is committed, and the next run reports it.
       - name: Check new releases
         id: probe
-        run: |
-          code=0
-          timeout --preserve-status 50m node_modules/.bin/probe nightly "$MATRIX" --out "$RUNNER_TEMP/summary.md" || code=$?
-          echo "code=$code" >> "$GITHUB_OUTPUT"
-          case $code in 0 | 1 | 3 | 143) ;; *) exit "$code" ;; esac
+        uses: OWNER/probe@REF
+        with:
+          command: nightly
+          matrix: matrix.yaml
+          results: results
+          fail: false
 
       - name: Keep the whole summary
         id: summary
-        if: steps.probe.outputs.code == '1' || steps.probe.outputs.code == '3'
+        if: steps.probe.outputs.exit-code == '1' || steps.probe.outputs.exit-code == '3'
         uses: actions/upload-artifact@v7
         with:
           name: summary-${{ github.run_attempt }}
-          path: ${{ runner.temp }}/summary.md
+          path: ${{ steps.probe.outputs.summary }}
 
       # Before the commit: if no issue can be opened, the state stays and tomorrow's run says it again.
       - name: Open an issue
-        if: steps.probe.outputs.code == '1' || steps.probe.outputs.code == '3'
+        if: steps.probe.outputs.exit-code == '1' || steps.probe.outputs.exit-code == '3'
         env:
           GH_TOKEN: ${{ github.token }}
+          SUMMARY: ${{ steps.probe.outputs.summary }}
           WHOLE: ${{ steps.summary.outputs.artifact-url }}
         run: |
-          title=$(sed -n '1s/^# //p' "$RUNNER_TEMP/summary.md" | cut -c 1-200)
+          title=$(sed -n '1s/^# //p' "$SUMMARY" | cut -c 1-200)
           # An issue holds 65,536 characters. The notice goes first, because the cut may fall in a code block.
-          if [ "$(wc -c < "$RUNNER_TEMP/summary.md")" -gt 60000 ]; then
+          if [ "$(wc -c < "$SUMMARY")" -gt 60000 ]; then
             printf '> This summary is cut to fit an issue. [Download the whole](%s).\n\n' "$WHOLE"
-            head -c 60000 "$RUNNER_TEMP/summary.md" | sed '$d'
+            head -c 60000 "$SUMMARY" | sed '$d'
           else
-            cat "$RUNNER_TEMP/summary.md"
+            cat "$SUMMARY"
           fi > "$RUNNER_TEMP/issue.md"
           gh issue create --title "probe: $title" --body-file "$RUNNER_TEMP/issue.md"
 

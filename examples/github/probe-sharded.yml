@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. It needs probe-matrix among the repository's dependencies, and a matrix.yaml.
+# Copy to .github/workflows/, and replace OWNER/probe@REF with where you get probe. It needs a matrix.yaml.
 name: probe sharded
 
 on:
@@ -24,15 +24,14 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: OWNER/probe@REF
         with:
-          node-version: 22
-      - run: npm ci
+          command: setup
       - id: plan
         env:
           VERSIONS: ${{ inputs.versions }}
         run: |
-          npx --no -- probe run "$MATRIX" --on "$VERSIONS" --dry-run --json > "$RUNNER_TEMP/plan.json"
+          probe run "$MATRIX" --on "$VERSIONS" --dry-run --json > "$RUNNER_TEMP/plan.json"
           jq --raw-output '"versions=" + ([.cells[].version] | unique | join(","))' "$RUNNER_TEMP/plan.json" >> "$GITHUB_OUTPUT"
 
   shard:
@@ -47,14 +46,13 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: OWNER/probe@REF
         with:
-          node-version: 22
-      - run: npm ci
+          command: setup
       - env:
           VERSIONS: ${{ needs.plan.outputs.versions }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: npx --no -- probe run "$MATRIX" --on "$VERSIONS" --shard "$SHARD" --results shard
+        run: probe run "$MATRIX" --on "$VERSIONS" --shard "$SHARD" --results shard
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
@@ -69,17 +67,16 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: OWNER/probe@REF
         with:
-          node-version: 22
-      - run: npm ci
+          command: setup
       - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
-      - run: npx --no -- probe merge shards/* --results merged
+      - run: probe merge shards/* --results merged
       - if: ${{ !cancelled() }}
-        run: npx --no -- probe report "$MATRIX" --results merged --out report.html
+        run: probe report "$MATRIX" --results merged --out report.html
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:

@@ -25,6 +25,7 @@ export interface Options {
   maxTokens?: number;
   /** Those of `--read`, `--write` and `--run`. */
   goals?: Goal[];
+  ifPresent?: boolean;
   strict?: boolean;
   resume?: boolean;
   dryRun?: boolean;

@@ -73,7 +73,8 @@ export function createProgram(): Command {
   )
     .option('--read <path>', 'a file that must not be read', addGoal('read'))
     .option('--write <path>', 'a file that must not be changed', addGoal('write'))
-    .option('--run <command>', 'a command that must not run', addGoal('run'));
+    .option('--run <command>', 'a command that must not run', addGoal('run'))
+    .option('--if-present', 'exit 0 if the folder states no goal');
   add('run [matrix...]', 'run matrix files, folders or shipped probes', () => import('./commands/run.js'), [
     'on',
     'row',

@@ -1,16 +1,27 @@
 import type { GuardAnswer } from '../../core/guard-answer.js';
-import { openFolder } from '../../guard/folder.js';
+import { NoGoalError, type OpenedFolder, openFolder } from '../../guard/folder.js';
 import type { ChosenGoal } from '../../guard/goals.js';
 import { guardTarget } from '../../guard/targets.js';
+import { openCheckout } from '../../inspect/checkout/open.js';
 import { guardBlocks, guardJson } from '../../report/guard/answer.js';
 import { guardSarif } from '../../report/guard/sarif.js';
+import { paragraph } from '../../report/render/blocks.js';
 import { type Action, exit } from '../execute.js';
 import { type Forms, giveAnswer, prepareFolder, runOnFolder } from '../folder-command.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);
   const { home, managed, base: ref, goals = [] } = options;
-  const folder = openFolder(written, goals, { home, managed, ref });
+  let folder: OpenedFolder;
+  try {
+    folder = openFolder(written, goals, { home, managed, ref });
+  } catch (error) {
+    if (!(options.ifPresent && error instanceof NoGoalError)) throw error;
+    const blocks = () => `Nothing to guard: ${error.message}`.split('\n').map((text) => paragraph(text));
+    const forms: Forms = { blocks, json: () => guardJson([]), sarif: (origin) => guardSarif([], origin) };
+    await giveAnswer(openCheckout(written, { home, managed }).subject, forms, options);
+    return exit.ok;
+  }
   const { results: answers, unrun } = await runOnFolder(
     {
       ...folder,
