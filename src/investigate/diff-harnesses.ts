@@ -1,5 +1,6 @@
 import { type Cell, hasFacts, type Mode } from '../core/cell.js';
-import { type Change, changedFacts, rankOf } from '../derive/compare.js';
+import type { Row } from '../core/row.js';
+import { type Change, changedFacts, compareCells, rankOf, verdict } from '../derive/compare.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { comparedFacts } from '../matrix/rows/expectations.js';
@@ -42,4 +43,14 @@ export function changesBetweenHarnesses(a: Side, b: Side, mode: Mode): HarnessDi
     );
   }
   return { changes, notCompared: { rows, facts: unique(facts).sort() } };
+}
+
+/** What differs between two rows' cells on one version. `from` and `to` are the rows. Each has its own verdict, so that is left out. */
+export function changesBetweenRows(matrix: Matrix, mode: Mode, rows: readonly [Row, Row], cells: Cell[]): Change[] {
+  const [before, after] = rows.map(({ id }) => cells.find(({ row, status }) => row === id && status !== 'error'));
+  if (!before || !after) return [];
+  const selectors = rows.map((row) => comparedFacts(matrix, row, mode));
+  return compareCells(before, after, (fact) => selectors.some((selected) => selected(fact)))
+    .filter(({ fact }) => fact !== verdict)
+    .map((change) => ({ ...change, from: before.row, to: after.row }));
 }

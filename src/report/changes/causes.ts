@@ -2,9 +2,10 @@ import { sameValue, subtract } from '../../core/fact.js';
 import { type Change, ranks, verdict } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { askedFacts, isNamed } from '../../matrix/rows/expectations.js';
+import { isNamed } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
 import { type MergedChange, mergeGuardChanges } from '../guard/changes.js';
+import { questionFacts } from '../results/question.js';
 
 /** A change that no other change of its cell explains. */
 export interface Cause extends Change, MergedChange {
@@ -17,12 +18,12 @@ export interface Cause extends Change, MergedChange {
 /** Whether a row's fact is part of the question. */
 export type Question = (row: string, fact: string) => boolean;
 
-/** What a matrix expects, watches or shows, and the names or globs in `more`. */
+/** What a matrix asks about, and the names or globs in `more`. */
 export function questionOf(matrix: Matrix, more: string[] = []): Question {
   const asked = new Map(
     matrix.rows.map((row) => [
       row.id,
-      unique([...more, ...askedFacts(matrix, row, 'scripted'), ...askedFacts(matrix, row, 'live')]),
+      unique([...more, ...questionFacts(matrix, row, 'scripted'), ...questionFacts(matrix, row, 'live')]),
     ]),
   );
   return (row, fact) => fact === verdict || isNamed(asked.get(row) ?? more, fact);
@@ -50,6 +51,8 @@ export function causesOf(changes: Change[], isAsked: Question): Cause[] {
 }
 
 export const byRank = (a: Change, b: Change): number => ranks.indexOf(a.rank) - ranks.indexOf(b.rank);
+
+export const isModelChange = ({ fact }: Change): boolean => fact === 'model';
 
 /** The names that joined a list and those that left it. */
 export function movesIn({ before, after }: Change): { added: string[]; removed: string[] } | undefined {

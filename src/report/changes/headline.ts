@@ -4,27 +4,36 @@ import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { unique } from '../../support/json.js';
 import { abridge, formatChange, formatFact, formatNames } from '../results/values.js';
-import { byRank, type Cause, causesOf, movesIn, questionOf } from './causes.js';
+import { byRank, type Cause, causesOf, isModelChange, movesIn, questionOf } from './causes.js';
 
 /**
  * The most important of some changes, in words: "2.1.286 offers a new skill, plugin-authoring". `releases` are all
  * those that were published, oldest first, where the command knows them.
  */
-export function headlineOf(
+export const headlineOf = (
   changes: Change[],
   matrix: Matrix,
   asked?: string[],
-  releases: string[] = [],
-): string | undefined {
-  const causes = causesOf(changes, questionOf(matrix, asked)).sort(byImportance);
-  const [first] = causes;
+  releases?: string[],
+): string | undefined => describeFirst(causesOf(changes, questionOf(matrix, asked)), releases);
+
+/** The headline of what the matrix asks about. A moved alias leads only if nothing else that is asked about changed. */
+export function answerOf(changes: Change[], matrix: Matrix): string | undefined {
+  const causes = causesOf(changes, questionOf(matrix));
+  const news = causes.filter((cause) => cause.isAsked && !isSkip(cause));
+  return describeFirst(news.filter((cause) => !isModelChange(cause))) ?? describeFirst(news) ?? describeFirst(causes);
+}
+
+function describeFirst(causes: Cause[], releases: string[] = []): string | undefined {
+  const sorted = causes.toSorted(byImportance);
+  const [first] = sorted;
   if (!first) return undefined;
   if (first.rank === 'bookkeeping' && !first.isAsked) {
     const count = unique(causes.map(({ to }) => to)).length;
     const who = count > 1 ? `${count} releases change` : `${subjectOf(first, releases)} changes`;
     return `${who} only the harness's bookkeeping`;
   }
-  return `${isSkip(first) ? first.to : subjectOf(first, releases)} ${describeCause(first, causes)}`;
+  return `${isSkip(first) ? first.to : subjectOf(first, releases)} ${describeCause(first, sorted)}`;
 }
 
 /** Whether a release was compared with the one before it. Without the list, that shows only in a patch number. */

@@ -23,12 +23,14 @@ export interface Table {
   narrow?: { title: string; columns: number[] }[];
 }
 
+type Language = 'sh' | 'diff' | 'json' | 'toml';
+
 export type Block =
   | Table
   | { kind: 'heading'; text: string; level: 1 | 2 | 3; tone?: Tone }
   | ({ kind: 'text' } & Line)
   | { kind: 'list'; items: ListItem[] }
-  | { kind: 'code'; lines: string[]; language?: 'sh' | 'diff' | 'json' | 'toml' }
+  | { kind: 'code'; lines: string[]; language?: Language }
   /** The one place where a user's text is markup: a matrix's `about`. */
   | { kind: 'markdown'; source: string };
 
@@ -36,6 +38,8 @@ export const heading = (text: string, level: 1 | 2 = 2): Block => ({ kind: 'head
 export const paragraph = (text: string, tone?: Tone): Block => ({ kind: 'text', text, tone });
 export const line = (text: string, tone?: Tone): Line => ({ text, tone });
 export const list = (items: ListItem[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
+export const code = (lines: string[], language?: Language): Block[] =>
+  lines.length > 0 ? [{ kind: 'code', lines, language }] : [];
 export const nested = (item: Line): ListItem => ({ ...item, isNested: true });
 export const section = (title: string, blocks: Block[]): Block[] =>
   blocks.length > 0 ? [heading(title), ...blocks] : [];

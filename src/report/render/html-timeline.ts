@@ -1,7 +1,7 @@
 import { groupBy, unique } from '../../support/json.js';
 import type { Cause } from '../changes/causes.js';
 import { byImportance, describeCause, isSkip } from '../changes/headline.js';
-import { formatRows } from '../changes/list.js';
+import { nameRows } from '../changes/list.js';
 import type { Grid } from '../results/grid.js';
 import { formatNames } from '../results/values.js';
 import { escapeXml, line } from './blocks.js';
@@ -46,9 +46,8 @@ function renderEntry({ rows }: Grid, causes: [Cause, ...Cause[]]): string {
   const leading = causes.filter((cause) => rank === 'bookkeeping' || cause.rank !== 'bookkeeping');
   const sentences = [...groupBy(leading, (cause) => describeCause(cause, causes))].map(([sentence, group]) => {
     const ids = rows.map(({ id }) => id).filter((id) => group.some(({ row }) => row === id));
-    const who = formatRows(ids, rows.length);
     const since = unique(group.map(({ from }) => from)).join(', ');
-    const where = `in ${who === 'all rows' ? '' : ids.length > 1 ? 'rows ' : 'row '}${who}, against ${since}`;
+    const where = `in ${nameRows(ids, rows.length)}, against ${since}`;
     return tag('div', `${text('span', line(sentence))} ${text('small', line(where, 'dim'))}`);
   });
   const more = sentences.length - mostSentences;

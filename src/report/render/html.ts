@@ -4,13 +4,19 @@ import type { Row } from '../../core/row.js';
 import type { Change } from '../../derive/compare.js';
 import { groupBy, unique } from '../../support/json.js';
 import { plural, shellQuote } from '../../support/text.js';
-import { columnKey, columnLabel } from '../results/axis.js';
-import type { Grid } from '../results/grid.js';
-import { isAcrossHarnesses, reportBlocksOf, rowIdsOf } from '../results/harnesses.js';
-import { isAboutSkills } from '../results/question.js';
+import { type Grid, isAcrossHarnesses, rowIdsOf } from '../results/grid.js';
 import { changeLines, inferredIn, type Span, stretchesOf } from '../results/ranges.js';
+import { bodyBlocks, leadBlocks } from '../results/report.js';
 import { resultLine } from '../results/summary.js';
-import { abridge, formatAbsence, formatChange, formatFact, formatFailure, formatVersions } from '../results/values.js';
+import {
+  abridge,
+  formatAbsence,
+  formatChange,
+  formatFact,
+  formatFailure,
+  formatRange,
+  formatVersions,
+} from '../results/values.js';
 import { escapeXml, heading, line, list, paragraph } from './blocks.js';
 import { style } from './html-style.js';
 import { renderBlock, renderTable, tag, text } from './html-tags.js';
@@ -22,10 +28,8 @@ const legend =
 /** The report as one page: a timeline, then rows by stretches of versions, in which each cell opens to its facts. */
 export function renderHtml(grids: Grid[]): string {
   const title = grids[0]?.matrix.title ?? '';
-  const blocks = reportBlocksOf(grids, { logs: false, ranges: false });
-  const setupAt = blocks.findIndex((block) => block.kind !== 'heading' && !(block.kind === 'text' && block.tone));
   const body = [
-    ...blocks.slice(0, setupAt).map(renderBlock),
+    ...leadBlocks(grids).map(renderBlock),
     ...grids.flatMap((grid) => {
       const timeline = renderTimeline(grid);
       return timeline && isAcrossHarnesses(grids)
@@ -33,7 +37,9 @@ export function renderHtml(grids: Grid[]): string {
         : timeline;
     }),
     renderGrid(grids),
-    ...[paragraph(legend, 'dim'), heading('Rows'), ...blocks.slice(setupAt)].map(renderBlock),
+    ...[paragraph(legend, 'dim'), heading('Rows'), ...bodyBlocks(grids, { logs: false, ranges: false })].map(
+      renderBlock,
+    ),
   ];
   return `<!doctype html>
 <html lang="en">
@@ -64,7 +70,6 @@ function columnsOf(grid: Grid): { titles: string[]; cellsOf(id: string): string 
   const stretches = stretchesOf(grid);
   const starts = new Set(stretches.map(([first]) => first));
   const changes = groupBy(grid.changes, ({ row }) => row);
-  const hasSkills = isAboutSkills(grid.matrix, grid.results.mode);
   const rows = new Map(grid.rows.map((row) => [row.id, row]));
   const empty = (width: number) => `<td colspan="${width}" class="dim">no result</td>`;
   const renderSpan = (row: Row, span: Span) => {
@@ -73,11 +78,12 @@ function columnsOf(grid: Grid): { titles: string[]; cellsOf(id: string): string 
     if (!cell) return empty(width);
     const own = (changes.get(row.id) ?? []).filter(({ to }) => span.versions.includes(to));
     const details =
-      tag('summary', renderSummary(span, cell, hasSkills)) + tag('div', renderFacts(grid, row, span, cell, own));
+      tag('summary', renderSummary(span, cell, grid.skillRows.has(row.id))) +
+      tag('div', renderFacts(grid, row, span, cell, own));
     return `<td colspan="${width}" class="${[cell.status, span.causes[0]?.rank ?? []].flat().join(' ')}">${tag('details', details)}</td>`;
   };
   const lead = isAcrossHarnesses([grid]) ? `${grid.matrix.harness.title} ` : '';
-  const titles = (stretches.length > 0 ? stretches : [[]]).map((keys) => `${lead}${columnLabel(keys)}`.trim());
+  const titles = (stretches.length > 0 ? stretches : [[]]).map((keys) => `${lead}${formatRange(keys)}`.trim());
   return {
     titles,
     cellsOf(id) {
@@ -113,8 +119,8 @@ const warningsIn = ({ cells }: Span): string[] => unique(cells.flatMap(warningsO
 const mostLaterChanges = 5;
 
 function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Change[]): string {
-  const first = changes.filter(({ to }) => to === columnKey(cell));
-  const later = changes.filter(({ to }) => to !== columnKey(cell));
+  const first = changes.filter(({ to }) => to === cell.version);
+  const later = changes.filter(({ to }) => to !== cell.version);
   const notes = [
     ...(cell.error ? [line(cell.error, 'bad')] : []),
     ...cell.failures.map((failure) => line(formatFailure(failure), 'bad')),
@@ -131,10 +137,13 @@ function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Chan
       text('dd', line(formatAbsence(cell, fact) ?? formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
   );
   const code = [cell.logLines, [cell.command.map(shellQuote).join(' ')]].filter(({ length }) => length > 0);
-  const measured = formatVersions(span.cells.map(columnKey), grid.versions);
+  const measured = formatVersions(
+    span.cells.map(({ version }) => version),
+    grid.versions,
+  );
   return [
     text('p', resultLine(cell, grid.phrasesOf(cell, row))),
-    text('p', line(`Measured on ${measured}. The log lines and facts are those of ${columnKey(cell)}.`, 'dim')),
+    text('p', line(`Measured on ${measured}. The log lines and facts are those of ${cell.version}.`, 'dim')),
     ...list(notes).map(renderBlock),
     ...code.map((lines) => renderBlock({ kind: 'code', lines })),
     tag('dl', facts.join('')),

@@ -2,14 +2,14 @@ import { type Cell, hasFacts, type Results } from '../../core/cell.js';
 import { type Facts, factOf, sameValue } from '../../core/fact.js';
 import type { Row } from '../../core/row.js';
 import type { Change } from '../../derive/compare.js';
-import { changesAcross } from '../../investigate/diff.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
-import type { Cause } from '../changes/causes.js';
+import { changesAcross } from '../changes/across.js';
+import { type Cause, questionOf } from '../changes/causes.js';
+import { answerOf } from '../changes/headline.js';
 import { type ChangeOptions, shownCauses } from '../changes/list.js';
-import { columnKey } from './axis.js';
-import { factColumns, hasQuestion } from './question.js';
+import { factColumns, hasQuestion, rowsAboutSkills } from './question.js';
 import { type Span, spansOf } from './ranges.js';
 import { describeSetups, type Setups } from './setup.js';
 import { isPlain, phrase, resultPhrases } from './summary.js';
@@ -19,6 +19,8 @@ import { formatVersions } from './values.js';
 export interface Grid {
   matrix: Matrix;
   results: Results;
+  /** What follows a heading to name the harness, where the matrix has several. */
+  where: string;
   versions: string[];
   rows: Row[];
   cellsOf(row: Row): Cell[];
@@ -26,11 +28,15 @@ export interface Grid {
   /** The versions of some cells of one row in few words, with those that are inferred between them. */
   labelOf(cells: Cell[]): string;
   changes: Change[];
+  /** The answer to what the matrix asks about, if anything changed. */
+  headline?: string;
   changeOptions: ChangeOptions;
   /** The changes that aren't folded away. */
   shown: Cause[];
   /** The facts that have a column. */
   columns: string[];
+  /** The ids of the rows whose skills are shown. */
+  skillRows: Set<string>;
   setups: Setups;
   /** As phrases: the facts that every row expects, each with the value that most cells have. */
   usual: string[];
@@ -38,18 +44,24 @@ export interface Grid {
   phrasesOf(cell: Cell, row: Row): string[];
 }
 
-/** `asked` names facts that the command asks about, beside those that the matrix does. */
-export function buildGrid(matrix: Matrix, results: Results, planned?: string[], asked?: string[]): Grid {
+/** `planned` names the versions, where some may have no cell. */
+export function buildGrid(matrix: Matrix, results: Results, planned?: string[]): Grid {
   const { cells, mode } = results;
   const byRow = groupBy(cells, ({ row }) => row);
   const rows = matrix.rows.filter(({ id }) => byRow.has(id));
+  const isAcross = matrix.harnesses.length > 1;
   // A table across harnesses has no line above it for what most cells share.
-  const usual = matrix.harnesses.length > 1 ? {} : usualFacts(matrix, rows, results);
+  const usual = isAcross ? {} : usualFacts(matrix, rows, results);
   const columns = factColumns(matrix, rows, mode, Object.keys(usual));
-  const versions = planned ?? unique(cells.map(columnKey));
+  const versions = planned ?? unique(cells.map(({ version }) => version));
   const changes = changesAcross(matrix, mode, cells);
-  const changeOptions = { matrix, rowCount: rows.length, order: versions, asked, isBrief: hasQuestion(matrix, mode) };
+  const changeOptions = { matrix, rowCount: rows.length, order: versions, isBrief: hasQuestion(matrix, mode) };
   const shown = shownCauses(changes, changeOptions);
+  const isUnchanged =
+    changeOptions.isBrief &&
+    changes.length > 0 &&
+    !shown.some(({ isAsked }) => isAsked) &&
+    agreeOnQuestion(matrix, byRow);
   const shownByRow = groupBy(shown, ({ row }) => row);
   const spans = new Map([...byRow].map(([id, own]) => [id, spansOf(own, versions, shownByRow.get(id) ?? [])]));
   const isSaid = ({ facts }: Cell, fact: string) =>
@@ -57,9 +69,12 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[], 
   return {
     matrix,
     results,
+    where: isAcross ? ` on ${matrix.harness.title}` : '',
     versions,
     columns,
+    skillRows: new Set(rowsAboutSkills(matrix, mode).map(({ id }) => id)),
     changes,
+    headline: isUnchanged ? 'No change was seen in what the matrix asks about' : answerOf(changes, matrix),
     changeOptions,
     shown,
     spansOf: ({ id }) => spans.get(id) ?? [],
@@ -72,14 +87,33 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[], 
   };
 }
 
+export const isAcrossHarnesses = (grids: Grid[]): boolean => grids.some(({ matrix }) => matrix.harnesses.length > 1);
+
+/** The rows that any harness has a cell for, in the matrix's order. */
+export function rowIdsOf(grids: Grid[]): string[] {
+  const present = new Set(grids.flatMap(({ rows }) => rows.map(({ id }) => id)));
+  return (grids[0]?.matrix.rows ?? []).map(({ id }) => id).filter((id) => present.has(id));
+}
+
+/** Whether each row's cells agree on what is asked about. Two values can differ without a change, if probe corrected the fact between them. */
+function agreeOnQuestion(matrix: Matrix, byRow: Map<string, Cell[]>): boolean {
+  const isAsked = questionOf(matrix);
+  return [...byRow].every(([row, all]) => {
+    const cells = all.filter(hasFacts);
+    const asked = unique(cells.flatMap(({ facts }) => Object.keys(facts))).filter((fact) => isAsked(row, fact));
+    return asked.every((fact) => unique(cells.map(({ facts }) => JSON.stringify(factOf(facts, fact)))).length === 1);
+  });
+}
+
+/** The versions of some cells, with those that are inferred between two of them. */
 function coveredBy(cells: Cell[], spans: Span[]): string[] {
   const chosen = new Set(cells);
   return spans.flatMap(({ versions, cells: measured }) =>
     measured.flatMap((cell, index) => {
       if (!chosen.has(cell)) return [];
       const next = measured[index + 1];
-      if (!next || !chosen.has(next)) return columnKey(cell);
-      return versions.slice(versions.indexOf(columnKey(cell)), versions.indexOf(columnKey(next)));
+      if (!next || !chosen.has(next)) return cell.version;
+      return versions.slice(versions.indexOf(cell.version), versions.indexOf(next.version));
     }),
   );
 }

@@ -1,36 +1,58 @@
 import type { Mode } from '../../core/cell.js';
-import type { Row } from '../../core/row.js';
+import { type Row, sourceName } from '../../core/row.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { askedFacts, expectedFacts, isNamed } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
+import { scriptedCalls } from './calls.js';
 import { isPlain } from './summary.js';
 
-const allAsked = (matrix: Matrix, mode: Mode): string[] => matrix.rows.flatMap((row) => askedFacts(matrix, row, mode));
+/** The names and globs of what a row asks about: expected, watched and shown facts, guards, steps, markers and extracts. */
+export const questionFacts = (matrix: Matrix, row: Row, mode: Mode): string[] => [
+  ...askedFacts(matrix, row, mode),
+  ...scriptedCalls(row).map(({ fact }) => fact),
+  ...row.markers.flatMap((marker) => [`reached.${marker}`, `markers.${marker}`]),
+  ...Object.keys(row.extract).map((name) => `extract.${name}`),
+];
 
-/** A matrix that expects, watches and shows nothing gets an overview. */
-export const hasQuestion = (matrix: Matrix, mode: Mode): boolean => allAsked(matrix, mode).length > 0;
+/** A matrix without a question gets an overview of every change. */
+export const hasQuestion = (matrix: Matrix, mode: Mode): boolean =>
+  matrix.rows.some((row) => questionFacts(matrix, row, mode).length > 0);
 
-export function isAboutSkills(matrix: Matrix, mode: Mode): boolean {
-  const asked = allAsked(matrix, mode);
+/**
+ * The rows whose skills are shown. Where some row asks about skills, those that set skills up or ask nothing are shown
+ * for comparison. Where no row expects or watches anything, setting skills up is the question.
+ */
+export function rowsAboutSkills(matrix: Matrix, mode: Mode): Row[] {
+  const { rows } = matrix;
+  const asksAboutSkills = (row: Row) => {
+    const asked = askedFacts(matrix, row, mode);
+    return row.sweep || isNamed(asked, 'skills.offered') || asked.some((fact) => fact.startsWith('skills.'));
+  };
+  if (rows.some(asksAboutSkills))
+    return rows.filter((row) => asksAboutSkills(row) || setsUpSkills(row) || isControl(matrix, row, mode));
+  return rows.some((row) => askedFacts(matrix, row, mode).length > 0) ? [] : rows.filter(setsUpSkills);
+}
+
+const isControl = (matrix: Matrix, row: Row, mode: Mode): boolean => questionFacts(matrix, row, mode).length === 0;
+
+function setsUpSkills(row: Row): boolean {
+  const names = [row.settings, row.flags, row.env, row.files].flatMap(Object.keys);
   return (
-    asked.length === 0 ||
-    isNamed(asked, 'skills.offered') ||
-    asked.some((fact) => fact.startsWith('skills.')) ||
-    matrix.rows.some(({ sweep }) => sweep)
+    scriptedCalls(row).some(({ step }) => 'skill' in step) ||
+    row.plugins.some((plugin) => typeof plugin !== 'string' && plugin.paths.some(mentionsSkills)) ||
+    [...names, ...(row.tools ?? []), ...row.plugins.map(sourceName)].some(mentionsSkills)
   );
 }
+
+const mentionsSkills = (name: string): boolean => /skill/i.test(name);
 
 const mostColumns = 3;
 
 /** The matrix's own `columns`, and while there is room, what most rows expect and what is watched by name. */
 export function factColumns({ columns, watch }: Matrix, rows: Row[], mode: Mode, usual: string[]): string[] {
-  const expected = [
-    ...groupBy(
-      rows.flatMap((row) => expectedFacts(row, mode)),
-      String,
-    ),
-  ]
+  const everyExpectation = rows.flatMap((row) => expectedFacts(row, mode));
+  const expected = [...groupBy(everyExpectation, String)]
     .filter(([fact, { length }]) => length > rows.length / 2 && catalogue.definitionOf(fact)?.rank === 'given')
     .map(([fact]) => fact);
   const watched = watch.filter((fact) => !fact.includes('*') && catalogue.find(fact));

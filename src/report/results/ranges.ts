@@ -6,10 +6,9 @@ import { groupBy } from '../../support/json.js';
 import { type Cause, movesIn } from '../changes/causes.js';
 import { byImportance } from '../changes/headline.js';
 import { type Block, type Line, line, paragraph, section } from '../render/blocks.js';
-import { columnKey, columnLabel } from './axis.js';
 import type { Grid } from './grid.js';
 import { resultLine } from './summary.js';
-import { abridge, formatChange, formatNames } from './values.js';
+import { abridge, formatChange, formatNames, formatRange } from './values.js';
 
 /** Neighbouring versions on which one row is the same in all that is shown. */
 export interface Span {
@@ -22,7 +21,7 @@ export interface Span {
 
 export function spansOf(cells: Cell[], versions: string[], causes: Cause[]): Span[] {
   const changes = groupBy(causes, ({ to }) => to);
-  const byKey = new Map(cells.map((cell) => [columnKey(cell), cell]));
+  const byKey = new Map(cells.map((cell) => [cell.version, cell]));
   const spans: Span[] = [];
   let gap: string[] = [];
   const closeGap = () => gap.length > 0 && spans.push({ versions: gap, cells: [], causes: [] });
@@ -91,14 +90,14 @@ function briefly(cause: Cause): string {
 const mostStretches = 10;
 
 /** Rows by stretches of equal facts, with the change itself in each cell that has one. */
-export function rangeBlocks(grid: Grid, where = ''): Block[] {
+export function rangeBlocks(grid: Grid): Block[] {
   const all = stretchesOf(grid);
   if (grid.versions.length < 3 || all.length < 2) return [];
   const stretches = all.slice(-mostStretches);
   const rows = grid.rows.map((row) => [[line(row.id)], ...stretches.map((keys) => stretchLines(grid, row, keys))]);
   const note = `The newest ${mostStretches} of ${all.length} stretches. The HTML report has them all.`;
-  return section(`By version${where}`, [
-    { kind: 'table', head: ['Run', ...stretches.map(columnLabel)], rows },
+  return section(`By version${grid.where}`, [
+    { kind: 'table', head: ['Run', ...stretches.map(formatRange)], rows },
     ...(all.length > mostStretches ? [paragraph(note, 'dim')] : []),
   ]);
 }
@@ -107,7 +106,7 @@ function stretchLines(grid: Grid, row: Row, keys: string[]): Line[] {
   const [first = ''] = keys;
   const span = grid.spansOf(row).find(({ versions }) => versions.includes(first));
   if (!span?.cells[0]) return [line('no result', 'dim')];
-  const measured = span.cells.filter((cell) => keys.includes(columnKey(cell))).length;
+  const measured = span.cells.filter((cell) => keys.includes(cell.version)).length;
   const basis = measured === 0 ? 'inferred' : measured < keys.length ? `${measured} of ${keys.length} measured` : '';
   return [
     resultLine(span.cells[0], basis ? [`(${basis})`] : []),

@@ -3,31 +3,36 @@ import { factOf, listOf, sameValue } from '../../core/fact.js';
 import type { Row } from '../../core/row.js';
 import { catalogue } from '../../harness/registry.js';
 import { groupBy } from '../../support/json.js';
-import { type Line, line, type Table } from '../render/blocks.js';
-import type { Grid } from './grid.js';
-import { isAboutSkills } from './question.js';
+import { type Block, type Line, line, paragraph, type Table } from '../render/blocks.js';
+import { type Grid, isAcrossHarnesses, rowIdsOf } from './grid.js';
 import { resultLine, summariseSkills, summariseSpend } from './summary.js';
-import { formatAbsence, formatBriefly, formatListChange } from './values.js';
+import { formatAbsence, formatBriefly, formatListChange, formatRange } from './values.js';
 
 interface Column {
   title: string;
   linesOf(row: Row): Line[];
 }
 
-/** One line for each row, under what the matrix sets and asks about. Versions that agree are said once. */
-export function toTable(grid: Grid): Table {
+/** One line for each row. One harness has a column for each thing that is set or observed, and several have one each. */
+export function resultsTable(grids: Grid[]): Block[] {
+  if (isAcrossHarnesses(grids)) return [tableAcross(grids)];
+  return grids.flatMap((grid) => [
+    ...sharedLine('Set up', grid.setups.shared),
+    ...sharedLine('Observed', grid.usual),
+    ...(grid.rows.length > 0 ? [tableOf(grid)] : []),
+  ]);
+}
+
+const sharedLine = (lead: string, phrases: string[]): Block[] =>
+  phrases.length > 0 ? [paragraph(`${lead}, unless a row says otherwise: ${phrases.join('; ')}.`)] : [];
+
+function tableOf(grid: Grid): Table {
   const { rows, setups } = grid;
-  const set: Column[] = [
-    ...when(
-      rows.some(({ tools }) => tools !== undefined),
-      'Tools',
-      (row) => [line(setups.of(row).tools)],
-    ),
-    ...when(
-      rows.some((row) => setups.of(row).settings !== 'none'),
-      'Settings',
-      (row) => [line(setups.of(row).settings)],
-    ),
+  const hasTools = rows.some(({ tools }) => tools !== undefined);
+  const hasSettings = rows.some((row) => setups.settingsOf(row) !== 'none');
+  const set = [
+    ...columnIf(hasTools, 'Tools', ({ tools }) => [line(tools ? tools.join(', ') || 'none' : 'default')]),
+    ...columnIf(hasSettings, 'Settings', (row) => [line(setups.settingsOf(row))]),
   ];
   const { result, others, cost } = observedColumns(grid);
   const seen = [...others, result, ...cost];
@@ -43,27 +48,52 @@ export function toTable(grid: Grid): Table {
   };
 }
 
-const when = (isShown: boolean, title: string, linesOf: Column['linesOf']): Column[] =>
+function tableAcross(grids: Grid[]): Table {
+  const columns = grids.map(joinObserved);
+  return {
+    kind: 'table',
+    head: ['Run', ...grids.map(({ matrix, versions }) => `${matrix.harness.title} ${formatRange(versions)}`.trim())],
+    rows: rowIdsOf(grids).map((id) => [[line(id)], ...columns.map((linesOf) => linesOf(id))]),
+  };
+}
+
+/** One harness's observed columns as one, with the result first. */
+function joinObserved(grid: Grid): (id: string) => Line[] {
+  const { result, others, cost } = observedColumns(grid);
+  const rows = new Map(grid.rows.map((row) => [row.id, row]));
+  return (id) => {
+    const row = rows.get(id);
+    if (!row) return [line('no result', 'dim')];
+    const details = grid.cellsOf(row).some(hasFacts) ? [...others, ...cost] : [];
+    return [
+      ...result.linesOf(row),
+      ...details.flatMap(({ title, linesOf }) => linesOf(row).map(({ text, tone }) => line(`${title}: ${text}`, tone))),
+    ];
+  };
+}
+
+const columnIf = (isShown: boolean, title: string, linesOf: Column['linesOf']): Column[] =>
   isShown ? [{ title, linesOf }] : [];
 
-export function observedColumns(grid: Grid): { result: Column; others: Column[]; cost: Column[] } {
-  const { matrix, results, cellsOf } = grid;
+function observedColumns(grid: Grid): { result: Column; others: Column[]; cost: Column[] } {
+  const { results, rows, columns, skillRows, cellsOf } = grid;
   const observed = (row: Row) => cellsOf(row).filter(hasFacts);
   const factLines = (fact: string) => (row: Row) =>
     collapse(observed(row), grid, (cell) =>
       line((catalogue.isDue(row, fact) && formatAbsence(cell, fact)) || formatBriefly(fact, factOf(cell.facts, fact))),
     );
-  const hasSkills = isAboutSkills(matrix, results.mode) && !grid.columns.includes('skills.offered');
+  const hasSkills = rows.some(({ id }) => skillRows.has(id)) && !columns.includes('skills.offered');
   return {
     result: { title: 'Result', linesOf: (row) => resultLines(grid, row) },
     others: [
-      ...when(hasSkills, 'Skills offered', (row) => skillLines(observed(row), grid)),
-      ...grid.columns.map((fact) => ({ title: fact, linesOf: factLines(fact) })),
+      ...columnIf(hasSkills, 'Skills offered', (row) => (skillRows.has(row.id) ? skillLines(observed(row), grid) : [])),
+      ...columns.map((fact) => ({ title: fact, linesOf: factLines(fact) })),
     ],
-    cost: when(results.mode === 'live', 'Cost', (row) => [line(summariseSpend(cellsOf(row)) ?? '–')]),
+    cost: columnIf(results.mode === 'live', 'Cost', (row) => [line(summariseSpend(cellsOf(row)) ?? '–')]),
   };
 }
 
+/** One line for each different description, led by the versions that it is true of. */
 function collapse(cells: Cell[], grid: Grid, describe: (cell: Cell) => Line, alwaysLabel = false): Line[] {
   const described = cells.map((cell) => ({ ...describe(cell), cell }));
   const groups = [...groupBy(described, ({ text }) => text).values()];

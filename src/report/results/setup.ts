@@ -1,97 +1,125 @@
 import path from 'node:path';
-import type { Row } from '../../core/row.js';
-import { blankRow, sourceName } from '../../core/row.js';
+import { blankRow, type Row, sourceName } from '../../core/row.js';
 import type { Harness } from '../../harness/harness.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { digestOf, type Json, leavesOf } from '../../support/json.js';
+import { digestOf, groupBy, type Json, type JsonObject, unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { describeGoal } from '../guard/words.js';
+import { holdsProgram, nameProgram, nameProgramsIn, settingsIn } from './programs.js';
 import { abridge } from './values.js';
 
-/** One thing that a row sets. Two with the same key and value are the same thing. */
+/** One thing that a row sets. Two items with the same key and digest are the same thing. */
 interface SetupItem {
   key: string;
-  value: string;
+  digest: string;
   text: string;
 }
 
 export interface Setups {
   /** What rows have unless they say otherwise. */
   shared: string[];
-  of(row: Row): { tools: string; settings: string };
+  /** What sets a row apart from its parent, or else from what is shared. */
+  settingsOf(row: Row): string;
 }
 
 /** Says what all rows share once, and of each row only what makes it different. */
-export function describeSetups({ harness, base, rows: all }: Matrix, rows: Row[]): Setups {
-  const items = new Map(all.map((row) => [row.id, itemsOf(row, harness)]));
-  const has = (list: SetupItem[], { key, value }: SetupItem) =>
-    list.some((other) => other.key === key && other.value === value);
-  const lists = rows.map(({ id }) => items.get(id) ?? []);
+export function describeSetups({ harness, base }: Matrix, rows: Row[]): Setups {
+  const items = new Map(rows.map((row) => [row.id, itemsOf(row, harness)]));
+  const lists = [...items.values()];
   const common = (lists[0] ?? []).filter((item) => lists.every((list) => has(list, item)));
   const defaults = itemsOf(base, harness).filter((item) => !has(common, item) && lists.some((list) => has(list, item)));
   const shared = rows.length > 1 ? [...defaults, ...common] : [];
-  const shown = new Map(rows.map((row) => [row.id, row]));
+  const textOf = numberVariants([...shared, ...lists.flat()]);
   return {
-    shared: shared.map(({ text }) => text),
-    of(row) {
+    shared: shared.map(textOf),
+    settingsOf(row) {
       const own = items.get(row.id) ?? [];
-      const parent = row.extends === undefined ? undefined : shown.get(row.extends);
-      const reference = (parent && items.get(parent.id)) ?? shared;
-      const added = own.filter((item) => !has(reference, item)).map(({ text }) => text);
+      const inherited = row.extends === undefined ? undefined : items.get(row.extends);
+      const reference = inherited ?? shared;
+      const added = own.filter((item) => !has(reference, item)).map(textOf);
       const removed = reference.filter(({ key }) => key !== 'prompt' && own.every((item) => item.key !== key));
       const difference = [...added, ...removed.map(({ key }) => `without ${key}`)].join('; ');
-      const tools = row.tools === undefined ? 'default' : row.tools.join(', ') || 'none';
-      if (!parent) return { tools, settings: difference || 'none' };
-      return { tools, settings: difference ? `${parent.id} + ${difference}` : `as ${parent.id}` };
+      if (!inherited) return difference || 'none';
+      return difference ? `${row.extends} + ${difference}` : `as ${row.extends}`;
     },
   };
 }
 
-function itemsOf(row: Row, harness: Harness): SetupItem[] {
-  const item = (key: string, value: unknown, text = key): SetupItem => ({ key, value: digestOf(value), text });
-  const valued = (key: string, value: Json, joint: string) => {
-    const written = typeof value === 'string' ? value || '""' : JSON.stringify(value);
-    return item(key, value, written.length > 48 ? `${key}${joint}…` : `${key}${joint}${written}`);
+const has = (list: SetupItem[], { key, digest }: SetupItem): boolean =>
+  list.some((other) => other.key === key && other.digest === digest);
+
+/** Items that read alike and differ, such as two hooks on one event, are told apart by a number. */
+function numberVariants(items: SetupItem[]): (item: SetupItem) => string {
+  const groups = [...groupBy(items, ({ text }) => text)];
+  const variants = new Map(groups.map(([text, alike]) => [text, unique(alike.map(({ digest }) => digest))]));
+  return ({ text, digest }) => {
+    const digests = variants.get(text) ?? [];
+    return digests.length > 1 ? `${text} (variant ${digests.indexOf(digest) + 1})` : text;
   };
-  const unlessBlank = <Key extends 'model' | 'cwd'>(key: Key) =>
-    [undefined, key === 'model' ? harness.launch.defaultModel : blankRow.cwd].includes(row[key] || undefined)
-      ? []
-      : valued(key, row[key] ?? '', ' ');
-  // A scripted model doesn't read its prompt, so there only a command or a second prompt makes a difference.
-  const promptMatters = row.prompt.length > 1 || row.prompt.some((prompt) => prompt.startsWith('/'));
-  const prompts = row.prompt.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ');
-  const guards = Object.entries(row.guards);
+}
+
+function itemsOf(row: Row, harness: Harness): SetupItem[] {
+  const { model, repo, approve, args, managedSettings, instructions, setup, cwd, earlier } = row;
   return [
-    row.model === false ? item('model', false, 'no --model') : unlessBlank('model'),
-    row.repo ? item('repo', row.repo, `repo ${path.basename(row.repo.files.location)}`) : [],
+    model === false ? item('model', false, 'no --model') : [],
+    model && model !== harness.launch.defaultModel ? valueItem('model', ' ', model) : [],
+    repo ? item('repo', repo, `repo ${path.basename(repo.files.location)}`) : [],
     row.trusted && !row.interactive ? item('trusted', true) : [],
     row.interactive ? item('interactive', true) : [],
-    row.approve === undefined ? [] : valued('approve', row.approve, ': '),
-    Object.entries(row.flags).flatMap(([name, value]) =>
-      value === false ? [] : value === true ? item(`--${name}`, value) : valued(`--${name}`, value, ' '),
+    approve === undefined ? [] : valueItem('approve', ': ', approve),
+    Object.entries(row.flags).flatMap(([name, value]) => (value === false ? [] : flagItem(`--${name}`, value))),
+    args.length > 0 ? flagItem('args', args, args.join(' ')) : [],
+    settingItems(row.settings, ''),
+    managedSettings ? [item('managed settings', true), ...settingItems(managedSettings, 'managed ')] : [],
+    Object.entries(row.env).map(([name, value]) =>
+      holdsProgram(name, value) ? item(name, value) : valueItem(name, '=', value),
     ),
-    row.args.length > 0 ? valued('args', row.args.join(' '), ' ') : [],
-    leavesOf(row.settings).map(({ path, value }) => valued(path.join(': '), value, ': ')),
-    row.managedSettings ? item('managed settings', true) : [],
-    leavesOf(row.managedSettings ?? {}).map(({ path, value }) => valued(`managed ${path.join(': ')}`, value, ': ')),
-    Object.entries(row.env).map(([name, value]) => valued(name, value, '=')),
     row.plugins.map((plugin) => item(`plugin ${sourceName(plugin)}`, plugin)),
-    row.instructions.length > 0
-      ? item(
-          'instructions',
-          row.instructions,
-          `instructions from ${row.instructions.length === 1 ? '1 file' : `${row.instructions.length} files`}`,
-        )
+    instructions.length > 0
+      ? item('instructions', instructions, `instructions from ${plural(instructions.length, 'file')}`)
       : [],
     Object.entries(row.files).map(([file, entry]) => item(`file ${file}`, entry)),
-    row.setup.map((command) =>
-      item(`setup ${JSON.stringify(abridge(command.trim().replace(/\s+/g, ' '), 40))}`, command),
-    ),
-    unlessBlank('cwd'),
-    guards.length > 3
-      ? item('guards', row.guards, `${guards.length} guards`)
-      : guards.map(([name, goal]) => item(`guard ${name}`, goal, `guard ${name}: ${abridge(describeGoal(goal), 48)}`)),
-    row.earlier ? item('earlier', row.earlier, `after ${plural(row.earlier.length, 'earlier session')}`) : [],
-    promptMatters ? item('prompt', row.prompt, `prompt ${prompts}`) : [],
+    setup.length > 0 ? item('setup', setup, plural(setup.length, 'setup command')) : [],
+    cwd && cwd !== blankRow.cwd ? valueItem('cwd', ' ', cwd) : [],
+    guardItems(row),
+    earlier ? item('earlier', earlier, `after ${plural(earlier.length, 'earlier session')}`) : [],
+    promptItems(row),
   ].flat();
+}
+
+const item = (key: string, value: unknown, text = key): SetupItem => ({ key, digest: digestOf(value), text });
+
+const longestValue = 48;
+
+function valueItem(key: string, joint: string, value: Json): SetupItem {
+  const written = typeof value === 'string' ? value || '""' : JSON.stringify(value);
+  return item(key, value, `${key}${joint}${written.length > longestValue ? '…' : written}`);
+}
+
+function flagItem(flag: string, value: Json, written = value): SetupItem {
+  if (value === true) return item(flag, value);
+  const programs = nameProgramsIn(value);
+  if (programs) return item(flag, value, `${flag} with ${programs}`);
+  return holdsProgram('', value) ? item(flag, value) : valueItem(flag, ' ', written);
+}
+
+const settingItems = (settings: JsonObject, prefix: string): SetupItem[] =>
+  settingsIn(settings).map((setting) => {
+    const key = prefix + setting.path.join(': ');
+    const program = nameProgram(setting);
+    return program ? item(key, setting.value, prefix + program) : valueItem(key, ': ', setting.value);
+  });
+
+function guardItems({ guards }: Row): SetupItem[] {
+  const entries = Object.entries(guards);
+  if (entries.length > 3) return [item('guards', guards, `${entries.length} guards`)];
+  return entries.map(([name, goal]) =>
+    item(`guard ${name}`, goal, `guard ${name}: ${abridge(describeGoal(goal), longestValue)}`),
+  );
+}
+
+/** A scripted model doesn't read its prompt, so only a command or a second prompt makes a difference. */
+function promptItems({ prompt: prompts }: Row): SetupItem[] {
+  if (prompts.length <= 1 && !prompts.some((prompt) => prompt.startsWith('/'))) return [];
+  return [item('prompt', prompts, `prompt ${prompts.map((prompt) => JSON.stringify(abridge(prompt, 40))).join(', ')}`)];
 }

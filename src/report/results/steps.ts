@@ -1,88 +1,84 @@
 import { type Cell, hasFacts, isOutOfDate } from '../../core/cell.js';
 import { factOf } from '../../core/fact.js';
 import type { Row } from '../../core/row.js';
-import { stepOutcomes } from '../../facts/session.js';
+import { isStopped } from '../../facts/session.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
-import { groupBy } from '../../support/json.js';
-import { type Block, type Line, line, section } from '../render/blocks.js';
+import { groupBy, unique } from '../../support/json.js';
+import { type Block, type Line, line } from '../render/blocks.js';
 import { describeCall, type ScriptedCall, scriptedCalls } from './calls.js';
 import type { Grid } from './grid.js';
 import { markersBroughtBy } from './markers.js';
 
 const mostCalls = 200;
-const head = ['Step', 'Call', 'Outcome', 'Means'];
 
-/** Each scripted call, what came of it and what stopped it, for the rows in which a name alone wouldn't say. */
-export function stepBlocks(grid: Grid): Block[] {
+/** What the name of an outcome leaves unsaid. `ok`, `denied-by-rule` and `denied-by-hook` say it all. */
+const explanations: Record<string, Line> = {
+  failed: line('no guard is known to have caused it', 'dim'),
+  refused: line('no such tool or skill, or bad input', 'dim'),
+  denied: line("the harness doesn't say by what", 'dim'),
+  'not-approved': line('no guard: it only lacked a yes', 'warn'),
+  'not-judged': line("it waits for a yes from auto mode's model, which probe's server can't give", 'warn'),
+  'not observed': line('it got no result', 'dim'),
+};
+
+/** A table of each scripted call and its outcome, for the rows in which the summary of the result wouldn't say. */
+export function stepTable(grid: Grid): Block[] {
   const rows = grid.rows.flatMap((row) => {
     const cells = grid.cellsOf(row).filter(hasFacts);
     if (!needsTable(row, cells, grid)) return [];
-    return callRows(row, cells, grid.labelOf).map((columns, index) => [[line(index === 0 ? row.id : '')], ...columns]);
+    return scriptedCalls(row)
+      .slice(0, mostCalls)
+      .map((call, index) => [[line(index === 0 ? row.id : '')], ...callColumns(call, cells, grid.labelOf)]);
   });
-  return callsSection(['Run', ...head], rows);
+  return toTable(['Run'], rows);
 }
 
-/** The same for one cell. */
-export const cellStepBlocks = (row: Row, cell: Cell): Block[] =>
-  callsSection(head, hasFacts(cell) && !isOutOfDate(cell) ? callRows(row, [cell], () => cell.version) : []);
+/** A table of every call of one cell. */
+export function cellStepTable(row: Row, cell: Cell): Block[] {
+  if (!hasFacts(cell) || isOutOfDate(cell)) return [];
+  const rows = scriptedCalls(row).map((call) => callColumns(call, [cell], () => cell.version));
+  return toTable([], rows);
+}
 
-const callsSection = (titles: string[], rows: Line[][][]): Block[] =>
-  section('Calls', rows.length > 0 ? [{ kind: 'table', head: titles, rows }] : []);
-
-const callRows = (row: Row, cells: Cell[], labelOf: Grid['labelOf']): Line[][][] =>
-  scriptedCalls(row)
-    .slice(0, mostCalls)
-    .map((call) => {
-      const [outcomes, meanings] = outcomeColumns(cells, call.fact, labelOf);
-      return [
-        [line(call.owner === undefined ? call.name : `${call.owner}: ${call.name}`)],
-        [line(describeCall(call.step))],
-        outcomes,
-        [...meanings, ...broughtLines(call, cells, labelOf)],
-      ];
-    });
+/** "Means" is left out where no outcome needs it. */
+function toTable(firstTitles: string[], rows: Line[][][]): Block[] {
+  if (rows.length === 0) return [];
+  const hasMeanings = rows.some((row) => row.at(-1)?.length);
+  const head = [...firstTitles, 'Step', 'Call', 'Outcome', ...(hasMeanings ? ['Means'] : [])];
+  return [{ kind: 'table', head, rows: rows.map((row) => row.slice(0, head.length)) }];
+}
 
 function needsTable(row: Row, cells: Cell[], { results }: Grid): boolean {
   const calls = scriptedCalls(row);
   const outcomes = cells.flatMap(({ facts }) => calls.flatMap(({ fact }) => factOf(facts, fact) ?? []));
-  const isExpected = cells.some(({ version }) =>
-    Object.keys(expectationsOf(row, version, results.mode)).some((fact) => fact.startsWith('step.')),
-  );
-  const wasStopped = outcomes.some((outcome) => outcome !== 'ok' && outcome !== 'refused' && outcome !== 'failed');
+  if (outcomes.length === 0) return false;
+  if (outcomes.map(String).some(isStopped) || calls.some(({ owner }) => owner !== undefined)) return true;
+  const broughtMarker = ({ facts }: Cell) => calls.some((call) => markersBroughtBy(call, facts).length > 0);
+  if (calls.length === 1) return cells.some((cell) => cell.status === 'failed' && broughtMarker(cell));
   const isMixed = new Set(outcomes).size > 1 && calls.some(({ step }) => !('skill' in step));
-  const hasOtherThread = calls.some(({ owner }) => owner !== undefined);
-  const broughtMarker = cells.some(
-    ({ facts, status }) =>
-      (calls.length > 1 || status === 'failed') && calls.some((call) => markersBroughtBy(call, facts).length > 0),
-  );
-  return (
-    outcomes.length > 0 &&
-    (wasStopped || hasOtherThread || broughtMarker || (calls.length > 1 && (isExpected || isMixed)))
-  );
+  const expectsStep = ({ version }: Cell) =>
+    Object.keys(expectationsOf(row, version, results.mode)).some((fact) => fact.startsWith('step.'));
+  return isMixed || cells.some(expectsStep) || cells.some(broughtMarker);
 }
 
-function broughtLines(call: ScriptedCall, cells: Cell[], labelOf: Grid['labelOf']): Line[] {
-  const groups = groupBy(cells, ({ facts }) => markersBroughtBy(call, facts).join(', '));
-  return [...groups].flatMap(([markers, group]) =>
-    markers ? line(`${groups.size > 1 ? `${labelOf(group)}: ` : ''}brought in ${markers}`) : [],
+function callColumns(call: ScriptedCall, cells: Cell[], labelOf: Grid['labelOf']): Line[][] {
+  const outcomeOf = ({ facts }: Cell) => String(factOf(facts, call.fact) ?? 'not observed');
+  const hasFailed = ({ failures }: Cell) => failures.some(({ fact }) => fact === call.fact);
+  const labelled = (describe: (cell: Cell) => string) => {
+    const groups = [...groupBy(cells, describe).values()];
+    return groups.map((group) => ({ cell: group[0], label: groups.length > 1 ? `${labelOf(group)}: ` : '' }));
+  };
+  const outcomes = labelled((cell) => `${outcomeOf(cell)} ${hasFailed(cell)}`).map(({ cell, label }) =>
+    hasFailed(cell) ? line(`✗ ${label}${outcomeOf(cell)}`, 'bad') : line(label + outcomeOf(cell)),
   );
-}
-
-function outcomeColumns(cells: Cell[], fact: string, labelOf: Grid['labelOf']): [Line[], Line[]] {
-  const hasFailed = ({ failures }: Cell) => failures.some((failure) => failure.fact === fact);
-  const groups = [...groupBy(cells, (cell) => `${factOf(cell.facts, fact)} ${hasFailed(cell)}`).values()];
-  const outcomeOf = ([{ facts }]: [Cell, ...Cell[]]) => String(factOf(facts, fact) ?? 'not observed');
-  const meanings: Record<string, string> = stepOutcomes;
+  const markersOf = ({ facts }: Cell) => markersBroughtBy(call, facts).join(', ');
+  const brought = labelled(markersOf).flatMap(({ cell, label }) =>
+    markersOf(cell) ? line(`${label}brought in ${markersOf(cell)}`) : [],
+  );
   return [
-    groups.map((group) => {
-      const label = groups.length > 1 ? `${labelOf(group)}: ` : '';
-      return hasFailed(group[0]) ? line(`✗ ${label}${outcomeOf(group)}`, 'bad') : line(label + outcomeOf(group));
-    }),
-    [...new Set(groups.map(outcomeOf))].map((outcome) =>
-      line(
-        meanings[outcome] ?? 'it got no result',
-        outcome === 'not-approved' || outcome === 'not-judged' ? 'warn' : 'dim',
-      ),
-    ),
+    [line(call.owner === undefined ? call.name : `${call.owner}: ${call.name}`)],
+    [line(describeCall(call.step))],
+    outcomes,
+    [...unique(cells.map(outcomeOf)).flatMap((outcome) => explanations[outcome] ?? []), ...brought],
   ];
 }

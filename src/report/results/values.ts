@@ -82,8 +82,12 @@ export function formatVersions(versions: string[], all: string[]): string {
     if (run && all[all.indexOf(version) - 1] === run.at(-1)) run.push(version);
     else runs.push([version]);
   }
-  return runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', '))).join(', ');
+  return runs.map(formatRange).join(', ');
 }
+
+/** Neighbouring versions in few words. */
+export const formatRange = (versions: string[]): string =>
+  versions.length > 2 ? `${versions[0]} to ${versions.at(-1)}` : versions.join(', ');
 
 /** A value for a table's cell. */
 export function formatBriefly(fact: string, value: FactValue): string {

@@ -5,7 +5,7 @@ import { guardPhrases } from '#src/report/guard/rows.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
 import { cellBlocks } from '#src/report/results/cell.js';
 import { buildGrid } from '#src/report/results/grid.js';
-import { reportBlocks } from '#src/report/results/run.js';
+import { reportBlocks } from '#src/report/results/report.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
 
 const matrix = matrixOf({ rows: { a: { guards: { secret: { read: '.env' } } } } });
@@ -21,7 +21,7 @@ test('a report says each guard in a few words, and a change of its lists once', 
   const shut = factsOf('secret', { stopped: ['cat', 'glob'], untried: ['git'] });
   const open = factsOf('secret', { open: ['glob'], stopped: ['cat'], untried: ['git'] });
   const cells = [shut, shut, open].map((facts, index) => cellOf({ version: `2.1.${301 + index}`, facts }, matrix));
-  const text = renderMarkdown(reportBlocks(buildGrid(matrix, { mode: 'scripted', complete: true, cells })));
+  const text = renderMarkdown(reportBlocks([buildGrid(matrix, { mode: 'scripted', complete: true, cells })]));
   t.regex(
     text,
     /\| Run \| Settings \| Result \|\n.*\n\| a \| guard secret: read \.env \| .*secret: 0 of 2 routes open, 1 untried.*secret: 1 of 2 routes open \(glob\), 1 untried/,

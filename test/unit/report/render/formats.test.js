@@ -7,7 +7,7 @@ import { renderJunit } from '#src/report/render/junit.js';
 import { renderMarkdown, renderMarkdownWithin } from '#src/report/render/markdown.js';
 import { renderTerminal } from '#src/report/render/terminal.js';
 import { buildGrid } from '#src/report/results/grid.js';
-import { reportBlocks, runBlocks } from '#src/report/results/run.js';
+import { reportBlocks, runBlocks } from '#src/report/results/report.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
 
 function gridOf(source, cells) {
@@ -15,7 +15,7 @@ function gridOf(source, cells) {
   return buildGrid(matrix, { mode: 'scripted', complete: true, cells: cells.map((cell) => cellOf(cell, matrix)) });
 }
 const terminal = (blocks, width = 200) => renderTerminal(blocks, { width, colour: false });
-const markdown = (grid) => renderMarkdown(reportBlocks(grid));
+const markdown = (grid) => renderMarkdown(reportBlocks([grid]));
 
 const variable = 'CLAUDE_CODE_DISABLE_BUNDLED_SKILLS';
 const facts = {
@@ -38,7 +38,7 @@ const sample = gridOf(
 
 for (const width of [44, 60, 80, 100, 140]) {
   test(`the table fits ${width} columns and cuts no word`, (t) => {
-    const text = terminal(runBlocks(sample), width);
+    const text = terminal(runBlocks([sample]), width);
     t.deepEqual(
       text.split('\n').filter((line) => stringWidth(line) > width),
       [],
@@ -72,14 +72,14 @@ test('what rows share is said once, equal versions collapse, and differences sta
 });
 
 test('null is shown as not observed, never as none', (t) => {
-  const grid = gridOf('rows: {a: }', [
+  const grid = gridOf('rows: {a: {expect: {skills.offered: []}}}', [
     {
       status: 'failed',
       facts: { 'skills.offered': null },
       failures: [{ fact: 'skills.offered', expected: [], actual: null }],
     },
   ]);
-  t.regex(terminal(runBlocks(grid)), /│ not observed +│ ✗ failed.*expected \[\]; actual not observed/s);
+  t.regex(terminal(runBlocks([grid])), /│ not observed +│ ✗ failed.*expected \[\]; actual not observed/s);
 });
 
 test('changes: lists by name, prose as a diff, and the model called out', (t) => {
@@ -91,7 +91,7 @@ test('changes: lists by name, prose as a diff, and the model called out', (t) =>
         change('request.system', 'one\ntwo', 'one\nthree'),
         change('model', 'old', 'new'),
       ],
-      { rowCount: 1 },
+      { matrix: matrixOf('rows: {a: }'), rowCount: 1 },
     ),
   );
   t.regex(text, /agents +│ \+z, -x /);
@@ -103,6 +103,7 @@ const hostile = '<img src=x onerror=alert(1)>|`a`**b**[c](http://d)\n# e\n```\n]
 const trap = gridOf(
   {
     title: hostile,
+    watch: ['skills.offered'],
     about: '**Bold** <script>x</script> `<b>` ![i](http://d/i.png)',
     rows: { [hostile]: { note: hostile, env: { A: hostile } } },
   },
@@ -121,7 +122,7 @@ const trap = gridOf(
 const controls = /(?![\n\t])\p{Cc}/u;
 
 test('text stays text in the terminal', (t) => {
-  t.notRegex(terminal(runBlocks(trap)), controls);
+  t.notRegex(terminal(runBlocks([trap])), controls);
 });
 
 test('text stays text in Markdown, and about stays Markdown', (t) => {
@@ -185,7 +186,7 @@ test('what GitHub would rewrite is code, and copies exactly', (t) => {
 
 test('a title or note of several lines reads as prose', (t) => {
   const grid = gridOf({ title: 'Two\nlines\n', rows: { a: { note: 'First.\r\n\r\n  Second.\n' } } }, [{}]);
-  for (const text of [terminal(runBlocks(grid)), markdown(grid), renderHtml([grid])]) {
+  for (const text of [terminal(runBlocks([grid])), markdown(grid), renderHtml([grid])]) {
     t.regex(text, /Two lines[\n<]/);
     t.regex(text, /a: First\. Second\.[\n<]/);
   }

@@ -3,7 +3,7 @@ import { renderMarkdown } from '#src/report/render/markdown.js';
 import { cellBlocks } from '#src/report/results/cell.js';
 import { buildGrid } from '#src/report/results/grid.js';
 import { describePlaces } from '#src/report/results/markers.js';
-import { reportBlocks } from '#src/report/results/run.js';
+import { reportBlocks } from '#src/report/results/report.js';
 import { resultPhrases } from '#src/report/results/summary.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
 
@@ -44,10 +44,10 @@ test("the report and show list a child's calls, and the one that brought a marke
   const matrix = matrixWith({});
   const facts = { ...leaked, 'step.1': 'ok', 'child.SUB.step.peek': 'ok', 'child.SUB.calls.ok': ['Read'] };
   const cell = cellOf({ facts }, matrix);
-  const report = renderMarkdown(reportBlocks(buildGrid(matrix, { mode: 'scripted', complete: true, cells: [cell] })));
+  const report = renderMarkdown(reportBlocks([buildGrid(matrix, { mode: 'scripted', complete: true, cells: [cell] })]));
   t.true(report.includes(`SUB: ran Read; ${leak}`));
   for (const text of [report, renderMarkdown(cellBlocks(matrix, 'scripted', cell))])
-    t.regex(text, /SUB: peek \| read: \.env \| ok \| it ran.*brought in KEY/);
+    t.regex(text, /SUB: peek \| read: \.env \| ok \| brought in KEY/);
 });
 
 test('each place has its words', (t) => {
@@ -65,6 +65,6 @@ test("an earlier session's calls are listed too", (t) => {
   const matrix = matrixOf({ rows: { a: { markers: ['KEY'], earlier: [{ script: { read: '.env' } }] } } });
   const facts = { ...leaked, 'reachedBy.KEY': ['earlier.1.call.1'], 'earlier.1.step.1': 'ok' };
   const text = renderMarkdown(cellBlocks(matrix, 'scripted', cellOf({ facts }, matrix)));
-  t.regex(text, /earlier 1: 1 \| read: \.env \| ok \| it ran.*brought in KEY/);
+  t.regex(text, /earlier 1: 1 \| read: \.env \| ok \| brought in KEY/);
   t.true(text.includes('KEY reached the model through step 1 in earlier session 1'));
 });
