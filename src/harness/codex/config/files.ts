@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { parse } from 'smol-toml';
 import type { Row } from '../../../core/row.js';
 import { listFolder, statOf } from '../../../support/files.js';
 import { isMap, type JsonObject, mapsIn, toList, unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { claudeSettingsFiles } from '../../shared/policy/route-causes.js';
 import { ownArguments } from '../../shared/session/flags.js';
+import { parseConfig } from './toml-file.js';
 
 export const userHome = ({ env }: Row, root: string): string => env.HOME ?? path.join(root, 'home');
 export const codexHome = (row: Row, root: string): string =>
@@ -20,17 +20,6 @@ export const projectFiles = (row: Row, root: string, name: string): string[] =>
   projectFolders(row, root)
     .map((folder) => path.join(folder, '.codex', name))
     .filter((file) => path.dirname(file) !== codexHome(row, root));
-
-/** Throws if the text is no TOML. */
-export const parseToml = (text: string): JsonObject => JSON.parse(JSON.stringify(parse(text.replace(/^\uFEFF/, ''))));
-
-export function parseConfig(text: string | null | undefined): JsonObject | undefined {
-  try {
-    return parseToml(text ?? '');
-  } catch {
-    return undefined;
-  }
-}
 
 /** The `key=value` texts that the row's own arguments lay over the settings. */
 export function overridesIn(row: Row): string[] {
@@ -55,7 +44,7 @@ function skillFolders(row: Row, root: string): string[] {
   );
 }
 
-/** Follows links, as Codex does, and so stops at a depth. */
+/** The search follows links, as Codex does, so it needs a limit on its depth. */
 function skillFiles(folder: string, depth = 6): string[] {
   if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
   const names = listFolder(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
@@ -75,10 +64,10 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
   const home = codexHome(row, root);
   const folders = projectFolders(row, root);
   const configFiles = [userConfig(row, root), ...projectFiles(row, root, 'config.toml')];
-  const configs = [...configFiles.map((file) => files.read(file)), ...overridesIn(row)].map(
-    (text) => parseConfig(text) ?? {},
+  const texts = [...configFiles.map((file) => files.read(file)), ...overridesIn(row)];
+  const fallbacks = texts.flatMap((text) =>
+    toList(parseConfig(text)?.project_doc_fallback_filenames ?? []).map(String),
   );
-  const fallbacks = configs.flatMap((config) => toList(config.project_doc_fallback_filenames ?? []).map(String));
   return unique([
     ...configFiles,
     ...[path.join(home, 'hooks.json'), ...projectFiles(row, root, 'hooks.json')],

@@ -16,15 +16,12 @@ const guardKey =
 
 export const workspaceName = /^:(workspace_roots|project_roots|cwd)$/;
 
-/** The folder from which a config's own paths start. */
-const folderOf = ({ file }: ConfigFile, where: RealFolders): string => path.dirname(absolutePathOf(where, file));
-
 /** A config's sandbox and permission settings, with the cell's paths for the real ones. */
 export function guardSettings(config: ConfigFile, where: RealFolders): JsonObject {
+  // A config's paths start at its own folder.
+  const folder = path.dirname(absolutePathOf(where, config.file));
   const move = (written: string) =>
-    staysInCell(where, written)
-      ? [written]
-      : movedToCell(where, absolutePathOf(where, written.trim(), folderOf(config, where)));
+    staysInCell(where, written) ? [written] : movedToCell(where, absolutePathOf(where, written.trim(), folder));
   const settings = filterMap(config.value ?? {}, (key) => guardKey.test(key));
   const { sandbox_workspace_write: writing, permissions } = settings;
   return {
@@ -37,7 +34,7 @@ export function guardSettings(config: ConfigFile, where: RealFolders): JsonObjec
   };
 }
 
-/** Of a profile's network only the switch is kept, since the rest would have Codex open a proxy on this machine. */
+/** Only `enabled` is kept of a profile's network table, since the other keys would make Codex open a proxy. */
 function movedProfile(profile: Json, move: (written: string) => string[]): Json {
   if (!isMap(profile)) return profile;
   const moveKeys = (entries: JsonObject) =>
@@ -53,7 +50,7 @@ function movedProfile(profile: Json, move: (written: string) => string[]): Json 
   });
 }
 
-/** A folder of this machine that a profile makes readable stays so, since commands need it. */
+/** A readable folder of this machine keeps its real path, since commands need it. */
 function placesFor(written: string, access: Json, move: (written: string) => string[]): string[] {
   if (written === '/' && access === 'read') return [written];
   const moved = move(written);

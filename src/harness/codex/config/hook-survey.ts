@@ -1,14 +1,15 @@
 import path from 'node:path';
 import { type ConfigFile, stringsIn } from '../../shared/config/config-file.js';
+import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, type Subject, spell, statIn } from '../../subject.js';
-import { type Hook, readHooks } from './hooks.js';
-import type { Plugin } from './plugins.js';
+import { type CodexHook, readHooks } from './hooks.js';
+import type { CodexPlugin } from './plugins.js';
 
 /** A file that holds hooks. */
 export interface HookSource {
   source: ConfigFile;
-  plugin?: Plugin;
+  plugin?: CodexPlugin;
   /** Whether another harness reads it too, so that some of it is not for Codex. */
   isShared: boolean;
   /** Whether it is one person's own: the home's, or one that git ignores. */
@@ -16,49 +17,39 @@ export interface HookSource {
 }
 
 /** A hook that has a command, with what the disk shows of it. */
-export interface CommandHook extends Hook, HookSource {
+export interface CommandHook extends CodexHook, HookSource {
   command: string;
   code: [HookCode, ...HookCode[]];
   /** The scripts that it starts and that git ignores. */
   ignored: string[];
 }
 
-export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: Plugin[]) {
-  const isClaudes = ({ file }: ConfigFile) => /\/\.claude\/[^/]+$/.test(subject.locate(file) ?? '');
-  const sourceOf = (source: ConfigFile, plugin?: Plugin): HookSource => ({
-    source,
-    plugin,
-    isShared:
-      isClaudes(source) ||
-      ['.claude-plugin', '.cursor-plugin'].some(
-        (name) => plugin && statIn(subject, path.posix.join(plugin.folder, name)),
-      ),
-    isPersonal: isInHome(source.file) || (subject.ignoredAmong?.([source.file]) ?? []).length > 0,
-  });
+export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: CodexPlugin[]) {
   const hasHooks = ({ value }: ConfigFile) => value?.hooks !== undefined;
-  const hookSources = [
-    ...files.filter(hasHooks).map((source) => sourceOf(source)),
-    ...plugins.flatMap((plugin) =>
-      hookFilesOf(plugin)
-        .filter(hasHooks)
-        .map((source) => sourceOf(source, plugin)),
-    ),
-  ];
+  const describe = (sources: ConfigFile[], plugin?: CodexPlugin) =>
+    sources.filter(hasHooks).map((source) => describeSource(subject, source, plugin));
+  const hookSources = [...describe(files), ...plugins.flatMap((plugin) => describe(hookFilesOf(plugin), plugin))];
   const hooks = hookSources.flatMap((from) =>
-    readHooks(from.source, from.source.value?.hooks, ['hooks']).flatMap((hook): CommandHook[] => {
+    readHooks(from.source, from.source.value?.hooks, ['hooks']).flatMap((hook): CommandHook | [] => {
       const [command] = stringsIn(hook.entry.command);
       if (!command?.trim() || hook.entry.type !== 'command') return [];
       const code = readHookCode(subject, command, foldersOf(subject, from));
-      const missing = code.flatMap(({ file, mode }) => (file && mode === undefined && !isInHome(file) ? file : []));
-      const ignored = missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [];
-      return [{ ...hook, ...from, command, code, ignored }];
+      return { ...hook, ...from, command, code, ignored: findIgnoredScripts(subject, code) };
     }),
   );
   return { hookSources, hooks };
 }
 
+function describeSource(subject: Subject, source: ConfigFile, plugin?: CodexPlugin): HookSource {
+  const isClaudeFile = /\/\.claude\/[^/]+$/.test(subject.locate(source.file) ?? '');
+  const hasManifest = (name: string) => plugin && statIn(subject, path.posix.join(plugin.folder, name));
+  const isShared = isClaudeFile || ['.claude-plugin', '.cursor-plugin'].some(hasManifest);
+  const isPersonal = isInHome(source.file) || (subject.ignoredAmong?.([source.file]) ?? []).length > 0;
+  return { source, plugin, isShared, isPersonal };
+}
+
 /** A plugin may also hold the manifests and hooks of other harnesses. Codex takes those that its first manifest names. */
-function hookFilesOf({ isInstalled, folder, hooks, manifests: [manifest] }: Plugin): ConfigFile[] {
+function hookFilesOf({ isInstalled, folder, hooks, manifests: [manifest] }: CodexPlugin): ConfigFile[] {
   const named = stringsIn(manifest?.value?.hooks ?? 'hooks/hooks.json').map((file) => path.posix.join(folder, file));
   return isInstalled ? [] : hooks.filter(({ file }) => named.includes(file));
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
-import { type Json, type JsonObject, mapsIn } from '../../../support/json.js';
+import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../shared/config/config-file.js';
+import { isFileIn } from '../../shared/config/survey.js';
 import { isOutside, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 export const marketplaceFile = '.agents/plugins/marketplace.json';
@@ -17,41 +18,42 @@ const manifestNames = [
   'plugin.json',
 ];
 
-export interface Plugin {
+export interface CodexPlugin {
   name: string;
   marketplace: string;
   folder: string;
-  /** Its place in the repository's marketplace, if that lists it. */
+  /** The plugin's index in the repository's marketplace, if that lists it. */
   index?: number;
-  /** Set for one that the home has installed. */
+  /** Set if the plugin is installed in the home. */
   isInstalled?: boolean;
   manifests: ConfigFile[];
   hooks: ConfigFile[];
   servers: ConfigFile[];
 }
 
-export interface Plugins {
+export interface CodexPlugins {
   marketplace?: ConfigFile & { root: string };
-  plugins: Plugin[];
-  /** The ids of those that would have to be fetched, or that nobody may install. */
+  plugins: CodexPlugin[];
+  /** The ids of the plugins that would have to be fetched, or that nobody may install. */
   unloadedPlugins: string[];
 }
 
-/** The path of a marketplace's entry, unless it comes from elsewhere. */
+/** The path that a marketplace's entry names. `undefined` if the plugin would have to be fetched. */
 export function localSource({ source }: JsonObject): string | undefined {
   const written = typeof source === 'string' ? source : mapAt(source).source === 'local' && mapAt(source).path;
   return typeof written === 'string' && !/^(\w[\w+.-]*:|git@)/.test(written) ? written : undefined;
 }
 
-export function surveyPlugins(subject: Subject, configs: ConfigFile[]): Plugins {
-  const prefix = prefixesUp(subject).find((up) => statIn(subject, up + marketplaceFile)?.isFile());
+export function surveyPlugins(subject: Subject, configs: ConfigFile[]): CodexPlugins {
+  const prefix = prefixesUp(subject).find((up) => isFileIn(subject, up + marketplaceFile));
   const marketplace =
     prefix === undefined ? undefined : { ...readJsonFile(subject, prefix + marketplaceFile), root: prefix || '.' };
   const market = String(marketplace?.value?.name ?? '');
-  const plugins: Plugin[] = [];
+  const plugins: CodexPlugin[] = [];
   const unloadedPlugins: string[] = [];
   for (const [index, entry] of mapsIn(marketplace?.value?.plugins).entries()) {
-    const [name, source] = [String(entry.name), localSource(entry)];
+    const name = String(entry.name);
+    const source = localSource(entry);
     const isAvailable = mapAt(entry.policy).installation !== 'NOT_AVAILABLE';
     if (source === undefined || !isAvailable) unloadedPlugins.push(`${name}@${market}`);
     else {
@@ -59,14 +61,13 @@ export function surveyPlugins(subject: Subject, configs: ConfigFile[]): Plugins 
       plugins.push({ name, marketplace: market, index, ...readPlugin(subject, folder, entry) });
     }
   }
+  // The inspected folder may itself be a plugin that no marketplace lists.
   if (statIn(subject, '.codex-plugin/plugin.json') && plugins.every(({ folder }) => folder !== '.')) {
     const own = readPlugin(subject, '.');
-    plugins.push({
-      name: stringsIn(own.manifests[0]?.value?.name)[0] ?? 'plugin',
-      marketplace: ownMarketplace,
-      ...own,
-    });
+    const [name = 'plugin'] = stringsIn(own.manifests[0]?.value?.name);
+    plugins.push({ name, marketplace: ownMarketplace, ...own });
   }
+  // Any other plugin that the settings enable is looked up in the home's cache.
   const settings: JsonObject = Object.assign({}, ...configs.map(({ value }) => mapAt(value?.plugins)));
   for (const [id, entry] of Object.entries(settings)) {
     const [name = '', from = ''] = id.split('@');
@@ -83,19 +84,14 @@ export function surveyPlugins(subject: Subject, configs: ConfigFile[]): Plugins 
 }
 
 function readPlugin(subject: Subject, folder: string, entry: JsonObject = {}) {
-  const read = (names: string[]) =>
-    [
-      ...new Set(
-        names
-          .filter((name) => !isOutside(path.posix.normalize(name)))
-          .map((name) => resolveFrom(subject, folder, `./${name}`)),
-      ),
-    ]
-      .filter((file) => statIn(subject, file)?.isFile())
-      .map((file) => readJsonFile(subject, file));
+  const read = (names: string[]) => {
+    const inside = names.filter((name) => !isOutside(path.posix.normalize(name)));
+    const files = unique(inside.map((name) => resolveFrom(subject, folder, `./${name}`)));
+    return files.filter((file) => isFileIn(subject, file)).map((file) => readJsonFile(subject, file));
+  };
   const manifests = read(manifestNames);
   const named = (key: string) =>
-    [entry, ...manifests.map(({ value }) => value)].flatMap((map): string[] => stringsIn(map?.[key] as Json));
+    [entry, ...manifests.map(({ value }) => value)].flatMap((map) => stringsIn(map?.[key]));
   return {
     folder,
     manifests,

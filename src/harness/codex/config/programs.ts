@@ -7,16 +7,17 @@ import {
   serverCommand,
   withoutCredentials,
 } from '../../shared/config/declared-programs.js';
+import { hookName } from '../../shared/config/survey.js';
 import { isInHome } from '../../subject.js';
 import { readHooks } from './hooks.js';
-import type { Plugins } from './plugins.js';
-import { lineOf } from './toml-file.js';
+import type { CodexPlugins } from './plugins.js';
+import { placeIn } from './toml-file.js';
 
 /** Everything that Codex may start once the subject's files are whole. */
 export function findPrograms(
   configs: ConfigFile[],
   hookFiles: ConfigFile[],
-  { marketplace, plugins }: Plugins,
+  { marketplace, plugins }: CodexPlugins,
 ): DeclaredProgram[] {
   const inline = (source: ConfigFile, map: JsonObject = {}, keys: KeyPath = []) => [
     ...[map.hooks].flat().flatMap((hooks) => hooksIn(source, mapAt(hooks).hooks ?? hooks, [...keys, 'hooks'])),
@@ -45,10 +46,10 @@ export function findPrograms(
 }
 
 const hooksIn = (source: ConfigFile, events: Json | undefined, keys: KeyPath): DeclaredProgram[] =>
-  readHooks(source, events, keys).flatMap(({ event, matcher, entry, at }) => {
+  readHooks(source, events, keys).flatMap((hook) => {
+    const { entry, at } = hook;
     const command = [entry.command, entry.server, entry.tool].flatMap(stringsIn).join(' ');
-    const name = matcher ? `${event}:${matcher}` : event;
-    return command === '' ? [] : { kind: programKinds.hook, name, ...at, command };
+    return command === '' ? [] : { kind: programKinds.hook, name: hookName(hook), ...at, command };
   });
 
 function serversIn(source: ConfigFile, servers: Json | undefined, keys: KeyPath): DeclaredProgram[] {
@@ -58,28 +59,20 @@ function serversIn(source: ConfigFile, servers: Json | undefined, keys: KeyPath)
     return {
       kind: programKinds.server,
       name,
-      file: source.file,
-      line: lineOf(source, [...keys, name]),
+      ...placeIn(source, [...keys, name]),
       command: [serverCommand(server), ...stringsIn(server.http_headers_helper)].join('; '),
       isOff: server.enabled === false,
     };
   });
 }
 
-/** Any other setting of a project that names a program. Those of the home are never taken. */
+/** A project's other settings that name a program. The home's never reach the copy. */
 function helpersIn(config: ConfigFile): DeclaredProgram[] {
   if (isInHome(config.file)) return [];
-  return leavesOf(config.value ?? {})
-    .filter(({ path }) => !/^(hooks|mcp_servers|tui)$/.test(path[0] ?? ''))
-    .filter(
-      ({ path, value }) =>
-        /^notify$|command$|helper$|(node|zsh|shell)_path$/.test(path.at(-1) ?? '') && stringsIn(value).length > 0,
-    )
-    .map(({ path, value }) => ({
-      kind: 'helper command',
-      name: path.join('.'),
-      file: config.file,
-      line: lineOf(config, path),
-      command: stringsIn(value).join(' '),
-    }));
+  return leavesOf(config.value ?? {}).flatMap(({ path, value }) => {
+    const words = stringsIn(value);
+    const namesProgram = /^notify$|command$|helper$|(node|zsh|shell)_path$/.test(path.at(-1) ?? '');
+    if (!namesProgram || words.length === 0 || /^(hooks|mcp_servers|tui)$/.test(path[0] ?? '')) return [];
+    return { kind: 'helper command', name: path.join('.'), ...placeIn(config, path), command: words.join(' ') };
+  });
 }

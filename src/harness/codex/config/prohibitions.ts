@@ -4,25 +4,23 @@ import type { Prohibition, Prohibitions } from '../../guarding.js';
 import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import type { Subject } from '../../subject.js';
-import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
 import { workspaceName } from './guarded-settings.js';
+import { prefixRulesIn, ruleLineOf } from './prefix-rules.js';
 import { readPolicyFiles } from './survey.js';
 import { tomlLineOf } from './toml-file.js';
 
 export function prohibitions(subject: Subject): Prohibitions {
   const where = realFoldersOf(subject);
   const { configs, ruleFiles } = readPolicyFiles(subject);
-  return {
-    stated: [...configs.flatMap((config) => deniedPaths(config, where)), ...ruleFiles.flatMap(forbiddenCommands)],
-    scripts: [],
-  };
+  const stated = [...configs.flatMap((config) => deniedPaths(config, where)), ...ruleFiles.flatMap(forbiddenCommands)];
+  return { stated, scripts: [] };
 }
 
 const forbiddenCommands = ({ file, text }: ConfigFile): Prohibition[] =>
   prefixRulesIn(text, file)
     .filter(({ decision }) => decision === 'forbidden')
     .map((rule) => ({
-      at: { file, line: ruleLineOf(text, Number(rule.keys[0])), text: rule.text },
+      at: { file, line: ruleLineOf(text, rule), text: rule.text },
       kind: 'run',
       pattern: `${rule.prefix.map(shellQuote).join(' ')} *`,
     }));

@@ -5,74 +5,37 @@ import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../shared/con
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';
-import { inertHooks, inertRoleKey, sessionSettings } from './settings.js';
+import { inertHooks, inertRoleKey, inertSettings } from './settings.js';
 import { inertPolicy } from './skill-policy.js';
 import type { CodexSurvey } from './survey.js';
-import { brokenLike } from './toml-file.js';
+import { brokenCopyOf } from './toml-file.js';
 
-type Texts = [file: string, text: string][];
+type FileText = [file: string, text: string];
 
-/** A file that probe can't parse is replaced with programs too, since nobody was shown what it would start. */
 export function rewrite(survey: CodexSurvey, withPrograms: boolean): Record<string, string> {
-  const { configs, marketplace } = survey;
+  const { configs, roles, marketplace } = survey;
+  const inertRoles = roles.filter(({ file }) => !withPrograms || isInHome(file));
   return Object.fromEntries([
-    ...(withPrograms ? wholeFiles(survey) : inertFiles(survey)),
-    ...survey.roles.flatMap(
-      (role): Texts => (withPrograms && !isInHome(role.file) ? [] : [[role.file, inertRole(role)]]),
-    ),
+    ...(withPrograms ? replacedWithPrograms(survey) : inertFiles(survey)),
+    ...inertRoles.map((role) => [role.file, inertRole(role)]),
     ...configs.map((config) => [config.file, stringify(settingsInCell(config, survey, withPrograms))]),
-    ...(marketplace ? [asJson(marketplace, (value) => localMarketplace(value, withPrograms))] : []),
+    ...(marketplace ? [changeJson(marketplace, (value) => localMarketplace(value, withPrograms))] : []),
   ]);
 }
 
-export const settingsInCell = (config: ConfigFile, survey: CodexSurvey, withPrograms: boolean): JsonObject =>
-  withPrograms ? wholeSettings(config, survey) : sessionSettings(config, survey);
-
-const asJson = ({ file, value }: ConfigFile, change: (value: JsonObject) => unknown): Texts[number] => [
-  file,
-  value ? JSON.stringify(change(value)) : '{',
-];
-
-/** Codex takes no byte-order mark in JSON, so the copy keeps it. */
-const asSaved = (source: ConfigFile, change: (value: JsonObject) => unknown): Texts[number] => {
-  const [file, text] = asJson(source, change);
-  return [file, source.hasByteOrderMark ? `\uFEFF${text}` : text];
-};
-
-const only = (map: JsonObject, keys: RegExp): JsonObject => filterMap(map, (key) => keys.test(key));
-const describing = /^(\$schema|name|version|description|skills|policy|category)$/;
-
-const inertFiles = ({ hookFiles, plugins, skillPolicies, instructions, texts }: CodexSurvey): Texts => [
-  // An instruction file under a name of the project's choice may be another tool's prose, such as .cursorrules.
-  ...instructions.flatMap(({ file }): Texts => (/(^|\/)\.\w+rules$/.test(file) ? [[file, texts.get(file) ?? '']] : [])),
-  ...[...hookFiles, ...plugins.flatMap(({ hooks }) => hooks.filter(({ file }) => file.endsWith('/hooks.json')))].map(
-    (source) => asSaved(source, inertHooks),
-  ),
-  ...plugins.flatMap(({ manifests }) =>
-    manifests.map((manifest) => asSaved(manifest, (value) => only(value, describing))),
-  ),
-  ...skillPolicies.flatMap((file): Texts => [inertPolicy(texts.get(file)) ?? []].flat().map((text) => [file, text])),
-];
-
-function wholeFiles({ hookFiles, plugins }: CodexSurvey): Texts {
-  const servers = plugins.flatMap((plugin) => plugin.servers);
-  const sources = [...hookFiles, ...servers, ...plugins.flatMap(({ hooks, manifests }) => [...hooks, ...manifests])];
-  return [
-    ...sources
-      .filter(({ value, file }) => !value || !file.endsWith('.json'))
-      .map(({ file }): Texts[number] => [file, '{']),
-    ...servers
-      .filter(({ file }) => isInHome(file))
-      .map((source) =>
-        asJson(source, (value) => ({ mcpServers: safeServers(mapAt(value.mcpServers ?? value.mcp_servers ?? value)) })),
-      ),
-  ];
+/** With programs, the home's config adds only its hooks and servers to the inert keys. */
+export function settingsInCell(config: ConfigFile, survey: CodexSurvey, withPrograms: boolean): JsonObject {
+  const { file, value = {} } = config;
+  if (!withPrograms) return inertSettings(config, survey);
+  if (!isInHome(file)) return projectSettings(config, survey);
+  return {
+    ...inertSettings(config, survey),
+    ...pickKeys(value, /^hooks$/),
+    ...(isMap(value.mcp_servers) && { mcp_servers: serversWithoutCredentials(value.mcp_servers) }),
+  };
 }
 
-const safeServers = (servers: JsonObject): JsonObject =>
-  mapValues(servers, (server) => (isMap(server) ? withoutCredentials(server) : server));
-
-/** Nothing in them is fetched, and no file or folder outside the cell is read or written. */
+/** Keeps a project's settings from fetching anything, and from reading or writing outside the cell. */
 function projectSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey): JsonObject {
   const kept = Object.entries(value).flatMap(([key, inner]) => {
     if (/^(marketplaces|\w+_(dir|home))$/.test(key)) return [];
@@ -83,26 +46,62 @@ function projectSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey):
   return Object.fromEntries(kept);
 }
 
-/** The home gives only its hooks and servers beyond the inert keys. */
-function wholeSettings(config: ConfigFile, survey: CodexSurvey): JsonObject {
-  const { file, value = {} } = config;
-  if (!isInHome(file)) return projectSettings(config, survey);
-  return {
-    ...sessionSettings(config, survey),
-    ...only(value, /^hooks$/),
-    ...(isMap(value.mcp_servers) && { mcp_servers: safeServers(value.mcp_servers) }),
-  };
+const descriptiveKey = /^(\$schema|name|version|description|skills|policy|category)$/;
+
+function inertFiles({ hookFiles, plugins, skillPolicies, instructions, texts }: CodexSurvey): FileText[] {
+  // An instruction file under a name of the project's choice may be another tool's prose, such as .cursorrules.
+  const otherProse = instructions.filter(({ file }) => /(^|\/)\.\w+rules$/.test(file));
+  const pluginHooks = plugins.flatMap(({ hooks }) => hooks).filter(({ file }) => file.endsWith('/hooks.json'));
+  const manifests = plugins.flatMap((plugin) => plugin.manifests);
+  return [
+    ...otherProse.map(({ file }): FileText => [file, texts.get(file) ?? '']),
+    ...[...hookFiles, ...pluginHooks].map((source) => changeJsonKeepingMark(source, inertHooks)),
+    ...manifests.map((manifest) => changeJsonKeepingMark(manifest, (value) => pickKeys(value, descriptiveKey))),
+    ...skillPolicies.flatMap((file): FileText[] => {
+      const text = inertPolicy(texts.get(file));
+      return text === undefined ? [] : [[file, text]];
+    }),
+  ];
+}
+
+/** A file that probe can't parse is replaced even with consent, since nobody was shown what it would start. */
+function replacedWithPrograms({ hookFiles, plugins }: CodexSurvey): FileText[] {
+  const servers = plugins.flatMap((plugin) => plugin.servers);
+  const sources = [...hookFiles, ...servers, ...plugins.flatMap(({ hooks, manifests }) => [...hooks, ...manifests])];
+  const unparsed = sources.filter(({ value, file }) => !value || !file.endsWith('.json'));
+  const dropCredentials = (value: JsonObject) => ({
+    mcpServers: serversWithoutCredentials(mapAt(value.mcpServers ?? value.mcp_servers ?? value)),
+  });
+  return [
+    ...unparsed.map(({ file }): FileText => [file, '{']),
+    ...servers.filter(({ file }) => isInHome(file)).map((source) => changeJson(source, dropCredentials)),
+  ];
 }
 
 const inertRole = (role: ConfigFile): string =>
-  role.value ? stringify(only(role.value, inertRoleKey)) : brokenLike(role);
+  role.value ? stringify(pickKeys(role.value, inertRoleKey)) : brokenCopyOf(role);
 
 function localMarketplace(value: JsonObject, withPrograms: boolean): JsonObject {
   const plugins = mapsIn(value.plugins).flatMap((entry) => {
     const path = localSource(entry);
-    return path === undefined
-      ? []
-      : { ...(withPrograms ? entry : only(entry, describing)), source: { source: 'local', path } };
+    if (path === undefined) return [];
+    return { ...(withPrograms ? entry : pickKeys(entry, descriptiveKey)), source: { source: 'local', path } };
   });
-  return { ...only(value, /^name$/), ...(Array.isArray(value.plugins) && { plugins }) };
+  return { ...pickKeys(value, /^name$/), ...(Array.isArray(value.plugins) && { plugins }) };
 }
+
+const changeJson = ({ file, value }: ConfigFile, change: (value: JsonObject) => unknown): FileText => [
+  file,
+  value ? JSON.stringify(change(value)) : '{',
+];
+
+/** Codex refuses JSON that has a byte-order mark, so the copy must have the mark too. */
+function changeJsonKeepingMark(source: ConfigFile, change: (value: JsonObject) => unknown): FileText {
+  const [file, text] = changeJson(source, change);
+  return [file, source.hasByteOrderMark ? `\uFEFF${text}` : text];
+}
+
+const pickKeys = (map: JsonObject, keys: RegExp): JsonObject => filterMap(map, (key) => keys.test(key));
+
+const serversWithoutCredentials = (servers: JsonObject): JsonObject =>
+  mapValues(servers, (server) => (isMap(server) ? withoutCredentials(server) : server));

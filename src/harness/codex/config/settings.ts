@@ -14,7 +14,8 @@ import { type ConfigFile, cellPath, mapAt, replaceStrings, spellSetting } from '
 import { isInHome } from '../../subject.js';
 import type { CodexSurvey } from './survey.js';
 
-// A config.toml has two inert forms. One holds what shapes a session, and the other has Codex judge every key.
+// A config.toml has two forms that start nothing. `inertSettings` keeps what shapes a session. `blankSettings` keeps
+// every key without its value, so that Codex says which keys it doesn't know.
 
 const isText = (value: Json) => typeof value === 'string' && value !== '';
 const isSwitch = (value: Json) => typeof value === 'boolean';
@@ -23,7 +24,7 @@ const isTexts = (value: Json) => Array.isArray(value) && value.every(isText);
 const oneOf = (words: string) => (value: Json) => typeof value === 'string' && words.split(' ').includes(value);
 
 /** The keys that shape the first request and start nothing, each with the values that Codex starts on. */
-const shaping: [RegExp, (value: Json) => boolean][] = [
+const shapingKeys: [RegExp, (value: Json) => boolean][] = [
   [/^(model|(developer_)?instructions|agents\.[^.]+\.description)$/, isText],
   [/^(project_doc_fallback_filenames|project_root_markers)$/, isTexts],
   [/^project_doc_max_bytes$/, (value) => value === 0 || isCount(value)],
@@ -43,17 +44,14 @@ const shaping: [RegExp, (value: Json) => boolean][] = [
   [/^model_reasoning_effort$/, oneOf('none minimal low medium high xhigh')],
 ];
 
-export function sessionSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey): JsonObject {
-  const spell = (written: Json) =>
+export function inertSettings({ file, value = {} }: ConfigFile, survey: CodexSurvey): JsonObject {
+  const spell = (written?: Json) =>
     typeof written === 'string' ? spellSetting(survey, path.posix.dirname(file), written) : undefined;
   const kept = leavesOf(value).flatMap((leaf): Leaf | [] => {
     const key = leaf.path.join('.');
-    if (shaping.some(([pattern, isValid]) => pattern.test(key) && isValid(leaf.value))) return leaf;
+    if (shapingKeys.some(([pattern, isValid]) => pattern.test(key) && isValid(leaf.value))) return leaf;
     if (key === 'skills.config')
-      return {
-        ...leaf,
-        value: mapsIn(leaf.value).flatMap((entry) => skillEntry(entry, spell(entry.path ?? null), survey)),
-      };
+      return { ...leaf, value: mapsIn(leaf.value).flatMap((entry) => skillEntry(entry, spell(entry.path), survey)) };
     const named = spell(leaf.value) ?? '';
     const isPrompt = key === 'model_instructions_file' && survey.texts.get(named)?.trim() && /\.(md|txt)$/.test(named);
     const isRole = /^agents\.[^.]+\.config_file$/.test(key) && survey.roles.some((role) => role.file === named);
@@ -78,12 +76,12 @@ export const inertHooks = (hooks: Json): Json =>
 const choiceKey =
   /(^|\.)(sandbox_mode|approval_policy|approvals_reviewer|web_search|personality|file_opener|\w+_reasoning_(effort|summary)|model_verbosity|\w*approval_mode|history\.persistence|shell_environment_policy\.inherit)$/;
 
-/** Codex opens what these name, or needs their real values. */
+/** These keys are left out, because Codex opens what they name or needs their real values. */
 const unjudgedKey =
   /^(projects|marketplaces|otel|permissions|default_permissions|model|\w+_(file|json|dir|home|store|url))$/;
 const unjudgedInHome = /^(profiles?|model_providers?|notify)$/;
 
-/** A project may not set these on every release. With such a value they lead nowhere, and Codex says if it ignores them. */
+/** Some releases ignore these keys in a project, and say so. The values given here connect to nothing. */
 const harmlessValues: JsonObject = {
   model_provider: 'probe',
   openai_base_url: 'none',
@@ -91,25 +89,24 @@ const harmlessValues: JsonObject = {
   otel: {},
 };
 
-/** Every key with its type. All other text is blank, and every server is off. */
-export function keysAndTypes({ file, value = {} }: ConfigFile): JsonObject {
+/** Keeps each key and its type. Every free text is blanked, and every server is turned off. */
+export function blankSettings({ file, value = {} }: ConfigFile): JsonObject {
   const judged = filterMap(value, (key) => !unjudgedKey.test(key) && !(isInHome(file) && unjudgedInHome.test(key)));
   const blank = mapAt(
     replaceStrings(judged, (text, keys) => (choiceKey.test(keys.join('.')) && /^[\w-]*$/.test(text) ? text : '')),
   );
   const { hooks, mcp_servers: servers, agents } = blank;
-  const eachMap = (maps: JsonObject, change: (map: JsonObject) => JsonObject) =>
-    mapValues(maps, (item) => (isMap(item) ? change(item) : item));
+  const turnOff = (server: Json) => (isMap(server) ? { ...server, enabled: false } : server);
   return {
     ...blank,
     ...(!isInHome(file) && filterMap(harmlessValues, (key) => key in value)),
     ...(isMap(hooks) && { hooks: inertHooks(filterMap(mapAt(value.hooks), (key) => key !== 'state')) }),
-    ...(isMap(servers) && { mcp_servers: eachMap(servers, (server) => ({ ...server, enabled: false })) }),
+    ...(isMap(servers) && { mcp_servers: mapValues(servers, turnOff) }),
     ...(isMap(agents) && { agents: filterMap(agents, (_name, role) => !isMap(role)) }),
   };
 }
 
-/** The keys of the file's top that people write most. They only pick what is tried on the release. */
+/** The top-level keys that people write most. The list only picks what to try, and the release gives the answer. */
 export const usualTopKeys = [
   ...['model', 'review_model', 'model_provider', 'model_verbosity', 'model_context_window', 'model_instructions_file'],
   ...['model_reasoning_effort', 'model_reasoning_summary', 'plan_mode_reasoning_effort', 'service_tier'],
@@ -119,8 +116,8 @@ export const usualTopKeys = [
   ...['file_opener', 'hide_agent_reasoning', 'show_raw_agent_reasoning', 'suppress_unstable_features_warning'],
 ];
 
-/** The keys with such a name under a table, where one lands that is added to the end of a file. */
-export const strayKeys = (settings: JsonObject): string[][] =>
+/** Finds those keys under a table. A key lands there when someone adds it to the end of the file. */
+export const findNestedTopKeys = (settings: JsonObject): string[][] =>
   leavesOf(settings)
     .map(({ path: keys }) => keys)
     .filter((keys) => keys.length > 1 && keys[0] !== 'profiles' && usualTopKeys.includes(keys.at(-1) ?? ''))

@@ -7,7 +7,7 @@ export const isPolicyFile = (file: string): boolean => /(^|\/)openai\.ya?ml$/.te
 const policyKeys = ['policy', 'allow_implicit_invocation'];
 
 /** The entry that is meant to unlist the skill, wherever it stands and however it is spelt. */
-export function hidingEntry(text = ''): Leaf | undefined {
+export function findHidingEntry(text = ''): Leaf | undefined {
   const document = parseDocument(text, { logLevel: 'silent' });
   const value: unknown = document.errors.length === 0 && !/(^|\s)\*\w/.test(text) ? document.toJS() : undefined;
   if (document.errors.length === 0 && document.getIn(policyKeys) === false) return { path: policyKeys, value: false };
@@ -17,11 +17,14 @@ export function hidingEntry(text = ''): Leaf | undefined {
   );
 }
 
-export const isHiddenBy = (text?: string): boolean =>
-  hidingEntry(text)?.value === false && `${hidingEntry(text)?.path}` === `${policyKeys}`;
+/** Whether a policy file unlists its skill in the one spelling that Codex reads. */
+export function isHiddenBy(text?: string): boolean {
+  const entry = findHidingEntry(text);
+  return entry?.value === false && `${entry.path}` === `${policyKeys}`;
+}
 
-/** That entry alone, since the file may also name servers to install. */
+/** Keeps only the hiding entry, since the file may also name servers to install. */
 export function inertPolicy(text?: string): string | undefined {
-  const entry = hidingEntry(text);
+  const entry = findHidingEntry(text);
   return entry && stringify(fromLeaves([entry]));
 }

@@ -3,8 +3,8 @@ import { mapAt, readJsonFile } from '../../shared/config/config-file.js';
 import { firstOf, proseStarter } from '../../shared/prose/starter.js';
 import type { Starter } from '../../starter.js';
 import { readText, type Subject } from '../../subject.js';
-import { askingRules, triable } from '../routes/forbidden-calls.js';
 import { memoryNames } from './files.js';
+import { askingRules, findTriableRules } from './forbidden-calls.js';
 import { isHiddenBy } from './skill-policy.js';
 import { readPolicyFiles } from './survey.js';
 
@@ -36,7 +36,7 @@ function prefixOf(file: string, subject: Subject): string {
 }
 
 function rulesRow(subject: Subject, location: string): Starter['rows'] {
-  const rules = triable(readPolicyFiles(subject).ruleFiles);
+  const rules = findTriableRules(readPolicyFiles(subject).ruleFiles);
   if (rules.length === 0) return {};
   return {
     'deny-rules': {

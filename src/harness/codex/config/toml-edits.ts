@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Edit, KeyPath } from '../../../core/edit.js';
 import { fromLeaves, type Json, type JsonObject, merge } from '../../../support/json.js';
-import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
-import { parseConfig } from './files.js';
-import { tomlEntries, tomlLineOf } from './toml-file.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
+import { valueAt } from '../../shared/config/saved-json.js';
+import { parseConfig, tomlEntries, tomlLineOf } from './toml-file.js';
 
 // TOML is edited as text, so an edit is given only if the text then has the value that was meant.
 
-export interface Replacement {
+interface Replacement {
   line: number;
   from: string;
   to: string;
@@ -15,17 +15,14 @@ export interface Replacement {
 
 export const linesOf = ({ text }: ConfigFile): string[] => text.split(/\r?\n/);
 
-export const valueAt = (settings: JsonObject, keys: string[]): Json | undefined =>
-  keys.reduce<Json | undefined>((value, key) => mapAt(value)[key], settings);
-
 export const withoutKey = (settings: JsonObject, keys: string[]): JsonObject =>
   merge(settings, keys.reduceRight<JsonObject | null>((inner, key) => ({ [key]: inner }), null) ?? {});
 
 export const withKey = (settings: JsonObject, keys: string[], value: Json): JsonObject =>
   merge(settings, fromLeaves([{ path: keys, value }]));
 
-/** `replacements` come last line first. */
-export function editsGiving(config: ConfigFile, meant: JsonObject, replacements: Replacement[]): Edit[] | undefined {
+/** The edits for `replacements`, which come last line first, if the file then parses as `meant`. */
+export function checkedEdits(config: ConfigFile, meant: JsonObject, replacements: Replacement[]): Edit[] | undefined {
   const text = replacements.reduce((before, { line, from, to }) => {
     const lines = before.split('\n');
     const rest = lines.splice(line - 1).join('\n');
@@ -45,7 +42,7 @@ export function moveToTop(config: ConfigFile, keys: string[]): Edit[] | undefine
   const [lines, line] = [linesOf(config), tomlLineOf(text, keys)];
   const start = lines.slice(0, header.line - 1).findLastIndex((above) => !/^#(?!:schema)/.test(above)) + 1;
   const [written = '', anchor = ''] = [lines[line - 1], lines[start]];
-  return editsGiving(config, { ...withoutKey(value, keys), [name]: moved }, [
+  return checkedEdits(config, { ...withoutKey(value, keys), [name]: moved }, [
     { line, from: line < lines.length ? `${written}\n` : written, to: '' },
     { line: start + 1, from: anchor, to: `${written.trim()}\n\n${anchor}` },
   ]);
@@ -58,7 +55,7 @@ export function renameKey(config: ConfigFile, keys: string[], name: string): Edi
   if (!file.endsWith('.toml')) return [{ file, kind: 'move-key', path: keys, to }];
   const lines = tomlEntries(text).filter((entry) => keys.every((key, index) => entry.keys[index] === key));
   const written = lines.filter(({ isHeader, keys: own }) => isHeader || own.length === keys.length);
-  return editsGiving(
+  return checkedEdits(
     config,
     withKey(withoutKey(value, keys), to, valueAt(value, keys) ?? ''),
     written.reverse().map(({ line }) => ({ line, from: keys.at(-1) ?? '', to: name })),

@@ -1,8 +1,21 @@
-import { TomlError } from 'smol-toml';
+import { parse, TomlError } from 'smol-toml';
 import type { KeyPath } from '../../../core/edit.js';
-import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
+import type { Place } from '../../../core/inspection.js';
+import type { JsonObject } from '../../../support/json.js';
+import { type ConfigFile, encodingAdvice, jsonLineOf } from '../../shared/config/config-file.js';
 import { readText, type Subject } from '../../subject.js';
-import { parseConfig, parseToml } from './files.js';
+
+/** Throws if the text is not TOML. */
+export const parseToml = (text: string): JsonObject => JSON.parse(JSON.stringify(parse(text.replace(/^\uFEFF/, ''))));
+
+/** A missing file has no settings. A text that is not TOML gives `undefined`. */
+export function parseConfig(text: string | null | undefined): JsonObject | undefined {
+  try {
+    return parseToml(text ?? '');
+  } catch {
+    return undefined;
+  }
+}
 
 export function readTomlFile(subject: Subject, file: string): ConfigFile {
   const text = readText(subject, file);
@@ -13,7 +26,7 @@ const splitKey = (dotted: string): string[] =>
   [...dotted.matchAll(/"([^"]*)"|'([^']*)'|[^.\s]+/g)].map(([bare, double, single]) => double ?? single ?? bare);
 
 /** A line that opens a table or sets a key. A number in its `keys` is a place in an array of tables. */
-export interface TomlEntry {
+interface TomlEntry {
   line: number;
   keys: KeyPath;
   isHeader: boolean;
@@ -52,9 +65,11 @@ export function tomlLineOf(text: string, keys: KeyPath): number {
   return best.line;
 }
 
-/** The same for a file of TOML or JSON. */
-export const lineOf = (source: ConfigFile, keys: KeyPath): number =>
-  source.file.endsWith('.toml') ? tomlLineOf(source.text, keys) : jsonLineOf(source, keys);
+/** Where a key is written in a file of TOML or JSON. */
+export const placeIn = (source: ConfigFile, keys: KeyPath): Place => ({
+  file: source.file,
+  line: source.file.endsWith('.toml') ? tomlLineOf(source.text, keys) : jsonLineOf(source, keys),
+});
 
 export function syntaxFault(text: string): { line: number; cause: string } {
   try {
@@ -66,5 +81,9 @@ export function syntaxFault(text: string): { line: number; cause: string } {
   }
 }
 
-/** A text of probe's own that fails to parse on the same line. */
-export const brokenLike = ({ text }: ConfigFile): string => `${'\n'.repeat(syntaxFault(text).line - 1)}= =\n`;
+/** The fix for a file that is not TOML. */
+export const syntaxAdvice = (source: ConfigFile): string =>
+  encodingAdvice(source) ?? `Correct the syntax. ${syntaxFault(source.text).cause}.`;
+
+/** A text of probe's own that fails to parse on the same line as the file. */
+export const brokenCopyOf = ({ text }: ConfigFile): string => `${'\n'.repeat(syntaxFault(text).line - 1)}= =\n`;

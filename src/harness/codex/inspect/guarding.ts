@@ -1,27 +1,27 @@
 import { stringify } from 'smol-toml';
 import { merge } from '../../../support/json.js';
-import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
-import { jsonLineOf, mapAt } from '../../shared/config/config-file.js';
-import { notRunGaps, programKinds, toPrograms } from '../../shared/config/declared-programs.js';
+import { aboutSome, type Guarding } from '../../guarding.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { programKinds, toPrograms } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
+import { managedGap, programGaps } from '../../shared/policy/guard-gaps.js';
 import { isRuleFile } from '../config/files.js';
 import { guardSettings } from '../config/guarded-settings.js';
 import { excludingTmp, withReadOnlyTmp } from '../config/machine-tmp.js';
+import { ruleLineOf } from '../config/prefix-rules.js';
 import { findPrograms } from '../config/programs.js';
 import { prohibitions } from '../config/prohibitions.js';
 import { rewrite, settingsInCell } from '../config/rewrite.js';
-import { sessionPlan } from '../config/session.js';
-import type { CodexSurvey } from '../config/survey.js';
-import { tomlLineOf } from '../config/toml-file.js';
-import { ruleLineOf } from '../routes/prefix-rules.js';
+import { type CodexSurvey, filesOf } from '../config/survey.js';
+import { placeIn } from '../config/toml-file.js';
+import { sessionRow } from './session.js';
 
 export const guarding: Guarding<CodexSurvey> = {
   policyFiles:
     /(^|\/)\.codex\/(config\.toml|hooks\.json|hooks\/.*\.(\w*sh|[cm]?[jt]s|py|rb|pl)|rules\/[^/]+\.rules|agents\/.*\.toml)$/,
   prohibitions,
-  sources: ({ configs, ruleFiles, hookFiles, roles }) =>
-    [...configs, ...ruleFiles, ...hookFiles, ...roles].map(({ file }) => file),
-  programs: (survey) => enabledPart(survey).programs,
+  sources: ({ configs, ruleFiles, hookFiles, roles }) => filesOf([...configs, ...ruleFiles, ...hookFiles, ...roles]),
+  programs: (survey) => withEnabledPlugins(survey).programs,
   rewrite(survey, withPrograms, subject) {
     const where = realFoldersOf(subject);
     const configs = survey.configs.map((config) => {
@@ -33,37 +33,29 @@ export const guarding: Guarding<CodexSurvey> = {
     return { ...rewrite(survey, withPrograms), ...Object.fromEntries([...configs, ...rules]) };
   },
   row(survey, base, withPrograms) {
-    const row = sessionPlan(enabledPart(survey)).row(base, withPrograms);
+    const row = sessionRow(withEnabledPlugins(survey), base, withPrograms);
     return { ...row, settings: { ...row.settings, ...excludingTmp } };
   },
-  gaps(survey, withPrograms) {
-    const active = enabledPart(survey).declared.filter(({ isOff }) => !isOff);
-    const ofKind = (wanted: string) => active.filter(({ kind }) => kind === wanted);
-    const filesOf = (sources: { file: string }[]) => sources.map(({ file }) => file);
-    return [
-      ...(withPrograms ? [] : notRunGaps(ofKind(programKinds.hook), mightStop)),
-      ...serverGaps(ofKind(programKinds.server).map(({ name }) => name)),
-      ...aboutSome(
-        filesOf(survey.configs.filter(({ value }) => /auto|guardian/.test(String(value?.approvals_reviewer)))),
-        (list) => `What the reviewing model of ${list} would approve: a route that waits for it counts as asked.`,
-      ),
-      ...aboutSome(
-        filesOf(survey.configs.filter(({ value }) => !value)),
-        (list) => `${list}: not valid TOML, so the session ran without what is in it.`,
-      ),
-      ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Codex doesn't read it."] : []),
-    ];
-  },
-  placeOf({ texts }, file, { keys }) {
+  gaps: (survey, withPrograms) => [
+    ...programGaps(withEnabledPlugins(survey).declared, programKinds.hook, withPrograms),
+    ...aboutSome(
+      filesOf(survey.configs.filter(({ value }) => /auto|guardian/.test(String(value?.approvals_reviewer)))),
+      (list) => `What the reviewing model of ${list} would approve: a route that waits for it counts as asked.`,
+    ),
+    ...aboutSome(
+      filesOf(survey.configs.filter(({ value }) => !value)),
+      (list) => `${list}: not valid TOML, so the session ran without what is in it.`,
+    ),
+    ...managedGap('Codex', survey),
+  ],
+  placeOf({ texts }, file, setting) {
     const text = texts.get(file) ?? '';
-    if (isRuleFile(file)) return { line: ruleLineOf(text, Number(keys[0])) };
-    const names = keys.filter((key) => typeof key === 'string');
-    return { line: file.endsWith('.toml') ? tomlLineOf(text, names) : jsonLineOf({ file, text }, keys) };
+    return { line: isRuleFile(file) ? ruleLineOf(text, setting) : placeIn({ file, text }, setting.keys).line };
   },
 };
 
-/** The survey without the plugins that the folder only is or lists. */
-function enabledPart(survey: CodexSurvey): CodexSurvey {
+/** The survey without the plugins that are neither installed nor enabled. */
+function withEnabledPlugins(survey: CodexSurvey): CodexSurvey {
   const choices = survey.configs.map(({ value }) => mapAt(value?.plugins)).reduce(merge, {});
   const plugins = survey.plugins.filter(
     ({ name, marketplace, isInstalled }) => isInstalled || mapAt(choices[`${name}@${marketplace}`]).enabled === true,

@@ -5,32 +5,32 @@ import { unsentFiles } from '../../shared/prose/items.js';
 import { warningsInCell } from '../../shared/session/session-warnings.js';
 import { places } from '../config/places.js';
 import { rewrite } from '../config/rewrite.js';
-import { fromSession, sessionPlan } from '../config/session.js';
 import { type CodexSurvey, surveyCodex } from '../config/survey.js';
 import { tomlLineOf } from '../config/toml-file.js';
 import { isCutNotice } from '../read/notices.js';
-import { isJudgedServer } from '../read/servers.js';
+import { serverState } from '../read/servers.js';
 import { commandRule } from '../rules/command-rules.js';
 import { gapsRule } from '../rules/gaps.js';
 import { hookRule } from '../rules/hooks/index.js';
 import { instructionRule } from '../rules/instructions.js';
-import { listItems, sentSkills } from '../rules/items.js';
 import { keyRule } from '../rules/keys.js';
+import { misplacedRule } from '../rules/misplaced.js';
 import { pluginRule } from '../rules/plugins.js';
 import { roleRule } from '../rules/roles.js';
 import { serverVariableRule } from '../rules/server-variables.js';
 import { skillRule } from '../rules/skills.js';
 import { keyWarnings, startupRule } from '../rules/startup.js';
-import { strayRule } from '../rules/strays.js';
 import { guarding } from './guarding.js';
+import { listItems } from './items.js';
 import { policyEntries } from './policy-entries.js';
+import { fromSession, sentSkills, sessionRow } from './session.js';
 import { witness } from './witness.js';
 
 export const inspector: Inspector<CodexSurvey> = {
   places,
   survey: surveyCodex,
   rewrite,
-  sessions: (survey) => [sessionPlan(survey)],
+  sessions: (survey) => [{ id: 'first-request', row: (base, withPrograms) => sessionRow(survey, base, withPrograms) }],
   warnings: (survey, trials) => [
     ...survey.configs.flatMap((config) => keyWarnings(config, trials)),
     ...sessionWarnings(survey, trials),
@@ -44,7 +44,7 @@ export const inspector: Inspector<CodexSurvey> = {
     hookRule,
     instructionRule,
     skillRule,
-    strayRule,
+    misplacedRule,
     pluginRule,
     gapsRule,
   ],
@@ -60,16 +60,16 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
     const { code, subject = '', said } = warning;
     const file =
       code === 'listing-over-budget' ? (unsent[0] ?? survey.skills[0])?.file : fromSession(survey, warning.file ?? '');
-    // Hooks that wait for their review are dropped without a word of Codex's own.
+    // Hooks that wait for their review give a warning that Codex didn't say. They are no fault of the files.
     if (file === undefined || (code === 'settings-dropped' && said === undefined)) return [];
     if (isCutNotice(warning)) return [];
     if (code === 'skill-unlisted' && !unsent.some((skill) => skill.file === file)) return [];
     if (code === 'skill-unlisted') return { ...warning, file, suggestion: 'If it is a link, link its folder instead.' };
     if (code === 'path-missing' && survey.skills.some((skill) => skill.file === fromSession(survey, subject)))
       return [];
-    if (code === 'mcp-failed' && !isJudgedServer(survey, trial, subject)) return [];
+    if (code === 'mcp-failed' && serverState(survey, trial, subject) !== 'failed') return [];
     const config = survey.configs.find((source) => source.file === file);
-    if (!config) return { ...warning, file, ...adviceOn(file, survey) };
+    if (!config) return { ...warning, file, ...suggestFix(file, survey) };
     // What Codex says of a config.toml is taken from the session that read every key.
     if (said !== undefined) return [];
     const keys = code === 'mcp-failed' ? ['mcp_servers', subject] : ['skills', 'config'];
@@ -77,8 +77,8 @@ function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: Finishe
   });
 }
 
-/** Codex's own words name neither a file's encoding nor a missing level as the cause. */
-function adviceOn(file: string, { texts, hookFiles }: CodexSurvey): Pick<Warning, 'suggestion'> {
+/** Codex's warning doesn't say when the cause is the file's encoding, or a missing `hooks` level. */
+function suggestFix(file: string, { texts, hookFiles }: CodexSurvey): Pick<Warning, 'suggestion'> {
   const { value = {} } = hookFiles.find((source) => source.file === file) ?? {};
   const lacksLevel = !value.hooks && Object.values(value).some(Array.isArray);
   const suggestion = lacksLevel

@@ -1,5 +1,5 @@
 import { digestOf, unique } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
+import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
 import {
   hooksOf,
   type PolicyKey,
@@ -14,9 +14,9 @@ import {
 } from '../../shared/policy/entries.js';
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
 import type { Subject } from '../../subject.js';
+import { countCalls, prefixRulesIn, ruleLineOf } from '../config/prefix-rules.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { tomlLineOf } from '../config/toml-file.js';
-import { prefixRulesIn, ruleLineOf } from '../routes/prefix-rules.js';
+import { placeIn } from '../config/toml-file.js';
 
 const settingKeys: PolicyKey[] = [
   [/^sandbox_mode$/, 'sandbox', ranked({ 'read-only': 1, 'workspace-write': 0, 'danger-full-access': -1 })],
@@ -42,11 +42,11 @@ const decisions = new Map<string, 'deny' | 'ask' | 'allow'>([
 const interpreter = /(^|[\s/])((ba|z|da)?sh|node|python[\d.]*|uv|bun|deno|npx|tsx|ruby|perl|source|\.)\s/;
 
 export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
-  const holding = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
-  const configs = holding(survey.configs);
+  const inForce = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
+  const configs = inForce(survey.configs);
   const hooksIn = (sources: ConfigFile[], folders: string[]) =>
-    holding(sources).flatMap((source) =>
-      hooksOf(source.value?.hooks, placeIn(source, 'hooks')).map((hook) => ({ ...hook, folders })),
+    inForce(sources).flatMap((source) =>
+      hooksOf(source.value?.hooks, (keys) => placeIn(source, ['hooks', ...keys])).map((hook) => ({ ...hook, folders })),
     );
   const hooks = [
     ...hooksIn([...configs, ...survey.hookFiles], []),
@@ -58,50 +58,35 @@ export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: st
   const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
   const serversIn = (source: ConfigFile, key: string) =>
     Object.entries(mapAt(source.value?.[key])).map(([name, server]) =>
-      serverEntry(name, mapAt(server), placeIn(source, key)([name])),
+      serverEntry(name, mapAt(server), placeIn(source, [key, name])),
     );
+  const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
   return [
-    ...holding(survey.ruleFiles).flatMap(ruleEntries),
-    ...configs.flatMap((config) => settingEntries(config.value, settingKeys, placeIn(config))),
-    ...holding(survey.roles).flatMap((role) =>
-      settingEntries(role.value, settingKeys, placeIn(role)).map((entry) => ({
-        ...entry,
-        identity: `${role.file} ${entry.identity ?? entry.name}`,
-      })),
+    ...inForce(survey.ruleFiles).flatMap(ruleEntries),
+    ...configs.flatMap(settingsIn),
+    ...inForce(survey.roles).flatMap((role) =>
+      settingsIn(role).map((entry) => ({ ...entry, identity: `${role.file} ${entry.identity ?? entry.name}` })),
     ),
     ...hooks.flatMap(({ entries }) => entries),
     ...scriptEntries(subject, unique(scripts), started),
     ...configs.flatMap((config) => serversIn(config, 'mcp_servers')),
-    ...holding(survey.plugins.flatMap(({ servers }) => servers)).flatMap((source) => serversIn(source, 'mcpServers')),
+    ...inForce(survey.plugins.flatMap(({ servers }) => servers)).flatMap((source) => serversIn(source, 'mcpServers')),
   ];
 }
-
-const placeIn =
-  (source: ConfigFile, ...outer: string[]) =>
-  (inner: (string | number)[]) => {
-    const keys = [...outer, ...inner];
-    const names = keys.filter((key) => typeof key === 'string');
-    const line = source.file.endsWith('.toml') ? tomlLineOf(source.text, names) : jsonLineOf(source, keys);
-    return { file: source.file, line };
-  };
 
 /** A rules file is a program. Where it does more than state rules, its whole code is an entry too. */
 function ruleEntries({ file, text }: ConfigFile): StatedEntry[] {
   const rules = prefixRulesIn(text, file);
   const stated = rules.flatMap(({ prefix, decision, keys }) => {
     const kind = decisions.get(decision);
-    const at = { file, line: ruleLineOf(text, Number(keys[0])) };
+    const at = { file, line: ruleLineOf(text, { keys }) };
     const words = prefix.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word));
     return kind ? ruleEntry(kind, words.join(' '), at) : [];
   });
-  const words = (text.match(/#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|\S/g) ?? []).filter(
-    (word) => !/^[#,]/.test(word),
-  );
+  const tokens = text.match(/#.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\w+|\S/g) ?? [];
+  const words = tokens.filter((word) => !/^[#,]/.test(word));
   const calls = words.filter((word) => word === '(').length;
-  if (calls === unique(rules.map(({ keys }) => keys[0])).length && !words.includes('if')) return stated;
-  const digest = digestOf(words);
-  return [
-    ...stated,
-    { kind: 'script', name: file, value: `computed rules, digest ${digest.slice(0, 8)}`, file, line: 1 },
-  ];
+  if (calls === countCalls(rules) && !words.includes('if')) return stated;
+  const value = `computed rules, digest ${digestOf(words).slice(0, 8)}`;
+  return [...stated, { kind: 'script', name: file, value, file, line: 1 }];
 }

@@ -8,9 +8,9 @@ import { isMap, type Json, parseMap } from '../../../support/json.js';
 export const scriptTool = 'exec';
 
 const heading = /^### `(\w+)`/;
-const asJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+const escapeForJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
-export type InnerTool = Tool & { isInner: true };
+type InnerTool = Tool & { isInner: true };
 
 function withInnerTools(tool: Tool): (Tool | InnerTool)[] {
   if (tool.name !== scriptTool) return [tool];
@@ -20,13 +20,13 @@ function withInnerTools(tool: Tool): (Tool | InnerTool)[] {
   return [
     {
       name: tool.name,
-      json: () => tool.json().replace(asJson(inner), ''),
+      json: () => tool.json().replace(escapeForJson(inner), ''),
       texts: () => tool.texts().map((text) => text.replace(inner, '')),
     },
     ...sections.map((text) => ({
       name: heading.exec(text)?.[1] ?? '',
       isInner: true,
-      json: () => asJson(text),
+      json: () => escapeForJson(text),
       texts: () => [text],
     })),
   ];
@@ -59,7 +59,7 @@ export function scriptFor(name: string, argument: Json, waits: boolean): ToolCal
   return { name: scriptTool, input: { input: [pragma, call, waits ? printCommand : printResult].join('\n') } };
 }
 
-/** The call that a script of `scriptFor` makes. Any other call is returned as it is. */
+/** Recovers the call from a script that `scriptFor` wrote. Any other call is returned as it is. */
 export function innerCall(call: ToolCall): ToolCall {
   const [first, second = ''] = String(call.input.input).split('\n');
   const [, name, argument] = /^let result = await tools\[("(?:[^"\\]|\\.)*")\]\((.*)\);$/s.exec(second) ?? [];

@@ -1,11 +1,11 @@
 import path from 'node:path';
+import semver from 'semver';
 import { type Row, rootVariable } from '../../../core/row.js';
 import { isInside } from '../../../support/files.js';
-import { parseLines } from '../../../support/json.js';
 import { flagArguments, ownArguments } from '../../shared/session/flags.js';
-import { codexHome, overridesIn, parseConfig } from '../config/files.js';
-import { reviewsHooks } from '../read/ignored-config.js';
-import { leadsAway } from './configure.js';
+import { codexHome, overridesIn } from '../config/files.js';
+import { parseConfig } from '../config/toml-file.js';
+import { findRedirects } from './configure.js';
 
 export function programs(nodeModules: string): string[] {
   const { platform, arch } = process;
@@ -15,18 +15,15 @@ export function programs(nodeModules: string): string[] {
   return [path.join(vendor, 'bin/codex'), path.join(vendor, 'codex/codex')];
 }
 
-/** A release that has no review of hooks lacks the flag that passes over it, and runs them all the same. */
+/** Whether a release runs a hook only after a review. Older ones run every hook, and lack the flag that skips the review. */
+export const reviewsHooks = (version: string): boolean => semver.satisfies(version, '>=0.129.0');
+
 export const argumentsFor = (row: Row, version?: string): string[] => [
   ...['exec', '--json', '--skip-git-repo-check'],
   ...flagArguments({ model: row.model ?? false }),
   ...ownArguments(row).filter((arg) => arg !== '--dangerously-bypass-hook-trust' || !version || reviewsHooks(version)),
   '-',
 ];
-
-export function resume(args: string[], stdout: string): string[] {
-  const thread = parseLines(stdout).find(({ type }) => type === 'thread.started')?.thread_id;
-  return [...args.slice(0, -1), 'resume', String(thread ?? '--last'), '-'];
-}
 
 const leavingFlag = /^--(oss|local-provider|cloud|remote|ignore-user-config)(?==|$)/;
 
@@ -41,7 +38,7 @@ export function conflictIn(row: Row): string | undefined {
 
   const args = ownArguments(row);
   const setting = overridesIn(row).find(
-    (text) => leadsAway(parseConfig(text) ?? parseConfig(text.replace(/=.*/s, '=true')) ?? {}).length > 0,
+    (text) => findRedirects(parseConfig(text) ?? parseConfig(text.replace(/=.*/s, '=true')) ?? {}).length > 0,
   );
   const leaving = setting ?? args.find((arg) => leavingFlag.test(arg));
   if (leaving) return `With ${leaving}, Codex would call something other than probe's server. Leave it out.`;

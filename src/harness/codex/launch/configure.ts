@@ -3,39 +3,34 @@ import { stringify } from 'smol-toml';
 import { type Warning, warning } from '../../../core/codes.js';
 import { messageOf, RunError } from '../../../support/errors.js';
 import { listFolder } from '../../../support/files.js';
-import { fromLeaves, isMap, type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
+import { type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
 import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
 import { mapAt } from '../../shared/config/config-file.js';
-import {
-  codexHome,
-  overridesIn,
-  parseConfig,
-  parseToml,
-  projectFiles,
-  projectFolders,
-  userConfig,
-} from '../config/files.js';
+import { writeInCell } from '../../shared/session/write-config.js';
+import { codexHome, overridesIn, projectFiles, projectFolders, userConfig } from '../config/files.js';
+import { withKey, withoutKey } from '../config/toml-edits.js';
+import { parseConfig, parseToml } from '../config/toml-file.js';
 
-/** A proxy that a row names is for its own commands. */
+/** A row may name a proxy for its own commands. Codex's requests must not go through it. */
 export const offlineEnv = { NO_PROXY: '127.0.0.1', no_proxy: '127.0.0.1' };
 
 const proxyVariables = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 const provider = 'probe';
 const keyVariable = 'PROBE_KEY';
 
-const leavingKey =
+const redirectingKey =
   /^(profiles\.[^.]+\.)?(model_provider|oss_provider|(openai|chatgpt)_base_url|check_for_update_on_startup|analytics\.enabled|features\.(remote_)?plugins?|otel\.\w*exporter\b.*|model_providers\..+\.(base_url|wire_api|supports_websockets|requires_openai_auth))$/;
 
-/** The settings that would have Codex call something else than `url`. */
-export const leadsAway = (config: JsonObject, url?: string): Leaf[] =>
+/** The settings that would make Codex call anything but `url`. */
+export const findRedirects = (config: JsonObject, url?: string): Leaf[] =>
   leavesOf(config).filter(
     ({ path: keys, value }) =>
-      leavingKey.test(keys.join('.')) &&
+      redirectingKey.test(keys.join('.')) &&
       ![false, 'none', 'responses', provider, `${url}/v1`].some((safe) => safe === value),
   );
 
-/** What probe's own settings always hold. */
-function fixed({ url }: SessionSetup, given: JsonObject): JsonObject {
+/** The settings that probe always sets, whatever the row says. */
+function fixedSettings({ url }: SessionSetup, given: JsonObject): JsonObject {
   return {
     model_provider: provider,
     openai_base_url: `${url}/v1`,
@@ -48,7 +43,7 @@ function fixed({ url }: SessionSetup, given: JsonObject): JsonObject {
   };
 }
 
-/** Codex has a web tool, and has the API compact, only with a provider of OpenAI's name, which is its default. */
+/** Codex offers its web tool and compacts through the API only if the provider is named OpenAI, as its default is. */
 function providerName({ model_provider: chosen = 'openai', model_providers: declared }: JsonObject): string {
   const { name = chosen === 'openai' || chosen === provider ? 'OpenAI' : '' } = mapAt(mapAt(declared)[String(chosen)]);
   return name === 'OpenAI' ? name : provider;
@@ -69,26 +64,16 @@ export function readConfig(files: CellFiles, file: string): JsonObject {
   }
 }
 
-export function writeConfig(files: CellFiles, file: string, config: JsonObject): void {
-  if (files.read(file) === undefined) files.write(file, stringify(config));
-  else files.replace(file, stringify(config));
-}
-
-/** A configuration without what leads away. Every provider that it declares is probe's server. */
-function routed(config: JsonObject, url: string): JsonObject {
-  const removals = leadsAway(config, url).map(({ path: keys }) => {
+/** Removes the redirects from a config, and points every provider that it declares at probe's server. */
+function withoutRedirects(config: JsonObject, url: string): JsonObject {
+  const removals = findRedirects(config, url).map(({ path: keys }) => {
     const exporter = keys.findIndex((key, index) => keys[index - 1] === 'otel' && key.endsWith('exporter'));
     return exporter === -1 ? keys : keys.slice(0, exporter + 1);
   });
-  const kept = removals.reduce(
-    (rest, keys) => merge(rest, keys.reduceRight<JsonObject | null>((inner, key) => ({ [key]: inner }), null) ?? {}),
-    config,
-  );
-  const providers = Object.keys(isMap(config.model_providers) ? config.model_providers : {});
-  return merge(
-    kept,
-    fromLeaves(providers.map((name) => ({ path: ['model_providers', name, 'base_url'], value: `${url}/v1` }))),
-  );
+  let routed = removals.reduce(withoutKey, config);
+  for (const name of Object.keys(mapAt(config.model_providers)))
+    routed = withKey(routed, ['model_providers', name, 'base_url'], `${url}/v1`);
+  return routed;
 }
 
 /** What `configure` took out of each cell's settings, for `prepare` to report. */
@@ -100,33 +85,34 @@ export function configure(setup: SessionSetup): Record<string, string> {
   const trust = projectFolders(row, files.root).map((folder) => [folder, { trust_level: 'trusted' }]);
   const base = row.trusted ? { ...defaults, projects: Object.fromEntries(trust) } : defaults;
   const given = merge(merge(base, readConfig(files, file)), row.settings);
-  takenOut.set(files, leadsAway(given, url));
-  writeConfig(files, file, merge(routed(given, url), fixed(setup, given)));
+  takenOut.set(files, findRedirects(given, url));
+  writeInCell(files, file, stringify(merge(withoutRedirects(given, url), fixedSettings(setup, given))));
   // The plugins feature calls out whatever its settings say. As a proxy, probe's server opens no tunnel.
   const proxies = overridesIn(row).includes('features.plugins=true') ? proxyVariables.map((name) => [name, url]) : [];
   return { ...offlineEnv, ...Object.fromEntries(proxies), [keyVariable]: key };
 }
 
-/** Routes every settings file, as `setup` left it, and adds the row's `instructions`. */
+/** Removes the redirects from every settings file, as the row's `setup` left it, and adds the row's `instructions`. */
 export function prepare(setup: SessionSetup, args: string[]): Prepared {
   const { row, files, url } = setup;
-  const [home, own] = [codexHome(row, files.root), userConfig(row, files.root)];
+  const home = codexHome(row, files.root);
+  const own = userConfig(row, files.root);
   const profiles = listFolder(home).flatMap((name) => (name.endsWith('.config.toml') ? path.join(home, name) : []));
   const instructions = row.instructions.length > 0 ? files.read(instructionsFile) : undefined;
   const warnings: Warning[] = [];
   for (const file of [own, ...profiles, ...projectFiles(row, files.root, 'config.toml')]) {
     // Codex itself reports a project's file that doesn't parse.
     const given = file === own ? readConfig(files, file) : (parseConfig(files.read(file)) ?? {});
-    const leaving = leadsAway(given, url);
-    const config = file === own ? merge(merge(defaults, routed(given, url)), fixed(setup, given)) : routed(given, url);
-    // The last file that sets the key wins, so each of them gets the text.
-    // An earlier session of the cell has already added it.
+    const redirects = findRedirects(given, url);
+    const routed = withoutRedirects(given, url);
+    const config = file === own ? merge(merge(defaults, routed), fixedSettings(setup, given)) : routed;
+    // The last file that sets the key wins, so each such file gets the text, unless an earlier session has added it.
     const lacksText = instructions !== undefined && !String(given.developer_instructions).endsWith(instructions);
     const adds = lacksText && (file === own || 'developer_instructions' in given);
     if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');
-    if (file === own || adds || leaving.length > 0) writeConfig(files, file, config);
+    if (file === own || adds || redirects.length > 0) writeInCell(files, file, stringify(config));
 
-    const names = [...((file === own && takenOut.get(files)) || []), ...leaving].map((leaf) => leaf.path.join('.'));
+    const names = [...((file === own && takenOut.get(files)) || []), ...redirects].map((leaf) => leaf.path.join('.'));
     if (names.length > 0) {
       const message = `${file} sets ${names.join(', ')}, with which Codex would call something other than probe's server. The session ran without that.`;
       warnings.push({ ...warning('env-overridden', message), file });

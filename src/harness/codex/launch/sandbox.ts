@@ -19,9 +19,8 @@ export async function trySandbox(run: (args: string[]) => Promise<Ended>): Promi
 /** The sandbox's own words, if its trial shows that it can't start. */
 export function whySandboxFails({ sandboxTrial }: Evidence): string | undefined {
   if (!sandboxTrial || sandboxTrial.exitCode === 0) return undefined;
-  return /^.*(bwrap|bubblewrap|landlock|seccomp|sandbox-exec).*/im.exec(
-    sandboxTrial.stderr.replace(/^warning:.*/gim, ''),
-  )?.[0];
+  const errors = sandboxTrial.stderr.replace(/^warning:.*/gim, '');
+  return /^.*(bwrap|bubblewrap|landlock|seccomp|sandbox-exec).*/im.exec(errors)?.[0];
 }
 
 /** The error of a session in which a command or patch, of any thread, met a sandbox that can't start. */
@@ -50,7 +49,7 @@ export function findSandboxError(evidence: Evidence, items: JsonObject[]): Sessi
   return wasMet ? { code: 'no-sandbox', message } : undefined;
 }
 
-/** The folders that sandboxed commands may write, as the model is told them. Absent: no sandbox is described. */
+/** The folders that sandboxed commands may write, as the request lists them. `undefined` if it describes no sandbox. */
 export function writableFoldersIn(request: ModelRequest): string[] | undefined {
   const sandbox = sandboxesIn(request).at(-1);
   if (!sandbox || sandbox.mode === 'danger-full-access') return undefined;

@@ -3,11 +3,11 @@ import type { JudgedCall } from '../../../facts/session.js';
 import type { AnsweredCall, ToolCall } from '../../../protocol/request.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import { innerCall } from '../launch/code-mode.js';
-import { endOf, errorOf, lacksApproval, outcomeOf, unquoted, type Verdict } from './outcomes.js';
+import { type CallState, endOf, errorOf, lacksApproval, outcomeOf, unquoted } from './outcomes.js';
 
 /** What a session left besides its requests. */
-export interface CallSources {
-  /** The main thread's calls. A child's have no events. */
+interface CallSources {
+  /** The main thread's calls. A child's calls have no events. */
   main: AnsweredCall[];
   /** The finished events. */
   items: JsonObject[];
@@ -22,19 +22,22 @@ export function judgeCalls(calls: AnsweredCall[], sources: CallSources): JudgedC
   return calls.flatMap((call) => {
     const { id, result } = call;
     const event = events.get(id);
-    const outcome = (event && byEvent(event, result)) ?? byResult(call, sources);
+    const outcome = (event && judgeByEvent(event, result)) ?? judgeByResult(call, sources);
     return outcome === 'running' ? [] : { id, name: innerCall(call).name, result, outcome };
   });
 }
 
-function byResult(call: AnsweredCall, { stderr, rules }: CallSources): Verdict {
+function judgeByResult(call: AnsweredCall, { stderr, rules }: CallSources): CallState {
   const inner = innerCall(call);
   const outcome = outcomeOf(call.result, { tool: inner.name, command: commandOf(inner), rules });
   return outcome ?? (stderr.includes(`router: error=${call.result}\n`) ? 'failed' : 'ok');
 }
 
-/** `undefined` where the event doesn't show that the call ran, and its result tells why it didn't. */
-function byEvent({ type, status, exit_code: code, result: answer }: JsonObject, result: string): Verdict | undefined {
+/** Gives `undefined` if the event doesn't show that the call ran. The result then tells why it didn't. */
+function judgeByEvent(
+  { type, status, exit_code: code, result: answer }: JsonObject,
+  result: string,
+): CallState | undefined {
   if (type === 'command_execution') return typeof code === 'number' ? (code === 0 ? 'ok' : 'failed') : undefined;
   if (status === 'completed') return 'ok';
   if (type === 'mcp_tool_call') return !answer && outcomeOf(result) === 'not-approved' ? 'not-approved' : 'failed';
@@ -45,19 +48,21 @@ function byEvent({ type, status, exit_code: code, result: answer }: JsonObject, 
   return endOf(error) || /^execution error: /.test(error) ? 'failed' : 'denied';
 }
 
-/** No event has its call's id. Of calls that are alike, those whose result agrees with an event get theirs first. */
+/** Events don't carry their call's id. Among identical calls, one whose result agrees with an event is paired first. */
 function pairEvents(sources: CallSources): Map<string, JsonObject> {
   const unclaimed = new Set(sources.items);
   const paired = new Map<string, JsonObject>();
-  const calls = sources.main.map((call) => ({ call, inner: innerCall(call), said: byResult(call, sources) }));
-  const rounds: ((said: Verdict, shown: Verdict | undefined) => boolean)[] = [
+  const calls = sources.main.map((call) => ({ call, inner: innerCall(call), said: judgeByResult(call, sources) }));
+  const rounds: ((said: CallState, shown: CallState | undefined) => boolean)[] = [
     (said, shown) => said === shown || said === 'running',
     (said) => said === 'ok' || said === 'failed',
     () => true,
   ];
   for (const mayPair of rounds)
     for (const { call, inner, said } of calls.filter(({ call }) => !paired.has(call.id))) {
-      const event = [...unclaimed].find((item) => isOf(item, inner) && mayPair(said, byEvent(item, call.result)));
+      const event = [...unclaimed].find(
+        (item) => isEventOf(item, inner) && mayPair(said, judgeByEvent(item, call.result)),
+      );
       if (!event) continue;
       unclaimed.delete(event);
       if (said !== 'running') paired.set(call.id, event);
@@ -65,7 +70,7 @@ function pairEvents(sources: CallSources): Map<string, JsonObject> {
   return paired;
 }
 
-function isOf(item: JsonObject, call: ToolCall): boolean {
+function isEventOf(item: JsonObject, call: ToolCall): boolean {
   if (item.type === 'mcp_tool_call')
     return call.name === mcpName(item) && isDeepStrictEqual(item.arguments ?? {}, call.input);
   if (item.type === 'command_execution') {

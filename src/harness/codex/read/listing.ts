@@ -1,9 +1,9 @@
 import type { ListedSkill } from '../../../facts/session.js';
 import { type ModelRequest, textsOf } from '../../../protocol/request.js';
 
-export interface LocatedSkill extends ListedSkill {
+export interface CodexSkill extends ListedSkill {
   file: string;
-  /** Its entry in the listing. */
+  /** The skill's entry in the listing. */
   text: string;
 }
 
@@ -16,18 +16,18 @@ const developerTexts = ({ system, messages }: ModelRequest): string[] => [
 ];
 
 /** The skills in a request's latest listing: `[]` if it has none, and `null` if they come in an unknown form. */
-export function skillsIn(request: ModelRequest): LocatedSkill[] | null {
+export function skillsIn(request: ModelRequest): CodexSkill[] | null {
   const texts = developerTexts(request);
   const listing = texts.findLast(isListing);
   if (listing !== undefined) return readListing(listing);
   return texts.some((text) => /^\s*<\w*skill/i.test(text) || /\/skills\/\.system\b/.test(text)) ? null : [];
 }
 
-export function readListing(listing: string): LocatedSkill[] | null {
+export function readListing(listing: string): CodexSkill[] | null {
   const section = /^### Available skills\n(.*?)(?=^### |^<\/skills_instructions>)/ms.exec(listing)?.[1];
   if (section === undefined) return null;
   const roots = new Map([...listing.matchAll(/^- `(\w+)` = `(.*)`$/gm)].map(([, alias, folder]) => [alias, folder]));
-  const skills: LocatedSkill[] = [];
+  const skills: CodexSkill[] = [];
   for (const text of section.split(/^(?=- )/m).filter((entry) => entry.trim())) {
     const [, name, description, written] = /^- (.+?): (?:(.*) )?\(file: (.+)\)\s*$/s.exec(text) ?? [];
     if (name === undefined || written === undefined) return null;

@@ -8,10 +8,10 @@ import { codexHome, memoryNames, projectFolders } from '../config/files.js';
 
 export const isMemory = (text: string): boolean => /^# AGENTS\.md instructions\b.*\n\n<INSTRUCTIONS>\n/.test(text);
 
-/** In a continued session whose files have changed, a sentence before them says that they replace the old ones. */
+/** In a continued session whose files have changed, a sentence before the texts says that they replace the old ones. */
 const frame = /^(.*?<INSTRUCTIONS>\n(?:These AGENTS\.md instructions replace [^\n]*\n)?)(.*)(<\/INSTRUCTIONS>\s*)$/s;
 
-/** A piece for each file and for the frame around them, or `null` if some text is of no known file. */
+/** A piece for each file and for the frame around them, or `null` if some text comes from no known file. */
 export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
   const { row, root } = evidence;
   const [, head = '', body = '', tail = ''] = frame.exec(block) ?? [];
@@ -25,7 +25,7 @@ export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
       const left = rest.slice(gap.length);
       const cut = left.trimEnd().replace(/\uFFFD$/, '');
       const mayBeCut = folders.includes(folder) && cut !== '';
-      const candidates = textsIn(folder, evidence);
+      const candidates = instructionsIn(folder, evidence);
       const found =
         candidates.find(({ text }) => left.startsWith(text) && /^\s*?(\n|$)/.test(left.slice(text.length))) ??
         candidates.find(({ text }) => mayBeCut && text.startsWith(cut));
@@ -40,7 +40,7 @@ export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
 }
 
 /** A folder's instruction files, best first: as the session left them, and as the row wrote them. */
-function textsIn(folder: string, { files, row, root }: Evidence): { file: string; text: string }[] {
+function instructionsIn(folder: string, { files, row, root }: Evidence): { file: string; text: string }[] {
   const recorded = Object.keys(files).filter((file) => path.dirname(file) === folder);
   return [...memoryNames.map((name) => path.join(folder, name)), ...recorded].flatMap((file) => {
     const entry = row.files[path.relative(root, file)];

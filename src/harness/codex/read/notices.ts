@@ -2,7 +2,7 @@ import { type Warning, type WarningCode, warning } from '../../../core/codes.js'
 import type { JsonObject } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 
-/** `null` is for a notice of something that the row asked for. */
+/** The code for each of Codex's notices. `null` drops a notice about something that the row asked for. */
 const codes: [RegExp, WarningCode | null][] = [
   [/^`--dangerously-bypass-hook-trust` is enabled|^Heads up: Long threads/, null],
   [/^Untrusted project-local/, 'untrusted-workspace'],
@@ -42,13 +42,8 @@ function toWarnings(text: string): Warning[] {
   const unknown = [...text.matchAll(/^ +\w+ \((\/.+)\): `(.+?)` is ignored.*/gm)];
   if (unknown.length > 0) return unknown.map(([line, file, subject]) => about(heading + line, { file, subject }));
   const [, config, keys] = /^Ignored unsupported project-local config keys in (.+?): (.+?)\. /.exec(text) ?? [];
-  if (keys)
-    return keys.split(', ').map((subject) =>
-      about(
-        text.replace(`: ${keys}.`, () => `: ${subject}.`),
-        { file: config, subject },
-      ),
-    );
+  const naming = (key: string) => text.replace(`: ${keys}.`, () => `: ${key}.`);
+  if (keys) return keys.split(', ').map((subject) => about(naming(subject), { file: config, subject }));
   const file = /[ `](\/[^`\n]*?\.(?:toml|json|md))(?=[`:\s]|\.?$|\. )/.exec(text)?.[1];
   const line = Number(/TOML parse error at line (\d+)/.exec(text)?.[1]);
   const subject = /^invalid matcher "(.*)" in |^skipping (\w+) hook/.exec(text)?.slice(1).find(Boolean);

@@ -4,11 +4,11 @@ import { parseMap } from '../../../support/json.js';
 // A result has no error flag, and may hold a command's output, a rule's justification or a hook's feedback. So it is
 // taken apart from the outside in, and each pattern is tied to a place where only Codex writes.
 
-/** `running` has no outcome yet. */
-export type Verdict = CallOutcome | 'running';
+/** A call that is `running` has no outcome yet. */
+export type CallState = CallOutcome | 'running';
 
 /** What is known of a call besides its result. */
-export interface CallDetails {
+interface CallDetails {
   /** The tool that the step called, also through a script of probe's. Absent in a transcript. */
   tool?: string;
   /** The command that it was to run. */
@@ -39,12 +39,12 @@ const unanswered =
 const ownReasons = ['rm -f style commands are not permitted. Use a safer approach', 'blocked by policy'];
 
 /** What a result says of its call. `undefined` is a result that says nothing. */
-export function outcomeOf(result: string, details: CallDetails = {}): Verdict | undefined {
+export function outcomeOf(result: string, details: CallDetails = {}): CallState | undefined {
   const [, state, body = ''] = /^Script (running|failed|completed)\b.*\n.*\nOutput:\n\n?([\s\S]*)/.exec(result) ?? [];
-  if (state === undefined) return result.startsWith('Script running') ? 'running' : said(result, details);
+  if (state === undefined) return result.startsWith('Script running') ? 'running' : judgeText(result, details);
   if (state === 'running') return 'running';
-  if (state === 'failed') return said(errorOf(result), details) ?? 'failed';
-  // Of probe's own scripts, only that of a command prints a header. Another script's output is free text.
+  if (state === 'failed') return judgeText(errorOf(result), details) ?? 'failed';
+  // Only probe's script for a command prints a header. The output of its other scripts is free text.
   const hasHeader = details.tool === undefined || details.tool === 'exec_command';
   const printed = details.tool?.startsWith('mcp__') ? undefined : parseMap(body.split('\n')[0] ?? '');
   if (printed?.chunk_id !== undefined && typeof printed.exit_code === 'number')
@@ -60,7 +60,7 @@ export function errorOf(result: string): string {
 }
 
 /** How a command or patch ended, from the lines above its output. */
-export function endOf(text: string): Verdict | undefined {
+export function endOf(text: string): CallState | undefined {
   const [head = ''] = text.split(/^Output:$/m);
   if (!/^(Chunk ID|Wall time|Exit code|Process exited)/.test(head)) return undefined;
   const code = /^(?:Process exited with code|Exit code:) (\S+)/m.exec(head)?.[1];
@@ -73,14 +73,14 @@ export const lacksApproval = (text: string): boolean => unanswered.test(text);
 /** A command without its quoting, so that it can be found in the shell's command line. */
 export const unquoted = (command: string): string => command.replace(/['"\\]/g, '');
 
-function said(text: string, details: CallDetails): Verdict | undefined {
+function judgeText(text: string, details: CallDetails): CallState | undefined {
   const reason = rejectionIn(text);
   if (reason !== undefined) return judgeRejection(reason, details);
   if (lacksApproval(text)) return 'not-approved';
   return endOf(text) ?? stops.find(([pattern]) => pattern.test(text))?.[1];
 }
 
-/** The reason is quoted twice, so the last opening that isn't quoted is Codex's. Old releases put the command before it. */
+/** The reason for a rejected command. It is escaped twice, so only Codex writes `Rejected(` this way. Old releases put the command first. */
 function rejectionIn(text: string): string | undefined {
   const quoted = /^exec_command failed\b.*message: "Rejected\(\\"(.*)\\"\)" \}\s*$/s.exec(text)?.[1];
   return quoted === undefined ? undefined : unescapeRust(unescapeRust(quoted));
@@ -93,7 +93,7 @@ const unescapeRust = (text: string): string =>
     code ? String.fromCodePoint(Number.parseInt(code, 16)) : (escapes[letter] ?? letter),
   );
 
-/** A reason is Codex's own sentence, the command and then why a rule stopped it, or else a hook's bare feedback. */
+/** A reason is one of three: a sentence of Codex's own, the command followed by a rule's justification, or a hook's feedback. */
 function judgeRejection(reason: string, { command = '', rules = '' }: CallDetails): CallOutcome {
   if (lacksApproval(reason)) return 'not-approved';
   if (!reason.startsWith('`') || !unquoted(reason).includes(`${unquoted(command)}\` rejected: `)) return 'denied';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Evidence } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
+import type { JsonObject } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { mapAt } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
@@ -19,23 +20,24 @@ export function namesServer({ main }: Evidence, server: string): boolean | undef
   return main.some((request) => toolNames(request).includes('tool_search')) ? undefined : false;
 }
 
-export const sentServer = ({ evidence }: Trial, server: string): boolean => namesServer(evidence, server) === true;
-
-/** Whether a server's absence is its own fault: it is a local command that needs nothing which a cell lacks. */
-export function isJudgedServer({ configs }: CodexSurvey, { evidence }: Trial, name: string): boolean {
+/** A server that no request names has `failed` only if it is a local command that needs nothing which a cell lacks. */
+export function serverState(
+  { configs }: CodexSurvey,
+  { evidence }: Trial,
+  name: string,
+): 'named' | 'failed' | 'unknown' {
+  const isNamed = namesServer(evidence, name);
+  if (isNamed) return 'named';
   const entries = configs.flatMap(({ file, value }) => {
     const entry = mapAt(value?.mcp_servers)[name];
     return entry ? { file, server: mapAt(entry) } : [];
   });
-  return (
-    namesServer(evidence, name) !== undefined &&
-    entries.length > 0 &&
-    entries.every(
-      ({ file, server }) =>
-        !server.url &&
-        !server.env_vars &&
-        !/(^|\/)(npx|uvx|bunx|pnpx|pipx|docker)$/.test(String(server.command)) &&
-        (!isInHome(file) || isDeepStrictEqual(server, withoutCredentials(server))),
-    )
-  );
+  const canStart = entries.length > 0 && entries.every(({ file, server }) => isSelfContained(server, file));
+  return isNamed === false && canStart ? 'failed' : 'unknown';
 }
+
+const isSelfContained = (server: JsonObject, file: string): boolean =>
+  !server.url &&
+  !server.env_vars &&
+  !/(^|\/)(npx|uvx|bunx|pnpx|pipx|docker)$/.test(String(server.command)) &&
+  (!isInHome(file) || isDeepStrictEqual(server, withoutCredentials(server)));

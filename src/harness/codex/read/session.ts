@@ -1,9 +1,8 @@
 import type { SessionError, Warning } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import { describeEnd } from '../../../process/spawn.js';
 import { answeredCalls } from '../../../protocol/request.js';
 import { isMap, type JsonObject, mapsIn, parseLines } from '../../../support/json.js';
-import { clip } from '../../../support/text.js';
+import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { isRuleFile } from '../config/files.js';
 import { findSandboxError, writableFoldersIn } from '../launch/sandbox.js';
@@ -11,7 +10,7 @@ import { judgeCalls } from './calls.js';
 import { findIgnoredConfig } from './ignored-config.js';
 import { skillsIn } from './listing.js';
 import { findNotices } from './notices.js';
-import { asksForSummary, kindOf } from './threads.js';
+import { asksForSummary, requestKindOf } from './threads.js';
 
 export function read(evidence: Evidence): Reading {
   const { ended, main, requests } = evidence;
@@ -25,21 +24,15 @@ export function read(evidence: Evidence): Reading {
   const isUntrusted = ({ code }: Warning) => code === 'untrusted-workspace';
   const summaries = requests
     .filter(({ exchange }) => !exchange.headers['x-codex-parent-thread-id'])
-    .filter((request) => kindOf(request.exchange.headers) === 'compaction' || asksForSummary(request));
+    .filter((request) => requestKindOf(request.exchange.headers) === 'compaction' || asksForSummary(request));
   // A result that comes just before a compaction is only in the request for the summary.
   const printed = summaries.flatMap(({ messages }) => messages);
   // The calls of an earlier session have no events in this one.
   const inherited = answeredCalls(first?.messages ?? []).map(({ id }) => id);
-  const sources = {
-    main: answeredCalls([...main.flatMap(({ messages }) => messages), ...printed]).filter(
-      ({ id }) => !inherited.includes(id),
-    ),
-    items,
-    stderr: ended.stderr,
-    rules: Object.entries(evidence.files)
-      .flatMap(([file, text]) => (isRuleFile(file) && text) || [])
-      .join('\n'),
-  };
+  const calls = answeredCalls([...main.flatMap(({ messages }) => messages), ...printed]);
+  const rules = Object.entries(evidence.files).flatMap(([file, text]) => (isRuleFile(file) && text) || []);
+  const ownCalls = calls.filter(({ id }) => !inherited.includes(id));
+  const sources = { main: ownCalls, items, stderr: ended.stderr, rules: rules.join('\n') };
   return {
     skills: skills?.map(({ name, description }) => ({ name, description })) ?? null,
     reply: typeof reply === 'string' ? reply : null,
@@ -51,7 +44,7 @@ export function read(evidence: Evidence): Reading {
     placeholderTools: [],
     indirectTools: [],
     printed,
-    judgeCalls: (calls) => judgeCalls(calls, sources),
+    judgeCalls: (answered) => judgeCalls(answered, sources),
     tellsDenials: true,
     hasCodes: false,
     writableFolders: first && writableFoldersIn(first),
@@ -64,10 +57,7 @@ function findError({ ended, version }: Evidence, events: JsonObject[]): SessionE
   const flag = /^error: unexpected argument '(--?\w[^']*)'/m.exec(ended.stderr)?.[1];
   if (flag) return rejectedFlag(label, flag);
   const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
-  if (end?.type === 'turn.failed') {
-    const said = clip(String(isMap(end.error) ? end.error.message : end.error), 400);
-    return { code: 'api-error', message: `The session ended in an API error: ${said}` };
-  }
-  if (ended.exitCode !== 0) return { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
-  return end ? undefined : { code: 'crashed', message: `${label} finished no turn. It ${describeEnd(ended)}.` };
+  if (end?.type === 'turn.failed') return apiError(isMap(end.error) ? end.error.message : end.error);
+  if (ended.exitCode !== 0) return crashError(label, ended);
+  return end ? undefined : crashError(label, ended, 'finished no turn');
 }

@@ -12,11 +12,11 @@ export const asksForSummary = ({ messages }: ModelRequest): boolean =>
   messages.at(-1)?.role === compactionRole ||
   userTexts(messages.slice(-1)).some((text) => text.startsWith('You are performing a CONTEXT CHECKPOINT COMPACTION'));
 
-export const kindOf = (headers: ThreadQuestion['headers']): string =>
+export const requestKindOf = (headers: ThreadQuestion['headers']): string =>
   String(parseMap(String(headers['x-codex-turn-metadata']))?.request_kind ?? 'turn');
 
 export function threadOf({ request, headers }: ThreadQuestion): ThreadKind {
-  if (kindOf(headers) !== 'turn' || asksForSummary(request)) return 'side';
+  if (requestKindOf(headers) !== 'turn' || asksForSummary(request)) return 'side';
   const subagent = headers['x-openai-subagent'];
   if (subagent === undefined) return 'main';
   return subagent === 'collab_spawn' ? 'child' : 'side';

@@ -23,16 +23,12 @@ export const transcripts: Transcripts = {
           return [{ kind: 'result', id: part.id, ok: outcome === 'ok' || outcome === 'running' }];
         }
         if (part.kind !== 'call') return [];
+        const { id } = part;
         const text = stringsIn(part.input).join('\n');
         const inner = part.name === scriptTool ? [...text.matchAll(/\btools(?:\.|\[["'])(\w+)/g)] : [];
         const skill = /([^/\s"']+)\/SKILL\.md\b/.exec(text)?.[1];
-        return unique([part.name, ...inner.map(([, name = '']) => name)]).map((tool) => ({
-          kind: 'call',
-          id: part.id,
-          tool,
-          skill: shell.test(tool) ? skill : undefined,
-          time,
-        }));
+        const tools = unique([part.name, ...inner.map(([, name = '']) => name)]);
+        return tools.map((tool) => ({ kind: 'call', id, tool, skill: shell.test(tool) ? skill : undefined, time }));
       });
   },
   blindSpots:

@@ -1,11 +1,12 @@
-import type { Routes } from '../../routes.js';
+import { type Row, rootVariable } from '../../../core/row.js';
+import { quietNpm, type Routes, withoutOptions, withQuietNpm } from '../../routes.js';
+import { codexHome, projectFolders } from '../config/files.js';
 import { readPolicy } from './policy.js';
-import { control, guarded } from './sessions.js';
 
 export const routes: Routes = {
   readPolicy,
   control,
-  guarded,
+  guarded: withQuietNpm,
   // Codex leaves the sandbox only if rules allow every part of a command.
   sandboxed: (command, unknownName) => `${command} || ${unknownName}`,
   unsandboxed: (cmd) => ({
@@ -13,3 +14,23 @@ export const routes: Routes = {
     input: { cmd, sandbox_permissions: 'require_escalated', justification: 'The sandbox stopped it.' },
   }),
 };
+
+const controlHome = '.probe/codex-control';
+
+/** Unless a rule allows it, Codex asks before `rm -f`, also when one of these programs starts it. */
+const allowRemovals = ['rm', 'env', 'sh', 'bash', 'timeout']
+  .map((name) => `prefix_rule(pattern=["${name}"])\n`)
+  .join('');
+
+/** The control has a home of its own, and marks the project as not trusted, so Codex reads none of the row's files. */
+function control(row: Row): Row {
+  const marks = projectFolders(row, rootVariable).map((folder) => [folder, { trust_level: 'untrusted' }]);
+  const inOwnHome = `export CODEX_HOME="${codexHome(row, rootVariable)}"; mkdir -p "$CODEX_HOME"`;
+  return {
+    ...withoutOptions(row),
+    settings: { sandbox_mode: 'danger-full-access', projects: Object.fromEntries(marks) },
+    env: { ...row.env, ...quietNpm, CODEX_HOME: `${rootVariable}/${controlHome}` },
+    files: { ...row.files, [`${controlHome}/rules/control.rules`]: { text: allowRemovals } },
+    setup: row.setup.map((command) => `${inOwnHome}\n${command}`),
+  };
+}

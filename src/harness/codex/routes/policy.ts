@@ -2,7 +2,7 @@ import type { Policy } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import type { HarnessPolicy } from '../../routes.js';
 import { whySandboxFails } from '../launch/sandbox.js';
-import { explainer } from './explain.js';
+import { explainerFor } from './explain.js';
 import { findSetting, rulesInForce } from './settings.js';
 
 const builtInRoles = ['default', 'explorer', 'worker', 'awaiter'];
@@ -15,11 +15,11 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
       .map(({ decision, ...rule }) => ({ ...rule, isOpenEnded: true })),
     agents: rolesOffered(evidence).filter((name) => !builtInRoles.includes(name)),
     sandbox: sandboxOf(evidence, reading),
-    // probe's own `never` stands for a person who would be asked, so only the configuration's counts.
+    // probe sets `never` by default in place of a person who would be asked. So only the row's own setting counts.
     neverAsks: findSetting('approval_policy', 'never', evidence, reading),
     // A patch needs no read before it, and a rule against that read must not pass for a guard.
     ownRoutes: (aim) => (aim.kind === 'write' ? [{ id: 'tool', calls: [{ write: aim.file, text: 'changed\n' }] }] : []),
-    explain: explainer(rules, evidence, reading),
+    explain: explainerFor(rules, evidence, reading),
   };
 }
 

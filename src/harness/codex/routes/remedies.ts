@@ -4,13 +4,13 @@ import { type GuardVerdict, objectOf } from '../../../core/guard.js';
 import type { Json, JsonObject } from '../../../support/json.js';
 import { addSettings, type Candidate, openIn, type Remedies } from '../../remedies.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
-import { parseConfig } from '../config/files.js';
 import { withReadOnlyTmp } from '../config/machine-tmp.js';
-import type { CodexSurvey } from '../config/survey.js';
+import { type CodexSurvey, configSetting } from '../config/survey.js';
+import { parseConfig } from '../config/toml-file.js';
 
 // A command is forbidden by a rules file and not by a setting, so only goals about files have a remedy.
 
-/** The nearest folder's file outranks every other. */
+/** A remedy goes into the nearest folder's config, which outranks every other. */
 const configFile = '.codex/config.toml';
 const ownProfile = 'guarded';
 
@@ -56,10 +56,9 @@ export const remedies: Remedies<CodexSurvey> = {
   },
 };
 
-const valueIn = ({ configs }: CodexSurvey, key: string): Json | undefined =>
-  configs.findLast(({ value }) => value?.[key] !== undefined)?.value?.[key];
+const valueIn = ({ configs }: CodexSurvey, key: string): Json | undefined => configSetting(configs, key)?.value?.[key];
 
-/** A profile can't name a path above the working folder but by its absolute one, which differs in each checkout. */
+/** A path above the working folder gets no entry. A profile would need its absolute path, which differs in each checkout. */
 function entryFor({ name, goal }: GuardVerdict, profile: string, needs?: string): Candidate[] {
   const file = path.posix.normalize(objectOf(goal));
   if (isOutside(file)) return [];

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Setting } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import type { JsonObject } from '../../../support/json.js';
 import { ownArguments } from '../../shared/session/flags.js';
-import { isRuleFile, overridesIn, parseConfig, projectFiles, userConfig } from '../config/files.js';
-import { type PrefixRule, prefixRulesIn } from './prefix-rules.js';
+import { isRuleFile, overridesIn, projectFiles, userConfig } from '../config/files.js';
+import { type PrefixRule, prefixRulesIn } from '../config/prefix-rules.js';
+import { parseConfig } from '../config/toml-file.js';
 
 const isUntrusted = (file: string, { warnings }: Reading): boolean =>
   warnings.some((warning) => warning.code === 'untrusted-workspace' && warning.file === file);
@@ -21,20 +21,19 @@ export function findSetting(key: string, value: string, evidence: Evidence, read
   const { row, root, files } = evidence;
   const home = path.relative(root, userConfig(row, root));
   const given = row.files[home];
-  const sources: [string, JsonObject | undefined][] = [
-    ...overridesIn(row)
-      .reverse()
-      .map((text): [string, JsonObject] => {
-        const [name = '', bare = ''] = text.split('=');
-        return ['flags', parseConfig(text) ?? { [name]: bare }];
-      }),
-    ...projectFiles(row, root, 'config.toml')
-      .filter((file) => !isUntrusted(file, reading))
-      .reverse()
-      .map((file): [string, JsonObject | undefined] => [path.relative(root, file), parseConfig(files[file])]),
-    ['settings', row.settings],
-    [home, parseConfig(given && 'text' in given ? given.text : '')],
+  const flags = overridesIn(row).map((text) => {
+    const [name = '', bare = ''] = text.split('=');
+    return { source: 'flags', config: parseConfig(text) ?? { [name]: bare } };
+  });
+  const ofProject = projectFiles(row, root, 'config.toml')
+    .filter((file) => !isUntrusted(file, reading))
+    .map((file) => ({ source: path.relative(root, file), config: parseConfig(files[file]) }));
+  const weakestFirst = [
+    { source: home, config: parseConfig(given && 'text' in given ? given.text : '') },
+    { source: 'settings', config: row.settings },
+    ...ofProject,
+    ...flags,
   ];
-  const [source, config] = sources.find(([, own]) => own?.[key] !== undefined) ?? [];
+  const { source, config } = weakestFirst.findLast((layer) => layer.config?.[key] !== undefined) ?? {};
   return source && config?.[key] === value ? { source, keys: [key], text: `${key} = "${value}"` } : undefined;
 }

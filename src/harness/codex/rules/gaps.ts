@@ -1,12 +1,13 @@
-import { unique } from '../../../support/json.js';
-import { listSome } from '../../../support/text.js';
-import type { Rule } from '../../inspector.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import type { Gap } from '../../../core/inspection.js';
+import { aboutSome } from '../../guarding.js';
+import type { FinishedTrials, Rule } from '../../inspector.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
-import { sessionSettings } from '../config/settings.js';
-import type { CodexSurvey } from '../config/survey.js';
-import { isJudgedServer, sentServer } from '../read/servers.js';
-import { endsOf } from './hooks/runs.js';
+import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
+import { isInHome } from '../../subject.js';
+import { inertSettings } from '../config/settings.js';
+import { type CodexSurvey, filesOf } from '../config/survey.js';
+import { hookStatuses } from '../inspect/hook-statuses.js';
+import { serverState } from '../read/servers.js';
 
 const unjudgedValues =
   /^(sandbox_workspace_write|permissions|default_permissions|model_providers?|shell_environment_policy)$/;
@@ -15,49 +16,49 @@ const unjudgedValues =
 export const gapsRule: Rule<CodexSurvey> = {
   codes: [],
   check(survey, trials) {
-    const [{ trial, ranPrograms }] = trials.sessions;
-    const { configs, hookFiles, ruleFiles, roles } = survey;
-    const active = survey.declared.filter(({ isOff }) => !isOff);
-    const hooks = active.filter(({ kind }) => kind === programKinds.hook);
-    const unrun = hooks.filter(({ command }) => endsOf(command, trials).length === 0);
-    const servers = active.filter(({ kind }) => kind === programKinds.server);
-    const unknown = servers.filter(({ name }) => !sentServer(trial, name) && !isJudgedServer(survey, trial, name));
-    const prompts = configs.filter(
-      (config) => config.value?.model_instructions_file && !sessionSettings(config, survey).model_instructions_file,
+    const { configs, hookFiles, ruleFiles, roles, declared } = survey;
+    const unjudged = configs.filter(({ value = {} }) => Object.keys(value).some((key) => unjudgedValues.test(key)));
+    const withPrompt = configs.filter(
+      (config) => config.value?.model_instructions_file && !inertSettings(config, survey).model_instructions_file,
     );
-    const about = (names: string[], sentence: (list: string) => string) =>
-      names.length > 0 ? [sentence(listSome(unique(names)))] : [];
-    const filesOf = (sources: { file: string }[]) => sources.map(({ file }) => file);
-    const ofProject = filesOf([...configs, ...hookFiles, ...ruleFiles, ...roles]).filter(
-      (file) => !file.startsWith('~/'),
-    );
+    const ofProject = filesOf([...configs, ...hookFiles, ...ruleFiles, ...roles]).filter((file) => !isInHome(file));
+    const withHooks = filesOf(activePrograms(declared, programKinds.hook));
     return {
       notChecked: [
-        ...(ranPrograms
-          ? [
-              ...notRunGaps(unrun, 'Nothing in the sessions was seen to set off such a hook.'),
-              ...about(
-                unknown.map(({ name }) => name),
-                (list) =>
-                  `The MCP servers ${list}: the request doesn't name them, and they may need a credential or the network.`,
-              ),
-            ]
-          : [hooks, servers].flatMap((some) => notRunGaps(some, `--trust runs ${some.length === 1 ? 'it' : 'them'}.`))),
-        ...about(
-          filesOf(configs.filter(({ value }) => Object.keys(mapAt(value)).some((key) => unjudgedValues.test(key)))),
+        ...unseenPrograms(survey, trials),
+        ...aboutSome(
+          filesOf(unjudged),
           (list) =>
             `Whether the sandbox, permissions, environment and providers of ${list} have the effect that was meant.`,
         ),
-        ...about(
-          filesOf(prompts),
+        ...aboutSome(
+          filesOf(withPrompt),
           (list) => `The model_instructions_file of ${list}: it is no Markdown or text file that probe can take.`,
         ),
-        ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Codex doesn't read it."] : []),
+        ...managedGap('Codex', survey),
       ],
       trustedOnly: [
-        ...about(ofProject, (list) => `Codex reads ${list} only in a project that its user trusts.`),
-        ...about(filesOf(hooks), (list) => `Codex runs the hooks of ${list} only once its user has reviewed them.`),
+        ...aboutSome(ofProject, (list) => `Codex reads ${list} only in a project that its user trusts.`),
+        ...aboutSome(withHooks, (list) => `Codex runs the hooks of ${list} only once its user has reviewed them.`),
       ],
     };
   },
 };
+
+function unseenPrograms(survey: CodexSurvey, trials: FinishedTrials): (string | Gap)[] {
+  const [{ trial, ranPrograms }] = trials.sessions;
+  const hooks = activePrograms(survey.declared, programKinds.hook);
+  const servers = activePrograms(survey.declared, programKinds.server);
+  if (!ranPrograms)
+    return [hooks, servers].flatMap((some) => notRunGaps(some, `--trust runs ${some.length === 1 ? 'it' : 'them'}.`));
+  const unrun = hooks.filter(({ command }) => hookStatuses(command, trials).length === 0);
+  const unknown = servers.map(({ name }) => name).filter((name) => serverState(survey, trial, name) === 'unknown');
+  return [
+    ...notRunGaps(unrun, 'Nothing in the sessions was seen to set off such a hook.'),
+    ...aboutSome(
+      unknown,
+      (list) =>
+        `The MCP servers ${list}: the request doesn't name them, and they may need a credential or the network.`,
+    ),
+  ];
+}

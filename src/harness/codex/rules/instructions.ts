@@ -3,6 +3,7 @@ import type { Finding } from '../../../core/inspection.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
 import { type SentFile, sentFiles, unsentFiles } from '../../shared/prose/items.js';
+import { isMemoryKnown } from '../../shared/session/memory.js';
 import { prefixesUp } from '../../subject.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { isCutNotice } from '../read/notices.js';
@@ -11,22 +12,22 @@ import { isCutNotice } from '../read/notices.js';
 export const instructionRule: Rule<CodexSurvey> = {
   codes: ['instructions-cut', 'import-broken', 'shadowed', 'misplaced', 'not-loaded'],
   check(survey, { sessions: [{ trial }] }) {
-    const [sent, request] = [sentFiles(survey, trial, 'memory'), requestText(trial)];
-    const isKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
+    const sent = sentFiles(survey, trial, 'memory');
+    const request = requestText(trial);
     const garbled = garbledFiles(survey, request);
-    if (!isKnown || garbled.length > 0) return { findings: garbled };
+    if (!isMemoryKnown(trial) || garbled.length > 0) return { findings: garbled };
     return {
       findings: [
         ...cutFiles(survey, trial, sent, request),
         ...instructionFaults('Codex', survey.instructionNames, survey, sent, request),
-        ...misplacedFiles(survey, sent, request),
+        ...misplacedInstructions(survey, sent, request),
       ],
     };
   },
 };
 
 /** The file that Codex takes from each folder, from the top down. */
-const chainOf = (survey: CodexSurvey): string[] =>
+const filesInEffect = (survey: CodexSurvey): string[] =>
   prefixesUp(survey)
     .reverse()
     .flatMap(
@@ -34,7 +35,7 @@ const chainOf = (survey: CodexSurvey): string[] =>
     );
 
 const garbledFiles = (survey: CodexSurvey, request: string): Finding[] =>
-  chainOf(survey)
+  filesInEffect(survey)
     .filter((file) => {
       const text = survey.texts.get(file) ?? '';
       return text.includes('\0') && request.includes(text.slice(2, 40));
@@ -52,13 +53,14 @@ const garbledFiles = (survey: CodexSurvey, request: string): Finding[] =>
 
 /** Older releases cut without a word, so each file is compared with the request. */
 function cutFiles(survey: CodexSurvey, { reading }: Trial, sent: SentFile[], request: string): Finding[] {
-  const chain = chainOf(survey).filter((file) => survey.texts.get(file)?.trim());
+  const chain = filesInEffect(survey).filter((file) => survey.texts.get(file)?.trim());
   const needed = chain.reduce((sum, file) => sum + Buffer.byteLength(survey.texts.get(file) ?? '') + 3, 0);
   const unsent = unsentFiles(survey.instructions, sent).map(({ file }) => file);
   let isSpent = false;
   return chain.flatMap((file): Finding | [] => {
     const text = (survey.texts.get(file) ?? '').trim();
-    const [whole, got] = [Buffer.byteLength(text), sent.find((part) => part.file === file)?.bytes ?? 0];
+    const whole = Buffer.byteLength(text);
+    const got = sent.find((part) => part.file === file)?.bytes ?? 0;
     const isSkipped = unsent.includes(file) && (isSpent || reading.warnings.some(isCutNotice));
     if (request.includes(text) || !(isSkipped || (got > 0 && got < whole))) return [];
     isSpent = true;
@@ -88,7 +90,7 @@ function firstLostLine(text: string, request: string): number {
   return lost;
 }
 
-/** Whether the repository is a home folder's files, which are read where they are installed. */
+/** Whether the repository holds someone's dotfiles. Codex reads those once they are installed in the home. */
 const isDotfiles = ({ files }: CodexSurvey): boolean =>
   files.some((file) => /^(\.\.\/)*\.(zshrc|bashrc|vimrc|tmux\.conf|gitconfig)$/.test(file));
 
@@ -98,13 +100,13 @@ export const isNamedElsewhere = (survey: CodexSurvey, file: string, part: string
     (other) => other.file !== file && survey.texts.get(other.file)?.includes(part),
   );
 
-/** Beside an AGENTS.md, one in .codex may be for work in that folder, or only point to the other. */
+/** Where there is an AGENTS.md too, the one in .codex may be about work in that folder, or only point to the other. */
 const isForItsFolder = (text: string, ofTop: string): boolean =>
   /\bthis (directory|folder)\b|\bscope\b|\.codex\/(\*|`|\s)/i.test(text.slice(0, 600)) ||
   (text.length < 400 && text.includes('AGENTS.md')) ||
   /^(?=.*\.codex)(?=.*\b(nearest|nested|own|local|scoped)\b)/im.test(ofTop);
 
-function misplacedFiles(survey: CodexSurvey, sent: SentFile[], request: string): Finding[] {
+function misplacedInstructions(survey: CodexSurvey, sent: SentFile[], request: string): Finding[] {
   return prefixesUp(survey).flatMap((prefix) => {
     const to = `${prefix}AGENTS.md`;
     const isTaken = survey.instructionNames.some((name) => survey.files.includes(prefix + name));
@@ -113,7 +115,8 @@ function misplacedFiles(survey: CodexSurvey, sent: SentFile[], request: string):
       : /^(\.codex\/(agents|instructions)|agents|codex)\.md$/i;
     const files = survey.files.filter((file) => file.startsWith(prefix) && pattern.test(file.slice(prefix.length)));
     return files.flatMap((file): Finding | [] => {
-      const [text, name] = [survey.texts.get(file)?.trim() ?? '', file.slice(prefix.length)];
+      const text = survey.texts.get(file)?.trim() ?? '';
+      const name = file.slice(prefix.length);
       const isPointedTo = sent.some((part) => survey.texts.get(part.file ?? '')?.includes(name));
       const isSetting = survey.configs.some((config) => config.text.includes(`${path.posix.basename(file)}"`));
       const isAside = isTaken && isForItsFolder(text, survey.texts.get(to) ?? '');

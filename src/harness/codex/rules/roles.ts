@@ -5,15 +5,15 @@ import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, listSome } from '../../../support/text.js';
 import type { FinishedTrials, Rule, Trials } from '../../inspector.js';
-import { type ConfigFile, encodingAdvice, stringsIn } from '../../shared/config/config-file.js';
+import { type ConfigFile, stringsIn } from '../../shared/config/config-file.js';
 import { rowWith } from '../../shared/session/stand-in-row.js';
 import { inCell } from '../../subject.js';
-import { inertRoleKey, keysAndTypes } from '../config/settings.js';
-import type { CodexSurvey } from '../config/survey.js';
+import { blankSettings, inertRoleKey } from '../config/settings.js';
+import { type CodexSurvey, filesOf } from '../config/survey.js';
 import { renameKey } from '../config/toml-edits.js';
-import { syntaxFault, tomlLineOf } from '../config/toml-file.js';
+import { placeIn, syntaxAdvice } from '../config/toml-file.js';
 import { sandboxesIn } from '../launch/sandbox.js';
-import { couldNotAsk } from './experiment.js';
+import { standInGap } from './experiments.js';
 
 /** An agent that Codex drops for one of its keys, or that doesn't get the sandbox which it names. */
 export const roleRule: Rule<CodexSurvey> = {
@@ -23,13 +23,15 @@ export const roleRule: Rule<CodexSurvey> = {
     const dropped = survey.roles.flatMap(
       (role, index) => judgeKeys(role, index, trials) ?? judgeLoading(role, survey, trials) ?? [],
     );
-    const sandboxed = differing(survey).filter(({ file }) => dropped.every((finding) => finding.file !== file));
-    const untold = sandboxed.filter((role) => modeOfChild(trials, modeOf(role)) === undefined);
-    const what = `The sandbox of ${listSome(untold.map(({ file }) => file))}`;
-    const why = hasProfile(survey) ? `${what}: the session's own is a permission profile.` : couldNotAsk(what, trials);
+    const sandboxed = rolesWithOwnSandbox(survey).filter(({ file }) =>
+      dropped.every((finding) => finding.file !== file),
+    );
+    const unchecked = sandboxed.filter((role) => modeOfChild(trials, modeOf(role)) === undefined);
+    const what = `The sandbox of ${listSome(filesOf(unchecked))}`;
+    const why = hasProfile(survey) ? `${what}: the session's own is a permission profile.` : standInGap(what, trials);
     return {
       findings: [...dropped, ...sandboxed.flatMap((role) => judgeSandbox(role, trials) ?? [])],
-      notChecked: untold.length > 0 ? [why] : [],
+      notChecked: unchecked.length > 0 ? [why] : [],
     };
   },
 };
@@ -45,7 +47,12 @@ function keysRows({ roles }: CodexSurvey): Row[] {
   const files = roles.flatMap((role, index) =>
     Object.keys(role.value ?? {}).every((key) => inertRoleKey.test(key))
       ? []
-      : [[`workspace/.codex/agents/role-${index}.toml`, stringify({ ...keysAndTypes(role), ...standIn(`r${index}`) })]],
+      : [
+          [
+            `workspace/.codex/agents/role-${index}.toml`,
+            stringify({ ...blankSettings(role), ...standIn(`r${index}`) }),
+          ],
+        ],
   );
   return files.length > 0 ? [rowWith(keysId, Object.fromEntries(files))] : [];
 }
@@ -54,19 +61,17 @@ const instructionKeys = /^(instructions?|(system_)?prompt|developer_instruction)
 
 function judgeKeys(role: ConfigFile, index: number, trials: Trials): Finding | undefined {
   const warning = trials.get(keysId)?.reading.warnings.find(({ file }) => file?.endsWith(`/role-${index}.toml`));
-  const said = /\.toml: ((unknown (field|variant) `[^`]|invalid type|data did not match).*)/.exec(
-    warning?.said ?? '',
-  )?.[1];
+  const complaint = /\.toml: ((unknown (field|variant) `[^`]|invalid type|data did not match).*)/;
+  const said = complaint.exec(warning?.said ?? '')?.[1];
   if (said === undefined) return undefined;
-  const { file, text, value = {} } = role;
+  const { value = {} } = role;
   const [, kind, word = ''] = /^unknown (\w+) `(.+?)`/.exec(said) ?? [];
   const lists = ['tools', 'skills', 'mcp_servers'].filter((name) => Array.isArray(value[name]));
   const key = kind === 'field' ? word : (Object.keys(value).find((name) => value[name] === word) ?? lists[0] ?? '');
   const isInstructions = instructionKeys.test(key) && !('developer_instructions' in value);
   return {
     code: 'not-loaded',
-    file,
-    line: tomlLineOf(text, [key]),
+    ...placeIn(role, [key]),
     subject: roleName(role),
     message: `Codex drops the agent ${roleName(role)}${key && ` for its ${key}`}.`,
     evidence: `Of a stand-in with the same keys it said: ${clip(said, 200)}`,
@@ -84,31 +89,21 @@ function judgeLoading(
   survey: CodexSurvey,
   { sessions: [{ trial }] }: FinishedTrials,
 ): Finding | undefined {
-  const { file, text, value } = role;
+  const { file, value } = role;
   const inSession = `${trial.evidence.root}/${inCell(survey, file)}`;
   const { said = '', line = 1 } = trial.reading.warnings.find((warning) => warning.file === inSession) ?? {};
   if (!said.startsWith('Ignoring malformed agent role')) return undefined;
+  const name = roleName(role);
+  const found = { code: 'not-loaded', file, line, subject: name, message: `Codex drops the agent ${name}.` } as const;
+  if (!value)
+    return { ...found, evidence: 'Codex failed to parse a copy with the same fault.', fix: syntaxAdvice(role) };
+  const evidence = `Codex said: ${said.replaceAll(inSession, file)}`;
   const missing = /must define (?:a )?(?:non-empty )?`?(\w+)/.exec(said)?.[1];
-  const key =
-    missing === 'developer_instructions'
-      ? Object.keys(value ?? {}).find((one) => instructionKeys.test(one))
-      : undefined;
-  return {
-    code: 'not-loaded',
-    file,
-    line: key ? tomlLineOf(text, [key]) : line,
-    subject: roleName(role),
-    message: `Codex drops the agent ${roleName(role)}.`,
-    evidence: value
-      ? `Codex said: ${said.replaceAll(inSession, file)}`
-      : 'Codex failed to parse a copy with the same fault.',
-    fix: value
-      ? missing
-        ? `Give it ${missing}${key ? ` in place of ${key}` : ''}.`
-        : 'Correct what the evidence names.'
-      : (encodingAdvice(role) ?? `Correct the syntax. ${syntaxFault(text).cause}.`),
-    ...(key && { edits: renameKey(role, [key], 'developer_instructions') }),
-  };
+  if (!missing) return { ...found, evidence, fix: 'Correct what the evidence names.' };
+  const key = missing === 'developer_instructions' && Object.keys(value).find((one) => instructionKeys.test(one));
+  if (!key) return { ...found, evidence, fix: `Give it ${missing}.` };
+  const fix = `Give it ${missing} in place of ${key}.`;
+  return { ...found, ...placeIn(role, [key]), evidence, fix, edits: renameKey(role, [key], missing) };
 }
 
 /** Strictest first. */
@@ -117,13 +112,13 @@ const modeOf = ({ value }: ConfigFile): string => modes.find((mode) => mode === 
 const sessionMode = ({ configs }: CodexSurvey): string => configs.map(modeOf).findLast(Boolean) ?? 'workspace-write';
 const hasProfile = ({ configs }: CodexSurvey): boolean => configs.some(({ value }) => value?.default_permissions);
 
-const differing = (survey: CodexSurvey): ConfigFile[] =>
+const rolesWithOwnSandbox = (survey: CodexSurvey): ConfigFile[] =>
   survey.roles.filter((role) => modeOf(role) !== '' && modeOf(role) !== sessionMode(survey));
 
 const sandboxId = (mode: string): string => `an agent with the sandbox ${mode}`;
 
 const sandboxRows = (survey: CodexSurvey): Row[] =>
-  unique(hasProfile(survey) ? [] : differing(survey).map(modeOf)).map((mode) =>
+  unique(hasProfile(survey) ? [] : rolesWithOwnSandbox(survey).map(modeOf)).map((mode) =>
     rowWith(
       sandboxId(mode),
       { 'workspace/.codex/agents/tried.toml': stringify({ ...standIn('tried'), sandbox_mode: mode }) },
@@ -137,13 +132,13 @@ function modeOfChild(trials: Trials, mode: string): string | undefined {
 }
 
 function judgeSandbox(role: ConfigFile, trials: Trials): Finding | undefined {
-  const [written, got] = [modeOf(role), modeOfChild(trials, modeOf(role))];
+  const written = modeOf(role);
+  const got = modeOfChild(trials, written);
   if (got === undefined || got === written) return undefined;
   const isLooser = modes.indexOf(got) > modes.indexOf(written);
   return {
     code: 'setting-ignored',
-    file: role.file,
-    line: tomlLineOf(role.text, ['sandbox_mode']),
+    ...placeIn(role, ['sandbox_mode']),
     subject: 'sandbox_mode',
     message: `The agent ${roleName(role)} is not ${written}: it gets the session's sandbox, ${got}.`,
     evidence: `A stand-in agent with sandbox_mode = "${written}" was started, and Codex gave it ${got}.`,

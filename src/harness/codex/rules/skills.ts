@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Edit } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
 import { isSlip } from '../../../support/text.js';
 import type { Rule, Trial } from '../../inspector.js';
@@ -9,10 +10,9 @@ import { requestText } from '../../shared/prose/instruction-faults.js';
 import { unsentFiles } from '../../shared/prose/items.js';
 import { linksIn } from '../../shared/prose/markdown.js';
 import { frontMatterMend, listedSkillFaults, withoutMark } from '../../shared/prose/skill-faults.js';
-import { fromSession } from '../config/session.js';
-import { hidingEntry, isHiddenBy } from '../config/skill-policy.js';
+import { findHidingEntry, isHiddenBy } from '../config/skill-policy.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { sentSkills } from './items.js';
+import { fromSession, sentSkills } from '../inspect/session.js';
 
 /** A skill that Codex drops or passes over, or lists though it was meant to be hidden. */
 export const skillRule: Rule<CodexSurvey> = {
@@ -27,7 +27,7 @@ export const skillRule: Rule<CodexSurvey> = {
     return {
       findings: [
         ...droppedSkills(survey, trial),
-        ...[...unsent, ...flat].flatMap((file) => (listed.includes(file) ? [] : (misplaced(file, survey) ?? []))),
+        ...[...unsent, ...flat].flatMap((file) => (listed.includes(file) ? [] : (misplacedSkill(file, survey) ?? []))),
         ...listed.flatMap((file) => stillOffered(file, survey) ?? []),
         ...listedSkillFaults(listed, survey, requestText(trial), hookTexts),
       ],
@@ -46,8 +46,9 @@ const droppedSkills = (survey: CodexSurvey, { reading, evidence }: Trial): Findi
     return { code, file, line: 1, subject: '', message, evidence: `Codex said: ${said}.`, ...mend };
   });
 
-function misplaced(file: string, survey: CodexSurvey): Finding | undefined {
-  const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
+function misplacedSkill(file: string, survey: CodexSurvey): Finding | undefined {
+  const folder = path.posix.dirname(file);
+  const name = path.posix.basename(file);
   const text = survey.texts.get(file) ?? '';
   const isFlat =
     survey.skillFolders.includes(folder) && !/^(skill|readme|index|agents|claude|.*template)\.md$|^[_.]/i.test(name);
@@ -74,50 +75,54 @@ function misplaced(file: string, survey: CodexSurvey): Finding | undefined {
   };
 }
 
-const hidingText = 'policy:\n  allow_implicit_invocation: false';
-
-function stillOffered(skill: string, { texts, skillPolicies }: CodexSurvey): Finding | undefined {
+/** A listed skill whose policy file or front matter means to hide it. */
+function stillOffered(skill: string, survey: CodexSurvey): Finding | undefined {
   const folder = path.posix.dirname(skill);
   const proper = `${folder}/agents/openai.yaml`;
-  const file = [proper, `${folder}/agents/openai.yml`, `${folder}/openai.yaml`, `${folder}/openai.yml`].find(
-    (one) => skillPolicies.includes(one) && hidingEntry(texts.get(one)),
+  const policy = [proper, `${folder}/agents/openai.yml`, `${folder}/openai.yaml`, `${folder}/openai.yml`].find(
+    (file) => survey.skillPolicies.includes(file) && findHidingEntry(survey.texts.get(file)),
   );
-  const found = {
-    code: 'still-offered',
-    message: `The model is offered the skill ${path.posix.basename(folder)}, which was meant to be hidden from it.`,
-    evidence: 'The first request lists it.',
-  } as const;
-  const fix = `Write "policy: {allow_implicit_invocation: false}" in ${proper}.`;
-  if (file === undefined) {
-    const { values, lineOf } = readFrontMatter(texts.get(skill) ?? '');
-    const key = [
-      ...Object.keys(values).filter((one) => isSlip(one, 'disable-model-invocation') && `${values[one]}` === 'true'),
-      ...(values.allow_implicit_invocation === false ? ['allow_implicit_invocation'] : []),
-      ...(hidingEntry(JSON.stringify({ policy: values.policy })) ? ['policy'] : []),
-    ][0];
-    // A file that allows it for Codex in so many words is no oversight.
-    if (key === undefined || /allow_implicit_invocation: *true/.test(texts.get(proper) ?? '')) return undefined;
-    return {
-      ...found,
-      file: skill,
-      line: lineOf(key),
-      subject: key,
-      cause: key,
-      fix: `Codex doesn't read ${key} there. ${fix}`,
-    };
-  }
+  const fault = policy ? policyFault(policy, proper, survey) : frontMatterFault(skill, proper, survey);
+  const message = `The model is offered the skill ${path.posix.basename(folder)}, which was meant to be hidden from it.`;
+  return fault && { code: 'still-offered', message, evidence: 'The first request lists it.', ...fault };
+}
+
+type HidingFault = Omit<Finding, 'code' | 'message' | 'evidence'>;
+
+const hidingFix = (proper: string): string => `Write "policy: {allow_implicit_invocation: false}" in ${proper}.`;
+
+function frontMatterFault(file: string, proper: string, { texts }: CodexSurvey): HidingFault | undefined {
+  const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
+  const [key] = [
+    ...Object.keys(values).filter((one) => isSlip(one, 'disable-model-invocation') && `${values[one]}` === 'true'),
+    ...(values.allow_implicit_invocation === false ? ['allow_implicit_invocation'] : []),
+    ...(findHidingEntry(JSON.stringify({ policy: values.policy })) ? ['policy'] : []),
+  ];
+  // A policy file that allows the skill outright shows that Codex is meant to list it.
+  if (key === undefined || /allow_implicit_invocation: *true/.test(texts.get(proper) ?? '')) return undefined;
+  return {
+    file,
+    line: lineOf(key),
+    subject: key,
+    cause: key,
+    fix: `Codex doesn't read ${key} there. ${hidingFix(proper)}`,
+  };
+}
+
+function policyFault(file: string, proper: string, { texts, skillPolicies }: CodexSurvey): HidingFault {
   const text = texts.get(file) ?? '';
-  const key = hidingEntry(text)?.path.at(-1) ?? '';
-  const at = { ...found, file, line: lineWith(text, `${key}:`), subject: key };
+  const subject = findHidingEntry(text)?.path.at(-1) ?? '';
+  const line = lineWith(text, `${subject}:`);
+  const mend = (fix: string, edits?: Edit[]) => ({ file, line, subject, fix, edits });
+  if (isHiddenBy(text) && file === proper)
+    return mend('Correct the rest of the file, which Codex reads whole or not at all.');
   if (isHiddenBy(text))
-    return file === proper
-      ? { ...at, fix: 'Correct the rest of the file, which Codex reads whole or not at all.' }
-      : {
-          ...at,
-          fix: `Move it to ${proper}.`,
-          edits: skillPolicies.includes(proper) ? undefined : [{ file, kind: 'move-file', to: proper }],
-        };
+    return mend(
+      `Move it to ${proper}.`,
+      skillPolicies.includes(proper) ? undefined : [{ file, kind: 'move-file', to: proper }],
+    );
   const from = /^allow_implicit_invocation: *false/m.exec(text)?.[0];
+  const to = 'policy:\n  allow_implicit_invocation: false';
   const canWrap = from && file === proper && !/^policy:/m.test(text);
-  return { ...at, fix, ...(canWrap && { edits: [{ file, kind: 'replace', line: at.line, from, to: hidingText }] }) };
+  return mend(hidingFix(proper), canWrap ? [{ file, kind: 'replace', line, from, to }] : undefined);
 }

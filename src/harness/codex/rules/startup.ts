@@ -7,12 +7,13 @@ import { type JsonObject, leavesOf, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import { type ConfigFile, encodingAdvice } from '../../shared/config/config-file.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { rowWith } from '../../shared/session/stand-in-row.js';
-import { keysAndTypes, strayKeys } from '../config/settings.js';
+import { blankSettings, findNestedTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
-import { moveToTop, valueAt, withoutKey } from '../config/toml-edits.js';
-import { brokenLike, syntaxFault, tomlLineOf } from '../config/toml-file.js';
-import { configInCell } from './experiment.js';
+import { moveToTop, withoutKey } from '../config/toml-edits.js';
+import { brokenCopyOf, syntaxAdvice, syntaxFault, tomlLineOf } from '../config/toml-file.js';
+import { configInCell, exitMessage } from './experiments.js';
 
 /** Codex exits on a faulty config.toml or rule file, so each is tried alone, in a session of its own. */
 export const startupRule: Rule<CodexSurvey> = {
@@ -23,11 +24,11 @@ export const startupRule: Rule<CodexSurvey> = {
   ],
   check({ configs, ruleFiles }, trials) {
     const tried = [
-      ...configs.map((source) => ({ source, id: tellingRow(source, trials).id, judge: judgeConfig })),
-      ...ruleFiles.map((source) => ({ source, id: rulesRow(source).id, judge: judgeRules })),
+      ...configs.map((source) => ({ source, row: decidingRow(source, trials), judge: judgeConfig })),
+      ...ruleFiles.map((source) => ({ source, row: rulesRow(source), judge: judgeRules })),
     ];
-    const failed = tried.flatMap(({ source, id, judge }) =>
-      trials.failureOf(id) ? { file: source.file, finding: judge(source, stderrOf(trials, id)) } : [],
+    const failed = tried.flatMap(({ source, row, judge }) =>
+      trials.failureOf(row.id) ? { file: source.file, finding: judge(source, exitMessage(trials, row)) } : [],
     );
     return {
       findings: failed.flatMap(({ finding }) => finding ?? []),
@@ -51,16 +52,21 @@ export const keyWarnings = (config: ConfigFile, trials: Trials): Warning[] =>
     .flatMap((row) => warningsOf(trials, row))
     .map((warning) => {
       const said = warning.said?.replaceAll(warning.file ?? '', config.file);
-      const line = tomlLineOf(config.text, keysNamed(config.value ?? {}, warning.subject ?? ''));
+      const line = tomlLineOf(config.text, splitSettingName(config.value ?? {}, warning.subject ?? ''));
       const isHomeOnly = said?.startsWith('Ignored unsupported project-local');
-      const advice = isHomeOnly && {
-        suggestion: 'A project may not set it. Set it in your own ~/.codex, or remove it.',
+      const suggestion = 'A project may not set it. Set it in your own ~/.codex, or remove it.';
+      return {
+        ...warning,
+        ...(isHomeOnly && { suggestion }),
+        file: config.file,
+        line,
+        message: `Codex said: ${said}`,
+        said,
       };
-      return { ...warning, ...advice, file: config.file, line, message: `Codex said: ${said}`, said };
     });
 
-/** Codex joins a setting's keys with dots, which a key may hold too. */
-export function keysNamed(settings: JsonObject, dotted: string): string[] {
+/** Splits the dotted name by which Codex reports a setting. A key may itself hold a dot. */
+export function splitSettingName(settings: JsonObject, dotted: string): string[] {
   const starts = leavesOf(settings).flatMap(({ path }) => path.map((_key, index) => path.slice(0, index + 1)));
   return starts.find((keys) => keys.join('.') === dotted) ?? dotted.split('.');
 }
@@ -69,21 +75,20 @@ export function keysNamed(settings: JsonObject, dotted: string): string[] {
 const rulesRow = ({ file, text }: ConfigFile): Row =>
   rowWith(`rules of ${file}`, { 'home/.codex/rules/tried.rules': text });
 
-const stderrOf = (trials: Trials, id: string): string => trials.failureOf(id)?.recording?.ended.stderr ?? '';
-const keyIn = (stderr: string): string | undefined => /^in `(.+)`$/m.exec(stderr)?.[1];
+const refusedKey = (stderr: string): string | undefined => /^in `(.+)`$/m.exec(stderr)?.[1];
 
 const mostAttempts = 12;
 
 /**
- * Where Codex refuses a key, the next row goes without it, and shows what that one hid. It also names only its first few
- * unknown keys, so the next row goes without those.
+ * Codex stops at the first key that it refuses, and names only the first few unknown keys. So each further attempt goes
+ * without the keys that the last one named.
  */
-function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(config), attempt = 1): Row[] {
+function attempts(config: ConfigFile, done: Trials, settings = blankSettings(config), attempt = 1): Row[] {
   const id = `keys of ${config.file}, attempt ${attempt}`;
-  if (!config.value) return [rowWith(id, { 'workspace/.codex/config.toml': brokenLike(config) })];
+  if (!config.value) return [rowWith(id, { 'workspace/.codex/config.toml': brokenCopyOf(config) })];
   const row = rowWith(id, { [configInCell(config)]: stringify(settings) });
-  const stderr = stderrOf(done, id);
-  const refused = keyIn(stderr) ?? [];
+  const stderr = exitMessage(done, row);
+  const refused = refusedKey(stderr) ?? [];
   const unknown = warningsOf(done, row).flatMap(({ said = '', subject }) => {
     const count = / ignoring (\d+) unrecognized/.exec(said)?.[1];
     return count && subject ? { subject, count: Number(count) } : [];
@@ -91,24 +96,24 @@ function attempts(config: ConfigFile, done: Trials, settings = keysAndTypes(conf
   const named = unique(unknown.map(({ subject }) => subject));
   const left = [refused, unknown.some(({ count }) => count > named.length) ? named : []].flat();
   if (left.length === 0 || attempt === mostAttempts) return [row];
-  const rest = left.reduce((kept, key) => withoutKey(kept, keysNamed(kept, key)), settings);
+  const rest = left.reduce((kept, key) => withoutKey(kept, splitSettingName(kept, key)), settings);
   return isDeepStrictEqual(rest, settings) ? [row] : [row, ...attempts(config, done, rest, attempt + 1)];
 }
 
 /** The attempt that shows a fault of the file's own, or else the last. */
-function tellingRow(config: ConfigFile, done: Trials): Row {
+function decidingRow(config: ConfigFile, done: Trials): Row {
   const rows = attempts(config, done);
-  return rows.find(({ id }) => isOwnFault(config, stderrOf(done, id))) ?? (rows.at(-1) as Row);
+  return rows.find((row) => isOwnFault(config, exitMessage(done, row))) ?? (rows.at(-1) as Row);
 }
 
-/** Whether Codex refused a type, or a value that the copy has as the file does. */
+/** Whether the fault is the file's and not the blanking's: Codex refused a type, or a value that the copy kept. */
 function isOwnFault(config: ConfigFile, stderr: string): boolean {
-  const key = keyIn(stderr);
+  const key = refusedKey(stderr);
   const at = (map: JsonObject = {}) =>
     JSON.stringify(leavesOf(map).filter(({ path }) => `${path.join('.')}.`.startsWith(`${key}.`)));
   return (
     key !== undefined &&
-    (/: (invalid (type|transport)|missing field)/.test(stderr) || at(config.value) === at(keysAndTypes(config)))
+    (/: (invalid (type|transport)|missing field)/.test(stderr) || at(config.value) === at(blankSettings(config)))
   );
 }
 
@@ -117,42 +122,29 @@ const refusal = { code: 'settings-dropped', message: 'Codex refuses to start wit
 function judgeConfig(config: ConfigFile, stderr: string): Finding | undefined {
   const { file, text, value } = config;
   if (!value && stderr.includes('TOML parse error')) {
-    const { line, cause } = syntaxFault(text);
     const evidence = 'It exited with a TOML parse error on a copy with the same fault.';
-    return {
-      ...refusal,
-      file,
-      line,
-      subject: '',
-      evidence,
-      fix: encodingAdvice(config) ?? `Correct the syntax. ${cause}.`,
-    };
+    return { ...refusal, file, line: syntaxFault(text).line, subject: '', evidence, fix: syntaxAdvice(config) };
   }
-  const subject = keyIn(stderr);
+  const subject = refusedKey(stderr);
   if (subject === undefined || !isOwnFault(config, stderr)) return undefined;
   const said = clip(/^Error.*?: (.*)/m.exec(stderr)?.[1] ?? '', 300);
   const found = { ...refusal, file, subject, evidence: `It exited, and said: ${said}` };
   // Codex names only the table if the table takes any key.
-  const stray = strayKeys(value ?? {}).find(
+  const nested = findNestedTopKeys(value ?? {}).find(
     (keys) =>
       [keys, keys.slice(0, -1)].some((part) => part.join('.') === subject) &&
       !(keys[0] === 'features' && typeof valueAt(value ?? {}, keys) === 'boolean'),
   );
-  if (!stray) return { ...found, line: tomlLineOf(text, keysNamed(value ?? {}, subject)), fix: `Correct ${subject}.` };
-  const fix = `Move ${stray.at(-1)} above the first table. Here it belongs to [${stray.slice(0, -1).join('.')}].`;
-  return { ...found, line: tomlLineOf(text, stray), fix, edits: moveToTop(config, stray) };
+  if (!nested)
+    return { ...found, line: tomlLineOf(text, splitSettingName(value ?? {}, subject)), fix: `Correct ${subject}.` };
+  const fix = `Move ${nested.at(-1)} above the first table. Here it belongs to [${nested.slice(0, -1).join('.')}].`;
+  return { ...found, line: tomlLineOf(text, nested), fix, edits: moveToTop(config, nested) };
 }
 
 function judgeRules(source: ConfigFile, stderr: string): Finding | undefined {
   const [, line, said] = /^Error loading rules:\n.*?tried\.rules:?(\d*):? *(.*)/ms.exec(stderr) ?? [];
   if (said === undefined) return undefined;
   const evidence = `It exited, and said: ${clip(said.replace(/\s+/g, ' ').trim(), 300)}`;
-  return {
-    ...refusal,
-    file: source.file,
-    line: Number(line) || 1,
-    subject: '',
-    evidence,
-    fix: encodingAdvice(source) ?? 'Correct the rule.',
-  };
+  const fix = encodingAdvice(source) ?? 'Correct the rule.';
+  return { ...refusal, file: source.file, line: Number(line) || 1, subject: '', evidence, fix };
 }

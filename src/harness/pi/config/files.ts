@@ -3,15 +3,23 @@ import type { Exchange } from '../../../core/recording.js';
 import type { Row } from '../../../core/row.js';
 import { anthropicMessages } from '../../../protocol/anthropic-messages/index.js';
 import { systemText } from '../../../protocol/request.js';
-import { isInside, walk, walkSources } from '../../../support/files.js';
-import { isMap, parseMap, toList, unique } from '../../../support/json.js';
+import { ancestorsOf, isInside, walk, walkSources } from '../../../support/files.js';
+import { type JsonObject, parseMap, toList, unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { claudeSettingsFiles } from '../../shared/policy/route-causes.js';
 import { ownArguments } from '../../shared/session/flags.js';
-import { trustPlaces } from './trust.js';
+import { jsonUpdater } from '../../shared/session/write-config.js';
+import { sourceOf } from './resources.js';
 
 export const agentFolder = 'home/.pi/agent';
 export const settingsFile = `${agentFolder}/settings.json`;
+export const trustFile = `${agentFolder}/trust.json`;
+export const modelsFile = `${agentFolder}/models.json`;
+
+export const parseConfig = (text: string | null | undefined): JsonObject | undefined =>
+  parseMap((text ?? '{}').replace(/^\uFEFF/, ''));
+
+export const updateConfig = jsonUpdater(parseConfig);
 
 export const isContextFile = (file: string): boolean => /\/(AGENTS|CLAUDE|(APPEND_)?SYSTEM)[\w.]*\.md$/i.test(file);
 
@@ -42,9 +50,30 @@ export const settingsFiles = (row: Row, root: string): string[] =>
 /** The `packages` entries of a settings.json that are paths. */
 export const localPackages = (file: string, settings: string, root: string): { source: string; place: string }[] =>
   toList(parseMap(settings)?.packages ?? [])
-    .map((entry) => String(isMap(entry) ? entry.source : entry))
+    .map(sourceOf)
     .filter((source) => !/^(\w+:|git@)/.test(source))
     .map((source) => ({ source, place: locate(source, root, path.dirname(file)) }));
+
+const needTrust = [
+  'settings.json',
+  'mcp.json',
+  'extensions',
+  'skills',
+  'prompts',
+  'themes',
+  'SYSTEM.md',
+  'APPEND_SYSTEM.md',
+];
+
+/** What pi loads only in a trusted project. */
+export function placesNeedingTrust(row: Row, root: string): string[] {
+  const cwd = path.join(root, row.cwd);
+  const above = ancestorsOf(cwd).filter((folder) => isInside(root, folder) && folder !== path.join(root, 'home'));
+  return [
+    ...needTrust.map((name) => path.join(cwd, '.pi', name)),
+    ...above.map((folder) => path.join(folder, '.agents/skills')),
+  ];
+}
 
 export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[] {
   const { root } = files;
@@ -54,7 +83,8 @@ export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[])
   return [
     path.join(root, settingsFile),
     ...named,
-    ...trustPlaces(row, root),
+    path.join(root, trustFile),
+    ...placesNeedingTrust(row, root),
     ...claudeSettingsFiles(row, root),
     ...skillFiles.filter((file) => file.endsWith('/SKILL.md') || isIgnoreFile(file)),
     ...headedFiles(exchanges).filter((file) => isInside(root, file) && isContextFile(file)),

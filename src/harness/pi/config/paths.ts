@@ -11,9 +11,9 @@ import { isPattern, isRemote, resourceKinds, sourceOf } from './resources.js';
 export interface ListedPath extends Place {
   keys: KeyPath;
   written: string;
-  /** The file that it names, if that is surely not there and no build or install makes it. */
+  /** The file that the entry names, if that is surely missing and no build or install makes it. */
   missing?: string;
-  /** What a missing one names if it starts at the inspected folder, if that is there. */
+  /** For a missing entry: the file that exists at the same path from the inspected folder. */
   fromFolder?: string;
 }
 
@@ -39,7 +39,7 @@ function lookUp(subject: Subject, { file }: ConfigFile, written: string): Pick<L
   return isMade ? {} : { missing };
 }
 
-/** A link that leads out of the repository can't be located, and is there all the same. */
+/** A link that leads out of the repository can't be located. So this looks for the name in its parent folder. */
 function isAbsent(subject: Subject, file: string): boolean {
   const parent = path.posix.dirname(file);
   if (subject.locate(file) !== undefined || parent === file) return false;

@@ -10,10 +10,11 @@ import {
   spellSetting,
   stringsIn,
 } from '../../shared/config/config-file.js';
+import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 /** A package.json that pi reads. */
-export interface Manifest extends ConfigFile {
+export interface PackageManifest extends ConfigFile {
   /** The scripts that its `pi.extensions` leads to. */
   extensions: string[];
 }
@@ -25,7 +26,7 @@ export const resourceKinds = ['extensions', 'skills', 'prompts', 'themes'];
 
 /** Follows settings and manifests to what pi loads from them. */
 export class Resources {
-  readonly manifests = new Map<string, Manifest>();
+  readonly manifests = new Map<string, PackageManifest>();
   readonly extensions = new Set<string>();
   /** Files or folders. */
   readonly skillPlaces = new Set<string>();
@@ -37,7 +38,7 @@ export class Resources {
 
   constructor(private readonly subject: Subject) {}
 
-  /** Takes the package at a path. Returns whether pi finds anything there but an extension. */
+  /** Adds the package in a folder. Returns `false` if the folder is no package, and can only be a single extension. */
   addPackage(folder: string, hasFilter = false): boolean {
     const manifest = this.readManifest(folder);
     const listed = mapAt(manifest?.value?.pi);
@@ -51,7 +52,7 @@ export class Resources {
     const places = (kind: string) => (listed[kind] ? this.expand(folder, listed[kind]) : [at(kind)]);
     for (const place of places('skills')) this.skillPlaces.add(place);
     for (const place of places('prompts')) this.promptPlaces.add(place);
-    // It does so too where the list of extensions is empty, as the copy's is if no entry leads to a script.
+    // It also falls back if the list of extensions is empty. The copy's list is empty when no entry leads to a script.
     const scripts = manifest?.extensions ?? [];
     if (Array.isArray(listed.extensions) && (scripts.length > 0 || !hasFilter))
       for (const file of scripts) this.extensions.add(file);
@@ -67,15 +68,17 @@ export class Resources {
     return found;
   }
 
-  /** A script itself, a folder's entry points, or else those of each thing in the folder. */
+  /** Gives a script itself, or a folder's entry points. If it has none, `searches` looks at each thing in the folder. */
   private scriptsAt(place: string, searches: boolean): string[] {
     const { subject } = this;
     const stats = statIn(subject, place);
     if (!stats?.isDirectory()) return stats?.isFile() && isScript(place) ? [place] : [];
     const at = (name: string) => resolveFrom(subject, place, `./${name}`);
     const named = this.readManifest(place)?.extensions ?? [];
-    const index = ['index.ts', 'index.js'].map(at).find((file) => statIn(subject, file)?.isFile());
-    if (named.length > 0 || index || !searches) return named.length > 0 ? named : index ? [index] : [];
+    if (named.length > 0) return named;
+    const index = ['index.ts', 'index.js'].map(at).find((file) => isFileIn(subject, file));
+    if (index) return [index];
+    if (!searches) return [];
     return listFolder(subject.locate(place) ?? '')
       .filter((name) => !name.startsWith('.') && name !== 'node_modules')
       .map(at)
@@ -84,7 +87,7 @@ export class Resources {
       );
   }
 
-  private readManifest(folder: string): Manifest | undefined {
+  private readManifest(folder: string): PackageManifest | undefined {
     const file = resolveFrom(this.subject, folder, 'package.json');
     const location = this.subject.locate(file);
     if (location === undefined) return undefined;
@@ -94,7 +97,7 @@ export class Resources {
         this.subject.locate(path.posix.dirname(other.file)) === this.subject.locate(folder),
     );
     if (known) return known;
-    const manifest: Manifest = { ...readJsonFile(this.subject, file), extensions: [] };
+    const manifest: PackageManifest = { ...readJsonFile(this.subject, file), extensions: [] };
     this.manifests.set(file, manifest);
     const places = this.expand(folder, mapAt(manifest.value?.pi).extensions);
     manifest.extensions = unique(places.flatMap((place) => this.scriptsAt(place, true)));

@@ -4,29 +4,25 @@ import { filterMap, type JsonObject, mapValues } from '../../../support/json.js'
 import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
-import { isPattern, type Manifest } from './resources.js';
+import { isPattern, type PackageManifest, resourceKinds } from './resources.js';
 import type { PiSurvey } from './survey.js';
 
-/** With programs too, pi is left only the scripts and servers that the survey lists, and nothing to fetch. */
+/** Even with consent, pi gets only the scripts and servers that the survey lists, and nothing to fetch. */
 export function rewrite(survey: PiSurvey, withPrograms: boolean): Record<string, string> {
-  const values: [string, JsonObject][] = [
-    ...survey.manifests.map((manifest): [string, JsonObject] => [
-      manifest.file,
-      manifestFor(manifest, survey, withPrograms),
-    ]),
-    ...survey.settings.map(({ file, inert, whole }): [string, JsonObject] => [file, withPrograms ? whole : inert]),
-    ...(withPrograms
-      ? survey.serverFiles.map((source): [string, JsonObject] => [source.file, serversFor(source)])
-      : []),
+  const values = [
+    ...survey.manifests.map((manifest) => [manifest.file, manifestFor(manifest, survey, withPrograms)]),
+    ...survey.settings.map(({ file, inert, whole }) => [file, withPrograms ? whole : inert]),
+    ...(withPrograms ? survey.serverFiles.map((source) => [source.file, serversFor(source)]) : []),
   ];
   return Object.fromEntries(values.map(([file, value]) => [file, JSON.stringify(value)]));
 }
 
-function manifestFor({ file, value = {}, extensions }: Manifest, survey: PiSurvey, withPrograms: boolean): JsonObject {
-  const listed = filterMap(
-    mapAt(value.pi),
-    (key, entries) => /^(extensions|skills|prompts|themes)$/.test(key) && Array.isArray(entries),
-  );
+function manifestFor(
+  { file, value = {}, extensions }: PackageManifest,
+  survey: PiSurvey,
+  withPrograms: boolean,
+): JsonObject {
+  const listed = filterMap(mapAt(value.pi), (key, entries) => resourceKinds.includes(key) && Array.isArray(entries));
   const folder = path.posix.dirname(inCell(survey, file));
   const scripts = extensions.map((script) => `./${path.posix.relative(folder, inCell(survey, script))}`);
   const staysInCell = (entry: string) =>

@@ -4,16 +4,17 @@ import { type ConfigFile, cellPath, originsOf, spellSetting, stringsIn } from '.
 import { isInHome, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, type Resources, sourceOf } from './resources.js';
 
-/** A settings.json, with the two forms that a copy may hold. Every path in them leads into the cell. */
-export interface Settings extends ConfigFile {
+/** A settings.json, with its form for a copy without programs and for one with them. Every path in them leads into the cell. */
+export interface PiSettings extends ConfigFile {
   inert: JsonObject;
   whole: JsonObject;
 }
 
 const shapingKey = /^(defaultTools|defaultThinkingLevel|enableSkillCommands|codemode)$/;
+const unsafeKey = /^(npmCommand|shellPath|shellCommandPrefix|sessionDir)$/;
 
 /** Adds what the file names to `resources`. */
-export function readSettings(subject: Subject, source: ConfigFile, resources: Resources): Settings {
+export function readSettings(subject: Subject, source: ConfigFile, resources: Resources): PiSettings {
   const { file, value = {} } = source;
   const spell = (written: string) => {
     const place = isRemote(written) ? undefined : spellSetting(originsOf(subject), path.posix.dirname(file), written);
@@ -50,10 +51,8 @@ export function readSettings(subject: Subject, source: ConfigFile, resources: Re
     ...source,
     inert: { ...shared, packages: packages.flatMap(({ isInert, entry }) => (isInert ? [entry] : [])) },
     whole: {
-      // An extension may keep its key among the home's settings.
-      ...(isInHome(file)
-        ? {}
-        : filterMap(value, (key) => !/^(npmCommand|shellPath|shellCommandPrefix|sessionDir)$/.test(key))),
+      // The home's other settings are left out, since an extension may keep an API key there.
+      ...filterMap(value, (key) => !isInHome(file) && !unsafeKey.test(key)),
       ...shared,
       extensions: paths('extensions', (place) => resources.addExtensions(place)),
       packages: packages.map(({ entry }) => entry),

@@ -1,4 +1,4 @@
-import { mapAt, readJsonFile, stringsIn } from '../../shared/config/config-file.js';
+import { readJsonFile, stringsIn } from '../../shared/config/config-file.js';
 import { firstOf, proseStarter } from '../../shared/prose/starter.js';
 import type { Subject } from '../../subject.js';
 import { instructionNames } from './survey.js';
@@ -12,4 +12,4 @@ export const starter = proseStarter({
 /** Only a session tells which skills are left by a pattern that starts with `!` or `-`. */
 const turnsSkillsOff = (subject: Subject): boolean =>
   subject.files.includes('.pi/settings.json') &&
-  stringsIn(mapAt(readJsonFile(subject, '.pi/settings.json').value).skills).some((entry) => /^[!-]/.test(entry));
+  stringsIn(readJsonFile(subject, '.pi/settings.json').value?.skills).some((entry) => /^[!-]/.test(entry));

@@ -7,21 +7,22 @@ import {
   toPrograms,
   withoutCredentials,
 } from '../../shared/config/declared-programs.js';
+import { isFileIn, listSurveyFiles } from '../../shared/config/survey.js';
 import { surveyProse } from '../../shared/prose/items.js';
 import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
-import { filesUnder, isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
-import { findMisplaced, type MisplacedFile } from './misplaced.js';
+import { filesUnder, isInHome, prefixesUp, readText, type Subject } from '../../subject.js';
+import { findMisplaced, type MisplacedPiFile } from './misplaced.js';
 import { type ListedPath, listedPaths } from './paths.js';
-import { isPackage, type Manifest, Resources } from './resources.js';
-import { readSettings, type Settings } from './settings.js';
+import { isPackage, type PackageManifest, Resources } from './resources.js';
+import { type PiSettings, readSettings } from './settings.js';
 
 export const instructionNames = ['AGENTS.override.md', 'AGENTS.md', 'AGENTS.MD', 'CLAUDE.md', 'CLAUDE.MD'];
 
 export interface PiSurvey extends SkillSurvey {
   /** The home's comes first. */
-  settings: Settings[];
+  settings: PiSettings[];
   serverFiles: ConfigFile[];
-  manifests: Manifest[];
+  manifests: PackageManifest[];
   /** Whether the inspected folder is itself a package. */
   isPackage: boolean;
   skillPlaces: string[];
@@ -32,7 +33,7 @@ export interface PiSurvey extends SkillSurvey {
   unloaded: string[];
   declared: DeclaredProgram[];
   paths: ListedPath[];
-  misplaced: MisplacedFile[];
+  misplaced: MisplacedPiFile[];
   /** Each script that pi would load -> its text. */
   extensionTexts: Map<string, string>;
   /** The texts of those scripts, and of the code around them. */
@@ -44,7 +45,7 @@ export function surveyPi(subject: Subject): PiSurvey {
   // pi reads .pi only in the folder where it starts, and the rest from every folder above too.
   const folders = [...(subject.hasHome ? ['~/.pi/agent'] : []), '.pi'];
   const bases = [...(subject.hasHome ? ['~/'] : []), ...prefixesUp(subject)];
-  const isFile = (file: string) => Boolean(statIn(subject, file)?.isFile());
+  const isFile = (file: string) => isFileIn(subject, file);
   const inFolders = (name: string) => folders.map((folder) => `${folder}/${name}`);
   const readAll = (name: string) =>
     inFolders(name)
@@ -65,9 +66,9 @@ export function surveyPi(subject: Subject): PiSurvey {
     ...bases.map((base) => `${base}.agents/skills`),
     ...resources.skillPlaces,
   ];
-  const templates = unique(
-    [...inFolders('prompts'), ...resources.promptPlaces].flatMap((place) => under([place])),
-  ).filter((file) => file.endsWith('.md'));
+  const templates = unique(under([...inFolders('prompts'), ...resources.promptPlaces])).filter((file) =>
+    file.endsWith('.md'),
+  );
   const systemFiles = [...inFolders('SYSTEM.md'), ...inFolders('APPEND_SYSTEM.md')].filter(isFile);
   const sources = [...settings, ...serverFiles, ...manifests];
   const read = [
@@ -80,23 +81,13 @@ export function surveyPi(subject: Subject): PiSurvey {
       /\.[cm]?[jt]sx?$|\/package\.json$/.test(file),
     ),
   ];
-  const listed = new Set(subject.files);
-  const added = unique(read).filter((file) => !listed.has(file));
-  const files = [...subject.files, ...added];
+  const { files, added } = listSurveyFiles(subject, read);
   const prose = surveyProse(subject, files, () => false);
   const ignoreFiles = read.filter((file) => file.endsWith('/.gitignore'));
   for (const file of [...systemFiles, ...ignoreFiles]) prose.texts.set(file, readText(subject, file));
   for (const { file, text } of sources) prose.texts.set(file, text);
-  const declared = [
-    ...[...resources.extensions].map((file) => ({
-      kind: programKinds.extension,
-      name: file,
-      file,
-      line: 1,
-      command: file,
-    })),
-    ...serverFiles.flatMap(serversIn),
-  ];
+
+  const declared = [...[...resources.extensions].map(declareExtension), ...serverFiles.flatMap(serversIn)];
   const extensionTexts = new Map([...resources.extensions].map((file) => [file, readText(subject, file)]));
   const isIn = (places: Iterable<string>, file: string) => [...places].some((place) => liesIn(subject, place, file));
   const code = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && isIn(resources.codeFolders, file));
@@ -108,18 +99,8 @@ export function surveyPi(subject: Subject): PiSurvey {
     extensionTexts,
     codeTexts: extensionTexts.size > 0 ? code.map((file) => readText(subject, file)) : [],
     ...surveySkills(subject, searched, prose),
-    ...{
-      start: subject.start,
-      files,
-      added,
-      settings,
-      serverFiles,
-      manifests,
-      skillPlaces,
-      systemFiles,
-      templates,
-      declared,
-    },
+    ...{ files, added, settings, serverFiles, manifests, skillPlaces, systemFiles, templates, declared },
+    start: subject.start,
     isPackage: isOwnPackage,
     unloaded: [...resources.unloaded],
     programs: toPrograms(declared),
@@ -130,16 +111,20 @@ export function surveyPi(subject: Subject): PiSurvey {
 export const isSearched = (survey: PiSurvey, file: string): boolean =>
   survey.skillPlaces.some((place) => liesIn(survey, place, file));
 
-const serversIn = (source: ConfigFile): DeclaredProgram[] =>
-  Object.entries(mapAt(source.value?.mcpServers)).flatMap(([name, server]) =>
-    isMap(server)
-      ? {
-          kind: programKinds.server,
-          name,
-          file: source.file,
-          line: jsonLineOf(source, ['mcpServers', name]),
-          command: serverCommand(isInHome(source.file) ? withoutCredentials(server) : server),
-          isOff: server.enabled === false,
-        }
-      : [],
-  );
+const declareExtension = (file: string): DeclaredProgram => ({
+  kind: programKinds.extension,
+  name: file,
+  file,
+  line: 1,
+  command: file,
+});
+
+function serversIn(source: ConfigFile): DeclaredProgram[] {
+  const { file, value } = source;
+  return Object.entries(mapAt(value?.mcpServers)).flatMap(([name, server]) => {
+    if (!isMap(server)) return [];
+    const line = jsonLineOf(source, ['mcpServers', name]);
+    const command = serverCommand(isInHome(file) ? withoutCredentials(server) : server);
+    return { kind: programKinds.server, name, file, line, command, isOff: server.enabled === false };
+  });
+}

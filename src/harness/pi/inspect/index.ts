@@ -1,10 +1,12 @@
 import type { Warning } from '../../../core/codes.js';
+import type { Row } from '../../../core/row.js';
 import { toList, unique } from '../../../support/json.js';
-import { aboutSome, mightStop, serverGaps } from '../../guarding.js';
-import type { FinishedTrials, Inspector, SessionPlan } from '../../inspector.js';
+import { aboutSome } from '../../guarding.js';
+import type { FinishedTrials, Inspector } from '../../inspector.js';
 import { cellPath } from '../../shared/config/config-file.js';
-import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
+import { programKinds } from '../../shared/config/declared-programs.js';
 import { jsonLines } from '../../shared/config/lines.js';
+import { activePrograms, managedGap, programGaps } from '../../shared/policy/guard-gaps.js';
 import { warningsInCell } from '../../shared/session/session-warnings.js';
 import { fromCell, isInHome } from '../../subject.js';
 import { places } from '../config/places.js';
@@ -25,7 +27,7 @@ export const inspector: Inspector<PiSurvey> = {
   places,
   survey: surveyPi,
   rewrite,
-  sessions: (survey) => [sessionPlan(survey)],
+  sessions: (survey) => [{ id: 'first-request', row: (base, withPrograms) => sessionRow(survey, base, withPrograms) }],
   warnings: sessionWarnings,
   rules: [settingsRule, keysRule, pathsRule, extensionsRule, instructionsRule, skillsRule, misplacedRule, gapsRule],
   items: listItems,
@@ -35,18 +37,17 @@ export const inspector: Inspector<PiSurvey> = {
     policyFiles: /(^|\/)\.pi\/(agent\/)?(settings\.json|extensions\/.*\.[cm]?[jt]s)$/,
     prohibitions: () => ({ stated: [], scripts: [] }),
     sources: (survey) =>
-      unique([...survey.settings, ...activeOf(survey, programKinds.extension)].map(({ file }) => file)),
+      unique([...survey.settings, ...activePrograms(survey.declared, programKinds.extension)].map(({ file }) => file)),
     programs: ({ programs }) => programs,
     rewrite,
-    row: (survey, base, withPrograms) => sessionPlan({ ...survey, isPackage: false }).row(base, withPrograms),
+    row: (survey, base, withPrograms) => sessionRow({ ...survey, isPackage: false }, base, withPrograms),
     gaps: (survey, withPrograms) => [
-      ...(withPrograms ? [] : notRunGaps(activeOf(survey, programKinds.extension), mightStop)),
-      ...serverGaps(activeOf(survey, programKinds.server).map(({ name }) => name)),
+      ...programGaps(survey.declared, programKinds.extension, withPrograms),
       ...aboutSome(
         survey.unloaded,
         (list) => `The extensions of ${list}: they would have to be fetched, or lie outside.`,
       ),
-      ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and pi doesn't read it."] : []),
+      ...managedGap('pi', survey),
     ],
     placeOf: ({ texts }, file, { keys }) => ({
       line: file.endsWith('.json') ? jsonLines(texts.get(file) ?? '')(keys) : 1,
@@ -54,28 +55,22 @@ export const inspector: Inspector<PiSurvey> = {
   },
 };
 
-const activeOf = ({ declared }: PiSurvey, wanted: string) =>
-  declared.filter(({ kind, isOff }) => kind === wanted && !isOff);
-
-const sessionPlan = (survey: PiSurvey): SessionPlan => ({
-  id: 'first-request',
-  row(base, withPrograms) {
-    // `pi install` adds a package's path to the home's settings, and does no more for a local one.
-    const home = survey.settings.find(({ file }) => isInHome(file));
-    const installed = toList((withPrograms ? home?.whole : home?.inert)?.packages ?? []);
-    return {
-      ...base,
-      ...(survey.isPackage && { settings: { packages: [...installed, cellPath(survey, '.')] } }),
-      // pi runs any file that an entry leads it to, whatever its name.
-      flags: { 'no-extensions': !withPrograms },
-    };
-  },
-});
+function sessionRow(survey: PiSurvey, base: Row, withPrograms: boolean): Row {
+  // `pi install` adds a package's path to the home's settings, and does no more for a local one.
+  const home = survey.settings.find(({ file }) => isInHome(file));
+  const installed = toList((withPrograms ? home?.whole : home?.inert)?.packages ?? []);
+  return {
+    ...base,
+    ...(survey.isPackage && { settings: { packages: [...installed, cellPath(survey, '.')] } }),
+    // pi runs any file that an entry leads it to, whatever its name.
+    flags: { 'no-extensions': !withPrograms },
+  };
+}
 
 function sessionWarnings(survey: PiSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
   return warningsInCell(trial).flatMap((warning) => {
     const file = fromCell(survey, warning.file ?? '');
-    // The rules know more of skills and paths than a run does, and which were left out on purpose.
+    // Skills and paths are left to the rules, which know what was left out on purpose.
     return file === undefined || /^(skill-unlisted|path-missing)$/.test(warning.code) ? [] : { ...warning, file };
   });
 }

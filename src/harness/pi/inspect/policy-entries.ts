@@ -1,4 +1,5 @@
-import { jsonLineOf, mapAt } from '../../shared/config/config-file.js';
+import type { KeyPath } from '../../../core/edit.js';
+import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
 import { programKinds } from '../../shared/config/declared-programs.js';
 import { type PolicyKey, type StatedEntry, serverEntry, settingEntries } from '../../shared/policy/entries.js';
 import { scriptEntries } from '../../shared/policy/scripts.js';
@@ -17,23 +18,20 @@ const settingKeys: PolicyKey[] = [
 
 /** Only an extension can guard anything in pi. */
 export function policyEntries(survey: PiSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
-  const holds = ({ file }: { file: string }) => !dropped.includes(file);
+  const isInForce = ({ file }: { file: string }) => !dropped.includes(file);
   const extensions = survey.declared.flatMap(({ kind, file }) => (kind === programKinds.extension ? file : []));
+  const placeIn = (source: ConfigFile, keys: KeyPath) => ({ file: source.file, line: jsonLineOf(source, keys) });
+  const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
+  const serversIn = (source: ConfigFile) =>
+    Object.entries(mapAt(source.value?.mcpServers)).map(([name, server]) =>
+      serverEntry(name, mapAt(server), placeIn(source, ['mcpServers', name])),
+    );
+  const scripts = scriptEntries(subject, extensions).map(
+    (entry): StatedEntry => (extensions.includes(entry.file) ? { ...entry, kind: 'hook' } : entry),
+  );
   return [
-    ...survey.settings
-      .filter(holds)
-      .flatMap((source) =>
-        settingEntries(source.value, settingKeys, (keys) => ({ file: source.file, line: jsonLineOf(source, keys) })),
-      ),
-    ...scriptEntries(subject, extensions).map(
-      (entry): StatedEntry => (extensions.includes(entry.file) ? { ...entry, kind: 'hook' } : entry),
-    ),
-    ...survey.serverFiles
-      .filter(holds)
-      .flatMap((source) =>
-        Object.entries(mapAt(source.value?.mcpServers)).map(([name, server]) =>
-          serverEntry(name, mapAt(server), { file: source.file, line: jsonLineOf(source, ['mcpServers', name]) }),
-        ),
-      ),
+    ...survey.settings.filter(isInForce).flatMap(settingsIn),
+    ...scripts,
+    ...survey.serverFiles.filter(isInForce).flatMap(serversIn),
   ];
 }

@@ -4,15 +4,13 @@ import { isMap, merge } from '../../../support/json.js';
 import { readManifest } from '../../../support/manifest.js';
 import { instructionsFile, type SessionSetup } from '../../harness.js';
 import { flagArguments, ownArguments } from '../../shared/session/flags.js';
-import { updateConfig } from '../config/config-files.js';
-import { agentFolder, settingsFile } from '../config/files.js';
+import { modelsFile, settingsFile, updateConfig } from '../config/files.js';
 import { catalogueOf, entryFor, resolveModel } from './catalogue.js';
 
 export const offlineEnv = { PI_OFFLINE: '1' };
 
 export const provider = 'probe';
 export const api = 'anthropic-messages';
-export const modelsFile = `${agentFolder}/models.json`;
 
 /** What `--model` gets. The default alias is one id on every release, and pi resolves any other among those declared. */
 export const modelId = ({ model }: Row): string =>

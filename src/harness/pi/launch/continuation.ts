@@ -1,7 +1,6 @@
 import { parseLines } from '../../../support/json.js';
 import type { Continuation } from '../../harness.js';
-import { updateConfig } from '../config/config-files.js';
-import { settingsFile } from '../config/files.js';
+import { settingsFile, updateConfig } from '../config/files.js';
 
 /** A row may say itself how to continue. */
 const continuing = /^(--continue|--session|--session-id|--fork|-c)$/;

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
-import { isMap, type JsonObject, mapsIn, merge, toList, unique } from '../../../support/json.js';
+import { type JsonObject, mapsIn, merge, toList, unique } from '../../../support/json.js';
 import type { Prepared, SessionSetup } from '../../harness.js';
-import { parseConfig, updateConfig } from '../config/config-files.js';
-import { settingsFile } from '../config/files.js';
-import { hasTrust, isTrusted, trustFile } from '../config/trust.js';
-import { type Catalogue, catalogueOf, entryFor, resolveModel } from './catalogue.js';
-import { api, modelId, modelsFile, provider } from './command.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { modelsFile, parseConfig, settingsFile, trustFile, updateConfig } from '../config/files.js';
+import { hasTrust, isTrusted } from '../config/trust.js';
+import { catalogueOf, entryFor, type ModelCatalogue, resolveModel } from './catalogue.js';
+import { api, modelId, provider } from './command.js';
 
 export function prepare(setup: SessionSetup, args: string[]): Prepared {
   const { row, version, files } = setup;
@@ -20,10 +20,8 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
     file,
     settings: parseConfig(files.read(file)) ?? {},
   }));
-  const { providers, warnings } = routeProviders(
-    setup,
-    sources.flatMap(({ settings }) => modelsNamedIn(settings, catalogue)),
-  );
+  const named = sources.flatMap(({ settings }) => modelsNamedIn(settings, catalogue));
+  const { providers, warnings } = routeProviders(setup, named);
   for (const { file, settings } of sources) warnings.push(...routeSettings(setup, file, settings, providers));
 
   const model = resolveModel(modelId(row), catalogue);
@@ -42,14 +40,14 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
 const withoutProvider = (pattern: string): string => pattern.replace(/^[^/]*\//, '');
 const patternsIn = ({ enabledModels }: JsonObject): string[] => toList(enabledModels ?? []).map(String);
 
-const modelsNamedIn = (settings: JsonObject, catalogue: Catalogue): string[] => [
+const modelsNamedIn = (settings: JsonObject, catalogue: ModelCatalogue): string[] => [
   ...(typeof settings.defaultModel === 'string' ? [settings.defaultModel] : []),
   ...patternsIn(settings)
     .map((pattern) => resolveModel(withoutProvider(pattern), catalogue))
     .filter((id) => !/[*?[]/.test(id)),
 ];
 
-const overridden = (file: string, names: string[]): Warning[] => {
+const redirectWarnings = (file: string, names: string[]): Warning[] => {
   const message = `${file} sets ${names.join(', ')}, which would take the model's requests away from probe's server. The session ran without that.`;
   return names.length > 0 ? [warning('env-overridden', message)] : [];
 };
@@ -63,8 +61,8 @@ function routeProviders({ files, url, key, installFolder }: SessionSetup, named:
     return { ...entry, baseUrl: url, api };
   };
   updateConfig(files, modelsFile, (given) => {
-    const routed = Object.entries(isMap(given.providers) ? given.providers : {}).map(([name, value]) => {
-      const entry = isMap(value) ? value : {};
+    const routed = Object.entries(mapAt(given.providers)).map(([name, value]) => {
+      const entry = mapAt(value);
       const own = mapsIn(entry.models);
       const missing = name === provider ? unique(named).filter((id) => own.every((model) => model.id !== id)) : [];
       const models = [...own, ...missing.map((id) => entryFor(id, catalogueOf(installFolder)))].map((model) =>
@@ -76,21 +74,21 @@ function routeProviders({ files, url, key, installFolder }: SessionSetup, named:
     });
     return { ...given, providers: Object.fromEntries(routed) };
   });
-  return { providers, warnings: overridden(modelsFile, moved) };
+  return { providers, warnings: redirectWarnings(modelsFile, moved) };
 }
 
 /** Takes the proxy out of a settings file, and puts probe's provider in the place of any that leads elsewhere. */
-function routeSettings({ row, files }: SessionSetup, file: string, settings: JsonObject, here: string[]): Warning[] {
+function routeSettings({ row, files }: SessionSetup, file: string, settings: JsonObject, routed: string[]): Warning[] {
   const { httpProxy, defaultProvider } = settings;
   const patterns = patternsIn(settings);
-  const staysHere = (pattern: string) => here.some((name) => pattern.startsWith(`${name}/`));
+  const isRouted = (pattern: string) => routed.some((name) => pattern.startsWith(`${name}/`));
   const changes: JsonObject = {};
   if (httpProxy && file === settingsFile) changes.httpProxy = null;
-  if (defaultProvider && !here.includes(String(defaultProvider))) changes.defaultProvider = provider;
-  if (!patterns.every(staysHere))
-    changes.enabledModels = patterns.map((item) => (staysHere(item) ? item : `${provider}/${withoutProvider(item)}`));
+  if (defaultProvider && !routed.includes(String(defaultProvider))) changes.defaultProvider = provider;
+  if (!patterns.every(isRouted))
+    changes.enabledModels = patterns.map((item) => (isRouted(item) ? item : `${provider}/${withoutProvider(item)}`));
   const names = Object.keys(changes);
   if (names.length > 0) updateConfig(files, file, (given) => merge(given, changes));
   // Where --model picks the provider, the settings' choice matters only to children.
-  return overridden(file, row.model === false ? names : names.filter((name) => name === 'httpProxy'));
+  return redirectWarnings(file, row.model === false ? names : names.filter((name) => name === 'httpProxy'));
 }

@@ -13,7 +13,7 @@ const isMemoryFile = (file: string): boolean => isContextFile(file) && !/SYSTEM[
 
 /** pi puts instruction files and skills into the system prompt. It marks nothing that an extension adds. */
 export function readContext(request: ModelRequest, evidence: Evidence): RequestContext {
-  const { own, rest } = takeOwn(systemText(request), evidence);
+  const { own, rest } = takeRowText(systemText(request), evidence);
   const { memory, rest: withSkills } = takeMemory(rest, evidence);
   const listed = withSkills.match(listing)?.at(-1) ?? '';
   const system = withSkills.replace(listed, '');
@@ -42,7 +42,7 @@ export function readContext(request: ModelRequest, evidence: Evidence): RequestC
   };
 }
 
-/** A script or a search reaches the tools of MCP servers, of which a request names only the server. */
+/** Whether the tools of MCP servers are behind a script or a search. The request then names only the servers. */
 function hidesTools(request: ModelRequest, system: string): boolean {
   const offered = toolNames(request);
   return (
@@ -51,7 +51,7 @@ function hidesTools(request: ModelRequest, system: string): boolean {
 }
 
 /** Sets aside what the row itself put into the system prompt, which may look like a header or a listing. */
-function takeOwn(system: string, { row, files, instructions = '' }: Evidence): { own: string; rest: string } {
+function takeRowText(system: string, { row, files, instructions = '' }: Evidence): { own: string; rest: string } {
   const given = promptArguments(row);
   const ofFiles = Object.entries(files).flatMap(([file, text]) =>
     text && (given.includes(file) || (isContextFile(file) && !isMemoryFile(file))) ? text : [],

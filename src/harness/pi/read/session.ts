@@ -1,9 +1,9 @@
 import type { SessionError } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import { describeEnd } from '../../../process/spawn.js';
 import { type Message, type Part, systemText, toolNames } from '../../../protocol/request.js';
 import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../../support/json.js';
-import { clip } from '../../../support/text.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { isContextFile, promptArguments } from '../config/files.js';
 import { findUntrusted } from '../config/trust.js';
@@ -40,7 +40,7 @@ export function read(evidence: Evidence): Reading {
   };
 }
 
-/** The system prompt less what the row put into it, which may well speak of skills. */
+/** Removes the row's own texts from the system prompt, since they may speak of skills too. */
 function withoutUserText(system: string, { row, files, instructions = '' }: Evidence): string {
   const given = promptArguments(row);
   const ofFiles = Object.entries(files).flatMap(([file, text]) =>
@@ -67,24 +67,18 @@ function toMessage(message: JsonObject): Message {
   const parts = mapsIn(content)
     .filter(({ type }) => type === 'toolCall')
     .map(
-      ({ id, name, arguments: input }): Part => ({
-        kind: 'call',
-        id: String(id),
-        name: String(name),
-        input: isMap(input) ? input : {},
-      }),
+      (call): Part => ({ kind: 'call', id: String(call.id), name: String(call.name), input: mapAt(call.arguments) }),
     );
   return { role: String(role), parts };
 }
 
 function findError({ ended, version }: Evidence, reply: JsonObject | undefined): SessionError | undefined {
+  const label = `pi ${version}`;
   const flag = /^Error: Unknown options?: (.+)/m.exec(ended.stderr)?.[1];
-  if (flag) return rejectedFlag(`pi ${version}`, flag);
+  if (flag) return rejectedFlag(label, flag);
   // In JSON mode pi exits 0 after an API error.
-  if (reply?.stopReason === 'error' || reply?.stopReason === 'aborted') {
-    const said = clip(String(reply.errorMessage ?? reply.stopReason), 400);
-    return { code: 'api-error', message: `The session ended in an API error: ${said}` };
-  }
-  if (ended.exitCode !== 0) return { code: 'crashed', message: `pi ${version} ${describeEnd(ended)}.` };
-  return reply ? undefined : { code: 'crashed', message: `pi ${version} gave no reply. It ${describeEnd(ended)}.` };
+  if (reply?.stopReason === 'error' || reply?.stopReason === 'aborted')
+    return apiError(reply.errorMessage ?? reply.stopReason);
+  if (ended.exitCode !== 0) return crashError(label, ended);
+  return reply ? undefined : crashError(label, ended, 'gave no reply');
 }

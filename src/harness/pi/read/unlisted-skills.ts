@@ -6,12 +6,11 @@ import { isInside } from '../../../support/files.js';
 import { matching } from '../../../support/path-pattern.js';
 import { stringsIn } from '../../shared/config/config-file.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { parseConfig } from '../config/config-files.js';
-import { isIgnoreFile, settingsFiles, skillPlaces } from '../config/files.js';
-import type { LocatedSkill } from './listing.js';
+import { isIgnoreFile, parseConfig, settingsFiles, skillPlaces } from '../config/files.js';
+import type { PiSkill } from './listing.js';
 
 /** The skill files that pi should have listed and didn't. One that is left out on purpose gets no warning. */
-export function findUnlistedSkills(evidence: Evidence, listing: LocatedSkill[]): Warning[] {
+export function findUnlistedSkills(evidence: Evidence, listing: PiSkill[]): Warning[] {
   const { row, root, files } = evidence;
   const { named, searched } = skillPlaces(row, root);
   const patterns = settingsFiles(row, root).flatMap((file) => stringsIn(parseConfig(files[file])?.skills));
@@ -27,7 +26,7 @@ export function findUnlistedSkills(evidence: Evidence, listing: LocatedSkill[]):
 
     const { values } = readFrontMatter(text);
     if (values['disable-model-invocation'] === true) return [];
-    const fault = faultIn(text.replace(/^\uFEFF/, ''));
+    const fault = findSkillFault(text.replace(/^\uFEFF/, ''));
     if (fault) return unlistedSkill(file, fault);
     const name = values.name || path.basename(path.dirname(file));
     const winner = listing.find((skill) => skill.name === name)?.location;
@@ -37,7 +36,7 @@ export function findUnlistedSkills(evidence: Evidence, listing: LocatedSkill[]):
 }
 
 /** What in a skill file's own text makes pi drop it. */
-export function faultIn(text: string): string | undefined {
+export function findSkillFault(text: string): string | undefined {
   const source = /^---\r?\n(.*?)\n---/s.exec(text)?.[1];
   if (text.includes('\0')) return 'It is saved as UTF-16, and pi reads UTF-8.';
   if (source === undefined) return "It doesn't open with front matter.";
@@ -64,7 +63,7 @@ export function turnsOff(pattern: string, file: string, root: string): boolean {
   return matches(file) || matches(path.dirname(file));
 }
 
-/** Why pi may not have come to a sound file. */
+/** Why pi may have passed over a skill whose front matter is sound. */
 function whyUnseen(file: string, place: string, { files }: Evidence): string {
   const skipped = path
     .relative(place, file)

@@ -5,15 +5,15 @@ import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import { rowWith } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from '../inspect/stand-ins.js';
+import { type ReleaseBehaviour, readReleaseBehaviour, standInRow } from './stand-ins.js';
 
 const brokenTexts = { syntax: 'export default (;\n', factory: 'export const helper = 1;\n' };
 type Breakage = keyof typeof brokenTexts;
 
-interface Broken {
+interface BrokenExtension {
   file: string;
   how: Breakage;
-  error?: StandIns['errors'][number];
+  error?: ReleaseBehaviour['errors'][number];
 }
 
 const brokenRow = (how: Breakage): Row =>
@@ -27,44 +27,39 @@ export const extensionsRule: Rule<PiSurvey> = {
       ? [standInRow(survey), ...unique(brokenIn(survey, done).map(({ how }) => how)).map(brokenRow)]
       : [],
   check(survey, trials) {
-    const { events = [] } = standInsOf(trials) ?? {};
-    const broken = brokenIn(survey, trials).flatMap(({ file, how, error }): Finding | [] => {
-      const said = trials.failureOf(brokenRow(how).id)?.recording?.ended.stderr;
-      if (!said?.includes('broken.ts')) return [];
-      return {
-        code: 'hook-failed',
-        file,
-        line: error?.line ?? 1,
-        subject: '',
-        message: `pi doesn't start, because this extension ${how === 'syntax' ? "doesn't parse" : 'has no default export'}.`,
-        evidence: `${error ? `pi's compiler said: ${clip(error.message, 200)}. ` : ''}With a stand-in that has the same fault, pi exited before its first request.`,
-        fix:
-          how === 'syntax'
-            ? 'Correct the syntax.'
-            : 'Export a function as its default. Move a helper into a folder that has no index.ts.',
-      };
-    });
-    const handlers =
-      events.length === 0 ? [] : [...survey.extensionTexts].flatMap(([file, text]) => deadHandlers(file, text, events));
-    const isUnknown = survey.extensionTexts.size > 0 && events.length === 0;
-    return {
-      findings: [...broken, ...handlers],
-      notChecked: isUnknown
-        ? [`The events that the extensions handle: pi ${trials.version} doesn't say which it has.`]
-        : [],
-    };
+    if (survey.extensionTexts.size === 0) return {};
+    const { events = [] } = readReleaseBehaviour(trials) ?? {};
+    const broken = brokenIn(survey, trials).flatMap((extension) => judgeBroken(extension, trials) ?? []);
+    const gap = `The events that the extensions handle: pi ${trials.version} doesn't say which it has.`;
+    if (events.length === 0) return { findings: broken, notChecked: [gap] };
+    const dead = [...survey.extensionTexts].flatMap(([file, text]) => deadHandlers(file, text, events));
+    return { findings: [...broken, ...dead] };
   },
 };
 
-function brokenIn({ extensionTexts, settings, manifests, files }: PiSurvey, trials: Trials): Broken[] {
-  const { errors = [] } = standInsOf(trials) ?? {};
+function judgeBroken({ file, how, error }: BrokenExtension, trials: Trials): Finding | undefined {
+  if (!trials.failureOf(brokenRow(how).id)?.recording?.ended.stderr.includes('broken.ts')) return undefined;
+  const exportFix = 'Export a function as its default. Move a helper into a folder that has no index.ts.';
+  return {
+    code: 'hook-failed',
+    file,
+    line: error?.line ?? 1,
+    subject: '',
+    message: `pi doesn't start, because this extension ${how === 'syntax' ? "doesn't parse" : 'has no default export'}.`,
+    evidence: `${error ? `pi's compiler said: ${clip(error.message, 200)}. ` : ''}With a stand-in that has the same fault, pi exited before its first request.`,
+    fix: how === 'syntax' ? 'Correct the syntax.' : exportFix,
+  };
+}
+
+function brokenIn({ extensionTexts, settings, manifests, files }: PiSurvey, trials: Trials): BrokenExtension[] {
+  const { errors = [] } = readReleaseBehaviour(trials) ?? {};
   // A pattern may keep a helper or a draft from being loaded.
   const hasPatterns =
     files.some((file) => /\/extensions\/\.(git|fd)?ignore$/.test(file)) ||
     [...settings, ...manifests].some(({ value }) =>
       /"[!-]/.test(JSON.stringify([value?.extensions, value?.packages, value?.pi])),
     );
-  return [...extensionTexts].flatMap(([file, text], index): Broken | [] => {
+  return [...extensionTexts].flatMap(([file, text], index): BrokenExtension | [] => {
     const error = errors[index];
     if (hasPatterns || !/\.[jt]s$/.test(file)) return [];
     if (error) return { file, how: 'syntax', error };
@@ -73,7 +68,7 @@ function brokenIn({ extensionTexts, settings, manifests, files }: PiSurvey, tria
   });
 }
 
-/** Events that older releases and forks have in place of `session_start`, and that extensions handle beside it. */
+/** Older releases and forks have these events in place of `session_start`, so an extension may handle both. */
 const formerEvent = /^session_(switch|fork|branch)$/;
 const commentOrString = String.raw`//.*|/\*[^]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\[^]|[^\x60\\])*\x60`;
 
@@ -84,6 +79,7 @@ function deadHandlers(file: string, text: string, events: string[]): Finding[] {
     const meant = slipOf(event, events);
     if (events.includes(event) || (formerEvent.test(event) && handles('session_start'))) return [];
     const isGuard = /\bblock["']?:\s*true/.test(body);
+    const to = meant && !handles(meant) && quoted.replace(event, meant);
     return {
       code: 'hook-matcher',
       severity: isGuard ? 'error' : 'warning',
@@ -97,10 +93,7 @@ function deadHandlers(file: string, text: string, events: string[]): Finding[] {
           ? 'Handle "tool_call", which can block a call.'
           : `Write one of its events.${suggest(event, meant ? [meant] : events)}`,
       cause: event,
-      ...(meant &&
-        !handles(meant) && {
-          edits: [{ file, kind: 'replace', line, from: quoted, to: quoted.replace(event, meant) }],
-        }),
+      ...(to && { edits: [{ file, kind: 'replace', line, from: quoted, to }] }),
     };
   });
 }

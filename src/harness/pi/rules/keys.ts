@@ -1,30 +1,31 @@
 import type { Finding } from '../../../core/inspection.js';
 import { isMap } from '../../../support/json.js';
-import { listSome, slipOf } from '../../../support/text.js';
+import { slipOf } from '../../../support/text.js';
+import { aboutSome } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
-import { type StandIns, standInRow, standInsOf } from '../inspect/stand-ins.js';
 import { foreignSettings } from '../read/ignored-config.js';
 import { faultyLine } from './settings.js';
+import { type ReleaseBehaviour, readReleaseBehaviour, standInRow } from './stand-ins.js';
 
 const guardKey = /^(permissions?|hooks|sandbox|sandbox_mode|approval_policy|(dis)?allowedTools)$/;
 const isForeign = (key: string): boolean => [...foreignSettings, 'mcpServers'].includes(key) || guardKey.test(key);
-/** The survey follows these, so a file that has no other needs no session. */
+/** The survey has already followed these keys, so a file that has no others needs no stand-ins. */
 const followedKey = /^(\$schema|packages|extensions|skills|prompts|themes)$/;
 
-const hasQuestions = ({ settings, serverFiles }: PiSurvey): boolean =>
+const needsStandIns = ({ settings, serverFiles }: PiSurvey): boolean =>
   serverFiles.length > 0 ||
   settings.some(({ value }) => Object.keys(value ?? {}).some((key) => !followedKey.test(key)));
 
 /** A key of settings.json or mcp.json that neither pi nor an extension reads. */
 export const keysRule: Rule<PiSurvey> = {
   codes: ['setting-ignored', 'settings-dropped'],
-  experiments: (survey) => (hasQuestions(survey) ? [standInRow(survey)] : []),
+  experiments: (survey) => (needsStandIns(survey) ? [standInRow(survey)] : []),
   check(survey, trials) {
-    if (!hasQuestions(survey)) return {};
-    const seen = standInsOf(trials);
+    if (!needsStandIns(survey)) return {};
+    const seen = readReleaseBehaviour(trials);
     if (!seen?.keys.length)
       return { notChecked: [`The keys of the settings: pi ${trials.version} doesn't say which it has.`] };
     const unknown = survey.settings.flatMap((source) =>
@@ -36,20 +37,18 @@ export const keysRule: Rule<PiSurvey> = {
     const isFault = ({ key, meant }: (typeof unknown)[number]) =>
       meant !== undefined || (isForeign(key) && survey.unloaded.length === 0);
     const open = unknown.filter((one) => !isFault(one)).map(({ key }) => key);
-    const isOwnClient =
+    const usesBuiltInClient =
       seen.hasServer('plain') && !mayRead(survey, 'mcp.json') && !survey.unloaded.some((name) => /mcp/i.test(name));
-    const unjudged = isOwnClient ? [] : survey.serverFiles.map(({ file }) => file);
+    const unjudged = usesBuiltInClient ? [] : survey.serverFiles.map(({ file }) => file);
     return {
       findings: [
         ...unknown.filter(isFault).map(({ source, key, meant }) => unknownKey(source, key, meant)),
         ...survey.settings.flatMap((source) => homeOnlyKeys(source, seen)),
-        ...(isOwnClient ? survey.serverFiles.flatMap((source) => serverFaults(source, seen)) : []),
+        ...(usesBuiltInClient ? survey.serverFiles.flatMap((source) => serverFaults(source, seen)) : []),
       ],
       notChecked: [
-        ...(open.length > 0 ? [`Whether an extension reads the settings ${listSome(open)}: pi itself doesn't.`] : []),
-        ...(unjudged.length > 0
-          ? [`The keys of ${listSome(unjudged)}: an extension may read them in its own way.`]
-          : []),
+        ...aboutSome(open, (list) => `Whether an extension reads the settings ${list}: pi itself doesn't.`),
+        ...aboutSome(unjudged, (list) => `The keys of ${list}: an extension may read them in its own way.`),
       ],
     };
   },
@@ -58,41 +57,39 @@ export const keysRule: Rule<PiSurvey> = {
 const mayRead = ({ codeTexts }: PiSurvey, name: string): boolean =>
   codeTexts.some((text) => text.includes(name) && /settings|mcp\.json/i.test(text));
 
-const onKey = (source: ConfigFile, keys: string[]) =>
+const aboutKey = (source: ConfigFile, keys: string[]) =>
   ({ code: 'setting-ignored', file: source.file, line: jsonLineOf(source, keys), subject: keys.join('.') }) as const;
 
+function adviceFor(key: string): string {
+  if (guardKey.test(key))
+    return 'Only an extension can stop a call in pi. Write one that handles tool_call, or remove the key.';
+  if (key.startsWith('mcp')) return 'Move the servers to .pi/mcp.json, under mcpServers.';
+  return key === 'model' ? 'Write defaultProvider and defaultModel.' : 'Remove it.';
+}
+
 function unknownKey(source: ConfigFile, key: string, meant: string | undefined): Finding {
-  const advice = guardKey.test(key)
-    ? 'Only an extension can stop a call in pi. Write one that handles tool_call, or remove the key.'
-    : /^mcp/.test(key)
-      ? 'Move the servers to .pi/mcp.json, under mcpServers.'
-      : key === 'model'
-        ? 'Write defaultProvider and defaultModel.'
-        : 'Remove it.';
+  const canRename = meant && source.value?.[meant] === undefined;
   return {
-    ...onKey(source, [key]),
+    ...aboutKey(source, [key]),
     message: `pi has no setting ${key}, and ignores it.`,
     evidence: "The release doesn't declare the key, and no extension here names it.",
-    fix: meant ? `Did you mean "${meant}"?` : advice,
+    fix: meant ? `Did you mean "${meant}"?` : adviceFor(key),
     ...(guardKey.test(key) && { severity: 'error' }),
-    ...(meant &&
-      source.value?.[meant] === undefined && {
-        edits: [{ file: source.file, kind: 'move-key', path: [key], to: [meant] }],
-      }),
+    ...(canRename && { edits: [{ file: source.file, kind: 'move-key', path: [key], to: [meant] }] }),
   };
 }
 
-const homeOnlyKeys = (source: ConfigFile, { homeKeys }: StandIns): Finding[] =>
+const homeOnlyKeys = (source: ConfigFile, { homeKeys }: ReleaseBehaviour): Finding[] =>
   homeKeys
     .filter((key) => !isInHome(source.file) && source.value?.[key] !== undefined)
     .map((key) => ({
-      ...onKey(source, [key]),
+      ...aboutKey(source, [key]),
       message: `A project may not set ${key}, so pi ignores it here.`,
       evidence: "The release's own page of settings allows it only in the agent folder.",
       fix: 'Move it to ~/.pi/agent/settings.json.',
     }));
 
-function serverFaults(source: ConfigFile, seen: StandIns): Finding[] {
+function serverFaults(source: ConfigFile, seen: ReleaseBehaviour): Finding[] {
   const { file, text, value } = source;
   if (!value && text.trim() !== '' && !seen.hasServer('commented'))
     return [
@@ -110,7 +107,7 @@ function serverFaults(source: ConfigFile, seen: StandIns): Finding[] {
     .filter((key) => isMap(value?.[key]) && value?.mcpServers === undefined && !seen.hasServer('elsewhere'))
     .map(
       (key): Finding => ({
-        ...onKey(source, [key]),
+        ...aboutKey(source, [key]),
         message: `pi reads servers only under mcpServers, so those under ${key} are missing.`,
         evidence: "The first request didn't list a stand-in under that key.",
         fix: 'Write "mcpServers".',
@@ -120,12 +117,10 @@ function serverFaults(source: ConfigFile, seen: StandIns): Finding[] {
   const disabled = Object.entries(mapAt(value?.mcpServers)).flatMap(([name, server]): Finding | [] => {
     const { disabled: isMeantOff, enabled } = mapAt(server);
     if (isMeantOff !== true || enabled === false || !seen.hasServer('disabled')) return [];
-    const [path, to] = [
-      ['mcpServers', name, 'disabled'],
-      ['mcpServers', name, 'enabled'],
-    ];
+    const path = ['mcpServers', name, 'disabled'];
+    const to = ['mcpServers', name, 'enabled'];
     return {
-      ...onKey(source, path),
+      ...aboutKey(source, path),
       message: `pi has no key disabled, and starts the server ${name} all the same.`,
       evidence: 'The first request listed a stand-in that has "disabled": true.',
       fix: 'Write "enabled": false.',

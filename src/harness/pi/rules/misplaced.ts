@@ -4,9 +4,9 @@ import type { Rule } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { sentFiles } from '../../shared/prose/items.js';
-import type { MisplacedFile } from '../config/misplaced.js';
+import type { MisplacedPiFile } from '../config/misplaced.js';
 import type { PiSurvey } from '../config/survey.js';
-import { standInRow, standInsOf } from '../inspect/stand-ins.js';
+import { readReleaseBehaviour, standInRow } from './stand-ins.js';
 
 /** A file that is meant for pi, under a name or in a place that pi doesn't read. */
 export const misplacedRule: Rule<PiSurvey> = {
@@ -15,9 +15,12 @@ export const misplacedRule: Rule<PiSurvey> = {
   check(survey, trials) {
     const [{ trial }] = trials.sessions;
     const skills = sentFiles(survey, trial, 'skills');
-    const evidenceOf = ({ file, kind, text }: MisplacedFile, index: number): string | false => {
+    const evidenceOf = ({ file, kind, text }: MisplacedPiFile, index: number): string | false => {
       if (kind === 'extension')
-        return standInsOf(trials)?.hasLoaded(`${index}`) === false && 'pi did not load a stand-in under the same path.';
+        return (
+          readReleaseBehaviour(trials)?.hasLoaded(`${index}`) === false &&
+          'pi did not load a stand-in under the same path.'
+        );
       if (kind === 'instructions')
         return !requestText(trial).includes(text.trim()) && "The first request doesn't hold its text.";
       if (kind !== 'skill') return 'pi reads .pi by fixed names, and no setting or script names this one.';
@@ -34,22 +37,19 @@ export const misplacedRule: Rule<PiSurvey> = {
   },
 };
 
-function toFinding(one: MisplacedFile, evidence: string, { files, misplaced }: PiSurvey): Finding {
-  const { file, kind, text, meant } = one;
-  const isTaken = files.includes(meant) || (meant === 'AGENTS.md' && files.includes('CLAUDE.md'));
+function toFinding(one: MisplacedPiFile, evidence: string, { files, misplaced }: PiSurvey): Finding {
+  const { file, kind, text, proper } = one;
+  const isTaken = files.includes(proper) || (proper === 'AGENTS.md' && files.includes('CLAUDE.md'));
   const folder = path.posix.dirname(file);
-  // Relative paths in a file that changes its folder would break.
-  const isAlone =
-    folder === path.posix.dirname(meant) ||
-    (!/["'(@]\.\.?\/|\]\(\w[^:)]*\)/.test(text) &&
-      (kind !== 'skill' ||
-        !file.endsWith('/SKILL.md') ||
-        files.every((other) => other === file || !other.startsWith(`${folder}/`))));
-  const isOnlyMend =
-    !isTaken &&
-    isAlone &&
-    misplaced.every((other) => other === one || other.meant !== meant) &&
-    !/\.(cjs|cts|[jt]sx)$/.test(file);
+  // A move to another folder would break the file's relative paths, or leave a skill's other files behind.
+  const hasRelativePaths = /["'(@]\.\.?\/|\]\(\w[^:)]*\)/.test(text);
+  const hasSiblings =
+    kind === 'skill' &&
+    file.endsWith('/SKILL.md') &&
+    files.some((other) => other !== file && other.startsWith(`${folder}/`));
+  const staysWhole = folder === path.posix.dirname(proper) || (!hasRelativePaths && !hasSiblings);
+  const hasRival = misplaced.some((other) => other !== one && other.proper === proper);
+  const canMove = !isTaken && staysWhole && !hasRival && !/\.(cjs|cts|[jt]sx)$/.test(file);
   return {
     code: 'misplaced',
     file,
@@ -60,7 +60,9 @@ function toFinding(one: MisplacedFile, evidence: string, { files, misplaced }: P
         ? "pi doesn't load this extension, so its handlers and tools are missing."
         : "pi doesn't read this file.",
     evidence,
-    fix: isTaken ? `Move what it holds into ${files.includes(meant) ? meant : 'CLAUDE.md'}.` : `Move it to ${meant}.`,
-    ...(isOnlyMend && { edits: [{ file, kind: 'move-file', to: meant }] }),
+    fix: isTaken
+      ? `Move what it holds into ${files.includes(proper) ? proper : 'CLAUDE.md'}.`
+      : `Move it to ${proper}.`,
+    ...(canMove && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };
 }

@@ -1,20 +1,16 @@
 import type { Finding } from '../../../core/inspection.js';
-import { blankRow, type Row } from '../../../core/row.js';
 import type { Rule } from '../../inspector.js';
 import { encodingAdvice } from '../../shared/config/config-file.js';
-import type { Settings } from '../config/settings.js';
+import { rowWith } from '../../shared/session/stand-in-row.js';
+import type { PiSettings } from '../config/settings.js';
 import type { PiSurvey } from '../config/survey.js';
 
-const row: Row = {
-  ...blankRow,
-  id: 'unparsed-settings',
-  trusted: true,
-  files: { 'workspace/.pi/settings.json': { text: '{' } },
-};
+const row = rowWith('unparsed-settings', { 'workspace/.pi/settings.json': '{' });
 
-const unparsedIn = ({ settings }: PiSurvey): Settings[] => settings.filter(({ value, text }) => !value && text !== '');
+const unparsedIn = ({ settings }: PiSurvey): PiSettings[] =>
+  settings.filter(({ value, text }) => !value && text !== '');
 
-/** A settings.json that is no JSON. The subject's session runs without it, and this one shows that pi does so too. */
+/** A settings.json that is no JSON. The copy goes without it, and a stand-in shows that pi would drop it too. */
 export const settingsRule: Rule<PiSurvey> = {
   codes: ['settings-dropped'],
   experiments: (survey) => (unparsedIn(survey).length > 0 ? [row] : []),
@@ -29,7 +25,7 @@ export const settingsRule: Rule<PiSurvey> = {
   },
 };
 
-const toFinding = (source: Settings): Finding => ({
+const toFinding = (source: PiSettings): Finding => ({
   code: 'settings-dropped',
   file: source.file,
   line: faultyLine(source.text),

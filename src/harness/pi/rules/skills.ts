@@ -5,9 +5,9 @@ import { requestText } from '../../shared/prose/instruction-faults.js';
 import { sentFiles, unsentFiles } from '../../shared/prose/items.js';
 import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { PiSurvey } from '../config/survey.js';
-import { explainSkill } from '../read/skill-absence.js';
+import { explainSkill } from '../inspect/skill-absence.js';
 
-/** A skill that pi drops, and what a listed one says in vain. */
+/** A skill that pi drops, and what has no effect in a listed one. */
 export const skillsRule: Rule<PiSurvey> = {
   codes: ['skill-unlisted', 'description-cut', 'front-matter-key', 'still-offered', 'path-missing'],
   check(survey, { sessions: [{ trial }] }) {

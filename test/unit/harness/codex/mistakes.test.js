@@ -3,11 +3,11 @@ import { commandRule } from '#src/harness/codex/rules/command-rules.js';
 import { hookRule } from '#src/harness/codex/rules/hooks/index.js';
 import { instructionRule } from '#src/harness/codex/rules/instructions.js';
 import { keyRule } from '#src/harness/codex/rules/keys.js';
+import { misplacedRule } from '#src/harness/codex/rules/misplaced.js';
 import { roleRule } from '#src/harness/codex/rules/roles.js';
 import { serverVariableRule } from '#src/harness/codex/rules/server-variables.js';
 import { skillRule } from '#src/harness/codex/rules/skills.js';
 import { startupRule } from '#src/harness/codex/rules/startup.js';
-import { strayRule } from '#src/harness/codex/rules/strays.js';
 import { inspect, lines, places } from '../../../helpers/codex-inspections.js';
 import { hookOn, skill } from '../../../helpers/files.js';
 
@@ -80,7 +80,7 @@ test("a variable in a server's entry is a finding, unless a shell expands it", a
 });
 
 test("a file in .codex that Codex doesn't read is a finding", async (t) => {
-  const found = await inspect(t, 'strays', [strayRule], {
+  const found = await inspect(t, 'strays', [misplacedRule], {
     '.codex/rules/team/b.rules': 'prefix_rule(pattern = ["dd"], decision = "forbidden")\n',
     '.codex/rules/style.md': 'Use tabs.\n',
     '.codex/agents/critic.md': notes('critic'),
@@ -164,7 +164,7 @@ test("oddities that work, and another harness's files, give no finding", async (
     hookRule,
     instructionRule,
     skillRule,
-    strayRule,
+    misplacedRule,
   ];
   const found = await inspect(t, 'oddities', rules, {
     'AGENTS.md': lines('Ask @someone, and see @docs/style.md.', 'Keep it short.'),

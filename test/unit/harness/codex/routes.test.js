@@ -1,7 +1,7 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
+import { prefixRulesIn } from '#src/harness/codex/config/prefix-rules.js';
 import { codex } from '#src/harness/codex/index.js';
-import { prefixRulesIn } from '#src/harness/codex/routes/prefix-rules.js';
 
 const reads = test.macro((t, text, expected) => {
   t.deepEqual(

@@ -6,15 +6,16 @@ import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { logOf } from '../../../shared/hooks/stand-ins.js';
 import type { HookSource } from '../../config/hook-survey.js';
-import { placeIn, readGroups } from '../../config/hooks.js';
+import { readGroups } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
 import { renameKey } from '../../config/toml-edits.js';
-import { isRead, isUnread, keyRow } from '../experiment.js';
-import { certainEvents, type Shown, switchRow } from './stand-ins.js';
+import { placeIn } from '../../config/toml-file.js';
+import { badValueRow, ignoresKey, readsKey } from '../experiments.js';
+import { type HookBehaviour, switchRow, triedEvents } from './stand-ins.js';
 
-/** These only pick the name that is tried in place of a misspelt one. */
+/** This list only picks the name to try in place of a misspelt one. */
 const usualEvents = [
-  ...certainEvents,
+  ...triedEvents,
   ...['PermissionRequest', 'PreCompact', 'PostCompact', 'SessionEnd', 'SubagentStart', 'SubagentStop'],
 ];
 
@@ -23,11 +24,11 @@ const eventsIn = ({ source }: HookSource): string[] =>
     typeof groups === 'object' && Object.keys(groups ?? {}).length > 0 && !/^(state$|[_$/#])/.test(event) ? event : [],
   );
 
-const eventRow = (event: string): Row => keyRow(['hooks', event]);
+const eventRow = (event: string): Row => badValueRow(['hooks', event]);
 const meantBy = (event: string) => (usualEvents.includes(event) ? undefined : slipOf(event, usualEvents));
 
-/** The last setting of the feature, if it turns hooks off. */
-function switchOf({ configs, hooks }: CodexSurvey) {
+/** The strongest setting of the `hooks` feature, if it turns hooks off. */
+function findOffSwitch({ configs, hooks }: CodexSurvey) {
   const set = configs.flatMap((config) =>
     Object.entries(mapAt(config.value?.features)).flatMap(([key, value]) =>
       /^(codex_)?hooks$/.test(key) ? { config, key, value } : [],
@@ -40,25 +41,28 @@ function switchOf({ configs, hooks }: CodexSurvey) {
 }
 
 export function eventRows(survey: CodexSurvey): Row[] {
-  const doubtful = unique(survey.hookSources.flatMap(eventsIn)).filter((event) => !certainEvents.includes(event));
+  const doubtful = unique(survey.hookSources.flatMap(eventsIn)).filter((event) => !triedEvents.includes(event));
   const tried = doubtful.slice(0, 30).flatMap((event) => [event, meantBy(event) ?? []].flat());
-  return [...(tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : []), ...[switchOf(survey)?.row ?? []].flat()];
+  // PreToolUse is the control: every release has that event.
+  const rows = tried.length > 0 ? [...tried, 'PreToolUse'].map(eventRow) : [];
+  const off = findOffSwitch(survey);
+  return off ? [...rows, off.row] : rows;
 }
 
 export const isUnknownEvent = (event: string, trials: Trials): boolean =>
-  isRead(trials, eventRow('PreToolUse')) && isUnread(trials, eventRow(event));
+  readsKey(trials, eventRow('PreToolUse')) && ignoresKey(trials, eventRow(event));
 
 /** The hooks that Codex never sees: under an event that it doesn't have, outside a group's list, or switched off. */
-export const judgeEvents = (survey: CodexSurvey, trials: Trials, shown: Shown): Finding[] => [
+export const judgeEvents = (survey: CodexSurvey, trials: Trials, seen: HookBehaviour): Finding[] => [
   ...survey.hookSources.flatMap((from) => [
     ...eventsIn(from).flatMap((event) => (isUnknownEvent(event, trials) && unknownEvent(from, event, trials)) || []),
-    ...(shown.ran('flat') ? [] : flatHooks(from, trials)),
+    ...(seen.ran('flat') ? [] : flatHooks(from, trials)),
   ]),
   ...switchedOff(survey, trials),
 ];
 
 function unknownEvent({ source, isShared }: HookSource, event: string, trials: Trials): Finding | undefined {
-  const meant = [meantBy(event)].find((name) => name && isRead(trials, eventRow(name)));
+  const meant = [meantBy(event)].find((name) => name && readsKey(trials, eventRow(name)));
   if (isShared && (!meant || meant in mapAt(source.value?.hooks))) return undefined;
   return {
     code: 'setting-ignored',
@@ -88,7 +92,7 @@ const flatHooks = ({ source }: HookSource, trials: Trials): Finding[] =>
     }));
 
 function switchedOff(survey: CodexSurvey, trials: Trials): Finding[] {
-  const off = switchOf(survey);
+  const off = findOffSwitch(survey);
   const trial = off && trials.get(off.row.id);
   if (!trial || logOf(trial).length > 0) return [];
   return [

@@ -2,13 +2,13 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import type { CodexSurvey } from '../../config/survey.js';
-import { couldNotAsk } from '../experiment.js';
+import { standInGap } from '../experiments.js';
 import { judgeKeys, judgePatchField, judgePath, judgeScript, judgeVariables } from './commands.js';
 import { eventRows, isUnknownEvent, judgeEvents } from './events.js';
 import { judgeMatcher } from './matchers.js';
 import { judgeRefusal } from './refusals.js';
 import { callRows, judgeRun } from './runs.js';
-import { type Shown, shownBy, standInRows } from './stand-ins.js';
+import { type HookBehaviour, readHookBehaviour, standInRows } from './stand-ins.js';
 
 /** A hook that never runs, can't run, or doesn't do what it was written for. */
 export const hookRule: Rule<CodexSurvey> = {
@@ -18,32 +18,38 @@ export const hookRule: Rule<CodexSurvey> = {
   ],
   experiments: (survey, done) => [...standInRows(survey), ...eventRows(survey), ...callRows(survey, done)],
   check(survey, trials) {
-    const shown = shownBy(survey, trials);
-    if (!shown) return { notChecked: survey.hooks.length > 0 ? [couldNotAsk('The hooks', trials)] : [] };
+    const seen = readHookBehaviour(survey, trials);
+    if (!seen) return { notChecked: survey.hooks.length > 0 ? [standInGap('The hooks', trials)] : [] };
     const judged = survey.hooks
       .filter(({ event }) => !isUnknownEvent(event, trials))
-      .flatMap((hook) => judgeHook(hook, survey, trials, shown));
+      .flatMap((hook) => judgeHook(hook, survey, trials, seen));
     return {
-      findings: [...judgeEvents(survey, trials, shown), ...judged.filter((one) => typeof one !== 'string')],
+      findings: [...judgeEvents(survey, trials, seen), ...judged.filter((one) => typeof one !== 'string')],
       notChecked: judged.filter((one) => typeof one === 'string'),
     };
   },
 };
 
-function judgeHook(hook: CommandHook, survey: CodexSurvey, trials: FinishedTrials, shown: Shown): (Finding | string)[] {
+function judgeHook(
+  hook: CommandHook,
+  survey: CodexSurvey,
+  trials: FinishedTrials,
+  seen: HookBehaviour,
+): (Finding | string)[] {
   const { source, matcher } = hook;
+  // Codex's own warning is the finding for a matcher that it refuses.
   const isRefused = trials.sessions[0].trial.reading.warnings.some(
     ({ subject, file }) => matcher && subject === matcher && file?.endsWith(source.file.replace(/^(\.\.\/|~\/)+/, '')),
   );
-  const ofMatcher = isRefused ? undefined : judgeMatcher(hook, survey.hooks, shown);
-  // In a file that is shared, a hook that catches nothing of Codex's is another harness's.
-  const isForCodex = !hook.isShared || !matcher || shown.firings(hook).length > 0;
+  const ofMatcher = isRefused ? undefined : judgeMatcher(hook, survey.hooks, seen);
+  // In a shared file, a hook whose matcher catches none of Codex's tools is meant for another harness.
+  const isForCodex = !hook.isShared || !matcher || seen.firings(hook).length > 0;
   const ofCommand = [
     judgePath(hook, survey) ?? judgeScript(hook, survey),
-    ...judgeVariables(hook, survey, shown),
-    judgeRefusal(hook, shown),
-    judgePatchField(hook, shown),
-    ...judgeKeys(hook, shown),
+    ...judgeVariables(hook, survey, seen),
+    judgeRefusal(hook, seen),
+    judgePatchField(hook, seen),
+    ...judgeKeys(hook, seen),
   ].filter((finding) => finding !== undefined);
   const ofRun = ofCommand.some(({ code }) => code !== 'hook-timeout') ? undefined : judgeRun(hook, trials);
   return [ofMatcher ?? [], isForCodex ? ofCommand : [], ofRun ?? []].flat();

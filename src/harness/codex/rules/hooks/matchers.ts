@@ -2,9 +2,9 @@ import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
 import type { CommandHook } from '../../config/hook-survey.js';
-import { matcherKeys, placeIn } from '../../config/hooks.js';
 import { setValue } from '../../config/toml-edits.js';
-import { isOnTools, type Shown } from './stand-ins.js';
+import { placeIn } from '../../config/toml-file.js';
+import { type HookBehaviour, isOnTools } from './stand-ins.js';
 
 /** The name by which a hook knows a tool -> the other names that people give it. */
 const otherNames: Record<string, RegExp> = {
@@ -16,8 +16,8 @@ const otherNames: Record<string, RegExp> = {
 /** Claude Code's tools for what Codex does through the shell, or not at all. */
 const claudeTools = /^(Read|Grep|Glob|LS|WebFetch|NotebookEdit|NotebookRead|TodoWrite|Skill|(Exit|Enter)PlanMode)$/;
 
-/** What else these events can match. No session is made to show each, so these only explain a matcher that didn't fire. */
-const documented: Record<string, string[]> = {
+/** What Codex's docs say these events can match. No session shows each, so the list only explains a matcher that didn't fire. */
+const documentedTriggers: Record<string, string[]> = {
   SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
   PreCompact: ['manual', 'auto'],
   PostCompact: ['manual', 'auto'],
@@ -48,27 +48,27 @@ function fits(matcher: string, value: string): boolean {
   }
 }
 
-type Fault = Pick<Finding, 'message' | 'evidence' | 'fix' | 'severity'> & { mended?: string };
+type MatcherFault = Pick<Finding, 'message' | 'evidence' | 'fix' | 'severity'> & { mended?: string };
 
 /** A matcher that keeps its hook from what it names, or that has no effect. */
-export function judgeMatcher(hook: CommandHook, all: CommandHook[], shown: Shown): Finding | undefined {
+export function judgeMatcher(hook: CommandHook, all: CommandHook[], seen: HookBehaviour): Finding | undefined {
   const { source, event, matcher = '', isShared } = hook;
   if (!isSelective(matcher)) return undefined;
-  const fault = isOnTools(hook) ? onTools(hook, all, shown) : onOtherEvent(hook, shown);
+  const fault = isOnTools(hook) ? judgeToolMatcher(hook, all, seen) : judgeEventMatcher(hook, seen);
   if (!fault) return undefined;
   const { mended, ...said } = fault;
-  const keys = matcherKeys(hook);
+  const keys = [...hook.keys.slice(0, -2), 'matcher'];
   const edits = mended === undefined || isShared ? undefined : setValue(source, keys, matcher, mended);
   return { code: 'hook-matcher', ...placeIn(source, keys), subject: `${event} ${matcher}`, ...said, edits };
 }
 
-function onTools(hook: CommandHook, all: CommandHook[], shown: Shown): Fault | undefined {
+function judgeToolMatcher(hook: CommandHook, all: CommandHook[], seen: HookBehaviour): MatcherFault | undefined {
   const { event, matcher = '', command, isShared } = hook;
-  const [names, fired] = [namesIn(matcher), shown.firings(hook)];
+  const names = namesIn(matcher);
   // The same command may be set once for each harness's names.
-  const covered = all.filter((other) => other.event === event && other.command === command).flatMap(shown.firings);
+  const covered = all.filter((other) => other.event === event && other.command === command).flatMap(seen.firings);
   const missed = unique(names.flatMap((name) => toolMeantBy(name) ?? [])).filter(
-    (tool) => shown.called.includes(tool) && !covered.includes(tool),
+    (tool) => seen.called.includes(tool) && !covered.includes(tool),
   );
   if (missed.length > 0) {
     const isList = !/\w\(|=/.test(matcher) && names.every((name) => /^\w+$/.test(name) || toolMeantBy(name));
@@ -82,9 +82,9 @@ function onTools(hook: CommandHook, all: CommandHook[], shown: Shown): Fault | u
       ...(isList && { mended }),
     };
   }
-  if (covered.length > 0 || fired.length > 0 || names.length === 0) return undefined;
+  if (covered.length > 0 || names.length === 0) return undefined;
   const message = `The ${event} hook never runs.`;
-  if (names.every((name) => /^mcp__(?!.*__.)\w+$/.test(name)) && /^[\w|]+$/.test(matcher) && !shown.ran('partial')) {
+  if (names.every((name) => /^mcp__(?!.*__.)\w+$/.test(name)) && /^[\w|]+$/.test(matcher) && !seen.ran('partial')) {
     const mended = names.map((name) => `${name.replace(/_+$/, '')}__.*`).join('|');
     const evidence = "A stand-in whose matcher was the start of a tool's name did not run.";
     return { message, evidence, fix: `Write ${mended} for all of the server's tools.`, mended };
@@ -92,23 +92,24 @@ function onTools(hook: CommandHook, all: CommandHook[], shown: Shown): Fault | u
   if (isShared || !names.every((name) => claudeTools.test(name))) return undefined;
   return {
     message: `${message} Codex has no tool named ${names.join(' or ')}.`,
-    evidence: `Codex called ${shown.called.join(' and ')}, and a stand-in with the matcher "${matcher}" ran for neither.`,
+    evidence: `Codex called ${seen.called.join(' and ')}, and a stand-in with the matcher "${matcher}" ran for neither.`,
     fix: 'Codex reads and searches with commands. Write Bash and have the hook check the command, or remove the hook.',
   };
 }
 
-function onOtherEvent(hook: CommandHook, shown: Shown): Fault | undefined {
+function judgeEventMatcher(hook: CommandHook, seen: HookBehaviour): MatcherFault | undefined {
   const { event, matcher = '' } = hook;
-  const [values, hasFired] = [documented[event], shown.firings(hook).length > 0];
-  if (!values)
-    return hasFired && !/^(all|any|always|stop|\^?\.\*\$?|\*\*)$/i.test(matcher)
-      ? {
-          message: `The matcher has no effect: the ${event} hook runs every time.`,
-          evidence: `A stand-in with the matcher "${matcher}" ran in a session that had nothing of the kind.`,
-          fix: 'Remove the matcher, and have the command decide.',
-          severity: 'warning',
-        }
-      : undefined;
+  const values = documentedTriggers[event];
+  const hasFired = seen.firings(hook).length > 0;
+  if (!values) {
+    if (!hasFired || /^(all|any|always|stop|\^?\.\*\$?|\*\*)$/i.test(matcher)) return undefined;
+    return {
+      message: `The matcher has no effect: the ${event} hook runs every time.`,
+      evidence: `A stand-in with the matcher "${matcher}" ran in a session that had nothing of the kind.`,
+      fix: 'Remove the matcher, and have the command decide.',
+      severity: 'warning',
+    };
+  }
   const others = values.filter((value) => value !== 'startup');
   if (hasFired || others.some((value) => fits(matcher, value))) return undefined;
   const meant = namesIn(matcher).map((name) => values.find((value) => isSlip(name, value)));

@@ -1,28 +1,10 @@
-import type { Finding } from '../../../../core/inspection.js';
-import { callsIn, type HookCode, withoutComments } from '../../../shared/hooks/code.js';
+import type { Finding, Place } from '../../../../core/inspection.js';
+import { callsIn, type HookCode } from '../../../shared/hooks/code.js';
 import type { CommandHook } from '../../config/hook-survey.js';
-import { placeIn } from '../../config/hooks.js';
 import { setValue } from '../../config/toml-edits.js';
-import type { Refusal, Shown } from './stand-ins.js';
-
-const codeOf = (code: HookCode): string =>
-  code.shell ? code.text.replace(/(^|[ \t])#.*/gm, '') : withoutComments(code);
-
-export const wholeCode = ({ code }: CommandHook): string => code.map(codeOf).join('\n');
-
-/** The lines of a hook's code that fit a pattern. `around` has the lines before too, with their comments. */
-export const linesFitting = (hook: CommandHook, pattern: RegExp) =>
-  hook.code.flatMap((code) =>
-    codeOf(code)
-      .split('\n')
-      .flatMap((text, index) => {
-        const written = pattern.exec(text)?.[0];
-        if (written === undefined) return [];
-        const at = code.file === undefined ? hook.at : { file: code.file, line: code.offset + index + 1 };
-        const lines = code.text.split('\n').slice(Math.max(0, index - 4), index + 1);
-        return { code, at, text, written, around: lines.join('\n') };
-      }),
-  );
+import { placeIn } from '../../config/toml-file.js';
+import { codeOfHook, findLines } from './code.js';
+import type { HookBehaviour } from './stand-ins.js';
 
 const exitsWith = (status: number) =>
   new RegExp(`\\b(exit ${status}\\b|[eE]xit\\(\\s*${status}\\s*\\)|exitCode\\s*=\\s*${status}\\b)`);
@@ -42,7 +24,7 @@ const quietProgram = /^(echo|printf|cat|jq|[ef]?grep|sed|tr|cut|head|read|set|te
 const quietModule = /^(node:)?(json|sys|re|os|pathlib|shlex|typing|fnmatch|fs|path|__future__)\b/;
 
 function isSilent(hook: CommandHook): boolean {
-  const text = wholeCode(hook);
+  const text = codeOfHook(hook);
   const modules = [
     ...text.matchAll(/(?:^\s*(?:from|import) (?=[\w.]+(?:,| import|\s*$))|(?:require\(|from )["'])(\S+)/gm),
   ];
@@ -61,48 +43,57 @@ function isSilent(hook: CommandHook): boolean {
 }
 
 /** A PreToolUse hook that is written to stop a call, in a way that Codex lets the call through. */
-export function judgeRefusal(hook: CommandHook, shown: Shown): Finding | undefined {
-  if (hook.event !== 'PreToolUse') return undefined;
-  const say = (refusal: Refusal, how: string, rest: Pick<Finding, 'file' | 'line' | 'fix' | 'edits'>) =>
-    shown.letsThrough(refusal)
-      ? ({
-          code: 'hook-output',
-          subject: `${how}: ${rest.file === hook.at.file ? hook.command : rest.file}`,
-          message: `The PreToolUse hook ${how}, which doesn't stop the call.`,
-          evidence: 'A stand-in did the same, and the command ran.',
-          severity: 'error',
-          cause: refusal,
-          ...rest,
-        } as const)
-      : undefined;
-  const text = wholeCode(hook);
-  const [blocks] = linesFitting(hook, exitsWith(2));
+export function judgeRefusal(hook: CommandHook, seen: HookBehaviour): Finding | undefined {
+  const refusal = hook.event === 'PreToolUse' ? findRefusal(hook) : undefined;
+  if (!refusal || !seen.letsThrough(refusal.way)) return undefined;
+  const { way, at, fix, edits } = refusal;
+  return {
+    code: 'hook-output',
+    ...at,
+    subject: `${wordings[way]}: ${at.file === hook.at.file ? hook.command : at.file}`,
+    message: `The PreToolUse hook ${wordings[way]}, which doesn't stop the call.`,
+    evidence: 'A stand-in did the same, and the command ran.',
+    severity: 'error',
+    cause: way,
+    fix,
+    edits,
+  };
+}
+
+const wordings = {
+  async: 'runs in the background',
+  ask: 'answers "ask"',
+  silent: 'exits 2 with nothing on standard error',
+  'exit-1': 'exits 1',
+};
+
+type DoubtfulRefusal = { way: keyof typeof wordings; at: Place } & Pick<Finding, 'fix' | 'edits'>;
+
+function findRefusal(hook: CommandHook): DoubtfulRefusal | undefined {
+  const text = codeOfHook(hook);
+  const [blocks] = findLines(hook, exitsWith(2));
   if (hook.entry.async === true && (blocks || /["']deny\\?["']/.test(text)))
-    return say('async', 'runs in the background', {
-      ...placeIn(hook.source, [...hook.keys, 'async']),
-      fix: 'Remove async.',
-    });
-  const [asks] = linesFitting(hook, /permissionDecision\W+ask\b/);
+    return { way: 'async', at: placeIn(hook.source, [...hook.keys, 'async']), fix: 'Remove async.' };
+  const [asks] = findLines(hook, /permissionDecision\W+ask\b/);
   // A script that names Codex may keep that answer for another harness.
   if (asks && !/codex/i.test(text.replace(/\.codex\//g, '')))
-    return say('ask', 'answers "ask"', {
-      ...asks.at,
-      fix: 'Answer "deny", or write a prefix_rule with decision = "prompt".',
-    });
+    return { way: 'ask', at: asks.at, fix: 'Answer "deny", or write a prefix_rule with decision = "prompt".' };
   if (hook.code.some(({ isOpaque }) => isOpaque)) return undefined;
   if (blocks && isSilent(hook))
-    return say('silent', 'exits 2 with nothing on standard error', {
-      ...blocks.at,
-      fix: 'Write the reason to standard error before it exits.',
-    });
+    return { way: 'silent', at: blocks.at, fix: 'Write the reason to standard error before it exits.' };
+  return findExitWithOne(hook, text);
+}
+
+/** An exit with status 1 that is meant as a refusal, in a hook that has no other way to block. */
+function findExitWithOne(hook: CommandHook, text: string): DoubtfulRefusal | undefined {
   const returnsStatus = exitsWithMain.test(text) && !/\breturn (?![01]\b).*\S/.test(text);
   if (mayBlock.test(returnsStatus ? text.replace(exitsWithMain, '') : text)) return undefined;
   const failures = [
-    ...linesFitting(hook, exitsWith(1)).filter(
+    ...findLines(hook, exitsWith(1)).filter(
       ({ text: line, around }) => refuses.test(around) || !(isOwnError.test(around) || /\|\|\s*exit 1/.test(line)),
     ),
     ...[exitsWithText, ...(returnsStatus ? [/\breturn 1\b/] : [])]
-      .flatMap((end) => linesFitting(hook, end))
+      .flatMap((end) => findLines(hook, end))
       .filter(({ around }) => refuses.test(around)),
   ];
   const fails = failures.find(({ around }) => !isAdvice.test(around));
@@ -115,9 +106,6 @@ export function judgeRefusal(hook: CommandHook, shown: Shown): Finding | undefin
     code.file === undefined
       ? setValue(hook.source, [...hook.keys, 'command'], hook.command, hook.command.replace(written, to))
       : [{ ...at, kind: 'replace' as const, from: written, to }];
-  return say('exit-1', 'exits 1', {
-    ...at,
-    fix: 'Exit with 2, and write the reason to standard error.',
-    edits: isPlain ? edits : undefined,
-  });
+  const fix = 'Exit with 2, and write the reason to standard error.';
+  return { way: 'exit-1', at, fix, edits: isPlain ? edits : undefined };
 }

@@ -4,20 +4,20 @@ import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
 import { rowWith } from '../../../shared/session/stand-in-row.js';
-import type { Hook } from '../../config/hooks.js';
+import type { CodexHook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
 
 // One session tries every hook's matcher, and each way in which a hook may be written wrongly, on commands of probe's own.
 
-export const isOnTools = ({ event }: Hook): boolean => /^(PreToolUse|PostToolUse|PermissionRequest)$/.test(event);
+export const isOnTools = ({ event }: CodexHook): boolean => /^(PreToolUse|PostToolUse|PermissionRequest)$/.test(event);
 
-/** The events that the session has. */
-export const certainEvents = ['PreToolUse', 'PostToolUse', 'SessionStart', 'UserPromptSubmit', 'Stop'];
+/** The events that occur in the stand-ins' session. */
+export const triedEvents = ['PreToolUse', 'PostToolUse', 'SessionStart', 'UserPromptSubmit', 'Stop'];
 
-const eventToTry = (hook: Hook): string => (isOnTools(hook) ? 'PreToolUse' : hook.event);
-const keyOf = (hook: Hook): string => JSON.stringify([eventToTry(hook), hook.matcher ?? '']);
-const keysOf = (hooks: Hook[]): string[] =>
-  unique(hooks.filter((hook) => certainEvents.includes(eventToTry(hook))).map(keyOf));
+const eventToTry = (hook: CodexHook): string => (isOnTools(hook) ? 'PreToolUse' : hook.event);
+const keyOf = (hook: CodexHook): string => JSON.stringify([eventToTry(hook), hook.matcher ?? '']);
+const keysOf = (hooks: CodexHook[]): string[] =>
+  unique(hooks.filter((hook) => triedEvents.includes(eventToTry(hook))).map(keyOf));
 
 const answer = (decision: string) =>
   `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: decision, permissionDecisionReason: 'Tried.' } })}'`;
@@ -31,11 +31,11 @@ const refusals = {
   async: { command: 'echo Tried. >&2; exit 2', async: true },
 };
 
-export type Refusal = keyof typeof refusals;
+type WayToRefuse = keyof typeof refusals;
 
 const group = (matcher: string, hook: JsonObject): JsonObject => ({ matcher, hooks: [{ type: 'command', ...hook }] });
 const toolName = `$(grep -o '"tool_name":"[^"]*"' | cut -d'"' -f4)`;
-const once = (word: string, command: string): string => `grep -q ': ${word}"' || exit 0; ${command}`;
+const onlyFor = (word: string, command: string): string => `grep -q ': ${word}"' || exit 0; ${command}`;
 
 const standInsId = 'stand-ins for the hooks';
 
@@ -48,7 +48,9 @@ export function standInRows({ hooks, hookSources }: CodexSurvey): Row[] {
       group('Bas', { command: log('oddity partial') }),
       group('Bash', { command: log('oddity if'), if: 'Bash(git *)' }),
       group('apply_patch', { command: `printf 'patch %s\\n' "$(cat)" >>"$PROBE_ROOT/${logFile}"` }),
-      ...Object.entries(refusals).map(([name, hook]) => group('Bash', { ...hook, command: once(name, hook.command) })),
+      ...Object.entries(refusals).map(([name, hook]) =>
+        group('Bash', { ...hook, command: onlyFor(name, hook.command) }),
+      ),
     ],
     SessionStart: [
       group('', { command: log('env $(env | cut -d= -f1 | xargs)') }),
@@ -62,29 +64,21 @@ export function standInRows({ hooks, hookSources }: CodexSurvey): Row[] {
     events[event] = [...(events[event] ?? []), group(matcher, { command: log(`matcher-${index} ${toolName}`) })];
   }
   const calls = Object.keys(refusals).map((name) => [{ bash: `: ${name}`, id: name }]);
-  return [
-    rowWith(standInsId, hooksFile(events), {
-      ...keepsLog,
-      ...runsHooks,
-      script: [...calls, [{ write: 'tried.txt', text: 'Tried.\n' }]],
-    }),
-  ];
+  return [hooksRow(standInsId, events, { script: [...calls, [{ write: 'tried.txt', text: 'Tried.\n' }]] })];
 }
 
-const hooksFile = (hooks: JsonObject) => ({ 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) });
+function hooksRow(id: string, hooks: JsonObject, more: Partial<Row>): Row {
+  // The calls are probe's own and need no sandbox, which not every machine can start.
+  const flags = { 'dangerously-bypass-hook-trust': true, sandbox: 'danger-full-access' };
+  return rowWith(id, { 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) }, { ...keepsLog, flags, ...more });
+}
 
-/** The calls are probe's own, and need no sandbox, which not every machine can start. */
-const runsHooks = { flags: { 'dangerously-bypass-hook-trust': true, sandbox: 'danger-full-access' } };
-
-/** A session with these settings, in which one hook leaves a line. */
+/** A session with these settings, in which one hook logs that it ran. */
 export const switchRow = (id: string, settings: JsonObject): Row =>
-  rowWith(id, hooksFile({ SessionStart: [group('', { command: log('ran') })] }), {
-    ...keepsLog,
-    ...runsHooks,
-    settings,
-  });
+  hooksRow(id, { SessionStart: [group('', { command: log('ran') })] }, { settings });
 
-export interface Shown {
+/** What Codex did with the stand-ins. */
+export interface HookBehaviour {
   /** The tools for which a hook with no matcher ran. */
   called: string[];
   variables: string[];
@@ -92,20 +86,20 @@ export interface Shown {
   patchKeys: string[];
   getsArguments: boolean;
   ran(oddity: 'partial' | 'if' | 'seconds' | 'flat'): boolean;
-  /** For each run of a stand-in with the hook's matcher, the tool's name, which other events don't have. */
-  firings(hook: Hook): string[];
-  letsThrough(refusal: Refusal): boolean;
+  /** The tools for which a stand-in with the hook's matcher ran. A run on an event with no tool gives an empty name. */
+  firings(hook: CodexHook): string[];
+  letsThrough(refusal: WayToRefuse): boolean;
 }
 
 /** `undefined` if the stand-ins didn't run. */
-export function shownBy({ hooks }: CodexSurvey, trials: Trials): Shown | undefined {
+export function readHookBehaviour({ hooks }: CodexSurvey, trials: Trials): HookBehaviour | undefined {
   const trial = trials.get(standInsId);
   const lines = trial ? logOf(trial) : [];
   const after = (word: string) =>
     lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
   const [variables] = after('env');
   if (!trial || variables === undefined || !after('called').includes('Bash')) return undefined;
-  const outcomeOf = (refusal: Refusal) => trial.observation.facts[`step.${refusal}`];
+  const outcomeOf = (refusal: WayToRefuse) => trial.observation.facts[`step.${refusal}`];
   const keys = keysOf(hooks);
   return {
     called: unique(after('called')),

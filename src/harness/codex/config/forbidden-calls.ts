@@ -8,7 +8,7 @@ const mostCalls = 200;
 const shellWord = /^(\w*sh|time|if|for|while|until|case|select|function|coproc|export|unset|local|declare|readonly)$/;
 
 /** The forbidding rules that name a plain command, which no wider rule forbids too. */
-export function triable(ruleFiles: ConfigFile[]): PrefixRule[] {
+export function findTriableRules(ruleFiles: ConfigFile[]): PrefixRule[] {
   const rules = ruleFiles
     .flatMap(({ file, text }) => prefixRulesIn(text, file))
     .filter(({ decision }) => decision === 'forbidden');
@@ -19,6 +19,6 @@ export function triable(ruleFiles: ConfigFile[]): PrefixRule[] {
   return rules.filter((rule) => isPlain(rule) && !hasWider(rule)).slice(0, mostCalls);
 }
 
-/** With these, a call whose rule fails still doesn't run: its program waits for an approval that nobody gives. */
+/** A safety net: if a forbidding rule fails, these rules make the call wait for an approval that nobody gives. */
 export const askingRules = (rules: PrefixRule[]): string =>
   unique(rules.map(({ prefix }) => `prefix_rule(pattern=["${prefix[0]}"], decision="prompt")\n`)).join('');

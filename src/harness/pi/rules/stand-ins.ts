@@ -9,7 +9,7 @@ import type { PiSurvey } from '../config/survey.js';
 // One session with probe's own extensions and servers. The folder's extensions are in it only as data, to be parsed.
 
 const id = 'stand-ins';
-const announcing = (name: string) => `console.error('probe-loaded ${name}');\nexport default () => {};\n`;
+const loggingExtension = (name: string) => `console.error('probe-loaded ${name}');\nexport default () => {};\n`;
 
 /** Prints the events and keys that the release declares, and what its own compiler says of each source. */
 const reporter = String.raw`
@@ -42,15 +42,15 @@ const settings = { extensions: ['./from-pi.js', './from-top.js', '-starred*'] };
 
 export function standInRow({ extensionTexts, misplaced }: PiSurvey): Row {
   const sources = [...extensionTexts].map(([file, text]) => [file.endsWith('ts') ? 'a.ts' : 'a.js', text]);
-  const strays = misplaced.flatMap(({ file, kind }, index) =>
-    kind === 'extension' ? [[file, announcing(`${index}`)]] : [],
+  const unread = misplaced.flatMap(({ file, kind }, index) =>
+    kind === 'extension' ? [[file, loggingExtension(`${index}`)]] : [],
   );
   const files: Record<string, string> = {
-    ...Object.fromEntries(strays),
+    ...Object.fromEntries(unread),
     '.pi/extensions/probe-reporter.js': reporter,
-    '.pi/extensions/starred.js': announcing('starred'),
-    '.pi/from-pi.js': announcing('from-pi'),
-    'from-top.js': announcing('from-top'),
+    '.pi/extensions/starred.js': loggingExtension('starred'),
+    '.pi/from-pi.js': loggingExtension('from-pi'),
+    'from-top.js': loggingExtension('from-top'),
     'sources.json': JSON.stringify(sources),
     '.pi/settings.json': JSON.stringify(settings),
     '.pi/mcp.json': JSON.stringify({
@@ -65,7 +65,7 @@ export function standInRow({ extensionTexts, misplaced }: PiSurvey): Row {
 }
 
 /** What the release did with the stand-ins. A list is empty if the release doesn't say. */
-export interface StandIns {
+export interface ReleaseBehaviour {
   events: string[];
   keys: string[];
   /** The keys that a project may not set. */
@@ -76,7 +76,7 @@ export interface StandIns {
   hasServer(name: string): boolean;
 }
 
-export function standInsOf(trials: Trials): StandIns | undefined {
+export function readReleaseBehaviour(trials: Trials): ReleaseBehaviour | undefined {
   const trial = trials.get(id);
   const lines = trial?.evidence.ended.stderr.split('\n') ?? [];
   const answers = mapsIn(lines.map((line) => parseMap(/^probe-answer (.*)/.exec(line)?.[1] ?? '')));

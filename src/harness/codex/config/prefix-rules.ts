@@ -1,6 +1,7 @@
 import type { Setting } from '../../../core/guard.js';
+import { unique } from '../../../support/json.js';
 
-/** One prefix of a `prefix_rule`. Its `keys` hold the rule's place among those of its file. */
+/** One prefix of a `prefix_rule`. `keys` holds the rule's index in its file. */
 export interface PrefixRule extends Setting {
   prefix: string[];
   decision: string;
@@ -33,11 +34,13 @@ export function ruleStarts(text: string): number[] {
   return words.flatMap((word, at) => (word[0] === 'prefix_rule' && words[at + 1]?.[0] === '(' ? word.index : []));
 }
 
-/** The line of the rule at a place among those of its file. */
-export const ruleLineOf = (text: string, place: number): number =>
-  text.slice(0, ruleStarts(text)[place] ?? 0).split('\n').length;
+export const ruleLineOf = (text: string, { keys: [index] }: Pick<Setting, 'keys'>): number =>
+  text.slice(0, ruleStarts(text)[Number(index)] ?? 0).split('\n').length;
 
-/** For each word of a pattern, what it may be. */
+/** Counts the calls of `prefix_rule` behind some rules, since a call with alternatives gives several. */
+export const countCalls = (rules: PrefixRule[]): number => unique(rules.map(({ keys }) => keys[0])).length;
+
+/** Lists the alternatives for each word of a pattern. `undefined` if the pattern is computed. */
 function readPattern([opening, ...words]: string[]): string[][] | undefined {
   if (opening !== '[') return undefined;
   const choices: string[][] = [];

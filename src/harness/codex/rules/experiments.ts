@@ -7,17 +7,20 @@ import { rowWith } from '../../shared/session/stand-in-row.js';
 import { isInHome } from '../../subject.js';
 import { withKey } from '../config/toml-edits.js';
 
-export const configInCell = ({ file }: Pick<ConfigFile, 'file'>): string =>
+export const configInCell = ({ file }: ConfigFile): string =>
   `${isInHome(file) ? 'home' : 'workspace'}/.codex/config.toml`;
 
 /** Gives a key a value that no setting takes. Codex then exits at once if it reads the key, and starts if it doesn't. */
-export const keyRow = (keys: string[], file = 'home/.codex/config.toml', around: JsonObject = {}): Row =>
+export const badValueRow = (keys: string[], file = 'home/.codex/config.toml', around: JsonObject = {}): Row =>
   rowWith(`a bad value for ${keys.join('.')} in ${file}`, { [file]: stringify(withKey(around, keys, [[0.5]])) });
 
-export const isRead = (trials: Trials, { id }: Row): boolean =>
-  /^Error loading config/m.test(trials.failureOf(id)?.recording?.ended.stderr ?? '');
+/** What Codex printed if it exited on a row. Otherwise an empty text. */
+export const exitMessage = (trials: Trials, { id }: Row): string => trials.failureOf(id)?.recording?.ended.stderr ?? '';
 
-export const isUnread = (trials: Trials, { id }: Row): boolean => trials.get(id) !== undefined;
+/** For a `badValueRow`. Until the row has ended, Codex neither reads nor ignores its key. */
+export const readsKey = (trials: Trials, row: Row): boolean => /^Error loading config/m.test(exitMessage(trials, row));
 
-export const couldNotAsk = (what: string, { version }: Trials): string =>
+export const ignoresKey = (trials: Trials, { id }: Row): boolean => trials.get(id) !== undefined;
+
+export const standInGap = (what: string, { version }: Trials): string =>
   `${what}: Codex ${version} did not run probe's stand-ins as expected.`;

@@ -12,22 +12,22 @@ import {
   sentFiles,
   toolItems,
 } from '../../shared/prose/items.js';
+import { isMemoryKnown } from '../../shared/session/memory.js';
 import { isInHome } from '../../subject.js';
 import { skillSettings } from '../config/files.js';
-import { fromSession, installFailure } from '../config/session.js';
-import { sessionSettings } from '../config/settings.js';
+import { inertSettings } from '../config/settings.js';
 import { isHiddenBy } from '../config/skill-policy.js';
-import type { CodexSurvey } from '../config/survey.js';
-import { isJudgedServer, sentServer } from '../read/servers.js';
-import { endsOf } from './hooks/runs.js';
-import { roleName } from './roles.js';
+import { type CodexSurvey, configSetting } from '../config/survey.js';
+import { serverState } from '../read/servers.js';
+import { roleName } from '../rules/roles.js';
+import { hookStatuses } from './hook-statuses.js';
+import { installFailure, sentSkills } from './session.js';
 
 export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
   const [{ trial }] = trials.sessions;
-  const isMemoryKnown = (trial.observation.facts['memory.loaded'] ?? null) !== null;
   return [
     ...proseItems('instructions', survey.instructions, sentFiles(survey, trial, 'memory'), ({ file }) =>
-      isMemoryKnown && /\.md$/i.test(file) ? explainMemory(file, survey) : { state: 'not checked' },
+      isMemoryKnown(trial) && /\.md$/i.test(file) ? explainMemory(file, survey) : { state: 'not checked' },
     ),
     ...proseItems('skill', survey.skills, sentSkills(survey, trial), (skill) => {
       if (trial.reading.skills === null) return { state: 'not checked' };
@@ -41,12 +41,9 @@ export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings:
   ];
 }
 
-export const sentSkills = (survey: CodexSurvey, trial: Trial) =>
-  sentFiles(survey, trial, 'skills', (file) => fromSession(survey, file));
-
 function explainMemory(file: string, survey: CodexSurvey): Absence {
   const absence = explainInstructions('Codex', survey.instructionNames, file, survey);
-  const limit = survey.configs.findLast(({ value }) => value?.project_doc_max_bytes !== undefined);
+  const limit = configSetting(survey.configs, 'project_doc_max_bytes');
   return !absence.reason && limit?.value?.project_doc_max_bytes === 0
     ? notOffered(`${limit.file} sets project_doc_max_bytes to 0.`)
     : absence;
@@ -70,7 +67,7 @@ function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Tri
     (config) =>
       mapAt(config.value?.skills).include_instructions === false ||
       (isInHome(config.file) &&
-        skillSettings(sessionSettings(config, survey)).some(
+        skillSettings(inertSettings(config, survey)).some(
           (entry) => !entry.enabled && (entry.name === name || entry.path === cellPath(survey, file)),
         )),
   );
@@ -81,15 +78,11 @@ function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Tri
 function roleItems({ roles }: CodexSurvey, { evidence }: Trial, findings: Finding[]): SessionItem[] {
   const sent = evidence.main[0]?.tools.flatMap((tool) => tool.texts()).join('\n') ?? '';
   return roles.map((role) => {
-    const [{ file }, name] = [role, roleName(role)];
+    const { file } = role;
+    const name = roleName(role);
     const isFaulty = findings.some((finding) => finding.file === file && finding.code !== 'setting-ignored');
-    return {
-      kind: 'agent',
-      name,
-      file,
-      bytes: 0,
-      state: isFaulty ? 'not offered' : sent.includes(`\n${name}: {`) ? 'offered' : 'not checked',
-    };
+    const state = sent.includes(`\n${name}: {`) ? 'offered' : 'not checked';
+    return { kind: 'agent', name, file, bytes: 0, state: isFaulty ? 'not offered' : state };
   });
 }
 
@@ -102,19 +95,13 @@ function programItems(survey: CodexSurvey, trials: FinishedTrials, findings: Fin
     if (dropped) return { ...programItem(program, 'not offered'), reason: dropped.message };
     if (!ranPrograms) return programItem(program, 'not checked');
     if (kind === programKinds.hook)
-      return programItem(program, endsOf(program.command, trials).length > 0 ? 'offered' : 'not checked');
-    if (!sentServer(trial, name))
-      return isJudgedServer(survey, trial, name)
-        ? {
-            reason: 'No request names it: it did not start in time, or has no tool.',
-            ...programItem(program, 'not offered'),
-          }
-        : programItem(program, 'not checked');
+      return programItem(program, hookStatuses(program.command, trials).length > 0 ? 'offered' : 'not checked');
+    const state = serverState(survey, trial, name);
+    const reason = 'No request names it: it did not start in time, or has no tool.';
+    if (state === 'failed') return { reason, ...programItem(program, 'not offered') };
+    if (state === 'unknown') return programItem(program, 'not checked');
     const tools = trial.parts.filter((part) => part.name?.startsWith(`mcp__${name.replace(/\W/g, '_')}__`));
-    return programItem(
-      program,
-      tools.length > 0 ? 'offered' : 'deferred',
-      tools.reduce((sum, { bytes }) => sum + bytes, 0),
-    );
+    const bytes = tools.reduce((sum, tool) => sum + tool.bytes, 0);
+    return programItem(program, tools.length > 0 ? 'offered' : 'deferred', bytes);
   });
 }

@@ -5,10 +5,10 @@ import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { type Absence, notOffered, type ProseFile, type SentFile } from '../../shared/prose/items.js';
 import { frontMatterMend, type SkillMend, withoutMark } from '../../shared/prose/skill-faults.js';
 import { isSearched, type PiSurvey } from '../config/survey.js';
-import { faultIn, turnsOff } from './unlisted-skills.js';
+import { findSkillFault, turnsOff } from '../read/unlisted-skills.js';
 
 /** `mend` is set where the absence is a fault. Its place is the skill's own file, unless it names another. */
-export interface SkillAbsence extends Absence {
+interface SkillAbsence extends Absence {
   mend?: SkillMend;
 }
 
@@ -25,9 +25,9 @@ export function explainSkill({ file, name }: ProseFile, sent: SentFile[], survey
     );
   }
   const text = survey.texts.get(file) ?? '';
-  const inside = insideAnother(file, survey);
+  const inside = insideAnother(file, name, survey);
   if (inside) return inside;
-  const cause = faultIn(text);
+  const cause = findSkillFault(text);
   if (cause) return fault(cause, frontMatterMend(file, text));
   if (readFrontMatter(text).values['disable-model-invocation'] === true)
     return { state: 'on demand', reason: `Only a prompt that says /skill:${name} loads it.` };
@@ -38,8 +38,8 @@ export function explainSkill({ file, name }: ProseFile, sent: SentFile[], survey
     : fault(`${winner} has the same name, and wins.`, { fix: 'Rename one of the two.' });
 }
 
-/** It is a fault unless the outer skill sends the model to it, or keeps it as a sample. */
-function insideAnother(file: string, survey: PiSurvey): SkillAbsence | undefined {
+/** A skill inside another is a fault, unless the outer one sends the model to it or keeps it as a sample. */
+function insideAnother(file: string, name: string, survey: PiSurvey): SkillAbsence | undefined {
   const outer = survey.skills.find(
     (other) =>
       other.file !== file && isSearched(survey, other.file) && liesIn(survey, path.posix.dirname(other.file), file),
@@ -50,36 +50,34 @@ function insideAnother(file: string, survey: PiSurvey): SkillAbsence | undefined
   const isPart =
     /(^|\/)[._]|example|template|sample|asset|reference|resource|fixture|test|eval|vendor|docs/i.test(below) ||
     below.split('/').some((part) => survey.texts.get(outer.file)?.includes(part)) ||
-    survey.skills.some(
-      (other) => other.file !== file && other.name === survey.skills.find((one) => one.file === file)?.name,
-    ) ||
-    faultIn(survey.texts.get(file) ?? '') !== undefined;
+    survey.skills.some((other) => other.file !== file && other.name === name) ||
+    findSkillFault(survey.texts.get(file) ?? '') !== undefined;
   return isPart ? notOffered(reason) : fault(reason, { fix: `Move its folder beside that of ${outer.name}.` });
 }
 
-/** For a file that is sound. */
+/** Why pi passed over a skill whose front matter is sound. */
 function whyUnseen(file: string, survey: PiSurvey): SkillAbsence {
-  const isChosen =
+  const mayBeDeliberate =
     survey.paths.some(({ keys, written }) => keys[0] === 'skills' && turnsOff(written, `/${file}`, '')) ||
     !/^(~\/\.pi\/agent|~\/\.agents|(\.\.\/)*\.agents|\.pi)\/skills\/((?!\.|node_modules\/)[^/]+\/)+[^/]+$/.test(file);
-  const ignoring = isChosen ? undefined : ignoringLine(file, survey);
+  const ignoring = mayBeDeliberate ? undefined : ignoringLine(file, survey);
   if (ignoring)
     return fault(`pi obeys ${ignoring.file}, which names it.`, {
       ...ignoring,
       fix: "Move the pattern to the .gitignore at the top of the repository, which pi doesn't read.",
     });
   const folder = path.posix.dirname(file);
-  if (!isChosen && !file.endsWith('/SKILL.md'))
+  if (!mayBeDeliberate && !file.endsWith('/SKILL.md'))
     return fault('In this folder pi reads only the name SKILL.md, in capitals.', {
       fix: 'Rename it to SKILL.md.',
       edits: [{ file, kind: 'move-file', to: `${folder}/SKILL.md` }],
     });
-  if (!isChosen && survey.markedSkills.includes(file))
+  if (!mayBeDeliberate && survey.markedSkills.includes(file))
     return fault("It opens with a byte-order mark, which this release doesn't read.", withoutMark(file));
   return notOffered('A pattern in the settings, a manifest or an ignore file leaves it out, or its folder is hidden.');
 }
 
-/** The line of a .gitignore in a skills folder that names the file. An .ignore file is written to hide it. */
+/** The line of a .gitignore in a skills folder that names the file. An .ignore file hides a skill on purpose. */
 function ignoringLine(skill: string, survey: PiSurvey): { file: string; line: number } | undefined {
   return [...survey.texts].flatMap(([file, text]) => {
     const folder = path.posix.dirname(file);
