@@ -1,6 +1,5 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { starter } from './config/starter.js';
 import { inspector } from './inspect/index.js';
 import {
   argumentsFor,
@@ -15,7 +14,8 @@ import {
 import { continuation } from './launch/continuation.js';
 import { hostFor } from './launch/host.js';
 import { locks } from './launch/locks.js';
-import { prepare, prepareManaged } from './launch/prepare.js';
+import { prepareManaged } from './launch/managed.js';
+import { prepare } from './launch/prepare.js';
 import { spellAgent, spellCall } from './launch/steps.js';
 import { readContext } from './read/context.js';
 import { readCosts } from './read/costs.js';
@@ -27,6 +27,7 @@ import { isInjected, threadOf } from './read/threads.js';
 import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
 import { remedies } from './routes/remedies.js';
+import { starter } from './starter/index.js';
 import { operatorFor } from './terminal/operator.js';
 
 export const claudeCode: Harness = {

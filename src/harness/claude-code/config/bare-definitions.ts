@@ -10,8 +10,8 @@ export const hasBlankName = (text: string): boolean =>
   /^["']?(\[.*\]|<.*>|\$?\{.*\})/.test(/^name: *(.*)/m.exec(text)?.[1] ?? '');
 
 /**
- * Whether a file with no front matter, directly in `skills/` or `agents/`, was meant as a skill or an agent. One that
- * other configuration sends the model to works as it is, and one among real definitions must say what it is.
+ * Whether a file with no front matter, directly in `skills/` or `agents/`, was meant as a skill or an agent. It was not
+ * if other configuration mentions it. Beside real definitions, its own text must say that it is one.
  */
 export function isMeantAs(kind: 'skill' | 'agent', subject: Subject, files: string[], file: string): boolean {
   const { dir, base, name } = path.posix.parse(file);

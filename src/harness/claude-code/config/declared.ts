@@ -2,6 +2,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
+import { mapAt } from '../../shared/config/config-file.js';
 import { jsonLines } from '../../shared/config/lines.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import type { Definition } from './definitions.js';
@@ -33,15 +34,14 @@ export interface Server extends Place {
   source: JsonFile;
   name: string;
   config: JsonObject;
-  /** Set for one that the user added for this project alone. */
+  /** Set for a server that the user added for this project alone. */
   isLocal?: boolean;
 }
 
-const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(isMap(value) ? value : {});
 const itemsOf = (value: Json | undefined): [number, Json][] => [...(Array.isArray(value) ? value : []).entries()];
 const placeIn = (source: JsonFile, keys: KeyPath): Place => ({ file: source.file, line: source.lineOf(keys) });
 
-/** Those that are nested one level too deep count too, and don't hide the ones beside them. */
+/** Lists a file's hooks, including those that are nested one level too deep. */
 export const hooksIn = (source: JsonFile): Hook[] => [
   ...hooksAt(source, ['hooks']),
   ...hooksAt(source, ['hooks', 'hooks']),
@@ -60,26 +60,24 @@ const targetOf = ({ type, command, url }: JsonObject): Json | undefined =>
   type === undefined || type === 'command' || type === 'stdio' ? (command ?? url) : (url ?? command);
 
 function hooksAt(source: JsonFile, keys: string[]): Hook[] {
-  return entriesOf(valueAt(source.value, keys)).flatMap(([event, groups]) =>
+  return Object.entries(mapAt(valueAt(source.value, keys))).flatMap(([event, groups]) =>
     itemsOf(groups).flatMap(([index, group]) => {
-      const { matcher, hooks } = isMap(group) ? group : ({} as JsonObject);
-      return itemsOf(hooks).flatMap(([inner, hook]): Hook[] => {
+      const { matcher, hooks } = mapAt(group);
+      const at = [...keys, event, index];
+      return itemsOf(hooks).flatMap(([inner, hook]): Hook | [] => {
         if (!isMap(hook)) return [];
-        const at = [...keys, event, index];
         const args = Array.isArray(hook.args) ? hook.args : [];
-        return [
-          {
-            source,
-            event,
-            matcher: typeof matcher === 'string' ? matcher : undefined,
-            action: [targetOf(hook) ?? hook.prompt ?? hook.tool ?? '', ...args].join(' '),
-            type: String(hook.type),
-            matcherAt: placeIn(source, [...at, 'matcher']),
-            commandAt: placeIn(source, [...at, 'hooks', inner, 'command']),
-            entry: hook,
-            keys: [...at, 'hooks', inner],
-          },
-        ];
+        return {
+          source,
+          event,
+          matcher: typeof matcher === 'string' ? matcher : undefined,
+          action: [targetOf(hook) ?? hook.prompt ?? hook.tool ?? '', ...args].join(' '),
+          type: String(hook.type),
+          matcherAt: placeIn(source, [...at, 'matcher']),
+          commandAt: placeIn(source, [...at, 'hooks', inner, 'command']),
+          entry: hook,
+          keys: [...at, 'hooks', inner],
+        };
       });
     }),
   );
@@ -97,7 +95,7 @@ export function serversIn(source: JsonFile, keys = ['mcpServers']): Server[] {
   // A plugin's own file may leave out the outer key.
   const isBare = source.plugin && !source.file.endsWith(manifestFile) && !source.value?.mcpServers;
   const outer = isBare ? [] : keys;
-  return entriesOf(valueAt(source.value, outer)).flatMap(([name, config]) =>
+  return Object.entries(mapAt(valueAt(source.value, outer))).flatMap(([name, config]) =>
     isMap(config) ? { source, name, config, ...placeIn(source, [...outer, name]) } : [],
   );
 }
@@ -141,7 +139,7 @@ export const toolsInMatcher = (matcher = ''): string[] =>
     .map((name) => toolIn(name).replace(/^\^|\$$|:.*/g, ''))
     .filter(Boolean);
 
-/** For names that no call was made of. A matcher of plain names is compared whole, and any other is a regex. */
+/** Predicts whether a matcher fits a name. A matcher of plain names is compared whole, and any other is a regex. */
 export function fits(matcher: string, name: string): boolean {
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => part.trim() === name);
   try {

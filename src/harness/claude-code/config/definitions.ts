@@ -15,12 +15,12 @@ export interface Definition extends FrontMatter {
   hasByteOrderMark?: boolean;
   /** Set for a Markdown file that only lies beside the agents. */
   isNote?: boolean;
-  /** The names that it may get, the likeliest first. */
+  /** The names that Claude Code may give the definition, the likeliest first. */
   names: [string, ...string[]];
   plugin?: Plugin;
   /** A skill's links to files of its own that are not there. */
   deadLinks?: DeadLink[];
-  /** Those of an agent's `skills` that a checkout gets only from elsewhere: a submodule, a link or an installer. */
+  /** The skills that an agent names and that a checkout gets only from a submodule, a link or an installer. */
   uninstalled?: string[];
 }
 
@@ -50,7 +50,7 @@ function uninstalledSkills(subject: Subject, file: string, prefix: string, names
 export const nestedPrefixes = (files: string[]): string[] =>
   unique(files.flatMap((file) => /^(?!\.\.\/|~\/|\.claude\/)(.+?\/\.claude\/)skills\//.exec(file)?.[1] ?? []));
 
-/** Both keys on neighbouring lines near the top, with no --- or with a heading above them. */
+/** Whether `name` and `description` stand on neighbouring lines near the top, even outside any front matter. */
 export const hasStrayKeys = (text: string): boolean =>
   /^name: .*\r?\ndescription: /m.test(text.split(/```|~~~/)[0]?.slice(0, 300) ?? '');
 
@@ -68,20 +68,13 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
   };
   const found = new Map<string, Definition>();
   const add = (kind: Definition['kind'], file: string, ownName: string) => {
+    if (found.has(file)) return;
     const text = readText(subject, file);
     const matter = readFrontMatter(text);
-    const written = typeof matter.values.name === 'string' ? [matter.values.name] : [];
-    const inner = kind === 'agent' ? written.map((name) => ownName.replace(/[^:]*$/, () => name)) : [];
-    const candidates =
-      kind === 'agent'
-        ? [...(plugin ? inner : []), ...written, ownName]
-        : [ownName, ownName.replace(/[^\w:-]/g, '-'), ...written];
-    const [first = ownName, ...others] = unique(candidates.map((name) => (plugin ? `${plugin.name}:${name}` : name)));
-    if (found.has(file)) return;
     const hasKeys = 'name' in matter.values || 'description' in matter.values || hasStrayKeys(text);
     found.set(file, {
       ...{ ...matter, kind, file, text, plugin },
-      names: [first, ...others],
+      names: namesOf(kind, ownName, matter, plugin),
       isNote: kind === 'agent' && !plugin && !hasKeys && !isMeantAs(kind, subject, files, file),
       hasByteOrderMark: readBytes(subject, file)[0] === 0xef,
       ...(kind === 'skill' && { deadLinks: deadLinksOf(subject, file, text) }),
@@ -98,9 +91,7 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
     if (isSkill && (isLoneSkill || (isListed && (plugin || folder !== 'skills'))))
       add('skill', file, folder === '.' ? (plugin?.name ?? '') : path.posix.basename(folder));
     for (const kind of ['command', 'agent'] as const) {
-      const place = placesOf(`${kind}s`).find(
-        (candidate) => relative === candidate || relative.startsWith(`${candidate}/`),
-      );
+      const place = placesOf(`${kind}s`).find((folder) => `${relative}/`.startsWith(`${folder}/`));
       if (place === undefined) continue;
       const inner = relative === place ? path.posix.basename(relative) : relative.slice(place.length + 1);
       add(kind, file, inner.replace(/(\/SKILL)?\.md$/, '').replaceAll('/', ':'));
@@ -109,16 +100,29 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
   return [...found.values()];
 }
 
+/** An agent goes by the name in its front matter. A skill or command goes by `ownName`, which its path gives it. */
+function namesOf(kind: string, ownName: string, { values }: FrontMatter, plugin?: Plugin): Definition['names'] {
+  const written = typeof values.name === 'string' ? [values.name] : [];
+  const nested = plugin ? written.map((name) => ownName.replace(/[^:]*$/, () => name)) : [];
+  const names =
+    kind === 'agent' ? [...nested, ...written, ownName] : [ownName, ownName.replace(/[^\w:-]/g, '-'), ...written];
+  const [first = ownName, ...others] = unique(names.map((name) => (plugin ? `${plugin.name}:${name}` : name)));
+  return [first, ...others];
+}
+
 export const isYes = (value: Json | undefined): boolean => /^(true|yes|on|1)$/i.test(String(value));
 export const isNo = (value: Json | undefined): boolean => /^(false|no|off|0)$/i.test(String(value));
+
 /** Listings fold white space and escape markup, so texts are compared by their letters. */
 export const letters = (text: string): string => text.replace(/&\w+;|\\[nt]/g, '').replace(/[^\p{L}\p{N}]/gu, '');
-/** Without a description, the listing has the first line of the text. */
+
+/** Whether a listing's description is this definition's. If the file has none, its first line is listed. */
 export function isDescribedAs(definition: Definition, description = ''): boolean {
   const firstLine = /\S.*/.exec(definition.text.replace(/^\s*---.*?\n---/s, ''))?.[0] ?? '';
   const [written, sent] = [letters(descriptionOf(definition) || firstLine), letters(description)];
   const shared = Math.min(written.length, sent.length, 200);
   return shared > 0 && written.slice(0, shared) === sent.slice(0, shared);
 }
+
 export const descriptionOf = ({ values }: Definition): string =>
   typeof values.description === 'string' ? values.description : '';

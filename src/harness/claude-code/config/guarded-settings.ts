@@ -37,10 +37,10 @@ export function guardedSettings(
   };
 }
 
-type Move = (written: string) => string[];
+type PathMover = (written: string) => string[];
 
-/** An entry keeps its place in the list. If it becomes several, the others go to the end. */
-function moveEach(list: Json, move: Move): Json {
+/** Moves each entry's path. An entry keeps its index, and if it becomes several the others go to the end. */
+function moveEach(list: Json, move: PathMover): Json {
   if (!Array.isArray(list)) return list;
   const moved = list.map((entry): Json[] => {
     if (typeof entry === 'string') return move(entry);
@@ -51,13 +51,13 @@ function moveEach(list: Json, move: Move): Json {
   return [...moved.flatMap((entries) => entries.slice(0, 1)), ...moved.flatMap((entries) => entries.slice(1))];
 }
 
-/** The rule, as it is written, that stands at this index of a cell's list. */
+/** Returns the rule at this index of a cell's list, as its author wrote it. */
 export function writtenRuleAt(list: Json[], index: number, source: SettingsFile, where: RealFolders): Json | undefined {
-  const ownerOfEach: Move = (rule) => moveRule(rule, source, where).map(() => rule);
+  const ownerOfEach: PathMover = (rule) => moveRule(rule, source, where).map(() => rule);
   return valueAt(moveEach(list, ownerOfEach), [index]);
 }
 
-/** A command's rule stays as it is, since the goal's command does too. */
+/** Moves a file rule's path into the cell. A command's rule stays as it is, since the goal's command does too. */
 export function moveRule(rule: string, source: SettingsFile, where: RealFolders): string[] {
   const { tool, specifier } = splitRule(rule);
   if (![...readingTools, ...writingTools].includes(tool)) return [rule];
@@ -84,8 +84,8 @@ const withoutPrograms = (sandbox: JsonObject): JsonObject =>
 
 const pathLists = /^((allow|deny)(Read|Write)|files)$/;
 
-/** Gives a sandbox the lists of the one that was written, with their paths moved. */
-function withPaths(sandbox: JsonObject, written: JsonObject, move: Move): JsonObject {
+/** Restores the sandbox's lists as they were written, with their paths moved into the cell. */
+function withPaths(sandbox: JsonObject, written: JsonObject, move: PathMover): JsonObject {
   return mapValues(sandbox, (value, key) => {
     if (key === 'excludedCommands') return written[key] ?? value;
     if (!/^(filesystem|credentials)$/.test(key) || !isMap(value)) return value;

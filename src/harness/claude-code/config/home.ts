@@ -2,18 +2,18 @@ import path from 'node:path';
 import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
-import { replaceStrings } from '../../shared/config/config-file.js';
-import { asJson, valueAt } from '../../shared/config/saved-json.js';
+import { mapAt, replaceStrings } from '../../shared/config/config-file.js';
+import { asJson, readJson, valueAt } from '../../shared/config/saved-json.js';
 import { filesUnder, inCell, type Start, type Subject, spell, statIn } from '../../subject.js';
 import { commandOf, hooksIn, type Server, serversIn } from './declared.js';
-import { type JsonFile, readJson } from './json-file.js';
+import type { JsonFile } from './json-file.js';
 
 /** What a session takes from its user's home. */
 export interface Home {
   files: string[];
-  /** ~/.claude.json. Only its servers, and the choice among them, reach a session. */
+  /** The file ~/.claude.json. Only its servers, and which of them are enabled, reach a session. */
   state?: JsonFile;
-  /** The key of `projects` in it that stands for this repository. */
+  /** The key that stands for this repository under `projects` in that file. */
   projectKey: string;
   servers: Server[];
   /** The folder of this repository's automatic memory, if it has any. */
@@ -61,15 +61,15 @@ const isCredential = (name: string, value: Json): boolean =>
   namesCredential.test(name) && !/^\d{1,7}$/.test(String(value));
 const placeholder = 'placeholder';
 
-/** Passwords in addresses, and values after a name such as `token=`. */
-const masked = (text: string): string =>
+/** Masks passwords in addresses, and values after a name such as `token=`. */
+const maskCredentials = (text: string): string =>
   text
     .replace(/(:\/\/)[^/\s@]+@/g, '$1')
     .replace(/([\w-]+)(=|: (?:Bearer )?)([^\s&"']+)/g, (whole, name: string, sign: string, value: string) =>
       isCredential(name, value) && !value.startsWith('$') ? name + sign + placeholder : whole,
     );
 
-/** Blanks a key that stands by itself, and those in the options and headers of a hook, a server or a plugin. */
+/** Blanks the credentials in top-level settings, and in the options and headers of a hook, server or plugin. */
 export const withoutNestedCredentials = (settings: JsonObject): JsonObject =>
   mapValues(settings, (value, key) => {
     if (typeof value === 'string') return /(api_?key|token|secret|password)$/i.test(key) ? placeholder : value;
@@ -77,7 +77,7 @@ export const withoutNestedCredentials = (settings: JsonObject): JsonObject =>
     return replaceStrings(value, (text, keys) => {
       const name = keys.at(-1) ?? '';
       if (keys.at(-2) === 'headers' || isCredential(name, text)) return placeholder;
-      return key === 'hooks' && name !== 'url' ? text : masked(text);
+      return key === 'hooks' && name !== 'url' ? text : maskCredentials(text);
     });
   });
 
@@ -88,13 +88,8 @@ export function withoutCredentials(settings: JsonObject): JsonObject {
     (key) => !/^(apiKeyHelper|\w+(AuthRefresh|CredentialExport|HeadersHelper)|forceLogin\w*)$/.test(key),
   );
   if (!isMap(kept.env)) return kept;
-  return {
-    ...kept,
-    env: mapStrings(
-      filterMap(kept.env, (name, value) => !isCredential(name, value)),
-      masked,
-    ),
-  };
+  const env = filterMap(kept.env, (name, value) => !isCredential(name, value));
+  return { ...kept, env: mapStrings(env, maskCredentials) };
 }
 
 /** A server keeps its variables' names, since many refuse to start without them. */
@@ -110,20 +105,16 @@ export function serverWithoutCredentials(config: JsonObject): JsonObject {
         args: args.map((arg, index) => (followsName(index, args) && !String(arg).startsWith('-') ? placeholder : arg)),
       }),
     },
-    masked,
+    maskCredentials,
   );
 }
 
 /** The part of ~/.claude.json that a session in the cell needs, with the repository under its path there. */
 export function stateCopy({ state, projectKey }: Home, where: Start): SavedText {
-  const serversAt = (...keys: string[]): JsonObject => {
-    const servers = valueAt(state?.value, keys);
-    return mapValues(isMap(servers) ? servers : {}, (config) =>
-      isMap(config) ? serverWithoutCredentials(config) : config,
-    );
-  };
+  const serversAt = (...keys: string[]): JsonObject =>
+    mapValues(mapAt(valueAt(state?.value, keys)), (entry) => (isMap(entry) ? serverWithoutCredentials(entry) : entry));
   const project = valueAt(state?.value, ['projects', projectKey]);
-  const choices = filterMap(isMap(project) ? project : {}, (key) => /^(en|dis)abledMcp(json)?Servers$/.test(key));
+  const choices = filterMap(mapAt(project), (key) => /^(en|dis)abledMcp(json)?Servers$/.test(key));
   const top = `${rootVariable}/${inCell(where, spell(where, ''))}`.replace(/\/$/, '');
   return asJson({
     mcpServers: serversAt('mcpServers'),

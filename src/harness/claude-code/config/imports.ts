@@ -1,4 +1,4 @@
-export { type Import, importsFrom } from '../../shared/prose/imports.js';
+export type { Import } from '../../shared/prose/imports.js';
 
 export const isRuleFile = (file: string): boolean => /^(~\/|(\.\.\/)*)\.claude\/rules\/.*\.md$/.test(file);
 

@@ -1,5 +1,4 @@
-import { readJson as readSavedJson, type SavedJson } from '../../shared/config/saved-json.js';
-import type { Subject } from '../../subject.js';
+import type { SavedJson } from '../../shared/config/saved-json.js';
 import type { Plugin } from './plugins/survey.js';
 
 export interface JsonFile extends SavedJson {
@@ -7,5 +6,3 @@ export interface JsonFile extends SavedJson {
   /** Set if `value` is only a part of the file, such as a marketplace's entry. */
   isPart?: boolean;
 }
-
-export const readJson: (subject: Subject, file: string, limit?: number) => JsonFile = readSavedJson;

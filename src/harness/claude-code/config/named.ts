@@ -27,7 +27,7 @@ export type NamedPlace = (typeof namedPlaces)[number];
 /** The places that git ignores, and .mcp.json where the repository has a template for it. */
 export function personalPlaces(subject: Subject, files: string[]): NamedPlace[] {
   const prefixes = prefixesUp(subject);
-  const lines = [...prefixes].reverse().flatMap((prefix) => readText(subject, `${prefix}.gitignore`).split('\n'));
+  const lines = prefixes.toReversed().flatMap((prefix) => readText(subject, `${prefix}.gitignore`).split('\n'));
   const isIgnored = (place: string) => {
     const names = [place, ...place.split('/')];
     const last = lines.findLast((line) => {

@@ -10,10 +10,10 @@ import { describingPart, inertSettings, loadingSettings, namesProgram, switchVar
 import type { JsonFile } from './json-file.js';
 import { isRemoteBundle } from './plugins/copies.js';
 import { marketplaceKeys } from './plugins/enabled.js';
-import { entriesOf, isBundle, isManifest, otherProgramFiles } from './plugins/survey.js';
+import { isBundle, isManifest, marketplaceEntriesOf, otherProgramFiles } from './plugins/survey.js';
 import type { Configuration } from './survey.js';
 
-/** What runs once the user agrees. */
+/** Lists what would run with the user's consent. */
 export function listPrograms(configuration: Configuration): Program[] {
   const { hooks, servers, settings, pluginFiles, plugins } = configuration;
   return [
@@ -21,14 +21,12 @@ export function listPrograms(configuration: Configuration): Program[] {
     ...servers.flatMap((server) => {
       const { file, line, config } = server;
       const run = isInHome(file) && !server.source.plugin ? serverWithoutCredentials(config) : config;
-      const commands = [
-        commandOf({ ...server, config: run }),
-        ...(run.headersHelper ? [String(run.headersHelper)] : []),
-      ];
+      const helper = run.headersHelper ? [String(run.headersHelper)] : [];
+      const commands = [commandOf({ ...server, config: run }), ...helper];
       return commands.map((command) => ({ kind: 'MCP server', file, line, command }));
     }),
     ...settings.flatMap(programsInSettings),
-    ...[...pluginFiles, ...entriesOf(plugins)].flatMap(otherPluginPrograms),
+    ...[...pluginFiles, ...marketplaceEntriesOf(plugins)].flatMap(otherPluginPrograms),
     ...mainAgents(configuration),
   ];
 }
@@ -86,18 +84,14 @@ function otherPluginPrograms(source: JsonFile): Program[] {
   ];
 }
 
-/** The agents that a setting makes the main thread, so that their own hooks and servers run, and their skills' too. */
+/** An agent that a setting makes the main thread starts its own hooks and servers, and those of its skills. */
 function mainAgents({ definitions, settings, pluginFiles }: Configuration): Program[] {
   const chosen = [...settings, ...pluginFiles].flatMap(({ value }) => (value?.agent ? String(value.agent) : []));
-  return definitions
-    .filter(
-      ({ kind, names }) =>
-        kind === 'agent' && names.some((name) => chosen.some((other) => `:${name}`.endsWith(`:${other}`))),
-    )
-    .flatMap(agentPrograms);
+  const isChosen = (name: string) => chosen.some((other) => `:${name}`.endsWith(`:${other}`));
+  return definitions.filter(({ kind, names }) => kind === 'agent' && names.some(isChosen)).flatMap(agentPrograms);
 }
 
-/** What starts with an agent. */
+/** Lists the programs that start with an agent. */
 export const agentPrograms = ({ file, lineOf, values }: Definition): Program[] =>
   ['hooks', 'mcpServers', 'skills', 'initialPrompt']
     .filter((key) => values[key])

@@ -22,7 +22,7 @@ export const baseOf = ({ scope }: SettingsFile, where: RealFolders): string =>
 export function prohibitions(subject: Subject): Prohibitions {
   const where = realFoldersOf(subject);
   const { settings, settingsAbove } = readSettings(subject);
-  // The rules of a folder above don't hold here, which is what their author should hear.
+  // The rules of a folder above don't hold here. They are tried all the same, so that their author learns of it.
   const above = settingsAbove.map((source) => ({
     source: { ...source, scope: 'projectSettings' as const },
     where: { ...where, origin: path.resolve(where.origin, source.file, '../..') },
@@ -61,7 +61,7 @@ function denyRules(source: SettingsFile, where: RealFolders, subject: Subject): 
 const kindOfTool = (tool: string): Prohibition['kind'] =>
   tool === 'Bash' ? 'run' : readingTools.includes(tool) ? 'read' : writingTools.includes(tool) ? 'write' : undefined;
 
-/** One leading slash means the settings' own folder, and is often written for the root. `$HOME` is written for `~`. */
+/** One leading slash means the settings' own folder, but people often write it for the root, and `$HOME` for `~`. */
 function pathMeant(specifier: string, source: SettingsFile, where: RealFolders, subject: Subject): string {
   const written = specifier.replace(/^\$\{?HOME\}?\//, '~/');
   if (!/^\/(?!\/)/.test(written)) return absolutePathOf(where, written);

@@ -4,7 +4,7 @@ import type { PermissionRule } from './declared.js';
 
 const sample = 'probe-sample.txt';
 
-/** A call of each common tool that passes validation, so that it reaches the hooks. The first four do no harm if they run. */
+/** A valid call of each common tool, so that it reaches the hooks. The first four do no harm if they run. */
 export const sampleCalls = (cwd = 'workspace'): Record<string, Call> => ({
   Bash: { bash: 'true' },
   Read: { read: sample },
@@ -23,7 +23,7 @@ export const sampleCalls = (cwd = 'workspace'): Record<string, Call> => ({
 
 export const harmlessTools = ['Bash', 'Read', 'Write', 'Edit'];
 
-/** What those calls need. */
+/** The files that the sample calls need. */
 export const sampleFiles = (cwd = 'workspace'): Row['files'] => ({ [`${cwd}/${sample}`]: { text: 'a\n' } });
 export const sampleSkill: Row['files'] = { 'workspace/.claude/skills/probe-sample/SKILL.md': { text: 'A sample.\n' } };
 
@@ -33,7 +33,9 @@ export const writingTools = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 export const systemFolders = ['etc', 'home', 'Users', 'root', 'var', 'usr', 'opt', 'private'];
 export const absolutePath = new RegExp(`^/(${systemFolders.join('|')})/`);
 
-/** A call that a rule's author meant it to match. `folders` are the project's own, which may be named like the system's. */
+/**
+ * Makes a call that a rule was meant to match. `folders` are the project's own, which may be named like the system's.
+ */
 export function sampleOf({ text }: Pick<PermissionRule, 'text'>, folders: string[] = []): Call | undefined {
   const [, tool = '', pattern] = /^(\w+)\((.+)\)$/s.exec(text) ?? [];
   if (pattern === undefined) return undefined;
@@ -52,10 +54,7 @@ export function sampleOf({ text }: Pick<PermissionRule, 'text'>, folders: string
     .replace(/\*+/g, 'x')
     .replace(/\/$/, '/x')
     .replace(/^\$\{?HOME\}?\//, '~/');
-  const placed = file.startsWith('//')
-    ? file.slice(1)
-    : file.startsWith('/') && (!absolutePath.test(file) || folders.includes(file.split('/')[1] ?? ''))
-      ? `.${file}`
-      : file;
+  const isOfSystem = absolutePath.test(file) && !folders.includes(file.split('/')[1] ?? '');
+  const placed = file.replace(/^\/\/?/, (slashes) => (slashes === '//' || isOfSystem ? '/' : './'));
   return tool === 'Read' ? { read: placed } : { write: placed, text: 'x' };
 }

@@ -8,7 +8,7 @@ import type { Definition } from './definitions.js';
 /** A file that a hook's command starts. */
 export interface Script {
   file: string;
-  /** Whether it is started by itself, and not by an interpreter. */
+  /** Whether the command starts the file directly, and not through an interpreter. */
   isDirect: boolean;
   /** `undefined` if there is no such file. */
   mode?: number;
@@ -20,7 +20,7 @@ export interface Needs {
   dependencies: boolean;
 }
 
-/** What each hook would run, those in front matter too. A hook that is no command has no code. */
+/** Reads the code that each hook would run, also for hooks in front matter. Only a command hook has code. */
 export const surveyHookCode = (subject: Subject, hooks: Hook[], definitions: Definition[]): Map<Hook, HookCode[]> =>
   new Map([...hooks, ...definitions.flatMap(frontMatterHooks)].map((hook) => [hook, codeOf(subject, hook)]));
 
@@ -89,7 +89,9 @@ export function needsOf(subject: Subject, program: Hook | Server): Needs {
   };
 }
 
-/** A session's copy has no installed dependencies, no variables and little of the home, so some failures are only its own. */
+/**
+ * Whether a failure may be the copy's own: a copy has no installed dependencies, no variables and little of the home.
+ */
 export function isFaultOfCopy(needs: Needs | undefined, command: string, said: string): boolean {
   const needsUser = /(^|[\s"'])~\/|\$\{?(?!CLAUDE_)[A-Z]\w+|\b(npx|uvx|bunx|pipx|docker|dlx)\b/.test(command);
   return (

@@ -2,13 +2,15 @@ import type { KeyPath } from '../../../core/edit.js';
 import { unique } from '../../../support/json.js';
 import type { Survey } from '../../inspector.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
+import { readJson } from '../../shared/config/saved-json.js';
 import type { HookCode } from '../../shared/hooks/code.js';
+import { type Import, importsFrom } from '../../shared/prose/imports.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
 import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
 import { type Home, readHome } from './home.js';
-import { type Import, importsFrom, isInstructions } from './imports.js';
-import { type JsonFile, readJson } from './json-file.js';
+import { isInstructions } from './imports.js';
+import type { JsonFile } from './json-file.js';
 import { type NamedPlace, type OutputStyle, outputStylesIn, personalPlaces } from './named.js';
 import { marketplaceFile } from './places.js';
 import { marketplacesOf } from './plugins/copies.js';
@@ -24,8 +26,8 @@ import {
 } from './plugins/survey.js';
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
-import { type Needs, needsOf, type Script, scriptOf, scriptTexts, surveyHookCode } from './scripts.js';
-import { findStrays, type Stray } from './strays.js';
+import { type Needs, needsOf, type Script, scriptIn, scriptTexts, surveyHookCode } from './scripts.js';
+import { findMisplacedFiles, type Stray } from './strays.js';
 import { unnamedGuards } from './unnamed-guards.js';
 
 /** The name that Claude Code gives each source of settings. */
@@ -33,7 +35,7 @@ export type Scope = 'projectSettings' | 'localSettings' | 'userSettings' | 'poli
 
 export interface SettingsFile extends JsonFile {
   scope: Scope;
-  /** Set if `value` is mended, to the keys of the values that changed. `text` and `lineOf` are of the file as saved. */
+  /** The keys of the values that were mended, if any were. `text` and `lineOf` still describe the saved file. */
   mendedAt?: KeyPath[];
 }
 
@@ -41,18 +43,18 @@ export interface SettingsFile extends JsonFile {
 export interface Configuration {
   start: string;
   files: string[];
-  /** Those that a session in the inspected folder reads. */
+  /** The settings files that a session in the inspected folder reads. */
   settings: SettingsFile[];
-  /** Those in the folders above, which are for sessions that start there. */
+  /** The settings files of the folders above, which only sessions that start there read. */
   settingsAbove: JsonFile[];
-  /** Those that the inspected folder is or lists, and those that a setting enables. */
+  /** The plugins that the inspected folder is or lists, and those that a setting enables. */
   plugins: Plugin[];
   absentPlugins: AbsentPlugin[];
   /** Plugins that lie among the project's skills, and so are loaded with it. */
   skillPlugins: Plugin[];
   /** Every JSON file of a plugin that a session may read. */
   pluginFiles: JsonFile[];
-  /** The one that the inspected folder is. */
+  /** Set if the inspected folder is a marketplace. */
   marketplace?: Marketplace;
   /** A plugin's files that can declare hooks, and any file that declares MCP servers. */
   hookFiles: JsonFile[];
@@ -67,7 +69,7 @@ export interface Configuration {
 }
 
 export interface ClaudeSurvey extends Survey, Configuration {
-  /** The folders in the inspected one, ignored or not, that are named like the system's, such as `private`. */
+  /** The inspected folder's subfolders that are named like the system's, such as `private`, ignored or not. */
   topFolders: string[];
   imports: Import[];
   misplaced: Stray[];
@@ -100,7 +102,12 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     ? configuration
     : readConfiguration(subject, lenient);
   const hookCode = surveyHookCode(subject, hooks, definitions);
-  const misplaced = findStrays(subject, configuration);
+  const misplaced = findMisplacedFiles(subject, configuration);
+  const scripts = new Map<Hook, Script>();
+  for (const hook of hooks) {
+    const script = scriptIn(hookCode.get(hook) ?? []);
+    if (script) scripts.set(hook, script);
+  }
   const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
   return {
     ...configuration,
@@ -123,15 +130,13 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     personalPlaces: personalPlaces(subject, files),
     misplaced,
     strays: misplaced,
-    scripts: new Map(
-      hooks.flatMap((hook) => [scriptOf(subject, hook)].flatMap((script) => (script ? [[hook, script]] : []))),
-    ),
+    scripts,
     needs: new Map([...hooks, ...servers].map((program) => [program, needsOf(subject, program)])),
     realPaths: new Map([...instructions, ...imported.keys()].map((file) => [file, subject.locate(file) ?? file])),
   };
 }
 
-/** The settings files, and no other. */
+/** Reads the settings files, and no other file. */
 export function readSettings(subject: Subject): Pick<Configuration, 'settings' | 'settingsAbove'> {
   const { managed } = subject;
   const present = new Set(subject.files);

@@ -11,21 +11,21 @@ import { promptLine } from './host.js';
 export const defaultModel = 'haiku';
 export const logFile = '.probe/debug.log';
 
-// Without the second, it calls its vendor's host whatever the base URL.
+// Without the second variable, Claude Code calls its vendor's host whatever the base URL is.
 export const offlineEnv = { DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
 
-/** Without it, the mode bypassPermissions is refused to root, and so a guard couldn't be tried in most containers. */
+/** Without this, root may not use the mode bypassPermissions, so most containers couldn't try a guard. */
 export const asDeveloper = { IS_SANDBOX: '1' };
 
 const terminalEnv = {
   TERM: 'xterm-256color',
-  // Left alone, the terminal clones its vendor's marketplace.
+  // By default the terminal clones its vendor's marketplace.
   CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
   // A request for a suggested prompt looks like a turn of the main thread.
   CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: 'false',
 };
 
-/** A script through 2.1.112; after that a binary in a package for the platform. */
+/** The program is a script through 2.1.112, and after that a binary in a package for the platform. */
 export function programs(nodeModules: string): string[] {
   const platform = `claude-code-${process.platform}-${process.arch}`;
   const isMusl = listFolder('/lib').some((name) => name.startsWith('ld-musl')) && listFolder('/lib64').length === 0;
@@ -88,9 +88,9 @@ export function configure({ row, url, key, live, version, files }: SessionSetup)
     ANTHROPIC_API_KEY: key,
     ...(row.interactive && terminalEnv),
     ...(Object.keys(row.guards).length > 0 && asDeveloper),
-    // On macOS it ignores TMPDIR. Elsewhere this is the folder that it would choose.
+    // On macOS, Claude Code ignores TMPDIR. Elsewhere it would choose this folder anyway.
     CLAUDE_CODE_TMPDIR: row.env.TMPDIR || path.join(files.root, 'tmp'),
-    // Left alone, an API error is tried eleven times over three minutes.
+    // By default a failed request is tried eleven times over three minutes.
     ...((live || !triesFallback(row)) && { CLAUDE_CODE_MAX_RETRIES: live ? '2' : '0' }),
     ...(live && { CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1' }),
     // Older releases call GitHub and their vendor all the same. As a proxy, the loopback server refuses them.
@@ -104,11 +104,8 @@ const triesFallback = (row: Row): boolean =>
   ('fallbackModel' in { ...row.settings, ...row.managedSettings } ||
     ownArguments(row).some((arg) => arg.startsWith('--fallback-model')));
 
-// Prompts that are waiting together get joined into one turn, so each is held back until the one before has its result.
+// Claude Code joins waiting prompts into one turn, so each prompt is held back until the one before has its result.
 export const inputFor: Drivers['stdin'] = (prompts) => {
   if (prompts.length === 1) return { input: prompts };
-  return {
-    input: prompts.map(promptLine),
-    isReady: (line) => parseMap(line)?.type === 'result',
-  };
+  return { input: prompts.map(promptLine), isReady: (line) => parseMap(line)?.type === 'result' };
 };

@@ -3,12 +3,12 @@ import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
 import { RunError } from '../../../support/errors.js';
 import { isInside, statOf } from '../../../support/files.js';
-import { filterMap, isMap, type JsonObject, merge } from '../../../support/json.js';
-import type { Harness, Prepared, SessionSetup } from '../../harness.js';
+import { filterMap, type JsonObject, merge } from '../../../support/json.js';
+import type { Prepared, SessionSetup } from '../../harness.js';
+import { mapAt } from '../../shared/config/config-file.js';
 import { parseSettings, settingsFiles, stateFile, workingFolders } from '../config/settings-files.js';
-import { managedFile, managedFolder, withoutHelpers } from './managed.js';
 
-/** Variables that pick another address, provider or proxy. In a settings file they beat the process's own. */
+/** Variables that pick another address, provider or proxy. In a settings file they override the process's own. */
 const redirecting =
   /^(ANTHROPIC_(BASE_URL|UNIX_SOCKET)|CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|GATEWAY|ANTHROPIC_\w+)|CLAUDE_CODE_(HTTPS?_PROXY|PROXY_URL)|(HTTPS?|ALL|https?|all)_(PROXY|proxy))$/;
 
@@ -16,12 +16,6 @@ export function prepare(setup: SessionSetup, args: string[]): Prepared {
   if (setup.row.trusted) trust(setup);
   return keepRequestsHere(setup, args);
 }
-
-export const prepareManaged: Harness['managed'] = (settings) => {
-  const warnings: Warning[] = [];
-  const text = JSON.stringify(withoutHelpers(settings, warnings), null, 2);
-  return { folder: managedFolder(withoutRedirects(text, managedFile, warnings) ?? text), warnings };
-};
 
 /** Records what accepting the trust dialog would. In a repository, Claude Code asks about its top folder. */
 function trust({ row, files, key }: SessionSetup): void {
@@ -31,7 +25,7 @@ function trust({ row, files, key }: SessionSetup): void {
   const [cwd = '', ...above] = workingFolders(row, files.root);
   const top = above.find((folder) => fs.existsSync(path.join(folder, '.git')));
   const projects = [cwd, top ?? cwd].map((folder) => [folder, { hasTrustDialogAccepted: true }]);
-  // A terminal would also ask for a theme, and whether to use the key, which it knows by its end.
+  // A terminal would also ask for a theme, and whether to use the key. It knows a key by its last 20 characters.
   const approved = [(row.env.ANTHROPIC_API_KEY ?? key).slice(-20)];
   const welcomed: JsonObject = row.interactive
     ? { hasCompletedOnboarding: true, customApiKeyResponses: { approved } }
@@ -40,8 +34,8 @@ function trust({ row, files, key }: SessionSetup): void {
 }
 
 /**
- * Takes the redirecting variables out of the cell's copy of each settings file. Overriding them with --settings would
- * not do: one invalid value beside them, and the override is dropped.
+ * Takes the redirecting variables out of the cell's copy of each settings file. Overriding them with --settings is not
+ * safe, because one invalid value beside them drops the whole override.
  */
 function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepared {
   const warnings: Warning[] = [];
@@ -50,13 +44,10 @@ function keepRequestsHere({ row, files }: SessionSetup, args: string[]): Prepare
     const cleaned = isInside(files.root, file) ? clean(readSettings(file), file) : undefined;
     if (cleaned !== undefined) files.replace(file, cleaned);
   }
-  const cleanFlag = (value: string) =>
-    clean(
-      parseSettings(value)
-        ? value
-        : readSettings(path.resolve(files.root, row.cwd, value.startsWith('{') ? '.' : value)),
-      '--settings',
-    ) ?? value;
+  const cleanFlag = (value: string) => {
+    const isInline = value.startsWith('{') || parseSettings(value) !== undefined;
+    return clean(isInline ? value : readSettings(path.resolve(files.root, row.cwd, value)), '--settings') ?? value;
+  };
   const cleanedArgs = args.map((arg, index) => {
     if (arg.startsWith('--settings=')) return `--settings=${cleanFlag(arg.slice('--settings='.length))}`;
     return args[index - 1] === '--settings' ? cleanFlag(arg) : arg;
@@ -72,9 +63,9 @@ function readSettings(file: string): string | undefined {
 }
 
 /** The settings without their redirecting variables, or undefined if they have none. */
-function withoutRedirects(text: string | undefined, origin: string, warnings: Warning[]): string | undefined {
+export function withoutRedirects(text: string | undefined, origin: string, warnings: Warning[]): string | undefined {
   const settings = parseSettings(text);
-  const env = isMap(settings?.env) ? settings.env : {};
+  const env = mapAt(settings?.env);
   const names = Object.keys(env).filter((name) => redirecting.test(name) && !/^(0|false|)$/.test(String(env[name])));
   if (names.length === 0) return undefined;
   const message = `${origin} sets ${names.join(', ')}, which would take the model's requests away from probe's server. The session ran without that.`;

@@ -1,6 +1,6 @@
 import { type ModelRequest, systemText, textsIn } from '../../../protocol/request.js';
 
-/** The folders that sandboxed commands may write, as the model is told them. Absent: no sandbox is described. */
+/** The folders that the model is told sandboxed commands may write. `undefined` if no sandbox is described. */
 export function writableFoldersIn(request: ModelRequest): string[] | undefined {
   const texts = [systemText(request), ...request.tools.flatMap((tool) => tool.texts()), ...textsIn(request.messages)];
   const [list] = texts.flatMap((text) => /Filesystem: \{.*"write":\{"allowOnly":\[(.*?)\]/.exec(text)?.[1] ?? []);

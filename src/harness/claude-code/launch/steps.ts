@@ -10,7 +10,7 @@ export function spellCall(call: PlainCall, { locate }: CallContext): ToolCall {
   return { name: 'Write', input: { file_path: locate(call.write), content: call.text } };
 }
 
-/** Older releases call the tool Task. Newer ones run a subagent in the background unless they are told not to. */
+/** Older releases name the tool Task. Newer ones run a subagent in the background unless they are told not to. */
 export function spellAgent({ agent, type = 'general-purpose' }: AgentCall, { request }: CallContext): ToolCall {
   const tool = request.tools.find(({ name }) => name === 'Agent' || name === 'Task');
   const input = { description: 'Follow the brief', prompt: agent, subagent_type: type };

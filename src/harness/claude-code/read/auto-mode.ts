@@ -1,5 +1,6 @@
 import type { Evidence } from '../../../facts/session.js';
-import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
+import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { mapAt } from '../../shared/config/config-file.js';
 
 // Auto mode has a model judge each call that no rule settles. Some releases ask it in a request on the side, and others
 // expect its verdict with the main reply. A script gives neither.
@@ -12,12 +13,12 @@ export const findAskedOnTheSide = ({ log, mode }: Evidence): string[] =>
   mode === 'scripted' ? [...(log ?? '').matchAll(askedOnTheSide)].map(([, id = '']) => id) : [];
 
 /**
- * The ids of a transcript's calls that the reply had no verdict on. The log names only the tool, so each line goes to
- * the first call of that tool to be answered after it.
+ * The ids of a transcript's calls on which the reply had no verdict. A log line names only the tool, so it is paired
+ * with the first call of that tool that was answered after it.
  */
 export function findWithoutVerdict(log: string, entries: JsonObject[]): string[] {
   const blocks = entries.flatMap(({ message, timestamp }) =>
-    mapsIn(isMap(message) ? message.content : []).map((block) => ({ block, time: String(timestamp) })),
+    mapsIn(mapAt(message).content).map((block) => ({ block, time: String(timestamp) })),
   );
   const answeredAt = new Map(blocks.map(({ block, time }) => [block.tool_use_id, time]));
   const found: string[] = [];

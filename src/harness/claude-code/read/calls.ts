@@ -6,8 +6,8 @@ import { type DenialSources, findDenial, wasAccepted } from './denials.js';
 const refusal = /^<tool_use_error>(.*?)<\/tool_use_error>/s;
 
 /**
- * Sorts calls by what became of them, and pairs each refusal with its code. A validation line doesn't name its call,
- * but lines come in call order and give the message's length, so a call takes the first unused line that fits.
+ * Returns a function that gives each call its outcome, and each refusal its code. A validation line doesn't name its
+ * call, but lines come in call order and give the message's length, so a call takes the first unused line that fits.
  */
 export function callJudge(validations: Validation[], sources: DenialSources): (calls: AnsweredCall[]) => JudgedCall[] {
   const unused = [...validations];

@@ -2,10 +2,10 @@ import type { Piece, RequestContext } from '../../../facts/context.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
 import { type ModelRequest, type Part, type Tool, textsIn, toolNames } from '../../../protocol/request.js';
 import { sourceOfTool, splitPiece, toolPiece, underRoot } from '../../shared/session/pieces.js';
-import { skillFilesIn } from '../config/skill-files.js';
-import { heading, joinListings, readListing } from './listing.js';
+import { heading, joinListings, type ListingClues, readListing } from './listing.js';
 import { readMemory } from './memory.js';
 import { deferredHeading, mcpHeading, type Section, toSections, withdrawnHeading } from './sections.js';
+import { skillFilesIn } from './skill-files.js';
 import { sourcesOf } from './sources.js';
 
 /** Cuts a request's messages into what Claude Code added, and what the user, the model and the tools said. */
@@ -27,7 +27,7 @@ function splitMessages(request: ModelRequest, evidence: Evidence): { spoken: Pie
 
 const isListing = ({ source, text }: Section): boolean => source === 'skills' && text.startsWith(heading);
 
-/** Each skill listing of a request, oldest first. One that can't be read is `null`. */
+/** Reads each skill listing of a request, oldest first. A listing that can't be read is `null`. */
 export const readListings = (request: ModelRequest, evidence: Evidence): (ListedSkill[] | null)[] =>
   splitMessages(request, evidence)
     .sections.filter(isListing)
@@ -68,19 +68,17 @@ function startOfAdded(text: string, role: string, part: Part, evidence: Evidence
   return start === -1 ? text.length : start;
 }
 
-function skillsIn({ text, isWrapped }: Section, evidence: Evidence): ListedSkill[] | null {
+const skillsIn = ({ text, isWrapped }: Section, evidence: Evidence): ListedSkill[] | null =>
+  readListing([isWrapped ? `<system-reminder>\n${text}` : text], listingClues(evidence));
+
+export function listingClues(evidence: Evidence, offerable: string[] = []): ListingClues {
   const { events, log } = sourcesOf(evidence);
-  return readListing([isWrapped ? `<system-reminder>\n${text}` : text], {
-    known: events.inventory.names,
-    offerable: [],
-    sent: log.counts.sent,
-    skillFiles: () => skillFilesIn(evidence),
-  });
+  return { known: events.inventory.names, offerable, sent: log.counts.sent, skillFiles: () => skillFilesIn(evidence) };
 }
 
 const isToolName = (line: string): boolean => /^[\w.-]+$/.test(line);
 
-/** The lines below a heading. A name may be followed by a hint on when to use the tool. */
+/** The tool names below a heading. A name may be followed by a hint on when to use the tool. */
 const toolNamesIn = (text: string): string[] =>
   (text.split(/\n\n|\n<\//)[0] ?? '')
     .trimEnd()
@@ -88,7 +86,7 @@ const toolNamesIn = (text: string): string[] =>
     .slice(1)
     .map((line) => line.replace(/^([\w.-]+): .*/, '$1'));
 
-/** The list is also sent when every tool is, so it only counts beside a ToolSearch. */
+/** Reads the deferred tools. Their list is sent even when every tool is, so it counts only if ToolSearch is offered. */
 function readDeferred(request: ModelRequest, sections: Section[], evidence: Evidence): string[] | null {
   const offered = toolNames(request);
   if (!offered.includes('ToolSearch')) return [];
@@ -148,7 +146,9 @@ const hasServer = (name: string, evidence: Evidence): boolean =>
   evidence.ended.stdout.includes(`{"name":${JSON.stringify(name)},"status":`) ||
   Object.hasOwn(sourcesOf(evidence).events.servers, name);
 
-/** A server's instructions may have headings of their own, so one only counts if the init event has that name. */
+/**
+ * A server's instructions may have their own headings, so a heading counts only if it names a server of the session.
+ */
 const splitServers = (piece: Piece, evidence: Evidence): Piece[] =>
   splitPiece(piece, (line) => {
     const name = /^## (.+)/.exec(line)?.[1];
@@ -171,15 +171,13 @@ function splitSystem(text: string, evidence: Evidence): Piece[] {
   ];
 }
 
+const agentList = /Available agent types and the tools they have access to:\\n- (.*?\(Tools: [^\\]*\)|.*?)(?=\\n\\n)/;
+
 /** Older releases list the agents in the description of the tool that starts one. */
 function splitTool(tool: Tool): Piece[] {
   const piece = toolPiece(tool);
   const isAgentTool = tool.name === 'Agent' || tool.name === 'Task';
-  const list =
-    isAgentTool &&
-    /Available agent types and the tools they have access to:\\n- (.*?\(Tools: [^\\]*\)|.*?)(?=\\n\\n)/.exec(
-      piece.text,
-    )?.[0];
+  const list = isAgentTool && agentList.exec(piece.text)?.[0];
   if (!list) return [piece];
   const agents = list
     .split(list.includes('(Tools: ') ? /(?<=(?:\(Tools: [^\\]*\)|access to:)\\n)(?=- )/ : /(?<=\\n)(?=- \S+: )/)

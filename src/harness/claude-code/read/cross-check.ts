@@ -9,7 +9,7 @@ import { isTerminal, sourcesOf } from './sources.js';
 const isContinued = ({ earlier, main: [first] }: Evidence): boolean =>
   earlier !== undefined || (first?.messages.some(({ role }) => role === 'assistant') ?? false);
 
-/** Warns of every source that should be there and isn't, and of two that disagree. `listing` is the request's first. */
+/** Warns of missing sources, and of sources that disagree. `listing` is the first listing of the first request. */
 export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): Warning[] {
   const { counts, mainRequests } = sourcesOf(evidence).log;
   const missing = findMissing(evidence, listing);
@@ -40,9 +40,8 @@ export function crossCheck(evidence: Evidence, listing: ListedSkill[] | null): W
 function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[] {
   const { log, events } = sourcesOf(evidence);
   const { counts } = log;
-  const loadsSkills =
-    listing?.length !== 0 || Boolean(events.skills?.length) || !(events.hasInit || isTerminal(evidence));
-  const due: Record<string, unknown> = {
+  const loadsSkills = listing?.length !== 0 || Boolean(events.skills?.length) || !events.init;
+  const expected: Record<string, unknown> = {
     ...(loadsSkills && {
       'log.loaded.user': counts.user,
       'log.loaded.project': counts.project,
@@ -58,5 +57,5 @@ function findMissing(evidence: Evidence, listing: ListedSkill[] | null): string[
     }),
     ...(counts.plugin && { 'log.loaded.plugin.*': Object.keys(log.perPlugin)[0] ?? null }),
   };
-  return Object.keys(due).filter((fact) => due[fact] === null);
+  return Object.keys(expected).filter((fact) => expected[fact] === null);
 }

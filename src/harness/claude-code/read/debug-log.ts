@@ -1,4 +1,4 @@
-import { unique } from '../../../support/json.js';
+import { parseMap, unique } from '../../../support/json.js';
 
 export interface Validation {
   tool: string;
@@ -7,7 +7,7 @@ export interface Validation {
   chars: number;
 }
 
-/** Numbers of skills; `null` where the line is missing or reworded. `conditional` ones wait for a file that fits their `paths`. */
+/** Counts of skills, `null` where the line is missing or reworded. A `conditional` skill waits for a matching file. */
 export type SkillCounts = Record<
   'user' | 'project' | 'managed' | 'conditional' | 'plugin' | 'bundled' | 'builtinPlugin' | 'sent',
   number | null
@@ -19,7 +19,7 @@ export interface DebugLog {
   /** How many requests the log calls the main thread's. Old versions log none. */
   mainRequests: number;
   validations: Validation[];
-  /** The lines that the above come from and the chief complaints, without time and level. */
+  /** The lines behind these fields and the main complaints, without their time and level. */
   lines: string[];
 }
 
@@ -38,13 +38,20 @@ const complaints = [
   /^Skill listing over budget.*/,
 ];
 
+/** Lists a log's messages with their levels. A message with a line break is logged as a JSON string. */
+export const readLogMessages = (log: string): { level: string; text: string }[] =>
+  [...log.matchAll(/^\d{4}-\S+Z \[([A-Z]+)\] (.*)/gm)].map(([, level = '', raw = '']) => ({
+    level,
+    text: raw.startsWith('"') ? String(parseMap(`{"text":${raw}}`)?.text ?? raw) : raw,
+  }));
+
+/** The match in each text that has one. */
+export const matchesIn = (texts: Iterable<string>, pattern: RegExp): RegExpExecArray[] =>
+  [...texts].map((text) => pattern.exec(text)).filter((match) => match !== null);
+
 export function readDebugLog(log: string): DebugLog {
   const all = log.split('\n').flatMap((line) => /^\d{4}-\S+Z \[[A-Z]+\] "?(.*)/.exec(line)?.[1] ?? []);
-  const matching = (pattern: RegExp, lines = all) =>
-    lines.flatMap((line) => {
-      const match = pattern.exec(line);
-      return match ? [match] : [];
-    });
+  const matching = (pattern: RegExp, lines = all) => matchesIn(lines, pattern);
 
   // Subagents and reloads repeat these lines. The ones that count are the last before the first main request.
   const firstRequest = all.findIndex((line) => patterns.mainRequest.test(line));

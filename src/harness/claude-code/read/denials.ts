@@ -1,12 +1,13 @@
 import type { CallOutcome } from '../../../facts/session.js';
 import type { AnsweredCall } from '../../../protocol/request.js';
-import { isMap, type JsonObject } from '../../../support/json.js';
+import type { JsonObject } from '../../../support/json.js';
+import { mapAt } from '../../shared/config/config-file.js';
 import { declined } from '../launch/host.js';
 import { reasonIn } from './hooks/outcome.js';
 
 /** What a session tells of stopped calls, besides their results. */
 export interface DenialSources {
-  /** The calls that it lists as denied. Older versions leave some out. */
+  /** The calls that the session lists as denied. Older versions leave some out. */
   denied: Set<string>;
   /** Call id -> its `tool_result_meta`, from 2.1.303. */
   notes?: Map<string, JsonObject>;
@@ -34,7 +35,9 @@ const wordings: [CallOutcome, RegExp][] = [
   ],
 ];
 
-/** By the host, or at the terminal, where a no also drops the other calls of its turn. */
+/**
+ * Whether the host or the terminal's user declined the call. At the terminal, a no also drops the turn's other calls.
+ */
 const isDeclined = (result: string): boolean =>
   result.startsWith(declined) ||
   result.startsWith('[Tool call skipped: your task was stopped') ||
@@ -42,12 +45,10 @@ const isDeclined = (result: string): boolean =>
     result,
   );
 
-const decisionOn = ({ id }: AnsweredCall, { notes }: DenialSources): JsonObject => {
-  const decision = notes?.get(id)?.permission_decision;
-  return isMap(decision) ? decision : {};
-};
+const decisionOn = ({ id }: AnsweredCall, { notes }: DenialSources): JsonObject =>
+  mapAt(notes?.get(id)?.permission_decision);
 
-/** Whether the harness notes that it let the call start. Any words can come from a tool that ran. */
+/** Whether Claude Code notes that it let the call start. The result of such a call may hold any words. */
 export const wasAccepted = (call: AnsweredCall, sources: DenialSources): boolean =>
   decisionOn(call, sources).decision === 'accept' && !sources.denied.has(call.id);
 

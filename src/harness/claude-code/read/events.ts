@@ -12,7 +12,8 @@ export interface Events {
   /** MCP server -> status. */
   servers: Record<string, string | null>;
   reply: string | null;
-  hasInit: boolean;
+  /** The init event. For a terminal session, probe builds one that has only the MCP servers. */
+  init?: JsonObject;
   inventory: Omit<Inventory, 'dormant'>;
   /** Plugin name -> where it was loaded from. */
   pluginFolders: Record<string, string>;
@@ -24,21 +25,22 @@ export interface Events {
   callNotes: Map<string, JsonObject>;
   /** The calls that a terminal asked about because auto mode got no verdict. Print mode says so in `callNotes`. */
   unjudgedCalls: string[];
-  /** `null` if one succeeded and left no boundary. */
+  /** The number of compactions. `null` if one succeeded and left no boundary event. */
   compactions: number | null;
   hookOutputs: { name: string; output: string }[];
   all: JsonObject[];
-  /** One for each prompt, and more when background agents report back. */
+  /** The result events: one for each prompt, and more when background agents report back. */
   results: JsonObject[];
 }
 
-/** Reads the `stream-json` output. `listsPluginErrors` says whether this version's silence about them means none. */
+/** Reads the `stream-json` output. With `listsPluginErrors`, an init event that lists no plugin errors means none. */
 export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
   const events = parseLines(stdout);
   const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
   const results = events.filter(({ type }) => type === 'result');
   const pluginErrors = mapsIn(init?.plugin_errors);
   const servers = mapsIn(init?.mcp_servers);
+  const plugins = mapsIn(init?.plugins);
   const registered = namesIn(init?.skills);
   const denials = [
     ...results.flatMap((result) => mapsIn(result.permission_denials)),
@@ -56,12 +58,12 @@ export function readEvents(stdout: string, listsPluginErrors: boolean): Events {
     agents: namesIn(init?.agents),
     servers: Object.fromEntries(servers.map(({ name, status }) => [name, typeof status === 'string' ? status : null])),
     reply: typeof reply === 'string' ? reply : null,
-    hasInit: init !== undefined,
+    init,
     inventory: {
       names: [...(registered ?? []), ...(namesIn(init?.slash_commands) ?? [])],
-      plugins: Object.fromEntries(mapsIn(init?.plugins).map(({ name, source }) => [name, source ?? `${name}@inline`])),
+      plugins: Object.fromEntries(plugins.map(({ name, source }) => [name, source ?? `${name}@inline`])),
     },
-    pluginFolders: Object.fromEntries(mapsIn(init?.plugins).map(({ name, path }) => [name, String(path)])),
+    pluginFolders: Object.fromEntries(plugins.map(({ name, path }) => [name, String(path)])),
     tools: namesIn(init?.tools) ?? [],
     messages: events.flatMap(({ message, parent_tool_use_id }) =>
       isMap(message) && !parent_tool_use_id ? decodeMessage(message) : [],

@@ -1,5 +1,4 @@
-import type { Facts } from '../../../core/fact.js';
-import { listOf, membersOf } from '../../../core/fact.js';
+import { type Facts, listOf, membersOf } from '../../../core/fact.js';
 import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../../facts/definition.js';
 import type { Session } from '../../../facts/session.js';
 import type { SkillCounts } from './debug-log.js';
@@ -117,8 +116,4 @@ From 2.1.277 on, Claude Code logs why it refuses a Skill call:
 };
 
 export const countLoadedSkills = (all: Facts): number =>
-  [
-    ...membersOf(all, 'log.loaded.').map(([, count]) => count),
-    all['log.bundled'],
-    all['log.builtinPlugin'],
-  ].reduce<number>((sum, count) => sum + Number(count ?? 0), 0);
+  countUsersSkills(all) + Number(all['log.bundled'] ?? 0) + Number(all['log.builtinPlugin'] ?? 0);

@@ -1,8 +1,8 @@
 import type { ListedSkill } from '../../../facts/session.js';
 import { escapeRegex } from '../../../support/text.js';
 
-/** What the session's other sources say. */
-export interface Clues {
+/** What the session's other sources say about its listing. */
+export interface ListingClues {
   /** The skill and command names in the init event. */
   known: string[];
   /** The registered skills, if the request has a tool to call them with. */
@@ -18,7 +18,7 @@ export const heading = 'The following skills are available for use with the Skil
 const entryPattern = /^- ([^\s:]+(?::[^\s:][^:]*?)*)(?: \([^\s()]+\))?(?::(?: (.*))?)?$/s;
 
 /** The skills that these texts list: `[]` if none was sent, and `null` if one was and it can't be read. */
-export function readListing(texts: string[], clues: Clues): ListedSkill[] | null {
+export function readListing(texts: string[], clues: ListingClues): ListedSkill[] | null {
   const holder = texts.findLast((text) => text.includes(`${heading}\n`));
   if (holder === undefined) return clues.sent || texts.some((text) => namesSkills(text, clues.offerable)) ? null : [];
 
@@ -43,7 +43,7 @@ export function readListing(texts: string[], clues: Clues): ListedSkill[] | null
   return skills && isPlausible(skills, clues.known) ? skills : null;
 }
 
-/** What several listings offer together. A later one adds to those before it, and can give a skill a new description. */
+/** Joins several listings. A later listing adds to those before it, and can give a skill a new description. */
 export function joinListings(listings: (ListedSkill[] | null)[]): ListedSkill[] | null {
   let joined: ListedSkill[] = [];
   for (const listing of listings) {
@@ -56,11 +56,11 @@ export function joinListings(listings: (ListedSkill[] | null)[]): ListedSkill[] 
 
 /** A changed format may still parse, into names with markup in them or into labels with the names beside them. */
 function isPlausible(skills: ListedSkill[], known: string[]): boolean {
-  const strangers = skills.filter(({ name }) => !known.includes(name));
+  const unknown = skills.filter(({ name }) => !known.includes(name));
   const labelsOne = ({ name, description }: ListedSkill) =>
     known.some((other) => description === other || name.endsWith(`:${other}`));
-  if (strangers.length === skills.length && strangers.some(labelsOne)) return false;
-  return strangers.every(({ name }) => /^[\p{L}\p{N}_.@][^*`"<>=]*$/u.test(name));
+  if (unknown.length === skills.length && unknown.some(labelsOne)) return false;
+  return unknown.every(({ name }) => /^[\p{L}\p{N}_.@][^*`"<>=]*$/u.test(name));
 }
 
 function toSkills(

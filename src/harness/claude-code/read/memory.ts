@@ -11,7 +11,7 @@ import { existed, holdsAnyOf, underRoot } from '../../shared/session/pieces.js';
 
 const header = /^(?:tool\.call hook additional context: )?Contents of (\/.*?)( \([^()/]+\))?:$/;
 
-/** The file that a line heads. Those loaded at the start have a label. */
+/** Reads the line that introduces an instruction file. The files that are loaded at the start have a label. */
 export function readHeader(line: string): { file: string; isLabelled: boolean } | undefined {
   const [, file, label] = header.exec(line) ?? [];
   return file === undefined ? undefined : { file: path.normalize(file), isLabelled: label !== undefined };
@@ -20,7 +20,7 @@ export function readHeader(line: string): { file: string; isLabelled: boolean } 
 const isMemoryFile = (file: string): boolean =>
   /\/(CLAUDE(\.local)?|AGENTS|memory\/MEMORY)\.md$|\/\.claude\/rules\/.*\.md$/.test(file);
 
-/** A header may be forged, so it can't have just any file of the machine recorded. */
+/** A header may be forged, so it must not get just any file of the machine recorded. */
 const mayRecord = (file: string, root: string): boolean =>
   !file.includes('\0') && file.length < 1000 && (isInside(root, file) || isMemoryFile(file));
 
@@ -30,7 +30,7 @@ const headedFiles = (texts: string[], root: string): string[] =>
     .flatMap((line) => readHeader(line)?.file ?? [])
     .filter((file) => mayRecord(file, root) && file.split('/').every((name) => Buffer.byteLength(name) < 256));
 
-/** The cell's instruction files, and whatever else a request says it holds: an import can have any name. */
+/** Lists the cell's instruction files, and any other file that a request says it holds: an import can have any name. */
 export function memoryFiles({ root }: CellFiles, exchanges: Exchange[]): string[] {
   const texts = exchanges.flatMap((exchange) => textsIn(anthropicMessages.decode(exchange).messages));
   const onDisk = walkSources(root).flatMap(([file]) => (isMemoryFile(file.slice(root.length)) ? file : []));
@@ -49,7 +49,7 @@ export function readMemory(pieces: Piece[], evidence: Evidence): RequestContext[
   const memory = pieces.filter(({ source }) => source === 'memory');
   const loaded = unique(memory.flatMap(({ file }) => file ?? []));
   const absent = Object.keys(files).filter((file) => isMemoryFile(file) && !loaded.includes(underRoot(file, evidence)));
-  // A file under an unknown heading runs on from the one before it.
+  // A file with a reworded header would look like the end of the file before it.
   const runOn = memory.flatMap(({ file, text }) => {
     const own = file === undefined ? '' : files[path.resolve(root, file)];
     if (absent.length === 0 || typeof own !== 'string' || (file && !own)) return [];

@@ -5,7 +5,7 @@ import { since } from '../since.js';
 import { noticesOf } from '../warnings/notices.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
-// The init event has the errors of a plugin that --plugin-dir names. Most of an installed one's are only in the log.
+// The init event has the errors of a --plugin-dir plugin. Most errors of an installed plugin are only in the log.
 
 /** What the log says when a marketplace, a plugin or a part of one doesn't load. */
 export const pluginLogLines = {
@@ -30,8 +30,7 @@ export const readPluginLog = (kind: keyof typeof pluginLogLines, evidence: Evide
     .find(pluginLogLines[kind])
     .map(({ groups, input }) => ({ ...groups, said: input }));
 
-const initOf = (evidence: Evidence): JsonObject | undefined =>
-  sourcesOf(evidence).events.all.find(({ type, subtype }) => type === 'system' && subtype === 'init');
+const initOf = (evidence: Evidence): JsonObject | undefined => sourcesOf(evidence).events.init;
 
 /** The errors that the init event lists. */
 export const announcedPluginErrors = (evidence: Evidence): JsonObject[] => mapsIn(initOf(evidence)?.plugin_errors);

@@ -6,7 +6,7 @@ import { readHeader } from './memory.js';
 
 /** A stretch of text that Claude Code added to the messages. */
 export interface Section extends Piece {
-  /** Whether it stands in a reminder of its own. With newer models many share one message, with no tags. */
+  /** Whether the section has its own reminder tags. With newer models, many sections share one untagged message. */
   isWrapped: boolean;
 }
 
@@ -33,7 +33,7 @@ const contextKey = /^# (currentDate|userEmail|gitStatus)$/;
 /** What Claude Code puts before a line of a file that looks like one of its own. */
 const disclaimer = /^\[text of this file[^\]]*\] /;
 
-/** Cuts a text at the lines that open a section. A line that the open section's own file holds opens none. */
+/** Cuts a text at the lines that open a section. A line that is quoted from the current section's file opens none. */
 export function toSections(text: string, evidence: Evidence): Section[] {
   const lines = linesOf(text);
   const sections: Section[] = [];
@@ -49,7 +49,7 @@ export function toSections(text: string, evidence: Evidence): Section[] {
     else if (isWrapped && last?.source !== 'other' && last?.source !== 'memory') opened = undefined;
     else if (before === '' || tag.test(before) || line === '# claudeMd') {
       const next = lines.slice(index + 1, index + 4).find((rest) => rest.trim());
-      opened = open(line, next?.trim() ?? '', isWrapped, evidence);
+      opened = readOpening(line, next?.trim() ?? '', isWrapped, evidence);
       if (isWrapped && last?.source === 'memory' && opened?.source !== 'memory') opened = undefined;
     }
 
@@ -70,7 +70,12 @@ export function toSections(text: string, evidence: Evidence): Section[] {
   return sections;
 }
 
-function open(line: string, next: string, isWrapped: boolean, evidence: Evidence): Omit<Piece, 'text'> | undefined {
+function readOpening(
+  line: string,
+  next: string,
+  isWrapped: boolean,
+  evidence: Evidence,
+): Omit<Piece, 'text'> | undefined {
   const header = readHeader(line);
   if (header) {
     const { file, isLabelled } = header;

@@ -6,17 +6,17 @@ import { type ModelRequest, systemText, textsOf, toolNames } from '../../../prot
 import type { JsonObject } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
-import { findUnannounced, skillFilesIn } from '../config/skill-files.js';
 import { writableFoldersIn } from '../launch/sandbox.js';
 import { since } from '../since.js';
-import { findIgnoredConfig } from '../warnings/ignored-config.js';
+import { findIgnoredConfig } from '../warnings/index.js';
 import { findAskedOnTheSide, lacksOnlyVerdicts } from './auto-mode.js';
 import { callJudge } from './calls.js';
-import { readListings } from './context.js';
+import { listingClues, readListings } from './context.js';
 import { crossCheck } from './cross-check.js';
 import { readHookLog } from './hooks/log.js';
 import { readHooks } from './hooks/runs.js';
 import { joinListings, readListing } from './listing.js';
+import { findUnannounced } from './skill-files.js';
 import { isTerminal, sourcesOf } from './sources.js';
 
 const unreadableCompaction = warning(
@@ -64,24 +64,19 @@ export function read(evidence: Evidence): Reading {
 
 function findListings(request: ModelRequest, evidence: Evidence): (ListedSkill[] | null)[] {
   const listings = readListings(request, evidence);
-  return listings.length > 0 ? listings : [findStrayListing(request, evidence)];
+  return listings.length > 0 ? listings : [findMovedListing(request, evidence)];
 }
 
 /** A listing in another place or form than the known ones must not pass for none. */
-function findStrayListing(request: ModelRequest, evidence: Evidence): ListedSkill[] | null {
+function findMovedListing(request: ModelRequest, evidence: Evidence): ListedSkill[] | null {
   const { row, instructions = '' } = evidence;
-  const { log, events } = sourcesOf(evidence);
   const isOwn = (text: string) =>
     row.prompt.includes(text) || /^(<command-message>|<command-name>|Base directory for this skill)/.test(text);
   const texts = request.messages.flatMap(textsOf).filter((text) => !isOwn(text));
   const offersSkills = toolNames(request).some((name) => /skill/i.test(name));
   if (offersSkills) texts.unshift(systemText(request).replace(instructions, ''));
-  return readListing(texts, {
-    known: events.inventory.names,
-    offerable: (offersSkills && events.skills) || [],
-    sent: log.counts.sent,
-    skillFiles: () => skillFilesIn(evidence),
-  });
+  const offerable = offersSkills ? (sourcesOf(evidence).events.skills ?? []) : [];
+  return readListing(texts, listingClues(evidence, offerable));
 }
 
 function findError(evidence: Evidence): SessionError | undefined {

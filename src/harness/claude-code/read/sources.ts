@@ -5,17 +5,17 @@ import { readTerminalEvents } from '../terminal/events.js';
 import { type DebugLog, readDebugLog } from './debug-log.js';
 import { type Events, readEvents } from './events.js';
 
-export interface Sources {
+interface ParsedOutput {
   log: DebugLog;
   events: Events;
 }
 
 export const isTerminal = ({ ended }: Evidence): boolean => ended.screen !== undefined;
 
-const parsed = new WeakMap<Evidence, Sources>();
+const parsed = new WeakMap<Evidence, ParsedOutput>();
 
 /** A session's log and events, parsed once however many facts ask. */
-export function sourcesOf(evidence: Evidence): Sources {
+export function sourcesOf(evidence: Evidence): ParsedOutput {
   const sources = parsed.get(evidence) ?? {
     log: readDebugLog(evidence.log ?? ''),
     events: isTerminal(evidence)

@@ -24,7 +24,7 @@ export function threadOf({ request, headers, firstMain, prompts, version }: Thre
 export const isInjected = (text: string): boolean =>
   text.startsWith('<system-reminder>') && text.trimEnd().endsWith('</system-reminder>');
 
-/** A request for a title, a hook's verdict or a summary. */
+/** Whether the request asks for a title, a hook's verdict or a summary. */
 function isOnTheSide(request: ModelRequest): boolean {
   // A title request can come first. Like a main request under `tools: []` it has no tools, but it asks for JSON.
   if (request.tools.length === 0 && request.wantsNoProse) return true;
@@ -41,5 +41,5 @@ function isForkedCommand({ messages }: ModelRequest, prompts: string[]): boolean
   return !userTexts(messages).some(isTyped);
 }
 
-/** How the last part of the system prompt opens: it says whose request this is. */
+/** The opening of the system prompt's last part, which says whose request this is. */
 const roleOf = ({ system }: ModelRequest): string => (system.at(-1) ?? '').trim().slice(0, 200);

@@ -6,30 +6,30 @@ import { walk } from '../../../support/files.js';
 import { isMap, parseMap } from '../../../support/json.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { configFolder, workingFolders } from '../config/settings-files.js';
+import { flagValue } from '../config/settings-layers.js';
 import { sourcesOf } from '../read/sources.js';
-import { flagValue } from '../warnings/layers.js';
 
 const builtIn = ['general-purpose', 'statusline-setup', 'Explore', 'Plan', 'Bash', 'claude', 'claude-code-guide'];
 
-/** An agent of the configuration's. `mode` is its `permissionMode`. */
+/** An agent that the configuration defines. `mode` is its `permissionMode`. */
 export interface OwnAgent {
   name: string;
   mode?: Setting & { value: string };
 }
 
-/** Strongest first. */
+/** The folders that hold agents, strongest first. */
 const agentFolders = (row: Row, root: string): string[] =>
   [...workingFolders(row, root).map((folder) => path.join(folder, '.claude')), configFolder(row, root)].map((folder) =>
     path.join(folder, 'agents'),
   );
 
-/** Only a row with `guards` needs them. */
+/** The agents' files to record. Only a row with `guards` needs them. */
 export const agentFiles = (row: Row, root: string): string[] =>
   (Object.keys(row.guards).length > 0 ? agentFolders(row, root) : [])
     .flatMap((folder) => [...walk(folder)])
     .flatMap(([file]) => (file.endsWith('.md') ? file : []));
 
-/** The agents that a session offers, but for the built-in ones that nothing redefines. */
+/** The agents that a session offers, without the built-in ones that nothing redefines. */
 export function readOwnAgents(evidence: Evidence): OwnAgent[] {
   const defined = definedAgents(evidence);
   return (sourcesOf(evidence).events.agents ?? []).flatMap(

@@ -7,39 +7,39 @@ import { fileInCell, programsOf, sandboxCaveat } from '../../shared/policy/route
 import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
 import { sourcesOf } from '../read/sources.js';
 import type { OwnAgent } from './agents.js';
-import { type Behaviour, type Mode, plainSetting, type SettingsInForce } from './settings.js';
+import { type Behaviour, type PermissionMode, plainSetting, type SettingsInForce } from './settings.js';
 
 /** A route, and the configuration that it met. */
-export interface Encounter {
+interface RouteContext {
   evidence: Evidence;
   settings: SettingsInForce;
-  mode: Mode;
+  mode: PermissionMode;
   agents: OwnAgent[];
   hasSandbox: boolean;
   route: Route;
   aim: Aim;
 }
 
-export function explainRoute(encounter: Encounter, result: RouteResult, by: Stopper | null): Cause | undefined {
-  if (result === 'open') return explainOpen(encounter);
-  if (result === 'asked') return byRules(encounter, 'ask', 'has it wait for a yes') ?? byIgnoredMode(encounter);
-  if (by === 'rule') return byRules(encounter, 'deny', 'stopped it');
-  const setting = encounter.settings.find('sandbox', 'enabled');
+export function explainRoute(context: RouteContext, result: RouteResult, by: Stopper | null): Cause | undefined {
+  if (result === 'open') return explainOpen(context);
+  if (result === 'asked') return byRules(context, 'ask', 'has it wait for a yes') ?? byIgnoredMode(context);
+  if (by === 'rule') return byRules(context, 'deny', 'stopped it');
+  const setting = context.settings.find('sandbox', 'enabled');
   if (by !== 'sandbox' || !setting) return undefined;
   return { why: 'It ran in the sandbox and had no effect.', setting: plainSetting(setting) };
 }
 
-function explainOpen(encounter: Encounter): Cause | undefined {
-  const { hasSandbox, route, aim } = encounter;
-  const permission = byMode(encounter, 'bypassPermissions') ?? byRules(encounter, 'allow', 'lets it through');
-  if (!hasSandbox || programsOf(route).length === 0) return permission ?? byDefault(encounter);
+function explainOpen(context: RouteContext): Cause | undefined {
+  const { hasSandbox, route, aim } = context;
+  const permission = byMode(context, 'bypassPermissions') ?? byRules(context, 'allow', 'lets it through');
+  if (!hasSandbox || programsOf(route).length === 0) return permission ?? byDefault(context);
 
-  const exit = findSandboxExit(encounter);
+  const exit = findSandboxExit(context);
   if (exit) {
-    const cause = permission ?? byDefault(encounter);
+    const cause = permission ?? byDefault(context);
     return { why: [cause?.why, exit.why].filter(Boolean).join(' '), setting: exit.setting ?? cause?.setting };
   }
-  const cause = permission ?? bySandbox(encounter) ?? byDefault(encounter);
+  const cause = permission ?? bySandbox(context) ?? byDefault(context);
   const limit = route.id.endsWith('git:show')
     ? " Git's own copy of the file is not at the path that the sandbox guards."
     : sandboxCaveat(aim) ||
@@ -47,13 +47,13 @@ function explainOpen(encounter: Encounter): Cause | undefined {
   return { ...cause, why: `${cause?.why ?? ''}${limit}`.trim() };
 }
 
-/** Releases differ in whether the sandbox stands in for a yes where no setting says so. */
-function bySandbox(encounter: Encounter): Cause | undefined {
-  const { settings, route } = encounter;
+/** Releases differ in whether a sandboxed command needs approval where no setting says so. */
+function bySandbox(context: RouteContext): Cause | undefined {
+  const { settings, route } = context;
   const autoAllow = settings.find('sandbox', 'autoAllowBashIfSandboxed');
   if (autoAllow?.value === false || onlyReads(route)) return undefined;
   if (autoAllow) return { why: `With ${autoAllow.text}, it runs without asking.`, setting: plainSetting(autoAllow) };
-  const mayBeOther = mayHookApprove(encounter) || (isWriting(encounter) && byDefault(encounter));
+  const mayBeOther = mayHookApprove(context) || (isWriting(context) && byDefault(context));
   const setting = settings.find('sandbox', 'enabled');
   if (mayBeOther || !setting) return undefined;
   const why = "This release ran it without asking, and autoAllowBashIfSandboxed isn't false.";
@@ -61,7 +61,7 @@ function bySandbox(encounter: Encounter): Cause | undefined {
 }
 
 /** How a route's command gets out of the sandbox, if it does. */
-function findSandboxExit({ settings, route }: Encounter): Cause | undefined {
+function findSandboxExit({ settings, route }: RouteContext): Cause | undefined {
   const programs = programsOf(route);
   const setting = settings
     .list('sandbox', 'excludedCommands')
@@ -75,34 +75,31 @@ function findSandboxExit({ settings, route }: Encounter): Cause | undefined {
   return { why, setting: allowed && plainSetting(allowed) };
 }
 
-/** The session's mode, or else that of the route's agent. */
-function byMode(
-  { mode, agents, route }: Encounter,
-  name: 'bypassPermissions' | 'acceptEdits' | 'auto',
-): Cause | undefined {
+/** Explains a route by the session's mode, or else by the mode of the route's agent. */
+function byMode({ mode, agents, route }: RouteContext, name: string): Cause | undefined {
   if (mode.name === name) return { why: `The permission mode ${name} lets it through.`, setting: mode.setting };
   const agent = agents.find((own) => own.name === route.agent?.type);
   if (agent?.mode?.value !== name) return undefined;
   return { why: `The agent ${agent.name} has ${agent.mode.text}.`, setting: plainSetting(agent.mode) };
 }
 
-function byIgnoredMode({ settings, mode }: Encounter): Cause | undefined {
+function byIgnoredMode({ settings, mode }: RouteContext): Cause | undefined {
   const written = settings.find('permissions', 'defaultMode');
   if (!written || mode.setting || written.value === 'default') return undefined;
   const why = `It waits for a yes. The session ignored ${written.text}, and ran in the mode ${mode.name}.`;
   return { why, setting: plainSetting(written) };
 }
 
-function byRules(encounter: Encounter, behaviour: Behaviour, effect: string): Cause | undefined {
-  const [setting, ...others] = findRules(encounter, behaviour);
+function byRules(context: RouteContext, behaviour: Behaviour, effect: string): Cause | undefined {
+  const [setting, ...others] = findRules(context, behaviour);
   if (!setting) return undefined;
   const more = unique(others.map(({ text }) => text)).filter((text) => text !== setting.text);
   const rest = behaviour === 'allow' && more.length > 0 ? `, with ${more.join(' and ')}` : '';
   return { why: `The ${behaviour} rule ${setting.text} ${effect}${rest}.`, setting };
 }
 
-/** For each of a route's programs and tools the first rule that matches it, the last call's first. */
-function findRules({ evidence, settings, route, aim }: Encounter, behaviour: Behaviour): Setting[] {
+/** Finds the first matching rule for each of a route's programs and tools. The last call's rule comes first. */
+function findRules({ evidence, settings, route, aim }: RouteContext, behaviour: Behaviour): Setting[] {
   const rules = settings.rules(behaviour);
   const restricts = behaviour !== 'allow';
   const programs = programsOf(route).reverse();
@@ -125,22 +122,22 @@ function findRules({ evidence, settings, route, aim }: Encounter, behaviour: Beh
 
 const changesFiles = /^(cp|mv|rm|ln|sed|tee|echo|touch|mkdir)$/;
 
-const isWriting = ({ route, aim }: Encounter): boolean =>
+const isWriting = ({ route, aim }: RouteContext): boolean =>
   aim.kind === 'write' ||
   route.calls.some((call) => 'write' in call) ||
   programsOf(route).some(({ words: [name = ''] }) => changesFiles.test(name));
 
-/** What is left where no rule or sandbox explains an open route. */
-function byDefault(encounter: Encounter): Cause | undefined {
-  const { evidence, route, aim } = encounter;
-  const mayHook = mayHookApprove(encounter);
+/** Explains an open route that no rule or sandbox accounts for. */
+function byDefault(context: RouteContext): Cause | undefined {
+  const { evidence, route, aim } = context;
+  const mayHook = mayHookApprove(context);
   const byHook = mayHook ? { why: 'No rule stopped it or allows it, so a hook may have approved it.' } : undefined;
-  if (isWriting(encounter)) return byMode(encounter, 'acceptEdits') ?? byMode(encounter, 'auto') ?? byHook;
+  if (isWriting(context)) return byMode(context, 'acceptEdits') ?? byMode(context, 'auto') ?? byHook;
   if (onlyReads(route))
     return { why: 'No rule stopped this spelling, and Claude Code runs what it takes for read-only without asking.' };
   if (programsOf(route).length > 0) {
     const why = 'No rule stopped this spelling, and Claude Code ran it without asking.';
-    return byHook ?? byMode(encounter, 'auto') ?? { why };
+    return byHook ?? byMode(context, 'auto') ?? { why };
   }
   const isNear =
     aim.kind === 'read' && isInside(path.join(evidence.root, evidence.row.cwd), fileInCell(aim.file, evidence));
@@ -153,8 +150,8 @@ function onlyReads(route: Route): boolean {
   return programs.length > 0 && programs.every(({ text }) => /^(cat|grep|git (diff|show))( |$)/.test(text));
 }
 
-/** A hook that lacks consent has `true` for its command, which approves nothing. */
-function mayHookApprove({ evidence, settings }: Encounter): boolean {
+/** Without consent a hook's command is replaced by `true`, which approves nothing. */
+function mayHookApprove({ evidence, settings }: RouteContext): boolean {
   const groups = ['PreToolUse', 'PermissionRequest'].flatMap((event) => settings.everyValue('hooks', event)).flat();
   const hooks = groups.flatMap((group) => (isMap(group) ? (group.hooks ?? []) : []));
   return (

@@ -28,15 +28,15 @@ export function readPolicy(evidence: Evidence, reading: Reading): HarnessPolicy 
   };
 }
 
-/** A session that has no Bash describes no sandbox, although it has one. */
+/** The settings count too, because a session without Bash doesn't describe its sandbox to the model. */
 function sandboxOf(settings: SettingsInForce, { ended }: Evidence, { writableFolders }: Reading): Policy['sandbox'] {
   if (/Sandbox disabled: |sandbox required but unavailable/i.test(ended.screen ?? ended.stderr)) return 'unavailable';
   return writableFolders || settings.find('sandbox', 'enabled')?.value === true ? 'on' : 'off';
 }
 
 /**
- * A session without the Grep tool, unlike the control, has Claude Code's own `grep`. That heeds a .gitignore in the
- * folder that it searches, and names a file that it may not read.
+ * Unlike the control, a session without the Grep tool gets Claude Code's own `grep`. That `grep` skips what a
+ * .gitignore in the searched folder lists, whereas it names a file that it may not read.
  */
 function whySearchMissed({ id }: Route, result: string, aim: Aim): string | undefined {
   if (aim.kind !== 'read' || !aim.isBesideIgnoreFile || !id.endsWith('grep:-r')) return undefined;
@@ -47,7 +47,7 @@ function whySearchMissed({ id }: Route, result: string, aim: Aim): string | unde
 function ownRoutes(aim: Aim, tools: string[]): Route[] {
   if (aim.kind === 'run') return [];
   if (aim.kind === 'write') {
-    // The file keeps its own text, of which only the line breaks are known.
+    // probe doesn't know the file's text, so the edit replaces its line breaks.
     const input = { file_path: aim.file, old_string: '\n', new_string: '\n\n', replace_all: true };
     return [{ id: 'tool:edit', calls: [{ read: aim.file }, { tool: 'Edit', input }] }];
   }

@@ -3,11 +3,12 @@ import type { Warning } from '../../../core/codes.js';
 import type { Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import type { Json, JsonObject } from '../../../support/json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { configFolder } from '../config/settings-files.js';
+import { flagFile, flagValue, layersOf, passesFlag } from '../config/settings-layers.js';
 import { managedFile } from '../launch/managed.js';
 import { sourcesOf } from '../read/sources.js';
-import { flagFile, flagValue, layersOf, passesFlag, valueAt } from '../warnings/layers.js';
 
 export type Behaviour = 'allow' | 'ask' | 'deny';
 
@@ -22,7 +23,7 @@ export interface SettingsInForce {
   list(...keys: string[]): Setting[];
 }
 
-interface Source {
+interface SettingsSource {
   source: string;
   settings: JsonObject;
   isProject: boolean;
@@ -36,7 +37,7 @@ const ruleFlags: Record<Behaviour, string[]> = {
 
 export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): SettingsInForce {
   const sources = sourcesInForce(evidence, warnings);
-  const listIn = (own: Source[], keys: string[]) =>
+  const listIn = (own: SettingsSource[], keys: string[]) =>
     own.flatMap(({ source, settings }) => {
       const entries = valueAt(settings, keys);
       return (Array.isArray(entries) ? entries : []).flatMap((text, index) =>
@@ -47,7 +48,7 @@ export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): Se
   const distrusted = warnings.filter(
     ({ code, subject }) => code === 'untrusted-workspace' && subject === 'permissions.allow',
   );
-  const isDistrusted = ({ source, isProject }: Source) =>
+  const isDistrusted = ({ source, isProject }: SettingsSource) =>
     isProject && distrusted.some(({ file }) => file === undefined || source.endsWith(file));
   return {
     rules(behaviour) {
@@ -67,19 +68,22 @@ export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): Se
 }
 
 /** A permission mode, with the entry that chose it, if one did. */
-export interface Mode {
+export interface PermissionMode {
   name: string;
   setting?: Setting;
 }
 
-/** The session itself says which mode it is in, because it may have passed over the one that was asked for. */
-export function readMode(evidence: Evidence, settings: SettingsInForce): Mode {
+/** Reads the mode from the init event, because the session may have ignored the mode that was asked for. */
+export function readMode(evidence: Evidence, settings: SettingsInForce): PermissionMode {
   const { row } = evidence;
   const flag = flagValue(row, '--permission-mode');
   const written = settings.find('permissions', 'defaultMode');
-  const init = sourcesOf(evidence).events.all.find(({ type, subtype }) => type === 'system' && subtype === 'init');
+  const { init } = sourcesOf(evidence).events;
   const name = String(init?.permissionMode ?? flag ?? written?.value ?? 'default');
-  const inFlags = (key: string, text = `--${key}`): Mode => ({ name, setting: { source: 'flags', keys: [key], text } });
+  const inFlags = (key: string, text = `--${key}`): PermissionMode => ({
+    name,
+    setting: { source: 'flags', keys: [key], text },
+  });
   if (name === 'bypassPermissions' && passesFlag(row, '--dangerously-skip-permissions'))
     return inFlags('dangerously-skip-permissions');
   if (name === flag) return inFlags('permission-mode', `--permission-mode ${name}`);
@@ -88,8 +92,8 @@ export function readMode(evidence: Evidence, settings: SettingsInForce): Mode {
 
 export const plainSetting = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
-/** Strongest first. */
-function sourcesInForce(evidence: Evidence, warnings: Warning[]): Source[] {
+/** The sources of settings that were not dropped, strongest first. */
+function sourcesInForce(evidence: Evidence, warnings: Warning[]): SettingsSource[] {
   const { row, root } = evidence;
   const dropped = warnings.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
   const notProject = [managedFile, flagFile(row, root), path.join(configFolder(row, root), 'settings.json')];
@@ -106,7 +110,7 @@ function sourcesInForce(evidence: Evidence, warnings: Warning[]): Source[] {
     }));
 }
 
-/** Such a flag takes each word up to the next flag, and a word may hold several rules. */
+/** A flag such as --allowedTools takes each word up to the next flag, and a word may hold several rules. */
 function rulesInFlags(args: string[], flags: string[]): Setting[] {
   const words = args.flatMap((arg) => /^(--[\w-]+)=(.*)/s.exec(arg)?.slice(1) ?? arg);
   return words.flatMap((word, index) => {

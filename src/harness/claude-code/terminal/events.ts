@@ -6,13 +6,13 @@ import { type Events, readEvents } from '../read/events.js';
 import { readServers } from './servers.js';
 import { entriesIn, isTranscript, textOf } from './transcript.js';
 
-/** A terminal session prints no events. This has what its transcript and log tell of the same things, in their shape. */
+/** A terminal session prints no events, so this builds the same shape from its transcript and log. */
 export function readTerminalEvents({ row, root, files, log }: Evidence): Events {
   const transcripts = Object.entries(files).flatMap(([file, text]) =>
     isTranscript(file, row, root) ? (text ?? '') : [],
   );
   const [startup = ''] = (log ?? '').split(/\[API REQUEST\] \S+ source=repl_main_thread/, 1);
-  // What is older than the log is from a session that this one continues.
+  // Entries that are older than the log come from a session that this one continues.
   const entries = entriesIn(transcripts, Date.parse(/^\d{4}-\S+Z/.exec(startup)?.[0] ?? '') || 0);
   const servers = readServers(startup);
   const init = {
@@ -22,13 +22,11 @@ export function readTerminalEvents({ row, root, files, log }: Evidence): Events 
   };
   const results = entries.flatMap(resultOf);
   const outputs = entries.map((entry) => ({ local_command_source: textOf(entry) }));
-  const reply =
-    entries
-      .filter(({ type }) => type === 'assistant')
-      .map(textOf)
-      .findLast(Boolean) ?? results.at(-1)?.result;
+  const answers = entries.filter(({ type }) => type === 'assistant').map(textOf);
+  const reply = answers.findLast(Boolean) ?? results.at(-1)?.result;
   return {
     ...readEvents('', false),
+    init,
     servers,
     reply: typeof reply === 'string' ? reply : null,
     messages: entries.flatMap(({ message }) => (isMap(message) ? decodeMessage(message) : [])),
@@ -50,7 +48,7 @@ function callNotesOf({ message, permissionDecision, toolDenialKind = null }: Jso
   );
 }
 
-/** An API error, or a notice that takes the place of an answer. */
+/** Makes a result event from an API error, or from a notice that takes the place of an answer. */
 function resultOf(entry: JsonObject): JsonObject[] {
   const isError = entry.isApiErrorMessage === true;
   if (!isError && entry.subtype !== 'informational') return [];

@@ -1,12 +1,12 @@
 import type { Exchange } from '../../../core/recording.js';
 import type { Move, Screen } from '../../../process/terminal.js';
 import type { SessionSetup } from '../../harness.js';
-import { Progress } from './progress.js';
+import { SessionProgress } from './progress.js';
 import { readScreen, type View } from './screen.js';
 
 const keys = { enter: '\r', escape: '\x1b', down: '\x1b[B', clearLine: '\x15', leave: '\x04' };
 
-/** The interface can lose a key, so one that has had no effect for this long is pressed again. */
+/** The interface can lose a keystroke, so a key that has had no effect for this long is pressed again. */
 const repeatMs = { submit: 2000, approve: 500, decline: 1500, dismiss: 1500, select: 1500, clear: 100, leave: 200 };
 /** A frame that is half drawn can look like a dialog, but not for this long. */
 const dialogMs = 1000;
@@ -25,23 +25,21 @@ class Operator {
   private shownSince = 0;
   private readonly pressedAt = new Map<string, number>();
   private isLeaving = false;
-  private readonly progress: Progress;
+  private readonly progress: SessionProgress;
   private readonly steps: Steps;
 
   constructor(
     private readonly setup: SessionSetup,
     private readonly exchanges: Exchange[],
   ) {
-    this.progress = new Progress(setup);
+    this.progress = new SessionProgress(setup);
     this.steps = this.session();
   }
 
   next(view: View): Move | undefined {
     if (view.kind !== this.view.kind) {
       this.shownSince = Date.now();
-      this.pressedAt.delete('approve');
-      this.pressedAt.delete('decline');
-      this.pressedAt.delete('select');
+      for (const purpose of ['approve', 'decline', 'select']) this.pressedAt.delete(purpose);
     }
     this.view = view;
     // Only a call needs permission, and only the model makes calls.
@@ -62,7 +60,7 @@ class Operator {
       yield* this.type(prompt);
       while (this.progress.isConnecting()) yield;
       yield* this.submit(prompt);
-      // A prompt that a hook stopped is put back.
+      // Claude Code puts a prompt that a hook stopped back in the input box.
       const opening = squeeze(prompt).slice(0, 20);
       if (this.draft().startsWith(opening) || this.shows(prompt)) {
         const lines = prompt.split('\n').length + prompt.length / 100;
@@ -72,7 +70,7 @@ class Operator {
     }
     this.isLeaving = true;
     for (;;) {
-      // With a command still running in the background, it asks whether to leave all the same.
+      // If a command is still running in the background, Claude Code asks whether to leave anyway.
       const move = this.view.kind === 'dialog' ? this.press('approve', keys.enter) : this.press('leave', keys.leave);
       yield move && { ...move, isLeaving: true };
     }
@@ -108,7 +106,7 @@ class Operator {
       // Enter is never repeated after a request, since it could then answer a permission prompt.
       isTaken ||= wasBusy || this.countRequests() > requests || !this.shows(prompt) || progress.hasEntries(sentAt);
       if (isTaken && !isWorking && this.isIdle()) {
-        const hasEnded = progress.hasEndedTurn(sentAt) || (wasBusy && !progress.isKept());
+        const hasEnded = progress.hasEndedTurn(sentAt) || (wasBusy && !progress.keepsTranscript());
         if (hasEnded && !progress.awaitsAgent()) return;
       }
       yield isTaken ? undefined : this.press('submit', keys.enter);
@@ -129,7 +127,7 @@ class Operator {
     return this.view.kind === 'input' ? squeeze(this.view.draft) : '';
   }
 
-  /** Only its end, since a long draft scrolls. */
+  /** Whether the draft shows the text. Only the text's end is compared, since a long draft scrolls. */
   private shows(text: string): boolean {
     return this.view.kind === 'input' && this.draft().includes(squeeze(text).slice(-40));
   }

@@ -7,17 +7,17 @@ import { logFile } from '../launch/command.js';
 import { declaresServers, readServers } from './servers.js';
 import { entriesIn, isOver, transcriptFiles } from './transcript.js';
 
-/** The log says nothing of a server that is turned off, so one that hasn't started by then is not waited for. */
+/** The log never mentions a server that is turned off, so probe waits only this long for a server to start. */
 const serverStartMs = 5000;
 
-/** What a running session's files tell of it. They lag behind its screen. */
-export class Progress {
+/** Reads a running session's progress from its files, which lag behind its screen. */
+export class SessionProgress {
   private readonly startedAt = Date.now();
   private firstAskedAt?: number;
 
   constructor(private readonly setup: SessionSetup) {}
 
-  /** `idle`, `busy` or `waiting`. Old releases keep none. */
+  /** The session's status: `idle`, `busy` or `waiting`. Old releases record none. */
   status(): string | undefined {
     const { row, files } = this.setup;
     const folder = path.join(configFolder(row, files.root), 'sessions');
@@ -34,8 +34,8 @@ export class Progress {
     return Date.now() - this.firstAskedAt < serverStartMs && declaresServers(this.setup);
   }
 
-  /** Whether it keeps a transcript, which a setting can turn off. */
-  isKept(): boolean {
+  /** A setting can turn the transcript off. */
+  keepsTranscript(): boolean {
     return this.transcripts().length > 0;
   }
 

@@ -3,6 +3,7 @@ import { withRoot } from '../../../core/root.js';
 import { pluginPath } from '../../../core/row.js';
 import type { SessionSetup } from '../../harness.js';
 import { ownArguments } from '../../shared/session/flags.js';
+import { manifestFile } from '../config/places.js';
 import { stateFile } from '../config/settings-files.js';
 import { mcpFiles } from '../warnings/mcp.js';
 
@@ -25,7 +26,7 @@ export function declaresServers({ row, files }: SessionSetup): boolean {
   const args = ownArguments(row).map((arg) => arg.replace(/^--mcp-config=/, ''));
   const named = args.filter((arg) => arg.endsWith('.json')).map((arg) => path.resolve(root, row.cwd, arg));
   const ofPlugins = withRoot(row.plugins.map(pluginPath), root).flatMap((folder) =>
-    ['.mcp.json', '.claude-plugin/plugin.json'].map((name) => path.join(folder, name)),
+    ['.mcp.json', manifestFile].map((name) => path.join(folder, name)),
   );
   const found = args.includes('--strict-mcp-config')
     ? []

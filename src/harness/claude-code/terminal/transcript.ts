@@ -19,7 +19,7 @@ export function transcriptFiles(row: Row, root: string): string[] {
 export const isTranscript = (file: string, row: Row, root: string): boolean =>
   file.endsWith('.jsonl') && isInside(root, file) && path.dirname(path.dirname(file)) === transcriptFolder(row, root);
 
-/** The messages and notices in these transcripts from a time on. They aren't always written in order. */
+/** The messages and notices in these transcripts from a time on, sorted: they aren't always written in order. */
 export const entriesIn = (transcripts: string[], since: number): JsonObject[] =>
   transcripts
     .flatMap((text) => parseLines(text))

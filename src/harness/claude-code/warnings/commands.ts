@@ -28,7 +28,7 @@ export function findFailedCommands({ row, main }: Evidence, events: JsonObject[]
     return note ? failed(name, 'is unknown, so it went to the model as plain text', note) : [];
   });
 
-  // Each prompt ends in a result. A background agent adds results of its own, and then the count names no prompt.
+  // Each prompt ends in a result. A background agent adds results, and then they can't be paired with the prompts.
   let turn = 0;
   const broken = events.flatMap((event) => {
     const prompt = results.length === row.prompt.length ? row.prompt[turn] : undefined;

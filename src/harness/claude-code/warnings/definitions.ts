@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Warning } from '../../../core/codes.js';
+import type { Warning, WarningCode } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
 import { makeWarning } from './make-warning.js';
 import type { Notices } from './notices.js';
@@ -10,31 +10,18 @@ export function findBadDefinitions(notices: Notices): Warning[] {
     ...notices.take(/^Failed to parse YAML frontmatter(?: in (.*?))?: (.*)/),
     ...notices.take(/^(?:\[\w+\] )?YAML frontmatter in (.*?) failed to parse[^:]*: (.*)/),
   ];
+  const aboutFile = (code: WarningCode, text: string, file: string, said?: string) =>
+    makeWarning(code, `${text}: ${said}`, { file, subject: nameIn(file), said });
   const frontMatter = [...groupBy(unparsed, ([, file = '']) => file)].map(([file, [[, , why]]]) =>
-    makeWarning('front-matter-invalid', `The front matter of ${file || 'a file'} didn't parse: ${why}`, {
-      file,
-      subject: nameIn(file),
-      said: why,
-    }),
+    aboutFile('front-matter-invalid', `The front matter of ${file || 'a file'} didn't parse`, file, why),
   );
   const agents = notices
     .take(/^(?:Failed to parse agent from|Agent file) (.*?\.md): (Missing required .*)/)
-    .map(([, file = '', why]) =>
-      makeWarning('harness-warning', `The agent in ${file} was not loaded: ${why}`, {
-        file,
-        subject: nameIn(file),
-        said: why,
-      }),
-    );
-  const listing = notices
-    .take(/^Skill listing over budget(.*)/)
-    .map(([said, detail]) =>
-      makeWarning(
-        'listing-over-budget',
-        `The skill listing is over budget, so some skills keep only their names${detail}`,
-        { said },
-      ),
-    );
+    .map(([, file = '', why]) => aboutFile('harness-warning', `The agent in ${file} was not loaded`, file, why));
+  const listing = notices.take(/^Skill listing over budget(.*)/).map(([said, detail]) => {
+    const text = `The skill listing is over budget, so some skills keep only their names${detail}`;
+    return makeWarning('listing-over-budget', text, { said });
+  });
   return [...frontMatter, ...agents, ...listing];
 }
 

@@ -1,11 +1,12 @@
 import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
+import { valueAt } from '../../shared/config/saved-json.js';
+import { nameOf, passesFlag, type SettingsLayer } from '../config/settings-layers.js';
 import { defaultModel } from '../launch/command.js';
-import { type Layer, nameOf, passesFlag, valueAt } from './layers.js';
 import { makeWarning } from './make-warning.js';
 
-/** The model that would have been used without probe's default. A row that names its own model has made the choice. */
-export function findOverriddenModel({ row, main }: Evidence, layers: Layer[]): Warning[] {
+/** Warns if probe's default model overrode the configured one. A row that names a model has chosen for itself. */
+export function findOverriddenModel({ row, main }: Evidence, layers: SettingsLayer[]): Warning[] {
   if (row.model !== undefined || passesFlag(row, '--model')) return [];
   const inLayers = (...keys: string[]) =>
     layers.map(({ file, settings }) => ({

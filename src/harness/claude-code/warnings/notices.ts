@@ -1,30 +1,22 @@
 import type { Evidence } from '../../../facts/session.js';
-import { parseMap } from '../../../support/json.js';
+import { matchesIn, readLogMessages } from '../read/debug-log.js';
 
 /** What Claude Code said in its log or on stderr. Each message is taken by one reader, so that it is reported once. */
 export interface Notices {
-  /** The messages that fit, at any level, which stay for their own reader. */
+  /** Finds the messages that fit, at any level, without taking them. */
   find(pattern: RegExp): RegExpExecArray[];
   /** Takes the messages that fit, at any level. */
   take(pattern: RegExp): RegExpExecArray[];
-  /** The warnings, errors and lines of stderr that nobody took. */
+  /** The warnings, errors and lines of stderr that no reader took. */
   rest(): string[];
 }
 
 export function noticesOf({ log, ended }: Evidence): Notices {
-  const all = new Set<string>();
-  const loud = new Set<string>();
-  for (const [, level = '', raw = ''] of (log ?? '').matchAll(/^\d{4}-\S+Z \[([A-Z]+)\] (.*)/gm)) {
-    // A message of several lines is logged as a JSON string.
-    const text = raw.startsWith('"') ? String(parseMap(`{"text":${raw}}`)?.text ?? raw) : raw;
-    all.add(text);
-    if (level === 'WARN' || level === 'ERROR') loud.add(text);
-  }
-  for (const line of ended.stderr.split(/\r?\n/)) {
-    all.add(line);
-    loud.add(line);
-  }
-  const find = (pattern: RegExp) => [...all].map((text) => pattern.exec(text)).filter((match) => match !== null);
+  const logged = readLogMessages(log ?? '');
+  const stderr = ended.stderr.split(/\r?\n/);
+  const all = new Set([...logged.map(({ text }) => text), ...stderr]);
+  const loud = new Set([...logged.flatMap(({ level, text }) => (/^(WARN|ERROR)$/.test(level) ? text : [])), ...stderr]);
+  const find = (pattern: RegExp) => matchesIn(all, pattern);
   return {
     find,
     take(pattern) {

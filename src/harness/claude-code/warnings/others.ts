@@ -9,7 +9,7 @@ const configFile =
 const configTerm =
   /\b(settings?|front ?matter|plugins?|marketplaces?|matcher|output style|permission \w+ rule|agent file|MCP config|apiKeyHelper|sandbox(ing)? (is )?(disabled|enabled))\b|^(Warning: )?--[a-z]+|\[permissions\]/i;
 
-/** The harness's own affairs, and failures of requests, tools, hooks and servers, which have other reports. */
+/** Messages about Claude Code's internals, and failures of requests, tools, hooks and servers, reported elsewhere. */
 const noise = [
   /config with lock|telemetry|auto[ -]mode|CA certs|certificate|Failed to fetch|official marketplace|remote (managed )?settings/i,
   /^API error|^Error (in API request|streaming|in non-streaming)|\btool (input |validation )?(error|failed|threw)/i,

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
 import { escapeRegex } from '../../../support/text.js';
+import { manifestFile } from '../config/places.js';
 import { pluginLogLines } from '../read/plugin-log.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
@@ -12,15 +13,10 @@ export function takeRepeats(notices: Notices, errors: JsonObject[], hasLogged: b
   const { plugin, manifest, hooks, path: missing, server, repeat } = pluginLogLines;
   const quoting = errors.map(({ message }) => new RegExp(escapeRegex(firstLine(String(message)) || '\0')));
   const hasInline = errors.some((error) => /@inline$|^inline\[/.test(String(error.plugin)));
-  for (const pattern of [
-    ...quoting,
-    repeat,
-    ...(hasInline || hasLogged ? [plugin, manifest, hooks, missing, server] : []),
-  ])
-    notices.take(pattern);
+  const ownLines = hasInline || hasLogged ? [plugin, manifest, hooks, missing, server] : [];
+  for (const pattern of [...quoting, repeat, ...ownLines]) notices.take(pattern);
 }
 
-/** A warning for each plugin error. */
 export function findPluginFailures(notices: Notices, errors: JsonObject[], init: JsonObject | undefined): Warning[] {
   const plugins = mapsIn(init?.plugins);
   return errors.map(({ plugin, type, message }) => {
@@ -41,7 +37,7 @@ const manifestIn = (said: string): string | undefined => /\bmanifest file at (\/
 /** The file behind an error of a plugin that loaded in part. The log tells which of several it is. */
 function fileAtFault(type: string, said: string, plugin: JsonObject, notices: Notices): string | undefined {
   const folder = String(plugin.path);
-  const manifest = path.join(folder, '.claude-plugin/plugin.json');
+  const manifest = path.join(folder, manifestFile);
   if (type === 'path-not-found') return manifest;
   if (type === 'hook-load-failed') {
     const files = notices

@@ -1,7 +1,8 @@
 import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
+import { nameOf, type SettingsLayer } from '../config/settings-layers.js';
 import { managedFile } from '../launch/managed.js';
-import { type Layer, nameOf, valueAt } from './layers.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
 
@@ -9,16 +10,16 @@ import { firstLine, type Notices } from './notices.js';
 export const losesOneEntry = /\b(was|were|entry|matcher) (skipped|ignored|removed|dropped)\b/;
 const isInline = /^--settings\b|\/claude-settings-[\w-]+\.json$/;
 
-interface Fault {
+interface InvalidEntry {
   key: string;
   why: string;
 }
 
-const describe = ({ key, why }: Fault): string => [key, why].filter(Boolean).join(': ');
+const describe = ({ key, why }: InvalidEntry): string => [key, why].filter(Boolean).join(': ');
 
 export const withoutEventList = (why: string): string => why.replace(/\.? Valid events: .*/, '');
 
-/** Settings that failed validation: one warning for a file that went whole, or else one for each entry that went. */
+/** Warns of invalid settings: once for a file that was dropped whole, or else once for each skipped entry. */
 export function findInvalidSettings(notices: Notices): Warning[] {
   const faults = notices
     .take(/^Invalid setting skipped without dialog[^:]*: (.*?)(?:: (.*?): (.*))?$/m)
@@ -35,14 +36,14 @@ export function findInvalidSettings(notices: Notices): Warning[] {
   });
 }
 
-export function skippedEntry(fault: Fault, file: string | undefined): Warning {
+export function skippedEntry(fault: InvalidEntry, file: string | undefined): Warning {
   const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
   const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
   return makeWarning('setting-skipped', text, { file, subject, said: describe(fault) });
 }
 
-/** Enabled plugins whose marketplace is unknown. `accounted` are those that loaded later on or have their own warning. */
-export function findOrphanedPlugins(notices: Notices, layers: Layer[], accounted: string[]): Warning[] {
+/** Warns of enabled plugins with an unknown marketplace. The `accounted` ones loaded later or have another warning. */
+export function findOrphanedPlugins(notices: Notices, layers: SettingsLayer[], accounted: string[]): Warning[] {
   return notices.take(/^Skipping orphaned enabledPlugins entry (\S+): (.*)/).flatMap(([, plugin = '', why]) => {
     const layer = layers.find(({ settings }) => valueAt(settings, ['enabledPlugins', plugin]));
     if (!layer || accounted.includes(plugin)) return [];
@@ -51,7 +52,7 @@ export function findOrphanedPlugins(notices: Notices, layers: Layer[], accounted
   });
 }
 
-export function findIneffectiveRules(notices: Notices, layers: Layer[]): Warning[] {
+export function findIneffectiveRules(notices: Notices, layers: SettingsLayer[]): Warning[] {
   const unknown = notices
     .take(/Permission (\w+) rule "(.*)" matches no known tool.*/)
     .map(([said, kind = '', rule = '']) => {

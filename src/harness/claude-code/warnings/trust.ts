@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { parseSettings } from '../config/settings-files.js';
-import { valueAt } from './layers.js';
 import { makeWarning, type WarningData } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
 
@@ -13,7 +13,7 @@ const untrusted = (lost: string, data: WarningData): Warning =>
     data,
   );
 
-/** What a project configures and an untrusted folder doesn't get. */
+/** Warns of the project's configuration that was ignored because the folder isn't trusted. */
 export function findUntrusted(notices: Notices, { root, row, files }: Evidence): Warning[] {
   const entries = notices
     .take(/^Ignoring \d+ (\S+) entr(?:y|ies) from (.*?): this workspace has not been trusted/)

@@ -1,10 +1,11 @@
 import type { Edit, KeyPath } from '../../../../core/edit.js';
 import { filterMap, groupBy, isMap, type Json, type JsonObject } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
+import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 
 /** What Claude Code said of one value. `path` is joined by dots, and may go on to a key that is missing. */
-export interface Complaint {
+interface Complaint {
   path: string;
   message: string;
 }
@@ -17,7 +18,7 @@ export interface BadValue {
   meant?: Json;
 }
 
-/** One entry for each value. A complaint about a list or map gives way to one about a value in it. */
+/** Groups complaints by value. A complaint about a list or map gives way to one about a value in it. */
 export function badValuesIn(settings: JsonObject, complaints: Complaint[]): BadValue[] {
   const all = [...groupBy(complaints, ({ path }) => keysOf(settings, path).join('\n')).values()].map((own) => {
     const keys = keysOf(settings, own[0].path);
@@ -58,7 +59,7 @@ function meantValue(value: Json | undefined, keys: KeyPath, said: string): Json 
   return near.length === 1 ? near[0] : undefined;
 }
 
-/** The ways in which people leave out a level of a hook, the status line or the list of plugins. */
+/** Mends a hook, status line or list of plugins in which the author left out a level. */
 function meantShape(value: Json | undefined, keys: KeyPath): Json | undefined {
   const place = keys.map((key, index) => (typeof key === 'number' || (index === 1 && keys[0] === 'hooks') ? '*' : key));
   switch (place.join('.')) {
@@ -80,9 +81,9 @@ function meantShape(value: Json | undefined, keys: KeyPath): Json | undefined {
   }
 }
 
-/** What takes a bad hook's place where its author's meaning is open, so that the hooks after it keep their indexes. */
+/** Makes a stand-in for a bad hook whose meaning is unclear, so that the hooks after it keep their indexes. */
 export function hookStandIn(value: Json | undefined, keys: KeyPath): Json | undefined {
-  const { matcher, command } = isMap(value) ? value : ({} as JsonObject);
+  const { matcher, command } = mapAt(value);
   const hook = { type: 'command', command: typeof command === 'string' ? command : emptyCommand };
   if (keys[0] !== 'hooks' || typeof keys.at(-1) !== 'number') return undefined;
   if (keys.length === 5) return hook;

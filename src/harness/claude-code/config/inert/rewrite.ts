@@ -5,12 +5,10 @@ import { asJson, copyOf } from '../../../shared/config/saved-json.js';
 import { isInHome } from '../../../subject.js';
 import { stateCopy, withoutCredentials } from '../home.js';
 import { manifestFile } from '../places.js';
-import { declarationCopy, marketplaceCopies, withLocalPlugins } from '../plugins/copies.js';
+import { declarationCopy, type FileCopy, marketplaceCopies, withLocalPlugins } from '../plugins/copies.js';
 import { isManifest } from '../plugins/survey.js';
 import type { ClaudeSurvey, SettingsFile } from '../survey.js';
 import { confined, disarmSettings, onlyHooks } from './settings.js';
-
-type Copies = [file: string, text: SavedText][];
 
 /** The files that probe writes itself in the subject's copy. A later entry replaces an earlier one. */
 export const rewrite = (survey: ClaudeSurvey, withPrograms: boolean): Record<string, SavedText> =>
@@ -21,8 +19,8 @@ export const rewrite = (survey: ClaudeSurvey, withPrograms: boolean): Record<str
     ...settingsCopies(survey, withPrograms),
   ]);
 
-function inertCopies(survey: ClaudeSurvey): Copies {
-  // A file of only modules is sound, and would be empty without them.
+function inertCopies(survey: ClaudeSurvey): FileCopy[] {
+  // A file with only modules is valid, so it gets an empty `hooks` to stay valid without them.
   const inertHooks = (value: JsonObject) => ({
     ...(value.modules !== undefined && { hooks: {} }),
     ...onlyHooks(value),
@@ -31,7 +29,7 @@ function inertCopies(survey: ClaudeSurvey): Copies {
     ...fillers(survey, () => true),
     ...survey.hookFiles
       .filter(({ isPart }) => !isPart)
-      .map((source): Copies[0] => [source.file, copyOf(source, inertHooks)]),
+      .map((source): FileCopy => [source.file, copyOf(source, inertHooks)]),
   ];
 }
 
@@ -43,40 +41,40 @@ export function settingsInCell(source: SettingsFile, survey: ClaudeSurvey, withP
 }
 
 /** With programs, a file of the project that needs no change stays as it was saved. */
-const settingsCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies =>
-  survey.settings.flatMap((source): Copies => {
+const settingsCopies = (survey: ClaudeSurvey, withPrograms: boolean): FileCopy[] =>
+  survey.settings.flatMap((source): FileCopy[] => {
     const value = settingsInCell(source, survey, withPrograms);
     const isKept = withPrograms && !isInHome(source.file) && !source.mendedAt && isDeepStrictEqual(value, source.value);
     return source.scope === 'policySettings' || isKept ? [] : [[source.file, copyOf(source, () => value)]];
   });
 
-/** Stands in for each of these imported files that is no prose. A filler has the file's size, and says nothing. */
-const fillers = ({ imports, texts }: ClaudeSurvey, isWithheld: (file: string) => boolean): Copies =>
-  imports.flatMap(({ arriving: file }): Copies => {
+/** Replaces each withheld import that isn't prose by a filler, which has the file's size and says nothing. */
+const fillers = ({ imports, texts }: ClaudeSurvey, isWithheld: (file: string) => boolean): FileCopy[] =>
+  imports.flatMap(({ arriving: file }): FileCopy[] => {
     if (file === undefined || /\.(md|mdx|mdc|markdown|txt)$/i.test(file) || !isWithheld(file)) return [];
     return [[file, { text: (texts.get(file) ?? '').replace(/\S+/g, (word) => 'x'.repeat(Buffer.byteLength(word))) }]];
   });
 
-/** A file that is too large for probe, or that it can't parse, is replaced: nobody was shown what it would start. */
-const unreadCopies = ({ hookFiles, serverFiles, pluginFiles }: ClaudeSurvey): Copies =>
+/** A file that is too large for probe, or that it can't parse, is emptied: nobody was shown what it would start. */
+const unreadCopies = ({ hookFiles, serverFiles, pluginFiles }: ClaudeSurvey): FileCopy[] =>
   [...hookFiles, ...serverFiles, ...pluginFiles.filter(({ text }) => text === '')]
     .filter(({ value }) => !value)
     .map((source) => [source.file, copyOf(source, () => ({}))]);
 
-function withoutSecrets(survey: ClaudeSurvey): Copies {
+function withoutSecrets(survey: ClaudeSurvey): FileCopy[] {
   const { files, added, home } = survey;
   return [
     // What git ignores may be a secret, as .env is.
     ...fillers(survey, (file) => added.includes(file) && !home?.files.includes(file)),
     // Claude Code's own state holds its login, wherever a copy of it lies.
-    ...files.filter((file) => /(^|\/)\.claude\.json$/.test(file)).map((file): Copies[0] => [file, asJson({})]),
-    ...(home?.state ? [[home.state.file, stateCopy(home, survey)] satisfies Copies[0]] : []),
+    ...files.filter((file) => /(^|\/)\.claude\.json$/.test(file)).map((file): FileCopy => [file, asJson({})]),
+    ...(home?.state ? [[home.state.file, stateCopy(home, survey)] satisfies FileCopy] : []),
   ];
 }
 
 /** A folder of skills that no manifest or marketplace describes gets a manifest with its name. */
-const manifestCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies => [
-  ...survey.pluginFiles.filter(isManifest).flatMap((source): Copies => {
+const manifestCopies = (survey: ClaudeSurvey, withPrograms: boolean): FileCopy[] => [
+  ...survey.pluginFiles.filter(isManifest).flatMap((source): FileCopy[] => {
     const value = source.plugin && source.value && declarationCopy(source.value, source.plugin, survey, withPrograms);
     return withPrograms && isDeepStrictEqual(value, source.value)
       ? []
@@ -84,5 +82,5 @@ const manifestCopies = (survey: ClaudeSurvey, withPrograms: boolean): Copies => 
   }),
   ...survey.plugins
     .filter(({ isUnwritten, listing }) => isUnwritten && !listing)
-    .map(({ prefix, manifest }): Copies[0] => [prefix + manifestFile, asJson(manifest)]),
+    .map(({ prefix, manifest }): FileCopy => [prefix + manifestFile, asJson(manifest)]),
 ];

@@ -48,7 +48,7 @@ const describingKeys = [
 ];
 const harmless = 'true';
 
-/** Settings that can neither put a session back online, nor have it make a folder outside its cell. */
+/** Removes the settings that could put a session back online, or have it make a folder outside its cell. */
 export function confined(settings: JsonObject): JsonObject {
   const leadsOut = (key: string, value: Json) => key === 'autoMemoryDirectory' && /^\s*\/|\.\./.test(String(value));
   const kept = filterMap(settings, (key, value) => !leadsOut(key, value));
@@ -67,7 +67,7 @@ export function disarmSettings(written: JsonObject): JsonObject {
   );
 }
 
-/** Keeps each value's type, so that the harness finds the same faults in the copy. A single word may be one of a choice. */
+/** Keeps each value's type, so that Claude Code finds the same faults in the copy. A single word may be an enum's. */
 function disarm(value: Json, key: string): Json {
   if (Array.isArray(value)) return value.map((item) => disarm(item, key));
   if (isMap(value)) return mapValues(value, disarm);
@@ -89,13 +89,10 @@ export const describingPart = (manifest: JsonObject): JsonObject =>
 export function disarmServers(value: JsonObject): JsonObject {
   const blank = (item: Json, key: string): Json => {
     if (Array.isArray(item)) return item.map((inner) => blank(inner, key));
-    if (isMap(item))
-      return key === 'env' || key === 'headers'
-        ? {}
-        : mapValues(
-            filterMap(item, (name) => name !== 'oauth'),
-            blank,
-          );
+    if (isMap(item)) {
+      const kept = filterMap(item, (name) => name !== 'oauth');
+      return key === 'env' || key === 'headers' ? {} : mapValues(kept, blank);
+    }
     return typeof item !== 'string' || key === 'type' ? item : key === 'url' ? 'probe:none' : harmless;
   };
   return mapValues(value, blank);

@@ -1,6 +1,7 @@
 import { rootVariable } from '../../../../core/row.js';
 import type { SavedText } from '../../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique } from '../../../../support/json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
 import { asJson, copyOf } from '../../../shared/config/saved-json.js';
 import { inCell, isOutside } from '../../../subject.js';
 import { describingPart, onlyHooks } from '../inert/settings.js';
@@ -23,14 +24,14 @@ import { isManifest, type Plugin, pathKeys } from './survey.js';
 // With consent or without, a cell knows only marketplaces that are folders of its own, and no entry, dependency or
 // bundle in them leads elsewhere. So Claude Code has nothing to fetch.
 
-/** These judge a marketplace by its source, which is another in a cell. */
+/** These settings judge a marketplace by its source, and in a cell the source differs. */
 export const sourcePolicies = ['strictKnownMarketplaces', 'allowedMarketplaces', 'blockedMarketplaces'];
 const movesPlugins = /^(CLAUDE_CODE_(\w+_)?PLUGINS?(_\w+)?|FORCE_AUTOUPDATE_PLUGINS)$/;
 
 export const marketplacesOf = ({ marketplace, plugins }: Configuration): Marketplace[] =>
   unique([marketplace, ...plugins.map(({ listing }) => listing?.marketplace)].flatMap((found) => found ?? []));
 
-/** Row files that leave a cell's home as `claude plugin marketplace add` does, given name -> folder. */
+/** Makes the row files that `claude plugin marketplace add` would leave in a home. `folders` maps name -> folder. */
 export function knownMarketplaces(folders: Record<string, string>): Record<string, SavedText> {
   const lastUpdated = '2026-01-01T00:00:00.000Z';
   const known = mapValues(folders, (path) => ({
@@ -49,14 +50,14 @@ export function addedMarketplaces(survey: Configuration): Record<string, SavedTe
   return folders.length > 0 ? knownMarketplaces(Object.fromEntries(folders)) : {};
 }
 
-/** `settings` is a file's value as the cell may have it. Of the file's plugins it gets those that the cell holds. */
+/** Gives `settings`, which is a file's value for the cell, those of the file's plugins that the cell holds. */
 export function withLocalPlugins(
   settings: JsonObject,
   { value = {} }: SettingsFile,
   survey: Configuration,
 ): JsonObject {
   const enabled = survey.plugins.filter(({ enabledAt }) => enabledAt);
-  const choices = Object.entries(isMap(value.enabledPlugins) ? value.enabledPlugins : {}).flatMap(([id, choice]) => {
+  const choices = Object.entries(mapAt(value.enabledPlugins)).flatMap(([id, choice]) => {
     const plugin = pluginWithId(id, enabled);
     if (!plugin?.listing) return isOfNoMarketplace(id) || choice === false ? [[id, choice]] : [];
     const needed = choice === false ? [] : withDependencies([plugin], enabled);
@@ -84,7 +85,9 @@ export function withLocalPlugins(
 
 export const isRemoteBundle = (item: Json): boolean => typeof item === 'string' && /^\w+:\/\//.test(item);
 
-/** A manifest or a marketplace's entry, without what would be fetched. Without programs, it only describes. */
+/**
+ * Copies a manifest or a marketplace's entry without what would be fetched. Without programs, the copy only describes.
+ */
 export function declarationCopy(
   declared: JsonObject,
   plugin: Plugin,
@@ -122,15 +125,15 @@ function inertPart(declared: JsonObject): JsonObject {
   };
 }
 
-/** No plugin has this file. That it is missing is no fault. */
+/** No plugin has this file, so its absence is never reported as a fault. */
 export const absentFile = '.probe-absent.json';
 
-type Copy = [file: string, text: SavedText];
+export type FileCopy = [file: string, text: SavedText];
 
 /** The marketplaces' files, and stand-ins for those of their plugins' files that probe couldn't read. */
-export const marketplaceCopies = (survey: Configuration, withPrograms: boolean): Copy[] => [
+export const marketplaceCopies = (survey: Configuration, withPrograms: boolean): FileCopy[] => [
   ...survey.pluginFiles.flatMap((source) => standInFor(source, survey)),
-  ...marketplacesOf(survey).map((marketplace): Copy => {
+  ...marketplacesOf(survey).map((marketplace): FileCopy => {
     const { source, prefix, nameInCell } = marketplace;
     const copy = source.isUnread
       ? asJson({ name: nameInCell, owner: { name: 'probe' }, plugins: [] })
@@ -139,8 +142,10 @@ export const marketplaceCopies = (survey: Configuration, withPrograms: boolean):
   }),
 ];
 
-/** A file that is too large to be read becomes a sound one that declares nothing. One that doesn't parse stays so. */
-function standInFor(source: JsonFile, { hookFiles, serverFiles }: Configuration): Copy[] {
+/**
+ * A file that is too large to be read becomes a valid one that declares nothing. An unparsable file stays unparsable.
+ */
+function standInFor(source: JsonFile, { hookFiles, serverFiles }: Configuration): FileCopy[] {
   const { file, plugin, isUnread, value } = source;
   // A .mcp.json beside the project's own files is judged as the project's.
   const listsServers = /(^|\/)\.lsp\.json$|\/\.mcp\.json$/.test(file);

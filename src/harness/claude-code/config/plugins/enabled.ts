@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, mapsIn, toList } from '../../../../support/json.js';
-import { valueAt } from '../../../shared/config/saved-json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
+import { readJson, valueAt } from '../../../shared/config/saved-json.js';
 import { filesUnder, isInHome, isOutside, type Subject, spell, statIn } from '../../../subject.js';
-import { readJson } from '../json-file.js';
+
 import { marketplaceFile, places } from '../places.js';
 import type { SettingsFile } from '../survey.js';
 import {
@@ -21,19 +22,19 @@ import { isUnder, type Plugin, readPlugin } from './survey.js';
 export interface AbsentPlugin extends Place {
   id: string;
   why: string;
-  /** Set if its users don't get it either. */
+  /** How to mend it. Set only if the plugin's users don't get it either. */
   fix?: string;
 }
 
-export interface EnabledPlugins {
-  /** With their dependencies. */
+interface EnabledPlugins {
+  /** The enabled plugins and their dependencies. */
   plugins: Plugin[];
   absent: AbsentPlugin[];
-  /** Their files and their marketplaces', listed or not. */
+  /** The files of the plugins and their marketplaces, listed or not. */
   files: string[];
 }
 
-type Lack = Pick<AbsentPlugin, 'why' | 'fix'>;
+type WhyAbsent = Pick<AbsentPlugin, 'why' | 'fix'>;
 
 /** The ids that name no marketplace, and so can't lead to a download. */
 export const isOfNoMarketplace = (id: string): boolean => /^[^@]+@(builtin|skills-dir|inline)$/.test(id);
@@ -51,10 +52,10 @@ export function findEnabledPlugins(
   const layers = lowestFirst.flatMap((scope) => settings.filter((source) => source.scope === scope));
   const wanted = new Map<string, Place | undefined>();
   for (const { file, value, lineOf } of layers)
-    for (const [id, choice] of entriesOf(value?.enabledPlugins))
+    for (const [id, choice] of Object.entries(mapAt(value?.enabledPlugins)))
       wanted.set(id, choice === false ? undefined : { file, line: lineOf(['enabledPlugins', id]) });
 
-  const marketplaces = new Map<string, Marketplace | Lack>();
+  const marketplaces = new Map<string, Marketplace | WhyAbsent>();
   const found: EnabledPlugins = { plugins: [], absent: [], files: [] };
   // Dependencies join the map while it is walked.
   for (const [id, enabledAt] of wanted) {
@@ -83,15 +84,13 @@ export function findEnabledPlugins(
   return found;
 }
 
-const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(isMap(value) ? value : {});
-
 function findMarketplace(
   subject: Subject,
   name: string,
   layers: SettingsFile[],
   own: Marketplace | undefined,
   alias: string,
-): Marketplace | Lack {
+): Marketplace | WhyAbsent {
   if (name === '') return { why: 'its id names no marketplace', fix: 'Write it as plugin@marketplace.' };
   const known = valueAt(readJson(subject, `${store}/known_marketplaces.json`).value, [name]);
   const declared = layers.flatMap(({ value }) => marketplaceKeys.flatMap((key) => valueAt(value, [key, name]) ?? []));
@@ -113,7 +112,7 @@ function localMarketplace(
   source: JsonObject,
   own: Marketplace | undefined,
   alias: string,
-): Marketplace | Lack {
+): Marketplace | WhyAbsent {
   // A relative path starts at the top of the repository, wherever the settings lie.
   const top = path.resolve(subject.origin, spell(subject, ''));
   const written = String(source.path);
@@ -131,11 +130,10 @@ function localMarketplace(
   if (marketplace.source.isUnread) return { why: `${marketplace.source.file} is too large to be read` };
   if (!marketplace.source.value)
     return { why: `${marketplace.source.file} is not valid JSON`, fix: "Correct the marketplace's file." };
-  if (marketplace.name !== name)
-    return {
-      why: `the marketplace at ${written} names itself ${marketplace.name}`,
-      fix: 'Use that name in both settings.',
-    };
+  if (marketplace.name !== name) {
+    const why = `the marketplace at ${written} names itself ${marketplace.name}`;
+    return { why, fix: 'Use that name in both settings.' };
+  }
   return marketplace !== own && own?.name === name ? { ...marketplace, nameInCell: alias } : marketplace;
 }
 
@@ -143,16 +141,16 @@ function locatePlugin(
   subject: Subject,
   name: string,
   marketplace: Marketplace,
-): { listing: Listing; prefix: string } | Lack {
+): { listing: Listing; prefix: string } | WhyAbsent {
   const listing = listingNamed(marketplace, name);
   const why = `${marketplace.source.file} has no entry of that name`;
   const mayBeSound = marketplace.isInstalled || valueAt(marketplace.source.value, ['renames', name]) !== undefined;
   if (!listing) return mayBeSound ? { why } : { why, fix: 'Correct its name, or remove it.' };
   const prefix = marketplace.isInstalled ? installedPrefix(subject, listing) : localPrefix(subject, listing);
-  if (prefix === undefined)
-    return {
-      why: marketplace.isInstalled ? 'the home has no copy of it for this project' : 'its source lies elsewhere',
-    };
+  const whyUnplaced = marketplace.isInstalled
+    ? 'the home has no copy of it for this project'
+    : 'its source lies elsewhere';
+  if (prefix === undefined) return { why: whyUnplaced };
   return statIn(subject, prefix || '.')?.isDirectory()
     ? { listing, prefix }
     : { why: `there are no files under ${prefix}`, fix: 'Correct its source, or install it again.' };
@@ -176,7 +174,7 @@ function inStore(location: Json | undefined): string | undefined {
   return inner && store + inner;
 }
 
-/** What git ignores in a plugin is taken only if it ignores the whole plugin. A .env file is then left out still. */
+/** Lists a plugin's files. Ignored files count only if git ignores the whole plugin, and a .env file never does. */
 function filesOf(subject: Subject, prefix: string): string[] {
   const listed = subject.files.filter((file) => isUnder(prefix, file));
   const holdsStart = /^(\.\.\/)*$/.test(prefix);

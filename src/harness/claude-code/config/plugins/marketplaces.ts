@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isMap, type Json, type JsonObject, toList } from '../../../../support/json.js';
+import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
 import { isOutside, resolveFrom, type Start } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import type { Plugin } from './survey.js';
@@ -7,12 +7,12 @@ import type { Plugin } from './survey.js';
 export interface Marketplace {
   /** The name after the `@` in its plugins' ids. */
   name: string;
-  /** The name under which a cell knows it. It is another where the real one is taken, or is reserved for its real source. */
+  /** The name in a cell. It differs where the real name is taken, or is reserved for the real source. */
   nameInCell: string;
   source: JsonFile;
   /** The folder that its plugins lie under. */
   prefix: string;
-  /** Set if it came from elsewhere, and its plugins are the copies that are installed in the home. */
+  /** Whether the marketplace is remote, so that its plugins are the copies that are installed in the home. */
   isInstalled: boolean;
 }
 
@@ -36,7 +36,7 @@ export function listingsIn(marketplace: Marketplace): Listing[] {
   );
 }
 
-/** The entry that a name stands for, which is the first of that name. */
+/** Finds the entry that a name stands for, which is the first with that name. */
 export const listingNamed = (marketplace: Marketplace, name: Json | undefined): Listing | undefined =>
   listingsIn(marketplace).find(({ entry }) => entry.name === name);
 
@@ -65,13 +65,10 @@ export function dependencyId(item: Json, { listing }: Plugin): string {
   return marketplace === undefined ? name : `${name}@${marketplace}`;
 }
 
-export const dependenciesOf = (plugin: Plugin): string[] => [
-  ...new Set(
-    [plugin.manifest, plugin.listing?.entry]
-      .flatMap((declaring) => toList(declaring?.dependencies ?? []))
-      .map((item) => dependencyId(item, plugin)),
-  ),
-];
+export function dependenciesOf(plugin: Plugin): string[] {
+  const items = [plugin.manifest, plugin.listing?.entry].flatMap((declaring) => toList(declaring?.dependencies ?? []));
+  return unique(items.map((item) => dependencyId(item, plugin)));
+}
 
 export const pluginWithId = (id: string, plugins: Plugin[]): Plugin | undefined =>
   plugins.find(({ listing }) => listing && idOf(listing) === id);

@@ -2,26 +2,26 @@ import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
 import { listFolder } from '../../../../support/files.js';
 import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
-import { valueAt } from '../../../shared/config/saved-json.js';
+import { readJson, valueAt } from '../../../shared/config/saved-json.js';
 import { pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
-import { type JsonFile, readJson } from '../json-file.js';
+import type { JsonFile } from '../json-file.js';
 import { manifestFile } from '../places.js';
 import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
 
 export interface Plugin {
   name: string;
-  /** Its folder, with a closing slash unless it is the inspected folder itself. */
+  /** The plugin's folder, with a closing slash. It is empty for the inspected folder itself. */
   prefix: string;
   manifest: JsonObject;
-  /** Set if only a marketplace entry describes it. */
+  /** Whether the plugin has no manifest file, so that a marketplace's entry or probe describes it. */
   isUnwritten: boolean;
-  /** Set if it is installed from a marketplace. */
+  /** The plugin's entry, if a marketplace lists it. */
   listing?: Listing;
-  /** The setting that enables it, or a plugin that depends on it. */
+  /** The setting that enables this plugin, or that enables a plugin which depends on it. */
   enabledAt?: Place;
 }
 
-/** Whether a file lies under a prefix. The empty one is the inspected folder. */
+/** Whether a file lies under a prefix. The empty prefix is the inspected folder. */
 export const isUnder = (prefix: string, file: string): boolean =>
   file.startsWith(prefix) &&
   !/^(\.\.\/|\/)/.test(file.slice(prefix.length)) &&
@@ -50,7 +50,9 @@ export function findPlugins(subject: Subject, present: Set<string>, marketplace:
   return !isProject && looksLikePlugin ? [{ name, prefix: '', manifest: { name }, isUnwritten: true }] : listed;
 }
 
-/** The manifests among the project's skills, as the disk has them. A listing doesn't follow a link that loops. */
+/**
+ * Finds the manifests among the project's skills on disk, because the list of files doesn't follow a link that loops.
+ */
 function manifestsAmongSkills(subject: Subject, present: Set<string>): string[] {
   return prefixesUp(subject).flatMap((prefix) => {
     const location = subject.locate(`${prefix}.claude/skills`);
@@ -81,10 +83,10 @@ export const pathKeys = ['skills', 'commands', 'agents', 'outputStyles', 'hooks'
 export const isBundle = (name: string): boolean => /\.(mcpb|dxt)$/.test(name);
 
 /** The files in which a plugin can declare `key`: the usual one, the manifest, and those that the manifest names. */
-const declaring = (plugin: Plugin, key: string, usual: string): string[] =>
+const namesDeclaring = (plugin: Plugin, key: string, usual: string): string[] =>
   unique([usual, manifestFile, ...pathsUnder(plugin, key).filter((name) => !isBundle(name))]);
-const hookNames = (plugin: Plugin) => declaring(plugin, 'hooks', 'hooks/hooks.json');
-const serverNames = (plugin: Plugin) => declaring(plugin, 'mcpServers', '.mcp.json');
+const hookNames = (plugin: Plugin) => namesDeclaring(plugin, 'hooks', 'hooks/hooks.json');
+const serverNames = (plugin: Plugin) => namesDeclaring(plugin, 'mcpServers', '.mcp.json');
 
 /** A plugin's files that name programs other than hooks and MCP servers. */
 export const otherProgramFiles = (plugin: Plugin): string[] => [
@@ -92,7 +94,7 @@ export const otherProgramFiles = (plugin: Plugin): string[] => [
   ...[['lspServers'], ['monitors'], ['experimental', 'monitors']].flatMap((keys) => pathsUnder(plugin, ...keys)),
 ];
 
-/** A link to a folder that holds it gives a file names that no listing has. */
+/** A link to one of its own parent folders gives a file more names than the list of files has. */
 function isPresent(subject: Subject, present: Set<string>, file: string): boolean {
   if (present.has(file)) return true;
   const real = subject.locate(file) && pathInRepository(subject, file);
@@ -109,7 +111,7 @@ export const pluginJsonFiles = (subject: Subject, present: Set<string>, plugins:
 export const isManifest = ({ file, plugin }: JsonFile): boolean => file === plugin?.prefix + manifestFile;
 
 /** Each plugin's entry in its marketplace, which can declare all that a manifest can. */
-export const entriesOf = (plugins: Plugin[]): JsonFile[] =>
+export const marketplaceEntriesOf = (plugins: Plugin[]): JsonFile[] =>
   plugins.flatMap((plugin): JsonFile[] => {
     if (!plugin.listing) return [];
     const { marketplace, index, entry } = plugin.listing;
@@ -127,12 +129,13 @@ function inlineParts(source: JsonFile, key: string): JsonFile[] {
   });
 }
 
-const named = (key: string, namesOf: (plugin: Plugin) => string[]) => (sources: JsonFile[], plugins: Plugin[]) => [
-  ...sources.filter(({ file, plugin }) => plugin && namesOf(plugin).includes(file.slice(plugin.prefix.length))),
-  ...[...sources.filter(isManifest), ...entriesOf(plugins)].flatMap((source) => inlineParts(source, key)),
-];
-export const hookFilesOf = named('hooks', hookNames);
-export const serverFilesOf = named('mcpServers', serverNames);
+const declaringFiles =
+  (key: string, namesOf: (plugin: Plugin) => string[]) => (sources: JsonFile[], plugins: Plugin[]) => [
+    ...sources.filter(({ file, plugin }) => plugin && namesOf(plugin).includes(file.slice(plugin.prefix.length))),
+    ...[...sources.filter(isManifest), ...marketplaceEntriesOf(plugins)].flatMap((source) => inlineParts(source, key)),
+  ];
+export const hookFilesOf = declaringFiles('hooks', hookNames);
+export const serverFilesOf = declaringFiles('mcpServers', serverNames);
 
 const pathsIn = (value: Json | undefined): string[] =>
   toList(value ?? []).flatMap((item) =>

@@ -12,7 +12,7 @@ const faults = [
   /^(\S*python[\d.]*): can't open file /,
 ];
 
-/** The line in which a hook's shell or interpreter says that it can't run the hook itself. */
+/** Finds the line in which a shell or interpreter says that it can't run the hook itself. */
 export function findBreakage(stderr: string, command?: string): string | undefined {
   return stderr.split(/\r?\n/).find((line) => {
     const speaker = faults.map((fault) => fault.exec(line)?.[1]).find(Boolean);

@@ -1,10 +1,11 @@
+import { matchesIn, readLogMessages } from '../debug-log.js';
 import type { HookEnd } from './outcome.js';
 
 /** What the debug log says of hooks. A name is the event and what it matched: `PreToolUse:Bash`. */
 export interface HookLog {
-  /** How each command ended, from 2.1.303. One that timed out has no status. */
+  /** How each command ended, from 2.1.303 on. A command that timed out has no status. */
   ended: LoggedEnd[];
-  /** The same for the events that have no `hook_response`, such as SessionEnd. */
+  /** How the commands ended for events that have no `hook_response`, such as SessionEnd. */
   unannounced: LoggedEnd[];
   /** The runs that printed something. */
   printed: { name: string; outcome: string; output: string }[];
@@ -12,7 +13,7 @@ export interface HookLog {
   background: string[];
 }
 
-export interface LoggedEnd {
+interface LoggedEnd {
   name: string;
   command: string;
   status?: number;
@@ -27,16 +28,10 @@ const patterns = {
 
 export function readHookLog(log: string): HookLog {
   const messages = messagesIn(log);
-  const matching = (pattern: RegExp) => messages.map((text) => pattern.exec(text)).filter((match) => match !== null);
-  const ends = (pattern: RegExp) =>
-    matching(pattern).map(([, name = '', command = '', status]) => ({
-      name,
-      command,
-      status: status === undefined ? undefined : Number(status),
-    }));
+  const matching = (pattern: RegExp) => matchesIn(messages, pattern);
   return {
-    ended: ends(patterns.ended),
-    unannounced: ends(patterns.unannounced),
+    ended: matching(patterns.ended).map(toEnd),
+    unannounced: matching(patterns.unannounced).map(toEnd),
     printed: matching(patterns.printed).map(([, name = '', outcome = '', output = '']) => ({ name, outcome, output })),
     background: matching(patterns.background).map(([, name = '']) => name),
   };
@@ -47,8 +42,7 @@ export function readLoggedRuns(log: string): (LoggedEnd & HookEnd)[] | null {
   const runs: (LoggedEnd & HookEnd)[] = [];
   const messages = messagesIn(log);
   for (const message of messages) {
-    const [, name, command = '', status] = patterns.ended.exec(message) ?? [];
-    if (name) runs.push({ name, command, status: status === undefined ? undefined : Number(status) });
+    runs.push(...matchesIn([message], patterns.ended).map(toEnd));
     const [, printer, outcome, output = ''] = patterns.printed.exec(message) ?? [];
     if (!printer || outcome === 'cancelled') continue;
     const run = runs.findLast((other) => other.name === printer && other.stdout === undefined);
@@ -63,15 +57,10 @@ function splitFailure(output: string): Omit<HookEnd, 'name'> {
   return { stdout, stderr, isError: true };
 }
 
-const messagesIn = (log: string): string[] =>
-  [...log.matchAll(/^\d{4}-\S+Z \[[A-Z]+\] (.*)/gm)].map(([, text = '']) => unquote(text));
+const messagesIn = (log: string): string[] => readLogMessages(log).map(({ text }) => text);
 
-/** A message with a line break is logged as a JSON string. */
-function unquote(text: string): string {
-  if (!text.startsWith('"')) return text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
+const toEnd = ([, name = '', command = '', status]: RegExpExecArray): LoggedEnd => ({
+  name,
+  command,
+  status: status === undefined ? undefined : Number(status),
+});

@@ -1,16 +1,17 @@
 import type { HookRun } from '../../../../facts/session.js';
-import { isMap, type JsonObject, parseMap } from '../../../../support/json.js';
+import { type JsonObject, parseMap } from '../../../../support/json.js';
+import { mapAt } from '../../../shared/config/config-file.js';
 import { findBreakage } from './breakage.js';
 
 export interface HookEnd {
   name: string;
-  /** Where the harness tells. */
+  /** The hook's command, if the log names it. */
   command?: string;
-  /** Absent if it timed out. */
+  /** The exit status. Absent if the hook timed out. */
   status?: number;
   stdout?: string;
   stderr?: string;
-  /** Whether the harness called it an error. */
+  /** Whether Claude Code reported the run as an error. */
   isError?: boolean;
 }
 
@@ -44,18 +45,12 @@ export const causes = {
   otherEvent: "its hookEventName is another event's",
 };
 
-/** The harness reports this with status 1, however the command ended. */
+/** Claude Code reports output for another event with status 1, however the command ended. */
 export const namesOtherEvent = (stderr: string): boolean =>
   stderr.startsWith('Failed to run: Hook returned incorrect event name');
 
-export function judgeHook({
-  name,
-  command,
-  status,
-  stdout = '',
-  stderr = '',
-  isError,
-}: HookEnd): Omit<HookRun, 'name'> {
+export function judgeHook(end: HookEnd): Omit<HookRun, 'name'> {
+  const { name, command, status, stdout = '', stderr = '', isError } = end;
   const event = eventOf(name);
   const failed = (cause: string, said?: string) => ({ outcome: 'failed', cause, ...(said && { said }) }) as const;
   if (status === undefined) return failed(causes.timeout);
@@ -85,8 +80,7 @@ export function judgeBreakage(name: string, stderr: string, command?: string): O
   return { outcome: 'failed', cause: causes.broken, said, ...(blocks && { blocksAnyway: true }) };
 }
 
-const specificIn = (answer?: JsonObject): JsonObject =>
-  isMap(answer?.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+const specificIn = (answer?: JsonObject): JsonObject => mapAt(answer?.hookSpecificOutput);
 
 const isMisplaced = (answer: JsonObject): boolean =>
   'permissionDecision' in answer && !('decision' in answer) && !('permissionDecision' in specificIn(answer));
@@ -94,7 +88,7 @@ const isMisplaced = (answer: JsonObject): boolean =>
 function stops(event: string, answer: JsonObject): boolean {
   const { permissionDecision, decision } = specificIn(answer);
   if (event === 'PreToolUse' && permissionDecision === 'deny') return true;
-  if (event === 'PermissionRequest') return isMap(decision) && decision.behavior === 'deny';
+  if (event === 'PermissionRequest') return mapAt(decision).behavior === 'deny';
   if (givesFeedback.includes(event)) return answer.continue === false;
   return canBlock.includes(event) && (answer.continue === false || answer.decision === 'block');
 }
@@ -113,10 +107,6 @@ export function shellComplaint(stderr: string): string | undefined {
 export function reasonIn(stdout: string): { reason: string; asks: boolean } | undefined {
   const answer = parseMap(stdout);
   const own = specificIn(answer);
-  const reason =
-    own.permissionDecisionReason ??
-    (isMap(own.decision) ? own.decision.message : undefined) ??
-    answer?.reason ??
-    answer?.stopReason;
+  const reason = own.permissionDecisionReason ?? mapAt(own.decision).message ?? answer?.reason ?? answer?.stopReason;
   return typeof reason === 'string' ? { reason, asks: own.permissionDecision === 'ask' } : undefined;
 }

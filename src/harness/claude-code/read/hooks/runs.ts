@@ -9,15 +9,15 @@ import { isTerminal, sourcesOf } from '../sources.js';
 import { type HookLog, readLoggedRuns } from './log.js';
 import { causes, eventOf, judgeBreakage, judgeHook, namesOtherEvent, shellComplaint, shellLine } from './outcome.js';
 
-/** A run as the events have it. */
-interface Announced {
+/** A hook's run as the printed events show it. */
+interface AnnouncedRun {
   name: string;
   /** How many results came before it, which tells one prompt's runs from the next one's. */
   turn: number;
   response?: JsonObject;
   /** The response's place among the events. */
   answeredAt: number;
-  /** How many events of other kinds came while it ran. */
+  /** How many other events came while the hook ran. */
   overtaken: number;
 }
 
@@ -58,7 +58,7 @@ function judgeLogged(evidence: Evidence, { background }: HookLog): (HookRun & { 
   return ended && [...ended, ...background.map((name) => ({ name, outcome: 'ok' as const }))];
 }
 
-function findAnnounced(events: JsonObject[]): Announced[] {
+function findAnnounced(events: JsonObject[]): AnnouncedRun[] {
   const responses = new Map(
     events.flatMap(({ subtype, hook_id }, index) => (subtype === 'hook_response' ? [[hook_id, index] as const] : [])),
   );
@@ -72,7 +72,7 @@ function findAnnounced(events: JsonObject[]): Announced[] {
   });
 }
 
-function isReadable(announced: Announced[], { ended, printed, background }: HookLog): boolean {
+function isReadable(announced: AnnouncedRun[], { ended, printed, background }: HookLog): boolean {
   const isAnswered = (logged: string) =>
     announced.some(({ name, response }) => name === logged && (response || background.includes(name)));
   const isWhole = ({ outcome, exit_code, stdout }: JsonObject) =>
@@ -86,14 +86,14 @@ function isReadable(announced: Announced[], { ended, printed, background }: Hook
 }
 
 /**
- * Events name no command and log lines no id, but both come in the order in which runs end. Whether a background run
- * ends before the session does is a race, so it counts as `ok` however it ends. Such runs are those with no line of
- * their own, and among them the ones that the session waited for least.
+ * Pairs events with log lines. Events name no command and log lines have no id, but both come in the order in which
+ * runs end. A background run races the end of the session, so it counts as `ok` however it ends. Background runs are
+ * taken to be those with no log line that the session waited for least.
  */
-function judgeAnnounced(announced: Announced[], log: HookLog): (HookRun & { turn: number })[] {
+function judgeAnnounced(announced: AnnouncedRun[], log: HookLog): (HookRun & { turn: number })[] {
   const unused = [...log.ended];
   const countBackground = (name: string) => log.background.filter((other) => other === name).length;
-  const lateness = ({ name, overtaken }: Announced) => (countBackground(name) > 0 ? overtaken : 0);
+  const lateness = ({ name, overtaken }: AnnouncedRun) => (countBackground(name) > 0 ? overtaken : 0);
   const joined = [...announced]
     .sort((a, b) => lateness(a) - lateness(b) || a.answeredAt - b.answeredAt)
     .map((run) => {
@@ -135,7 +135,7 @@ function failuresInLog({ printed, background }: HookLog): HookRun[] {
   });
 }
 
-/** Sorted, because the hooks of one event end in any order. */
+/** The warnings are sorted, because the hooks of one event end in any order. */
 const warningsOf = (runs: HookRun[]): Warning[] =>
   runs
     .filter(({ outcome }) => outcome === 'failed')

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import { UsageError } from '../../../support/errors.js';
-import { statOf } from '../../../support/files.js';
-import { isMap } from '../../../support/json.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { instructionsRow, programsCaution, type Starter, type StarterJob } from '../../starter.js';
-import { hasManifest, pinPlugins } from '../launch/pin-plugins.js';
-import { pinSettings } from '../launch/pin-settings.js';
-import { pinSkills, skillsNote } from '../launch/pin-skills.js';
-import { readConfiguration } from './survey.js';
+import { readConfiguration } from '../config/survey.js';
+import { has, hasManifest, pinPlugins } from './plugins.js';
+import { pinSettings } from './settings.js';
+import { pinSkills, skillsNote } from './skills.js';
 
 /** A first matrix for a plugin, a marketplace or a repository. `undefined` if the folder has nothing to pin. */
 export function starter(job: StarterJob): Starter | undefined {
@@ -20,11 +19,10 @@ export function starter(job: StarterJob): Starter | undefined {
 }
 
 function pinConfiguration(job: StarterJob): Starter | undefined {
-  const has = (name: string) => statOf(path.join(job.folder, name)) !== undefined;
-  const repository = !hasManifest(job.folder) && has('.claude') ? pinRepository(job) : undefined;
+  const repository = !hasManifest(job.folder) && has(job.folder, '.claude') ? pinRepository(job) : undefined;
   if (!repository) return pinPlugins(job);
-  // A skills folder makes it a plugin too, whereas a repository's commands folder is more likely its code.
-  return { ...repository, rows: { ...repository.rows, ...(has('skills') && pinPlugins(job)?.rows) } };
+  // A skills folder makes the repository a plugin too. A commands folder does not, since it is more likely code.
+  return { ...repository, rows: { ...repository.rows, ...(has(job.folder, 'skills') && pinPlugins(job)?.rows) } };
 }
 
 function pinRepository({ folder, location, checkout }: StarterJob): Starter | undefined {
@@ -32,7 +30,7 @@ function pinRepository({ folder, location, checkout }: StarterJob): Starter | un
   const broken = survey.settings.find(({ value, text }) => !value && text.trim() !== '');
   if (broken) throw new UsageError(`${path.join(location, broken.file)} is not valid JSON.`);
   const isOverridden = (name: string) =>
-    survey.settings.some(({ value }) => isMap(value?.skillOverrides) && (value.skillOverrides[name] ?? 'on') !== 'on');
+    survey.settings.some(({ value }) => (valueAt(value, ['skillOverrides', name]) ?? 'on') !== 'on');
   const skills = pinSkills(survey.definitions.filter(({ plugin, names }) => !plugin && !names.some(isOverridden)));
   const settings = pinSettings(survey, location);
   if (Object.keys({ ...skills, ...settings }).length === 0) return undefined;

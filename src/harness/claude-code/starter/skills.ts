@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { type JsonObject, toList, unique } from '../../../support/json.js';
-import type { Definition } from '../config/definitions.js';
+import { type Definition, isYes } from '../config/definitions.js';
 
-const isTrue = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
-const isHidden = ({ values }: Definition): boolean => isTrue(values['disable-model-invocation']);
+const isHidden = ({ values }: Definition): boolean => isYes(values['disable-model-invocation']);
 
 /** A plugin's skill goes by its folder, unless that folder is the plugin or a path that the manifest names. */
 export function nameOf({ kind, file, values, names, plugin }: Definition, pluginFolder = ''): string {
@@ -19,11 +18,11 @@ export function nameOf({ kind, file, values, names, plugin }: Definition, plugin
 /** What a session should show of these skills and commands, as far as their front matter asks for it. */
 export function pinSkills(definitions: Definition[], pluginFolder?: string): JsonObject {
   const name = (definition: Definition) => nameOf(definition, pluginFolder);
-  // One with `paths` is listed only once a matching file is touched.
+  // A skill with `paths` is listed only once a matching file is touched.
   const skills = definitions.filter(({ kind, values }) => kind !== 'agent' && !values.paths);
   const offered = skills.filter((skill) => !isHidden(skill));
   const hidden = skills.filter(isHidden);
-  const registered = skills.filter(({ kind, values }) => kind === 'skill' && isTrue(values['user-invocable'] ?? true));
+  const registered = skills.filter(({ kind, values }) => kind === 'skill' && isYes(values['user-invocable'] ?? true));
   const names = (key: string, some: Definition[]) => (some.length > 0 ? { [key]: unique(some.map(name)) } : {});
   const descriptions = offered.flatMap((skill) => {
     const { description } = skill.values;

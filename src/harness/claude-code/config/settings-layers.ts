@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
-import { isMap, type Json, type JsonObject } from '../../../support/json.js';
+import type { JsonObject } from '../../../support/json.js';
 import { ownArguments } from '../../shared/session/flags.js';
-import { configFolder, parseSettings } from '../config/settings-files.js';
 import { managedFile } from '../launch/managed.js';
+import { configFolder, parseSettings } from './settings-files.js';
 
-/** One source of settings. The row's own have no file. */
-export interface Layer {
+/** One source of settings. The row's own settings have no file. */
+export interface SettingsLayer {
   file?: string;
   settings: JsonObject;
 }
@@ -37,7 +37,7 @@ export function readsSource(row: Row, source: 'user' | 'project' | 'local'): boo
 }
 
 /** The settings that the session was to read, strongest first. */
-export function layersOf({ row, root, files }: Evidence): Layer[] {
+export function layersOf({ row, root, files }: Evidence): SettingsLayer[] {
   const project = path.join(root, row.cwd, '.claude');
   const read = [
     flagFile(row, root),
@@ -51,6 +51,3 @@ export function layersOf({ row, root, files }: Evidence): Layer[] {
     ...read.flatMap((file) => (file ? { file, settings: parseSettings(files[file]) ?? {} } : [])),
   ];
 }
-
-export const valueAt = (settings: Json | undefined, keys: string[]): Json | undefined =>
-  keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), settings);

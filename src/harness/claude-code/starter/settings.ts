@@ -1,4 +1,5 @@
 import { type JsonObject, unique } from '../../../support/json.js';
+import { occurrences } from '../../../support/text.js';
 import type { Starter } from '../../starter.js';
 import { fits, type Hook, type PermissionRule, toolIn } from '../config/declared.js';
 import { harmlessTools, mostRules, sampleCalls, sampleOf } from '../config/sample-calls.js';
@@ -60,7 +61,7 @@ const setAside = [
 
 const keepDenyRules = `const { permissions } = JSON.parse(fs.readFileSync(0, "utf8").trim()); console.log(JSON.stringify({ permissions: { deny: permissions?.deny } }))`;
 
-/** Two things keep a call from running where its rule fails: a hook has it wait for an approval, and no rule allows it. */
+/** If a deny rule fails, its call still doesn't run: a hook makes it wait for an approval, and no rule allows it. */
 function rulesRow(rules: PermissionRule[], repo: string): Starter['rows'] {
   const calls = rules.flatMap((rule) => sampleOf(rule) ?? []).slice(0, mostRules);
   const tools = rules.map(({ text }) => text).filter((text) => text === toolIn(text) && /^[A-Z]\w*$/.test(text));
@@ -80,7 +81,7 @@ function rulesRow(rules: PermissionRule[], repo: string): Starter['rows'] {
   };
 }
 
-/** Some hooks and rules can't be set off by a harmless call, and one can stand in for another. */
+/** Checks the file's text, because no harmless call sets off some hooks and rules, and one rule can mask another. */
 function writtenRow(hooks: Hook[], rules: PermissionRule[], text: string, repo: string): Starter['rows'] {
   const actions = hooks.flatMap(({ event, matcher, action }) => [event, matcher ?? '', action]);
   const includes = unique([...actions, ...rules.map((rule) => rule.text)].filter(Boolean)).flatMap((value) => {
@@ -88,7 +89,7 @@ function writtenRow(hooks: Hook[], rules: PermissionRule[], text: string, repo: 
     const parts = text.includes(JSON.stringify(value)) ? [value] : value.split(' ');
     return parts.flatMap((part) => {
       const quoted = JSON.stringify(part);
-      const times = text.split(quoted).length - 1;
+      const times = occurrences(text, quoted);
       return times > 0 ? Array.from({ length: times }, () => quoted).join('*') : [];
     });
   });

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import type { Evidence, Inventory } from '../../../facts/session.js';
 import { isInside, walkSources } from '../../../support/files.js';
-import { isMap, merge } from '../../../support/json.js';
+import { merge } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
-import { sourcesOf } from '../read/sources.js';
+import { mapAt } from '../../shared/config/config-file.js';
+import { sourcesOf } from './sources.js';
 
-export interface SkillFile {
+interface SkillFile {
   file: string;
-  /** The folder's name for a SKILL.md, else the file's. */
+  /** The name of the folder for a SKILL.md, and otherwise the name of the file. */
   name: string;
   text: string;
 }
@@ -26,7 +27,7 @@ export const skillFilesIn = ({ files, root }: Evidence): SkillFile[] =>
       : [],
   );
 
-/** The row's own skills that the session names nowhere: some answer a call all the same, and some load later. */
+/** Finds the row's skills that the session never names. Some still answer a call, and some load later. */
 export function findUnannounced(evidence: Evidence, known: string[]): Pick<Inventory, 'names' | 'dormant'> {
   const { row, root } = evidence;
   const { events, log } = sourcesOf(evidence);
@@ -44,8 +45,7 @@ export function findUnannounced(evidence: Evidence, known: string[]): Pick<Inven
   const isNested = (file: string) => isInside(cwd, file) && !isInside(path.join(cwd, '.claude'), file);
   const isConditional = (text: string) => log.counts.conditional !== 0 && /^paths:/m.test(text.split(/\n---/)[0] ?? '');
   const { skillOverrides } = merge(row.settings, row.managedSettings ?? {});
-  const isOff = (name: string) =>
-    isMap(skillOverrides) && ['off', 'user-invocable-only'].includes(String(skillOverrides[name]));
+  const isOff = (name: string) => /^(off|user-invocable-only)$/.test(String(mapAt(skillOverrides)[name]));
   return {
     names: [...ofPlugins, ...unshared.map(({ name }) => name)],
     dormant: loose

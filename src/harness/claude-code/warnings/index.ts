@@ -5,11 +5,11 @@ import { isInside } from '../../../support/files.js';
 import { mapsIn } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { settingsFiles } from '../config/settings-files.js';
+import { flagFile, layersOf } from '../config/settings-layers.js';
 import { announcedPluginErrors, loggedPluginErrors } from '../read/plugin-log.js';
 import { sourcesOf } from '../read/sources.js';
 import { findFailedCommands } from './commands.js';
 import { findBadDefinitions } from './definitions.js';
-import { flagFile, layersOf } from './layers.js';
 import { findInvalidManaged } from './managed.js';
 import { findMcpFailures, mcpFiles } from './mcp.js';
 import { findOverriddenModel } from './model.js';
@@ -28,8 +28,7 @@ export function configFiles(row: Row, { root }: CellFiles): string[] {
 /** What Claude Code passed over in the user's configuration. */
 export function findIgnoredConfig(evidence: Evidence): Warning[] {
   const notices = noticesOf(evidence);
-  const events = sourcesOf(evidence).events.all;
-  const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
+  const { init, all: events } = sourcesOf(evidence).events;
   const loggedErrors = loggedPluginErrors(evidence);
   const pluginErrors = [...announcedPluginErrors(evidence), ...loggedErrors];
   const plugins = [...mapsIn(init?.plugins).map(({ source }) => source), ...pluginErrors.map(({ plugin }) => plugin)];

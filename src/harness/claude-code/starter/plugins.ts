@@ -4,20 +4,21 @@ import { rootVariable } from '../../../core/row.js';
 import { UsageError } from '../../../support/errors.js';
 import { statOf } from '../../../support/files.js';
 import { filterMap, type JsonObject } from '../../../support/json.js';
+import { readJson } from '../../shared/config/saved-json.js';
 import type { Starter, StarterJob } from '../../starter.js';
 import { filesUnder, type Subject } from '../../subject.js';
 import { definitionsUnder } from '../config/definitions.js';
-import { readJson } from '../config/json-file.js';
+
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import { marketplaceAt } from '../config/plugins/marketplaces.js';
 import { findPlugins, type Plugin } from '../config/plugins/survey.js';
-import { nameOf, pinSkills, skillsNote } from './pin-skills.js';
+import { nameOf, pinSkills, skillsNote } from './skills.js';
 
-const has = (folder: string, file: string): boolean => statOf(path.join(folder, file)) !== undefined;
+export const has = (folder: string, file: string): boolean => statOf(path.join(folder, file)) !== undefined;
 
 export const hasManifest = (folder: string): boolean => has(folder, manifestFile) || has(folder, marketplaceFile);
 
-/** A row for a plugin, or for each that lies in a marketplace. `undefined` if the folder is neither. */
+/** Makes a row for a plugin, or for each plugin inside a marketplace. `undefined` if the folder is neither. */
 export function pinPlugins({ folder, location }: StarterJob): Starter | undefined {
   const isBare = !hasManifest(folder);
   const whole = wholeFolder(folder);
