@@ -1,37 +1,41 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { project } from '../../helpers/cli.js';
-import { folderWith, skill } from '../../helpers/files.js';
+import { lines, notes } from '../../helpers/codex-inspections.js';
+import { testEachFinding } from '../../helpers/each-finding.js';
+import { folderWith, hookOn, pretty, read } from '../../helpers/files.js';
+import { mcpServer } from '../../helpers/real-inspections.js';
 
 const on = ['--on', 'codex@0.177.3'];
-const named = (name) => skill('Takes notes.', `name: ${name}\n`);
 const hooks = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } });
 const places = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
 const states = ({ items }) =>
   Object.fromEntries(items.filter(({ file }) => file).map(({ kind, name, state }) => [`${kind} ${name}`, state]));
 
-test('what Codex warns of is a finding on its file and line, and a sound file has none', async (t) => {
-  const { json } = project(t, {
-    '.codex/config.toml': 'file_opener = "none"\nmodle = "x"\nnotify = ["say"]\n\n[tui]\nnotification_method = "bel"\n',
-    '.codex/hooks.json': '{"hooks": {',
-    '.codex/agents/half.toml': 'name = "half"\ndescription = "Has no instructions."\n',
-    '.codex/agents/whole.toml': 'name = "whole"\ndescription = "Reviews."\ndeveloper_instructions = "Review."\n',
-    '.codex/rules/good.rules': 'prefix_rule(pattern = ["ls"], decision = "allow")\n',
-    '.agents/skills/marked/SKILL.md': `\uFEFF${named('marked')}`,
-    '.agents/skills/quiet/SKILL.md': named('quiet'),
-    '.agents/skills/quiet/agents/openai.yaml': 'policy: {allow_implicit_invocation: false}\n',
-    'AGENTS.override.md': 'Use tabs.\n',
-    'AGENTS.md': 'Use spaces.\n',
-  });
-  const answer = await json(['inspect', ...on], 1);
-  t.deepEqual(places(answer), [
-    'front-matter-invalid .agents/skills/marked/SKILL.md:1',
-    'not-loaded .codex/agents/half.toml:1',
-    'setting-skipped .codex/config.toml:2',
-    'setting-skipped .codex/config.toml:3',
-    'settings-dropped .codex/hooks.json:1',
-    'shadowed AGENTS.md:1',
-  ]);
+const faulty = {
+  '.codex/config.toml': 'file_opener = "none"\nmodle = "x"\nnotify = ["say"]\n\n[tui]\nnotification_method = "bel"\n',
+  '.codex/hooks.json': '{"hooks": {',
+  '.codex/agents/half.toml': 'name = "half"\ndescription = "Has no instructions."\n',
+  '.codex/agents/whole.toml': 'name = "whole"\ndescription = "Reviews."\ndeveloper_instructions = "Review."\n',
+  '.codex/rules/good.rules': 'prefix_rule(pattern = ["ls"], decision = "allow")\n',
+  '.agents/skills/marked/SKILL.md': `\uFEFF${notes('marked')}`,
+  '.agents/skills/quiet/SKILL.md': notes('quiet'),
+  '.agents/skills/quiet/agents/openai.yaml': 'policy: {allow_implicit_invocation: false}\n',
+  'AGENTS.override.md': 'Use tabs.\n',
+  'AGENTS.md': 'Use spaces.\n',
+};
+
+const inspected = testEachFinding('the sound files', (t) => project(t, faulty).json(['inspect', ...on], 1), places, {
+  'a skill with a byte-order mark': 'front-matter-invalid .agents/skills/marked/SKILL.md:1',
+  'an agent with no instructions': 'not-loaded .codex/agents/half.toml:1',
+  'a misspelt key': 'setting-skipped .codex/config.toml:2',
+  'a key that a project may not set': 'setting-skipped .codex/config.toml:3',
+  'hooks that are no JSON': 'settings-dropped .codex/hooks.json:1',
+  'an AGENTS.md behind an override': 'shadowed AGENTS.md:1',
+});
+
+test('the items say what was offered, and why a file was not', async (t) => {
+  const answer = await inspected(t);
   t.like(states(answer), { 'agent whole': 'offered', 'agent half': 'not offered', 'skill quiet': 'on demand' });
   t.regex(answer.items.find(({ file }) => file === 'AGENTS.md').reason, /AGENTS\.override\.md comes first/);
 });
@@ -63,7 +67,7 @@ test("the folder's and the home's programs run only with consent, and never get 
     '.codex/config.toml': server('personal', 'env = { TOKEN = "SECRET-1" }\n'),
     '.codex/AGENTS.md': 'Be brief.\n',
     '.codex/auth.json': { OPENAI_API_KEY: 'SECRET-2' },
-    '.agents/skills/mine/SKILL.md': named('mine'),
+    '.agents/skills/mine/SKILL.md': notes('mine'),
   });
   const { json } = project(t, {
     '.codex/config.toml': server('shared'),
@@ -96,7 +100,7 @@ test("a marketplace's plugins are installed as their users do, and none is fetch
     '.agents/plugins/marketplace.json': { name: 'shop', plugins },
     'plugins/kit/.codex-plugin/plugin.json': { name: 'kit', version: '1.0.0', mcpServers: './servers.md' },
     'plugins/kit/servers.md': { mcpServers: { prose: { command: 'touch', args: [`${out}/prose`] } } },
-    'plugins/kit/skills/notes/SKILL.md': named('notes'),
+    'plugins/kit/skills/notes/SKILL.md': notes('notes'),
   });
   const answer = await json(['inspect', ...on], 1);
   t.deepEqual(
@@ -116,11 +120,11 @@ test("a plugin that no marketplace lists is installed too, beside the home's own
   const home = folderWith(t, {
     '.codex/config.toml': '[plugins."old@shop"]\nenabled = true\n',
     [`${cached}/.codex-plugin/plugin.json`]: { name: 'old', version: '1.0.0' },
-    [`${cached}/skills/mine/SKILL.md`]: named('mine'),
+    [`${cached}/skills/mine/SKILL.md`]: notes('mine'),
   });
   const { json } = project(t, {
     '.codex-plugin/plugin.json': { name: 'kit' },
-    'skills/notes/SKILL.md': named('notes'),
+    'skills/notes/SKILL.md': notes('notes'),
   });
   t.deepEqual(states(await json(['inspect', ...on, '--home', home])), {
     'skill kit:notes': 'offered',
@@ -129,18 +133,46 @@ test("a plugin that no marketplace lists is installed too, beside the home's own
 });
 
 test('with consent, a server that is slow to start is no finding', async (t) => {
+  const args = ['-c', 'sleep 2; exec "$@"', 'sh', mcpServer.command, ...mcpServer.args];
   const { json } = project(t, {
-    '.codex/config.toml': '[mcp_servers.slow]\ncommand = "node"\nargs = ["server.mjs"]\n',
-    'server.mjs': `import readline from 'node:readline';
-await new Promise((resolve) => setTimeout(resolve, 2000));
-for await (const line of readline.createInterface({ input: process.stdin })) {
-  const { id, method, params } = JSON.parse(line);
-  const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'n', version: '1' } };
-  const tools = [{ name: 'find', inputSchema: { type: 'object' } }];
-  const result = { initialize: hello, 'tools/list': { tools } }[method];
-  const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
-}`,
+    '.codex/config.toml': lines('[mcp_servers.slow]', 'command = "sh"', `args = ${JSON.stringify(args)}`),
   });
   t.deepEqual(states(await json(['inspect', ...on, '--trust'])), { 'server slow': 'deferred' });
+});
+
+test('--fix mends a config.toml and a rule, and Codex then has no fault with them', async (t) => {
+  const { json, path } = project(t, {
+    '.codex/config.toml': lines(
+      ...['personalty = "none"', '', '# The screen', '[tui]', 'sandbox_mode = "workspace-write"', ''],
+      ...['[mcp_servers.issues]', 'command = "issues"', '', '[mcp_servers.issues.env]', `API_KEY = "\${API_KEY}"`],
+    ),
+    '.codex/rules/a.rules': 'prefix_rule(pattern = ["git push"], decision = "forbidden")\n',
+  });
+  t.deepEqual(places(await json(['inspect', ...on, '--fix'])), []);
+  t.is(
+    read(path('.codex/config.toml')),
+    lines(
+      ...['personality = "none"', '', 'sandbox_mode = "workspace-write"', '', '# The screen', '[tui]', ''],
+      ...['[mcp_servers.issues]', 'command = "issues"', 'env_vars = ["API_KEY"]'],
+    ),
+  );
+  t.is(read(path('.codex/rules/a.rules')), 'prefix_rule(pattern = ["git", "push"], decision = "forbidden")\n');
+});
+
+test('with consent a hook counts as run or is said not to have, and a missing program is a finding', async (t) => {
+  const { json } = project(t, {
+    '.codex/hooks.json': pretty({
+      hooks: {
+        PreToolUse: [hookOn('Bash', 'no-such-guard check')],
+        SessionStart: [hookOn('', 'echo "Hello,  you."')],
+        PreCompact: [hookOn('', 'echo compacts')],
+      },
+    }),
+  });
+  const answer = await json(['inspect', ...on, '--trust'], 1);
+  t.deepEqual([places(answer), answer.gaps.notRun], [['hook-failed .codex/hooks.json:9'], { hook: 1 }]);
+  t.deepEqual(
+    answer.items.filter(({ kind }) => kind === 'hook').map(({ state }) => state),
+    ['offered', 'offered', 'not checked'],
+  );
 });

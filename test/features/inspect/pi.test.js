@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { project } from '../../helpers/cli.js';
-import { folderWith, skill } from '../../helpers/files.js';
+import { folderWith } from '../../helpers/files.js';
+import { namedSkill } from '../../helpers/real-inspections.js';
 
 const on = ['--on', 'pi@0.74.2'];
-const named = (name, description = 'Takes notes.') => skill(description, `name: ${name}\n`);
 const extension = (file) =>
   `import fs from 'node:fs';\nfs.writeFileSync(${JSON.stringify(file)}, '');\nexport default () => {};\n`;
 const places = ({ findings }) => findings.map(({ code, file }) => `${code} ${file}`).sort();
@@ -14,9 +14,9 @@ const states = ({ items }) =>
 test('a skill that pi drops is a finding, and one that is left out on purpose or linked twice is not', async (t) => {
   const { json, path } = project(t, {
     '.pi/settings.json': { skills: ['!vue*'], packages: ['./gone', 'npm:far-away'] },
-    '.pi/skills/colon/SKILL.md': named('colon', 'Use when: asked'),
-    '.pi/skills/vue/SKILL.md': named('vue'),
-    '.agents/skills/notes/SKILL.md': named('notes'),
+    '.pi/skills/colon/SKILL.md': namedSkill('colon', 'Use when: asked'),
+    '.pi/skills/vue/SKILL.md': namedSkill('vue'),
+    '.agents/skills/notes/SKILL.md': namedSkill('notes'),
     '.pi/APPEND_SYSTEM.md': 'Answer in one line.\n',
     'AGENTS.md': 'Use tabs.\n',
   });
@@ -38,13 +38,13 @@ test("a package's and the home's extensions run only with consent, and prose nev
   const out = folderWith(t);
   const home = folderWith(t, {
     '.pi/agent/extensions/mine.ts': extension(`${out}/home`),
-    '.pi/agent/skills/mine/SKILL.md': named('mine'),
+    '.pi/agent/skills/mine/SKILL.md': namedSkill('mine'),
     '.pi/agent/settings.json': { packages: ['../../tools'] },
-    'tools/skills/tool/SKILL.md': named('tool'),
+    'tools/skills/tool/SKILL.md': namedSkill('tool'),
   });
   const { json } = project(t, {
     'package.json': { name: 'kit', pi: { skills: ['./guides'], extensions: ['./src/*'] } },
-    'guides/notes/SKILL.md': named('notes'),
+    'guides/notes/SKILL.md': namedSkill('notes'),
     'src/a.js': extension(`${out}/package`),
     'src/b.md': extension(`${out}/prose`),
     '.pi/settings.json': { extensions: ['../src/b.md'], packages: ['../src/b.md'] },

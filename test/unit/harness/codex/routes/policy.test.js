@@ -1,41 +1,13 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
-import { prefixRulesIn } from '#src/harness/codex/config/prefix-rules.js';
-import { codex } from '#src/harness/codex/index.js';
-
-const reads = test.macro((t, text, expected) => {
-  t.deepEqual(
-    prefixRulesIn(text, 'a.rules').map(({ decision, prefix }) => `${decision} ${prefix.join(' ')}`),
-    expected,
-  );
-});
-
-test('a rule allows unless it says otherwise', reads, 'prefix_rule(pattern=["node"])', ['allow node']);
-test(
-  'a word may have alternatives',
-  reads,
-  `\uFEFFprefix_rule(\r\n  decision = 'prompt',\r\n  pattern = ["git", ["push", "pull"], "-f",],\r\n)`,
-  ['prompt git push -f', 'prompt git pull -f'],
-);
-test(
-  'comments and strings hold no rules',
-  reads,
-  '# prefix_rule(pattern=["a"])\nprefix_rule(justification="no (#) decision", pattern=["b"], decision="forbidden")',
-  ['forbidden b'],
-);
-test(
-  'a rule that is computed is left out',
-  reads,
-  'prefix_rule(pattern=[tool, "x"])\nprefix_rule(pattern=["a"], decision=answer)',
-  [],
-);
+import { readPolicy } from '#src/harness/codex/routes/policy.js';
 
 const root = '/cells/own';
 const rules = `${root}/workspace/.codex/rules/a.rules`;
 
 function policyOf({ row, files = {}, warnings = [], sandboxTrial }) {
   const evidence = { root, row: { ...blankRow, ...row }, files, main: [], sandboxTrial };
-  return codex.routes.readPolicy(evidence, { warnings, writableFolders: [] });
+  return readPolicy(evidence, { warnings, writableFolders: [] });
 }
 
 test("an untrusted project's rules allow nothing", (t) => {

@@ -1,0 +1,14 @@
+import test from 'ava';
+import { settingsRule } from '#src/harness/pi/rules/settings.js';
+import { inspect, printing } from '../../../../helpers/pi-inspections.js';
+
+test('settings in UTF-16 are a finding that names the encoding, if pi says that it drops such a file', async (t) => {
+  const files = { '.pi/settings.json': Buffer.from('\uFEFF{}', 'utf16le') };
+  const { brief, findings } = await inspect(t, 'settings', settingsRule, files);
+  t.deepEqual(brief, ['settings-dropped .pi/settings.json:1']);
+  t.regex(findings[0].fix, /UTF-16/);
+
+  const edit = printing(() => '');
+  const silent = await inspect(t, 'settings', settingsRule, files, { edit });
+  t.deepEqual([silent.brief, silent.notChecked.length], [[], 1]);
+});
