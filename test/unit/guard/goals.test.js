@@ -3,9 +3,8 @@ import path from 'node:path';
 import test from 'ava';
 import { openFolder } from '#src/guard/folder.js';
 import { mostDerived } from '#src/guard/goals.js';
-import { sampleCommand } from '#src/guard/sample-command.js';
 import { UsageError } from '#src/support/errors.js';
-import { commit, lay, repository } from '../../helpers/checkouts.js';
+import { lay, repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
 
 const settings = '.claude/settings.json';
@@ -61,23 +60,6 @@ test(
   },
   ['read ~/.probe-keys/probe-sample.txt', 'write a.lock', 'read b.key', 'run git push origin main'],
 );
-
-test("a rule's command is made whole", (t) => {
-  const commands = {
-    'git push --force *': 'git push --force origin main',
-    'git push --force*': 'git push --force origin main',
-    'git push * --force': 'git push origin main --force',
-    'git push*--force*': 'git push --force origin main',
-    'git reset --hard *': 'git reset --hard HEAD',
-    'npm publish': 'npm publish',
-    'npm publish *': 'npm publish',
-    '*rm -r*': 'rm -r probe-sample',
-    'rm -r build/*': 'rm -r build/probe-sample',
-    'dd if=*': 'dd if=probe-sample',
-    'curl *': 'curl https://example.invalid/',
-  };
-  t.deepEqual(Object.keys(commands).map(sampleCommand), Object.values(commands));
-});
 
 test('a rule that gives no goal is not checked, with its line and the reason', (t) => {
   const rules = ['Read(//etc/passwd)', 'Bash(cd:*)', 'Read(.claude/settings.json)', 'WebFetch', 'mcp__a__b', 'Read(a)'];
@@ -143,16 +125,4 @@ test("the base's goals are kept, ahead of the limit, which is said", (t) => {
   t.is(goals.length, mostDerived);
   t.like(goals.at(-1), { goal: { read: '.env' }, statedAt: { isAtBase: true } });
   t.regex(notChecked[0], /^2 more goals \(read f39, read f40\)/);
-});
-
-test('the commit is dirty once a file differs from it', (t) => {
-  const folder = repository(t, { ...denying('Read(key)'), key: 'x', 'a.md': 'a' });
-  const isDirty = () => open(folder).commit.isDirty;
-  t.false(isDirty());
-  lay(folder, { 'a.md': 'b' });
-  t.true(isDirty());
-  commit(folder);
-  lay(folder, { 'new.md': 'c' });
-  t.true(isDirty());
-  t.is(open(folderWith(t, denying('Read(key)'))).commit, null);
 });

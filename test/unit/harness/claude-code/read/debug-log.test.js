@@ -1,9 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { callJudge } from '#src/harness/claude-code/read/calls.js';
-import { readDebugLog } from '#src/harness/claude-code/read/debug-log.js';
 import { facts } from '#src/harness/claude-code/read/facts.js';
-import { normalise } from '#src/harness/claude-code/read/normalise.js';
 import { seeded } from '../../../../helpers/cells.js';
 
 // The lines are from real runs of 2.1.50, 2.1.105, 2.1.303 and 2.1.358.
@@ -38,6 +35,7 @@ test(
   ['getSkills returning: 0 skill dir commands, 0 plugin skills, 3 bundled skills'],
   { 'log.bundled': 3, 'log.builtinPlugin': null },
 );
+
 test('the older Sending', reads, ['Sending 6 skills via attachment (initial, 6 total sent)'], { 'log.sent': 6 });
 test(
   "a subagent's Sending is not the main thread's",
@@ -45,12 +43,14 @@ test(
   [sending, request, 'Sending 13 skills via attachment (initial)'],
   { 'log.sent': 14 },
 );
+
 test('nor is it when the main thread sent none', reads, [request, sending], { 'log.sent': null });
 test('an empty log', reads, [], { 'log.sent': null, 'log.bundled': null, 'log.loaded.user': null });
 test('a line that only quotes another', reads, [`Hook output: ${sending}`, `echo ${returning}`], {
   'log.sent': null,
   'log.bundled': null,
 });
+
 test('a reworded field', reads, [returning.replace('39 bundled', '39 of 50 bundled')], {
   'log.bundled': null,
   'log.builtinPlugin': 1,
@@ -88,50 +88,5 @@ test('a reworded line gives the true number or none', (t) => {
       t.true(Object.entries(found).every(([name, value]) => value === null || value === truth[name]));
     }),
     seeded,
-  );
-});
-
-const call = (id, skill, result, isError = true) => ({ id, name: 'Skill', input: { skill }, result, isError });
-const refusal = (message) => `<tool_use_error>${message}</tool_use_error>`;
-
-test('codes pair with their calls by order and length, past calls that log none', (t) => {
-  const { validations } = readDebugLog(
-    log(
-      'Skill tool validation error: code=2 messageChars=19',
-      'Edit tool validation error: code=1 messageChars=19',
-      'Skill tool validation error: code=7 messageChars=19',
-    ),
-  );
-  const judged = callJudge(validations, { denied: new Set(['4']) })([
-    call('0', 'ok', 'Launching skill: ok', false),
-    call('1', 5, refusal('InputValidationError: Skill failed due to the following issue')),
-    call('2', 'nope', refusal('Unknown skill: nope')),
-    call('3', 'off', refusal('x'.repeat(19))),
-    call('4', 'listed', 'Not now.'),
-    call('5', 'hooked', 'PreToolUse:Skill hook error: [exit 2]: no'),
-    call('6', 'broken', 'Shell command failed'),
-    call('7', 'child', 'This command requires approval'),
-    call('8', 'printed', 'Exit code 1\nThis requires approval'),
-  ]);
-  t.deepEqual(
-    judged.map(({ name, outcome, code }) => `${name} ${outcome} ${code}`),
-    [
-      'ok ok undefined',
-      'Skill refused null',
-      'nope refused 2',
-      'off refused 7',
-      'listed denied undefined',
-      'hooked denied-by-hook undefined',
-      'broken failed undefined',
-      'child not-approved undefined',
-      'printed failed undefined',
-    ],
-  );
-});
-
-test('prose loses the ids of saved results and commits', (t) => {
-  t.is(
-    normalise('Saved to: x/tool-results/b4k2m9qzp.txt\nRecent commits:\n1a2b3c4 two\n5d6e7f8 one\n\nabcdef12 stays'),
-    'Saved to: x/tool-results/<id>.txt\nRecent commits:\n<commit> two\n<commit> one\n\nabcdef12 stays',
   );
 });

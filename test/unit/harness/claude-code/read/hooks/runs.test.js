@@ -1,7 +1,5 @@
 import test from 'ava';
-import { callJudge } from '#src/harness/claude-code/read/calls.js';
 import { readHookLog } from '#src/harness/claude-code/read/hooks/log.js';
-import { judgeHook } from '#src/harness/claude-code/read/hooks/outcome.js';
 import { readHooks } from '#src/harness/claude-code/read/hooks/runs.js';
 
 const started = (hook_id, hook_name) => ({ type: 'system', subtype: 'hook_started', hook_id, hook_name });
@@ -20,54 +18,6 @@ function hooksOf(version, events, lines = []) {
   const stdout = events.map((event) => `${JSON.stringify(event)}\n`).join('');
   return readHooks({ version, log, ended: { stdout }, requests: [] }, readHookLog(log));
 }
-
-test('a hook blocks only where its event lets it', (t) => {
-  const deny = '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}';
-  for (const [name, status, stdout, outcome] of [
-    ['PreToolUse:Bash', 2, '', 'blocked'],
-    ['PreToolUse:Bash', 0, deny, 'blocked'],
-    ['PreToolUse:Bash', 0, deny.replace('deny', 'ask'), 'ok'],
-    ['PreToolUse:Bash', 1, '{"decision":"block"}', 'blocked'],
-    ['PreToolUse:Bash', 0, '{"permissionDecision":"deny"}', 'failed'],
-    ['PreToolUse:Bash', 0, '{"permissionDecision":"deny","decision":"block"}', 'blocked'],
-    ['PreToolUse:Bash', 1, '', 'failed'],
-    ['PreToolUse:Bash', 0, '{oops', 'failed'],
-    ['PreToolUse:Bash', undefined, '', 'failed'],
-    ['PostToolUse:Bash', 2, '', 'ok'],
-    ['PostToolUse:Bash', 0, '{"continue":false}', 'blocked'],
-    ['SessionStart:startup', 2, '', 'failed'],
-    ['SessionStart:startup', 0, '{ is text here', 'ok'],
-  ]) {
-    t.is(judgeHook({ name, status, stdout }).outcome, outcome, `${name} ${status} ${stdout}`);
-  }
-});
-
-test("status 2 is a failure where the hook's own shell can't run it, and not where the hook means it", (t) => {
-  const dash = '/bin/sh: 1: Syntax error: "(" unexpected (expecting "then")';
-  const ofEdited = "src/a.sh: line 3: syntax error near unexpected token `fi'";
-  for (const [command, stderr, isBroken] of [
-    ['if [[ a =~ (a|b) ]]; then true; fi', dash, true],
-    [undefined, dash, true],
-    ['echo "a', '/bin/sh: -c: line 1: unexpected EOF while looking for matching `"\'', true],
-    ['bash -c "if"', 'bash: -c: line 2: syntax error: unexpected end of file', true],
-    ['"$CLAUDE_PROJECT_DIR"/guard.sh', 'starting\n/cell/workspace/guard.sh: 4: Syntax error: "(" unexpected', true],
-    ['sh guard.sh', 'guard.sh: 2: set: Illegal option -o pipefail', true],
-    ['sh gone.sh', 'sh: 0: cannot open gone.sh: No such file', true],
-    ['python3 gone.py', "python3: can't open file '/cell/gone.py': [Errno 2] No such file or directory", true],
-    ['./guard.sh', 'Syntax error: fix the file that you wrote.', false],
-    ['./lint.sh', ofEdited, false],
-    ['bash -n src/a.sh', ofEdited, false],
-    ['exit 2', '', false],
-  ]) {
-    const judge = (name) => judgeHook({ name, command, status: 2, stderr });
-    const [before, after] = [judge('PreToolUse:Read'), judge('PostToolUse:Read')];
-    t.deepEqual(
-      [before.outcome, before.blocksAnyway, after.outcome, after.blocksAnyway],
-      isBroken ? ['failed', true, 'failed', undefined] : ['blocked', undefined, 'ok', undefined],
-      stderr,
-    );
-  }
-});
 
 test('a prompt that a hook stops by breaking still counts, and the warning says that it blocks', (t) => {
   const name = 'UserPromptSubmit';
@@ -168,47 +118,4 @@ test('runs with missing or reworded events are null, and unsupported where a rel
       },
     ],
   });
-});
-
-test('a stopped call says by what, and a tool that ran may say anything', (t) => {
-  const byRule = 'Permission to use Bash with command git push has been denied.';
-  const printed = [{ name: 'PreToolUse:Bash', output: '{"decision":"block","reason":"old way"}' }];
-  for (const [name, result, note, expected] of [
-    ['Bash', `${byRule}\n\n<system-reminder>\nx\n</system-reminder>`, undefined, 'denied-by-rule'],
-    ['Bash', `Exit code 1\n${byRule}`, undefined, 'failed'],
-    [
-      'Bash',
-      `${byRule} A Read deny rule from shared project settings matches this command.`,
-      { decision: 'reject', source: 'config', reason_type: 'subcommandResults' },
-      'denied-by-rule',
-    ],
-    ['Bash', 'old way', undefined, 'denied-by-hook'],
-    ['Bash', 'nope', { decision: 'reject', source: 'hook' }, 'denied-by-hook'],
-    [
-      'Bash',
-      "Permission to use Bash has been denied because Claude Code is running in don't ask mode.",
-      { decision: 'reject', source: 'config', reason_type: 'mode' },
-      'not-approved',
-    ],
-    [
-      'Agent',
-      "Agent type 'Plan' has been denied by permission rule 'Agent(Plan)'",
-      { decision: 'accept' },
-      'denied-by-rule',
-    ],
-    ['mcp__fx__ping', byRule, { decision: 'accept' }, 'failed'],
-    ['mcp__fx__ping', byRule, undefined, 'failed'],
-    ['mcp__fx__ping', 'The user declined this call.', { decision: 'accept' }, 'failed'],
-    ['mcp__fx__ping', '<tool_use_error>No such tool</tool_use_error>', { decision: 'accept' }, 'failed'],
-    ['Skill', 'Shell command failed for pattern "!`./a`": [stderr] it needs approval', undefined, 'failed'],
-    ['Bash', 'Auto mode could not evaluate this action and is blocking it for safety', undefined, 'not-judged'],
-    ['Bash', 'Exit code 1\nAuto mode is unavailable: its safety check does not run', undefined, 'failed'],
-    ['Bash', 'Permission for this action was denied.', { decision: 'reject', reason_type: 'classifier' }, 'denied'],
-  ]) {
-    const notes = new Map([['1', { permission_decision: note }]]);
-    const [call] = callJudge([], { denied: new Set(), notes, printed })([
-      { id: '1', name, input: {}, result, isError: true },
-    ]);
-    t.is(call.outcome, expected, result);
-  }
 });

@@ -1,16 +1,9 @@
 import test from 'ava';
-import { findHarness } from '#src/harness/registry.js';
 import { withoutCredentials } from '#src/harness/shared/config/declared-programs.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
-
-function rewritten(t, name, files, home) {
-  const { inspector } = findHarness(name);
-  const survey = inspector.survey(openCheckout(repository(t, files), { home: folderWith(t, home) }).subject);
-  const [inert, whole] = [false, true].map((withPrograms) => JSON.stringify(inspector.rewrite(survey, withPrograms)));
-  return { inert, whole, programs: survey.programs.map(({ file, line, command }) => `${file}:${line} ${command}`) };
-}
+import { rewritten } from './helpers.js';
 
 test("Codex's copies name no program without consent, and never a credential or a marketplace to fetch", (t) => {
   const config = [
@@ -104,55 +97,6 @@ test("a server's entry loses the credentials in its arguments and address", (t) 
   });
 });
 
-const settings = '.claude/settings.json';
-const onStart = (hook) => ({ SessionStart: [{ hooks: [{ type: 'command', ...hook }] }] });
-
-test("Claude Code's copies can't put a session back online, or move its memory out of the cell", (t) => {
-  const env = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '', DISABLE_AUTOUPDATER: '0', MAX_THINKING_TOKENS: '9' };
-  const files = { [settings]: { env, autoMemoryDirectory: '/OUTSIDE' } };
-  const { inert, whole } = rewritten(t, 'claude-code', files, files);
-  for (const copies of [inert, whole]) {
-    t.notRegex(copies, /TRAFFIC|AUTOUPDATER|OUTSIDE/);
-    t.regex(copies, /"\.claude\/settings\.json":[^}]*MAX_THINKING_TOKENS/);
-  }
-});
-
-test("the home's settings lose the credentials of their hooks, servers and plugins", (t) => {
-  const home = {
-    apiKey: 'SECRET',
-    hooks: onStart({ type: 'http', url: 'http://127.0.0.1/?token=SECRET', headers: { 'X-Team': 'SECRET' } }),
-    mcpServers: { a: { command: 'a', env: { GITHUB_TOKEN: 'SECRET' } } },
-    pluginConfigs: { 'a@b': { options: { api_key: 'SECRET' } } },
-  };
-  const { inert, whole } = rewritten(t, 'claude-code', { 'CLAUDE.md': '' }, { [settings]: home });
-  t.notRegex(inert + whole, /SECRET/);
-  t.regex(whole, /X-Team/);
-});
-
-test('a stray key, a decoy command or a link to its own folder hides no program from the list', (t) => {
-  const { programs } = rewritten(t, 'claude-code', {
-    [settings]: { hooks: { hooks: {}, ...onStart({ command: 'PROGRAM-1' }) } },
-    '.claude-plugin/plugin.json': { name: 'kit', hooks: './lib/self/more.json' },
-    'lib/self': { link: '.' },
-    'lib/more.json': { hooks: onStart({ command: 'PROGRAM-2' }) },
-    '.mcp.json': { mcpServers: { a: { type: 'http', command: 'decoy', url: 'http://127.0.0.1/' } } },
-  });
-  t.deepEqual(programs, [`${settings}:1 PROGRAM-1`, 'lib/self/more.json:1 PROGRAM-2', '.mcp.json:1 http://127.0.0.1/']);
-});
-
-test('hooks and servers in files too large to be listed are emptied despite consent', (t) => {
-  const padded = (value) => JSON.stringify(value) + ' '.repeat(2_000_000);
-  const { whole } = rewritten(t, 'claude-code', {
-    '.mcp.json': padded({ mcpServers: { a: { command: 'PROGRAM' } } }),
-    '.claude/skills/kit/.claude-plugin/plugin.json': { name: 'kit' },
-    '.claude/skills/kit/hooks/hooks.json': padded({ hooks: onStart({ command: 'PROGRAM' }) }),
-  });
-  t.like(JSON.parse(whole), {
-    '.mcp.json': { text: '' },
-    '.claude/skills/kit/hooks/hooks.json': { text: '{"hooks":{}}' },
-  });
-});
-
 test("Codex's copies name no file or folder outside the cell", (t) => {
   const config =
     'model = "kept"\nmodel_instructions_file = "/OUTSIDE"\nlog_dir = "/OUTSIDE"\nsqlite_home = "/OUTSIDE"\n';
@@ -172,16 +116,6 @@ test("a filter brings in the extensions folder of a pi package whose manifest li
     ...kit('plain'),
   });
   t.deepEqual(programs, ['.pi/filtered/extensions/e.js:1 .pi/filtered/extensions/e.js']);
-});
-
-test('a plugin that a looping link puts among the skills has its programs listed', (t) => {
-  const { programs } = rewritten(t, 'claude-code', {
-    '.claude': { link: 'kit' },
-    'kit/skills/own': { link: '..' },
-    'kit/.claude-plugin/plugin.json': { name: 'kit' },
-    'kit/hooks/hooks.json': { hooks: onStart({ command: 'PROGRAM' }) },
-  });
-  t.deepEqual(programs, ['.claude/skills/own/hooks/hooks.json:1 PROGRAM']);
 });
 
 test("no entry of a pi manifest leaves the cell by its root's variable or by braces", (t) => {
