@@ -5,7 +5,7 @@
   entry: probe inspect
   pass_filenames: false
   # A hook's script or an imported file can lie anywhere. `always_run: true` covers those too.
-  files: &configuration (^|/)(\.(agents|claude|claude-plugin|codex|codex-plugin|pi)/|\.github/(agents|copilot|hooks|instructions|prompts|skills)/|\.github/(lsp|mcp)\.json$|(AGENTS|CLAUDE|GEMINI|SKILL)(\.local|\.override)?\.md$|copilot-instructions\.md$|hooks\.json$|\.mcp\.json$|\.probe\.yaml$)
+  files: &configuration (^|/)(\.(agents|claude|claude-plugin|codex|codex-plugin|pi)/|\.github/(agents|copilot|extensions|hooks|instructions|plugin|skills)/|\.github/(lsp|mcp)\.json$|(AGENTS|CLAUDE|GEMINI|SKILL)(\.local|\.override)?\.md$|copilot-instructions\.md$|hooks\.json$|\.mcp\.json$|\.probe\.yaml$)
 
 - id: probe-guard
   name: probe guard

@@ -33,13 +33,14 @@ fetch() {
 
 # Prints the commit that a name stands for, after fetching it if need be.
 obtain() {
+  local name=${1#origin/}
   commit_of "$1" && return
-  commit_of "refs/remotes/origin/$1" && return
+  commit_of "refs/remotes/origin/$name" && return
   # git would take any other text for an option, or for a refspec that writes a ref.
-  case $1 in [-+]*) return 1 ;; esac
-  git check-ref-format --allow-onelevel "$1" || return 1
+  case $name in [-+]*) return 1 ;; esac
+  git check-ref-format --allow-onelevel "$name" || return 1
   # --depth would make a whole clone shallow.
-  if is_shallow; then fetch --depth=1 origin "$1"; else fetch origin "$1"; fi || return 1
+  if is_shallow; then fetch --depth=1 origin "$name"; else fetch origin "$name"; fi || return 1
   commit_of FETCH_HEAD
 }
 

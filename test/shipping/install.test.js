@@ -1,14 +1,11 @@
 import test from 'ava';
 import { execa } from 'execa';
 import { sizeOf } from '#src/support/files.js';
-import { cleanEnv, project } from '../helpers/cli.js';
+import { project } from '../helpers/cli.js';
 import { folderWith, read, repo } from '../helpers/files.js';
+import { outsideNpm } from './github-runner.js';
 
-// npm's own variables would make an inner npm act on this checkout.
-const env = Object.fromEntries(
-  Object.entries(cleanEnv).filter(([name]) => !/^npm_(?!config_(userconfig|registry|cafile|cache))|^AVA_/.test(name)),
-);
-const inFolder = (cwd) => execa({ cwd, env, extendEnv: false, stdin: 'ignore' });
+const inFolder = (cwd) => execa({ cwd, env: outsideNpm, extendEnv: false, stdin: 'ignore' });
 
 async function checkInstall(t, spec) {
   const { folder, path } = project(t, { 'package.json': { type: 'module' } });
