@@ -149,7 +149,7 @@ runs:
 
     # actions/cache by itself saves only after a job that passed, and news fails the job.
     - name: Save nightly's state
-      if: ${{ !cancelled() && steps.build.outputs.state-folder != '' && steps.run.outputs.exit-code != '' }}
+      if: ${{ !cancelled() && steps.build.outputs.state-folder != '' && steps.run.outputs.exit-code != '' && steps.run.outputs.exit-code != '2' }}
       uses: actions/cache/save@v6
       with:
         path: ${{ steps.build.outputs.state-folder }}

@@ -4,14 +4,14 @@ import { oneLine } from '../report/render/blocks.js';
 import { unique } from '../support/json.js';
 import { tell } from './output.js';
 
-export interface Programs {
+interface Programs {
   own: Program[];
   base?: { ref: string; programs: Program[] };
 }
 
 export const isAtTerminal = (): boolean => [process.stdin, process.stdout, process.stderr].every(({ isTTY }) => isTTY);
 
-/** Lists the programs whole and asks whether they may run. Only a yes is consent. */
+/** Lists the programs with their whole commands, and asks whether they may run. Only a yes is consent. */
 export async function askConsent({ own, base }: Programs, signal: AbortSignal): Promise<boolean> {
   const entry = ({ kind, file, line, command }: Program, note = '') =>
     `  ${oneLine(`${file}:${line} (${kind}${note})`)}\n    ${oneLine(command)}`;

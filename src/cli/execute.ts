@@ -1,11 +1,12 @@
 import os from 'node:os';
+import v8 from 'node:v8';
 import { codeOf, messageOf, RunError, UsageError } from '../support/errors.js';
 import type { Options } from './options.js';
 import { tell } from './output.js';
 
 export const exit = { ok: 0, found: 1, usage: 2, error: 3 } as const;
 
-/** A command: arguments and options in, an exit code out. */
+/** A command takes its arguments and options, and returns an exit code. */
 export type Action = (args: string[], options: Options, signal: AbortSignal) => Promise<number>;
 
 /** Runs a command. A signal aborts it, and it ends once its processes and folders are gone. */
@@ -37,3 +38,12 @@ export async function execute(action: Action, args: string[], options: Options):
   if (interrupted !== undefined) tell('Interrupted.');
   return interrupted ?? code;
 }
+
+/** Prints what kept a command from a whole answer. Returns `code` if there is no such problem. */
+export function exitAfter(problems: string[], code: number = exit.ok): number {
+  for (const problem of problems) tell(`probe: ${problem}`);
+  return problems.length > 0 ? exit.error : code;
+}
+
+/** Turns off V8's optimising compiler, which costs `run` and `report` more processor time than it saves them. */
+export const skipOptimising = (): void => v8.setFlagsFromString('--no-opt');

@@ -14,7 +14,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// tmp-promise throws on loading if the folder isn't there. Cells are then made in the system's.
+// tmp-promise throws on loading if TMPDIR names no folder. Cells are then made in the system's temporary folder.
 if (!existsSync(tmpdir())) delete process.env.TMPDIR;
 
 createProgram()

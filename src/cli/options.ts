@@ -1,11 +1,11 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Severity } from '../core/finding-codes.js';
 import type { Goal } from '../core/guard.js';
 
 /** Every command's options, as commander hands them over. */
 export interface Options {
   results: string;
-  /** `--results`, where it was given and isn't the default. */
+  /** Where why and lockdown store the variants that they try. It is set only if `--results` was given. */
   trials?: string;
   json?: boolean;
   on?: string[];
@@ -23,7 +23,7 @@ export interface Options {
   fix?: boolean;
   failOn?: Severity;
   maxTokens?: number;
-  /** Those of `--read`, `--write` and `--run`. */
+  /** The goals of `--read`, `--write` and `--run`. */
   goals?: Goal[];
   ifPresent?: boolean;
   strict?: boolean;
@@ -35,7 +35,7 @@ export interface Options {
   upTo?: string;
   from?: string;
   to?: string;
-  /** One for bisect, and a list for history. */
+  /** bisect takes one fact, and history a list. */
   fact?: string | string[];
   every?: boolean;
   stride?: number;
@@ -46,7 +46,7 @@ export interface Options {
   all?: boolean;
 }
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function wholeNumber(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It takes a whole number above 0.');
@@ -60,30 +60,42 @@ function dollars(value: string): number {
   return amount;
 }
 
+const versionKinds = 'exact versions, dist-tags, ranges, "installed" or paths, with commas';
+
 /** The options that several commands share. */
 export const shared = {
-  on: () =>
-    new Option('--on <versions>', 'exact versions, dist-tags, ranges, "installed" or paths, with commas').argParser(
-      collect,
-    ),
-  onOrAll: () =>
-    new Option(
-      '--on <versions>',
-      '"all" for the latest of every harness in one table, or harnesses, exact versions, dist-tags, ranges, "installed" or paths, with commas',
-    ).argParser(collect),
-  row: () => new Option('--row <id>', 'only this row').argParser(collect),
-  jobs: () => new Option('--jobs <n>', 'sessions at once (default: one a core)').argParser(wholeNumber),
-  repeat: () =>
-    new Option('--repeat <n>', 'run each cell n times, and find the facts that vary').argParser(wholeNumber),
-  facts: () =>
-    new Option('--fact <name>', 'follow this fact or glob (default: the compared facts and the verdict)').argParser(
-      collect,
-    ),
-  stride: () => new Option('--stride <n>', 'run at least every n-th release (default: 8)').argParser(wholeNumber),
-  every: () => new Option('--every', 'run every release').conflicts('stride'),
-  live: () => new Option('--live', 'use the real model in place of the script'),
-  stored: () => new Option('--live', 'the results of live runs'),
-  maxCost: () => new Option('--max-cost <usd>', 'with --live, stop at this spend (default: 0.50)').argParser(dollars),
-  results: () => new Option('--results <dir>', 'where results are stored').default('results'),
-  json: () => new Option('--json', 'print one JSON document'),
+  on: new Option('--on <versions>', versionKinds).argParser(collect),
+  row: new Option('--row <id>', 'only this row').argParser(collect),
+  jobs: new Option('--jobs <n>', 'sessions at once (default: one a core)').argParser(wholeNumber),
+  repeat: new Option('--repeat <n>', 'run each cell n times, and find the facts that vary').argParser(wholeNumber),
+  live: new Option('--live', 'use the real model in place of the script'),
+  storedLive: new Option('--live', 'the results of live runs'),
+  maxCost: new Option('--max-cost <usd>', 'with --live, stop at this spend (default: 0.50)').argParser(dollars),
+  results: new Option('--results <dir>', 'where results are stored').default('results'),
+  from: new Option('--from <version>', 'the older end').makeOptionMandatory(),
+  to: new Option('--to <version>', 'the newer end').makeOptionMandatory(),
+  json: new Option('--json', 'print one JSON document'),
 };
+
+/** The options that inspect and guard share. Each says in its own words what `--base` does. */
+export const folderOptions = (base: string): Option[] => [
+  new Option(
+    '--on <versions>',
+    `"all" for the latest of every harness in one table, or harnesses, ${versionKinds}`,
+  ).argParser(collect),
+  shared.jobs,
+  new Option('--trust', "let the folder's own hooks and servers run"),
+  new Option('--home <dir>', "also read this home folder's harness configuration"),
+  new Option('--managed <file>', 'run under these managed settings'),
+  new Option('--base <ref>', base),
+  new Option('--format <format>', "default: text, or what --out's ending says").choices(['md', 'sarif', 'json']),
+  new Option('--out <file>', 'also write the answer to a file'),
+];
+
+/** Returns a list that fills with a command's goals as it is parsed, in the order of their flags. */
+export function goalsInOrder(command: Command): Goal[] {
+  const goals: Goal[] = [];
+  for (const kind of ['read', 'write', 'run'])
+    command.on(`option:${kind}`, (value: string) => goals.push({ [kind]: value } as Goal));
+  return goals;
+}

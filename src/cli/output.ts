@@ -13,26 +13,26 @@ let isOverwritable = false;
 let lastWrite: Promise<unknown> = Promise.resolve();
 
 // A CI runner obeys `::command::` lines in a log, and a row id or a harness's message could spell one.
-const defused = (text: string): string => text.replace(/^(\s*):(?=:)/gm, '$1: ').replace(/##(?=\[)/g, '## ');
+const defuse = (text: string): string => text.replace(/^(\s*):(?=:)/gm, '$1: ').replace(/##(?=\[)/g, '## ');
 
 function clearProgress(): void {
   if (isOverwritable) stderr.write('\r\x1b[K');
   isOverwritable = false;
 }
 
-/** Writes to stderr. On a terminal, a `passing` message is overwritten by the next. */
-export function tell(message: string, passing = false): void {
+/** Writes to stderr. On a terminal, the next message overwrites a transient one. */
+export function tell(message: string, isTransient = false): void {
   clearProgress();
-  isOverwritable = passing && stderr.isTTY && env.TERM !== 'dumb';
-  const text = defused(passing ? oneLine(message) : printable(message));
+  isOverwritable = isTransient && stderr.isTTY && env.TERM !== 'dumb';
+  const text = defuse(isTransient ? oneLine(message) : printable(message));
   stderr.write(isOverwritable ? text.slice(0, (stderr.columns || 80) - 1) : `${text}\n`);
 }
 
-/** Gives a function that shows progress. A terminal has one line that changes, and a pipe gets a line every few seconds. */
-export function progressLine(everyMs = 5000): (message: string) => void {
+/** Returns a function that shows progress. A terminal has one line that changes, and a pipe gets a line every few seconds. */
+export function progressLine(): (message: string) => void {
   let shownAt = Number.NEGATIVE_INFINITY;
   return (message) => {
-    if (!stderr.isTTY && Date.now() - shownAt < everyMs) return;
+    if (!stderr.isTTY && Date.now() - shownAt < 5000) return;
     shownAt = Date.now();
     tell(message, true);
   };
@@ -43,10 +43,10 @@ export function printText(text: string, stream: NodeJS.WriteStream = stdout): vo
   lastWrite = new Promise((resolve) => stream.write(text, resolve));
 }
 
-/** Whether stdout took what was printed last. A closed pipe didn't. */
+/** Whether stdout took the last text that was printed. A closed pipe takes none. */
 export const wasPrinted = (): Promise<boolean> => lastWrite.then((error) => !error);
 
-export const printMarkdown = (text: string): void => printText(defused(text));
+export const printMarkdown = (text: string): void => printText(defuse(text));
 
 export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
@@ -57,11 +57,11 @@ export function printBlocks(blocks: Block[], stream: NodeJS.WriteStream = stdout
   const width = (stream.isTTY && stream.columns) || Number(env.COLUMNS) || 120;
   const isForced = env.FORCE_COLOR !== undefined && !/^(0|false)$/.test(env.FORCE_COLOR);
   const colour = !env.NO_COLOR && (isForced || (stream.isTTY && stream.hasColors()));
-  printText(defused(renderTerminal(blocks, { width, colour })), stream);
+  printText(defuse(renderTerminal(blocks, { width, colour })), stream);
 }
 
 /** Prints a command's answer: as JSON, or as blocks. */
-export function answer({ json }: Options, value: unknown, blocks: () => Block[]): void {
+export function printAnswer({ json }: Options, value: unknown, blocks: () => Block[]): void {
   if (json) printText(toJson(value));
   else printBlocks(blocks());
 }

@@ -1,15 +1,13 @@
-import type { Cell } from '../core/cell.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { Relay } from '../model/relay.js';
 import { openTransport } from '../model/transport.js';
 import { liveProtocol, readUpstream } from '../protocol/registry.js';
 import { checkLive, type RunnerOptions } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
-import { exit } from './execute.js';
 import type { Options } from './options.js';
 import { tell } from './output.js';
 
-/** How a command's sessions are run. Call it once: the relay's spending limit is for the whole command. */
+/** Says how a command's sessions run. Call it once, because the relay's spending limit is for the whole command. */
 export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: AbortSignal): RunnerOptions {
   if (maxCost !== undefined && !live)
     throw new UsageError('--max-cost goes with --live. A scripted run costs nothing.');
@@ -18,16 +16,9 @@ export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: 
   return { jobs, repeat, relay, signal, progress: tell };
 }
 
-/** Call it before `runnerOptions`, so that a credential is not asked for where none would help. */
+/** Refuses `--live` on a harness that can't run live. Call it before `runnerOptions`, which asks for a credential. */
 export function checkLiveOn(matrices: Matrix[], { live }: Options): void {
   if (live) for (const { harness } of matrices) checkLive(harness, liveProtocol);
-}
-
-export const hasError = (cells: Cell[]): boolean => cells.some(({ status }) => status === 'error');
-
-export function exitCodeOf(cells: Cell[]): number {
-  if (hasError(cells)) return exit.error;
-  return cells.some(({ status }) => status === 'failed') ? exit.found : exit.ok;
 }
 
 export function oneRowId({ row = [] }: Options): string | undefined {

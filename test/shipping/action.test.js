@@ -126,11 +126,11 @@ test.serial('nightly keeps its state and its harness from one runner to the next
 
 test.serial('nightly takes a shipped probe, and passes when its time is up', async (t) => {
   const workspace = folderWith(t);
-  const inputs = { command: 'nightly', matrix: 'row-64', 'up-to': '2.1.303', results: 'kept', minutes: '0.02' };
+  const inputs = { command: 'nightly', matrix: 'row-64', 'up-to': '2.1.303', results: 'kept', minutes: '0.005' };
   const { exitCode, log, outputs } = await run(t, { workspace, inputs });
   t.is(exitCode, 0, log);
   t.is(outputs['exit-code'], '143');
-  t.regex(log, /::notice.*nightly stopped after 0\.02 minutes/);
+  t.regex(log, /::notice.*nightly stopped after 0\.005 minutes/);
 });
 
 test.serial('setup adds only probe to the PATH', async (t) => {

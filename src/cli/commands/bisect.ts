@@ -9,7 +9,7 @@ import { withRunner } from '../../run/runner.js';
 import { ResultStore } from '../../store/result-store.js';
 import { UsageError } from '../../support/errors.js';
 import { type Action, exit } from '../execute.js';
-import { answer, tell } from '../output.js';
+import { printAnswer, tell } from '../output.js';
 import { releaseRange } from '../release-range.js';
 import { runnerOptions } from '../runner-options.js';
 
@@ -36,7 +36,7 @@ const action: Action = async ([argument = ''], options, signal) => {
 
     const subject = `${fact ?? 'the outcome'} of ${rows.length === 1 ? `row ${rows[0]?.id}` : `${rows.length} rows`}`;
     const document = { schema, name: matrix.name, from, to, fact: fact ?? null, ...found };
-    answer(options, document, () =>
+    printAnswer(options, document, () =>
       bisectBlocks(matrix, { argument, subject, from, to, rowCount: rows.length, rows: options.row, fact }, found),
     );
     return found.first === null ? exit.found : exit.ok;

@@ -3,9 +3,9 @@ import { type Block, line, paragraph } from '../../report/render/blocks.js';
 import { formatSize } from '../../support/size.js';
 import { plural } from '../../support/text.js';
 import { type Action, exit } from '../execute.js';
-import { answer } from '../output.js';
+import { printAnswer } from '../output.js';
 
-const list: Action = async (_args, options) => {
+const action: Action = async (_args, options) => {
   const cache = new Cache();
   const { folder, limit } = cache;
   const versions = cache.list().reverse();
@@ -18,8 +18,8 @@ const list: Action = async (_args, options) => {
   const table: Block[] =
     rows.length > 0 ? [{ kind: 'table', head: ['Harness', 'Version', 'Size', 'Last used'], rows }] : [];
   const total = `${plural(versions.length, 'version')}, ${formatSize(bytes)} of at most ${formatSize(limit)} (PROBE_CACHE_MAX), in ${folder}`;
-  answer(options, { folder, bytes, limit, versions }, () => [...table, paragraph(total)]);
+  printAnswer(options, { folder, bytes, limit, versions }, () => [...table, paragraph(total)]);
   return exit.ok;
 };
 
-export default list;
+export default action;

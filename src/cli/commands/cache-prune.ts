@@ -3,18 +3,18 @@ import { line, list, paragraph } from '../../report/render/blocks.js';
 import { formatSize, parseSize } from '../../support/size.js';
 import { plural } from '../../support/text.js';
 import { type Action, exit } from '../execute.js';
-import { answer } from '../output.js';
+import { printAnswer } from '../output.js';
 
-const prune: Action = async (_args, options) => {
+const action: Action = async (_args, options) => {
   const cache = new Cache();
   const limit = options.all ? 0 : options.max === undefined ? cache.limit : parseSize(options.max, '--max');
   const dropped = cache.prune(limit);
   const kept = cache.list();
-  answer(options, { folder: cache.folder, limit, dropped, kept }, () => [
+  printAnswer(options, { folder: cache.folder, limit, dropped, kept }, () => [
     ...list(dropped.map(({ harness, version, bytes }) => line(`${harness} ${version} (${formatSize(bytes)})`))),
     paragraph(`Dropped ${plural(dropped.length, 'version')} to fit ${formatSize(limit)}, and kept ${kept.length}.`),
   ]);
   return exit.ok;
 };
 
-export default prune;
+export default action;

@@ -7,7 +7,8 @@ import { guardBlocks, guardJson } from '../../report/guard/answer.js';
 import { guardSarif } from '../../report/guard/sarif.js';
 import { paragraph } from '../../report/render/blocks.js';
 import { type Action, exit } from '../execute.js';
-import { type Forms, giveAnswer, prepareFolder, runOnFolder } from '../folder-command.js';
+import { type Forms, giveAnswer } from '../folder-answer.js';
+import { prepareFolder, runOnFolder } from '../folder-plans.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);
@@ -51,8 +52,8 @@ const action: Action = async ([written = '.'], options, signal) => {
 export default action;
 
 /**
- * A goal with no tried route is never a pass. Among others, one that probe derived only stands under "Not checked",
- * unless the sandbox is at fault.
+ * A goal with no tried route is never a pass. If probe derived the goal and other goals were tried, it only stands under
+ * "Not checked". A sandbox that failed is always an error.
  */
 function couldNotLook({ guards }: GuardAnswer, goals: ChosenGoal[]): boolean {
   if (guards.some(({ sandboxFailed }) => sandboxFailed)) return true;

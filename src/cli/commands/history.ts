@@ -16,9 +16,9 @@ import { Runner } from '../../run/runner.js';
 import { ResultStore } from '../../store/result-store.js';
 import { UsageError } from '../../support/errors.js';
 import { unique } from '../../support/json.js';
-import { type Action, exit } from '../execute.js';
+import { type Action, exitAfter } from '../execute.js';
 import type { Options } from '../options.js';
-import { addStepSummary, answer, oneOrAll, tell } from '../output.js';
+import { addStepSummary, oneOrAll, printAnswer, tell } from '../output.js';
 import { releaseRange } from '../release-range.js';
 import { runnerOptions } from '../runner-options.js';
 
@@ -34,7 +34,7 @@ const action: Action = async ([argument = ''], options, signal) => {
   const stride = options.every ? 1 : (options.stride ?? defaultStride);
 
   return withPool(runnerOptions(options, signal), async (pool) => {
-    const jobs: Job[] = [];
+    const jobs: HistoryJob[] = [];
     for (const { matrix, rows, ...ends } of ranges) {
       const runner = new Runner(matrix, pool);
       jobs.push({ runner, rows, question: { ...(await releaseRange(runner.versions, ends)), facts, stride } });
@@ -43,21 +43,19 @@ const action: Action = async ([argument = ''], options, signal) => {
     for (const job of jobs) traced.push(await trace(job, options.results));
 
     const blocks = () => traced.flatMap((part) => part.blocks());
-    answer(options, oneOrAll(traced.map(({ document }) => document)), blocks);
+    printAnswer(options, oneOrAll(traced.map(({ document }) => document)), blocks);
     addStepSummary(blocks);
-    const problems = traced.flatMap((part) => part.problems);
-    for (const problem of problems) tell(`probe: ${problem}`);
-    return problems.length === 0 ? exit.ok : exit.error;
+    return exitAfter(traced.flatMap((part) => part.problems));
   });
 };
 
-interface Job {
+interface HistoryJob {
   runner: Runner;
   rows: Row[];
   question: { from: string; to: string; versions: string[]; facts: string[]; stride: number };
 }
 
-/** The harnesses that `--from` and `--to` name, or else all, each with its own ends. */
+/** Returns the ends of the range for each harness that `--from` and `--to` name, or else for every harness. */
 function rangesOf(set: MatrixSet, { from = '', to = '' }: Options) {
   const named = namedBy(set, [from, to]);
   const chosen = named.length > 0 ? named : set;
@@ -72,7 +70,7 @@ function rangesOf(set: MatrixSet, { from = '', to = '' }: Options) {
   });
 }
 
-async function trace({ runner, rows, question }: Job, results: string) {
+async function trace({ runner, rows, question }: HistoryJob, results: string) {
   const { matrix } = runner;
   const { versions, ...asked } = question;
   const { facts, stride } = asked;

@@ -7,21 +7,21 @@ import { paragraph } from '../../report/render/blocks.js';
 import { codeOf, UsageError } from '../../support/errors.js';
 import { packagePath } from '../../support/files.js';
 import { type Action, exit } from '../execute.js';
-import { answer } from '../output.js';
+import { printAnswer } from '../output.js';
 
-const init: Action = async ([dir], options) => {
+const action: Action = async ([dir], options) => {
   const here = process.cwd();
   const { text, cautions } =
     dir === undefined ? shippedStarter() : pinningMatrix(here, dir, () => asRepo(openCheckout(dir, {})));
-  if (!create('matrix.yaml', text)) {
+  if (!createFile('matrix.yaml', text)) {
     throw new UsageError('matrix.yaml exists already, and init overwrites nothing. Move it, or use another folder.');
   }
   const written = [
     'matrix.yaml',
-    ...(create(schemaFile, fs.readFileSync(packagePath(schemaFile), 'utf8')) ? [schemaFile] : []),
+    ...(createFile(schemaFile, fs.readFileSync(packagePath(schemaFile), 'utf8')) ? [schemaFile] : []),
   ];
   const hint = 'It is an example. To guard the configuration in this folder instead, remove it and run: probe init .';
-  answer(options, { written, ...(cautions.length > 0 && { cautions }) }, () => [
+  printAnswer(options, { written, ...(cautions.length > 0 && { cautions }) }, () => [
     ...cautions.map((caution) => paragraph(caution, 'warn')),
     paragraph(`Wrote ${written.join(' and, for your editor, ')}. Next: probe run`),
     ...(dir === undefined && isConfigured(here) ? [paragraph(hint)] : []),
@@ -29,7 +29,7 @@ const init: Action = async ([dir], options) => {
   return exit.ok;
 };
 
-/** What the row key `repo` gives a session: the folder alone, without what git ignores. */
+/** Narrows a checkout to what the row key `repo` gives a session: the folder alone, without what git ignores. */
 function asRepo({ subject, entries }: Checkout): Subject {
   const ignored = new Set(entries.flatMap(({ path, isIgnored }) => (isIgnored ? spell(subject, path) : [])));
   const files = subject.files.filter(
@@ -38,7 +38,8 @@ function asRepo({ subject, entries }: Checkout): Subject {
   return { ...subject, start: '', files };
 }
 
-function create(file: string, text: string): boolean {
+/** Returns false if the file exists. */
+function createFile(file: string, text: string): boolean {
   try {
     fs.writeFileSync(file, text, { flag: 'wx' });
     return true;
@@ -48,4 +49,4 @@ function create(file: string, text: string): boolean {
   }
 }
 
-export default init;
+export default action;

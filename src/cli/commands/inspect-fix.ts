@@ -7,12 +7,12 @@ import type { TargetResult } from '../../inspect/targets.js';
 import { inspectionBlocks } from '../../report/inspection/answer.js';
 import { diffBlocks, fixBlocks, fixJson, patchText } from '../../report/inspection/fix.js';
 import { listSome } from '../../support/text.js';
-import { type Forms, giveAnswer, withPlans } from '../folder-command.js';
+import { type Forms, giveAnswer, inspectionForms } from '../folder-answer.js';
+import { withPlans } from '../folder-plans.js';
 import type { Options } from '../options.js';
 import { printBlocks, printText, tell } from '../output.js';
-import { inspectionForms } from './inspect-forms.js';
 
-/** Runs `inspect --fix` and prints its answer. It gives the results of the folder as it is left. */
+/** Runs `inspect --fix` and prints its answer. It returns the results for the folder after the fixes. */
 export async function inspectAndFix(
   checkout: Checkout,
   judging: Pick<InspectOptions, 'ignore' | 'maxTokens'>,

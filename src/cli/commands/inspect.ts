@@ -4,9 +4,9 @@ import { readFolderOptions } from '../../inspect/folder-options.js';
 import { inspectTargets } from '../../inspect/targets.js';
 import { UsageError } from '../../support/errors.js';
 import { type Action, exit } from '../execute.js';
-import { giveAnswer, prepareFolder, runOnFolder } from '../folder-command.js';
+import { giveAnswer, inspectionForms } from '../folder-answer.js';
+import { prepareFolder, runOnFolder } from '../folder-plans.js';
 import { inspectAndFix } from './inspect-fix.js';
-import { inspectionForms } from './inspect-forms.js';
 
 const action: Action = async ([written = '.'], options, signal) => {
   prepareFolder(written, options);

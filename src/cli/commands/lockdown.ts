@@ -10,10 +10,10 @@ import { trialRunner } from '../../run/trials.js';
 import { UsageError } from '../../support/errors.js';
 import { fromLeaves, merge, unique } from '../../support/json.js';
 import { type Action, exit } from '../execute.js';
-import { answer, prepareOut, tell, toJson, writeOut } from '../output.js';
+import { prepareOut, printAnswer, tell, toJson, writeOut } from '../output.js';
 import { oneRowId, runnerOptions } from '../runner-options.js';
 
-const lockdown: Action = async ([name], options, signal) => {
+const action: Action = async ([name], options, signal) => {
   const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   const allow = unique(
@@ -40,7 +40,7 @@ const lockdown: Action = async ([name], options, signal) => {
     const versions: Lockdown[] = [];
     for (const target of targets)
       versions.push(await lockDown({ row, allow, target, locks, run: trialRunner(runner, options.trials) }));
-    answer(options, { schema, name: matrix.name, row: row.id, allow, versions }, () =>
+    printAnswer(options, { schema, name: matrix.name, row: row.id, allow, versions }, () =>
       lockdownBlocks(matrix, row.id, versions),
     );
 
@@ -58,4 +58,4 @@ const lockdown: Action = async ([name], options, signal) => {
   });
 };
 
-export default lockdown;
+export default action;

@@ -2,12 +2,12 @@ import { line, list } from '../../report/render/blocks.js';
 import { schema } from '../../report/results/json.js';
 import { mergeResults } from '../../store/merge.js';
 import { plural } from '../../support/text.js';
-import { type Action, exit } from '../execute.js';
-import { answer, tell } from '../output.js';
+import { type Action, exit, exitAfter } from '../execute.js';
+import { printAnswer } from '../output.js';
 
-const merge: Action = async (folders, options) => {
+const action: Action = async (folders, options) => {
   const merged = await mergeResults(folders, options.results);
-  answer(options, { schema, ...merged }, () =>
+  printAnswer(options, { schema, ...merged }, () =>
     list(
       merged.matrices.map(({ name, mode, cells, errors }) =>
         line(
@@ -16,8 +16,7 @@ const merge: Action = async (folders, options) => {
       ),
     ),
   );
-  for (const problem of merged.problems) tell(`probe: ${problem}`);
-  return merged.complete ? exit.ok : exit.error;
+  return exitAfter(merged.problems, merged.complete ? exit.ok : exit.error);
 };
 
-export default merge;
+export default action;

@@ -26,7 +26,7 @@ import {
 } from '../output.js';
 import { checkLiveOn, runnerOptions } from '../runner-options.js';
 
-const nightly: Action = async (names, options, signal) => {
+const action: Action = async (names, options, signal) => {
   const sets = findMatrices(names);
   const matrices = sets.flat();
   checkLiveOn(matrices, options);
@@ -48,7 +48,7 @@ const nightly: Action = async (names, options, signal) => {
           pool,
           ({ runner }) => limits.get(runner.matrix.harness) ?? 'latest',
         );
-        await deliver(
+        await printSummary(
           matrices.flatMap((matrix, index) =>
             nights[index] ? { matrix, night: nights[index], releases: followers[index]?.releases } : [],
           ),
@@ -69,7 +69,7 @@ const nightly: Action = async (names, options, signal) => {
   });
 };
 
-async function deliver(nights: MatrixNight[], options: Options): Promise<void> {
+async function printSummary(nights: MatrixNight[], options: Options): Promise<void> {
   const mode = options.live ? 'live' : 'scripted';
   const blocks = summaryBlocks(nights, mode);
   const documents = nights.map(({ matrix, night }) => ({
@@ -86,4 +86,4 @@ async function deliver(nights: MatrixNight[], options: Options): Promise<void> {
   if (options.out !== undefined) await writeOut(options.out, summary);
 }
 
-export default nightly;
+export default action;

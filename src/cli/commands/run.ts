@@ -7,8 +7,8 @@ import type { Matrix } from '../../matrix/matrix.js';
 import { checkOn, isLeftOut, narrow } from '../../matrix/rows/select-harness.js';
 import { heading } from '../../report/render/blocks.js';
 import { buildGrid } from '../../report/results/grid.js';
-import { reportBlocksOf, runBlocksOf } from '../../report/results/harnesses.js';
 import { identityOf, resultsJson, schema } from '../../report/results/json.js';
+import { reportBlocks, runBlocks } from '../../report/results/report.js';
 import { isSkipped } from '../../run/cell.js';
 import { withPool } from '../../run/pool.js';
 import { type Plan, type PlanResult, planRun, runPlans } from '../../run/run-matrix.js';
@@ -16,12 +16,13 @@ import { labelOf, versionLabel } from '../../store/layout.js';
 import { parseShard } from '../../store/shards.js';
 import { unique } from '../../support/json.js';
 import { plural, shellQuote } from '../../support/text.js';
-import { type Action, exit } from '../execute.js';
+import { type Action, exit, exitAfter, skipOptimising } from '../execute.js';
 import type { Options } from '../options.js';
-import { addStepSummary, answer, oneOrAll, printBlocks, printText, tell, toJson } from '../output.js';
-import { checkLiveOn, exitCodeOf, runnerOptions } from '../runner-options.js';
+import { addStepSummary, oneOrAll, printAnswer, printBlocks, printText, tell, toJson } from '../output.js';
+import { checkLiveOn, runnerOptions } from '../runner-options.js';
 
-const run: Action = async (names, options, signal) => {
+const action: Action = async (names, options, signal) => {
+  skipOptimising();
   const selection = rowsAcross(findMatrices(names), options.row);
   checkOn(
     selection.flatMap(({ set }) => set),
@@ -41,36 +42,36 @@ const run: Action = async (names, options, signal) => {
       plans.push(await planRun(set, pool, { on: options.on, rows, shard, repeat: options.repeat }));
     const planned = plans.filter(({ parts }) => parts.length > 0);
     if (options.dryRun) return listCells(planned, options);
-    const code = conclude(await runPlans(planned, pool, options.results, options.resume), options);
+    const code = printResults(await runPlans(planned, pool, options.results, options.resume), options);
     if (signal.aborted) tell('The finished cells are saved. --resume runs the rest.');
     return code;
   });
 };
 
-/** Prints the results, and gives the exit code. */
-function conclude(outcomes: PlanResult[], options: Options): number {
+/** Prints the results, and returns the exit code. */
+function printResults(outcomes: PlanResult[], options: Options): number {
   for (const [index, { parts }] of outcomes.entries()) {
     const grids = parts.map(({ matrix, results }) => buildGrid(matrix, results));
     if (!options.json && index > 0) printText('\n');
-    if (!options.json) printBlocks(runBlocksOf(grids));
-    addStepSummary(() => reportBlocksOf(grids, { logs: false }));
+    if (!options.json) printBlocks(runBlocks(grids));
+    addStepSummary(() => reportBlocks(grids, { logs: false }));
   }
   if (options.json) printText(toJson(oneOrAll(outcomes.map(({ parts }) => resultsJson(parts)))));
 
-  const cellsOf = ({ parts }: PlanResult) => parts.flatMap(({ results }) => results.cells);
+  const parts = outcomes.flatMap((outcome) => outcome.parts);
   const idle = outcomes.flatMap(describeIdle);
-  const unexpected = options.strict
-    ? outcomes.flatMap(({ parts }) => parts).flatMap(({ matrix, results }) => describeUnexpected(matrix, results))
-    : [];
-  const problems = outcomes.flatMap((outcome) => outcome.problems);
-  for (const message of [...idle, ...unexpected, ...problems]) tell(`probe: ${message}`);
-  if (problems.length > 0) return exit.error;
+  const unexpected = options.strict ? parts.flatMap(({ matrix, results }) => describeUnexpected(matrix, results)) : [];
+  for (const message of [...idle, ...unexpected]) tell(`probe: ${message}`);
+
+  const statuses = parts.flatMap(({ results }) => results.cells).map(({ status }) => status);
   // One shard's part of a matrix may well be all skipped.
   const failsStrictly = options.strict && unexpected.length + (options.shard ? 0 : idle.length) > 0;
-  return Math.max(exitCodeOf(outcomes.flatMap(cellsOf)), failsStrictly ? exit.found : exit.ok);
+  const verdict = failsStrictly || statuses.includes('failed') ? exit.found : exit.ok;
+  const problems = outcomes.flatMap((outcome) => outcome.problems);
+  return exitAfter(problems, statuses.includes('error') ? exit.error : verdict);
 }
 
-/** A harness that `for` leaves out is meant to be idle, as long as another one runs. */
+/** Warns of each harness on which every row is skipped. If `for` skips them and another harness runs, that is meant. */
 function describeIdle({ parts }: PlanResult): string[] {
   const present = parts.filter(({ results }) => results.cells.length > 0);
   const idle = present.filter(({ results }) => results.cells.every(({ status }) => status === 'skipped'));
@@ -109,7 +110,7 @@ function listCells(planned: Plan[], options: Options): number {
       }),
     ),
   }));
-  answer(options, oneOrAll(plans), () =>
+  printAnswer(options, oneOrAll(plans), () =>
     plans.flatMap(({ name, harnesses, cells }) => [
       heading(`${name}: ${plural(cells.length, 'cell')}, none run`, 1),
       {
@@ -124,4 +125,4 @@ function listCells(planned: Plan[], options: Options): number {
   return exit.ok;
 }
 
-export default run;
+export default action;

@@ -4,10 +4,10 @@ import { cellBlocks } from '../../report/results/cell.js';
 import { cellJson } from '../../report/results/json.js';
 import { openSet } from '../../store/open.js';
 import { openGuards } from '../../store/open-cell.js';
-import { type Action, exit } from '../execute.js';
-import { answer, tell } from '../output.js';
+import { type Action, exitAfter } from '../execute.js';
+import { printAnswer, tell } from '../output.js';
 
-const show: Action = async ([name, id], options) => {
+const action: Action = async ([name, id], options) => {
   const set = findMatrix(name);
   const mode = options.live ? 'live' : 'scripted';
   const [first, ...others] = set.map((matrix) => ({ ...matrix, rows: [selectRow(matrix, id)] })) as typeof set;
@@ -18,7 +18,7 @@ const show: Action = async ([name, id], options) => {
     return results.cells.slice(-1).map((cell) => ({ matrix, cell: judge(matrix, selectRow(matrix, id), cell, mode) }));
   });
   const documents = newest.map(({ cell }) => cellJson(cell));
-  answer(options, opened.length > 1 ? documents : documents[0], () =>
+  printAnswer(options, opened.length > 1 ? documents : documents[0], () =>
     newest.flatMap(({ matrix, cell }) =>
       cellBlocks(matrix, mode, cell, openGuards(matrix, selectRow(matrix, id), cell)),
     ),
@@ -27,9 +27,7 @@ const show: Action = async ([name, id], options) => {
     if (results.cells.length === 0) tell(`No result of this row is stored for ${matrix.harness.title}.`);
   const most = Math.max(...opened.map(({ results }) => results.cells.length));
   if (most > 1) tell(`This is the newest of ${most} stored versions. --on picks another.`);
-  const problems = opened.flatMap((part) => part.problems);
-  for (const problem of problems) tell(`probe: ${problem}`);
-  return problems.length > 0 ? exit.error : exit.ok;
+  return exitAfter(opened.flatMap((part) => part.problems));
 };
 
-export default show;
+export default action;

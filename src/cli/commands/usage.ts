@@ -3,10 +3,10 @@ import { countUsage, type ToolUsage, unused } from '../../investigate/usage.js';
 import { type Block, heading, line, paragraph } from '../../report/render/blocks.js';
 import { resolvePath } from '../../support/files.js';
 import { plural } from '../../support/text.js';
-import { type Action, exit } from '../execute.js';
-import { answer, tell } from '../output.js';
+import { type Action, exitAfter } from '../execute.js';
+import { printAnswer } from '../output.js';
 
-const usage: Action = async ([named], options, signal) => {
+const action: Action = async ([named], options, signal) => {
   const harness = findHarness(options.harness);
   const readers = named !== undefined && options.harness === undefined ? harnesses : [harness];
   const counted = await countUsage(
@@ -22,14 +22,13 @@ const usage: Action = async ([named], options, signal) => {
     ...readers.map(({ transcripts }) => transcripts.blindSpots),
   ].join(' ');
 
-  answer(options, { ...counted, tools, note }, () => [
+  printAnswer(options, { ...counted, tools, note }, () => [
     heading(`${plural(counted.files, 'transcript')} in ${counted.folder}`, 1),
     tools.length > 0 ? toTable(tools) : paragraph('They hold no tool calls.'),
     ...(counted.tornLines > 0 ? [paragraph(`Passed over ${plural(counted.tornLines, 'torn line')}.`, 'warn')] : []),
     paragraph(note, 'dim'),
   ]);
-  for (const problem of counted.problems) tell(`probe: ${problem}`);
-  return counted.problems.length > 0 ? exit.error : exit.ok;
+  return exitAfter(counted.problems);
 };
 
 const toTable = (tools: ToolUsage[]): Block => ({
@@ -40,4 +39,4 @@ const toTable = (tools: ToolUsage[]): Block => ({
   ),
 });
 
-export default usage;
+export default action;

@@ -7,10 +7,10 @@ import { withRunner } from '../../run/runner.js';
 import { trialRunner } from '../../run/trials.js';
 import { UsageError } from '../../support/errors.js';
 import { type Action, exit } from '../execute.js';
-import { answer } from '../output.js';
+import { printAnswer } from '../output.js';
 import { oneRowId, runnerOptions } from '../runner-options.js';
 
-const why: Action = async ([name], options, signal) => {
+const action: Action = async ([name], options, signal) => {
   const matrix = onOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
@@ -19,9 +19,9 @@ const why: Action = async ([name], options, signal) => {
     if (!target || (options.on && targets.length > 1))
       throw new UsageError(`why runs on one version, and --on names ${targets.length}.`);
     const explanation = await explainRow(matrix, row, target, trialRunner(runner, options.trials));
-    answer(options, { schema, name: matrix.name, ...explanation }, () => whyBlocks(matrix, explanation));
+    printAnswer(options, { schema, name: matrix.name, ...explanation }, () => whyBlocks(matrix, explanation));
     return exit.ok;
   });
 };
 
-export default why;
+export default action;

@@ -3,45 +3,27 @@ import type { UnrunHarness } from '../core/reach.js';
 import type { Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
 import { findHarness, harnessNames } from '../harness/registry.js';
-import { pathInRepository, type Subject } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 import { inspectionMatrix, type Surveyed, surveyCheckout } from '../inspect/engine.js';
 import { distrustFolder } from '../install/distrust.js';
 import { splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
-import type { SarifOrigin } from '../report/inspection/sarif.js';
-import type { Block } from '../report/render/blocks.js';
-import { renderMarkdown } from '../report/render/markdown.js';
 import { withPool } from '../run/pool.js';
 import { Runner } from '../run/runner.js';
 import { RunError, UsageError } from '../support/errors.js';
-import { packagePath } from '../support/files.js';
 import { groupBy, unique } from '../support/json.js';
-import { readManifest } from '../support/manifest.js';
 import { askConsent, isAtTerminal } from './consent.js';
 import type { Options } from './options.js';
-import {
-  addStepSummary,
-  answer,
-  prepareOut,
-  printMarkdown,
-  printText,
-  progressLine,
-  tell,
-  toJson,
-  writeOut,
-} from './output.js';
+import { prepareOut, progressLine, tell } from './output.js';
 
-// What `inspect` and `guard` share.
-
-/** Call it before anything else, so that the folder has no say in which programs probe starts. */
+/** Denies the folder a say in which programs probe starts, and checks the options. Call it before anything else. */
 export function prepareFolder(written: string, { trust, format, json, out }: Options): void {
   if (!trust) distrustFolder(written);
   if (json && out === undefined && format !== undefined && format !== 'json')
     throw new UsageError(`--json and --format ${format} ask for two things. Give one, or add --out.`);
 }
 
-export interface HarnessPlan<C extends Checkout> {
+interface HarnessPlan<C extends Checkout> {
   surveyed: Surveyed<C>;
   base?: { ref: string; surveyed: Surveyed<C> };
   targets: Target[];
@@ -51,17 +33,17 @@ export interface HarnessPlan<C extends Checkout> {
   announce(message: string): void;
 }
 
-export interface FolderJob<C extends Checkout> {
+interface FolderJob<C extends Checkout> {
   checkout: C;
-  /** At the commit that `--base` names. */
+  /** The folder at the commit that `--base` names. */
   base?: C;
-  /** What would run with consent. */
+  /** Lists the programs that would run with consent. */
   programsOf(harness: Harness, surveyed: Surveyed<C>): Program[];
-  /** Hears why a harness's versions can't be found. It then gets no plan. Without this, the error is thrown. */
+  /** Takes the error if a harness's versions can't be found, and that harness gets no plan. By default it is thrown. */
   onUnresolved?(error: unknown, harness: Harness): void;
 }
 
-/** Runs a job on each harness in turn. One that can't run leaves the others their answers, unless none has any. */
+/** Runs a job on each harness in turn. If one can't run, the others still answer. It throws if none does. */
 export async function runOnFolder<C extends Checkout, Result>(
   job: FolderJob<C> & { run(runner: Runner, plan: HarnessPlan<C>): Promise<Result[]> },
   options: Options,
@@ -69,7 +51,7 @@ export async function runOnFolder<C extends Checkout, Result>(
 ): Promise<{ results: Result[]; unrun: UnrunHarness[] }> {
   const results: Result[] = [];
   const unrun: UnrunHarness[] = [];
-  const setAside = (error: unknown, { name, title }: Harness, [only, ...more]: Target[] = []) => {
+  const noteUnrun = (error: unknown, { name, title }: Harness, [only, ...more]: Target[] = []) => {
     if (!(error instanceof RunError) || signal.aborted) throw error;
     unrun.push({
       harness: name,
@@ -78,11 +60,11 @@ export async function runOnFolder<C extends Checkout, Result>(
       error: error.message,
     });
   };
-  await withPlans({ ...job, onUnresolved: setAside }, options, signal, async (plans) => {
+  await withPlans({ ...job, onUnresolved: noteUnrun }, options, signal, async (plans) => {
     for (const { runner, ...plan } of plans)
       await job.run(runner, plan).then(
         (own) => results.push(...own),
-        (error: unknown) => setAside(error, runner.matrix.harness, plan.targets),
+        (error: unknown) => noteUnrun(error, runner.matrix.harness, plan.targets),
       );
   });
   if (results.length === 0) throw new RunError(unique(unrun.map(({ error }) => error)).join('\n'));
@@ -98,15 +80,9 @@ export async function withPlans<C extends Checkout, Result>(
   work: (plans: (HarnessPlan<C> & { runner: Runner })[]) => Promise<Result>,
 ): Promise<Result> {
   const { format, json, out, base: ref = '', jobs } = options;
-  const specs = (options.on ?? ['latest'])
-    .flatMap(splitSpecs)
-    .flatMap((spec) => (spec === 'all' ? harnessNames : spec))
-    .map(splitHarness);
-  if (specs.length === 0) throw new UsageError('No version is named.');
-  const chosen = [...groupBy(specs, ({ harness = findHarness() }) => harness.name)].map(([name, own]) => {
-    const harness = findHarness(name);
+  const chosen = harnessesNamedBy(options.on).map(({ harness, on }) => {
     const base = job.base && { ref, surveyed: surveyCheckout(harness, job.base) };
-    return { harness, on: own.map(({ spec }) => spec), surveyed: surveyCheckout(harness, job.checkout), base };
+    return { harness, on, surveyed: surveyCheckout(harness, job.checkout), base };
   });
   const programs = {
     own: chosen.flatMap(({ harness, surveyed }) => job.programsOf(harness, surveyed)),
@@ -116,7 +92,7 @@ export async function withPlans<C extends Checkout, Result>(
     },
   };
   // The generated rows' names and counts would mean nothing to the user.
-  const progress = (message: string, passing?: boolean) => void (passing || tell(message));
+  const progress = (message: string, isTransient?: boolean) => void (isTransient || tell(message));
   const show = progressLine();
   let doing = '';
   const announce = (message: string) => {
@@ -144,30 +120,13 @@ export async function withPlans<C extends Checkout, Result>(
   });
 }
 
-export interface Forms {
-  blocks(form: 'text' | 'md'): Block[];
-  json(): unknown;
-  sarif(origin: SarifOrigin): unknown;
-}
-
-/** Prints the answer in the form that was asked for, and writes `--out` and the job's summary. */
-export async function giveAnswer(subject: Subject, forms: Forms, options: Options): Promise<void> {
-  const { format, json, out } = options;
-  if (out === undefined && format !== undefined)
-    (format === 'md' ? printMarkdown : printText)(render(format, subject, forms));
-  else answer(options, forms.json(), () => forms.blocks('text'));
-  addStepSummary(() => forms.blocks('md'));
-  if (out !== undefined) await writeOut(out, render(format ?? formatOf(out, json), subject, forms));
-}
-
-function formatOf(file: string, json?: boolean): string {
-  if (/\.sarif(\.json)?$/i.test(file)) return 'sarif';
-  return /\.json$/i.test(file) || (json && !/\.md$/i.test(file)) ? 'json' : 'md';
-}
-
-function render(format: string, subject: Subject, forms: Forms): string {
-  if (format === 'md') return renderMarkdown(forms.blocks('md'));
-  if (format === 'json') return toJson(forms.json());
-  const version = String(readManifest(packagePath('.'))?.version);
-  return toJson(forms.sarif({ folder: subject.start, pathOf: (file) => pathInRepository(subject, file), version }));
+/** Sorts the specs of `--on` by harness. A spec that names none is the default harness's. */
+function harnessesNamedBy(lists = ['latest']): { harness: Harness; on: string[] }[] {
+  const specs = lists
+    .flatMap(splitSpecs)
+    .flatMap((spec) => (spec === 'all' ? harnessNames : spec))
+    .map(splitHarness);
+  if (specs.length === 0) throw new UsageError('No version is named.');
+  const byHarness = groupBy(specs, ({ harness = findHarness() }) => harness.name);
+  return [...byHarness].map(([name, own]) => ({ harness: findHarness(name), on: own.map(({ spec }) => spec) }));
 }
