@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import tmp from 'tmp-promise';
 import type { Ended } from '../core/recording.js';
-import { listFolder, removeTree } from '../support/files.js';
+import { listFolder, removeTree, removeTreeAsync } from '../support/files.js';
 import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
 import { Lineage } from './process-table.js';
@@ -46,14 +46,26 @@ export class Scratch {
   }
 }
 
-export async function withScratch<T>(parent: string, work: (scratch: Scratch) => Promise<T>): Promise<T> {
-  const { path: root } = await tmp.dir({ tmpdir: parent, prefix: ownerPrefix, keep: true });
+/**
+ * Runs `work` in a new folder under `parent`. If the work succeeds and `onRemoving` is given, this returns while the folder
+ * is still being removed, and the caller must wait for that.
+ */
+export async function withScratch<T>(
+  parent: string,
+  work: (scratch: Scratch) => Promise<T>,
+  onRemoving?: (removal: Promise<void>) => void,
+): Promise<T> {
+  const { name: root } = tmp.dirSync({ tmpdir: parent, prefix: ownerPrefix, keep: true });
   const scratch = new Scratch(fs.realpathSync.native(root));
+  let handOver: typeof onRemoving;
   try {
-    return await work(scratch);
+    const result = await work(scratch);
+    handOver = onRemoving;
+    return result;
   } finally {
     scratch.endProcesses();
-    removeTree(root);
+    if (handOver) handOver(removeTreeAsync(root));
+    else removeTree(root);
   }
 }
 

@@ -10,7 +10,7 @@ import type { Harness } from '../harness/harness.js';
 import type { Installation } from '../install/installer.js';
 import type { Relay } from '../model/relay.js';
 import type { Stage } from '../model/scripted.js';
-import { withScratch } from '../process/scratch.js';
+import { type Scratch, withScratch } from '../process/scratch.js';
 import { whileDiskHasRoom } from './disk.js';
 import { playEarlier } from './earlier.js';
 import { play } from './play.js';
@@ -30,6 +30,8 @@ export interface SessionContext {
   signal?: AbortSignal;
   /** Hears the name of each guard whose routes have been tried. */
   onGuard?(name: string): void;
+  /** If set, a session returns while its folder is being removed, and this gets the removal to wait for. */
+  onRemoving?(removal: Promise<void>): void;
 }
 
 /** Works on a cell after its `setup`, and gives the row that is then played, with variables to add. */
@@ -46,7 +48,7 @@ const setupSession = warning(
 
 /** Runs a row once, in a root and against a server of its own. Throws if the cell can't be laid out. */
 export function recordSession(row: Row, context: SessionContext, attend?: Attendant): Promise<Recording> {
-  return withScratch(context.tempFolder, async (scratch) => {
+  const recordIn = async (scratch: Scratch) => {
     try {
       return await whileDiskHasRoom(scratch.root, async () =>
         record(placeRow(row, scratch.root), new Sandbox(scratch), context, attend),
@@ -56,7 +58,8 @@ export function recordSession(row: Row, context: SessionContext, attend?: Attend
         error.message = error.message.replaceAll(scratch.root, () => rootVariable);
       throw error;
     }
-  });
+  };
+  return withScratch(context.tempFolder, recordIn, context.onRemoving);
 }
 
 async function record(row: Row, sandbox: Sandbox, context: SessionContext, attend?: Attendant): Promise<Recording> {

@@ -1,9 +1,11 @@
-import { asError, type Fault, type Observation } from '../core/cell.js';
+import type { LimitFunction } from 'p-limit';
+import { asError, type Cell, type Fault, type Observation } from '../core/cell.js';
 import type { ErrorCode } from '../core/codes.js';
 import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { blankObservation, observe } from '../derive/observe.js';
+import { UnavailableError } from '../install/npm.js';
 import { isRequiredElsewhere } from '../matrix/rows/expectations.js';
 import { NamespaceError } from '../record/namespace.js';
 import { recordSession, type SessionContext } from '../record/session.js';
@@ -26,27 +28,56 @@ export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
 
 export const isSkipped = ({ row, target }: CellRequest): boolean => isRequiredElsewhere(row, target.version);
 
-/** Records a row's session and derives its facts. Whatever goes wrong, short of an interruption, gives an error. */
-export async function runCell(row: Row, context: SessionContext): Promise<CellRun> {
-  const { harness, target, relay, signal } = context;
-  const started = Date.now();
-  const failed = (code: ErrorCode, message: string, fault: Fault): CellRun => ({
-    observation: asError(blankObservation(harness, row, target), code, message, fault),
-  });
-  if (relay?.closed) return failed('unavailable', `Not run. ${relay.closed}`, 'environment');
+/** Throws if a cell failed through a fault of the machine, which says nothing of its row or release. `lead` is put first. */
+export function throwIfMachineFailed(cells: Cell[], lead?: (cell: Cell) => string): void {
+  const cell = cells.find(({ fault }) => fault === 'environment');
+  if (cell) throw new RunError(lead ? `${lead(cell)} ${cell.error}` : (cell.error ?? ''));
+}
 
-  let run: CellRun;
+/**
+ * Records a row's sessions and derives its facts. Any failure but an interruption gives an error cell.
+ * Only the sessions hold a place in `limit`, so the next cell's harness starts while this cell is cleared up and read.
+ */
+export async function runCell(row: Row, context: SessionContext, limit: LimitFunction): Promise<CellRun> {
+  const { harness, target, relay, signal } = context;
+  const removals: Promise<void>[] = [];
+  const onRemoving = (removal: Promise<void>) => {
+    // A failed removal is thrown below, which may be several sessions later.
+    removal.catch(() => {});
+    removals.push(removal);
+  };
+  let started: number | undefined;
+  const elapsed = () => (started === undefined ? 0 : Math.max(1, Date.now() - started));
+
   try {
-    const session = await recordSession(row, context);
-    const swept = row.sweep ? await addSweep(session, row, context) : session;
-    const recording = Object.keys(row.guards).length > 0 ? await addGuards(swept, row, context) : swept;
-    run = { observation: observe(harness, row, recording), recording };
+    const recording = await limit(() => {
+      signal?.throwIfAborted();
+      if (relay?.closed) throw new UnavailableError(`Not run. ${relay.closed}`);
+      started = Date.now();
+      return recordCell(row, { ...context, onRemoving });
+    });
+    const durationMs = elapsed();
+    await Promise.all(removals);
+    return { observation: { ...observe(harness, row, recording), durationMs }, recording };
   } catch (error) {
+    await Promise.allSettled(removals);
     signal?.throwIfAborted();
-    const isMachine = /^(ENOSPC|EDQUOT|EROFS|EMFILE|ENOMEM|EAGAIN)$/.test(String(codeOf(error)));
+    const blank = { ...blankObservation(harness, row, target), durationMs: elapsed() };
     const message = error instanceof RunError ? error.message : `The cell could not be run: ${messageOf(error)}.`;
-    if (error instanceof NamespaceError) run = failed('no-namespace', message, 'environment');
-    else run = isMachine ? failed('machine-fault', message, 'environment') : failed('setup-failed', message, 'session');
+    const [code, fault] = classify(error);
+    return { observation: asError(blank, code, message, fault) };
   }
-  return { ...run, observation: { ...run.observation, durationMs: Math.max(1, Date.now() - started) } };
+}
+
+async function recordCell(row: Row, context: SessionContext): Promise<Recording> {
+  const session = await recordSession(row, context);
+  const swept = row.sweep ? await addSweep(session, row, context) : session;
+  return Object.keys(row.guards).length > 0 ? addGuards(swept, row, context) : swept;
+}
+
+function classify(error: unknown): [ErrorCode, Fault] {
+  if (error instanceof UnavailableError) return ['unavailable', 'environment'];
+  if (error instanceof NamespaceError) return ['no-namespace', 'environment'];
+  const isMachine = /^(ENOSPC|EDQUOT|EROFS|EMFILE|ENOMEM|EAGAIN)$/.test(String(codeOf(error)));
+  return isMachine ? ['machine-fault', 'environment'] : ['setup-failed', 'session'];
 }

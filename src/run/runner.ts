@@ -107,11 +107,7 @@ export class Runner {
   }
 
   private async runRepeats(request: CellRequest, context: SessionContext): Promise<JudgedRun> {
-    const once = () =>
-      this.pool.limit(async () => {
-        this.signal.throwIfAborted();
-        return this.judge(request, await runCell(request.row, context));
-      });
+    const once = async () => this.judge(request, await runCell(request.row, context, this.pool.limit));
     if (this.repeat === 1) return once();
     let shown: JudgedRun | undefined;
     const outcomes = await Promise.allSettled(

@@ -42,19 +42,22 @@ async function interleave(rounds, ...tasks) {
   return times.map((values) => median(values.slice(1)));
 }
 
-function manyCells(count) {
-  const file = path.join(folder, `cells-${count}.yaml`);
-  const defaults = {
-    flags: { restricted: true },
-    plugins: [mosaic],
-    tools: ['Skill'],
-    script: [{ skill: 'probe-alpha' }],
-    expect: { 'calls.ok': ['probe-alpha'] },
-  };
+const shortCell = { flags: { restricted: true }, tools: ['Skill'] };
+const skillCell = {
+  ...shortCell,
+  plugins: [mosaic],
+  script: [{ skill: 'probe-alpha' }],
+  expect: { 'calls.ok': ['probe-alpha'] },
+};
+
+function writeMatrix(name, count, defaults) {
+  const file = path.join(folder, `${name}-${count}.yaml`);
   const rows = Object.fromEntries(Array.from({ length: count }, (_, index) => [`r${index}`, { env: { CELL: index } }]));
   fs.writeFileSync(file, JSON.stringify({ defaults, rows }));
   return file;
 }
+
+const manyCells = (count) => writeMatrix('cells', count, skillCell);
 
 function copyCells(from, to) {
   fs.mkdirSync(to, { recursive: true });
@@ -64,13 +67,14 @@ function copyCells(from, to) {
   }
 }
 
-async function againstFloor(label, name, rounds) {
+async function againstFloor(label, name, { rounds, target, on = version }) {
+  const harness = await realHarness(on);
   const [floor, probe] = await interleave(
     rounds,
-    () => timeFloor(findMatrix(name)[0], program, version, jobs),
-    () => seconds(cli, 'run', name, '--on', version, '--results', freshResults()),
+    () => timeFloor(findMatrix(name)[0], harness, on, jobs),
+    () => seconds(cli, 'run', name, '--on', on, '--results', freshResults()),
   );
-  return `${label}: floor ${floor.toFixed(2)} s, probe ${probe.toFixed(2)} s, ratio ${(probe / floor).toFixed(2)}`;
+  return `${label}: floor ${floor.toFixed(2)} s, probe ${probe.toFixed(2)} s, ratio ${(probe / floor).toFixed(2)} (target ${target})`;
 }
 
 const benchmarks = {
@@ -82,8 +86,14 @@ const benchmarks = {
     );
     return `--help: node -e 0 ${(bare * 1000).toFixed(0)} ms, probe ${(help * 1000).toFixed(0)} ms, ratio ${(help / bare).toFixed(2)}`;
   },
-  'row-64': () => againstFloor('row-64, 7 cells', 'row-64', 11),
-  hundred: () => againstFloor('100 cells', manyCells(100), 3),
+  'row-64': () => againstFloor('row-64, 7 cells', 'row-64', { rounds: 11, target: 1.4 }),
+  hundred: () => againstFloor('100 cells', manyCells(100), { rounds: 3, target: 1.15 }),
+  forty: () =>
+    againstFloor('40 short cells on 2.1.358', writeMatrix('short', 40, shortCell), {
+      rounds: 7,
+      target: 1.15,
+      on: '2.1.358',
+    }),
   async inspect() {
     const bare = path.join(folder, 'bare.yaml');
     fs.writeFileSync(bare, JSON.stringify({ rows: { bare: {} } }));
@@ -138,7 +148,7 @@ const benchmarks = {
       7,
       ...formats.map((format) => () => seconds(cli, 'report', 'row-64', '--results', copies, '--format', format)),
     );
-    return `report over 100 versions: ${formats.map((format, index) => `${format} ${times[index].toFixed(2)} s`).join(', ')}`;
+    return `report over 100 versions: ${formats.map((format, index) => `${format} ${times[index].toFixed(2)} s`).join(', ')} (target 1)`;
   },
   // 40 real rows under 300 version numbers. The real version behind them changes three times.
   async 'report-large'() {
@@ -159,8 +169,11 @@ console.log(
   `${os.cpus()[0].model}, ${jobs} cores, ${process.platform} ${process.arch}, Node ${process.versions.node}, Claude Code ${version}`,
 );
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks))
-    console.log(await benchmarks[name]());
+  const known = Object.keys(benchmarks);
+  const names = process.argv.length > 2 ? process.argv.slice(2) : known;
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`There is no benchmark "${unknown}". The benchmarks are ${known.join(', ')}.`);
+  for (const name of names) console.log(await benchmarks[name]());
 } finally {
   fs.rmSync(folder, { recursive: true });
 }
