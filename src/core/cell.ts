@@ -14,7 +14,7 @@ export interface Tokens {
   cacheWrite: number;
 }
 
-/** What `--repeat` found. */
+/** The summary of a cell's repeats, which is worked out with the verdict. */
 export interface Repeat {
   runs: number;
   /** Expected fact -> in how many runs its matcher held. */
@@ -23,7 +23,16 @@ export interface Repeat {
   varied: Record<string, FactValue[]>;
 }
 
-/** The facts of one session, with what tells a fact that has no value from one that was never looked for. */
+/** The runs of a repeated cell. */
+export interface Runs {
+  count: number;
+  /** Each fact that varied -> its value in each run. */
+  values: Record<string, FactValue[]>;
+  /** Set where only this summary was stored, so that the runs can't be judged again. */
+  summary?: Repeat;
+}
+
+/** The facts of one session. The other fields tell a fact that has no value from one that was never looked for. */
 export interface Collected {
   /** A fact that was not collected has no key. */
   facts: Facts;
@@ -33,16 +42,17 @@ export interface Collected {
   revisions: Record<string, number>;
   /** Fact -> a digest of how the row asked for it, where its name doesn't say. */
   asked: Record<string, string>;
-  /** Set if the facts that git ignores are not at hand: the patterns of those that are. */
-  keptAside?: string[];
+  /** The names and globs of the prose facts that were loaded. Undefined means all. */
+  loadedProse?: string[];
 }
 
 /** What was observed of one row on one target. It holds no verdict, and it is what gets stored. */
 export interface Observation extends Collected, Omit<Target, 'problem'> {
   row: string;
-  /** Of what goes into the session. */
+  /** A digest of everything in the row that goes into the session. */
   digest: string;
-  /** The digest under which schema 1 stored it. */
+  /** The digest under which an earlier stored format kept the cell. JSON reports go on showing it. */
+  formerDigest?: string;
   schema1Digest?: string;
   /** The harness's `launch.revision` when the session ran. Absent means 1. */
   launchRevision?: number;
@@ -63,8 +73,8 @@ export interface Observation extends Collected, Omit<Target, 'problem'> {
   tokens?: Tokens;
   /** US dollars. */
   cost?: number;
-  /** With `--repeat`: each run's value of the facts that varied. Schema 1 kept only its summary. */
-  runs?: { count: number; values: Record<string, FactValue[]>; schema1?: Repeat };
+  /** Set with `--repeat`. */
+  runs?: Runs;
   /** With `sweep`: plugin name -> the id by which settings know it. */
   pluginIds?: Record<string, string>;
   /** With `sweep`: the skills that load only once a session touches certain files. */

@@ -36,7 +36,7 @@ export const warningCodes = {
   'request-failed': 'A live request failed and the session went on',
   'price-unknown': 'A live model has no listed price',
   'out-of-date': 'A stored cell no longer answers the matrix',
-  uncoded: 'The warning was stored in schema 1, which has no codes',
+  uncoded: 'The warning was stored by an earlier probe, which had no codes',
 } as const;
 
 export const errorCodes = {
@@ -55,7 +55,7 @@ export const errorCodes = {
   'sweep-failed': "A sweep's own session failed",
   'guard-untried': 'No route of a guard could be tried',
   'check-failed': 'A fact or matcher could not be worked out, as with a regex that never ends',
-  uncoded: 'The error was stored in schema 1, which has no codes',
+  uncoded: 'The error was stored by an earlier probe, which had no codes',
 } as const;
 
 export type WarningCode = keyof typeof warningCodes;

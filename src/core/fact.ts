@@ -1,3 +1,5 @@
+import { isSameJson } from '../support/json.js';
+
 export type Item = string | number | boolean;
 /** `null` means that there is no value. It is never 0 and never an empty list. */
 export type FactValue = Item | Item[] | null;
@@ -39,7 +41,7 @@ export const membersOf = (facts: Facts, prefix: string): [string, FactValue][] =
 /** Picks facts by name. */
 export type Selector = (fact: string) => boolean;
 
-export const sameValue = (a: FactValue, b: FactValue): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+export const sameValue = (a: FactValue, b: FactValue): boolean => isSameJson(a, b);
 
 /** The items of `list` that `other` lacks, repeats counted. */
 export function subtract<T extends Item>(list: T[], other: T[]): T[] {

@@ -24,8 +24,8 @@ export interface Fixture {
   without?(paths: Set<string>): Fixture;
   /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
   toJSON(): string;
-  /** The same as schema 1 had it, with git's bookkeeping. */
-  schema1Identity(): string;
+  /** Unused, and about to be removed. */
+  schema1Identity?: ReturnType<typeof JSON.parse>;
 }
 
 /** What a `repo` gives the workspace. `local` are the harness's own files among them, which git ignores. */

@@ -40,7 +40,7 @@ export function judge(matrix: Matrix, row: Row, observation: Observation, mode: 
   const checkWarnings = isEdited ? [edited] : isLaunchedAsToday(matrix.harness, observation) ? [] : [relaunched];
   if (!hasFacts(observation)) {
     const { runs, skipped } = observation;
-    const repeat = runs && (runs.schema1 ?? { runs: runs.count, held: {}, varied: mapValues(runs.values, distinct) });
+    const repeat = runs && (runs.summary ?? { runs: runs.count, held: {}, varied: mapValues(runs.values, distinct) });
     return { ...observation, ...unjudged, checkWarnings, repeat, status: skipped ? 'skipped' : 'error' };
   }
   const error = (code: ErrorCode, message: string): Cell => ({
@@ -96,9 +96,9 @@ function whyStale(lacking: string[], corrected: string[]): Warning[] {
 
 /** Whether an observation has every fact that these names and globs select. */
 export function answers(row: Row, observation: Observation, patterns: string[]): boolean {
-  const { keptAside } = observation;
+  const { loadedProse } = observation;
   const isGlob = (pattern: string) => pattern.includes('*');
-  const hasGlobs = !keptAside || patterns.filter(isGlob).every((glob) => isNamed(keptAside, glob));
+  const hasGlobs = !loadedProse || patterns.filter(isGlob).every((glob) => isNamed(loadedProse, glob));
   return (
     !hasFacts(observation) ||
     (hasGlobs &&
@@ -131,7 +131,7 @@ function eachRun(facts: Facts, { runs }: Observation): Facts[] {
 }
 
 function summariseRuns({ runs }: Observation, expectations: Expectations, failures: Failure[][]): Repeat | undefined {
-  if (!runs || runs.schema1) return runs?.schema1;
+  if (!runs || runs.summary) return runs?.summary;
   const verdicts = distinct(failures.map(({ length }) => (length > 0 ? 'failed' : 'ok')));
   const held = (fact: string) => failures.filter((run) => run.every((failure) => failure.fact !== fact)).length;
   return {

@@ -74,9 +74,13 @@ export class Catalogue {
     return this.definitionOf(name)?.compared ?? true;
   }
 
-  /** Whether a fact stays out of git unless the matrix asks about it. */
-  isAside(name: string): boolean {
+  /** Whether a fact is prose or a size, which stays out of git unless the matrix asks about it. */
+  isProse(name: string): boolean {
     return !this.isCompared(name) && !this.definitionOf(name)?.alwaysTracked;
+  }
+
+  isAside(name: string): boolean {
+    return this.isProse(name);
   }
 
   /** The facts that a session of this row gets, by name, but for the families whose members only a session knows. */
@@ -105,11 +109,11 @@ export class Catalogue {
   }
 
   /** The revision at which a fact was collected, or `undefined` if it wasn't. */
-  revisionIn({ facts, revisions, keptAside }: Collected, name: string): number | undefined {
+  revisionIn({ facts, revisions, loadedProse }: Collected, name: string): number | undefined {
     const definition = this.definitionOf(name);
     if (name in facts) return revisions[definition?.name ?? name] ?? 1;
     if (!definition || !isOpen(definition)) return undefined;
-    const isAtHand = !keptAside || !this.isAside(name) || keptAside.some((pattern) => fitsWildcard(pattern, name));
+    const isAtHand = !loadedProse || !this.isProse(name) || loadedProse.some((pattern) => fitsWildcard(pattern, name));
     return isAtHand ? revisions[definition.name] : undefined;
   }
 

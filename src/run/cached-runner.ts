@@ -5,7 +5,7 @@ import { hasCorrectedFact } from '../derive/revisions.js';
 import { askedFacts } from '../matrix/rows/expectations.js';
 import { unlessCorrupt } from '../store/format.js';
 import { openCell } from '../store/open-cell.js';
-import { toFiles } from '../store/recording-files.js';
+import { toRecordingFiles } from '../store/recording-files.js';
 import type { ResultStore } from '../store/result-store.js';
 import { messageOf } from '../support/errors.js';
 import type { CellRequest } from './cell.js';
@@ -46,7 +46,7 @@ export class CachedRunner {
     try {
       return {
         ...cell,
-        evidence: await this.store.save(observation, asked, recording && toFiles(recording, cell.digest)),
+        evidence: await this.store.save(observation, asked, recording && toRecordingFiles(recording, cell.digest)),
       };
     } catch (error) {
       const cause = messageOf(error).replace(/, \w+( '.*)?$/, '');
@@ -57,7 +57,8 @@ export class CachedRunner {
 
   /** Stores the facts that `find` derived from a cell's recording, so that they outlive it. */
   async update(cell: Cell, request: CellRequest): Promise<void> {
-    if (hasFacts(cell) && !cell.keptAside && !cell.schema1Digest) await this.keep({ cell, observation: cell }, request);
+    if (hasFacts(cell) && !cell.loadedProse && !cell.formerDigest)
+      await this.keep({ cell, observation: cell }, request);
   }
 
   /** Runs cells, whatever is stored, and stores them. `next` may be installed meanwhile. */

@@ -6,7 +6,7 @@ import { rowDigest } from '../matrix/rows/digest.js';
 import { narrow } from '../matrix/rows/select-harness.js';
 import { labelOf } from '../store/layout.js';
 import { ResultStore } from '../store/result-store.js';
-import { type Manifest, type Shard, sliceFor, writeManifest } from '../store/shards.js';
+import { type Shard, type ShardManifest, sliceFor, writeManifest } from '../store/shards.js';
 import { digestOf, unique } from '../support/json.js';
 import { plural } from '../support/text.js';
 import { CachedRunner } from './cached-runner.js';
@@ -27,7 +27,7 @@ export interface Plan {
   /** One for each harness. */
   parts: { runner: Runner; requests: CellRequest[] }[];
   /** Set for one shard of a larger plan. */
-  shard?: Shard & Pick<Manifest, 'plan' | 'versions' | 'cells'>;
+  shard?: ShardManifest;
 }
 
 export interface PlanResult {

@@ -1,18 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Observation } from '../core/cell.js';
+import type { Observation, Runs } from '../core/cell.js';
 import { catalogue } from '../harness/registry.js';
 import { placeUnder } from '../support/files.js';
 import { digestOf, filterMap, sortKeys } from '../support/json.js';
 import { readStored, storedText, unlessCorrupt, writeStored } from './format.js';
-import { factsShape, observationShape, tokensShape, toTracked, valuesShape } from './observation-format.js';
-import { schema1Cell } from './schema-1/migrate.js';
+import { observationShape, type TrackedCell, toTracked } from './observation-format.js';
+import { hasOwnTimes, schema1Cell } from './schema-1/cell.js';
+import { factsShape, tokensShape, valuesShape } from './shapes.js';
 
-// A cell is two files. Git sees the first. The second, under prose/, has its times, spend, prose and sizes.
+// A cell is two files. Git sees the tracked file. The prose file, under prose/, has the times, spend, prose and sizes.
 
-const asideShape = z.object({
-  /** Tells which version of the first file this one goes with. */
+const proseShape = z.object({
+  /** A digest of the tracked file that this file was written with. */
   of: z.string().optional(),
   finishedAt: z.iso.datetime(),
   durationMs: z.number().optional(),
@@ -20,37 +21,22 @@ const asideShape = z.object({
   cost: z.number().optional(),
   facts: factsShape,
   varied: valuesShape.optional(),
+  /** The stored name of `loadedProse`. */
   keptAside: z.array(z.string()).optional(),
 });
 
-const asideFile = (file: string): string => path.join(path.dirname(file), 'prose', path.basename(file));
-
-export const readTracked = (file: string): Observation | undefined =>
-  readStored<Observation>(file, { 1: schema1Cell, 2: observationShape });
+export const readTracked = (file: string): Observation | undefined => readStored(file, observationShape, schema1Cell);
 
 export function readCellFiles(file: string): Observation | undefined {
   const tracked = readTracked(file);
   if (!tracked) return undefined;
-  // A checkout doesn't have the second file, and a torn one counts as none.
-  const aside = unlessCorrupt(() => readStored(asideFile(file), { 1: asideShape, 2: asideShape }));
-  const isSchema1 = 'status' in tracked;
-  if (!aside || (isSchema1 ? aside.finishedAt !== tracked.finishedAt : aside.of !== linkTo(tracked)))
-    return isSchema1 ? tracked : { ...tracked, finishedAt: fs.statSync(file).mtime.toISOString() };
-
-  const { of: _of, facts, varied, keptAside, ...times } = aside;
-  const { runs } = tracked;
-  const values = filterMap(varied ?? {}, (fact) => fact in (runs?.values ?? {}));
-  const schema1 = runs?.schema1 && { schema1: { ...runs.schema1, varied: { ...runs.schema1.varied, ...values } } };
-  return {
-    ...tracked,
-    ...times,
-    facts: sortKeys({ ...tracked.facts, ...facts }),
-    keptAside,
-    ...(runs && { runs: { ...runs, values: { ...runs.values, ...values }, ...schema1 } }),
-  };
+  // A checkout has no prose file. One that is corrupt, or was written with another tracked file, is not used.
+  const prose = unlessCorrupt(() => readStored(proseFileOf(file), proseShape));
+  if (prose && belongsTo(tracked, prose)) return withProse(tracked, prose);
+  return hasOwnTimes(tracked) ? tracked : { ...tracked, finishedAt: fs.statSync(file).mtime.toISOString() };
 }
 
-/** `asked` names the prose and sizes that go where git sees them. */
+/** `asked` names the prose facts that go into the tracked file too. */
 export async function writeCellFiles(
   root: string,
   file: string,
@@ -59,11 +45,35 @@ export async function writeCellFiles(
 ): Promise<void> {
   const tracked = toTracked(observation, asked);
   await writeStored(file, tracked);
-  const { finishedAt, durationMs, tokens, cost, runs, keptAside } = observation;
-  const facts = filterMap(observation.facts, (fact) => catalogue.isAside(fact));
-  const aside = { of: linkTo(observationShape.parse(tracked)), finishedAt, durationMs, tokens, cost, keptAside };
-  fs.writeFileSync(placeUnder(root, asideFile(file)), storedText({ ...aside, facts, varied: runs?.values }));
+  const { finishedAt, durationMs, tokens, cost, runs, loadedProse: keptAside } = observation;
+  const facts = filterMap(observation.facts, (fact) => catalogue.isProse(fact));
+  const prose = { of: linkTo(tracked), finishedAt, durationMs, tokens, cost, keptAside, facts, varied: runs?.values };
+  fs.writeFileSync(placeUnder(root, proseFileOf(file)), storedText(prose));
 }
 
-const linkTo = ({ digest, source, build, facts, error }: Observation): string =>
+type ProseFile = z.infer<typeof proseShape>;
+
+const proseFileOf = (file: string): string => path.join(path.dirname(file), 'prose', path.basename(file));
+
+const linkTo = ({ digest, source, build, facts, error }: Partial<TrackedCell>): string =>
   digestOf([digest, source, build, facts, error]);
+
+const belongsTo = (tracked: Observation, prose: ProseFile): boolean =>
+  hasOwnTimes(tracked) ? prose.finishedAt === tracked.finishedAt : prose.of === linkTo(tracked);
+
+const withProse = (tracked: Observation, { of: _of, facts, varied, keptAside, ...times }: ProseFile): Observation => ({
+  ...tracked,
+  ...times,
+  facts: sortKeys({ ...tracked.facts, ...facts }),
+  loadedProse: keptAside,
+  ...(tracked.runs && { runs: withVariedProse(tracked.runs, varied) }),
+});
+
+function withVariedProse({ count, values, summary }: Runs, varied: Runs['values'] = {}): Runs {
+  const prose = filterMap(varied, (fact) => fact in values);
+  return {
+    count,
+    values: { ...values, ...prose },
+    ...(summary && { summary: { ...summary, varied: { ...summary.varied, ...prose } } }),
+  };
+}

@@ -9,7 +9,7 @@ const storedSchema = 2;
 
 class CorruptError extends RunError {}
 
-/** The result of a read, or `undefined` if the file is corrupt. `tell` hears why. */
+/** Runs a read. If the file is corrupt, it passes the reason to `tell` and returns `undefined`. */
 export function unlessCorrupt<T>(read: () => T, tell?: (message: string) => void): T | undefined {
   try {
     return read();
@@ -20,11 +20,8 @@ export function unlessCorrupt<T>(read: () => T, tell?: (message: string) => void
   }
 }
 
-/** For each schema, what checks a file's content and brings it to today's form. */
-export type Shapes<T> = Record<1 | typeof storedSchema, z.ZodType<T>>;
-
-/** Reads a stored file; `undefined` if there is none. */
-export function readStored<T>(file: string, shapes: Shapes<T>): T | undefined {
+/** Reads a stored file, or returns `undefined` if there is none. `previous` reads the schema before today's. */
+export function readStored<T>(file: string, current: z.ZodType<T>, previous = current): T | undefined {
   const text = unlessMissing(() => readRegularFile(file).toString());
   if (text === undefined) return undefined;
   const { schema, ...content } = parseMap(text) ?? {};
@@ -33,14 +30,20 @@ export function readStored<T>(file: string, shapes: Shapes<T>): T | undefined {
       `${file} has schema ${schema}, from a newer probe; this one reads schema ${storedSchema}. Upgrade probe, or use another --results folder.`,
     );
   }
-  const parsed = schema === 1 || schema === storedSchema ? shapes[schema].safeParse(content) : undefined;
+  const shape = schema === storedSchema ? current : schema === storedSchema - 1 ? previous : undefined;
+  const parsed = shape?.safeParse(content);
   if (parsed?.success) return parsed.data;
   throw new CorruptError(`${file} is corrupt: it is not a results file that probe wrote.`);
 }
 
-/** A list of plain values takes one line, which halves a cell's file. A line break inside a JSON text is always escaped. */
-export const storedText = (content: object): string =>
-  `${JSON.stringify({ schema: storedSchema, ...content }, null, 1).replace(/\[(?:\n *(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?)+\n *\]/g, (list) => list.replace(/\n */g, ''))}\n`;
+// JSON escapes each line break inside a string, so this matches no part of one.
+const plainList = /\[(?:\n *(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?)+\n *\]/g;
+
+/** Formats a stored file. A list of plain values takes one line, which halves a cell's file. */
+export function storedText(content: object): string {
+  const json = JSON.stringify({ schema: storedSchema, ...content }, null, 1);
+  return `${json.replace(plainList, (list) => list.replace(/\n */g, ''))}\n`;
+}
 
 /** Writes a file in one step, unless it holds this content already. */
 export async function writeStored(file: string, content: object): Promise<void> {

@@ -13,7 +13,7 @@ export type StoreKind = 'nightly' | 'trials';
 
 export const storeName = (mode: Mode, kind?: StoreKind): string => (kind ? `${kind}-${mode}` : mode);
 
-/** Any id gives a safe name, and ids that differ only in case give different ones. */
+/** Names a row's files. Any id gives a safe name, and ids that differ only in case give different names. */
 export const fileStem = (row: string): string =>
   `${row.replace(/[^\w=-]+/g, '_').slice(0, 60)}-${sha256(row).slice(0, 8)}`;
 
@@ -26,6 +26,6 @@ shards/
 
 export const labelOf = (harness: string, version: string): string => `${harness}@${version}`;
 
-/** A version as it is named among all of a matrix's: with its harness where there are several. */
+/** Names a version, with its harness if the matrix has several. */
 export const versionLabel = ({ harness, harnesses }: Matrix, version: string): string =>
   harnesses.length > 1 ? labelOf(harness.name, version) : version;

@@ -4,7 +4,7 @@ import { codeOf, messageOf, RunError } from '../support/errors.js';
 import { groupBy } from '../support/json.js';
 import type { ResultStore } from './result-store.js';
 
-/** How long after its holder is killed a lock is taken over. A holder renews it five times as often. */
+/** A lock is taken over this long after its holder is killed. The holder renews it five times in that period. */
 const staleMs = 15_000;
 
 /** Works while holding the lock of each store, after waiting for any other run that holds one. */

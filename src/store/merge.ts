@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type { Observation } from '../core/cell.js';
-import { hasFacts, type Mode } from '../core/cell.js';
+import { hasFacts, type Mode, type Observation } from '../core/cell.js';
 import { UsageError } from '../support/errors.js';
 import { listFolder, resolvePath, statOf } from '../support/files.js';
 import { groupBy, unique } from '../support/json.js';
@@ -9,7 +8,7 @@ import { readEvidence } from './evidence.js';
 import { unlessCorrupt } from './format.js';
 import { labelOf, modes } from './layout.js';
 import { ResultStore } from './result-store.js';
-import { type Manifest, readManifests } from './shards.js';
+import { readShardPlan, type ShardPlan } from './shards.js';
 
 export interface Merged {
   complete: boolean;
@@ -17,11 +16,20 @@ export interface Merged {
   problems: string[];
 }
 
+/** One folder's copy of a cell. */
+interface CellCopy {
+  cell: Observation;
+  /** The prose facts that its tracked file holds. */
+  asked: string[];
+  /** Whether the name of its version's folder has the harness in it. */
+  isShared: boolean;
+}
+
 /** Joins result folders. Of two copies of a cell, a good one beats an error, and then the newer wins. */
 export async function mergeResults(folders: string[], into: string): Promise<Merged> {
   const problems: string[] = [];
   const sources = unique(folders.map((folder) => resolvePath(folder))).flatMap((folder) => {
-    const stores = storesIn(folder);
+    const stores = findStores(folder);
     if (stores.length === 0) problems.push(`${folder} holds no results.`);
     return stores;
   });
@@ -30,49 +38,31 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
   // Everything is read first, so that folders that don't belong together leave the target as it was.
   const joins = [...groupBy(sources, ({ key }) => `${key.name}/${key.mode}`).values()].map((stores) => ({
     target: new ResultStore(into, stores[0].key),
-    ...checkShards(stores),
+    plan: readShardPlan(stores),
     copies: stores.flatMap((store) => readCopies(store, problems)),
   }));
 
   const matrices: Merged['matrices'] = [];
-  for (const { target, versions, missing, due, copies } of joins) {
+  for (const { target, plan, copies } of joins) {
     const { name, mode } = target.key;
-    const isShared = copies.some((copy) => copy.isShared) || versions.some((label) => label.includes('@'));
-    const storeOf = (harness?: string) => new ResultStore(into, { name, mode, harness, isShared });
-    const byCell = groupBy(copies, ({ cell }) => JSON.stringify([labelOf(cell.harness, cell.version), cell.row]));
-    const best = [...byCell.values()].map((rivals) => rivals.reduce((a, b) => (beats(b.cell, a.cell) ? b : a)));
-    for (const [harness, own] of groupBy(best, ({ cell }) => cell.harness)) {
-      const store = storeOf(harness);
-      store.prepare(own.map(({ cell }) => cell.version));
-      for (const copy of own) await adopt(store, copy);
-    }
-    // A planned version without cells keeps a folder, so that a report shows the gap.
-    const labelsOf = ({ cell }: Copy) => [cell.version, labelOf(cell.harness, cell.version)];
-    const reached = new Set(best.flatMap(labelsOf));
-    target.prepare(versions.filter((label) => !reached.has(label)));
-    target.pruneEvidence();
-    const errors = best.filter(({ cell }) => cell.error !== null).length;
-    matrices.push({ name, mode, cells: best.length, errors, missing });
-    const found = new Set(
-      best.flatMap((copy) => labelsOf(copy).map((label) => JSON.stringify([label, copy.cell.row]))),
-    );
-    const lost = due.filter((cell) => !found.has(JSON.stringify(cell)));
-    problems.push(...lost.map(([version, row]) => `${name}: row ${row} on ${version} is missing from its shard.`));
-    problems.push(...missing.map((shard) => `${name}: shard ${shard} is missing or did not finish.`));
+    const { missing } = plan;
+    const cells = await writeBest(target, plan, copies);
+    matrices.push({
+      name,
+      mode,
+      cells: cells.length,
+      errors: cells.filter(({ error }) => error !== null).length,
+      missing,
+    });
+    for (const [version, row] of findLost(plan, cells))
+      problems.push(`${name}: row ${row} on ${version} is missing from its shard.`);
+    for (const shard of missing) problems.push(`${name}: shard ${shard} is missing or did not finish.`);
   }
   return { complete: problems.length === 0, matrices, problems };
 }
 
-interface Copy {
-  cell: Observation;
-  /** The prose and sizes that its tracked file holds. */
-  asked: string[];
-  /** Whether its folder names its harness. */
-  isShared: boolean;
-}
-
-/** A folder is one that `--results` named, or one matrix's folder in it. */
-function storesIn(folder: string): ResultStore[] {
+/** Takes a folder that `--results` named, or one matrix's folder in it. */
+function findStores(folder: string): ResultStore[] {
   const candidates = [
     ...listFolder(folder).map((name) => [folder, name]),
     [path.dirname(folder), path.basename(folder)],
@@ -82,50 +72,51 @@ function storesIn(folder: string): ResultStore[] {
     .filter((store) => statOf(store.folder)?.isDirectory());
 }
 
-function checkShards(stores: [ResultStore, ...ResultStore[]]): {
-  versions: string[];
-  missing: string[];
-  due: Manifest['cells'];
-} {
-  const manifests = stores.flatMap(readManifests);
-  const [first] = manifests;
-  if (!first) return { versions: [], missing: [], due: [] };
-  if (manifests.some(({ plan }) => plan !== first.plan)) {
-    throw new UsageError(
-      `The shards of ${stores[0].key.name} come from different runs: their matrix, rows, versions or N differ. Give every shard the same exact --on.`,
+function readCopies(store: ResultStore, problems: string[]): CellCopy[] {
+  const files = store.versions().flatMap((version) => store.cellFiles(version));
+  return files.flatMap((file) => {
+    const cell = unlessCorrupt(
+      () => store.readFile(file),
+      (message) => problems.push(message),
     );
-  }
-  const missing = Array.from({ length: first.count }, (_, index) => index + 1)
-    .filter((index) => !manifests.some((manifest) => manifest.index === index && manifest.finished))
-    .map((index) => `${index}/${first.count}`);
-  return {
-    versions: first.versions,
-    missing,
-    due: manifests.flatMap(({ finished, cells }) => (finished ? cells : [])),
-  };
+    const isShared = path.basename(path.dirname(file)).includes('@');
+    return cell ? { cell, asked: readTracked(file)?.loadedProse ?? [], isShared } : [];
+  });
 }
 
-function readCopies(store: ResultStore, problems: string[]): Copy[] {
-  return store
-    .versions()
-    .flatMap((version) => store.cellFiles(version))
-    .flatMap((file) => {
-      const cell = unlessCorrupt(
-        () => store.readFile(file),
-        (message) => problems.push(message),
-      );
-      return cell
-        ? { cell, asked: readTracked(file)?.keptAside ?? [], isShared: path.basename(path.dirname(file)).includes('@') }
-        : [];
-    });
+/** Writes the best copy of each cell, and returns those cells. */
+async function writeBest(target: ResultStore, { versions }: ShardPlan, copies: CellCopy[]): Promise<Observation[]> {
+  const isShared = copies.some((copy) => copy.isShared) || versions.some((label) => label.includes('@'));
+  const byCell = groupBy(copies, ({ cell }) => JSON.stringify([cell.harness, cell.version, cell.row]));
+  const best = [...byCell.values()].map((rivals) => rivals.reduce((a, b) => (beats(b.cell, a.cell) ? b : a)));
+  for (const [harness, own] of groupBy(best, ({ cell }) => cell.harness)) {
+    const store = new ResultStore(target.root, { ...target.key, harness, isShared });
+    store.prepare(own.map(({ cell }) => cell.version));
+    for (const copy of own) await adopt(store, copy);
+  }
+  // A planned version without cells keeps a folder, so that a report shows the gap.
+  const cells = best.map(({ cell }) => cell);
+  const reached = new Set(cells.flatMap(labelsOf));
+  target.prepare(versions.filter((label) => !reached.has(label)));
+  target.pruneEvidence();
+  return cells;
 }
 
 const beats = (cell: Observation, other: Observation): boolean =>
   hasFacts(cell) === hasFacts(other) ? cell.finishedAt > other.finishedAt : hasFacts(cell);
 
-async function adopt(target: ResultStore, { cell, asked }: Copy): Promise<void> {
+async function adopt(target: ResultStore, { cell, asked }: CellCopy): Promise<void> {
   const present = target.readIfSound(cell.version, cell.row);
   // Where a checkout has no times on record, the shard's cell is taken to be the newer.
   if (present && (present.durationMs > 0 || !hasFacts(cell)) && !beats(cell, present)) return;
   await target.save(cell, asked, cell.evidence ? readEvidence(cell.evidence) : undefined);
 }
+
+/** Finds the cells that a finished shard should have, and that no folder had. */
+function findLost({ due }: ShardPlan, cells: Observation[]): ShardPlan['due'] {
+  const found = new Set(cells.flatMap((cell) => labelsOf(cell).map((label) => JSON.stringify([label, cell.row]))));
+  return due.filter((cell) => !found.has(JSON.stringify(cell)));
+}
+
+/** A plan names a version with or without its harness. */
+const labelsOf = ({ harness, version }: Observation): string[] => [version, labelOf(harness, version)];

@@ -1,50 +1,44 @@
 import path from 'node:path';
-import semver from 'semver';
-import * as z from 'zod';
 import type { Observation, Status } from '../core/cell.js';
 import type { Failure } from '../core/fact.js';
 import type { Change } from '../derive/compare.js';
-import { rankOf, ranks } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
-import { isMap } from '../support/json.js';
-import { readStored, type Shapes, unlessCorrupt, writeStored } from './format.js';
-import { observationShape, toTracked, valueShape } from './observation-format.js';
+import { readStored, unlessCorrupt, writeStored } from './format.js';
+import { type failureCauses, stateShape } from './nightly-format.js';
+import { toTracked } from './observation-format.js';
 import type { ResultStore } from './result-store.js';
-import { schema1Cell } from './schema-1/migrate.js';
-
-/** Why a row newly fails. `upgrade` is a newer probe. `release` is for a failure that changes no verdict. */
-const failureCauses = ['baseline', 'edit', 'upgrade', 'machine', 'release'] as const;
+import { schema1State } from './schema-1/nightly-state.js';
 
 /** What one or more nightly runs found. */
 export interface Findings {
   checked: string[];
   changes: Change[];
-  /** Rows with a new failure that is no change of their verdict by a release. */
+  /** Rows with a new failure, other than those whose verdict a release changed. */
   failing: { row: string; version: string; cause: (typeof failureCauses)[number]; failures: Failure[] }[];
   /** Differences that a second run of both sides didn't show, and facts that began to vary between repeats. */
   unstable: { row: string; fact: string; version: string }[];
   /** Rows that newly can't run, and those that can again. */
   broken: { row: string; version: string; error: string }[];
   mended: { row: string; version: string }[];
-  /** The release from which on every row is skipped. */
+  /** The first release on which every row is skipped. */
   unchecked: string[];
-  /** Releases given up on. */
+  /** Releases that nightly gave up on. */
   skipped: { version: string; error: string }[];
-  /** Those that a row didn't have on the release before. */
+  /** Warnings that a row didn't have on the release before. */
   warnings: { row: string; version: string; warning: string }[];
 }
 
 export interface RowState {
-  /** Its last good observation, or its error if it has had none. */
+  /** The row's last good observation, or its error if it has had none. */
   cell: Observation;
-  /** Its verdict by the matrix of the last run. */
+  /** The row's verdict by the matrix of the last run. */
   status: Status;
-  /** The facts that it failed on. */
+  /** The facts that the row failed on. Older states don't list them. */
   failed?: string[];
   isBroken: boolean;
-  /** While it is broken: the last release on which it ran, through edits too. */
+  /** While the row is broken: the last release on which it ran, even if it has been edited since. */
   goodOn?: string;
   /** For each fact that varied or was unstable in `cell`: its last steady value, and the release that had it. */
   steady?: Record<string, Pick<Change, 'from' | 'before'>>;
@@ -52,7 +46,7 @@ export interface RowState {
 
 export interface NightlyState {
   harness: string;
-  /** The matrix that it belongs to, relative to the results folder. */
+  /** The matrix that the state belongs to, relative to the results folder. */
   matrixFile?: string;
   /** The newest release that was checked or skipped. */
   position: string;
@@ -61,83 +55,11 @@ export interface NightlyState {
   rows: RowState[];
   /** Set while every row is skipped. */
   isIdle?: boolean;
-  /** Of the release that the last run stopped at. */
+  /** How often the release that the last run stopped at has failed to install. */
   failedInstalls: { version: string; count: number } | null;
-  /** Kept until a summary has been given, so that a run that is killed loses no alert. */
+  /** Findings are kept here until a summary has been given, so that a run that is killed loses no alert. */
   unreported: Findings;
 }
-
-const text = z.string();
-const release = text.refine((version) => semver.valid(version) !== null);
-const findingsShape = z.object({
-  checked: z.array(text),
-  changes: z.array(
-    z
-      .object({
-        row: text,
-        fact: text,
-        from: text,
-        to: text,
-        before: valueShape,
-        after: valueShape,
-        deferred: z.array(text).optional(),
-        rank: z.enum(ranks).optional(),
-      })
-      .transform(({ rank, ...change }) => {
-        const { fact, before, after } = change;
-        // An earlier probe ranked a change of the user's own plugins as bookkeeping.
-        return { ...change, rank: rank === 'given' ? rank : rankOf(fact, { [fact]: before }, { [fact]: after }) };
-      }),
-  ),
-  failing: z
-    .array(
-      z.object({
-        row: text,
-        version: text,
-        cause: z.enum(failureCauses),
-        failures: z.array(z.custom<Failure>(isMap)),
-      }),
-    )
-    .default([]),
-  unstable: z.array(z.object({ row: text, fact: text, version: text })).default([]),
-  mended: z.array(z.object({ row: text, version: text })).default([]),
-  unchecked: z.array(text).default([]),
-  broken: z.array(z.object({ row: text, version: text, error: text })),
-  skipped: z.array(z.object({ version: text, error: text })),
-  warnings: z.array(z.object({ row: text, version: text, warning: text })),
-});
-const rowFields = {
-  failed: z.array(text).optional(),
-  isBroken: z.boolean(),
-  goodOn: text.optional(),
-  steady: z.record(text, z.object({ from: text, before: valueShape })).optional(),
-};
-const stateFields = {
-  matrixFile: text.optional(),
-  isIdle: z.boolean().optional(),
-  position: release,
-  baseline: release,
-  failedInstalls: z.object({ version: text, count: z.number() }).nullable(),
-};
-
-const shapes: Shapes<NightlyState> = {
-  1: z
-    .object({ ...stateFields, rows: z.array(z.object({ ...rowFields, cell: schema1Cell })), untold: findingsShape })
-    .transform(({ untold, rows, ...state }) => ({
-      ...state,
-      harness: rows[0]?.cell.harness ?? '',
-      rows: rows.map((row) => ({ ...row, status: row.cell.status })),
-      unreported: untold,
-    })),
-  2: z.object({
-    ...stateFields,
-    harness: text,
-    rows: z.array(
-      z.object({ ...rowFields, cell: observationShape, status: z.enum(['ok', 'failed', 'skipped', 'error']) }),
-    ),
-    unreported: findingsShape,
-  }),
-};
 
 /** Where a matrix's nightly state for one harness is kept, and what it holds. */
 export class StateFile {
@@ -182,14 +104,14 @@ export class StateFile {
         isBroken,
         goodOn,
         steady,
-        cell: toTracked(cell, cell.keptAside ?? []),
+        cell: toTracked(cell, cell.loadedProse ?? []),
       })),
     });
   }
 
   private read(name: string): NightlyState | undefined {
     return unlessCorrupt(
-      () => readStored(path.join(this.store.folder, name), shapes),
+      () => readStored<NightlyState>(path.join(this.store.folder, name), stateShape, schema1State),
       (message) => {
         throw new RunError(`${message} Restore it, or delete it to record a new baseline.`);
       },

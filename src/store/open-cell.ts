@@ -13,9 +13,9 @@ import { rowDigest } from '../matrix/rows/digest.js';
 import { filterMap } from '../support/json.js';
 import { readRecordingFiles } from './recording-files.js';
 import type { ResultStore } from './result-store.js';
-import { upgradeSchema1 } from './schema-1/migrate.js';
+import { upgradeSchema1 } from './schema-1/cell.js';
 
-/** A stored cell, judged by today's matrix. Facts that it lacks are derived from its recording, if that is kept. */
+/** Reads a stored cell and judges it by today's matrix. Facts that it lacks are derived from its recording, if that is kept. */
 export function openCell(store: ResultStore, matrix: Matrix, row: Row, version: string): Cell | undefined {
   const { mode } = store.key;
   const stored = store.read(version, row.id);
@@ -24,7 +24,7 @@ export function openCell(store: ResultStore, matrix: Matrix, row: Row, version: 
   return judge(matrix, row, deriveAgain(matrix, row, observation) ?? observation, mode);
 }
 
-/** An observation without the markers and extracts that the row no longer asks for, or asks for in another way. */
+/** Drops the markers and extracts that the row no longer asks for, or asks for in another way. */
 export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mode): Observation {
   const observation = upgradeSchema1(matrix, row, stored, mode);
   if (observation.digest !== rowDigest(matrix.harness, row)) return observation;
@@ -41,7 +41,7 @@ export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mo
   };
 }
 
-/** The routes of a cell's guards, if its recording is kept and is of the row as it is today. */
+/** Reads the routes of a cell's guards from its recording. Returns none if that is gone, or the row has been edited. */
 export function openGuards({ harness }: Matrix, row: Row, { evidence }: Observation): GuardVerdict[] {
   if (!evidence || Object.keys(row.guards).length === 0) return [];
   const recording = readRecordingFiles(evidence, rowDigest(harness, row));
@@ -50,18 +50,23 @@ export function openGuards({ harness }: Matrix, row: Row, { evidence }: Observat
 
 function deriveAgain({ harness }: Matrix, row: Row, stored: Observation): Observation | undefined {
   const { evidence, digest, launchRevision, finishedAt, durationMs } = stored;
-  // Of a repeated cell only one run is recorded, which can't speak for the others.
+  // Only one run of a repeated cell is recorded, and it can't speak for the others.
   if (!evidence || !hasFacts(stored) || stored.runs || digest !== rowDigest(harness, row) || isComplete(row, stored))
     return undefined;
   const recording = readRecordingFiles(evidence, digest);
   const derived = recording && observe(harness, row, recording);
-  // A pull can bring another run's cell, while the evidence here is still of the old one.
-  if (!derived || derived.source !== stored.source || changedFacts(stored, derived, isSessionFact).length > 0)
-    return undefined;
-  return { ...derived, evidence, launchRevision, finishedAt, durationMs };
+  return derived && agreesWith(stored, derived)
+    ? { ...derived, evidence, launchRevision, finishedAt, durationMs }
+    : undefined;
 }
 
-const isSessionFact = (fact: string): boolean => fact !== 'warnings';
+/** Evidence can be damaged, and a `git pull` can bring another run's cell while the old run's evidence stays. */
+function agreesWith(stored: Observation, derived: Observation): boolean {
+  if (derived.source !== stored.source) return false;
+  // The stored session ran to its end, so only a check that the row has gained since can give an error.
+  if (!hasFacts(derived)) return derived.errorCode === 'check-failed';
+  return changedFacts(stored, derived, (fact) => fact !== 'warnings').length === 0;
+}
 
 function isComplete(row: Row, observation: Observation): boolean {
   const isCurrent = (name: string, revision: number) => catalogue.revisionIn(observation, name) === revision;

@@ -5,25 +5,26 @@ import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { askedFacts } from '../matrix/rows/expectations.js';
 import { checkOn, narrow } from '../matrix/rows/select-harness.js';
 import { RunError, UsageError } from '../support/errors.js';
-import { unique } from '../support/json.js';
+import { statOf } from '../support/files.js';
+import { isSameJson, unique } from '../support/json.js';
 import { unlessCorrupt } from './format.js';
-import { keepAside } from './observation-format.js';
+import { withAskedProse } from './observation-format.js';
 import { openCell } from './open-cell.js';
 import { ResultStore } from './result-store.js';
 
-export interface OpenOptions {
+interface OpenOptions {
   results: string;
   mode: Mode;
   /** As `--on`, matched against what is stored. */
   on?: string[];
-  /** Without it, a cell keeps only the prose that the matrix asks about, which saves memory. */
+  /** Unless this is set, a cell keeps only the prose that the matrix asks about, which saves memory. */
   withProse?: boolean;
 }
 
 export interface Opened {
   matrix: Matrix;
   results: Results;
-  /** Oldest first, those that a run planned and never reached included. */
+  /** The versions, oldest first. They include those that a run planned and never reached. */
   versions: string[];
   /** Sentences about files that could not be read. */
   problems: string[];
@@ -32,7 +33,7 @@ export interface Opened {
 const resumeAdvice = '`probe run --resume` replaces it.';
 const deleteAdvice = 'Delete it: nightly keeps what it needs in its state, and `probe run` can make that cell again.';
 
-/** The stored cells of a matrix file, for each harness that `on` leaves. A harness with none is incomplete. */
+/** Opens the stored cells of a matrix file, for each harness that `on` leaves. A harness with none is incomplete. */
 export function openSet(set: MatrixSet, options: OpenOptions): Opened[] {
   const { results, mode } = options;
   checkOn(set, options.on);
@@ -46,9 +47,11 @@ export function openSet(set: MatrixSet, options: OpenOptions): Opened[] {
   );
 }
 
-/** What `run` stored, and what `nightly` did where `run` has nothing. Needs no network. */
+/** Opens the cells that `run` stored, and nightly's where `run` has none. It needs no network. */
 function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptions): Opened {
-  const stores = [undefined, 'nightly' as const].map((kind) => ResultStore.of(results, matrix, mode, undefined, kind));
+  const stores = [undefined, 'nightly' as const]
+    .map((kind) => ResultStore.of(results, matrix, mode, undefined, kind))
+    .filter((store) => statOf(store.folder));
   const stored = unique(stores.flatMap((store) => store.versions())).sort(compareVersions);
   const problems: string[] = [];
   const previous = new Map<string, Cell>();
@@ -64,12 +67,15 @@ function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptio
       const current = copies.filter((cell) => !isOutOfDate(cell));
       const cell = current.find(hasFacts) ?? current[0] ?? copies[0];
       if (!cell) return [];
-      const kept = shareWith(previous.get(row.id), withProse ? cell : keepAside(cell, askedFacts(matrix, row, mode)));
+      const kept = shareWith(
+        previous.get(row.id),
+        withProse ? cell : withAskedProse(cell, askedFacts(matrix, row, mode)),
+      );
       previous.set(row.id, kept);
       return kept;
     });
 
-  const versions = on ? choose(stored, on, matrix, cellsOn) : stored;
+  const versions = on ? chooseVersions(stored, on, matrix, cellsOn) : stored;
   const cells = versions.flatMap(cellsOn);
   const complete = cells.length > 0 && cells.length === versions.length * matrix.rows.length;
   return {
@@ -80,22 +86,21 @@ function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptio
   };
 }
 
-/** Most of a cell is as on the version before. Holding those parts once lets hundreds of versions fit in memory. */
+/** Reuses the parts of a cell that are as on the version before, so that hundreds of versions fit in memory. */
 function shareWith(previous: Cell | undefined, cell: Cell): Cell {
   if (!previous) return cell;
-  const share = <T extends object>(old: T, fresh: T): T => {
-    const entries = Object.entries(fresh).map(([key, value]) => {
-      const known = old[key as keyof T];
-      return [key, known === value || JSON.stringify(known) === JSON.stringify(value) ? known : value];
-    });
-    return Object.fromEntries(entries);
-  };
-  const shared = share(previous, cell);
-  if (shared.facts !== previous.facts) shared.facts = share(previous.facts, cell.facts);
+  const shared = reuseEqualValues(previous, cell);
+  if (shared.facts !== previous.facts) shared.facts = reuseEqualValues(previous.facts, cell.facts);
   return shared;
 }
 
-function choose(
+function reuseEqualValues<T extends object>(old: T, fresh: T): T {
+  const result = { ...fresh };
+  for (const key of Object.keys(fresh) as (keyof T)[]) if (isSameJson(old[key], fresh[key])) result[key] = old[key];
+  return result;
+}
+
+function chooseVersions(
   stored: string[],
   on: string[],
   { harness, name }: Matrix,

@@ -5,7 +5,7 @@ import { parseLines, parseMap } from '../support/json.js';
 import { shellQuote } from '../support/text.js';
 import type { EvidenceFiles } from './evidence.js';
 
-/** Raised when a recording lacks something that facts now need. An older one is then not read. */
+/** Raise this when facts come to need something that older recordings lack. Those are then not read. */
 const recordingFormat = 1;
 
 const earlierPrefix = (prefix: string, index: number): string => `${prefix}earlier-${index + 1}-`;
@@ -13,8 +13,8 @@ const earlierPrefix = (prefix: string, index: number): string => `${prefix}earli
 const attemptPrefix = (guard: number, index: number, { purpose }: Attempt): string =>
   `guard-${guard + 1}-${index + 1}-${purpose}-`;
 
-/** A recording as files: what a person would want to read stands in a file of its own, and the rest in recording.json. */
-export function toFiles(recording: Recording, digest: string, prefix = ''): EvidenceFiles {
+/** Turns a recording into files. What a person would want to read gets a file of its own, and the rest goes into recording.json. */
+export function toRecordingFiles(recording: Recording, digest: string, prefix = ''): EvidenceFiles {
   const { sweep, earlier, guards } = recording;
   const rest = {
     ...withoutTexts(recording),
@@ -25,30 +25,29 @@ export function toFiles(recording: Recording, digest: string, prefix = ''): Evid
       attempts: attempts.map(({ recording: _own, ...attempt }) => attempt),
     })),
   };
-  const commands = [...(earlier ?? []), recording].flatMap(({ launch }) => [
-    launch.command,
-    ...(launch.laterCommands ?? []),
-  ]);
-  const lines = [['cd', recording.launch.cwd], ...commands].map((command) => `${command.map(shellQuote).join(' ')}\n`);
-  return {
-    [`${prefix}command.txt`]: lines.join(''),
-    ...sessionFiles(recording, prefix),
-    ...Object.assign(
-      {},
-      ...(earlier ?? []).map((session, index) => sessionFiles(session, earlierPrefix(prefix, index))),
-    ),
-    [`${prefix}recording.json`]: `${JSON.stringify({ format: recordingFormat, digest, ...rest })}\n`,
-    ...(sweep && toFiles(sweep.recording, digest, 'sweep-')),
-    ...Object.assign(
-      {},
-      ...(guards ?? []).flatMap(({ attempts }, guard) =>
-        attempts.map((attempt, index) => toFiles(attempt.recording, digest, attemptPrefix(guard, index, attempt))),
+  return Object.assign(
+    {
+      [`${prefix}command.txt`]: describeCommands(recording),
+      [`${prefix}recording.json`]: `${JSON.stringify({ format: recordingFormat, digest, ...rest })}\n`,
+    },
+    sessionFiles(recording, prefix),
+    ...(earlier ?? []).map((session, index) => sessionFiles(session, earlierPrefix(prefix, index))),
+    sweep && toRecordingFiles(sweep.recording, digest, 'sweep-'),
+    ...(guards ?? []).flatMap(({ attempts }, guard) =>
+      attempts.map((attempt, index) =>
+        toRecordingFiles(attempt.recording, digest, attemptPrefix(guard, index, attempt)),
       ),
     ),
-  };
+  );
 }
 
-/** A session without what `sessionFiles` holds. `requests` tells whether their file is whole. */
+function describeCommands({ earlier = [], launch }: Recording): string {
+  const launches = [...earlier.map((session) => session.launch), launch];
+  const commands = launches.flatMap(({ command, laterCommands = [] }) => [command, ...laterCommands]);
+  return [['cd', launch.cwd], ...commands].map((words) => `${words.map(shellQuote).join(' ')}\n`).join('');
+}
+
+/** Drops what `sessionFiles` holds. The count in `requests` shows later whether requests.jsonl is whole. */
 const withoutTexts = ({ ended, log, exchanges, ...rest }: EarlierSession) => ({
   requests: exchanges.length,
   ...rest,
@@ -71,7 +70,7 @@ function sessionFiles({ launch, ended, log, exchanges }: EarlierSession, prefix:
   return Object.fromEntries(Object.entries(files).map(([name, text]) => [prefix + name, text]));
 }
 
-/** The recording in an evidence folder, if it is whole and was made for a row with this digest. */
+/** Reads the recording in an evidence folder. Returns `undefined` unless it is whole and was made for this digest. */
 export function readRecordingFiles(folder: string, digest: string): Recording | undefined {
   try {
     return fromFiles(folder, digest, '');

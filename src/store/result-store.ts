@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Observation } from '../core/cell.js';
-import { hasFacts, type Mode } from '../core/cell.js';
+import { hasFacts, type Mode, type Observation } from '../core/cell.js';
 import { compareVersions } from '../install/spec.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { messageOf, RunError } from '../support/errors.js';
@@ -11,14 +10,13 @@ import { sizeFromEnv } from '../support/size.js';
 import { readCellFiles, readTracked, writeCellFiles } from './cell-files.js';
 import { type EvidenceFiles, pruneEvidence, writeEvidence } from './evidence.js';
 import { unlessCorrupt } from './format.js';
-import type { StoreKind } from './layout.js';
-import { fileStem, gitignore, labelOf, storeName } from './layout.js';
+import { fileStem, gitignore, labelOf, type StoreKind, storeName } from './layout.js';
 
-export interface StoreKey {
+interface StoreKey {
   name: string;
   mode: Mode;
   kind?: StoreKind;
-  /** Whose cells are read and written. Without it, a version is a folder's whole name. */
+  /** The harness whose cells are read and written. Without it, a version is a folder's whole name. */
   harness?: string;
   /** Set where the matrix has other harnesses too. */
   isShared?: boolean;
@@ -46,7 +44,7 @@ export class ResultStore {
     return new ResultStore(results, { name, mode, kind, harness: harness.name, isShared: harnesses.length > 1 }, say);
   }
 
-  /** Oldest first. A version with no cells is one that a run planned and never reached. */
+  /** Lists the stored versions, oldest first. A version with no cells is one that a run planned and never reached. */
   versions(): string[] {
     const prefix = labelOf(this.key.harness ?? '', '');
     const own = listFolder(this.folder)
@@ -87,7 +85,7 @@ export class ResultStore {
     return this.readFile(path.join(this.folder, this.folderName(version), `${fileStem(row)}.json`));
   }
 
-  /** For a cell that is about to be made again if need be: a corrupt one counts as none. */
+  /** Like `read`, but a corrupt cell counts as missing. Use it where the cell would then be made again. */
   readIfSound(version: string, row: string): Observation | undefined {
     return unlessCorrupt(() => this.read(version, row));
   }
@@ -98,7 +96,7 @@ export class ResultStore {
     return observation && { ...observation, evidence: evidence && fs.existsSync(evidence) ? evidence : null };
   }
 
-  /** A path in this store that is safe to write, with its folders made. */
+  /** Returns a path in this store that is safe to write, and makes its folders. */
   place(...parts: string[]): string {
     return placeUnder(this.root, path.join(this.folder, ...parts));
   }
@@ -119,8 +117,8 @@ export class ResultStore {
   }
 
   /**
-   * Stores an observation, unless it has no facts and one that has is there. `asked` names the prose and sizes that go
-   * where git sees them. Without new evidence, the old stays. Returns the folder of its evidence.
+   * Stores an observation, but never one without facts over one with facts. `asked` names the prose facts that go
+   * into the tracked file. Without new evidence, the old stays. Returns the folder of the evidence.
    */
   async save(observation: Observation, asked: string[], evidence?: EvidenceFiles): Promise<string | null> {
     const file = this.place(this.folderName(observation.version), `${fileStem(observation.row)}.json`);

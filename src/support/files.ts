@@ -19,7 +19,9 @@ export const ancestorsOf = (file: string): string[] =>
 
 export const listFolder = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder))?.sort() ?? [];
 
-export const statOf = (file: string): fs.Stats | undefined => unlessMissing(() => fs.statSync(file));
+// Most paths that are asked about don't exist, and making an error for each costs more than the call.
+export const statOf = (file: string): fs.Stats | undefined =>
+  unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }));
 
 /** Makes a folder and its parents. Node's `recursive` tries for ever where a parent takes no new folder, as /proc. */
 export function makeFolder(folder: string): void {
@@ -91,6 +93,10 @@ export function removeTree(folder: string): void {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
+
+/** Like `removeTree`, but lets other work go on. On some disks, removing each folder takes over a millisecond. */
+export const removeTreeAsync = (folder: string): Promise<void> =>
+  fs.promises.rm(folder, { recursive: true, force: true }).catch(() => removeTree(folder));
 
 function makeFoldersWritable(folder: string): void {
   if (!unlessMissing(() => fs.lstatSync(folder))?.isDirectory()) return;

@@ -16,8 +16,22 @@ export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 export const mapValues = <A, B>(map: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> =>
   Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 
-export const filterMap = <T>(map: Record<string, T>, keep: (key: string, value: T) => boolean): Record<string, T> =>
-  Object.fromEntries(Object.entries(map).filter(([key, value]) => keep(key, value)));
+export function filterMap<T>(map: Record<string, T>, keep: (key: string, value: T) => boolean): Record<string, T> {
+  const keys = Object.keys(map);
+  const kept = keys.filter((key) => keep(key, map[key] as T));
+  // Most calls keep every key, and a plain copy is many times faster.
+  return kept.length === keys.length ? { ...map } : Object.fromEntries(kept.map((key) => [key, map[key] as T]));
+}
+
+/** Compares plain data as its JSON text would, the order of keys included, without making that text. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSameJson(item, b[at]));
+  return (
+    isMap(a) && isMap(b) && isSameJson(Object.keys(a), Object.keys(b)) && isSameJson(Object.values(a), Object.values(b))
+  );
+}
 
 export const withoutNulls = <T>(map: Record<string, T | null>): Record<string, T> =>
   filterMap(map, (_key, value) => value !== null) as Record<string, T>;

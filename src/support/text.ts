@@ -39,9 +39,9 @@ export function suggest(name: string, known: readonly string[]): string {
 
 /** Checks whether the whole text matches a pattern in which `*` matches any characters. It never backtracks. */
 export function fitsWildcard(pattern: string, text: string): boolean {
+  if (!pattern.includes('*')) return text === pattern;
   const [head = '', ...middle] = pattern.split('*');
-  const tail = middle.pop();
-  if (tail === undefined) return text === pattern;
+  const tail = middle.pop() ?? '';
   if (!text.startsWith(head)) return false;
   let position = head.length;
   for (const part of middle) {

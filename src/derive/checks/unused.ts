@@ -1,35 +1,40 @@
 import semver from 'semver';
 import type { Matchers, Row } from '../../core/row.js';
 import type { Matrix } from '../../matrix/matrix.js';
+import { memoize } from '../../support/memoize.js';
 
-/** Expectations that are written and never judged: a sentence for each. */
-export const findUnused = (matrix: Matrix, row: Row, version: string): string[] => [
-  ...row.expectations
-    .flatMap(({ expectOn }) => expectOn ?? [])
-    .flatMap(([range]) => whyNever(range, matrix, row, version) ?? []),
-  ...emptyEntries(row).map(
+/** Finds the expectations that are written and never judged, and returns a sentence for each. */
+export function findUnused(matrix: Matrix, row: Row, version: string): string[] {
+  const unusedRanges = readRanges(row, matrix).flatMap(({ range, least, fault }) => {
+    if (fault) return `expectOn "${range}" can never apply: ${fault}.`;
+    return least && isFarBeyond(least, [version, ...matrix.versions])
+      ? `expectOn "${range}" starts at ${least.version}, far beyond ${version}. Check its dots.`
+      : [];
+  });
+  const empty = emptyEntries(row).map(
     (fact) => `${fact} is given no value, so nothing is checked. Write [] for an empty list, or {observed: false}.`,
-  ),
-];
-
-// Verdicts need no network, so a range is held against what the matrix itself shows of the harness's versions.
-function whyNever(
-  range: string,
-  { harness, versions }: Matrix,
-  { requires }: Row,
-  version: string,
-): string | undefined {
-  const lead = `expectOn "${range}" can never apply`;
-  const least = semver.minVersion(range);
-  if (!least) return `${lead}: no version is in that range.`;
-  if (!semver.intersects(range, `>=${harness.release.oldest}`))
-    return `${lead}: probe runs ${harness.title} ${harness.release.oldest} and newer.`;
-  if (requires !== undefined && !semver.intersects(range, requires)) return `${lead}: the row requires ${requires}.`;
-  const major = Math.max(...[version, ...versions].map((known) => semver.coerce(known)?.major ?? 0));
-  return least.major > major + 1
-    ? `expectOn "${range}" starts at ${least.version}, far beyond ${version}. Check its dots.`
-    : undefined;
+  );
+  return [...unusedRanges, ...empty];
 }
+
+/** Reads a row's `expectOn` ranges once, however many versions are judged. */
+const readRanges = memoize((row: Row, matrix: Matrix) =>
+  row.expectations
+    .flatMap(({ expectOn }) => expectOn ?? [])
+    .map(([range]) => ({ range, least: semver.minVersion(range), fault: whyNever(range, matrix, row) })),
+);
+
+// Verdicts need no network, so a range is checked only against the versions that the matrix and the harness name.
+function whyNever(range: string, { harness }: Matrix, { requires }: Row): string | undefined {
+  const { oldest } = harness.release;
+  if (!semver.minVersion(range)) return 'no version is in that range';
+  if (!semver.intersects(range, `>=${oldest}`)) return `probe runs ${harness.title} ${oldest} and newer`;
+  if (requires !== undefined && !semver.intersects(range, requires)) return `the row requires ${requires}`;
+  return undefined;
+}
+
+const isFarBeyond = (least: semver.SemVer, versions: string[]): boolean =>
+  versions.every((version) => least.major > (semver.coerce(version)?.major ?? 0) + 1);
 
 /** An entry with no value removes an earlier one. These have none to remove. */
 function emptyEntries({ expectations }: Row): string[] {

@@ -1,4 +1,4 @@
-/** Schema 1's digest -> the digest of the inputs, for shipped rows whose checks differ from those that it covers. */
+/** Maps schema 1's digest to today's, for the shipped rows whose checks have been edited since. */
 export const shippedDigests: Record<string, string> = {
   b11df3e1eb82b695: '2b92d2611b2cb057', // pi-skills gate-slash
   '9f27edcef35284c8': '9a71d3b91917b70e', // prompt-skills-claude-code control

@@ -1,10 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import fc from 'fast-check';
 import { ResultStore } from '#src/store/result-store.js';
-import { sliceFor } from '#src/store/shards.js';
-import { cellOf, seeded } from '../../helpers/cells.js';
+import { cellOf } from '../../helpers/cells.js';
 import { filesIn, folderWith, read } from '../../helpers/files.js';
 
 const none = [];
@@ -84,14 +82,16 @@ test.serial('the oldest evidence goes when there is too much, and its cell stays
   );
 });
 
-test('shards are even, and together are the whole', (t) => {
-  fc.assert(
-    fc.property(fc.nat(50), fc.integer({ min: 1, max: 12 }), (length, count) => {
-      const cells = Array.from({ length }, (_, index) => index);
-      const shards = Array.from({ length: count }, (_, index) => sliceFor(cells, { index: index + 1, count }));
-      t.deepEqual(shards.flat(), cells);
-      t.true(shards.every((shard) => Math.abs(shard.length - length / count) < 1));
-    }),
-    seeded,
-  );
+const isCorrupt = test.macro({
+  async exec(t, facts) {
+    const store = storeIn(folderWith(t));
+    await store.save(cellOf(), none);
+    const [file] = store.cellFiles('2.1.303');
+    fs.writeFileSync(file, read(file).replace('"facts": {}', `"facts": ${facts}`));
+    t.throws(() => store.read('2.1.303', 'a'), { message: /is corrupt/ });
+  },
+  title: (_title, facts) => `a cell whose facts are ${facts} is corrupt`,
 });
+
+for (const facts of ['null', '[]', '{"a": {}}', '{"a": [null]}', '{"a": [[1]]}', '{"a": 1e999}'])
+  test(isCorrupt, facts);

@@ -4,10 +4,12 @@ import { warning } from '../../core/codes.js';
 import type { Row } from '../../core/row.js';
 import { catalogue, harnesses } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { rowDigest, schema1Digest } from '../../matrix/rows/digest.js';
+import { rowDigest } from '../../matrix/rows/digest.js';
 import { expectedFacts } from '../../matrix/rows/expectations.js';
 import { filterMap } from '../../support/json.js';
-import { commonFields, repeatShape, tokensShape } from '../observation-format.js';
+import { commonFields, statusShape, tokensShape } from '../shapes.js';
+import { repeatShape } from './carried.js';
+import { schema1Digest } from './digest.js';
 import { shippedDigests } from './shipped.js';
 
 // Schema 1 stored a cell with its verdict and times, under a digest that covers the row's checks too.
@@ -20,13 +22,13 @@ const families = [
   'log.loaded.plugin.<name>',
   'mcp.<server>',
 ];
-/** What it left out for a child that never started. */
+/** The facts that schema 1 left out for a child that never started. */
 const ofChildren = /^child\.[\w-]+\.(tools\.offered$|calls\.|markers\.)/;
 
 export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
   .object({
     ...commonFields,
-    status: z.enum(['ok', 'failed', 'skipped', 'error']),
+    status: statusShape,
     warnings: z.array(z.string()),
     finishedAt: z.iso.datetime(),
     durationMs: z.number(),
@@ -37,6 +39,7 @@ export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
   .transform(({ repeat, ...cell }) => ({
     ...cell,
     harness: (harnesses.find(({ release }) => release.binary === cell.command[0]) ?? harnesses[0]).name,
+    formerDigest: cell.digest,
     schema1Digest: cell.digest,
     ...(cell.status === 'skipped' && { skipped: true as const }),
     ...(cell.error !== null && { errorCode: 'uncoded' as const }),
@@ -44,17 +47,20 @@ export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
     unsupported: [],
     revisions: Object.fromEntries(families.map((name) => [name, 1])),
     asked: {},
-    keptAside: Object.keys(cell.facts).filter((fact) => catalogue.isAside(fact)),
+    loadedProse: Object.keys(cell.facts).filter((fact) => catalogue.isProse(fact)),
     evidence: null,
     ...(repeat && {
-      runs: { count: repeat.runs, values: filterMap(repeat.varied, (fact) => fact !== 'verdict'), schema1: repeat },
+      runs: { count: repeat.runs, values: filterMap(repeat.varied, (fact) => fact !== 'verdict'), summary: repeat },
     }),
   }));
 
+/** Whether a cell was just read from a tracked file of schema 1, which holds its times as well. */
+export const hasOwnTimes = (tracked: Observation): boolean => 'status' in tracked;
+
 /** Gives an observation of schema 1 today's digest if its row is unchanged, and fills in what only the row can tell. */
 export function upgradeSchema1(matrix: Matrix, row: Row, observation: Observation, mode: Mode): Observation {
-  const { digest, facts, keptAside } = observation;
-  if (digest !== observation.schema1Digest) return observation;
+  const { digest, facts, loadedProse } = observation;
+  if (digest !== observation.formerDigest) return observation;
   if (digest !== schema1Digest(matrix, row) && shippedDigests[digest] !== rowDigest(matrix.harness, row))
     return observation;
   const due = hasFacts(observation) ? [...catalogue.dueFor(row).values()] : [];
@@ -65,6 +71,6 @@ export function upgradeSchema1(matrix: Matrix, row: Row, observation: Observatio
     digest: rowDigest(matrix.harness, row),
     facts: { ...Object.fromEntries(unstarted.map(({ name }) => [name, null])), ...facts },
     asked: Object.fromEntries(due.flatMap(({ name, asked }) => (asked && name in facts ? [[name, asked]] : []))),
-    keptAside: keptAside && [...keptAside, ...matrix.watch, ...expectedFacts(row, mode)],
+    loadedProse: loadedProse && [...loadedProse, ...matrix.watch, ...expectedFacts(row, mode)],
   };
 }
