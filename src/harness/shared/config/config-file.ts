@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import { rootVariable } from '../../../core/row.js';
-import { isMap, type Json, type JsonObject, parseMap } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, mapValues, parseMap } from '../../../support/json.js';
 import {
   fromTop,
   inCell,
@@ -44,12 +44,10 @@ export function replaceStrings(
   if (typeof value === 'string') return change(value, keys);
   if (Array.isArray(value)) return value.map((item) => replaceStrings(item, change, keys));
   if (!isMap(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, replaceStrings(item, change, [...keys, key])]),
-  );
+  return mapValues(value, (item, key) => replaceStrings(item, change, [...keys, key]));
 }
 
-/** The real folders by which a setting may name a file of the subject. */
+/** The real paths of the inspected folder and the home, which a setting may use to name a file. */
 export interface Origins extends Start {
   origin: string;
   home?: string;
@@ -78,7 +76,7 @@ export function spellSetting(where: Origins, folder: string, written: string): s
 const inRepository = (where: Start, file: string): string | undefined =>
   isOutside(fromTop(where, file)) ? undefined : file;
 
-/** A file's path as a text that probe writes into a cell must give it. */
+/** A file's path in a cell, for use in a text that probe writes there. */
 export const cellPath = (where: Start, file: string): string => `${rootVariable}/${inCell(where, file)}`;
 
 /** Whether a file lies in or below a folder. Both are spelt as a survey does. */

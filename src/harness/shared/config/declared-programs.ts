@@ -6,7 +6,7 @@ import { stringsIn } from './config-file.js';
 /** A program under the name by which a session knows it. */
 export interface DeclaredProgram extends Program {
   name: string;
-  /** Set if its own entry turns it off. */
+  /** Set if the program's own entry turns it off. */
   isOff?: boolean;
 }
 
@@ -37,7 +37,7 @@ export function withoutCredentials(server: JsonObject): JsonObject {
   };
 }
 
-/** One gap for each kind of program. */
+/** Reports programs that did not run, as one gap for each kind. */
 export const notRunGaps = (programs: DeclaredProgram[], why: string): Gap[] =>
   [...groupBy(programs, ({ kind }) => kind)].map(([noun, ofKind]) => ({
     sentence: `${ofKind.length} ${noun}${ofKind.length === 1 ? '' : 's'} did not run (${listSome(ofKind.map(({ name }) => name))}). ${why}`,

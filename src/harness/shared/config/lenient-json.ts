@@ -5,8 +5,8 @@ import type { SavedJson } from './saved-json.js';
 
 // A file with comments, trailing commas or a missing comma is no JSON, yet leaves no doubt about what it means.
 
-/** `from` up to `to` is replaced by `text`. */
-interface Splice {
+/** A token between two offsets, or an edit that puts `text` between them. */
+interface TextSpan {
   from: number;
   to: number;
   text: string;
@@ -25,15 +25,14 @@ export function readLeniently<F extends SavedJson>(source: F): F | undefined {
   return { ...source, value, lineOf };
 }
 
-/** The edits that make plain JSON of such a file, last line first. One with a comment gets none, which would lose its words. */
+/** The edits that turn such a file into plain JSON, last line first. A file with comments gets none, to keep them. */
 export function syntaxEdits({ file, text: saved, value }: SavedJson): Edit[] | undefined {
   const text = saved.replaceAll('\r\n', '\n');
   const splices = value ? undefined : mendSyntax(text)?.splices;
   if (!splices || tokensOf(text).some(isComment)) return undefined;
-  const startOfLine = (offset: number) => text.lastIndexOf('\n', offset - 1) + 1;
-  const groups: { start: number; end: number; splices: Splice[] }[] = [];
+  const groups: { start: number; end: number; splices: TextSpan[] }[] = [];
   for (const splice of splices) {
-    const start = splice.from === 0 ? 0 : startOfLine(splice.from);
+    const start = splice.from === 0 ? 0 : text.lastIndexOf('\n', splice.from - 1) + 1;
     const last = groups.at(-1);
     if (last && start < last.end) Object.assign(last, { end: splice.to, splices: [...last.splices, splice] });
     else groups.push({ start, end: splice.to, splices: [splice] });
@@ -49,23 +48,23 @@ export function syntaxEdits({ file, text: saved, value }: SavedJson): Edit[] | u
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
-const spliced = (text: string, splices: Splice[]): string =>
+const spliced = (text: string, splices: TextSpan[]): string =>
   splices.map(({ from, text: added }, index) => text.slice(splices[index - 1]?.to ?? 0, from) + added).join('') +
   text.slice(splices.at(-1)?.to ?? 0);
 
-const isComment = ({ text }: Splice): boolean => /^\/(\/|\*.*\*\/$)/s.test(text);
+const isComment = ({ text }: TextSpan): boolean => /^\/(\/|\*.*\*\/$)/s.test(text);
 
-function mendSyntax(text: string): { value: JsonObject; splices: Splice[] } | undefined {
+function mendSyntax(text: string): { value: JsonObject; splices: TextSpan[] } | undefined {
   const errors: ParseError[] = [];
   parse(text, errors, { allowTrailingComma: true });
   const unexpected = new Set(errors.map(({ offset }) => offset));
   const tokens = tokensOf(text);
   const code = tokens.filter((token) => !isComment(token));
-  const commas = code.flatMap((token, index): Splice[] => {
+  const commas = code.flatMap((token, index): TextSpan[] => {
     const next = code[index + 1];
     if (!next) return [];
     if (token.text === ',') return /^[\]}]$/.test(next.text) ? [{ ...token, text: '' }] : [];
-    // Two values on one line may be one string with a quote in it.
+    // A comma is added only between lines, because two values on one line may be one string with a quote in it.
     const lacksComma = unexpected.has(next.from) && text.slice(token.to, next.from).includes('\n');
     return lacksComma ? [{ from: token.to, to: token.to, text: ',' }] : [];
   });
@@ -75,9 +74,10 @@ function mendSyntax(text: string): { value: JsonObject; splices: Splice[] } | un
   return value && { value, splices };
 }
 
-function tokensOf(text: string): Splice[] {
+/** The tokens of a text, comments included and white space left out. */
+export function tokensOf(text: string): TextSpan[] {
   const scanner = createScanner(text);
-  const tokens: Splice[] = [];
+  const tokens: TextSpan[] = [];
   while (scanner.getPosition() < text.length) {
     scanner.scan();
     const [from, to] = [scanner.getTokenOffset(), scanner.getPosition()];

@@ -1,7 +1,7 @@
 import { isNode, isScalar, isSeq, isMap as isYamlMap, LineCounter, parseDocument } from 'yaml';
 import type { KeyPath } from '../../../core/edit.js';
 
-/** The first line that holds a text, or else 1. */
+/** The number of the first line that holds `part`, or 1 if none does. */
 export function lineWith(text: string, part: string): number {
   const at = part === '' ? -1 : text.indexOf(part);
   return at === -1 ? 1 : text.slice(0, at).split('\n').length;

@@ -12,7 +12,7 @@ export interface RealFolders extends Start {
   /** The inspected folder. */
   origin: string;
   top: string;
-  /** The first is what `~` means. */
+  /** The paths of the home. The first is the one that `~` means. */
   homes: [string, ...string[]];
 }
 
@@ -31,10 +31,10 @@ export const absolutePathOf = ({ origin, homes }: RealFolders, written: string, 
     written.replace(/^~(?=\/|$)/, () => homes[0]),
   );
 
-export interface CellPlaces {
-  /** From the cell's root, if it lies in the repository or a home. */
+interface CellPlaces {
+  /** The path from the cell's root, if the real one lies in the repository or a home. */
   inside?: string;
-  /** What it covers of the workspace and the home from above, as `/**` does. */
+  /** The parts of the workspace and the home that the path covers from above, as `/**` does. */
   below: string[];
 }
 
@@ -64,8 +64,8 @@ export function staysInCell(where: RealFolders, written: string): boolean {
 }
 
 /**
- * The absolute paths that stand for one of the user's machine in a cell. One that lies outside the repository and the
- * home gets a place of its own there, so that no sandbox opens the real one or makes a file at it.
+ * Translates an absolute path of the user's machine to paths in a cell. A path outside the repository and the home is
+ * put under `outside/` in the cell, so that no sandbox opens or creates the real file.
  */
 export function movedToCell(where: RealFolders, absolute: string): string[] {
   const { inside, below } = placesInCell(where, absolute);

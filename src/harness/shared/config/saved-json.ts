@@ -7,14 +7,14 @@ import { jsonLines } from './lines.js';
 /** A JSON file as its author meant it. Whether a harness reads its encoding is for a session to show. */
 export interface SavedJson {
   file: string;
-  /** Without a byte-order mark. */
+  /** The text, without a byte-order mark. */
   text: string;
   encoding: Encoding;
   hasByteOrderMark: boolean;
-  /** `undefined` if it is no JSON object. */
+  /** `undefined` if the text is no JSON object. */
   value?: JsonObject;
   lineOf(keys: KeyPath): number;
-  /** Set if it is too large to be read. */
+  /** Set if the file is too large to be read. */
   isUnread?: boolean;
 }
 
@@ -32,7 +32,7 @@ export function readJson(subject: Subject, file: string, limit?: number): SavedJ
   return { file, text, encoding, hasByteOrderMark: saved !== text, value: parseMap(text), lineOf, isUnread };
 }
 
-/** A changed copy, saved as the file is. One that doesn't parse is replaced by a text that plainly doesn't either. */
+/** Makes a changed copy in the file's encoding. A file that doesn't parse becomes `{`, which doesn't parse either. */
 export function copyOf(source: SavedJson, change: (value: JsonObject) => Json): SavedText {
   const { value, text, encoding, hasByteOrderMark } = source;
   const copy = value ? JSON.stringify(change(value)) : text.trim() === '' ? '' : '{';

@@ -19,7 +19,7 @@ import {
   valuesIn,
 } from './shell.js';
 
-// What a hook's command would run, as far as the disk shows it. Nothing is run.
+// Reads what a hook's command would run, as far as the disk shows it. Nothing is run.
 
 /** A hook's command, a script that it starts, or a text that it gives to an interpreter. */
 export interface HookCode {
@@ -35,20 +35,20 @@ export interface HookCode {
   start: 'command' | 'direct' | 'interpreter' | 'sourced' | 'inline';
   /** `undefined` if there is no such file, or the text is no file. */
   mode?: number;
-  /** The script's path as its starter wrote it, without quotes. */
+  /** The script's path as the calling command wrote it, without quotes. */
   written?: string;
   parent?: HookCode;
-  /** The parent's command that starts it. */
+  /** The parent's command that starts this code. */
   call?: ShellNode;
   hasArguments: boolean;
-  /** Whether its standard input is the event's JSON. */
+  /** Whether the code's standard input is the event's JSON. */
   getsInput: boolean;
-  /** Whether it takes in code that probe couldn't read, which may set any variable. */
+  /** Whether the code loads other code that probe couldn't read, which may set any variable. */
   isOpaque?: boolean;
 }
 
-/** Where a hook's paths start. Folders are spelt as a survey's files are, and the inspected one is ``. */
-export interface HookFolders {
+/** The folders from which a hook's paths start. They are spelt as in a survey, where the inspected folder is empty. */
+interface HookFolders {
   /** `undefined` for a hook that serves every project. */
   cwd?: string;
   /** Variable -> the folder that it names. */
@@ -63,7 +63,7 @@ const importsOwnCode =
   /(require\(|from |import\()['"]\.|\bsys\.path\b|^\s*(from|import) (\.|_[a-z]|\w*(lib\b(?<!(path|hash|url|context|diff|import|z|toml)lib)|utils?|common|helpers?|hook))/m;
 const mostPieces = 40;
 
-/** The command comes first, and each piece before those that it starts. */
+/** Returns the command and then each piece of code that it starts. A piece comes before those that it starts. */
 export function readHookCode(subject: Subject, command: string, folders: HookFolders): [HookCode, ...HookCode[]] {
   const shell = readShell(command);
   const first: HookCode = { offset: 0, text: command, shell, start: 'command', hasArguments: false, getsInput: true };
@@ -105,8 +105,13 @@ function startedBy(subject: Subject, call: ShellNode, parent: HookCode, folders:
   if (isInterpreted && (isInline || (hereDoc && (at === -1 || options.includes('-'))))) {
     const text = (isInline ? args[at] : hereDoc?.body.text) ?? '';
     return {
-      ...{ ...common, file: parent.file, offset: parent.offset + call.line - (isInline ? 1 : 0), text },
-      ...{ shell: shells.test(name) ? readShell(text) : undefined, interpreter: name, start: 'inline' },
+      ...common,
+      file: parent.file,
+      offset: parent.offset + call.line - (isInline ? 1 : 0),
+      text,
+      shell: shells.test(name) ? readShell(text) : undefined,
+      interpreter: name,
+      start: 'inline',
       hasArguments: args.length > options.length + (isInline ? 1 : 0),
     };
   }
@@ -147,11 +152,10 @@ function withoutWrappers(words: string[]): string[] {
   if (at === -1 || rest.includes('--directory')) return [];
   const inner = rest.slice(at);
   const isScript = /\.(py|[cm]?[jt]s)$/.test(inner[0] ?? '') && (isRunner || first.endsWith('x'));
-  return isScript
-    ? ['runner', ...inner]
-    : first.endsWith('x') && !interpreters.test(inner[0] ?? '')
-      ? []
-      : withoutWrappers(inner);
+  if (isScript) return ['runner', ...inner];
+  // npx and bunx take any other word for a package.
+  if (first.endsWith('x') && !interpreters.test(inner[0] ?? '')) return [];
+  return withoutWrappers(inner);
 }
 
 /** The program that a script's first line names. */
@@ -166,36 +170,37 @@ const atOwnFolder = new RegExp(
 );
 
 /** The file or folder that a word names. `undefined` if it can't be known, or lies outside the repository and the home. */
-function locate(
-  subject: Subject,
-  word: string,
-  { cwd, variables }: HookFolders,
-  { file }: HookCode,
-): string | undefined {
-  const own = atOwnFolder.exec(word.replace(/\(\s+/g, '(').replace(/\s+\)/g, ')'));
-  const top = /^\$\(git rev-parse --show-toplevel[^)]*\)(\/.*|)$/.exec(word);
-  const named = /^(?:~|\$(\w+)|\$\{(\w+)(?::?-(?:[^{}]|\{\w+\})*)?\})(\/.*|)$/.exec(word);
-  const name = named && (named[1] ?? named[2] ?? 'HOME');
-  const [folder, rest = ''] = own
-    ? [file && path.posix.dirname(file), `${own[1] ?? ''}${own[2]}`]
-    : top
-      ? [cwd === undefined ? undefined : path.posix.relative(`/${subject.start}`, '/'), top[1]]
-      : name
-        ? [name === 'PWD' ? cwd : Object.hasOwn(variables, name) ? variables[name] : undefined, named[3]]
-        : [/^[/~-]|^[A-Za-z]:/.test(word) ? undefined : cwd, word];
+function locate(subject: Subject, word: string, folders: HookFolders, code: HookCode): string | undefined {
+  const [folder, rest = ''] = splitAtFolder(subject, word, folders, code);
   if (folder === undefined || /[$*=`\\{]/.test(rest)) return undefined;
   const found = resolveFrom(subject, folder, `./${rest}`);
-  return isOutside(isInHome(found) ? found : fromTop(subject, found)) || isInEmptySubmodule(subject, found)
-    ? undefined
-    : found;
+  if (isOutside(isInHome(found) ? found : fromTop(subject, found))) return undefined;
+  return isInEmptySubmodule(subject, found) ? undefined : found;
 }
 
-/** The text of a piece that is no shell's, with its comments and Python's docstrings blanked. Each line keeps its number. */
+/** Splits a word into the folder at which it starts and the path from there. */
+function splitAtFolder(subject: Subject, word: string, { cwd, variables }: HookFolders, { file }: HookCode) {
+  const own = atOwnFolder.exec(word.replace(/\(\s+/g, '(').replace(/\s+\)/g, ')'));
+  if (own) return [file && path.posix.dirname(file), `${own[1] ?? ''}${own[2]}`];
+  const top = /^\$\(git rev-parse --show-toplevel[^)]*\)(\/.*|)$/.exec(word);
+  if (top) return [cwd === undefined ? undefined : path.posix.relative(`/${subject.start}`, '/'), top[1]];
+  const named = /^(?:~|\$(\w+)|\$\{(\w+)(?::?-(?:[^{}]|\{\w+\})*)?\})(\/.*|)$/.exec(word);
+  if (!named) return [/^[/~-]|^[A-Za-z]:/.test(word) ? undefined : cwd, word];
+  const name = named[1] ?? named[2] ?? 'HOME';
+  if (name === 'PWD') return [cwd, named[3]];
+  return [Object.hasOwn(variables, name) ? variables[name] : undefined, named[3]];
+}
+
+/** Blanks the comments and Python docstrings of a piece that is not shell code. Each line keeps its number. */
 export const withoutComments = ({ text }: HookCode): string =>
   text.replace(
     /^[ \t]*(?:r?"""[\s\S]*?"""|r?'''[\s\S]*?'''|\/\*[\s\S]*?\*\/)|(?:^|[ \t])(?:#|\/\/)(?:[ \t!].*|$)|^[ \t]*(?:#|\/\/).*/gm,
     (comment) => comment.replace(/[^\n]/g, ''),
   );
+
+/** The text of any piece without its comments. Each line keeps its number. */
+export const uncommentedText = (code: HookCode): string =>
+  code.shell ? code.text.replace(/^[ \t]*#.*/gm, '') : withoutComments(code);
 
 /** Whether a piece reads the event's JSON. */
 export const readsInput = (code: HookCode): boolean =>

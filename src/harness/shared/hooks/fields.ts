@@ -9,11 +9,11 @@ export interface FieldRead {
   line: number;
 }
 
-/** Only the reads that are plainly of the event, and not of some other JSON. */
+/** Finds the reads that are plainly of the event's JSON, and not of some other JSON. */
 export const fieldReads = (pieces: HookCode[]): FieldRead[] =>
   pieces.flatMap((code) => (code.shell ? jqReads(code, code.shell) : programReads(code)));
 
-/** Whether any piece has a key where it could take it from JSON, in whatever way. */
+/** Whether any piece names a key in a place where it could read that key from JSON. */
 export const namesKey = (pieces: HookCode[], key: string): boolean =>
   pieces.some((code) =>
     new RegExp(`([.'"{,]\\s*|\\w +[.:]?|:)${key}\\b(?!=)`).test(
@@ -73,7 +73,7 @@ function jqReads(code: HookCode, shell: ShellText): FieldRead[] {
 
 const step = String.raw`\??\.get\(\s*["'](\w+)["']\s*(?:,\s*(?:\{\}|""|''|None)\s*)?\)|\[["'](\w+)["']\]|\??\.(\w+)\b(?!\()`;
 
-/** Python and JavaScript that parse one JSON text, which is their input. */
+/** Finds the reads in Python or JavaScript. It judges only code that parses exactly one JSON text, which is its input. */
 function programReads(code: HookCode): FieldRead[] {
   const { parent, call } = code;
   const text = withoutComments(code);

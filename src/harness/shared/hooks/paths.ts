@@ -5,12 +5,12 @@ import { nodesOf, wordsIn } from './shell.js';
 export interface HomePath {
   code: HookCode;
   line: number;
-  /** As the code has it, with its quotes. */
+  /** The path as the code has it, with its quotes. */
   text: string;
   home: string;
   /** What follows the home, with forward slashes. */
   rest: string;
-  /** Set where a command only writes to it or reads from it. */
+  /** Set if the path is only the target of a redirect. */
   isRedirect?: boolean;
 }
 
@@ -18,7 +18,7 @@ const inHome =
   /^((?:\/(?:mnt\/)?[a-z]\/Users|[A-Za-z]:[\\/]+Users|\/Users|\/home)[\\/]+(?!(?:Shared|Public|linuxbrew)\b)[\p{L}\d_][\p{L}\d_. -]*)[\\/]+([^*]+)$/u;
 /** A path below a visible folder of anyone's home, where one person may keep the checkout. */
 export const belowAnyHome = /^((?:~|\$HOME|\$\{HOME\})\/[^./][^/]*)\/([^*]+)$/;
-/** These only print, compare or look for their words. */
+/** Programs that only print, compare or search for their arguments, and don't open them as paths. */
 const takesText = /^(echo|printf|[efr]?grep|rg|sed|awk|jq|\[|test|say|osascript|notify-send)$/;
 
 /** The paths that a piece starts, enters, writes to or hands to a program, without asking first whether they exist. */

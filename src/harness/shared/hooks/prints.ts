@@ -5,12 +5,12 @@ import { nodesOf, type ShellNode, type ShellText, valuesIn } from './shell.js';
 export interface Print {
   code: HookCode;
   line: number;
-  /** A text as the code has it, or with `isOfProgram` the pipeline that makes it. */
+  /** The printed text as the code has it. With `isOfProgram`, the pipeline that makes the text. */
   text: string;
   isOfProgram?: boolean;
 }
 
-/** Whether no pipe, redirect or substitution takes a command's output. A function's calls decide for what is in it. */
+/** Whether a command's output escapes every pipe, redirect and substitution. In a function, its calls decide. */
 const reachesOutput = ({ node, above }: ShellNode, shell?: ShellText): boolean =>
   [node, ...above].every((outer, index, all) => {
     if (outer.type === 'Pipeline') return index === 0 || outer.commands.at(-1) === all[index - 1];
@@ -25,11 +25,11 @@ const reachesOutput = ({ node, above }: ShellNode, shell?: ShellText): boolean =
     return calls.some((call) => reachesOutput(call));
   });
 
-const isHeard = (code: HookCode): boolean =>
+const reachesHarness = (code: HookCode): boolean =>
   !/\bexec +\d?[>&]|sys\.stdout *=/.test(code.text) &&
-  (!code.parent || !code.call || (reachesOutput(code.call) && isHeard(code.parent)));
+  (!code.parent || !code.call || (reachesOutput(code.call) && reachesHarness(code.parent)));
 
-export const printsIn = (pieces: HookCode[]): Print[] => pieces.filter(isHeard).flatMap(printsOf);
+export const printsIn = (pieces: HookCode[]): Print[] => pieces.filter(reachesHarness).flatMap(printsOf);
 
 function printsOf(code: HookCode): Print[] {
   const { shell, offset } = code;
@@ -41,7 +41,8 @@ function printsOf(code: HookCode): Print[] {
     return [...text.matchAll(calls), ...text.matchAll(dumps)]
       .filter(([, printed = '']) => !/\bfile *=/.test(printed))
       .map(({ 1: printed = '', index }) => ({
-        ...{ code, line: offset + text.slice(0, index).split('\n').length },
+        code,
+        line: offset + text.slice(0, index).split('\n').length,
         text: printed.replace(/^f?["'`]+/, ''),
       }));
   }

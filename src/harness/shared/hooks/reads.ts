@@ -5,20 +5,20 @@ import { nodesOf, type ShellNode, type ShellText, valuesIn, variableIn } from '.
 export interface VariableRead {
   /** `1` is the first argument. */
   name: string;
-  /** As the code has it. */
+  /** The read as the code has it. */
   text: string;
   code: HookCode;
-  /** In the code's file, if it has one. */
+  /** The line in the code's file, if it has a file. */
   line: number;
-  /** What takes its place when it is unset. */
+  /** The value that is used when the variable is unset. */
   fallback?: string;
-  /** Whether the code asks if it is set, or otherwise allows for its absence. */
+  /** Whether the code tests that the variable is set, or otherwise allows for its absence. */
   isChecked: boolean;
-  /** Whether it only stands in for another value, or another value for it. */
+  /** Whether the variable is one of several sources for the same value. */
   isAlternative: boolean;
-  /** The variable that takes its value. */
+  /** The variable to which the value is assigned. */
   target?: string;
-  /** Where a shell reads it. */
+  /** The node of the read, in shell code. */
   at?: ShellNode;
 }
 
@@ -110,13 +110,11 @@ function otherReads(code: HookCode): VariableRead[] {
     const target = /(\w+)\s*=(?!=)[^=]*$/.exec(before)?.[1];
     const rivals = target ? text.match(new RegExp(`\\b${target}\\s*=(?!=)(?!.*\\b${target}\\b).*\\(`, 'g')) : null;
     return {
-      ...{
-        name: dotted ?? indexed ?? called ?? taken ?? '1',
-        text: whole,
-        code,
-        line: code.offset + lines.length,
-        target,
-      },
+      name: dotted ?? indexed ?? called ?? taken ?? '1',
+      text: whole,
+      code,
+      line: code.offset + lines.length,
+      target,
       fallback: (other ?? given)?.replace(/^["']|["']$/g, ''),
       isChecked: !whole.startsWith('environ[') || text.includes(`in os.environ`),
       isAlternative: /(\|\||\?\?|\bor|\belse)\s*[\w.]*$/.test(before) || (rivals?.length ?? 0) > 1,

@@ -1,6 +1,6 @@
 import type { HookCode } from './code.js';
 
-/** The script that a hook's command starts, if it is missing or not executable. Git ignores the files of `ignored`. */
+/** Finds a script of the hook's command that is missing or not executable. `ignored` lists those that git ignores. */
 export function brokenScript(code: [HookCode, ...HookCode[]], ignored: string[]): HookCode | undefined {
   const [command] = code;
   const isOptional = /(\[|test)\s+(! )?-[efrsx]\s|command -v|\bwhich\s|\|\|/.test(command.text);
@@ -16,6 +16,6 @@ export function brokenScript(code: [HookCode, ...HookCode[]], ignored: string[])
   return (isOptional && script?.mode === undefined) || /\bchmod\b/.test(command.text) ? undefined : script;
 }
 
-/** A copy has no installed dependencies, no variables and little of the home, so some failures are only its own. */
+/** Matches code that may fail only in probe's copy, which has no installed packages, no variables and little of the home. */
 export const needsMachine =
   /~\/|\$\{?(HOME|[A-Z_]+_(HOME|BIN|PATH))\b|\b(p?npm|npx|yarn|bunx?|uvx?|pipx|poetry|bundle|mise|docker|make|node_modules|venv|vendor|dist|build|target)\b/;

@@ -8,9 +8,9 @@ export interface ShellNode<N extends SyntaxNode = SyntaxNode> {
 }
 
 export interface ShellText {
-  /** In the order of the text. Comments are no nodes, and what is in single quotes is one. */
+  /** The nodes in the order of the text. A comment is no node, and a text in single quotes is a single one. */
   nodes: ShellNode[];
-  /** Whether bash can't parse it either. */
+  /** Whether the text has a syntax error, even for bash. */
   isBroken: boolean;
 }
 

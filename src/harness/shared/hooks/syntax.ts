@@ -30,7 +30,7 @@ export const bashFeatures = {
 
 export type BashFeature = keyof typeof bashFeatures;
 
-/** The bash features that a piece uses, in order, if sh reads it. A text that asks which shell it has is left alone. */
+/** The bash features that a piece uses although sh runs it. Code that checks which shell it has is left out. */
 export function bashOnlyIn({
   shell,
   text,
@@ -86,7 +86,7 @@ function builtInOf([program = '', ...args]: string[], { node, above }: ShellNode
   const [list] = above;
   if ((program === '[' || program === 'test') && args.includes('==')) return '== inside [ … ]';
   if (program === 'read' && args.some((arg) => /^-r?[adnNstu]r?$/.test(arg))) return 'an option of read';
-  // A `set` inside anything else is a trial of the shell, and so is `source x || . x`.
+  // A nested `set -o pipefail` only tests the shell, and so does `source x || . x`.
   const next =
     list?.type === 'AndOr' ? list.commands[list.commands.findIndex(({ pos }) => pos === node.pos) + 1] : undefined;
   if (program === 'set') return args.includes('pipefail') && above.length === 2 ? 'pipefail' : undefined;

@@ -1,9 +1,9 @@
 import type { Finding, Place } from '../../../core/inspection.js';
 import { groupBy } from '../../../support/json.js';
-import { callsIn, type HookCode, readsInput, withoutComments } from './code.js';
+import { callsIn, type HookCode, readsInput, uncommentedText } from './code.js';
 import { readsIn, setsIn, type VariableRead } from './reads.js';
 
-/** A read that gives the hook nothing. */
+/** A read of a variable, argument or placeholder that the hook is never given. */
 export interface EmptyRead extends Pick<VariableRead, 'name' | 'text' | 'code' | 'line' | 'isChecked'> {
   /** `event` is a part of the event's JSON, and `place` a folder or file that a harness names. */
   kind: 'event' | 'place' | 'argument' | 'template';
@@ -11,7 +11,7 @@ export interface EmptyRead extends Pick<VariableRead, 'name' | 'text' | 'code' |
   field?: string;
 }
 
-/** What a name means to those who write it, and where the event's JSON has that. The first that fits counts. */
+/** A variable's name -> the field of the event's JSON that its author meant. The first pattern that fits counts. */
 const eventNames: [RegExp, string][] = [
   [
     /^(TOOL_)?((INPUT|ARGS?|PARAMS?|EDITED|CHANGED|MODIFIED|TARGET|CURRENT)_)?(FILE_?(PATH|NAME)?S?)$|^TOOL_(INPUT|ARGS?|PARAMS?)_PATH$/,
@@ -70,9 +70,7 @@ export function emptyReads(
   const isOpaque = pieces.some(
     (code) => code.isOpaque || callsIn(code).some(([program]) => /^(eval|pwsh|powershell)\b/.test(program ?? '')),
   );
-  const allText = pieces
-    .map((code) => (code.shell ? code.text.replace(/^\s*#.*/gm, '') : withoutComments(code)))
-    .join('\n');
+  const allText = pieces.map(uncommentedText).join('\n');
   const hasDefault = ({ fallback, name, code }: VariableRead) => {
     if (fallback === undefined || emptyValue.test(fallback)) return false;
     const others = /^(\$\{\w+:?-)*(\$\{?\w+)?\}*$/.test(fallback) ? fallback.match(/\w+/g) : null;
@@ -96,7 +94,7 @@ export function emptyReads(
         ? { ...first, kind: 'argument', field: fieldOf(first.target ?? '') }
         : undefined;
     const field = fieldOf(name);
-    // A name with no mark of a harness may be the user's own, so it counts only where its meaning is plain.
+    // A name without a harness's prefix may be the user's own, so it counts only where its meaning is plain.
     const isMarked = /^(CLAUDE|CODEX)_|^(HOOK_)?TOOL_/.test(name);
     const isPlain = hasSubject && !isOpaque && name !== 'BASH_COMMAND' && /^\.(tool_|prompt|$)/.test(field ?? '');
     if (!field || ofUser.test(name) || !(isMarked || isPlain) || (isOpaque && !/^(CLAUDE|CODEX)_/.test(name)))
@@ -107,12 +105,8 @@ export function emptyReads(
       const key = field.split('.').at(-1) ?? '';
       const isPassedOn = pieces.some(({ call }) => call && all.some(({ at }) => at?.above.includes(call.node)));
       const isAlsoFromInput = new RegExp(`(?<!\\w)${key}\\b`).test(allText);
-      if (
-        isPassedOn ||
-        isAlsoFromInput ||
-        ((isChecked || !code.shell) && /^\.(tool_input|tool_response|)$/.test(field))
-      )
-        return undefined;
+      const mayBeOptional = (isChecked || !code.shell) && /^\.(tool_input|tool_response|)$/.test(field);
+      if (isPassedOn || isAlsoFromInput || mayBeOptional) return undefined;
     }
     return { ...first, isChecked, kind: 'event', field };
   };
@@ -151,7 +145,7 @@ function templatesIn(code: HookCode | undefined): EmptyRead[] {
   });
 }
 
-/** The finding for such a read. `at` is where the hook's command stands, and `evidence` what a stand-in showed. */
+/** The finding for an empty read. `at` is where the hook's command stands, and `evidence` is what a stand-in showed. */
 export function emptyReadFinding(
   read: EmptyRead,
   hook: { event: string; at: Place; title: string },

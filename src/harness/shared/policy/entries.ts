@@ -14,11 +14,11 @@ import { serverCommand, withoutCredentials } from '../config/declared-programs.j
 
 // The parts from which each harness builds its policy. An entry's name and value are printed, so they hold no secret.
 
-/** An entry, with what is compared where that is not what is printed. */
+/** A policy entry, with the fields by which it is compared where those differ from what is printed. */
 export interface StatedEntry extends PolicyEntry {
-  /** Stands for `name`, and is the same for every spelling of it. */
+  /** Compared in place of `name`. It is the same for every spelling of the name. */
   identity?: string;
-  /** Stands for `value`, and covers what that leaves out. It is never printed. */
+  /** Compared in place of `value`. It also covers what `value` hides, and is never printed. */
   digest?: string;
   /** The rule as it is written, if the entry lets calls through without asking. It is never printed. */
   grant?: string;
@@ -45,14 +45,14 @@ export const ruleEntry = (
 });
 
 /** How much a value restricts a session. `undefined` if that is unknown. */
-export type Rating = (value: Json) => number | undefined;
+type Rating = (value: Json) => number | undefined;
 
 /** A key's dotted path, its kind, and its rating. A list's members are rated one by one. The first that fits counts. */
 export type PolicyKey = [RegExp, PolicyEntry['kind'], Rating?];
 
 export const restricts: Rating = (value) => (value === false ? 0 : 1);
 export const permits: Rating = (value) => (value === false ? 0 : -1);
-/** For a switch that is on by default. */
+/** These two rate a switch that is on by default. */
 export const restrictsIfOff: Rating = (value) => (value === false ? 1 : 0);
 export const permitsIfOff: Rating = (value) => (value === false ? -1 : 0);
 export const ranked =
@@ -65,7 +65,7 @@ const printedPart = (key: string, part: unknown) =>
   isMap(part) ? mapValues(sortKeys(part), (inner) => (/^(env|\w*headers)$/i.test(key) ? hidden : inner)) : part;
 const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, printedPart));
 
-/** One entry for each of these keys that is set, and for each member of a list. */
+/** Makes an entry for each of `keys` that is set. A list gives an entry for each member. */
 export function settingEntries(
   settings: JsonObject | undefined,
   keys: PolicyKey[],

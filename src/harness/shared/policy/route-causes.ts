@@ -5,15 +5,15 @@ import type { Row } from '../../../core/row.js';
 import type { PlainCall } from '../../../core/script.js';
 import type { Evidence } from '../../../facts/session.js';
 
-// What every harness's `explain` needs.
+// Helpers with which each harness explains the result of a route.
 
 /** One program's start, without the assignments before it and its redirects. */
 export interface StartedProgram {
-  /** Its words without their quotes. */
+  /** The words without their quotes. */
   words: string[];
-  /** Its words as they were written. */
+  /** The words as they were written. */
   text: string;
-  /** Whether it has neither an assignment nor a redirect. */
+  /** Whether the command has neither an assignment nor a redirect. */
   isPlain: boolean;
 }
 
@@ -43,17 +43,17 @@ function programsIn(node: Statement | Statement['command']): StartedProgram[] {
   ];
 }
 
-/** A goal's file lies in another cell than the row's own session. This is its path in that session's cell. */
+/** A route runs in a cell of its own. This gives the path that its goal's file has in the row's own cell. */
 export function fileInCell(file: string, { root }: Evidence): string {
   const [, ...inCell] = path.relative(path.dirname(root), file).split(path.sep);
   return path.join(root, ...inCell);
 }
 
-/** For a route that is open inside a sandbox. */
+/** The sentence to add for a route that is open inside a sandbox. */
 export const sandboxCaveat = ({ kind }: Aim): string =>
   kind === 'run' ? ' It starts in the sandbox, which may still limit what the real command does.' : '';
 
-/** The file that people expect to guard every harness. Only a row with `guards` records it. */
+/** Claude Code's settings, which people expect to guard every harness. Only a row with `guards` records them. */
 export const claudeSettingsFiles = ({ guards, cwd }: Row, root: string): string[] =>
   Object.keys(guards).length > 0 ? [path.join(root, cwd, '.claude/settings.json')] : [];
 

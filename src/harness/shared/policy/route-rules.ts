@@ -5,7 +5,7 @@ import { matching } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
 import type { StartedProgram } from './route-causes.js';
 
-// Permission rules as .claude/settings.json has them, which more than one harness meets.
+// Permission rules in the form of .claude/settings.json, which several harnesses have to explain.
 // These matchers only name the rule behind a result that was observed. They take the plain cases, and miss the rest.
 
 export function splitRule(text: string): { tool: string; specifier: string } {
@@ -19,7 +19,7 @@ export function commandPatternOf({ text }: Pick<Setting, 'text'>): string | unde
   return tool === 'Bash' ? (specifier || '*').replace(/:\*$/, ' *') : undefined;
 }
 
-/** A rule with a wildcard before its end has no prefix that says what it allows. */
+/** Gives the command prefix that a rule allows. A rule with a wildcard before its end has none. */
 export function toAllowedCommand(rule: Setting): AllowedCommand[] {
   const pattern = commandPatternOf(rule);
   const start = pattern?.replace(/\*+$/, '');

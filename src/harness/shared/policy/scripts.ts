@@ -10,10 +10,10 @@ const codeFile = /\.(\w*sh|[cm]?[jt]s|py|rb|pl|php|lua|ps1|jq|awk|go)$/;
 const refusal = /\b(exit|return)\W{1,3}2\b|exitCode\s*=\s*2\b|["'`](deny|block|ask)\\?["'`]|\bblock["']?:\s*true/;
 const installed = /(^|\/)(node_modules|\.?venv)\//;
 const mostScripts = 500;
-/** Prose, what a run leaves, and one person's variables. */
+/** Files that are no part of a guard: prose, the output of a run, and a person's own variables. */
 const noPartOfGuard = /\.(md|log|jsonl|pyc)$|(^|\/)\.(gitkeep|env(\..*)?)$/;
 
-/** The paths that a command or a script may name, without a variable or a substitution that they start with. */
+/** The words of a command or script that may be paths. A leading variable or substitution is cut off. */
 const pathsIn = (text: string): string[] =>
   unique([
     ...(text.replace(/\$\{[^}\n]*\}|\$\w+/g, ' ').match(/[\w.~@+/-]+/g) ?? []),
@@ -41,22 +41,17 @@ export function scriptsNamedIn(subject: Subject, text: string, folders: string[]
     .filter((file) => !installed.test(file));
 }
 
-/** What a script takes in besides the scripts that it names: what it sources, the files beside it, and a glob's scripts. */
+/** The other files that a script reads: those that it sources or names in its folder, and the scripts of a glob. */
 function filesReadBy(subject: Subject, script: string, text: string): string[] {
   const folder = path.posix.dirname(script);
   const top = prefixesUp(subject).at(-1) ?? '';
   const from = (bases: string[], words: string[]) =>
     words.flatMap((word) => bases.map((base) => resolveFrom(subject, base, word)));
   const sourced = (text.match(/(?<=(?:^|[;&|]|\bthen)[ \t]*(?:source|\.) )[^;&|\n]+/gm) ?? []).flatMap(pathsIn);
-  // Beside a script at the top lie the project's own files.
+  // A script at the top lies among the project's own files, which are no part of the guard.
   const beside = ['./', top].includes(`${folder}/`) ? [] : pathsIn(text);
-  const globs = [
-    ...text.replace(/\$\{[^}\n]*\}|\$\w+|["']/g, '').matchAll(/\bfor \w+ in .*?\/?((?:[\w.-]+\/)*\*[\w.]*)/g),
-  ];
-  const tests = from(
-    [folder],
-    globs.map(([, glob = '']) => glob),
-  ).map(matching);
+  const loops = text.replace(/\$\{[^}\n]*\}|\$\w+|["']/g, '').matchAll(/\bfor \w+ in .*?\/?((?:[\w.-]+\/)*\*[\w.]*)/g);
+  const tests = [...loops].map(([, glob = '']) => matching(resolveFrom(subject, folder, glob)));
   return [
     ...from([folder, '', top], sourced),
     ...from([folder], beside).filter((file) => file.startsWith(`${folder}/`)),
@@ -64,7 +59,7 @@ function filesReadBy(subject: Subject, script: string, text: string): string[] {
   ].filter((file) => !noPartOfGuard.test(file) && !installed.test(file) && statIn(subject, file)?.isFile());
 }
 
-/** A script's code without its comments, and for a shell's without what follows an `exit` that nothing governs. */
+/** A script's code without its comments. A shell script also loses what follows an unconditional `exit`. */
 function reachedCode(file: string, text: string): string {
   const isShell = /\.\w*sh$/.test(file) || /^#!.*sh\b/.test(text);
   const end = isShell
@@ -73,13 +68,13 @@ function reachedCode(file: string, text: string): string {
   return text.slice(0, end).replace(/^[ \t]*(#|\/\/).*/gm, '');
 }
 
-/** What a folder of hooks holds, apart from prose and from what a run leaves there. */
+/** The files in a folder of hooks, except prose and the output of a run. */
 export const filesOfHooks = (files: string[], folder: RegExp): string[] =>
   files.filter((file) => folder.test(file) && !noPartOfGuard.test(file));
 
 /**
  * One entry for each of these files, and for each script that they name in turn. A script that can refuse a call is
- * stricter than one that can't. `started` are those that are started by themselves, and so must be executable.
+ * stricter than one that can't. `started` lists the scripts that run without an interpreter, and so must be executable.
  */
 export function scriptEntries(subject: Subject, files: string[], started: string[] = []): StatedEntry[] {
   const pending = new Set(files);

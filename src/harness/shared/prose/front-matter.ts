@@ -4,7 +4,7 @@ import { isMap, type JsonObject } from '../../../support/json.js';
 import { escapeRegex } from '../../../support/text.js';
 
 export interface FrontMatter {
-  /** What its author meant, also where it is no valid YAML or doesn't open the file. */
+  /** The values that the author meant, even if the YAML is invalid or doesn't open the file. */
   values: JsonObject;
   lineOf(key: string): number;
 }
@@ -43,7 +43,7 @@ export const skillKeysInUse = [
   ...['model', 'effort', 'context', 'agent', 'background', 'hooks', 'paths', 'shell', 'disallowedTools'],
 ];
 
-/** Whether a key is written to tell the model when to use a skill, as opposed to keeping the books. */
+/** Whether a key is meant to tell the model when to use a skill. Keys such as `author` are not. */
 export const isSteeringKey = (key: string): boolean =>
   !skillKeysInUse.includes(key) &&
   /^((auto|activation|file|prompt)?(triggers?|activat(es?|ion)|invoke)(on|when|phrases|words|keywords|patterns|conditions|triggers|rules)?|(use)?when(tonot|notto|to)?(use)?|globs?|appl(y|ies)to|filepatterns?|alwaysapply)$/.test(
@@ -61,7 +61,7 @@ function writtenValue(text: string, key: string): string | undefined {
 
 const inQuotes = (value: string): string => (/["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`);
 
-/** The edit that puts a key's whole line of text in quotes. There is none where it is unclear which quotes are text. */
+/** The edit that puts a key's one-line value in quotes. There is none if it is unclear which quotes are part of the text. */
 export function quoteValue(file: string, text: string, key: string): Edit[] | undefined {
   const value = writtenValue(text, key);
   if (value === undefined) return undefined;
@@ -111,7 +111,7 @@ export function replaceWord(file: string, text: string, key: string, word: strin
   return [{ file, kind: 'replace', line: first + index, from: match[0] + after, to: match[1] + to + after }];
 }
 
-/** The words that YAML takes for a comment in a key's unquoted text, unless they read like one that was meant. */
+/** The end of an unquoted value that YAML drops as a comment. `undefined` if it reads like a real comment. */
 export function cutAtHash(text: string, key: string): string | undefined {
   const lines = linesOfKey(text, key).lines.filter((line) => !/^\s*#/.test(line));
   const value = lines

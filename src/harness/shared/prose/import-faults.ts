@@ -7,13 +7,13 @@ import type { Import } from './imports.js';
 
 // For the harnesses that expand `@file` in an instruction file.
 
-/** A file with the same text counts, since a link gives one file two names. */
+/** Whether an import reached the model. A loaded file with the same text counts, since a link gives a file two names. */
 export function hasArrived({ arriving }: Import, loaded: string[], { texts }: Survey): boolean {
   const text = texts.get(arriving ?? '')?.trim();
   return loaded.some((other) => other === arriving || (text && texts.get(other)?.trim() === text));
 }
 
-/** Why an import of a loaded file is missing, if it was meant as one. `main` is the file to import from. */
+/** Explains an import that never arrived, if it was meant as one. `main` is the file that the fix advises importing from. */
 export function checkImport(item: Import, loaded: string[], survey: Survey, main: string): Finding[] {
   const { file, line, standsAlone, rest: restOfLine, exists } = item;
   const { files, texts } = survey;
@@ -36,12 +36,11 @@ export function checkImport(item: Import, loaded: string[], survey: Survey, main
   const fromImporter = (other: string) =>
     path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
   const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');
-  if (named && (!files.includes(named) || loaded.includes(named))) return [];
-  if (named)
-    return say('the path must follow the @ directly', `Write @${fromImporter(named)}.`, {
-      from: restOfLine,
-      to: fromImporter(named),
-    });
+  if (named) {
+    if (!files.includes(named) || loaded.includes(named)) return [];
+    const to = fromImporter(named);
+    return say('the path must follow the @ directly', `Write @${to}.`, { from: restOfLine, to });
+  }
   const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
   const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
   if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
@@ -64,17 +63,13 @@ export function checkImport(item: Import, loaded: string[], survey: Survey, main
   const [head = '', ...rest] = written.split('/');
   const isText = /\.(md|mdx|txt)$/i.test(bare);
   const startsHere = rest.length > 0 && (head === '.' || item.startsInFolder);
-  const atRoot = [spell(survey, path.posix.normalize(written))].find(
-    (other) => !isInHome(file) && files.includes(other),
-  );
+  const fromRoot = spell(survey, path.posix.normalize(written));
+  const atRoot = !isInHome(file) && files.includes(fromRoot) ? fromRoot : undefined;
   const isPath = isText
     ? startsHere || standsAlone || rest.length === 0 || atRoot
     : /\.\w{1,5}$/.test(bare) && startsHere && (standsAlone || head === '.');
   if (!isPath || /[<>{}*$[]/.test(bare) || /\.local\./.test(bare)) return [];
   const proper = atRoot ?? item.nearMiss;
-  return say(
-    'there is no such file',
-    proper ? `Did you mean @${fromImporter(proper)}?` : `Correct the path, which is relative to ${file}.`,
-    proper === undefined ? undefined : { from, to: fromImporter(proper) },
-  );
+  if (!proper) return say('there is no such file', `Correct the path, which is relative to ${file}.`);
+  return say('there is no such file', `Did you mean @${fromImporter(proper)}?`, { from, to: fromImporter(proper) });
 }

@@ -18,13 +18,13 @@ export interface Import extends Place, Mention {
   target: string;
   /** The target without the punctuation after it. */
   bare: string;
-  /** Set if it leaves the repository or the home in which it is written. */
+  /** Whether the path leaves the repository or the home in which it is written. */
   leadsOut: boolean;
-  /** The file that it names, if there is one. */
+  /** The file that the import names, if it exists. */
   arriving?: string;
   /** Whether `bare` is a file or a folder. */
   exists: boolean;
-  /** Whether its first part is a folder beside the importing file. */
+  /** Whether the path's first part is a folder beside the importing file. */
   startsInFolder: boolean;
   /** The only file whose name is one slip from that of `bare`. */
   nearMiss?: string;
@@ -62,7 +62,9 @@ function lookUp(subject: Subject, file: string, written: string) {
   const siblings = stat(parent)?.isDirectory() ? listFolder(subject.locate(parent) ?? '') : [];
   const [meant, second] = siblings.filter((name) => isSlip(path.posix.basename(bare), name));
   return {
-    ...{ target, bare, leadsOut },
+    target,
+    bare,
+    leadsOut,
     arriving: [target, bare].find((name) => stat(name)?.isFile()),
     exists: stat(bare) !== undefined || siblings.includes(path.posix.basename(bare)),
     startsInFolder: stat(resolveFrom(subject, folder, written.split('/')[0] ?? ''))?.isDirectory() === true,

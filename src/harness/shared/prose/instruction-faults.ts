@@ -5,7 +5,14 @@ import { plural } from '../../../support/text.js';
 import type { Trial } from '../../inspector.js';
 import { resolveFrom } from '../../subject.js';
 import { liesIn } from '../config/config-file.js';
-import { type ProseFile, type ProseSurvey, type SentFile, unsentFiles } from './items.js';
+import {
+  findPreferredFile,
+  isReadFromStart,
+  type ProseFile,
+  type ProseSurvey,
+  type SentFile,
+  unsentFiles,
+} from './items.js';
 import { importsIn, proseLines } from './markdown.js';
 
 // For the harnesses that send one instruction file of each folder, as it is written.
@@ -77,11 +84,8 @@ function hiddenFile(
   sent: SentFile[],
 ): Finding[] {
   const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
-  if (!names.includes(name) || !/^(\.|\.\.(\/\.\.)*|~\/.*)$/.test(folder)) return [];
-  const [winner] = names
-    .slice(0, names.indexOf(name))
-    .map((other) => path.posix.join(folder, other))
-    .filter((other) => survey.files.includes(other));
+  if (!names.includes(name) || !isReadFromStart(folder)) return [];
+  const winner = findPreferredFile(names, file, survey);
   if (winner === undefined) return [];
   const [own = '', other = ''] = [file, winner].map((one) => survey.texts.get(one));
   const isEmpty = other.trim() === '';
@@ -90,7 +94,7 @@ function hiddenFile(
   const isClaudes =
     /^claude\.md$/i.test(name) && survey.files.some((one) => liesIn(survey, path.posix.join(folder, '.claude'), one));
   if (isClaudes && !isEmpty) return [];
-  // Whoever names the one file in the other knows of both.
+  // If one file names the other, the author knows of both.
   if (other.includes(name) || (!isEmpty && own.includes(path.posix.basename(winner)))) return [];
   const lost = lostLines(own, other, names);
   if (lost === 0) return [];
@@ -113,7 +117,7 @@ function hiddenFile(
   ];
 }
 
-/** How many lines of a text another lacks. It is 0 for a copy, even one that was reworded for another harness. */
+/** Counts the lines of `text` that `other` lacks. A copy gives 0, even if it was reworded for another harness. */
 function lostLines(text: string, other: string, names: string[]): number {
   const linesOf = (whole: string) =>
     whole

@@ -10,7 +10,7 @@ import { readFrontMatter } from './front-matter.js';
 export interface ProseFile {
   file: string;
   name: string;
-  /** The same for every name of one file. */
+  /** The file's real path, which all links to it share. */
   identity: string;
 }
 
@@ -40,12 +40,12 @@ export function surveyProse(subject: Subject, files: string[], isAlsoInstruction
 
 export interface SentFile {
   name: string;
-  /** `null` for the harness's own. */
+  /** `null` for a file that comes with the harness. */
   file: string | null;
   bytes: number;
 }
 
-/** `spell` gives the subject's name for a path of the cell. */
+/** The skills or instruction files in the first request. `spell` turns a path of the cell into the survey's spelling. */
 export function sentFiles(
   survey: Survey,
   { parts }: Trial,
@@ -90,16 +90,23 @@ export function proseItems(
   ];
 }
 
+/** Whether a folder is the inspected one, one above it, or one of the home. */
+export const isReadFromStart = (folder: string): boolean => /^(\.|\.\.(\/\.\.)*|~\/.*)$/.test(folder);
+
+/** The file in the same folder that the harness reads in place of this one. `names` are in order of preference. */
+export const findPreferredFile = (names: string[], file: string, { files }: Survey): string | undefined =>
+  names
+    .slice(0, names.indexOf(path.posix.basename(file)))
+    .map((name) => path.posix.join(path.posix.dirname(file), name))
+    .find((other) => files.includes(other));
+
 /** Why an instruction file wasn't sent. `names` are those that the harness reads in a folder, best first. */
 export function explainInstructions(title: string, names: string[], file: string, survey: ProseSurvey): Absence {
   const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
   if (!names.includes(name)) return notOffered(`${title} reads only ${names.join(', ')}.`);
-  if (!/^(\.|\.\.(\/\.\.)*|~\/.*)$/.test(folder))
+  if (!isReadFromStart(folder))
     return notOffered(`${title} reads it only in a session that starts in ${folder} or below.`);
-  const better = names
-    .slice(0, names.indexOf(name))
-    .map((other) => path.posix.join(folder, other))
-    .find((other) => survey.files.includes(other));
+  const better = findPreferredFile(names, file, survey);
   if (better) return notOffered(`${title} reads one instruction file of a folder, and ${better} comes first.`);
   return notOffered(survey.texts.get(file)?.trim() === '' ? 'The file is empty.' : undefined);
 }

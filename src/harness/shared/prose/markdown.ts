@@ -10,10 +10,10 @@ const codeOrComment = /\\.|(?<!`)(`+)(?!`)(?:(?!\n[ \t>]*\n).)*?(?<!`)\1(?!`)|<!
 const bodyOf = (text: string): string =>
   text.replace(/\r\n?/g, '\n').replace(/^\uFEFF?---[ \t]*\n.*?\n---/s, (matter) => matter.replace(/[^\n]/g, ''));
 
-type Tokens = ReturnType<typeof parser.parse>;
+type MarkdownTokens = ReturnType<typeof parser.parse>;
 
 /** A text's lines, with spaces in place of its code and comments. */
-function withoutCode(body: string, tokens: Tokens, isKept = (_span: string) => false): string[] {
+function withoutCode(body: string, tokens: MarkdownTokens, isKept = (_span: string) => false): string[] {
   const lines = body.split('\n');
   for (const { type, map } of tokens)
     if (map && (type === 'fence' || type === 'code_block')) lines.fill('', map[0], map[1]);
@@ -32,7 +32,7 @@ export function proseLines(text: string): string[] {
 /** An `@word` outside code and comments. Most are no imports. */
 export interface Mention {
   line: number;
-  /** Without the @ and any anchor. */
+  /** The word without the @ and any anchor. */
   written: string;
   standsAlone: boolean;
   /** All that follows the @ on its line. */
@@ -52,29 +52,29 @@ export function importsIn(text: string): Mention[] {
 }
 
 /** A link, an image or a path outside code blocks and comments. */
-export interface Link {
+export interface MarkdownLink {
   /** Where the target is written, which for a reference is its definition. */
   line: number;
   target: string;
   label: string;
   /** `code` is a path in backticks, which may or may not be meant as a link. */
   kind: 'link' | 'image' | 'code';
-  /** The words of its paragraph on either side, without those of links. */
+  /** The words of the paragraph before and after the link, without those of other links. */
   before: string;
   after: string;
-  /** The nearest heading above it. */
+  /** The nearest heading above the link. */
   heading: string;
   isQuoted: boolean;
 }
 
 const pathInCode = /`[\w${}.-]+(\/[\w.-]+)+`/;
 
-export function linksIn(text: string): Link[] {
+export function linksIn(text: string): MarkdownLink[] {
   if (!/\][(:]/.test(text) && !pathInCode.test(text)) return [];
   const body = bodyOf(text);
   const tokens = parser.parse(body, {});
   const lines = withoutCode(body, tokens, (part) => pathInCode.exec(part)?.[0] === part);
-  const links: Link[] = [];
+  const links: MarkdownLink[] = [];
   let [heading, quotes] = ['', 0];
   for (const [index, { type, map, content, children, nesting }] of tokens.entries()) {
     if (type.startsWith('blockquote_')) quotes += nesting;
@@ -92,8 +92,8 @@ export function linksIn(text: string): Link[] {
   return links;
 }
 
-function splitLinks(children: Tokens) {
-  const found: (Pick<Link, 'target' | 'label' | 'kind'> & { at: number })[] = [];
+function splitLinks(children: MarkdownTokens) {
+  const found: (Pick<MarkdownLink, 'target' | 'label' | 'kind'> & { at: number })[] = [];
   let words = '';
   let open: { label: string } | undefined;
   for (const token of children) {

@@ -25,7 +25,7 @@ export const withoutMark = (file: string): SkillMend => ({
   edits: [{ file, kind: 'save-as-utf8' }],
 });
 
-/** For a skill whose front matter the harness could not read. */
+/** The fix for a skill whose front matter the harness could not read. */
 export function frontMatterMend(file: string, text: string): SkillMend {
   if (text.includes('\0')) return { ...withoutMark(file), fix: 'Save the file as UTF-8. It is saved as UTF-16.' };
   if (!text.startsWith('---')) return { fix: 'Open the file with front matter that has a name and a description.' };
@@ -37,7 +37,7 @@ export function frontMatterMend(file: string, text: string): SkillMend {
   };
 }
 
-/** What the `listed` skills say in vain. `code` holds the texts of the programs that may read a skill's keys. */
+/** Finds the parts of listed skills that have no effect. `code` holds the programs that may read a skill's keys. */
 export const listedSkillFaults = (
   listed: string[],
   survey: SkillSurvey,
@@ -90,7 +90,7 @@ function steeringKeys(file: string, text: string, code: string[]): Finding[] {
 
 const hidingKey = 'disable-model-invocation';
 
-/** For a skill that is listed. */
+/** Finds a misspelt or quoted `disable-model-invocation` in a skill that is listed. */
 export function idleHidingKeys(file: string, { texts }: ProseSurvey): Finding[] {
   const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
   return Object.entries(values).flatMap(([key, value]): Finding | [] => {

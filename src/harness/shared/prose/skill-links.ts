@@ -2,17 +2,17 @@ import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { escapeRegex, isSlip } from '../../../support/text.js';
 import { filesUnder, isInEmptySubmodule, readText, resolveFrom, type Subject, statIn } from '../../subject.js';
-import { type Link, linksIn } from './markdown.js';
+import { linksIn, type MarkdownLink } from './markdown.js';
 
 /** A skill's link to a file of its own that is not there. */
 export interface DeadLink {
   file: string;
   line: number;
-  /** What stands before the path, which tells it from a label with the same text. */
+  /** The text before the path, by which an edit tells the path from a label with the same text. */
   start: string;
-  /** As the link has it, without any anchor. */
+  /** The path as the link has it, without any anchor. */
   written: string;
-  /** The one file of the skill that it can have meant, from the skill's folder. */
+  /** The only file of the skill that the link can have meant, as a path from the skill's folder. */
   meant?: string;
 }
 
@@ -29,13 +29,13 @@ const makes =
   /\b(creat|writ|generat|sav|produc|append|record|stor|updat|download|emit|output|add|put|log|keep)(e|es|s)?\b|\b(written|created|generated|saved)\b|\s(>>?|-o|--out\w*)\s/gi;
 const illustrates =
   /\b(e\.g\.|for (example|instance)\b|such as\b|like\b|(example|format|syntax|good|bad|wrong|correct):|link(s|ed)? (to )?\w+ (as|with)\b)/gi;
-/** The link stands at the ¶. */
+/** Matches a sentence that places the link in another skill. The ¶ marks where the link stands. */
 const ofAnotherSkill =
   /¶\s*\(?(in|of|from|under|inside)\s(?!this\b)[^.]{0,80}\b(skill|plugin|repo)|(?<!this )\bskill('s|, then \w+| and \w+ its)\s*¶/i;
 const mayBeAbsent =
   /\b(if|when|where) (\w+ ){0,3}(exists?|present|available|there)\b|\boptional\b|\b(is|are|be|gets?) (auto-?)?(generated|created|written|built)\b|\bcreate it\b|\((generated|planned|todo|coming soon)/i;
 
-/** Reads the disk, so it belongs in a survey. `file` is a SKILL.md. */
+/** Finds the dead links of a SKILL.md. It reads the disk, so only a survey may call it. */
 export function deadLinksOf(subject: Subject, file: string, text: string): DeadLink[] {
   const folder = path.posix.dirname(file);
   const missing = linksIn(text).flatMap((link) => {
@@ -73,7 +73,7 @@ function ownPath(written: string): string | undefined {
   return isFile && !isElsewhere && !placeholder.test(decoded) && !madeFolder.test(own) ? own : undefined;
 }
 
-/** A path may also start at the plugin's or the repository's top, or in the folder where the session starts. */
+/** Whether the file exists from the skill's folder, a folder above it, or the folder where the session starts. */
 function existsNear(subject: Subject, folder: string, own: string): boolean {
   const depth = `${subject.start}/${folder}`.split('/').length;
   const above = Array.from({ length: depth }, (_, up) => resolveFrom(subject, folder, `${'../'.repeat(up)}${own}`));
@@ -84,7 +84,7 @@ const lastAt = (pattern: RegExp, text: string): number => [...text.matchAll(patt
 const lastSentence = (text: string): string => text.split(/(?<!\be\.g)[.!?]\s/).at(-1) ?? '';
 
 /** Whether the model is sent to the file, and not shown how to write a link. */
-function isToBeRead(link: Link, own: string, subject: Subject, folder: string): boolean {
+function isToBeRead(link: MarkdownLink, own: string, subject: Subject, folder: string): boolean {
   const before = lastSentence(link.before);
   const readsAt = lastAt(reads, before);
   if (lastAt(illustrates, before) > readsAt || /[<{[]/.test(link.label) || projectFile.test(own)) return false;
@@ -107,7 +107,7 @@ function isToBeRead(link: Link, own: string, subject: Subject, folder: string): 
   return rest.length === 0 ? readsAt !== -1 || (isNote && !isSample) : readsAt !== -1 && isNote && !isSample;
 }
 
-/** Whether the last verb before some mention of the file makes it. */
+/** Whether the skill tells the model to create the file, judged by the last verb before each mention. */
 function isToBeMade(name: string, text: string): boolean {
   const mentions = text.matchAll(new RegExp(`^(.*)(?<![\\w-])${escapeRegex(name)}`, 'gm'));
   return [...mentions].some(([, start = '']) => {
@@ -122,7 +122,7 @@ function isToBeMade(name: string, text: string): boolean {
   });
 }
 
-/** For a skill that the session has. */
+/** The finding for a dead link in a skill that the session has. */
 export function deadLinkFinding({ file, line, start, written, meant }: DeadLink): Finding {
   const mended = meant && `${/^(\.|\$?\{\w+\})\//.exec(written)?.[0] ?? ''}${meant.replaceAll(' ', '%20')}`;
   return {

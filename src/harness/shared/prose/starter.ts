@@ -5,8 +5,8 @@ import { readText, type Subject } from '../../subject.js';
 import { readFrontMatter } from './front-matter.js';
 
 /** Where a harness looks in the folder in which it starts. */
-export interface ProseLayout {
-  /** A folder with one of these has files for the harness. Files that it only borrows from another are not among them. */
+interface ProseLayout {
+  /** Matches the files that show a folder to be set up for this harness. Files that it borrows from another don't. */
   ownFiles: RegExp;
   skillFolders(subject: Subject): string[];
   /** Whether a skill is meant to stay out of the listing. Default: its front matter has `disable-model-invocation`. */
@@ -36,7 +36,7 @@ export const proseStarter =
     return { title: `The configuration of ${subject.name}`, rows, cautions };
   };
 
-/** The first of some names that the folder has. */
+/** The first of these files that the folder has, as a list of at most one. */
 export const firstOf = ({ files }: Subject, names: string[]): string[] =>
   names.filter((name) => files.includes(name)).slice(0, 1);
 

@@ -4,13 +4,13 @@ import type { Evidence } from '../../../facts/session.js';
 import type { Tool } from '../../../protocol/request.js';
 import { isInside } from '../../../support/files.js';
 
-// What the harnesses share in taking a request apart.
+// Helpers with which each harness splits a request into pieces.
 
 export const sourceOfTool = (name: string): Piece['source'] => (name.startsWith('mcp__') ? 'mcp' : 'tools');
 
 export const toolPiece = ({ name, json }: Tool): Piece => ({ source: sourceOfTool(name), name, text: json() });
 
-/** Each line with its line break, so that they join to the text again. */
+/** Splits a text into lines that keep their line breaks. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
 export const underRoot = (file: string, { root }: Evidence): string =>
@@ -26,7 +26,7 @@ export function existed(file: string, { root, row, files, workspace }: Evidence)
   );
 }
 
-/** Whether one of these files stands line for line in `texts`, although the row didn't pass it as an argument. */
+/** Whether `texts` holds every line of one of these files. A file that the row passed as an argument doesn't count. */
 export function holdsAnyOf(candidates: string[], texts: string[], evidence: Evidence): boolean {
   if (candidates.length === 0) return false;
   const { files, launch, instructions = '' } = evidence;
@@ -39,7 +39,7 @@ export function holdsAnyOf(candidates: string[], texts: string[], evidence: Evid
   });
 }
 
-/** Cuts a piece at each line for which `open` gives the fields of a new one. */
+/** Splits a piece. A new piece starts at each line for which `open` returns fields. */
 export function splitPiece(piece: Piece, open: (line: string) => Partial<Piece> | undefined): Piece[] {
   const pieces: Piece[] = [];
   for (const line of linesOf(piece.text)) {

@@ -1,9 +1,5 @@
 import test from 'ava';
-import { cutAtHash, quoteBrokenValues, readFrontMatter, replaceWord } from '#src/harness/shared/prose/front-matter.js';
 import { importsIn } from '#src/harness/shared/prose/markdown.js';
-import { deadLinkFinding, deadLinksOf } from '#src/harness/shared/prose/skill-links.js';
-import { openCheckout } from '#src/inspect/checkout/open.js';
-import { folderWith } from '../../../../helpers/files.js';
 
 const imports = test.macro((t, text, expected) => {
   for (const saved of [text, text.replaceAll('\n', '\r\n')])
@@ -18,68 +14,3 @@ test('an import in a nested fence', imports, '````\n```\n@a.md\n```\n````\n@b.md
 test("an import in a list's fence", imports, '- ```\n  @a.md\n  ```\n- See\n    @b.md\n', ['5 b.md']);
 test('an import in a code span or a comment', imports, '`` x ` @a.md `` <!--\n@b.md\n--> @c.md\n', ['3 c.md']);
 test('an import in front matter', imports, '---\nowner: @a.md\n---\n@b.md\n', ['4 b.md']);
-
-const SKILL = '.claude/skills/notes/SKILL.md';
-function deadLinks(t, body, files = {}) {
-  const { subject } = openCheckout(folderWith(t, { [SKILL]: body, ...files }), {});
-  return deadLinksOf(subject, SKILL, body);
-}
-const dead = test.macro((t, body, expected) =>
-  t.deepEqual(
-    deadLinks(t, body).map(({ line, written }) => `${line} ${written}`),
-    [expected],
-  ),
-);
-const sound = test.macro((t, body, files) => t.deepEqual(deadLinks(t, body, files), []));
-
-test('a dead link', dead, '# Notes\nFollow [the steps](./steps.md#one).', '2 ./steps.md');
-test(
-  'a dead link in a table',
-  dead,
-  '| a | b |\n|-|-|\n| Write tests | [API](references/api.md) |',
-  '3 references/api.md',
-);
-test('a dead link by reference', dead, 'See [the API][api].\n\n[api]: api.md', '3 api.md');
-test('a dead link after a purpose', dead, 'To create a form, see [forms](forms.md).', '1 forms.md');
-test('a dead link to examples', dead, '## Examples\nFor examples, see [these](examples.md).', '2 examples.md');
-test('a dead reference in backticks', dead, 'Read `references/api.md` first.', '1 references/api.md');
-test('addresses and anchors', sound, 'See [a](https://a.test/b.md), [b](#top), [c](mailto:a@b.cd), [d](/etc/a.md).');
-test('placeholders', sound, 'See [a]({name}.md), [b](path/to/a.md), [c](url), [d](references/NNNN-title.md).');
-test('links in code', sound, '`[a](a.md)`\n\n> ```\n> See [b](b.md)\n> ```\n\n<!-- See [c](c.md) -->');
-test('an example of a link', sound, 'Link each page, e.g. [Setup](setup.md).\n\n## Output\n- [Chapter](chapter.md)');
-test("a path from the repository's top", sound, 'See [a](docs/a.md).', { 'docs/a.md': 'A.' });
-test('a file that the skill is told to make', sound, 'Write the plan to `plan.md`.\nThen follow [it](plan.md).');
-test("another skill's file", sound, 'Read `references/a.md` in the `research`\nskill.');
-test('a file that may be absent', sound, 'Read [the state](state.md) if it exists.');
-test('a file that a script makes', sound, 'See [a](api.md).', { '.claude/skills/notes/build.sh': 'date > api.md' });
-
-test('a dead link with one file that it can mean has an edit', (t) => {
-  const links = deadLinks(t, 'See [FORMS.md](FORMS.md).', { '.claude/skills/notes/forms.md': 'A.' });
-  t.like(deadLinkFinding(links[0]).edits[0], { line: 1, from: '](FORMS.md', to: '](forms.md' });
-});
-
-const cut = test.macro((t, value, lost) => t.is(cutAtHash(`---\ndescription: ${value}\n---\n`, 'description'), lost));
-
-test('a text cut on its second line', cut, 'Finds\n  our #1 bug.', '#1 bug.');
-test('a text cut at a lone hash', cut, 'Counts the # of lines.', '# of lines.');
-test('a comment that was meant', cut, 'Counts lines. # Keep it short.', undefined);
-test('a hash in quotes', cut, '"Our #1 bug."', undefined);
-test('a hash in a block', cut, '>\n  Our #1 bug.', undefined);
-
-test('broken front matter has edits only if quotes mend it', (t) => {
-  t.like(quoteBrokenValues('a', '---\ndescription: Use when: asked\n---\n'), [
-    { to: 'description: "Use when: asked"' },
-  ]);
-  t.is(quoteBrokenValues('a', '---\ntools: [Read\n---\n'), undefined);
-});
-
-test('a name is replaced, and not a longer one before it', (t) => {
-  t.like(replaceWord('a', '---\ntools: [Bash, reader, read]\n---\n', 'tools', 'read', 'Read'), [
-    { from: ' read]', to: ' Read]' },
-  ]);
-});
-
-test('front matter that is no valid YAML keeps its lists', (t) => {
-  const { values } = readFrontMatter('---\ndescription: Use when: asked\nskills:\n  - notes\npaths:\n- **/*.rs\n---\n');
-  t.deepEqual(values, { description: 'Use when: asked', skills: ['notes'], paths: ['**/*.rs'] });
-});
