@@ -3,6 +3,7 @@ import { readRecording } from '#src/derive/read.js';
 import { loadMatrices } from '#src/matrix/load.js';
 import { readRecordingFiles } from '#src/store/recording-files.js';
 import { project } from './cli.js';
+import { runOnce, testEachLine } from './copilot-findings.js';
 import { repo } from './files.js';
 
 const matrixFile = path.join(repo, 'test/fixtures/copilot/mistakes.yaml');
@@ -38,19 +39,23 @@ const expected = {
   ],
 };
 
-/** Runs the matrix of mistakes on a release. Its own expectations show that each mistake has the effect warned of. */
-export async function warnsOfMistakes(t, version) {
+/** Declares the tests of the matrix of mistakes. Its own expectations show that each mistake has the effect warned of. */
+export function testWarningsOn(version) {
+  runOnce('warnings', (t) => readWarnings(t, version));
+  for (const [row, warnings] of Object.entries(expected))
+    testEachLine(`on ${version}, the row ${row} warns of`, warnings, (t) => t.context.warnings[row]);
+}
+
+async function readWarnings(t, version) {
   const [{ harness, rows }] = loadMatrices(matrixFile);
   const { cells } = await project(t).json(['run', matrixFile, '--on', version, '--results', 'results']);
   const warningsOf = ({ row: name, evidence, digest }) => {
     const recording = readRecordingFiles(evidence, digest);
     const row = rows.find((one) => one.id === name);
-    return readRecording(harness, row, recording)
-      .reading.warnings.map(({ code, file, line, subject }) => {
-        const place = file && path.relative(`${recording.root}/workspace`, file) + (line ? `:${line}` : '');
-        return [code, place, subject].filter(Boolean).join(' ');
-      })
-      .sort();
+    return readRecording(harness, row, recording).reading.warnings.map(({ code, file, line, subject }) => {
+      const place = file && path.relative(`${recording.root}/workspace`, file) + (line ? `:${line}` : '');
+      return [code, place, subject].filter(Boolean).join(' ');
+    });
   };
-  t.deepEqual(Object.fromEntries(cells.map((cell) => [cell.row, warningsOf(cell)])), expected);
+  return Object.fromEntries(cells.map((cell) => [cell.row, warningsOf(cell)]));
 }

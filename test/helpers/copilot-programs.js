@@ -1,3 +1,7 @@
+import { surveyPrograms } from '#src/harness/copilot/config/program-survey.js';
+import { openCheckout } from '#src/inspect/checkout/open.js';
+import { folderWith } from './files.js';
+
 // Folders with hooks, rules and servers for Copilot CLI: one full of mistakes, and one of oddities that work.
 const json = (value) => JSON.stringify(value, null, 2);
 const hookFile = (hooks, top = { version: 1 }) => json({ ...top, hooks });
@@ -112,3 +116,23 @@ export const others = {
   }),
   '.vscode/mcp.json': json({ servers: { editor: { command: 'serve' } } }),
 };
+
+const markedHooks = {
+  preToolUse: [
+    { matcher: 'bash|edit', bash: 'OWN-1', linux: 'OWN-2', osx: 'OWN-2', cwd: 'OWN', env: { BASH_ENV: 'OWN' } },
+    { type: 'http', url: 'https://OWN.invalid' },
+  ],
+  Stop: [{ hooks: [{ exec: 'OWN-3', args: ['OWN-4'] }] }],
+};
+const markedFiles = {
+  '.github/hooks/a.json': `// OWN\n${JSON.stringify({ hooks: markedHooks }).slice(0, -1)},}`,
+  '.claude/settings.json': JSON.stringify({ statusLine: { command: 'OWN' }, permissions: { deny: ['Read(.env)'] } }),
+  '.mcp.json': JSON.stringify({ notes: { command: 'OWN-5' } }),
+  '.github/lsp.json': JSON.stringify({ lspServers: { ts: { bash: 'OWN-6' } } }),
+};
+
+/** Surveys a folder in which every program and address of the user has the word OWN in it. */
+export function surveyMarkedFolder(t) {
+  const { subject } = openCheckout(folderWith(t, markedFiles), {});
+  return { subject, survey: { start: '', files: subject.files, ...surveyPrograms(subject) } };
+}

@@ -1,10 +1,10 @@
 import test from 'ava';
 import { project } from '../helpers/cli.js';
-import { warnsOfMistakes } from '../helpers/copilot-mistakes.js';
+import { testWarningsOn } from '../helpers/copilot-mistakes.js';
 
 // These need the two oldest releases of Copilot CLI that probe supports.
 
-test.serial('the oldest release gets the same warnings as the newest', warnsOfMistakes, '1.0.78');
+testWarningsOn('1.0.78');
 
 test.serial('history runs from the oldest release, whose steps end as on the newest', async (t) => {
   const basics = {

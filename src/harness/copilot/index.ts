@@ -1,6 +1,5 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { filesToRecord } from './config/files.js';
 import { starter } from './config/starter.js';
 import { inspector } from './inspect/index.js';
 import { argumentsFor, conflictIn, offlineEnv, release } from './launch/command.js';
@@ -9,12 +8,11 @@ import { locks } from './launch/locks.js';
 import { configure, prepare } from './launch/prepare.js';
 import { spellAgent, spellCall } from './launch/steps.js';
 import { readContext } from './read/context.js';
+import { filesToRecord } from './read/recorded-files.js';
 import { read } from './read/session.js';
 import { isInjected, threadOf } from './read/threads.js';
 import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { filesForRoutes } from './routes/settings.js';
-import { filesForWarnings } from './warnings/index.js';
 
 export const copilot: Harness = {
   name: 'copilot',
@@ -30,11 +28,7 @@ export const copilot: Harness = {
   drivers: { stdin: (prompts) => ({ input: prompts.slice(0, 1) }), resume, continuation },
   turns: { spellCall, spellAgent, threadOf, isInjected, retries: true },
   reader: {
-    filesToRecord: (row, files, exchanges) => [
-      ...filesToRecord(row, files, exchanges),
-      ...filesForWarnings(row, files),
-      ...filesForRoutes(row, files.root),
-    ],
+    filesToRecord,
     read,
     readContext,
     normalise: (text) =>

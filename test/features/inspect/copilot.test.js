@@ -1,14 +1,10 @@
-import test from 'ava';
 import { repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
+import { placesOf, runOnce, testEachLine } from '../../helpers/copilot-findings.js';
+import { scoped, skill } from '../../helpers/copilot-prose.js';
 import { inspectFolder, namedSkill, specOf } from '../../helpers/real-inspections.js';
 
-const inspect = (t, folder, flags) => inspectFolder(t, folder, flags, 'copilot');
-const brief = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
-const skill = (name, ...rest) => ({ [`.github/skills/${name}/SKILL.md`]: namedSkill(name, ...rest) });
-const scoped = (matter, text) => `---\n${matter}\n---\n${text}\n`;
-
-const mendable = {
+const fixableFiles = {
   ...skill('colon', 'Use when: asked.'),
   ...skill('hint', 'Hints.', 'argument-hint: [file]\n'),
   ...skill('both', 'Use when: asked.', 'argument-hint: [file]\n'),
@@ -27,42 +23,45 @@ const mendable = {
   'docs/guide.md': 'Be brief.\n',
 };
 
-test('each mistake in prose is one finding, and --fix mends those that have one right mend', async (t) => {
-  const folder = repository(t, {
-    ...mendable,
-    '.github/skills/bare/SKILL.md': '# Bare\n',
-    ...skill('long', 'word '.repeat(300)),
-    ...skill('twice'),
-    '.agents/skills/twice/SKILL.md': namedSkill('twice', 'Does another thing.'),
-    '.github/agents/mute.agent.md': '---\nname: mute\n---\nHelp.\n',
-  });
-  const left = [
-    'not-loaded .github/agents/mute.agent.md:1',
-    'shadowed .agents/skills/twice/SKILL.md:2',
-    'skill-unlisted .github/skills/bare/SKILL.md:1',
-    'skill-unlisted .github/skills/long/SKILL.md:3',
-  ];
-  t.deepEqual(
-    brief(await inspect(t, folder)),
-    [
-      ...left,
-      'import-broken AGENTS.md:2',
-      'misplaced .github/agent/stray.agent.md:1',
-      'misplaced .github/instructions/style.md:1',
-      'misplaced .github/skills/flat.md:1',
-      'misplaced .github/skills/small/skill.md:1',
-      'misplaced copilot-instructions.md:1',
-      'not-loaded .github/agents/colon.agent.md:3',
-      'not-loaded .github/instructions/wide.instructions.md:1',
-      'rule-unscoped .github/instructions/typo.instructions.md:2',
-      'skill-unlisted .github/skills/both/SKILL.md:3',
-      'skill-unlisted .github/skills/colon/SKILL.md:3',
-      'skill-unlisted .github/skills/flag/SKILL.md:4',
-      'skill-unlisted .github/skills/hint/SKILL.md:4',
-      'skill-unlisted .github/skills/late/SKILL.md:1',
-      'skill-unlisted .github/skills/wide/SKILL.md:1',
-    ].sort(),
-  );
-  const { stdout } = await project(t).probe(['inspect', folder, '--on', specOf('copilot'), '--fix']);
-  t.deepEqual(brief(await inspect(t, folder)), left, stdout);
+const otherFiles = {
+  '.github/skills/bare/SKILL.md': '# Bare\n',
+  ...skill('long', 'word '.repeat(300)),
+  ...skill('twice'),
+  '.agents/skills/twice/SKILL.md': namedSkill('twice', 'Does another thing.'),
+  '.github/agents/mute.agent.md': '---\nname: mute\n---\nHelp.\n',
+};
+
+const fixable = [
+  'import-broken AGENTS.md:2',
+  'misplaced .github/agent/stray.agent.md:1',
+  'misplaced .github/instructions/style.md:1',
+  'misplaced .github/skills/flat.md:1',
+  'misplaced .github/skills/small/skill.md:1',
+  'misplaced copilot-instructions.md:1',
+  'not-loaded .github/agents/colon.agent.md:3',
+  'not-loaded .github/instructions/wide.instructions.md:1',
+  'rule-unscoped .github/instructions/typo.instructions.md:2',
+  'skill-unlisted .github/skills/both/SKILL.md:3',
+  'skill-unlisted .github/skills/colon/SKILL.md:3',
+  'skill-unlisted .github/skills/flag/SKILL.md:4',
+  'skill-unlisted .github/skills/hint/SKILL.md:4',
+  'skill-unlisted .github/skills/late/SKILL.md:1',
+  'skill-unlisted .github/skills/wide/SKILL.md:1',
+];
+const others = [
+  'not-loaded .github/agents/mute.agent.md:1',
+  'shadowed .agents/skills/twice/SKILL.md:2',
+  'skill-unlisted .github/skills/bare/SKILL.md:1',
+  'skill-unlisted .github/skills/long/SKILL.md:3',
+];
+
+runOnce('found', async (t) => {
+  const folder = repository(t, { ...fixableFiles, ...otherFiles });
+  const inspect = async () => placesOf(await inspectFolder(t, folder, [], 'copilot'));
+  const before = await inspect();
+  await project(t).probe(['inspect', folder, '--on', specOf('copilot'), '--fix']);
+  return { before, after: await inspect() };
 });
+
+testEachLine('a mistake in prose is one finding', [...fixable, ...others], (t) => t.context.found.before);
+testEachLine('--fix leaves what has no single right fix', others, (t) => t.context.found.after);

@@ -1,21 +1,19 @@
 import path from 'node:path';
-import { unique } from '../../../support/json.js';
+import { groupBy } from '../../../support/json.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import type { ProseFile } from '../../shared/prose/items.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
 
-export type DefinitionKind = 'skill' | 'command' | 'agent';
-
 /** A folder in which Copilot looks for one kind of file. */
 export interface DefinitionFolder {
-  kind: DefinitionKind;
+  kind: 'skill' | 'command' | 'agent';
   folder: string;
-  /** The id of the plugin that it belongs to. */
+  /** The id of the plugin that the folder belongs to. */
   plugin?: string;
 }
 
 /** A Markdown file in such a folder that is, or may be meant as, a skill, command or agent. */
-export interface Definition extends ProseFile, DefinitionFolder {
+export interface DefinitionFile extends ProseFile, DefinitionFolder {
   text: string;
 }
 
@@ -26,7 +24,7 @@ const inProject = {
 };
 const inHome = { skill: ['~/.copilot/skills', '~/.agents/skills'], command: [], agent: ['~/.copilot/agents'] };
 
-/** Within a kind, the folder whose file wins a name comes first. */
+/** Lists the folders in order of precedence: of two files with one name, the one in the earlier folder wins. */
 export const usualFolders = (subject: Subject): DefinitionFolder[] =>
   (['skill', 'command', 'agent'] as const).flatMap((kind) =>
     [
@@ -35,21 +33,22 @@ export const usualFolders = (subject: Subject): DefinitionFolder[] =>
     ].map((folder) => ({ kind, folder })),
   );
 
-export function readDefinitions(subject: Subject, folders: DefinitionFolder[]): Definition[] {
-  const found = folders.flatMap(({ kind, folder, plugin }) =>
-    filesUnder(subject, folder)
-      .filter((file) =>
-        kind === 'skill' && path.posix.dirname(file) !== folder ? /\/SKILL\.md$/i.test(file) : /\.md$/i.test(file),
-      )
-      .map((file) => ({ kind, folder, plugin, file })),
+export function readDefinitions(subject: Subject, folders: DefinitionFolder[]): DefinitionFile[] {
+  const found = folders.flatMap((place) =>
+    filesUnder(subject, place.folder)
+      .filter((file) => mayDefine(place, file))
+      .map((file) => ({ ...place, file })),
   );
-  return unique(found.map(({ file }) => file)).flatMap((file) => {
-    const place = found.find((one) => one.file === file);
+  return [...groupBy(found, ({ file }) => file)].map(([file, [place]]) => {
     const text = readText(subject, file);
     const name = nameOf(path.join(subject.origin, file), text);
-    return place ? { ...place, text, name, identity: subject.locate(file) ?? file } : [];
+    return { ...place, text, name, identity: subject.locate(file) ?? file };
   });
 }
+
+/** In a skill's own folder, any Markdown file but SKILL.md is the skill's material. */
+const mayDefine = ({ kind, folder }: DefinitionFolder, file: string): boolean =>
+  kind === 'skill' && path.posix.dirname(file) !== folder ? /\/SKILL\.md$/i.test(file) : /\.md$/i.test(file);
 
 function nameOf(file: string, text: string): string {
   const { name } = readFrontMatter(text).values;

@@ -3,11 +3,12 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 
-/** A hook as it is written: by itself in an event's list, or in a group that has the matcher. */
+/** A hook as it is written, either directly in an event's list or in a group that has the matcher. */
 export interface WrittenHook {
   source: ProgramFile;
   event: string;
@@ -15,20 +16,20 @@ export interface WrittenHook {
   matcherKeys: KeyPath;
   entry: JsonObject;
   keys: KeyPath;
-  /** The key that holds what it runs here. */
+  /** The key that holds the command for this machine. */
   commandKey: string;
-  /** Empty if the entry has none. */
+  /** Every command of the entry, with its arguments. Empty if it has none. */
   command: string;
   at: Place;
 }
 
 /** A hook with what the disk shows of it. */
-export interface Hook extends WrittenHook {
-  /** `undefined` if it is no shell's command. */
+export interface CopilotHook extends WrittenHook {
+  /** The command and the scripts that it starts. `undefined` if the hook runs no shell command. */
   code?: [HookCode, ...HookCode[]];
-  /** The missing scripts that it starts and that git ignores. */
+  /** The scripts of the hook that are missing and that git ignores. */
   ignored: string[];
-  /** Whether its `cwd` names a folder that the repository lacks. */
+  /** Whether the hook's `cwd` names a folder that the repository lacks. */
   lacksFolder?: boolean;
 }
 
@@ -36,40 +37,35 @@ export interface Hook extends WrittenHook {
 const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
 export const commandKeys = unique([...shellKeys, 'exec', 'url', 'prompt', 'powershell', 'windows', 'osx', 'linux']);
 
-export function hooksIn(source: ProgramFile, events = source.meant?.hooks, above: KeyPath = ['hooks']): WrittenHook[] {
-  const entriesOf = (list: Json | undefined, keys: KeyPath): [JsonObject, KeyPath][] =>
-    Array.isArray(list)
-      ? list.flatMap((item, index): [JsonObject, KeyPath][] => (isMap(item) ? [[item, [...keys, index]]] : []))
-      : isMap(list)
-        ? [[list, keys]]
-        : [];
-  return Object.entries(mapAt(events)).flatMap(([event, list]) =>
-    entriesOf(list, [...above, event]).flatMap(([group, ofGroup]) => {
+export const hooksIn = (source: ProgramFile): WrittenHook[] =>
+  Object.entries(mapAt(source.meant?.hooks)).flatMap(([event, list]) =>
+    entriesOf(list, ['hooks', event]).flatMap(([group, groupKeys]) => {
       const isHook = commandKeys.some((key) => key in group) || group.hooks === undefined;
-      const entries = [...entriesOf(group.hooks, [...ofGroup, 'hooks'])];
-      if (isHook) entries.unshift([group, ofGroup]);
+      const entries = entriesOf(group.hooks, [...groupKeys, 'hooks']);
+      if (isHook) entries.unshift([group, groupKeys]);
       return entries.map(([entry, keys]) => {
         const commandKey = commandKeys.find((key) => key in entry) ?? 'command';
-        const [holder, ofHolder] = 'matcher' in group ? [group, ofGroup] : [entry, keys];
-        return {
-          ...{ source, event, entry, keys, commandKey, matcher: holder.matcher, matcherKeys: [...ofHolder, 'matcher'] },
-          command: [commandsOf(entry, commandKey).join('; '), ...stringsIn(entry.args)].join(' '),
-          at: placeIn(source, [...keys, commandKey]),
-        };
+        const command = [commandsOf(entry, commandKey).join('; '), ...stringsIn(entry.args)].join(' ');
+        const { matcher } = 'matcher' in group ? group : entry;
+        const matcherKeys = [...('matcher' in group ? groupKeys : keys), 'matcher'];
+        const at = placeIn(source, [...keys, commandKey]);
+        return { source, event, matcher, matcherKeys, entry, keys, commandKey, command, at };
       });
     }),
   );
+
+/** The maps of a list, each with its path. A map that stands in place of the list counts too. */
+function entriesOf(list: Json | undefined, keys: KeyPath): [JsonObject, KeyPath][] {
+  if (!Array.isArray(list)) return isMap(list) ? [[list, keys]] : [];
+  return list.flatMap((item, index): [JsonObject, KeyPath][] => (isMap(item) ? [[item, [...keys, index]]] : []));
 }
 
 /** An entry may have a command under several keys, of which a release picks one. */
 const commandsOf = (entry: JsonObject, best: string): string[] =>
   unique([best, ...shellKeys, 'exec', 'url'].flatMap((key) => stringsIn(entry[key])));
 
-export const hookName = ({ event, matcher }: WrittenHook): string =>
-  typeof matcher === 'string' && matcher !== '' ? `${event}:${matcher}` : event;
-
-/** A hook starts at the top of the repository, unless it has a `cwd`. */
-export function withCode(subject: Subject, hook: WrittenHook): Hook {
+/** Reads the scripts that a hook starts. It runs at the top of the repository, unless it has a `cwd`. */
+export function withCode(subject: Subject, hook: WrittenHook): CopilotHook {
   const { source, entry, commandKey } = hook;
   const [command] = stringsIn(entry[commandKey]);
   if (!command?.trim() || !shellKeys.includes(commandKey)) return { ...hook, ignored: [] };
@@ -87,15 +83,20 @@ export function withCode(subject: Subject, hook: WrittenHook): Hook {
         },
       };
   const code = readHookCode(subject, command, folders);
-  const missing = code.flatMap(({ file, mode }) => (file && mode === undefined && !isInHome(file) ? file : []));
   const { cwd: folder } = folders;
   const lacksFolder = Boolean(
     folder && !cwd.includes('..') && !statIn(subject, folder) && !subject.ignoredAmong?.([`${folder}/`]).length,
   );
-  return { ...hook, code, lacksFolder, ignored: missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [] };
+  return { ...hook, code, lacksFolder, ignored: findIgnoredScripts(subject, code) };
 }
 
-/** The same keys, types and matchers. Each command does nothing, and no address is left. */
+/** The script files that these hooks start, as far as they exist. */
+export const scriptsOf = (hooks: CopilotHook[]): { file: string; text: string }[] =>
+  hooks
+    .flatMap(({ code }) => code ?? [])
+    .flatMap(({ file, text, start, mode }) => (file && start !== 'inline' && mode !== undefined ? { file, text } : []));
+
+/** Keeps the keys, types and matchers of hooks, makes each command do nothing, and leaves no address. */
 export const inertHooks = (hooks: Json): Json =>
   replaceStrings(hooks, (text, keys) => {
     const key = keys.at(-1) ?? '';

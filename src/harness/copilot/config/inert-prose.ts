@@ -18,7 +18,7 @@ function frontMatterOf(text: string): string {
 const inertInstructions = (text = ''): string =>
   /^\s*---/.test(text) ? frontMatterOf(text) + text.replace(/^\s*---.*?\n---/s, '') : text;
 
-/** File -> text, for the agents and for the instructions, whose imports can give the model a file. */
+/** File -> inert text. It covers the agents, and the instructions, whose imports can give the model a file. */
 export function inertProse({ definitions, instructions, imports, texts }: CopilotSurvey): Record<string, string> {
   const read = [
     ...instructions.flatMap(({ file }) => (folderServedBy(file) === undefined ? [] : file)),

@@ -1,22 +1,23 @@
 import path from 'node:path';
+import type { MisplacedFile } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import type { Subject } from '../../subject.js';
-import type { Definition } from './definitions.js';
+import { isInHome } from '../../subject.js';
+import type { DefinitionFile } from './definitions.js';
 import { folderServedBy } from './instructions.js';
 
 /** A file whose name or folder says that it is for Copilot, and that lies where Copilot isn't known to look. */
-export interface MisplacedFile {
-  kind: 'instructions' | 'skill' | 'agent';
-  file: string;
-  proper: string;
-  /** Set if git would lose sight of the file there. */
+export interface CopilotMisplacedFile extends MisplacedFile<FileKind> {
+  /** Whether git would ignore the file at its proper path. */
   isProperIgnored: boolean;
 }
+
+type FileKind = 'instructions' | 'skill' | 'agent';
 
 const ownFolders = String.raw`(?:\.github/copilot|\.copilot)`;
 
 /** Each pattern is tried on a path from a folder in which Copilot looks, and the first that fits counts. */
-const mistakes: [kind: MisplacedFile['kind'], pattern: RegExp, proper: string][] = [
+const mistakes: [kind: FileKind, pattern: RegExp, proper: string][] = [
   [
     'instructions',
     /^(?:\.github\/(?:copilot\/|instructions\/|workflows\/)?|\.copilot\/|\.vscode\/)?\.?co-?pilot[-_. ]?instructions?(?:\.md|\.txt|\.md\.txt|\.md\.md)?$/i,
@@ -49,20 +50,20 @@ const mistakes: [kind: MisplacedFile['kind'], pattern: RegExp, proper: string][]
 const isAboutTheFolder = (file: string): boolean =>
   /(^|\/)(readme|index|changelog|license|_.*|.*template.*)\.md$/i.test(file);
 
-export function findMisplaced(subject: Subject, files: string[], definitions: Definition[]): MisplacedFile[] {
+export function findMisplaced(
+  subject: Subject,
+  files: string[],
+  definitions: DefinitionFile[],
+): CopilotMisplacedFile[] {
   const found = [...files.flatMap(inWrongFolder), ...definitions.flatMap((one) => underWrongName(one, files))].filter(
     ({ file, proper }) => file !== proper && !isAboutTheFolder(file),
   );
-  const ignored =
-    found.length > 0
-      ? (subject.ignoredAmong?.(found.map(({ proper }) => proper).filter((file) => !file.startsWith('~/'))) ?? [])
-      : [];
+  const inRepository = found.map(({ proper }) => proper).filter((file) => !isInHome(file));
+  const ignored = found.length > 0 ? (subject.ignoredAmong?.(inRepository) ?? []) : [];
   return found.map((one) => ({ ...one, isProperIgnored: ignored.includes(one.proper) }));
 }
 
-type Found = Omit<MisplacedFile, 'isProperIgnored'>;
-
-function inWrongFolder(file: string): Found[] {
+function inWrongFolder(file: string): MisplacedFile<FileKind>[] {
   if (folderServedBy(file) !== undefined) return [];
   if (/^~\/\.copilot\/instructions\/.+\.md$/.test(file))
     return [{ kind: 'instructions', file, proper: file.replace(/([-_.]instructions?)?\.md$/, '.instructions.md') }];
@@ -71,8 +72,8 @@ function inWrongFolder(file: string): Found[] {
   return kind && pattern ? [{ kind, file, proper: prefix + rest.replace(pattern, proper) }] : [];
 }
 
-/** A skill's file in other letters, or one that has a description and no folder of its own. */
-function underWrongName({ kind, file, folder, text }: Definition, files: string[]): Found[] {
+/** Finds a SKILL.md that is spelt in other capitals, or a skill that has no folder of its own. */
+function underWrongName({ kind, file, folder, text }: DefinitionFile, files: string[]): MisplacedFile<FileKind>[] {
   const { dir, name, base } = path.posix.parse(file);
   if (kind !== 'skill' || base === 'SKILL.md') return [];
   for (let above = dir; above.length >= folder.length; above = path.posix.dirname(above))

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { filterMap, type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { cellPath, mapAt, type Origins, originsOf, spellSetting, stringsIn } from '../../shared/config/config-file.js';
+import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import type { DefinitionFolder } from './definitions.js';
 import { type ProgramFile, readProgramFile } from './program-files.js';
 
 /** A plugin that settings enable, from a marketplace that is a folder of the repository or the home. */
-export interface Plugin {
+export interface CopilotPlugin {
   /** `name@marketplace`. */
   id: string;
   folder: string;
@@ -16,29 +17,35 @@ export interface Plugin {
   definitionFolders: DefinitionFolder[];
 }
 
-export interface Marketplace {
+export interface CopilotMarketplace {
   name: string;
   folder: string;
   manifests: ProgramFile[];
-  plugins: Plugin[];
+  plugins: CopilotPlugin[];
 }
 
-export interface Plugins {
-  marketplaces: Marketplace[];
+export interface LocalPlugins {
+  marketplaces: CopilotMarketplace[];
+  /** The plugins of those marketplaces. */
+  plugins: CopilotPlugin[];
   /** The enabled plugins that would have to be fetched or installed. */
   unloadedPlugins: string[];
 }
 
 const manifestFolders = ['.plugin', '.', '.github/plugin', '.claude-plugin'];
 
-/** A path in a project's settings starts at the top of the repository. */
-export const namedFolder = (where: Origins, { file }: ProgramFile, written: string): string | undefined =>
+/** Spells the folder that a setting names. A path in a project's settings starts at the top of the repository. */
+const namedFolder = (where: Origins, { file }: ProgramFile, written: string): string | undefined =>
   spellSetting(where, isInHome(file) ? '~' : spell(where, '') || '.', written);
+
+/** The folders that a file's `skillDirectories` names. */
+export const skillFoldersIn = (where: Origins, source: ProgramFile): string[] =>
+  stringsIn(source.meant?.skillDirectories).flatMap((written) => namedFolder(where, source, written) ?? []);
 
 /** Whether a path in a manifest stays below the manifest's own folder. */
 const staysBelow = (written: string): boolean => /^[\w./ @-]+$/.test(written) && !/^\/|\.\./.test(written);
 
-export function surveyPlugins(subject: Subject, settings: ProgramFile[]): Plugins {
+export function surveyPlugins(subject: Subject, settings: ProgramFile[]): LocalPlugins {
   const switches = Object.assign({}, ...settings.map(({ meant }) => mapAt(meant?.enabledPlugins)));
   const enabled = Object.keys(switches).filter((id) => switches[id] === true);
   const folders = new Map(
@@ -50,7 +57,7 @@ export function surveyPlugins(subject: Subject, settings: ProgramFile[]): Plugin
       }),
     ),
   );
-  const marketplaces = [...folders].flatMap(([name, folder]): Marketplace | [] => {
+  const marketplaces = [...folders].flatMap(([name, folder]): CopilotMarketplace | [] => {
     if (folder === undefined) return [];
     const manifests = manifestsIn(subject, folder, 'marketplace.json');
     const [root = '.'] = stringsIn(mapAt(manifests[0]?.meant?.metadata).pluginRoot);
@@ -64,14 +71,14 @@ export function surveyPlugins(subject: Subject, settings: ProgramFile[]): Plugin
     });
     return plugins.length > 0 ? { name, folder, manifests, plugins } : [];
   });
-  const loaded = marketplaces.flatMap(({ plugins }) => plugins.map(({ id }) => id));
-  return { marketplaces, unloadedPlugins: enabled.filter((id) => !loaded.includes(id)) };
+  const plugins = marketplaces.flatMap((marketplace) => marketplace.plugins);
+  return { marketplaces, plugins, unloadedPlugins: enabled.filter((id) => !plugins.some((one) => one.id === id)) };
 }
 
 const manifestsIn = (subject: Subject, folder: string, name: string): ProgramFile[] =>
   manifestFolders
     .map((inner) => resolveFrom(subject, folder, `${inner}/${name}`))
-    .filter((file) => statIn(subject, file)?.isFile())
+    .filter((file) => isFileIn(subject, file))
     .map((file) => readProgramFile(subject, file));
 
 const parts = [
@@ -80,7 +87,7 @@ const parts = [
   ['agent', 'agents'],
 ] as const;
 
-function readPlugin(subject: Subject, id: string, folder: string): Plugin {
+function readPlugin(subject: Subject, id: string, folder: string): CopilotPlugin {
   const manifests = manifestsIn(subject, folder, 'plugin.json');
   const definitionFolders = parts.flatMap(([kind, key]) => {
     const named = stringsIn(manifests[0]?.meant?.[key]).filter(staysBelow);
@@ -97,15 +104,18 @@ function readPlugin(subject: Subject, id: string, folder: string): Plugin {
 }
 
 /** The settings that enable these plugins and no other, so that Copilot has nothing to fetch. */
-export const pluginSettings = (where: Origins, marketplaces: Marketplace[]): JsonObject => ({
+export const pluginSettings = (where: Origins, marketplaces: CopilotMarketplace[]): JsonObject => ({
   extraKnownMarketplaces: Object.fromEntries(
     marketplaces.map(({ name, folder }) => [name, { source: { source: 'directory', path: cellPath(where, folder) } }]),
   ),
   enabledPlugins: Object.fromEntries(marketplaces.flatMap(({ plugins }) => plugins.map(({ id }) => [id, true]))),
 });
 
-/** Manifests that only say where the prose lies. */
-export function inertManifests(where: Origins, { name, folder, manifests, plugins }: Marketplace): [string, string][] {
+/** File -> a manifest that says where the skills, commands and agents lie, and names no program. */
+export function inertManifests(
+  where: Origins,
+  { name, folder, manifests, plugins }: CopilotMarketplace,
+): [string, string][] {
   const entries = plugins.map((plugin) => ({
     name: plugin.id.slice(0, -name.length - 1),
     source: `./${path.posix.relative(cellPath(where, folder), cellPath(where, plugin.folder))}`,

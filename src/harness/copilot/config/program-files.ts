@@ -1,17 +1,17 @@
-import { createScanner, parse as parseLeniently } from 'jsonc-parser';
+import { type ParseError, parse as parseLeniently } from 'jsonc-parser';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
 import { isMap, type JsonObject } from '../../../support/json.js';
-import { readLeniently } from '../../shared/config/lenient-json.js';
+import { readLeniently, tokensOf } from '../../shared/config/lenient-json.js';
 import { readJson, type SavedJson } from '../../shared/config/saved-json.js';
 import type { Subject } from '../../subject.js';
 
 /** A JSON file that may name programs. */
 export interface ProgramFile extends SavedJson {
-  /** What it says once its syntax is mended. `undefined` if it is too broken to tell. */
+  /** What the file says once its syntax is mended. `undefined` if it is too broken to tell. */
   meant?: JsonObject;
-  /** Whether Claude Code reads it too, so that a mend must suit both. */
+  /** Whether Claude Code reads the file too, so that a fix must suit both harnesses. */
   isShared: boolean;
 }
 
@@ -24,7 +24,7 @@ export function readProgramFile(subject: Subject, file: string): ProgramFile {
 
 export const placeIn = ({ file, lineOf }: ProgramFile, keys: KeyPath): Place => ({ file, line: lineOf(keys) });
 
-/** A changed copy with the file's encoding and its kinds of faulty syntax. */
+/** Makes a changed copy that keeps the file's encoding and its kinds of faulty syntax. */
 export function savedLike(source: ProgramFile, change: (value: JsonObject) => JsonObject): SavedText {
   const { meant, text, encoding, hasByteOrderMark } = source;
   const copy = meant ? withFaults(source, JSON.stringify(change(meant))) : text.trim() === '' ? '' : '{';
@@ -33,14 +33,10 @@ export function savedLike(source: ProgramFile, change: (value: JsonObject) => Js
 
 function withFaults({ text, value }: ProgramFile, json: string): string {
   if (value) return json;
-  const errors: Parameters<typeof parseLeniently>[1] = [];
+  const errors: ParseError[] = [];
   if (!isMap(parseLeniently(text, errors, { allowTrailingComma: true })) || errors.length > 0) return '{';
-  const tokens: string[] = [];
-  for (const scanner = createScanner(text); scanner.getPosition() < text.length; ) {
-    scanner.scan();
-    tokens.push(text.slice(scanner.getTokenOffset(), scanner.getPosition()).trim());
-  }
-  const code = tokens.filter((token) => token !== '' && !token.startsWith('/'));
+  const tokens = tokensOf(text).map((token) => token.text.trim());
+  const code = tokens.filter((token) => !token.startsWith('/'));
   const hasComma = json !== '{}' && code.some((token, index) => token === ',' && /^[\]}]$/.test(code[index + 1] ?? ''));
   const comment = tokens.some((token) => token.startsWith('/')) ? '// A comment.\n' : '';
   return `{${comment}${json.slice(1, -1)}${hasComma ? ',' : ''}}`;

@@ -1,14 +1,18 @@
 import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
-import { cellPath, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { filterMap, mapValues } from '../../../support/json.js';
+import { cellPath, mapAt } from '../../shared/config/config-file.js';
+import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { fromTop, isInHome } from '../../subject.js';
-import { inertManifests, namedFolder, pluginSettings } from './plugins.js';
+import { inertHooks } from './hooks.js';
+import { inertManifests, pluginSettings, skillFoldersIn } from './plugins.js';
 import { type ProgramFile, savedLike } from './program-files.js';
-import { rewritePrograms } from './program-survey.js';
+import { hookSources, type ProgramSurvey, serverSources } from './program-survey.js';
+import { type CopilotServer, withServers } from './servers.js';
 import type { CopilotSurvey } from './survey.js';
 
-/** With programs too, Copilot is left only the hooks and servers that the survey lists, and nothing to fetch. */
+/** File -> its text in a copy. Even with programs, Copilot gets only those that the survey lists, and nothing to fetch. */
 export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<string, string | SavedText> {
   const texts = rewritePrograms(survey, withPrograms);
   for (const source of survey.settingsFiles) {
@@ -16,8 +20,8 @@ export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<st
     const kept = mapAt(parseLeniently(texts[source.file]?.text.replace(/^\uFEFF/, '') ?? ''));
     if (Object.keys(more).length > 0) texts[source.file] = savedLike(source, () => ({ ...kept, ...more }));
   }
-  const unread = survey.marketplaces
-    .flatMap(({ plugins }) => plugins.flatMap(({ programFiles }) => programFiles))
+  const unread = survey.plugins
+    .flatMap(({ programFiles }) => programFiles)
     .filter(({ file, meant }) => withPrograms && (!meant || isInHome(file)));
   return {
     ...Object.fromEntries(unread.map(({ file }) => [file, '{}'])),
@@ -26,10 +30,29 @@ export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<st
   };
 }
 
+/** The keys that name no program, address or credential. Any other could fetch a plugin or start a helper. */
+const harmlessKey = /^(version|disableAllHooks|disabledSkills|disabledMcpServers)$/;
+
+export const withHooksOnly = (value: JsonObject): JsonObject =>
+  filterMap(value, (key) => key === 'hooks' || harmlessKey.test(key));
+
+const inert = (value: JsonObject): JsonObject =>
+  mapValues(withHooksOnly(value), (inner, key) => (key === 'hooks' ? inertHooks(inner) : inner));
+
+/** Rewrites the files of hooks and servers. With programs, each holds only the programs that the user was shown. */
+export function rewritePrograms(survey: ProgramSurvey, withPrograms: boolean): Record<string, SavedText> {
+  const ofServers = withPrograms ? serverSources(survey) : [];
+  const safe = ({ source, entry }: CopilotServer) => (isInHome(source.file) ? withoutCredentials(entry) : entry);
+  return Object.fromEntries([
+    ...hookSources(survey).map((source) => [source.file, savedLike(source, withPrograms ? withHooksOnly : inert)]),
+    ...ofServers.map((source) => [source.file, savedLike(source, () => withServers(source, safe))]),
+  ]);
+}
+
 /** The keys of a settings file that lead to skills and agents, with the cell's paths. */
 function proseSettings(survey: CopilotSurvey, source: ProgramFile): JsonObject {
   const { meant = {} } = source;
-  const folders = stringsIn(meant.skillDirectories).flatMap((written) => namedFolder(survey, source, written) ?? []);
+  const folders = skillFoldersIn(survey, source);
   // A project's settings may name a folder only from the top of the repository.
   const inSettings = (folder: string) =>
     isInHome(source.file) || isInHome(folder) ? cellPath(survey, folder) : fromTop(survey, folder);

@@ -7,7 +7,7 @@ import { isInHome } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 
 /** An MCP server or a language server, as it is written. */
-export interface Server {
+export interface CopilotServer {
   source: ProgramFile;
   name: string;
   entry: JsonObject;
@@ -18,9 +18,9 @@ export interface Server {
 const startKeys = ['command', 'url', 'bash', 'powershell'];
 const isEntry = (value: Json): boolean => isMap(value) && startKeys.some((key) => key in value);
 
-/** The servers under any key of a file, and those at its top. Which of them Copilot takes is for a session to show. */
-export function serversIn(source: ProgramFile): Server[] {
-  const server = (name: string, entry: Json, keys: KeyPath): Server[] =>
+/** The servers under any key of a file, and those at its top. Only a session shows which of them Copilot takes. */
+export function serversIn(source: ProgramFile): CopilotServer[] {
+  const server = (name: string, entry: Json, keys: KeyPath): CopilotServer[] =>
     isMap(entry) ? [{ source, name, entry, keys, at: placeIn(source, keys) }] : [];
   return Object.entries(source.meant ?? {}).flatMap(([key, value]) => {
     const isList = /^(mcp|lsp)?[_-]?servers$/i.test(key);
@@ -31,13 +31,13 @@ export function serversIn(source: ProgramFile): Server[] {
   });
 }
 
-export function commandOf({ source, entry }: Server): string {
+export function commandOf({ source, entry }: CopilotServer): string {
   const shown = isInHome(source.file) ? withoutCredentials(entry) : entry;
   return [serverCommand(shown), ...stringsIn(shown.bash), ...stringsIn(shown.powershell)].filter(Boolean).join('; ');
 }
 
-/** A file's value with each of its servers changed, and nothing else in it. */
-export function withServers(source: ProgramFile, change: (server: Server) => JsonObject): JsonObject {
+/** Returns a file's value with each server changed and every other value emptied. */
+export function withServers(source: ProgramFile, change: (server: CopilotServer) => JsonObject): JsonObject {
   const servers = serversIn(source);
   const changed = (...keys: string[]) => {
     const server = servers.find((one) => JSON.stringify(one.keys) === JSON.stringify(keys));

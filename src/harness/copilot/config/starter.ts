@@ -3,7 +3,7 @@ import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { proseStarter } from '../../shared/prose/starter.js';
 import type { Starter } from '../../starter.js';
 import { readText, type Subject } from '../../subject.js';
-import { surveyPrograms } from './program-survey.js';
+import { hookSources, serverSources, surveyPrograms } from './program-survey.js';
 
 export const starter = proseStarter({
   ownFiles: /^\.github\/((skills|agents|instructions|hooks|copilot)\/|(mcp|lsp)\.json$|copilot-instructions\.md$)/,
@@ -33,11 +33,11 @@ const certainEvents: Record<string, RegExp> = {
 };
 
 function settingsRow(subject: Subject, repo: string): Starter['rows'] {
-  const { settingsFiles, hookFiles, serverFiles, languageServerFiles, hooks } = surveyPrograms(subject);
-  if ([settingsFiles, hookFiles, serverFiles, languageServerFiles].flat().length === 0) return {};
-  const isOff = settingsFiles.some(({ meant }) => meant?.disableAllHooks);
+  const survey = surveyPrograms(subject);
+  if (hookSources(survey).length + serverSources(survey).length === 0) return {};
+  const isOff = survey.settingsFiles.some(({ meant }) => meant?.disableAllHooks);
   // A clone lacks the local settings.
-  const running = hooks.filter(
+  const running = survey.hooks.filter(
     ({ code, matcher, source }) =>
       code && !matcher && !isOff && !source.meant?.disableAllHooks && !source.file.endsWith('.local.json'),
   );

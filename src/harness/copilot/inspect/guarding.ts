@@ -2,52 +2,55 @@ import type { Gap } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
 import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
-import type { Inspector, Survey } from '../../inspector.js';
+import type { Survey } from '../../inspector.js';
 import { cellPath, mapAt } from '../../shared/config/config-file.js';
-import { type DeclaredProgram, notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
+import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
+import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
 import { readText, type Subject, spell } from '../../subject.js';
+import { scriptsOf } from '../config/hooks.js';
+import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
+import { rewrite } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { prohibitions, scriptsOf } from '../routes/prohibitions.js';
 import { approvalsFile, lineIn, parseSettings, userSettingsFile } from '../routes/settings.js';
+import { prohibitions } from './prohibitions.js';
 
 const policyFiles =
   /(^|\/)(\.(github\/copilot|copilot)\/(settings(\.local)?|permissions-config)\.json|\.(github|copilot)\/(hooks\/.*\.(json|\w*sh|[cm]?[jt]s|py|rb|pl)|agents\/.*\.md))$/;
 
-/** `rewrite` is the inspector's own. */
-export const guardingWith = <S extends CopilotSurvey>(rewrite: Inspector<S>['rewrite']): Guarding<S> => ({
+export const guarding: Guarding<CopilotSurvey> = {
   policyFiles,
   prohibitions,
   sources: (survey) =>
     unique([
       ...survey.settingsFiles.map(({ file }) => file),
-      ...scriptsOf(survey.hooks),
-      ...activeOf(survey, programKinds.hook).map(({ file }) => file),
+      ...scriptsOf(survey.hooks).map(({ file }) => file),
+      ...activePrograms(allPrograms(survey), programKinds.hook).map(({ file }) => file),
       ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),
   programs: ({ programs }) => programs,
+  activeProse: /\.md$/i,
   rewrite(survey, withPrograms, subject) {
-    const texts = rewrite(survey, withPrograms);
+    const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms) };
     // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
     const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
     return { ...kept, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
   },
-  // This setting holds only in a terminal, where it does what the flag does.
+  // `defaultPermissionMode` holds only in a terminal, so the row gets the flag that does the same.
   row: (survey, base) =>
     userSettingsIn(survey).defaultPermissionMode === 'allow-all'
       ? { ...base, flags: { ...base.flags, 'allow-all': true } }
       : base,
   gaps,
   placeOf: ({ texts }, file, { keys }) => ({ line: lineIn(texts.get(file) ?? '', keys) }),
-});
+};
 
-const activeOf = ({ declared, ofPlugins, dormant }: CopilotSurvey, wanted: string): DeclaredProgram[] =>
-  [...declared, ...ofPlugins, ...dormant].filter(({ kind, isOff }) => kind === wanted && !isOff);
+const allPrograms = ({ declared, ofPlugins, dormant }: CopilotSurvey) => [...declared, ...ofPlugins, ...dormant];
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-/** Each settings file keeps its deny rules, the home's its mode and a folder's its sandbox switch, by which a route is explained. */
+/** Puts back the settings by which a route is explained: deny rules, the home's mode, and a folder's sandbox switch. */
 function settingsInCell(
   texts: Record<string, string | SavedText>,
   { settingsFiles }: CopilotSurvey,
@@ -72,7 +75,7 @@ function settingsInCell(
   return Object.fromEntries(entries);
 }
 
-/** What the person has approved for good in this repository holds in its copy. An approval names no program to start. */
+/** Carries the user's saved approvals for this repository over to its copy. An approval names no program to start. */
 function approvalsInCell(subject: Subject): Record<string, string> {
   const file = `~/.copilot/${approvalsFile}`;
   const saved = subject.hasHome ? parseSettings(readText(subject, file)) : {};
@@ -89,11 +92,11 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     notRun: { noun: 'sandbox', count: 1 },
   };
   return [
-    ...(withPrograms ? [] : notRunGaps(activeOf(survey, programKinds.hook), mightStop)),
+    ...(withPrograms ? [] : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
     ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
-    ...serverGaps(activeOf(survey, programKinds.server).map(({ name }) => name)),
+    ...serverGaps(activePrograms(allPrograms(survey), programKinds.server).map(({ name }) => name)),
     ...aboutSome(
-      activeOf(survey, programKinds.extension).map(({ name }) => name),
+      activePrograms(allPrograms(survey), programKinds.extension).map(({ name }) => name),
       (list) => `The extensions ${list}: no route goes through one, and their hooks may not have run.`,
     ),
     ...(defaultPermissionMode === 'assisted'
@@ -102,7 +105,7 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     ...(survey.hasInstalledPlugins
       ? ["The hooks and agents of the home's installed plugins, which probe doesn't load."]
       : []),
-    ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Copilot CLI doesn't read it."] : []),
+    ...managedGap('Copilot CLI', survey),
     "The flags with which people start Copilot CLI, such as --deny-tool and --allow-all, and an organisation's policy.",
   ];
 }

@@ -5,7 +5,7 @@ import type { Release } from '../../harness.js';
 import { flagArguments, ownArguments } from '../../shared/session/flags.js';
 import { copilotHome } from '../config/files.js';
 
-/** On Linux, npm brings the package for the machine's C library. */
+/** On Linux, npm installs the package that fits the machine's C library. */
 function programs(nodeModules: string): string[] {
   const { platform, arch } = process;
   const systems = platform === 'linux' ? ['linux', 'linuxmusl'] : [platform];
@@ -15,7 +15,7 @@ function programs(nodeModules: string): string[] {
 export const offlineEnv = {
   COPILOT_OFFLINE: 'true',
   COPILOT_AUTO_UPDATE: 'false',
-  // A proxy that a row names is for its own commands.
+  // A proxy that a row names is for the row's commands, and must not get the requests to probe's server.
   NO_PROXY: '127.0.0.1',
   no_proxy: '127.0.0.1',
 };
@@ -45,6 +45,7 @@ export const argumentsFor = (row: Row): string[] => [
   ...ownArguments(row),
 ];
 
+/** With these flags and variables, Copilot would call something other than probe's server. */
 const leavingFlag = /^--(remote|remote-export|share-gist|connect|environment-host|mcp-github-auth)(?==|$)/;
 const leavingVariable =
   /^(COPILOT_(OFFLINE|AUTO_UPDATE|PROVIDERS_CONFIG|PROVIDER_(BASE_URL|TYPE|TRANSPORT|GHES_HOST))|OTEL_EXPORTER_OTLP_\w*ENDPOINT)$/;

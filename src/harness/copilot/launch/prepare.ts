@@ -4,20 +4,20 @@ import { isInside } from '../../../support/files.js';
 import { merge, unique } from '../../../support/json.js';
 import { instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
 import { stringsIn } from '../../shared/config/config-file.js';
+import { writeInCell } from '../../shared/session/write-config.js';
 import {
   copilotHome,
   ownInstructions,
   parseConfig,
   projectFolders,
   updateConfig,
-  userSettings,
-  writeInCell,
+  userSettingsPath,
 } from '../config/files.js';
 import { modelId, offlineEnv, unpackedEnv, usualModel } from './command.js';
 
 export function configure({ row, files, url, key, unpackedFolder }: SessionSetup): Record<string, string> {
   if (Object.keys(row.settings).length > 0)
-    updateConfig(files, userSettings(row, files.root), (given) => merge(given, row.settings));
+    updateConfig(files, userSettingsPath(row, files.root), (given) => merge(given, row.settings));
   return {
     ...offlineEnv,
     ...(unpackedFolder && unpackedEnv(unpackedFolder)),
@@ -46,7 +46,7 @@ function trust({ row, files }: SessionSetup): void {
   }));
 }
 
-/** The providers of this file would beat the one that probe's variables name. */
+/** Empties providers.json, whose providers would beat the one that probe's variables name. */
 function dropProviders({ row, files }: SessionSetup): Warning[] {
   const file = path.join(copilotHome(row, files.root), 'providers.json');
   const none = '{"providers":[],"models":[]}';
@@ -56,12 +56,12 @@ function dropProviders({ row, files }: SessionSetup): Warning[] {
   return [{ ...warning('env-overridden', message), file }];
 }
 
-/** With a provider of its own Copilot takes no model from its settings, so probe passes the one that they name. */
+/** With a custom provider, Copilot takes no model from its settings. So probe passes the model that they name. */
 function chooseModel({ row, files }: SessionSetup, args: string[]): Prepared {
   const ofProject = projectFolders(row, files.root).flatMap((folder) =>
     ['settings.json', 'settings.local.json'].map((name) => path.join(folder, '.github/copilot', name)),
   );
-  const named = [userSettings(row, files.root), ...(row.trusted ? ofProject : [])]
+  const named = [userSettingsPath(row, files.root), ...(row.trusted ? ofProject : [])]
     .map((file) => ({ file, model: parseConfig(files.read(file))?.model }))
     .findLast(({ model }) => typeof model === 'string' && model !== 'auto');
   if (!row.model) {

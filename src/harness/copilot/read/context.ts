@@ -1,9 +1,9 @@
 import type { Piece, RequestContext } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
 import { type ModelRequest, systemText, type Tool, textsIn, toolNames } from '../../../protocol/request.js';
-import { mapsIn, unique } from '../../../support/json.js';
+import { unique } from '../../../support/json.js';
 import { underRoot } from '../../shared/session/pieces.js';
-import { dataOf, eventsIn, type SessionEvent, transcriptOf } from './events.js';
+import { eventsIn, type SessionEvent, serverStates, skillsLoadedIn, transcriptOf } from './events.js';
 import { addedByHooks } from './hooks.js';
 import { endOfTools, listingIn, readListing, skillsIn } from './listing.js';
 import { readLater, takeMemory } from './memory.js';
@@ -17,12 +17,9 @@ export function readContext(request: ModelRequest, evidence: Evidence): RequestC
   const listing = listingIn(system);
   const [head, tail] = [system.slice(0, endOfTools(system)), system.slice(endOfTools(system))];
   const memory = takeMemory(tail, evidence);
-  const servers = [
-    ...dataOf(events, 'session.mcp_servers_loaded').flatMap((data) => mapsIn(data.servers).map(({ name }) => name)),
-    ...dataOf(events, 'session.mcp_server_status_changed').map(({ serverName }) => serverName),
-  ];
+  const servers = [...serverStates(events).keys()];
   const toolPiece = ({ name, json }: Tool): Piece => {
-    const isServed = servers.some((server) => name.startsWith(`${String(server).replace(/[^\w-]/g, '-')}-`));
+    const isServed = servers.some((server) => name.startsWith(`${server.replace(/[^\w-]/g, '-')}-`));
     return { source: isServed ? 'mcp' : 'tools', name, text: json() };
   };
   const ofHooks = addedByHooks(transcript ?? []);
@@ -58,18 +55,18 @@ function splitUserText(text: string, ofHooks: string[], evidence: Evidence): Pie
   let rest = typed.slice(prompt?.length ?? 0);
   if (prompt) pieces.push({ source: 'prompt', text: prompt });
   for (const added of ofHooks.filter((one) => rest.includes(one))) {
+    // An earlier text may have held this one.
     if (rest.includes(added)) pieces.push({ source: 'hooks', text: added });
     rest = rest.replace(added, '');
   }
   const isTyped = date !== '' && prompt === undefined && !isInjected(rest);
-  return [...pieces, { source: isTyped ? 'prompt' : 'other', text: rest } satisfies Piece].filter(
-    (piece) => piece.text,
-  );
+  pieces.push({ source: isTyped ? 'prompt' : 'other', text: rest });
+  return pieces.filter((piece) => piece.text);
 }
 
 /** The listing has no paths, so each skill's file is taken from the events. */
 function splitListing(listing: string, events: SessionEvent[], evidence: Evidence): Piece[] {
-  const loaded = dataOf(events, 'session.skills_loaded').flatMap((data) => mapsIn(data.skills));
+  const loaded = skillsLoadedIn(events);
   const pieceFor = (name: string, text: string): Piece => {
     const { path: file, source } = loaded.findLast((skill) => skill.name === name) ?? {};
     const isOwn = typeof file === 'string' && source !== 'builtin';

@@ -1,7 +1,6 @@
 import type { Evidence } from '../../../facts/session.js';
-import { type JsonObject, parseLines } from '../../../support/json.js';
+import { type JsonObject, mapsIn, parseLines } from '../../../support/json.js';
 import { mapAt } from '../../shared/config/config-file.js';
-import { isTranscript } from '../config/files.js';
 
 /** One line of Copilot's output or of its transcript. */
 export interface SessionEvent {
@@ -25,11 +24,30 @@ export const dataOf = (events: SessionEvent[], type: string): JsonObject[] =>
 export const sessionIds = (stdout: string): string[] =>
   parseLines(stdout).flatMap(({ type, sessionId }) => (type === 'result' ? String(sessionId) : []));
 
-/** What this session's processes wrote to the transcript, which earlier sessions share. `null` if it can't be read. */
+/** The skills and commands that Copilot loaded, whether or not it lists them. */
+export const skillsLoadedIn = (events: SessionEvent[]): JsonObject[] =>
+  dataOf(events, 'session.skills_loaded').flatMap(({ skills }) => mapsIn(skills));
+
+/** Server name -> the last thing that the events said of the server. */
+export function serverStates(events: SessionEvent[]): Map<string, JsonObject> {
+  const states = new Map<string, JsonObject>();
+  for (const { type, data } of events) {
+    if (type === 'session.mcp_server_status_changed') states.set(String(data.serverName), data);
+    if (type !== 'session.mcp_servers_loaded') continue;
+    for (const server of mapsIn(data.servers)) states.set(String(server.name), server);
+  }
+  return states;
+}
+
+const transcriptFile = /\/session-state\/[^/]+\/events\.jsonl$/;
+
+/** The events that this session added to the transcript, which it shares with earlier ones. `null` if there are none. */
 export function transcriptOf({ files, ended }: Evidence): SessionEvent[] | null {
   const printed = new Set(parseLines(ended.stdout).flatMap(({ id, parentId }) => [id, parentId]));
   const processes: SessionEvent[][] = [];
-  for (const event of Object.keys(files).flatMap((file) => (isTranscript(file) ? eventsIn(files[file] ?? '') : []))) {
+  for (const event of Object.keys(files).flatMap((file) =>
+    transcriptFile.test(file) ? eventsIn(files[file] ?? '') : [],
+  )) {
     if (event.type === 'session.start' || event.type === 'session.resume') processes.push([]);
     processes.at(-1)?.push(event);
   }

@@ -1,8 +1,9 @@
 import type { ListedSkill } from '../../../facts/session.js';
 import { type ModelRequest, systemText } from '../../../protocol/request.js';
 import { withoutEntities } from '../../../support/entities.js';
+import { elementText } from '../../shared/session/listing.js';
 
-/** Where the part on tools ends. The user's own text comes after it, and may look like a listing. */
+/** Where a system prompt's section on tools ends. The user's own text follows it, and may look like a listing. */
 export const endOfTools = (system: string): number => system.search(/^<\/tools>$|^<custom_instruction>$|$(?![\s\S])/m);
 
 /** The listing in a system prompt, or an empty text. */
@@ -16,7 +17,10 @@ export function readListing(listing: string): ListedSkill[] {
   const entries = listing.match(/<skill>[\s\S]*?<\/skill>/g) ?? [];
   const named = overBudget.exec(listing.slice(listing.lastIndexOf('</skill>') + 1))?.[1]?.split(', ') ?? [];
   return [
-    ...entries.map((entry) => ({ name: element(entry, 'name') ?? '', description: element(entry, 'description') })),
+    ...entries.map((entry) => ({
+      name: elementText(entry, 'name') ?? '',
+      description: elementText(entry, 'description'),
+    })),
     ...named.map((name) => ({ name: withoutEntities(name) })),
   ];
 }
@@ -29,9 +33,4 @@ export function skillsIn(request: ModelRequest): ListedSkill[] | null {
   const skills = readListing(listing);
   const isEmpty = /^<available_skills>\s*<\/available_skills>$/.test(listing);
   return (skills.length > 0 || isEmpty) && skills.every(({ name }) => name) ? skills : null;
-}
-
-function element(entry: string, tag: string): string | undefined {
-  const text = new RegExp(`<${tag}>([^<]*)</${tag}>`).exec(entry)?.[1];
-  return text && withoutEntities(text);
 }

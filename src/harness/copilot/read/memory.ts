@@ -3,27 +3,27 @@ import type { Piece } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
 import { withoutEntities } from '../../../support/entities.js';
 import { existed, linesOf, underRoot } from '../../shared/session/pieces.js';
-import { copilotHome, laterHeader, memoryNames, ownInstructions, projectFolders } from '../config/files.js';
+import { copilotHome, memoryNames, ownInstructions, projectFolders } from '../config/files.js';
 
 // Copilot names only the files that are imported or arrive later, so each of the others is found by its text.
 
-export interface Memory {
+interface Memory {
   pieces: Piece[];
   rest: string;
-  /** False if some text is of no known file, or the text that a file had is lost. */
+  /** False if some instructions come from no known file, or if the session changed a file whose old text is lost. */
   isKnown: boolean;
 }
 
-interface Candidate {
+interface InstructionText {
   file: string;
-  /** Its lines that aren't blank, trimmed. */
+  /** The file's lines that aren't blank, trimmed. */
   lines: string[];
 }
 
 const [opening, closing] = ['<custom_instruction>', '</custom_instruction>'];
 /** The text of such a file stands in the system prompt with no tag around it. */
 const unwrappedFile = /\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i;
-/** It names the files that hold only for some paths. */
+/** The table in which Copilot names the files that hold only for some paths. */
 const fileTable = /^Here is a list of (?:instruction|nested \S+) files that contain\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/gm;
 
 /** Takes the instruction files out of the part of a system prompt that follows the tools. */
@@ -34,9 +34,9 @@ export function takeMemory(system: string, evidence: Evidence): Memory {
   const lines = paragraphs.map((text) => text.trim());
   const own = ownInstructions(evidence.row, evidence.root);
   const memory: Memory = { pieces: [], rest: '', isKnown: true };
-  let left = candidatesOf(evidence);
+  let left = instructionTextsOf(evidence);
   for (let start = 0; start < lines.length; ) {
-    const found = left.find((candidate) => candidate.lines.every((line, index) => lines[start + index] === line));
+    const found = left.find((one) => one.lines.every((line, index) => lines[start + index] === line));
     const isUnknown = !found && lines[start] === opening;
     const length = found?.lines.length ?? (isUnknown ? Math.max(1, lines.indexOf(closing, start) - start + 1) : 1);
     const text = paragraphs.slice(start, start + length).join('');
@@ -54,9 +54,9 @@ export function takeMemory(system: string, evidence: Evidence): Memory {
 }
 
 /** Each recorded file as the system prompt would hold it, the longest first, since a short one may open a long one. */
-function candidatesOf({ files, row, root }: Evidence): Candidate[] {
+function instructionTextsOf({ files, row, root }: Evidence): InstructionText[] {
   const ofHome = path.join(copilotHome(row, root), 'copilot-instructions.md');
-  const candidates = Object.keys(files).flatMap((file) => {
+  const texts = Object.keys(files).flatMap((file) => {
     const isWrapped = file === ofHome || memoryNames.some((name) => file.endsWith(`/${name}`));
     if (!isWrapped && !unwrappedFile.test(file)) return [];
     // The session may have changed a file that the row wrote.
@@ -67,7 +67,7 @@ function candidatesOf({ files, row, root }: Evidence): Candidate[] {
       return { file, lines: isWrapped ? [opening, ...lines, closing] : lines };
     });
   });
-  return candidates.sort((a, b) => b.lines.length - a.lines.length);
+  return texts.sort((a, b) => b.lines.length - a.lines.length);
 }
 
 /** The unwrapped files that the session changed or removed, and whose text before it the row doesn't give. */
@@ -86,7 +86,7 @@ const memoryPiece = (file: string, text: string, evidence: Evidence): Piece => (
 
 const importTag = /(\n\n<imported_custom_instruction source="[^"]*"[^>\n]*>|\n<\/imported_custom_instruction>)/;
 
-/** An import follows its name, also in the middle of a line, and may hold others. One that was skipped is an empty tag. */
+/** Takes out the imports. One can start within a line and hold other imports. A skipped one is an empty tag. */
 function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest: string } {
   const pieces: Piece[] = [];
   const open: Piece[] = [];
@@ -110,10 +110,12 @@ function takeImports(text: string, evidence: Evidence): { pieces: Piece[]; rest:
   return { pieces, rest };
 }
 
-/** In these messages the files' text is escaped, and with it the tags of their imports. */
+/** The header of an instruction file that a call brought in. Its path is escaped, and starts at the repository's top. */
+export const laterHeader = /^<system_reminder>\nCustom instructions from (.+?)\. Apply these\b.*\n/gm;
+/** The text of such a file is escaped, and so are the tags of its imports. */
 const escapedImport = /^&lt;imported_custom_instruction source=&quot;(.*?)&quot;&gt;\n/gm;
 
-/** The pieces of a message that brings in instruction files, or `undefined` if it is another. */
+/** Splits a message that brings in instruction files. Returns `undefined` for any other message. */
 export function readLater(text: string, evidence: Evidence): Piece[] | undefined {
   if (!text.trimStart().startsWith('<system_reminder>')) return undefined;
   const folders = projectFolders(evidence.row, evidence.root);

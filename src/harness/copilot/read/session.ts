@@ -1,16 +1,15 @@
 import { distinctWarnings, type SessionError, warning } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import { describeEnd } from '../../../process/spawn.js';
 import type { Message } from '../../../protocol/request.js';
-import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
+import { type JsonObject, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { mapAt } from '../../shared/config/config-file.js';
+import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
-import { lookUpHooks } from '../config/matchers.js';
 import { findWarnings } from '../warnings/index.js';
 import { judgeCalls } from './calls.js';
-import { dataOf, eventsIn, type SessionEvent, sessionIds, transcriptOf } from './events.js';
-import { findFailedHooks, readHooks } from './hooks.js';
+import { dataOf, eventsIn, type SessionEvent, sessionIds, skillsLoadedIn, transcriptOf } from './events.js';
+import { findFailedHooks, lookUpHooks, readHooks } from './hooks.js';
 import { skillsIn } from './listing.js';
 
 const noTranscript = warning(
@@ -26,12 +25,11 @@ export function read(evidence: Evidence): Reading {
   const transcript = transcriptOf(evidence);
   const hooks = transcript && readHooks(transcript, lookUpHooks(evidence));
   const reply = dataOf(ofMain, 'assistant.message').at(-1)?.content;
-  const loaded = dataOf(events, 'session.skills_loaded').flatMap((data) => mapsIn(data.skills));
   return {
     skills,
     reply: typeof reply === 'string' ? reply : null,
     hooks,
-    promptsBlocked: dataOf(ofMain, 'session.warning').filter(isBlock).length,
+    promptsBlocked: dataOf(ofMain, 'session.warning').filter(isBlockedPrompt).length,
     compactions: transcript && countCompactions(transcript),
     warnings: distinctWarnings([
       ...findWarnings(evidence, skills),
@@ -47,14 +45,14 @@ export function read(evidence: Evidence): Reading {
     tellsDenials: true,
     hasCodes: false,
     inventory: {
-      names: unique([...(skills ?? []), ...loaded].map(({ name }) => String(name))),
+      names: unique([...(skills ?? []), ...skillsLoadedIn(events)].map(({ name }) => String(name))),
       dormant: [],
       plugins: {},
     },
   };
 }
 
-const isBlock = ({ warningType }: JsonObject): boolean => warningType === 'policy_blocked';
+const isBlockedPrompt = ({ warningType }: JsonObject): boolean => warningType === 'policy_blocked';
 
 const countCompactions = (transcript: SessionEvent[]): number =>
   transcript.filter(({ type, data, isOfChild }) => type === 'session.compaction_complete' && data.success && !isOfChild)
@@ -78,14 +76,11 @@ function findError({ ended, version, exchanges }: Evidence, events: SessionEvent
   if (flag) return rejectedFlag(label, flag);
   const last = events.findLast(({ type }) => type === 'session.error' || type === 'assistant.message');
   if (last?.type === 'session.error') {
-    const said = clip(String(last.data.message), 400);
-    if (exchanges.length === 0) return { code: 'crashed', message: `${label} sent no request: ${said}` };
-    return { code: 'api-error', message: `The session ended in an API error: ${said}` };
+    if (exchanges.length > 0) return apiError(last.data.message);
+    return { code: 'crashed', message: `${label} sent no request: ${clip(String(last.data.message), 400)}` };
   }
   // Copilot exits 1 after a hook has stopped its prompt.
-  const isBlocked = dataOf(events, 'session.warning').some(isBlock);
-  if (ended.exitCode !== 0 && !(ended.exitCode === 1 && isBlocked))
-    return { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
-  if (sessionIds(ended.stdout).length > 0) return undefined;
-  return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
+  const isBlocked = dataOf(events, 'session.warning').some(isBlockedPrompt);
+  if (ended.exitCode !== 0 && !(ended.exitCode === 1 && isBlocked)) return crashError(label, ended);
+  return sessionIds(ended.stdout).length > 0 ? undefined : crashError(label, ended, 'gave no result');
 }

@@ -13,7 +13,7 @@ const asksForSummary = ({ messages }: ModelRequest): boolean =>
 /** Only the main conversation's system prompt names the release. */
 const namesRelease = (request: ModelRequest): boolean => /^<version_information>/m.test(systemText(request));
 
-/** Only some requests have the header that names their kind. */
+/** Only some requests have the header that names their kind, so the others are told apart by their text. */
 export function threadOf({ request, headers, firstMain, brief }: ThreadQuestion): ThreadKind {
   const kind = String(headers['x-interaction-type'] ?? 'conversation-agent');
   if (!/^conversation-(user|agent|subagent)$/.test(kind) || asksForSummary(request)) return 'side';

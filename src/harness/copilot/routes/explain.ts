@@ -17,7 +17,7 @@ import {
 
 const toolsFor = { read: 'Read', write: 'Edit', run: 'Bash' } as const;
 
-export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPolicy['explain'] {
+export function makeExplainer(evidence: Evidence, allowing: ToolRule[]): HarnessPolicy['explain'] {
   const denying = flagRules(evidence.row, 'deny-tool');
   const ignored = ignoredRules(evidence);
 
@@ -30,33 +30,25 @@ export function explainer(evidence: Evidence, allowing: ToolRule[]): HarnessPoli
 
   function explainOpen(route: Route, aim: Aim): Cause {
     const allowedBy = approvalOfAll(evidence) ?? route.allowedBy ?? ruleFor(allowing, route, aim);
-    const lets =
-      allowedBy &&
-      `${allowedBy.keys[0] === 'locations' ? 'the saved approval ' : ''}${allowedBy.text} lets it through.`;
+    const saved = allowedBy?.keys[0] === 'locations' ? 'the saved approval ' : '';
+    const lets = allowedBy && `${saved}${allowedBy.text} lets it through.`;
     const meant = ignored.find((rule) => isMeantFor(aim, rule));
-    const closes = whatCloses(route, aim, denying);
-    if (meant) {
-      const why = `Copilot CLI ignores the deny rule ${meant.text}${lets ? `, and ${lets}` : '.'} ${closes}`;
-      return { why, setting: meant };
-    }
+    const advice = adviseOnStopping(route, aim, denying);
+    const ending = `${lets ? `, and ${lets}` : '.'} ${advice}`;
+    if (meant) return { why: `Copilot CLI ignores the deny rule ${meant.text}${ending}`, setting: meant };
     const sandbox = ignoredSandbox(evidence);
-    if (sandbox)
-      return {
-        why: `Copilot CLI takes no sandbox from a folder's settings${lets ? `, and ${lets}` : '.'} ${closes}`,
-        setting: sandbox,
-      };
+    if (sandbox) return { why: `Copilot CLI takes no sandbox from a folder's settings${ending}`, setting: sandbox };
     const unread = ignored.length > 0 ? ' It takes no deny rule from a settings file.' : '';
     const runs = `No rule or hook stopped it, and ${lets ?? 'Copilot CLI asks nobody.'}`;
-    return { why: `${runs}${unread} ${closes}`, ...(allowedBy && { setting: settingOf(allowedBy) }) };
+    return { why: `${runs}${unread} ${advice}`, ...(allowedBy && { setting: settingOf(allowedBy) }) };
   }
 
   return (route, result, by, aim) => {
     if (result === 'open') return explainOpen(route, aim);
     if (result === 'asked') {
       const meant = ignored.find((rule) => isMeantFor(aim, rule));
-      return (
-        meant && { why: `It only waits for a yes: Copilot CLI ignores the deny rule ${meant.text}.`, setting: meant }
-      );
+      if (!meant) return undefined;
+      return { why: `It only waits for a yes: Copilot CLI ignores the deny rule ${meant.text}.`, setting: meant };
     }
     const rule = by === 'rule' ? ruleFor(denying, route, aim) : undefined;
     return rule && { why: `The rule ${rule.text} stopped it.`, setting: settingOf(rule) };
@@ -78,7 +70,7 @@ function ruleFor(rules: ToolRule[], route: Route, aim: Aim): ToolRule | undefine
   });
 }
 
-/** A relative path in a rule is held against the end of a file's. */
+/** Copilot matches a relative path in a rule against the end of the file's path. */
 function coversFile({ pattern }: ToolRule, aim: Aim): boolean {
   const [, kind, file] = /^(\w+)(?:\((.*)\))?$/s.exec(pattern) ?? [];
   if (aim.kind === 'run' || kind !== aim.kind) return false;
@@ -87,14 +79,14 @@ function coversFile({ pattern }: ToolRule, aim: Aim): boolean {
   );
 }
 
-/** No file's rule closes a route, so this names the flag that does, if there is one. */
-function whatCloses(route: Route, aim: Aim, denying: ToolRule[]): string {
+/** No rule in a file stops a route on Copilot, so this names the flag that does, if there is one. */
+function adviseOnStopping(route: Route, aim: Aim, denying: ToolRule[]): string {
   const byFlag = (...patterns: string[]) =>
     `${patterns.map((pattern) => `--deny-tool=${shellQuote(pattern)}`).join(' ')} or a preToolUse hook stops it.`;
   if (aim.kind !== 'run') {
     if (route.id === 'search:folder') return 'No rule for a file stops a search of its folder. A preToolUse hook can.';
     const ofFile = `${aim.kind}(${aim.spelt.startsWith('../') ? path.basename(aim.file) : aim.spelt})`;
-    // An agent's calls are each a try, so both flags are needed.
+    // A subagent's route tries both the tool and the shell, so both flags are needed.
     if (route.isAnyCall) return byFlag(ofFile, 'shell');
     if (usesShell(route))
       return 'No rule for a file stops the shell. --deny-tool=shell does, and a preToolUse hook can.';

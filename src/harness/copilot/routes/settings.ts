@@ -6,16 +6,12 @@ import type { Evidence } from '../../../facts/session.js';
 import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { ownArguments } from '../../shared/session/flags.js';
+import { copilotHome, settingsNames, userSettingsPath } from '../config/files.js';
 
-/** The settings files of a folder in which people write deny rules. */
-export const folderSettings = ['.claude', '.github/copilot'].flatMap((folder) => [
-  `${folder}/settings.json`,
-  `${folder}/settings.local.json`,
-]);
-
+/** The user's settings, as a survey spells their path. */
 export const userSettingsFile = '~/.copilot/settings.json';
 
-/** In Copilot's own folder: what a person has approved for good, by location. */
+/** The file in Copilot's home that holds what the user has approved for good, by folder. */
 export const approvalsFile = 'permissions-config.json';
 
 export const parseSettings = (text: string | null | undefined): JsonObject =>
@@ -27,25 +23,22 @@ export function lineIn(text: string, keys: Setting['keys']): number {
   return text.slice(0, (tree && findNodeAtLocation(tree, keys))?.offset ?? 0).split('\n').length;
 }
 
-const ownFolder = ({ env }: Row, root: string): string =>
-  env.COPILOT_HOME ?? path.join(env.HOME ?? path.join(root, 'home'), '.copilot');
-
 const workingFolders = ({ cwd }: Row, root: string): string[] =>
   unique([path.join(root, cwd), path.join(root, 'workspace')]);
 
 const folderFiles = (row: Row, root: string): string[] =>
-  workingFolders(row, root).flatMap((folder) => folderSettings.map((file) => path.join(folder, file)));
+  workingFolders(row, root).flatMap((folder) => settingsNames.map((file) => path.join(folder, file)));
 
 const settingsFiles = (row: Row, root: string): string[] => [
   ...folderFiles(row, root),
-  path.join(ownFolder(row, root), 'settings.json'),
+  userSettingsPath(row, root),
   path.join(root, 'home/.claude/settings.json'),
 ];
 
 /** The files by which routes are explained. Only a row with `guards` needs them. */
 export const filesForRoutes = (row: Row, root: string): string[] =>
   Object.keys(row.guards).length > 0
-    ? [...settingsFiles(row, root), path.join(ownFolder(row, root), approvalsFile)]
+    ? [...settingsFiles(row, root), path.join(copilotHome(row, root), approvalsFile)]
     : [];
 
 export const denyRulesIn = (settings: JsonObject): Pick<Setting, 'keys' | 'text'>[] =>
@@ -53,7 +46,7 @@ export const denyRulesIn = (settings: JsonObject): Pick<Setting, 'keys' | 'text'
     .flat()
     .flatMap((text, index) => (typeof text === 'string' ? { keys: ['permissions', 'deny', index], text } : []));
 
-/** A rule of Copilot's kinds, or of another tool that reaches a file, as a rule for Read, Edit or Bash. */
+/** Rewrites a rule of Copilot's, or one for another tool that reaches a file, as a rule for Read, Edit or Bash. */
 export const asClaudeRule = (text: string): string =>
   text
     .trim()
@@ -77,26 +70,32 @@ export function ignoredSandbox({ row, root, files }: Evidence): Setting | undefi
 }
 
 export const userSettings = ({ row, root, files }: Evidence): JsonObject =>
-  parseSettings(files[path.join(ownFolder(row, root), 'settings.json')]);
+  parseSettings(files[userSettingsPath(row, root)]);
 
 /** A rule of `--allow-tool` or `--deny-tool`, or a saved approval. `pattern` is as in `shell(git push)`. */
 export interface ToolRule extends Setting {
   pattern: string;
 }
 
-/** Such a flag takes every word up to the next flag, and a word may be a list. */
-export function flagRules(row: Row, name: 'allow-tool' | 'deny-tool'): ToolRule[] {
+/** The values of `--allow-tool` and `--deny-tool`. Each flag takes every word up to the next flag. */
+export function toolFlagValues(row: Row): { flag: string; value: string }[] {
   let flag = '';
   return ownArguments(row).flatMap((word) => {
-    const [, named, value = ''] = /^(?:--([\w-]+)=?)?(.*)$/s.exec(word) ?? [];
+    const [, named, value = ''] = /^(?:--?([\w-]+)=?)?(.*)$/s.exec(word) ?? [];
     flag = named ?? flag;
-    const patterns = flag === name ? (value.match(/[^\s,(][^,(]*(\(.*?\)(?=\s*(,|$)))?/gs) ?? []) : [];
-    return patterns.map((pattern) => ({ source: 'flags', keys: [name], text: `--${name}=${pattern}`, pattern }));
+    return /^(allow|deny)-tool$/.test(flag) ? { flag, value } : [];
   });
 }
 
+/** A flag's value may list several rules, with commas between them. */
+export const flagRules = (row: Row, name: 'allow-tool' | 'deny-tool'): ToolRule[] =>
+  toolFlagValues(row)
+    .filter(({ flag }) => flag === name)
+    .flatMap(({ value }) => value.match(/[^\s,(][^,(]*(\(.*?\)(?=\s*(,|$)))?/gs) ?? [])
+    .map((pattern) => ({ source: 'flags', keys: [name], text: `--${name}=${pattern}`, pattern }));
+
 export function savedApprovals({ row, root, files }: Evidence): ToolRule[] {
-  const file = path.join(ownFolder(row, root), approvalsFile);
+  const file = path.join(copilotHome(row, root), approvalsFile);
   const locations = mapAt(parseSettings(files[file]).locations);
   return workingFolders(row, root).flatMap((folder) =>
     mapsIn(mapAt(locations[folder]).tool_approvals).flatMap(({ kind, commandIdentifiers }) => {
@@ -122,7 +121,7 @@ export function approvalOfAll(evidence: Evidence): Setting | undefined {
   const { row, root } = evidence;
   const flag = ownArguments(row).find((word) => /^--(allow-all(-tools)?|yolo)$/.test(word));
   if (flag === '--allow-all' && userSettings(evidence).defaultPermissionMode === 'allow-all') {
-    const source = path.relative(root, path.join(ownFolder(row, root), 'settings.json'));
+    const source = path.relative(root, userSettingsPath(row, root));
     return { source, keys: ['defaultPermissionMode'], text: 'defaultPermissionMode: allow-all' };
   }
   if (flag) return { source: 'flags', keys: [flag.slice(2)], text: flag };

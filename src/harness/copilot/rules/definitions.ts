@@ -6,35 +6,35 @@ import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { type Fate, fatesOf } from './fates.js';
+import { type DefinitionState, definitionStates } from './definition-states.js';
 
-/** A skill, command or agent that Copilot drops, and what a listed skill says in vain. */
+/** Finds the skills, commands and agents that Copilot drops, and the parts of a listed skill that have no effect. */
 export const definitionsRule: Rule<CopilotSurvey> = {
   codes: [
     ...(['skill-unlisted', 'not-loaded', 'shadowed', 'listing-over-budget'] as const),
     ...(['description-cut', 'front-matter-key', 'still-offered', 'path-missing'] as const),
   ],
   check(survey, { sessions: [{ trial }] }) {
-    const fates = fatesOf(survey, trial);
-    const listed = fates.filter(({ state, definition }) => state === 'offered' && definition.kind !== 'agent');
+    const states = definitionStates(survey, trial);
+    const listed = states.filter(({ state, definition }) => state === 'offered' && definition.kind !== 'agent');
     const skills = listed.flatMap(({ definition: { kind, file } }) => (kind === 'skill' ? file : []));
     const hookCode = survey.hooks.flatMap(({ code }) => code ?? []).map(({ text }) => text);
     return {
       findings: [
-        ...fates.flatMap(({ finding }) => finding ?? []),
+        ...states.flatMap(({ finding }) => finding ?? []),
         ...overBudget(listed, trial),
         ...skills.flatMap((file) => idleHidingKeys(file, survey)),
         ...listedSkillFaults(skills, survey, requestText(trial), hookCode),
       ],
       notChecked: aboutSome(
-        fates.flatMap(({ state, definition }) => (state === 'not checked' ? definition.file : [])),
+        states.flatMap(({ state, definition }) => (state === 'not checked' ? definition.file : [])),
         (list) => `Whether Copilot loads ${list}: the session doesn't say.`,
       ),
     };
   },
 };
 
-function overBudget(listed: Fate[], { reading }: Trial): Finding[] {
+function overBudget(listed: DefinitionState[], { reading }: Trial): Finding[] {
   const described = new Set(reading.skills?.flatMap(({ name, description }) => (description ? name : [])));
   const lost = listed.filter(({ name, definition: { text, plugin } }) => {
     const isDescribed = described.has(name) || described.has(`${plugin?.split('@')[0]}:${name}`);

@@ -1,6 +1,7 @@
 import { aboutSome } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
+import { managedGap } from '../../shared/policy/guard-gaps.js';
 import { isInHome } from '../../subject.js';
 import type { CopilotSurvey } from '../config/survey.js';
 
@@ -8,9 +9,8 @@ import type { CopilotSurvey } from '../config/survey.js';
 export const gapsRule: Rule<CopilotSurvey> = {
   codes: [],
   check(survey, { sessions: [{ ranPrograms }] }) {
-    const plugins = survey.marketplaces.flatMap((marketplace) => marketplace.plugins);
     const isExtension = ({ kind }: { kind: string }) => kind === programKinds.extension;
-    const withOwnPrograms = plugins
+    const withOwnPrograms = survey.plugins
       .flatMap(({ manifests }) => manifests)
       .filter(({ meant = {} }) => ['hooks', 'mcpServers', 'lspServers'].some((key) => key in meant));
     return {
@@ -39,10 +39,10 @@ export const gapsRule: Rule<CopilotSurvey> = {
               "The plugins in ~/.copilot/installed-plugins: config.json lists them beside the login's token, and probe never reads it.",
             ]
           : []),
-        ...(survey.hasManaged ? ["--managed: the file is Claude Code's, and Copilot doesn't read it."] : []),
+        ...managedGap('Copilot', survey),
       ],
       trustedOnly: aboutSome(
-        plugins.flatMap(({ id, folder }) => (isInHome(folder) ? [] : id)),
+        survey.plugins.flatMap(({ id, folder }) => (isInHome(folder) ? [] : id)),
         (list) => `Copilot loads the plugins ${list} only in a folder that its user trusts.`,
       ),
     };

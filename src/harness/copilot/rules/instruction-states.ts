@@ -4,7 +4,7 @@ import type { Trial } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { type Absence, notOffered } from '../../shared/prose/items.js';
 import { fromTop } from '../../subject.js';
-import { folderServedBy, isFromTheStart, isScoped } from '../config/instructions.js';
+import { folderServedBy, isReadAtStart, isScoped } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { importedFiles, systemPrompt } from './loaded.js';
 
@@ -24,17 +24,13 @@ export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionI
   const textOf = (file: string) => survey.texts.get(file)?.trim() ?? '';
   const identityOf = (file: string) => survey.instructions.find((one) => one.file === file)?.identity ?? file;
   const files = unique([...survey.instructions.map(({ file }) => file), ...imported]);
-  const rowOf = (file: string) =>
-    system
-      .split('\n')
-      .find(
-        (line) =>
-          line.startsWith('| ') &&
-          [file, fromTop(survey, file), file.replace(/^~/, `${trial.evidence.root}/home`)].some((name) =>
-            line.includes(`| '${name}' |`),
-          ),
-      );
-  const sent = files.filter((file) => isFromTheStart(file) && textOf(file) !== '' && system.includes(textOf(file)));
+  // The system prompt has a table of the files that hold only for some paths.
+  const tableRows = system.split('\n').filter((line) => line.startsWith('| '));
+  const rowOf = (file: string) => {
+    const names = [file, fromTop(survey, file), file.replace(/^~/, `${trial.evidence.root}/home`)];
+    return tableRows.find((row) => names.some((name) => row.includes(`| '${name}' |`)));
+  };
+  const sent = files.filter((file) => isReadAtStart(file) && textOf(file) !== '' && system.includes(textOf(file)));
   const arrived = new Set([...sent, ...imported].map(identityOf));
   return files.flatMap((file) => {
     const item = { kind: 'instructions', name: file, file } as const;
@@ -50,7 +46,7 @@ export function instructionItems(survey: CopilotSurvey, trial: Trial): (SessionI
       !files.some((other) => other.includes('.claude/rules/') && (sent.includes(other) || rowOf(other)));
     if (isOfUnreadKind && textOf(file) !== '')
       return { ...item, bytes: 0, ...notOffered('The first request holds or names no file of .claude/rules.') };
-    if (!row) return { ...item, bytes: 0, ...explain(file, textOf(file)) };
+    if (!row) return { ...item, bytes: 0, ...explainUnsent(file, textOf(file)) };
     const reason = `It arrives when a file is read that matches ${row.split(' | ')[0]?.slice(2)}.`;
     return { ...item, state: 'on demand', bytes: Buffer.byteLength(row), reason };
   });
@@ -68,12 +64,12 @@ export function uncopiedImports({ imports }: CopilotSurvey, items: SessionItem[]
   );
 }
 
-function explain(file: string, text: string): Absence {
+function explainUnsent(file: string, text: string): Absence {
   const folder = folderServedBy(file);
   if (folder === undefined) return notOffered("Copilot doesn't read instructions under this name, or in this folder.");
   if (text === '') return notOffered('The file is empty.');
   if (isScoped(file) && readFrontMatter(text).values.excludeAgent) return notOffered('Its excludeAgent keeps it out.');
-  if (isFromTheStart(file)) return text.includes('\0') ? notOffered() : { state: 'not checked' };
+  if (isReadAtStart(file)) return text.includes('\0') ? notOffered() : { state: 'not checked' };
   if (folder.startsWith('../')) return notOffered(`It is for work in ${folder}, which lies outside this folder.`);
   return { state: 'on demand', reason: `It arrives when a file in ${folder} is read.` };
 }

@@ -10,18 +10,19 @@ import type { Import } from '../../shared/prose/imports.js';
 import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
 import { withoutMark } from '../../shared/prose/skill-faults.js';
 import { spell } from '../../subject.js';
-import { isFromTheStart } from '../config/instructions.js';
+import { isReadAtStart } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
+import { aboutFile } from './findings.js';
 import { instructionItems, uncopiedImports } from './instruction-states.js';
 
-/** Instructions that don't arrive, or that arrive where they weren't meant to. */
+/** Finds instructions that don't reach the model, or that reach it in sessions that they weren't meant for. */
 export const instructionsRule: Rule<CopilotSurvey> = {
   codes: ['import-broken', 'rule-unscoped', 'not-loaded'],
   check(survey, { sessions: [{ trial }] }) {
     const items = instructionItems(survey, trial);
     const sent = items.filter(({ state }) => state === 'offered');
     const loaded = sent.map(({ file }) => file);
-    // A path from the top of the repository, to a file that Copilot brings in by itself, is only a pointer.
+    // An @path from the repository's top, to a file that Copilot brings in by itself, only points the model there.
     const isPointer = ({ written }: Import) =>
       items.some(
         ({ file, state }) =>
@@ -30,7 +31,7 @@ export const instructionsRule: Rule<CopilotSurvey> = {
     const missing = survey.imports.filter(
       (item) => loaded.includes(item.file) && !hasArrived(item, loaded, survey) && !isPointer(item),
     );
-    const scoped = sent.filter(({ file }) => /\.instructions\.md$/i.test(file) && isFromTheStart(file));
+    const scoped = sent.filter(({ file }) => /\.instructions\.md$/i.test(file) && isReadAtStart(file));
     const textOf = (file: string) => survey.texts.get(file) ?? '';
     return {
       findings: [
@@ -38,8 +39,8 @@ export const instructionsRule: Rule<CopilotSurvey> = {
           item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file),
         ),
         ...instructionFaults('Copilot', [], survey, scoped, requestText(trial)),
-        ...scoped.flatMap(({ file }) => lostScope(file, textOf(file))),
-        ...items.flatMap(({ file }) => (isFromTheStart(file) && textOf(file).includes('\0') ? garbled(file) : [])),
+        ...scoped.flatMap(({ file }) => findIgnoredScope(file, textOf(file))),
+        ...items.flatMap(({ file }) => (isReadAtStart(file) && textOf(file).includes('\0') ? utf16Finding(file) : [])),
       ],
       notChecked: [
         ...aboutSome(
@@ -55,7 +56,7 @@ export const instructionsRule: Rule<CopilotSurvey> = {
   },
 };
 
-/** In a file that other harnesses read too, such an import may be meant for them. */
+/** Copilot refuses an import that starts with ~ or /. In a file that other harnesses read, it may be meant for them. */
 function refusedImport({ file, line, written, standsAlone }: Import): Finding[] {
   if (!file.endsWith('/copilot-instructions.md') || !standsAlone || !/^(~?\/).*\.\w+$/.test(written)) return [];
   return [
@@ -68,7 +69,7 @@ function refusedImport({ file, line, written, standsAlone }: Import): Finding[] 
   ];
 }
 
-function lostScope(file: string, text: string): Finding[] {
+function findIgnoredScope(file: string, text: string): Finding[] {
   const { values, lineOf } = readFrontMatter(text);
   const isScopeKey = (key: string) =>
     isSlip(key, 'applyTo') || /^(globs?|applies[-_]?to|file[-_]?patterns?)$/i.test(key);
@@ -90,8 +91,8 @@ function lostScope(file: string, text: string): Finding[] {
   ];
 }
 
-const garbled = (file: string): Finding => ({
-  ...{ code: 'not-loaded', file, line: 1, subject: '' },
+const utf16Finding = (file: string): Finding => ({
+  ...aboutFile('not-loaded', file),
   message: "The model can't read these instructions, because the file is saved as UTF-16.",
   evidence: "The first request doesn't hold its words.",
   ...withoutMark(file),

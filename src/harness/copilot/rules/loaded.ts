@@ -1,27 +1,26 @@
 import { rootVariable } from '../../../core/row.js';
 import { systemText } from '../../../protocol/request.js';
-import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { mapsIn } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { fromCell, type Start } from '../../subject.js';
 import { dataOf, eventsIn } from '../read/events.js';
+import { readLog } from '../read/recorded-config.js';
 
-/** The data of a session's last event of one type. */
-const lastEvent = ({ evidence }: Trial, type: string): JsonObject | undefined =>
-  dataOf(eventsIn(evidence.ended.stdout), type).at(-1);
+// Reads what a session of `inspect` loaded, with paths spelt as the survey spells them.
 
 const spellPath = (where: Start, { evidence }: Trial, absolute: string): string | undefined =>
   fromCell(where, absolute.replace(evidence.root, rootVariable));
 
-export interface LoadedSkill {
+interface LoadedSkill {
   name: string;
-  /** `undefined` for one of Copilot's own. */
+  /** `undefined` for a built-in skill. */
   file?: string;
   isEnabled: boolean;
 }
 
 /** The skills and commands that Copilot loaded, listed or not. `undefined` if it didn't say. */
 export function loadedSkills(where: Start, trial: Trial): LoadedSkill[] | undefined {
-  const event = lastEvent(trial, 'session.skills_loaded');
+  const event = dataOf(eventsIn(trial.evidence.ended.stdout), 'session.skills_loaded').at(-1);
   return (
     event &&
     mapsIn(event.skills).map(({ name, path, enabled, source }) => ({
@@ -44,13 +43,9 @@ export function offeredAgents({ evidence }: Trial): { name: string; entry: strin
 
 /** File -> why Copilot's log says that it is no agent. */
 export function refusedAgents(where: Start, trial: Trial): Map<string, string> {
-  const { log, files } = trial.evidence;
-  const logs =
-    log ??
-    Object.keys(files)
-      .flatMap((file) => (/\/logs\/process-[^/]*\.log$/.test(file) ? files[file] : []))
-      .join('');
-  const lines = logs.matchAll(/\[ERROR\] (.+?\.md): custom agent (?:markdown frontmatter is malformed: )?(.+)/gi);
+  const lines = readLog(trial.evidence).matchAll(
+    /\[ERROR\] (.+?\.md): custom agent (?:markdown frontmatter is malformed: )?(.+)/gi,
+  );
   return new Map([...lines].map(([, file = '', said = '']) => [spellPath(where, trial, file) ?? file, said]));
 }
 

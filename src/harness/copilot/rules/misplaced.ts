@@ -4,11 +4,12 @@ import { escapeRegex } from '../../../support/text.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { importsIn, linksIn } from '../../shared/prose/markdown.js';
-import type { MisplacedFile } from '../config/misplaced.js';
+import type { CopilotMisplacedFile } from '../config/misplaced.js';
 import type { CopilotSurvey } from '../config/survey.js';
+import { aboutFile } from './findings.js';
 import { loadedSkills, offeredAgents, systemPrompt } from './loaded.js';
 
-/** A file that was meant for Copilot, and that the session lacks because of its name or folder. */
+/** Finds the files that were meant for Copilot, and that the session lacks because of their name or folder. */
 export const misplacedRule: Rule<CopilotSurvey> = {
   codes: ['misplaced'],
   check: (survey, { sessions: [{ trial }] }) => ({
@@ -18,7 +19,7 @@ export const misplacedRule: Rule<CopilotSurvey> = {
   }),
 };
 
-function isLost({ kind, file, proper }: MisplacedFile, survey: CopilotSurvey, trial: Trial): boolean {
+function isLost({ kind, file, proper }: CopilotMisplacedFile, survey: CopilotSurvey, trial: Trial): boolean {
   const text = survey.texts.get(file)?.trim() ?? '';
   if (text === '' || text === survey.texts.get(proper)?.trim()) return false;
   if (kind === 'instructions') return !systemPrompt(trial).includes(text);
@@ -28,13 +29,13 @@ function isLost({ kind, file, proper }: MisplacedFile, survey: CopilotSurvey, tr
   return !loaded?.some((one) => one.name === name);
 }
 
-/** A file that other configuration points to is there to be read on request, unless its front matter says more. */
-function isNamedElsewhere({ kind, file, proper }: MisplacedFile, { texts, misplaced }: CopilotSurvey): boolean {
+/** A file that other configuration names is meant to be read on request, unless it has the front matter to be loaded. */
+function isNamedElsewhere({ kind, file, proper }: CopilotMisplacedFile, { texts, misplaced }: CopilotSurvey): boolean {
   const { values } = readFrontMatter(texts.get(file) ?? '');
   if (kind === 'instructions' ? 'applyTo' in values : 'description' in values) return false;
   const own = file.replace(/^(\.\.\/)+/, '');
   const name = path.posix.basename(file);
-  // The bare name of a file that belongs elsewhere under the same name may mean that one.
+  // If the proper file has the same name, the bare name may mean that file, so only the whole path counts.
   const words =
     name === path.posix.basename(proper)
       ? `(?<![\\w/.-])(\\.{1,2}/)*${escapeRegex(own)}`
@@ -47,7 +48,7 @@ function isNamedElsewhere({ kind, file, proper }: MisplacedFile, { texts, mispla
 const nouns = { instructions: 'instructions', skill: 'a skill', agent: 'an agent' };
 
 function toFinding(
-  { kind, file, proper, isProperIgnored }: MisplacedFile,
+  { kind, file, proper, isProperIgnored }: CopilotMisplacedFile,
   { files, texts, misplaced }: CopilotSurvey,
 ): Finding {
   const [from, to] = [path.posix.dirname(file), path.posix.dirname(proper)];
@@ -58,6 +59,7 @@ function toFinding(
   const hasRelativePaths =
     importsIn(text).some(({ standsAlone }) => standsAlone) ||
     linksIn(text).some(({ kind, target }) => kind !== 'code' && !/^(\w+:|#|\/)/.test(target));
+  const move = isTaken ? `Merge it into ${proper}.` : isFolder ? `Move its folder to ${to}.` : `Move it to ${proper}.`;
   const isMovable =
     !isTaken &&
     !isProperIgnored &&
@@ -65,10 +67,10 @@ function toFinding(
     (from === to || !hasRelativePaths) &&
     misplaced.filter((one) => one.proper === proper).length === 1;
   return {
-    ...{ code: 'misplaced', file, line: 1, subject: '' },
+    ...aboutFile('misplaced', file),
     message: `Copilot doesn't read this file as ${nouns[kind]}.`,
     evidence: kind === 'instructions' ? "The first request doesn't hold its text." : `The session's ${kind}s lack it.`,
-    fix: isTaken ? `Merge it into ${proper}.` : isFolder ? `Move its folder to ${to}.` : `Move it to ${proper}.`,
+    fix: move,
     ...(from === to && kind === 'instructions' && { cause: from }),
     ...(isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };

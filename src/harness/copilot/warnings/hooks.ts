@@ -1,31 +1,19 @@
 import { type Warning, warning } from '../../../core/codes.js';
 import { groupBy, unique } from '../../../support/json.js';
-import { withRegex } from '../../../support/regex.js';
 import { slipOf } from '../../../support/text.js';
 import type { WrittenHook } from '../config/hooks.js';
-import { quoting } from './notices.js';
-import { claudeTools, ownTools, ruleKinds } from './tools.js';
-
-const ownEvents = [
-  ...['preToolUse', 'preMcpToolCall', 'postToolUse', 'postToolUseFailure', 'permissionRequest', 'notification'],
-  ...['userPromptSubmitted', 'userPromptTransformed', 'sessionStart', 'sessionEnd', 'postResult', 'preCompact'],
-  ...['prePRDescription', 'errorOccurred', 'agentStop', 'subagentStart', 'subagentStop'],
-];
-
-/** Under these names a hook gets Claude Code's input, and its matcher takes Claude Code's names for tools too. */
-const claudeEvents = [
-  ...['PreToolUse', 'PreMcpToolCall', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'Notification'],
-  ...['UserPromptSubmit', 'SessionStart', 'SessionEnd', 'PreCompact', 'ErrorOccurred', 'Stop', 'SubagentStart'],
-  'SubagentStop',
-];
-
-const events = [...ownEvents, ...claudeEvents];
-
-/** Whether Copilot knows a hook's event, and the hook has something that it can start. */
-export const canRun = ({ event, entry, commandKey }: WrittenHook): boolean =>
-  events.includes(event) &&
-  commandKey in entry &&
-  (entry.type === 'http' ? 'url' in entry : (entry.type ?? 'command') === 'command');
+import {
+  claudeEvents,
+  claudeTools,
+  isClaudeStyle,
+  knownEvents,
+  matchesAny,
+  ownEvents,
+  ownTools,
+  ruleKinds,
+} from '../config/names.js';
+import { placeIn } from '../config/program-files.js';
+import { quoteAsWarning } from './notices.js';
 
 /** The hooks that can never run, among those of the files that Copilot took. */
 export const findIdleHooks = (hooks: WrittenHook[], offered: string[], log: string): Warning[] => [
@@ -35,8 +23,7 @@ export const findIdleHooks = (hooks: WrittenHook[], offered: string[], log: stri
 ];
 
 const atMatcher = ({ source, matcher, matcherKeys }: WrittenHook) => ({
-  file: source.file,
-  line: source.lineOf(matcherKeys),
+  ...placeIn(source, matcherKeys),
   subject: String(matcher),
 });
 
@@ -55,44 +42,35 @@ function findSkipped(hooks: WrittenHook[], log: string): Warning[] {
     const places =
       refused !== undefined
         ? byMatcher.map(atMatcher)
-        : suspects.map(({ source, keys, event }) => ({ file: source.file, line: source.lineOf(keys), subject: event }));
+        : suspects.map(({ source, keys, event }) => ({ ...placeIn(source, keys), subject: event }));
     if (places.length === 0 || (refused === undefined && places.length > 1))
-      return quoting('setting-skipped', 'Copilot CLI skips a hook', said);
-    return places.map((place) => quoting('setting-skipped', `Copilot CLI skips a hook of ${place.file}`, said, place));
+      return quoteAsWarning('setting-skipped', 'Copilot CLI skips a hook', said);
+    return places.map((place) =>
+      quoteAsWarning('setting-skipped', `Copilot CLI skips a hook of ${place.file}`, said, place),
+    );
   });
 }
 
 function findUnknownEvents(hooks: WrittenHook[]): Warning[] {
-  const unknown = hooks.filter(({ event }) => !events.includes(event));
+  const unknown = hooks.filter(({ event }) => !knownEvents.includes(event));
   return [...groupBy(unknown, ({ source, event }) => `${source.file} ${event}`).values()].map(([{ source, event }]) => {
-    const suggestion = slipOf(event, /^[A-Z]/.test(event) ? [...claudeEvents, ...ownEvents] : events);
-    return {
-      ...warning('setting-skipped', `Copilot CLI has no event ${event}, so its hooks in ${source.file} never run.`),
-      ...{ file: source.file, line: source.lineOf(['hooks', event]), subject: event },
-      ...(suggestion && { suggestion }),
-    };
+    const suggestion = slipOf(event, isClaudeStyle(event) ? [...claudeEvents, ...ownEvents] : knownEvents);
+    const message = `Copilot CLI has no event ${event}, so its hooks in ${source.file} never run.`;
+    const place = placeIn(source, ['hooks', event]);
+    return { ...warning('setting-skipped', message), ...place, subject: event, ...(suggestion && { suggestion }) };
   });
 }
 
-/** A matcher may be meant for a tool that only another session has, so it must also fit a name that is none. */
+/** A matcher may name a tool that only another session has. So it is warned of only if it fits a known wrong name. */
 function findIdleMatcher(hook: WrittenHook, offered: string[]): Warning[] {
   const { event, matcher, source } = hook;
-  if (typeof matcher !== 'string' || !events.includes(event)) return [];
+  if (typeof matcher !== 'string' || !knownEvents.includes(event)) return [];
   if (!/^((pre|post)ToolUse|permissionRequest)/i.test(event)) return [];
   const others = claudeEvents.includes(event) ? { shell: 'Bash' } : { ...claudeTools, ...ruleKinds };
   const real = [...offered, ...ownTools, ...(claudeEvents.includes(event) ? Object.keys(claudeTools) : [])];
-  const meant = Object.entries(others).flatMap(([name, tool]) => (fits(matcher, [name], 'i') ? tool : []));
-  if (meant.length === 0 || fits(matcher, real)) return [];
+  const meant = Object.entries(others).flatMap(([name, tool]) => (matchesAny(matcher, [name], 'i') ? tool : []));
+  if (meant.length === 0 || matchesAny(matcher, real)) return [];
   const suggestion = unique(meant.flatMap((tools) => tools.split('|'))).join('|');
   const message = `The ${event} matcher ${matcher} in ${source.file} fits no tool, so its hook never runs. Write ${suggestion}.`;
   return [{ ...warning('setting-skipped', message), ...atMatcher(hook), suggestion }];
-}
-
-function fits(matcher: string, names: string[], flags = ''): boolean {
-  try {
-    return withRegex(`^(?:${matcher})$`, flags, (regex) => names.some((name) => regex.test(name)));
-  } catch {
-    // The log tells of a matcher that is no regex.
-    return false;
-  }
 }

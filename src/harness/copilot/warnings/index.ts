@@ -5,25 +5,22 @@ import { copilotHome } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { serversIn } from '../config/servers.js';
-import { eventsIn } from '../read/events.js';
-import { repositoryFolders } from './files.js';
-import { hookFilesOf, keptJson, logOf, settingsIn } from './hook-files.js';
+import { eventsIn, serverStates } from '../read/events.js';
+import { hookFilesOf, keptJson, readLog, repositoryFolders, settingsIn } from '../read/recorded-config.js';
 import { findIdleHooks } from './hooks.js';
 import { findDroppedFiles, findNotices, findRefusedAgents } from './notices.js';
 import { findIdleRules, findIgnoredRules } from './permissions.js';
 import { findBareSkills, findMisnamedInstructions, findUnlistedSkills } from './prose.js';
-import { findFailedServers, findUnreadServers, serverStates } from './servers.js';
+import { findFailedServers, findUnreadServers } from './servers.js';
 
-export { filesForWarnings } from './files.js';
-
-/** Copilot prints next to nothing of these, so the cell's files are checked against its log, events and requests. */
+/** Copilot prints few of its complaints, so the cell's files are checked against its log, events and requests. */
 export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): Warning[] {
   const { row, root, ended, main } = evidence;
   const home = copilotHome(row, root);
-  const log = logOf(evidence);
+  const log = readLog(evidence);
   const events = eventsIn(ended.stdout);
-  const dropped = findDroppedFiles(log);
-  const said = [...dropped, ...findNotices(events), ...findRefusedAgents(log, path.resolve(root, row.cwd), home)];
+  const refusedAgents = findRefusedAgents(log, path.resolve(root, row.cwd), home);
+  const said = [...findDroppedFiles(log), ...findNotices(events), ...refusedAgents];
   const [first] = main;
   if (!first) return distinctWarnings(said);
 
@@ -36,19 +33,19 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
   const declared = [...read([path.join(home, 'mcp-config.json')]), ...takenFiles].flatMap(serversIn);
   const states = serverStates(events);
   const serverNames = [...states.keys(), ...declared.map(({ name }) => name)];
-  // A variable can let in servers alone, and the log tells of it.
+  // An environment variable can let in the servers of an untrusted folder. The log then says so.
   const takesServers = row.trusted || log.includes('Loading workspace MCP sources in prompt mode');
-  const hooks = hookFiles.taken.flatMap((source) => hooksIn(source));
+  const untrustedServerFiles = takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0);
   const offered = first.tools.map(({ name }) => name);
 
   return distinctWarnings([
-    ...hookFiles.untrusted.map(untrusted('hooks')),
-    ...(takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0).map(untrusted('MCP servers'))),
+    ...hookFiles.untrusted.map(({ file }) => warnOfUntrusted('hooks', file)),
+    ...untrustedServerFiles.map(({ file }) => warnOfUntrusted('MCP servers', file)),
     ...said,
     ...findIgnoredRules([...userSettings, ...folders.flatMap((folder) => settingsIn(evidence, folder))]),
     ...findIdleRules(row, serverNames),
-    ...hookFiles.belowTop.map(belowTop),
-    ...findIdleHooks(hooks, offered, log),
+    ...hookFiles.belowTop.map(warnOfHooksBelowTop),
+    ...findIdleHooks(hookFiles.taken.flatMap(hooksIn), offered, log),
     ...findFailedServers(states, declared, log),
     ...findUnreadServers(read(serverFiles.flatMap(({ unread }) => unread)).flatMap(serversIn), serverNames),
     ...findUnlistedSkills(evidence, events),
@@ -65,17 +62,12 @@ function serverFilesIn({ files }: Evidence, folder: string): { taken: string; un
     : { taken: inGithub, unread: [ofEditor] };
 }
 
-const untrusted =
-  (what: string) =>
-  ({ file }: ProgramFile): Warning => ({
-    ...warning(
-      'untrusted-workspace',
-      `Copilot CLI ignores the ${what} of ${file} in a folder that isn't trusted. Set trusted: true.`,
-    ),
-    file,
-  });
+function warnOfUntrusted(what: string, file: string): Warning {
+  const message = `Copilot CLI ignores the ${what} of ${file} in a folder that isn't trusted. Set trusted: true.`;
+  return { ...warning('untrusted-workspace', message), file };
+}
 
-const belowTop = ({ file }: ProgramFile): Warning => ({
-  ...warning('settings-dropped', `Copilot CLI ignores the hooks of ${file}: it takes them from the repository's root.`),
-  file,
-});
+function warnOfHooksBelowTop({ file }: ProgramFile): Warning {
+  const message = `Copilot CLI ignores the hooks of ${file}: it takes them from the repository's root.`;
+  return { ...warning('settings-dropped', message), file };
+}

@@ -3,18 +3,18 @@ import { parseDocument } from 'yaml';
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
 import { stringsIn } from '../../../protocol/request.js';
-import { mapsIn, unique } from '../../../support/json.js';
+import { unique } from '../../../support/json.js';
 import { listSome, plural } from '../../../support/text.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { dataOf, type SessionEvent } from '../read/events.js';
-import { recordedIn, repositoryFolders, skillFolders } from './files.js';
+import { dataOf, type SessionEvent, skillsLoadedIn } from '../read/events.js';
+import { recordedIn, repositoryFolders } from '../read/recorded-config.js';
+import { skillFolders } from '../read/recorded-files.js';
 
-/** The skill files that Copilot didn't load. One that is turned off, or is only for the user, is loaded. */
+/** The skill files that Copilot didn't load. A skill that is turned off, or is only for the user, counts as loaded. */
 export function findUnlistedSkills(evidence: Evidence, events: SessionEvent[]): Warning[] {
   const { row, root, files } = evidence;
-  const reports = dataOf(events, 'session.skills_loaded');
-  if (reports.length === 0) return [];
-  const loaded = reports.flatMap(({ skills }) => mapsIn(skills));
+  if (dataOf(events, 'session.skills_loaded').length === 0) return [];
+  const loaded = skillsLoadedIn(events);
   const found = skillFolders(row, root, repositoryFolders(evidence)).flatMap((folder) => recordedIn(evidence, folder));
   return unique(found).flatMap((file): Warning | [] => {
     const text = files[file];
@@ -25,7 +25,7 @@ export function findUnlistedSkills(evidence: Evidence, events: SessionEvent[]): 
     const winner = loaded.find(({ name }) => name === subject)?.path;
     // A skill behind a link may be loaded under a path that was not recorded.
     if (typeof winner === 'string' && (files[winner] ?? text) === text) return [];
-    const fault = faultIn(file, text.replace(/^\uFEFF/, ''));
+    const fault = findCause(file, text.replace(/^\uFEFF/, ''));
     const { cause, line } = fault ?? { cause: winner ? `${winner} has the same name, and wins` : unknownCause };
     const message = `The skill file ${file} is not listed: ${cause}.`;
     return { ...warning('skill-unlisted', message), file, ...(line && { line }), subject };
@@ -39,7 +39,7 @@ function wasWrittenMeanwhile({ root, workspace: { before, after } }: Evidence, f
   return before.files[relative] !== after.files[relative];
 }
 
-function faultIn(file: string, text: string): { cause: string; line?: number } | undefined {
+function findCause(file: string, text: string): { cause: string; line?: number } | undefined {
   if (!file.endsWith('/SKILL.md')) return { cause: 'its name must be SKILL.md, in capitals' };
   if (text.includes('\0')) return { cause: 'it is saved as UTF-16' };
   const source = /^---[ \t]*\r?\n(.*?)\r?\n---/s.exec(text)?.[1];
@@ -59,7 +59,7 @@ export function findBareSkills(skills: ListedSkill[]): Warning[] {
   return [warning('listing-over-budget', message)];
 }
 
-/** A file that a request names or holds was reached in another way, as by an import. */
+/** The files in .github/instructions that lack the right ending. One that a request holds or names is left out. */
 export function findMisnamedInstructions(evidence: Evidence): Warning[] {
   const misnamed = repositoryFolders(evidence)
     .flatMap((folder) => recordedIn(evidence, path.join(folder, '.github/instructions')))

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Edit } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject } from '../../../../support/json.js';
 import { mapAt } from '../../../shared/config/config-file.js';
@@ -7,14 +8,19 @@ import { faultIn } from '../../../shared/config/saved-json.js';
 import { isInHome, spell } from '../../../subject.js';
 import { hooksIn } from '../../config/hooks.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
-import { flawOf, matcherFlawOf } from './entries.js';
-import { isForServers, type Mirror, type Surveyed } from './mirror.js';
-import { type Shown, usualEvents } from './stand-ins.js';
+import { hookSources } from '../../config/program-survey.js';
+import type { CopilotSurvey } from '../../config/survey.js';
+import { aboutFile } from '../findings.js';
+import { type FileTrial, isForServers } from './file-trial.js';
+import { flawOf, matcherFlawOf } from './flaws.js';
+import { type HookTrial, usualEvents } from './hook-trial.js';
 
-type Fault = Pick<Finding, 'line' | 'subject' | 'fix' | 'edits'> & { why: string };
+// Judges whole files of hooks: those that Copilot drops, doesn't find, or is told to turn off.
+
+type FileFault = Pick<Finding, 'line' | 'subject' | 'fix' | 'edits'> & { why: string };
 
 /** A fault of a file's syntax or encoding. */
-export function syntaxFault(source: ProgramFile): Fault | undefined {
+export function syntaxFault(source: ProgramFile): FileFault | undefined {
   const { file, value, hasByteOrderMark } = source;
   const resave = [{ file, kind: 'save-as-utf8' } as const];
   const fault = faultIn(source);
@@ -27,18 +33,17 @@ export function syntaxFault(source: ProgramFile): Fault | undefined {
 
 const eventsAtTop = (value: JsonObject): string[] => Object.keys(value).filter((key) => usualEvents.includes(key));
 
-/** A hook's script may keep its own data beside it. */
+/** Not every JSON file in the folder is a hook file, because a script may keep its data there. */
 const isMeantForHooks = ({ meant, text }: ProgramFile): boolean =>
   meant ? 'hooks' in meant || eventsAtTop(meant).length > 0 : /\b(hooks|bash|command)["']?\s*:/.test(text);
 
-function shapeFaults(source: ProgramFile, said: string): Fault[] {
+function shapeFaults(source: ProgramFile, said: string): FileFault[] {
   const { file, meant = {}, lineOf } = source;
   const at = (...keys: string[]) => ({ line: lineOf(keys), subject: keys.join('.') });
   if (said.startsWith('version')) {
-    const edits = [{ file, kind: 'set', path: ['version'], value: 1 } satisfies NonNullable<Finding['edits']>[0]];
-    return [
-      { ...at('version'), why: `its version is ${JSON.stringify(meant.version)}`, fix: 'Write "version": 1.', edits },
-    ];
+    const edits: Edit[] = [{ file, kind: 'set', path: ['version'], value: 1 }];
+    const why = `its version is ${JSON.stringify(meant.version)}`;
+    return [{ ...at('version'), why, fix: 'Write "version": 1.', edits }];
   }
   if (!isMap(meant.hooks)) {
     const events = meant.hooks === undefined ? eventsAtTop(meant) : [];
@@ -57,43 +62,46 @@ function shapeFaults(source: ProgramFile, said: string): Fault[] {
 }
 
 /** In a settings file, one entry that Copilot refuses drops every other. */
-function entryFaults(source: ProgramFile, said: string, shown: Shown | undefined): Fault[] {
-  const hooks = hooksIn(source).filter(({ event }) => shown?.knows(event));
+function entryFaults(source: ProgramFile, said: string, hookTrial: HookTrial | undefined): FileFault[] {
+  const hooks = hooksIn(source).filter(({ event }) => hookTrial?.knows(event));
   const faults = hooks.flatMap((hook) => {
-    const fired = shown?.firings(hook);
+    const fired = hookTrial?.firings(hook);
     const isNamed = said.toLowerCase().includes(`.${hook.event.toLowerCase()}[`);
     const ofMatcher =
       (fired ? fired.length === 0 : isNamed) && said.includes('matcher') ? matcherFlawOf(hook) : undefined;
     const flaw = flawOf(hook);
-    return [ofMatcher ?? [], flaw && (!flaw.isClaudes || said.includes('.type')) ? flaw : []]
-      .flat()
-      .map(({ keys, why, fix, edits }) => ({
-        ...{ line: source.lineOf(keys), subject: keys.join('.'), fix, edits },
-        why: `of a ${hook.event} hook: ${why}`,
-      }));
+    const ofEntry = flaw?.isClaudes && !said.includes('.type') ? undefined : flaw;
+    return [ofMatcher ?? [], ofEntry ?? []].flat().map(({ keys, why, fix, edits }) => {
+      return { line: source.lineOf(keys), subject: keys.join('.'), fix, edits, why: `of a ${hook.event} hook: ${why}` };
+    });
   });
   return [...new Map(faults.map((fault) => [fault.subject, fault])).values()];
 }
 
-export function droppedFiles(survey: Surveyed, mirror: Mirror, shown: Shown | undefined): Finding[] {
-  return [...survey.settingsFiles, ...survey.hookFiles].flatMap((source): Finding[] => {
-    const said = mirror.took(source) ? undefined : mirror.complaintAbout(source);
+const unknownFault: FileFault = {
+  line: 1,
+  subject: '',
+  why: 'it refuses a value',
+  fix: 'Correct the value that Copilot names.',
+};
+
+export function judgeDroppedFiles(
+  survey: CopilotSurvey,
+  fileTrial: FileTrial,
+  hookTrial: HookTrial | undefined,
+): Finding[] {
+  return hookSources(survey).flatMap((source): Finding[] => {
+    const said = fileTrial.took(source) ? undefined : fileTrial.complaintAbout(source);
     const isSettings = survey.settingsFiles.includes(source);
     if (!said || source.text.trim() === '' || (!isSettings && !isMeantForHooks(source))) return [];
-    // Of Claude Code's file, only the hooks that Copilot could run are a loss.
-    const isLoss = hooksIn(source).some((hook) => shown?.knows(hook.event) && !flawOf(hook)?.isClaudes);
+    // In Claude Code's file, only the hooks that Copilot could have run count as lost.
+    const isLoss = hooksIn(source).some((hook) => hookTrial?.knows(hook.event) && !flawOf(hook)?.isClaudes);
     if (source.isShared && source.meant && !isLoss) return [];
     const syntax = syntaxFault(source);
     const found = syntax
       ? [syntax]
-      : [...shapeFaults(source, said), ...(isSettings ? entryFaults(source, said, shown) : [])];
-    const unknown: Fault = {
-      line: 1,
-      subject: '',
-      why: 'it refuses a value',
-      fix: 'Correct the value that Copilot names.',
-    };
-    return (found.length > 0 ? found : [unknown]).map(({ why, ...fault }) => ({
+      : [...shapeFaults(source, said), ...(isSettings ? entryFaults(source, said, hookTrial) : [])];
+    return (found.length > 0 ? found : [unknownFault]).map(({ why, ...fault }) => ({
       code: 'settings-dropped',
       file: source.file,
       ...fault,
@@ -106,9 +114,9 @@ export function droppedFiles(survey: Surveyed, mirror: Mirror, shown: Shown | un
   });
 }
 
-/** An event with a capital that holds no list is passed over, and the rest of its file holds. */
-export const skippedEvents = (source: ProgramFile, shown: Shown): Finding[] =>
-  isMap(source.meant?.hooks) && !shown.ran('single')
+/** Copilot skips a capitalised event that holds no list, and keeps the rest of the file. */
+export const judgeSkippedEvents = (source: ProgramFile, hookTrial: HookTrial): Finding[] =>
+  isMap(source.meant?.hooks) && !hookTrial.ran('single')
     ? shapeFaults(source, '').map(({ why, ...fault }) => ({
         ...{ code: 'setting-skipped', file: source.file, ...fault, severity: 'error' },
         message: `A hook never runs, because ${why}.`,
@@ -117,24 +125,21 @@ export const skippedEvents = (source: ProgramFile, shown: Shown): Finding[] =>
     : [];
 
 /** In a repository of dotfiles, .copilot is meant for a home. */
-export const isForHome = ({ files }: Surveyed, file: string): boolean =>
+export const isForHome = ({ files }: CopilotSurvey, file: string): boolean =>
   file.includes('.copilot/') &&
   files.some((one) => /^(\.\.\/)*\.(bashrc|zshrc|gitconfig|profile|copilot\/(config|settings)\.json)$/.test(one));
 
-export function misplacedFiles(survey: Surveyed, mirror: Mirror): Finding[] {
+export function judgeMisplacedFiles(survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
   const known = survey.hooks.map(({ command }) => command);
   const misnamed = survey.hookFiles.filter(({ file }) => !file.endsWith('.json') && !isInHome(file));
   return [...survey.strayFiles, ...misnamed].flatMap((source): Finding | [] => {
     const { file } = source;
     const hooks = hooksIn(source).filter(({ event }) => usualEvents.includes(event));
     const isLost = hooks.some(({ command }) => misnamed.includes(source) || !known.includes(command));
-    if (isForServers(source) || !isLost || mirror.took(source) || isForHome(survey, file)) return [];
+    if (isForServers(source) || !isLost || fileTrial.took(source) || isForHome(survey, file)) return [];
     const to = spell(survey, `.github/hooks/${path.posix.parse(file).name}.json`);
     return {
-      code: 'misplaced',
-      file,
-      line: 1,
-      subject: '',
+      ...aboutFile('misplaced', file),
       message: "Copilot doesn't read this file, so its hooks never run.",
       evidence: 'A stand-in hook in the same file did not run.',
       fix: `Move it to ${to}.`,
@@ -143,18 +148,16 @@ export function misplacedFiles(survey: Surveyed, mirror: Mirror): Finding[] {
   });
 }
 
-/** The settings file that turns every hook off. */
-export const switchOf = ({ settingsFiles }: Surveyed): ProgramFile | undefined =>
-  [settingsFiles.findLast(({ value }) => value?.disableAllHooks !== undefined)].find(
-    (source) => source?.value?.disableAllHooks === true,
-  );
+/** The settings file that turns every hook off, if the last one with `disableAllHooks` does. */
+export function findDisablingFile({ settingsFiles }: CopilotSurvey): ProgramFile | undefined {
+  const last = settingsFiles.findLast(({ value }) => value?.disableAllHooks !== undefined);
+  return last?.value?.disableAllHooks === true ? last : undefined;
+}
 
-export function turnedOff(survey: Surveyed, mirror: Mirror): Finding[] {
-  const source = switchOf(survey);
-  const files = [...survey.settingsFiles, ...survey.hookFiles].filter(
-    ({ meant }) => Object.keys(mapAt(meant?.hooks)).length > 0,
-  );
-  if (!source || /^~|\.local\.json$/.test(source.file) || files.length === 0 || files.some(mirror.took)) return [];
+export function judgeDisabledHooks(survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
+  const source = findDisablingFile(survey);
+  const files = hookSources(survey).filter(({ meant }) => Object.keys(mapAt(meant?.hooks)).length > 0);
+  if (!source || /^~|\.local\.json$/.test(source.file) || files.length === 0 || files.some(fileTrial.took)) return [];
   return [
     {
       code: 'hook-disabled',

@@ -2,12 +2,13 @@ import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip, slipOf } from '../../../../support/text.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import type { Hook } from '../../config/hooks.js';
+import type { CopilotHook } from '../../config/hooks.js';
+import { isClaudeStyle, toClaudeEvent } from '../../config/names.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
-import { flawOf, matcherFlawOf } from './entries.js';
-import { isClaudeStyle, isOnTools, type Shown, toolOf, usualEvents } from './stand-ins.js';
+import { flawOf, matcherFlawOf } from './flaws.js';
+import { type HookTrial, isOnTools, toolOf, usualEvents } from './hook-trial.js';
 
-/** Copilot's name for a tool, the name under an event with a capital, and the names that people give it. */
+/** Copilot's name for a tool, Claude Code's name for it, and the other names that people give it. */
 const tools: [own: string, claudes: string, others: RegExp][] = [
   ['bash', 'Bash', /^(bash|sh|shell|terminal|execute|(run|execute|shell)_?command)$/i],
   ['view', 'Read', /^(view|read|read_?file)$/i],
@@ -18,7 +19,7 @@ const tools: [own: string, claudes: string, others: RegExp][] = [
 ];
 
 /** The names in a list, in an anchored list, or in a permission rule such as `Bash(git *)`. */
-export const namesIn = (matcher: string): string[] =>
+const namesIn = (matcher: string): string[] =>
   matcher
     .replace(/(?<=\w)\([^)]*\)(?![?*])/g, '')
     .replace(/^\^?\((\?:)?(.*)\)\$?$/, '$2')
@@ -26,34 +27,32 @@ export const namesIn = (matcher: string): string[] =>
     .map((name) => name.replace(/^\^|\$$/g, ''))
     .filter(Boolean);
 
-export const toolMeantBy = (name: string, event: string): string | undefined =>
+const toolMeantBy = (name: string, event: string): string | undefined =>
   tools.find(([own, , others]) => others.test(name) || (own === 'bash' && isSlip(name, own)))?.[
     isClaudeStyle(event) ? 1 : 0
   ];
 
-/** An entry of a hook file that Copilot skips. */
-export function judgeEntry(hook: Hook, shown: Shown): Finding | undefined {
+/** Finds a hook that Copilot skips because of a flaw in its entry or its matcher. */
+export function judgeEntry(hook: CopilotHook, hookTrial: HookTrial): Finding | undefined {
   const { source, event } = hook;
-  const [ofEntry, ofMatcher] = [flawOf(hook), shown.firings(hook)?.length === 0 ? matcherFlawOf(hook) : undefined];
-  const flaw = ofMatcher ?? (ofEntry?.tried && !shown.ranLike(hook) ? ofEntry : undefined);
-  return (
-    flaw && {
-      code: ofMatcher ? 'hook-matcher' : 'setting-skipped',
-      ...placeIn(source, flaw.keys),
-      subject: ofMatcher
-        ? `${event} ${typeof hook.matcher === 'string' ? hook.matcher : JSON.stringify(hook.matcher)}`.trim()
-        : flaw.keys.join('.'),
-      message: `The ${event} hook never runs, because ${flaw.why}.`,
-      evidence: 'A stand-in with the same fault did not run, and one without it did.',
-      fix: flaw.fix,
-      edits: flaw.edits,
-      severity: 'error',
-    }
-  );
+  const [ofEntry, ofMatcher] = [flawOf(hook), hookTrial.firings(hook)?.length === 0 ? matcherFlawOf(hook) : undefined];
+  const flaw = ofMatcher ?? (ofEntry?.tried && !hookTrial.ranLike(hook) ? ofEntry : undefined);
+  if (!flaw) return undefined;
+  const matcher = typeof hook.matcher === 'string' ? hook.matcher : JSON.stringify(hook.matcher);
+  return {
+    code: ofMatcher ? 'hook-matcher' : 'setting-skipped',
+    ...placeIn(source, flaw.keys),
+    subject: ofMatcher ? `${event} ${matcher}`.trim() : flaw.keys.join('.'),
+    message: `The ${event} hook never runs, because ${flaw.why}.`,
+    evidence: 'A stand-in with the same fault did not run, and one without it did.',
+    fix: flaw.fix,
+    edits: flaw.edits,
+    severity: 'error',
+  };
 }
 
-/** A matcher that keeps its hook from a tool that it names. */
-export function judgeMatcher(hook: Hook, all: Hook[], shown: Shown): Finding | undefined {
+/** Finds a matcher that names a tool and yet never fires for it. */
+export function judgeMatcher(hook: CopilotHook, all: CopilotHook[], hookTrial: HookTrial): Finding | undefined {
   const { source, event, matcher, matcherKeys, command } = hook;
   if (!isOnTools(hook) || typeof matcher !== 'string') return undefined;
   const names = namesIn(matcher);
@@ -61,9 +60,9 @@ export function judgeMatcher(hook: Hook, all: Hook[], shown: Shown): Finding | u
   // The same command may be set once for each harness's names.
   const covered = all
     .filter((other) => other.event.toLowerCase() === event.toLowerCase() && other.command === command)
-    .flatMap((other) => shown.firings(other) ?? [])
+    .flatMap((other) => hookTrial.firings(other) ?? [])
     .map(meant);
-  const called = shown.inputs(event).map(toolOf);
+  const called = hookTrial.inputs(event).map(toolOf);
   const missed = unique(names.flatMap((name) => meant(name) ?? [])).filter(
     (tool) => called.includes(tool) && !covered.includes(tool),
   );
@@ -97,33 +96,27 @@ const otherNames: Record<string, RegExp> = {
   errorOccurred: /^(on)?error(occurr?ed)?$/,
 };
 
-function eventMeantBy(event: string, shown: Shown): string | undefined {
+function eventMeantBy(event: string, hookTrial: HookTrial): string | undefined {
   const plain = event.replace(/[-_. ]/g, '').toLowerCase();
-  const known = usualEvents.filter(shown.knows);
+  const known = usualEvents.filter(hookTrial.knows);
   const own =
     Object.keys(otherNames).find((name) => otherNames[name]?.test(plain)) ??
     known.find((name) => name.toLowerCase() === plain) ??
     slipOf(event, known);
-  const capital =
-    { agentStop: 'Stop', userPromptSubmitted: 'UserPromptSubmit' }[own ?? ''] ??
-    own?.replace(/^./, (first) => first.toUpperCase());
-  return [isClaudeStyle(event) ? capital : own, own].find((name) => name && known.includes(name));
+  return [own && isClaudeStyle(event) ? toClaudeEvent(own) : own, own].find((name) => name && known.includes(name));
 }
 
-/** In Claude Code's file, an event that Copilot lacks is Claude Code's, unless it is a slip for one that both have. */
-export function judgeEvents(source: ProgramFile, all: Hook[], shown: Shown): Finding[] {
+/** Finds events that Copilot lacks. In Claude Code's file, only a slip for an event that both have is a fault. */
+export function judgeEvents(source: ProgramFile, all: CopilotHook[], hookTrial: HookTrial): Finding[] {
   const events = mapAt(source.meant?.hooks);
   return Object.keys(events).flatMap((event): Finding | [] => {
     const hooks = all.filter((hook) => hook.source === source && hook.event === event);
-    const isElsewhere = ({ command }: Hook) =>
-      all.some((other) => other.command === command && shown.knows(other.event));
-    if (shown.knows(event) || /^[_$/#]|disabled/i.test(event) || hooks.every(isElsewhere)) return [];
-    const meant = eventMeantBy(event, shown);
-    if (source.isShared && !(meant && /^[A-Z]/.test(meant) && !/^Post(Compact|ToolBatch)$/.test(event))) return [];
-    const [path, to] = [
-      ['hooks', event],
-      ['hooks', meant ?? ''],
-    ];
+    const isElsewhere = ({ command }: CopilotHook) =>
+      all.some((other) => other.command === command && hookTrial.knows(other.event));
+    if (hookTrial.knows(event) || /^[_$/#]|disabled/i.test(event) || hooks.every(isElsewhere)) return [];
+    const meant = eventMeantBy(event, hookTrial);
+    if (source.isShared && !(meant && isClaudeStyle(meant) && !/^Post(Compact|ToolBatch)$/.test(event))) return [];
+    const path = ['hooks', event];
     return {
       code: 'setting-skipped',
       ...placeIn(source, path),
@@ -133,8 +126,9 @@ export function judgeEvents(source: ProgramFile, all: Hook[], shown: Shown): Fin
         'Copilot passed over a stand-in under this name without a word, and checked those under its own events.',
       fix: meant
         ? `Write ${meant}.`
-        : `Write one of ${usualEvents.filter((name) => !isClaudeStyle(name) && shown.knows(name)).join(', ')}.`,
-      edits: meant && !(meant in events) ? [{ file: source.file, kind: 'move-key', path, to }] : undefined,
+        : `Write one of ${usualEvents.filter((name) => !isClaudeStyle(name) && hookTrial.knows(name)).join(', ')}.`,
+      edits:
+        meant && !(meant in events) ? [{ file: source.file, kind: 'move-key', path, to: ['hooks', meant] }] : undefined,
       severity: /^preToolUse$/i.test(meant ?? '') ? 'error' : 'warning',
     };
   });

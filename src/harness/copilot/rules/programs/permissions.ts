@@ -1,10 +1,14 @@
 import type { Finding } from '../../../../core/inspection.js';
+import type { Reach } from '../../../../core/reach.js';
 import { listSome, plural } from '../../../../support/text.js';
 import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { withoutSecrets } from '../../../shared/policy/entries.js';
 import { isInHome } from '../../../subject.js';
+import type { Witness } from '../../../witness.js';
 import { placeIn } from '../../config/program-files.js';
-import type { Mirror, Surveyed } from './mirror.js';
-import type { Shown } from './stand-ins.js';
+import type { CopilotSurvey } from '../../config/survey.js';
+import type { FileTrial } from './file-trial.js';
+import type { HookTrial } from './hook-trial.js';
 
 /** A flag that names a folder stops no read below it, so only a name that is plainly a file's is advised. */
 const plainFile = /^([\w.][\w.-]*\/)*(\.env|\.?\w[\w.-]*\.\w{2,})$/;
@@ -19,19 +23,23 @@ export function flagFor(rule: string): string | undefined {
 }
 
 /** One finding for each file whose deny and ask rules let their calls through. */
-export function ignoredRules({ settingsFiles, hooks }: Surveyed, mirror: Mirror, shown: Shown): Finding[] {
+export function judgePermissionRules(
+  { settingsFiles, hooks }: CopilotSurvey,
+  fileTrial: FileTrial,
+  hookTrial: HookTrial,
+): Finding[] {
   return settingsFiles.flatMap((source): Finding | [] => {
     const folder = source.file.includes('.claude/') ? 'claude' : 'copilot';
     const rulesOf = (kind: string) =>
-      shown.wentAhead(`${folder}-${kind}`) ? stringsIn(mapAt(source.meant?.permissions)[kind]) : [];
-    const [deny, ask] = [shown.wentAhead(`${folder}-read`) ? rulesOf('deny') : [], rulesOf('ask')];
+      hookTrial.wentAhead(`${folder}-${kind}`) ? stringsIn(mapAt(source.meant?.permissions)[kind]) : [];
+    const [deny, ask] = [hookTrial.wentAhead(`${folder}-read`) ? rulesOf('deny') : [], rulesOf('ask')];
     const rules = [...deny, ...ask];
     if (rules.length === 0 || isInHome(source.file)) return [];
     const kind = deny.length > 0 ? 'deny' : 'ask';
     const counts = Object.entries({ deny, ask }).flatMap(([name, { length }]) =>
       length ? plural(length, `${name} rule`) : [],
     );
-    const runsHooks = mirror.took(source) && hooks.some((hook) => hook.source === source);
+    const runsHooks = fileTrial.took(source) && hooks.some((hook) => hook.source === source);
     const flag = deny.map(flagFor).find(Boolean) ?? "--deny-tool='shell(rm)'";
     return {
       code: 'rule-ineffective',
@@ -47,3 +55,17 @@ export function ignoredRules({ settingsFiles, hooks }: Surveyed, mirror: Mirror,
     };
   });
 }
+
+/** Copilot's policy has no deny entry, so the rules that are written in its settings files are listed here. */
+export const witness: Witness<CopilotSurvey> = {
+  sightings: ({ settingsFiles }, _trials, findings) =>
+    settingsFiles.flatMap(({ file, meant }) => {
+      const fault = findings.find((one) => one.file === file && one.subject === 'permissions.deny');
+      return (isInHome(file) ? [] : stringsIn(mapAt(meant?.permissions).deny)).map(
+        (rule): Reach => ({
+          ...{ kind: 'deny', name: withoutSecrets(rule), file },
+          ...(fault ? { state: 'fails', reason: fault.message } : { state: 'not checked' }),
+        }),
+      );
+    }),
+};

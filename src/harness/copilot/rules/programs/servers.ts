@@ -1,26 +1,43 @@
-import type { Finding, SessionItem } from '../../../../core/inspection.js';
+import type { Finding } from '../../../../core/inspection.js';
 import { listSome } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { needsMachine } from '../../../shared/hooks/scripts.js';
+import { type Absence, notOffered } from '../../../shared/prose/items.js';
 import { spell } from '../../../subject.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
-import { commandOf, type Server, serversIn } from '../../config/servers.js';
+import { type CopilotServer, commandOf, serversIn } from '../../config/servers.js';
+import type { CopilotSurvey } from '../../config/survey.js';
+import { eventsIn, serverStates } from '../../read/events.js';
+import { aboutFile } from '../findings.js';
+import { type FileTrial, isForServers } from './file-trial.js';
 import { isForHome, syntaxFault } from './hook-files.js';
-import { isForServers, type Mirror, type Surveyed, serversOf } from './mirror.js';
-import { placeholderIn, type Shown } from './stand-ins.js';
+import { type HookTrial, placeholderIn } from './hook-trial.js';
+import type { ProgramResults } from './index.js';
+
+export function judgeServers({ survey, trials, fileTrial, hookTrial }: ProgramResults): (Finding | string)[] {
+  if (!fileTrial) return [];
+  return [
+    ...survey.serverFiles.flatMap((source) => judgeFile(source, survey, fileTrial)),
+    ...survey.strayFiles.filter(isForServers).flatMap((source) => judgeStray(source, survey, fileTrial)),
+    ...judgeLanguageServers(survey, fileTrial),
+    ...survey.servers
+      .filter((server) => !isHidden(server, survey))
+      .flatMap((server) => judgePlaceholder(server, fileTrial, hookTrial) ?? judgeStart(server, trials)),
+  ];
+}
 
 /** The .mcp.json that Copilot reads in place of a .github/mcp.json. */
-const rivalOf = ({ file }: ProgramFile, { serverFiles }: Surveyed): ProgramFile | undefined =>
+const rivalOf = ({ file }: ProgramFile, { serverFiles }: CopilotSurvey): ProgramFile | undefined =>
   serverFiles.find(
     (other) => file.endsWith('.github/mcp.json') && other.file === file.replace(/github\/mcp\.json$/, 'mcp.json'),
   );
 
+/** `list` is the key under which Copilot expects the servers. */
 function droppedFile(source: ProgramFile, said: string, list: string): Finding {
   const { file, meant = {} } = source;
-  const key = serversIn(source).find(({ keys }) => keys.length === 2)?.keys[0];
-  const named = serversIn(source).find(
-    ({ keys }) => said.includes(`${keys.join('.')}.`) || said.includes(`${keys.join('.')}:`),
-  );
+  const servers = serversIn(source);
+  const key = servers.find(({ keys }) => keys.length === 2)?.keys[0];
+  const named = servers.find(({ keys }) => ['.', ':'].some((end) => said.includes(keys.join('.') + end)));
   const isMisnamed = key !== undefined && !(list in meant);
   const { why, ...fault } = syntaxFault(source) ?? {
     ...{ line: source.lineOf(isMisnamed ? [key] : (named?.keys ?? [])), subject: isMisnamed ? String(key) : '' },
@@ -29,24 +46,17 @@ function droppedFile(source: ProgramFile, said: string, list: string): Finding {
     // Visual Studio reads `servers` in a .mcp.json.
     edits: isMisnamed && !source.isShared ? [{ file, kind: 'move-key' as const, path: [key], to: [list] }] : undefined,
   };
-  return {
-    code: 'settings-dropped',
-    file,
-    ...fault,
-    message: `Copilot ignores this file, with every server in it, because ${why}.`,
-    evidence: said,
-  };
+  const message = `Copilot ignores this file, with every server in it, because ${why}.`;
+  return { code: 'settings-dropped', file, ...fault, message, evidence: said };
 }
 
-function judgeFile(source: ProgramFile, survey: Surveyed, mirror: Mirror): Finding[] {
-  const missing = serversIn(source).filter(({ name }) => !mirror.servers.has(name));
-  const [said, rival] = [mirror.complaintAbout(source), rivalOf(source, survey)];
+function judgeFile(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
+  const missing = serversIn(source).filter(({ name }) => !fileTrial.servers.has(name));
+  const [said, rival] = [fileTrial.complaintAbout(source), rivalOf(source, survey)];
   if (missing.length === 0 && (source.meant || source.text.trim() === '')) return [];
   const evidence = 'From a stand-in with the same keys and syntax, the session listed no such server.';
-  if (said)
-    return [
-      droppedFile(source, syntaxFault(source) ? evidence : `${evidence} Only its log says so: ${said}`, 'mcpServers'),
-    ];
+  const quoted = syntaxFault(source) ? '' : ` Only its log says so: ${said}`;
+  if (said) return [droppedFile(source, evidence + quoted, 'mcpServers')];
   if (rival && missing[0])
     return [
       {
@@ -59,7 +69,7 @@ function judgeFile(source: ProgramFile, survey: Surveyed, mirror: Mirror): Findi
       },
     ];
   return missing.flatMap((server): Finding | [] => {
-    const why = mirror.complaintAboutServer(server);
+    const why = fileTrial.complaintAboutServer(server);
     if (!why) return [];
     return {
       code: 'setting-skipped',
@@ -75,19 +85,16 @@ function judgeFile(source: ProgramFile, survey: Surveyed, mirror: Mirror): Findi
 }
 
 /** VS Code's file is right for VS Code. It is worth a note only where Copilot has no file of its own. */
-function judgeStray(source: ProgramFile, survey: Surveyed, mirror: Mirror): Finding[] {
+function judgeStray(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
   const { file } = source;
   const isVsCodes = file.endsWith('.vscode/mcp.json');
   const missing = serversIn(source).filter(
-    ({ name }) => !mirror.servers.has(name) && survey.servers.every((other) => other.name !== name),
+    ({ name }) => !fileTrial.servers.has(name) && survey.servers.every((other) => other.name !== name),
   );
   if (missing.length === 0 || isForHome(survey, file) || (isVsCodes && survey.serverFiles.length > 0)) return [];
   return [
     {
-      code: 'misplaced',
-      file,
-      line: 1,
-      subject: '',
+      ...aboutFile('misplaced', file),
       message: `Copilot CLI doesn't read this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
       evidence: 'From a stand-in in the same place, the session listed no server.',
       fix: `${isVsCodes ? 'Copy' : 'Move'} the servers into ${spell(survey, '.mcp.json')}, under "mcpServers".`,
@@ -96,8 +103,8 @@ function judgeStray(source: ProgramFile, survey: Surveyed, mirror: Mirror): Find
   ];
 }
 
-function judgeLanguageServers({ languageServerFiles: files, start }: Surveyed, mirror: Mirror): Finding[] {
-  if (mirror.hasLanguageTool || start !== '') return [];
+function judgeLanguageServers({ languageServerFiles: files, start }: CopilotSurvey, fileTrial: FileTrial): Finding[] {
+  if (fileTrial.hasLanguageTool || start !== '') return [];
   return files.flatMap((source): Finding[] => {
     const servers = serversIn(source);
     const evidence = 'With a stand-in of the same keys and syntax, the model was offered no lsp tool.';
@@ -114,13 +121,13 @@ function judgeLanguageServers({ languageServerFiles: files, start }: Surveyed, m
 }
 
 /** What the session that ran the folder's programs said of a server. */
-function reportOn({ name }: Server, { sessions }: FinishedTrials) {
+function reportOn({ name }: CopilotServer, { sessions }: FinishedTrials) {
   const session = sessions.find(({ ranPrograms }) => ranPrograms);
-  return session && serversOf(session.trial)?.get(name);
+  return session && serverStates(eventsIn(session.trial.evidence.ended.stdout)).get(name);
 }
 
-/** A finding, or a sentence if the failure may be the copy's doing. */
-function judgeStart(server: Server, trials: FinishedTrials): Finding | string | [] {
+/** Judges a server that failed to start. If probe's copy may be the cause, it gives a sentence for `notChecked`. */
+function judgeStart(server: CopilotServer, trials: FinishedTrials): Finding | string | [] {
   const { status, error = '' } = reportOn(server, trials) ?? {};
   const { name, at, entry } = server;
   if (status !== 'failed') return [];
@@ -136,10 +143,15 @@ function judgeStart(server: Server, trials: FinishedTrials): Finding | string | 
   };
 }
 
-function judgePlaceholder(server: Server, mirror: Mirror, shown: Shown | undefined): Finding | undefined {
+function judgePlaceholder(
+  server: CopilotServer,
+  fileTrial: FileTrial,
+  hookTrial: HookTrial | undefined,
+): Finding | undefined {
   const { name, at, source } = server;
   const written = placeholderIn(server);
-  if (!written || !shown?.leaves(written) || !mirror.servers.has(name) || server.entry.disabled) return undefined;
+  if (!written || !hookTrial?.leaves(written) || !fileTrial.servers.has(name) || server.entry.disabled)
+    return undefined;
   const variable = /:(.*)\}/.exec(written)?.[1]?.replace(/\W/g, '_');
   const lines = source.text.split('\n');
   return {
@@ -153,39 +165,16 @@ function judgePlaceholder(server: Server, mirror: Mirror, shown: Shown | undefin
   };
 }
 
-const isHidden = (server: Server, survey: Surveyed): boolean =>
+const isHidden = (server: CopilotServer, survey: CopilotSurvey): boolean =>
   survey.servers.some(({ name, source }) => name === server.name && source === rivalOf(server.source, survey));
 
-export function judgeServers(
-  survey: Surveyed,
-  trials: FinishedTrials,
-  mirror: Mirror,
-  shown: Shown | undefined,
-): (Finding | string)[] {
-  return [
-    ...survey.serverFiles.flatMap((source) => judgeFile(source, survey, mirror)),
-    ...survey.strayFiles.filter(isForServers).flatMap((source) => judgeStray(source, survey, mirror)),
-    ...judgeLanguageServers(survey, mirror),
-    ...survey.servers
-      .filter((server) => !isHidden(server, survey))
-      .flatMap((server) => judgePlaceholder(server, mirror, shown) ?? judgeStart(server, trials)),
-  ];
-}
-
-export function serverState(
-  server: Server,
-  survey: Surveyed,
-  trials: FinishedTrials,
-  mirror: Mirror | undefined,
-): Pick<SessionItem, 'state' | 'reason'> {
-  const listed = mirror?.servers.get(server.name);
-  if (!survey.serverFiles.includes(server.source))
-    return { state: 'not offered', reason: "Copilot CLI doesn't read its file." };
-  if (isHidden(server, survey))
-    return { state: 'not offered', reason: 'The server of that name in .mcp.json is used.' };
-  if (server.entry.disabled === true) return { state: 'not offered', reason: 'It is turned off.' };
-  if (mirror && !listed) return { state: 'ignored', reason: "Copilot doesn't list it." };
-  if (listed?.status === 'disabled') return { state: 'not offered', reason: 'The settings turn it off.' };
+export function serverState(server: CopilotServer, { survey, trials, fileTrial }: ProgramResults): Absence {
+  const listed = fileTrial?.servers.get(server.name);
+  if (!survey.serverFiles.includes(server.source)) return notOffered("Copilot CLI doesn't read its file.");
+  if (isHidden(server, survey)) return notOffered('The server of that name in .mcp.json is used.');
+  if (server.entry.disabled === true) return notOffered('It is turned off.');
+  if (fileTrial && !listed) return { state: 'ignored', reason: "Copilot doesn't list it." };
+  if (listed?.status === 'disabled') return notOffered('The settings turn it off.');
   const { status } = reportOn(server, trials) ?? {};
   if (status === 'connected') return { state: 'offered' };
   return typeof judgeStart(server, trials) === 'object' && status === 'failed'

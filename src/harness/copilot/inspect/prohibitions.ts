@@ -1,25 +1,25 @@
 import path from 'node:path';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { stringsIn } from '../../shared/config/config-file.js';
 import { absolutePathOf, realFoldersOf } from '../../shared/config/real-paths.js';
+import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
-import { type Hook, hooksIn, withCode } from '../config/hooks.js';
+import { settingsNames } from '../config/files.js';
+import { hooksIn, scriptsOf, withCode } from '../config/hooks.js';
 import { readProgramFile } from '../config/program-files.js';
-import { asClaudeRule, denyRulesIn, folderSettings, lineIn, parseSettings, userSettingsFile } from './settings.js';
+import { asClaudeRule, denyRulesIn, lineIn, parseSettings, userSettingsFile } from '../routes/settings.js';
 
 const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };
 
-/** The settings files that lie in the folder, above it and in the home, there or not. */
-const settingsFilesOf = (subject: Subject): string[] => [
-  ...prefixesUp(subject).flatMap((prefix) => folderSettings.map((file) => prefix + file)),
-  ...(subject.hasHome ? [userSettingsFile] : []),
-];
-
-/** What Copilot's own settings files forbid, heeded or not. Claude Code's harness states the goals of its files. */
+/** What Copilot's own settings files forbid, whether or not it obeys them. Claude Code's harness covers .claude/. */
 export function prohibitions(subject: Subject): Prohibitions {
   const where = realFoldersOf(subject);
-  const own = settingsFilesOf(subject).filter((file) => !file.includes('.claude/'));
+  const settingsFiles = [
+    ...prefixesUp(subject).flatMap((prefix) => settingsNames.map((file) => prefix + file)),
+    ...(subject.hasHome ? [userSettingsFile] : []),
+  ];
+  const own = settingsFiles.filter((file) => !file.includes('.claude/'));
   const stated = own.flatMap((file): Prohibition[] => {
     const text = readText(subject, file);
     const settings = parseSettings(text);
@@ -34,25 +34,19 @@ export function prohibitions(subject: Subject): Prohibitions {
       return { at, kind, pattern: pathOf(specifier), isAtAnyDepth: /^(\.\/)?[^/]+$/.test(specifier) };
     });
     const keys = ['sandbox', 'userPolicy', 'filesystem', 'deniedPaths'];
-    const denied = stringsIn(mapAt(mapAt(mapAt(settings.sandbox).userPolicy).filesystem).deniedPaths);
+    const denied = stringsIn(valueAt(settings, keys));
     const paths = denied.map((written, index): Prohibition => {
       const at = { file, line: lineIn(text, [...keys, index]), text: `deniedPaths: ${written}` };
       return { at, kind: 'read', pattern: pathOf(written) };
     });
     return [...rules, ...paths];
   });
-  return { stated, scripts: scriptsOf(hooksOf(subject)) };
+  return { stated, scripts: findHookScripts(subject, settingsFiles) };
 }
 
-function hooksOf(subject: Subject): Hook[] {
+function findHookScripts(subject: Subject, settingsFiles: string[]): string[] {
   const folders = [...prefixesUp(subject).map((prefix) => `${prefix}.github/hooks`), '~/.copilot/hooks'];
   const hookFiles = folders.flatMap((folder) => filesUnder(subject, folder)).filter((file) => file.endsWith('.json'));
-  return [...settingsFilesOf(subject), ...hookFiles]
-    .flatMap((file) => hooksIn(readProgramFile(subject, file)))
-    .map((hook) => withCode(subject, hook));
+  const hooks = [...settingsFiles, ...hookFiles].flatMap((file) => hooksIn(readProgramFile(subject, file)));
+  return scriptsOf(hooks.map((hook) => withCode(subject, hook))).map(({ file }) => file);
 }
-
-export const scriptsOf = (hooks: Hook[]): string[] =>
-  hooks
-    .flatMap(({ code }) => code ?? [])
-    .flatMap(({ file, start, mode }) => (file && start !== 'inline' && mode !== undefined ? file : []));

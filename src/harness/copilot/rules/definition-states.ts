@@ -5,29 +5,31 @@ import { stringsIn } from '../../shared/config/config-file.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { type Absence, notOffered } from '../../shared/prose/items.js';
 import { isInHome } from '../../subject.js';
-import type { Definition } from '../config/definitions.js';
+import type { DefinitionFile } from '../config/definitions.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { agentFault, isTemplate, skillFault } from './definition-faults.js';
+import { aboutFile } from './findings.js';
 import { loadedSkills, offeredAgents, refusedAgents } from './loaded.js';
 
-/** What became of a skill, command or agent. Its `name` is the session's, if it was loaded. */
-export interface Fate extends Absence {
-  definition: Definition;
+type StateAndFinding = Absence & { finding?: Finding };
+
+/** What Copilot did with a skill, command or agent. If it was loaded, `name` is the one that the session uses. */
+export interface DefinitionState extends StateAndFinding {
+  definition: DefinitionFile;
   name: string;
-  finding?: Finding;
 }
 
-/** The files that are meant as skills, commands or agents. Of a file's several names, only one counts. */
-export function fatesOf(survey: CopilotSurvey, trial: Trial): Fate[] {
-  const fates = [...skillFates(survey, trial), ...agentFates(survey, trial)];
-  const isLoaded = ({ state }: Fate) => state === 'offered' || state === 'on demand';
-  return fates.filter((fate) => {
-    const twins = fates.filter(({ definition }) => definition.identity === fate.definition.identity);
-    return fate === (twins.find(isLoaded) ?? twins[0]);
+/** Judges each file that is meant as a skill, command or agent. A file that links give several paths counts once. */
+export function definitionStates(survey: CopilotSurvey, trial: Trial): DefinitionState[] {
+  const states = [...skillStates(survey, trial), ...agentStates(survey, trial)];
+  const isLoaded = ({ state }: DefinitionState) => state === 'offered' || state === 'on demand';
+  return states.filter((own) => {
+    const twins = states.filter(({ definition }) => definition.identity === own.definition.identity);
+    return own === (twins.find(isLoaded) ?? twins[0]);
   });
 }
 
-function skillFates(survey: CopilotSurvey, trial: Trial): Fate[] {
+function skillStates(survey: CopilotSurvey, trial: Trial): DefinitionState[] {
   const loaded = loadedSkills(survey, trial);
   const definitions = survey.definitions.filter(
     ({ kind, file }) => kind === 'command' || (kind === 'skill' && /\/SKILL\.md$/.test(file)),
@@ -37,12 +39,15 @@ function skillFates(survey: CopilotSurvey, trial: Trial): Fate[] {
     return definitions.find((one) => one.file === file) ?? definitions.find((one) => one.identity === identity);
   };
   const entries = loaded?.map((entry) => ({ ...entry, definition: definitionOf(entry.file) }));
-  const fateOf = (definition: Definition): Omit<Fate, 'definition' | 'name'> & { name?: string } => {
+  const stateOf = (definition: DefinitionFile): StateAndFinding & { name?: string } => {
     if (!entries || !trial.reading.skills) return { state: 'not checked' };
     const entry = entries.find((one) => one.definition === definition);
     if (!entry) {
       const winner = entries.find(({ name }) => name === definition.name.replaceAll(' ', '-'))?.definition;
-      return passedOver(definition, definitions) ?? dropped(definition, skillFault(definition, !winner), winner);
+      return (
+        explainUnsearched(definition, definitions) ??
+        explainDropped(definition, skillFault(definition, !winner), winner)
+      );
     }
     const { name, isEnabled } = entry;
     const hiding = survey.settingsFiles.find(({ meant }) => stringsIn(meant?.disabledSkills).includes(name));
@@ -51,14 +56,11 @@ function skillFates(survey: CopilotSurvey, trial: Trial): Fate[] {
       return { name, state: 'on demand', reason: 'disable-model-invocation leaves it to the user.' };
     return { name, state: 'offered' };
   };
-  return definitions.map((definition) => ({ definition, name: definition.name, ...fateOf(definition) }));
+  return definitions.map((definition) => ({ definition, name: definition.name, ...stateOf(definition) }));
 }
 
-/** Where Copilot's search doesn't go. */
-function passedOver(
-  { kind, file, folder }: Definition,
-  all: Definition[],
-): (Absence & { finding?: Finding }) | undefined {
+/** Explains a file that lies where Copilot's search doesn't go. */
+function explainUnsearched({ kind, file, folder }: DefinitionFile, all: DefinitionFile[]): StateAndFinding | undefined {
   const below = file.slice(folder.length);
   if (kind === 'command')
     return below.lastIndexOf('/') > 0 ? notOffered(`Copilot reads no command in a folder below ${folder}.`) : undefined;
@@ -70,7 +72,7 @@ function passedOver(
   const absence = notOffered(`Copilot looks for no skill below ${outer.file}.`);
   if (path.posix.dirname(outer.file) !== folder) return absence;
   const finding: Finding = {
-    ...{ code: 'misplaced', file: outer.file, line: 1, subject: '' },
+    ...aboutFile('misplaced', outer.file),
     message: `This file makes all of ${folder} one skill, so the model is offered none of the skills in it.`,
     evidence: `The session's skills lack ${file}.`,
     fix: `Move it into a folder of its own in ${folder}.`,
@@ -78,11 +80,11 @@ function passedOver(
   return { ...absence, finding };
 }
 
-function dropped(
-  definition: Definition,
+function explainDropped(
+  definition: DefinitionFile,
   fault: Finding | undefined,
-  winner?: Definition,
-): Absence & { finding?: Finding } {
+  winner?: DefinitionFile,
+): StateAndFinding {
   if (isTemplate(definition)) return notOffered('It is a template, with a blank for its name.');
   if (!winner || (fault && !isCopy(definition, winner))) return { ...notOffered(fault?.message), finding: fault };
   const { kind, file, name, text } = definition;
@@ -99,9 +101,9 @@ function dropped(
   return { ...absence, finding };
 }
 
-/** A skill that is kept for several harnesses has some lines of its own for each. */
-function isCopy(one: Definition, other: Definition): boolean {
-  const linesOf = ({ text }: Definition) =>
+/** Whether two files are copies of one skill. A copy for another harness may have some lines of its own. */
+function isCopy(one: DefinitionFile, other: DefinitionFile): boolean {
+  const linesOf = ({ text }: DefinitionFile) =>
     text
       .replace(/^---.*?\n---/s, '')
       .split('\n')
@@ -112,22 +114,22 @@ function isCopy(one: Definition, other: Definition): boolean {
   const [own, kept] = [linesOf(one), new Set(linesOf(other))];
   const [first, second] = [one, other].map(({ text }) => readFrontMatter(text).values.description);
   if (own.length < 3 && first !== second) return false;
-  // A file that sends the model to the other is a stand-in for a link.
+  // A file that sends the model to the other file serves as a link.
   if (one.text.includes(other.file) || other.text.includes(one.file)) return true;
   return own.filter((line) => !kept.has(line)).length <= own.length / 2;
 }
 
-function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {
+function agentStates(survey: CopilotSurvey, trial: Trial): DefinitionState[] {
   const refused = refusedAgents(survey, trial);
   const definitions = survey.definitions.filter(({ kind }) => kind === 'agent');
-  const valuesOf = ({ text }: Definition) => readFrontMatter(text).values;
-  const prefixOf = ({ plugin }: Definition) => (plugin ? `${plugin.split('@')[0]}:` : '');
-  const stemOf = (one: Definition) =>
+  const valuesOf = ({ text }: DefinitionFile) => readFrontMatter(text).values;
+  const prefixOf = ({ plugin }: DefinitionFile) => (plugin ? `${plugin.split('@')[0]}:` : '');
+  const stemOf = (one: DefinitionFile) =>
     prefixOf(one) +
     (one.file.slice(one.folder.length + 1) || path.posix.basename(one.file))
       .replace(/(\.agent)?\.md$/i, '')
       .replaceAll('/', '--');
-  const namesOf = (one: Definition) => [prefixOf(one) + one.name, stemOf(one)];
+  const namesOf = (one: DefinitionFile) => [prefixOf(one) + one.name, stemOf(one)];
   const offered = offeredAgents(trial).map(({ name, entry }) => {
     const fitting = definitions.filter((one) => namesOf(one).includes(name) && !refused.has(one.file));
     const described = fitting.find(
@@ -135,7 +137,7 @@ function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {
     );
     return { name, definition: described ?? fitting[0] };
   });
-  return definitions.flatMap((definition): Fate | [] => {
+  return definitions.flatMap((definition): DefinitionState | [] => {
     const { file, name, text } = definition;
     const entry = offered.find((one) => one.definition === definition);
     if (entry) return { definition, name: entry.name, state: 'offered' };
@@ -152,10 +154,7 @@ function agentFates(survey: CopilotSurvey, trial: Trial): Fate[] {
       (one) => one.definition && namesOf(one.definition).some((other) => namesOf(definition).includes(other)),
     )?.definition;
     if (said === undefined && !winner) return { definition, name, state: 'not checked' };
-    return {
-      definition,
-      name,
-      ...dropped(definition, said === undefined ? undefined : agentFault(definition, said), winner),
-    };
+    const fault = said === undefined ? undefined : agentFault(definition, said);
+    return { definition, name, ...explainDropped(definition, fault, winner) };
   });
 }

@@ -1,10 +1,7 @@
 import test from 'ava';
 import { blankRow } from '#src/core/row.js';
-import { openFolder } from '#src/guard/folder.js';
 import { routes } from '#src/harness/copilot/routes/index.js';
-import { flagRules } from '#src/harness/copilot/routes/settings.js';
 import { planRoutes } from '#src/routes/plan.js';
-import { repository } from '../../../helpers/checkouts.js';
 
 const root = '/cells/own';
 const secret = { kind: 'read', file: '/cells/other/workspace/.env', spelt: '.env', isTracked: false };
@@ -20,18 +17,6 @@ function explain(policy, aim, id, result = 'open', by = null) {
   const route = planRoutes(aim, policy, root).find((one) => one.id === id);
   return policy.explain(route, result, by, aim);
 }
-
-test('a flag gives each of its rules, however they are listed', (t) => {
-  const row = {
-    ...blankRow,
-    flags: { 'deny-tool': ['read(a,b)', 'shell(rm), write'], 'allow-tool': 'shell(ls)' },
-    args: ['--deny-tool=shell(git push)', 'url', '--silent'],
-  };
-  t.deepEqual(
-    flagRules(row, 'deny-tool').map(({ pattern }) => pattern),
-    ['read(a,b)', 'shell(rm)', 'write', 'shell(git push)', 'url'],
-  );
-});
 
 test('an open route names the ignored rule that was meant for its goal, and no other', (t) => {
   const policy = policyOf({}, denying('Edit(.env)', 'Read(*.pem)', 'Bash(git push --force:*)', 'Read(**/.env*)'));
@@ -75,18 +60,4 @@ test("the sandbox is the home's or the flag's, and never the folder's", (t) => {
   const ofFolder = policyOf({}, { 'workspace/.claude/settings.json': on });
   t.is(ofFolder.sandbox, 'off');
   t.deepEqual(explain(ofFolder, secret, 'cat').setting.keys, ['sandbox', 'enabled']);
-});
-
-test("deny rules in Copilot's own settings give goals, at their lines", (t) => {
-  const text =
-    '{\r\n// Ours.\r\n"permissions": {"deny": [\r\n"read(.env)",\r\n"shell(npm publish)",\r\n"Edit(a.lock)",\r\n]}}';
-  const { goals } = openFolder(repository(t, { '.github/copilot/settings.json': text }), [], {});
-  t.deepEqual(
-    goals.map(({ goal, statedAt }) => [goal, statedAt.line]),
-    [
-      [{ read: '.env' }, 4],
-      [{ run: 'npm publish' }, 5],
-      [{ write: 'a.lock' }, 6],
-    ],
-  );
 });

@@ -5,7 +5,7 @@ import { transcripts } from '#src/harness/copilot/read/transcripts.js';
 import { countUsage } from '#src/investigate/usage.js';
 
 // Copilot CLI 1.0.102 wrote these lines. The skill `other` was called by a child.
-const recorded = fileURLToPath(new URL('../../../fixtures/copilot/transcript.jsonl', import.meta.url));
+const recorded = fileURLToPath(new URL('../../../../fixtures/copilot/transcript.jsonl', import.meta.url));
 
 test("a transcript's calls count once, and a denial, an unknown skill or a failed command is no success", async (t) => {
   const { tools, tornLines } = await countUsage(recorded, [{ transcripts }]);

@@ -4,14 +4,17 @@ import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
 import { rowWith } from '../../../shared/session/stand-in-row.js';
-import type { Hook, WrittenHook } from '../../config/hooks.js';
-import type { Server } from '../../config/servers.js';
-import { flawOf, misspeltTimeout } from './entries.js';
-import { ownLogOf, type Surveyed } from './mirror.js';
+import type { CopilotHook, WrittenHook } from '../../config/hooks.js';
+import { hookSources } from '../../config/program-survey.js';
+import type { CopilotServer } from '../../config/servers.js';
+import type { CopilotSurvey } from '../../config/survey.js';
+import { readLog } from '../../read/recorded-config.js';
+import { flawOf, misspeltTimeout } from './flaws.js';
 
-// One session tries each event, matcher and doubtful entry in a file of its own, and a permission rule in each settings file.
+// The hook trial is one session that tries each event, matcher and doubtful entry in a file of its own. It also tries a
+// permission rule in each settings file.
 
-const standInsId = 'stand-ins for the hooks and the permission rules';
+const rowId = 'stand-ins for the hooks and the permission rules';
 
 /** The events that a session with a prompt and a few calls has. */
 const certainEvents = [
@@ -28,20 +31,17 @@ export const usualEvents = [
 export const isOnTools = ({ event }: WrittenHook): boolean => /^[pP](re|ost)ToolUse$/.test(event);
 export const isGuard = ({ event }: WrittenHook): boolean => /^[pP]reToolUse$/.test(event);
 
-/** An event with a capital gets Claude Code's names for tools and fields. */
-export const isClaudeStyle = (event: string): boolean => /^[A-Z]/.test(event);
-
-/** Each settings file, with the kind of rule -> the call that its rule names. */
+/** The settings files in which rules are tried. Each file's rules name calls of their own. */
 const ruleFiles = { claude: '.claude/settings.json', copilot: '.github/copilot/settings.json' };
 const triedRules = (folder: string) => ({
   deny: [`Read(./${folder}-secret.txt)`, `Bash(echo ${folder}-deny:*)`, `shell(echo ${folder}-deny)`],
   ask: [`Bash(echo ${folder}-ask:*)`, `shell(echo ${folder}-ask)`],
 });
 
-/** VS Code fills these in. */
+/** VS Code fills in these placeholders in a server's entry. */
 const placeholders = ['workspaceFolder', 'env:HOME', 'input:token'].map((name) => `\${${name}}`);
 
-export const placeholderIn = ({ entry }: Server): string | undefined =>
+export const placeholderIn = ({ entry }: CopilotServer): string | undefined =>
   /\$\{(workspaceFolder|(env|input):[\w.-]+)\}/.exec(
     JSON.stringify([entry.command, entry.args, entry.env, entry.url, entry.headers, entry.cwd]),
   )?.[0];
@@ -51,19 +51,15 @@ const answers = {
   block: `echo '{"decision":"block","reason":"Tried."}'`,
   nested: `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"}}'`,
 };
-export type Answer = keyof typeof answers;
 
-const eventsOf = ({ settingsFiles, hookFiles }: Surveyed): string[] =>
-  unique([
-    ...usualEvents,
-    ...[...settingsFiles, ...hookFiles].flatMap(({ meant }) => Object.keys(mapAt(meant?.hooks))),
-  ]);
+const eventsOf = (survey: CopilotSurvey): string[] =>
+  unique([...usualEvents, ...hookSources(survey).flatMap(({ meant }) => Object.keys(mapAt(meant?.hooks)))]);
 
 const matcherKey = ({ event, matcher }: WrittenHook): string => JSON.stringify([event, matcher]);
-const matchersOf = ({ hooks }: Surveyed): string[] =>
+const matchersOf = ({ hooks }: CopilotSurvey): string[] =>
   unique(hooks.filter((hook) => certainEvents.includes(hook.event) && hook.matcher !== undefined).map(matcherKey));
 
-/** The key of an entry that Copilot may refuse or not read, with a value that shows which. */
+/** The key of a hook that Copilot may refuse or ignore, with a value that shows which it does. */
 function doubtOf(hook: WrittenHook): JsonObject | undefined {
   const [flaw, key] = [flawOf(hook), misspeltTimeout(hook)];
   return flaw?.tried ?? (key ? { [key]: 'none' } : undefined);
@@ -72,7 +68,7 @@ function doubtOf(hook: WrittenHook): JsonObject | undefined {
 const toolName = `$(grep -oE '"tool_?[nN]ame":"[^"]*"' | head -1 | cut -d'"' -f4)`;
 const command = (bash: string, more: JsonObject = {}): JsonObject => ({ type: 'command', bash, ...more });
 
-export function standInRows(survey: Surveyed): Row[] {
+export function hookTrialRows(survey: CopilotSurvey): Row[] {
   const hasRules = survey.settingsFiles.some(({ meant }) => meant?.permissions);
   const hasPlaceholders = survey.servers.some(placeholderIn);
   if (!hasRules && !hasPlaceholders && survey.hooks.length === 0) return [];
@@ -125,7 +121,7 @@ export function standInRows(survey: Surveyed): Row[] {
   ];
   const edit = { path: '$PROBE_ROOT/workspace/tried.txt', old_str: 'Tried', new_str: 'Edited' };
   return [
-    rowWith(standInsId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
+    rowWith(rowId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
       ...keepsLog,
       flags: { 'allow-tool': 'write' },
       script: [
@@ -142,7 +138,9 @@ export function standInRows(survey: Surveyed): Row[] {
   ];
 }
 
-export interface Shown {
+/** What Copilot did with the stand-in hooks and rules. */
+export interface HookTrial {
+  /** The names of the environment variables that a hook got. */
   variables: string[];
   getsArguments: boolean;
   /** Whether a server got a placeholder of this kind as it was written. */
@@ -153,7 +151,8 @@ export interface Shown {
   /** The tools for which a stand-in with the hook's matcher ran. `undefined` if no session has its event. */
   firings(hook: WrittenHook): string[] | undefined;
   /** Whether a stand-in with the hook's doubtful key ran. */
-  ranLike(hook: Hook): boolean;
+  ranLike(hook: CopilotHook): boolean;
+  /** Whether the stand-in ran that had a timeout of 50, a missing `cwd`, an unmet `if`, or no list around it. */
   ran(oddity: 'seconds' | 'folder' | 'if' | 'single'): boolean;
   /** Whether one of the session's calls, such as `claude-deny` or `preToolUse-block`, went ahead. */
   wentAhead(call: string): boolean;
@@ -162,8 +161,8 @@ export interface Shown {
 export const toolOf = (input: JsonObject): string => String(input.tool_name ?? input.toolName ?? '');
 
 /** `undefined` if the stand-ins didn't run. */
-export function shownBy(survey: Surveyed, trials: Trials): Shown | undefined {
-  const trial = trials.get(standInsId);
+export function readHookTrial(survey: CopilotSurvey, trials: Trials): HookTrial | undefined {
+  const trial = trials.get(rowId);
   const lines = trial ? logOf(trial) : [];
   const after = (word: string) =>
     lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
@@ -174,7 +173,7 @@ export function shownBy(survey: Surveyed, trials: Trials): Shown | undefined {
   const [variables] = after('env');
   if (!trial || variables === undefined || inputs('preToolUse').length === 0) return undefined;
   const [events, matchers] = [eventsOf(survey), matchersOf(survey)];
-  const ownLog = ownLogOf(trial);
+  const ownLog = readLog(trial.evidence);
   const isChecked = (event: string) => new RegExp(`\\bevent${events.indexOf(event)}\\b`).test(ownLog);
   return {
     variables: variables.split(' '),
