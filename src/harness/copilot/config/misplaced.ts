@@ -80,6 +80,8 @@ function underWrongName({ kind, file, folder, text }: DefinitionFile, files: str
     if (files.includes(`${above}/SKILL.md`) || above === '.') return [];
   if (dir !== folder) return [{ kind, file, proper: `${dir}/SKILL.md` }];
   const stem = name.replace(/[-_.]skill$/i, '');
-  const isSkill = 'description' in readFrontMatter(text).values || stem !== name;
+  // A file with no sign of a skill may be material that the folder's skills share, unless the folder has none.
+  const hasSkills = files.some((other) => other.startsWith(`${dir}/`) && /\/SKILL\.md$/i.test(other));
+  const isSkill = 'description' in readFrontMatter(text).values || stem !== name || !hasSkills;
   return isSkill ? [{ kind, file, proper: `${dir}/${stem}/SKILL.md` }] : [];
 }

@@ -59,8 +59,10 @@ function toFinding(
   const hasRelativePaths =
     importsIn(text).some(({ standsAlone }) => standsAlone) ||
     linksIn(text).some(({ kind, target }) => kind !== 'code' && !/^(\w+:|#|\/)/.test(target));
+  const lacksFrontMatter = kind === 'skill' && !text.trimStart().startsWith('---');
   const move = isTaken ? `Merge it into ${proper}.` : isFolder ? `Move its folder to ${to}.` : `Move it to ${proper}.`;
   const isMovable =
+    !lacksFrontMatter &&
     !isTaken &&
     !isProperIgnored &&
     !hasCompany &&
@@ -70,7 +72,7 @@ function toFinding(
     ...aboutFile('misplaced', file),
     message: `Copilot doesn't read this file as ${nouns[kind]}.`,
     evidence: kind === 'instructions' ? "The first request doesn't hold its text." : `The session's ${kind}s lack it.`,
-    fix: move,
+    fix: lacksFrontMatter && !isTaken ? `${move} Open it with front matter that has a name and a description.` : move,
     ...(from === to && kind === 'instructions' && { cause: from }),
     ...(isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
   };
