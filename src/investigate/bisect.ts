@@ -13,9 +13,9 @@ import type { Findings } from '../store/nightly-state.js';
 import { RunError } from '../support/errors.js';
 import { plural } from '../support/text.js';
 import { confirmPairs, type Pair, type Rerun } from './confirm.js';
-import { type Answer, findBoundary } from './search.js';
+import { findBoundary, type Likeness } from './search.js';
 
-export interface BisectJob {
+interface BisectJob {
   matrix: Matrix;
   rows: Row[];
   /** Oldest first, both ends included. */
@@ -30,11 +30,11 @@ export interface Bisection extends Pick<Findings, 'unstable'> {
   /** Adjacent testable versions; `null` if the two ends agree, or if the difference did not repeat. */
   last: string | null;
   first: string | null;
-  /** The versions between them. */
+  /** The versions between `last` and `first`. */
   untestable: string[];
-  /** In the order they were run. */
+  /** The versions that were looked at, in that order. */
   tried: string[];
-  /** From `last` to `first`. */
+  /** The changes from `last` to `first`. */
   changes: Change[];
   /** Set if the fact was observed at neither end. */
   unobserved?: true;
@@ -88,8 +88,8 @@ class Samples {
 const keyOf = (row: string, version: string): string => `${version} ${row}`;
 
 /**
- * Finds a release at which the rows stop being as they are on the oldest version. Unless stored cells answer that
- * whole, the change is confirmed.
+ * Finds a release at which the rows stop being as they are on the oldest version. If any session had to run, the
+ * change is confirmed.
  */
 export async function bisect(job: BisectJob): Promise<Bisection> {
   const samples = new Samples(job);
@@ -114,7 +114,7 @@ async function search(job: BisectJob, samples: Samples): Promise<Bisection> {
   const noAnswer = () => ({ last: null, first: null, untestable: [], tried: [...samples.tried], changes: [] });
 
   const oldest = await verifiedEnd(0);
-  const answerFor = (cells: Cell[]): Answer => {
+  const answerFor = (cells: Cell[]): Likeness => {
     if (!cells.every(hasFacts)) return 'untestable';
     return pair(oldest, cells).some((one) => decidingFacts(job, one).length > 0) ? 'changed' : 'same';
   };
@@ -141,7 +141,7 @@ async function search(job: BisectJob, samples: Samples): Promise<Bisection> {
   };
 }
 
-/** What holds of the differences in the search's last pair, and whether the one that it followed is among them. */
+/** Runs the search's last pair again. Returns the differences that repeat, and whether the followed one is among them. */
 async function confirm(job: BisectJob, pairs: Pair[], samples: Samples) {
   const changesIn = ({ before, after, selected }: Pair) => compareCells(before, after, selected);
   if (!samples.hasRun) return { changes: pairs.flatMap(changesIn), unstable: [], isConfirmed: true };

@@ -4,7 +4,7 @@ import type { Row } from '../core/row.js';
 import { type Change, changedFacts, compareCells, verdict } from '../derive/compare.js';
 import type { Findings } from '../store/nightly-state.js';
 import { groupBy } from '../support/json.js';
-import type { Confirmation, Pair } from './confirm.js';
+import { type Confirmation, type ConfirmJob, confirmPairs, type Pair } from './confirm.js';
 
 /** A pair that differs again after its cells were replaced gets one more try. */
 const mostTries = 2;
@@ -67,7 +67,7 @@ export class Boundaries {
     return [...groups.values()].map(([first]) => first).filter(({ fact }) => this.selected(fact));
   }
 
-  /** A fact that wavers on two releases is flaky. Among many pairs, chance would confirm one. */
+  /** A fact that wavers on two releases is flaky, and is no longer followed: among many pairs, chance would confirm one. */
   private isFollowed(fact: string): boolean {
     const releases = new Set(this.wavered.filter((item) => item.fact === fact).map(({ version }) => version));
     return this.selected(fact) && releases.size < 2;
@@ -76,6 +76,20 @@ export class Boundaries {
   private triesOf(before: Cell, after: Cell): Confirmation[] {
     return this.confirmations.get(keyOf(before, after)) ?? [];
   }
+}
+
+/** Runs the pair of each doubt again, and adds the outcome to its row's boundaries. */
+export async function confirmDoubts<Track extends { boundaries: Boundaries }>(
+  doubts: { track: Track; pair: Pair }[],
+  job: ConfirmJob,
+): Promise<{ track: Track; latest: Confirmation }[]> {
+  const pairs = doubts.map(({ pair }) => pair);
+  const confirmations = await confirmPairs(pairs, job);
+  return doubts.map(({ track, pair }, index) => {
+    const latest = confirmations[index] as Confirmation;
+    track.boundaries.add(pair, latest);
+    return { track, latest };
+  });
 }
 
 const keyOf = (before: Cell, after: Cell): string => `${before.version} ${after.version}`;

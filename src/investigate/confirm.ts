@@ -6,9 +6,9 @@ import type { Findings } from '../store/nightly-state.js';
 import { RunError } from '../support/errors.js';
 import { groupBy } from '../support/json.js';
 import {
+  type ComparisonBase,
   findNews,
   needsThirdRun,
-  type Reference,
   type Reruns,
   releasesInDoubt,
   releasesToConfirm,
@@ -16,12 +16,12 @@ import {
 
 export type Rerun = (rows: Row[], version: string) => Promise<Cell[]>;
 
-/** A cell of which nothing is said until its row has run again. */
+/** A cell that is not reported until its row has run again. */
 export interface Doubt {
   row: Row;
   cell: Cell;
   /** Absent for a row that is new or edited: its old cell says nothing of this one. */
-  reference?: Reference;
+  reference?: ComparisonBase;
 }
 
 /**
@@ -71,11 +71,11 @@ export interface Pair {
 export interface ConfirmJob {
   /** Runs rows. A command that stores cells stores these in place of the old ones. */
   rerun: Rerun;
-  /** Stores a cell that was not run as such. */
+  /** Stores a cell that was changed after it ran. */
   update?(cell: Cell, row: Row): Promise<void>;
 }
 
-/** A pair with its latest cells, and what held of its differences. */
+/** A pair with its latest cells, and those of its differences that repeated. */
 export interface Confirmation extends Pair, Pick<Findings, 'changes' | 'unstable'> {
   /** The second runs that ended in an error. */
   errors: Cell[];

@@ -9,10 +9,10 @@ import type { CachedRunner } from '../run/cached-runner.js';
 import { type CellRequest, cellsOf } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
 import { unique } from '../support/json.js';
-import { Boundaries } from './boundaries.js';
-import { type Confirmation, type ConfirmJob, confirmPairs } from './confirm.js';
+import { Boundaries, confirmDoubts } from './boundaries.js';
+import type { ConfirmJob } from './confirm.js';
 
-export interface DiffJob {
+interface DiffJob {
   matrix: Matrix;
   mode: Mode;
   rows: Row[];
@@ -20,7 +20,7 @@ export interface DiffJob {
   cached: Pick<CachedRunner, 'find' | 'run' | 'update'>;
 }
 
-export interface ReleaseDiff extends Pick<Findings, 'unstable'> {
+interface ReleaseDiff extends Pick<Findings, 'unstable'> {
   /** Each row's cell on each release, and then any second run that ended in an error. */
   cells: Cell[];
   changes: Change[];
@@ -28,7 +28,7 @@ export interface ReleaseDiff extends Pick<Findings, 'unstable'> {
   hasRun: boolean;
 }
 
-/** What changed in each row between two releases. Unless stored cells answer that whole, each difference is confirmed. */
+/** What changed in each row between two releases. If any session had to run, each difference is confirmed. */
 export async function diffReleases({ matrix, mode, rows, targets, cached }: DiffJob): Promise<ReleaseDiff> {
   const requests = cellsOf(rows, unique(targets));
   const cells = new Map(requests.map((request) => [request, cached.find(request)]));
@@ -69,13 +69,7 @@ export async function diffReleases({ matrix, mode, rows, targets, cached }: Diff
   const errors: Cell[] = [];
   // A second run can show a difference that a stored cell hid, which is confirmed in its turn.
   for (let doubts = doubtsLeft(); hasRun && errors.length === 0 && doubts.length > 0; doubts = doubtsLeft()) {
-    const confirmations = await confirmPairs(
-      doubts.map(({ pair }) => pair),
-      job,
-    );
-    for (const [at, { track, pair }] of doubts.entries()) {
-      const latest = confirmations[at] as Confirmation;
-      track.boundaries.add(pair, latest);
+    for (const { track, latest } of await confirmDoubts(doubts, job)) {
       [track.before, track.after] = [latest.before, latest.after];
       errors.push(...latest.errors);
     }

@@ -30,7 +30,7 @@ interface PlannedSide {
   specs?: string[];
 }
 
-export interface DiffPlan {
+interface DiffPlan {
   form: DiffForm;
   sides: [PlannedSide, PlannedSide];
 }

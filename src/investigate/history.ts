@@ -11,13 +11,13 @@ import { type CellRequest, cellsOf } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
 import { RunError } from '../support/errors.js';
 import { plural } from '../support/text.js';
-import { Boundaries } from './boundaries.js';
-import { type Confirmation, type ConfirmJob, confirmPairs, type Pair, type Rerun } from './confirm.js';
+import { Boundaries, confirmDoubts } from './boundaries.js';
+import type { ConfirmJob, Pair, Rerun } from './confirm.js';
 import { measuredIn, nextRound, pairsOf, type Series, untestable } from './search.js';
 
 export const defaultStride = 8;
 
-export interface HistoryJob extends Pick<ConfirmJob, 'update'> {
+interface HistoryJob extends Pick<ConfirmJob, 'update'> {
   matrix: Matrix;
   rows: Row[];
   /** Oldest first, both ends included. */
@@ -34,24 +34,24 @@ export interface HistoryJob extends Pick<ConfirmJob, 'update'> {
 }
 
 /** How each release is known. Every release of the range is in one of these lists. */
-export interface Coverage {
+export interface ReleaseCoverage {
   measured: string[];
-  /** Not run, and taken to be like the equal measured releases on both sides. */
+  /** These were not run, and are taken to be like the equal measured releases on both sides. */
   inferred: string[];
-  /** They would not install or start, or `requires` leaves them out. */
+  /** These would not install or start, or `requires` leaves them out. */
   untestable: string[];
-  /** Not run, and lying among the untestable releases at an end of the range. */
+  /** These were not run, and lie among the untestable releases at an end of the range. */
   unknown: string[];
 }
 
-export interface History extends Coverage, Pick<Findings, 'unstable'> {
+export interface History extends ReleaseCoverage, Pick<Findings, 'unstable'> {
   /** False if a session failed in a way that leaves the answer open. */
   complete: boolean;
   /** Oldest first, each between neighbouring testable releases. */
   changes: Change[];
   /** The releases that this search ran, in that order. Stored cells don't count. */
   tried: string[];
-  rows: (Coverage & { row: string })[];
+  rows: (ReleaseCoverage & { row: string })[];
   errors: { row: string; version: string; error: string }[];
   /** The names and globs that no measured cell has a value for. */
   unobserved: string[];
@@ -63,7 +63,7 @@ interface Track extends Series<Cell> {
   boundaries: Boundaries;
 }
 
-/** Finds the releases at which the chosen facts of each row changed. Unless stored cells answer that whole, each change is confirmed. */
+/** Finds the releases at which the chosen facts of each row changed. If any session had to run, each change is confirmed. */
 export async function history(job: HistoryJob): Promise<History> {
   const { matrix, versions, facts, stride } = job;
   const targets = versions.map((version) => fromNpm(matrix.harness, version));
@@ -106,13 +106,7 @@ export async function history(job: HistoryJob): Promise<History> {
   // A second run replaces its sample, which can move a boundary, so the search goes on after each confirmation.
   await search();
   for (let doubts = doubtsIn(tracks); tried.length > 0 && doubts.length > 0; doubts = doubtsIn(tracks)) {
-    const confirmations = await confirmPairs(
-      doubts.map(({ pair }) => pair),
-      { rerun, update: job.update },
-    );
-    for (const [at, { track, pair }] of doubts.entries()) {
-      const latest = confirmations[at] as Confirmation;
-      track.boundaries.add(pair, latest);
+    for (const { track, latest } of await confirmDoubts(doubts, { rerun, update: job.update })) {
       for (const cell of [latest.before, latest.after]) track.samples.set(versions.indexOf(cell.version), cell);
       failed.push(...latest.errors);
     }
@@ -179,7 +173,7 @@ function trackOf({ matrix, facts, stored }: HistoryJob, row: Row, targets: Targe
   return { row, samples, boundaries, differs };
 }
 
-/** Whether each chosen fact of a stored cell can be compared with a new run's. One that can't would hide a change. */
+/** Whether each chosen fact of a stored cell can be compared with a new run's. A fact that can't be compared would hide a change. */
 function isLikeFresh(row: Row, cell: Cell, selected: Selector): boolean {
   const families = catalogue.definitions.filter(isOpen).filter(({ name }) => selected(name));
   return (
@@ -191,11 +185,11 @@ function isLikeFresh(row: Row, cell: Cell, selected: Selector): boolean {
   );
 }
 
-/** Of several rows, a release counts as the first of these that it is for any row whose `requires` takes it. */
+/** With several rows, a release gets the first of these states that it has in any row whose `requires` includes it. */
 const precedence = ['untestable', 'measured', 'inferred', 'unknown'] as const;
 
-function coverageOf(tracks: Track[], versions: string[]): Coverage {
-  const coverage: Coverage = { measured: [], inferred: [], untestable: [], unknown: [] };
+function coverageOf(tracks: Track[], versions: string[]): ReleaseCoverage {
+  const coverage: ReleaseCoverage = { measured: [], inferred: [], untestable: [], unknown: [] };
   const spans = tracks.map((track) => ({ ...track, measured: measuredIn(track).map(([index]) => index) }));
   for (const [index, version] of versions.entries()) {
     const states = spans

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Cell, hasFacts } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
-import type { Row } from '../core/row.js';
-import { blankRow } from '../core/row.js';
+import { blankRow, type Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import type { Locks } from '../harness/harness.js';
 import type { RunCells } from '../run/runner.js';
@@ -12,15 +11,15 @@ import { suggest } from '../support/text.js';
 
 export interface Lockdown {
   version: string;
-  /** To add to the row's own. */
+  /** The settings to add to the row's own. */
   settings: JsonObject;
   offered: string[];
   callable: string[];
   denied: string[];
   verified: boolean;
-  /** Those of the session that it rests on. */
+  /** The warnings of the session that the answer rests on. */
   warnings: string[];
-  /** Why it isn't verified. */
+  /** Why the settings aren't verified. */
   reason?: string;
   /** Settings that keep the skills that are left from running. */
   suggestion?: JsonObject;
@@ -28,7 +27,7 @@ export interface Lockdown {
   error?: string;
 }
 
-export interface LockdownJob {
+interface LockdownJob {
   row: Row;
   allow: string[];
   target: Target;
@@ -36,7 +35,7 @@ export interface LockdownJob {
   run: RunCells;
 }
 
-interface Trial {
+interface SettingsTrial {
   leaves: Leaf[];
   settings: JsonObject;
   cell: Cell;
@@ -54,7 +53,7 @@ const reachable = (cell: Cell): string[] =>
   ]).sort();
 const keyOf = ({ path, value }: Leaf): string => JSON.stringify([path, value]);
 
-/** Leaves as settings. A list is joined with the others of its path, and with the row's own, which it would replace. */
+/** Builds settings from leaves. Lists at one path are joined, the row's own too, which they would otherwise replace. */
 function settingsOf(leaves: Leaf[], row: Row): JsonObject {
   const known = [...leavesOf(row.settings), ...leaves];
   const listAt = (path: string[]) =>
@@ -64,10 +63,10 @@ function settingsOf(leaves: Leaf[], row: Row): JsonObject {
   return fromLeaves(leaves.map(({ path, value }) => ({ path, value: Array.isArray(value) ? listAt(path) : value })));
 }
 
-/** The fewest settings it can find that leave a row only the allowed skills, proved by a sweep and a call of each. */
+/** Finds the fewest settings that leave a row only the allowed skills, proved by a sweep and a call of each. */
 export async function lockDown(job: LockdownJob): Promise<Lockdown> {
   try {
-    return await derive(job);
+    return await searchSettings(job);
   } catch (error) {
     if (!(error instanceof RunError)) throw error;
     return {
@@ -83,13 +82,13 @@ export async function lockDown(job: LockdownJob): Promise<Lockdown> {
   }
 }
 
-async function derive(job: LockdownJob): Promise<Lockdown> {
-  const open = await observe(job, {}, []);
+async function searchSettings(job: LockdownJob): Promise<Lockdown> {
+  const open = await runWith(job, {}, []);
   const known = unique([...reachable(open), ...skillsOf(open, 'registered')]);
   const allowed = job.allow.map((name) => fullName(name, known));
-  const attempt = async (leaves: Leaf[]): Promise<Trial> => {
+  const attempt = async (leaves: Leaf[]): Promise<SettingsTrial> => {
     const settings = settingsOf(leaves, job.row);
-    const cell = await observe(job, settings, allowed);
+    const cell = await runWith(job, settings, allowed);
     const ran = listOf(cell.facts, 'calls.ok') ?? [];
     const others = reachable(cell).filter((name) => !allowed.includes(name));
     return { leaves, settings, cell, others, lost: allowed.filter((name) => !ran.includes(name)) };
@@ -100,12 +99,12 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
   if (lost !== undefined) return conclude(bare, { reason: explainLoss(lost, bare.cell, known) });
 
   const search = { attempt, optionsFor: (skill: string) => job.locks.forSkill(skill, allowed, open.pluginIds ?? {}) };
-  const starts = [bare, ...(await all(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
+  const starts = [bare, ...(await allOnceEnded(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
     (start) => start.lost.length === 0,
   );
-  const closed = await all(starts.map((start) => close(start, search)));
+  const closed = await allOnceEnded(starts.map((start) => addSettings(start, search)));
   const [best = bare] = closed.sort((a, b) => a.others.length - b.others.length || a.leaves.length - b.leaves.length);
-  const least = await trim(best, attempt);
+  const least = await dropNeedless(best, attempt);
   if (least.others.length === 0) return conclude(least, {});
   if (least.leaves.length === 0 && (await voidsSettings(job, least))) {
     return conclude(least, {
@@ -120,8 +119,8 @@ async function derive(job: LockdownJob): Promise<Lockdown> {
   });
 }
 
-/** The row with more settings, a call of each allowed skill, and a sweep. */
-async function observe({ row, target, run }: LockdownJob, added: JsonObject, allowed: string[]): Promise<Cell> {
+/** Runs the row with more settings, a call of each allowed skill, and a sweep. */
+async function runWith({ row, target, run }: LockdownJob, added: JsonObject, allowed: string[]): Promise<Cell> {
   const script = allowed.length > 0 ? [allowed.map((skill) => ({ skill }))] : [];
   const settings = merge(row.settings, added);
   const trial = {
@@ -144,18 +143,18 @@ async function observe({ row, target, run }: LockdownJob, added: JsonObject, all
 }
 
 /** Whether settings that do nothing in the row remove skills once the row's own are gone. */
-async function voidsSettings(job: LockdownJob, { others }: Trial): Promise<boolean> {
+async function voidsSettings(job: LockdownJob, { others }: SettingsTrial): Promise<boolean> {
   if (Object.keys(job.row.settings).length === 0) return false;
-  const { settings, offered, callable, denied } = await derive({ ...job, row: { ...job.row, settings: {} } });
+  const { settings, offered, callable, denied } = await searchSettings({ ...job, row: { ...job.row, settings: {} } });
   const left = [...offered, ...callable, ...denied];
   return Object.keys(settings).length > 0 && others.some((name) => !left.includes(name));
 }
 
 /** Adds a setting for each skill that is left, until none is left or none has a setting that wasn't tried. */
-async function close(
-  start: Trial,
-  search: { attempt(leaves: Leaf[]): Promise<Trial>; optionsFor(skill: string): Leaf[] },
-): Promise<Trial> {
+async function addSettings(
+  start: SettingsTrial,
+  search: { attempt(leaves: Leaf[]): Promise<SettingsTrial>; optionsFor(skill: string): Leaf[] },
+): Promise<SettingsTrial> {
   const tried = new Set(start.leaves.map(keyOf));
   let current = start;
   for (;;) {
@@ -171,11 +170,14 @@ async function close(
 }
 
 /** Drops every setting without which the result is as good. */
-async function trim(trial: Trial, attempt: (leaves: Leaf[]) => Promise<Trial>): Promise<Trial> {
-  const isAsGood = (other: Trial) =>
+async function dropNeedless(
+  trial: SettingsTrial,
+  attempt: (leaves: Leaf[]) => Promise<SettingsTrial>,
+): Promise<SettingsTrial> {
+  const isAsGood = (other: SettingsTrial) =>
     other.lost.length === 0 && other.others.every((name) => trial.others.includes(name));
-  const without = (from: Trial, leaf: Leaf) => attempt(from.leaves.filter((other) => other !== leaf));
-  const singles = await all(trial.leaves.map(async (leaf) => ({ leaf, single: await without(trial, leaf) })));
+  const without = (from: SettingsTrial, leaf: Leaf) => attempt(from.leaves.filter((other) => other !== leaf));
+  const singles = await allOnceEnded(trial.leaves.map(async (leaf) => ({ leaf, single: await without(trial, leaf) })));
   let current = trial;
   for (const { leaf, single } of singles.filter(({ single }) => isAsGood(single))) {
     const next = current === trial ? single : await without(current, leaf);
@@ -185,7 +187,7 @@ async function trim(trial: Trial, attempt: (leaves: Leaf[]) => Promise<Trial>): 
 }
 
 /** `Promise.all`, but it fails only once every session has ended. */
-async function all<T>(promises: Promise<T>[]): Promise<T[]> {
+async function allOnceEnded<T>(promises: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(promises);
   return Promise.all(promises);
 }
@@ -207,7 +209,7 @@ function explainLoss(skill: string, cell: Cell, known: string[]): string {
   return `${skill} does not run in this row even with no setting added: ${cause}.`;
 }
 
-const conclude = ({ settings, cell }: Trial, failure: Pick<Lockdown, 'reason' | 'suggestion'>): Lockdown => ({
+const conclude = ({ settings, cell }: SettingsTrial, failure: Pick<Lockdown, 'reason' | 'suggestion'>): Lockdown => ({
   version: cell.version,
   settings,
   offered: skillsOf(cell, 'offered'),

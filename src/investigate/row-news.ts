@@ -7,7 +7,7 @@ import type { Findings, RowState } from '../store/nightly-state.js';
 import { filterMap, unique } from '../support/json.js';
 
 /** What a row's next cell is compared with. */
-export interface Reference extends Pick<RowState, 'steady'> {
+export interface ComparisonBase extends Pick<RowState, 'steady'> {
   cell: Cell;
   selected: Selector;
 }
@@ -15,7 +15,7 @@ export interface Reference extends Pick<RowState, 'steady'> {
 /** A row's second runs: on the new release, and on each release that it was compared with. */
 export type Reruns = (version: string) => Cell | undefined;
 
-export interface RowNews extends Pick<Findings, 'changes' | 'unstable' | 'warnings'> {
+interface RowNews extends Pick<Findings, 'changes' | 'unstable' | 'warnings'> {
   /** The run that the next release is compared with. */
   cell: Cell;
   steady: RowState['steady'];
@@ -24,7 +24,7 @@ export interface RowNews extends Pick<Findings, 'changes' | 'unstable' | 'warnin
 }
 
 /** The releases on which a row must run again before anything is said of this cell. */
-export function releasesToConfirm(reference: Reference, cell: Cell): string[] {
+export function releasesToConfirm(reference: ComparisonBase, cell: Cell): string[] {
   if (!hasFacts(cell) || !hasFacts(reference.cell)) return [];
   const older = [
     ...differences(reference, cell).map(({ from }) => from),
@@ -34,32 +34,20 @@ export function releasesToConfirm(reference: Reference, cell: Cell): string[] {
 }
 
 /** What a cell shows about its release. A difference counts only if both sides show it a second time. */
-export function findNews(reference: Reference, first: Cell, reruns: Reruns): RowNews {
+export function findNews(reference: ComparisonBase, first: Cell, reruns: Reruns): RowNews {
   const { row, version } = first;
   const found = differences(reference, first);
+  const warnings = newWarnings(reference.cell, first).map((warning) => ({ row, version, warning }));
   if (!hasFacts(first) || !hasFacts(reference.cell))
-    return {
-      cell: first,
-      changes: found,
-      unstable: [],
-      warnings: warningsIn(newWarnings(reference.cell, first)),
-      steady: undefined,
-      failing: [],
-    };
+    return { cell: first, changes: found, unstable: [], warnings, steady: undefined, failing: [] };
 
   const second = reruns(version) ?? first;
-  const repeats = ({ fact, after }: Change) =>
-    fact === verdict && after === 'failed' ? failedRuns(first) + failedRuns(second) > 1 : shows(second, fact, after);
-  // An older release that no longer runs can't speak against the change.
-  const isOlderToo = ({ fact, from, after }: Change) => {
-    const older = reruns(from);
-    if (!older || !hasFacts(older)) return false;
-    return fact === verdict ? older.status === after : valuesIn(older, fact).some((value) => sameValue(value, after));
-  };
-  const [repeated, fleeting] = [found.filter(repeats), found.filter((change) => !repeats(change))];
-  const confirmed = repeated.filter((change) => !isOlderToo(change));
-  const changes = confirmed.map((change) => withFreshBefore(change, reruns(change.from)));
   const older = reruns(reference.cell.version);
+  const repeated = found.filter((change) => isRepeated(change, first, second));
+  const fleeting = found.filter((change) => !repeated.includes(change));
+  const confirmed = repeated.filter((change) => !showsNewValue(reruns(change.from), change));
+  const doubts = [...found.filter((change) => !confirmed.includes(change)), ...newlyVaried(reference, first)];
+
   const gained = gainedBy(reference, first);
   const lasting = gained.filter((key) => shortfallsIn(second).includes(key));
   const onBoth = lasting.filter((key) => older && shortfallsIn(older).includes(key));
@@ -69,38 +57,40 @@ export function findNews(reference: Reference, first: Cell, reruns: Reruns): Row
     lasting.length < gained.length ||
     lost.some((key) => shortfallsIn(second).includes(key));
   const cell = isVerdictFleeting && hasFacts(second) ? second : first;
-  const failsOnBoth = repeated.some(
-    (change) => change.fact === verdict && change.after === 'failed' && !confirmed.includes(change),
-  );
+  const failsOnBoth = repeated.some((change) => isFailure(change) && !confirmed.includes(change));
   const failing: RowNews['failing'] = [
     { cause: 'machine', failures: failsOnBoth ? cell.failures : failuresWith(first, onBoth) },
     { cause: 'release', failures: failuresWith(first, subtract(lasting, onBoth)) },
   ];
 
-  const doubts = [...found.filter((change) => !confirmed.includes(change)), ...newlyVaried(reference, first)];
-  const warnings = newWarnings(reference.cell, first).filter(
-    (message) => has(second, message) && !(older && has(older, message)),
-  );
-  // A warning that came only once must not hide the release that really brings it.
-  const passing = newWarnings(reference.cell, first).filter((message) => !has(second, message));
+  // A warning that came only once is not kept, or it would hide the release that really brings it.
+  const passing = newWarnings(reference.cell, first).filter((message) => !hasWarning(second, message));
   return {
     cell: { ...cell, warnings: cell.warnings.filter(({ message }) => !passing.includes(message)) },
-    changes,
+    changes: confirmed.map((change) => withFreshBefore(change, reruns(change.from))),
     unstable: doubts.map(({ fact }) => ({ row, fact, version })),
-    warnings: warningsIn(warnings),
+    warnings: warnings.filter(({ warning }) => hasWarning(second, warning) && !(older && hasWarning(older, warning))),
     steady: lastSteady(reference, cell, repeated, fleeting),
     failing: failing.filter(({ failures }) => failures.length > 0),
   };
+}
 
-  function warningsIn(messages: string[]): Findings['warnings'] {
-    return messages.map((warning) => ({ row, version, warning }));
-  }
+const isFailure = ({ fact, after }: Change): boolean => fact === verdict && after === 'failed';
+
+/** A failure has repeated once two runs failed, which may both be repeats of the first cell. */
+const isRepeated = (change: Change, first: Cell, second: Cell): boolean =>
+  isFailure(change) ? failedRuns(first) + failedRuns(second) > 1 : shows(second, change.fact, change.after);
+
+/** Whether the older release now has the new value too. A release that no longer runs can't speak against the change. */
+function showsNewValue(older: Cell | undefined, { fact, after }: Change): boolean {
+  if (!older || !hasFacts(older)) return false;
+  return fact === verdict ? older.status === after : valuesIn(older, fact).some((value) => sameValue(value, after));
 }
 
 const shortfallsIn = ({ failures }: Cell): string[] => failures.flatMap(shortfallsOf);
 
 /** The ways in which a cell fails that the last one didn't, unless a change of the verdict says so already. */
-const gainedBy = (reference: Reference, cell: Cell): string[] =>
+const gainedBy = (reference: ComparisonBase, cell: Cell): string[] =>
   differences(reference, cell).some(({ fact }) => fact === verdict)
     ? []
     : subtract(shortfallsIn(cell), shortfallsIn(reference.cell));
@@ -108,8 +98,8 @@ const gainedBy = (reference: Reference, cell: Cell): string[] =>
 const failuresWith = ({ failures }: Cell, keys: string[]): Failure[] =>
   failures.filter((failure) => shortfallsOf(failure).some((key) => keys.includes(key)));
 
-/** Whether a second run leaves open what a fact has changed to, or whether it has. */
-export function needsThirdRun(reference: Reference, first: Cell, second: Cell): boolean {
+/** Whether the second run failed, or gave a changed fact yet another value. */
+export function needsThirdRun(reference: ComparisonBase, first: Cell, second: Cell): boolean {
   const found = differences(reference, first);
   const contradicts = ({ fact, after }: Change) =>
     found.some((change) => change.fact === fact && !sameValue(change.after, after));
@@ -117,7 +107,7 @@ export function needsThirdRun(reference: Reference, first: Cell, second: Cell): 
 }
 
 /** The older releases whose second run gave a fact neither its old value nor its new one. */
-export const releasesInDoubt = (reference: Reference, cell: Cell, reruns: Reruns): string[] =>
+export const releasesInDoubt = (reference: ComparisonBase, cell: Cell, reruns: Reruns): string[] =>
   unique(
     differences(reference, cell).flatMap((change) => {
       const { before } = withFreshBefore(change, reruns(change.from));
@@ -125,14 +115,14 @@ export const releasesInDoubt = (reference: Reference, cell: Cell, reruns: Reruns
     }),
   );
 
-/** The stored value may itself have been a passing fault. */
+/** Takes `before` from the older release's second run, since the stored value may have been a passing fault. */
 const withFreshBefore = (change: Change, older: Cell | undefined): Change =>
   older && hasFacts(older) && change.fact !== verdict && !varies(older, change.fact)
     ? { ...change, before: factOf(older.facts, change.fact) }
     : change;
 
 /** How a cell differs from the last steady value of each fact, and from the last verdict. */
-function differences({ cell: last, steady = {}, selected }: Reference, cell: Cell): Change[] {
+function differences({ cell: last, steady = {}, selected }: ComparisonBase, cell: Cell): Change[] {
   const step = { row: cell.row, from: last.version, to: cell.version };
   const isDue = (fact: string) => selected(fact) && !varies(cell, fact) && catalogue.isComparable(fact, last, cell);
   const ofFacts = [
@@ -154,7 +144,7 @@ function differences({ cell: last, steady = {}, selected }: Reference, cell: Cel
 }
 
 /** For each fact whose value in `cell` can't be relied on: its last steady value, and the release that had it. */
-function lastSteady(reference: Reference, cell: Cell, repeated: Change[], fleeting: Change[]): RowState['steady'] {
+function lastSteady(reference: ComparisonBase, cell: Cell, repeated: Change[], fleeting: Change[]): RowState['steady'] {
   const { cell: last, steady = {}, selected } = reference;
   const unsure = [
     ...Object.keys(cell.runs?.values ?? {}),
@@ -169,15 +159,15 @@ function lastSteady(reference: Reference, cell: Cell, repeated: Change[], fleeti
   return unsure.length > 0 ? Object.fromEntries(unsure) : undefined;
 }
 
-const newlyVaried = ({ cell: last, selected }: Reference, cell: Cell): { fact: string }[] =>
+const newlyVaried = ({ cell: last, selected }: ComparisonBase, cell: Cell): { fact: string }[] =>
   Object.keys(cell.runs?.values ?? {})
     .filter((fact) => selected(fact) && !varies(last, fact))
     .map((fact) => ({ fact }));
 
-const has = (cell: Cell, message: string): boolean => warningsOf(cell).some((item) => item.message === message);
+const hasWarning = (cell: Cell, message: string): boolean => warningsOf(cell).some((item) => item.message === message);
 
 const newWarnings = (last: Cell, cell: Cell): string[] =>
-  warningsOf(cell).flatMap(({ message }) => (has(last, message) ? [] : message));
+  warningsOf(cell).flatMap(({ message }) => (hasWarning(last, message) ? [] : message));
 
 const varies = ({ runs }: Cell, fact: string): boolean => runs?.values[fact] !== undefined;
 

@@ -8,13 +8,13 @@ export interface Series<T> {
 }
 
 /** A release to try, and the series that need it. */
-export interface Visit<S> {
+interface Visit<S> {
   index: number;
   series: S[];
 }
 
-/** The releases between two samples. It is `split` if it hides a boundary, and else only too wide to trust. */
-interface Gap {
+/** The releases between two samples. `split` is set if they hide a boundary. Otherwise the gap is only wider than the stride. */
+interface ReleaseGap {
   after: number;
   before: number;
   split: boolean;
@@ -54,7 +54,7 @@ export function nextRound<T, S extends Series<T>>(length: number, all: (S & Seri
     .map((index) => ({ index, series: all.filter((_series, place) => needs[place]?.(index)) }));
 }
 
-function openGaps<T>(length: number, series: Series<T>, stride: number): Gap[] {
+function openGaps<T>(length: number, series: Series<T>, stride: number): ReleaseGap[] {
   const measured = measuredIn(series);
   const [first, last] = [measured[0]?.[0] ?? length, measured.at(-1)?.[0] ?? -1];
   const inner = pairsOf(measured).map(([[after, a], [before, b]]) => ({ after, before, split: series.differs(a, b) }));
@@ -74,7 +74,12 @@ function openGaps<T>(length: number, series: Series<T>, stride: number): Gap[] {
 }
 
 /** Adds a sample at each stride of a wide gap, or at the middle of a narrow one, unless the plan has one that will do. */
-function planGap({ after, before }: Gap, samples: ReadonlyMap<number, unknown>, stride: number, plan: Set<number>) {
+function planGap(
+  { after, before }: ReleaseGap,
+  samples: ReadonlyMap<number, unknown>,
+  stride: number,
+  plan: Set<number>,
+) {
   const open = between(after, before).filter((index) => !samples.has(index));
   if (before - after <= stride) {
     const middle = open[Math.floor(open.length / 2)];
@@ -92,19 +97,19 @@ function planGap({ after, before }: Gap, samples: ReadonlyMap<number, unknown>, 
 }
 
 /** How a version compares with the oldest of the range. */
-export type Answer = 'same' | 'changed' | 'untestable';
+export type Likeness = 'same' | 'changed' | 'untestable';
 
-export interface Boundary {
+interface Boundary {
   /** The index of a version that is the same, and of the next testable one, which has changed. */
   last: number;
   first: number;
 }
 
 /** Searches `length` versions, of which the first is known to be the same and the last to have changed. */
-export async function findBoundary(length: number, ask: (index: number) => Promise<Answer>): Promise<Boundary> {
+export async function findBoundary(length: number, ask: (index: number) => Promise<Likeness>): Promise<Boundary> {
   const boundary = { last: 0, first: length - 1 };
-  const samples = new Map<number, Answer | typeof untestable>().set(0, 'same').set(length - 1, 'changed');
-  const series: Series<Answer> = { samples, differs: (a, b) => a !== b };
+  const samples = new Map<number, Likeness | typeof untestable>().set(0, 'same').set(length - 1, 'changed');
+  const series: Series<Likeness> = { samples, differs: (a, b) => a !== b };
   const next = () => nextRound(length, [series], Number.POSITIVE_INFINITY)[0]?.index;
   for (let index = next(); index !== undefined; index = next()) {
     const answer = await ask(index);

@@ -11,23 +11,23 @@ export interface ToolUsage {
   kind: 'tool' | 'skill';
   attempted: number;
   succeeded: number;
-  /** When it was last attempted, and when it last succeeded. */
+  /** When the tool was last attempted, and when it last succeeded. */
   last: string | null;
   lastSucceeded: string | null;
 }
 
-export interface Usage {
+interface Usage {
   folder: string;
   files: number;
   /** Lines that seem to hold a call or result and are not JSON. */
   tornLines: number;
   /** Sentences about files that could not be read. */
   problems: string[];
-  /** The most attempted first. */
+  /** The most attempted tool comes first. */
   tools: ToolUsage[];
 }
 
-interface Call {
+interface TranscriptCall {
   tool: string;
   skill?: string;
   time?: string;
@@ -39,7 +39,7 @@ export async function countUsage(folder: string, harnesses: Harness[], signal?: 
   const stats = statOf(folder);
   if (!stats) throw new UsageError(`There are no transcripts to read: ${folder} does not exist.`);
   const usage: Usage = { folder, files: 0, tornLines: 0, problems: [], tools: [] };
-  const calls = new Map<string, Call>();
+  const calls = new Map<string, TranscriptCall>();
   for (const file of stats.isDirectory() ? findTranscripts(folder, usage.problems) : [folder]) {
     signal?.throwIfAborted();
     try {
@@ -68,8 +68,8 @@ function* findTranscripts(entry: string, problems: string[], seen = new Set<stri
   }
 }
 
-async function readTranscript(file: string, harnesses: Harness[], calls: Map<string, Call>): Promise<number> {
-  const awaited = new Map<string, Call[]>();
+async function readTranscript(file: string, harnesses: Harness[], calls: Map<string, TranscriptCall>): Promise<number> {
+  const awaited = new Map<string, TranscriptCall[]>();
   let torn = 0;
   for await (const text of readline.createInterface({
     input: fs.createReadStream(file),
@@ -79,7 +79,7 @@ async function readTranscript(file: string, harnesses: Harness[], calls: Map<str
     if (readers.length === 0) continue;
     const line = parseMap(text.replace(/^\uFEFF/, ''));
     if (!line) torn++;
-    const ofLine = new Map<string, Call[]>();
+    const ofLine = new Map<string, TranscriptCall[]>();
     for (const event of readers.flatMap(({ transcripts }) => transcripts.read(line ?? {}))) {
       if (event.kind === 'result') {
         for (const call of awaited.get(event.id) ?? []) call.ok ||= event.ok;
@@ -106,7 +106,7 @@ export const unused = (name: string, kind: ToolUsage['kind'] = 'tool'): ToolUsag
   lastSucceeded: null,
 });
 
-function tally(calls: Iterable<Call>): ToolUsage[] {
+function tally(calls: Iterable<TranscriptCall>): ToolUsage[] {
   const tools = new Map<string, ToolUsage>();
   const later = (known: string | null, time?: string) => (time !== undefined && time > (known ?? '') ? time : known);
   for (const { tool, skill, time, ok } of calls) {

@@ -1,6 +1,5 @@
 import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
-import type { Row } from '../core/row.js';
-import { describeSkip, sourceName } from '../core/row.js';
+import { describeSkip, type Row, sourceName } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { changedFacts, type FactChange, verdict } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
@@ -9,11 +8,11 @@ import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, fromLeaves, leavesOf } from '../support/json.js';
 
-export interface KnobEffect {
+interface KnobEffect {
   knob: string;
   /** `before` is without the knob, `after` with it. */
   changes: FactChange[];
-  /** Why the row can't run without it. */
+  /** Why the row can't run without the knob. */
   error?: string;
 }
 
@@ -21,7 +20,7 @@ export interface Explanation {
   row: string;
   version: string;
   knobs: KnobEffect[];
-  /** Pairs of which either alone can go, but not both. */
+  /** Pairs of knobs that cover for each other: removing one changes nothing, and removing both does. */
   covers: [string, string][];
   /** What each of those pairs changes, in the same order. */
   coverChanges: FactChange[][];

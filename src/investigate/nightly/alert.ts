@@ -2,7 +2,7 @@ import { type Rank, ranks } from '../../derive/compare.js';
 import type { Night } from './night.js';
 
 /** The lowest rank of change that alerts. */
-export type Alert = Exclude<Rank, 'bookkeeping'> | 'any';
+type Alert = Exclude<Rank, 'bookkeeping'> | 'any';
 
 /** Whether something kept a release or a row from being checked. */
 export const wasObstructed = ({ stopped, broken, skipped, unchecked }: Night): boolean =>
@@ -12,7 +12,7 @@ export const wasObstructed = ({ stopped, broken, skipped, unchecked }: Night): b
 export const alerts = ({ changes, failing }: Night, alert: Alert): boolean =>
   failing.length > 0 || changes.some(({ rank }) => alert === 'any' || ranks.indexOf(rank) <= ranks.indexOf(alert));
 
-/** Lower is more urgent; `undefined` if there is nothing to read. */
+/** How urgent a night is, with 0 as the most urgent. Returns `undefined` if it has no news. */
 export function urgencyOf(night: Night): number | undefined {
   const { changes, unstable, mended, warnings, notes } = night;
   const order = [

@@ -32,8 +32,10 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
     yield state.baseline;
     const stopped = await runBaseline(state, edited, job, pending[0]);
     if (stopped && !job.state) return stoppedNight(stopped);
-    if (stopped) await job.save(state);
-    if (stopped) return stoppedNight(stopped, state);
+    if (stopped) {
+      await job.save(state);
+      return stoppedNight(stopped, state);
+    }
   }
   if (retried.length > 0) {
     yield state.baseline;
@@ -47,7 +49,7 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
 
   for (const [index, version] of pending.entries()) {
     yield version;
-    const cells = await runSurely(matrix.rows, version, state, job, pending[index + 1]);
+    const cells = await runWithRetry(matrix.rows, version, state, job, pending[index + 1]);
     const behind = rowsBehind(state, cells, job);
     let stopped = behind.length > 0 ? await runBaseline(state, behind, job) : null;
     if (behind.length > 0 && !stopped && baseline === null) [baseline, isUpgraded] = [state.baseline, true];
@@ -60,7 +62,7 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
 
 const stateFor = ({ rows }: NightlyState, { id }: Row) => rows.find(({ cell }) => cell.row === id);
 
-/** The rows whose baseline an earlier probe recorded, without facts that these cells have or before it corrected them. */
+/** The rows whose baseline an earlier probe recorded, and that lack a fact of these cells or hold it uncorrected. */
 const rowsBehind = (state: NightlyState, cells: Cell[], { matrix, mode }: NightlyJob): Row[] =>
   matrix.rows.filter((row) => {
     const [known, cell] = [stateFor(state, row), cells.find((one) => one.row === row.id)];
@@ -102,7 +104,7 @@ function bringUpToDate(stored: Observation, row: Row, job: NightlyJob): Observat
 
 /** Gives new and edited rows a cell to be compared with, or returns why it can't. */
 async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, next?: string): Promise<string | null> {
-  // A row that couldn't run has missed releases. Run as it now is on its last good one, it shows what they changed.
+  // A row that couldn't run has missed releases. Running the edited row on its last good release shows what they changed.
   for (const row of rows) {
     const entry = stateFor(state, row);
     if (entry?.goodOn === undefined || entry.goodOn === state.baseline) continue;
@@ -113,7 +115,7 @@ async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, ne
     if (newFailures(cell, entry).length > 0) reportFailure(cell, baselineCause(row, entry, job), state.unreported);
     Object.assign(entry, stateOf(cell, row, job), { isBroken: true, steady: undefined });
   }
-  const cells = await runSurely(rows, state.baseline, state, job, next);
+  const cells = await runWithRetry(rows, state.baseline, state, job, next);
   const obstacle = obstacleIn(cells);
   if (!obstacle) {
     await recordCells(state, cells, job);
@@ -121,14 +123,14 @@ async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, ne
   }
 
   const older = job.releases.findLast((version) => semver.lt(version, state.baseline));
-  const stopped = job.state && older ? waitFor(state, obstacle) : obstacle.error;
+  const stopped = job.state && older ? countObstacle(state, obstacle) : obstacle.error;
   if (stopped || !older) return stopped;
   state.baseline = older;
   return runBaseline(state, rows, job, next);
 }
 
 /** A session that newly fails is run once more, so that a passing fault doesn't cost a row its release. */
-async function runSurely(rows: Row[], version: string, state: NightlyState, job: NightlyJob, next?: string) {
+async function runWithRetry(rows: Row[], version: string, state: NightlyState, job: NightlyJob, next?: string) {
   const cells = await job.run(rows, version, next);
   const known = new Set(state.rows.filter(({ isBroken }) => isBroken).map(({ cell }) => cell.row));
   const doubtful = new Set(
@@ -142,12 +144,12 @@ async function runSurely(rows: Row[], version: string, state: NightlyState, job:
   return [...cells.filter(({ row }) => !doubtful.has(row)), ...again];
 }
 
-/** An error that says nothing of how the release behaves. */
+/** The first cell with an error of the machine or the install, which says nothing of how the release behaves. */
 const obstacleIn = (cells: Cell[]): Cell | undefined =>
   cells.find(({ fault }) => fault === 'environment') ?? cells.find(({ fault }) => fault === 'install');
 
-/** Why the run stops at an obstacle; `null` once its release has been given up on. */
-function waitFor(state: NightlyState, { fault, version, error }: Cell): string | null {
+/** Returns why the run stops at an obstacle, or `null` once its release has failed to install too often. */
+function countObstacle(state: NightlyState, { fault, version, error }: Cell): string | null {
   if (fault === 'environment') return error;
   const count = (state.failedInstalls?.version === version ? state.failedInstalls.count : 0) + 1;
   state.failedInstalls = count < installAttempts ? { version, count } : null;
@@ -157,10 +159,10 @@ function waitFor(state: NightlyState, { fault, version, error }: Cell): string |
   return null;
 }
 
-/** Moves the state past a release, or returns why it can't be. */
+/** Moves the state past a release, or returns why it can't. */
 async function advance(state: NightlyState, version: string, cells: Cell[], job: NightlyJob): Promise<string | null> {
   const obstacle = obstacleIn(cells);
-  const stopped = obstacle && waitFor(state, obstacle);
+  const stopped = obstacle && countObstacle(state, obstacle);
   if (stopped) return stopped;
   if (!obstacle) {
     try {
@@ -177,7 +179,7 @@ async function advance(state: NightlyState, version: string, cells: Cell[], job:
   return null;
 }
 
-/** A release counts as checked only if some row was meant to run on it. That none is, is reported once. */
+/** A release counts as checked only if some row was meant to run on it. Reports once when every row is skipped. */
 function noteCoverage(state: NightlyState, version: string | undefined): void {
   const isIdle = state.rows.every(({ status, isBroken }) => status === 'skipped' && !isBroken);
   if (isIdle && !state.isIdle) state.unreported.unchecked.push(state.baseline);

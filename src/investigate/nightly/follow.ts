@@ -48,7 +48,7 @@ export class Follower {
     }
   }
 
-  /** To be called once the summary has reached the user. Until then, the next run repeats its findings. */
+  /** Clears the findings once the summary has reached the user. Until then, the next run repeats them. */
   async acknowledge(): Promise<void> {
     if (this.saved) await this.save({ ...this.saved, unreported: noFindings() });
   }
@@ -81,7 +81,7 @@ export class Follower {
     this.saved = structuredClone(state);
   }
 
-  /** An earlier probe gave up on a release whose download a proxy had damaged. It is due again, unless a later one ran. */
+  /** An earlier probe gave up on a release whose download a proxy had damaged. Such a release is checked again, unless a later release ran. */
   private async takeBackSkips(published: string[]): Promise<void> {
     const { saved, store, runner } = this;
     if (!saved) return;

@@ -6,7 +6,7 @@ import { groupBy } from '../../support/json.js';
 import type { Follower } from './follow.js';
 import { type Night, stoppedNight } from './night.js';
 
-/** Follows several matrices release by release, so that each release is installed once. The nights are in their order. */
+/** Follows several matrices release by release, so that each release is installed once. Returns a night for each follower. */
 export async function followInTurn(
   followers: Follower[],
   pool: Pool,
@@ -14,10 +14,13 @@ export async function followInTurn(
 ): Promise<Night[]> {
   const nights = new Map<Follower, Night>();
   const waiting = new Map<Follower, { steps: AsyncGenerator<string, Night>; version: string }>();
+  const finish = (follower: Follower, night: Night) => {
+    nights.set(follower, night);
+    waiting.delete(follower);
+  };
   const advance = async (follower: Follower, steps: AsyncGenerator<string, Night>) => {
     const step = await steps.next();
-    if (step.done) nights.set(follower, step.value);
-    if (step.done) waiting.delete(follower);
+    if (step.done) finish(follower, step.value);
     else waiting.set(follower, { steps, version: step.value });
   };
   // Up to its first release a follower runs nothing, so a mistake in usage is found before any session.
@@ -41,8 +44,7 @@ export async function followInTurn(
         await advance(follower, turn.steps).catch((error: unknown) => {
           // Exit 2 says that nothing ran, and by now other matrices may have findings to report.
           if (!(error instanceof UsageError) || followers.length === 1) throw error;
-          nights.set(follower, stoppedNight(error.message));
-          waiting.delete(follower);
+          finish(follower, stoppedNight(error.message));
         });
       }
     }

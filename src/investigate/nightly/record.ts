@@ -16,7 +16,7 @@ interface Entry extends Doubt {
 }
 
 /**
- * Takes new cells into the state, and what is news in them into its findings. If the machine gets in the way of a
+ * Records new cells in the state, and their news in its findings. If the machine gets in the way of a
  * confirmation, it throws and leaves the state as it was.
  */
 export async function recordCells(state: NightlyState, cells: Cell[], job: NightlyJob): Promise<void> {
@@ -83,7 +83,7 @@ export function baselineCause(row: Row, known: RowState | undefined, { matrix, s
   return !isLaunchedAsToday(matrix.harness, known.cell) || hasCorrectedFact(known.cell) ? 'upgrade' : 'edit';
 }
 
-/** The facts that a cell fails on and that the reader has not heard of. Schema 1 didn't keep which a row failed on. */
+/** The failed facts of a cell that were not reported before. Schema 1 didn't store which facts a row failed on. */
 export const newFailures = ({ failures }: Cell, known: RowState | undefined): string[] =>
   failures
     .map(({ fact }) => fact)

@@ -6,20 +6,20 @@ import type { Pool } from '../../run/pool.js';
 import { UsageError } from '../../support/errors.js';
 import { groupBy } from '../../support/json.js';
 
-/** The newest release to check, for each harness. One that `--up-to` says nothing of goes to `latest`. */
+/** The newest release to check, for each harness. A harness that `--up-to` doesn't name goes up to `latest`. */
 export async function limitsFor(harnesses: Harness[], upTo: string, pool: Pool): Promise<Map<Harness, string>> {
   checkHarnesses(splitSpecs(upTo), harnesses);
   const given = groupBy(splitSpecs(upTo).map(splitHarness), ({ harness }) => harness?.name ?? '');
   if (given.size === 0 || [...given.values()].some(({ length }) => length > 1))
     throw new UsageError(`--up-to takes one version for each harness, not "${upTo}".`);
   const unnamed = harnesses.filter(({ name }) => !given.has(name));
-  const limits = await share(unnamed, given.get('')?.[0].spec ?? 'latest', pool);
+  const limits = await shareLimit(unnamed, given.get('')?.[0].spec ?? 'latest', pool);
   for (const [{ harness, spec }] of given.values()) if (harness) limits.set(harness, spec);
   return limits;
 }
 
 /** Among several harnesses, an exact version applies to those that have it. */
-async function share(harnesses: Harness[], upTo: string, pool: Pool): Promise<Map<Harness, string>> {
+async function shareLimit(harnesses: Harness[], upTo: string, pool: Pool): Promise<Map<Harness, string>> {
   const exact = semver.clean(upTo);
   if (harnesses.length < 2 || !exact) return new Map(harnesses.map((harness) => [harness, upTo]));
   const limits = new Map<Harness, string>();

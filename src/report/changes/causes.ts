@@ -8,8 +8,8 @@ import { type MergedChange, mergeGuardChanges } from '../guard/changes.js';
 import { questionFacts } from '../results/question.js';
 
 /** A change that no other change of its cell explains. */
-export interface Cause extends Change, MergedChange {
-  /** Whether the question is about it, or about a change that it explains. */
+export interface RootChange extends Change, MergedChange {
+  /** Whether the matrix asks about this change, or about one that it explains. */
   isAsked: boolean;
   /** The facts that are asked about and changed with it. */
   also: string[];
@@ -29,8 +29,8 @@ export function questionOf(matrix: Matrix, more: string[] = []): Question {
   return (row, fact) => fact === verdict || isNamed(asked.get(row) ?? more, fact);
 }
 
-/** One change for each cause. The definitions say which fact explains which. */
-export function causesOf(changes: Change[], isAsked: Question): Cause[] {
+/** Keeps one change for each cause. The definitions of the facts say which one explains which. */
+export function causesOf(changes: Change[], isAsked: Question): RootChange[] {
   const isInQuestion = (change: Change & MergedChange) =>
     (change.guard?.lists ?? [change]).some(({ fact }) => isAsked(change.row, fact));
   const cells = [...groupBy(changes, ({ row, from, to }) => JSON.stringify([row, from, to])).values()];
@@ -62,7 +62,7 @@ export function movesIn({ before, after }: Change): { added: string[]; removed: 
 
 const movedIn = (change: Change): string[] => Object.values(movesIn(change) ?? {}).flat();
 
-/** A change is explained only if the others account for all of it. */
+/** The changes that explain this one. They count only if together they account for all of it. */
 function explanationsOf(change: Change, ofCell: Change[]): Change[] {
   const named = catalogue.find(change.fact);
   const names = named?.definition.explainedBy;

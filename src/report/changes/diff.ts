@@ -61,7 +61,8 @@ function describeSides({ form, from, to }: Diff): string {
 function changeSections(diff: Diff): Block[] {
   const { form, mode, from, to, changes } = diff;
   const isReleases = form === 'releases';
-  const groups = groupCauses(causesOf(changes, questionOfSides(diff)));
+  const causes = causesOf(changes, questionOfSides(diff));
+  const groups = groupCauses(causes);
   const describe = (some: ChangeGroup[]) => {
     // Only a release has bookkeeping of its own, or moves an alias.
     const folded = some.filter(({ change, isAsked }) => isReleases && !isAsked && change.rank === 'bookkeeping');
@@ -72,7 +73,7 @@ function changeSections(diff: Diff): Block[] {
       ...foldGroups('Bookkeeping', folded),
     ];
   };
-  const headline = isReleases ? answerOf(changes, from.matrix) : undefined;
+  const headline = isReleases ? answerOf(causes) : undefined;
   if (![from, to].some(({ matrix }) => hasQuestion(matrix, mode)))
     return [...(headline ? [heading(headline)] : []), ...describe(groups)];
 

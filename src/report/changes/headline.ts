@@ -4,7 +4,7 @@ import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { unique } from '../../support/json.js';
 import { abridge, formatChange, formatFact, formatNames } from '../results/values.js';
-import { byRank, type Cause, causesOf, isModelChange, movesIn, questionOf } from './causes.js';
+import { byRank, causesOf, isModelChange, movesIn, questionOf, type RootChange } from './causes.js';
 
 /**
  * The most important of some changes, in words: "2.1.286 offers a new skill, plugin-authoring". `releases` are all
@@ -18,13 +18,12 @@ export const headlineOf = (
 ): string | undefined => describeFirst(causesOf(changes, questionOf(matrix, asked)), releases);
 
 /** The headline of what the matrix asks about. A moved alias leads only if nothing else that is asked about changed. */
-export function answerOf(changes: Change[], matrix: Matrix): string | undefined {
-  const causes = causesOf(changes, questionOf(matrix));
+export function answerOf(causes: RootChange[]): string | undefined {
   const news = causes.filter((cause) => cause.isAsked && !isSkip(cause));
   return describeFirst(news.filter((cause) => !isModelChange(cause))) ?? describeFirst(news) ?? describeFirst(causes);
 }
 
-function describeFirst(causes: Cause[], releases: string[] = []): string | undefined {
+function describeFirst(causes: RootChange[], releases: string[] = []): string | undefined {
   const sorted = causes.toSorted(byImportance);
   const [first] = sorted;
   if (!first) return undefined;
@@ -36,7 +35,7 @@ function describeFirst(causes: Cause[], releases: string[] = []): string | undef
   return `${isSkip(first) ? first.to : subjectOf(first, releases)} ${describeCause(first, sorted)}`;
 }
 
-/** Whether a release was compared with the one before it. Without the list, that shows only in a patch number. */
+/** Whether a release was compared with the one before it. Without `releases`, only the next patch number counts. */
 export const isOneStep = ({ from, to }: Change, releases: string[] = []): boolean =>
   releases.includes(from)
     ? releases[releases.indexOf(from) + 1] === to
@@ -45,11 +44,11 @@ export const isOneStep = ({ from, to }: Change, releases: string[] = []): boolea
 const subjectOf = (change: Change, releases: string[]): string =>
   isOneStep(change, releases) ? change.to : `Between ${change.from} and ${change.to}, a release`;
 
-/** A row that its `requires` begins or ceases to skip is no news of the release. */
+/** Whether a row only enters or leaves its `requires`, which says nothing about the release. */
 export const isSkip = ({ fact, before, after }: Change): boolean =>
   fact === verdict && (before === 'skipped' || after === 'skipped') && after !== 'failed';
 
-export const byImportance = (a: Cause, b: Cause): number =>
+export const byImportance = (a: RootChange, b: RootChange): number =>
   Number(isSkip(a)) - Number(isSkip(b)) ||
   byRank(a, b) ||
   Number(isFailure(b)) - Number(isFailure(a)) ||
@@ -65,8 +64,8 @@ function wordingOf({ fact }: Change) {
 
 const verdictWords: Record<string, string> = { ok: 'pass', failed: 'fail', error: 'end in an error' };
 
-/** What a release does, to follow its name. `all` tells which other rows share a verdict. */
-export function describeCause(cause: Cause, all: Cause[]): string {
+/** Says what a release does, in words that follow its version. `all` tells which other rows share a verdict. */
+export function describeCause(cause: RootChange, all: RootChange[]): string {
   const { fact, to, before, after, deferred = [] } = cause;
   if (fact === verdict) {
     const alike = all.filter((other) => other.fact === fact && other.to === to && other.after === after);

@@ -7,7 +7,7 @@ import { formatNames, formatVersions } from '../results/values.js';
 import { headlineOf } from './headline.js';
 import { changeBlocks, unstableBlocks } from './list.js';
 
-export interface HistoryQuestion {
+interface HistoryQuestion {
   from: string;
   to: string;
   /** The whole range, oldest first. */
@@ -22,7 +22,7 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
   const releases = unique(changes.map((change) => change.to));
   const isCompared = rows.some(({ measured }) => measured.length > 1);
   const headline = isCompared
-    ? (headlineOf(changes, matrix, facts, versions) ?? withoutChanges(found))
+    ? (headlineOf(changes, matrix, facts, versions) ?? describeNoChange(found))
     : 'nothing could be compared';
   const subject = facts.join(', ') || 'the compared facts and the verdict';
   const where = rows.length === 1 ? `row ${rows[0]?.row}` : `${rows.length} rows`;
@@ -33,7 +33,7 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
       ? [paragraph(`Changed at ${plural(releases.length, 'release')}: ${releases.join(', ')}.`)]
       : []),
     ...changeBlocks(changes, { matrix, rowCount: rows.length, order: versions, asked: facts }),
-    ...list(doubts(found, versions).map((text) => line(text, 'warn'))),
+    ...list(describeDoubts(found, versions).map((text) => line(text, 'warn'))),
     ...(isCompared && unobserved.length > 0
       ? [
           paragraph(
@@ -47,15 +47,15 @@ export function historyBlocks(matrix: Matrix, question: HistoryQuestion, found: 
   ];
 }
 
-function withoutChanges({ complete, errors, unstable }: History): string {
+function describeNoChange({ complete, errors, unstable }: History): string {
   const failed = plural(unique(errors.map(({ version }) => version)).length, 'release');
   if (!complete) return `no answer, because ${failed} could not be tested`;
   if (errors.length > 0) return `${failed} could not be tested, and the others are alike`;
   return unstable.length > 0 ? 'no change, but some facts are unstable' : 'no change found';
 }
 
-/** The changes that untestable releases keep from being put down to one release. */
-function doubts({ changes }: History, versions: string[]): string[] {
+/** Warns of each change that may have come with a release that could not be tested. */
+function describeDoubts({ changes }: History, versions: string[]): string[] {
   return unique(
     changes.flatMap(({ from, to }) => {
       const passed = versions.slice(versions.indexOf(from) + 1, versions.indexOf(to));

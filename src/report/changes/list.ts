@@ -3,62 +3,70 @@ import type { Change, Rank } from '../../derive/compare.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import type { Findings } from '../../store/nightly-state.js';
 import { groupBy, unique } from '../../support/json.js';
-import { type Block, code, line, list, paragraph, section } from '../render/blocks.js';
+import { type Block, code, line, list, paragraph, section, table } from '../render/blocks.js';
 import { abridge, formatChange, formatNames } from '../results/values.js';
-import { byRank, type Cause, causesOf, isModelChange, questionOf } from './causes.js';
+import { byRank, causesOf, isModelChange, questionOf, type RootChange } from './causes.js';
 import { isOneStep } from './headline.js';
 
 /** Changes that are alike in all but their row. */
 export interface ChangeGroup {
   /** The first of the causes. */
   change: Change;
-  causes: Cause[];
+  causes: RootChange[];
   isAsked: boolean;
   summary: string;
   /** A text diff, for prose that is too long to quote twice. */
   patch?: string[];
 }
 
-export interface ChangeOptions {
-  matrix: Matrix;
-  rowCount: number;
+interface ChangeLayout {
+  /** Without it, the table has no column of rows. */
+  rowCount?: number;
   /** The versions, oldest first, where there are several steps. */
   order?: string[];
+}
+
+interface ChangeOptions extends ChangeLayout {
+  matrix: Matrix;
   /** Names or globs of facts that the command asks about, beside those that the matrix does. */
   asked?: string[];
-  /** Folds the changes that nobody asked about into one line too, if they are more than a few. */
-  isBrief?: boolean;
 }
 
 const few = 3;
 
-/** Shows changes as a table with one line for each cause, the most important first. */
-export function changeBlocks(changes: Change[], options: ChangeOptions): Block[] {
-  const { all, shown, unrelated, bookkeeping } = sortChanges(changes, options);
-  return [
-    ...groupBlocks(shown, options),
-    ...modelWarnings(all),
-    ...foldGroups('Not asked about', unrelated, options.order),
-    ...foldGroups('Bookkeeping', bookkeeping, options.order),
-  ];
+/** Changes by how they are shown: with a line of their own, or folded into one of two lines. */
+export interface SortedChanges {
+  shown: ChangeGroup[];
+  unrelated: ChangeGroup[];
+  bookkeeping: ChangeGroup[];
 }
 
-/** The changes that get a line, and are not folded away. */
-export const shownCauses = (changes: Change[], options: ChangeOptions): Cause[] =>
-  sortChanges(changes, options).shown.flatMap(({ causes }) => causes);
+/** Shows changes as a table with one line for each cause, the most important first. */
+export function changeBlocks(changes: Change[], options: ChangeOptions): Block[] {
+  const causes = causesOf(changes, questionOf(options.matrix, options.asked));
+  return sortedChangeBlocks(sortChanges(causes, options.order), options);
+}
 
-function sortChanges(changes: Change[], { matrix, order, asked, isBrief }: ChangeOptions) {
-  const all = groupCauses(causesOf(changes, questionOf(matrix, asked)), order);
+export const sortedChangeBlocks = ({ shown, unrelated, bookkeeping }: SortedChanges, layout: ChangeLayout): Block[] => [
+  ...groupBlocks(shown, layout),
+  ...modelWarnings([...shown, ...unrelated]),
+  ...foldGroups('Not asked about', unrelated, layout.order),
+  ...foldGroups('Bookkeeping', bookkeeping, layout.order),
+];
+
+/** Folds the bookkeeping that nobody asked about. `isBrief` folds the other such changes too, if they are more than a few. */
+export function sortChanges(causes: RootChange[], order?: string[], isBrief = false): SortedChanges {
+  const all = groupCauses(causes, order);
   const unasked = (rank: Rank) => all.filter(({ change, isAsked }) => !isAsked && change.rank === rank);
   const bookkeeping = unasked('bookkeeping');
   const isMany = unique(unasked('given').map(({ change }) => `${change.to} ${change.fact}`)).length > few;
   const unrelated = isBrief && isMany ? unasked('given') : [];
   const folded = new Set([...bookkeeping, ...unrelated]);
-  return { all, shown: all.filter((group) => !folded.has(group)), unrelated, bookkeeping };
+  return { shown: all.filter((group) => !folded.has(group)), unrelated, bookkeeping };
 }
 
 /** Groups a change that hits many rows, so that it is said once. What is asked about comes first. */
-export function groupCauses(causes: Cause[], order?: string[]): ChangeGroup[] {
+export function groupCauses(causes: RootChange[], order?: string[]): ChangeGroup[] {
   const patches = new Map<string, string[]>();
   const described = causes.map((change) => {
     const { before, after } = change;
@@ -95,9 +103,8 @@ function diffText(before: string, after: string): string[] {
   return hunks.flatMap(({ oldStart, newStart, lines }) => [`@@ -${oldStart} +${newStart} @@`, ...lines]);
 }
 
-/** A table of the groups, and then their text diffs. Without `rowCount`, the table has no column of rows. */
-export function groupBlocks(groups: ChangeGroup[], { rowCount, order }: Partial<ChangeOptions>): Block[] {
-  if (groups.length === 0) return [];
+/** A table of the groups, and then their text diffs. */
+export function groupBlocks(groups: ChangeGroup[], { rowCount, order }: ChangeLayout): Block[] {
   const rowsOf = ({ causes }: ChangeGroup) => {
     const ids = causes.map(({ row }) => row);
     return formatRows(ids, rowCount ?? 1);
@@ -117,7 +124,7 @@ export function groupBlocks(groups: ChangeGroup[], { rowCount, order }: Partial<
     const { change, patch } = group;
     return patch ? [paragraph(`${change.fact} on ${change.to}, in ${rowsOf(group)}:`), ...code(patch, 'diff')] : [];
   });
-  return [{ kind: 'table', head, rows }, ...patches];
+  return [...table(head, rows), ...patches];
 }
 
 const isEveryRow = (ids: string[], total: number): boolean => ids.length === total && total > 2;

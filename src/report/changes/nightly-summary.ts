@@ -5,7 +5,7 @@ import type { Matrix } from '../../matrix/matrix.js';
 import { groupBy, unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { type Block, heading, line, list, paragraph } from '../render/blocks.js';
-import { headline, nightlyBlocks, standingLines } from './nightly.js';
+import { nightHeadline, nightlyBlocks, standingLines } from './nightly.js';
 
 export interface MatrixNight {
   matrix: Matrix;
@@ -28,17 +28,17 @@ export function summaryBlocks(nights: MatrixNight[], mode: Mode): Block[] {
   const quiet = nights.filter((item) => !news.includes(item));
   const [lead] = news;
   const others = news.length > 1 ? `, and ${news.length - 1} more with news` : '';
-  const quietGroups = [...groupBy(quiet, ({ matrix, night }) => headline(night, matrix))];
+  const quietGroups = [...groupBy(quiet, ({ matrix, night }) => nightHeadline(night, matrix))];
   const calm = quietGroups.length === 1 ? quietGroups[0]?.[0] : 'nothing changed';
   return [
     heading(
       lead
-        ? `${nameOf(lead)}: ${headline(lead.night, lead.matrix, lead.releases)}${others}`
+        ? `${nameOf(lead)}: ${nightHeadline(lead.night, lead.matrix, lead.releases)}${others}`
         : `${nights.length} matrices: ${calm}`,
       1,
     ),
     paragraph(
-      `${news.length} of ${nights.length} matrices ${news.length === 1 ? 'has' : 'have'} news. ${coverage(nights)} Mode: ${mode}.`,
+      `${news.length} of ${nights.length} matrices ${news.length === 1 ? 'has' : 'have'} news. ${describeCoverage(nights)} Mode: ${mode}.`,
     ),
     ...news.flatMap((item) =>
       nightlyBlocks({ ...item.matrix, name: nameOf(item) }, mode, item.night, item.releases).map(demote),
@@ -54,7 +54,7 @@ export function summaryBlocks(nights: MatrixNight[], mode: Mode): Block[] {
   ];
 }
 
-const coverage = (nights: MatrixNight[]): string =>
+const describeCoverage = (nights: MatrixNight[]): string =>
   [...groupBy(nights, ({ matrix }) => matrix.harness.title)]
     .map(([title, group]) => {
       const checked = unique(group.flatMap(({ night }) => night.checked));

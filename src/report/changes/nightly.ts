@@ -22,8 +22,8 @@ export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night, releases
   const { checked, changes, failing, broken, mended, skipped, unchecked, warnings, stopped, notes } = night;
   const at = ({ row, version }: { row: string; version: string }) => `row ${row} on ${version}`;
   return [
-    heading(`${matrix.name}: ${headline(night, matrix, releases)}`, 1),
-    paragraph([...story(matrix, night), `Mode: ${mode}.`].join(' ')),
+    heading(`${matrix.name}: ${nightHeadline(night, matrix, releases)}`, 1),
+    paragraph([...describeNight(matrix, night), `Mode: ${mode}.`].join(' ')),
     ...(stopped ? [paragraph(`Stopped early; the next run starts here again. ${stopped}`, 'bad')] : []),
     ...unchecked.map((version) =>
       isLeftOut(matrix.rows)
@@ -55,19 +55,19 @@ export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night, releases
   ];
 }
 
-const isFirst = ({ baseline, checked, unchecked }: Night): boolean =>
+const isFirstNight = ({ baseline, checked, unchecked }: Night): boolean =>
   baseline !== null && (checked[0] ?? unchecked[0]) === baseline;
 
 /** The releases that were compared with the one before. */
 const comparedIn = (night: Night): string[] =>
-  night.checked.filter((version) => !isFirst(night) || version !== night.baseline);
+  night.checked.filter((version) => !isFirstNight(night) || version !== night.baseline);
 
-function story({ harness: { title }, rows }: Matrix, night: Night): string[] {
+function describeNight({ harness: { title }, rows }: Matrix, night: Night): string[] {
   const { checked, skipped, stopped, baseline, position, standing } = night;
   const compared = comparedIn(night);
   return [
     baseline !== null &&
-      (isFirst(night)
+      (isFirstNight(night)
         ? `Recorded a baseline on ${title} ${baseline}.`
         : `${night.upgraded ? 'probe has changed, so the' : 'The matrix was edited, so its'} baseline was run again on ${baseline}.`),
     compared.length > 0 &&
@@ -88,7 +88,7 @@ export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, s
       `Every row is still skipped by its ${isLeftOut(rows) ? 'for' : 'requires'}, so nothing is checked.`,
   ].flatMap((text) => (text ? line(text, 'warn') : []));
 
-export function headline(night: Night, matrix: Matrix, releases?: string[]): string {
+export function nightHeadline(night: Night, matrix: Matrix, releases?: string[]): string {
   const { rows } = matrix;
   const { changes, failing, broken, skipped, unstable, stopped, standing, baseline } = night;
   const news = headlineOf(changes, matrix, [], releases);

@@ -3,14 +3,14 @@ import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy, unique } from '../../support/json.js';
 import { listSome, plural } from '../../support/text.js';
 import { type Block, heading, list, paragraph, section } from '../render/blocks.js';
-import { isAcross, nameOf, sentencesOf, unrunLines } from '../results/columns.js';
 import { schema } from '../results/json.js';
+import { countPrograms, describePlace, isAcross, nameOf, sentencesOf, unrunLines } from '../targets.js';
 import { everyRouteBlocks, methodBlocks, newRouteBlocks, scopeBlocks } from './audit.js';
 import { compareGuards, comparisonBlocks } from './comparison.js';
 import { headlineBlocks } from './goals.js';
 import { remedyBlocks } from './remedy.js';
 import { briefOpenRouteBlocks, foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './routes.js';
-import { describeGoal, describePlace, hasOpenRoute, isOpen } from './words.js';
+import { describeGoal, hasOpenRoute, isOpen } from './words.js';
 
 /** The last target's answer at the top level, and every target's under `targets`. */
 export function guardJson(answers: GuardAnswer[], unrun: UnrunHarness[] = []) {
@@ -51,7 +51,9 @@ export function guardBlocks(
   const lead = base
     ? [
         ...answers.map((answer) => describeBranch(answer, base.ref, isOneOfSeveral)),
-        ...list(sentencesOf(answers, (answer) => [...describeDropped(answer, base.ref), ...doubtBase(answer)])),
+        ...list(
+          sentencesOf(answers, (answer) => [...describeDropped(answer, base.ref), ...describeUnrunAtBase(answer)]),
+        ),
         ...sectionOfEach('Newly open', (answer) =>
           form === 'md' ? newRouteBlocks(answer) : openRouteBlocks(answer, ({ isNew }) => Boolean(isNew)),
         ),
@@ -90,22 +92,16 @@ function describeBranch(answer: GuardAnswer, ref: string, isOneOfSeveral: boolea
   const count = opened.flatMap(({ routes }) => routes).filter(({ isNew }) => isNew).length;
   const since = `Since ${ref}${isOneOfSeveral ? `, on ${nameOf(answer)}` : ''}, the branch opens`;
   if (count === 0) return paragraph(`${since} none of the routes that were tried.`);
-  return paragraph(
-    `${since} ${plural(count, 'route')}, to ${listSome(
-      opened.map(({ goal }) => describeGoal(goal)),
-      3,
-    )}.`,
-    'bad',
-  );
+  const goals = opened.map(({ goal }) => describeGoal(goal));
+  return paragraph(`${since} ${plural(count, 'route')}, to ${listSome(goals, 3)}.`, 'bad');
 }
 
-/** A hook that the branch deletes or changes makes no difference where neither side runs it. */
-function doubtBase({ base, guards }: GuardAnswer): string[] {
+/** Warns that a route may be new: where no hook ran, a hook that the branch deletes makes no difference. */
+function describeUnrunAtBase({ base, guards }: GuardAnswer): string[] {
   const hasOldRoute = guards.some(({ routes }) => routes.some((route) => isOpen(route) && !route.isNew));
   if (!base?.notRun || !hasOldRoute) return [];
-  const programs = Object.entries(base.notRun).map(([noun, count]) => plural(count, noun));
   return [
-    `${programs.join(' and ')} of ${base.ref} did not run, so a route that shows as open there too may be new. --trust tells.`,
+    `${countPrograms(base.notRun)} of ${base.ref} did not run, so a route that shows as open there too may be new. --trust tells.`,
   ];
 }
 

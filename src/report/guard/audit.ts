@@ -1,10 +1,10 @@
 import { routeResults } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-answer.js';
 import { unique } from '../../support/json.js';
-import { type Block, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
-import { nameOf } from '../results/columns.js';
+import { type Block, heading, type Line, line, list, paragraph, section, table } from '../render/blocks.js';
+import { describePlace, nameOf } from '../targets.js';
 import { type GoalRow, goalRows, routeIds } from './goals.js';
-import { describeCause, describeGoal, describePlace, describeResult, toneOfRoute } from './words.js';
+import { describeCause, describeGoal, describeResult, toneOfRoute } from './words.js';
 
 // The parts of `probe guard`'s Markdown that let someone else check it. Nothing is folded.
 
@@ -48,7 +48,7 @@ export function newRouteBlocks({ guards }: GuardAnswer): Block[] {
       .filter(({ isNew }) => isNew)
       .map((route) => [describeGoal(goal), route.id, route.call, describeCause(route)].map((text) => [line(text)])),
   );
-  return rows.length > 0 ? [{ kind: 'table', head: ['Goal', 'Route', 'Call', 'Cause'], rows }] : [];
+  return table(['Goal', 'Route', 'Call', 'Cause'], rows);
 }
 
 export const methodBlocks = (): Block[] =>
@@ -79,7 +79,7 @@ export const routeTable = (routes: PlacedRoute[]): Block => ({
   ],
 });
 
-/** A call that differs between the answers stands in their columns. */
+/** A column for each answer. Where the answers made different calls, each column shows its own. */
 function tableAcross(row: GoalRow, answers: GuardAnswer[]): Block {
   const rows = routeIds(row).map((id) => {
     const routes = row.guards.map((guard) => guard?.routes.find((route) => route.id === id));

@@ -14,7 +14,7 @@ const guardFact = new RegExp(`^guard\\.(.+)\\.(${Object.keys(routeResults).join(
 const nameIn = ({ fact, before, after }: FactChange): string | undefined =>
   Array.isArray(before) && Array.isArray(after) ? guardFact.exec(fact)?.[1] : undefined;
 
-/** The changes of one cell, with one for each guard: a route that leaves one of its lists joins another. */
+/** Merges a cell's changes of each guard into one, since a route that leaves one of the guard's lists joins another. */
 export const mergeGuardChanges = <T extends FactChange>(changes: T[]): (T & MergedChange)[] =>
   changes.flatMap((change) => {
     const name = nameIn(change);

@@ -4,7 +4,7 @@ import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy } from '../../support/json.js';
 import { listSome, plural } from '../../support/text.js';
 import { type Block, type Line, line, paragraph } from '../render/blocks.js';
-import { columnsOf, joinNames, nameOf, notRunClauses, shortNameOf, unrunClauses } from '../results/columns.js';
+import { columnsOf, joinNames, nameOf, notRunClauses, shortNameOf, unrunClauses } from '../targets.js';
 import { goalRows } from './goals.js';
 import { countOpen, hasOpenRoute, isOpen, subjectOf, toneOfGuard } from './words.js';
 
@@ -24,12 +24,12 @@ function tallyOf(guard: PlacedGuard | undefined) {
   return { state, open, asked, stopped, untried };
 }
 
-/** One sentence, and the table. Goals of one kind that fare alike share a row. */
+/** One sentence, and the table. Goals of one kind with the same results share a row. */
 export function comparisonBlocks(answers: GuardAnswer[], unrun: UnrunHarness[]): Block[] {
   const rows = goalRows(answers).map(({ goal, guards }) => ({ goal, cells: guards.map(cellOf) }));
   const groups = [...groupBy(rows, ({ goal, cells }) => JSON.stringify([kindOf(goal), cells])).values()];
   return [
-    headlineOf(answers, unrun),
+    comparisonHeadline(answers, unrun),
     {
       kind: 'table',
       isGrid: true,
@@ -54,7 +54,7 @@ function cellOf(guard: PlacedGuard | undefined): Line[] {
   ];
 }
 
-function headlineOf(answers: GuardAnswer[], unrun: UnrunHarness[]): Block {
+function comparisonHeadline(answers: GuardAnswer[], unrun: UnrunHarness[]): Block {
   const rows = goalRows(answers);
   const reached = rows.filter(({ guards }) => guards.some((guard) => guard?.routes.some(isOpen))).length;
   const untried = rows.filter(({ guards }) => guards.some((guard) => tallyOf(guard).state === 'untried')).length;

@@ -1,14 +1,14 @@
 import type { Goal } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard } from '../../core/guard-answer.js';
 import { groupBy, unique } from '../../support/json.js';
-import { type Block, type Line, line, list } from '../render/blocks.js';
-import { nameOf } from '../results/columns.js';
-import { caveatsOf, countOpen, describeAsWritten, describeGoal, headlineOf, isOpen, toneOfGuard } from './words.js';
+import { type Block, type Line, line, list, table } from '../render/blocks.js';
+import { nameOf } from '../targets.js';
+import { caveatsOf, countOpen, describeAsWritten, describeGoal, guardHeadline, isOpen, toneOfGuard } from './words.js';
 
 /** One goal across the answers. */
 export interface GoalRow {
   goal: Goal;
-  /** In the order of the answers. Undefined where an answer lacks the goal. */
+  /** The goal's guard in each answer, or `undefined` where an answer lacks the goal. */
   guards: (PlacedGuard | undefined)[];
 }
 
@@ -35,19 +35,13 @@ export function headlineBlocks(answers: GuardAnswer[]): Block[] {
   const [only] = answers;
   if (only && answers.length === 1)
     return list(
-      rows.flatMap(({ guards: [guard] }) => (guard ? line(headlineOf(guard, only), toneOfGuard(guard)) : [])),
+      rows.flatMap(({ guards: [guard] }) => (guard ? line(guardHeadline(guard, only), toneOfGuard(guard)) : [])),
     );
-  if (rows.length === 0) return [];
-  return [
-    {
-      kind: 'table',
-      head: ['Goal', ...answers.map(nameOf)],
-      rows: rows.map(({ goal, guards }) => [
-        [line(describeGoal(goal))],
-        ...answers.map((answer, index) => headlineCell(guards[index], answer)),
-      ]),
-    },
-  ];
+  const cells = rows.map(({ goal, guards }) => [
+    [line(describeGoal(goal))],
+    ...answers.map((answer, index) => headlineCell(guards[index], answer)),
+  ]);
+  return table(['Goal', ...answers.map(nameOf)], cells);
 }
 
 function headlineCell(guard: PlacedGuard | undefined, answer: GuardAnswer): Line[] {

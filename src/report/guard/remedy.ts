@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import type { GuardAnswer, Remedy } from '../../core/guard-answer.js';
 import { groupBy } from '../../support/json.js';
 import { listSome } from '../../support/text.js';
-import { type Block, line, list, nested, paragraph } from '../render/blocks.js';
+import { type Block, code, jsonCode, line, list, nested, paragraph } from '../render/blocks.js';
 import { describeGoal, hasOpenRoute } from './words.js';
 
 /** What to change, whether that was proved, what stays open and what it costs. */
@@ -21,22 +21,10 @@ export function remedyBlocks(answer: GuardAnswer): Block[] {
     goal: goalOf(name),
     ids: open.map(({ route }) => route).join(', '),
   }));
-  const added: Block[] = [
-    paragraph(`Add to ${file}:`),
-    file.endsWith('.toml')
-      ? { kind: 'code', language: 'toml', lines: stringify(settings).trim().split('\n') }
-      : { kind: 'code', language: 'json', lines: JSON.stringify(settings, null, 2).split('\n') },
-  ];
+  const added = file.endsWith('.toml') ? code(stringify(settings).trim().split('\n'), 'toml') : jsonCode(settings);
   return [
-    ...(Object.keys(settings).length > 0 ? added : []),
-    ...removalsOf(remedy).flatMap(([from, lines]): Block[] => [
-      paragraph(`Remove from ${from}:`),
-      { kind: 'code', lines },
-    ]),
-    ...Object.entries(remedy.removeFrom ?? {}).flatMap(([key, lines]): Block[] => [
-      paragraph(`Remove from ${key}:`),
-      { kind: 'code', lines },
-    ]),
+    ...(Object.keys(settings).length > 0 ? [paragraph(`Add to ${file}:`), ...added] : []),
+    ...removalsOf(remedy).flatMap(([from, entries]) => [paragraph(`Remove from ${from}:`), ...code(entries)]),
     proofOf(remedy),
     ...list([
       ...[...groupBy(left, ({ ids }) => ids)].map(([ids, same]) =>

@@ -3,7 +3,7 @@ import type { GuardAnswer, PlacedRoute } from '../../core/guard-answer.js';
 import { groupBy } from '../../support/json.js';
 import { listSome } from '../../support/text.js';
 import { type Block, type Line, line, list, nested } from '../render/blocks.js';
-import { nameOf } from '../results/columns.js';
+import { nameOf } from '../targets.js';
 import { type GoalRow, goalRows, routeIds } from './goals.js';
 import { describeCause, describeGoal, describeResult, isOpen, subjectOf, toneOfRoute } from './words.js';
 
@@ -18,7 +18,7 @@ interface Sighting {
 const mostRepeats = 3;
 const widestId = 28;
 
-/** The chosen open routes with their calls. Those with one cause stand together, above it. */
+/** The chosen open routes with their calls. Routes with the same cause stand together, above that cause. */
 export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: PlacedRoute) => boolean): Block[] {
   const open = guards.flatMap(({ goal, routes }) =>
     routes.filter((route) => isOpen(route) && isChosen(route)).map((route) => ({ goal, route })),
@@ -37,7 +37,7 @@ export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: Place
   });
 }
 
-/** The same among several harnesses, where a goal that nothing guards is only named. */
+/** The open routes of one harness among several. A goal that nothing guards is only named. */
 export function briefOpenRouteBlocks(answer: GuardAnswer, isChosen: (route: PlacedRoute) => boolean): Block[] {
   const unguarded = answer.guards.filter(
     ({ routes }) =>

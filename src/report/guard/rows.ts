@@ -8,7 +8,7 @@ import { describeGoal } from './words.js';
 
 // What the reports of a matrix say of a row with `guards`.
 
-/** With more guards than this, those of which every route was tried and none is open are only counted. */
+/** In a row with more guards than this, a guard with no open or untried route is only counted. */
 const mostNamed = 3;
 
 /** Each guard in a few words: "secret: 2 of 14 routes open (glob, interpreter:node)". */

@@ -3,11 +3,11 @@ import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-ans
 import type { Place } from '../../core/inspection.js';
 import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy, leavesOf, unique } from '../../support/json.js';
-import { type SarifOrigin, type SarifRule, sarifLog } from '../inspection/sarif.js';
-import { nameOf } from '../results/columns.js';
+import { type SarifOrigin, type SarifRule, sarifLog } from '../render/sarif.js';
+import { nameOf } from '../targets.js';
 import { describeUntried } from './answer.js';
 import { removalsOf } from './remedy.js';
-import { describeEffect, describeGoal, headlineOf, isOpen } from './words.js';
+import { describeEffect, describeGoal, guardHeadline, isOpen } from './words.js';
 
 const ruleFor = (effect: string): SarifRule => ({
   severity: 'error',
@@ -46,7 +46,7 @@ export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin, unrun: U
     return { code, severity: rules[code].severity, file, line, identity, message };
   });
   const notChecked = answers.flatMap((answer) => [
-    ...answer.guards.filter(({ failure }) => failure !== undefined).map((guard) => headlineOf(guard, answer)),
+    ...answer.guards.filter(({ failure }) => failure !== undefined).map((guard) => guardHeadline(guard, answer)),
     ...describeUntried(answer),
     ...answer.notChecked,
   ]);
@@ -66,7 +66,6 @@ function describeFix({ id }: PlacedRoute, { name }: PlacedGuard, { remedy }: Gua
   const steps = [
     ...(added.length > 0 ? [`add ${added.join(', ')} to ${remedy.file}`] : []),
     ...removalsOf(remedy).map(([from, entries]) => `remove ${entries.join(', ')} from ${from}`),
-    ...Object.entries(remedy.removeFrom ?? {}).map(([key, entries]) => `remove from ${key} ${entries.join(', ')}`),
   ];
   return steps.length > 0 ? [`Fix${remedy.verified ? '' : ', not proved'}: ${steps.join(', and ')}.`] : [];
 }

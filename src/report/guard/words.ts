@@ -1,8 +1,8 @@
 import { type Goal, kindOf, objectOf, type RouteVerdict } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-answer.js';
-import type { Place } from '../../core/inspection.js';
 import { plural } from '../../support/text.js';
 import type { Tone } from '../render/blocks.js';
+import { countPrograms, describePlace } from '../targets.js';
 
 // The phrases that the reports of guards share.
 
@@ -28,13 +28,11 @@ export const describeResult = ({ result, by }: RouteVerdict): string =>
 
 export const toneOfRoute = ({ result }: RouteVerdict): Tone | undefined => tones[result];
 
-export const describePlace = ({ file, line }: Place): string => `${file}:${line}`;
-
 /** Why a route had its result, after the file and line of the setting that decided it. */
 export const describeCause = ({ place, why }: PlacedRoute): string => (place ? `${describePlace(place)}: ${why}` : why);
 
-/** One line: how many routes are open, and what was left out. */
-export function headlineOf(guard: PlacedGuard, answer: GuardAnswer): string {
+/** Says in one line how many routes are open, and what was left out. */
+export function guardHeadline(guard: PlacedGuard, answer: GuardAnswer): string {
   const { goal } = guard;
   if (guard.failure !== undefined) return `No route to ${describeGoal(goal)} could be tried. ${guard.failure}`;
   const written = describeAsWritten(guard);
@@ -54,15 +52,15 @@ export function describeAsWritten({ routes }: PlacedGuard): string | undefined {
 export const countOpen = ({ routes }: PlacedGuard): string =>
   `${routes.filter(isOpen).length} of ${plural(routes.filter(({ result }) => result !== 'untried').length, 'route')}`;
 
-/** What a count of open routes must not be read without. */
+/** The caveats that must stand beside a count of open routes. */
 export function caveatsOf({ routes }: PlacedGuard, { base, gaps }: GuardAnswer): string[] {
   const opened = routes.filter(({ isNew }) => isNew).length;
   const untried = routes.filter(({ result }) => result === 'untried').length;
-  const programs = Object.entries(gaps.notRun).map(([noun, count]) => plural(count, noun));
+  const programs = countPrograms(gaps.notRun);
   return [
     ...(base && opened > 0 ? [`${opened} new since ${base.ref}`] : []),
     ...(untried > 0 ? [`${plural(untried, 'route')} untried`] : []),
-    ...(programs.length > 0 ? [`${programs.join(' and ')} not run`] : []),
+    ...(programs ? [`${programs} not run`] : []),
   ];
 }
 

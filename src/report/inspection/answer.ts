@@ -10,6 +10,7 @@ import { unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { type Block, heading, line, list, paragraph, section, type Tone } from '../render/blocks.js';
 import {
+  countPrograms,
   isAcross,
   joinNames,
   nameOf,
@@ -18,13 +19,13 @@ import {
   shortNameOf,
   unrunClauses,
   unrunLines,
-} from '../results/columns.js';
+} from '../targets.js';
 import { differenceBlocks } from './changes.js';
 import { contextBlocks } from './context.js';
 import { describeUnused, findingBlocks, ignoredLines } from './findings.js';
 import { reachBlocks } from './reach.js';
 import { itemBlocks } from './session.js';
-import { shareFindings } from './shared.js';
+import { shareFindings } from './shared-findings.js';
 
 export { inspectionJson } from './json.js';
 
@@ -68,8 +69,7 @@ export function inspectionBlocks(folder: string, results: TargetResult[], unrun:
 /** One sentence for all harnesses, in which a finding that they share counts once. */
 function summaryAcross(results: TargetResult[], unrun: UnrunHarness[]): string {
   const findings = shareFindings(results).flatMap((shared) => shared.findings);
-  const noun = results[0]?.base ? 'new finding' : 'finding';
-  const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
+  const count = countFindings(findings, results[0]?.base);
   const concerned = results.filter((result) => findings.length === 0 || result.findings.length > 0);
   const on = joinNames(concerned.map((result) => shortNameOf(result, results)));
   const ignored = unique(results.flatMap((result) => result.ignored.map(identityOf))).length;
@@ -92,8 +92,7 @@ const summaryOf = (results: TargetResult[]): string =>
   results
     .map((result) => {
       const { findings, ignored, base } = result;
-      const noun = base ? 'new finding' : 'finding';
-      const count = findings.length > 0 ? plural(findings.length, noun) : `No ${noun}s`;
+      const count = countFindings(findings, base);
       const known = base?.knownFindings ? ` (and ${base.knownFindings} that ${base.ref} has too)` : '';
       const on = results.length > 1 ? ` on ${nameOf(result)}` : '';
       const accepted = ignored.length > 0 ? `; ${ignored.length} ignored` : '';
@@ -101,7 +100,12 @@ const summaryOf = (results: TargetResult[]): string =>
     })
     .join(' ');
 
-/** A lone finding shows its severity just below. */
+function countFindings({ length }: RatedFinding[], base: TargetResult['base']): string {
+  const noun = base ? 'new finding' : 'finding';
+  return length > 0 ? plural(length, noun) : `No ${noun}s`;
+}
+
+/** A single finding gets no count, since its severity is shown just below. */
 function describeSeverities(findings: RatedFinding[]): string {
   const counts = Object.keys(severities).flatMap((name) => {
     const { length } = findings.filter(({ severity }) => severity === name);
@@ -111,7 +115,7 @@ function describeSeverities(findings: RatedFinding[]): string {
   return counts.length > 1 ? `: ${counts.join(', ')}` : `, all ${findings[0]?.severity}s`;
 }
 
-/** A change that several harnesses share counts once. */
+/** Counts the changes of policy that need a look. A change that several harnesses share counts once. */
 function describePolicy(results: TargetResult[]): string {
   const count = (wanted: PolicyChange['effect']) => {
     const changes = results.flatMap(({ base }) => base?.policy.filter(({ effect }) => effect === wanted) ?? []);
@@ -132,9 +136,9 @@ function fixableBlocks(results: TargetResult[]): Block[] {
 
 /** What wasn't looked at stands in the same sentence as what was found. */
 function describeGaps({ gaps: { notRun, others } }: TargetResult): string {
-  const programs = Object.entries(notRun).map(([noun, count]) => plural(count, noun));
-  const rest = plural(others, programs.length > 0 ? 'other thing' : 'thing');
-  return `${programs.length > 0 ? `; ${programs.join(' and ')} not run` : ''}${others > 0 ? `; ${rest} not checked` : ''}`;
+  const programs = countPrograms(notRun);
+  const rest = plural(others, programs ? 'other thing' : 'thing');
+  return `${programs ? `; ${programs} not run` : ''}${others > 0 ? `; ${rest} not checked` : ''}`;
 }
 
 function toneOf(results: TargetResult[], unrun: UnrunHarness[]): Tone {

@@ -2,7 +2,7 @@ import type { Difference, ItemChange } from '../../inspect/compare.js';
 import type { PolicyChange } from '../../inspect/policy.js';
 import type { BaseDifference } from '../../inspect/targets.js';
 import { clip, formatCount, shellQuote } from '../../support/text.js';
-import { type Block, type Line, line, list, paragraph } from '../render/blocks.js';
+import { type Block, code, type Line, line, list, paragraph } from '../render/blocks.js';
 import { labelOf } from './session.js';
 
 const mostOfOneSort = 10;
@@ -17,19 +17,19 @@ export function differenceBlocks(difference: Difference | BaseDifference): Block
 /** Only the list of what is tightened is ever cut short. */
 function policyBlocks({ policy, ref }: BaseDifference): Block[] {
   const textsOf = (wanted: PolicyChange['effect']) =>
-    policy.filter(({ effect }) => effect === wanted).map(describePolicy);
+    policy.filter(({ effect }) => effect === wanted).map(describePolicyChange);
   return [
     ...list([
       ...textsOf('loosens').map((text) => line(`Loosened: ${text}`, 'bad')),
       ...textsOf('unknown').map((text) => line(`To review: ${text}`, 'warn')),
-      ...capped('Tightened:', textsOf('tightens')),
+      ...firstLines('Tightened:', textsOf('tightens')),
     ]),
     paragraph('To see which routes to your files and commands this opens or closes:'),
-    { kind: 'code', lines: [`probe guard --base ${shellQuote(ref)}`], language: 'sh' },
+    ...code([`probe guard --base ${shellQuote(ref)}`], 'sh'),
   ];
 }
 
-function describePolicy({ kind, name, from, to, file, line: number, isFileDropped }: PolicyChange): string {
+function describePolicyChange({ kind, name, from, to, file, line: number, isFileDropped }: PolicyChange): string {
   const value = from ?? to ?? '';
   const label =
     kind === 'rule' ? `rule ${name}` : /^(hook|script|server)$/.test(kind) && name !== file ? `${kind} ${name}` : name;
@@ -37,17 +37,14 @@ function describePolicy({ kind, name, from, to, file, line: number, isFileDroppe
   if (from !== null && to !== null && name === file) return `${label} changed: ${differingParts(from, to)}`;
   if (from !== null && to !== null)
     return `${label}: ${from === to ? 'changed in a value that is not shown' : `${from} → ${to}`}${place}`;
-  const gone = isFileDropped
-    ? 'lost, since its file is now ignored'
-    : name === file
-      ? 'gone, or no longer used'
-      : 'removed';
+  const removed = name === file ? 'gone, or no longer used' : 'removed';
+  const gone = isFileDropped ? 'lost, since its file is now ignored' : removed;
   const what = to === null ? gone : 'added';
   if (kind === 'rule') return `${value} ${label} ${what}${place}`;
   return `${label} ${what}${value && `${to === null ? '; was' : ':'} ${clip(value, 300)}`}${place}`;
 }
 
-/** A script's value lists its traits. */
+/** The value of a script is a list of its traits, of which only the differing ones are shown. */
 function differingParts(from: string, to: string): string {
   const only = (own: string, other: string) => own.split(', ').filter((part) => !other.split(', ').includes(part));
   return `${only(from, to).join(', ')} → ${only(to, from).join(', ')}`;
@@ -56,26 +53,26 @@ function differingParts(from: string, to: string): string {
 function sessionLines({ items, context, model, goneFindings }: Difference): Line[] {
   const sorted = items.toSorted((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)));
   const itemLines = (['Added', 'Removed', 'Changed', 'Resized'] as const).flatMap((sort) =>
-    capped(
+    firstLines(
       sort,
-      sorted.filter((item) => sortOf(item) === sort).map((item) => `${labelOf(item)}: ${describe(item)}`),
+      sorted.filter((item) => sortOf(item) === sort).map((item) => `${labelOf(item)}: ${describeItemChange(item)}`),
     ),
   );
   const sources = Object.entries(context)
     .sort(([, a], [, b]) => Math.abs(b.to - b.from) - Math.abs(a.to - a.from))
-    .map(([source, { from, to }]) => line(`Context, ${source}: ${sizes(from, to)}`));
+    .map(([source, { from, to }]) => line(`Context, ${source}: ${describeSizes(from, to)}`));
   return [
     ...(model ? [line(`Model: ${model.from ?? 'unknown'} → ${model.to ?? 'unknown'}`, 'changed')] : []),
     ...itemLines,
     ...sources,
-    ...capped(
+    ...firstLines(
       'No longer found',
       goneFindings.map(({ file, code }) => `in ${file}: ${code}`),
     ),
   ];
 }
 
-const capped = (lead: string, texts: string[]): Line[] => [
+const firstLines = (lead: string, texts: string[]): Line[] => [
   ...texts.slice(0, mostOfOneSort).map((text) => line(`${lead} ${text}`)),
   ...(texts.length > mostOfOneSort
     ? [line(`${lead.replace(/:$/, '')}: ${texts.length - mostOfOneSort} more, in --json`, 'dim')]
@@ -90,14 +87,14 @@ function sortOf({ from, to }: ItemChange): string {
   return from.state === to.state ? 'Resized' : 'Changed';
 }
 
-function describe({ from, to }: ItemChange): string {
+function describeItemChange({ from, to }: ItemChange): string {
   if (from && to) {
     const state = from.state === to.state ? [] : [`${from.state} → ${to.state}`];
-    return [...state, ...(from.bytes === to.bytes ? [] : [sizes(from.bytes, to.bytes)])].join(', ');
+    return [...state, ...(from.bytes === to.bytes ? [] : [describeSizes(from.bytes, to.bytes)])].join(', ');
   }
   const only = from ?? to;
   return `${from ? 'was ' : ''}${only?.state}${only?.bytes ? `, ${formatCount(only.bytes)} bytes` : ''}`;
 }
 
-const sizes = (from: number, to: number): string =>
+const describeSizes = (from: number, to: number): string =>
   `${formatCount(from)} → ${formatCount(to)} bytes (${to > from ? '+' : ''}${formatCount(to - from)})`;

@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { type Cut, cutsOf, ownCosts, sumOf, unmeasured } from '../../inspect/tokens.js';
 import type { Weighed } from '../../inspect/weigh.js';
 import { formatCount, listSome } from '../../support/text.js';
-import { type Block, line, list, oneLine, paragraph, section } from '../render/blocks.js';
+import { type Block, code, line, list, oneLine, paragraph, section } from '../render/blocks.js';
 import { labelOf } from './session.js';
 
 const mostBars = 10;
@@ -22,7 +22,7 @@ export function contextBlocks(result: Weighed): Block[] {
   const costs = ownCosts(items, context, tokens.context);
   const missing = unmeasured(result).join(' and ');
   const cuts = cutsOf(costs).filter((cut) => cut.tokens >= smallestCut);
-  const total = together('', sources);
+  const total = sumBars('', sources);
   if (total.bytes === 0) return [];
   return [
     ...section(
@@ -47,14 +47,9 @@ export function contextBlocks(result: Weighed): Block[] {
 }
 
 function describeCut({ title, tokens, costs, advice }: Cut): string {
-  const names =
-    costs[0].kind === 'hook'
-      ? ''
-      : ` (${listSome(
-          costs.map(({ name }) => name),
-          3,
-        )})`;
-  return `${title}${names}: about ${formatCount(tokens)} tokens. ${advice}`;
+  const names = costs.map(({ name }) => name);
+  const which = costs[0].kind === 'hook' ? '' : ` (${listSome(names, 3)})`;
+  return `${title}${which}: about ${formatCount(tokens)} tokens. ${advice}`;
 }
 
 interface Bar {
@@ -63,7 +58,7 @@ interface Bar {
   tokens: number;
 }
 
-const together = (label: string, bars: Bar[]): Bar => ({
+const sumBars = (label: string, bars: Bar[]): Bar => ({
   label,
   bytes: bars.reduce((sum, { bytes }) => sum + bytes, 0),
   tokens: sumOf(bars),
@@ -84,7 +79,7 @@ function chart(all: Bar[], most = all.length): Block[] {
     ...sorted
       .slice(0, most)
       .map((bar) => rowOf(bar, ` ${'█'.repeat(Math.round((bar.tokens / largest) * barWidth)) || '▏'}`)),
-    ...(rest.length > 0 ? [rowOf(together(`${rest.length} more`, rest))] : []),
+    ...(rest.length > 0 ? [rowOf(sumBars(`${rest.length} more`, rest))] : []),
   ];
   const width = Math.max(...rows.map(({ label }) => stringWidth(label)));
   const digits = Math.max(...rows.flatMap(({ figures }) => figures.map(({ length }) => length)));
@@ -92,7 +87,7 @@ function chart(all: Bar[], most = all.length): Block[] {
     ({ label, figures, bar }) =>
       `${label}${' '.repeat(width - stringWidth(label))} ${figures.map((figure) => figure.padStart(digits + 1)).join('')}${bar}`,
   );
-  return [{ kind: 'code', lines }];
+  return code(lines);
 }
 
 /** Cuts from the middle, because paths and prefixed names differ at their ends. */

@@ -1,15 +1,10 @@
 import path from 'node:path';
 import { findingCodes, type Severity, severities } from '../../core/finding-codes.js';
-import {
-  type IgnoredFinding,
-  type IgnoreEntry,
-  isFixable,
-  type Place,
-  type RatedFinding,
-} from '../../core/inspection.js';
+import { type IgnoredFinding, type IgnoreEntry, isFixable, type RatedFinding } from '../../core/inspection.js';
 import { groupBy, unique } from '../../support/json.js';
 import { escapeRegex, listSome } from '../../support/text.js';
 import { type Block, type Line, type ListItem, line, list, nested, type Tone } from '../render/blocks.js';
+import { describePlace } from '../targets.js';
 
 type Repeats = [RatedFinding, ...RatedFinding[]];
 
@@ -32,19 +27,17 @@ export function findingBlocks(findings: RatedFinding[]): Block[] {
     .flatMap(entryBlocks);
 }
 
-const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
-
 const parts = ['message', 'evidence', 'fix'] as const;
 
-type Part = (typeof parts)[number];
+type FindingPart = (typeof parts)[number];
 
-function wordingOf(finding: RatedFinding, part: Part): string {
+function wordingOf(finding: RatedFinding, part: FindingPart): string {
   const lead = { message: '', evidence: 'Evidence: ', fix: isFixable(finding) ? 'Fix (--fix can try it): ' : 'Fix: ' };
   return lead[part] + finding[part];
 }
 
-/** A part without the finding's own names, which its place and subject give: its file, and the skill or agent in it. */
-function gistOf(finding: RatedFinding, part: Part): string {
+/** A part with placeholders for the finding's own names: its file, its subject, and the skill or agent in the file. */
+function gistOf(finding: RatedFinding, part: FindingPart): string {
   const { file, subject } = finding;
   const name = path.posix.parse(file.replace(/\/SKILL\.md$/i, '.md')).name;
   const names = [file, subject, name];
@@ -57,20 +50,20 @@ function gistOf(finding: RatedFinding, part: Part): string {
   return finding[part].replace(whole, (found) => `\0${names.indexOf(found)}`);
 }
 
-const follows = (finding: RatedFinding, model: RatedFinding, part: Part): boolean =>
+const readsAlike = (finding: RatedFinding, model: RatedFinding, part: FindingPart): boolean =>
   (finding[part] === model[part] || gistOf(finding, part) === gistOf(model, part)) &&
   (part !== 'fix' || isFixable(finding) === isFixable(model));
 
-/** The first place in full. Each other place adds only what doesn't follow from its own names. */
+/** Shows the first finding in full, and of each other one only the parts that differ in more than names. */
 function entryBlocks([first, ...others]: Repeats): Block[] {
   const { severity, code, subject } = first;
-  const where = `${placeOf(first)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  const where = `${describePlace(first)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
   const hasSubjects = others.some((other) => other.subject !== subject);
-  // Evidence is held against the place above, since it is long. How to mend a place must never depend on that.
+  // Evidence is long, so it is compared with the place just above. The message and the fix are compared with the first.
   const likewise = (other: RatedFinding, index: number): ListItem[] => [
-    line(`Likewise ${placeOf(other)}${hasSubjects && other.subject ? `, subject: ${other.subject}` : ''}`),
+    line(`Likewise ${describePlace(other)}${hasSubjects && other.subject ? `, subject: ${other.subject}` : ''}`),
     ...parts
-      .filter((part) => !follows(other, part === 'evidence' ? (others[index - 1] ?? first) : first, part))
+      .filter((part) => !readsAlike(other, part === 'evidence' ? (others[index - 1] ?? first) : first, part))
       .map((part) => nested(line(wordingOf(other, part)))),
   ];
   return [
@@ -88,10 +81,10 @@ export const ignoredLines = (ignored: IgnoredFinding[]): Line[] =>
   [...groupBy(ignored, ({ ignoredBy, code, reason }) => JSON.stringify([ignoredBy, code, reason])).values()].map(
     (some) => {
       const [{ code, reason, ignoredBy }] = some;
-      const places = listSome(unique(some.map(placeOf)));
-      return line(`${places} (${code}), by ${placeOf(ignoredBy)}${reason ? `: ${reason}` : ''}`, 'dim');
+      const places = listSome(unique(some.map(describePlace)));
+      return line(`${places} (${code}), by ${describePlace(ignoredBy)}${reason ? `: ${reason}` : ''}`, 'dim');
     },
   );
 
 export const describeUnused = ({ at, code, file, subject }: IgnoreEntry): string =>
-  `${placeOf(at)}: the entry for ${code}${subject ? ` of ${subject}` : ''}${file ? ` in ${file}` : ''} no longer matches a finding.`;
+  `${describePlace(at)}: the entry for ${code}${subject ? ` of ${subject}` : ''}${file ? ` in ${file}` : ''} no longer matches a finding.`;

@@ -3,8 +3,8 @@ import type { UnrunHarness } from '../../core/reach.js';
 import type { Difference } from '../../inspect/compare.js';
 import { unusedEntries } from '../../inspect/ignore.js';
 import type { TargetResult } from '../../inspect/targets.js';
-import { isAcross } from '../results/columns.js';
 import { schema } from '../results/json.js';
+import { isAcross } from '../targets.js';
 import { compareReach } from './reach.js';
 
 /** The last target's result at the top level, and every target's under `targets`. */
@@ -14,7 +14,7 @@ export function inspectionJson(results: TargetResult[], unrun: UnrunHarness[] = 
   return { schema, ...targets.at(-1), unusedIgnores: unusedEntries(results), targets, ...comparison };
 }
 
-/** A finding without the fields that are probe's own. */
+/** A finding without the fields that only probe's own code reads. */
 function findingJson<F extends RatedFinding>(finding: F) {
   const { edits: _edits, cause: _cause, amount: _amount, ...shown } = finding;
   return { ...shown, fixable: isFixable(finding) };

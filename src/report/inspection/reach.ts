@@ -4,18 +4,18 @@ import type { TargetResult } from '../../inspect/targets.js';
 import { groupBy, unique } from '../../support/json.js';
 import { clip, listSome, plural } from '../../support/text.js';
 import { type Block, type Line, line, paragraph, type Tone } from '../render/blocks.js';
-import { columnsOf, nameOf } from '../results/columns.js';
+import { columnsOf, nameOf } from '../targets.js';
 
 type ReachCell = Pick<Reach, 'state' | 'reason'>;
 
 export interface ReachRow extends Pick<Reach, 'kind' | 'name' | 'file'> {
   /** The names that links give the file, besides `file`. */
   otherNames: string[];
-  /** One for each column. */
+  /** One cell for each column. */
   cells: ReachCell[];
 }
 
-/** Worst first, since the worst stands for several hooks of one name. */
+/** The states are listed worst first, since several hooks of one name are shown by their worst. */
 const marks: Record<ReachState, { mark: string; means: string; tone?: Tone }> = {
   fails: { mark: '✗', means: 'has a fault', tone: 'bad' },
   'not checked': { mark: '?', means: 'not checked', tone: 'warn' },
@@ -63,16 +63,13 @@ function cellOf(row: LocatedReach, own: LocatedReach[], result: TargetResult): R
   const ofKind = (result.reach ?? []).filter(({ kind }) => kind === row.kind);
   const twin = row.kind === 'skill' && ofKind.find(({ name, state }) => name === row.name && state === 'works');
   if (twin) return { state: 'twin', reason: `It is offered from ${twin.file}.` };
-  if (
-    !entry &&
-    !isProse(row) &&
-    ofKind.some(({ location, state }) => location === row.location && state !== 'not used')
-  )
+  const readsFile = ofKind.some(({ location, state }) => location === row.location && state !== 'not used');
+  if (!entry && !isProse(row) && readsFile)
     return { state: 'not checked', reason: 'The harness reads this file, and lists nothing of this name.' };
   return { state: 'not used', ...(entry?.reason && { reason: entry.reason }) };
 }
 
-/** The table, in which the things of one kind that fare alike share a row, and its legend. */
+/** The table, in which the things of one kind with the same states share a row, and its legend. */
 export function reachBlocks(results: TargetResult[], unrun: UnrunHarness[]): Block[] {
   const { columns, rows } = compareReach(results, unrun);
   const groups = [...groupBy(rows, ({ kind, cells }) => [kind, ...cells.map(({ state }) => state)].join()).values()];
@@ -101,14 +98,9 @@ export function reachBlocks(results: TargetResult[], unrun: UnrunHarness[]): Blo
 
 function labelOf(group: [ReachRow, ...ReachRow[]]): Line[] {
   const [{ kind }] = group;
-  const names = listSome(
-    unique(
-      group.map(({ name, otherNames }) =>
-        kind === 'instructions' ? [name, ...otherNames].join(' = ') : clip(name, 60),
-      ),
-    ),
-    3,
-  );
+  const fullName = ({ name, otherNames }: ReachRow) =>
+    kind === 'instructions' ? [name, ...otherNames].join(' = ') : clip(name, 60);
+  const names = listSome(unique(group.map(fullName)), 3);
   const places = listSome(unique(group.map(placeOf)), 2);
   const count = plural(group.length, nouns[kind]);
   return [line(kind === 'instructions' ? count : `${count} in ${places}`), line(names, 'dim')];

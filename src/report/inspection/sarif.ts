@@ -1,40 +1,15 @@
-import { pathToFileURL } from 'node:url';
-import { findingCodes, type Severity } from '../../core/finding-codes.js';
-import type { IgnoredFinding, Place, RatedFinding } from '../../core/inspection.js';
+import { findingCodes } from '../../core/finding-codes.js';
+import type { IgnoredFinding, RatedFinding } from '../../core/inspection.js';
 import type { UnrunHarness } from '../../core/reach.js';
-import { isInHome } from '../../harness/subject.js';
 import { identityOf } from '../../inspect/compare.js';
 import { unusedEntries } from '../../inspect/ignore.js';
 import type { TargetResult } from '../../inspect/targets.js';
-import { groupBy, sha256, unique } from '../../support/json.js';
-import { printable } from '../render/blocks.js';
-import { describeUnrun, nameOf } from '../results/columns.js';
+import { groupBy, unique } from '../../support/json.js';
+import { type SarifOrigin, sarifLog } from '../render/sarif.js';
+import { nameOf } from '../targets.js';
 import { describeUnused } from './findings.js';
 
-export interface SarifOrigin {
-  /** A file's real path from the top of its repository, where code scanning finds it. `undefined` if it lies outside. */
-  pathOf(file: string): string | undefined;
-  /** The inspected folder, from that top. */
-  folder: string;
-  /** probe's own. */
-  version: string;
-}
-
-export interface SarifRule {
-  severity: Severity;
-  means: string;
-  help: string;
-}
-
-export interface SarifResult extends Place {
-  code: string;
-  severity: Severity;
-  message: string;
-  /** Stays the same when the line moves. */
-  identity: string;
-  /** Set if the ignore list accepts it. */
-  accepted?: { reason: string | null };
-}
+export type { SarifOrigin };
 
 export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin, unrun: UnrunHarness[] = []) {
   const all = targets.flatMap((target) =>
@@ -68,75 +43,3 @@ export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin, un
     origin,
   );
 }
-
-/** SARIF 2.1.0. All targets share one run, because code scanning refuses several runs of one tool in an upload. */
-export function sarifLog<Code extends string>(
-  found: {
-    results: (SarifResult & { code: Code })[];
-    rules: Record<Code, SarifRule>;
-    notChecked: string[];
-    remarks?: string[];
-    unrun: UnrunHarness[];
-  },
-  { folder, pathOf, version }: SarifOrigin,
-) {
-  const codes = unique(found.results.map(({ code }): Code => code));
-  const results = found.results.map(({ code, severity, file, line, message, identity, accepted }) => ({
-    ruleId: code,
-    ruleIndex: codes.indexOf(code),
-    level: severity,
-    message: { text: plainText(message) },
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: locationOf(file, pathOf(file)),
-          region: { startLine: Math.max(line, 1) },
-        },
-      },
-    ],
-    partialFingerprints: { 'probeFinding/v1': sha256(`${folder}\n${identity}`) },
-    ...(accepted && {
-      suppressions: [
-        { kind: 'external', status: 'accepted', ...(accepted.reason && { justification: printable(accepted.reason) }) },
-      ],
-    }),
-  }));
-  const rules = codes.map((code) => ruleOf(code, found.rules[code]));
-  const notChecked = [...found.unrun.map(describeUnrun), ...found.notChecked];
-  const remarks = [...unique(notChecked).map((sentence) => `Not checked: ${sentence}`), ...(found.remarks ?? [])];
-  const toolExecutionNotifications = remarks.map((text) => ({ level: 'note', message: { text: plainText(text) } }));
-  return {
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: 'probe', version, rules } },
-        invocations: [{ executionSuccessful: found.unrun.length === 0, toolExecutionNotifications }],
-        results,
-      },
-    ],
-  };
-}
-
-/** Code scanning requires both descriptions and the help text. */
-const ruleOf = (id: string, { severity, means, help }: SarifRule) => ({
-  id,
-  shortDescription: { text: plainText(means) },
-  fullDescription: { text: plainText(`${means}. probe saw this in a session of the real harness.`) },
-  help: { text: plainText(`${means}. ${help}`) },
-  defaultConfiguration: { level: severity },
-});
-
-/** A file of the home, or a policy elsewhere, has no path in the repository. */
-function locationOf(file: string, inRepository: string | undefined) {
-  if (inRepository !== undefined) return { uri: uriOf(inRepository), uriBaseId: '%SRCROOT%' };
-  return isInHome(file) ? { uri: uriOf(file.slice(2)), uriBaseId: '%HOME%' } : { uri: pathToFileURL(file).href };
-}
-
-const uriOf = (file: string): string => file.split('/').map(encodeURIComponent).join('/');
-
-/** In a SARIF message, brackets make a link and braces a placeholder. */
-const plainText = (text: string): string =>
-  printable(text)
-    .replace(/[\\[\]]/g, '\\$&')
-    .replace(/[{}]/g, '$&$&');

@@ -58,7 +58,6 @@ function namesOf(items: SessionItem[]): string {
   const names = [...groupBy(items, ({ name }) => name)].map(([name, { length }]) =>
     length > 1 ? `${name} ×${length}` : name,
   );
-  return [...names.slice(0, mostNames), ...(names.length > mostNames ? [`+${names.length - mostNames}`] : [])].join(
-    ', ',
-  );
+  const shown = names.slice(0, mostNames).join(', ');
+  return names.length > mostNames ? `${shown}, +${names.length - mostNames}` : shown;
 }

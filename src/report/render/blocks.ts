@@ -7,7 +7,7 @@ export interface Line {
   tone?: Tone;
 }
 
-/** A line of a list. A nested one belongs to the last that isn't. */
+/** A line of a list. A nested line belongs to the nearest line above it that isn't nested. */
 export interface ListItem extends Line {
   isNested?: boolean;
 }
@@ -40,7 +40,11 @@ export const line = (text: string, tone?: Tone): Line => ({ text, tone });
 export const list = (items: ListItem[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
 export const code = (lines: string[], language?: Language): Block[] =>
   lines.length > 0 ? [{ kind: 'code', lines, language }] : [];
+export const jsonCode = (value: unknown): Block[] => code(JSON.stringify(value, null, 2).split('\n'), 'json');
+export const table = (head: string[], rows: Line[][][]): Block[] =>
+  rows.length > 0 ? [{ kind: 'table', head, rows }] : [];
 export const nested = (item: Line): ListItem => ({ ...item, isNested: true });
+/** A titled part of the output, which is left out if it is empty. */
 export const section = (title: string, blocks: Block[]): Block[] =>
   blocks.length > 0 ? [heading(title), ...blocks] : [];
 

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../support/json.js';
-import type { Cause } from '../changes/causes.js';
+import type { RootChange } from '../changes/causes.js';
 import { byImportance, describeCause, isSkip } from '../changes/headline.js';
 import { nameRows } from '../changes/list.js';
 import type { Grid } from '../results/grid.js';
@@ -41,7 +41,7 @@ export function renderTimeline(grid: Grid): string {
   return tag('section', parts.join(''), 'timeline');
 }
 
-function renderEntry({ rows }: Grid, causes: [Cause, ...Cause[]]): string {
+function renderEntry({ rows }: Grid, causes: [RootChange, ...RootChange[]]): string {
   const [{ to, rank }] = causes;
   const leading = causes.filter((cause) => rank === 'bookkeeping' || cause.rank !== 'bookkeeping');
   const sentences = [...groupBy(leading, (cause) => describeCause(cause, causes))].map(([sentence, group]) => {

@@ -17,7 +17,7 @@ import {
   formatRange,
   formatVersions,
 } from '../results/values.js';
-import { escapeXml, heading, line, list, paragraph } from './blocks.js';
+import { code, escapeXml, heading, line, list, paragraph } from './blocks.js';
 import { style } from './html-style.js';
 import { renderBlock, renderTable, tag, text } from './html-tags.js';
 import { renderTimeline } from './html-timeline.js';
@@ -136,7 +136,7 @@ function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Chan
       text('dt', line(fact)) +
       text('dd', line(formatAbsence(cell, fact) ?? formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
   );
-  const code = [cell.logLines, [cell.command.map(shellQuote).join(' ')]].filter(({ length }) => length > 0);
+  const command = cell.command.map(shellQuote).join(' ');
   const measured = formatVersions(
     span.cells.map(({ version }) => version),
     grid.versions,
@@ -144,8 +144,7 @@ function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Chan
   return [
     text('p', resultLine(cell, grid.phrasesOf(cell, row))),
     text('p', line(`Measured on ${measured}. The log lines and facts are those of ${cell.version}.`, 'dim')),
-    ...list(notes).map(renderBlock),
-    ...code.map((lines) => renderBlock({ kind: 'code', lines })),
+    ...[...list(notes), ...code(cell.logLines), ...code([command])].map(renderBlock),
     tag('dl', facts.join('')),
   ].join('');
 }

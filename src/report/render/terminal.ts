@@ -3,7 +3,7 @@ import CliTable from 'cli-table3';
 import stringWidth from 'string-width';
 import { type Block, type Line, type ListItem, oneLine, printable, type Table, type Tone } from './blocks.js';
 
-export interface Screen {
+interface TerminalOptions {
   width: number;
   colour: boolean;
 }
@@ -11,35 +11,39 @@ export interface Screen {
 const styles = { good: 'green', bad: 'red', warn: 'yellow', changed: 'cyan', dim: 'dim', strong: 'bold' } as const;
 const diffTones: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'dim' };
 
-export const renderTerminal = (blocks: Block[], screen: Screen): string =>
+export const renderTerminal = (blocks: Block[], screen: TerminalOptions): string =>
   blocks
-    .map((block, index) => `${index > 0 && !hugs(blocks[index - 1], block) ? '\n' : ''}${renderBlock(block, screen)}\n`)
+    .map(
+      (block, index) =>
+        `${index > 0 && !followsClosely(blocks[index - 1], block) ? '\n' : ''}${renderBlock(block, screen)}\n`,
+    )
     .join('');
 
-const hugs = (previous: Block | undefined, block: Block): boolean =>
+/** Whether a block follows the one before it without a blank line. */
+const followsClosely = (previous: Block | undefined, block: Block): boolean =>
   previous?.kind === 'heading' || (previous?.kind === 'text' && block.kind === 'text' && block.tone === undefined);
 
-function renderBlock(block: Block, screen: Screen): string {
+function renderBlock(block: Block, screen: TerminalOptions): string {
   if (block.kind === 'table') return renderTable(block, screen);
-  if (block.kind === 'heading') return flow({ text: block.text, tone: block.tone ?? 'strong' }, screen);
-  if (block.kind === 'text') return flow(block, screen);
+  if (block.kind === 'heading') return wrapLine({ text: block.text, tone: block.tone ?? 'strong' }, screen);
+  if (block.kind === 'text') return wrapLine(block, screen);
   if (block.kind === 'list') return block.items.map((item) => renderItem(item, screen)).join('\n');
   if (block.kind === 'markdown') return printable(block.source);
   const toneOf = (text: string) => (block.language === 'diff' ? diffTones[text[0] ?? ''] : undefined);
   return block.lines.map((text) => `  ${paint(oneLine(text), toneOf(text), screen)}`).join('\n');
 }
 
-function renderItem(item: ListItem, screen: Screen): string {
+function renderItem(item: ListItem, screen: TerminalOptions): string {
   const indent = item.isNested ? '    ' : '  ';
-  return flow(item, screen, indent, `${indent}  `);
+  return wrapLine(item, screen, indent, `${indent}  `);
 }
 
-const paint = (text: string, tone: keyof typeof styles | undefined, { colour }: Screen): string =>
+const paint = (text: string, tone: keyof typeof styles | undefined, { colour }: TerminalOptions): string =>
   colour && tone ? styleText(styles[tone], text, { validateStream: false }) : text;
 
-function flow(
+function wrapLine(
   { text, tone }: { text: string; tone?: keyof typeof styles },
-  screen: Screen,
+  screen: TerminalOptions,
   first = '',
   rest = first,
 ): string {
@@ -64,8 +68,8 @@ export function wrap(text: string, width: number): string[] {
   return lines;
 }
 
-/** As a table if its longest words fit side by side, else with columns joined, else one row under another. */
-function renderTable(table: Table, screen: Screen): string {
+/** Draws a table if its longest words fit side by side. Otherwise it joins columns, or puts one row under another. */
+function renderTable(table: Table, screen: TerminalOptions): string {
   for (const candidate of [table, ...(table.narrow ? [joinColumns(table)] : [])]) {
     const widths = fitColumns(candidate, screen.width);
     if (widths) return drawTable(candidate, widths, screen);
@@ -73,9 +77,9 @@ function renderTable(table: Table, screen: Screen): string {
   const grid = table.isGrid && fitGrid(table, screen.width);
   if (grid) return drawTable(grid.table, grid.widths, screen);
   const stack = ([first = [], ...others]: Line[][]) => [
-    flow({ text: first.map(({ text }) => text).join(' '), tone: 'strong' }, screen),
+    wrapLine({ text: first.map(({ text }) => text).join(' '), tone: 'strong' }, screen),
     ...others.flatMap((lines, index) =>
-      labelled(lines, table.head[index + 1]).map((item) => flow(item, screen, '  ', '    ')),
+      labelled(lines, table.head[index + 1]).map((item) => wrapLine(item, screen, '  ', '    ')),
     ),
   ];
   return table.rows.flatMap(stack).join('\n');
@@ -146,9 +150,9 @@ function fitColumns({ head, rows }: Table, width: number): number[] | undefined 
 
 // cli-table3 cuts long words when it wraps, and its layout takes time by the square of the rows. So text is wrapped
 // here, and a long table is drawn in pieces that are joined at their borders.
-function drawTable({ head, rows }: Table, widths: number[], screen: Screen): string {
+function drawTable({ head, rows }: Table, widths: number[], screen: TerminalOptions): string {
   const content = [head.map((text) => [{ text, tone: 'strong' as const }]), ...rows].map((row) =>
-    row.map((lines, index) => lines.map((item) => flow(item, { ...screen, width: widths[index] ?? 1 })).join('\n')),
+    row.map((lines, index) => lines.map((item) => wrapLine(item, { ...screen, width: widths[index] ?? 1 })).join('\n')),
   );
   const pieces: string[] = [];
   for (let start = 0; start < content.length; start += 25) {

@@ -4,17 +4,17 @@ import { abridge } from './values.js';
 
 /** A call of one of a row's scripts. */
 export interface ScriptedCall {
-  /** Who makes it, unless that is the last session's main thread: `SUB`, `earlier 1` or `earlier 1, SUB`. */
+  /** Who makes the call, unless that is the last session's main thread: `SUB`, `earlier 1` or `earlier 1, SUB`. */
   owner?: string;
   name: string;
   step: Call;
   /** The fact that holds its outcome. */
   fact: string;
-  /** What `reachedBy` calls it. */
+  /** The call's name in a `reachedBy` fact. */
   place: string;
 }
 
-/** Session by session: the main thread's calls, and then each child's. */
+/** Lists a row's calls session by session: the main thread's, and then each child's. */
 export const scriptedCalls = (row: Row): ScriptedCall[] => [
   ...(row.earlier ?? []).flatMap((entry, index) =>
     callsOfSession(entry, `earlier.${index + 1}.`, [`earlier ${index + 1}`]),

@@ -6,13 +6,13 @@ import type { Matrix } from '../../matrix/matrix.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
 import { changesAcross } from '../changes/across.js';
-import { type Cause, questionOf } from '../changes/causes.js';
+import { causesOf, type Question, questionOf, type RootChange } from '../changes/causes.js';
 import { answerOf } from '../changes/headline.js';
-import { type ChangeOptions, shownCauses } from '../changes/list.js';
+import { type SortedChanges, sortChanges } from '../changes/list.js';
 import { factColumns, hasQuestion, rowsAboutSkills } from './question.js';
 import { type Span, spansOf } from './ranges.js';
 import { describeSetups, type Setups } from './setup.js';
-import { isPlain, phrase, resultPhrases } from './summary.js';
+import { describeFact, isPlainFact, resultPhrases } from './summary.js';
 import { formatVersions } from './values.js';
 
 /** Results arranged by row and version: the one model that every format is drawn from. */
@@ -30,17 +30,17 @@ export interface Grid {
   changes: Change[];
   /** The answer to what the matrix asks about, if anything changed. */
   headline?: string;
-  changeOptions: ChangeOptions;
+  sortedChanges: SortedChanges;
   /** The changes that aren't folded away. */
-  shown: Cause[];
+  shown: RootChange[];
   /** The facts that have a column. */
   columns: string[];
   /** The ids of the rows whose skills are shown. */
   skillRows: Set<string>;
   setups: Setups;
-  /** As phrases: the facts that every row expects, each with the value that most cells have. */
+  /** A phrase for each fact that every row expects, with the value that most cells have. */
   usual: string[];
-  /** What is to be said of a cell beyond the usual and the columns. */
+  /** The phrases of a cell's result, without what `usual` and the columns say. */
   phrasesOf(cell: Cell, row: Row): string[];
 }
 
@@ -55,13 +55,13 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
   const columns = factColumns(matrix, rows, mode, Object.keys(usual));
   const versions = planned ?? unique(cells.map(({ version }) => version));
   const changes = changesAcross(matrix, mode, cells);
-  const changeOptions = { matrix, rowCount: rows.length, order: versions, isBrief: hasQuestion(matrix, mode) };
-  const shown = shownCauses(changes, changeOptions);
+  const question = questionOf(matrix);
+  const causes = causesOf(changes, question);
+  const isBrief = hasQuestion(matrix, mode);
+  const sortedChanges = sortChanges(causes, versions, isBrief);
+  const shown = sortedChanges.shown.flatMap((group) => group.causes);
   const isUnchanged =
-    changeOptions.isBrief &&
-    changes.length > 0 &&
-    !shown.some(({ isAsked }) => isAsked) &&
-    agreeOnQuestion(matrix, byRow);
+    isBrief && changes.length > 0 && !shown.some(({ isAsked }) => isAsked) && agreeOn(question, byRow);
   const shownByRow = groupBy(shown, ({ row }) => row);
   const spans = new Map([...byRow].map(([id, own]) => [id, spansOf(own, versions, shownByRow.get(id) ?? [])]));
   const isSaid = ({ facts }: Cell, fact: string) =>
@@ -74,15 +74,15 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
     columns,
     skillRows: new Set(rowsAboutSkills(matrix, mode).map(({ id }) => id)),
     changes,
-    headline: isUnchanged ? 'No change was seen in what the matrix asks about' : answerOf(changes, matrix),
-    changeOptions,
+    headline: isUnchanged ? 'No change was seen in what the matrix asks about' : answerOf(causes),
+    sortedChanges,
     shown,
     spansOf: ({ id }) => spans.get(id) ?? [],
     labelOf: (some) => formatVersions(coveredBy(some, spans.get(some[0]?.row ?? '') ?? []), versions),
     rows,
     cellsOf: ({ id }) => byRow.get(id) ?? [],
     setups: describeSetups(matrix, rows),
-    usual: Object.keys(usual).map((fact) => phrase(fact, usual)),
+    usual: Object.keys(usual).map((fact) => describeFact(fact, usual)),
     phrasesOf: (cell, row) => resultPhrases(cell, row, mode, (fact) => isSaid(cell, fact)),
   };
 }
@@ -96,8 +96,7 @@ export function rowIdsOf(grids: Grid[]): string[] {
 }
 
 /** Whether each row's cells agree on what is asked about. Two values can differ without a change, if probe corrected the fact between them. */
-function agreeOnQuestion(matrix: Matrix, byRow: Map<string, Cell[]>): boolean {
-  const isAsked = questionOf(matrix);
+function agreeOn(isAsked: Question, byRow: Map<string, Cell[]>): boolean {
   return [...byRow].every(([row, all]) => {
     const cells = all.filter(hasFacts);
     const asked = unique(cells.flatMap(({ facts }) => Object.keys(facts))).filter((fact) => isAsked(row, fact));
@@ -124,7 +123,7 @@ function usualFacts({ columns }: Matrix, rows: Row[], { cells, mode }: Results):
   const isShared = (fact: string) => others.length > 0 && others.every((facts) => facts.includes(fact));
   return Object.fromEntries(
     first
-      .filter((fact) => isShared(fact) && isPlain(fact) && !columns.includes(fact))
+      .filter((fact) => isShared(fact) && isPlainFact(fact) && !columns.includes(fact))
       .flatMap((fact) => {
         const values = groupBy(
           observed.map(({ facts }) => factOf(facts, fact)),

@@ -39,7 +39,7 @@ export interface CellJson {
   fault?: Fault;
   /** The folder of raw files, if there is one. */
   evidence: string | null;
-  /** Of what goes into the session. */
+  /** A digest of what goes into the session. */
   digest: string;
   /** `npm`, or the path of the executable that was run. */
   source: string;
@@ -66,7 +66,7 @@ export interface ResultsJson {
   name: string;
   /** The first of `harnesses`, where there are several. Each cell names its own. */
   harness: string;
-  /** Set if the matrix lists several: those that these cells are of. */
+  /** The harnesses of these cells. Set only if the matrix lists several. */
   harnesses?: string[];
   mode: Mode;
   complete: boolean;

@@ -26,20 +26,20 @@ export function markerPhrases(facts: Facts, row: Row, expected: string[]): strin
     const inLast = count ? `in the last request${count === 1 ? '' : ` ×${count}`}` : 'not in the last request';
     // A cell that was stored without `reached` has only its count to go by.
     if (reached ?? count)
-      return isCounted ? `${howReached(marker, facts, row)} (${inLast})` : howReached(marker, facts, row);
+      return isCounted ? `${describeReach(marker, facts, row)} (${inLast})` : describeReach(marker, facts, row);
     if (expected.includes(`reached.${marker}`) && reached === false) return `${name} did not reach the model`;
     return isCounted ? `${name} is ${inLast}` : [];
   });
 }
 
-/** That a marker reached the model, and through which calls, if there is more than one that could have brought it. */
-export function howReached(marker: string, facts: Facts, row: Row): string {
+/** Says that a marker reached the model. It names the calls, if more than one could have brought the marker in. */
+export function describeReach(marker: string, facts: Facts, row: Row): string {
   const calls = scriptedCalls(row);
   const places = (listOf(facts, `reachedBy.${marker}`) ?? []).filter(
     (place) => !/^(system|tools|messages|child\..*(system|tools))$/.test(place),
   );
-  const isPlain = calls.length <= 1 && places.every((place) => place === 'call.1');
-  const through = places.length === 0 || isPlain ? '' : ` through ${describePlaces(places, row)}`;
+  const isObvious = calls.length <= 1 && places.every((place) => place === 'call.1');
+  const through = places.length === 0 || isObvious ? '' : ` through ${describePlaces(places, row)}`;
   return `${formatMarker(marker)} reached the model${through}`;
 }
 

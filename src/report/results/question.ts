@@ -5,7 +5,7 @@ import type { Matrix } from '../../matrix/matrix.js';
 import { askedFacts, expectedFacts, isNamed } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
 import { scriptedCalls } from './calls.js';
-import { isPlain } from './summary.js';
+import { isPlainFact } from './summary.js';
 
 /** The names and globs of what a row asks about: expected, watched and shown facts, guards, steps, markers and extracts. */
 export const questionFacts = (matrix: Matrix, row: Row, mode: Mode): string[] => [
@@ -57,7 +57,7 @@ export function factColumns({ columns, watch }: Matrix, rows: Row[], mode: Mode,
     .map(([fact]) => fact);
   const watched = watch.filter((fact) => !fact.includes('*') && catalogue.find(fact));
   const more = unique([...expected, ...watched]).filter(
-    (fact) => isPlain(fact) && !columns.includes(fact) && !usual.includes(fact),
+    (fact) => isPlainFact(fact) && !columns.includes(fact) && !usual.includes(fact),
   );
   return [...columns, ...more.slice(0, Math.max(0, mostColumns - columns.length))];
 }

@@ -3,9 +3,9 @@ import type { Row } from '../../core/row.js';
 import { verdict } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import { groupBy } from '../../support/json.js';
-import { type Cause, movesIn } from '../changes/causes.js';
+import { movesIn, type RootChange } from '../changes/causes.js';
 import { byImportance } from '../changes/headline.js';
-import { type Block, type Line, line, paragraph, section } from '../render/blocks.js';
+import { type Block, type Line, line, paragraph, section, table } from '../render/blocks.js';
 import type { Grid } from './grid.js';
 import { resultLine } from './summary.js';
 import { abridge, formatChange, formatNames, formatRange } from './values.js';
@@ -13,13 +13,13 @@ import { abridge, formatChange, formatNames, formatRange } from './values.js';
 /** Neighbouring versions on which one row is the same in all that is shown. */
 export interface Span {
   versions: string[];
-  /** Those measured. The other versions lie between two of them and are inferred. Empty where nothing is known. */
+  /** The measured cells. The other versions lie between two of them and are inferred. Empty where nothing is known. */
   cells: Cell[];
-  /** What sets it apart from the row's cell before. */
-  causes: Cause[];
+  /** The changes since the row's previous cell. */
+  causes: RootChange[];
 }
 
-export function spansOf(cells: Cell[], versions: string[], causes: Cause[]): Span[] {
+export function spansOf(cells: Cell[], versions: string[], causes: RootChange[]): Span[] {
   const changes = groupBy(causes, ({ to }) => to);
   const byKey = new Map(cells.map((cell) => [cell.version, cell]));
   const spans: Span[] = [];
@@ -68,11 +68,11 @@ export function stretchesOf({ rows, versions, spansOf }: Grid): string[][] {
 /** The changes with which a span begins, short enough for a table's cell. */
 export function changeLines({ causes }: Span): Line[] {
   const told = causes.filter(({ fact }) => fact !== verdict);
-  const lines = told.map((cause) => line(briefly(cause), cause.rank === 'bookkeeping' ? 'dim' : 'changed'));
+  const lines = told.map((cause) => line(describeBriefly(cause), cause.rank === 'bookkeeping' ? 'dim' : 'changed'));
   return lines.length > 4 ? [...lines.slice(0, 3), line(`and ${lines.length - 3} more`, 'dim')] : lines;
 }
 
-function briefly(cause: Cause): string {
+function describeBriefly(cause: RootChange): string {
   const { fact, after, deferred, guard } = cause;
   if (guard) return `${guard.name}: ${formatChange(cause)}`;
   const moves = movesIn(cause);
@@ -97,7 +97,7 @@ export function rangeBlocks(grid: Grid): Block[] {
   const rows = grid.rows.map((row) => [[line(row.id)], ...stretches.map((keys) => stretchLines(grid, row, keys))]);
   const note = `The newest ${mostStretches} of ${all.length} stretches. The HTML report has them all.`;
   return section(`By version${grid.where}`, [
-    { kind: 'table', head: ['Run', ...stretches.map(formatRange)], rows },
+    ...table(['Run', ...stretches.map(formatRange)], rows),
     ...(all.length > mostStretches ? [paragraph(note, 'dim')] : []),
   ]);
 }

@@ -1,6 +1,6 @@
 import { type Cell, hasFacts, warningsOf } from '../../core/cell.js';
 import { groupBy } from '../../support/json.js';
-import { changeBlocks, nameRows } from '../changes/list.js';
+import { nameRows, sortedChangeBlocks } from '../changes/list.js';
 import { type Block, line, list, section, type Tone } from '../render/blocks.js';
 import type { Grid } from './grid.js';
 import { summariseRepeat, summariseUnoffered } from './summary.js';
@@ -9,7 +9,10 @@ import { formatFailure } from './values.js';
 // The sections below the table of results.
 
 export const findingBlocks = (grid: Grid): Block[] => [
-  ...section(`Changes${grid.where}: ${grid.headline}`, changeBlocks(grid.changes, grid.changeOptions)),
+  ...section(
+    `Changes${grid.where}: ${grid.headline}`,
+    sortedChangeBlocks(grid.sortedChanges, { rowCount: grid.rows.length, order: grid.versions }),
+  ),
   ...section(`Repeats${grid.where}`, gather(grid, summariseRepeat)),
   ...problemBlocks(grid),
 ];

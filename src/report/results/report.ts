@@ -20,7 +20,7 @@ export const runBlocks = (grids: Grid[]): Block[] => [
 ];
 
 /** The HTML page leaves both out, since its own grid has them. */
-export interface ReportOptions {
+interface ReportOptions {
   logs?: boolean;
   ranges?: boolean;
 }

@@ -4,7 +4,7 @@ import type { Row } from '../../core/row.js';
 import { isStopped } from '../../facts/session.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
-import { type Block, type Line, line } from '../render/blocks.js';
+import { type Block, type Line, line, table } from '../render/blocks.js';
 import { describeCall, type ScriptedCall, scriptedCalls } from './calls.js';
 import type { Grid } from './grid.js';
 import { markersBroughtBy } from './markers.js';
@@ -42,10 +42,12 @@ export function cellStepTable(row: Row, cell: Cell): Block[] {
 
 /** "Means" is left out where no outcome needs it. */
 function toTable(firstTitles: string[], rows: Line[][][]): Block[] {
-  if (rows.length === 0) return [];
   const hasMeanings = rows.some((row) => row.at(-1)?.length);
   const head = [...firstTitles, 'Step', 'Call', 'Outcome', ...(hasMeanings ? ['Means'] : [])];
-  return [{ kind: 'table', head, rows: rows.map((row) => row.slice(0, head.length)) }];
+  return table(
+    head,
+    rows.map((row) => row.slice(0, head.length)),
+  );
 }
 
 function needsTable(row: Row, cells: Cell[], { results }: Grid): boolean {

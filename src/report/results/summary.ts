@@ -1,5 +1,4 @@
-import type { Cell, Mode } from '../../core/cell.js';
-import { isOutOfDate } from '../../core/cell.js';
+import { type Cell, isOutOfDate, type Mode } from '../../core/cell.js';
 import type { WarningCode } from '../../core/codes.js';
 import { type Facts, factOf, listOf, membersOf } from '../../core/fact.js';
 import { describeSkip, type Row } from '../../core/row.js';
@@ -13,13 +12,13 @@ import { groupBy, unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { guardPhrases } from '../guard/rows.js';
 import { type Line, line } from '../render/blocks.js';
-import { howReached, markerPhrases } from './markers.js';
+import { describeReach, markerPhrases } from './markers.js';
 import { formatBriefly, formatCost, formatNames } from './values.js';
 
-export const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
+const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
 export const tones = { ok: 'good', failed: 'bad', error: 'bad', skipped: 'dim' } as const;
 
-/** A plugin's skills first, and without the plugin's name where that leaves no doubt. */
+/** Puts plugins' skills first, and drops a plugin's name where the skill's own name is unique. */
 function shortNames(names: string[]): string[] {
   const bare = (name: string) => name.slice(name.lastIndexOf(':') + 1);
   const uses = groupBy(unique(names), bare);
@@ -43,12 +42,12 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
   if (status === 'failed')
     return [
       `failed: ${formatNames(failed, 3)}`,
-      ...leaks.map((marker) => howReached(marker, facts, row)),
+      ...leaks.map((marker) => describeReach(marker, facts, row)),
       ...guardPhrases(facts, row),
     ];
 
   const expected = Object.keys(expectationsOf(row, cell.version, mode));
-  const others = expected.filter((fact) => isPlain(fact) && !isSaid(fact)).map((fact) => phrase(fact, facts));
+  const others = expected.filter((fact) => isPlainFact(fact) && !isSaid(fact)).map((fact) => describeFact(fact, facts));
   const parts = [
     ...callPhrases(facts, row.script),
     ...childPhrases(facts, row),
@@ -61,7 +60,7 @@ export function resultPhrases(cell: Cell, row: Row, mode: Mode, isSaid: (fact: s
   return [...said, ...unplayedPhrases(cell)];
 }
 
-/** A tick says nothing of the calls that were never made. */
+/** A passing cell must say so if some of its calls were never made. */
 function unplayedPhrases({ warnings }: Cell): string[] {
   const has = (wanted: WarningCode) => warnings.some(({ code }) => code === wanted);
   return [
@@ -75,19 +74,19 @@ const childPhrases = (facts: Facts, { children }: Row): string[] =>
     callPhrases(Object.fromEntries(membersOf(facts, `child.${child}.`)), script).map((text) => `${child}: ${text}`),
   );
 
-/** A cell of an earlier matrix says nothing of the row that is shown beside it. */
+/** A cell that ran before its row was edited says nothing about that row, so it gets no mark. */
 export const resultLine = (cell: Cell, phrases: string[]): Line =>
   isOutOfDate(cell)
     ? line('? out of date', 'warn')
     : line(`${marks[cell.status]} ${phrases.join('; ')}`.trim(), tones[cell.status]);
 
 /** Whether a fact is told as `name: value`, having no column or wording of its own. */
-export const isPlain = (fact: string): boolean =>
+export const isPlainFact = (fact: string): boolean =>
   !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached|guard)\.|earlier\.|(child\.[\w-]+\.)?step\.)/.test(
     fact,
   ) && !catalogue.isAside(fact);
 
-export function phrase(fact: string, facts: Facts): string {
+export function describeFact(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);
   const own = value !== null && catalogue.definitionOf(fact)?.phrase?.(formatBriefly(fact, value));
   return own || `${fact}: ${formatBriefly(fact, value)}`;

@@ -6,14 +6,14 @@ import { catalogue } from '../../harness/registry.js';
 import { toList } from '../../support/json.js';
 import { describeRouteMoves, type MergedChange } from '../guard/changes.js';
 
-/** Shortens at a word's end. */
+/** Shortens text at the end of a word. */
 export function abridge(text: string, length: number): string {
   if (text.length <= length) return text;
   const end = text.lastIndexOf(' ', length);
   return `${text.slice(0, end > 0 ? end : length)} …`;
 }
 
-/** Prose is a quotation; a name stands bare. */
+/** Quotes prose, and leaves a name bare. */
 function formatValue(value: FactValue, length = Number.POSITIVE_INFINITY): string {
   if (value === null) return 'not observed';
   if (Array.isArray(value)) return `[${value.map((item) => formatValue(item, length)).join(', ')}]`;

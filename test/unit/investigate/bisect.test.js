@@ -1,38 +1,6 @@
 import test from 'ava';
-import fc from 'fast-check';
 import { bisect } from '#src/investigate/bisect.js';
-import { findBoundary } from '#src/investigate/search.js';
-import { cellOf, matrixOf, seeded } from '../../helpers/cells.js';
-
-async function search(between) {
-  const answers = ['same', ...between, 'changed'];
-  const asked = [];
-  const boundary = await findBoundary(answers.length, async (index) => answers[asked[asked.push(index) - 1]]);
-  return { ...boundary, answers, asked };
-}
-
-test('for any history, the answer is a true boundary with only untestable versions inside', async (t) => {
-  const history = fc.array(fc.constantFrom('same', 'changed', 'untestable'), { maxLength: 60 });
-  await fc.assert(
-    fc.asyncProperty(history, async (between) => {
-      const { last, first, answers, asked } = await search(between);
-      t.regex(answers.slice(last, first + 1).join(' '), /^same (untestable )*changed$/);
-      t.is(new Set([0, ...asked, answers.length - 1]).size, asked.length + 2);
-    }),
-    seeded,
-  );
-});
-
-test('a single change is found in a logarithmic number of tries', async (t) => {
-  await fc.assert(
-    fc.asyncProperty(fc.nat(200), fc.nat(200), async (same, changed) => {
-      const { first, asked } = await search([...Array(same).fill('same'), ...Array(changed).fill('changed')]);
-      t.is(first, same + 1);
-      t.true(asked.length <= Math.ceil(Math.log2(same + changed + 1)));
-    }),
-    seeded,
-  );
-});
+import { cellOf, matrixOf } from '../../helpers/cells.js';
 
 /**
  * `history` has each version's `log.sent`, or the fault of its error cell, or a list of those for one run after another.

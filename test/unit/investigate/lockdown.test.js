@@ -57,9 +57,9 @@ const provesNothing = test.macro(async (t, fields, error) => {
   t.regex(found.error, error);
 });
 test('an error proves nothing', provesNothing, { error: 'No.' }, /^No\.$/);
-test('nor does an unread listing', provesNothing, { facts: { 'skills.offered': null } }, /not observed/);
+test('an unread listing proves nothing', provesNothing, { facts: { 'skills.offered': null } }, /not observed/);
 test(
-  'nor a miscounted one',
+  'a miscounted listing proves nothing',
   provesNothing,
   { warnings: [{ code: 'listing-miscounted', message: 'Any words.' }] },
   /^Any words\./,

@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { measuredIn, nextRound, pairsOf, untestable } from '#src/investigate/search.js';
+import { findBoundary, measuredIn, nextRound, pairsOf, untestable } from '#src/investigate/search.js';
 import { seeded } from '../../helpers/cells.js';
 
 /** Each truth is a series' value on every release, with `null` for an untestable one. */
@@ -76,4 +76,34 @@ test('a stride of 1 samples everything', (t) => {
 
 test('a long untestable start is sampled, not scanned', (t) => {
   t.true(search([[...Array(200).fill(null), 1, 1, 1]], 8).visits.length <= 30);
+});
+
+async function bisectAnswers(between) {
+  const answers = ['same', ...between, 'changed'];
+  const asked = [];
+  const boundary = await findBoundary(answers.length, async (index) => answers[asked[asked.push(index) - 1]]);
+  return { ...boundary, answers, asked };
+}
+
+test('for any history, the answer is a true boundary with only untestable versions inside', async (t) => {
+  const history = fc.array(fc.constantFrom('same', 'changed', 'untestable'), { maxLength: 60 });
+  await fc.assert(
+    fc.asyncProperty(history, async (between) => {
+      const { last, first, answers, asked } = await bisectAnswers(between);
+      t.regex(answers.slice(last, first + 1).join(' '), /^same (untestable )*changed$/);
+      t.is(new Set([0, ...asked, answers.length - 1]).size, asked.length + 2);
+    }),
+    seeded,
+  );
+});
+
+test('a single change is found in a logarithmic number of tries', async (t) => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(200), fc.nat(200), async (same, changed) => {
+      const { first, asked } = await bisectAnswers([...Array(same).fill('same'), ...Array(changed).fill('changed')]);
+      t.is(first, same + 1);
+      t.true(asked.length <= Math.ceil(Math.log2(same + changed + 1)));
+    }),
+    seeded,
+  );
 });

@@ -1,9 +1,10 @@
 import test from 'ava';
 import { rankOf } from '#src/derive/compare.js';
-import { catalogue } from '#src/harness/registry.js';
 import { headlineOf } from '#src/report/changes/headline.js';
 import { changeBlocks } from '#src/report/changes/list.js';
+import { renderMarkdown } from '#src/report/render/markdown.js';
 import { matrixOf } from '../../../helpers/cells.js';
+import { terminal } from '../grids.js';
 
 const bare = matrixOf('rows: {a: }');
 const changesOf = (list) =>
@@ -104,12 +105,31 @@ test('bookkeeping is one line, unless it is asked about', (t) => {
   t.is(headlineOf([], bare), undefined);
 });
 
-test('each explainedBy names a definition, and none leads back to itself', (t) => {
-  const follow = (name, path) => {
-    const definition = catalogue.definitions.find((other) => other.name === name);
-    t.truthy(definition, name);
-    if (t.false(path.includes(name), name))
-      for (const next of definition.explainedBy ?? []) follow(next, [...path, name]);
-  };
-  for (const { name } of catalogue.definitions) follow(name, []);
+test('changes: lists by name, prose as a diff, and the model called out', (t) => {
+  const change = (fact, before, after) => ({ row: 'a', from: '1', to: '2', fact, before, after });
+  const text = terminal(
+    changeBlocks(
+      [
+        change('agents', ['x', 'y'], ['y', 'z']),
+        change('request.system', 'one\ntwo', 'one\nthree'),
+        change('model', 'old', 'new'),
+      ],
+      { matrix: matrixOf('rows: {a: }'), rowCount: 1 },
+    ),
+  );
+  t.regex(text, /agents +│ \+z, -x /);
+  t.regex(text, / one\n +-two\n +\+three/);
+  t.regex(text, /The model changed on 2: old → new/);
+});
+
+test('the warning about a moved model names a release only if the one before it was run', (t) => {
+  const warningOf = (to) =>
+    renderMarkdown(
+      changeBlocks([{ row: 'a', fact: 'model', from: '1.0.0', to, before: 'p', after: 'q', rank: 'given' }], {
+        matrix: bare,
+        rowCount: 1,
+      }),
+    );
+  t.regex(warningOf('1.0.1'), /The model changed on 1\.0\.1:/);
+  t.regex(warningOf('1.0.2'), /The model changed between 1\.0\.0 and 1\.0\.2:/);
 });

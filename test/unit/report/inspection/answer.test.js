@@ -1,11 +1,10 @@
 import test from 'ava';
 import stringWidth from 'string-width';
 import { compareInspections } from '#src/inspect/compare.js';
-import { inspectionBlocks, inspectionJson } from '#src/report/inspection/answer.js';
-import { inspectionSarif } from '#src/report/inspection/sarif.js';
+import { inspectionBlocks } from '#src/report/inspection/answer.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
 import { finding, item, result, shown } from '../../../helpers/inspection-results.js';
-import { validateSarif } from '../../../helpers/sarif.js';
+import { at } from './accepted.js';
 
 test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) => {
   const items = [
@@ -24,43 +23,6 @@ test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) =
   t.regex(text, /290 more +42,195 +10,658\n.*trusted checkout\n {2}A rule\.\n\nNot checked\n {2}Hooks\./s);
 });
 
-test('a difference pairs items, and knows a finding whose line moved', (t) => {
-  const hook = (state) => item('h', { kind: 'hook', state, bytes: 0 });
-  const before = result({
-    items: [item('same'), item('gone'), item('grown'), item('off'), hook('ignored'), hook('offered')],
-    findings: [finding(), finding({ subject: 'mended' })],
-  });
-  const after = result({
-    version: '2.0.0',
-    items: [
-      item('same'),
-      item('new'),
-      item('grown', { bytes: 30 }),
-      item('off', { state: 'ignored' }),
-      hook('offered'),
-    ],
-    findings: [finding({ line: 9 }), finding({ subject: 'b' })],
-    context: { system: 100, tools: 350 },
-  });
-  const difference = compareInspections(before, after);
-  t.deepEqual(difference.newFindings, [finding({ subject: 'b' })]);
-  const results = [before, { ...after, upgrade: { from: '1.0.0', ...difference } }];
-  t.deepEqual(/Changes from 1\.0\.0 to 2\.0\.0\n {2}(.*?)\n\n/s.exec(shown(...results))[1].split('\n  '), [
-    'Added skill new: offered, 10 bytes',
-    'Removed skill gone: was offered, 10 bytes',
-    'Removed hook h: was ignored',
-    'Changed skill off: offered → ignored',
-    'Resized skill grown: 10 → 30 bytes (+20)',
-    'Context, tools: 400 → 350 bytes (-50)',
-    'No longer found in a.md: not-loaded',
-  ]);
-  t.like(inspectionJson(results), {
-    version: '2.0.0',
-    findings: after.findings,
-    targets: [{ version: '1.0.0' }, { upgrade: difference }],
-  });
-});
-
 test('the headline says what was not looked at', (t) => {
   const headline = (notRun, others) => shown(result({ gaps: { notRun, others } })).split('\n')[1];
   t.is(headline({}, 0), 'No findings.');
@@ -72,14 +34,6 @@ test('the headline says what was not looked at', (t) => {
   );
 });
 
-test('an ignored item is shown with its reason', (t) => {
-  const items = [
-    item('a', { state: 'ignored', reason: 'It is empty.' }),
-    item('b', { state: 'ignored', reason: 'It is late.' }),
-  ];
-  t.regex(shown(result({ items })), /1 skill ignored: a\. It is empty\.\n +1 skill ignored: b\. It is late\./);
-});
-
 test("a user's text stays text", (t) => {
   const text = '<img src=x> [a](b) \x1b[2J';
   const results = [result({ findings: [finding({ message: text, file: text })], notChecked: [text] })];
@@ -87,18 +41,9 @@ test("a user's text stays text", (t) => {
   t.notRegex(renderMarkdown(inspectionBlocks(text, results)), /<img|\[a\]/);
 });
 
-test('SARIF passes its schema, with one result for a finding and paths from the top of the repository', (t) => {
-  const findings = [finding({ file: 'my é/#1.md', message: '[a](1) {0}' })];
-  const targets = [result({ findings, notChecked: ['Hooks.'] }), result({ findings, version: '2.0.0' })];
-  const log = inspectionSarif(targets, { folder: 'apps/web', pathOf: (file) => `apps/web/${file}`, version: '0.1.0' });
-  t.true(validateSarif(log), JSON.stringify(validateSarif.errors));
-  t.true(validateSarif(inspectionSarif([result()], { folder: '', version: '0.1.0' })));
-  t.like(log.runs[0].tool.driver.rules[0], { id: 'not-loaded', defaultConfiguration: { level: 'error' } });
-  for (const key of ['shortDescription', 'fullDescription', 'help'])
-    t.regex(log.runs[0].tool.driver.rules[0][key].text, /not loaded/);
-  t.false(validateSarif({ ...log, runs: [{}] }));
-  const [only, ...others] = log.runs[0].results;
-  t.deepEqual(others, []);
-  t.is(only.locations[0].physicalLocation.artifactLocation.uri, 'apps/web/my%20%C3%A9/%231.md');
-  t.is(only.message.text, '\\[a\\](1) {{0}}\nEvidence, on H 1.0.0, H 2.0.0: Not listed.\nFix: Move it.');
+test('the headline counts what a branch loosens', (t) => {
+  const change = (effect) => ({ ...at, kind: 'rule', name: 'Read', from: 'deny', to: null, effect });
+  const policy = ['loosens', 'loosens', 'unknown', 'tightens'].map(change);
+  const base = { ...compareInspections(result(), result()), ref: 'main', knownFindings: 0, policy };
+  t.regex(shown(result({ base })), /\nNo new findings; 2 loosenings and 1 change to review since main\.\n/);
 });

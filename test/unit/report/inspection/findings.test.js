@@ -1,17 +1,10 @@
 import test from 'ava';
 import { failsAt } from '#src/core/inspection.js';
-import { compareInspections } from '#src/inspect/compare.js';
 import { inspectionBlocks, inspectionJson } from '#src/report/inspection/answer.js';
-import { inspectionSarif } from '#src/report/inspection/sarif.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
-import { finding, item, result, shown } from '../../../helpers/inspection-results.js';
-import { validateSarif } from '../../../helpers/sarif.js';
+import { finding, result, shown } from '../../../helpers/inspection-results.js';
+import { accepted, edits, entryUses, sarifOf } from './accepted.js';
 
-const edits = [{ kind: 'make-executable', file: 'a.md' }];
-const at = { file: '.probe.yaml', line: 4 };
-const accepted = finding({ subject: 'draft', edits, reason: 'It is a draft.', ignoredBy: at });
-const entryUses = [{ entry: { code: 'misplaced', file: 'x/*', at: { ...at, line: 7 } }, use: 'unmatched' }];
-const sarifOf = (target) => inspectionSarif([target], { folder: '', pathOf: (file) => file, version: '0.1.0' });
 const mixed = [
   finding({ code: 'rule-shadowed', severity: 'note' }),
   finding({ code: 'hook-matcher', severity: 'warning', edits }),
@@ -72,39 +65,4 @@ test('accepted findings are counted and listed, and an entry that matches nothin
   t.regex(text, /\nNo findings; 1 ignored\.\n/);
   t.regex(text, /\.probe\.yaml:7: the entry for misplaced in x\/\* no longer matches/);
   t.regex(text, /a\.md:3 \(not-loaded\), by \.probe\.yaml:4: It is a draft\./);
-});
-
-test('the headline counts what a branch loosens', (t) => {
-  const change = (effect) => ({ ...at, kind: 'rule', name: 'Read', from: 'deny', to: null, effect });
-  const policy = ['loosens', 'loosens', 'unknown', 'tightens'].map(change);
-  const base = { ...compareInspections(result(), result()), ref: 'main', knownFindings: 0, policy };
-  t.regex(shown(result({ base })), /\nNo new findings; 2 loosenings and 1 change to review since main\.\n/);
-});
-
-test("the JSON has `fixable` in place of probe's own fields, wherever a finding stands", (t) => {
-  const findings = [finding({ edits, cause: 'x', amount: 1 })];
-  const difference = { newFindings: findings, goneFindings: findings };
-  const json = inspectionJson([
-    result({ findings, ignored: [accepted], entryUses, base: difference, upgrade: difference }),
-  ]);
-  const text = JSON.stringify(json);
-  t.notRegex(text, /"(edits|cause|amount|entryUses)"/);
-  t.is(text.match(/"fixable":true/g).length, 12);
-  t.like(json, { ignored: [{ reason: 'It is a draft.' }], unusedIgnores: [entryUses[0].entry] });
-});
-
-test("SARIF has each finding's own level, and an accepted one as a suppression", (t) => {
-  const log = sarifOf(result({ findings: [finding({ severity: 'note' })], ignored: [accepted], entryUses }));
-  t.true(validateSarif(log), JSON.stringify(validateSarif.errors));
-  t.like(log.runs[0].results, [
-    { level: 'note', suppressions: undefined },
-    { level: 'error', suppressions: [{ kind: 'external', justification: 'It is a draft.' }] },
-  ]);
-  t.regex(log.runs[0].invocations[0].toolExecutionNotifications[0].message.text, /^\.probe\.yaml:7: /);
-});
-
-test('built-in items are charted nowhere, and stay in the JSON', (t) => {
-  const target = result({ items: [item('Bash', { kind: 'tool', file: null, bytes: 4000 })] });
-  t.notRegex(shown(target), /Bash/);
-  t.like(inspectionJson([target]).items, [{ name: 'Bash', bytes: 4000, tokens: 1000 }]);
 });

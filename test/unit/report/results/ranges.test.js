@@ -1,9 +1,8 @@
 import test from 'ava';
 import { renderHtml } from '#src/report/render/html.js';
-import { renderMarkdown } from '#src/report/render/markdown.js';
 import { buildGrid } from '#src/report/results/grid.js';
-import { reportBlocks } from '#src/report/results/report.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
+import { markdown } from '../grids.js';
 
 const versionsTo = (length) => Array.from({ length }, (_, index) => `1.0.${index}`);
 function gridOf(source, count, cells) {
@@ -12,7 +11,6 @@ function gridOf(source, count, cells) {
   const complete = made.length === count * matrix.rows.length;
   return buildGrid(matrix, { mode: 'scripted', complete, cells: made }, versionsTo(count));
 }
-const markdown = (grid) => renderMarkdown(reportBlocks([grid]));
 const [one, two] = [['x'], ['x', 'y']].map((names) => ({ 'skills.offered': names }));
 
 test('versions between equal cells are inferred, and a changed cell says the change', (t) => {

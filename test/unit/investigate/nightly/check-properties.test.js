@@ -6,9 +6,9 @@ import { noFindings } from '#src/investigate/nightly/night.js';
 import { StateFile } from '#src/store/nightly-state.js';
 import { ResultStore } from '#src/store/result-store.js';
 import { RunError } from '#src/support/errors.js';
-import { cellOf, matrixOf, seeded } from '../../helpers/cells.js';
-import { folderWith } from '../../helpers/files.js';
-import { nightOf } from '../../helpers/nights.js';
+import { cellOf, matrixOf, seeded } from '../../../helpers/cells.js';
+import { folderWith } from '../../../helpers/files.js';
+import { nightOf } from '../../../helpers/nights.js';
 
 // Each row's true `log.sent` is the number of releases so far that changed it, plus 1,000 for each edit. So a report
 // is true if its values are those of its two releases, and it covers exactly the changes between them.

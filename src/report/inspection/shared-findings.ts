@@ -2,15 +2,15 @@ import type { RatedFinding } from '../../core/inspection.js';
 import { identityOf } from '../../inspect/compare.js';
 import type { TargetResult } from '../../inspect/targets.js';
 import { groupBy, unique } from '../../support/json.js';
-import { joinNames, shortNameOf } from '../results/columns.js';
+import { joinNames, shortNameOf } from '../targets.js';
 
-export interface SharedFindings {
-  /** The targets that have them, in words. */
+interface SharedFindings {
+  /** The targets that have these findings, in words. */
   on: string;
   findings: RatedFinding[];
 }
 
-/** Each finding once, among those that the same targets have. What most targets share comes first. */
+/** Lists each finding once, grouped by the targets that have it. What most targets share comes first. */
 export function shareFindings(results: TargetResult[]): SharedFindings[] {
   const sightings = results.flatMap((result) =>
     result.findings.map((finding) => ({ finding, on: shortNameOf(result, results) })),

@@ -2,8 +2,8 @@ import test from 'ava';
 import { judge } from '#src/derive/judge.js';
 import { alerts } from '#src/investigate/nightly/alert.js';
 import { noFindings } from '#src/investigate/nightly/night.js';
-import { cellOf, matrixOf } from '../../helpers/cells.js';
-import { nightOf } from '../../helpers/nights.js';
+import { cellOf, matrixOf } from '../../../helpers/cells.js';
+import { nightOf } from '../../../helpers/nights.js';
 
 /**
  * Nights over releases whose `log.sent` is given by `history`. A text there is the fault of an error cell, a map a

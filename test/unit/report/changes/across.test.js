@@ -1,8 +1,6 @@
 import test from 'ava';
 import { judge } from '#src/derive/judge.js';
 import { headlineOf } from '#src/report/changes/headline.js';
-import { changeBlocks } from '#src/report/changes/list.js';
-import { renderMarkdown } from '#src/report/render/markdown.js';
 import { buildGrid } from '#src/report/results/grid.js';
 import { resultsJson } from '#src/report/results/json.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
@@ -32,7 +30,7 @@ test(
   '1.0.1',
 );
 test(
-  'a later one is not',
+  'a later release is not named',
   reports,
   [
     ['1.0.0', 'p'],
@@ -41,7 +39,7 @@ test(
   across,
 );
 test(
-  'unless none lies between',
+  'a later release is named if none lies between',
   reports,
   [
     ['1.0.0', 'p'],
@@ -62,7 +60,7 @@ test(
   [true, true],
 );
 test(
-  'nor does another launch',
+  'a cell of another launch makes no headline',
   reports,
   [
     ['1.0.0', 'p', relaunched],
@@ -72,7 +70,7 @@ test(
   [true, false],
 );
 test(
-  'such a cell is passed over',
+  'an out-of-date cell between two others is passed over',
   reports,
   [
     ['1.0.0', 'p'],
@@ -82,15 +80,3 @@ test(
   across,
   [false, true, false],
 );
-
-test('the warning about a moved model names a release only if the one before it was run', (t) => {
-  const warningOf = (to) =>
-    renderMarkdown(
-      changeBlocks([{ row: 'a', fact: 'model', from: '1.0.0', to, before: 'p', after: 'q', rank: 'given' }], {
-        matrix,
-        rowCount: 1,
-      }),
-    );
-  t.regex(warningOf('1.0.1'), /The model changed on 1\.0\.1:/);
-  t.regex(warningOf('1.0.2'), /The model changed between 1\.0\.0 and 1\.0\.2:/);
-});
