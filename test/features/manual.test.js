@@ -97,6 +97,13 @@ for (const guide of guides) {
   });
 }
 
+for (const page of ['docs/inspect.md', 'docs/fix.md', 'docs/guard.md', 'docs/nightly.md']) {
+  test(`${page} starts with output that a guide shows too`, (t) => {
+    const [, output] = /^```text\n(.*?)^```/ms.exec(read(repo, page));
+    t.true(guides.some((guide) => read(repo, guide).includes(output)));
+  });
+}
+
 const resolves = ({ file, anchor }) =>
   fs.existsSync(path.join(repo, file)) && (anchor === undefined || anchorsOf(file).includes(anchor));
 
