@@ -36,12 +36,15 @@ export function checkedEdits(config: ConfigFile, meant: JsonObject, replacements
 /** Moves a key from its table to above the first table and that table's comment. */
 export function moveToTop(config: ConfigFile, keys: string[]): Edit[] | undefined {
   const { text, value = {} } = config;
-  const [name = '', moved] = [keys.at(-1), valueAt(value, keys)];
+  const name = keys.at(-1) ?? '';
+  const moved = valueAt(value, keys);
   const header = tomlEntries(text).find(({ isHeader }) => isHeader);
   if (name in value || moved === undefined || !header) return undefined;
-  const [lines, line] = [linesOf(config), tomlLineOf(text, keys)];
+  const lines = linesOf(config);
+  const line = tomlLineOf(text, keys);
   const start = lines.slice(0, header.line - 1).findLastIndex((above) => !/^#(?!:schema)/.test(above)) + 1;
-  const [written = '', anchor = ''] = [lines[line - 1], lines[start]];
+  const written = lines[line - 1] ?? '';
+  const anchor = lines[start] ?? '';
   return checkedEdits(config, { ...withoutKey(value, keys), [name]: moved }, [
     { line, from: line < lines.length ? `${written}\n` : written, to: '' },
     { line: start + 1, from: anchor, to: `${written.trim()}\n\n${anchor}` },

@@ -54,6 +54,7 @@ export const inspector: Inspector<CodexSurvey> = {
   guarding,
 };
 
+/** The session's warnings that are faults of the subject, and that no rule reports in more detail. */
 function sessionWarnings(survey: CodexSurvey, { sessions: [{ trial }] }: FinishedTrials): Warning[] {
   const unsent = unsentFiles(survey.skills, sentSkills(survey, trial));
   return warningsInCell(trial).flatMap((warning): Warning | [] => {

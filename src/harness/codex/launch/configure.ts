@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import { type Warning, warning } from '../../../core/codes.js';
 import { messageOf, RunError } from '../../../support/errors.js';
 import { listFolder } from '../../../support/files.js';
-import { type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
+import { type Json, type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
 import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
 import { mapAt } from '../../shared/config/config-file.js';
 import { writeInCell } from '../../shared/session/write-config.js';
@@ -94,33 +94,39 @@ export function configure(setup: SessionSetup): Record<string, string> {
 
 /** Removes the redirects from every settings file, as the row's `setup` left it, and adds the row's `instructions`. */
 export function prepare(setup: SessionSetup, args: string[]): Prepared {
-  const { row, files, url } = setup;
+  const { row, files } = setup;
   const home = codexHome(row, files.root);
-  const own = userConfig(row, files.root);
   const profiles = listFolder(home).flatMap((name) => (name.endsWith('.config.toml') ? path.join(home, name) : []));
-  const instructions = row.instructions.length > 0 ? files.read(instructionsFile) : undefined;
   const warnings: Warning[] = [];
-  for (const file of [own, ...profiles, ...projectFiles(row, files.root, 'config.toml')]) {
-    // Codex itself reports a project's file that doesn't parse.
-    const given = file === own ? readConfig(files, file) : (parseConfig(files.read(file)) ?? {});
-    const redirects = findRedirects(given, url);
-    const routed = withoutRedirects(given, url);
-    const config = file === own ? merge(merge(defaults, routed), fixedSettings(setup, given)) : routed;
-    // The last file that sets the key wins, so each such file gets the text, unless an earlier session has added it.
-    const lacksText = instructions !== undefined && !String(given.developer_instructions).endsWith(instructions);
-    const adds = lacksText && (file === own || 'developer_instructions' in given);
-    if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');
-    if (file === own || adds || redirects.length > 0) writeInCell(files, file, stringify(config));
-
-    const names = [...((file === own && takenOut.get(files)) || []), ...redirects].map((leaf) => leaf.path.join('.'));
-    if (names.length > 0) {
-      const message = `${file} sets ${names.join(', ')}, with which Codex would call something other than probe's server. The session ran without that.`;
+  for (const file of [userConfig(row, files.root), ...profiles, ...projectFiles(row, files.root, 'config.toml')]) {
+    const { model, removed } = prepareConfig(setup, file);
+    if (removed.length > 0) {
+      const names = removed.map((leaf) => leaf.path.join('.')).join(', ');
+      const message = `${file} sets ${names}, with which Codex would call something other than probe's server. The session ran without that.`;
       warnings.push({ ...warning('env-overridden', message), file });
     }
-    if (row.model && typeof given.model === 'string' && given.model !== row.model && !profiles.includes(file)) {
-      const message = `${file} names the model ${given.model}, and the row's model ${row.model} beat it. Drop model to leave it to the settings.`;
+    if (row.model && typeof model === 'string' && model !== row.model && !profiles.includes(file)) {
+      const message = `${file} names the model ${model}, and the row's model ${row.model} beat it. Drop model to leave it to the settings.`;
       warnings.push({ ...warning('model-overridden', message), file });
     }
   }
   return { args, warnings };
+}
+
+/** Rewrites one settings file if it needs that. Returns the model that it names, and the redirects that it had. */
+function prepareConfig(setup: SessionSetup, file: string): { model?: Json; removed: Leaf[] } {
+  const { row, files, url } = setup;
+  const isOwn = file === userConfig(row, files.root);
+  // Codex itself reports a project's file that doesn't parse.
+  const given = isOwn ? readConfig(files, file) : (parseConfig(files.read(file)) ?? {});
+  const removed = [...((isOwn && takenOut.get(files)) || []), ...findRedirects(given, url)];
+  const routed = withoutRedirects(given, url);
+  const config = isOwn ? merge(merge(defaults, routed), fixedSettings(setup, given)) : routed;
+  // The last file that sets the key wins, so each such file gets the text, unless an earlier session has added it.
+  const instructions = row.instructions.length > 0 ? files.read(instructionsFile) : undefined;
+  const lacksText = instructions !== undefined && !String(given.developer_instructions).endsWith(instructions);
+  const adds = lacksText && (isOwn || 'developer_instructions' in given);
+  if (adds) config.developer_instructions = [given.developer_instructions, instructions].filter(Boolean).join('\n\n');
+  if (isOwn || adds || removed.length > 0) writeInCell(files, file, stringify(config));
+  return { model: given.model, removed };
 }

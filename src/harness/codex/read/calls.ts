@@ -16,7 +16,7 @@ interface CallSources {
   rules: string;
 }
 
-/** An event decides where there is one, because a hook can replace a result. A command that still runs is left out. */
+/** A call's event outranks its result, which a hook can replace. A command that still runs is left out. */
 export function judgeCalls(calls: AnsweredCall[], sources: CallSources): JudgedCall[] {
   const events = pairEvents(sources);
   return calls.flatMap((call) => {

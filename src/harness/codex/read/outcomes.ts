@@ -80,8 +80,9 @@ function judgeText(text: string, details: CallDetails): CallState | undefined {
   return endOf(text) ?? stops.find(([pattern]) => pattern.test(text))?.[1];
 }
 
-/** The reason for a rejected command. It is escaped twice, so only Codex writes `Rejected(` this way. Old releases put the command first. */
+/** The reason for a rejected command. It is escaped twice, so the last `Rejected(` with one escape is Codex's own. */
 function rejectionIn(text: string): string | undefined {
+  // Old releases put the command before it.
   const quoted = /^exec_command failed\b.*message: "Rejected\(\\"(.*)\\"\)" \}\s*$/s.exec(text)?.[1];
   return quoted === undefined ? undefined : unescapeRust(unescapeRust(quoted));
 }
@@ -93,7 +94,7 @@ const unescapeRust = (text: string): string =>
     code ? String.fromCodePoint(Number.parseInt(code, 16)) : (escapes[letter] ?? letter),
   );
 
-/** A reason is one of three: a sentence of Codex's own, the command followed by a rule's justification, or a hook's feedback. */
+/** A reason is a sentence of Codex's own, or the command and a rule's justification, or a hook's feedback. */
 function judgeRejection(reason: string, { command = '', rules = '' }: CallDetails): CallOutcome {
   if (lacksApproval(reason)) return 'not-approved';
   if (!reason.startsWith('`') || !unquoted(reason).includes(`${unquoted(command)}\` rejected: `)) return 'denied';

@@ -16,7 +16,7 @@ export function rulesInForce({ row, root, files }: Evidence, reading: Reading): 
   );
 }
 
-/** The strongest entry for a key, if it has this value. The home's file is taken as the row gave it, without probe's defaults. */
+/** The strongest entry for a key, if it has this value. probe's own defaults in the home's file don't count. */
 export function findSetting(key: string, value: string, evidence: Evidence, reading: Reading): Setting | undefined {
   const { row, root, files } = evidence;
   const home = path.relative(root, userConfig(row, root));

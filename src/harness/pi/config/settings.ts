@@ -4,7 +4,7 @@ import { type ConfigFile, cellPath, originsOf, spellSetting, stringsIn } from '.
 import { isInHome, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, type Resources, sourceOf } from './resources.js';
 
-/** A settings.json, with its form for a copy without programs and for one with them. Every path in them leads into the cell. */
+/** A settings.json. A copy holds `inert` without programs, and `whole` with them. Their paths lead into the cell. */
 export interface PiSettings extends ConfigFile {
   inert: JsonObject;
   whole: JsonObject;

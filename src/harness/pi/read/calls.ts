@@ -6,7 +6,7 @@ import { isMap, type JsonObject } from '../../../support/json.js';
 /** From 1.1.0 the event of every call that ran has a duration. */
 export const marksUnrunCalls = (version: string): boolean => semver.satisfies(version, '>=1.1.0');
 
-/** A command's output and an extension's reason are free text, so pi's own sentences count only whole and in their place. */
+/** A command's output and an extension's reason are free text, so only an exact match counts as pi's own sentence. */
 export function judgeCalls(calls: AnsweredCall[], events: JsonObject[], evidence: Evidence): JudgedCall[] {
   const ends = marksUnrunCalls(evidence.version) ? events.filter(({ type }) => type === 'tool_execution_end') : [];
   const ran = new Map(ends.map(({ toolCallId, durationMs }) => [toolCallId, durationMs !== undefined]));

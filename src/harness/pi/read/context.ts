@@ -50,14 +50,20 @@ function hidesTools(request: ModelRequest, system: string): boolean {
   );
 }
 
-/** Sets aside what the row itself put into the system prompt, which may look like a header or a listing. */
-function takeRowText(system: string, { row, files, instructions = '' }: Evidence): { own: string; rest: string } {
+/** The trimmed texts that a row's flags add to the system prompt, and those of the files that `isAdded` picks. */
+export function addedTexts({ row, files }: Evidence, isAdded: (file: string) => boolean): string[] {
   const given = promptArguments(row);
   const ofFiles = Object.entries(files).flatMap(([file, text]) =>
-    text && (given.includes(file) || (isContextFile(file) && !isMemoryFile(file))) ? text : [],
+    text && (given.includes(file) || isAdded(file)) ? text : [],
   );
+  return [...ofFiles, ...given].map((text) => text.trim());
+}
+
+/** Sets aside what the row itself put into the system prompt, which may look like a header or a listing. */
+function takeRowText(system: string, evidence: Evidence): { own: string; rest: string } {
+  const added = addedTexts(evidence, (file) => isContextFile(file) && !isMemoryFile(file));
   let [own, rest] = ['', system];
-  for (const text of [instructions, ...ofFiles, ...given].map((whole) => whole.trim())) {
+  for (const text of [evidence.instructions?.trim() ?? '', ...added]) {
     if (!/## \/|<project_instructions|<available_skills>/.test(text) || !rest.includes(text)) continue;
     own += text;
     rest = rest.replace(text, '');

@@ -5,9 +5,10 @@ import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../../sup
 import { mapAt } from '../../shared/config/config-file.js';
 import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
-import { isContextFile, promptArguments } from '../config/files.js';
+import { isContextFile } from '../config/files.js';
 import { findUntrusted } from '../config/trust.js';
 import { judgeCalls, marksUnrunCalls } from './calls.js';
+import { addedTexts } from './context.js';
 import { findIgnoredConfig, toComplaint } from './ignored-config.js';
 import { readListing } from './listing.js';
 
@@ -41,15 +42,10 @@ export function read(evidence: Evidence): Reading {
 }
 
 /** Removes the row's own texts from the system prompt, since they may speak of skills too. */
-function withoutUserText(system: string, { row, files, instructions = '' }: Evidence): string {
-  const given = promptArguments(row);
-  const ofFiles = Object.entries(files).flatMap(([file, text]) =>
-    text && (isContextFile(file) || given.includes(file)) ? text : [],
-  );
-  return [...ofFiles, ...given]
-    .map((text) => text.trim())
+function withoutUserText(system: string, evidence: Evidence): string {
+  return addedTexts(evidence, isContextFile)
     .filter((text) => /available.skills|SKILL\.md/i.test(text))
-    .reduce((result, text) => result.replace(text, ''), system.replace(instructions, ''));
+    .reduce((result, text) => result.replace(text, ''), system.replace(evidence.instructions ?? '', ''));
 }
 
 const textsOf = ({ content }: JsonObject): string[] =>

@@ -13,8 +13,15 @@ import { type HookBehaviour, readHookBehaviour, standInRows } from './stand-ins.
 /** A hook that never runs, can't run, or doesn't do what it was written for. */
 export const hookRule: Rule<CodexSurvey> = {
   codes: [
-    ...(['hook-matcher', 'hook-failed', 'hook-variable', 'hook-condition', 'hook-output', 'hook-path'] as const),
-    ...(['hook-timeout', 'hook-disabled', 'setting-ignored'] as const),
+    'hook-matcher',
+    'hook-failed',
+    'hook-variable',
+    'hook-condition',
+    'hook-output',
+    'hook-path',
+    'hook-timeout',
+    'hook-disabled',
+    'setting-ignored',
   ],
   experiments: (survey, done) => [...standInRows(survey), ...eventRows(survey), ...callRows(survey, done)],
   check(survey, trials) {

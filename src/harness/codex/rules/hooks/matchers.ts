@@ -16,7 +16,7 @@ const otherNames: Record<string, RegExp> = {
 /** Claude Code's tools for what Codex does through the shell, or not at all. */
 const claudeTools = /^(Read|Grep|Glob|LS|WebFetch|NotebookEdit|NotebookRead|TodoWrite|Skill|(Exit|Enter)PlanMode)$/;
 
-/** What Codex's docs say these events can match. No session shows each, so the list only explains a matcher that didn't fire. */
+/** What these events can match. No session shows each, so the list only explains a matcher that didn't fire. */
 const documentedTriggers: Record<string, string[]> = {
   SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
   PreCompact: ['manual', 'auto'],
