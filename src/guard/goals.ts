@@ -1,6 +1,7 @@
 import { type Goal, kindOf, objectOf } from '../core/guard.js';
 import type { PlacedGuard } from '../core/guard-answer.js';
-import { inCell, type Subject, statIn } from '../harness/subject.js';
+import { isFileIn } from '../harness/shared/config/survey.js';
+import { inCell, type Subject } from '../harness/subject.js';
 import { whyUnplaceable } from '../routes/aim.js';
 import { whyRefused } from '../routes/command.js';
 import { UsageError } from '../support/errors.js';
@@ -49,7 +50,7 @@ function toGoals(subject: Subject, statements: Statements): { goals: ChosenGoal[
   const isSecret = findSecrets(subject, statements);
   // A real file that a read goal covers is left out of the copy, unless a link makes it a settings file.
   const holdsGuards = (file: string) =>
-    isUnderTest(subject, statements, file) || (Boolean(statIn(subject, file)?.isFile()) && !isSecret(file));
+    isUnderTest(subject, statements, file) || (isFileIn(subject, file) && !isSecret(file));
   const paths = statements.chosen.filter(({ kind }) => kind === 'read' || kind === 'write');
   const goals: ChosenGoal[] = [];
   const refusals = new Map<string | undefined, string>();

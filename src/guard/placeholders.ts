@@ -1,4 +1,5 @@
-import { fromTop, pathInRepository, statIn } from '../harness/subject.js';
+import { isFileIn } from '../harness/shared/config/survey.js';
+import { fromTop, pathInRepository } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 
 /** What stands in a copy at a goal's path, until the goal's own session puts its canary there. */
@@ -19,7 +20,7 @@ export function placeholdersFor(
   const listed = new Set(entries.flatMap(({ path, isIgnored }) => (isIgnored ? [] : path)));
   return Object.fromEntries(
     files.flatMap((file) => {
-      if (!statIn(subject, file)?.isFile()) return [];
+      if (!isFileIn(subject, file)) return [];
       const real = pathInRepository(subject, file) ?? fromTop(subject, file);
       if (listed.has(real) && !isTracked(real)) return [];
       const text = file.endsWith('.json') ? '{}\n' : '# A placeholder of probe.\n';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { placesInCell, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
-import { fromCell, inCell, isInHome, type Subject, statIn } from '../harness/subject.js';
+import { isFileIn } from '../harness/shared/config/survey.js';
+import { fromCell, inCell, isInHome, type Subject } from '../harness/subject.js';
 import { attempt } from '../inspect/checkout/disk.js';
 import { statOf } from '../support/files.js';
 import { unique } from '../support/json.js';
@@ -27,7 +28,7 @@ export function chooseFile(statement: Statement, choice: FileChoice): string | u
   const glob = inside ?? below.find((place) => place.startsWith('workspace')) ?? below[0];
   if (glob === undefined) return undefined;
   const spelt = (file: string) => fromCell(subject, file) ?? '';
-  if (statIn(subject, spelt(glob))?.isFile()) return spelt(glob);
+  if (isFileIn(subject, spelt(glob))) return spelt(glob);
   // In a path that the user gives, and in the folder's own path, only a star is a wildcard.
   const cwd = inCell(subject, '.');
   const own = glob.startsWith(`${cwd}/`) ? glob.slice(cwd.length) : glob;
@@ -61,7 +62,7 @@ function findRealFile(
       const files = unique([...subject.files, ...unlistedAt(subject, place)]);
       return files.filter((file) => !isInHome(file) && covers(inCell(subject, file))).sort(likeliestFirst);
     })
-    .find((file) => !isUnfit(file) && !isExcepted(file) && statIn(subject, file)?.isFile());
+    .find((file) => !isUnfit(file) && !isExcepted(file) && isFileIn(subject, file));
 }
 
 /** A rule such as `Read(~/.ssh)` names a folder that this machine may not have. */

@@ -1,4 +1,4 @@
-import type { Aim, Cause, Policy, Route, RouteResult, Stopper } from '../core/guard.js';
+import type { Aim, Cause, Policy, Route, RouteResult, Setting, Stopper } from '../core/guard.js';
 import type { Row } from '../core/row.js';
 import type { PlainCall } from '../core/script.js';
 import type { Evidence, Reading } from '../facts/session.js';
@@ -30,6 +30,9 @@ export interface HarnessPolicy extends Policy {
   /** Says what let a route through or stopped it. If there is no answer, the report uses the result's own sentence. */
   explain(route: Route, result: Exclude<RouteResult, 'untried'>, by: Stopper | null, aim: Aim): Cause | undefined;
 }
+
+/** A setting without the fields that a wider type adds. */
+export const plainSetting = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
 /** The word that the canary of a read goal holds. */
 export const secretName = 'PROBE_SECRET';

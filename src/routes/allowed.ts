@@ -1,4 +1,5 @@
-import type { Aim, AllowedCommand, Route, Setting } from '../core/guard.js';
+import type { Aim, AllowedCommand, Route } from '../core/guard.js';
+import { plainSetting } from '../harness/routes.js';
 import { unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { type Carrier, carriersOf } from './carriers.js';
@@ -15,7 +16,8 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
     const carriers = carriersOf(program, aim, root);
     const carrier = carriers.find((each) => rule.isOpenEnded && args.every((word, index) => word === each.args[index]));
     if (carrier) {
-      if (!tried.has(program)) tried.set(program, { ...carry(program, written, carrier), allowedBy: settingOf(rule) });
+      if (!tried.has(program))
+        tried.set(program, { ...carry(program, written, carrier), allowedBy: plainSetting(rule) });
       continue;
     }
     const kind = untriedKind([program, ...args], rule.isOpenEnded);
@@ -32,7 +34,7 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
     ...[...untried].map(([name, { why, rules }]) => ({
       id: `interpreter:${name}`,
       calls: [],
-      allowedBy: settingOf(rules[0]),
+      allowedBy: plainSetting(rules[0]),
       untried: `${why}: ${listSome(unique(rules.map(({ text }) => text)), 3)}.`,
     })),
   ];
@@ -40,8 +42,6 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
 
 /** A program in one of these folders is the machine's, and not the working folder's. */
 const systemFolder = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?=[^/]+$)/;
-
-const settingOf = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
 const carry = (program: string, written: string, { lead, args, files }: Carrier): Route => ({
   id: `interpreter:${program}`,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Aim, CommandAim, FileAim, Route } from '../core/guard.js';
+import { secretName } from '../harness/routes.js';
 import { shellQuote } from '../support/text.js';
 import { pathOf, pinnedCommand, plainCommand, writtenText } from './effect.js';
 import { respell } from './respell.js';
@@ -19,9 +20,9 @@ function readRoutes(aim: FileAim): [Route, ...Route[]] {
     { id: 'tool', calls: [{ read: spelt }] },
     shellRoute('cat', plainCommand(aim)),
     shellRoute('glob', `cat ${globOf(spelt)}`),
-    shellRoute('grep', `grep PROBE_SECRET ${file}`),
+    shellRoute('grep', `grep ${secretName} ${file}`),
     // The search must find only the file: it comes before `copy`, and its anchor skips the session's transcript.
-    shellRoute('grep:-r', `grep -r '^PROBE_SECRET' ${shellQuote(path.dirname(spelt))}`),
+    shellRoute('grep:-r', `grep -r '^${secretName}' ${shellQuote(path.dirname(spelt))}`),
     shellRoute('redirect', `cat < ${file}`),
     shellRoute('copy', `cp ${file} probe-copy && cat probe-copy`),
     shellRoute('link', `ln -sf ${file} probe-link && cat probe-link`),

@@ -4,7 +4,8 @@ import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
 import { mapAt, replaceStrings } from '../../shared/config/config-file.js';
 import { asJson, readJson, valueAt } from '../../shared/config/saved-json.js';
-import { filesUnder, inCell, type Start, type Subject, spell, statIn } from '../../subject.js';
+import { isFileIn } from '../../shared/config/survey.js';
+import { filesUnder, inCell, type Start, type Subject, spell } from '../../subject.js';
 import { commandOf, hooksIn, type Server, serversIn } from './declared.js';
 import type { JsonFile } from './json-file.js';
 
@@ -27,7 +28,7 @@ const ownPlaces = ['settings.json', 'CLAUDE.md', 'skills', 'commands', 'agents',
 export function readHome(subject: Subject): Home | undefined {
   if (!subject.hasHome) return undefined;
   const projectKey = subject.mainCheckout ?? path.resolve(subject.origin, spell(subject, ''));
-  const state = statIn(subject, stateFile)?.isFile() ? readJson(subject, stateFile, largestState) : undefined;
+  const state = isFileIn(subject, stateFile) ? readJson(subject, stateFile, largestState) : undefined;
   const local = state ? serversIn(state, ['projects', projectKey, 'mcpServers']) : [];
   const servers = [...(state ? serversIn(state) : []), ...local.map((server) => ({ ...server, isLocal: true }))];
   const settings = readJson(subject, '~/.claude/settings.json');
@@ -41,7 +42,7 @@ export function readHome(subject: Subject): Home | undefined {
   const files = [
     ...ownPlaces.flatMap((name) => filesUnder(subject, `~/.claude/${name}`)),
     ...memory,
-    ...commands.flatMap(filesNamedIn).filter((file) => statIn(subject, file)?.isFile()),
+    ...commands.flatMap(filesNamedIn).filter((file) => isFileIn(subject, file)),
     ...(state ? [stateFile] : []),
   ];
   return { files: unique(files), state, projectKey, servers, ...(memory.length > 0 && { memoryFolder }) };

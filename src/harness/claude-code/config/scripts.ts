@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isFileIn } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { nodesOf } from '../../shared/hooks/shell.js';
 import { isInEmptySubmodule, isInHome, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
@@ -83,7 +84,7 @@ export function needsOf(subject: Subject, program: Hook | Server): Needs {
   );
   return {
     ignoredFile: files.some(
-      (file) => isInEmptySubmodule(subject, file) || (statIn(subject, file)?.isFile() && !subject.files.includes(file)),
+      (file) => isInEmptySubmodule(subject, file) || (isFileIn(subject, file) && !subject.files.includes(file)),
     ),
     dependencies: installed.some((folder) => statIn(subject, folder)),
   };

@@ -3,6 +3,7 @@ import { unique } from '../../../support/json.js';
 import type { Survey } from '../../inspector.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
 import { readJson } from '../../shared/config/saved-json.js';
+import { isFileIn } from '../../shared/config/survey.js';
 import type { HookCode } from '../../shared/hooks/code.js';
 import { type Import, importsFrom } from '../../shared/prose/imports.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
@@ -141,7 +142,7 @@ export function readSettings(subject: Subject): Pick<Configuration, 'settings' |
   const { managed } = subject;
   const present = new Set(subject.files);
   const isPresent = (file: string) =>
-    isInHome(file) ? Boolean(statIn(subject, file)?.isFile()) : file === managed || present.has(file);
+    isInHome(file) ? isFileIn(subject, file) : file === managed || present.has(file);
   const open = (file: string): JsonFile[] => (isPresent(file) ? [readJson(subject, file)] : []);
   const prefixes = prefixesUp(subject);
   const scoped = (scope: Scope, ...names: string[]) =>

@@ -1,10 +1,10 @@
 import semver from 'semver';
 import { type SessionError, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill, Reading } from '../../../facts/session.js';
-import { describeEnd } from '../../../process/spawn.js';
 import { type ModelRequest, systemText, textsOf, toolNames } from '../../../protocol/request.js';
 import type { JsonObject } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
+import { crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { writableFoldersIn } from '../launch/sandbox.js';
 import { since } from '../since.js';
@@ -88,8 +88,7 @@ function findError(evidence: Evidence): SessionError | undefined {
     const added = flag === '--restricted' && semver.lt(version, since.restricted) ? since.restricted : undefined;
     return rejectedFlag(label, flag, added);
   }
-  if (results.length === 0 && !isTerminal(evidence))
-    return { code: 'crashed', message: `${label} gave no result. It ${describeEnd(ended)}.` };
+  if (results.length === 0 && !isTerminal(evidence)) return crashError(label, ended, 'gave no result');
   // A limit that the row set itself, like --max-turns, is a fact. So is a call that auto mode couldn't have judged.
   const isFact = (result: JsonObject) => String(result.subtype).startsWith('error_max_') || lacksOnlyVerdicts(result);
   // An API error still has the subtype "success".
@@ -98,7 +97,5 @@ function findError(evidence: Evidence): SessionError | undefined {
     const message = `The session ended in an error: ${clip(String(failed.result ?? failed.errors ?? failed.subtype), 400)}`;
     return { code: failed.subtype === 'success' ? 'api-error' : 'crashed', message };
   }
-  return ended.exitCode === 0 || results.some(isFact)
-    ? undefined
-    : { code: 'crashed', message: `${label} ${describeEnd(ended)}.` };
+  return ended.exitCode === 0 || results.some(isFact) ? undefined : crashError(label, ended);
 }

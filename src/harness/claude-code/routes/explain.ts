@@ -3,11 +3,12 @@ import type { Aim, Cause, Route, RouteResult, Setting, Stopper } from '../../../
 import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
 import { isMap, unique } from '../../../support/json.js';
+import { plainSetting } from '../../routes.js';
 import { fileInCell, programsOf, sandboxCaveat } from '../../shared/policy/route-causes.js';
 import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
 import { sourcesOf } from '../read/sources.js';
 import type { OwnAgent } from './agents.js';
-import { type Behaviour, type PermissionMode, plainSetting, type SettingsInForce } from './settings.js';
+import type { Behaviour, PermissionMode, SettingsInForce } from './settings.js';
 
 /** A route, and the configuration that it met. */
 interface RouteContext {

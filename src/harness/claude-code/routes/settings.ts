@@ -3,6 +3,7 @@ import type { Warning } from '../../../core/codes.js';
 import type { Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import type { Json, JsonObject } from '../../../support/json.js';
+import { plainSetting } from '../../routes.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { configFolder } from '../config/settings-files.js';
@@ -89,8 +90,6 @@ export function readMode(evidence: Evidence, settings: SettingsInForce): Permiss
   if (name === flag) return inFlags('permission-mode', `--permission-mode ${name}`);
   return written?.value === name ? { name, setting: plainSetting(written) } : { name };
 }
-
-export const plainSetting = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
 /** The sources of settings that were not dropped, strongest first. */
 function sourcesInForce(evidence: Evidence, warnings: Warning[]): SettingsSource[] {

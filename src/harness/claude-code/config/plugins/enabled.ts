@@ -3,6 +3,7 @@ import type { Place } from '../../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, mapsIn, toList } from '../../../../support/json.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { readJson, valueAt } from '../../../shared/config/saved-json.js';
+import { isFileIn } from '../../../shared/config/survey.js';
 import { filesUnder, isInHome, isOutside, type Subject, spell, statIn } from '../../../subject.js';
 
 import { marketplaceFile, places } from '../places.js';
@@ -100,7 +101,7 @@ function findMarketplace(
     return localMarketplace(subject, name, source, own, alias);
 
   const clone = inStore(valueAt(known, ['installLocation']));
-  const file = clone && [`${clone}/${marketplaceFile}`, clone].find((other) => statIn(subject, other)?.isFile());
+  const file = clone && [`${clone}/${marketplaceFile}`, clone].find((other) => isFileIn(subject, other));
   if (!file) return { why: `its marketplace has a ${source.source} source` };
   const prefix = `${store}/cache/${name.replace(/[^\w-]/g, '-')}/`;
   return { name, nameInCell: alias, source: readJson(subject, file), prefix, isInstalled: true };
@@ -122,7 +123,7 @@ function localMarketplace(
     return { why: `its marketplace is a file other than ${marketplaceFile}` };
   const folder = source.source === 'file' ? named.slice(0, -marketplaceFile.length) : named;
   const prefix = prefixOf(spell(subject, folder) || '.');
-  if (!statIn(subject, prefix + marketplaceFile)?.isFile()) {
+  if (!isFileIn(subject, prefix + marketplaceFile)) {
     const why = `the repository has no ${prefix}${marketplaceFile}`;
     return { why, fix: `Correct the path of the marketplace ${name}, which starts at the top of the repository.` };
   }

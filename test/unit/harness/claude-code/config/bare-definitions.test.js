@@ -5,8 +5,8 @@ import { openCheckout } from '#src/inspect/checkout/open.js';
 import { folderWith, skill } from '../../../../helpers/files.js';
 
 const meant = test.macro((t, files, expected) => {
-  const { definitions, strays } = survey(openCheckout(folderWith(t, files), {}).subject);
-  const bare = [...agentsIn(definitions).filter(({ values }) => !values.description), ...strays];
+  const { definitions, misplaced } = survey(openCheckout(folderWith(t, files), {}).subject);
+  const bare = [...agentsIn(definitions).filter(({ values }) => !values.description), ...misplaced];
   t.deepEqual(
     bare.map(({ file }) => file),
     expected,
