@@ -8,7 +8,7 @@ import { renderMarkdown } from '../report/render/markdown.js';
 import { packagePath } from '../support/files.js';
 import { readManifest } from '../support/manifest.js';
 import type { Options } from './options.js';
-import { addStepSummary, printAnswer, printMarkdown, printText, toJson, writeOut } from './output.js';
+import { addStepSummary, formatJson, printAnswer, printMarkdown, printText, writeOut } from './output.js';
 
 /** The answer of inspect or guard, in each form that it can take. */
 export interface Forms {
@@ -34,9 +34,9 @@ function formatOf(file: string, json?: boolean): string {
 
 function render(format: string, subject: Subject, forms: Forms): string {
   if (format === 'md') return renderMarkdown(forms.blocks('md'));
-  if (format === 'json') return toJson(forms.json());
+  if (format === 'json') return formatJson(forms.json());
   const version = String(readManifest(packagePath('.'))?.version);
-  return toJson(forms.sarif({ folder: subject.start, pathOf: (file) => pathInRepository(subject, file), version }));
+  return formatJson(forms.sarif({ folder: subject.start, pathOf: (file) => pathInRepository(subject, file), version }));
 }
 
 export const inspectionForms = ({ name }: Subject, results: TargetResult[], unrun: UnrunHarness[] = []) =>

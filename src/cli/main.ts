@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import '../install/require-node.js';
+import './require-node.js';
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { CommanderError } from 'commander';

@@ -48,7 +48,7 @@ export const wasPrinted = (): Promise<boolean> => lastWrite.then((error) => !err
 
 export const printMarkdown = (text: string): void => printText(defuse(text));
 
-export const toJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+export const formatJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Several JSON documents are printed as a list, and one as itself. */
 export const oneOrAll = <T>(documents: T[]): T | T[] | undefined => (documents.length > 1 ? documents : documents[0]);
@@ -62,7 +62,7 @@ export function printBlocks(blocks: Block[], stream: NodeJS.WriteStream = stdout
 
 /** Prints a command's answer: as JSON, or as blocks. */
 export function printAnswer({ json }: Options, value: unknown, blocks: () => Block[]): void {
-  if (json) printText(toJson(value));
+  if (json) printText(formatJson(value));
   else printBlocks(blocks());
 }
 

@@ -17,7 +17,7 @@ export interface CacheKey {
   version: string;
 }
 
-export interface CacheEntry extends CacheKey {
+interface CacheEntry extends CacheKey {
   folder: string;
   bytes: number;
   lastUsed: string;
@@ -58,7 +58,7 @@ export class Cache {
     unlessMissing(() => fs.utimesSync(path.join(this.folderOf(key), receiptFile), new Date(), new Date()));
   }
 
-  /** Protects each copy of a version from pruning until the returned function is called. It needn't be installed yet. */
+  /** Protects a version from pruning, even before it is installed, until the returned function is called. */
   async hold(key: CacheKey, signal?: AbortSignal): Promise<() => void> {
     const release = this.claim(key, 'use');
     while (this.isClaimed(key, 'drop') && !signal?.aborted) await sleep(20);
@@ -75,7 +75,7 @@ export class Cache {
     return withScratch(this.staging, work);
   }
 
-  /** Turns a failure of the file system into the environment's fault. Other errors are returned as they are. */
+  /** Turns a file system error into an `UnavailableError` that names the cache. Other errors are returned as they are. */
   explain(error: unknown): unknown {
     if (typeof codeOf(error) !== 'string') return error;
     return new UnavailableError(
@@ -106,7 +106,7 @@ export class Cache {
     removeTree(trash);
   }
 
-  /** Lists the installed versions, least recently used first. An install in `.staging` is none yet, though it may have a receipt. */
+  /** Lists the installed versions, least recently used first. Installs in `.staging` are left out. */
   list(): CacheEntry[] {
     return listFolder(this.folder)
       .filter((name) => !name.startsWith('.'))

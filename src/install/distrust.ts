@@ -37,7 +37,7 @@ export function isDistrusted(file: string): boolean {
   });
 }
 
-/** The folder in which to run npm and version managers, which both take settings from where they run. */
+/** Returns the folder in which to run npm and version managers, which both take settings from where they run. */
 export function trustedWorkingFolder(): string {
   if (!isDistrusted('.')) return process.cwd();
   const home = realPathOf(os.homedir());
@@ -54,7 +54,7 @@ function dropHandedOnVariables(): void {
   }
 }
 
-/** What the distrusted folder told the package manager that started this process. */
+/** Reads the settings that the distrusted folder gave the package manager that started this process. */
 function handedOnSettings(): Npmrc {
   const { npm_config_local_prefix: project, INIT_CWD: started, npm_execpath: manager } = process.env;
   const folders = [project, started ?? (manager && process.cwd())].flatMap((start) =>
@@ -76,7 +76,10 @@ function handedOnSettings(): Npmrc {
   return { settings, isPlain: isPlain && isKnown };
 }
 
-/** The user's own variable outranks an .npmrc, so one that plainly names another host is the user's. */
+/**
+ * Whether a variable may come from these settings. The user's own variable outranks an .npmrc, so a variable that names
+ * another host than the .npmrc does is the user's.
+ */
 function mayComeFrom({ settings, isPlain }: Npmrc, name: string, value: string): boolean {
   const letters = (key: string) => key.toLowerCase().replace(/[^a-z\d]/g, '');
   const hostOf = (url: string) => (/^https?:\/\/[\w.:/@-]+$/.test(url) && URL.canParse(url) ? new URL(url).host : '');
@@ -102,7 +105,7 @@ function cleanSearchPath(): void {
   process.env.PATH = kept.join(path.delimiter) || '/usr/bin:/bin';
 }
 
-/** A path that is missing, closed to this user or a loop of links has no real path. */
+/** Returns `undefined` for a path that is missing, closed to this user or a loop of links. */
 function realPathOf(file: string): string | undefined {
   try {
     return fs.realpathSync.native(file);

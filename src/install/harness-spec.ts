@@ -4,7 +4,7 @@ import { harnesses, harnessNames } from '../harness/registry.js';
 import { UsageError } from '../support/errors.js';
 import { suggest } from '../support/text.js';
 
-/** Parts `NAME@SPEC`. A harness's name alone stands for its latest release. */
+/** Splits `NAME@SPEC`. A harness's name alone stands for its latest release. */
 export function splitHarness(written: string): { harness?: Harness; spec: string } {
   const [, name = '', spec] = /^([a-z][\w-]*)(?:@(.*))?$/is.exec(written) ?? [];
   const harness = harnesses.find((candidate) => candidate.name === name);
@@ -16,7 +16,7 @@ export function splitHarness(written: string): { harness?: Harness; spec: string
 /** A version, range or path belongs to one harness. A dist-tag and `installed` mean something on each. */
 const isOfOneHarness = (spec: string): boolean => spec.includes('/') || semver.validRange(spec) !== null;
 
-/** The specs that apply to one of a matrix's harnesses, without their prefix. */
+/** Returns the specs that apply to one of a matrix's harnesses, without their prefix. */
 export function specsFor(harness: Harness, all: Harness[], specs: string[]): string[] {
   return specs.flatMap((written) => {
     const { harness: named, spec } = splitHarness(written);
@@ -28,7 +28,7 @@ export function specsFor(harness: Harness, all: Harness[], specs: string[]): str
   });
 }
 
-/** Refuses a spec whose harness is not among those at hand. */
+/** Refuses a spec whose harness is not in `all`. */
 export function checkHarnesses(specs: string[], all: Harness[]): void {
   for (const written of specs) {
     const { harness } = splitHarness(written);

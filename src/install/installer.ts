@@ -12,7 +12,7 @@ import { commandFor, isScript } from './node.js';
 import { installPackage, UnavailableError } from './npm.js';
 import { Provenance } from './provenance.js';
 import { findDamage } from './receipt.js';
-import { floatedSiblings, installRelease } from './siblings.js';
+import { findMismatchedSiblings, installRelease } from './siblings.js';
 import { keyOfLocal, unpack, unpackedIn } from './unpack.js';
 
 export interface Installation {
@@ -20,11 +20,11 @@ export interface Installation {
   command: string[];
   /** The harness's folder in the cache, if it came from npm. */
   folder?: string;
-  /** Where the program has unpacked itself, if it does. */
+  /** The folder into which the program unpacked itself, for a harness that does so. */
   unpackedFolder?: string;
 }
 
-interface Held {
+interface HeldVersion {
   version: string;
   ready: Promise<Installation>;
   release: Promise<() => void>;
@@ -32,7 +32,7 @@ interface Held {
 
 /** Installs versions and keeps them from being pruned while they are needed. */
 export class Installer {
-  private readonly held = new Map<string, Held>();
+  private readonly held = new Map<string, HeldVersion>();
   private readonly closing = new AbortController();
   private readonly signal: AbortSignal;
   private readonly provenance: Provenance;
@@ -49,7 +49,9 @@ export class Installer {
 
   /** Installs the target unless it is installed or being installed. To prefetch a version, ignore the promise. */
   get(target: Target): Promise<Installation> {
-    const ready = target.source === 'npm' ? this.fromNpm(target.version) : this.local(target);
+    const { version, source } = target;
+    const key = { harness: this.harness.name, version };
+    const ready = source === 'npm' ? this.hold(key, version, () => this.install(version)) : this.prepareLocal(target);
     ready.catch(() => {});
     return ready;
   }
@@ -71,7 +73,7 @@ export class Installer {
     if (used) this.prune();
   }
 
-  private async local({ source, version, problem }: Target): Promise<Installation> {
+  private async prepareLocal({ source, version, problem }: Target): Promise<Installation> {
     if (problem) throw problem;
     const command = await commandFor(source, source);
     if (!this.harness.release.unpacking) return { command };
@@ -93,10 +95,6 @@ export class Installer {
       this.prune();
     }
     return unpackedIn(fs.realpathSync(folder));
-  }
-
-  private fromNpm(version: string): Promise<Installation> {
-    return this.hold({ harness: this.harness.name, version }, version, () => this.install(version));
   }
 
   /** Keeps a cache entry from being pruned, and makes it ready once. */
@@ -133,7 +131,7 @@ export class Installer {
     return { command, folder, ...(this.harness.release.unpacking && { unpackedFolder: unpackedIn(folder) }) };
   }
 
-  /** The cached copy that this run's npm configuration would have fetched. */
+  /** Finds the cached copy that this run's npm configuration would have fetched. */
   private async findCopy(version: string): Promise<CacheKey | undefined> {
     const copies = this.cache.copiesOf({ harness: this.harness.name, version });
     const folders = copies.map((copy) => this.cache.folderOf(copy));
@@ -151,7 +149,7 @@ export class Installer {
     const beside = { ...usual, version: `${version}+${source}` };
     // Another run may have installed or repaired a copy meanwhile, and be using it. A whole copy is never discarded.
     for (const copy of cache.copiesOf(usual)) if (this.findFlaw(cache.folderOf(copy), version)) cache.discard(copy);
-    if (cache.adopt(usual, installed) || (await this.provenance.recall(cache.folderOf(usual)))) return usual;
+    if (cache.adopt(usual, installed) || (await this.provenance.isRecordedAsSame(cache.folderOf(usual)))) return usual;
     cache.adopt(beside, installed);
     return beside;
   }
@@ -160,7 +158,7 @@ export class Installer {
     const folder = await installRelease(scratch, this.harness.release, version, this.signal);
     if (this.findProgram(folder)) return folder;
     const problem = `Could not install ${this.harness.title} ${version}: npm brought no program for ${process.platform} on ${process.arch}.`;
-    // npm drops an optional package that fails without saying why. Asked for by name, it arrives or gives the cause.
+    // npm drops an optional package that fails without saying why. Installing it by name works, or shows the cause.
     const spec = this.platformPackage(folder);
     if (spec)
       await installPackage(scratch, spec, this.signal).catch((error: unknown) => {
@@ -171,7 +169,7 @@ export class Installer {
     throw new RunError(problem);
   }
 
-  /** The optional dependency that should have brought the program. */
+  /** Returns the spec of the optional dependency that should have brought the program. */
   private platformPackage(folder: string): string | undefined {
     const modules = path.join(folder, 'node_modules');
     const optional = readManifest(path.join(modules, this.harness.release.package))?.optionalDependencies;
@@ -182,6 +180,7 @@ export class Installer {
       ?.join('@');
   }
 
+  /** Says why a cached copy can't be used. Returns `undefined` if it can. */
   private findFlaw(folder: string, version: string): string | undefined {
     const damage = findDamage(folder);
     if (damage) return damage;
@@ -189,8 +188,8 @@ export class Installer {
     if (!program) return 'it has no program';
     if (!isScript(program) && !(fs.statSync(program).mode & 0o111)) return 'its program is not executable';
     if (this.harness.release.unpacking && !fs.existsSync(unpackedIn(folder))) return 'it is not unpacked';
-    const floated = floatedSiblings(folder, this.harness.release, version);
-    return floated.length > 0 ? `it has another version of ${floated.join(', ')}` : undefined;
+    const mismatched = findMismatchedSiblings(folder, this.harness.release, version);
+    return mismatched.length > 0 ? `it has another version of ${mismatched.join(', ')}` : undefined;
   }
 
   private findProgram(folder: string): string | undefined {

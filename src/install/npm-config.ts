@@ -32,7 +32,7 @@ export function runNpm(scratch: Scratch, args: string[], seconds: number, signal
   });
 }
 
-/** The npmrc files whose place only npm knows. */
+/** The npmrc files whose paths only npm can tell. */
 export interface ConfigFiles {
   projectFile?: string;
   globalFile?: string;
@@ -80,7 +80,7 @@ async function findConfig(scratch: Scratch, signal?: AbortSignal): Promise<Confi
   return { globalFile, projectFile };
 }
 
-/** The files that npm might take for the project's .npmrc, nearest first. */
+/** Lists the files that npm might take for the project's .npmrc, nearest first. */
 export function projectCandidates(): string[] {
   if (isDistrusted('.')) return [];
   return ancestorsOf(process.cwd())
@@ -88,7 +88,7 @@ export function projectCandidates(): string[] {
     .filter((file) => fs.existsSync(file) && !isDistrusted(file));
 }
 
-/** The lines of the project's .npmrc that npm gets to see. A file that was named for another folder has none. */
+/** Returns the lines of the project's .npmrc that npm may see. A file remembered from another project gives none. */
 export const projectLinesOf = ({ projectFile }: ConfigFiles): string[] =>
   projectFile && projectCandidates().includes(projectFile)
     ? readLines(projectFile).filter((line) => sourceKeys.test(line))

@@ -26,7 +26,7 @@ export interface Published {
 export async function viewPackage(scratch: Scratch, name: string, signal?: AbortSignal): Promise<Published> {
   const action = `ask the npm registry for the versions of ${name}`;
   const [answer, cutoff] = await Promise.all([
-    npm(scratch, ['view', name, 'versions', 'dist-tags', 'time'], action, 120, signal),
+    askNpm(scratch, ['view', name, 'versions', 'dist-tags', 'time'], action, 120, signal),
     cutoffFor(scratch, name, signal),
   ]);
   const all = semver.sort(
@@ -60,12 +60,12 @@ const installOptions = ['--ignore-scripts', '--include=optional', '--engine-stri
 export async function installPackage(scratch: Scratch, spec: string, signal?: AbortSignal): Promise<string> {
   const options = [...installOptions, '--package-lock-only=false', '--no-package-lock'];
   const install = (...more: string[]) =>
-    npm(scratch, ['install', spec, ...options, ...more], `install ${spec}`, 900, signal);
+    askNpm(scratch, ['install', spec, ...options, ...more], `install ${spec}`, 900, signal);
   try {
     await install('--dry-run=false');
   } catch (error) {
     if (!(error instanceof NoVersionError)) throw error;
-    // This throws in turn unless the version is only too new.
+    // Without npm's limit on age, this dry run succeeds if the version exists and is only too new. Otherwise it throws.
     await install('--dry-run', '--before=9999-01-01');
     throw new UnavailableError(`${error.message} npm's min-release-age or before setting holds it back.`);
   }
@@ -75,12 +75,12 @@ export async function installPackage(scratch: Scratch, spec: string, signal?: Ab
   return folder;
 }
 
-/** Returns the lock file of what npm would install, without installing it. `isBrief` gives up on a registry early. */
+/** Returns the lock file of what npm would install, without installing it. `failsFast` gives up on a registry early. */
 export async function lockPackage(
   scratch: Scratch,
   spec: string,
   overrides: Record<string, string>,
-  isBrief: boolean,
+  failsFast: boolean,
   signal?: AbortSignal,
 ): Promise<JsonObject | undefined> {
   const folder = path.join(scratch.root, 'package');
@@ -88,12 +88,13 @@ export async function lockPackage(
   fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ overrides }));
   const options = ['--package-lock-only', '--package-lock', '--lockfile-version=3', '--dry-run=false', '--save'];
   // The release is installed already, so its age is no reason to hold it back.
-  options.push('--before=9999-01-01', ...(isBrief ? ['--fetch-retries=0', '--fetch-timeout=10000'] : []));
-  await npm(scratch, ['install', spec, ...installOptions, ...options], `look up ${spec}`, 300, signal);
+  options.push('--before=9999-01-01', ...(failsFast ? ['--fetch-retries=0', '--fetch-timeout=10000'] : []));
+  await askNpm(scratch, ['install', spec, ...installOptions, ...options], `look up ${spec}`, 300, signal);
   return parseMap(fs.readFileSync(path.join(folder, 'package-lock.json'), 'utf8'));
 }
 
-async function npm(
+/** Runs npm and returns its JSON answer. `action` completes the error message "Could not ...". */
+async function askNpm(
   scratch: Scratch,
   args: string[],
   action: string,
@@ -124,7 +125,7 @@ async function npm(
   throw releaseCodes.test(String(code)) ? new RunError(message) : new UnavailableError(message);
 }
 
-/** The failures that a release itself can cause. Any other is the environment's, so that no release is skipped for it. */
+/** npm's codes for failures that a release can cause. Any other code is the environment's fault, and skips no release. */
 const releaseCodes = /^(E404|E410|EBADPLATFORM|ERESOLVE|EOVERRIDE|EUNSUPPORTEDPROTOCOL|EINVALID(TAG|PACKAGE)NAME)$/;
 
 /** Whether a text quotes npm on a download that arrived as something else, such as a proxy's page, or cut short. */

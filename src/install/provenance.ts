@@ -9,7 +9,7 @@ import { readManifest } from '../support/manifest.js';
 import type { Cache } from './cache.js';
 import { lockPackage, UnavailableError } from './npm.js';
 import { type ConfigFiles, configFilesOf } from './npm-config.js';
-import { configFilesKey, type Source, sourceOf } from './source.js';
+import { configFilesKey, type PackageSource, sourceOf } from './source.js';
 
 /** This folder of a cached copy has one record for each source that the copy came from or was compared with. */
 const sourcesFolder = 'probe-sources';
@@ -30,18 +30,18 @@ export class Provenance {
 
   /** Returns the copy that may serve this run. It asks the registry only if no record answers. */
   async choose(folders: string[], version: string): Promise<string | undefined> {
-    const unknown: string[] = [];
+    const uncompared: string[] = [];
     for (const folder of folders) {
-      const isSame = await this.recall(folder);
+      const isSame = await this.isRecordedAsSame(folder);
       if (isSame) return folder;
-      if (isSame === undefined) unknown.push(folder);
+      if (isSame === undefined) uncompared.push(folder);
     }
-    for (const folder of unknown) if (await this.compare(folder, version)) return folder;
+    for (const folder of uncompared) if (await this.compare(folder, version)) return folder;
     return undefined;
   }
 
-  /** Whether a copy is on record as the same as this run's source, or `undefined` if they were never compared. */
-  async recall(folder: string): Promise<boolean | undefined> {
+  /** Whether a record says that a copy equals what this run's source offers. `undefined` means they were never compared. */
+  async isRecordedAsSame(folder: string): Promise<boolean | undefined> {
     const { id, directId } = await this.sourceFor(folder);
     const record = readRecord(folder, sourcesFolder, id) ?? readRecord(folder, sourcesFolder, directId);
     return record && record.isSame === true;
@@ -50,9 +50,10 @@ export class Provenance {
   /** Records the source of a fresh install, and returns the source's id. */
   async record(scratch: Scratch, installed: string): Promise<string> {
     this.files ??= configFilesOf(scratch, this.signal);
-    return this.remember(installed, true);
+    return this.writeComparison(installed, true);
   }
 
+  /** Asks the registry whether it offers the same packages as a copy holds, and records the answer. */
   private async compare(folder: string, version: string): Promise<boolean> {
     // A copy from before sources were recorded must still run offline.
     const isUnrecorded = !listFolder(path.join(folder, sourcesFolder)).some(
@@ -67,7 +68,7 @@ export class Provenance {
         lockPackage(scratch, spec, overrides, isUnrecorded, this.signal),
       );
       const isSame = isSameTree(installedPackages(folder), packagesOf(lock));
-      await this.remember(folder, isSame);
+      await this.writeComparison(folder, isSame);
       return isSame;
     } catch (error) {
       this.signal.throwIfAborted();
@@ -82,13 +83,13 @@ export class Provenance {
     }
   }
 
-  private async remember(folder: string, isSame: boolean): Promise<string> {
+  private async writeComparison(folder: string, isSame: boolean): Promise<string> {
     const { id, hosts } = await this.sourceFor(folder);
     writeRecord(folder, sourcesFolder, id, { hosts, isSame });
     return id;
   }
 
-  private async sourceFor(folder: string): Promise<Source> {
+  private async sourceFor(folder: string): Promise<PackageSource> {
     const key = configFilesKey();
     let files: ConfigFiles | undefined = readRecord(folder, answersFolder, key);
     if (!files) {

@@ -13,8 +13,9 @@ const sizesFile = 'probe-sizes.json';
 const readMap = (folder: string, name: string) =>
   unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, name), 'utf8')));
 
-/** probe's own records are rewritten while the install is in use, so their sizes say nothing. */
+/** Marks an install as complete, and records the size of each of its files. */
 export function writeReceipt(folder: string): void {
+  // probe's own records are rewritten while the install is in use, so their sizes say nothing.
   const isRecord = (name: string, parent: string) => parent === folder && name.startsWith('probe-');
   const sizes = [...walk(folder, isRecord)].map(([file, { size }]) => [path.relative(folder, file), size] as const);
   const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);

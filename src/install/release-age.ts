@@ -2,10 +2,10 @@ import type { Scratch } from '../process/scratch.js';
 import { type JsonObject, parseMap, toList } from '../support/json.js';
 import { configFlags, runNpm } from './npm-config.js';
 
-export interface Cutoff {
+interface Cutoff {
   /** npm installs nothing that was published after this time, in milliseconds. */
   time: number;
-  /** The setting that causes it, such as `min-release-age=7`. */
+  /** The setting that causes the limit, such as `min-release-age=7`. */
   setting: string;
 }
 
@@ -24,7 +24,7 @@ export async function cutoffFor(scratch: Scratch, name: string, signal?: AbortSi
   return Number.isNaN(before) ? undefined : { time: before, setting: `before=${new Date(before).toISOString()}` };
 }
 
-/** npm lists its sources weakest first, each sorted by key. Within one source, `before` wins. */
+/** Whether `min-release-age` wins over `before`. npm lists its sources weakest first, and within one `before` wins. */
 function ageOutranksDate(listing: string): boolean {
   const sources = listing.split(/^; "\w+" config from /m);
   const lastWith = (key: string) => sources.findLastIndex((source) => source.includes(`\n${key} = `));

@@ -20,46 +20,55 @@ export async function installRelease(
 ): Promise<string> {
   const spec = `${family.package}@${version}`;
   const overrides: Record<string, string> = {};
-  // A pinned sibling may need one that its newer copy has dropped, so one round of pinning may not be enough.
+  // A pinned sibling may depend on a package that its newer version has dropped, so one round of pinning may not be enough.
   for (;;) {
     const folder = await installPackage(scratch, spec, signal);
-    const floated = floatedSiblings(folder, family, version);
-    if (floated.length === 0) return folder;
-    if (floated.every((name) => name in overrides))
-      throw new RunError(`Could not install ${spec}: npm brought another version of ${floated.join(', ')}.`);
-    for (const name of floated) overrides[name] = version;
+    const mismatched = findMismatchedSiblings(folder, family, version);
+    if (mismatched.length === 0) return folder;
+    if (mismatched.every((name) => name in overrides))
+      throw new RunError(`Could not install ${spec}: npm brought another version of ${mismatched.join(', ')}.`);
+    for (const name of mismatched) overrides[name] = version;
     removeTree(folder);
     fs.mkdirSync(folder);
     fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ overrides }));
   }
 }
 
-/** The siblings, at any depth, that an install holds in another version than the release's. It reads only manifests. */
-export function floatedSiblings(install: string, { package: main, releasedWith }: Family, version: string): string[] {
+/** Lists the sibling packages, at any depth, that an install holds in another version than the release's. */
+export function findMismatchedSiblings(
+  install: string,
+  { package: main, releasedWith }: Family,
+  version: string,
+): string[] {
   if (!releasedWith) return [];
-  const floated = new Set<string>();
+  const mismatched = new Set<string>();
   const folders = new Set([path.join(install, 'node_modules', main)]);
   for (const folder of folders) {
-    for (const name of inLockstep(readManifest(folder) ?? {}).filter((name) => releasedWith.test(name))) {
-      const found = locate(name, folder, install);
+    for (const name of lockstepDependencies(readManifest(folder) ?? {}).filter((name) => releasedWith.test(name))) {
+      const found = findPackage(name, folder, install);
       if (!found) continue;
       folders.add(found);
-      if (readManifest(found)?.version !== version) floated.add(name);
+      if (readManifest(found)?.version !== version) mismatched.add(name);
     }
   }
-  return [...floated].sort();
+  return [...mismatched].sort();
 }
 
-/** The dependencies whose range starts at the package's own version. The others have version numbers of their own. */
-const inLockstep = ({ version, dependencies, optionalDependencies, peerDependencies }: JsonObject): string[] =>
+/** Lists the dependencies whose range starts at the package's own version. The others are versioned separately. */
+const lockstepDependencies = ({
+  version,
+  dependencies,
+  optionalDependencies,
+  peerDependencies,
+}: JsonObject): string[] =>
   [dependencies, optionalDependencies, peerDependencies]
     .flatMap((ranges) => (isMap(ranges) ? Object.entries(ranges) : []))
     .filter(([, range]) => semver.validRange(String(range)) && semver.minVersion(String(range))?.version === version)
     .map(([name]) => name);
 
-/** The copy of a package that Node would load from a folder. */
-function locate(name: string, from: string, install: string): string | undefined {
+/** Finds the copy of a package that Node would load from a folder. */
+function findPackage(name: string, from: string, install: string): string | undefined {
   const folder = path.join(from, 'node_modules', name);
   if (fs.existsSync(folder)) return folder;
-  return from.length > install.length ? locate(name, path.dirname(from), install) : undefined;
+  return from.length > install.length ? findPackage(name, path.dirname(from), install) : undefined;
 }

@@ -9,8 +9,8 @@ import { type ConfigFiles, projectCandidates, projectLinesOf } from './npm-confi
 import { parseNpmrc, readLines, variableSettings } from './npmrc.js';
 
 /** Where npm's configuration would fetch some packages from. It holds no credential. */
-export interface Source {
-  /** Equal for two configurations only if they ask the same registries by the same route. */
+export interface PackageSource {
+  /** Two configurations have the same id only if they ask the same registries by the same route. */
   id: string;
   /** The id of the same registries when no proxy or certificate setting stands in between. */
   directId: string;
@@ -27,7 +27,7 @@ const routeKeys = /^(proxy|https-proxy|ca(\[\])?|cafile|strict-ssl|replace-regis
 const placeKeys = /^(userconfig|globalconfig|prefix)$/;
 
 /** Reads the source from npm's files and variables. Asking npm takes a process, and it hides a URL with a password. */
-export function sourceOf(packageNames: string[], files: ConfigFiles): Source {
+export function sourceOf(packageNames: string[], files: ConfigFiles): PackageSource {
   const project = projectLinesOf(files);
   const outer = settingsOf(project);
   const globalFile = outer.has('globalconfig') ? fileAt(outer.get('globalconfig')) : files.globalFile;
@@ -52,7 +52,7 @@ export function sourceOf(packageNames: string[], files: ConfigFiles): Source {
   };
 }
 
-/** A digest of all that decides which files npm reads. While it stays the same, npm needn't be asked again. */
+/** Digests all that decides which files npm reads. While the digest stays the same, npm needn't be asked again. */
 export function configFilesKey(): string {
   const userFile = userFileOf(settingsOf([]));
   const places = [...settingsOf(readLines(userFile))].filter(([key]) => placeKeys.test(key));
@@ -67,7 +67,7 @@ export function configFilesKey(): string {
   return digestOf([places.map(([key, value]) => [key, fileAt(value)]).sort(), programs, candidates, projects]);
 }
 
-/** Later lines outrank earlier ones, and variables outrank both. */
+/** Merges npmrc lines with npm's variables. Later lines outrank earlier ones, and variables outrank both. */
 function settingsOf(lines: string[]): Map<string, string> {
   const settings = new Map<string, string>();
   for (const [key, written] of [...parseNpmrc(lines).settings, ...variableSettings()]) {
@@ -83,7 +83,7 @@ const fileAt = (written = ''): string => resolvePath(written, trustedWorkingFold
 
 const userFileOf = (settings: Map<string, string>): string => fileAt(settings.get('userconfig') ?? '~/.npmrc');
 
-/** A new password, or a final slash, makes no new source. */
+/** Strips a URL's login and final slash, since changing those doesn't change the source. */
 const withoutLogin = (url: string): string => url.replace(/^(https?:\/\/)[\w.%:+=~-]*@/, '$1').replace(/\/$/, '');
 
 const withoutCredentials = (lines: string[]): string[] => lines.filter((line) => !/^\s*(\/\/|_)/.test(line));

@@ -23,13 +23,13 @@ export function parseSpec(written: string, harness: Harness, folder?: string): S
   if (text === 'installed') return { kind: 'installed', text };
   if (text.includes('/')) return { kind: 'path', text: resolvePath(text, folder) };
   const exact = semver.clean(text.replace(/^V/, 'v'));
-  if (exact) return { kind: 'exact', text: supported(exact, harness) };
+  if (exact) return { kind: 'exact', text: requireSupported(exact, harness) };
   if (semver.validRange(text)) return { kind: 'range', text };
   if (/^[a-z][\w.-]*$/i.test(text)) return { kind: 'tag', text };
   throw new UsageError(`"${text}" is no version, range, dist-tag, "installed" or path.`);
 }
 
-export function supported(version: string, harness: Harness): string {
+export function requireSupported(version: string, harness: Harness): string {
   if (semver.gte(version, harness.release.oldest)) return version;
   throw new UsageError(`${harness.title} ${version} is too old: probe supports ${harness.release.oldest} and newer.`);
 }

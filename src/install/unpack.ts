@@ -11,13 +11,13 @@ import { UnavailableError } from './npm.js';
 /** The folder of an install that holds what its program unpacked. */
 export const unpackedIn = (install: string): string => path.join(install, 'unpacked');
 
-/** The cache entry for what a program from a path unpacks. A program that is replaced gets another. */
+/** Returns the cache key for the files that a local program unpacks. The key changes if the program is replaced. */
 export function keyOfLocal({ name }: Harness, program: string, version: string): CacheKey {
   const { size, mtimeMs } = fs.statSync(program);
   return { harness: `${name}-unpacked`, version: `${version}+${digestOf([program, size, mtimeMs]).slice(0, 8)}` };
 }
 
-/** Has a program unpack itself into an install that isn't in the cache yet, so that the receipt covers those files. */
+/** Makes a program unpack itself. Call it before the install enters the cache, so that the receipt covers those files. */
 export async function unpack(
   { title, release, launch }: Harness,
   command: string[],

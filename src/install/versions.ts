@@ -8,11 +8,11 @@ import { suggest } from '../support/text.js';
 import type { Cache } from './cache.js';
 import { findLocal, versionOf } from './local.js';
 import { type Published, UnavailableError, viewPackage } from './npm.js';
-import { compareVersions, parseSpec, type Spec, splitSpecs, supported } from './spec.js';
+import { compareVersions, parseSpec, requireSupported, type Spec, splitSpecs } from './spec.js';
 
 /** Resolves `--on` values to exact versions. It queries the registry at most once, and never for a cached version. */
 export class Versions {
-  private publishedPromise?: Promise<Published>;
+  private published?: Promise<Published>;
 
   constructor(
     private readonly harness: Harness,
@@ -22,7 +22,7 @@ export class Versions {
 
   /** Lists the supported releases, oldest first, without prereleases and those that npm still holds back. */
   async releases(): Promise<string[]> {
-    const { versions } = await this.published();
+    const { versions } = await this.fetchPublished();
     return versions.filter((version) => semver.satisfies(version, `>=${this.harness.release.oldest}`));
   }
 
@@ -55,23 +55,23 @@ export class Versions {
     return suffixDuplicateVersions([await this.resolveOne(a), await this.resolveOne(b)]);
   }
 
-  private published(): Promise<Published> {
-    this.publishedPromise ??= this.cache
+  private fetchPublished(): Promise<Published> {
+    this.published ??= this.cache
       .stage((scratch) => viewPackage(scratch, this.harness.release.package, this.signal))
       .catch((error: unknown) => {
         throw this.cache.explain(error);
       });
-    return this.publishedPromise;
+    return this.published;
   }
 
   private async expand(spec: Spec): Promise<Target[]> {
     const { title } = this.harness;
-    if (spec.kind === 'exact') return [await this.exact(spec.text)];
-    if (spec.kind === 'installed' || spec.kind === 'path') return [await this.local(spec)];
+    if (spec.kind === 'exact') return [await this.resolveExact(spec.text)];
+    if (spec.kind === 'installed' || spec.kind === 'path') return [await this.resolveLocal(spec)];
     if (spec.kind === 'tag') {
-      const { tags } = await this.published();
+      const { tags } = await this.fetchPublished();
       const version = Object.hasOwn(tags, spec.text) ? tags[spec.text] : undefined;
-      if (version) return [await this.exact(supported(version, this.harness))];
+      if (version) return [await this.resolveExact(requireSupported(version, this.harness))];
       throw new UsageError(
         `${title} has no dist-tag "${spec.text}".${suggest(spec.text, [...Object.keys(tags), 'installed'])} A path needs a slash: ./${spec.text}.`,
       );
@@ -79,17 +79,19 @@ export class Versions {
     const releases = await this.releases();
     const matching = releases.filter((version) => semver.satisfies(version, spec.text));
     if (matching.length > 0) return matching.map((version) => fromNpm(this.harness, version));
-    const held = [...(await this.published()).heldBack.keys()].find((version) => semver.satisfies(version, spec.text));
-    if (held) return [await this.exact(supported(held, this.harness))];
+    const held = [...(await this.fetchPublished()).heldBack.keys()].find((version) =>
+      semver.satisfies(version, spec.text),
+    );
+    if (held) return [await this.resolveExact(requireSupported(held, this.harness))];
     throw new UsageError(
       `No ${title} release is in "${spec.text}". The supported ones run from ${releases[0]} to ${releases.at(-1)}.`,
     );
   }
 
-  private async exact(version: string): Promise<Target> {
+  private async resolveExact(version: string): Promise<Target> {
     if (this.cache.copiesOf({ harness: this.harness.name, version }).length > 0) return fromNpm(this.harness, version);
     // If the registry is unreachable, assume the version exists. Its install then fails, and cached versions still run.
-    const published = await this.published().catch(() => undefined);
+    const published = await this.fetchPublished().catch(() => undefined);
     const reason = published?.heldBack.get(version);
     if (reason) throw new UnavailableError(`${this.harness.title} ${version} can't be installed: ${reason}.`);
     const versions = published?.versions ?? [version];
@@ -103,11 +105,11 @@ export class Versions {
     );
   }
 
-  private async local(spec: Spec): Promise<Target> {
+  private async resolveLocal(spec: Spec): Promise<Target> {
     const source = await findLocal(spec, this.harness, this.signal);
     const { size, mtimeMs } = fs.statSync(source);
     try {
-      const version = supported(await versionOf(source, this.harness, this.signal), this.harness);
+      const version = requireSupported(await versionOf(source, this.harness, this.signal), this.harness);
       return { harness: this.harness.name, version, source, build: digestOf([size, mtimeMs]) };
     } catch (error) {
       if (!(error instanceof RunError)) throw error;

@@ -17,7 +17,7 @@ export function findMatrices(names: string[]): MatrixSet[] {
   }
   const found = (names.length > 0 ? names : ['matrix.yaml']).flatMap(findFiles);
   const once = groupBy(found, ({ file, harness }) => JSON.stringify([resolvePath(file), harness]));
-  const matrices = [...once.values()].map(([{ file, harness }]) => onlyOn(harness, loadMatrices(file)));
+  const matrices = [...once.values()].map(([{ file, harness }]) => narrowProbe(harness, loadMatrices(file)));
   const heads = matrices.map(([first]) => first);
   for (const [first, second] of groupBy(heads, ({ name }) => name).values()) {
     if (second)
@@ -28,8 +28,8 @@ export function findMatrices(names: string[]): MatrixSet[] {
   return matrices;
 }
 
-/** A shipped probe on one of its harnesses is a matrix of its own, with results of its own. */
-function onlyOn(harness: string | undefined, set: MatrixSet): MatrixSet {
+/** Narrows a shipped probe to one harness. The result has a name of its own, and so its own stored results. */
+function narrowProbe(harness: string | undefined, set: MatrixSet): MatrixSet {
   if (harness === undefined) return set;
   const matrix = set.find((one) => one.harness.name === harness);
   if (!matrix) throw new UsageError(`${set[0].name} doesn't run on ${harness}.`);
@@ -42,7 +42,7 @@ export function findMatrix(name?: string): MatrixSet {
   return matrix;
 }
 
-/** The rows with these ids, in the matrix's order; all of them for none. `B` also selects `B/tools=none`. */
+/** Selects rows by id, in the matrix's order. No id selects all, and `B` also selects `B/tools=none`. */
 export function selectRows(matrix: Matrix, ids: string[] = []): Row[] {
   const known = matrix.rows.map(({ id }) => id);
   const wanted = ids.flatMap((id) => (known.some((row) => selects(id, row)) ? [id] : id.split(',')));
@@ -52,16 +52,12 @@ export function selectRows(matrix: Matrix, ids: string[] = []): Row[] {
   return ids.length === 0 ? matrix.rows : matrix.rows.filter(({ id }) => chosen.has(id));
 }
 
-/** One row; the id may be left out where there is no choice. */
+/** Selects one row. The id may be left out if the matrix has only one. */
 export function selectRow(matrix: Matrix, id: string | undefined): Row {
   const rows = selectRows(matrix, id === undefined ? [] : [id]);
   if (rows[0] && rows.length === 1) return rows[0];
-  throw new UsageError(
-    `Name one row of ${matrix.name}: ${rows
-      .map((row) => row.id)
-      .slice(0, 30)
-      .join(', ')}.`,
-  );
+  const ids = rows.slice(0, 30).map((row) => row.id);
+  throw new UsageError(`Name one row of ${matrix.name}: ${ids.join(', ')}.`);
 }
 
 const selects = (id: string, row: string): boolean => row === id || row.startsWith(`${id}/`);
@@ -103,7 +99,7 @@ function matricesIn(folder: string, depth = 0): string[] {
 const isFixture = (folder: string): boolean =>
   listFolder(folder).some((name) => /^(SKILL\.md|package\.json|\..+-plugin)$/.test(name));
 
-/** For each matrix, the ids among `ids` that it has. With ids given, a matrix that has none of them is left out. */
+/** Pairs each matrix with those of `ids` that it has. If ids are given, a matrix that has none is left out. */
 export function rowsAcross(sets: MatrixSet[], ids?: string[]): { set: MatrixSet; rows?: string[] }[] {
   if (!ids || sets.length === 1) return sets.map((set) => ({ set, rows: ids }));
   const has = ([{ rows }]: MatrixSet, id: string) => rows.some((row) => selects(id, row.id));

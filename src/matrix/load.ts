@@ -8,10 +8,10 @@ import { isMap } from '../support/json.js';
 import { formatSize } from '../support/size.js';
 import type { Matrix, MatrixSet } from './matrix.js';
 import { expandRows } from './rows/expand.js';
-import { type Context, matrixSchema } from './schema/keys.js';
+import { type MatrixContext, matrixSchema } from './schema/keys.js';
 import { limits } from './schema/limits.js';
 import { validate } from './schema/validate.js';
-import { Sources } from './sources/sources.js';
+import { MatrixSources } from './sources/sources.js';
 import { MatrixDocument } from './yaml/document.js';
 import { textOf } from './yaml/scalar.js';
 
@@ -20,14 +20,14 @@ export const loadMatrices = (file: string): MatrixSet => parseMatrices(readSourc
 
 export function parseMatrices(source: string, shownAs: string): MatrixSet {
   const document = new MatrixDocument(source, shownAs);
-  const sources = new Sources(resolvePath(shownAs));
+  const sources = new MatrixSources(resolvePath(shownAs));
   const all = harnessesOf(document);
   const read = (harness: Harness) => readMatrix(document, { harness, harnesses: all, sources });
   const [first, ...others] = all;
   return [read(first), ...others.map(read)];
 }
 
-function readMatrix(document: MatrixDocument, context: Context): Matrix {
+function readMatrix(document: MatrixDocument, context: MatrixContext): Matrix {
   const { harness, sources } = context;
   const file = sources.matrixFile;
   const given = validate(document, matrixSchema(context));
@@ -47,7 +47,7 @@ function readMatrix(document: MatrixDocument, context: Context): Matrix {
   };
 }
 
-/** An unknown name is passed over here, and the schema then reports it with its place. */
+/** Reads the key `harness` ahead of the schema, which then reports any unknown name with its place. */
 function harnessesOf({ value }: MatrixDocument): [Harness, ...Harness[]] {
   const names = [isMap(value) && value.harness].flat().map(textOf);
   const [first = harnesses[0], ...others] = names.flatMap((name) => harnesses.filter((one) => one.name === name));

@@ -11,10 +11,10 @@ export interface Matrix {
   title: string;
   about?: string;
   harness: Harness;
-  /** All that the file lists. */
+  /** Every harness that the file lists. */
   harnesses: Harness[];
   versions: string[];
-  /** What `defaults` alone resolves to. */
+  /** The row that `defaults` alone gives. */
   base: Row;
   rows: Row[];
   columns: string[];

@@ -10,24 +10,24 @@ import { filterMap, type JsonObject, unique } from '../support/json.js';
 
 export const schemaFile = 'matrix.schema.json';
 
-export interface FirstMatrix {
+interface StarterFile {
   text: string;
   cautions: string[];
 }
 
-export const shippedStarter = (): FirstMatrix => ({
+export const shippedStarter = (): StarterFile => ({
   text: fs.readFileSync(packagePath('matrix.yaml'), 'utf8'),
   cautions: [],
 });
 
-/** Whether a folder has configuration of a harness that can pin it. */
+/** Whether a folder has the configuration of a harness for which `init` can write a matrix. */
 export const isConfigured = (folder: string): boolean =>
   harnesses.some(
     ({ starter, config }) => starter && config.ancestorFiles.some((name) => statOf(path.join(folder, name))),
   );
 
-/** A matrix, to be written in `destination`, that guards a repository, a plugin or a marketplace. */
-export function pinningMatrix(destination: string, written: string, checkout: () => Subject): FirstMatrix {
+/** Writes the text of a matrix that pins a repository, a plugin or a marketplace. Its paths start at `destination`. */
+export function pinningMatrix(destination: string, written: string, checkout: () => Subject): StarterFile {
   const folder = resolvePath(written);
   if (!statOf(folder)?.isDirectory())
     throw new UsageError(`${written} is not a folder. Name a repository, a plugin or a marketplace.`);
@@ -50,7 +50,7 @@ export function pinningMatrix(destination: string, written: string, checkout: ()
   );
 }
 
-/** Rows with one id are one row, with each harness's keys under `for`. A harness that has no such row skips it. */
+/** Joins the rows that share an id, with each harness's keys under `for`. A harness that has no such row skips it. */
 function combine(starters: (Starter & { harness: string })[], title: string): Starter & { harness: string[] } {
   const ids = unique(starters.flatMap(({ rows }) => Object.keys(rows)));
   const rowOf = (id: string): JsonObject => {

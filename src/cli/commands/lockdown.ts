@@ -10,7 +10,7 @@ import { trialRunner } from '../../run/trials.js';
 import { UsageError } from '../../support/errors.js';
 import { fromLeaves, merge, unique } from '../../support/json.js';
 import { type Action, exit } from '../execute.js';
-import { prepareOut, printAnswer, tell, toJson, writeOut } from '../output.js';
+import { formatJson, prepareOut, printAnswer, tell, writeOut } from '../output.js';
 import { oneRowId, runnerOptions } from '../runner-options.js';
 
 const action: Action = async ([name], options, signal) => {
@@ -47,7 +47,7 @@ const action: Action = async ([name], options, signal) => {
     const [only] = versions;
     if (options.out !== undefined && only?.verified) {
       // The harness takes one settings file, so the row's own go in too: together they are what was proved.
-      const text = toJson(merge(row.settings, only.settings));
+      const text = formatJson(merge(row.settings, only.settings));
       await writeOut(options.out, text);
       tell(`Use it with the row's flags: ${locks.usage(options.out)}`);
       if (text.includes(rootVariable))

@@ -15,12 +15,12 @@ import { type Action, exit } from '../execute.js';
 import type { Options } from '../options.js';
 import {
   addStepSummary,
+  formatJson,
   oneOrAll,
   prepareOut,
   printMarkdown,
   printText,
   tell,
-  toJson,
   wasPrinted,
   writeOut,
 } from '../output.js';
@@ -80,7 +80,7 @@ async function printSummary(nights: MatrixNight[], options: Options): Promise<vo
     ...night,
   }));
   const summary = renderMarkdown(blocks);
-  if (options.json) printText(toJson(oneOrAll(documents)));
+  if (options.json) printText(formatJson(oneOrAll(documents)));
   else printMarkdown(summary);
   addStepSummary(() => blocks);
   if (options.out !== undefined) await writeOut(options.out, summary);

@@ -9,7 +9,7 @@ import { openSet } from '../../store/open.js';
 import { UsageError } from '../../support/errors.js';
 import { type Action, exitAfter, skipOptimising } from '../execute.js';
 import type { Options } from '../options.js';
-import { addStepSummary, printMarkdown, printText, toJson, writeOut } from '../output.js';
+import { addStepSummary, formatJson, printMarkdown, printText, writeOut } from '../output.js';
 
 type Format = NonNullable<Options['format']>;
 
@@ -17,7 +17,7 @@ const renderers: Record<Format, (grids: Grid[]) => string | Promise<string>> = {
   md: (grids) => renderMarkdown(reportBlocks(grids)),
   html: async (grids) => (await import('../../report/render/html.js')).renderHtml(grids),
   junit: renderJunit,
-  json: (grids) => toJson(resultsJson(grids)),
+  json: (grids) => formatJson(resultsJson(grids)),
 };
 
 const endings: Record<string, Format> = { '.html': 'html', '.htm': 'html', '.xml': 'junit', '.json': 'json' };

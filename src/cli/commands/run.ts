@@ -18,7 +18,7 @@ import { unique } from '../../support/json.js';
 import { plural, shellQuote } from '../../support/text.js';
 import { type Action, exit, exitAfter, skipOptimising } from '../execute.js';
 import type { Options } from '../options.js';
-import { addStepSummary, oneOrAll, printAnswer, printBlocks, printText, tell, toJson } from '../output.js';
+import { addStepSummary, formatJson, oneOrAll, printAnswer, printBlocks, printText, tell } from '../output.js';
 import { checkLiveOn, runnerOptions } from '../runner-options.js';
 
 const action: Action = async (names, options, signal) => {
@@ -56,7 +56,7 @@ function printResults(outcomes: PlanResult[], options: Options): number {
     if (!options.json) printBlocks(runBlocks(grids));
     addStepSummary(() => reportBlocks(grids, { logs: false }));
   }
-  if (options.json) printText(toJson(oneOrAll(outcomes.map(({ parts }) => resultsJson(parts)))));
+  if (options.json) printText(formatJson(oneOrAll(outcomes.map(({ parts }) => resultsJson(parts)))));
 
   const parts = outcomes.flatMap((outcome) => outcome.parts);
   const idle = outcomes.flatMap(describeIdle);

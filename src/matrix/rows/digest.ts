@@ -6,7 +6,7 @@ import type { Matrix } from '../matrix.js';
 
 const digests = new WeakMap<Row, string>();
 
-/** Changes with what goes into a row's session, and with nothing that is only asked of its recording. */
+/** Digests what goes into a row's session. What is only asked of its recording, such as `expect`, doesn't count. */
 export function rowDigest(harness: Harness, row: Row): string {
   const { expectations: _checks, markers: _markers, extract: _extract, requires: _requires, ...inputs } = row;
   const known = digests.get(row);

@@ -1,35 +1,34 @@
-import path from 'node:path';
-import { noVersion, type Row, rootVariable } from '../../core/row.js';
+import { noVersion, type Row } from '../../core/row.js';
 import { unique } from '../../support/json.js';
 import { suggest } from '../../support/text.js';
-import type { Context, GivenMatrix, GivenRow } from '../schema/keys.js';
+import type { GivenMatrix, GivenRow, MatrixContext } from '../schema/keys.js';
 import { limits } from '../schema/limits.js';
-import { refusalOf } from '../schema/session-keys.js';
 import type { MatrixDocument, Path } from '../yaml/document.js';
-import { type Layer, toLayer } from './layer.js';
+import { findConflict } from './conflicts.js';
+import { type RowLayer, toLayer } from './layer.js';
 import { resolveRow } from './resolve.js';
 
-interface Choice {
+interface AxisValue {
   axis: string;
   value: string;
-  layer: Layer;
+  layer: RowLayer;
 }
 
-/** Every row of a matrix: `rows` times the combinations of `axes`, less `exclude`. */
+/** Makes a row for each entry of `rows` and each combination of `axes` that `exclude` leaves. */
 export function expandRows(
   given: GivenMatrix,
   document: MatrixDocument,
-  { harness, harnesses }: Context,
+  context: MatrixContext,
 ): { base: Row; rows: Row[] } {
-  const layerAt = (keys: GivenRow | null | undefined, at: Path) => toLayer(keys, at, document, harness.name);
-  const defaults = [withoutParent(layerAt(given.defaults, ['defaults']), document)];
+  const layerAt = (keys: GivenRow | null | undefined, at: Path) => toLayer(keys, at, document, context.harness.name);
+  const defaults = [refuseExtends(layerAt(given.defaults, ['defaults']), document)];
   const own = new Map(
     document.inFileOrder(['rows'], given.rows).map(([id, keys]) => [id, layerAt(keys, ['rows', id])]),
   );
-  const axes = document.inFileOrder(['axes'], given.axes).map(([axis, values]): Choice[] => {
+  const axes = document.inFileOrder(['axes'], given.axes).map(([axis, values]): AxisValue[] => {
     if (Object.keys(values).length === 0) document.fail(['axes', axis], `the axis "${axis}" has no values.`);
     return document.inFileOrder(['axes', axis], values).map(([value, keys]) => {
-      return { axis, value, layer: withoutParent(layerAt(keys, ['axes', axis, value]), document) };
+      return { axis, value, layer: refuseExtends(layerAt(keys, ['axes', axis, value]), document) };
     });
   });
   if (own.size === 0 && axes.length === 0)
@@ -39,7 +38,7 @@ export function expandRows(
   if (count > limits.cells) document.fail([], `rows and axes make ${count} cells, over the limit of ${limits.cells}.`);
   const isExcluded = readExclusions(given.exclude ?? [], axes.flat(), document);
   const combinations = axes
-    .reduce<Choice[][]>((all, values) => all.flatMap((chosen) => values.map((value) => [...chosen, value])), [[]])
+    .reduce<AxisValue[][]>((all, values) => all.flatMap((chosen) => values.map((value) => [...chosen, value])), [[]])
     .filter((chosen) => !isExcluded(chosen));
   if (combinations.length === 0) document.fail([], 'exclude leaves no combination to run.');
 
@@ -56,11 +55,7 @@ export function expandRows(
         chosen.some(({ layer }) => layer.overlay === false);
       const resolved = resolveRow(nameOf(id), layers.flatMap(withOverlay));
       const row = isSkipped ? { ...resolved, requires: noVersion } : resolved;
-      const refusal = isSkipped ? undefined : refusalOf(row, harness);
-      const advice = harnesses.length > 1 ? ` Under for:, ${harness.name} can have keys of its own, or false.` : '';
-      const conflict = rows.has(row.id)
-        ? 'another row has this id.'
-        : ((refusal && `${refusal}${advice}`) ?? escapeIn(row) ?? clashIn(row));
+      const conflict = rows.has(row.id) ? 'another row has this id.' : findConflict(row, context, isSkipped);
       if (conflict) document.fail(layers.at(-1)?.path ?? [], `row ${row.id}: ${conflict}`);
       rows.set(row.id, row.extends === undefined ? row : { ...row, extends: nameOf(row.extends) });
     }
@@ -68,22 +63,22 @@ export function expandRows(
   return { base: resolveRow('', defaults.flatMap(withOverlay)), rows: [...rows.values()] };
 }
 
-const withOverlay = (layer: Layer): Layer[] => (layer.overlay ? [layer, layer.overlay] : [layer]);
+const withOverlay = (layer: RowLayer): RowLayer[] => (layer.overlay ? [layer, layer.overlay] : [layer]);
 
-/** A layer as the rows that extend it get it: without its note and expectations. */
-function inherit({ changes: { note: _note, ...changes }, overlay, ...layer }: Layer): Layer {
+/** Strips a layer's note and expectations, which don't pass through `extends`. */
+function inherit({ changes: { note: _note, ...changes }, overlay, ...layer }: RowLayer): RowLayer {
   const expectations = { expect: {}, expectOn: [], expectLive: {} };
   return { ...layer, changes, expectations, isInherited: true, overlay: overlay && inherit(overlay) };
 }
 
-function withoutParent(layer: Layer, document: MatrixDocument): Layer {
+function refuseExtends(layer: RowLayer, document: MatrixDocument): RowLayer {
   if (layer.parent) document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
   return layer;
 }
 
-/** A row's ancestors, farthest first, then the row. */
-function chainOf(id: string, rows: Map<string, Layer>, document: MatrixDocument): Layer[] {
-  const chain: Layer[] = [];
+/** Returns the layers of a row's ancestors, farthest first, and then the row's own. */
+function chainOf(id: string, rows: Map<string, RowLayer>, document: MatrixDocument): RowLayer[] {
+  const chain: RowLayer[] = [];
   const seen = [id];
   for (let layer = rows.get(id); layer; ) {
     chain.unshift(chain.length === 0 ? layer : inherit(layer));
@@ -100,9 +95,9 @@ function chainOf(id: string, rows: Map<string, Layer>, document: MatrixDocument)
 
 function readExclusions(
   exclude: Record<string, string>[],
-  choices: Choice[],
+  choices: AxisValue[],
   document: MatrixDocument,
-): (chosen: Choice[]) => boolean {
+): (chosen: AxisValue[]) => boolean {
   const axes = unique(choices.map(({ axis }) => axis));
   const exclusions = exclude.map((exclusion, index) =>
     Object.entries(exclusion).map(([axis, value]) => {
@@ -117,29 +112,4 @@ function readExclusions(
     }),
   );
   return (chosen) => exclusions.some((exclusion) => exclusion.every((choice) => chosen.includes(choice)));
-}
-
-/** A `files` path below a link that plainly leaves the root. The sandbox checks the real links again as it writes. */
-function escapeIn({ files }: Row): string | undefined {
-  for (const [place, entry] of Object.entries(files)) {
-    if (!('link' in entry)) continue;
-    const target = entry.link.startsWith(rootVariable)
-      ? path.posix.join('.', entry.link.slice(rootVariable.length))
-      : path.posix.join(path.posix.dirname(place), entry.link);
-    const leaves = path.posix.isAbsolute(entry.link) || target.split('/')[0] === '..';
-    const below = leaves && Object.keys(files).find((file) => file.startsWith(`${place}/`));
-    if (below) return `${below} would be written outside the cell's root, through the link ${place}.`;
-  }
-  return undefined;
-}
-
-function clashIn({ files }: Row): string | undefined {
-  const places = Object.keys(files);
-  for (const [place, entry] of Object.entries(files)) {
-    if (!('text' in entry)) continue;
-    if (['home', 'workspace', 'tmp'].includes(place)) return `${place} is a folder, so files can't give it a text.`;
-    const below = places.find((other) => other.startsWith(`${place}/`));
-    if (below) return `files makes ${place} a file, and ${below} needs it to be a folder.`;
-  }
-  return undefined;
 }

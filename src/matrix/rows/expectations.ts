@@ -8,14 +8,21 @@ import { filterMap, unique, withoutNulls } from '../../support/json.js';
 import { fitsWildcard } from '../../support/text.js';
 import type { Matrix } from '../matrix.js';
 
-const inRange = (version: string, range: string): boolean =>
-  semver.satisfies(version, range, { includePrerelease: true });
+const rangeAnswers = new Map<string, boolean>();
+
+/** A report asks this several times for each cell, and semver would parse both texts each time. */
+function inRange(version: string, range: string): boolean {
+  const key = `${version}\n${range}`;
+  const answer = rangeAnswers.get(key) ?? semver.satisfies(version, range, { includePrerelease: true });
+  rangeAnswers.set(key, answer);
+  return answer;
+}
 
 /** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */
 export const isRequiredElsewhere = ({ requires }: Row, version: string): boolean =>
   requires !== undefined && semver.valid(version) !== null && !inRange(version, requires);
 
-/** What a row is judged by. Without a version, `expectOn` is left out. */
+/** Merges the expectations that a row is judged by. Without a version, `expectOn` is left out. */
 export function expectationsOf(row: Row, version: string | undefined, mode: Mode = 'scripted'): Expectations {
   const lastCleared = row.expectations.findLastIndex((layer) => layer.expectOn === null);
   let expect: Matchers = {};
@@ -32,25 +39,25 @@ export function expectationsOf(row: Row, version: string | undefined, mode: Mode
   return { ...withoutNulls(judged), ...withoutNulls(live) };
 }
 
-/** Every fact that a row expects something of, on any version. */
+/** Lists every fact that a row expects something of, on any version. */
 export const expectedFacts = (row: Row, mode: Mode): string[] =>
   unique([
     ...Object.keys(expectationsOf(row, undefined, mode)),
     ...row.expectations.flatMap((layer) => (layer.expectOn ?? []).flatMap(([, matchers]) => Object.keys(matchers))),
   ]);
 
-/** The facts of a row that diff, nightly, bisect and why compare. */
+/** Selects the facts of a row that diff, nightly, bisect and why compare. */
 export function comparedFacts({ watch, ignore }: Matrix, row: Row, mode: Mode): Selector {
   const expected = expectedFacts(row, mode);
   return (fact) =>
     (catalogue.isCompared(fact) || isNamed(watch, fact) || expected.includes(fact)) && !isNamed(ignore, fact);
 }
 
-/** The names and globs of the facts that the matrix asks about in a row. */
+/** Lists the names and globs of the facts that the matrix asks about in a row. */
 export const askedFacts = ({ watch, columns }: Matrix, row: Row, mode: Mode): string[] =>
   unique([...watch, ...columns, ...expectedFacts(row, mode), ...guardFacts(row)]);
 
-/** To name a guard is to ask about its routes. */
+/** A row that has a guard asks about that guard's routes. */
 const guardFacts = ({ guards }: Row): string[] =>
   Object.keys(guards).flatMap((name) => Object.keys(routeResults).map((result) => `guard.${name}.${result}`));
 

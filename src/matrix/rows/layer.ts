@@ -3,17 +3,18 @@ import { isMap, type JsonObject, mapValues } from '../../support/json.js';
 import type { GivenKeys, GivenRow } from '../schema/keys.js';
 import { describeNumberVersion } from '../schema/values.js';
 import type { MatrixDocument, Path } from '../yaml/document.js';
-import { type Changes, mergeDeeply } from './resolve.js';
+import { type KeyChanges, mergeDeeply } from './resolve.js';
 
 /** The row keys of one place in the file. */
-export interface Layer {
+export interface RowLayer {
   path: Path;
   parent?: string;
+  /** Set on the layers of a row's ancestors, whose expectations the row doesn't get. */
   isInherited?: true;
-  changes: Changes;
+  changes: KeyChanges;
   expectations: ExpectLayer;
-  /** What `for` lays over it on this harness. */
-  overlay?: Layer | false;
+  /** The keys that `for` gives this harness. `false` skips the row there. */
+  overlay?: RowLayer | false;
 }
 
 export function toLayer(
@@ -21,18 +22,18 @@ export function toLayer(
   path: Path,
   document: MatrixDocument,
   harness: string,
-): Layer {
+): RowLayer {
   const { for: own, ...keys }: GivenRow = given ?? {};
   const layer = keysToLayer(keys, path, document);
   if (own === undefined || own === false) return { ...layer, overlay: own };
-  // A null gives no keys, and like any entry it takes back an earlier skip.
+  // `null` gives no keys, and turns a skipped row back on.
   const overlay = keysToLayer(own ?? {}, [...path, 'for', harness], document);
   if (overlay.parent) document.fail([...overlay.path, 'extends'], 'only a row under rows can extend another.');
   return { ...layer, overlay };
 }
 
-/** Sorts what the schema read into changes and expectations. Only keys that depend on one another are named here. */
-function keysToLayer(given: GivenKeys, path: Path, document: MatrixDocument): Layer {
+/** Sorts a layer's keys into changes and expectations, and folds `skillOverrides` into `settings`. */
+function keysToLayer(given: GivenKeys, path: Path, document: MatrixDocument): RowLayer {
   const { settings, skillOverrides, expect = {}, expectOn = {}, expectLive = {}, ...changes } = given;
   const allSettings = skillOverrides === undefined ? settings : withOverrides(settings ?? {}, skillOverrides);
   return {
@@ -65,7 +66,7 @@ function listRanges(
   });
 }
 
-/** Zod lists a matcher's conditions in the schema's order, and a report shows them in the file's. */
+/** Puts a matcher's conditions back in the file's order, which reports show. Zod gives them in the schema's. */
 const orderConditions = (matchers: Matchers, path: Path, document: MatrixDocument): Matchers =>
   mapValues(matchers, (matcher, fact) =>
     isMap(matcher)

@@ -2,37 +2,31 @@ import type { Matcher } from '../../core/fact.js';
 import { blankRow, type ExpectLayer, type Row } from '../../core/row.js';
 import { callsIn, scriptsOf, type Turn, withoutCallKeys } from '../../core/script.js';
 import { type JsonObject, merge, withoutNulls } from '../../support/json.js';
+import type { RowLayer } from './layer.js';
 
 export type RowKeys = Required<Omit<Row, 'id' | 'expectations'>>;
 
 /** What one layer does to the value that the layers before it gave. */
-export type Change<T> = (before?: T) => T;
+type KeyChange<T> = (before?: T) => T;
 
-/** `null` removes what came before. */
-export type Changes = { [Key in keyof RowKeys]?: Change<RowKeys[Key]> | null };
+/** A layer's change to each key. `null` removes the value that earlier layers gave. */
+export type KeyChanges = { [Key in keyof RowKeys]?: KeyChange<RowKeys[Key]> | null };
 
 export const replace =
-  <T>(value: T): Change<T> =>
+  <T>(value: T): KeyChange<T> =>
   () =>
     value;
 
 /** Each entry replaces the one of its name, and a null entry removes it. */
 export const mergeEntries =
-  <T>(entries: Record<string, T | null>): Change<Record<string, T>> =>
+  <T>(entries: Record<string, T | null>): KeyChange<Record<string, T>> =>
   (before) =>
     withoutNulls({ ...before, ...entries });
 
 export const mergeDeeply =
-  (map: JsonObject): Change<JsonObject> =>
+  (map: JsonObject): KeyChange<JsonObject> =>
   (before) =>
     merge(before ?? {}, map);
-
-interface RowLayer {
-  changes: Changes;
-  expectations: ExpectLayer;
-  /** Set for a row's ancestors, whose expectations it doesn't get. */
-  isInherited?: true;
-}
 
 /** Folds layers into a row, later ones winning. */
 export function resolveRow(id: string, layers: RowLayer[]): Row {
@@ -56,7 +50,7 @@ export function resolveRow(id: string, layers: RowLayer[]): Row {
   return { ...withoutCallKeys(row, ['expect']), ...(earlier && { earlier }) };
 }
 
-/** The prefix of a thread's facts -> its script. */
+/** Maps the prefix of each thread's facts to its script. */
 const allScriptsOf = (keys: Partial<RowKeys>): Record<string, Turn[]> =>
   Object.assign(
     scriptsOf(keys),
@@ -68,7 +62,7 @@ const stepExpectations = (prefix: string, script: Turn[]): [string, Matcher][] =
     expect === undefined ? [] : [[`${prefix}step.${name}`, expect]],
   );
 
-function applyChanges<T>(keys: Partial<T>, changes: { [Key in keyof T]?: Change<T[Key]> | null }): void {
+function applyChanges<T>(keys: Partial<T>, changes: { [Key in keyof T]?: KeyChange<T[Key]> | null }): void {
   for (const key in changes) {
     const change = changes[key];
     if (change) keys[key] = change(keys[key]);

@@ -5,18 +5,12 @@ import { UsageError } from '../../support/errors.js';
 import { unique } from '../../support/json.js';
 import type { Matrix, MatrixSet } from '../matrix.js';
 
-export interface Narrowed {
-  matrix: Matrix;
-  /** Its part of `--on`, if that is given. */
-  on?: string[];
-}
-
 /** Refuses an `--on` that names a harness on which none of these matrices runs. */
 export const checkOn = (matrices: Matrix[], on: string[] = []): void =>
   checkHarnesses(on.flatMap(splitSpecs), unique(matrices.map(({ harness }) => harness)));
 
-/** The harnesses of a matrix that `--on` gives a version; all of them without it. */
-export function narrow(set: MatrixSet, on: string[] | undefined): Narrowed[] {
+/** Returns each harness's matrix with its part of `--on`, leaving out those with none. Without `--on`, it returns all. */
+export function narrow(set: MatrixSet, on: string[] | undefined): { matrix: Matrix; on?: string[] }[] {
   if (!on) return set.map((matrix) => ({ matrix }));
   const specs = on.flatMap(splitSpecs);
   if (specs.length === 0) throw new UsageError('No version is named.');
@@ -25,7 +19,7 @@ export function narrow(set: MatrixSet, on: string[] | undefined): Narrowed[] {
     .filter((part) => part.on.length > 0);
 }
 
-/** The harnesses that these specs name with a prefix. */
+/** Returns the matrices of the harnesses that these specs name with a prefix. */
 export function namedBy(set: MatrixSet, lists: (string | undefined)[]): Matrix[] {
   const specs = lists.flatMap((list) => splitSpecs(list ?? ''));
   checkOn(set, specs);
@@ -44,7 +38,7 @@ export function checkRunsOn({ name, harness }: Matrix, rows: Row[]): void {
   );
 }
 
-/** For a command that works on one harness: the matrix's only one, or the one that the command's versions name. */
+/** Picks the matrix for a command that works on one harness: the only one, or the one that the versions name. */
 export function onOneHarness(set: MatrixSet, flag: string, lists: (string | undefined)[] = []): Matrix {
   const named = namedBy(set, lists);
   const [only, another] = named.length > 0 ? named : set;

@@ -62,7 +62,7 @@ function checkTypes(given: Matchers): Matchers {
   return given;
 }
 
-/** Refuses an outcome or code that there is none of: excluding it could never fail, and including it never pass. */
+/** Refuses an outcome or code that doesn't exist. Excluding it could never fail, and including it could never pass. */
 function checkValues(name: string, given: Matcher, path: string[]): Matcher {
   const { values, type } = catalogue.definitionOf(name) ?? {};
   const fits = (item: string, value: string) =>

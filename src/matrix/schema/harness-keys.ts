@@ -11,7 +11,7 @@ export const readHarnessList = (names: string[]): string[] => {
   return names.length > 0 ? names : refuse('harness is empty. Leave it out for the default.');
 };
 
-/** A map of harness -> value, of which only this harness's value is read. The others are read in their turn. */
+/** Reads this harness's value from a map of harness -> value. The matrix is read once for each harness. */
 export function byHarness<T>(value: z.ZodType<T>, own: Harness, all: Harness[]): z.ZodType<T | null | undefined> {
   const readName = (name: string): string => {
     if (all.some((harness) => harness.name === name)) return name;

@@ -5,7 +5,7 @@ import { harnesses, harnessNames } from '../../harness/registry.js';
 import { withoutNulls } from '../../support/json.js';
 import { mergeDeeply, mergeEntries, type RowKeys, replace } from '../rows/resolve.js';
 import { readSettings } from '../sources/settings-file.js';
-import { pathInCell, Sources } from '../sources/sources.js';
+import { MatrixSources, pathInCell } from '../sources/sources.js';
 import { fact, factPattern, matchers } from './expect.js';
 import { byHarness, readHarnessList } from './harness-keys.js';
 import { limits } from './limits.js';
@@ -29,12 +29,12 @@ import {
   versionText,
 } from './values.js';
 
-/** What a matrix is read for. */
-export interface Context {
+/** The harness for which a matrix is being read, and the files that it names. */
+export interface MatrixContext {
   harness: Harness;
-  /** All that the file lists. */
+  /** Every harness that the file lists. */
   harnesses: Harness[];
-  sources: Sources;
+  sources: MatrixSources;
 }
 
 export type GivenMatrix = z.output<ReturnType<typeof matrixSchema>>;
@@ -76,7 +76,7 @@ export const goal = convert(
 );
 
 /** Each field of `Row` has one entry here, which says how it is read and how layers combine. */
-function rowKeys({ harness, sources }: Context) {
+function rowKeys({ harness, sources }: MatrixContext) {
   const flags = recordOf(z.unknown().transform(read.readFlagValue), (name) => read.readFlag(name, harness));
   const plugin = convert(text, (written) => sources.plugin(written));
   const instruction = convert(text, (written) => sources.instruction(written));
@@ -171,7 +171,7 @@ function rowKeys({ harness, sources }: Context) {
 }
 
 /** The one reader of a matrix, and the source of the editor's schema. */
-export function matrixSchema(context: Context) {
+export function matrixSchema(context: MatrixContext) {
   const { harness, harnesses: all, sources } = context;
   const keys = rowKeys(context);
   const overlay = z.union([plain(z.literal(false)), fields(keys).meta({ id: 'rowOnHarness' })]);
@@ -211,8 +211,8 @@ export function matrixSchema(context: Context) {
   });
 }
 
-/** For looking at the schema's shape, which is the same in every context. */
-const anyContext = (): Context => ({ harness: harnesses[0], harnesses, sources: new Sources('') });
+/** The schema's shape is the same in every context, so any one serves to look at it. */
+const anyContext = (): MatrixContext => ({ harness: harnesses[0], harnesses, sources: new MatrixSources('') });
 
 export const isRowKey = (name: string): boolean => name === 'for' || Object.hasOwn(rowKeys(anyContext()), name);
 

@@ -6,11 +6,11 @@ import { checkHarnesses, specsFor } from '../../install/harness-spec.js';
 import { parseSpec, splitSpecs } from '../../install/spec.js';
 import { messageOf } from '../../support/errors.js';
 import { isMap, type Json } from '../../support/json.js';
-import { pathInCell, type Sources } from '../sources/sources.js';
+import { type MatrixSources, pathInCell } from '../sources/sources.js';
 import { isWrittenNumber, textOf, toJson } from '../yaml/scalar.js';
 import { below, readFilled, refuse } from './values.js';
 
-// What the schema's transforms do to single keys and values.
+// Each function here checks and converts one key or value for the schema.
 
 export const readId = (id: string): string => (id.trim() ? id : refuse("a name can't be empty."));
 
@@ -22,7 +22,7 @@ export function readName(name: string): string {
   return name;
 }
 
-/** This harness's part of one item of `versions`. `null` stands for a spec of another harness. */
+/** Reads this harness's part of one item of `versions`. `null` stands for a spec of another harness. */
 export function readSpecs(list: string, harness: Harness, all: Harness[], matrixFile: string): (string | null)[] {
   try {
     checkHarnesses(splitSpecs(list), all);
@@ -84,7 +84,7 @@ export function checkPlugins(plugins: Source[]): Source[] {
 export const readFilePath = (written: string): string =>
   pathInCell(written) === '.' ? refuse('a file needs a name.') : pathInCell(written);
 
-export function readFile(input: unknown, sources: Sources): FileEntry | null {
+export function readFile(input: unknown, sources: MatrixSources): FileEntry | null {
   const value = toJson(input);
   if (value === null) return null;
   if (typeof value !== 'object') return { text: textOf(input) };

@@ -19,7 +19,7 @@ const stepKeys = fields({
   say: text.optional().describe('Answer with this text.'),
   error: plain(z.int().min(400).max(599)).optional().describe('Answer the request with this HTTP status.'),
   tokens: plain(z.int().min(0)).optional().describe("The input tokens that this turn's reply reports."),
-  id: convert(text, readId).optional().describe('Names the call, for the fact step.<id>.'),
+  id: convert(text, readStepId).optional().describe('Names the call, for the fact step.<id>.'),
   expect: outcomeMatcher.optional().describe("The call's outcome: short for step.<id> under the row's expect."),
 });
 
@@ -29,7 +29,7 @@ export const script: z.ZodType<Turn[]> = convert(listOf(listOf(step)), (turns) =
   id: 'script',
 });
 
-function readId(id: string): string {
+function readStepId(id: string): string {
   return /^[\w-]+$/.test(id) ? id : refuse('an id holds only letters, digits, "_" and "-".');
 }
 

@@ -17,7 +17,7 @@ export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>, isOf
   const result = schema.safeParse(document.value, { jitless: true });
   if (result.success) return result.data;
 
-  const issues = result.error.issues.flatMap((issue) => narrow(issue, []));
+  const issues = result.error.issues.flatMap((issue) => resolveUnion(issue, []));
   // A wrong shape also causes refusals around it, which would mislead.
   const shapes = issues.filter(({ code }) => code !== 'custom');
   const mistakes = (shapes.length > 0 ? shapes : issues).flatMap(splitByKey);
@@ -27,13 +27,13 @@ export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>, isOf
 }
 
 /** Replaces a union's issue with those of the branch that was meant, each with its whole path. */
-function narrow(issue: Issue, prefix: Path): Issue[] {
+function resolveUnion(issue: Issue, prefix: Path): Issue[] {
   const path = [...prefix, ...issue.path];
   const branches = issue.code === 'invalid_union' ? issue.errors : [];
   const fitting = branches.filter((branch) => branch.some((inner) => typesWanted(inner).length === 0));
   // A mistake inside a map says more than that the map isn't some literal.
   const meant = fitting.find((branch) => branch.some((inner) => inner.code !== 'invalid_value')) ?? fitting[0];
-  return meant ? meant.flatMap((inner) => narrow(inner, path)) : [{ ...issue, path }];
+  return meant ? meant.flatMap((inner) => resolveUnion(inner, path)) : [{ ...issue, path }];
 }
 
 const splitByKey = (issue: Issue): Issue[] =>
@@ -56,15 +56,15 @@ function describeShape(issue: Issue, document: MatrixDocument): string {
   if (written === undefined) return `${name} is missing.`;
   const value = toJson(written);
   if (issue.code === 'invalid_value')
-    return `unknown ${name.replace(/\.\d+$/, '')} ${describe(value)}.${suggest(textOf(written), issue.values.map(String))}`;
+    return `unknown ${name.replace(/\.\d+$/, '')} ${describeValue(value)}.${suggest(textOf(written), issue.values.map(String))}`;
   const wanted = unique(typesWanted({ ...issue, path: [] }).map((type) => typeNames[type] ?? type));
   if (wanted.length === 0) return `${name}: ${issue.message}.`;
   const choices = wanted.includes('text') ? wanted.filter((type) => !/number|true/.test(type)) : wanted;
   const hint = isMap(value) && wanted.includes('text') ? ' Text that holds ": " needs quotes.' : '';
-  return `${name} must be ${choices.join(' or ')}, not ${describe(value)}.${hint}`;
+  return `${name} must be ${choices.join(' or ')}, not ${describeValue(value)}.${hint}`;
 }
 
-/** The types that the value itself should have had; none if the issue lies deeper. */
+/** Lists the types that the value should have had. The list is empty if the issue lies deeper. */
 function typesWanted(issue: Issue): string[] {
   if (issue.path.length > 0) return [];
   if (issue.code === 'invalid_type') return [issue.expected];
@@ -83,7 +83,7 @@ const typeNames: Record<string, string> = {
   record: 'a map',
 };
 
-function describe(value: Json): string {
+function describeValue(value: Json): string {
   if (Array.isArray(value)) return 'a list';
   if (value === null) return 'empty';
   return isMap(value) ? 'a map' : clip(JSON.stringify(value), 60);

@@ -4,9 +4,9 @@ import { messageOf } from '../../support/errors.js';
 import { isMap } from '../../support/json.js';
 import { isWrittenNumber, toJson, unwrap, WrittenScalar } from '../yaml/scalar.js';
 
-// The parts that the schema is built from. The editor's schema shows what lies between a preprocess and a transform.
+// The schema is built from these parts. The editor's schema shows what lies between a preprocess and a transform.
 
-class Refusal extends Error {
+class InvalidValueError extends Error {
   constructor(
     message: string,
     readonly path: PropertyKey[],
@@ -17,15 +17,15 @@ class Refusal extends Error {
 
 /** Refuses the value that a `convert` function was given, or the one at a path below it. */
 export function refuse(message: string, path: PropertyKey[] = []): never {
-  throw new Refusal(message, path);
+  throw new InvalidValueError(message, path);
 }
 
 function toIssue(error: unknown, input: unknown) {
-  if (!(error instanceof Refusal)) throw error;
+  if (!(error instanceof InvalidValueError)) throw error;
   return { code: 'custom', input, message: error.message, path: error.path } as const;
 }
 
-/** A transform that may call `refuse`. */
+/** Adds a transform that may call `refuse`. */
 export const convert = <In, Out>(schema: z.ZodType<In>, change: (value: In) => Out): z.ZodType<Out> =>
   schema.transform((value, { issues }) => {
     try {

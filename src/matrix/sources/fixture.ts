@@ -7,7 +7,6 @@ import { readSourceTree, type SourceTree } from './tree.js';
 
 /** A file or folder that a matrix copies into its cells. */
 export class DiskFixture implements Fixture {
-  readonly name: string;
   private readonly tree: SourceTree;
   private readonly identity: string;
   private schema1?: string;
@@ -15,9 +14,8 @@ export class DiskFixture implements Fixture {
   constructor(
     readonly location: string,
     private readonly skip: (file: string) => boolean,
-    name = path.basename(location),
+    readonly name = path.basename(location),
   ) {
-    this.name = name;
     this.tree = readSourceTree(location, { skip });
     const isContent = ({ relative }: { relative: string }) => !relative.split(path.sep).includes('.git');
     this.identity = this.identify(this.tree.files.filter(isContent), this.tree.links.filter(isContent));

@@ -15,19 +15,19 @@ import {
   topOf,
 } from './git.js';
 
-export interface ExportedCommit {
+interface ExportedCommit {
   location: string;
   /** The submodules whose recorded commit is not on this machine. Their folders are empty. */
   missingSubmodules: string[];
 }
 
 /** Where a repository keeps its objects, and the repositories of its submodules. */
-interface Store {
+interface ObjectStore {
   objects: string;
   modules: string;
 }
 
-interface Export extends ExportedCommit {
+interface ExportJob extends ExportedCommit {
   folder: string;
   omits(file: string): boolean;
   /** Whether a file is written empty. */
@@ -35,7 +35,7 @@ interface Export extends ExportedCommit {
 }
 
 /**
- * Writes out a folder as a commit has it, with its submodules. That goes through a repository of probe's own, so no
+ * Writes out a folder as a commit has it, with its submodules. It uses an empty repository of probe's own, so no
  * filter or hook of the original runs, and nothing is fetched.
  */
 export function exportCommit(
@@ -50,10 +50,10 @@ export function exportCommit(
   const commit = findCommit(inFolder, top, ref);
   const store = storeOf(inFolder, folder);
   const location = path.join(temporaryFolder(), path.basename(folder));
-  const job: Export = { folder, omits, blanks, location, missingSubmodules: [] };
+  const job: ExportJob = { folder, omits, blanks, location, missingSubmodules: [] };
   fs.mkdirSync(location);
   try {
-    const own = ownGit(store, commit, location);
+    const own = isolatedGit(store, commit, location);
     const inner = path.relative(top, fs.realpathSync(folder));
     // A folder that the commit doesn't have yet is empty.
     if (inner && !orThrow(own(['--literal-pathspecs', 'ls-tree', '-d', commit, '--', inner])).stdout.includes(' tree '))
@@ -77,7 +77,7 @@ export function differsFromCommit(top: string, commit: string, unread: string[])
   const copy = path.join(temporaryFolder(), 'index');
   // Git tells by the index's own time which files it must read again.
   fs.cpSync(index, copy, { preserveTimestamps: true });
-  const own = ownGit(storeOf(inTop, top), commit, top, copy);
+  const own = isolatedGit(storeOf(inTop, top), commit, top, copy);
   const input = unread.map((file) => `${file}\0`).join('');
   own(['update-index', '--force-remove', '-z', '--stdin'], { input });
   const changed = own(['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules', commit]);
@@ -113,14 +113,14 @@ function findCommit(inFolder: Git, top: string, ref: string): string {
 const isPartial = (inFolder: Git): boolean =>
   inFolder(['config', '--get-regexp', String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`]).exitCode === 0;
 
-function storeOf(inFolder: Git, folder: string): Store {
+function storeOf(inFolder: Git, folder: string): ObjectStore {
   const find = (name: string) => path.resolve(folder, orThrow(inFolder(['rev-parse', '--git-path', name])).stdout);
   return { objects: find('objects'), modules: find('modules') };
 }
 
-/** Git with a store's objects, and with nothing else of its repository. */
-function ownGit(
-  { objects }: Store,
+/** Runs git with a repository's objects, but without its config, hooks or index. */
+function isolatedGit(
+  { objects }: ObjectStore,
   commit: string,
   target: string,
   index = path.join(temporaryFolder(), 'index'),
@@ -137,8 +137,8 @@ function ownGit(
 }
 
 /** Writes the folder `inner` of a commit to `prefix` in the export. */
-function writeTree(job: Export, store: Store, commit: string, inner: string, prefix: string): void {
-  const own = ownGit(store, commit, path.join(job.location, prefix));
+function writeTree(job: ExportJob, store: ObjectStore, commit: string, inner: string, prefix: string): void {
+  const own = isolatedGit(store, commit, path.join(job.location, prefix));
   orThrow(own(['read-tree', `${commit}:${inner}`]));
   const entries = recordsOf(orThrow(own(['ls-files', '-z', '--stage']))).map((record) => {
     const [mode, id = ''] = record.split(' ', 2);
@@ -161,7 +161,7 @@ function writeTree(job: Export, store: Store, commit: string, inner: string, pre
   }
 }
 
-/** Path -> name, from a commit's .gitmodules. */
+/** Maps each submodule's path to its name, as a commit's .gitmodules has them. */
 function submoduleNames(own: Git, commit: string): Map<string, string> {
   const found = own(['config', '-z', '--no-includes', `--blob=${commit}:.gitmodules`, '--get-regexp', '[.]path$']);
   return new Map(
@@ -172,7 +172,7 @@ function submoduleNames(own: Git, commit: string): Map<string, string> {
   );
 }
 
-function checkedOutStore({ folder }: Export, file: string): Store[] {
+function checkedOutStore({ folder }: ExportJob, file: string): ObjectStore[] {
   const top = path.join(fs.realpathSync(folder), file);
   try {
     return topOf(top) === top ? [storeOf(gitIn(top, top), top)] : [];
@@ -181,7 +181,7 @@ function checkedOutStore({ folder }: Export, file: string): Store[] {
   }
 }
 
-function writeSubmodule(job: Export, store: Store, commit: string, file: string): boolean {
+function writeSubmodule(job: ExportJob, store: ObjectStore, commit: string, file: string): boolean {
   const target = path.join(job.location, file);
   // A commit can hold a link with the name of a folder above the submodule.
   if (!fs.existsSync(target) || fs.realpathSync(target) !== target) return false;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 import tmp from 'tmp-promise';
 import { ownerPrefix } from '../../process/owner.js';
-import { removeTree } from '../../support/files.js';
+import { ancestorsOf, removeTree } from '../../support/files.js';
 import { filterMap } from '../../support/json.js';
 
 interface GitOptions {
@@ -12,7 +12,7 @@ interface GitOptions {
   input?: string;
 }
 
-export interface GitResult {
+interface GitResult {
   exitCode?: number;
   stdout: string;
   stderr: string;
@@ -23,7 +23,7 @@ export type Git = (args: string[], options?: GitOptions) => GitResult;
 const seconds = 60;
 const overrides = ['core.fsmonitor=false', 'core.hooksPath=/dev/null', 'safe.bareRepository=explicit'];
 // Inside a git hook, these would point every command at that hook's repository.
-const ofHook = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
+const hookVariables = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
 
 /** Runs git in a folder. The commands that probe gives it start no program that a config names, and fetch nothing. */
 export function git(folder: string, args: string[], { env, input = '' }: GitOptions = {}): GitResult {
@@ -31,7 +31,7 @@ export function git(folder: string, args: string[], { env, input = '' }: GitOpti
     // A relative entry of PATH must not find a `git` in the folder.
     cwd: '/',
     env: {
-      ...filterMap(process.env, (name) => !ofHook.test(name)),
+      ...filterMap(process.env, (name) => !hookVariables.test(name)),
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_LAZY_FETCH: '1',
@@ -49,25 +49,21 @@ export function git(folder: string, args: string[], { env, input = '' }: GitOpti
   return result;
 }
 
-/** Git in a folder of the work tree at `top`, whatever work tree the repository's config names. */
+/** Runs git in a folder of the work tree at `top`, whatever work tree the repository's config names. */
 export const gitIn =
   (folder: string, top = topOf(folder) ?? folder): Git =>
   (args, options) =>
     git(folder, [`--work-tree=${top}`, ...args], { ...options, env: { GIT_CEILING_DIRECTORIES: path.dirname(top) } });
 
-/** Git in a folder as if it were a new repository, in which only .gitignore files and the user's excludes count. */
+/** Runs git in a folder as if it were a new repository, so only .gitignore files and the user's excludes count. */
 export const gitWithoutRepository =
   (folder: string): Git =>
   (args, options) =>
     git(folder, [`--git-dir=${emptyRepository('sha1')}`, '--work-tree=.', ...args], options);
 
-/** The top of the work tree that holds a folder. */
-export function topOf(folder: string): string | undefined {
-  for (let top = fs.realpathSync(folder); ; top = path.dirname(top)) {
-    if (fs.existsSync(path.join(top, '.git'))) return top;
-    if (top === path.dirname(top)) return undefined;
-  }
-}
+/** Finds the top of the work tree that holds a folder. */
+export const topOf = (folder: string): string | undefined =>
+  ancestorsOf(fs.realpathSync(folder)).find((above) => fs.existsSync(path.join(above, '.git')));
 
 export const isOfAnotherUser = ({ stderr }: GitResult): boolean => /dubious ownership|unsafe repository/.test(stderr);
 
@@ -78,7 +74,7 @@ export function orThrow(result: GitResult): GitResult {
   return result;
 }
 
-/** The records of a command that was given `-z`. */
+/** Splits the output of a command that was given `-z`. */
 export const recordsOf = ({ stdout }: GitResult): string[] => stdout.split('\0').filter(Boolean);
 
 export function foldersAbove(file: string): string[] {
@@ -99,7 +95,7 @@ export function emptyRepository(objectFormat: string): string {
 
 let scratch: string | undefined;
 
-/** A new folder that lasts until probe exits. */
+/** Makes a folder that lasts until probe exits. */
 export function temporaryFolder(): string {
   if (scratch === undefined) {
     const { name } = tmp.dirSync({ prefix: ownerPrefix, keep: true });

@@ -7,7 +7,7 @@ import { DiskFixture } from './fixture.js';
 import { foldersAbove, gitIn, gitWithoutRepository, orThrow, recordsOf } from './git.js';
 import { exportCommit } from './git-export.js';
 
-export interface RepoOptions {
+interface RepoOptions {
   /** A commit, in place of the files as they are now. */
   ref?: string;
   /** The harness's own files that a checkout has although git ignores them, relative to any of its folders. */
@@ -39,7 +39,7 @@ export function readRepo(folder: string, { ref, localFiles, skip }: RepoOptions)
   return { files: new DiskFixture(location, isLeftOut, 'repo'), local };
 }
 
-/** The tracked files, and the others that git doesn't ignore. A submodule's are listed in the same way. */
+/** Lists the tracked files, and the others that git doesn't ignore. It descends into submodules. */
 function listUnignored(folder: string): string[] {
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const inRepository = gitIn(folder)(list);

@@ -4,10 +4,10 @@ import type { Harness } from '../../harness/harness.js';
 import { messageOf } from '../../support/errors.js';
 import { isMap, type JsonObject, merge } from '../../support/json.js';
 import { below, refuse } from '../schema/values.js';
-import type { Sources } from './sources.js';
+import type { MatrixSources } from './sources.js';
 
-/** Settings with their `from` replaced by what that file holds. The keys beside `from` lie over the file's. */
-export function readSettings(given: JsonObject, sources: Sources, { config }: Harness): JsonObject {
+/** Replaces the key `from` with the settings of the file that it names. The keys beside `from` win over the file's. */
+export function readSettings(given: JsonObject, sources: MatrixSources, { config }: Harness): JsonObject {
   const { from, ...beside } = given;
   if (from === undefined) return given;
   const saved = below('from', () => {

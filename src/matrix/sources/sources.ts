@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type { Fixture, Repo } from '../../core/row.js';
-import { rootVariable, type Source } from '../../core/row.js';
+import { type Fixture, type Repo, rootVariable, type Source } from '../../core/row.js';
 import { messageOf } from '../../support/errors.js';
 import { decodeText, resolvePath, statOf } from '../../support/files.js';
 import { readRegularFile, refuseSpecial } from '../../support/special-files.js';
@@ -9,18 +8,18 @@ import { DiskFixture } from './fixture.js';
 import { readRepo } from './repo.js';
 
 /** Finds the files that one matrix names, reading each once however many rows use it. */
-export class Sources {
+export class MatrixSources {
   private readonly fixtures = new Map<string, Fixture>();
   private readonly repos = new Map<string, Repo>();
 
   constructor(readonly matrixFile: string) {}
 
   plugin(written: string): Source {
-    return inCell(written) ?? this.fixture(written, this.locate(written), '.git');
+    return asCellPath(written) ?? this.fixture(written, this.locate(written), '.git');
   }
 
   instruction(written: string): Source {
-    const made = inCell(written);
+    const made = asCellPath(written);
     if (made) return made;
     const file = this.locate(written);
     if (!statOf(file)?.isDirectory()) return this.fixture(written, file);
@@ -29,34 +28,28 @@ export class Sources {
   }
 
   copy(written: string): Fixture {
-    if (inCell(written))
+    if (asCellPath(written))
       refuse(`from: copies what lies beside the matrix. Within ${rootVariable}, use link: or setup.`);
     return this.fixture(written, this.locate(written));
   }
 
-  /** A file's text, however it was saved. */
+  /** Reads a file's text, in UTF-8 or UTF-16. */
   text(written: string): string {
-    if (inCell(written)) refuse(`from: reads what lies beside the matrix, and ${rootVariable} doesn't exist yet.`);
+    if (asCellPath(written)) refuse(`from: reads what lies beside the matrix, and ${rootVariable} doesn't exist yet.`);
     const file = this.locate(written);
     if (statOf(file)?.isDirectory()) refuse(`${written} is a folder, and a file is expected.`);
-    try {
-      return decodeText(readRegularFile(file));
-    } catch (error) {
-      return refuse(`can't read ${written}: ${messageOf(error)}.`);
-    }
+    return orRefuse(`can't read ${written}`, () => decodeText(readRegularFile(file)));
   }
 
   repo(written: string, ref: string | undefined, localFiles: string[]): Repo {
     const location = this.locate(written);
     const key = JSON.stringify([location, ref, localFiles]);
-    try {
-      const repo =
-        this.repos.get(key) ?? readRepo(location, { ref, localFiles, skip: (file) => file === this.matrixFile });
-      this.repos.set(key, repo);
-      return repo;
-    } catch (error) {
-      return refuse(`can't take ${written} as a repo: ${messageOf(error)}.`);
-    }
+    const skip = (file: string) => file === this.matrixFile;
+    const repo =
+      this.repos.get(key) ??
+      orRefuse(`can't take ${written} as a repo`, () => readRepo(location, { ref, localFiles, skip }));
+    this.repos.set(key, repo);
+    return repo;
   }
 
   private locate(written: string): string {
@@ -69,22 +62,30 @@ export class Sources {
 
   private fixture(written: string, location: string, leftOut = ''): Fixture {
     const key = `${leftOut}:${location}`;
-    try {
+    const skip = (file: string) => file === this.matrixFile || path.basename(file) === leftOut;
+    const fixture = orRefuse(`can't copy ${written}`, () => {
       refuseSpecial(location);
-      const skip = (file: string) => file === this.matrixFile || path.basename(file) === leftOut;
-      const fixture = this.fixtures.get(key) ?? new DiskFixture(location, skip);
-      this.fixtures.set(key, fixture);
-      return fixture;
-    } catch (error) {
-      return refuse(`can't copy ${written}: ${messageOf(error)}.`);
-    }
+      return this.fixtures.get(key) ?? new DiskFixture(location, skip);
+    });
+    this.fixtures.set(key, fixture);
+    return fixture;
   }
 }
 
-const inCell = (written: string): string | undefined =>
+/** Turns an error into a mistake of the matrix, which is reported with its place. */
+function orRefuse<T>(lead: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    return refuse(`${lead}: ${messageOf(error)}.`);
+  }
+}
+
+/** Returns a path under `$PROBE_ROOT` in its shortest form, and `undefined` for any other path. */
+const asCellPath = (written: string): string | undefined =>
   written.startsWith(`${rootVariable}/`) ? `${rootVariable}/${pathInCell(written)}` : undefined;
 
-/** A path under the cell's root, in its shortest form. `~` is the cell's home. */
+/** Returns a path under the cell's root in its shortest form. `~` is the cell's home. */
 export function pathInCell(written: string): string {
   const expanded = written.replace(/^\$PROBE_ROOT(\/|$)/, './').replace(/^~(?=\/|$)/, 'home');
   const relative = path.posix.normalize(expanded).replace(/(.)\/$/, '$1');

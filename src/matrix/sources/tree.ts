@@ -6,21 +6,21 @@ import { isInside, statOf } from '../../support/files.js';
 import { formatSize } from '../../support/size.js';
 import { limits } from '../schema/limits.js';
 
-/** What a copy of a file or folder holds. Each path is relative to it. */
+/** What a copy of a file or folder holds. Each path is relative to that source. */
 export interface SourceTree {
   folders: string[];
   files: { relative: string; mode: number }[];
   links: { relative: string; target: string }[];
 }
 
-export interface TreeOptions {
+interface TreeOptions {
   skip(file: string): boolean;
   /** Follows the links that stay inside, too. */
   followsAll?: boolean;
 }
 
 /** A folder that is being copied: the source, or one that a link out of it led to. */
-interface Top {
+interface CopiedFolder {
   real: string;
   relative: string;
 }
@@ -30,7 +30,7 @@ export function readSourceTree(location: string, { skip, followsAll }: TreeOptio
   const tree: SourceTree = { folders: [], files: [], links: [] };
   let bytes = 0;
 
-  function visit(relative: string, ancestors: string[], tops: Top[]): void {
+  function visit(relative: string, ancestors: string[], tops: CopiedFolder[]): void {
     const file = path.join(location, relative);
     if (relative && skip(file)) return;
     const isLink = relative !== '' && fs.lstatSync(file).isSymbolicLink();
@@ -59,8 +59,8 @@ export function readSourceTree(location: string, { skip, followsAll }: TreeOptio
   return tree;
 }
 
-/** Where a link must point in the copy, or `undefined` if it leads out of what is copied. */
-function targetInCopy(link: string, relative: string, tops: Top[]): string | undefined {
+/** Returns where a link must point in the copy, or `undefined` if it leads out of what is copied. */
+function targetInCopy(link: string, relative: string, tops: CopiedFolder[]): string | undefined {
   const written = fs.readlinkSync(link);
   const folder = fs.realpathSync(path.dirname(link));
   // After a folder's name, ".." may climb out of wherever that folder links to.

@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Pair } from 'yaml';
-import { checkNodes, type Follow, fail, keepSpellings, mergeKey, mergeSources, type PlaceOf } from './nodes.js';
+import { checkNodes, type FollowAlias, fail, keepSpellings, mergeKey, mergeSources, type PlaceOf } from './nodes.js';
 import { parseYaml } from './syntax.js';
 
 /** The keys and indexes that lead from the top of a file to a value. */
@@ -9,10 +9,10 @@ export type Path = readonly PropertyKey[];
 export class MatrixDocument {
   /** Lists, maps, texts and `WrittenScalar`s, with aliases and merge keys resolved. */
   readonly value: unknown;
-  /** The same with `Map`s, because an object moves integer-like keys to the front. */
+  /** The same value with `Map`s, because an object moves integer-like keys to the front. */
   private readonly ordered: unknown;
   private readonly yaml: Document;
-  private readonly follow: Follow;
+  private readonly follow: FollowAlias;
   private readonly placeOfNode: PlaceOf;
   private readonly numberKeys: Set<unknown>;
 
@@ -33,14 +33,14 @@ export class MatrixDocument {
     this.ordered = this.yaml.toJS({ maxAliasCount: -1, mapAsMap: true });
   }
 
-  /** The entries of what was read from the map at a path, in the file's order. */
+  /** Lists a map's entries in the order that they have in the file, at `path`. */
   inFileOrder<T>(path: Path, map: Record<string, T> | null | undefined): [string, T][] {
     const written = path.reduce((outer, step) => (outer instanceof Map ? outer.get(step) : undefined), this.ordered);
     const order = new Map([...(written instanceof Map ? written.keys() : [])].map((key, index) => [key, index]));
     return Object.entries(map ?? {}).sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
   }
 
-  /** `file:line:column` of the value or key at a path. For a path that is not there, that of the nearest value. */
+  /** Returns `file:line:column` for the value or key at a path, or for the nearest value if the path isn't there. */
   placeOf(path: Path, part: 'key' | 'value' = 'value'): string {
     return this.placeOfNode(this.find(path)[part]);
   }

@@ -21,21 +21,21 @@ export const mergeKey = '<<';
 
 export type PlaceOf = (node: unknown) => string;
 /** Gives the node that an alias stands for, and any other node as it is. */
-export type Follow = (node: unknown) => unknown;
+export type FollowAlias = (node: unknown) => unknown;
 
-interface Size {
+interface NodeSize {
   values: number;
   characters: number;
   height: number;
 }
 
 /** Refuses a document that is unsafe to expand. It runs before `toJS`, which has no limit on size and names no place. */
-export function checkNodes(document: Document, placeOf: PlaceOf): Follow {
-  const anchors = new Map<string, { node: Node; size: Size }>();
+export function checkNodes(document: Document, placeOf: PlaceOf): FollowAlias {
+  const anchors = new Map<string, { node: Node; size: NodeSize }>();
   const targets = new Map<unknown, Node>();
   const total = { values: 0, characters: 0 };
 
-  function spend(node: unknown, depth: number, { values, characters, height }: Size): number {
+  function spend(node: unknown, depth: number, { values, characters, height }: NodeSize): number {
     total.values += values;
     total.characters += characters;
     if (depth + height > limits.depth) fail(placeOf(node), tooDeep);
@@ -70,7 +70,7 @@ export function checkNodes(document: Document, placeOf: PlaceOf): Follow {
 }
 
 /** Turns every key into its text, and keeps the spelling of other scalars. Returns the keys that YAML read as numbers. */
-export function keepSpellings(document: Document, follow: Follow, placeOf: PlaceOf): Set<unknown> {
+export function keepSpellings(document: Document, follow: FollowAlias, placeOf: PlaceOf): Set<unknown> {
   const numberKeys = new Set<unknown>();
 
   visit(document, {
@@ -101,8 +101,8 @@ export function keepSpellings(document: Document, follow: Follow, placeOf: Place
   return numberKeys;
 }
 
-/** A merge key's value without empty sources, which the library refuses. Undefined if it can't be merged. */
-function mapsToMerge(value: unknown, follow: Follow): unknown {
+/** Drops the empty sources of a merge key, which the library refuses. Returns `undefined` if a source is no map. */
+function mapsToMerge(value: unknown, follow: FollowAlias): unknown {
   const sources = mergeSources(value, follow);
   const others = sources.filter((source) => !isMap(source));
   if (others.length === 0) return value;
@@ -112,7 +112,7 @@ function mapsToMerge(value: unknown, follow: Follow): unknown {
 }
 
 /** The nodes that the value of a merge key names. */
-export function mergeSources(value: unknown, follow: Follow): unknown[] {
+export function mergeSources(value: unknown, follow: FollowAlias): unknown[] {
   const node = follow(value);
   return isSeq(node) ? node.items.map(follow) : [node];
 }

@@ -1,7 +1,7 @@
 import { Composer, type CST, type Document, Lexer, type LineCounter, Parser } from 'yaml';
 import { limits } from '../schema/limits.js';
 
-export type FailAt = (offset: number, message: string) => never;
+type FailAt = (offset: number, message: string) => never;
 
 export const tooDeep = `nested deeper than the limit of ${limits.depth} levels.`;
 

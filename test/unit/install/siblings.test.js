@@ -1,5 +1,5 @@
 import test from 'ava';
-import { floatedSiblings } from '#src/install/siblings.js';
+import { findMismatchedSiblings } from '#src/install/siblings.js';
 import { folderWith } from '../../helpers/files.js';
 
 const family = { package: '@a/cli', releasedWith: /^@a\// };
@@ -14,7 +14,7 @@ const installOf = (t, packages) =>
     ),
   );
 
-test('a floated sibling is found at any depth, also under a right copy', (t) => {
+test('a mismatched sibling is found at any depth, also under a right copy', (t) => {
   const folder = installOf(t, {
     '@a/cli': ['1.0.0', { '@a/core': '^1.0.0', '@a/ai': '^1.0.0' }],
     '@a/ai': ['1.0.0'],
@@ -22,8 +22,8 @@ test('a floated sibling is found at any depth, also under a right copy', (t) => 
     '@a/core/node_modules/@a/ai': ['1.0.1'],
     '@a/deep': ['1.0.2', { '@a/cli': '*' }],
   });
-  t.deepEqual(floatedSiblings(folder, family, '1.0.0'), ['@a/ai', '@a/deep']);
-  t.deepEqual(floatedSiblings(folder, { package: '@a/cli' }, '1.0.0'), []);
+  t.deepEqual(findMismatchedSiblings(folder, family, '1.0.0'), ['@a/ai', '@a/deep']);
+  t.deepEqual(findMismatchedSiblings(folder, { package: '@a/cli' }, '1.0.0'), []);
 });
 
 test("a stranger's package, or one with version numbers of its own, is no sibling", (t) => {
@@ -32,5 +32,5 @@ test("a stranger's package, or one with version numbers of its own, is no siblin
     '@a/own': ['3.1.0'],
     other: ['1.2.0'],
   });
-  t.deepEqual(floatedSiblings(folder, family, '1.0.0'), []);
+  t.deepEqual(findMismatchedSiblings(folder, family, '1.0.0'), []);
 });

@@ -3,11 +3,11 @@ import test from 'ava';
 import { parse } from 'yaml';
 import { findMatrices } from '#src/matrix/find.js';
 import { editorSchema } from '#src/matrix/schema/keys.js';
-import { read, repo } from '../../helpers/files.js';
+import { read, repo } from '../../../helpers/files.js';
 
 const accepts = new Ajv({ strict: false }).compile(JSON.parse(editorSchema()));
 
-test('matrix.schema.json is what the validator generates (npm run schema)', (t) => {
+test('matrix.schema.json is what the validator generates (npm run docs)', (t) => {
   t.is(read(repo, 'matrix.schema.json'), editorSchema());
 });
 

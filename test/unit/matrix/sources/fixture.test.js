@@ -2,7 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { DiskFixture } from '#src/matrix/sources/fixture.js';
-import { folderWith, read } from '../../helpers/files.js';
+import { folderWith, read } from '../../../helpers/files.js';
+import { loadMatrix } from '../matrices.js';
+
+test('a fixture that holds a link to a folder above it is refused', (t) => {
+  const folder = folderWith(t, { 'm.yaml': 'rows: {a: {plugins: plug}}', 'plug/a': '' });
+  fs.symlinkSync('..', path.join(folder, 'plug/again'));
+  t.throws(() => loadMatrix(path.join(folder, 'm.yaml')), {
+    message: /m\.yaml:1:21: can't copy plug: .* a link to a folder that holds it/,
+  });
+});
 
 function copyOf(t, links) {
   const folder = folderWith(t, {

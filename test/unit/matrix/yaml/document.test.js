@@ -1,11 +1,9 @@
 import path from 'node:path';
 import test from 'ava';
 import { parse } from 'yaml';
-import { loadMatrices } from '#src/matrix/load.js';
-import { matrixOf } from '../../helpers/cells.js';
-import { folderWith } from '../../helpers/files.js';
-
-const loadMatrix = (file) => loadMatrices(file)[0];
+import { matrixOf } from '../../../helpers/cells.js';
+import { folderWith } from '../../../helpers/files.js';
+import { loadMatrix, refusesAt } from '../matrices.js';
 
 // Matrices as people save and type them.
 
@@ -23,6 +21,7 @@ rows:
         one
         two
 `;
+
 const meaning = ({ title, versions, rows }) => ({ title, versions, rows });
 const utf16 = (text) => Buffer.from(text, 'utf16le');
 
@@ -94,18 +93,8 @@ rows:
   ]);
 });
 
-test("a matcher's conditions keep the file's order", (t) => {
-  const [row] = matrixOf('rows: {a: {expect: {agents: {max: 2, includes: x}}}}').rows;
-  t.deepEqual(Object.keys(row.expectations[0].expect.agents), ['max', 'includes']);
-});
-
-test.serial('~, spaces and accents in source paths', (t) => {
-  const home = folderWith(t, {
-    [`mes outils/${'été'.normalize('NFD')}/a`]: '',
-    'à faire/m.yaml': 'rows: {a: {plugins: ~/mes outils/été}}',
-  });
-  const { HOME } = process.env;
-  process.env.HOME = home;
-  t.teardown(() => Object.assign(process.env, { HOME }));
-  t.is(loadMatrix('~/à faire/m.yaml').rows[0].plugins[0].location.normalize(), path.join(home, 'mes outils/été'));
-});
+// Places through aliases and merge keys
+test('a merged value', refusesAt, 'rows:\n  a: {<<: [{note: x}, {cwd: ..}]}', '2:29:', 'leads outside');
+test('an own value over a merged one', refusesAt, 'rows:\n  a: {<<: {cwd: x}, cwd: ..}', '2:26:', 'leads outside');
+test('an aliased value', refusesAt, 'title: &t soon\nrows: {a: {timeout: *t}}', '1:11:', 'must be a number');
+test('a key merged by alias', refusesAt, 'defaults: {env: &e {tols: x}}\nrows: {a: {<<: *e}}', '1:21:', '"tools"?');

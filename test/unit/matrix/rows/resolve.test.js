@@ -2,7 +2,24 @@ import test from 'ava';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { fromLeaves, leavesOf, merge } from '#src/support/json.js';
-import { matrixOf, seeded } from '../../helpers/cells.js';
+import { matrixOf, seeded } from '../../../helpers/cells.js';
+
+test('maps merge deeply, null removes, and entries of files and extract replace whole', (t) => {
+  const [row] = matrixOf(`
+defaults:
+  tools: [Read]
+  settings: {a: {b: 1, c: 2}, list: [1, 2], skillOverrides: {x: off}}
+  files: {f.json: {a: 1}, gone: text}
+rows:
+  r:
+    tools: null
+    settings: {a: {c: null, d: 3}, list: [3]}
+    skillOverrides: {y: off}
+    files: {f.json: {b: null}, gone: null}`).rows;
+  t.is(row.tools, undefined);
+  t.deepEqual(row.settings, { a: { b: 1, d: 3 }, list: [3], skillOverrides: { x: 'off', y: 'off' } });
+  t.deepEqual(row.files, { 'f.json': { text: '{\n  "b": null\n}\n' } });
+});
 
 const key = fc.constantFrom('a', 'b', 'off', 'x.y', '1', 'constructor');
 const scalar = fc.oneof(fc.string(), fc.integer(), fc.boolean());
@@ -44,44 +61,3 @@ test('YAML and JSON load alike, and extends merges as defaults do', property, se
   t.deepEqual(matrixOf(stringify(viaExtends)).rows[1].settings, merge(first, second));
   t.deepEqual(matrixOf(viaDefaults).rows[0].settings, merge(first, second));
 });
-
-function loadsOrExplains(t, source) {
-  try {
-    t.true(matrixOf(source).rows.length > 0);
-  } catch (error) {
-    t.regex(`${error.name} ${error.message}`, /^UsageError m\.yaml:\d+:\d+: /);
-  }
-}
-
-const rowKey = fc.constantFrom(
-  ...'extends prompt tools settings skillOverrides env flags files cwd script children markers extract requires timeout expect expectOn'.split(
-    ' ',
-  ),
-);
-const word = fc.constantFrom('tool', 'skill', 'say', 'input', 'from', 'link', 'match', 'exit', 'includes', '>=1');
-const { value } = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 3 },
-    scalar,
-    fc.constant(null),
-    fc.array(tie('value'), { maxLength: 2 }),
-    fc.dictionary(word, tie('value'), { maxKeys: 2 }),
-  ),
-}));
-
-test('any value under any row key loads, or is refused with its place', property, rowKey, value, (t, name, given) => {
-  loadsOrExplains(t, { rows: { a: { [name]: given } } });
-});
-
-const sample =
-  'versions: [2.1.303]\ndefaults: &d\n  tools: [Skill]\nrows:\n  a: {<<: *d, expect: {exit: 0}}\n  b:\n    extends: a\n    script: [{skill: x}]\n';
-test(
-  'a damaged file loads, or is refused with its place',
-  property,
-  fc.nat(sample.length),
-  fc.nat(4),
-  fc.constantFrom(...' \n\t:-[]{}&*!|>"\'#%?,', ''),
-  (t, at, cut, typed) => {
-    loadsOrExplains(t, sample.slice(0, at) + typed + sample.slice(at + cut));
-  },
-);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import test from 'ava';
 import { parseMatrices } from '#src/matrix/load.js';
 import { rowDigest } from '#src/matrix/rows/digest.js';
-import { folderWith } from '../../helpers/files.js';
+import { folderWith } from '../../../helpers/files.js';
 
 const load = (t, files, matrix) =>
   parseMatrices(JSON.stringify(matrix), path.join(folderWith(t, files), 'matrix.yaml'))[0];
@@ -19,6 +19,7 @@ const reads = test.macro((t, harness, key, name, content) => {
   t.deepEqual(read[key], policy);
   t.is(rowDigest(matrix.harness, read), rowDigest(matrix.harness, written));
 });
+
 test('settings', reads, 'claude-code', 'settings', 'a.json', json);
 test('managed settings with a BOM and CRLF', reads, 'claude-code', 'managedSettings', 'a.json', onWindows(json));
 test('UTF-16', reads, 'pi', 'settings', 'a.json', Buffer.from(onWindows(json), 'utf16le'));

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { rowDigest } from '#src/matrix/rows/digest.js';
 import { expectationsOf } from '#src/matrix/rows/expectations.js';
-import { matrixOf } from '../../helpers/cells.js';
+import { matrixOf } from '../../../helpers/cells.js';
 
 const expected = (matrix) => Object.fromEntries(matrixOf(matrix).rows.map((row) => [row.id, expectationsOf(row)]));
 
@@ -19,19 +19,6 @@ test("a call's expect belongs to the layer that gave the script", (t) => {
     child: { 'step.2': 'refused' },
     named: { 'step.1': 'failed', 'step.2': 'refused', 'child.KID.step.go': 'denied' },
   });
-});
-
-test("a call's id and expect are outside the digest", (t) => {
-  const { harness, rows } = matrixOf({
-    rows: {
-      a: { script: { bash: 'a' } },
-      b: { script: { bash: 'a', id: 'x', expect: 'ok' } },
-      c: { script: { bash: 'b' } },
-    },
-  });
-  const [a, b, c] = rows.map((row) => rowDigest(harness, row));
-  t.is(a, b);
-  t.not(a, c);
 });
 
 test("an earlier call's expect is a fact of the row, and is outside the digest", (t) => {
