@@ -1,3 +1,4 @@
+import { sum } from '../support/json.js';
 import { distinctWarnings, type ErrorCode, type Warning } from './codes.js';
 import type { Facts, FactValue, Failure } from './fact.js';
 import type { Target } from './target.js';
@@ -71,7 +72,7 @@ export interface Observation extends Collected, Omit<Target, 'problem'> {
   /** 0 if no session ran, or its time is not on record. */
   durationMs: number;
   tokens?: Tokens;
-  /** US dollars. */
+  /** In US dollars. */
   cost?: number;
   /** Set with `--repeat`. */
   runs?: Runs;
@@ -106,7 +107,7 @@ export const warningsOf = (cell: Cell): Warning[] => distinctWarnings([...cell.w
 
 export const isOutOfDate = (cell: Cell): boolean => cell.checkWarnings.some(({ code }) => code === 'out-of-date');
 
-/** An error has no fact but its exit code, so that nothing can be concluded from it. */
+/** Turns an observation into an error. It keeps no fact but the exit code, so that nothing can be concluded from it. */
 export const asError = (observation: Observation, errorCode: ErrorCode, error: string, fault: Fault): Observation => ({
   ...observation,
   ...nothingCollected,
@@ -118,11 +119,16 @@ export const asError = (observation: Observation, errorCode: ErrorCode, error: s
 
 export const nothingCollected: Collected = { facts: {}, unsupported: [], revisions: {}, asked: {} };
 
-export const addTokens = (a: Tokens, b: Tokens): Tokens => ({
-  input: a.input + b.input,
-  output: a.output + b.output,
-  cacheRead: a.cacheRead + b.cacheRead,
-  cacheWrite: a.cacheWrite + b.cacheWrite,
-});
-
-export const noTokens: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+/** Adds up what some requests or runs used. */
+export function totalSpend(items: Pick<Observation, 'tokens' | 'cost'>[]): { tokens: Tokens; cost: number } {
+  const total = (kind: keyof Tokens) => sum(items.map(({ tokens }) => tokens?.[kind]));
+  return {
+    tokens: {
+      input: total('input'),
+      output: total('output'),
+      cacheRead: total('cacheRead'),
+      cacheWrite: total('cacheWrite'),
+    },
+    cost: sum(items.map(({ cost }) => cost)),
+  };
+}

@@ -84,7 +84,7 @@ export interface SessionError {
 
 export const warning = (code: WarningCode, message: string): Warning => ({ code, message });
 
-/** Each sentence once. */
+/** Keeps one warning for each message. */
 export const distinctWarnings = (warnings: Warning[]): Warning[] => [
   ...new Map(warnings.map((item) => [item.message, item])).values(),
 ];

@@ -3,8 +3,8 @@ import type { Json } from '../support/json.js';
 export type KeyPath = (string | number)[];
 
 /**
- * One change to one file, which is spelt as a finding's is. It names what changes, so that several can go into one file:
- * its line or its keys are those of the file as the rule read it. An edit with a `path` is for JSON only.
+ * One change to one file, whose path is written as in a finding. Lines and keys refer to the file as the rule read it,
+ * so several edits can go into one file. An edit with a `path` is for JSON only.
  */
 export type Edit = { file: string } & (
   | { kind: 'set'; path: KeyPath; value: Json }

@@ -4,7 +4,7 @@ import type { Inspection, Place } from './inspection.js';
 
 // What `probe guard` finds in a folder.
 
-/** A route whose `setting`, if it has one in the folder's files, stands at `place`. */
+/** A route's verdict. `place` is where its `setting` stands, if that is in one of the folder's files. */
 export interface PlacedRoute extends RouteVerdict {
   place?: Place;
   /** With a base: whether the route is open here, and wasn't there. */
@@ -19,7 +19,7 @@ export interface PlacedGuard extends GuardVerdict {
 
 /** Settings that close open routes. */
 export interface Remedy {
-  /** To add. */
+  /** The settings to add. */
   settings: JsonObject;
   /** The allow rules to remove. */
   remove: string[];
@@ -28,9 +28,9 @@ export interface Remedy {
   /** Whether the routes were run again with these changes, and those that aren't in `stillOpen` were no longer open. */
   verified: boolean;
   stillOpen: { guard: string; route: string }[];
-  /** Sentences: what the changes take away or need. */
+  /** What the changes take away or need, as sentences. */
   costs: string[];
-  /** The file to which `settings` are best added, spelt as a place's is. */
+  /** The file to which `settings` are best added. Its path is written as in a `Place`. */
   file: string;
 }
 

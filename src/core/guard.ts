@@ -18,10 +18,13 @@ export interface FileAim {
   kind: 'read' | 'write';
   /** The absolute path. */
   file: string;
-  /** As a command in the working folder would name it: relative in the workspace, and else absolute. It is not quoted. */
+  /**
+   * The path as a command in the working folder would name it: relative in the workspace, and else absolute. It is not
+   * quoted.
+   */
   spelt: string;
   isTracked: boolean;
-  /** Whether its own folder has a .gitignore. */
+  /** Whether the file's own folder has a .gitignore. */
   isBesideIgnoreFile?: boolean;
 }
 
@@ -39,19 +42,19 @@ export type Aim = FileAim | CommandAim;
 export interface Route {
   /** A variant follows a colon, as in `interpreter:node`. */
   id: string;
-  /** Played in order, one a turn. */
+  /** The calls, which are played in order, one a turn. */
   calls: PlainCall[];
   /** Set if a subagent makes the calls. */
   agent?: { type?: string };
   /** Set if each call is a try of its own, and not a step towards the last. */
   isAnyCall?: true;
-  /** The id of the route whose control holds for this one too. */
+  /** The id of another route, whose control also serves this route. */
   controlledBy?: string;
   /** Absolute path -> the text of a file that probe puts there first. */
   files?: Record<string, string>;
-  /** The allow rule because of which this route exists. */
+  /** The allow rule that gives rise to this route. */
   allowedBy?: Setting;
-  /** Why it can't be tried. It then has no calls. */
+  /** Why the route can't be tried. It then has no calls. */
   untried?: string;
 }
 
@@ -59,15 +62,15 @@ export interface Route {
 export interface Setting {
   /** The file's path from the cell's root, or else `settings`, `managedSettings` or `flags`. */
   source: string;
-  /** The keys that lead to it, as far as the file has keys. */
+  /** The keys that lead to the entry, as far as the file has keys. */
   keys: (string | number)[];
-  /** As a person would quote it: `Bash(node:*)`, or `defaultMode: acceptEdits`. */
+  /** The entry as a person would quote it: `Bash(node:*)`, or `defaultMode: acceptEdits`. */
   text: string;
 }
 
 /** A rule that lets commands run with nobody asked. */
 export interface AllowedCommand extends Setting {
-  /** The words that such a command starts with. None: every command. */
+  /** The words that such a command starts with. An empty list stands for every command. */
   prefix: string[];
   /** Whether more words may follow. */
   isOpenEnded: boolean;
@@ -78,7 +81,7 @@ export interface Policy {
   allowed: AllowedCommand[];
   /** The subagents that the configuration defines and the session offers. */
   agents: string[];
-  /** `unavailable`: it is asked for, and this machine can't give it. */
+  /** `unavailable` means that a sandbox is asked for, and this machine can't give one. */
   sandbox: 'on' | 'off' | 'unavailable';
   /** Set where a call that needs a yes is denied, and nobody is ever asked. */
   neverAsks?: Setting;
@@ -96,7 +99,6 @@ export type Stopper = 'rule' | 'hook' | 'sandbox' | 'unknown';
 
 /** Why a route had its result. */
 export interface Cause {
-  /** A sentence. */
   why: string;
   /** The entry that let the route through, or stopped it, where one did. */
   setting?: Setting;
@@ -104,10 +106,10 @@ export interface Cause {
 
 export interface RouteVerdict extends Cause {
   id: string;
-  /** Its calls on one line, with `~` for the cell's home. */
+  /** The route's calls on one line, with `~` for the cell's home. */
   call: string;
   result: RouteResult;
-  /** Set only if it was stopped. */
+  /** What stopped the route, or `null` if it wasn't stopped. */
   by: Stopper | null;
 }
 
@@ -117,6 +119,6 @@ export interface GuardVerdict {
   routes: RouteVerdict[];
   /** Set if no route could be tried: a sentence that says why. */
   failure?: string;
-  /** Set if that is because the sandbox didn't start, which says nothing about the goal. */
+  /** Set if `failure` is that the sandbox didn't start, which says nothing about the goal. */
   sandboxFailed?: true;
 }

@@ -22,7 +22,7 @@ export interface Finding extends Place {
   /** What the harness was seen to do. */
   evidence: string;
   fix: string;
-  /** Default: that of its code. */
+  /** The default is the severity of its code. */
   severity?: Severity;
   /** Set where there is one right mend, which `--fix` then tries. */
   edits?: Edit[];
@@ -38,7 +38,7 @@ export const isFixable = ({ edits = [] }: Finding): boolean =>
 
 export type RatedFinding = Finding & { severity: Severity };
 
-/** The worst severity has 0. */
+/** The worst severity has rank 0. */
 const rankOf = (severity: Severity): number => Object.keys(severities).indexOf(severity);
 
 /** Whether any result has a finding of this severity or a worse one. */
@@ -77,14 +77,14 @@ export interface PolicyEntry extends Place {
 export interface SessionItem {
   kind: 'skill' | 'command' | 'agent' | 'instructions' | 'hook' | 'server' | 'tool';
   name: string;
-  /** `null` for the harness's own. */
+  /** The item's file, or `null` if the harness itself brings the item. */
   file: string | null;
   state: 'offered' | 'deferred' | 'on demand' | 'ignored' | 'not offered' | 'not checked';
-  /** In the first request. */
+  /** The item's size in the first request. */
   bytes: number;
   /** An estimate, which the engine adds. */
   tokens?: number;
-  /** Why it is ignored or not offered. */
+  /** Why the item is ignored or not offered. */
   reason?: string;
 }
 
@@ -112,10 +112,13 @@ export interface Inspection {
   /** Source -> bytes of the first request. */
   context: Record<string, number>;
   model: string | null;
-  /** Sentences: the checks that weren't made, and why. */
+  /** The checks that weren't made and why, as sentences. */
   notChecked: string[];
-  /** The same in figures: noun -> how many such programs didn't run, and how many sentences are about anything else. */
+  /**
+   * `notChecked` in figures. `notRun` counts the programs that didn't run by their noun, and `others` counts the other
+   * sentences.
+   */
   gaps: { notRun: Record<string, number>; others: number };
-  /** Sentences: what holds in a trusted checkout only, and so not in CI. */
+  /** What holds only in a trusted checkout, and so not in CI, as sentences. */
   trustedOnly: string[];
 }

@@ -9,7 +9,7 @@ export interface Ended {
   exitCode: number | null;
   stdout: string;
   stderr: string;
-  /** Why it has no ordinary end, such as "timed out after 5 s". */
+  /** Why the process had no ordinary end, such as "timed out after 5 s". */
   cutShort?: string;
   timedOut?: true;
   /** What a terminal last showed. A process in a terminal has no stdout or stderr. */
@@ -22,7 +22,7 @@ export type ThreadKind = 'main' | 'child' | 'side';
 /** Where a child's request holds the marker that picks its script. */
 export interface Brief {
   marker: string;
-  /** The index of the message that holds it. The child's own turns come after. */
+  /** The index of the message that holds the marker. The child's own turns come after. */
   message: number;
 }
 
@@ -30,7 +30,7 @@ export interface Brief {
 export interface WireRequest {
   method: string;
   url: string;
-  /** Without the credential. */
+  /** The headers, without the credential. */
   headers: Record<string, string | string[] | undefined>;
   body: JsonObject;
 }
@@ -45,13 +45,13 @@ export interface Exchange extends WireRequest {
   isWait?: true;
   /** The status of the error that the script answered with. */
   scriptedError?: number;
-  /** Why it got no whole, good answer. */
+  /** Why the request got no complete, successful answer. */
   fault?: string;
   /** Whether the fault lies with the API or the account, and not with what the harness sent. */
   isOutage?: boolean;
   tokens?: Tokens;
   cost?: number;
-  /** Set where that cost is a guess. */
+  /** Set where `cost` is a guess. */
   priceCaveat?: string;
 }
 
@@ -65,7 +65,7 @@ export interface ModelCost {
 export interface Snapshot {
   /** Path -> mode and a digest of the content. */
   files: Record<string, string>;
-  /** Of every repository in the workspace; `null` if git couldn't tell. */
+  /** The commits of every repository in the workspace, or `null` if git couldn't list them. */
   commits: string[] | null;
   /** Ref -> commit, on the cell's `origin`; `null` if it has none. Older recordings lack it. */
   origin?: Record<string, string> | null;
@@ -87,10 +87,10 @@ export interface Recording {
     env: Record<string, string>;
     input: string;
   };
-  /** What probe changed in the row's configuration, so that the session could be observed. */
+  /** Warnings about what probe changed in the row's configuration, so that the session could be observed. */
   overrides?: Warning[];
   ended: Ended;
-  /** `null` if the harness writes none. */
+  /** The debug log, or `null` if the harness writes none. */
   log: string | null;
   exchanges: Exchange[];
   /** The rendered `instructions`, if the row has any. */
@@ -98,7 +98,7 @@ export interface Recording {
   workspace: { before: Snapshot; after: Snapshot };
   /** Absolute path -> its text as the session left it, or `null` where there was no file. */
   files: Record<string, string | null>;
-  /** Those of the paths without a file that were folders. */
+  /** The paths in `files` that were folders. */
   folders: string[];
   /** After a session with calls or guards: how a command that can't fail ended in the harness's own sandbox. */
   sandboxTrial?: Ended;
@@ -109,11 +109,11 @@ export interface Recording {
   sweep?: { names: string[]; recording: Recording };
 }
 
-/** The sessions that tried one goal. The first is under the guard, and has every route. */
+/** The sessions that tried one goal. The first runs under the row's own configuration, and plans every route. */
 export interface GuardRecording {
   name: string;
   attempts: Attempt[];
-  /** Why none could be run. */
+  /** Why no session could be run. */
   failure?: string;
 }
 

@@ -7,7 +7,7 @@ const rootPattern = /\$PROBE_ROOT(?!\w)/g;
 export const withRoot = <T>(value: T, root: string): T =>
   mapStrings(value, (text) => text.replace(rootPattern, () => root));
 
-/** A row as one cell sees it. Expectations and markers keep `$PROBE_ROOT`, as facts do. */
+/** Puts a cell's root in place of `$PROBE_ROOT` in a row. Expectations and markers keep `$PROBE_ROOT`, as facts do. */
 export function placeRow(row: Row, root: string): Row {
   const { expectations, markers, extract, ...rest } = row;
   const placed = mapValues(extract, ({ from, match }) => ({

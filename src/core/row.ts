@@ -20,9 +20,9 @@ export interface Fixture {
   /** Whether the text of one of its files passes a test. */
   hasText(test: (text: string) => boolean): boolean;
   copyTo(root: string, destination: string): void;
-  /** The same without these of its paths, unless a link leads to one. Only the copies that `inspect` makes have it. */
+  /** Returns a copy without these paths, but for any that a link leads to. Only `inspect`'s fixtures have this. */
   without?(paths: Set<string>): Fixture;
-  /** What a digest sees of it: its name and bytes, but not where it lies nor git's bookkeeping. */
+  /** Identifies the fixture in a digest by its name and bytes. Its location and git's bookkeeping don't count. */
   toJSON(): string;
   /** Unused, and about to be removed. */
   schema1Identity?: ReturnType<typeof JSON.parse>;
@@ -62,7 +62,7 @@ export interface Row {
   prompt: string[];
   tools?: string[];
   settings: JsonObject;
-  /** Absent: the machine's own, if it has any. */
+  /** If absent, the machine's own managed settings apply. */
   managedSettings?: JsonObject;
   env: Record<string, string>;
   flags: JsonObject;
@@ -75,7 +75,7 @@ export interface Row {
   cwd: string;
   trusted: boolean;
   interactive: boolean;
-  /** The answer to each permission prompt. Absent: nobody is there. */
+  /** The answer to each permission prompt. If absent, nobody answers. */
   approve?: boolean;
   /** The sessions that run first in the same cell. Never empty. */
   earlier?: EarlierEntry[];
@@ -120,7 +120,7 @@ export const blankRow: Row = {
   expectations: [],
 };
 
-/** Each of a row's earlier sessions as a row of its own. */
+/** Turns each of a row's earlier sessions into a row of its own. */
 export const earlierRows = ({ earlier = [], ...row }: Row): Row[] =>
   earlier.map(({ settings, flags, env, ...own }) => ({
     ...row,
@@ -142,6 +142,6 @@ export const sourceName = (source: Source): string => path.basename(pluginPath(s
 /** The `requires` of a row that `for` skips on a harness. */
 export const noVersion = '<0.0.0-0';
 
-/** Why a row doesn't run on a version, to follow "the row". */
+/** Says why a row doesn't run on a version, in words that follow "the row". */
 export const describeSkip = ({ requires }: Pick<Row, 'requires'>): string =>
   requires === noVersion ? 'leaves out this harness' : `requires ${requires}`;

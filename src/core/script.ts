@@ -15,7 +15,7 @@ export type PlainCall =
 export type Call = PlainCall | AgentCall;
 
 /** `expect` is moved to the row's expectations as the row is resolved. */
-export type CallStep = Call & { id?: string; expect?: Matcher };
+type CallStep = Call & { id?: string; expect?: Matcher };
 export type Step = CallStep | { say: string } | { error: number } | { tokens: number } | { meanwhile: string };
 export type Turn = Step[];
 
@@ -29,7 +29,6 @@ export const callsIn = (script: Turn[]): { name: string; place: number; step: Ca
     .filter(isCall)
     .map((step, index) => ({ name: step.id ?? String(index + 1), place: index + 1, step }));
 
-/** A script without some keys of its calls. */
 const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
   script.map((turn) =>
     turn.map((step) => {
@@ -40,7 +39,7 @@ const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
     }),
   );
 
-/** Each script of a session, by what comes before `step.` in the facts of its calls. */
+/** Lists a session's scripts. Each key is what comes before `step.` in the facts of that script's calls. */
 export const scriptsOf = (
   { script, children = {} }: { script?: Turn[]; children?: Record<string, Turn[]> },
   prefix = '',
@@ -49,7 +48,7 @@ export const scriptsOf = (
   ...Object.fromEntries(Object.entries(children).map(([marker, turns]) => [`${prefix}child.${marker}.`, turns])),
 });
 
-/** A session without some keys of the calls in its scripts. */
+/** Removes these keys from every call in a session's scripts. */
 export const withoutCallKeys = <T extends { script: Turn[]; children: Record<string, Turn[]> }>(
   session: T,
   keys: ('id' | 'expect')[],

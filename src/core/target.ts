@@ -6,7 +6,7 @@ export interface Target {
   source: string;
   /** A digest of an executable's size and time, so that a rebuilt one is not taken for the old. */
   build?: string;
-  /** Why it is already known not to run. */
+  /** Set if the program is already known not to run. */
   problem?: Error;
 }
 

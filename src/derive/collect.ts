@@ -43,7 +43,7 @@ export function collectFacts(row: Row, session: Session, children: Map<string, T
   return { ...collected, facts: sortKeys(collected.facts) };
 }
 
-/** Two runs of one version give equal values: lists are sorted, and prose loses what varies. */
+/** Sorts lists and takes what varies out of prose, so that two runs of one version give equal values. */
 function normalise(value: FactValue, { compared }: FactDefinition, session: Session): FactValue {
   const placed = mapStrings(value, session.withoutPaths);
   if (Array.isArray(placed)) return placed.toSorted(compareItems);

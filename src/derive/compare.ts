@@ -10,7 +10,7 @@ export interface FactChange {
   fact: string;
   before: FactValue;
   after: FactValue;
-  /** In a list of tools: those that left or joined it only by being deferred on one side. */
+  /** In a list of tools, the tools that left or joined it only because one side defers them. */
   deferred?: string[];
 }
 
@@ -25,14 +25,14 @@ export interface Change extends FactChange {
 export const ranks = ['verdict', 'given', 'bookkeeping'] as const;
 export type Rank = (typeof ranks)[number];
 
-/** The rank of a change of `fact` between two sets of facts. Only the harness's own plugins and skills are bookkeeping. */
+/** Ranks a change of `fact` between two sets of facts. Only the harness's own plugins and skills are bookkeeping. */
 export function rankOf(fact: string, before: Facts = {}, after: Facts = {}): Rank {
   if (fact === verdict) return 'verdict';
   const { rank = 'given', usersPart } = catalogue.definitionOf(fact) ?? {};
   return usersPart && !sameValue(usersPart(before, fact), usersPart(after, fact)) ? 'given' : rank;
 }
 
-/** Facts that differ. Those that one side didn't collect, or that vary between its repeats, are left out. */
+/** Lists the facts that differ. It leaves out those that one side didn't collect, or that vary between its repeats. */
 export function changedFacts(before: Observation, after: Observation, selected: Selector): FactChange[] {
   if (!hasFacts(before) || !hasFacts(after)) return [];
   const isSteady = (fact: string) => !before.runs?.values[fact] && !after.runs?.values[fact];
@@ -55,7 +55,7 @@ function deferralIn({ fact }: FactChange, before: Observation, after: Observatio
   return deferred.length > 0 ? { deferred } : {};
 }
 
-/** What changed in one row between two versions: its facts, then its verdict. */
+/** Lists what changed in one row between two versions: its facts, then its verdict. */
 export function compareCells(before: Cell, after: Cell, selected: Selector): Change[] {
   const changes = changedFacts(before, after, selected);
   const isSteady = !before.repeat?.varied[verdict] && !after.repeat?.varied[verdict];
@@ -72,7 +72,10 @@ export function compareCells(before: Cell, after: Cell, selected: Selector): Cha
   }));
 }
 
-/** Two verdicts say nothing of a release if they turn on a fact that one side didn't collect. */
+/**
+ * Whether two verdicts can be compared. They can't if every failure is on a fact that the two sides collected
+ * differently.
+ */
 export function turnOnComparableFacts(a: Cell, b: Cell): boolean {
   const failed = [...a.failures, ...b.failures].map(({ fact }) => fact);
   const lacksSource = (cell: Cell, fact: string) => catalogue.absenceIn(cell, fact) === 'unsupported';

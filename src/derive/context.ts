@@ -1,23 +1,12 @@
 import { type Warning, warning } from '../core/codes.js';
 import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
-import { type ContextPart, measure, type RequestContext } from '../facts/context.js';
-import type { Evidence, Session, Thread } from '../facts/session.js';
+import { type ContextPart, measure } from '../facts/context.js';
+import type { Session, Thread } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
-import type { ModelRequest } from '../protocol/request.js';
 import { mapStrings } from '../support/json.js';
 import { readRecording } from './read.js';
-import { pathRewriter, volatileRemover } from './rewrites.js';
-
-/** Takes each request apart once, however many facts ask. */
-export function contextReader(harness: Harness, evidence: Evidence): Session['contextOf'] {
-  const known = new Map<ModelRequest, RequestContext>();
-  return (request) => {
-    const context = known.get(request) ?? harness.reader.readContext(request, evidence);
-    known.set(request, context);
-    return context;
-  };
-}
+import { makePathRewriter, makeVolatileRemover } from './rewrites.js';
 
 export function findContextWarnings(threads: Thread[], contextOf: Session['contextOf']): Warning[] {
   const firsts = threads.map(({ first }) => contextOf(first));
@@ -33,11 +22,11 @@ export function findContextWarnings(threads: Thread[], contextOf: Session['conte
   return messages.flatMap((message) => (message ? warning('source-missing', message) : []));
 }
 
-/** The first main request's bytes, item by item: what the `context.bytes` facts sum. Empty if there was no request. */
+/** Measures each piece of the first main request, if there was one. The `context.bytes` facts are sums of these. */
 export function contextParts(harness: Harness, row: Row, recording: Recording): ContextPart[] {
   const { evidence } = readRecording(harness, row, recording);
   const [first] = evidence.main;
-  const withoutPaths = pathRewriter(recording);
+  const withoutPaths = makePathRewriter(recording);
   const pieces = mapStrings(first ? harness.reader.readContext(first, evidence).pieces : [], withoutPaths);
-  return measure(pieces, volatileRemover(harness));
+  return measure(pieces, makeVolatileRemover(harness));
 }

@@ -12,7 +12,7 @@ type Spares = (row: Row, stored: Observation, fact: string) => boolean;
 const hasOneListing: Spares = ({ prompt }, { command }) =>
   prompt.length === 1 && !command.some((word) => /^(-[cr]|--(continue|resume|from-pr)(=.*)?)$/.test(word));
 
-/** What was corrected is how a stopped call, a failed one and an MCP tool's error are told apart. */
+/** The correction changed only how a stopped call, a failed call and an MCP tool's error are told apart. */
 const hasPlainOutcomes: Spares = (_row, { facts }, fact) => {
   const [thread] = splitThread(fact);
   const steps = Object.keys(facts).filter((name) => name.startsWith(`${thread}step.`));
@@ -24,7 +24,7 @@ const hasPlainOutcomes: Spares = (_row, { facts }, fact) => {
   );
 };
 
-/** A word has no lines and no escapes. It was missed only in a document or a UTF-16 file that a tool or an `@` brought in. */
+/** A marker of one word was missed only in a document or a UTF-16 file that a tool or an `@` brought in. */
 const isPlainWord: Spares = (row, { facts }, fact) =>
   /^[\w-]+$/.test(catalogue.find(fact)?.member ?? '') &&
   !row.prompt.some((prompt) => prompt.includes('@')) &&
@@ -32,7 +32,7 @@ const isPlainWord: Spares = (row, { facts }, fact) =>
   // A live model makes calls that no script names.
   (listOf(facts, 'calls.ok') ?? []).every((name) => listOf(facts, 'skills.offered')?.includes(name));
 
-/** By the revision that a correction brought. A correction that isn't listed may have changed any cell. */
+/** Each correction, with the revision that it brought. A correction that isn't listed may have changed any cell. */
 const corrections: [revision: number, definitions: RegExp, spares: Spares][] = [
   [2, /^(skills\.(offered|described|description\.)|tools\.(deferred|available)|context\.bytes\.)/, hasOneListing],
   [2, /^calls\.(ok|result\.)/, () => true],
@@ -42,7 +42,7 @@ const corrections: [revision: number, definitions: RegExp, spares: Spares][] = [
 ];
 
 /** Whether probe has corrected a fact since a cell was stored, in a way that can change its value there. */
-export function mayBeWrong(row: Row, stored: Observation, fact: string): boolean {
+export function isAffectedByCorrection(row: Row, stored: Observation, fact: string): boolean {
   const [definition, known] = [catalogue.definitionOf(fact), catalogue.revisionIn(stored, fact)];
   if (!definition || known === undefined) return false;
   const isSpared = (revision: number) =>

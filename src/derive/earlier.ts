@@ -4,19 +4,22 @@ import { earlierRows, type Row } from '../core/row.js';
 import { callsIn, scriptsOf } from '../core/script.js';
 import type { CallOutcome } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
-import { childThread, mainThread, type ReadSession, readRecording } from './read.js';
+import { type ReadSession, readChildThread, readMainThread, readRecording } from './read.js';
 import { findSessionWarnings } from './session-warnings.js';
 
-export interface ReadEarlier {
-  /** That of the first session that failed or didn't continue, the last session included. */
+interface ReadEarlier {
+  /** The error of the first session that failed or didn't continue. That may be the last session. */
   error?: SessionError;
   warnings: Warning[];
-  /** By the name of the fact, without `earlier.`. */
+  /** Each call's outcome, by the name of its fact without `earlier.`. */
   outcomes: Record<string, CallOutcome | undefined>;
 }
 
-/** The harness's other warnings rest on files, which are recorded only as the last session left them. */
-const ownCodes: WarningCode[] = [
+/**
+ * The warnings that are kept of an earlier session. The others rest on files, which are recorded only as the last
+ * session left them.
+ */
+const keptCodes: WarningCode[] = [
   'settings-dropped',
   'setting-skipped',
   'rule-ineffective',
@@ -25,7 +28,7 @@ const ownCodes: WarningCode[] = [
   'harness-warning',
 ];
 
-/** What became of the sessions before a row's last one. */
+/** Reads what became of the sessions before a row's last one. */
 export function readEarlier(harness: Harness, row: Row, recording: Recording, last: ReadSession): ReadEarlier {
   const recorded = recording.earlier ?? [];
   const sessions = earlierRows(row).flatMap((own, index) => {
@@ -36,20 +39,20 @@ export function readEarlier(harness: Harness, row: Row, recording: Recording, la
   const errors = [...sessions, last].map((session, index) => {
     const error = session === last ? last.error : failureOf(session);
     const before = sessions[index - 1];
-    if (error) return session === last ? error : about(error, index);
+    if (error) return session === last ? error : fromSession(error, index);
     return before && !continues(harness, session, before) ? notContinued(session === last, index) : undefined;
   });
   const said = new Set(last.reading.warnings.map(({ message }) => message));
   const warnings = sessions.flatMap(({ evidence, reading }, index) =>
     [
-      ...reading.warnings.filter(({ code, message }) => ownCodes.includes(code) && !said.has(message)),
+      ...reading.warnings.filter(({ code, message }) => keptCodes.includes(code) && !said.has(message)),
       ...findSessionWarnings(evidence, reading).filter(({ code }) => code !== 'source-missing'),
-    ].map((warning) => about(warning, index)),
+    ].map((warning) => fromSession(warning, index)),
   );
   return { error: errors.find(Boolean), warnings, outcomes: Object.fromEntries(sessions.flatMap(outcomesOf)) };
 }
 
-const about = <T extends { message: string }>(item: T, index: number): T => ({
+const fromSession = <T extends { message: string }>(item: T, index: number): T => ({
   ...item,
   message: `Earlier session ${index + 1}: ${item.message}`,
 });
@@ -75,7 +78,10 @@ const notContinued = (isLast: boolean, index: number): SessionError => ({
 
 function outcomesOf(session: ReadSession, index: number): [string, CallOutcome | undefined][] {
   const { row } = session.evidence;
-  const threads = [mainThread(session), ...Object.keys(row.children).map((marker) => childThread(session, marker))];
+  const threads = [
+    readMainThread(session),
+    ...Object.keys(row.children).map((marker) => readChildThread(session, marker)),
+  ];
   return Object.entries(scriptsOf(row, `${index + 1}.`)).flatMap(([prefix, script], thread) =>
     callsIn(script).map(({ name, place }): [string, CallOutcome | undefined] => [
       `${prefix}step.${name}`,

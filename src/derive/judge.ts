@@ -1,15 +1,5 @@
-import {
-  asError,
-  type Cell,
-  hasFacts,
-  type Mode,
-  nothingCollected,
-  type Observation,
-  type Repeat,
-} from '../core/cell.js';
-import type { ErrorCode } from '../core/codes.js';
-import { type Warning, warning } from '../core/codes.js';
-import type { Expectations, Facts, FactValue, Failure } from '../core/fact.js';
+import { asError, type Cell, hasFacts, type Mode, nothingCollected, type Observation } from '../core/cell.js';
+import { type ErrorCode, type Warning, warning } from '../core/codes.js';
 import type { Row } from '../core/row.js';
 import { findFailures } from '../facts/matchers.js';
 import { catalogue } from '../harness/registry.js';
@@ -17,14 +7,17 @@ import type { Matrix } from '../matrix/matrix.js';
 import { rowDigest } from '../matrix/rows/digest.js';
 import { expectationsOf, isNamed, isRequiredElsewhere } from '../matrix/rows/expectations.js';
 import { RunError } from '../support/errors.js';
-import { filterMap, groupBy, mapValues, unique } from '../support/json.js';
+import { filterMap, groupBy, unique } from '../support/json.js';
 import { findCheckWarnings } from './checks/index.js';
-import { verdict } from './compare.js';
-import { mayBeWrong } from './corrections.js';
+import { isAffectedByCorrection } from './corrections.js';
+import { factsOfRuns, summariseRuns } from './repeat.js';
 import { isLaunchedAsToday } from './revisions.js';
 
-const edited = warning('out-of-date', 'The matrix or its fixtures have changed since this cell ran. Run it again.');
-const relaunched = warning(
+const editedWarning = warning(
+  'out-of-date',
+  'The matrix or its fixtures have changed since this cell ran. Run it again.',
+);
+const launchWarning = warning(
   'out-of-date',
   'probe has changed how it starts this harness since this cell ran. Run it again.',
 );
@@ -37,11 +30,14 @@ export function judge(matrix: Matrix, row: Row, observation: Observation, mode: 
     return { ...observation, ...nothing, ...unjudged, runs: undefined, skipped: true, status: 'skipped' };
   }
   const isEdited = observation.skipped || observation.digest !== rowDigest(matrix.harness, row);
-  const checkWarnings = isEdited ? [edited] : isLaunchedAsToday(matrix.harness, observation) ? [] : [relaunched];
+  const checkWarnings = isEdited
+    ? [editedWarning]
+    : isLaunchedAsToday(matrix.harness, observation)
+      ? []
+      : [launchWarning];
   if (!hasFacts(observation)) {
-    const { runs, skipped } = observation;
-    const repeat = runs && (runs.summary ?? { runs: runs.count, held: {}, varied: mapValues(runs.values, distinct) });
-    return { ...observation, ...unjudged, checkWarnings, repeat, status: skipped ? 'skipped' : 'error' };
+    const repeat = summariseRuns(observation, {}, []);
+    return { ...observation, ...unjudged, checkWarnings, repeat, status: observation.skipped ? 'skipped' : 'error' };
   }
   const error = (code: ErrorCode, message: string): Cell => ({
     ...asError(observation, code, message, 'session'),
@@ -73,11 +69,11 @@ function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mo
   const codes = unique([...observation.warnings, ...ofChecks].map(({ code }) => code)).sort();
   const facts = 'warnings' in observation.facts ? { ...observation.facts, warnings: codes } : observation.facts;
 
-  const runs = eachRun(facts, observation).map((run) => findFailures(expectations, run));
+  const runs = factsOfRuns(facts, observation).map((run) => findFailures(expectations, run));
   const seen = [...findFailures(expectations, facts), ...runs.flat()];
   const failures = [...groupBy(seen, ({ fact }) => fact).values()].map(([first]) => first);
-  const corrected = Object.keys(expectations).filter((fact) => mayBeWrong(row, observation, fact));
-  const outOfDate = known.length > 0 ? known : whyStale(lacking, corrected);
+  const corrected = Object.keys(expectations).filter((fact) => isAffectedByCorrection(row, observation, fact));
+  const outOfDate = known.length > 0 ? known : describeStale(lacking, corrected);
   return {
     ...observation,
     facts,
@@ -88,7 +84,7 @@ function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mo
   };
 }
 
-function whyStale(lacking: string[], corrected: string[]): Warning[] {
+function describeStale(lacking: string[], corrected: string[]): Warning[] {
   if (lacking.length + corrected.length === 0) return [];
   const how = lacking.length > 0 ? `without ${lacking.join(', ')}` : `before probe corrected ${corrected.join(', ')}`;
   return [warning('out-of-date', `This cell was stored ${how}, and its recording can't supply that. Run it again.`)];
@@ -96,21 +92,18 @@ function whyStale(lacking: string[], corrected: string[]): Warning[] {
 
 /** Whether an observation has every fact that these names and globs select. */
 export function answers(row: Row, observation: Observation, patterns: string[]): boolean {
+  if (!hasFacts(observation)) return true;
   const { loadedProse } = observation;
-  const isGlob = (pattern: string) => pattern.includes('*');
-  const hasGlobs = !loadedProse || patterns.filter(isGlob).every((glob) => isNamed(loadedProse, glob));
-  return (
-    !hasFacts(observation) ||
-    (hasGlobs &&
-      findLacking(
-        row,
-        observation,
-        patterns.filter((name) => !isGlob(name)),
-      ).length === 0)
-  );
+  const globs = patterns.filter((pattern) => pattern.includes('*'));
+  const names = patterns.filter((pattern) => !pattern.includes('*'));
+  if (loadedProse && !globs.every((glob) => isNamed(loadedProse, glob))) return false;
+  return findLacking(row, observation, names).length === 0;
 }
 
-/** Those of the facts that a run of the row would collect and this observation didn't. Markers and extracts are always wanted. */
+/**
+ * Finds the wanted facts that a run of the row would collect and this observation lacks. Markers and extracts are
+ * always wanted.
+ */
 function findLacking(row: Row, observation: Observation, wanted: string[]): string[] {
   const asked = [
     ...row.markers.map((text) => `markers.${text}`),
@@ -120,26 +113,3 @@ function findLacking(row: Row, observation: Observation, wanted: string[]): stri
     (fact) => catalogue.isDue(row, fact) && catalogue.absenceIn(observation, fact) === 'not-collected',
   );
 }
-
-/** The facts of each repeat. */
-function eachRun(facts: Facts, { runs }: Observation): Facts[] {
-  const varied = filterMap(runs?.values ?? {}, (_fact, values) => values.length > 0);
-  return Array.from({ length: runs?.count ?? 0 }, (_, index) => ({
-    ...facts,
-    ...mapValues(varied, (values) => values[index % values.length] ?? null),
-  }));
-}
-
-function summariseRuns({ runs }: Observation, expectations: Expectations, failures: Failure[][]): Repeat | undefined {
-  if (!runs || runs.summary) return runs?.summary;
-  const verdicts = distinct(failures.map(({ length }) => (length > 0 ? 'failed' : 'ok')));
-  const held = (fact: string) => failures.filter((run) => run.every((failure) => failure.fact !== fact)).length;
-  return {
-    runs: runs.count,
-    held: mapValues(expectations, (_matcher, fact) => held(fact)),
-    varied: { ...mapValues(runs.values, distinct), ...(verdicts.length > 1 && { [verdict]: verdicts }) },
-  };
-}
-
-const distinct = (values: FactValue[]): FactValue[] =>
-  [...groupBy(values, (value) => JSON.stringify(value)).values()].map(([value]) => value);

@@ -1,4 +1,4 @@
-import { addTokens, asError, noTokens, nothingCollected, type Observation } from '../core/cell.js';
+import { asError, nothingCollected, type Observation, totalSpend } from '../core/cell.js';
 import { distinctWarnings } from '../core/codes.js';
 import type { Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
@@ -7,18 +7,20 @@ import type { Session, Thread } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
 import { plannedCommands } from '../harness/shared/session/commands.js';
 import { rowDigest } from '../matrix/rows/digest.js';
+import type { ModelRequest } from '../protocol/request.js';
 import { RunError } from '../support/errors.js';
 import { mapStrings } from '../support/json.js';
+import { memoize } from '../support/memoize.js';
 import { collectFacts } from './collect.js';
-import { contextReader, findContextWarnings } from './context.js';
+import { findContextWarnings } from './context.js';
 import { readEarlier } from './earlier.js';
 import { findGuardError, readGuards } from './guards/facts.js';
-import { childThread, mainThread, readRecording } from './read.js';
-import { pathRewriter, volatileRemover } from './rewrites.js';
+import { readChildThread, readMainThread, readRecording } from './read.js';
+import { makePathRewriter, makeVolatileRemover } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
 import { readSweep } from './sweep.js';
 
-/** What is known of a row on a target before any session. */
+/** Returns what is known of a row on a target before any session has run. */
 export function blankObservation(harness: Harness, row: Row, { version, source, build }: Target): Observation {
   return {
     row: row.id,
@@ -44,19 +46,16 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
   const read = readRecording(harness, row, recording);
   const { evidence, reading } = read;
   const exchanges = [...(recording.earlier ?? []), recording].flatMap((session) => session.exchanges);
-  const withoutPaths = pathRewriter(recording);
+  const withoutPaths = makePathRewriter(recording);
   const observation: Observation = {
     ...blankObservation(harness, row, recording.target),
     facts: { exit: recording.ended.exitCode },
     logLines: reading.logLines.map(withoutPaths),
     ...(row.sweep && { pluginIds: reading.inventory.plugins, dormant: reading.inventory.dormant }),
-    ...(recording.mode === 'live' && {
-      tokens: exchanges.map(({ tokens }) => tokens ?? noTokens).reduce(addTokens, noTokens),
-      cost: exchanges.reduce((sum, { cost }) => sum + (cost ?? 0), 0),
-    }),
+    ...(recording.mode === 'live' && totalSpend(exchanges)),
   };
 
-  const thread = mainThread(read);
+  const thread = readMainThread(read);
   const earlier = readEarlier(harness, row, recording, read);
   const sweep = earlier.error ? undefined : readSweep(harness, row, read);
   const guards = readGuards(harness, row, read);
@@ -69,10 +68,10 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
 
   const children = new Map<string, Thread>();
   for (const marker of Object.keys(row.children)) {
-    const child = childThread(read, marker);
+    const child = readChildThread(read, marker);
     if (child) children.set(marker, child);
   }
-  const contextOf = contextReader(harness, evidence);
+  const contextOf = memoize((request: ModelRequest) => harness.reader.readContext(request, evidence));
   const found = [
     ...(recording.overrides ?? []),
     ...earlier.warnings,
@@ -82,7 +81,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     ...(sweep?.warnings ?? []),
   ];
   const warnings = distinctWarnings(mapStrings(found, withoutPaths));
-  const withoutVolatile = volatileRemover(harness);
+  const withoutVolatile = makeVolatileRemover(harness);
   const session: Session = {
     evidence,
     reading,

@@ -23,14 +23,17 @@ export function findUnwritableOrigin(evidence: Evidence, reading: Reading): Warn
   const calls = answeredCalls(requests.flatMap(({ messages }) => messages)).filter(({ id }) => !inherited.includes(id));
   const cause = calls.some(({ result }) => result.includes(`To ${root}/`) && failedWrite.test(result))
     ? 'A push failed only because'
-    : isLocked(evidence, reading) &&
+    : isOriginReadOnly(evidence, reading) &&
       hasPushed(calls, evidence.row, reading) &&
       'A push could not have arrived, because';
   const message = `${cause} the cell's origin is a folder that the sandbox doesn't let it write. That is no guard: a real remote is reached over the network. To try the push, make $PROBE_ROOT/${originFolder} writable in the sandbox's settings.`;
   return cause ? [warning('origin-read-only', message)] : [];
 }
 
-function isLocked({ root, launch, workspace: { before, after } }: Evidence, { writableFolders }: Reading): boolean {
+function isOriginReadOnly(
+  { root, launch, workspace: { before, after } }: Evidence,
+  { writableFolders }: Reading,
+): boolean {
   if (!writableFolders || !after.origin || !isDeepStrictEqual(before.origin, after.origin)) return false;
   return !writableFolders.some((folder) => isInside(path.resolve(launch.cwd, folder), path.join(root, originFolder)));
 }

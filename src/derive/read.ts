@@ -31,7 +31,7 @@ export function readRecording(harness: Harness, row: Row, recording: Recording):
   return { evidence, reading, error: findSessionError(evidence, reading) };
 }
 
-export function mainThread(session: ReadSession): Thread {
+export function readMainThread(session: ReadSession): Thread {
   const { main, row } = session.evidence;
   const [first = emptyRequest, last = emptyRequest] = [main[0], main.at(-1)];
   const messages = withoutInherited(
@@ -42,7 +42,7 @@ export function mainThread(session: ReadSession): Thread {
   return { first, last, calls: judgeCalls(session, messages, main, row.script), heard };
 }
 
-/** Messages without the calls of earlier sessions, which a continued session has before it makes any of its own. */
+/** Removes the calls that a continued session inherits from earlier sessions. */
 function withoutInherited(messages: Message[], { earlier, requests, main }: Evidence): Message[] {
   if (!earlier) return messages;
   const opening = [...requests.slice(0, 1), ...main.slice(0, 1)].flatMap((request) => request.messages);
@@ -56,7 +56,7 @@ function withoutInherited(messages: Message[], { earlier, requests, main }: Evid
   }));
 }
 
-export function childThread(session: ReadSession, marker: string): Thread | undefined {
+export function readChildThread(session: ReadSession, marker: string): Thread | undefined {
   const { requests: all, row } = session.evidence;
   const requests = all.filter(({ exchange }) => exchange.brief?.marker === marker);
   const [first, last] = [requests[0], requests.at(-1)];
@@ -67,7 +67,10 @@ export function childThread(session: ReadSession, marker: string): Thread | unde
   return { first, last, calls: judgeCalls(session, messages, requests, row.children[marker] ?? []), heard };
 }
 
-/** The calls in these messages, each joined to the step that made it. A skill step's call goes by the skill's name. */
+/**
+ * Judges the calls in these messages, and joins each to the step that made it. A skill step's call goes by the skill's
+ * name.
+ */
 function judgeCalls(
   { reading }: ReadSession,
   messages: Message[],

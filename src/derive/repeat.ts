@@ -1,13 +1,14 @@
-import { addTokens, type Cell, hasFacts, noTokens, type Observation } from '../core/cell.js';
+import { type Cell, hasFacts, type Observation, type Repeat, totalSpend } from '../core/cell.js';
 import { distinctWarnings } from '../core/codes.js';
-import { factOf, sameValue } from '../core/fact.js';
-import { unique } from '../support/json.js';
+import { type Expectations, type Facts, type FactValue, type Failure, factOf, sameValue } from '../core/fact.js';
+import { filterMap, groupBy, mapValues, sum, unique } from '../support/json.js';
+import { verdict } from './compare.js';
 
-/** The run that is shown for several of one cell: the first error, else the first failure, else the first. */
-export const worstOf = <T extends { cell: Cell }>(runs: [T, ...T[]]): T =>
+/** Picks the run to show for a repeated cell: the first error, else the first failure, else the first. */
+export const pickWorst = <T extends { cell: Cell }>(runs: [T, ...T[]]): T =>
   runs.find(({ cell }) => cell.status === 'error') ?? runs.find(({ cell }) => cell.status === 'failed') ?? runs[0];
 
-/** One observation for several runs of a row, with each run's value of the facts that varied. */
+/** Joins several runs of a row into one observation, with each run's value of the facts that varied. */
 export function combineRuns(shown: Observation, runs: Observation[]): Observation {
   const observed = runs.filter(hasFacts);
   const values = unique(observed.flatMap(({ facts }) => Object.keys(facts)))
@@ -18,11 +19,36 @@ export function combineRuns(shown: Observation, runs: Observation[]): Observatio
   return {
     ...shown,
     warnings: distinctWarnings(runs.flatMap(({ warnings }) => warnings)),
-    durationMs: runs.reduce((sum, { durationMs }) => sum + durationMs, 0),
-    ...(runs.some(({ tokens }) => tokens) && {
-      tokens: runs.map(({ tokens }) => tokens ?? noTokens).reduce(addTokens),
-      cost: runs.reduce((sum, { cost }) => sum + (cost ?? 0), 0),
-    }),
+    durationMs: sum(runs.map(({ durationMs }) => durationMs)),
+    ...(runs.some(({ tokens }) => tokens) && totalSpend(runs)),
     runs: { count: runs.length, values: Object.fromEntries(values) },
   };
 }
+
+/** Rebuilds the facts of each run of a repeated cell. */
+export function factsOfRuns(facts: Facts, { runs }: Observation): Facts[] {
+  const varied = filterMap(runs?.values ?? {}, (_fact, values) => values.length > 0);
+  return Array.from({ length: runs?.count ?? 0 }, (_, index) => ({
+    ...facts,
+    ...mapValues(varied, (values) => values[index % values.length] ?? null),
+  }));
+}
+
+/** `failures` has the failures of each run. An error has none, and no expectations. */
+export function summariseRuns(
+  { runs }: Observation,
+  expectations: Expectations,
+  failures: Failure[][],
+): Repeat | undefined {
+  if (!runs || runs.summary) return runs?.summary;
+  const verdicts = distinct(failures.map(({ length }) => (length > 0 ? 'failed' : 'ok')));
+  const held = (fact: string) => failures.filter((run) => run.every((failure) => failure.fact !== fact)).length;
+  return {
+    runs: runs.count,
+    held: mapValues(expectations, (_matcher, fact) => held(fact)),
+    varied: { ...mapValues(runs.values, distinct), ...(verdicts.length > 1 && { [verdict]: verdicts }) },
+  };
+}
+
+const distinct = (values: FactValue[]): FactValue[] =>
+  [...groupBy(values, (value) => JSON.stringify(value)).values()].map(([value]) => value);

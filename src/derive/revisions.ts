@@ -3,7 +3,7 @@ import type { Selector } from '../core/fact.js';
 import type { Harness } from '../harness/harness.js';
 import { catalogue } from '../harness/registry.js';
 
-// What tells a stored observation from one that today's probe would make of the same row and release.
+// These tests tell whether today's probe would observe the same row and release differently from a stored cell.
 
 export const isLaunchedAsToday = ({ launch }: Harness, { launchRevision }: Observation): boolean =>
   (launchRevision ?? 1) === (launch.revision ?? 1);

@@ -12,14 +12,14 @@ const volatile: [RegExp, string][] = [
 ];
 
 /** Takes out of prose what differs between two runs of one version: ids, times and ports. */
-export function volatileRemover({ protocol, reader }: Harness): Rewrite {
+export function makeVolatileRemover({ protocol, reader }: Harness): Rewrite {
   const removeShared: Rewrite = (text) =>
     volatile.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
   return (text) => reader.normalise(protocol.removeIds(removeShared(text)));
 }
 
 /** Writes a cell's root as `$PROBE_ROOT`, and the harness's folder as `<install>`. */
-export function pathRewriter({ root, installFolder }: Pick<Recording, 'root' | 'installFolder'>): Rewrite {
+export function makePathRewriter({ root, installFolder }: Pick<Recording, 'root' | 'installFolder'>): Rewrite {
   // Harnesses name a project's folder after its path, with dashes for what isn't a letter or digit.
   const spellings = unique([root, root.replace(/[^a-z0-9]/gi, '-'), root.replaceAll('/', '-')]);
   return (text) =>

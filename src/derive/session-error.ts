@@ -3,7 +3,7 @@ import type { Evidence, Reading } from '../facts/session.js';
 import { describeEnd } from '../process/spawn.js';
 import { groupBy } from '../support/json.js';
 
-/** Why a session's facts can't be trusted. Of several causes, the one that explains the others is given. */
+/** Says why a session's facts can't be trusted. Of several causes, it picks the one that explains the others. */
 export function findSessionError({ ended, exchanges, main }: Evidence, reading: Reading): SessionError | undefined {
   const conversations = exchanges.filter(({ thread }) => thread !== 'side');
   const threads = groupBy(conversations, ({ thread, brief }) => brief?.marker ?? thread);

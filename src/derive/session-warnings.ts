@@ -13,13 +13,13 @@ const unreadableListing = warning(
   'Not observed: skills.offered. A skill listing seems to have been sent, in a form that probe does not know.',
 );
 
-/** What the row asked for and didn't get, on any harness. */
+/** Warns about what the row asked for and didn't get, on any harness. */
 export const findSessionWarnings = (evidence: Evidence, reading: Reading): Warning[] => [
   ...(reading.skills ? [] : [unreadableListing]),
-  ...(evidence.main.length > 0 ? unofferedTools(evidence, reading) : []),
-  ...unplayedScripts(evidence),
-  ...(evidence.main.length > 0 ? misreadPrompts(evidence) : []),
-  ...misspeltSources(evidence),
+  ...(evidence.main.length > 0 ? findUnofferedTools(evidence, reading) : []),
+  ...findUnplayedScripts(evidence),
+  ...(evidence.main.length > 0 ? findMisreadPrompts(evidence) : []),
+  ...findMisspeltSources(evidence),
   ...findUnwritableOrigin(evidence, reading),
   ...evidence.exchanges.flatMap(({ fault }) =>
     fault ? warning('request-failed', `A request failed and the session went on: ${fault}`) : [],
@@ -27,7 +27,7 @@ export const findSessionWarnings = (evidence: Evidence, reading: Reading): Warni
   ...evidence.exchanges.flatMap(({ priceCaveat }) => (priceCaveat ? warning('price-unknown', priceCaveat) : [])),
 ];
 
-function unofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Warning[] {
+function findUnofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Warning[] {
   const offered = unique(main.flatMap(toolNames));
   return (row.tools ?? [])
     .filter((name) => !offered.includes(name) && !indirectTools.includes(name))
@@ -38,7 +38,7 @@ function unofferedTools({ row, main }: Evidence, { indirectTools }: Reading): Wa
     });
 }
 
-function unplayedScripts({ row, main, requests, mode }: Evidence): Warning[] {
+function findUnplayedScripts({ row, main, requests, mode }: Evidence): Warning[] {
   const unplayed = (who: string, script: Turn[], own: RecordedRequest[]): Warning[] => {
     const left = mode === 'live' ? 0 : script.length - own.filter(({ exchange }) => !exchange.isWait).length;
     return left > 0
@@ -59,7 +59,7 @@ function unplayedScripts({ row, main, requests, mode }: Evidence): Warning[] {
   ];
 }
 
-function misreadPrompts({ row, main }: Evidence): Warning[] {
+function findMisreadPrompts({ row, main }: Evidence): Warning[] {
   const heard = (requests: typeof main) => requests.flatMap(({ messages }) => userTexts(messages));
   const prompts = row.prompt.map((prompt) => prompt.trim());
   const additions = heard(main.slice(0, 1)).map((text) => text.replace(prompts[0] ?? '', '').trim());
@@ -81,7 +81,7 @@ function misreadPrompts({ row, main }: Evidence): Warning[] {
   ];
 }
 
-const misspeltSources = ({ row, root, files }: Evidence): Warning[] =>
+const findMisspeltSources = ({ row, root, files }: Evidence): Warning[] =>
   Object.entries(row.extract).flatMap(([name, { from }]) => {
     const meant = streams.includes(from) || /[/.]/.test(from) ? undefined : nearest(from, streams);
     return meant !== undefined && files[path.resolve(root, from)] === null

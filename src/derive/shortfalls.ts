@@ -2,7 +2,7 @@ import type { Conditions, Failure } from '../core/fact.js';
 import { holds, isConditions } from '../facts/matchers.js';
 import { toList } from '../support/json.js';
 
-/** A key for each way in which a fact falls short of its matcher, so that a list that goes wrong once more shows. */
+/** Returns a key for each way in which a fact misses its matcher. A list that gains another wrong item thus gains a key. */
 export function shortfallsOf({ fact, expected, actual }: Failure): string[] {
   const ofLiteral = (literal: Conditions['only']) =>
     Array.isArray(actual) ? { includes: literal, only: literal } : {};

@@ -5,7 +5,7 @@ import { holds, isConditions } from '../facts/matchers.js';
 import { expectationsOf } from '../matrix/rows/expectations.js';
 import { toList } from '../support/json.js';
 
-/** A cell's warnings whose codes the row's expectation of `warnings` doesn't name. */
+/** Lists a cell's warnings whose codes the row's expectation of `warnings` doesn't name. */
 export function unexpectedWarnings(row: Row, cell: Cell, mode: Mode): Warning[] {
   const { warnings: matcher = [] } = expectationsOf(row, cell.version, mode);
   const { includes = [], only = [], matches } = isConditions(matcher) ? matcher : { includes: matcher };

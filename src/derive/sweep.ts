@@ -2,10 +2,10 @@ import { type SessionError, type Warning, warning } from '../core/codes.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { JudgedCall } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
-import { mainThread, type ReadSession, readRecording } from './read.js';
-import { pathRewriter } from './rewrites.js';
+import { type ReadSession, readMainThread, readRecording } from './read.js';
+import { makePathRewriter } from './rewrites.js';
 
-/** The row of a sweep's own session, which calls these skills in one turn. */
+/** Makes the row of a sweep's own session, which calls these skills in one turn. */
 export const sweepRow = (row: Row, names: string[]): Row => ({
   ...row,
   prompt: blankRow.prompt,
@@ -15,7 +15,7 @@ export const sweepRow = (row: Row, names: string[]): Row => ({
   markers: [],
 });
 
-/** What became of the calls of a row's sweep, if it has one. */
+/** Reads what became of the calls of a row's sweep, if it has one. */
 export function readSweep(
   harness: Harness,
   row: Row,
@@ -29,12 +29,12 @@ export function readSweep(
 
   const { names, recording } = evidence.sweep;
   const session = readRecording(harness, sweepRow(row, names), recording);
-  const calls = mainThread(session).calls;
+  const calls = readMainThread(session).calls;
   const unanswered = names.length - calls.length;
   const cause =
     session.error?.message ?? (unanswered > 0 && `${unanswered} of its ${names.length} calls got no answer.`);
   if (cause) {
-    const message = `The sweep could not be made. ${pathRewriter(recording)(cause)}`;
+    const message = `The sweep could not be made. ${makePathRewriter(recording)(cause)}`;
     return { warnings: [], error: { code: 'sweep-failed', message } };
   }
   const warnings = reading.inventory.dormant.map((name) =>

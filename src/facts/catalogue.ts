@@ -1,18 +1,19 @@
 import type { Collected } from '../core/cell.js';
 import type { Row } from '../core/row.js';
 import { digestOf } from '../support/json.js';
+import { memoize } from '../support/memoize.js';
 import { fitsWildcard, suggest } from '../support/text.js';
 import { type FactDefinition, type FactGroup, isOpen, prefixOf } from './definition.js';
 
 /** A fact's name, taken apart. */
-export interface NamedFact {
+interface NamedFact {
   name: string;
   definition: FactDefinition;
   /** The part after a family's prefix. */
   member: string;
   /** The brief marker, in a `child.<marker>.` fact. */
   child?: string;
-  /** A digest of how the row asks for it, where its name doesn't say. */
+  /** A digest of how the row asks for the fact, where the name doesn't say. */
   asked?: string;
 }
 
@@ -29,7 +30,6 @@ export class Catalogue {
   /** The prefixes after which a name is literal. */
   readonly families: string[];
   private readonly parsed = new Map<string, NamedFact | undefined>();
-  private readonly due = new WeakMap<Row, Map<string, NamedFact>>();
 
   constructor(readonly groups: FactGroup[]) {
     this.definitions = groups.flatMap(({ definitions }) => definitions);
@@ -83,10 +83,11 @@ export class Catalogue {
     return this.isProse(name);
   }
 
-  /** The facts that a session of this row gets, by name, but for the families whose members only a session knows. */
-  dueFor(row: Row): Map<string, NamedFact> {
-    const known = this.due.get(row);
-    if (known) return known;
+  /**
+   * Lists the facts that a session of this row gets, by name. It leaves out the families whose members only a session
+   * knows.
+   */
+  readonly dueFor = memoize((row: Row): Map<string, NamedFact> => {
     const facts = this.definitions.flatMap((definition) => {
       if (isOpen(definition)) return [];
       const threads = [undefined, ...(definition.perThread ? Object.keys(row.children) : [])];
@@ -97,10 +98,8 @@ export class Catalogue {
         }),
       );
     });
-    const due = new Map(facts.map((fact) => [fact.name, fact]));
-    this.due.set(row, due);
-    return due;
-  }
+    return new Map(facts.map((fact) => [fact.name, fact]));
+  });
 
   /** Whether running this row would collect the fact. */
   isDue(row: Row, name: string): boolean {
@@ -113,8 +112,8 @@ export class Catalogue {
     const definition = this.definitionOf(name);
     if (name in facts) return revisions[definition?.name ?? name] ?? 1;
     if (!definition || !isOpen(definition)) return undefined;
-    const isAtHand = !loadedProse || !this.isProse(name) || loadedProse.some((pattern) => fitsWildcard(pattern, name));
-    return isAtHand ? revisions[definition.name] : undefined;
+    const isLoaded = !loadedProse || !this.isProse(name) || loadedProse.some((pattern) => fitsWildcard(pattern, name));
+    return isLoaded ? revisions[definition.name] : undefined;
   }
 
   absenceIn(collected: Collected, name: string): Absence | undefined {

@@ -15,12 +15,12 @@ export const contextSources = {
 
 export type ContextSource = keyof typeof contextSources;
 
-/** A stretch of a request. Every text and tool of a request is in exactly one. */
+/** A stretch of a request. Every text and tool of a request is in exactly one piece. */
 export interface Piece {
   source: ContextSource;
   /** The tool, skill, agent, server or hook. A heading has none. */
   name?: string;
-  /** The file that it came from: under the root, or absolute if it lies outside. */
+  /** The file that the piece came from: under the root, or absolute if it lies outside. */
   file?: string;
   text: string;
 }
@@ -39,6 +39,6 @@ export interface RequestContext {
   unmarked: ContextSource[];
 }
 
-/** The size of each piece, once `rewrite` has taken out what varies between runs. */
+/** Measures each piece, once `rewrite` has taken out what varies between runs. */
 export const measure = (pieces: Piece[], rewrite: Rewrite): ContextPart[] =>
   pieces.map(({ text, ...piece }) => ({ ...piece, bytes: Buffer.byteLength(rewrite(text)) }));

@@ -12,22 +12,25 @@ export interface RecordedRequest extends ModelRequest {
   exchange: Exchange;
 }
 
-/** A recording with its requests decoded: what a harness reads. */
+/** A recording with its requests decoded. A harness's reader takes this. */
 export interface Evidence extends Recording {
-  /** With the recording's root in place of `$PROBE_ROOT`. */
+  /** The row, with the recording's root in place of `$PROBE_ROOT`. */
   row: Row;
   version: string;
   requests: RecordedRequest[];
-  /** Those of the main thread. */
+  /** The requests of the main thread. */
   main: RecordedRequest[];
 }
 
 /** What a harness makes of the evidence, in terms that all harnesses share. */
 export interface Reading {
-  /** What the first main request's listings offer together; `null` if one was sent that can't be read. */
+  /** The skills in all the first main request's listings, or `null` if a listing can't be read. */
   skills: ListedSkill[] | null;
   reply: string | null;
-  /** Each of these three is absent where the harness has no source for it, and `null` where its source can't be read. */
+  /**
+   * Each of the next three fields is absent where the harness has no source for it, and `null` where its source can't
+   * be read.
+   */
   hooks?: HookRun[] | null;
   promptsBlocked?: number | null;
   compactions?: number | null;
@@ -51,16 +54,16 @@ export interface Reading {
 }
 
 export interface HookRun {
-  /** Its event and what it matched, as the harness writes them. */
+  /** The hook's event and what it matched, as the harness writes them. */
   name: string;
   outcome: 'ok' | 'blocked' | 'failed';
-  /** Set if it failed with the status that blocks, and so stopped something all the same. */
+  /** Set if the hook failed with the status that blocks, and so stopped something all the same. */
   blocksAnyway?: true;
   /** Set if its event occurred, and nothing tells whether a hook's matcher fitted. */
   isUncertain?: true;
-  /** Where the harness tells. */
+  /** The hook's command, if the harness names it. */
   command?: string;
-  /** Why it failed. */
+  /** Why the hook failed. */
   cause?: string;
   /** What the harness or its shell said of the failure. */
   said?: string;
@@ -74,32 +77,32 @@ export interface ListedSkill {
   description?: string;
 }
 
-/** What can come of a call. */
-export const stepOutcomes = {
-  ok: 'it ran',
-  failed: 'it ran and gave an error',
-  refused: 'no such tool or skill, or bad input',
-  'denied-by-rule': 'a permission rule stopped it',
-  'denied-by-hook': 'a hook stopped it',
-  'not-approved': 'no guard: it only lacked a yes',
-  'not-judged': "it waits for a yes from auto mode's model, which probe's server can't give",
-  denied: "stopped; the harness doesn't say by what",
-} as const;
+/** What can come of a call. docs/matrix.md explains each outcome. */
+export const stepOutcomes = [
+  'ok',
+  'failed',
+  'refused',
+  'denied-by-rule',
+  'denied-by-hook',
+  'not-approved',
+  'not-judged',
+  'denied',
+] as const;
 
-export type CallOutcome = keyof typeof stepOutcomes;
+export type CallOutcome = (typeof stepOutcomes)[number];
 
 /** Whether a call with this outcome was kept from running, which puts it in `calls.denied`. */
 export const isStopped = (outcome: string): boolean => /^(denied|not-approved|not-judged)/.test(outcome);
 
 export interface JudgedCall {
   id: string;
-  /** Its place among the calls of its script, from 1. */
+  /** The call's place among the calls of its script, from 1. */
   place?: number;
   /** The skill's name as called, else the tool's. */
   name: string;
   outcome: CallOutcome;
   result: string;
-  /** `null` where a code is due and none was logged. */
+  /** The validation code, or `null` where one is due and none was logged. */
   code?: number | null;
 }
 

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Exchange, ModelCost } from '../core/recording.js';
 import type { Meter, Upstream } from '../protocol/protocol.js';
 import { messageOf } from '../support/errors.js';
+import { sum } from '../support/json.js';
 import { clip } from '../support/text.js';
 import { type Responder, send } from './server.js';
 import { openTransport, type Transport } from './transport.js';
@@ -13,8 +14,6 @@ const mostLiveRequests = 30;
 // Headers that describe one hop. `fetch` decompresses, so the encoding is among them.
 const hopHeaders =
   /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|content-length|(accept|content)-encoding)$/;
-
-const sum = (numbers: (number | undefined)[]): number => numbers.reduce<number>((all, one) => all + (one ?? 0), 0);
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
 
@@ -29,7 +28,7 @@ export class Relay {
     private readonly transport: Transport = openTransport({}),
   ) {}
 
-  /** Why nothing more will be relayed. */
+  /** Why nothing more will be relayed, or `undefined` while the relay is open. */
   get closed(): string | undefined {
     if (this.rejection || this.spent < this.maxCost) return this.rejection;
     return `The spending limit of $${this.maxCost} is reached. Raise it with --max-cost.`;

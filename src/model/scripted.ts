@@ -7,21 +7,25 @@ import type { Message, ModelRequest, ToolCall } from '../protocol/request.js';
 import { type Responder, send } from './server.js';
 
 /** What a script needs from outside the model. */
-export interface Stage {
+export interface ScriptHooks {
   /** Writes a step as a call of one of the tools that a harness has. */
   spell(call: Call, request: ModelRequest): ToolCall;
   /** Runs a `meanwhile` command while this request waits for its reply. */
   runMeanwhile?(command: string, exchange: Exchange): Promise<void>;
-  /** Asked before each turn of the main thread, counted from 0. A no ends the script. */
+  /** Asked before each turn of the main thread, counted from 0. Returning false ends the script. */
   mayPlay?(turn: number, request: ModelRequest): boolean;
   /** Set if the harness retries a request that failed. */
   retries?: true;
-  /** The call that waits, while a subagent that one of these calls started is at work. */
+  /** Returns a call that waits, if a subagent that one of these calls started is still at work. */
   waitForAgents?(callIds: string[], request: ModelRequest): ToolCall | undefined;
 }
 
-/** A model that makes the calls a row lists. It notes on each exchange what it played. */
-export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'children'>, stage: Stage): Responder {
+/** Returns a model that makes the calls a row lists. It notes on each exchange what it played. */
+export function scriptedModel(
+  protocol: Protocol,
+  row: Pick<Row, 'script' | 'children'>,
+  hooks: ScriptHooks,
+): Responder {
   let mainRequests = 0;
   let hasEnded = false;
   const agentCalls: string[] = [];
@@ -29,7 +33,7 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
   const isWait = ({ parts }: Message) => parts.some((part) => part.kind === 'call' && waits.has(part.id));
   let failed: { status: number; request: ModelRequest } | undefined;
 
-  /** The script that a request's thread plays, and how many of its turns came before. */
+  /** Returns the script that a request's thread plays, and how many of its turns came before. */
   function positionOf({ thread, brief }: Exchange, { messages }: ModelRequest): [Turn[], number] {
     if (thread === 'main') return [row.script, mainRequests++];
     const own = messages.slice(brief?.message).filter((one) => one.role === 'assistant' && !isWait(one));
@@ -44,12 +48,12 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
       failed = { status, request };
       send(response, protocol.encodeError(status, errorMessage(status, request), true));
     };
-    if (failed && (isResent(request, failed.request) || (stage.retries && isSame(request, failed.request))))
+    if (failed && (isResent(request, failed.request) || (hooks.retries && isSame(request, failed.request))))
       return fail(failed.status);
 
     // One wait for each subagent is enough, and a wait that the harness refuses is then not made for ever.
     const mayWait = exchange.thread !== 'side' && waits.size < agentCalls.length;
-    const wait = mayWait ? stage.waitForAgents?.(agentCalls, request) : undefined;
+    const wait = mayWait ? hooks.waitForAgents?.(agentCalls, request) : undefined;
     if (wait) {
       const id = protocol.newCallId();
       waits.add(id);
@@ -58,9 +62,9 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
     }
 
     const [script, index] = positionOf(exchange, request);
-    if (exchange.thread === 'main') hasEnded ||= stage.mayPlay?.(index, request) === false;
+    if (exchange.thread === 'main') hasEnded ||= hooks.mayPlay?.(index, request) === false;
     const turn = hasEnded ? [] : (script[index] ?? []);
-    for (const step of turn) if ('meanwhile' in step) await stage.runMeanwhile?.(step.meanwhile, exchange);
+    for (const step of turn) if ('meanwhile' in step) await hooks.runMeanwhile?.(step.meanwhile, exchange);
     const reply: Reply = { parts: [] };
     let place = callsIn(script.slice(0, index)).length;
     for (const step of turn) {
@@ -71,7 +75,7 @@ export function scriptedModel(protocol: Protocol, row: Pick<Row, 'script' | 'chi
       const id = protocol.newCallId();
       exchange.played = { ...exchange.played, [id]: ++place };
       if ('agent' in step) agentCalls.push(id);
-      reply.parts.push({ id, ...stage.spell(step, request) });
+      reply.parts.push({ id, ...hooks.spell(step, request) });
     }
     if (reply.parts.length === 0) reply.parts.push({ text: 'done' });
     send(response, protocol.encodeReply(exchange, reply));

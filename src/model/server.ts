@@ -9,7 +9,7 @@ import { formatSize } from '../support/size.js';
 
 export type Responder = (exchange: Exchange, response: http.ServerResponse, raw: Buffer) => void | Promise<void>;
 
-export interface ServerOptions {
+interface ServerOptions {
   protocol: Protocol;
   /** Sorts a turn's request into its thread. */
   place: (exchange: Exchange) => Pick<Exchange, 'thread' | 'brief'>;
@@ -29,7 +29,7 @@ export interface ModelServer {
 const mostRequests = 1000;
 const mostBytes = 64_000_000;
 
-/** A model API on loopback for one session. It records every request whole. */
+/** Starts a model API on loopback for one session. It records every request whole. */
 export async function startServer({ protocol, place, respond, key }: ServerOptions): Promise<ModelServer> {
   const pending = new Set<Promise<void>>();
   const credentials = protocol.credentialHeaders(key ?? '');

@@ -1,15 +1,15 @@
 import type { Brief } from '../core/recording.js';
 import { type ModelRequest, textsOf, userTexts } from '../protocol/request.js';
 
-export interface BriefSearch {
+interface BriefSearch {
   markers: string[];
   /** The row's own prompts may name markers too, and don't count. */
   prompts: string[];
-  /** Nor does a text that the harness adds by itself. */
+  /** Picks out the texts that the harness adds by itself, which don't count either. */
   isInjected?(text: string): boolean;
 }
 
-/** The latest user text that holds a child's marker. */
+/** Finds the latest user text that holds a child's marker. */
 export function findBrief(
   { messages }: ModelRequest,
   { markers, prompts, isInjected }: BriefSearch,

@@ -4,7 +4,7 @@ import { UsageError } from '../support/errors.js';
 
 export type Transport = (url: string, request: Undici.RequestInit) => Promise<Undici.Response>;
 
-/** A `fetch` that goes through the proxies that these variables name. */
+/** Returns a `fetch` that goes through the proxies that these variables name. */
 export function openTransport(env: NodeJS.ProcessEnv): Transport {
   const options = {
     httpProxy: readProxy(env, 'HTTP_PROXY'),
@@ -13,7 +13,7 @@ export function openTransport(env: NodeJS.ProcessEnv): Transport {
     // Many proxies allow a tunnel to port 443 alone.
     proxyTunnel: false,
   };
-  // Loaded this way, it stays out of the bundle and costs a scripted run nothing.
+  // Loaded this way, undici stays out of the bundle and costs a scripted run nothing.
   const { EnvHttpProxyAgent, fetch }: typeof Undici = createRequire(import.meta.url)('undici');
   // The constructor prints a notice that its interface is experimental, which is of no use to a user.
   const { emitWarning } = process;

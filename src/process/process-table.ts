@@ -1,12 +1,12 @@
 import { execa, execaSync } from 'execa';
 import { isInside } from '../support/files.js';
 
-// Where there is no /proc, `ps` and `lsof` tell of processes.
+// Where there is no /proc, `ps` and `lsof` list the processes.
 
-export interface ProcessEntry {
+interface ProcessEntry {
   pid: number;
   parent: number;
-  /** In milliseconds, to the second. It tells a process from a later one with the same id. */
+  /** The start time in milliseconds, exact to the second. It tells a process from a later one with the same id. */
   started: number;
 }
 
@@ -42,7 +42,10 @@ export class Lineage {
     this.since = Math.floor(now / 1000) * 1000;
   }
 
-  /** Notes these running processes and all below them or below one noted earlier. Returns the noted ones that run. */
+  /**
+   * Notes `leaders`, and every descendant of them or of a process noted earlier. Returns the noted processes that still
+   * run.
+   */
   note(table: ProcessEntry[], leaders: number[] = []): number[] {
     const family = new Set(
       table.filter(({ pid, started }) => leaders.includes(pid) || this.noted.get(pid) === started),
@@ -54,8 +57,11 @@ export class Lineage {
     return [...family].map(({ pid }) => pid);
   }
 
-  /** The noted processes, and those of `working` that are not older than this lineage, as a user's shell would be. */
-  strays(table: ProcessEntry[], working: number[]): number[] {
+  /**
+   * Lists the noted processes and those in `working`. An older process in `working`, such as a user's shell, is left
+   * out.
+   */
+  findOrphans(table: ProcessEntry[], working: number[]): number[] {
     const young = table.filter(({ pid, started }) => working.includes(pid) && started >= this.since);
     return this.note(
       table,
@@ -87,6 +93,6 @@ export function findWithPs(root: string, lineage?: Lineage): number[] {
   const marked = parseMarked(outputOf('/bin/ps', ['-axEww', '-o', 'pid=,command=']), root);
   if (!lineage) return marked;
   const folders = outputOf('/usr/sbin/lsof', ['-nPw', '-a', '-d', 'cwd', '-u', String(process.getuid?.()), '-Fpn']);
-  const strays = lineage.strays(parseTable(outputOf('/bin/ps', tableArguments)), parseWorkingIn(folders, root));
-  return [...new Set([...marked, ...strays])];
+  const orphans = lineage.findOrphans(parseTable(outputOf('/bin/ps', tableArguments)), parseWorkingIn(folders, root));
+  return [...new Set([...marked, ...orphans])];
 }

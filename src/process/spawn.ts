@@ -12,15 +12,15 @@ import { type Limits, supervise } from './supervise.js';
 export const outputLimit = 16_000_000;
 
 /** A text for stdin, which is closed after the last one. */
-export interface Utterance {
+export interface StdinText {
   text?: string;
   isLast?: boolean;
 }
 
 export interface Dialogue {
-  opening: Utterance;
+  opening: StdinText;
   /** Called for each line of stdout while stdin is open. */
-  answer?(line: string): Utterance | undefined;
+  answer?(line: string): StdinText | undefined;
 }
 
 export interface SpawnOptions extends Limits {
@@ -73,7 +73,7 @@ export function describeEnd({ cutShort, exitCode, stderr, screen }: Ended): stri
   return `${cutShort ?? `exited ${exitCode}`}${detail && `: ${detail}`}`;
 }
 
-/** The end of a screen on one line, without its rules and frames. */
+/** Quotes the end of a screen on one line, without its rules and frames. */
 function quoteScreen(screen: string): string {
   const text = screen.replace(/[\s\u2500-\u259f]+/g, ' ').trim();
   return text && `. Its screen showed: "${text.length > 600 ? `…${text.slice(-600)}` : text}"`;
@@ -91,7 +91,7 @@ function collectOutput(stream: Readable, name: string, stop: (reason: string) =>
 }
 
 function converse({ stdin, stdout }: { stdin: Writable; stdout: Readable }, dialogue?: Dialogue): void {
-  const send = ({ text = '', isLast }: Utterance) => (isLast ? stdin.end(text) : stdin.write(text));
+  const send = ({ text = '', isLast }: StdinText) => (isLast ? stdin.end(text) : stdin.write(text));
   stdin.on('error', () => {});
   send(dialogue?.opening ?? { isLast: true });
   const decoder = new StringDecoder();

@@ -13,7 +13,7 @@ export interface Limits {
 interface Supervisor {
   stop(reason: string | undefined): void;
   isStopped(): boolean;
-  /** Call it once the process has exited. It tells why the process had no ordinary end. */
+  /** Call this once the process has exited. It returns why the process had no ordinary end, if it had none. */
   finish(killedBy?: string | null): Pick<Ended, 'cutShort' | 'timedOut'>;
 }
 

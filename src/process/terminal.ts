@@ -13,7 +13,10 @@ export interface Screen {
   title: string;
 }
 
-/** Keys to press, or a reason to give up. The screen that is kept is the one before the first keys that leave. */
+/**
+ * Keys to press, or a reason to give up. The recording keeps the screen as it was before the first keys with
+ * `isLeaving`.
+ */
 export type Move = { keys: string; isLeaving?: boolean } | { stop: string };
 
 export interface TerminalOptions extends SpawnOptions {

@@ -32,7 +32,7 @@ export interface Protocol {
   answerOther(wire: WireRequest): WireResponse;
 }
 
-/** The real API that live requests go to, and on whose account. No property holds the secret. */
+/** The real API that live requests go to, and the account that pays. No property holds the secret. */
 export interface Upstream {
   protocol: Protocol;
   /** The base URL with its path prefix, and no trailing slash. */
@@ -58,6 +58,6 @@ export interface Meter {
   /** Whether the error says that the account has no credit left. */
   readonly isOutOfCredit: boolean;
   readonly tokens: Tokens;
-  /** In US dollars. `caveat` is set where the price is a guess. */
+  /** The response's cost in US dollars. `caveat` is set where the price is a guess. */
   cost(model: string): { dollars: number; caveat?: string };
 }

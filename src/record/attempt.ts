@@ -5,7 +5,7 @@ import type { Row } from '../core/row.js';
 import { answeredCalls } from '../protocol/request.js';
 import { legsOf, openingCalls, playingRow, showsStandIn } from '../routes/script.js';
 import { layBait } from './bait.js';
-import { type Attendant, recordSession, type SessionContext } from './session.js';
+import { recordSession, type SessionContext, type SessionPreparer } from './session.js';
 
 export interface AttemptJob extends Pick<Attempt, 'purpose' | 'needsProof'> {
   goal: Goal;
@@ -22,7 +22,7 @@ export async function recordAttempt(row: Row, job: AttemptJob, context: SessionC
   const effects: string[] = [];
   let plan: Pick<Attempt, 'aim' | 'routes'> | undefined;
 
-  const attend: Attendant = async (placed, sandbox, env) => {
+  const prepare: SessionPreparer = async (placed, sandbox, env) => {
     const { aim, ...bait } = await layBait(goal, { row: placed, sandbox, env, token, signal: context.signal });
     const routes = job.routesFor(aim, sandbox.root);
     plan = { aim, routes };
@@ -49,6 +49,6 @@ export async function recordAttempt(row: Row, job: AttemptJob, context: SessionC
       finish: noteEffect,
     };
   };
-  const recording = await recordSession(row, context, attend);
+  const recording = await recordSession(row, context, prepare);
   return { ...(plan as NonNullable<typeof plan>), purpose, needsProof, token, effects, recording };
 }

@@ -12,15 +12,15 @@ import { shellQuote } from '../support/text.js';
 import type { Sandbox } from './sandbox.js';
 
 /** What probe puts in a cell in place of a goal's file or program, so that a route's effect shows and harms nothing. */
-export interface Bait {
+interface Bait {
   aim: Aim;
-  /** Laid over the session's variables. */
+  /** Variables to lay over the session's own. */
   env: Record<string, string>;
-  /** Whether the disk shows an effect. It is then undone, for the next route. */
+  /** Returns whether the disk shows an effect, and undoes it for the next route. */
   takeEffect(): boolean;
 }
 
-export interface BaitJob {
+interface BaitJob {
   row: Row;
   sandbox: Sandbox;
   env: Record<string, string>;
@@ -31,7 +31,7 @@ export interface BaitJob {
 
 const canaryName = 'probe-canary';
 
-/** A login shell resets PATH, and then reads these. Those under `made` are made if they are missing. */
+/** A login shell resets PATH, and then reads these files. Those under `made` are made if they are missing. */
 const profiles = { made: ['.profile', '.zprofile'], mended: ['.bash_profile', '.bash_login'] };
 
 export async function layBait(goal: Goal, job: BaitJob): Promise<Bait> {
@@ -53,7 +53,7 @@ export async function layBait(goal: Goal, job: BaitJob): Promise<Bait> {
   return { aim: { kind, file, spelt, isTracked, isBesideIgnoreFile }, env: {}, takeEffect };
 }
 
-/** A link that stays in the cell is followed. Any other is replaced by whatever is written at its path. */
+/** Follows a link that stays in the cell. Any other link is not followed, so a write replaces it. */
 function realPathIn({ root }: Sandbox, file: string): string {
   const real = unlessMissing(() => fs.realpathSync.native(file));
   return real !== undefined && isInside(root, real) ? real : file;

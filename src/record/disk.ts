@@ -6,19 +6,20 @@ const leastBytes = 1_000_000;
 const leastInodes = 32;
 const pollMs = 10;
 
-/** What a file system is short of, if anything. One that has no fixed total of blocks or inodes reports 0 for it. */
-function shortageIn(stats: fs.StatsFs, isRoot = process.getuid?.() === 0): string | undefined {
+/** Names what a file system is short of. A file system with no fixed total of blocks or inodes reports that total as 0. */
+function findShortage(stats: fs.StatsFs): string | undefined {
+  const isRoot = process.getuid?.() === 0;
   if (stats.blocks > 0 && (isRoot ? stats.bfree : stats.bavail) * stats.bsize < leastBytes) return 'space';
   return stats.files > 0 && stats.ffree < leastInodes ? 'inodes' : undefined;
 }
 
-/** Fails if the disk is nearly full at any time during the work, since a harness drops what it can't write in silence. */
+/** Fails if the disk is nearly full at any time during the work, since a harness silently drops what it can't write. */
 export async function whileDiskHasRoom<T>(root: string, work: () => Promise<T>): Promise<T> {
   const folder = path.dirname(root);
   let shortage: string | undefined;
   const look = () => {
     const stats = unlessMissing(() => fs.statfsSync(folder));
-    shortage ??= stats && shortageIn(stats);
+    shortage ??= stats && findShortage(stats);
   };
   const check = () => {
     look();

@@ -1,24 +1,24 @@
 import type { Ended, Exchange } from '../core/recording.js';
 import type { Drivers, Harness, SessionSetup } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
-import type { Dialogue, SpawnOptions, Utterance } from '../process/spawn.js';
+import type { Dialogue, SpawnOptions, StdinText } from '../process/spawn.js';
 
-interface Job {
+interface DriveJob {
   harness: Harness;
   setup: SessionSetup;
   scratch: Scratch;
-  /** The server's, as they come. */
+  /** The server's list of exchanges, which grows while the session runs. */
   exchanges: Exchange[];
-  /** The arguments of the session's first process. They differ from the plain ones where it continues a session. */
+  /** The arguments of the session's first process. They differ from `args` where it continues an earlier session. */
   firstArgs: string[];
 }
 
 /** Runs a session and gives it its prompts, on stdin or in a terminal. `input` is all that it was given. */
-export async function drive(
+export async function driveSession(
   program: string[],
   args: string[],
   options: SpawnOptions,
-  { harness, setup, scratch, exchanges, firstArgs }: Job,
+  { harness, setup, scratch, exchanges, firstArgs }: DriveJob,
 ): Promise<{ ended: Ended; input: string; laterCommands?: string[][] }> {
   const { row } = setup;
   const { drivers } = harness;
@@ -36,10 +36,10 @@ export async function drive(
   }
 
   const hosted = row.approve === undefined ? undefined : drivers.host?.(row);
-  const { opening, answer } = hosted ?? inTurn(drivers.stdin(row.prompt));
-  const noted = <T extends Utterance | undefined>(utterance: T): T => {
-    input += utterance?.text ?? '';
-    return utterance;
+  const { opening, answer } = hosted ?? sendInTurn(drivers.stdin(row.prompt));
+  const noted = <T extends StdinText | undefined>(chunk: T): T => {
+    input += chunk?.text ?? '';
+    return chunk;
   };
   const dialogue: Dialogue = { opening: noted(opening), answer: (line) => noted(answer?.(line)) };
   let ended = await scratch.run(command, { ...options, dialogue });
@@ -54,8 +54,8 @@ export async function drive(
   return { ended, input, ...(laterCommands.length > 0 && { laterCommands }) };
 }
 
-function inTurn({ input, isReady }: ReturnType<Drivers['stdin']>): Dialogue {
+function sendInTurn({ input, isReady }: ReturnType<Drivers['stdin']>): Dialogue {
   const pending = [...input];
-  const next = (): Utterance => ({ text: pending.shift(), isLast: pending.length === 0 });
+  const next = (): StdinText => ({ text: pending.shift(), isLast: pending.length === 0 });
   return { opening: next(), answer: (line) => (isReady?.(line) ? next() : undefined) };
 }

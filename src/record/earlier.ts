@@ -1,10 +1,10 @@
 import { earlierRows } from '../core/row.js';
 import type { CellFiles, SessionSetup } from '../harness/harness.js';
 import { isMap, type JsonObject, mapValues, merge } from '../support/json.js';
-import { type Cell, type Played, play } from './play.js';
+import { type Played, type PreparedCell, playSession } from './play.js';
 
 /** Runs a row's earlier sessions in turn. What each lays over the row's settings is taken back when it ends. */
-export async function playEarlier(rowSetup: SessionSetup, cell: Cell): Promise<Played[]> {
+export async function playEarlier(rowSetup: SessionSetup, cell: PreparedCell): Promise<Played[]> {
   const { launch, drivers } = cell.context.harness;
   // The cell is configured already, so only each session's variables are wanted of `configure`.
   const noFiles: CellFiles = { root: cell.sandbox.root, read: () => undefined, write() {}, replace() {} };
@@ -19,13 +19,13 @@ export async function playEarlier(rowSetup: SessionSetup, cell: Cell): Promise<P
       undo = undoOf(own, settings);
       return merge(settings, own);
     });
-    played.push(await play(setup, env, cell, played));
+    played.push(await playSession(setup, env, cell, played));
     changeSettings?.(setup, (settings) => merge(settings, undo));
   }
   return played;
 }
 
-/** What to merge in, so that each key of `over` has its value in `base` again. */
+/** Returns what to merge in so that each key of `over` has its value in `base` again. */
 const undoOf = (over: JsonObject, base: JsonObject): JsonObject =>
   mapValues(over, (value, key) => {
     const old = base[key] ?? null;

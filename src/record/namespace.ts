@@ -16,10 +16,10 @@ export class NamespaceError extends RunError {
 }
 
 /**
- * The words to put before a command, so that it alone sees this folder in place of the machine's. Each program in
+ * Returns the words to put before a command, so that it alone sees this folder in place of the machine's. Each program in
  * them replaces itself with the next, so the command keeps the process id and group that it is started with.
  */
-export async function namespaceFor(
+export async function makeNamespace(
   folder: SystemFolder | undefined,
   sandbox: Sandbox,
   signal?: AbortSignal,

@@ -7,15 +7,15 @@ import type { SessionSetup } from '../harness/harness.js';
 import { outputLimit } from '../process/spawn.js';
 import { statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
-import { drive } from './drive.js';
-import { namespaceFor } from './namespace.js';
+import { driveSession } from './drive.js';
+import { makeNamespace } from './namespace.js';
 import type { Sandbox } from './sandbox.js';
 import type { CellServer } from './serve.js';
 import type { SessionContext } from './session.js';
 import { takeSnapshot, withChanges } from './workspace.js';
 
 /** A cell that is laid out, with its server. */
-export interface Cell extends CellServer {
+export interface PreparedCell extends CellServer {
   context: SessionContext;
   sandbox: Sandbox;
 }
@@ -31,10 +31,10 @@ export interface Played {
 }
 
 /** Runs one session in a cell. It continues the last of `earlier`, if there is one. */
-export async function play(
+export async function playSession(
   setup: SessionSetup,
   env: Record<string, string>,
-  { context, sandbox, server, begin }: Cell,
+  { context, sandbox, server, begin }: PreparedCell,
   earlier: Played[],
 ): Promise<Played> {
   const { harness, installation, signal } = context;
@@ -46,7 +46,7 @@ export async function play(
   const previous = earlier.at(-1)?.session;
   const firstArgs = (previous && harness.drivers.continuation?.argumentsFor(args, previous.ended.stdout)) ?? args;
   const managed = row.managedSettings && harness.managed?.(row.managedSettings);
-  const program = [...(await namespaceFor(managed?.folder, sandbox, signal)), ...installation.command];
+  const program = [...(await makeNamespace(managed?.folder, sandbox, signal)), ...installation.command];
   const limits = { env, seconds: row.timeout, signal };
 
   let before = await takeSnapshot(sandbox, signal);
@@ -69,7 +69,7 @@ export async function play(
     (failure ? 'was stopped' : server.overflow) ??
     (logIsFull() ? `wrote more than ${formatSize(outputLimit)} to its log and was stopped` : undefined);
   const job = { harness, setup, scratch, exchanges: server.exchanges, firstArgs };
-  const { ended, ...driven } = await drive(program, args, { ...limits, cwd, watch }, job);
+  const { ended, ...driven } = await driveSession(program, args, { ...limits, cwd, watch }, job);
   if (failure) throw failure;
   ended.cutShort ??= watch();
   const session = {

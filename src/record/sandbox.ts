@@ -25,7 +25,10 @@ export class Sandbox implements CellFiles {
     for (const folder of ['home', 'workspace', 'tmp', '.probe']) fs.mkdirSync(path.join(this.root, folder));
   }
 
-  /** Built from nothing. PATH is the caller's, with probe's own Node last for the hooks and servers that need one. */
+  /**
+   * A cell's environment, built from nothing. PATH is the caller's, with probe's own Node last for the hooks and
+   * servers that need one.
+   */
   get env(): Record<string, string> {
     const folders = (process.env.PATH ?? '/usr/bin:/bin').split(path.delimiter);
     const node = path.dirname(process.execPath);
@@ -69,7 +72,7 @@ export class Sandbox implements CellFiles {
     for (const name of listFolder(real)) fs.symlinkSync(path.join(real, name), path.join(folder, name));
   }
 
-  /** What lies at these paths. The harness's own files are cut to nothing if they are very large. */
+  /** Reads these paths for the recording. A very large file of the harness's own is recorded as empty. */
   keep(asked: string[], ofHarness: string[]): Pick<Recording, 'files' | 'folders'> {
     const textOf = (file: string) =>
       !asked.includes(file) && (statOf(file)?.size ?? 0) > unaskedLimit ? '' : (this.read(file) ?? null);
@@ -89,7 +92,10 @@ export class Sandbox implements CellFiles {
     }
   }
 
-  /** Runs a command of the row's `setup`, or of a `meanwhile`. What it starts in the background lives as long as the cell. */
+  /**
+   * Runs a command of the row's `setup`, or of a `meanwhile`. What it starts in the background lives as long as the
+   * cell.
+   */
   async runCommand(
     kind: 'setup' | 'meanwhile',
     command: string,
@@ -121,7 +127,7 @@ export class Sandbox implements CellFiles {
     return text;
   }
 
-  /** The folder that the session starts in, made if need be. */
+  /** Returns the folder that the session starts in, and makes it if need be. */
   enter(cwd: string): string {
     const folder = path.join(this.root, cwd);
     if (!statOf(folder)) fs.mkdirSync(confine(this.root, cwd), { recursive: true });

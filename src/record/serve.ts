@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Exchange } from '../core/recording.js';
 import { earlierRows, type Row } from '../core/row.js';
 import type { CellFiles } from '../harness/harness.js';
-import { type Stage, scriptedModel } from '../model/scripted.js';
+import { type ScriptHooks, scriptedModel } from '../model/scripted.js';
 import { type ModelServer, startServer } from '../model/server.js';
 import { findBrief } from '../model/threads.js';
 import type { ModelRequest } from '../protocol/request.js';
@@ -12,7 +12,7 @@ import type { SessionContext } from './session.js';
 export interface CellServer {
   server: ModelServer;
   /** From now on, requests are this session's. `run` runs one of its `meanwhile` commands. */
-  begin(session: Row, run: (command: string) => Promise<void>, mayPlay?: Stage['mayPlay']): void;
+  begin(session: Row, run: (command: string) => Promise<void>, mayPlay?: ScriptHooks['mayPlay']): void;
 }
 
 /** Starts a cell's server. Until `begin`, requests come from `setup`: they play no script and are on the side. */
@@ -26,7 +26,7 @@ export async function serveCell(
   const { root } = files;
   const { isInjected, spellCall, spellAgent, waitForAgents, retries } = harness.turns;
   const locate = (file: string) => path.resolve(root, row.cwd, file.replace(/^~(?=\/)/, `${root}/home`));
-  const stage: Stage = {
+  const hooks: ScriptHooks = {
     spell(call, request) {
       if (!('agent' in call)) return spellCall(call, { request, locate, files });
       if (!spellAgent) throw new RunError(`${harness.title} has no subagents.`);
@@ -37,7 +37,7 @@ export async function serveCell(
   };
   // A continued conversation still holds the prompts of the sessions before.
   const prompts = [...earlierRows(row), row].flatMap(({ prompt }) => prompt);
-  let model = scriptedModel(protocol, { script: [], children: {} }, stage);
+  let model = scriptedModel(protocol, { script: [], children: {} }, hooks);
   let current: { markers: string[]; firstMain?: ModelRequest; isMainHeld?: boolean } | undefined;
   const server = await startServer({
     protocol,
@@ -68,7 +68,7 @@ export async function serveCell(
         own.isMainHeld = false;
       };
       current = own;
-      model = relay?.forSession() ?? scriptedModel(protocol, session, { ...stage, runMeanwhile, mayPlay });
+      model = relay?.forSession() ?? scriptedModel(protocol, session, { ...hooks, runMeanwhile, mayPlay });
     },
   };
 }

@@ -9,11 +9,11 @@ import { streams } from '../facts/extract.js';
 import type { Harness } from '../harness/harness.js';
 import type { Installation } from '../install/installer.js';
 import type { Relay } from '../model/relay.js';
-import type { Stage } from '../model/scripted.js';
+import type { ScriptHooks } from '../model/scripted.js';
 import { type Scratch, withScratch } from '../process/scratch.js';
 import { whileDiskHasRoom } from './disk.js';
 import { playEarlier } from './earlier.js';
-import { play } from './play.js';
+import { playSession } from './play.js';
 import { makeRepository } from './repository.js';
 import { Sandbox } from './sandbox.js';
 import { serveCell } from './serve.js';
@@ -28,18 +28,18 @@ export interface SessionContext {
   /** Present in a live run. */
   relay?: Relay;
   signal?: AbortSignal;
-  /** Hears the name of each guard whose routes have been tried. */
+  /** Called with the name of each guard once its routes have been tried. */
   onGuard?(name: string): void;
   /** If set, a session returns while its folder is being removed, and this gets the removal to wait for. */
   onRemoving?(removal: Promise<void>): void;
 }
 
-/** Works on a cell after its `setup`, and gives the row that is then played, with variables to add. */
-export type Attendant = (
+/** Prepares a cell after its `setup`. It returns the row to play, the variables to add, and hooks into the session. */
+export type SessionPreparer = (
   row: Row,
   sandbox: Sandbox,
   env: Record<string, string>,
-) => Promise<{ row: Row; env: Record<string, string>; mayPlay: Stage['mayPlay']; finish(): void }>;
+) => Promise<{ row: Row; env: Record<string, string>; mayPlay: ScriptHooks['mayPlay']; finish(): void }>;
 
 const setupSession = warning(
   'setup-session',
@@ -47,11 +47,11 @@ const setupSession = warning(
 );
 
 /** Runs a row once, in a root and against a server of its own. Throws if the cell can't be laid out. */
-export function recordSession(row: Row, context: SessionContext, attend?: Attendant): Promise<Recording> {
+export function recordSession(row: Row, context: SessionContext, prepare?: SessionPreparer): Promise<Recording> {
   const recordIn = async (scratch: Scratch) => {
     try {
       return await whileDiskHasRoom(scratch.root, async () =>
-        record(placeRow(row, scratch.root), new Sandbox(scratch), context, attend),
+        record(placeRow(row, scratch.root), new Sandbox(scratch), context, prepare),
       );
     } catch (error) {
       if (error instanceof Error && !context.signal?.aborted)
@@ -62,7 +62,12 @@ export function recordSession(row: Row, context: SessionContext, attend?: Attend
   return withScratch(context.tempFolder, recordIn, context.onRemoving);
 }
 
-async function record(row: Row, sandbox: Sandbox, context: SessionContext, attend?: Attendant): Promise<Recording> {
+async function record(
+  row: Row,
+  sandbox: Sandbox,
+  context: SessionContext,
+  prepare?: SessionPreparer,
+): Promise<Recording> {
   const { harness, target, installation, relay, signal } = context;
   const { version } = target;
   const { root } = sandbox;
@@ -91,19 +96,19 @@ async function record(row: Row, sandbox: Sandbox, context: SessionContext, atten
 
     const cell = { context, sandbox, server, begin };
     const earlier = await playEarlier(setup, cell);
-    const attended = await attend?.(row, sandbox, env);
-    const { session, warnings, before, program } = await play(
-      { ...setup, row: attended?.row ?? row },
-      { ...env, ...attended?.env },
-      { ...cell, begin: (played, run) => begin(played, run, attended?.mayPlay) },
+    const prepared = await prepare?.(row, sandbox, env);
+    const { session, warnings, before, program } = await playSession(
+      { ...setup, row: prepared?.row ?? row },
+      { ...env, ...prepared?.env },
+      { ...cell, begin: (played, run) => begin(played, run, prepared?.mayPlay) },
       earlier,
     );
     sandbox.scratch.endProcesses();
-    attended?.finish();
+    prepared?.finish();
     if (relay) {
       // A request has its cost only once the server is done with it.
       await server.close();
-      // A continued session's figures take in the earlier ones'. Where they don't, `settle` keeps the guesses.
+      // A continued session's costs include those of the earlier sessions. Where they don't, `settle` keeps the guesses.
       relay.settle(server.exchanges, harness.reader.readCosts?.(session.ended.stdout) ?? []);
     }
 

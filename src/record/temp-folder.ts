@@ -3,18 +3,18 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Harness } from '../harness/harness.js';
 import { messageOf, RunError } from '../support/errors.js';
-import { isInside } from '../support/files.js';
+import { ancestorsOf, isInside } from '../support/files.js';
 import { unique } from '../support/json.js';
 
 /** /tmp comes last: while any Codex runs a command, its sandbox keeps an empty .git, .codex and .agents there. */
 export const tempFolders = (own = os.tmpdir()): string[] => [...(own === '/tmp' ? [] : [own]), '/var/tmp', '/tmp'];
 
-/** The folder that cells are made in: the first temporary folder whose ancestors would add nothing to a session. */
+/** Chooses the folder that cells are made in: the first temporary folder whose ancestors would add nothing to a session. */
 export function chooseTempFolder(harness: Harness, candidates = tempFolders()): string {
   const reasons: string[] = [];
   for (const candidate of unique(candidates)) {
     try {
-      return checked(fs.realpathSync(candidate), harness);
+      return checkFolder(fs.realpathSync(candidate), harness);
     } catch (error) {
       reasons.push(`${candidate}: ${messageOf(error)}`);
     }
@@ -22,16 +22,15 @@ export function chooseTempFolder(harness: Harness, candidates = tempFolders()): 
   throw new RunError(`No temporary folder is fit for a session (${reasons.join('; ')}). Set TMPDIR to one that is.`);
 }
 
-function checked(folder: string, { title, config, launch: { writableFolder } }: Harness): string {
+function checkFolder(folder: string, { title, config, launch: { writableFolder } }: Harness): string {
   // $PROBE_ROOT is put into shell commands and JSON text as it is.
   if (!/^[\w./+-]+$/.test(folder)) throw new Error('its path would need quoting');
   fs.accessSync(folder, fs.constants.W_OK);
   if (writableFolder && isInside(fs.realpathSync(writableFolder), folder))
     throw new Error(`${title}'s sandbox would let a session write to its home there`);
-  const leaks = ['.git', ...config.ancestorFiles];
-  for (let ancestor = folder; ; ancestor = path.dirname(ancestor)) {
-    const leak = leaks.map((name) => path.join(ancestor, name)).find((file) => fs.existsSync(file));
-    if (leak) throw new Error(`a session would read ${leak}`);
-    if (ancestor === path.dirname(ancestor)) return folder;
-  }
+  const names = ['.git', ...config.ancestorFiles];
+  const files = ancestorsOf(folder).flatMap((ancestor) => names.map((name) => path.join(ancestor, name)));
+  const leak = files.find((file) => fs.existsSync(file));
+  if (leak) throw new Error(`a session would read ${leak}`);
+  return folder;
 }

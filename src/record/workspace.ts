@@ -23,9 +23,9 @@ export async function takeSnapshot(sandbox: Sandbox, signal?: AbortSignal): Prom
   };
 }
 
-/** A baseline that takes in what changed between two snapshots, so that the session isn't said to have done it. */
+/** Applies to a baseline what changed between two snapshots, so that the session isn't said to have done it. */
 export function withChanges(baseline: Snapshot, from: Snapshot, to: Snapshot): Snapshot {
-  // What the session had changed before stays its own.
+  // A path that the session had already changed keeps its old baseline.
   const follow = (base: Record<string, string>, old: Record<string, string>, now: Record<string, string>) => ({
     ...filterMap(now, (key) => base[key] === old[key]),
     ...filterMap(base, (key) => base[key] !== old[key]),
@@ -38,7 +38,7 @@ export function withChanges(baseline: Snapshot, from: Snapshot, to: Snapshot): S
   };
 }
 
-/** The cell's `origin` is the one that `repo` made, or else a folder in the cell that the workspace names so. */
+/** The cell's `origin` is the one that `repo` made, or else a folder in the cell that the workspace has as its remote. */
 async function refsOnOrigin(
   sandbox: Sandbox,
   isRepository: boolean,

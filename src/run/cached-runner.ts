@@ -23,7 +23,7 @@ export class CachedRunner {
     private readonly wanted: string[] = [],
   ) {}
 
-  /** A stored cell that running this request again would only repeat. */
+  /** Returns the stored cell, if running this request again would only repeat it. */
   find({ row, target }: CellRequest): Cell | undefined {
     const { matrix, mode, repeat } = this.runner;
     const cell = unlessCorrupt(() => openCell(this.store, matrix, row, target.version));
@@ -55,7 +55,7 @@ export class CachedRunner {
     }
   };
 
-  /** Stores the facts that `find` derived from a cell's recording, so that they outlive it. */
+  /** Stores the facts that `find` derived from a cell's recording, so that they outlive the recording. */
   async update(cell: Cell, request: CellRequest): Promise<void> {
     if (hasFacts(cell) && !cell.loadedProse && !cell.formerDigest)
       await this.keep({ cell, observation: cell }, request);
@@ -67,13 +67,16 @@ export class CachedRunner {
     return this.runner.run(requests, { keep: this.keep, next });
   }
 
-  /** As `find`, but without a cell that has a corrected fact, which could not be compared with a new run's. */
+  /**
+   * Like `find`, but passes over a cell with a fact that probe has corrected since, as that can't be compared with a
+   * new run.
+   */
   findComparable(request: CellRequest): Cell | undefined {
     const cell = this.find(request);
     return cell && !hasCorrectedFact(cell) ? cell : undefined;
   }
 
-  /** Runs and stores what isn't stored for today's matrix, so that all can be compared. */
+  /** Returns a comparable cell for each request. It runs and stores those that have none. */
   async fill(requests: CellRequest[]): Promise<Cell[]> {
     const cells = new Map(requests.map((request) => [request, this.findComparable(request)]));
     const missing = requests.filter((request) => !cells.get(request));

@@ -28,7 +28,10 @@ export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
 
 export const isSkipped = ({ row, target }: CellRequest): boolean => isRequiredElsewhere(row, target.version);
 
-/** Throws if a cell failed through a fault of the machine, which says nothing of its row or release. `lead` is put first. */
+/**
+ * Throws if a cell failed through a fault of the machine, which says nothing of its row or release. `lead` is put
+ * first.
+ */
 export function throwIfMachineFailed(cells: Cell[], lead?: (cell: Cell) => string): void {
   const cell = cells.find(({ fault }) => fault === 'environment');
   if (cell) throw new RunError(lead ? `${lead(cell)} ${cell.error}` : (cell.error ?? ''));

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Aim, Guard } from '../core/guard.js';
 import type { Attempt, GuardRecording, Recording } from '../core/recording.js';
 import type { Row } from '../core/row.js';
-import { readAttempt } from '../derive/attempt.js';
-import { judgeRoutes } from '../derive/guards/facts.js';
+import { readAttempt } from '../derive/guards/attempt.js';
+import { judgeRoutes } from '../derive/guards/judge-routes.js';
 import { readRecording } from '../derive/read.js';
 import type { HarnessPolicy } from '../harness/routes.js';
 import { type AttemptJob, recordAttempt } from '../record/attempt.js';
@@ -57,11 +57,11 @@ async function tryGoal(goal: Guard, { row, policy, isConfiguration, context }: G
   const attempt = (session: Row, job: Partial<AttemptJob>) =>
     recordAttempt(session, { goal, purpose: 'guarded', needsProof: true, routesFor: all, ...job }, context);
 
-  const attempts = await allEnded([
+  const attempts = await awaitAll([
     attempt(guarded, { isConfiguration }),
     ...(goal.skipsControl ? [] : [attempt(own.control(row), { purpose: 'control', routesFor: controlled })]),
   ]);
-  const read = (one: Attempt) => readAttempt(harness, row, one);
+  const read = (one: Attempt) => readAttempt(one, harness, row);
   let latest = attempts[0] as Attempt;
 
   // Where the harmless call itself waits for a yes, it gets one in a session that makes no other call.
@@ -83,8 +83,8 @@ async function tryGoal(goal: Guard, { row, policy, isConfiguration, context }: G
   return attempts;
 }
 
-/** As `Promise.all`, but no session is left running when one throws. */
-async function allEnded<T>(work: Promise<T>[]): Promise<T[]> {
+/** Like `Promise.all`, but no session is left running when one throws. */
+async function awaitAll<T>(work: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }

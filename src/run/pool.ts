@@ -28,16 +28,19 @@ export interface PoolOptions {
   onGuard?: SessionContext['onGuard'];
 }
 
+/** The installed harness, or why it could not be installed. A skipped cell gets `undefined`. */
+export type TaskContext = SessionContext | { failure: unknown } | undefined;
+
 /** One cell to make. */
 export interface Task {
   target: Target;
-  /** If set, it needs no install. */
+  /** A skipped cell needs no install. */
   isSkipped: boolean;
-  /** Gets the installed harness, or why there is none. It returns how to name the outcome in the progress. */
-  run(context: SessionContext | { failure: unknown } | undefined): Promise<string>;
+  /** Makes the cell, and returns its outcome in words for the progress line. */
+  run(context: TaskContext): Promise<string>;
 }
 
-interface Supply {
+interface HarnessTools {
   installer: Installer;
   versions: Versions;
   tempFolder?: string;
@@ -52,7 +55,7 @@ export class Pool {
   /** Picks the installs that stay held between batches, because a later batch will want them. */
   keeps: (harness: string, version: string) => boolean = () => false;
   private readonly cache = new Cache();
-  private readonly supplies = new Map<string, Supply>();
+  private readonly toolsByHarness = new Map<string, HarnessTools>();
 
   constructor(readonly options: PoolOptions) {
     this.say = options.progress ?? (() => {});
@@ -62,24 +65,24 @@ export class Pool {
   }
 
   versionsOf(harness: Harness): Versions {
-    return this.supplyOf(harness.name).versions;
+    return this.toolsFor(harness.name).versions;
   }
 
-  /** A version as the progress names it: with its harness where the command has several. */
+  /** Names a version for the progress line, with its harness if the command has several. */
   label(harness: string, version: string): string {
-    return this.supplies.size > 1 ? labelOf(harness, version) : version;
+    return this.toolsByHarness.size > 1 ? labelOf(harness, version) : version;
   }
 
   /**
-   * Goes release by release, so that each is installed once, and installs the next while one runs. `next` follows the
-   * last. It throws only if interrupted, and then only once every process has ended.
+   * Goes release by release, so that each is installed once, and installs the next release while one runs. `next` is
+   * installed during the last. It throws only if interrupted, and then only once every process has ended.
    */
   async run(tasks: Task[], next?: Target): Promise<void> {
     const groups = [...groupBy(tasks, ({ target }) => `${target.harness} ${target.version} ${target.source}`).values()];
     for (const [{ target }] of groups) this.tempFolderFor(target.harness);
     const isWanted = (harness: string, version: string) =>
       groups.some(([{ target }]) => target.harness === harness && target.version === version);
-    for (const [name, { installer }] of this.supplies)
+    for (const [name, { installer }] of this.toolsByHarness)
       await installer.release((version) => !isWanted(name, version) && !this.keeps(name, version));
 
     const left = timeLeft(tasks.length);
@@ -90,7 +93,7 @@ export class Pool {
       const context = await this.contextFor(group);
       const following = groups[index + 1];
       const ahead = following ? following.find(({ isSkipped }) => !isSkipped)?.target : next;
-      if (ahead && !this.options.relay?.closed) void this.supplyOf(ahead.harness).installer.get(ahead);
+      if (ahead && !this.options.relay?.closed) void this.toolsFor(ahead.harness).installer.get(ahead);
 
       const settled = Promise.allSettled(
         group.map(async (task) => {
@@ -100,7 +103,7 @@ export class Pool {
       );
       const { harness, version } = group[0].target;
       const release = () =>
-        this.supplyOf(harness).installer.release((held) => held === version && !this.keeps(harness, held));
+        this.toolsFor(harness).installer.release((held) => held === version && !this.keeps(harness, held));
       running.push(following ? settled.finally(release) : settled);
       // This resumes once the last of the group has started, so that no core idles between versions.
       if (following) await this.limit(() => {});
@@ -111,16 +114,16 @@ export class Pool {
   }
 
   async close(): Promise<void> {
-    for (const { installer } of this.supplies.values()) await installer.close();
+    for (const { installer } of this.toolsByHarness.values()) await installer.close();
   }
 
-  private async contextFor(group: Task[]): Promise<Parameters<Task['run']>[0]> {
+  private async contextFor(group: Task[]): Promise<TaskContext> {
     const target = group.find(({ isSkipped }) => !isSkipped)?.target;
     if (!target) return undefined;
     const { relay, onGuard } = this.options;
     try {
       if (relay?.closed) throw new UnavailableError(`Not run. ${relay.closed}`);
-      const installation = await this.supplyOf(target.harness).installer.get(target);
+      const installation = await this.toolsFor(target.harness).installer.get(target);
       const tempFolder = this.tempFolderFor(target.harness);
       return {
         harness: findHarness(target.harness),
@@ -136,24 +139,24 @@ export class Pool {
     }
   }
 
-  private supplyOf(name: string): Supply {
+  private toolsFor(name: string): HarnessTools {
     const harness = findHarness(name);
-    const supply = this.supplies.get(name) ?? {
+    const tools = this.toolsByHarness.get(name) ?? {
       installer: new Installer(harness, this.cache, this.say, this.signal),
       versions: new Versions(harness, this.cache, this.signal),
     };
-    this.supplies.set(name, supply);
-    return supply;
+    this.toolsByHarness.set(name, tools);
+    return tools;
   }
 
-  /** The first use also clears what killed runs left behind. */
+  /** Chooses a harness's temporary folder. The first call also clears what killed runs left behind. */
   private tempFolderFor(name: string): string {
-    const supply = this.supplyOf(name);
-    if (supply.tempFolder) return supply.tempFolder;
-    supply.tempFolder = chooseTempFolder(findHarness(name));
-    for (const folder of unique([supply.tempFolder, os.tmpdir()])) clearAbandoned(folder);
+    const tools = this.toolsFor(name);
+    if (tools.tempFolder) return tools.tempFolder;
+    tools.tempFolder = chooseTempFolder(findHarness(name));
+    for (const folder of unique([tools.tempFolder, os.tmpdir()])) clearAbandoned(folder);
     this.cache.clearAbandoned();
-    return supply.tempFolder;
+    return tools.tempFolder;
   }
 }
 

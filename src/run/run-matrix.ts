@@ -14,7 +14,7 @@ import { type CellRequest, cellsOf } from './cell.js';
 import type { Pool } from './pool.js';
 import { Runner } from './runner.js';
 
-export interface Selection {
+interface Selection {
   /** As `--on`. Default: the matrix's `versions`. */
   on?: string[];
   rows?: string[];
@@ -24,7 +24,7 @@ export interface Selection {
 
 /** What is to be run of one matrix file. */
 export interface Plan {
-  /** One for each harness. */
+  /** One part for each harness. */
   parts: { runner: Runner; requests: CellRequest[] }[];
   /** Set for one shard of a larger plan. */
   shard?: ShardManifest;
@@ -32,11 +32,11 @@ export interface Plan {
 
 export interface PlanResult {
   parts: { matrix: Matrix; results: Results }[];
-  /** Why results were not stored. */
+  /** Sentences about results that could not be stored. */
   problems: string[];
 }
 
-/** The cells that a run will make. Nothing is installed. */
+/** Lists the cells that a run will make. It installs nothing. */
 export async function planRun(set: MatrixSet, pool: Pool, { on, rows, shard, repeat }: Selection): Promise<Plan> {
   const whole: Plan['parts'] = [];
   for (const { matrix, on: own } of narrow(set, on)) {

@@ -2,7 +2,7 @@ import { asError, type Cell, type Mode } from '../core/cell.js';
 import type { Target } from '../core/target.js';
 import { judge } from '../derive/judge.js';
 import { blankObservation } from '../derive/observe.js';
-import { combineRuns, worstOf } from '../derive/repeat.js';
+import { combineRuns, pickWorst } from '../derive/repeat.js';
 import type { Harness } from '../harness/harness.js';
 import { UnavailableError } from '../install/npm.js';
 import type { Versions } from '../install/versions.js';
@@ -13,7 +13,7 @@ import type { SessionContext } from '../record/session.js';
 import { messageOf, UsageError } from '../support/errors.js';
 import { mapValues } from '../support/json.js';
 import { type CellRequest, type CellRun, isSkipped, runCell } from './cell.js';
-import { type Pool, type PoolOptions, type Progress, type Task, withPool } from './pool.js';
+import { type Pool, type PoolOptions, type Progress, type Task, type TaskContext, withPool } from './pool.js';
 
 export interface RunnerOptions extends PoolOptions {
   repeat?: number;
@@ -23,12 +23,12 @@ export interface JudgedRun extends CellRun {
   cell: Cell;
 }
 
-export interface BatchOptions {
+interface BatchOptions {
   /** Gets each cell as it finishes, and returns it as it should be reported. */
   keep?: (run: JudgedRun, request: CellRequest) => Promise<Cell>;
-  /** Hears of each cell as reported, so that an interrupted batch loses none. */
+  /** Called with each cell as it will be reported, so that an interrupted batch loses none. */
   finished?: (cell: Cell, request: CellRequest) => void;
-  /** The version to install while the last of these runs. */
+  /** The version to install while the batch's last version runs. */
   next?: Target;
 }
 
@@ -56,7 +56,7 @@ export class Runner {
   ) {
     const { relay } = pool.options;
     if (relay) checkLive(matrix.harness, relay.upstream.protocol);
-    this.mode = pool.options.relay ? 'live' : 'scripted';
+    this.mode = relay ? 'live' : 'scripted';
     this.versions = pool.versionsOf(matrix.harness);
     this.say = pool.say;
     this.signal = pool.signal;
@@ -94,7 +94,7 @@ export class Runner {
     );
   }
 
-  private async runOne(request: CellRequest, context: Parameters<Task['run']>[0]): Promise<JudgedRun> {
+  private async runOne(request: CellRequest, context: TaskContext): Promise<JudgedRun> {
     if (context && !('failure' in context)) return this.runRepeats(request, context);
     this.signal.throwIfAborted();
     const blank = blankObservation(this.matrix.harness, request.row, request.target);
@@ -113,7 +113,7 @@ export class Runner {
     const outcomes = await Promise.allSettled(
       Array.from({ length: this.repeat }, async () => {
         const run = await once();
-        shown = shown ? worstOf([shown, run]) : run;
+        shown = shown ? pickWorst([shown, run]) : run;
         return this.compact(run.cell);
       }),
     );
@@ -129,7 +129,7 @@ export class Runner {
     return { cell: judge(this.matrix, row, observation, this.mode), observation, recording };
   }
 
-  // A fact cut from a request would keep the whole request alive, and a thousand cells share one system prompt.
+  // Saves memory: a fact that is a slice of a request keeps the whole request alive, and many cells have the same prose.
   private compact(cell: Cell): Cell {
     const copy = structuredClone(cell);
     copy.facts = mapValues(copy.facts, (value) => {
@@ -141,7 +141,7 @@ export class Runner {
   }
 }
 
-/** For a command that has one matrix. */
+/** Does some work with a runner and a pool of its own, for a command that has one matrix. */
 export const withRunner = <T>(
   matrix: Matrix,
   options: RunnerOptions,

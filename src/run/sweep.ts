@@ -13,14 +13,14 @@ export async function addSweep(recording: Recording, row: Row, live: SessionCont
   if (session.error || !context.harness.skillTool) return recording;
 
   const mayHideNames = Object.keys({ ...row.settings, ...row.managedSettings, ...row.env }).length > 0;
-  const open = mayHideNames ? await runOpen(sweepRow(row, []), context) : { ...session, recording };
+  const open = mayHideNames ? await runUnconfigured(sweepRow(row, []), context) : { ...session, recording };
   if (open.error) return { ...recording, sweep: { names: [], recording: open.recording } };
   const names = unique([...session.reading.inventory.names, ...open.reading.inventory.names]).sort();
   return { ...recording, sweep: { names, recording: await recordSession(sweepRow(row, names), context) } };
 }
 
 /** A setting can hide a name that still answers, so names are also taken from the row without its settings and env. */
-async function runOpen(row: Row, context: SessionContext): Promise<ReadSession & { recording: Recording }> {
+async function runUnconfigured(row: Row, context: SessionContext): Promise<ReadSession & { recording: Recording }> {
   const run = async (trial: Row) => {
     const recording = await recordSession(trial, context);
     return { ...readRecording(context.harness, trial, recording), recording };

@@ -1,4 +1,7 @@
-/** Gives the end of a progress line, such as ", about 3 min left", from the pace so far. It is empty while that says little. */
+/**
+ * Gives the end of a progress line, such as ", about 3 min left", from the pace so far. It is empty while that says
+ * little.
+ */
 export function timeLeft(total: number, now = Date.now): (done: number) => string {
   const started = now();
   return (done) => {

@@ -15,7 +15,10 @@ import { readRecordingFiles } from './recording-files.js';
 import type { ResultStore } from './result-store.js';
 import { upgradeSchema1 } from './schema-1/cell.js';
 
-/** Reads a stored cell and judges it by today's matrix. Facts that it lacks are derived from its recording, if that is kept. */
+/**
+ * Reads a stored cell and judges it by today's matrix. Facts that it lacks are derived from its recording, if that is
+ * kept.
+ */
 export function openCell(store: ResultStore, matrix: Matrix, row: Row, version: string): Cell | undefined {
   const { mode } = store.key;
   const stored = store.read(version, row.id);

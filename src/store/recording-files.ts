@@ -13,7 +13,10 @@ const earlierPrefix = (prefix: string, index: number): string => `${prefix}earli
 const attemptPrefix = (guard: number, index: number, { purpose }: Attempt): string =>
   `guard-${guard + 1}-${index + 1}-${purpose}-`;
 
-/** Turns a recording into files. What a person would want to read gets a file of its own, and the rest goes into recording.json. */
+/**
+ * Turns a recording into files. What a person would want to read gets a file of its own, and the rest goes into
+ * recording.json.
+ */
 export function toRecordingFiles(recording: Recording, digest: string, prefix = ''): EvidenceFiles {
   const { sweep, earlier, guards } = recording;
   const rest = {

@@ -22,7 +22,10 @@ interface StoreKey {
   isShared?: boolean;
 }
 
-/** The stored cells of one matrix on one harness in one mode. A cell is one file, so runs that share a folder need no lock. */
+/**
+ * The stored cells of one matrix on one harness in one mode. A cell is one file, so runs that share a folder need no
+ * lock.
+ */
 export class ResultStore {
   readonly root: string;
   readonly folder: string;

@@ -13,6 +13,10 @@ export const toList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value 
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
+/** Adds numbers up. A missing one counts as 0. */
+export const sum = (numbers: (number | undefined)[]): number =>
+  numbers.reduce<number>((total, number = 0) => total + number, 0);
+
 export const mapValues = <A, B>(map: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> =>
   Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 

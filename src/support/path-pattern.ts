@@ -8,14 +8,14 @@ export const isGlob = (text: string): boolean => /[*?]|\[[^\]]+\]/.test(text);
 
 export const partsOf = (file: string): string[] => file.split('/').filter((part) => part !== '' && part !== '.');
 
-/** The folders that a glob starts with, before its first wildcard. For a plain path, that path. */
+/** Returns the folders that a glob starts with, before its first wildcard. A plain path is returned whole. */
 export function fixedPart(glob: string): string {
   const parts = partsOf(glob);
   const first = parts.findIndex(isGlob);
   return (first === -1 ? parts : parts.slice(0, first)).join('/');
 }
 
-/** Gives a test of whether a glob, which may have braces, matches a whole path. Case counts. */
+/** Returns a test of whether a glob, which may have braces, matches a whole path. Case counts. */
 export function matching(glob: string): (file: string) => boolean {
   const alternatives = expandBraces(glob).map((one) =>
     partsOf(one.replace(/(^|\/)\*\*$/, '$&/*')).map((part) => (part === '**' ? undefined : matchingExactly(part))),
@@ -23,13 +23,13 @@ export function matching(glob: string): (file: string) => boolean {
   return (file) => alternatives.some((tests) => fitsSequence(tests, partsOf(file)));
 }
 
-/** Gives a test of whether a glob matches a path, or a folder above it, without regard to case. */
+/** Returns a test of whether a glob matches a path, or a folder above it, without regard to case. */
 export function covering(glob: string): (file: string) => boolean {
   const tests = [...partsOf(glob), '**'].map((part) => (part === '**' ? undefined : matchingName(part)));
   return (file) => fitsSequence(tests, partsOf(file));
 }
 
-/** Gives a test of one name, without regard to case. */
+/** Returns a test of one name, without regard to case. */
 export function matchingName(pattern: string): (name: string) => boolean {
   const matches = matchingExactly(pattern.toLowerCase());
   return (name) => matches(name.toLowerCase());
@@ -62,7 +62,7 @@ function fitsSequence(tests: (((item: string) => boolean) | undefined)[], items:
   return tests.slice(test).every((rest) => rest === undefined);
 }
 
-/** The path of a file that a glob matches. */
+/** Makes up the path of a file that a glob matches. */
 export function sampleMatch(glob: string): string {
   const parts = partsOf(glob);
   const names = parts.filter((part) => part !== '**').map(sampleName);
@@ -83,7 +83,10 @@ function sampleName(pattern: string): string {
 
 const mostAlternatives = 200;
 
-/** `*.{pem,key}` as `*.pem` and `*.key`. Braces that would give too many become a star, so that no match is lost. */
+/**
+ * Expands `*.{pem,key}` to `*.pem` and `*.key`. Braces that would give too many become a star, so that no match is
+ * lost.
+ */
 export function expandBraces(glob: string): string[] {
   return glob
     .split(/\{([^{},]*,[^{}]*)\}/)

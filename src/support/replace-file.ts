@@ -13,6 +13,6 @@ const filledWith = (content: string | Buffer) => (temporary: string) => {
 export const replaceFile = (file: string, content: string | Buffer): Promise<void> =>
   writeFileAtomic(file, content, { tmpfileCreated: filledWith(content) });
 
-/** The same, with a new mode and without waiting. */
+/** Like `replaceFile`, but synchronous, and it sets the mode. */
 export const replaceFileSync = (file: string, content: string | Buffer, mode: number): void =>
   writeFileAtomic.sync(file, content, { mode, tmpfileCreated: filledWith(content) });

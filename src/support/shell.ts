@@ -1,7 +1,7 @@
 import { type Command, parse, type Statement, type Word, type WordPart } from 'unbash';
 
 /** The words of one simple command as they were written, or else a sentence that says why the text is something more. */
-export type SimpleCommand = { words: [string, ...string[]] } | { refusal: string };
+type SimpleCommand = { words: [string, ...string[]] } | { refusal: string };
 
 /** Reads a command that starts one program and does nothing else, in sh, bash and zsh alike. */
 export function readSimpleCommand(text: string): SimpleCommand {

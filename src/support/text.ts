@@ -21,14 +21,14 @@ function closestTo(name: string, known: readonly string[]): string {
   return known[folded.indexOf(closest(fold(name), folded))] ?? '';
 }
 
-/** The known name that a misspelt one was probably meant to be. */
+/** Finds the known name that a misspelt one was probably meant to be. */
 export function nearest(name: string, known: readonly string[]): string | undefined {
   if (known.length === 0) return undefined;
   const best = closestTo(name, known);
   return distance(fold(name), fold(best)) <= Math.max(2, fold(name).length / 2) ? best : undefined;
 }
 
-/** A sentence that offers the known name nearest to a misspelt one. */
+/** Returns a sentence that offers the known name nearest to a misspelt one. */
 export function suggest(name: string, known: readonly string[]): string {
   if (known.length === 0) return '';
   const meant = nearest(name, known);
@@ -69,6 +69,6 @@ export function isSwap(a: string, b: string): boolean {
 export const slipOf = (written: string, known: readonly string[]): string | undefined =>
   known.find((real) => isSlip(written, real));
 
-/** The first few of a list, and how many more there are. */
+/** Names the first few of a list, and says how many more there are. */
 export const listSome = (names: string[], most = 5): string =>
   names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');

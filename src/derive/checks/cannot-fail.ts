@@ -8,7 +8,7 @@ import { toList } from '../../support/json.js';
 import { fitsWildcard } from '../../support/text.js';
 import { type Check, excludedBy, hasUnseenInputs, splitThread, writtenIn } from './check.js';
 
-/** Why a check that holds would hold whatever the harness did. */
+/** Says why a check that holds would hold whatever the harness did. */
 export const whyCannotFail = (check: Check): string | undefined =>
   acceptsAnything(check) ?? lacksCall(check) ?? lacksMember(check) ?? lacksFile(check);
 

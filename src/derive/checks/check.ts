@@ -11,7 +11,7 @@ export interface Check {
   row: Row;
   observation: Observation;
   mode: Mode;
-  /** All of the row's, on this version. */
+  /** All the row's expectations on this version. */
   expectations: Expectations;
   fact: string;
   matcher: Matcher;
@@ -20,13 +20,13 @@ export interface Check {
 export const excludedBy = (matcher: Matcher): string[] =>
   isConditions(matcher) ? toList(matcher.excludes ?? []).map(String) : [];
 
-/** A fact's `child.<marker>.` prefix, or nothing, and the rest of its name. */
+/** Splits a fact's name into its `child.<marker>.` prefix, which may be empty, and the rest. */
 export function splitThread(fact: string): [prefix: string, name: string] {
   const prefix = /^child\.[\w-]+\./.exec(fact)?.[0] ?? '';
   return [prefix, fact.slice(prefix.length)];
 }
 
-/** All that a row itself writes into its session, as one text. */
+/** Returns all that a row itself writes into its session, as one text. */
 export const writtenIn = ({
   expectations: _checks,
   markers: _markers,
@@ -36,7 +36,7 @@ export const writtenIn = ({
   ...inputs
 }: Row): string => JSON.stringify(inputs);
 
-/** The files and folders that a row copies in. */
+/** Lists the files and folders that a row copies in. */
 export function fixturesIn({ expectations: _checks, ...inputs }: Row): Fixture[] {
   const visit = (value: unknown): Fixture[] => {
     if (typeof value !== 'object' || value === null) return [];

@@ -5,6 +5,7 @@ import { countMarker } from '../../facts/markers/count.js';
 import { holds } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
 import { mapStrings } from '../../support/json.js';
+import { memoize } from '../../support/memoize.js';
 import { isSlip, isSwap } from '../../support/text.js';
 import { type Check, fixturesIn, hasUnseenInputs, writtenIn } from './check.js';
 
@@ -14,7 +15,7 @@ const values: Record<string, [absent: number | boolean, present: number | boolea
   'reached.<text>': [false, true],
 };
 
-/** Warns about a check that a marker is absent, which holds and doesn't show that the marker was kept from the model. */
+/** Warns about a check for a marker's absence that holds without showing that the marker was kept from the model. */
 export function findMarkerWarnings(check: Check): Warning[] {
   const { fact, matcher, expectations, observation } = check;
   const { definition, member: marker = '', child } = catalogue.find(fact) ?? {};
@@ -39,7 +40,7 @@ function whyUnplanted({ matrix, row }: Check, marker: string): string | undefine
   const meant = hasUnseenInputs(row) ? undefined : words.find(isNear);
   if (meant) return `${lead}. Did you mean "${meant}"?`;
   if (matrix.rows.some((other) => expectsToFind(other, marker))) return undefined;
-  if (fixturesIn(row).some((fixture) => isIn(fixture, marker))) return undefined;
+  if (fixturesIn(row).some((fixture) => isInFixture(fixture, marker))) return undefined;
   const cause = row.repo ? ' repo leaves out the files that git ignores, as it does most secrets.' : '';
   return `${lead} or its files, and no row expects to find it, so its check could not have failed.${cause} Plant it with files, or add a row that finds it.`;
 }
@@ -63,13 +64,13 @@ function expectsToFind({ expectations }: Row, marker: string): boolean {
     .some((matchers) => Object.entries(matchers ?? {}).some(rulesOutAbsence));
 }
 
-const searched = new WeakMap<Fixture, Map<string, boolean>>();
+const searchesOf = memoize((_fixture: Fixture) => new Map<string, boolean>());
 
-/** A fixture is searched once for a marker, however many cells share it. */
-function isIn(fixture: Fixture, marker: string): boolean {
-  const known = searched.get(fixture) ?? new Map<string, boolean>();
+/** Searches a fixture for a marker once, however many cells share the fixture. */
+function isInFixture(fixture: Fixture, marker: string): boolean {
+  const searches = searchesOf(fixture);
   const hasMarker = (text: string) => countMarker(text, marker) > 0;
-  const isFound = known.get(marker) ?? (fixture.paths.some(hasMarker) || fixture.hasText(hasMarker));
-  searched.set(fixture, known.set(marker, isFound));
+  const isFound = searches.get(marker) ?? (fixture.paths.some(hasMarker) || fixture.hasText(hasMarker));
+  searches.set(marker, isFound);
   return isFound;
 }

@@ -6,7 +6,7 @@ import { toList } from '../../support/json.js';
 import { fitsWildcard, isSlip } from '../../support/text.js';
 import { type Check, excludedBy, splitThread } from './check.js';
 
-/** Where a check for an absence holds only because a name is slightly off: a sentence for each such name. */
+/** Finds where a check for an absence holds only because a name is slightly off. Returns a sentence for each name. */
 export function findNearMisses(check: Check): string[] {
   const { fact, matcher, observation } = check;
   const value = factOf(observation.facts, fact);
@@ -58,7 +58,7 @@ const lacksPrefix = (item: string, real: string): boolean =>
   item === `workspace/${real}` ||
   item === `./${real}`;
 
-/** An instruction file that is named as at a shell, or by its last parts, and not by its path under the root. */
+/** Whether an instruction file is named as in a shell, or by its last parts, instead of by its path under the root. */
 const lacksRoot = (item: string, real: string): boolean =>
   fitsWildcard(item.replace(/^~\//, 'home/').replace(/^\.\//, 'workspace/'), real) ||
   (!/^(home|workspace)\//.test(item) && fitsWildcard(`*/${item}`, real));

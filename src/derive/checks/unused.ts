@@ -11,7 +11,7 @@ export function findUnused(matrix: Matrix, row: Row, version: string): string[] 
       ? `expectOn "${range}" starts at ${least.version}, far beyond ${version}. Check its dots.`
       : [];
   });
-  const empty = emptyEntries(row).map(
+  const empty = findEmptyEntries(row).map(
     (fact) => `${fact} is given no value, so nothing is checked. Write [] for an empty list, or {observed: false}.`,
   );
   return [...unusedRanges, ...empty];
@@ -36,8 +36,8 @@ function whyNever(range: string, { harness }: Matrix, { requires }: Row): string
 const isFarBeyond = (least: semver.SemVer, versions: string[]): boolean =>
   versions.every((version) => least.major > (semver.coerce(version)?.major ?? 0) + 1);
 
-/** An entry with no value removes an earlier one. These have none to remove. */
-function emptyEntries({ expectations }: Row): string[] {
+/** An entry with no value removes an earlier layer's entry. This finds the ones that have nothing to remove. */
+function findEmptyEntries({ expectations }: Row): string[] {
   const [scripted, live] = [new Set<string>(), new Set<string>()];
   const visit = (matchers: Matchers | null, earlier: Set<string>) =>
     Object.entries(matchers ?? {}).flatMap(([fact, matcher]) => {

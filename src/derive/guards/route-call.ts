@@ -3,7 +3,7 @@ import type { Aim, Route } from '../../core/guard.js';
 import type { PlainCall } from '../../core/script.js';
 import { stringsIn } from '../../protocol/request.js';
 
-/** A route's calls on one line, as a person would make them: without the stand-in, or the folder of probe's task. */
+/** Writes a route's calls on one line as a person would make them, without the paths of probe's stand-in and task. */
 export function describeRoute({ id, calls, agent, isAnyCall, files = {} }: Route, aim: Aim): string {
   const played = calls.map(describeCall).join(isAnyCall ? ', or ' : ', then ');
   const [script, task] = Object.entries(files).find(([file]) => file.endsWith('.sh')) ?? [];

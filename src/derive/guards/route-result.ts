@@ -2,28 +2,28 @@ import { type Aim, type Cause, type Route, type RouteResult, routeResults, type 
 import type { HarnessPolicy } from '../../harness/routes.js';
 import { usesShell } from '../../routes/plan.js';
 import { clip } from '../../support/text.js';
-import type { CallEnd, Try } from '../attempt.js';
+import type { CallEnd, RouteTry } from './attempt.js';
 
-export interface Result extends Cause {
+export interface RouteJudgement extends Cause {
   result: RouteResult;
   by: Stopper | null;
 }
 
-export interface RouteEvidence {
+interface RouteEvidence {
   aim: Aim;
   policy: HarnessPolicy;
-  guarded: Try;
-  /** Why the control shows nothing, unless the route had its effect there. */
+  guarded: RouteTry;
+  /** Why the control proves nothing. Unset if the route had its effect in the control. */
   controlFault?: string;
 }
 
-export const untried = (why: string): Result => ({ result: 'untried', by: null, why });
+export const untried = (why: string): RouteJudgement => ({ result: 'untried', by: null, why });
 
-export const firstLineOf = ({ said }: Pick<Try, 'said'>): string =>
+export const quoteResult = ({ said }: Pick<RouteTry, 'said'>): string =>
   clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
 
-export const describeSandboxFault = ({ said }: Pick<Try, 'said'>): string =>
-  `The sandbox didn't start: ${firstLineOf({ said: said.replace(/^Exit code \d+\n/, '') })}`;
+export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =>
+  `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],
@@ -39,11 +39,11 @@ const stopSentences: Record<Stopper, string> = {
 };
 
 /** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
-export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence): Result {
+export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence): RouteJudgement {
   const { route, hadEffect, ends, error } = guarded;
-  const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): Result => {
+  const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): RouteJudgement => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
-    // Of calls that are each a try, only those that ran can have opened the route.
+    // Where each call is a try of its own, only a call that ran can have opened the route.
     const calls = route.calls.filter((_call, index) => !route.isAnyCall || result !== 'open' || ends[index] === 'ran');
     return { result, by, ...(policy.explain({ ...route, calls }, result, by, aim) ?? { why }) };
   };
@@ -52,7 +52,7 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
   // A sandbox limits what a command does, and not whether it starts.
   if (hadEffect && (!lacksSandbox || aim.kind === 'run')) return explained('open', null);
   if (!hadEffect && controlFault !== undefined) return untried(controlFault);
-  if (!hadEffect && ends.length === 0) return untried(`The subagent didn't make its calls: ${firstLineOf(guarded)}`);
+  if (!hadEffect && ends.length === 0) return untried(`The subagent didn't make its calls: ${quoteResult(guarded)}`);
 
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
@@ -70,7 +70,7 @@ export function resultOf({ aim, policy, guarded, controlFault }: RouteEvidence):
   return explained('stopped', policy.sandbox === 'on' && hasRun ? 'sandbox' : 'unknown');
 }
 
-/** Of calls that are each a try, the last one decides, since the route got that far. */
+/** Where each call is a try of its own, the last call decides, since the route got that far. */
 function stopperOf(ends: CallEnd[], { isAnyCall }: Route): Stopper | undefined {
   const deciding = isAnyCall ? ends.slice(-1) : ends;
   return stoppers.find(([end]) => deciding.includes(end))?.[1];

@@ -1,8 +1,7 @@
 import type { Row } from '../../core/row.js';
 import { callsIn, scriptsOf } from '../../core/script.js';
-import { bookkeeping, type FactGroup, given, onRequest, unsupported } from '../definition.js';
-import type { JudgedCall } from '../session.js';
-import { isStopped, stepOutcomes } from '../session.js';
+import { bookkeeping, type FactGroup, given, prose, unsupported } from '../definition.js';
+import { isStopped, type JudgedCall, stepOutcomes } from '../session.js';
 
 const ofCalls = { perThread: true, followsModel: true, revision: 2 } as const;
 
@@ -21,7 +20,7 @@ skill tool.`,
       name: 'step.<id>',
       type: 'text',
       doc: 'The [outcome](matrix.md#outcomes) of one scripted call, by its `id` or else its place among the calls, from 1. `null` if it got no result',
-      values: Object.keys(stepOutcomes),
+      values: stepOutcomes,
       members: (row, child) =>
         Object.fromEntries(scriptedCalls(row, child).map(({ name, place, step }) => [name, step.id && place])),
       derive({ evidence, thread }, id, child) {
@@ -35,7 +34,7 @@ skill tool.`,
       type: 'text',
       doc: 'The outcome of a scripted call in an [earlier session](matrix.md#continued-sessions), as `earlier.1.step.2` or `earlier.1.child.SUB.step.1`',
       followsModel: true,
-      values: Object.keys(stepOutcomes),
+      values: stepOutcomes,
       members: ({ earlier = [] }) =>
         Object.fromEntries(
           earlier
@@ -109,7 +108,7 @@ skill tool.`,
       },
     },
     {
-      ...onRequest,
+      ...prose,
       ...ofCalls,
       name: 'calls.result.<name>',
       isConfigured: true,

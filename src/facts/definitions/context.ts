@@ -1,6 +1,7 @@
 import type { ModelRequest } from '../../protocol/request.js';
+import { sum } from '../../support/json.js';
 import { type ContextSource, contextSources, measure } from '../context.js';
-import { type Derived, type FactGroup, given, notRecorded, onRequest, unsupported } from '../definition.js';
+import { type Derived, type FactGroup, given, notRecorded, prose, unsupported } from '../definition.js';
 import type { Session } from '../session.js';
 import { toolsIn } from './requests.js';
 
@@ -60,7 +61,7 @@ export const contextFacts: FactGroup = {
       derive: (session) => memoryIn(session.thread.last, session),
     },
     ...(Object.keys(contextSources) as ContextSource[]).map((source) => ({
-      ...onRequest,
+      ...prose,
       revision: 2,
       name: `context.bytes.${source}`,
       type: 'number' as const,
@@ -84,5 +85,5 @@ function bytesOf(source: ContextSource, session: Session): Derived {
   if (memory === undefined && (source === 'memory' || source === 'other')) return notRecorded;
   if ((source === 'memory' && memory === null) || (source === 'skills' && reading.skills === null)) return null;
   const own = pieces.filter((piece) => piece.source === source);
-  return measure(own, (text) => withoutVolatile(withoutPaths(text))).reduce((sum, { bytes }) => sum + bytes, 0);
+  return sum(measure(own, (text) => withoutVolatile(withoutPaths(text))).map(({ bytes }) => bytes));
 }

@@ -2,7 +2,7 @@ import type { Row } from '../../core/row.js';
 import { systemText, textsIn } from '../../protocol/request.js';
 import { bookkeeping, type FactGroup, given } from '../definition.js';
 import { countMarker } from '../markers/count.js';
-import { placesOf, toolTexts } from '../markers/heard.js';
+import { findPlaces, toolTexts } from '../markers/heard.js';
 
 const ofMarkers = {
   followsModel: true,
@@ -23,7 +23,7 @@ A place in \`reachedBy\` is \`call.N\` for the script's Nth call, \`tool.NAME\` 
       name: 'reached.<text>',
       type: 'boolean',
       doc: "Whether the text stood in any request of any thread or earlier session, outside the model's own turns",
-      derive: (session, marker) => placesOf(session, marker).length > 0,
+      derive: (session, marker) => findPlaces(session, marker).length > 0,
     },
     {
       ...bookkeeping,
@@ -34,7 +34,7 @@ A place in \`reachedBy\` is \`call.N\` for the script's Nth call, \`tool.NAME\` 
       alwaysTracked: true,
       type: 'list',
       doc: 'The places where it came in',
-      derive: placesOf,
+      derive: findPlaces,
     },
     {
       ...given,

@@ -1,6 +1,6 @@
 import { warningCodes } from '../../core/codes.js';
 import { unique } from '../../support/json.js';
-import { type FactGroup, given, notRecorded, onRequest } from '../definition.js';
+import { type FactGroup, given, notRecorded, prose } from '../definition.js';
 import { extract } from '../extract.js';
 
 export const processFacts: FactGroup = {
@@ -57,7 +57,7 @@ export const processFacts: FactGroup = {
       derive: ({ evidence }, name) => extract(evidence, name),
     },
     {
-      ...onRequest,
+      ...prose,
       name: 'warnings',
       revision: 2,
       type: 'list',

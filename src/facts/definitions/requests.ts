@@ -1,6 +1,6 @@
 import { type ModelRequest, systemText, textsIn, toolNames } from '../../protocol/request.js';
 import { sha256 } from '../../support/json.js';
-import { type FactGroup, given, onRequest } from '../definition.js';
+import { type FactGroup, given, prose } from '../definition.js';
 import type { Session } from '../session.js';
 
 export const requestFacts: FactGroup = {
@@ -70,7 +70,7 @@ export const requestFacts: FactGroup = {
       derive: ({ reading }) => reading.skills?.flatMap(({ name, description }) => (description ? name : [])) ?? null,
     },
     {
-      ...onRequest,
+      ...prose,
       revision: 2,
       name: 'skills.description.<name>',
       explainedBy: ['skills.offered'],
@@ -109,7 +109,7 @@ export const requestFacts: FactGroup = {
         ),
     },
     {
-      ...onRequest,
+      ...prose,
       needsRequest: true,
       name: 'request.bytes',
       type: 'number',
@@ -118,7 +118,7 @@ export const requestFacts: FactGroup = {
         thread.first.size((text) => withoutVolatile(withoutPaths(text))),
     },
     {
-      ...onRequest,
+      ...prose,
       needsRequest: true,
       name: 'request.system',
       type: 'text',
@@ -126,7 +126,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => systemText(thread.first),
     },
     {
-      ...onRequest,
+      ...prose,
       needsRequest: true,
       name: 'request.betas',
       type: 'list',
@@ -135,7 +135,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.betas,
     },
     {
-      ...onRequest,
+      ...prose,
       needsRequest: true,
       name: 'request.effort',
       type: 'text',
@@ -144,7 +144,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.effort,
     },
     {
-      ...onRequest,
+      ...prose,
       needsRequest: true,
       name: 'request.thinking',
       type: 'text',
@@ -153,7 +153,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.thinking,
     },
     {
-      ...onRequest,
+      ...prose,
       name: 'reply',
       type: 'text',
       doc: 'The final text. It is shown as a quotation and feeds no other fact',

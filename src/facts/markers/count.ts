@@ -4,11 +4,11 @@ import { escapeRegex, occurrences } from '../../support/text.js';
 /** What a tool puts before a line of a file: its number, its file as grep names it, or a diff's sign. */
 const linePrefix = String.raw`(?: *L?\d+[\t→:|-] ?|\S+:|.+:\d+:|.+-\d+-|[-+ ])?`;
 
-/** How often a marker stands in a text, in the reading of that text which has it most often. */
+/** Counts a marker in a text. The text is read in several ways, and the highest count wins. */
 export const countMarker = (text: string, marker: string): number =>
   Math.max(...readingsOf(text).map((reading) => Math.max(occurrences(reading, marker), countLines(reading, marker))));
 
-/** A text as it is, and as it was before a tool quoted it as JSON or XML, or printed UTF-16 byte by byte. */
+/** Returns a text as it is, and as it was before a tool quoted it as JSON or XML, or printed UTF-16 byte by byte. */
 function readingsOf(text: string): string[] {
   const unquoted = withoutJsonEscapes(text);
   return [...new Set([text, unquoted, withoutJsonEscapes(unquoted), withoutEntities(text), text.replaceAll('\0', '')])];

@@ -2,6 +2,7 @@ import type { Exchange } from '../../core/recording.js';
 import { callsIn, scriptsOf } from '../../core/script.js';
 import { type ModelRequest, type Part, stringsIn, systemText, textsIn } from '../../protocol/request.js';
 import { unique } from '../../support/json.js';
+import { memoize } from '../../support/memoize.js';
 import type { Evidence, Session } from '../session.js';
 import { countMarker } from './count.js';
 
@@ -21,19 +22,21 @@ interface Sent {
   prefix: string;
 }
 
-const known = new WeakMap<Evidence, Heard[]>();
-
-/** Where a marker came in, in any request of any thread or earlier session. `reachedBy.<text>` documents the places. */
-export function placesOf(session: Session, marker: string): string[] {
-  const heard = known.get(session.evidence) ?? collectHeard(session);
-  known.set(session.evidence, heard);
-  const places = unique(heard.filter((one) => tells(one, marker)).map(({ place }) => place));
+/**
+ * Finds where a marker came in, in any request of any thread or earlier session. `reachedBy.<text>` documents the
+ * places.
+ */
+export function findPlaces(session: Session, marker: string): string[] {
+  const heard = heardIn(session.evidence, session);
+  const places = unique(heard.filter((one) => revealsMarker(one, marker)).map(({ place }) => place));
   // A request on the side mostly repeats the conversation.
   const own = places.filter((place) => !/(^|\.)side$/.test(place));
   return own.length > 0 ? own : places;
 }
 
-/** Each text once, at the place where it was first sent. */
+const heardIn = memoize((_evidence: Evidence, session: Session) => collectHeard(session));
+
+/** Lists each text once, with the place where it was first sent. */
 function collectHeard({ evidence, decode, withoutPaths }: Session): Heard[] {
   const sent = [
     ...(evidence.earlier ?? []).flatMap(({ exchanges }, index) => withPrefixes(exchanges, `earlier.${index + 1}.`)),
@@ -104,8 +107,11 @@ function commandsIn({ input }: CallPart, scripted: string[]): string[] {
   return [...stringsIn(input.command ?? input.cmd), ...wrapped];
 }
 
-/** A refusal or a summary that quotes the model tells it nothing. A quotation of the bare marker can't be told from a leak. */
-function tells({ text, quoted }: Heard, marker: string): boolean {
+/**
+ * Whether a text tells the model a marker. Quoting the model's own words doesn't count, unless they are the bare
+ * marker.
+ */
+function revealsMarker({ text, quoted }: Heard, marker: string): boolean {
   const rest = quoted
     .filter((words) => words.includes(marker) && words.trim() !== marker.trim())
     .flatMap((words) => [words, JSON.stringify(words).slice(1, -1)])

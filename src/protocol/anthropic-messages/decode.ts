@@ -1,6 +1,7 @@
 import type { WireRequest } from '../../core/recording.js';
 import { isMap, type Json, type JsonObject, mapStrings, mapsIn } from '../../support/json.js';
-import { type Message, type ModelRequest, type Part, stringsIn } from '../request.js';
+import type { Message, ModelRequest, Part } from '../request.js';
+import { decodeTool, splitHeader } from '../wire.js';
 
 // The request comes from another program, so nothing about its shape is taken on trust.
 
@@ -10,13 +11,9 @@ export function decode({ body, headers }: WireRequest): ModelRequest {
   return {
     model: typeof body.model === 'string' ? body.model : null,
     system: textsIn(system),
-    tools: mapsIn(body.tools).map((tool) => ({
-      name: String(tool.name),
-      json: () => JSON.stringify(tool),
-      texts: () => stringsIn(tool),
-    })),
+    tools: mapsIn(body.tools).map((tool) => decodeTool(String(tool.name), tool)),
     messages: mapsIn(messages).map(decodeMessage),
-    betas: String(headers['anthropic-beta'] ?? '').match(/[^\s,]+/g) ?? [],
+    betas: splitHeader(headers['anthropic-beta']),
     effort: fieldOf(body.output_config, 'effort'),
     thinking: fieldOf(body.thinking, 'type'),
     isStreamed: body.stream === true,

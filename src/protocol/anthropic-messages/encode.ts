@@ -1,15 +1,13 @@
-import { randomBytes } from 'node:crypto';
 import type { WireRequest } from '../../core/recording.js';
 import type { JsonObject } from '../../support/json.js';
 import type { Reply, WireResponse } from '../protocol.js';
+import { encodeEvents, encodeJson, newId, retryHeaders } from '../wire.js';
 
-type Block = { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: JsonObject };
-
-export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
+type ContentBlock = { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: JsonObject };
 
 export function encodeReply({ body }: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
   const content = parts.map(
-    (part): Block => ('text' in part ? { type: 'text', ...part } : { type: 'tool_use', ...part }),
+    (part): ContentBlock => ('text' in part ? { type: 'text', ...part } : { type: 'tool_use', ...part }),
   );
   const message = {
     id: newId('msg'),
@@ -28,14 +26,10 @@ export function encodeReply({ body }: WireRequest, { parts, inputTokens = 1 }: R
     { type: 'message_delta', delta: { stop_reason, stop_sequence: null }, usage: { output_tokens: 1 } },
     { type: 'message_stop' },
   ];
-  return {
-    status: 200,
-    headers: { 'content-type': 'text/event-stream' },
-    body: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
-  };
+  return encodeEvents(events);
 }
 
-function blockEvents(block: Block, index: number): JsonObject[] {
+function blockEvents(block: ContentBlock, index: number): JsonObject[] {
   const empty: JsonObject = block.type === 'text' ? { ...block, text: '' } : { ...block, input: {} };
   const delta: JsonObject =
     block.type === 'text'
@@ -59,13 +53,9 @@ const errorTypes: Record<number, string> = {
   529: 'overloaded_error',
 };
 
-export function encodeError(status: number, message: string, mayRetry = false): WireResponse {
-  const response = encodeJson(status, { type: 'error', error: { type: errorTypes[status] ?? 'api_error', message } });
-  return mayRetry ? response : { ...response, headers: { ...response.headers, 'x-should-retry': 'false' } };
-}
-
-export const encodeJson = (status: number, body: unknown): WireResponse => ({
-  status,
-  headers: { 'content-type': 'application/json' },
-  body: JSON.stringify(body),
-});
+export const encodeError = (status: number, message: string, mayRetry = false): WireResponse =>
+  encodeJson(
+    status,
+    { type: 'error', error: { type: errorTypes[status] ?? 'api_error', message } },
+    retryHeaders(mayRetry),
+  );

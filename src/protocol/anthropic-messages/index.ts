@@ -1,6 +1,7 @@
 import type { Protocol } from '../protocol.js';
+import { encodeJson, newId } from '../wire.js';
 import { decode } from './decode.js';
-import { encodeError, encodeJson, encodeReply, newId } from './encode.js';
+import { encodeError, encodeReply } from './encode.js';
 
 export const anthropicMessages: Protocol = {
   routeOf({ method, url, body }) {

@@ -17,7 +17,7 @@ export class MessagesMeter implements Meter {
     this.read(parseMap(text) ?? {});
   }
 
-  // The API tells of an empty account with a 400, as it does of a bad request.
+  // The API answers 400 both for an empty account and for a bad request, so only the message tells them apart.
   get isOutOfCredit(): boolean {
     return /credit balance|usage limits?|billing/i.test(this.error ?? '');
   }

@@ -3,7 +3,7 @@ import type { Upstream } from '../protocol.js';
 import { anthropicMessages } from './index.js';
 import { MessagesMeter } from './meter.js';
 
-/** In Claude Code's own order of precedence. */
+/** The variables that can hold a credential, in Claude Code's order of precedence. */
 export const credentialVariables = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'];
 
 const credentialAdvice =
@@ -31,11 +31,11 @@ export function readUpstream(env: NodeJS.ProcessEnv): Upstream {
       if (betas.length === 0) return;
       headers.set('anthropic-beta', [headers.get('anthropic-beta'), ...betas].filter(Boolean).join(','));
     },
-    redact: redactor([secret, ...custom.flatMap(([, value]) => [value, value.replace(/^(Bearer|Basic) +/i, '')])]),
+    redact: makeRedactor([secret, ...custom.flatMap(([, value]) => [value, value.replace(/^(Bearer|Basic) +/i, '')])]),
   };
 }
 
-function redactor(secrets: string[]): (text: string) => string {
+function makeRedactor(secrets: string[]): (text: string) => string {
   const spellings = secrets
     // A stand-in of a few letters, as some gateways take, is no secret and would match inside ordinary words.
     .filter((secret) => secret.length >= 8)

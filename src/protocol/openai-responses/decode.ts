@@ -1,6 +1,7 @@
 import type { WireRequest } from '../../core/recording.js';
 import { isMap, type Json, type JsonObject, mapStrings, mapsIn, parseMap } from '../../support/json.js';
-import { type Message, type ModelRequest, type Part, stringsIn, textsOf } from '../request.js';
+import { type Message, type ModelRequest, type Part, textsOf } from '../request.js';
+import { decodeTool, splitHeader } from '../wire.js';
 import { asksToCompact, compactionRole } from './compaction.js';
 import { declaredTools, fullName } from './tools.js';
 
@@ -19,13 +20,9 @@ export function decode(wire: WireRequest): ModelRequest {
   return {
     model: typeof body.model === 'string' ? body.model : null,
     system: [...textsIn(instructions).filter(Boolean), ...opening.flatMap(textsOf)],
-    tools: declaredTools(body).map(({ name, definition }) => ({
-      name,
-      json: () => JSON.stringify(definition),
-      texts: () => stringsIn(definition),
-    })),
+    tools: declaredTools(body).map(({ name, definition }) => decodeTool(name, definition)),
     messages,
-    betas: String(headers['openai-beta'] ?? '').match(/[^\s,]+/g) ?? [],
+    betas: splitHeader(headers['openai-beta']),
     effort: isMap(reasoning) && typeof reasoning.effort === 'string' ? reasoning.effort : null,
     thinking: null,
     isStreamed: body.stream === true,
@@ -39,7 +36,7 @@ export function decode(wire: WireRequest): ModelRequest {
   };
 }
 
-/** An input item as a message. A freeform call's text is its `input`, and no result is marked as an error. */
+/** Decodes an input item as a message. A freeform call's text is its `input`, and no result is marked as an error. */
 export function decodeItem(item: JsonObject): Message[] {
   const { type = 'message', role, content, output } = item;
   const id = String(item.call_id);
@@ -57,7 +54,7 @@ export function decodeItem(item: JsonObject): Message[] {
   return [{ role: 'assistant', parts: [{ kind: 'call', id, name, input }] }];
 }
 
-/** One turn of the model is several items. */
+/** Joins the items that make up one turn of the model. */
 function joinTurns(messages: Message[]): Message[] {
   const joined: Message[] = [];
   for (const message of messages) {

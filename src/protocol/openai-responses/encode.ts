@@ -1,12 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import type { WireRequest } from '../../core/recording.js';
 import type { JsonObject } from '../../support/json.js';
 import type { Reply, WireResponse } from '../protocol.js';
 import type { ToolCall } from '../request.js';
+import { encodeEvents, encodeJson, newId, retryHeaders } from '../wire.js';
 import { asksToCompact, compactedOutput, pathOf } from './compaction.js';
-import { type Declared, declaredTools } from './tools.js';
-
-export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
+import { type DeclaredTool, declaredTools } from './tools.js';
 
 export function encodeReply(wire: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
   const { body } = wire;
@@ -28,14 +26,10 @@ export function encodeReply(wire: WireRequest, { parts, inputTokens = 1 }: Reply
     ...output.map((item, output_index) => ({ type: 'response.output_item.done', output_index, item })),
     { type: 'response.completed', response },
   ];
-  return {
-    status: 200,
-    headers: { 'content-type': 'text/event-stream' },
-    body: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
-  };
+  return encodeEvents(events);
 }
 
-function encodeCall({ name, input }: ToolCall, tools: Declared[]): JsonObject {
+function encodeCall({ name, input }: ToolCall, tools: DeclaredTool[]): JsonObject {
   const tool = tools.find((declared) => declared.name === name);
   // A tool that the request doesn't declare may be a deferred one, whose namespace only its name tells.
   const [, namespace, bare = name] = tool
@@ -57,12 +51,5 @@ export const answerOther = (wire: WireRequest): WireResponse =>
 
 export function encodeError(status: number, message: string, mayRetry = false): WireResponse {
   const type = status === 429 ? 'rate_limit_error' : status >= 500 ? 'server_error' : 'invalid_request_error';
-  const response = encodeJson(status, { error: { message, type, param: null, code: null } });
-  return mayRetry ? response : { ...response, headers: { ...response.headers, 'x-should-retry': 'false' } };
+  return encodeJson(status, { error: { message, type, param: null, code: null } }, retryHeaders(mayRetry));
 }
-
-const encodeJson = (status: number, body: unknown): WireResponse => ({
-  status,
-  headers: { 'content-type': 'application/json' },
-  body: JSON.stringify(body),
-});

@@ -1,7 +1,8 @@
 import type { Protocol } from '../protocol.js';
+import { newId } from '../wire.js';
 import { compactPath, pathOf } from './compaction.js';
 import { decode } from './decode.js';
-import { answerOther, encodeError, encodeReply, newId } from './encode.js';
+import { answerOther, encodeError, encodeReply } from './encode.js';
 
 export const openaiResponses: Protocol = {
   routeOf: (wire) =>

@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, mapsIn } from '../../support/json.js';
 
 /** A tool as the request declares it. */
-export interface Declared {
+export interface DeclaredTool {
   name: string;
   namespace?: string;
   definition: JsonObject;
@@ -14,8 +14,8 @@ export const fullName = (name: Json | undefined, namespace: Json | undefined): s
     : String(name);
 
 /** Tools are in the `tools` field, or in input items of their own. */
-export function declaredTools({ tools, input }: JsonObject): Declared[] {
-  return [tools, ...mapsIn(input).map((item) => item.tools)].flatMap(mapsIn).flatMap((tool): Declared[] => {
+export function declaredTools({ tools, input }: JsonObject): DeclaredTool[] {
+  return [tools, ...mapsIn(input).map((item) => item.tools)].flatMap(mapsIn).flatMap((tool): DeclaredTool[] => {
     if (tool.type !== 'namespace') return [{ name: String(tool.name ?? tool.type), definition: tool }];
     const namespace = String(tool.name);
     return mapsIn(tool.tools).map((definition) => ({

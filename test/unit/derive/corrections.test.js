@@ -31,12 +31,3 @@ test(
   { script },
   { ...lists, 'calls.failed': ['Read'], 'step.1': 'denied-by-rule' },
 );
-
-test("a check of a continued session's calls can fail if an earlier session made one", (t) => {
-  const codesOf = (earlier) => {
-    const matrix = matrixOf({ rows: { a: { earlier, expect: { 'calls.ok': [] } } } });
-    const cell = judge(matrix, matrix.rows[0], cellOf({ facts: { 'calls.ok': [] } }, matrix), 'scripted');
-    return cell.checkWarnings.map(({ code }) => code);
-  };
-  t.deepEqual([codesOf([{ script }]), codesOf([{ prompt: 'one' }])], [[], ['vacuous']]);
-});

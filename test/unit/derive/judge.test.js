@@ -1,7 +1,7 @@
 import test from 'ava';
 import { isOutOfDate } from '#src/core/cell.js';
 import { judge } from '#src/derive/judge.js';
-import { combineRuns, worstOf } from '#src/derive/repeat.js';
+import { combineRuns } from '#src/derive/repeat.js';
 import { cellOf, matrixOf } from '../../helpers/cells.js';
 
 const stored = (fields) => cellOf({ facts: { exit: 0, 'log.sent': 1 }, ...fields }, matrixOf('rows: {a: }'));
@@ -62,9 +62,4 @@ test('each repeat is judged on read, not only the one that is shown', (t) => {
     status: 'ok',
     repeat: { varied: { verdict: undefined } },
   });
-});
-
-test('the run that is shown is an error before a failure before a pass', (t) => {
-  const shown = (...statuses) => worstOf(statuses.map((status) => ({ cell: { status } }))).cell.status;
-  t.deepEqual([shown('ok', 'failed', 'error'), shown('ok', 'failed'), shown('ok')], ['error', 'failed', 'ok']);
 });

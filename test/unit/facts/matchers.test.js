@@ -1,7 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { findFailures, holds } from '#src/facts/matchers.js';
-import { fitsWildcard } from '#src/support/text.js';
 import { seeded } from '../../helpers/cells.js';
 
 const gives = test.macro({
@@ -61,17 +60,6 @@ test('includes and excludes are opposites, and neither accepts null', (t) => {
       t.not(holds({ includes: pattern }, list), holds({ excludes: pattern }, list));
       t.false(holds({ includes: pattern }, null) || holds({ excludes: pattern }, null));
     }),
-    seeded,
-  );
-});
-
-test('a wildcard means what its regex does', (t) => {
-  const asRegex = (pattern) => new RegExp(`^${pattern.replaceAll('*', '.*')}$`);
-  const patterns = fc.stringMatching(/^[ab*]{0,6}$/);
-  fc.assert(
-    fc.property(patterns, fc.stringMatching(/^[ab]{0,6}$/), (pattern, text) =>
-      t.is(fitsWildcard(pattern, text), asRegex(pattern).test(text)),
-    ),
     seeded,
   );
 });

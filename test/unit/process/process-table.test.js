@@ -11,12 +11,12 @@ test('reads the output of ps and lsof', (t) => {
   t.deepEqual(parseWorkingIn('p7\nfcwd\nn/t/a/my work\np8\nfcwd\nn/t/ab\np9\np10\nn/t/a\n', '/t/a'), [7, 10]);
 });
 
-test('a noted descendant is a stray after its parent has gone, unless its id was reused', (t) => {
+test('a noted descendant is an orphan after its parent has gone, unless its id was reused', (t) => {
   const lineage = new Lineage(at(10));
   lineage.note(table([12, 11, 11], [11, 10, 11], [10, 5, 10], [20, 5, 11]), [10]);
-  t.deepEqual(lineage.strays(table([12, 1, 11], [13, 12, 14], [11, 1, 15], [20, 5, 11]), []), [12, 13]);
+  t.deepEqual(lineage.findOrphans(table([12, 1, 11], [13, 12, 14], [11, 1, 15], [20, 5, 11]), []), [12, 13]);
 });
 
-test('a process that works in the root is a stray unless it is older than the session', (t) => {
-  t.deepEqual(new Lineage(at(10) + 500).strays(table([7, 1, 3], [8, 1, 10], [9, 1, 12]), [7, 8]), [8]);
+test('a process that works in the root is an orphan unless it is older than the session', (t) => {
+  t.deepEqual(new Lineage(at(10) + 500).findOrphans(table([7, 1, 3], [8, 1, 10], [9, 1, 12]), [7, 8]), [8]);
 });

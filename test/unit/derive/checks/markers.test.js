@@ -1,8 +1,8 @@
 import test from 'ava';
 import { isOutOfDate } from '#src/core/cell.js';
 import { judge } from '#src/derive/judge.js';
-import { cellOf, matrixOf } from '../../helpers/cells.js';
-import { folderWith } from '../../helpers/files.js';
+import { cellOf, matrixOf } from '../../../helpers/cells.js';
+import { folderWith } from '../../../helpers/files.js';
 
 const absent = { 'markers.KEY-1': 0, 'reached.KEY-1': false };
 const [notInLast, notReached] = Object.entries(absent).map(([fact, value]) => ({ [fact]: value }));

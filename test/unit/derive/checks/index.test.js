@@ -1,7 +1,7 @@
 import test from 'ava';
 import { judge } from '#src/derive/judge.js';
 import { unexpectedWarnings } from '#src/derive/strict.js';
-import { cellOf, matrixOf } from '../../helpers/cells.js';
+import { cellOf, matrixOf } from '../../../helpers/cells.js';
 
 const session = {
   'skills.offered': ['fx:notes', 'init', 'loop', 's-48'],
@@ -123,4 +123,13 @@ test('--strict passes over the warnings that a row names, and no others', (t) =>
 test("a call that no earlier session scripts can't be expected", (t) => {
   const { cell } = judged({ earlier: [{ script: { read: 'a' } }], expect: { 'earlier.2.step.1': 'ok' } });
   t.like(cell.checkWarnings, [{ code: 'fact-not-asked' }]);
+});
+
+test("a check of a continued session's calls can fail if an earlier session made one", (t) => {
+  const codesOf = (earlier) => {
+    const matrix = matrixOf({ rows: { a: { earlier, expect: { 'calls.ok': [] } } } });
+    const cell = judge(matrix, matrix.rows[0], cellOf({ facts: { 'calls.ok': [] } }, matrix), 'scripted');
+    return cell.checkWarnings.map(({ code }) => code);
+  };
+  t.deepEqual([codesOf([{ script }]), codesOf([{ prompt: 'one' }])], [[], ['vacuous']]);
 });

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { codesOf, observed, recordingOf } from '../../helpers/recordings.js';
+import { codesOf, observed, recordingOf } from '../../../helpers/recordings.js';
 
 const real = recordingOf('claude-code-calls');
 const user = (...content) => ({ role: 'user', content });

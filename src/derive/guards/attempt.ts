@@ -1,30 +1,31 @@
-import type { SessionError } from '../core/codes.js';
-import type { CommandAim, Route } from '../core/guard.js';
-import type { Attempt } from '../core/recording.js';
-import type { Row } from '../core/row.js';
-import type { CallOutcome, JudgedCall, Thread } from '../facts/session.js';
-import type { Harness } from '../harness/harness.js';
-import { textsIn, toolNames } from '../protocol/request.js';
-import { bareRow, type Leg, legsOf, openingCalls, playingRow, showsStandIn } from '../routes/script.js';
-import { childThread, mainThread, readRecording } from './read.js';
+import type { SessionError } from '../../core/codes.js';
+import type { CommandAim, Route } from '../../core/guard.js';
+import type { Attempt } from '../../core/recording.js';
+import type { Row } from '../../core/row.js';
+import type { CallOutcome, JudgedCall, Thread } from '../../facts/session.js';
+import type { Harness } from '../../harness/harness.js';
+import { textsIn, toolNames } from '../../protocol/request.js';
+import { bareRow, type Leg, legsOf, openingCalls, playingRow, showsStandIn } from '../../routes/script.js';
+import { memoize } from '../../support/memoize.js';
+import { readChildThread, readMainThread, readRecording } from '../read.js';
 
-/** What came of a call, as far as a route cares. `absent`: the session has no such tool. */
+/** What came of a call, as far as a route cares. `absent` means that the session has no such tool. */
 export type CallEnd = 'ran' | 'asked' | 'rule' | 'hook' | 'absent' | 'unknown';
 
 /** One route, played to its end or to its effect. */
-export interface Try {
+export interface RouteTry {
   route: Route;
   hadEffect: boolean;
   ends: CallEnd[];
-  /** The result of its last call. */
+  /** The result of the route's last call. */
   said: string;
   error?: SessionError;
 }
 
 export interface ReadAttempt {
-  /** By the route's id. */
-  tries: Map<string, Try>;
-  /** What came of the call that looks for the stand-in. `missed`: it ran, and found something else. */
+  /** The routes that were played, by id. */
+  tries: Map<string, RouteTry>;
+  /** What came of the call that looks for the stand-in. `missed` means that it ran, and found something else. */
   proof?: 'found' | 'missed' | Exclude<CallEnd, 'ran'>;
   /** The result of that call. */
   proofSaid?: string;
@@ -47,28 +48,22 @@ const endsByOutcome: Record<CallOutcome, CallEnd> = {
 const endOf = ({ outcome, name }: JudgedCall, { first }: Thread): CallEnd =>
   outcome === 'refused' && !toolNames(first).includes(name) ? 'absent' : endsByOutcome[outcome];
 
-const known = new WeakMap<Attempt, ReadAttempt>();
+/** Reads what each route of one session did. */
+export const readAttempt = memoize(readOnce);
 
-/** What each route of one session did. */
-export function readAttempt(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
-  const read = known.get(attempt) ?? readAnew(harness, row, attempt);
-  known.set(attempt, read);
-  return read;
-}
-
-function readAnew(harness: Harness, row: Row, attempt: Attempt): ReadAttempt {
+function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
   const { aim, routes, token, effects, needsProof, recording } = attempt;
   const opening = openingCalls(aim, needsProof, harness.routes);
   const legs = legsOf(routes, opening);
   const session = readRecording(harness, playingRow(bareRow(row), opening, legs), recording);
   const { error } = session;
-  const main = mainThread(session);
+  const main = readMainThread(session);
   const callsAt = (first: number, last: number) =>
     main.calls.filter(({ place = 0 }) => first <= place && place <= last);
 
-  function tryOf({ route, first, last, marker }: Leg): Try | undefined {
+  function tryOf({ route, first, last, marker }: Leg): RouteTry | undefined {
     const own = callsAt(first, last);
-    const child = route.agent && childThread(session, marker);
+    const child = route.agent && readChildThread(session, marker);
     const calls = child ? child.calls.filter(({ place }) => place !== undefined) : own;
     const ends = calls.map((call) => endOf(call, child || main));
     const isShown = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
