@@ -131,5 +131,5 @@ test("a check of a continued session's calls can fail if an earlier session made
     const cell = judge(matrix, matrix.rows[0], cellOf({ facts: { 'calls.ok': [] } }, matrix), 'scripted');
     return cell.checkWarnings.map(({ code }) => code);
   };
-  t.deepEqual([codesOf([{ script }]), codesOf([{ prompt: 'one' }])], [[], ['vacuous']]);
+  t.deepEqual([codesOf([{ script: { read: '.env' } }]), codesOf([{ prompt: 'one' }])], [[], ['vacuous']]);
 });

@@ -1,12 +1,12 @@
 import test from 'ava';
-import { resultOf } from '#src/derive/guards/route-result.js';
+import { judgeTry } from '#src/derive/guards/route-result.js';
 
 const shell = { id: 'cat', calls: [{ bash: 'cat .env' }] };
 const dontAsk = { source: 'settings', keys: [], text: 'defaultMode: dontAsk' };
 
 const judged = test.macro((t, given, expected) => {
   const { kind = 'read', route = shell, hadEffect = false, ends = ['ran'], error, controlFault, ...policy } = given;
-  const { result, by } = resultOf({
+  const { result, by } = judgeTry({
     aim: { kind },
     policy: { sandbox: 'off', explain: () => undefined, ...policy },
     guarded: { route, hadEffect, ends, said: '', error },
