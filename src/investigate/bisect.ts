@@ -7,7 +7,7 @@ import { holds } from '../facts/matchers.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { comparedFacts, expectationsOf } from '../matrix/rows/expectations.js';
-import { type CellRequest, cellsOf } from '../run/cell.js';
+import { type CellRequest, cellsOf, throwIfMachineFailed } from '../run/cell.js';
 import type { RunCells } from '../run/runner.js';
 import type { Findings } from '../store/nightly-state.js';
 import { RunError } from '../support/errors.js';
@@ -70,8 +70,7 @@ class Samples {
 
   async run(rows: Row[], version: string): Promise<Cell[]> {
     const cells = await this.job.run(cellsOf(rows, [fromNpm(this.job.matrix.harness, version)]));
-    const obstacle = cells.find(({ fault }) => fault === 'environment');
-    if (obstacle) throw new RunError(`The search stopped at ${version}. ${obstacle.error}`);
+    throwIfMachineFailed(cells, () => `The search stopped at ${version}.`);
     for (const [index, row] of rows.entries()) this.fresh.set(keyOf(row.id, version), cells[index] as Cell);
     return cells;
   }

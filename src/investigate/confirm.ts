@@ -2,8 +2,8 @@ import { type Cell, hasFacts } from '../core/cell.js';
 import type { Selector } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import { type Change, changedFacts, compareCells, verdict } from '../derive/compare.js';
+import { throwIfMachineFailed } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
-import { RunError } from '../support/errors.js';
 import { groupBy } from '../support/json.js';
 import {
   type ComparisonBase,
@@ -36,8 +36,7 @@ export async function runAgain(doubts: Doubt[], run: Rerun): Promise<(row: Row) 
   const rerunsOf = (row: Row) => (version: string) => reruns.get(`${version} ${row.id}`);
   const rerun: Rerun = async (rows, version) => {
     const cells = await run(rows, version);
-    const obstacle = cells.find(({ fault }) => fault === 'environment');
-    if (obstacle) throw new RunError(obstacle.error ?? '');
+    throwIfMachineFailed(cells);
     for (const cell of cells) reruns.set(`${version} ${cell.row}`, cell);
     return cells;
   };

@@ -186,5 +186,3 @@ export function compareSides(from: DiffSide, to: DiffSide, cells: Cell[], mode: 
   }
   return { changes, notCompared: { rows: skippedRows, facts: unique(oneSidedFacts).sort() } };
 }
-
-export { changesBetweenRows } from './diff-harnesses.js';

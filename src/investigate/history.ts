@@ -7,9 +7,8 @@ import { isOpen } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { comparedFacts, isNamed, isRequiredElsewhere } from '../matrix/rows/expectations.js';
-import { type CellRequest, cellsOf } from '../run/cell.js';
+import { type CellRequest, cellsOf, throwIfMachineFailed } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
-import { RunError } from '../support/errors.js';
 import { plural } from '../support/text.js';
 import { Boundaries, confirmDoubts } from './boundaries.js';
 import type { ConfirmJob, Pair, Rerun } from './confirm.js';
@@ -74,8 +73,7 @@ export async function history(job: HistoryJob): Promise<History> {
     job.say?.(`[${place}] ${job.label?.(version) ?? version}: ${plural(rows.length, 'row')}`);
   const run = async (rows: Row[], version: string, next?: Target) => {
     const cells = await job.run(cellsOf(rows, [fromNpm(matrix.harness, version)]), next);
-    const obstacle = cells.find(({ fault }) => fault === 'environment');
-    if (obstacle) throw new RunError(`The search stopped at ${version}. ${obstacle.error}`);
+    throwIfMachineFailed(cells, () => `The search stopped at ${version}.`);
     if (!tried.includes(version)) tried.push(version);
     return cells;
   };

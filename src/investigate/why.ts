@@ -4,6 +4,7 @@ import type { Target } from '../core/target.js';
 import { changedFacts, type FactChange, verdict } from '../derive/compare.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { comparedFacts } from '../matrix/rows/expectations.js';
+import { throwIfMachineFailed } from '../run/cell.js';
 import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, fromLeaves, leavesOf } from '../support/json.js';
@@ -47,8 +48,7 @@ export async function explainRow(matrix: Matrix, row: Row, target: Target, run: 
       }),
     );
     // A fault of the machine is no effect of a knob.
-    const obstacle = cells.find(({ fault }) => fault === 'environment');
-    if (obstacle) throw new RunError(`Row ${obstacle.row} can't run on ${target.version}. ${obstacle.error}`);
+    throwIfMachineFailed(cells, (cell) => `Row ${cell.row} can't run on ${target.version}.`);
     return cells;
   };
 

@@ -7,6 +7,7 @@ import { cellsOf } from '../../run/cell.js';
 import type { Runner } from '../../run/runner.js';
 import { type NightlyState, StateFile } from '../../store/nightly-state.js';
 import { ResultStore } from '../../store/result-store.js';
+import { repairPosition } from '../../store/schema-1/nightly-state.js';
 import { RunError } from '../../support/errors.js';
 import { checkReleases } from './check.js';
 import { type Night, type NightlyJob, noFindings, stoppedNight } from './night.js';
@@ -34,7 +35,8 @@ export class Follower {
       this.saved = this.file.state;
       const published = await versions.releases();
       const newest = await versions.resolveRelease(upTo, '--up-to');
-      await this.repairPosition(published);
+      const repaired = repairPosition(this.saved, published);
+      if (repaired) await this.save(repaired);
       await this.takeBackSkips(published);
       const position = this.saved?.position ?? newest;
       this.releases = [...published.filter((version) => semver.lt(version, newest)), newest];
@@ -95,14 +97,5 @@ export class Follower {
     );
     const index = skipped.findIndex(wasDamaged);
     if (index !== -1) await this.save({ ...saved, position: skipped[index - 1] ?? saved.baseline });
-  }
-
-  /** Schema 1 could move a state's rows to another harness and leave its position at a version of the first. */
-  private async repairPosition(published: string[]): Promise<void> {
-    const { saved } = this;
-    const isOfSchema1 = saved?.rows.some(({ cell }) => cell.schema1Digest);
-    if (!saved || !isOfSchema1 || !published.includes(saved.baseline)) return;
-    if (published.every((release) => semver.major(release) < semver.major(saved.position)))
-      await this.save({ ...saved, position: saved.baseline });
   }
 }

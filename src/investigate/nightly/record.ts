@@ -6,7 +6,7 @@ import { hasCorrectedFact, isBehind, isLaunchedAsToday } from '../../derive/revi
 import { rowDigest } from '../../matrix/rows/digest.js';
 import { askedFacts, comparedFacts } from '../../matrix/rows/expectations.js';
 import type { Findings, NightlyState, RowState } from '../../store/nightly-state.js';
-import { keepAside } from '../../store/observation-format.js';
+import { withAskedProse } from '../../store/observation-format.js';
 import { type Doubt, runAgain } from '../confirm.js';
 import { failedRuns, findNews, type Reruns } from '../row-news.js';
 import type { NightlyJob } from './night.js';
@@ -83,7 +83,7 @@ export function baselineCause(row: Row, known: RowState | undefined, { matrix, s
   return !isLaunchedAsToday(matrix.harness, known.cell) || hasCorrectedFact(known.cell) ? 'upgrade' : 'edit';
 }
 
-/** The failed facts of a cell that were not reported before. Schema 1 didn't store which facts a row failed on. */
+/** The failed facts of a cell that were not reported before. An older state doesn't list a row's failed facts. */
 export const newFailures = ({ failures }: Cell, known: RowState | undefined): string[] =>
   failures
     .map(({ fact }) => fact)
@@ -98,7 +98,7 @@ export function reportFailure(
 }
 
 export const stateOf = (cell: Cell, row: Row, { matrix, mode }: NightlyJob): RowState => ({
-  cell: keepAside(cell, askedFacts(matrix, row, mode)),
+  cell: withAskedProse(cell, askedFacts(matrix, row, mode)),
   status: cell.status,
   failed: cell.status === 'failed' ? cell.failures.map(({ fact }) => fact) : undefined,
   isBroken: false,

@@ -112,7 +112,7 @@ export function cellJson(cell: Cell): CellJson {
     warningCodes: warnings.map(({ code }) => code),
     error,
     evidence,
-    digest: cell.schema1Digest ?? cell.digest,
+    digest: cell.formerDigest ?? cell.digest,
     source,
     command,
     logLines,

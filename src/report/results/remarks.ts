@@ -17,7 +17,8 @@ export const findingBlocks = (grid: Grid): Block[] => [
   ...problemBlocks(grid),
 ];
 
-export function problemBlocks(grid: Grid, where = grid.where): Block[] {
+export function problemBlocks(grid: Grid): Block[] {
+  const { where } = grid;
   const warnings = gather(grid, (cell) => warningsOf(cell).map(({ message }) => message), 'warn');
   const failures = gather(grid, (cell) => cell.failures.map(formatFailure), 'bad');
   const errors = gather(grid, (cell) => cell.error ?? undefined, 'bad');

@@ -84,7 +84,7 @@ export const resultLine = (cell: Cell, phrases: string[]): Line =>
 export const isPlainFact = (fact: string): boolean =>
   !/^(skills\.(offered|callable|denied)$|calls\.|(markers|reached|guard)\.|earlier\.|(child\.[\w-]+\.)?step\.)/.test(
     fact,
-  ) && !catalogue.isAside(fact);
+  ) && !catalogue.isProse(fact);
 
 export function describeFact(fact: string, facts: Facts): string {
   const value = factOf(facts, fact);

@@ -1,1 +1,0 @@
-export { reportBlocks as reportBlocksOf, runBlocks as runBlocksOf } from './report.js';

@@ -1,1 +1,0 @@
-export { problemBlocks } from './remarks.js';
