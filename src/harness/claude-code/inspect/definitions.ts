@@ -1,21 +1,20 @@
-import { listOf } from '../../../core/fact.js';
 import type { ListedSkill } from '../../../facts/session.js';
-import { groupBy } from '../../../support/json.js';
+import { groupBy, mapsIn, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { type Definition, isDescribedAs } from '../config/definitions.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { sourcesOf } from '../read/sources.js';
-import { fileNamedBy, warningsIn } from './in-force.js';
+import { fileNamedBy } from './in-force.js';
+import { listIn, skillNamesIn, warningsIn } from './observed.js';
 import { pluginState } from './plugins/faults.js';
 import { sessionsOf } from './sessions.js';
 
-/** The skills, commands and agents that one session shows: its plugins', and in the first those of the project and the home. */
+/** The skills, commands and agents that one session shows. The first session also has the project's and the home's. */
 export interface SessionDefinitions {
   trial: Trial;
   definitions: Definition[];
-  /** Those that are not of a plugin that failed to load. */
+  /** The definitions without those of a plugin that failed to load. */
   checked: Definition[];
   /** The plugins that loaded. `undefined` stands for the project and the home. */
   scopes: (Plugin | undefined)[];
@@ -29,8 +28,8 @@ export const definitionsBySession = (survey: ClaudeSurvey, trials: FinishedTrial
     return { trial, definitions, scopes, checked: definitions.filter((own) => scopes.includes(own.plugin)) };
   });
 
-export const agentNameIn = ({ names }: Definition, { observation }: Trial): string | undefined =>
-  names.find((name) => listOf(observation.facts, 'agents')?.includes(name));
+export const agentNameIn = ({ names }: Definition, trial: Trial): string | undefined =>
+  names.find((name) => listIn(trial, 'agents')?.includes(name));
 
 export interface SkillView {
   definition: Definition;
@@ -39,46 +38,67 @@ export interface SkillView {
   listed?: ListedSkill;
 }
 
-export function viewSkills(definitions: Definition[], { evidence, reading }: Trial): SkillView[] {
-  const known = new Set(sourcesOf(evidence).events.inventory.names);
-  const listing = groupBy(reading.skills ?? [], ({ name }) => name);
-  return definitions
-    .filter(({ kind }) => kind !== 'agent')
-    .map((definition) => {
-      const name = definition.names.find((candidate) => listing.has(candidate) || known.has(candidate));
-      // Older releases list each of several skills with one name.
-      const entries = name === undefined ? undefined : listing.get(name);
-      const own = entries?.find(({ description }) => isDescribedAs(definition, description));
-      return { definition, name, listed: own ?? entries?.at(-1) };
-    });
+/** The skills and the commands, which a session lists together. */
+export const skillsIn = (definitions: Definition[]): Definition[] => definitions.filter(({ kind }) => kind !== 'agent');
+
+/** Every name that a skill or command of the subject may get, in the folders below too. */
+export const definedSkillNames = ({ definitions, nestedSkills }: ClaudeSurvey): string[] =>
+  skillsIn([...definitions, ...nestedSkills]).flatMap(({ names }) => names);
+
+export function viewSkills(definitions: Definition[], trial: Trial): SkillView[] {
+  const known = new Set(skillNamesIn(trial));
+  const listing = groupBy(trial.reading.skills ?? [], ({ name }) => name);
+  return skillsIn(definitions).map((definition) => {
+    const name = definition.names.find((candidate) => known.has(candidate));
+    // Older releases list each of several skills with one name.
+    const entries = name === undefined ? undefined : listing.get(name);
+    const own = entries?.find(({ description }) => isDescribedAs(definition, description));
+    return { definition, name, listed: own ?? entries?.at(-1) };
+  });
 }
 
-/** The skills and commands to check in each session: not those that a setting hides, or whose front matter is known to be lost. */
+/** The skills that the session has, or that load once a file under their `paths` is touched. */
+export const usableSkills = (views: SkillView[]): Definition[] =>
+  views.filter(({ name, definition }) => name ?? definition.values.paths).map(({ definition }) => definition);
+
+/**
+ * Each session's skills and commands. `own` leaves out those that a setting hides or whose front matter doesn't parse.
+ */
 export const skillsBySession = (survey: ClaudeSurvey, trials: FinishedTrials) =>
   definitionsBySession(survey, trials)
     .filter(({ trial }) => trial.reading.skills !== null)
     .map(({ trial, checked }) => {
       const all = viewSkills(checked, trial);
-      const unparsed = warningsIn(trial, 'front-matter-invalid').map((warning) => fileNamedBy(warning, survey));
+      const unparsed = filesWithInvalidFrontMatter(trial, survey);
       const own = all.filter(
         ({ definition }) => !hidingSetting(definition, survey) && !unparsed.includes(definition.file),
       );
       return { trial, all, own };
     });
 
+export const filesWithInvalidFrontMatter = (trial: Trial, survey: ClaudeSurvey): (string | undefined)[] =>
+  warningsIn(trial, 'front-matter-invalid').map((warning) => fileNamedBy(warning, survey));
+
 /** The setting, with its file, that was written to keep a skill, command or agent from sessions. */
 export function hidingSetting({ kind, names, plugin }: Definition, { settings }: ClaudeSurvey): string | undefined {
-  return settings.flatMap(({ file, scope, value }) => {
+  for (const { file, scope, value } of settings) {
     const locked = value?.strictPluginOnlyCustomization;
-    const surface = kind === 'agent' ? 'agents' : 'skills';
-    if (
-      scope === 'policySettings' &&
-      !plugin &&
-      (locked === true || (Array.isArray(locked) && locked.includes(surface)))
-    )
-      return `strictPluginOnlyCustomization in ${file}`;
-    const isOverridden =
-      kind !== 'agent' && names.some((name) => (valueAt(value, ['skillOverrides', name]) ?? 'on') !== 'on');
-    return isOverridden ? `skillOverrides in ${file}` : [];
-  })[0];
+    const isLocked =
+      locked === true || (Array.isArray(locked) && locked.includes(kind === 'agent' ? 'agents' : 'skills'));
+    if (isLocked && scope === 'policySettings' && !plugin) return `strictPluginOnlyCustomization in ${file}`;
+    const isOverridden = names.some((name) => (valueAt(value, ['skillOverrides', name]) ?? 'on') !== 'on');
+    if (isOverridden && kind !== 'agent') return `skillOverrides in ${file}`;
+  }
 }
+
+/** The servers that an agent declares itself. `mcpServers` is a map, or a list of maps and of names declared elsewhere. */
+export const inlineServersIn = (values: Definition['values']): string[] =>
+  mapsIn(toList(values.mcpServers)).flatMap(Object.keys);
+
+/** Whether each plugin loaded in the session that judges it. */
+export const pluginStates = (survey: ClaudeSurvey, trials: FinishedTrials) =>
+  new Map(
+    sessionsOf(survey, trials).flatMap(({ plugins, trial }) =>
+      plugins.map((plugin) => [plugin, pluginState(plugin, trial, survey)] as const),
+    ),
+  );

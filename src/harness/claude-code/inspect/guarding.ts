@@ -15,6 +15,7 @@ import { agentPrograms, listPrograms } from '../config/programs.js';
 import { prohibitions } from '../config/prohibitions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { unreadSettings, withheldPrograms } from '../rules/caveats.js';
+import { managedFileIn } from './in-force.js';
 import { enabledSession } from './sessions.js';
 
 export const guarding: Guarding<ClaudeSurvey> = {
@@ -43,7 +44,7 @@ export const guarding: Guarding<ClaudeSurvey> = {
     };
   },
   row(survey, base, withPrograms, subject) {
-    const policy = survey.settings.find(({ scope }) => scope === 'policySettings');
+    const policy = managedFileIn(survey);
     return {
       ...enabledSession(survey, base, withPrograms),
       managedSettings: policy?.value && guardedSettings(policy, survey, realFoldersOf(subject), withPrograms),
@@ -60,7 +61,7 @@ export const guarding: Guarding<ClaudeSurvey> = {
   },
 };
 
-/** The survey without the plugins that the folder only is or lists. */
+/** The survey without the plugins that no setting enables, such as those that a marketplace only lists. */
 function enabledPart(survey: ClaudeSurvey): ClaudeSurvey {
   const isOn = ({ plugin }: { plugin?: Plugin }) =>
     !plugin || Boolean(plugin.enabledAt) || survey.skillPlugins.includes(plugin);

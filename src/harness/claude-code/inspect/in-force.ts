@@ -1,6 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
-import { isMap, toList } from '../../../support/json.js';
-import type { FinishedTrials, Trial } from '../../inspector.js';
+import { toList } from '../../../support/json.js';
+import type { FinishedTrials } from '../../inspector.js';
+import { mapAt } from '../../shared/config/config-file.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { fromCell, inCell } from '../../subject.js';
 import { type Hook, type PermissionRule, permissionRulesIn } from '../config/declared.js';
@@ -8,34 +9,40 @@ import { type BadValue, badValuesIn } from '../config/inert/bad-values.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { managedFile } from '../launch/managed.js';
 import { losesOneEntry } from '../warnings/settings.js';
-import type { SettingsAnswer } from './experiment.js';
-import { answerFor } from './vocabulary.js';
+import { answerFor } from './known-names.js';
+import { warningsIn } from './observed.js';
 
 // Which of the files, hooks and rules that were written did Claude Code take?
 
-export const warningsIn = (trial: Trial | undefined, code?: Warning['code']): Warning[] =>
-  (trial?.observation.warnings ?? []).filter((warning) => !code || warning.code === code);
+export const managedFileIn = ({ settings }: ClaudeSurvey): SettingsFile | undefined =>
+  settings.find(({ scope }) => scope === 'policySettings');
 
 /** The subject's file that a warning names. A relative path starts at the inspected folder. */
 export function fileNamedBy({ file }: Warning, survey: ClaudeSurvey): string | undefined {
-  if (file === managedFile) return survey.settings.find(({ scope }) => scope === 'policySettings')?.file;
+  if (file === managedFile) return managedFileIn(survey)?.file;
   return file === undefined ? undefined : (fromCell(survey, file) ?? file);
 }
 
-export const errorsIn = (
-  source: SettingsFile,
-  survey: ClaudeSurvey,
-  trials: FinishedTrials,
-): SettingsAnswer['errors'] =>
+/** The faults that Claude Code reported in a settings file. */
+export const errorsIn = (source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials) =>
   (answerFor(source, trials)?.errors ?? []).filter(({ file }) => file.endsWith(`/${inCell(survey, source.file)}`));
 
-/** Whether nothing of a settings file holds. Two local files share one scope, which is there if either is kept. */
+/**
+ * Whether Claude Code ignores a whole settings file. Two local files share one scope, which it lists if it keeps
+ * either.
+ */
 export function isDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): boolean {
   if (!source.value) return true;
   const errors = errorsIn(source, survey, trials);
   if (sharesScope(source, survey)) return errors.some(({ message }) => !losesOneEntry.test(message));
   return errors.length > 0 && !answerFor(source, trials)?.sources[source.scope];
 }
+
+export const keptSettings = (survey: ClaudeSurvey, trials: FinishedTrials): SettingsFile[] =>
+  survey.settings.filter((source) => !isDropped(source, survey, trials));
+
+export const droppedSettingsFiles = (survey: ClaudeSurvey, trials: FinishedTrials): SettingsFile[] =>
+  survey.settings.filter((source) => isDropped(source, survey, trials));
 
 /** The values for which a file was dropped. */
 export const droppingValues = (source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): BadValue[] =>
@@ -51,9 +58,9 @@ export function silentlySkipped(survey: ClaudeSurvey, trials: FinishedTrials): W
     const { file, scope, value } = source;
     const answer = answerFor(source, trials);
     if (!answer || logged.includes(file) || sharesScope(source, survey) || isDropped(source, survey, trials)) return [];
-    // A file of which nothing is left is no source.
+    // Claude Code lists no source for a file of which nothing is left.
     const kept = answer.sources[scope] ?? {};
-    const events = Object.entries(isMap(value?.hooks) ? value.hooks : {})
+    const events = Object.entries(mapAt(value?.hooks))
       .filter(([event, groups]) => Array.isArray(groups) && valueAt(kept, ['hooks', event]) === undefined)
       .map(([event]) => ({ subject: event, said: `hooks.${event}` }));
     const rules = permissionRulesIn(source)
@@ -70,33 +77,38 @@ const loggedSkips = ({ sessions }: FinishedTrials): Warning[] =>
 const sharesScope = (source: SettingsFile, { settings }: ClaudeSurvey): boolean =>
   settings.filter(({ scope }) => scope === source.scope).length > 1;
 
-/** Gives the reason why Claude Code didn't take a hook's event or a rule from a file, or `undefined` if it did. */
-export function skipTest(
-  survey: ClaudeSurvey,
-  trials: FinishedTrials,
-): (file: string, entry: string) => string | undefined {
-  const dropped = survey.settings.filter((source) => isDropped(source, survey, trials)).map(({ file }) => file);
+/** Makes a function that says why Claude Code didn't take a hook's event or a rule from a file, if it didn't. */
+export function makeSkipReason(survey: ClaudeSurvey, trials: FinishedTrials) {
+  const dropped = droppedSettingsFiles(survey, trials).map(({ file }) => file);
   const skipped = [...loggedSkips(trials), ...silentlySkipped(survey, trials)];
-  return (file, entry) => {
+  return (file: string, entry: string): string | undefined => {
     if (dropped.includes(file)) return `${file} is ignored whole.`;
     const isSkipped = skipped.some((warning) => warning.subject === entry && fileNamedBy(warning, survey) === file);
     return isSkipped ? `Claude Code skips ${entry}.` : undefined;
   };
 }
 
-/** The same for a hook, which goes with its event, with its group, or alone. */
-export function hookSkipTest(survey: ClaudeSurvey, trials: FinishedTrials): (hook: Hook) => string | undefined {
-  const whySkipped = skipTest(survey, trials);
+/** Like `makeSkipReason`, for a hook. Claude Code can skip its event, its group or the hook alone. */
+export function makeHookSkipReason(survey: ClaudeSurvey, trials: FinishedTrials): (hook: Hook) => string | undefined {
+  const whySkipped = makeSkipReason(survey, trials);
   return ({ source, event, keys }) =>
     [event, keys.slice(0, -2).join('.'), keys.join('.')].map((entry) => whySkipped(source.file, entry)).find(Boolean);
 }
 
-export function takenHooks(survey: ClaudeSurvey, trials: FinishedTrials): Hook[] {
-  const whySkipped = hookSkipTest(survey, trials);
-  return survey.hooks.filter((hook) => !whySkipped(hook));
+/** The hooks of JSON files that Claude Code took. */
+export function takenHooks(survey: ClaudeSurvey, trials: FinishedTrials, hooks = survey.hooks): Hook[] {
+  const whySkipped = makeHookSkipReason(survey, trials);
+  return hooks.filter((hook) => !whySkipped(hook));
 }
 
+/** The hooks of JSON files and of front matter. */
+export const everyHook = ({ hookCode }: ClaudeSurvey): Hook[] => [...hookCode.keys()];
+
+/** Like `takenHooks`, with the hooks in front matter too. */
+export const hooksInForce = (survey: ClaudeSurvey, trials: FinishedTrials): Hook[] =>
+  takenHooks(survey, trials, everyHook(survey));
+
 export function takenRules(survey: ClaudeSurvey, trials: FinishedTrials): PermissionRule[] {
-  const whySkipped = skipTest(survey, trials);
+  const whySkipped = makeSkipReason(survey, trials);
   return survey.permissionRules.filter(({ file, text }) => !whySkipped(file, text));
 }

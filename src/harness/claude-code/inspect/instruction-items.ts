@@ -5,39 +5,31 @@ import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { fromCell } from '../../subject.js';
 import { isInstructions, isRuleFile } from '../config/imports.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { loadedFiles } from './loaded-files.js';
+import { loadedFiles } from './observed.js';
 
 export function instructionItems(survey: ClaudeSurvey, trials: FinishedTrials): SessionItem[] {
-  const { files, realPaths } = survey;
   const loaded = loadedFiles(survey, trials);
-  const { parts } = trials.sessions[0].trial;
-  const bytesOf = (file: string) =>
-    parts.reduce(
-      (sum, part) => sum + (part.source === 'memory' && fromCell(survey, part.file ?? '') === file ? part.bytes : 0),
-      0,
-    );
-  const real = (file: string) => realPaths.get(file) ?? file;
+  const parts = trials.sessions[0].trial.parts.filter(({ source }) => source === 'memory');
+  const real = (file: string) => survey.realPaths.get(file) ?? file;
   const arrived = new Set(loaded?.map(real));
-  // A second name of a file that arrives is no item of its own.
-  const absent = files.filter((file) => isInstructions(file) && !arrived.has(real(file)));
+  // A link to a file that arrives is no item of its own.
+  const absent = survey.files.filter((file) => isInstructions(file) && !arrived.has(real(file)));
   return unique([...(loaded ?? []), ...absent]).map((file) => ({
     kind: 'instructions',
     name: file,
     file,
-    bytes: bytesOf(file),
-    ...(!loaded
-      ? { state: 'not checked' }
-      : loaded.includes(file)
-        ? { state: 'offered' }
-        : whyAbsent(file, loaded, survey)),
+    bytes: sumBytes(parts.filter((part) => fromCell(survey, part.file ?? '') === file)),
+    ...stateOf(file, loaded, survey),
   }));
 }
 
-function whyAbsent(
-  file: string,
-  loaded: string[],
-  { texts, settings }: ClaudeSurvey,
-): Pick<SessionItem, 'state' | 'reason'> {
+export const sumBytes = (parts: { bytes: number }[]): number => parts.reduce((sum, { bytes }) => sum + bytes, 0);
+
+type ItemState = Pick<SessionItem, 'state' | 'reason'>;
+
+function stateOf(file: string, loaded: string[] | undefined, { texts, settings }: ClaudeSurvey): ItemState {
+  if (!loaded) return { state: 'not checked' };
+  if (loaded.includes(file)) return { state: 'offered' };
   const ignored = (reason: string) => ({ state: 'ignored', reason }) as const;
   const text = texts.get(file) ?? '';
   const rival = loaded.find((other) => /^(\.\.\/)*(\.claude\/)?CLAUDE(\.local)?\.md$/.test(other));

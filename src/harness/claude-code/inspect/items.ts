@@ -1,88 +1,81 @@
-import { listOf } from '../../../core/fact.js';
 import type { Finding, SessionItem } from '../../../core/inspection.js';
-import { groupBy, mapsIn, toList } from '../../../support/json.js';
+import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import { hooksIn, labelOf, toolPrefix } from '../config/declared.js';
+import { type Hook, hooksIn, labelOf, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { checkMatchers } from '../rules/hooks/matchers.js';
+import { neverMatchedHooks } from '../rules/hooks/matchers.js';
 import { describeSwitches, findDisabled } from '../rules/hooks/switches.js';
-import { unreadStrays } from '../rules/prose/misplaced.js';
+import { unreadMisplacedFiles } from '../rules/prose/misplaced.js';
 import { viewServers } from '../rules/settings/servers.js';
 import {
   agentNameIn,
   definitionsBySession,
   hidingSetting,
+  inlineServersIn,
+  pluginStates,
   type SessionDefinitions,
   viewSkills,
 } from './definitions.js';
-import { hookSkipTest } from './in-force.js';
-import { instructionItems } from './instruction-items.js';
-import { pluginState } from './plugins/faults.js';
-import { sessionsOf } from './sessions.js';
+import { makeHookSkipReason } from './in-force.js';
+import { instructionItems, sumBytes } from './instruction-items.js';
+import { listIn } from './observed.js';
+
+/** An item, and the plugin that brings it. */
+type OwnItem = SessionItem & { plugin?: Plugin };
 
 /** Everything that a session gets, and everything that the subject meant it to get. */
 export function listItems(survey: ClaudeSurvey, trials: FinishedTrials, findings: Finding[]): SessionItem[] {
-  const ifUnloaded = unloadedTest(survey, trials);
-  const own: SessionItem[] = [
-    ...viewServers(survey, trials).map(({ server: { file, source }, name, state, reason, trial }): SessionItem => {
-      return {
-        kind: 'server',
-        name,
-        file,
-        state,
-        reason,
-        bytes: trial && state === 'offered' ? sizeIn(trial, 'mcp')(name) : 0,
-        ...ifUnloaded(source.plugin),
-      };
-    }),
-    ...hookItems(survey, trials, ifUnloaded),
-    ...definitionsBySession(survey, trials).flatMap((session) =>
-      definitionItems(session, survey, findings, ifUnloaded),
-    ),
+  const declared = [
+    ...serverItems(survey, trials),
+    ...hookItems(survey, trials),
+    ...definitionsBySession(survey, trials).flatMap((session) => definitionItems(session, survey, findings)),
+  ];
+  const own = [
+    ...withPluginStates(declared, survey, trials),
     ...survey.nestedSkills.map(
       ({ kind, names: [name], file }): SessionItem => ({ kind, name, file, state: 'on demand', bytes: 0 }),
     ),
-    ...unreadStrays(survey, trials).flatMap(({ file, kind, name }): SessionItem[] =>
+    ...unreadMisplacedFiles(survey, trials).flatMap(({ file, kind, name }): SessionItem[] =>
       kind === 'settings' ? [] : [{ kind, name, file, state: 'ignored', bytes: 0 }],
     ),
   ];
-  const instructions = instructionItems(survey, trials).filter(({ file }) =>
-    own.every((item) => item.file !== file || item.kind !== 'instructions'),
-  );
+  const listed = own.filter(({ kind }) => kind === 'instructions').map(({ file }) => file);
+  const instructions = instructionItems(survey, trials).filter(({ file }) => !listed.includes(file));
   return [...own, ...instructions, ...builtInItems(survey, trials.sessions[0].trial, own)];
 }
 
-type UnloadedTest = (plugin: Plugin | undefined) => Pick<SessionItem, 'state' | 'reason' | 'bytes'> | undefined;
-
-/** Gives the state of everything in a plugin that no session loaded. */
-function unloadedTest(survey: ClaudeSurvey, trials: FinishedTrials): UnloadedTest {
-  const states = new Map(
-    sessionsOf(survey, trials).flatMap(({ plugins, trial }) =>
-      plugins.map((plugin) => [plugin, pluginState(plugin, trial, survey)] as const),
-    ),
-  );
-  return (plugin) => {
+/** An item of a plugin that didn't load gets the plugin's state. */
+function withPluginStates(items: OwnItem[], survey: ClaudeSurvey, trials: FinishedTrials): SessionItem[] {
+  const states = pluginStates(survey, trials);
+  return items.map(({ plugin, ...item }) => {
     const state = plugin && states.get(plugin);
-    if (state === 'failed') return { state: 'ignored', reason: "Its plugin doesn't load.", bytes: 0 };
-    return state === 'unknown' ? { state: 'not checked', reason: undefined, bytes: 0 } : undefined;
-  };
+    if (state === 'failed') return { ...item, state: 'ignored', reason: "Its plugin doesn't load.", bytes: 0 };
+    return state === 'unknown' ? { ...item, state: 'not checked', reason: undefined, bytes: 0 } : item;
+  });
 }
 
-function hookItems(survey: ClaudeSurvey, trials: FinishedTrials, ifUnloaded: UnloadedTest): SessionItem[] {
-  const whySkipped = hookSkipTest(survey, trials);
+const serverItems = (survey: ClaudeSurvey, trials: FinishedTrials): OwnItem[] =>
+  viewServers(survey, trials).map(({ server, name, state, reason, trial }) => {
+    const bytes = trial && state === 'offered' ? sizeIn(trial, 'mcp')(name) : 0;
+    return { kind: 'server', name, file: server.file, state, reason, bytes, plugin: server.source.plugin };
+  });
+
+function hookItems(survey: ClaudeSurvey, trials: FinishedTrials): OwnItem[] {
+  const whySkipped = makeHookSkipReason(survey, trials);
   const disabled = findDisabled(survey, trials);
-  const neverRun = checkMatchers(survey, trials)?.neverRun ?? [];
+  const unmatched = neverMatchedHooks(survey, trials);
   const above = survey.settingsAbove.flatMap(hooksIn);
+  const whyIgnored = (hook: Hook) => {
+    if (above.includes(hook)) return `A session that starts in this folder doesn't read ${hook.source.file}.`;
+    const switches = disabled?.get(hook);
+    if (switches) return whySkipped(hook) ?? `It is turned off by ${describeSwitches(switches)}.`;
+    return whySkipped(hook) ?? (unmatched.includes(hook) ? 'Its matcher never matches.' : undefined);
+  };
   return [...survey.hooks, ...above].map((hook) => {
-    const { file } = hook.source;
-    const causes = disabled?.get(hook);
-    const reason = above.includes(hook)
-      ? `A session that starts in this folder doesn't read ${file}.`
-      : (whySkipped(hook) ??
-        (causes && `It is turned off by ${describeSwitches(causes)}.`) ??
-        (neverRun.includes(hook) ? 'Its matcher never matches.' : undefined));
+    const { file, plugin } = hook.source;
+    const reason = whyIgnored(hook);
     return {
       kind: 'hook',
       name: labelOf(hook),
@@ -90,67 +83,53 @@ function hookItems(survey: ClaudeSurvey, trials: FinishedTrials, ifUnloaded: Unl
       state: reason ? 'ignored' : 'on demand',
       reason,
       bytes: 0,
-      ...ifUnloaded(hook.source.plugin),
+      plugin,
     };
   });
 }
 
-function definitionItems(
-  { trial, definitions, checked }: SessionDefinitions,
-  survey: ClaudeSurvey,
-  findings: Finding[],
-  ifUnloaded: UnloadedTest,
-): SessionItem[] {
-  const [skillSize, agentSize] = [sizeIn(trial, 'skills'), sizeIn(trial, 'agents')];
+function definitionItems(session: SessionDefinitions, survey: ClaudeSurvey, findings: Finding[]): OwnItem[] {
+  const { trial, definitions, checked } = session;
   const shadowed = findings.filter(({ code }) => code === 'shadowed').map(({ file }) => file);
+  const sizes = { skills: sizeIn(trial, 'skills'), agents: sizeIn(trial, 'agents') };
   const counted = new Set<string>();
-  const toItem = (definition: Definition, name: string | undefined, seen: SessionItem['state']): SessionItem => {
-    const { kind, file, names } = definition;
-    const state = shadowed.includes(file) ? 'ignored' : seen;
-    const hidden = hidingSetting(definition, survey);
-    const reason = hidden && `It is hidden by ${hidden}.`;
-    // The bytes are known by name, so of several files with one name only the first has them.
-    const entry = `${kind === 'agent'} ${name}`;
-    const isCounted = state === 'offered' && !counted.has(entry);
-    if (isCounted) counted.add(entry);
-    const bytes = isCounted ? (kind === 'agent' ? agentSize : skillSize)(name ?? '') : 0;
-    return {
+  const toItem = (definition: Definition, name: string | undefined, seen: SessionItem['state']): OwnItem => {
+    const { kind, file, names, plugin } = definition;
+    const item: OwnItem = {
       kind,
       name: name ?? names[0],
       file,
-      state,
-      bytes,
-      ...(state === 'ignored' && { reason }),
-      ...ifUnloaded(definition.plugin),
+      state: shadowed.includes(file) ? 'ignored' : seen,
+      bytes: 0,
+      plugin,
     };
+    const hidden = hidingSetting(definition, survey);
+    if (item.state === 'ignored') return { ...item, reason: hidden && `It is hidden by ${hidden}.` };
+    // Sizes are known by name, so only the first of several files with one name gets the bytes.
+    const list = kind === 'agent' ? 'agents' : 'skills';
+    if (item.state !== 'offered' || counted.has(`${list} ${name}`)) return item;
+    counted.add(`${list} ${name}`);
+    return { ...item, bytes: sizes[list](item.name) };
   };
-  const isUnreadable = trial.reading.skills === null;
-  return [
-    ...viewSkills(definitions, trial).map(({ definition, name, listed }) => {
-      const isLater = name !== undefined || (definition.values.paths && checked.includes(definition));
-      return toItem(
-        definition,
-        name,
-        listed ? 'offered' : isUnreadable ? 'not checked' : isLater ? 'on demand' : 'ignored',
-      );
-    }),
-    ...agentsIn(definitions).map((agent) => {
-      const name = agentNameIn(agent, trial);
-      return toItem(
-        agent,
-        name,
-        name !== undefined ? 'offered' : listOf(trial.observation.facts, 'agents') ? 'ignored' : 'not checked',
-      );
-    }),
-  ];
+  const skills = viewSkills(definitions, trial).map(({ definition, name, listed }) => {
+    if (listed) return toItem(definition, name, 'offered');
+    if (trial.reading.skills === null) return toItem(definition, name, 'not checked');
+    const loadsLater = name !== undefined || (definition.values.paths && checked.includes(definition));
+    return toItem(definition, name, loadsLater ? 'on demand' : 'ignored');
+  });
+  const agents = agentsIn(definitions).map((agent) => {
+    const name = agentNameIn(agent, trial);
+    if (name !== undefined) return toItem(agent, name, 'offered');
+    return toItem(agent, name, listIn(trial, 'agents') ? 'ignored' : 'not checked');
+  });
+  return [...skills, ...agents];
 }
 
-function sizeIn({ parts }: Trial, ...sources: string[]): (name: string) => number {
-  const byName = groupBy(
-    parts.filter(({ source }) => sources.includes(source)),
-    ({ name = '' }) => name,
-  );
-  return (name) => (byName.get(name) ?? []).reduce((sum, { bytes }) => sum + bytes, 0);
+/** Makes a function that gives a name's bytes in these sources of the first request. */
+function sizeIn(trial: Trial, ...sources: string[]): (name: string) => number {
+  const parts = trial.parts.filter(({ source }) => sources.includes(source));
+  const byName = groupBy(parts, ({ name = '' }) => name);
+  return (name) => sumBytes(byName.get(name) ?? []);
 }
 
 /** The tools, and the skills and agents that no file of the subject accounts for. */
@@ -158,30 +137,22 @@ function builtInItems({ servers, definitions }: ClaudeSurvey, trial: Trial, own:
   const owners = [
     ...servers.map((server) => ({ file: server.file, prefix: toolPrefix(server) })),
     ...agentsIn(definitions).flatMap(({ file, values }) =>
-      mapsIn(toList(values.mcpServers))
-        .flatMap(Object.keys)
-        .map((server) => ({ file, prefix: `mcp__${server.replace(/[^\w-]/g, '_')}__` })),
+      inlineServersIn(values).map((server) => ({ file, prefix: `mcp__${server.replace(/[^\w-]/g, '_')}__` })),
     ),
   ];
-  const names = (fact: string) => listOf(trial.observation.facts, fact) ?? [];
-  const isNew = (name: string) => own.every((item) => item.name !== name || item.state !== 'offered');
-  const item =
-    (kind: SessionItem['kind'], state: SessionItem['state'], size: (name: string) => number) =>
-    (name: string): SessionItem => ({
-      kind,
-      name,
-      file: owners.find(({ prefix }) => name.startsWith(prefix))?.file ?? null,
-      state,
-      bytes: size(name),
+  const offered = own.filter(({ state }) => state === 'offered').map(({ name }) => name);
+  const itemsOf = (fact: string, kind: SessionItem['kind'], state: SessionItem['state'], ...sources: string[]) => {
+    const sizeOf = sizeIn(trial, ...sources);
+    const names = (listIn(trial, fact) ?? []).filter((name) => kind === 'tool' || !offered.includes(name));
+    return names.map((name) => {
+      const file = owners.find(({ prefix }) => name.startsWith(prefix))?.file ?? null;
+      return { kind, name, file, state, bytes: sizeOf(name) };
     });
+  };
   return [
-    ...names('skills.offered')
-      .filter(isNew)
-      .map(item('skill', 'offered', sizeIn(trial, 'skills'))),
-    ...names('agents')
-      .filter(isNew)
-      .map(item('agent', 'offered', sizeIn(trial, 'agents'))),
-    ...names('tools.offered').map(item('tool', 'offered', sizeIn(trial, 'tools', 'mcp'))),
-    ...names('tools.deferred').map(item('tool', 'deferred', sizeIn(trial, 'tools', 'mcp'))),
+    ...itemsOf('skills.offered', 'skill', 'offered', 'skills'),
+    ...itemsOf('agents', 'agent', 'offered', 'agents'),
+    ...itemsOf('tools.offered', 'tool', 'offered', 'tools', 'mcp'),
+    ...itemsOf('tools.deferred', 'tool', 'deferred', 'tools', 'mcp'),
   ];
 }

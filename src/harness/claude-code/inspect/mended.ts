@@ -9,23 +9,20 @@ import { type BadValue, emptyCommand, hookStandIn, startsWith } from '../config/
 import { type ClaudeSurvey, type SettingsFile, survey as surveyOf } from '../config/survey.js';
 import { droppingValues, isDropped } from './in-force.js';
 
-/** The survey with each dropped settings file made acceptable. `undefined` if there is no such file that can be. */
+/** The survey as it will be once each dropped settings file is mended. `undefined` if no such file can be mended. */
 export function mendedSurvey(subject: Subject, survey: ClaudeSurvey, trials: FinishedTrials): ClaudeSurvey | undefined {
-  const surveyWith = (readingOf: (bad: BadValue, written: Json | undefined) => Json | undefined) => {
-    const settings = survey.settings.map((source) =>
-      isDropped(source, survey, trials)
-        ? (mend(
-            source,
-            droppingValues(source, survey, trials).map((bad) => ({
-              ...bad,
-              meant: readingOf(bad, valueAt(source.value, bad.keys)),
-            })),
-          ) ?? source)
-        : source,
-    );
+  const surveyWith = (replacementFor: (bad: BadValue, written: Json | undefined) => Json | undefined) => {
+    const settings = survey.settings.map((source) => {
+      if (!isDropped(source, survey, trials)) return source;
+      const withReplacement = (bad: BadValue) => ({
+        ...bad,
+        meant: replacementFor(bad, valueAt(source.value, bad.keys)),
+      });
+      return mend(source, droppingValues(source, survey, trials).map(withReplacement)) ?? source;
+    });
     if (settings.every((source) => survey.settings.includes(source))) return undefined;
     const mended = surveyOf(subject, settings);
-    // Consent was given for a list of commands, and a mend can make a command of what was none.
+    // Consent covers a list of commands, and a mend can turn a bad value into a command that is not on it.
     const listed = new Set([emptyCommand, ...survey.programs.map(({ command }) => command)]);
     return trials.consent && mended.programs.some(({ command }) => !listed.has(command)) ? undefined : mended;
   };
@@ -35,7 +32,7 @@ export function mendedSurvey(subject: Subject, survey: ClaudeSurvey, trials: Fin
   );
 }
 
-/** A bad value becomes what was meant, or else goes. The text and the lines stay those of the file as it is saved. */
+/** Replaces each bad value with what was meant, or removes it. Lines still refer to the file as it is saved. */
 function mend(source: SettingsFile, badValues: BadValue[]): SettingsFile | undefined {
   if (!source.value) {
     const lenient = readLeniently(source);
@@ -44,20 +41,20 @@ function mend(source: SettingsFile, badValues: BadValue[]): SettingsFile | undef
   const inner = badValues.filter(({ keys }) => keys.length > 0);
   if (inner.length === 0)
     return source.encoding === 'utf-8' ? undefined : { ...source, encoding: 'utf-8', mendedAt: [] };
-  const value = replaced(source.value, [], inner);
+  const value = replaceBadValues(source.value, [], inner);
   const removed = inner.flatMap(({ keys, meant }) => (meant === undefined ? [keys] : []));
   const lineOf = (keys: KeyPath) => source.lineOf(savedKeys(keys, removed));
   const mendedAt = [...(source.mendedAt ?? []), ...inner.map(({ keys }) => keys)];
   return isMap(value) && !isDeepStrictEqual(value, source.value) ? { ...source, value, lineOf, mendedAt } : undefined;
 }
 
-function replaced(value: Json, keys: KeyPath, badValues: BadValue[]): Json | undefined {
+function replaceBadValues(value: Json, keys: KeyPath, badValues: BadValue[]): Json | undefined {
   const within = badValues.filter((bad) => startsWith(bad.keys, keys));
   const own = within.find((bad) => bad.keys.length === keys.length);
   if (own) return own.meant;
   if (within.length === 0 || typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value).flatMap(([key, inner]): [string, Json][] => {
-    const kept = replaced(inner, [...keys, Array.isArray(value) ? Number(key) : key], within);
+    const kept = replaceBadValues(inner, [...keys, Array.isArray(value) ? Number(key) : key], within);
     return kept === undefined ? [] : [[key, kept]];
   });
   return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);

@@ -1,4 +1,4 @@
-import { isMap, type Json, unique } from '../../../support/json.js';
+import { unique } from '../../../support/json.js';
 import { stringsIn } from '../../shared/config/config-file.js';
 import {
   hooksOf,
@@ -8,7 +8,6 @@ import {
   restricts,
   restrictsIfOff,
   ruleEntry,
-  ruleStrictness,
   type StatedEntry,
   type StatedHook,
   serverEntry,
@@ -16,10 +15,11 @@ import {
 } from '../../shared/policy/entries.js';
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
 import type { Subject } from '../../subject.js';
-import { serverName } from '../config/declared.js';
+import { type PermissionRule, serverName } from '../config/declared.js';
 import type { Definition } from '../config/definitions.js';
 import { scriptOf } from '../config/scripts.js';
 import type { ClaudeSurvey } from '../config/survey.js';
+import { inlineServersIn } from './definitions.js';
 
 const modes = ranked({ plan: 2, dontAsk: 1, default: 0, manual: 0, acceptEdits: -1, auto: -2, bypassPermissions: -3 });
 
@@ -54,9 +54,9 @@ const frontMatterKeys: PolicyKey[] = [
 ];
 
 export function policyEntries(survey: ClaudeSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
-  const holds = ({ file }: { file: string }) => !dropped.includes(file);
-  const settings = survey.settings.filter(holds);
-  const declared = [...settings, ...survey.hookFiles.filter(holds)].flatMap(({ file, value, lineOf, plugin }) =>
+  const isKept = ({ file }: { file: string }) => !dropped.includes(file);
+  const settings = survey.settings.filter(isKept);
+  const declared = [...settings, ...survey.hookFiles.filter(isKept)].flatMap(({ file, value, lineOf, plugin }) =>
     hooksOf(value?.hooks, (keys) => ({ file, line: lineOf(['hooks', ...keys]) })).map((hook) => ({ ...hook, plugin })),
   );
   const ofDefinitions = survey.definitions.flatMap((definition) =>
@@ -69,12 +69,9 @@ export function policyEntries(survey: ClaudeSurvey, subject: Subject, dropped: s
     ...hooks.flatMap(({ command, plugin }) => scriptsNamedIn(subject, command, plugin ? [plugin.prefix] : [])),
     ...filesOfHooks(survey.files, /^(\.\.\/)*\.claude\/hooks\//),
   ];
+  const startedDirectly = started.filter(({ isDirect }) => isDirect).map(({ file }) => file);
   return [
-    ...survey.permissionRules
-      .filter(holds)
-      .flatMap((rule) =>
-        isBehaviour(rule.behaviour) ? ruleEntry(rule.behaviour, rule.text, rule, meaningOf(rule.text)) : [],
-      ),
+    ...survey.permissionRules.filter(isKept).map(permissionEntry),
     ...settings
       .flatMap(({ file, value, lineOf }) =>
         settingEntries(value, settingKeys, (keys) => ({ file, line: lineOf(keys) })),
@@ -82,12 +79,8 @@ export function policyEntries(survey: ClaudeSurvey, subject: Subject, dropped: s
       .map((entry) => ({ ...entry, starts: startedBy(entry, survey) })),
     ...survey.definitions.flatMap(frontMatterEntries),
     ...hooks.flatMap(({ entries }) => entries),
-    ...scriptEntries(
-      subject,
-      unique(scripts),
-      started.flatMap(({ file, isDirect }) => (isDirect ? file : [])),
-    ),
-    ...survey.servers.filter(holds).map((server) => serverEntry(serverName(server), server.config, server)),
+    ...scriptEntries(subject, unique(scripts), startedDirectly),
+    ...survey.servers.filter(isKept).map((server) => serverEntry(serverName(server), server.config, server)),
   ];
 }
 
@@ -101,10 +94,11 @@ function startedBy({ name, value }: StatedEntry, { servers }: ClaudeSurvey): Sta
     .map((server) => ({ kind: 'server', name: server.name }));
 }
 
-const isBehaviour = (word: string): word is keyof typeof ruleStrictness => word in ruleStrictness;
+const permissionEntry = (rule: PermissionRule): StatedEntry =>
+  ruleEntry(rule.behaviour as 'deny' | 'ask' | 'allow', rule.text, rule, normalizeRule(rule.text));
 
-/** `Bash(ls:*)` is `Bash(ls *)`, `Bash(*)` is `Bash`, and `Read(./a)` is `Read(a)`. */
-const meaningOf = (rule: string): string =>
+/** Gives rules that mean the same one spelling: `Bash(ls:*)` is `Bash(ls *)`, `Bash(*)` is `Bash`, `Read(./a)` is `Read(a)`. */
+const normalizeRule = (rule: string): string =>
   rule
     .replace(/^(Bash\(.*):\*\)$/s, '$1 *)')
     .replace(/^Bash\(\*\)$/, 'Bash')
@@ -128,17 +122,11 @@ function frontMatterEntries({ kind, names, file, values, lineOf }: Definition): 
   const at = ([key]: (string | number)[]) => ({ file, line: lineOf(String(key)) });
   const entries = settingEntries({ ...values, ...Object.fromEntries(lists) }, frontMatterKeys, at);
   const owner = `${kind} ${names[0]}`;
+  const servers = inlineServersIn(values).map((name) => ({ kind: 'server' as const, name }));
   return entries.map((entry) => ({
     ...entry,
     name: `${owner}, ${entry.name}`,
     identity: `${owner} ${entry.identity ?? entry.name}`,
-    starts: entry.name.startsWith('mcpServers') ? serversIn(values.mcpServers) : undefined,
+    starts: entry.name.startsWith('mcpServers') ? servers : undefined,
   }));
 }
-
-/** An agent's servers are a map, or a list of maps and of names that are declared elsewhere. */
-const serversIn = (written: Json | undefined): StatedEntry['starts'] =>
-  [written]
-    .flat()
-    .flatMap((servers) => (isMap(servers) ? Object.keys(servers) : []))
-    .map((name) => ({ kind: 'server', name }));

@@ -3,10 +3,10 @@ import type { Trials } from '../../inspector.js';
 import type { PlacedWarning } from '../../shared/session/placed-warning.js';
 import { type PermissionRule, toolIn } from '../config/declared.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { hasTwin, mendsOf, ruleAdvice } from '../rules/settings/rule-advice.js';
-import type { Outcomes } from '../rules/settings/rule-calls.js';
+import { isCoveredByAnotherRule, mendsOf, ruleAdvice } from '../rules/settings/rule-advice.js';
+import type { RuleOutcomes } from '../rules/settings/rule-calls.js';
 import { fileNamedBy } from './in-force.js';
-import { isRuleName } from './vocabulary.js';
+import { isRuleName } from './known-names.js';
 
 /** The permission rule that a warning is about. One text can stand in several lists, and in several files. */
 export function ruleNamedBy(warning: Warning, survey: ClaudeSurvey): PermissionRule | undefined {
@@ -26,11 +26,13 @@ export function ruleNamedBy(warning: Warning, survey: ClaudeSurvey): PermissionR
 export const isAboutLoneStar = ({ code, said = '' }: Warning): boolean =>
   code === 'harness-warning' && /Permission allow rule "\w+\(\*\)" .* working directories/.test(said);
 
-/** Puts a warning on its rule's line, with the mend. It gives none where the rule, or another beside it, does its job. */
+/**
+ * Puts a warning on its rule's line, with the mend. Drops the warning if the rule, or another beside it, does its job.
+ */
 export function placeOnRule(
   warning: Warning,
   rule: PermissionRule,
-  { survey, trials, outcomes }: { survey: ClaudeSurvey; trials: Trials; outcomes: Outcomes },
+  { survey, trials, outcomes }: { survey: ClaudeSurvey; trials: Trials; outcomes: RuleOutcomes },
 ): PlacedWarning[] {
   const { file, line, text, behaviour } = rule;
   const placed = { ...warning, file, line, subject: text };
@@ -42,7 +44,7 @@ export function placeOnRule(
     return [{ ...placed, finding: { message, ...ruleAdvice(rule, rewrite, survey) } }];
   }
   const isHonoured = behaviour !== 'ask' && isRuleName(toolIn(text), trials);
-  if (isStopped || isHonoured || hasTwin(rule, survey.permissionRules)) return [];
+  if (isStopped || isHonoured || isCoveredByAnotherRule(rule, survey.permissionRules)) return [];
   const message = `The ${behaviour} rule ${text} never matches.`;
   return [
     { ...placed, finding: { message, cause: `${behaviour} ${toolIn(text)}`, ...ruleAdvice(rule, rewrite, survey) } },

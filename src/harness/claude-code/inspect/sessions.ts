@@ -1,4 +1,3 @@
-import { listOf } from '../../../core/fact.js';
 import { type Row, rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
 import type { FinishedTrials, SessionPlan, SubjectSession, Trial, Trials } from '../../inspector.js';
@@ -10,9 +9,11 @@ import { addedMarketplaces } from '../config/plugins/copies.js';
 import { idInCell, withDependencies } from '../config/plugins/marketplaces.js';
 import { harmlessTools, sampleCalls, sampleFiles } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
+import { managedFileIn } from './in-force.js';
+import { listIn } from './observed.js';
 import { placeInPlugin, suspectsOf } from './plugins/places.js';
-import { type PluginPlan, planAlone, plansOf, unreadFiles } from './plugins/plans.js';
-import { inDoubt } from './plugins/sharing.js';
+import { enabledPlugins, type PluginPlan, planAlone, plansOf, unreadFiles } from './plugins/plans.js';
+import { pluginsInDoubt } from './plugins/sharing.js';
 
 /** A session in the subject itself, with plugins as a user would install them. */
 export type PluginSession = SubjectSession & PluginPlan;
@@ -28,12 +29,12 @@ const plannedSessions = (survey: ClaudeSurvey, { sessions, consent }: Trials): P
 /** The session that each plugin is judged by. The first is also that of the project and the home. */
 export const sessionsOf = (survey: ClaudeSurvey, trials: Trials): PluginSession[] =>
   plannedSessions(survey, trials)
-    .flatMap((session) => (session.isShared ? divide(session, survey, trials) : session))
+    .flatMap((session) => (session.isShared ? splitSharedSession(session, survey, trials) : session))
     .map((session) => ({ ...session, trial: withPlacedWarnings(session, survey) }));
 
 /** A plugin that was left in doubt is judged by its own session. */
-function divide(shared: PluginSession, survey: ClaudeSurvey, trials: Trials): PluginSession[] {
-  const alone = inDoubt(shared, survey, trials).flatMap((plugin) => {
+function splitSharedSession(shared: PluginSession, survey: ClaudeSurvey, trials: Trials): PluginSession[] {
+  const alone = pluginsInDoubt(shared, survey, trials).flatMap((plugin) => {
     const plan = planAlone(plugin, survey);
     const trial = trials.get(plan.id);
     return trial ? { ...plan, trial, ranPrograms: shared.ranPrograms } : [];
@@ -44,7 +45,10 @@ function divide(shared: PluginSession, survey: ClaudeSurvey, trials: Trials): Pl
 
 const placedTrials = new WeakMap<Trial, Trial>();
 
-/** What a shared session says of no plugin in particular, is left to the plugins' own sessions. */
+/**
+ * Places each warning in its plugin's file. A shared session's warning that names no plugin is left to the plugins' own
+ * sessions.
+ */
 function withPlacedWarnings({ trial, isShared }: PluginSession, survey: ClaudeSurvey): Trial {
   const known = placedTrials.get(trial);
   if (known) return known;
@@ -61,14 +65,14 @@ export const ownSessionRows = (survey: ClaudeSurvey, done: Trials): Row[] =>
   plannedSessions(survey, done)
     .filter(({ isShared }) => isShared)
     .flatMap((session) =>
-      inDoubt(session, survey, done).map((plugin) => {
+      pluginsInDoubt(session, survey, done).map((plugin) => {
         const plan = planAlone(plugin, survey);
         return { ...sessionRow(survey, plan, done.inSubject(session.ranPrograms), session.ranPrograms), id: plan.id };
       }),
     );
 
 /** What `claude plugin install` would enable. An enabled plugin of the same name makes way. */
-function installing({ plugins }: PluginPlan, survey: ClaudeSurvey): JsonObject {
+function enablingSettings({ plugins }: PluginPlan, survey: ClaudeSurvey): JsonObject {
   const installed = withDependencies(plugins, survey.plugins).filter(({ enabledAt }) => !enabledAt);
   const choices = survey.plugins.flatMap((plugin) => {
     const isRival = plugin.enabledAt && installed.some(({ name }) => name === plugin.name);
@@ -77,7 +81,10 @@ function installing({ plugins }: PluginPlan, survey: ClaudeSurvey): JsonObject {
   return choices.length > 0 ? { enabledPlugins: Object.fromEntries(choices) } : {};
 }
 
-/** The copy without programs has none to start. These would stop what Markdown can name, should anything call it. */
+/**
+ * A copy without programs has none to start. These switches also stop any that Markdown names, should something call
+ * it.
+ */
 const programsOff = {
   settings: { disableAllHooks: true, disableSkillShellExecution: true },
   flags: { 'strict-mcp-config': true },
@@ -85,7 +92,7 @@ const programsOff = {
 
 /** Inspect's own session: the harness's default mode, and with consent a call of each harmless tool, so that its hooks run. */
 function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
-  const row = startedRow(survey, plan, base, withPrograms);
+  const row = baseSessionRow(survey, plan, base, withPrograms);
   const callsTools = withPrograms && survey.hooks.some(({ event }) => event.includes('ToolUse'));
   return {
     ...row,
@@ -101,38 +108,29 @@ function sessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withProgr
 
 /** A session in the folder's own mode, with the plugins that its settings enable. */
 export const enabledSession = (survey: ClaudeSurvey, base: Row, withPrograms: boolean): Row =>
-  startedRow(
-    survey,
-    { id: 'session', plugins: survey.plugins.filter(({ enabledAt }) => enabledAt) },
-    base,
-    withPrograms,
-  );
+  baseSessionRow(survey, { id: 'session', plugins: enabledPlugins(survey) }, base, withPrograms);
 
-function startedRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
+function baseSessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
   const inRoot = (file: string) => `${rootVariable}/${inCell(survey, file)}`.replace(/\/$/, '');
   const off = withPrograms ? undefined : programsOff;
   const { memoryFolder } = survey.home ?? {};
+  const policy = managedFileIn(survey);
   return {
     ...base,
     model: false,
     plugins: plan.plugins.filter(({ listing }) => !listing).map(({ prefix }) => inRoot(prefix)),
-    // The memory's usual folder is named after the repository's path, which is another in the cell.
     settings: {
       ...off?.settings,
-      ...installing(plan, survey),
+      ...enablingSettings(plan, survey),
       ...(plan.isShared && { env: { SLASH_COMMAND_TOOL_CHAR_BUDGET: '10000000' } }),
+      // The memory's usual folder is named after the repository's path, and the cell has another path.
       ...(memoryFolder && { autoMemoryDirectory: inRoot(memoryFolder) }),
     },
-    managedSettings: policyOf(survey, withPrograms),
+    managedSettings: policy?.value && settingsInCell(policy, survey, withPrograms),
     flags: { ...off?.flags },
     files: { ...base.files, ...addedMarketplaces(survey) },
     timeout: 120,
   };
-}
-
-export function policyOf(survey: ClaudeSurvey, withPrograms: boolean): JsonObject | undefined {
-  const policy = survey.settings.find(({ scope }) => scope === 'policySettings');
-  return policy?.value && settingsInCell(policy, survey, withPrograms);
 }
 
 /** A denied tool isn't offered, so where a rule names one of a server's, the servers are started again without the rules. */
@@ -161,18 +159,10 @@ export function serverToolRows(survey: ClaudeSurvey, done: Trials): Row[] {
 
 /** Tool prefix -> the tools of each of the subject's servers that started. */
 export function serverTools(survey: ClaudeSurvey, trials: FinishedTrials): Map<string, string[]> {
-  const tools = unique(
-    trials.sessions
-      .filter(({ id, ranPrograms }) => ranPrograms && !trials.failureOf(`${id}, without rules`))
-      .flatMap(
-        ({ id, trial }) =>
-          listOf((trials.get(`${id}, without rules`) ?? trial).observation.facts, 'tools.available') ?? [],
-      ),
-  );
-  return new Map(
-    survey.servers
-      .map(toolPrefix)
-      .map((prefix): [string, string[]] => [prefix, tools.filter((tool) => tool.startsWith(prefix))])
-      .filter(([, own]) => own.length > 0),
-  );
+  const tools = trials.sessions
+    .filter(({ id, ranPrograms }) => ranPrograms && !trials.failureOf(`${id}, without rules`))
+    .flatMap(({ id, trial }) => listIn(trials.get(`${id}, without rules`) ?? trial, 'tools.available') ?? []);
+  const toolsWith = (prefix: string) => unique(tools.filter((tool) => tool.startsWith(prefix)));
+  const byPrefix = survey.servers.map(toolPrefix).map((prefix) => [prefix, toolsWith(prefix)] as const);
+  return new Map(byPrefix.filter(([, own]) => own.length > 0));
 }

@@ -11,7 +11,6 @@ import type { JsonFile } from '../config/json-file.js';
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { pluginLogLines } from '../read/plugin-log.js';
 import { isAboutAgentKeys } from '../rules/prose/agent-keys.js';
 import {
   type Advice,
@@ -23,15 +22,16 @@ import {
 } from '../rules/settings/entry-advice.js';
 import { isRemark } from '../rules/settings/keys.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
-import { refusals } from '../rules/settings/scopes.js';
-import { errorsIn, fileNamedBy, isDropped, silentlySkipped, warningsIn } from './in-force.js';
+import { isAboutScope } from '../rules/settings/scopes.js';
+import { droppedSettingsFiles, errorsIn, fileNamedBy, silentlySkipped } from './in-force.js';
+import { knownNamesTrial, meantServersTrial, withMeantServers } from './known-names.js';
+import { warningsIn } from './observed.js';
 import { installedPluginErrors } from './plugins/faults.js';
-import { announcedFailures } from './plugins/log.js';
+import { announcedFailures, isPluginLogLine } from './plugins/log.js';
 import { isAboutLoneStar, placeOnRule, ruleNamedBy } from './rule-warnings.js';
 import { type PluginSession, sessionsOf } from './sessions.js';
-import { meantServersTrial, vocabularyTrial, withMeantServers } from './vocabulary.js';
 
-/** The rules say more of these than the warnings do. */
+/** The rules report these faults in more detail than the warnings do. */
 const leftToRules: Warning['code'][] = ['mcp-failed', 'hook-failed', 'listing-over-budget'];
 
 /** What Claude Code itself said of the subject's files, each warning placed on its file and line. */
@@ -44,15 +44,13 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Pl
     return rule ? placeOnRule(warning, rule, { survey, trials, outcomes }) : [];
   });
   // The rule on dropped files has a finding for each fault, where the release can be asked for them.
-  const dropped = survey.settings.filter(
-    (source) => isDropped(source, survey, trials) && errorsIn(source, survey, trials).length > 0,
-  );
+  const dropped = droppedSettingsFiles(survey, trials).filter((source) => errorsIn(source, survey, trials).length > 0);
   return [
-    ...invalidServers(vocabularyTrial(trials), survey),
+    ...invalidServers(knownNamesTrial(trials), survey),
     ...invalidServers(meantServersTrial(trials), withMeantServers(survey)),
     ...silent.filter((warning) => !ruleNamedBy(warning, survey)).flatMap((warning) => place(warning, survey)),
     ...onRules,
-    ...sessions.flatMap((session) => warningsOf(session, survey)),
+    ...sessions.flatMap((session) => sessionWarnings(session, survey)),
   ].filter(({ code, file }) => code !== 'settings-dropped' || dropped.every((source) => source.file !== file));
 }
 
@@ -60,43 +58,48 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Pl
 const invalidServers = (trial: Trial | undefined, survey: ClaudeSurvey): PlacedWarning[] =>
   warningsIn(trial, 'mcp-failed')
     .filter(({ subject }) => !(`mcp.${subject}` in (trial?.observation.facts ?? {})))
-    .flatMap((warning) => byServer(warning, survey))
+    .flatMap((warning) => splitByServer(warning, survey))
     .flatMap((warning) => place(warning, survey));
 
-/** Older releases reject a whole .mcp.json without naming the entry. Those with a plain fault are named here. */
-function byServer(warning: Warning, survey: ClaudeSurvey): Warning[] {
+/** Older releases reject a whole .mcp.json without naming the entry. This names each entry that has a plain fault. */
+function splitByServer(warning: Warning, survey: ClaudeSurvey): Warning[] {
   const file = fileNamedBy(warning, survey);
   const faulty = warning.subject ? [] : survey.servers.filter((server) => server.file === file && serverAdvice(server));
   return faulty.length > 0 ? faulty.map(({ name, line }) => ({ ...warning, subject: name, line })) : [warning];
 }
 
-function warningsOf({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Warning[] {
-  const byFolder = plugins.find(({ listing }) => !listing);
+function sessionWarnings({ trial, plugins }: PluginSession, survey: ClaudeSurvey): Warning[] {
   const hasInstalled = survey.marketplace !== undefined || survey.plugins.some(({ listing }) => listing);
-  // What is said of an installed plugin is read for that plugin, or by the rule on marketplaces.
-  const isOfInstalled = ({ code, subject = '', said = '' }: Warning) =>
-    code === 'plugin-failed'
-      ? /@(?!(inline|skills-dir)$)/.test(subject)
-      : code === 'harness-warning' && Object.values(pluginLogLines).some((pattern) => pattern.test(said));
-  const namedIn = ({ said = '' }: Warning) => plugins.find(({ name }) => said.startsWith(`Plugin ${name}:`));
   const announced = announcedFailures(trial);
   const templates = survey.definitions.filter(({ kind, text }) => kind === 'agent' && hasBlankName(text));
+  const isReportedElsewhere = (warning: Warning) =>
+    leftToRules.includes(warning.code) ||
+    isAboutAgentKeys(warning) ||
+    isAboutScope(warning) ||
+    ruleNamedBy(warning, survey) ||
+    (warning.code === 'plugin-failed' && !announced.includes(warning)) ||
+    (hasInstalled && isAboutInstalledPlugin(warning));
+  const isHarmless = (warning: Warning) =>
+    isAboutLoneStar(warning) || templates.some(({ file }) => file === fileNamedBy(warning, survey));
+  const pluginOf = ({ said = '' }: Warning) =>
+    plugins.find(({ name }) => said.startsWith(`Plugin ${name}:`)) ??
+    plugins.find(({ listing }) => !listing) ??
+    plugins[0];
   return [
     ...warningsIn(trial)
-      .filter((warning) => !isAboutAgentKeys(warning) && !isAboutLoneStar(warning))
-      .filter((warning) => templates.every(({ file }) => file !== fileNamedBy(warning, survey)))
-      .filter(
-        (warning) =>
-          !ruleNamedBy(warning, survey) && !Object.values(refusals).some((pattern) => pattern.test(warning.said ?? '')),
-      )
-      .filter((warning) => warning.code !== 'plugin-failed' || announced.includes(warning))
-      .filter((warning) => !leftToRules.includes(warning.code) && !(hasInstalled && isOfInstalled(warning)))
-      .flatMap((warning) => place(warning, survey, namedIn(warning) ?? byFolder ?? plugins[0])),
+      .filter((warning) => !isReportedElsewhere(warning) && !isHarmless(warning))
+      .flatMap((warning) => place(warning, survey, pluginOf(warning))),
     ...plugins.flatMap((plugin) =>
       installedPluginErrors(plugin, trial, survey).flatMap((warning) => place(warning, survey, plugin)),
     ),
   ];
 }
+
+/** `installedPluginErrors` and the rule on marketplaces read these warnings. */
+const isAboutInstalledPlugin = ({ code, subject = '', said = '' }: Warning): boolean =>
+  code === 'plugin-failed'
+    ? /@(?!(inline|skills-dir)$)/.test(subject)
+    : code === 'harness-warning' && isPluginLogLine(said);
 
 function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning[] {
   const { code, subject = '' } = warning;
@@ -125,11 +128,8 @@ function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): P
   ];
 }
 
-function adviceOn(
-  { code, subject = '', said = '' }: Warning,
-  source: JsonFile,
-  { servers }: ClaudeSurvey,
-): Advice | undefined {
+function adviceOn(warning: Warning, source: JsonFile, { servers }: ClaudeSurvey): Advice | undefined {
+  const { code, subject = '', said = '' } = warning;
   const edits = source.isPart ? undefined : syntaxEdits(source);
   if (edits) return { edits };
   const isEvent = valueAt(source.value, ['hooks', subject]) !== undefined;

@@ -1,6 +1,5 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Reach } from '../../../core/reach.js';
-import type { Call } from '../../../core/script.js';
 import { covering, expandBraces } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
 import type { FinishedTrials, Trials } from '../../inspector.js';
@@ -9,9 +8,9 @@ import { hookSightings, type Witness } from '../../witness.js';
 import { labelOf, type PermissionRule } from '../config/declared.js';
 import { writingTools } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { runsOf, sessionLookup } from '../rules/hooks/commands.js';
-import { callRows, outcomesOf, triable } from '../rules/settings/rule-calls.js';
-import { skipTest } from './in-force.js';
+import { callRows, outcomesOf, type TriedRule, triableRules } from '../rules/settings/rule-calls.js';
+import { codeOfHook, makeSessionLookup, runsOf } from './hook-runs.js';
+import { makeSkipReason } from './in-force.js';
 
 export const witness: Witness<ClaudeSurvey> = {
   experiments: (survey, done) =>
@@ -20,11 +19,11 @@ export const witness: Witness<ClaudeSurvey> = {
         .slice(0, 1)
         .map((row) => ({ ...row, id: round.id })),
     ),
-  sightings: (survey, trials, findings) => [...hooksSeen(survey, trials, findings), ...rulesSeen(survey, trials)],
+  sightings: (survey, trials, findings) => [...hookReach(survey, trials, findings), ...denyRuleReach(survey, trials)],
 };
 
-function hooksSeen(survey: ClaudeSurvey, trials: FinishedTrials, findings: Finding[]): Reach[] {
-  const sessionsWith = sessionLookup(survey, trials);
+function hookReach(survey: ClaudeSurvey, trials: FinishedTrials, findings: Finding[]): Reach[] {
+  const sessionsWith = makeSessionLookup(survey, trials);
   const watched = survey.hooks.map((hook) => {
     // A run that names no command could be that of another hook of the event.
     const hasRivals = survey.hooks.some((other) => other.event === hook.event && other.action !== hook.action);
@@ -35,7 +34,7 @@ function hooksSeen(survey: ClaudeSurvey, trials: FinishedTrials, findings: Findi
       name: labelOf(hook),
       ...hook.commandAt,
       command: hook.action,
-      scripts: (survey.hookCode.get(hook) ?? [])
+      scripts: codeOfHook(hook, survey)
         .flatMap(({ file }) => file ?? [])
         .filter((file) => file !== hook.source.file),
       runs: runs.map(({ outcome }) => outcome !== 'failed'),
@@ -44,8 +43,8 @@ function hooksSeen(survey: ClaudeSurvey, trials: FinishedTrials, findings: Findi
   return hookSightings(watched, findings);
 }
 
-function rulesSeen(survey: ClaudeSurvey, trials: FinishedTrials): Reach[] {
-  const whySkipped = skipTest(survey, trials);
+function denyRuleReach(survey: ClaudeSurvey, trials: FinishedTrials): Reach[] {
+  const whySkipped = makeSkipReason(survey, trials);
   const overlapped = overlappedRules(survey).map(({ rule }) => rule);
   const stopped = new Set([
     ...stoppingRules(survey, trials).filter((rule) => !overlapped.includes(rule)),
@@ -64,20 +63,18 @@ function rulesSeen(survey: ClaudeSurvey, trials: FinishedTrials): Reach[] {
 const stoppingRules = (survey: ClaudeSurvey, trials: Trials): PermissionRule[] =>
   [...outcomesOf(survey, trials)].flatMap(([rule, { outcome }]) => (outcome === 'denied-by-rule' ? rule : []));
 
-interface TriedRule {
-  rule: PermissionRule;
-  call: Call;
-}
-
-/** A refusal doesn't name its rule. It counts for one only if no other in the session could have caused it. */
+/**
+ * The deny rules whose call another rule might stop too. A refusal doesn't name its rule, so it proves nothing of
+ * these.
+ */
 function overlappedRules(survey: ClaudeSurvey): TriedRule[] {
   const rivals = survey.permissionRules.filter(({ behaviour }) => behaviour !== 'allow');
-  return triable(survey).filter(
+  return triableRules(survey).filter(
     (tried) => tried.rule.behaviour === 'deny' && rivals.some((rival) => mightStop(rival, tried)),
   );
 }
 
-/** It errs towards yes, which costs only another session. */
+/** Whether a rule might stop another rule's call. It errs towards yes, which costs only another session. */
 function mightStop({ text }: PermissionRule, { rule, call }: TriedRule): boolean {
   if (text === rule.text) return false;
   const [, tool = text, pattern = '*'] = /^(\w+)\((.+)\)$/s.exec(text) ?? [];

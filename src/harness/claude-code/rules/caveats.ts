@@ -1,18 +1,20 @@
 import { unique } from '../../../support/json.js';
-import { listSome } from '../../../support/text.js';
-import type { FinishedTrials, Rule } from '../../inspector.js';
+import { aboutSome } from '../../guarding.js';
+import type { FinishedTrials } from '../../inspector.js';
 import { isInHome } from '../../subject.js';
 import { hooksIn, permissionRulesIn } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
-import { fileNamedBy, warningsIn } from '../inspect/in-force.js';
+import { fileNamedBy } from '../inspect/in-force.js';
 import { instructionItems } from '../inspect/instruction-items.js';
-import { vocabularyRows, vocabularyTrial } from '../inspect/vocabulary.js';
+import { knownNameRows, knownNamesTrial } from '../inspect/known-names.js';
+import { warningsIn } from '../inspect/observed.js';
+import type { ClaudeRule } from './rule.js';
 
-/** What no other rule looks at, and what holds only in a trusted checkout. It makes no finding. */
-export const caveats: Rule<ClaudeSurvey> = {
+/** Says what no other rule looks at, and what holds only in a trusted checkout. It makes no finding. */
+export const caveats: ClaudeRule = {
   codes: [],
-  experiments: vocabularyRows,
+  experiments: knownNameRows,
   check: (survey, trials) => ({
     notChecked: [
       ...(trials.consent ? [] : withheldPrograms(survey)),
@@ -29,8 +31,8 @@ export const caveats: Rule<ClaudeSurvey> = {
 /** The programs, other than hooks and servers, that don't run without consent. */
 export function withheldPrograms({ programs }: ClaudeSurvey): string[] {
   const others = programs.filter(({ kind }) => ['setting', 'variable', 'plugin program'].includes(kind));
-  const files = unique(others.map(({ file }) => file));
-  return files.length > 0 ? [`The helpers, plugins and variables in ${listSome(files)}: they need --trust.`] : [];
+  const files = others.map(({ file }) => file);
+  return aboutSome(files, (list) => `The helpers, plugins and variables in ${list}: they need --trust.`);
 }
 
 const inlineCommand = /(^|\s)!`[^`]+`|^```!/m;
@@ -40,10 +42,8 @@ function uncalledPrograms({ definitions }: ClaudeSurvey): string[] {
   const names = definitions
     .filter(({ text, values }) => inlineCommand.test(text) || values.hooks || values.mcpServers)
     .map((definition) => definition.names[0]);
-  if (names.length === 0) return [];
-  return [
-    `The inline commands, hooks and servers of ${listSome(names)}: they run only when those are called, and inspect calls none.`,
-  ];
+  const why = 'they run only when those are called, and inspect calls none';
+  return aboutSome(names, (list) => `The inline commands, hooks and servers of ${list}: ${why}.`);
 }
 
 export const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
@@ -54,12 +54,9 @@ export const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
   });
 
 function nestedSkills(survey: ClaudeSurvey): string[] {
-  const folders = unique(survey.nestedSkills.map(({ file }) => file.slice(0, file.indexOf('/.claude/'))));
-  return folders.length > 0
-    ? [
-        `The skills of ${listSome(folders)}: they load only once a file there is touched. Inspect such a folder to check its skills.`,
-      ]
-    : [];
+  const folders = survey.nestedSkills.map(({ file }) => file.slice(0, file.indexOf('/.claude/')));
+  const why = 'they load only once a file there is touched. Inspect such a folder to check its skills';
+  return aboutSome(folders, (list) => `The skills of ${list}: ${why}.`);
 }
 
 const ofFolderBelow =
@@ -70,23 +67,22 @@ function configurationBelow({ files, texts, plugins }: ClaudeSurvey): string[] {
   const unread = files.filter(
     (file) => !texts.has(file) && plugins.every(({ prefix }) => !prefix || !file.startsWith(prefix)),
   );
-  const folders = unique(unread.flatMap((file) => ofFolderBelow.exec(file)?.[1] ?? []));
-  return folders.length > 0
-    ? [`The configuration in ${listSome(folders)}: a session doesn't start with it. Inspect such a folder to check it.`]
-    : [];
+  const folders = unread.flatMap((file) => ofFolderBelow.exec(file)?.[1] ?? []);
+  const why = "a session doesn't start with it. Inspect such a folder to check it";
+  return aboutSome(folders, (list) => `The configuration in ${list}: ${why}.`);
 }
 
-/** Whether an import arrives shows only where its file is in the first request. */
+/** An import can be checked only if the file that has it is in the first request. */
 function laterImports(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
   const importing = survey.imports.filter(({ bare }) => bare.endsWith('.md')).map(({ file }) => file);
   const files = instructionItems(survey, trials).flatMap(({ name, state }) =>
     state === 'on demand' && importing.includes(name) ? name : [],
   );
-  return files.length > 0 ? [`The imports in ${listSome(files)}: such a file loads only on demand.`] : [];
+  return aboutSome(files, (list) => `The imports in ${list}: such a file loads only on demand.`);
 }
 
 function trustedOnly(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
-  const keys = warningsIn(vocabularyTrial(trials), 'untrusted-workspace').flatMap((warning) => {
+  const keys = warningsIn(knownNamesTrial(trials), 'untrusted-workspace').flatMap((warning) => {
     const file = fileNamedBy(warning, survey);
     return warning.subject ? `${warning.subject}${file ? ` in ${file}` : ''}` : [];
   });

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/inspection.js';
-import { toList } from '../../../support/json.js';
-import { listSome } from '../../../support/text.js';
-import type { FinishedTrials, Rule } from '../../inspector.js';
+import { toList, unique } from '../../../support/json.js';
+import { aboutSome } from '../../guarding.js';
+import type { FinishedTrials } from '../../inspector.js';
 import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugins/copies.js';
 import {
   dependenciesOf,
@@ -14,71 +14,76 @@ import {
   pluginWithId,
   withDependencies,
 } from '../config/plugins/marketplaces.js';
+import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
+import { pluginStates } from '../inspect/definitions.js';
 import { couldNotAsk } from '../inspect/experiment.js';
-import { entryFault, entryFinding, marketplaceFault, pluginState } from '../inspect/plugins/faults.js';
+import { entryFault, entryFinding, marketplaceFault } from '../inspect/plugins/faults.js';
 import { ownSessionRows, sessionsOf } from '../inspect/sessions.js';
+import type { ClaudeRule } from './rule.js';
 
 /** A marketplace or an entry that can't be installed, an enabled plugin that isn't there, and what lies elsewhere. */
-export const marketplaceEntries: Rule<ClaudeSurvey> = {
+export const marketplaceEntries: ClaudeRule = {
   codes: ['plugin-failed'],
   experiments: ownSessionRows,
   check: (survey, trials) => ({
-    findings: [...faultsOfMarketplaces(survey, trials), ...faultsOfSettings(survey)],
+    findings: [...marketplaceFindings(survey, trials), ...absentPluginFindings(survey)],
     notChecked: [
-      ...elsewhere(survey),
-      ...unexplained(survey, trials),
-      ...unanswered(survey, trials),
+      ...remoteParts(survey),
+      ...unexplainedAbsences(survey, trials),
+      ...failedOwnSessions(survey, trials),
       ...sourcePoliciesIn(survey),
     ],
   }),
 };
 
-function faultsOfMarketplaces(survey: ClaudeSurvey, trials: FinishedTrials): Finding[] {
+function marketplaceFindings(survey: ClaudeSurvey, trials: FinishedTrials): Finding[] {
   const sessions = sessionsOf(survey, trials);
+  const trialWith = (isWanted: (plugin: Plugin) => boolean) =>
+    sessions.find(({ plugins }) => plugins.some(isWanted))?.trial;
   return marketplacesOf(survey).flatMap((marketplace) => {
-    // A session reads a marketplace once it is to load a plugin from there.
-    const reading =
-      sessions.find(({ plugins }) => plugins.some(({ listing }) => listing?.marketplace === marketplace)) ??
-      trials.sessions[0];
-    const whole = marketplaceFault(marketplace, reading.trial, survey);
-    const ofEntries = listingsIn(marketplace).flatMap((listing) => {
+    // A session reads a marketplace only if it is to load a plugin from there.
+    const reader = trialWith(({ listing }) => listing?.marketplace === marketplace) ?? trials.sessions[0].trial;
+    const ofEntries = listingsIn(marketplace).map((listing) => {
       const plugin = survey.plugins.find(
         (own) => own.listing?.marketplace === marketplace && own.listing.index === listing.index,
       );
-      if (!plugin)
-        return marketplace === survey.marketplace
-          ? (entryFault(listing, reading.trial, survey) ?? withoutFiles(listing, survey))
-          : [];
-      const { trial } = sessions.find(({ plugins }) => plugins.includes(plugin)) ?? reading;
-      const unlisted = toList(listing.entry.dependencies ?? [])
-        .map((item) => dependencyId(item, plugin))
-        .filter((id) => isUnlisted(id, plugin));
-      const evidence = `It depends on ${unlisted.join(', ')}, which the marketplace doesn't list.`;
-      const fix = 'Correct the name, or add an entry for it.';
-      return (
-        entryFault(listing, trial, survey) ??
-        (unlisted.length > 0 ? entryFinding(listing, ['dependencies'], evidence, fix) : [])
-      );
+      if (plugin)
+        return (
+          entryFault(listing, trialWith((own) => own === plugin) ?? reader, survey) ??
+          unlistedDependencies(listing, plugin)
+        );
+      return marketplace === survey.marketplace
+        ? (entryFault(listing, reader, survey) ?? emptySource(listing, survey))
+        : undefined;
     });
-    return [...(whole ? [whole] : []), ...ofEntries];
+    return [marketplaceFault(marketplace, reader, survey), ...ofEntries].filter((finding) => finding !== undefined);
   });
 }
 
-function withoutFiles(listing: Listing, survey: ClaudeSurvey): Finding | [] {
+function unlistedDependencies(listing: Listing, plugin: Plugin): Finding | undefined {
+  const unlisted = toList(listing.entry.dependencies ?? [])
+    .map((item) => dependencyId(item, plugin))
+    .filter((id) => isUnlisted(id, plugin));
+  if (unlisted.length === 0) return undefined;
+  const evidence = `It depends on ${unlisted.join(', ')}, which the marketplace doesn't list.`;
+  return entryFinding(listing, ['dependencies'], evidence, 'Correct the name, or add an entry for it.');
+}
+
+function emptySource(listing: Listing, survey: ClaudeSurvey): Finding | undefined {
   const prefix = localPrefix(survey, listing);
-  if (prefix === undefined) return [];
+  if (prefix === undefined) return undefined;
   return entryFinding(listing, ['source'], `There are no files under ${prefix}.`, 'Correct its source.');
 }
 
-const faultsOfSettings = ({ absentPlugins }: ClaudeSurvey): Finding[] =>
-  absentPlugins.flatMap(({ id, file, line, why, fix }): Finding[] => {
+const absentPluginFindings = ({ absentPlugins }: ClaudeSurvey): Finding[] =>
+  absentPlugins.flatMap(({ id, file, line, why, fix }) => {
     const message = `The plugin ${id} is enabled, and can't be installed.`;
     const evidence = `There is nothing to install: ${why}.`;
-    return fix === undefined ? [] : [{ code: 'plugin-failed', file, line, subject: id, message, evidence, fix }];
+    return fix === undefined ? [] : { code: 'plugin-failed', file, line, subject: id, message, evidence, fix };
   });
 
-function elsewhere(survey: ClaudeSurvey): string[] {
+function remoteParts(survey: ClaudeSurvey): string[] {
   const { marketplace, plugins, skillPlugins, absentPlugins } = survey;
   const remote = (marketplace ? listingsIn(marketplace) : [])
     .filter((listing) => listing.entry.source !== undefined && localPrefix(survey, listing) === undefined)
@@ -97,26 +102,21 @@ function elsewhere(survey: ClaudeSurvey): string[] {
           .filter(isRemoteBundle),
       ];
       return lacking.length > 0
-        ? `What the plugin ${plugin.name} needs from elsewhere (${[...new Set(lacking)].join(', ')}): nothing is fetched, so it was loaded without.`
+        ? `What the plugin ${plugin.name} needs from elsewhere (${unique(lacking).join(', ')}): nothing is fetched, so it was loaded without.`
         : [];
     }),
   ];
 }
 
-function unexplained(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
-  const ids = sessionsOf(survey, trials).flatMap(({ plugins, trial }) =>
-    plugins.flatMap((plugin) =>
-      plugin.listing && pluginState(plugin, trial, survey) === 'unknown' ? idOf(plugin.listing) : [],
-    ),
+function unexplainedAbsences(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
+  const ids = [...pluginStates(survey, trials)].flatMap(([{ listing }, state]) =>
+    listing && state === 'unknown' ? idOf(listing) : [],
   );
-  return ids.length > 0
-    ? [
-        `What is in ${listSome(ids)}: Claude Code ${trials.version} didn't load it, and gave no cause that probe can read.`,
-      ]
-    : [];
+  const why = `Claude Code ${trials.version} didn't load it, and gave no cause that probe can read`;
+  return aboutSome(ids, (list) => `What is in ${list}: ${why}.`);
 }
 
-const unanswered = (survey: ClaudeSurvey, trials: FinishedTrials): string[] =>
+const failedOwnSessions = (survey: ClaudeSurvey, trials: FinishedTrials): string[] =>
   ownSessionRows(survey, trials)
     .filter(({ id }) => trials.failureOf(id))
     .map(({ id }) => couldNotAsk(`The skill listing of the ${id} by itself`, trials));

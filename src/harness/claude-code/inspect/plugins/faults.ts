@@ -24,12 +24,18 @@ import { keysAtFault, placeInPlugin } from './places.js';
 
 const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
 
+/** The evidence and the advice for a schema error, which starts with the key at fault. */
+const explainSchemaError = (why: string) => ({
+  evidence: `Claude Code said: ${oneLine(why)}`,
+  fix: `Correct "${/^([\w.]+): /.exec(why)?.[1] ?? 'name'}".`,
+});
+
 /** Why nothing can be installed from a marketplace. */
 export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
   const { source, nameInCell } = marketplace;
+  if (source.isUnread) return undefined;
   const message = 'No plugin can be installed from this marketplace.';
   const finding = { code: 'plugin-failed' as const, file: source.file, subject: '', message };
-  if (source.isUnread) return undefined;
   const fault = faultIn(source);
   if (fault) {
     const evidence = `It can't be read, because ${fault.why}.`;
@@ -41,53 +47,42 @@ export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey:
   );
   if (!refusal) return undefined;
   const why = withoutCell(survey, refusal.why ?? '').replace(/^.*Invalid schema: (\S+\.json )?/s, '');
-  const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
-  const evidence = `Claude Code said: ${oneLine(why)}`;
-  return {
-    ...finding,
-    line: source.lineOf(keysAtFault(why, source)[0] ?? ['name']),
-    evidence,
-    fix: `Correct "${key}".`,
-  };
+  return { ...finding, line: source.lineOf(keysAtFault(why, source)[0] ?? ['name']), ...explainSchemaError(why) };
 }
+
+const lineInEntry = ({ marketplace, index }: Listing, keys: KeyPath): number =>
+  marketplace.source.lineOf(['plugins', index, ...keys]);
 
 export function entryFinding(listing: Listing, keys: KeyPath, evidence: string, fix: string): Finding {
-  const { marketplace, index, entry } = listing;
-  const { file, lineOf } = marketplace.source;
-  const [subject, line] = [String(entry.name), lineOf(['plugins', index, ...keys])];
+  const { file } = listing.marketplace.source;
+  const subject = String(listing.entry.name);
   const message = `The plugin ${subject} can't be installed.`;
-  return { code: 'plugin-failed', file, line, subject, message, evidence, fix };
+  return { code: 'plugin-failed', file, line: lineInEntry(listing, keys), subject, message, evidence, fix };
 }
 
-/** Why an entry gives no plugin, where the entry itself is at fault. */
+/** Why a marketplace's entry gives no plugin, where the entry itself is at fault. */
 export function entryFault(listing: Listing, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
   const { marketplace, index, entry } = listing;
-  const invalid = logged('entry', trial).find(({ name }) => name === entry.name || name === `index ${index}`);
   if (isDuplicate(listing) && entry.name !== undefined) {
-    const first = listingsIn(marketplace).find((other) => other.entry.name === entry.name);
-    const line = marketplace.source.lineOf(['plugins', first?.index ?? 0, 'name']);
-    return entryFinding(
-      listing,
-      ['name'],
-      `The entry on line ${line} has that name, and wins.`,
-      'Rename one of the two.',
-    );
+    const first = listingsIn(marketplace).find((other) => other.entry.name === entry.name) ?? listing;
+    const evidence = `The entry on line ${lineInEntry(first, ['name'])} has that name, and wins.`;
+    return entryFinding(listing, ['name'], evidence, 'Rename one of the two.');
   }
+  const invalid = logged('entry', trial).find(({ name }) => name === entry.name || name === `index ${index}`);
   if (invalid) {
     const { why = '' } = invalid;
+    const { evidence, fix } = explainSchemaError(why);
     const faults = keysAtFault(why, { value: entry });
     const edits = entryMends(listing, faults, survey);
-    const key = /^([\w.]+): /.exec(why)?.[1] ?? 'name';
-    const keys = edits[0] && 'path' in edits[0] ? edits[0].path.slice(2) : (faults[0] ?? ['name']);
-    const finding = entryFinding(listing, keys, `Claude Code said: ${oneLine(why)}`, `Correct "${key}".`);
-    return { ...finding, ...(edits.length > 0 && { fix: adviceFor(edits), edits }) };
+    if (!edits[0]) return entryFinding(listing, faults[0] ?? ['name'], evidence, fix);
+    return { ...entryFinding(listing, edits[0].path.slice(2), evidence, adviceFor(edits)), edits };
   }
   const conflict = logged('conflict', trial).find(({ name }) => name === entry.name);
   const fix = 'Remove "strict": false, or name its parts in only one of the two files.';
   return conflict && entryFinding(listing, ['strict'], `Claude Code said: ${conflict.said}`, fix);
 }
 
-/** The errors of a session's installed plugins, as the init event would give them for --plugin-dir. */
+/** The errors that the log has for an installed plugin, in the form that the init event has for --plugin-dir. */
 export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): Warning[] {
   const { listing, prefix } = plugin;
   if (!listing || isDuplicate(listing)) return [];
@@ -98,9 +93,8 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
     message: `The plugin ${plugin.name} failed: ${oneLine(said).replace(/\.$/, '')}.`,
     line,
   });
-  const { source } = listing.marketplace;
   const inEntry = (keys: KeyPath, said?: string) =>
-    error(source.file, said, source.lineOf(['plugins', listing.index, ...keys]));
+    error(listing.marketplace.source.file, said, lineInEntry(listing, keys));
   const manifest = survey.pluginFiles.find((json) => json.plugin === plugin && json.file === prefix + manifestFile);
   const inManifest = (key: string, said?: string) =>
     manifest ? error(manifest.file, said, manifest.lineOf([key])) : inEntry([key], said);
@@ -110,7 +104,7 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
     ...[...logged('plugin', trial), ...logged('manifest', trial)]
       .filter(isOwn)
       .slice(0, 1)
-      .map(({ why }) => placeInPlugin({ ...error('', why), file: undefined }, survey, plugin))
+      .map(({ why }) => placed({ ...error('', why), file: undefined }))
       .map((warning) => (warning.file ? warning : inManifest('name', warning.said))),
     ...logged('hooks', trial)
       .filter(isOwn)
@@ -119,14 +113,11 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
       ),
     ...logged('path', trial)
       .filter((groups) => isOwn(groups) && groups.path !== absentFile)
-      .map(({ path, where, said }) =>
-        where?.includes('marketplace')
-          ? {
-              ...inEntry(keysAtFault(said ?? '', { value: listing.entry })[0] ?? [], said),
-              said: `"${listing.entry.name}" "${path}"`,
-            }
-          : placed(inManifest('name', said)),
-      ),
+      .map(({ path, where, said = '' }) => {
+        if (!where?.includes('marketplace')) return placed(inManifest('name', said));
+        const [keys = []] = keysAtFault(said, { value: listing.entry });
+        return { ...inEntry(keys, said), said: `"${listing.entry.name}" "${path}"` };
+      }),
     ...logged('server', trial).flatMap(({ name, file = '', said }) => {
       const own = fromCell(survey, file);
       if (own === undefined || !isUnder(prefix, own)) return [];
@@ -145,7 +136,7 @@ export function installedPluginErrors(plugin: Plugin, trial: Trial, survey: Clau
   ];
 }
 
-/** `unknown` if it is absent, and the release gave no cause. */
+/** A plugin's state is `unknown` if the session lacks it and the release gave no cause. */
 export function pluginState(plugin: Plugin, trial: Trial, survey: ClaudeSurvey): 'loaded' | 'failed' | 'unknown' {
   const { listing } = plugin;
   if (isLoaded(plugin, trial)) return 'loaded';

@@ -6,41 +6,35 @@ import { type Listing, localPrefix } from '../../config/plugins/marketplaces.js'
 import { isManifest, isUnder, pathKeys } from '../../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 
-interface Change {
+interface ValueChange {
   path: KeyPath;
   value: Json;
 }
 
 /** The edits for what Claude Code refused in a plugin's file. There are none unless every fault has one right mend. */
-export function mendsOf(source: JsonFile, faults: KeyPath[], said: string, survey: ClaudeSurvey): Edit[] {
+export function pluginFileMends(source: JsonFile, faults: KeyPath[], said: string, survey: ClaudeSurvey): Edit[] {
   const { file, value, plugin, isPart } = source;
   if (!value || !plugin || isPart) return [];
   if (!isManifest(source)) return file.endsWith('hooks.json') ? wrapEvents(file, value) : [];
-  // The usual file is loaded without being named.
+  // Claude Code loads hooks/hooks.json without being told to.
   if (/Duplicate hooks file/.test(said) && toList(value.hooks ?? []).length === 1)
     return [{ file, kind: 'remove', path: ['hooks'] }];
   return changesTo(value, faults, plugin.prefix, survey).map((change) => ({ file, kind: 'set', ...change }));
 }
 
-/** The same for a marketplace's entry. */
-export function entryMends(listing: Listing, faults: KeyPath[], survey: ClaudeSurvey): Edit[] {
+/** Like `pluginFileMends`, for a marketplace's entry. */
+export function entryMends(listing: Listing, faults: KeyPath[], survey: ClaudeSurvey): (Edit & ValueChange)[] {
   const { marketplace, index, entry } = listing;
   const prefix = localPrefix(survey, listing);
   if (prefix === undefined || marketplace.isInstalled) return [];
-  const source = `./${prefix.slice(marketplace.prefix.length, -1)}`;
-  const isSourceAtFault =
-    faults.some(([key]) => key === 'source') && survey.files.some((file) => isUnder(prefix, file));
   const others = faults.filter(([key]) => key !== 'source');
   const changes = changesTo(entry, others, prefix, survey);
   if (others.length > 0 && changes.length === 0) return [];
-  return [...(isSourceAtFault && entry.source !== source ? [{ path: ['source'], value: source }] : []), ...changes].map(
-    ({ path: keys, value }) => ({
-      file: marketplace.source.file,
-      kind: 'set',
-      path: ['plugins', index, ...keys],
-      value,
-    }),
-  );
+  const source = `./${prefix.slice(marketplace.prefix.length, -1)}`;
+  if (others.length < faults.length && entry.source !== source && survey.files.some((file) => isUnder(prefix, file)))
+    changes.unshift({ path: ['source'], value: source });
+  const { file } = marketplace.source;
+  return changes.map(({ path: keys, value }) => ({ file, kind: 'set', path: ['plugins', index, ...keys], value }));
 }
 
 /** What the edits do, as advice. */
@@ -62,14 +56,14 @@ function wrapEvents(file: string, value: JsonObject): Edit[] {
     : events.map((event) => ({ file, kind: 'move-key', path: [event], to: ['hooks', event] }));
 }
 
-function changesTo(declared: JsonObject, faults: KeyPath[], prefix: string, { files }: ClaudeSurvey): Change[] {
+function changesTo(declared: JsonObject, faults: KeyPath[], prefix: string, { files }: ClaudeSurvey): ValueChange[] {
   const own = files.filter((file) => isUnder(prefix, file)).map((file) => `./${file.slice(prefix.length)}`);
   const changes = unique(faults.map(([key]) => String(key))).map((key) => changesToKey(key, declared[key], own));
   return changes.every(({ length }) => length > 0) ? changes.flat() : [];
 }
 
 /** `files` are the plugin's, each starting with `./`. */
-function changesToKey(key: string, value: Json | undefined, files: string[]): Change[] {
+function changesToKey(key: string, value: Json | undefined, files: string[]): ValueChange[] {
   if (key === 'author' && typeof value === 'string') {
     const [, name, email] = /^([^<>()]+?)(?: <([^<>\s]+@[^<>\s]+)>)?$/.exec(value.trim()) ?? [];
     return name ? [{ path: [key], value: { name, ...(email && { email }) } }] : [];
@@ -87,7 +81,10 @@ function changesToKey(key: string, value: Json | undefined, files: string[]): Ch
   );
 }
 
-/** A path as Claude Code takes it: it starts with `./`, and under `agents` it is a file. None if it leads nowhere. */
+/**
+ * Spells a path as Claude Code takes it: with `./` first, and as files under `agents`. A path that leads nowhere gives
+ * none.
+ */
 function pathsMeant(key: string, written: string, files: string[]): string[] {
   const inner = written.replace(/^(\.|\$\{CLAUDE_PLUGIN_ROOT\})(\/|$)/, '');
   const proper = `./${inner}`;

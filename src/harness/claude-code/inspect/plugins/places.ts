@@ -7,11 +7,11 @@ import type { JsonFile } from '../../config/json-file.js';
 import { idInCell } from '../../config/plugins/marketplaces.js';
 import { isManifest, type Plugin } from '../../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { pluginLogLines } from '../../read/plugin-log.js';
 import { type Advice, eventAdvice, shapeAdvice } from '../../rules/settings/entry-advice.js';
-import { adviceFor, mendsOf } from './mends.js';
+import { isPluginLogLine } from './log.js';
+import { adviceFor, pluginFileMends } from './mends.js';
 
-/** Gives a complaint about one of a plugin's JSON files that file, the line of the key at fault, and its mend. */
+/** Adds the file, the line and the mend to a warning about one of a plugin's JSON files. */
 export function placeInPlugin(
   warning: Warning,
   survey: ClaudeSurvey,
@@ -22,7 +22,7 @@ export function placeInPlugin(
   const source = fileAtFault(warning, survey, plugin);
   if (!source) return warning;
   const faults = keysAtFault(said, source);
-  const edits = mendsOf(source, faults, said, survey);
+  const edits = pluginFileMends(source, faults, said, survey);
   const keys = edits.flatMap((edit) => ('path' in edit ? [edit.path] : []))[0] ?? faults[0];
   const line = keys ? source.lineOf(keys) : warning.line;
   const finding = edits.length > 0 ? { edits, fix: adviceFor(edits) } : hookAdvice(source, said);
@@ -49,11 +49,10 @@ function ownerOf({ subject, said = '' }: Warning, { plugins, skillPlugins }: Cla
 const mentionedIn = (said: string): string[] =>
   (said.match(/[\w./-]+\.(?:json|md)\b/g) ?? []).map((name) => name.replace(/^\.\//, ''));
 
-/** The plugins that may have caused a complaint which names a file, and neither its folder nor its plugin. */
+/** The plugins that may have caused a warning which names a file, but neither its folder nor its plugin. */
 export function suspectsOf(warning: Warning, plugins: Plugin[], survey: ClaudeSurvey): Plugin[] {
   const { code, file, said = '' } = warning;
-  const isReadByPlugin = Object.values(pluginLogLines).some((pattern) => pattern.test(said));
-  if (code !== 'harness-warning' || file !== undefined || isReadByPlugin) return [];
+  if (code !== 'harness-warning' || file !== undefined || isPluginLogLine(said)) return [];
   const names = mentionedIn(said);
   const files = survey.files.filter((other) => names.some((name) => `/${other}`.endsWith(`/${name}`)));
   const owner = ownerOf(warning, survey);
@@ -73,7 +72,7 @@ function fileAtFault({ file, said = '' }: Warning, survey: ClaudeSurvey, plugin?
   return named[0] ?? deepest ?? own.find((source) => isManifest(source) && /Validation errors: /.test(said));
 }
 
-/** The keys that Claude Code's words name, each as far as the file has it. */
+/** The key paths that Claude Code's message names. Each is cut to the part that the file has. */
 export function keysAtFault(said: string, { value }: Pick<JsonFile, 'value'>): KeyPath[] {
   const all = (pattern: RegExp) => [...said.matchAll(pattern)].map(([, found = '']) => found);
   const keysOf = (text: string): string[] => text.match(/[^\s.,"'[\]]+/g) ?? [];
@@ -100,7 +99,7 @@ export function keysAtFault(said: string, { value }: Pick<JsonFile, 'value'>): K
     .filter((keys) => keys.length > 0);
 }
 
-/** Where a text stands in a value. */
+/** The key paths at which a value holds this text. */
 function pathsTo(text: string, value: unknown): KeyPath[] {
   if (typeof value !== 'object' || value === null) return value === text ? [[]] : [];
   return Object.entries(value).flatMap(([key, inner]) => pathsTo(text, inner).map((keys) => [key, ...keys]));

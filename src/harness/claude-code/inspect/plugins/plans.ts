@@ -8,11 +8,14 @@ export interface PluginPlan {
   id: string;
   /** The plugins that are judged by this session. It also has those that they depend on, and the enabled ones. */
   plugins: Plugin[];
-  /** Set where nobody would install all of its plugins together, so that the listing's budget is lifted. */
+  /**
+   * Set if the plugins share the session only to save time. Nobody installs them all, so the listing's budget is
+   * lifted.
+   */
   isShared?: boolean;
 }
 
-/** A shared session needs one more for the listing's budget, so it saves nothing for fewer plugins. */
+/** A shared session needs a second one to check the listing's budget, so it saves nothing for fewer plugins. */
 const fewestShared = 3;
 
 const planned = { withConsent: new WeakMap<ClaudeSurvey, PluginPlan[]>(), without: new WeakMap() };
@@ -32,12 +35,13 @@ export function planAlone(plugin: Plugin, { plugins }: ClaudeSurvey): PluginPlan
 }
 
 /**
- * The Markdown and manifests of the plugins that a session doesn't load, by path from the top of the repository. Making
- * and removing a large marketplace's copy takes longer than the session does. The project's own programs may read any file.
+ * The Markdown and manifests of the plugins that a session doesn't load, by path from the top of the repository. They
+ * are left out, because copying a large marketplace takes longer than the session does. Nothing is left out if the
+ * project's own programs run, since they may read any file.
  */
 export function unreadFiles(plan: PluginPlan, survey: ClaudeSurvey, withPrograms: boolean): Set<string> {
   const { plugins, pluginFiles, marketplace, programs, files, definitions, imports } = survey;
-  const loaded = withDependencies([...plan.plugins, ...plugins.filter(({ enabledAt }) => enabledAt)], plugins);
+  const loaded = withDependencies([...plan.plugins, ...enabledPlugins(survey)], plugins);
   const absent = plugins.filter((plugin) => plugin.prefix !== '' && !loaded.includes(plugin));
   const ofPlugins = [marketplace?.source, ...pluginFiles.filter(({ plugin }) => !plugin?.enabledAt && plugin?.listing)];
   if (withPrograms && programs.some(({ file }) => ofPlugins.every((source) => source?.file !== file))) return new Set();
@@ -46,19 +50,16 @@ export function unreadFiles(plan: PluginPlan, survey: ClaudeSurvey, withPrograms
     ...imports.map(({ arriving }) => arriving),
   ]);
   const isIn = (some: Plugin[], file: string) => some.some(({ prefix }) => isUnder(prefix, file));
-  return new Set(
-    files
-      .filter(
-        (file) =>
-          (file.endsWith('.md') || file.endsWith(manifestFile)) && !read.has(file) && !/(^|\/)\.claude\//.test(file),
-      )
-      .filter((file) => isIn(absent, file) && !isIn(loaded, file))
-      .map((file) => fromTop(survey, file)),
-  );
+  const unread = files
+    .filter((file) => file.endsWith('.md') || file.endsWith(manifestFile))
+    .filter((file) => !read.has(file) && !/(^|\/)\.claude\//.test(file) && isIn(absent, file) && !isIn(loaded, file));
+  return new Set(unread.map((file) => fromTop(survey, file)));
 }
 
+export const enabledPlugins = ({ plugins }: ClaudeSurvey): Plugin[] => plugins.filter(({ enabledAt }) => enabledAt);
+
 function groupPlugins(survey: ClaudeSurvey, consent: boolean): PluginPlan[] {
-  const enabled = survey.plugins.filter(({ enabledAt }) => enabledAt);
+  const enabled = enabledPlugins(survey);
   const others = survey.plugins.filter(({ enabledAt }) => !enabledAt);
   const [only] = others;
   if (only && others.length === 1 && enabled.every(({ name }) => name !== only.name))

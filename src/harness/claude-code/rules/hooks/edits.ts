@@ -13,7 +13,7 @@ export function setIn({ source }: Hook, path: KeyPath, value: Json): Edit[] | un
   return /^[\w|]+$/.test(from + to) ? [{ file, kind: 'replace', line: source.lineOf(path), from, to }] : undefined;
 }
 
-/** Changes a hook's command. One with `args` has no shell, so it is left alone. */
+/** Changes a hook's command. A hook with `args` has no shell, so it is left alone. */
 export function changeCommand(hook: Hook, change: (command: string) => string): Edit[] | undefined {
   const { command, args } = hook.entry;
   if (typeof command !== 'string' || args || change(command) === command) return undefined;
@@ -25,6 +25,6 @@ export const placeOfKey = ({ source, keys }: Hook, key: string): Place => ({
   line: source.lineOf([...keys, key]),
 });
 
-/** Where a line of a hook's code is mended. */
+/** The place of a line of a hook's code. Code that stands in the command has the command's place. */
 export const placeInCode = (hook: Hook, { file }: HookCode, line: number): Place =>
   file === undefined ? hook.commandAt : { file, line };

@@ -1,12 +1,12 @@
-import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject } from '../../../../support/json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import { type FieldRead, fieldReads, namesKey } from '../../../shared/hooks/fields.js';
 import { type Hook, isOnTools, toolsInMatcher } from '../../config/declared.js';
+import { valueAt } from '../../warnings/layers.js';
 import { placeInCode } from './edits.js';
-import { standInRule } from './stand-in-rule.js';
+import { type HookFinding, ifAny, standInRule } from './stand-in-rule.js';
 
-/** What people write -> the field that they mean. Whether an event has either is for a stand-in to show. */
+/** What people write -> the field that they mean. A stand-in shows which of the two an event has. */
 const meanings: [RegExp, string][] = [
   [/^(command|cmd)$/, 'tool_input.command'],
   [/^(file_?path|filePath|path|file)$/, 'tool_input.file_path'],
@@ -21,7 +21,7 @@ const meanings: [RegExp, string][] = [
   [/^tool_input\.(new_(content|string)|contents|file_text|text)$/, 'tool_input.content'],
 ];
 
-/** Each read that may mean another field, of which the hook makes no mention. */
+/** Finds each read of a field that may mean another field, which the hook never mentions. */
 function suspectsIn(hook: Hook, code: HookCode[]): (FieldRead & { meant: string })[] {
   if (!(isOnTools(hook) || hook.event === 'UserPromptSubmit') || code.some(({ isOpaque }) => isOpaque)) return [];
   return fieldReads(code).flatMap((read) =>
@@ -39,41 +39,36 @@ function suspectsIn(hook: Hook, code: HookCode[]): (FieldRead & { meant: string 
   );
 }
 
-const has = (input: JsonObject, path: string): boolean =>
-  path.split('.').reduce<unknown>((value, key) => (isMap(value) ? value[key] : undefined), input) !== undefined;
+const hasField = (input: JsonObject, path: string): boolean => valueAt(input, path.split('.')) !== undefined;
 
 /** A hook that reads a field which the event's JSON has under another name. */
 export const hookFields = standInRule({
   code: 'hook-variable',
   question: "Which fields an event's JSON has",
-  isSuspect: (hook, code) => suspectsIn(hook, code).length > 0,
-  check(hook, code, { inputs }): Finding[] {
-    const named = toolsInMatcher(hook.matcher);
-    const ofEvent = inputs.filter((input) => input.hook_event_name === hook.event);
-    const [found] = suspectsIn(hook, code).flatMap((read) => {
-      // What is in a call's input depends on its tool, so only the tools that the matcher names count.
-      const isInner = read.path.startsWith('tool_input.');
-      const shown = (isInner || (hook.event === 'PostToolUse' && read.meant.includes('.')) ? inputs : ofEvent).find(
-        (input) =>
-          has(input, read.meant) && !has(input, read.path) && (!isInner || named.includes(String(input.tool_name))),
-      );
-      return shown ? { read, shown, tool: isInner ? ` for ${shown.tool_name}` : '' } : [];
-    });
-    if (!found) return [];
-    const { read, shown, tool } = found;
-    const { path, meant } = read;
-    const keys = Object.keys(tool && isMap(shown.tool_input) ? shown.tool_input : shown);
-    const isRightElsewhere = inputs.some((input) => has(input, path));
-    return [
-      {
-        code: 'hook-variable',
-        ...placeInCode(hook, read.code, read.line),
-        subject: read.code.file ? `.${path}` : `.${path} in ${hook.action}`,
-        cause: `.${path}`,
-        message: `The ${hook.event} hook reads .${path}, which the event's JSON doesn't have${tool}.`,
-        evidence: `A stand-in's ${tool ? 'tool_input' : 'input'}${tool} had only ${keys.join(', ')}.`,
-        fix: `Read .${meant}${isRightElsewhere || tool ? ' too' : ' in its place'}.`,
-      },
-    ];
-  },
+  suspect: (hook, code) => ifAny(suspectsIn(hook, code)),
+  check: (hook, reads, { inputs }) => reads.map((read) => checkRead(hook, read, inputs)).find(Boolean),
 });
+
+function checkRead(hook: Hook, read: FieldRead & { meant: string }, inputs: JsonObject[]): HookFinding | undefined {
+  const { path, meant, code } = read;
+  const isInner = path.startsWith('tool_input.');
+  const takesAnyEvent = hook.event === 'PostToolUse' && meant.includes('.');
+  // A call's input depends on its tool, so for a field of that input only the tools that the matcher names count.
+  const isComparable = ({ tool_name, hook_event_name }: JsonObject) =>
+    isInner
+      ? toolsInMatcher(hook.matcher).includes(String(tool_name))
+      : takesAnyEvent || hook_event_name === hook.event;
+  const shown = inputs.find((input) => isComparable(input) && hasField(input, meant) && !hasField(input, path));
+  if (!shown) return undefined;
+  const tool = isInner ? ` for ${shown.tool_name}` : '';
+  const keys = Object.keys(isInner && isMap(shown.tool_input) ? shown.tool_input : shown);
+  const isRightElsewhere = isInner || inputs.some((input) => hasField(input, path));
+  return {
+    ...placeInCode(hook, code, read.line),
+    subject: code.file ? `.${path}` : `.${path} in ${hook.action}`,
+    cause: `.${path}`,
+    message: `The ${hook.event} hook reads .${path}, which the event's JSON doesn't have${tool}.`,
+    evidence: `A stand-in's ${isInner ? 'tool_input' : 'input'}${tool} had only ${keys.join(', ')}.`,
+    fix: `Read .${meant}${isRightElsewhere ? ' too' : ' in its place'}.`,
+  };
+}

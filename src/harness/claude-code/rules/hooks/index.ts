@@ -12,19 +12,11 @@ import { hookTimeouts } from './timeouts.js';
 import { hookUnnamedGuards } from './unnamed.js';
 import { hookVariables } from './variables.js';
 
-/** The rules that name a fault's cause from the files. */
+/** These rules find the cause of a hook's failure in its files. */
 const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting, hookAnswers];
 
 export const hookRules = [
   ...[hookSwitches, hookMatchers, hookConditions, hookConditionsOutside, hookConditionsWithoutTool],
-  ...[
-    ...causes,
-    hookCommands(causes),
-    hookFields,
-    hookStatuses,
-    hookTimeouts,
-    hookOutput,
-    hookPlainText,
-    hookUnnamedGuards,
-  ],
+  ...causes,
+  ...[hookCommands(causes), hookFields, hookStatuses, hookTimeouts, hookOutput, hookPlainText, hookUnnamedGuards],
 ];

@@ -10,12 +10,12 @@ export interface NamedCall {
   /** The tool and the call's command or path. */
   key: string;
   /** Set for `a | b` taken as one pipeline. If that matches, the author didn't mean a choice. */
-  isOtherReading?: boolean;
+  isPipeline?: boolean;
 }
 
-export interface Condition {
+export interface HookCondition {
   written: string;
-  /** The same with made-up words for those of its commands, so that no call names a real program. */
+  /** The condition with made-up words in its commands, so that no call names a real program. */
   tried: string;
   calls: NamedCall[];
   /** The rule that was plainly meant, where there is one. */
@@ -24,30 +24,32 @@ export interface Condition {
 
 const tools = ['Bash', 'Edit', 'Write', 'Read'];
 const toolNamed = (name: string) => tools.find((tool) => tool.toLowerCase() === name.toLowerCase());
-/** Nobody calls these with no more words. */
-const takesMore = /^(git (commit|add|checkout|merge|rebase|reset)|gh pr create|rm( -\w+)?|curl|wget|sudo)$/;
-const madeUp = (text: string): string => text.replace(/\w+/g, (word) => `probe${sha256(word).slice(0, 6)}`);
+/** Nobody runs these commands without more arguments. */
+const needsArguments = /^(git (commit|add|checkout|merge|rebase|reset)|gh pr create|rm( -\w+)?|curl|wget|sudo)$/;
+const disguiseWords = (text: string): string => text.replace(/\w+/g, (word) => `probe${sha256(word).slice(0, 6)}`);
 
-/** `undefined` if it names no call that probe can make harmlessly. */
-export function conditionOf(written: string): Condition | undefined {
+/** Reads an `if`. `undefined` if it names no call that probe can make harmlessly. */
+export function conditionOf(written: string): HookCondition | undefined {
   const rule = /\b(\w+)\(([^()]+)\)/g;
   const rules = [...written.matchAll(rule)].map(([, name = '', pattern = '']) => ({ name, pattern }));
   // A rule's command may have brackets and signs of its own, as in Bash(pip install *==*).
   if (rules.length === 0 || /[=!]=|\smatches\s|\.(includes|contains|startsWith|endsWith)\(/.test(written))
-    return /^[A-Z]\w*\((?!(command|tool_input|file_path)\b).*\)$/.test(written) ? undefined : ofFreeText(written);
+    return /^[A-Z]\w*\((?!(command|tool_input|file_path)\b).*\)$/.test(written)
+      ? undefined
+      : conditionOfFreeText(written);
   const calls = rules.flatMap(({ name, pattern }) => callsOf(toolNamed(name), pattern));
   if (calls.length === 0) return undefined;
   const tried = written.replace(rule, (whole, name, pattern) =>
-    toolNamed(name) === 'Bash' ? `${name}(${madeUp(pattern)})` : whole,
+    toolNamed(name) === 'Bash' ? `${name}(${disguiseWords(pattern)})` : whole,
   );
   const [{ name, pattern } = { name: '', pattern: '' }] = rules;
   const isOne = written === `${name}(${pattern})` && calls.length === 1;
-  const mended = `${toolNamed(name)}(${takesMore.test(pattern) ? `${pattern} *` : pattern})`;
+  const mended = `${toolNamed(name)}(${needsArguments.test(pattern) ? `${pattern} *` : pattern})`;
   return { written, tried, calls, mended: isOne && mended !== written ? mended : undefined };
 }
 
-/** Text that is no rule: tools joined by `|`, a bare command, or an expression. */
-function ofFreeText(written: string): Condition | undefined {
+/** Reads an `if` that is no permission rule: tools joined by `|`, a bare command, or an expression. */
+function conditionOfFreeText(written: string): HookCondition | undefined {
   const named = written.split(/\s*[|,]\s*/).map(toolNamed);
   if (named.every((tool) => tool !== undefined)) {
     const calls = named.flatMap((tool) => callsOf(tool, 'sample').map((call) => ({ ...call, shown: tool })));
@@ -64,7 +66,7 @@ function callsOf(tool: string | undefined, pattern: string): NamedCall[] {
     const choices = pattern.split(/\s*\|+\s*|(?<=\*),\s*/).filter(Boolean);
     return [
       ...choices.map(commandFor),
-      ...(pattern.includes(' | ') ? [{ ...commandFor(pattern), isOtherReading: true }] : []),
+      ...(pattern.includes(' | ') ? [{ ...commandFor(pattern), isPipeline: true }] : []),
     ];
   }
   if (!tool || /[^\w *|,./{}-]|\.\.|(^|[|, ])\//.test(pattern)) return [];
@@ -82,9 +84,9 @@ function callsOf(tool: string | undefined, pattern: string): NamedCall[] {
 }
 
 function commandFor(pattern: string): NamedCall {
-  const whole = takesMore.test(pattern) ? `${pattern} *` : pattern;
+  const whole = needsArguments.test(pattern) ? `${pattern} *` : pattern;
   const shown = whole.replace(/:\*(?=$|[ -])|(?<=^git \w+)\.\*$/g, ' *').trim();
-  const command = madeUp(shown.replace(/(?<=\w)\*(?=\w)/g, ' * '))
+  const command = disguiseWords(shown.replace(/(?<=\w)\*(?=\w)/g, ' * '))
     .replace(/(?<=\w)\*$/, ' *')
     .replaceAll('*', 'probe');
   return { tool: 'Bash', shown: shown.replaceAll('*', '…'), key: `Bash ${command}`, call: { bash: command } };

@@ -1,34 +1,38 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: These texts are a shell's.
+
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import type { Rule } from '../../../inspector.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import { belowAnyHome, type HomePath, homePathsIn } from '../../../shared/hooks/paths.js';
 import { nodesOf, type ShellNode, variableIn } from '../../../shared/hooks/shell.js';
 import { isInHome } from '../../../subject.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
+import { codeOfHook } from '../../inspect/hook-runs.js';
+import { hooksInForce } from '../../inspect/in-force.js';
+import type { ClaudeRule } from '../rule.js';
 import { changeCommand, placeInCode } from './edits.js';
 import { standInRule } from './stand-in-rule.js';
-import { hooksInForce } from './stand-ins.js';
 
-/** A hook that others share, with a path in one person's home. */
-export const hookHomePaths: Rule<ClaudeSurvey> = {
+/** A shared hook that has a path in one person's home. */
+export const hookHomePaths: ClaudeRule = {
   codes: ['hook-path'],
   check: (survey, trials) => ({
     findings: hooksInForce(survey, trials)
       .filter(({ source: { file } }) => !isInHome(file) && !path.isAbsolute(file) && !file.endsWith('.local.json'))
-      .flatMap((hook) => (survey.hookCode.get(hook) ?? []).flatMap((code) => checkHomePaths(hook, code, survey))),
+      .flatMap((hook) => codeOfHook(hook, survey).flatMap((code) => checkHomePaths(hook, code, survey))),
   }),
 };
 
 /** A container gives everyone the same home. */
 const sharedHome = /^\/home\/(node|vscode|codespace|gitpod|runner|ubuntu|user|app|coder|agent|claude|jovyan)$/;
 
-function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Finding[] {
+function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Finding | [] {
   const prefix = hook.source.plugin?.prefix ?? '';
   const root = hook.source.plugin ? '"${CLAUDE_PLUGIN_ROOT}"' : '"$CLAUDE_PROJECT_DIR"';
-  /** The longest end of the path that is a file here. The checkout's own folder comes before it. */
+  /**
+   * Finds the longest end of the path that is a file of the checkout. The checkout's own folder must come before it.
+   */
   const ownFile = ({ home, rest }: HomePath) =>
     (/^[~$]/.test(home) ? `${path.posix.basename(home)}/${rest}` : rest)
       .split('/')
@@ -50,21 +54,19 @@ function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Fi
     hook.event === 'PreToolUse' && !hook.entry.async && code.file === undefined && found.some((one) => !one.isRedirect);
   const mend = (command: string) =>
     found.reduce((text, one) => text.replace(one.text, () => `${root}/${ownFile(one)}`), command);
-  return [
-    {
-      code: 'hook-path',
-      ...placeInCode(hook, code, first.line),
-      subject: code.file ? first.home : hook.action,
-      cause: first.home,
-      ...(isLostGuard && { severity: 'error' }),
-      message: `The ${hook.event} hook names a path in ${first.home}, which other people don't have.`,
-      evidence: `It has ${first.text}${own ? `, and the repository has ${prefix}${own}` : ''}.`,
-      fix: own
-        ? `Write ${root}/${own}.`
-        : `Start the path at ${root} or "$HOME", or move the hook to .claude/settings.local.json.`,
-      edits: canMend ? changeCommand(hook, mend) : undefined,
-    },
-  ];
+  return {
+    code: 'hook-path',
+    ...placeInCode(hook, code, first.line),
+    subject: code.file ? first.home : hook.action,
+    cause: first.home,
+    ...(isLostGuard && { severity: 'error' }),
+    message: `The ${hook.event} hook names a path in ${first.home}, which other people don't have.`,
+    evidence: `It has ${first.text}${own ? `, and the repository has ${prefix}${own}` : ''}.`,
+    fix: own
+      ? `Write ${root}/${own}.`
+      : `Start the path at ${root} or "$HOME", or move the hook to .claude/settings.local.json.`,
+    edits: canMend ? changeCommand(hook, mend) : undefined,
+  };
 }
 
 export const unquotedCause = 'unquoted root';
@@ -73,45 +75,43 @@ export const unquotedCause = 'unquoted root';
 export const hookQuoting = standInRule({
   code: 'hook-path',
   question: "How a plugin's root reaches its hooks",
-  isSuspect: (hook, code) => unquotedRoots(hook, code).length > 0 || literalRoot(hook, code) !== undefined,
-  check(hook, code, { printed }) {
-    const common = { code: 'hook-path', ...hook.commandAt, subject: hook.action } as const;
-    const literal = literalRoot(hook, code);
+  suspect(hook, code) {
+    const [unquoted, literal] = [unquotedRoots(hook, code), literalRoot(hook, code)];
+    return (unquoted.length > 0 || literal !== undefined) && { unquoted, literal };
+  },
+  check(hook, { unquoted, literal }, { printed }) {
     if (literal && printed('quoted')?.[0] === '${CLAUDE_PLUGIN_ROOT}')
-      return [
-        {
-          ...common,
-          severity: 'error',
-          cause: 'single quotes',
-          message: `The ${hook.event} hook can't find its script: a variable is not expanded in single quotes.`,
-          evidence: "A stand-in got '${CLAUDE_PLUGIN_ROOT}' as it was written.",
-          fix: 'Use double quotes.',
-          edits: changeCommand(hook, (command) => command.replace(literal, () => `"${literal.slice(1, -1)}"`)),
-        },
-      ];
-    const unquoted = unquotedRoots(hook, code);
-    if (unquoted.length === 0 || !(Number(printed('words')?.[0]) > 1)) return [];
-    const quote = (command: string) =>
-      unquoted.reduceRight((text, { node: { pos, end }, above: [word] }) => {
-        const to = word?.pos === pos && /^[\w./-]*$/.test(text.slice(end, word.end)) ? word.end : end;
-        return `${text.slice(0, pos)}"${text.slice(pos, to)}"${text.slice(to)}`;
-      }, command);
-    return [
-      {
-        ...common,
-        cause: unquotedCause,
-        // Few homes have a space, so only a lost guard is more than a note.
-        ...(hook.event !== 'PreToolUse' && { severity: 'note' }),
-        message: `The ${hook.event} hook fails for anyone whose plugins lie under a path with a space, since its root has no quotes.`,
-        evidence: 'In a plugin under such a path, a stand-in got the unquoted root as several words.',
-        fix: 'Put the path in double quotes.',
-        edits: changeCommand(hook, quote),
-      },
-    ];
+      return {
+        severity: 'error',
+        cause: 'single quotes',
+        message: `The ${hook.event} hook can't find its script: a variable is not expanded in single quotes.`,
+        evidence: "A stand-in got '${CLAUDE_PLUGIN_ROOT}' as it was written.",
+        fix: 'Use double quotes.',
+        edits: changeCommand(hook, (command) => command.replace(literal, () => `"${literal.slice(1, -1)}"`)),
+      };
+    const wasSplit = Number(printed('words')?.[0]) > 1;
+    if (unquoted.length === 0 || !wasSplit) return undefined;
+    return {
+      cause: unquotedCause,
+      // Few homes have a space, so only a lost guard is more than a note.
+      severity: hook.event === 'PreToolUse' ? undefined : 'note',
+      message: `The ${hook.event} hook fails for anyone whose plugins lie under a path with a space, since its root has no quotes.`,
+      evidence: 'In a plugin under such a path, a stand-in got the unquoted root as several words.',
+      fix: 'Put the path in double quotes.',
+      edits: changeCommand(hook, (command) => unquoted.reduceRight(addQuotes, command)),
+    };
   },
 });
 
-/** Where the command's own words have the root outside any quotes. An assignment isn't split. */
+/** Puts a variable in double quotes, with the rest of its word if that is a plain path. */
+function addQuotes(command: string, { node: { pos, end }, above: [word] }: ShellNode): string {
+  const to = word?.pos === pos && /^[\w./-]*$/.test(command.slice(end, word.end)) ? word.end : end;
+  return `${command.slice(0, pos)}"${command.slice(pos, to)}"${command.slice(to)}`;
+}
+
+/**
+ * Finds each use of the plugin's root outside quotes in the command's own words. A shell doesn't split an assignment.
+ */
 function unquotedRoots({ source }: Hook, [command]: HookCode[]): ShellNode[] {
   // A plugin in the home is installed already, and is somebody else's to mend.
   if (!source.plugin || isInHome(source.file) || !command?.shell) return [];

@@ -1,40 +1,67 @@
 import type { FindingCode } from '../../../../core/finding-codes.js';
 import type { Finding } from '../../../../core/inspection.js';
-import type { Rule } from '../../../inspector.js';
+import { toList } from '../../../../support/json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { couldNotAsk } from '../../inspect/experiment.js';
-import { everyHook, hooksInForce, readStandIns, type StandIns, standInRows } from './stand-ins.js';
+import { hooksInForce } from '../../inspect/in-force.js';
+import type { ClaudeRule } from '../rule.js';
+import { type HookStandIns, readStandIns, standInRow } from './stand-ins.js';
 
-interface StandInCheck {
+/** A finding about a hook. By default it stands at the hook's command, and has that command as its subject. */
+export type HookFinding = Pick<Finding, 'message' | 'evidence' | 'fix'> & Partial<Finding>;
+
+interface StandInCheck<Suspicion> {
   code: FindingCode;
-  /** What is not checked if the stand-ins show nothing. */
+  /** What is reported as not checked if the stand-ins show nothing. */
   question: string;
-  /** Whether a hook's files alone leave room for the fault. No session is run unless they do. */
-  isSuspect(hook: Hook, code: HookCode[], survey: ClaudeSurvey): boolean;
-  check(hook: Hook, code: HookCode[], standIns: StandIns, survey: ClaudeSurvey): Finding[];
+  /** Finds what may be the fault in a hook's files. No session runs unless some hook gives a truthy value. */
+  suspect(hook: Hook, code: HookCode[], survey: ClaudeSurvey): Suspicion | undefined | false;
+  /** Compares that with what the stand-ins showed. */
+  check(
+    hook: Hook,
+    suspicion: Suspicion,
+    standIns: HookStandIns,
+    survey: ClaudeSurvey,
+  ): HookFinding | HookFinding[] | undefined;
 }
 
-/** A rule that compares each hook with what the stand-ins showed. */
-export function standInRule({ code, question, isSuspect, check }: StandInCheck): Rule<ClaudeSurvey> {
-  // Experiments are asked for again after every row.
-  const known = new WeakMap<ClaudeSurvey, Hook[]>();
-  const suspectsIn = (survey: ClaudeSurvey): Hook[] => {
-    const suspects =
-      known.get(survey) ?? everyHook(survey).filter((hook) => isSuspect(hook, survey.hookCode.get(hook) ?? [], survey));
-    known.set(survey, suspects);
+export function standInRule<Suspicion>({ code, question, suspect, check }: StandInCheck<Suspicion>): ClaudeRule {
+  // The engine asks for experiments again after every row, so the suspects are found once.
+  const cache = new WeakMap<ClaudeSurvey, Map<Hook, Suspicion>>();
+  function suspectsIn(survey: ClaudeSurvey): Map<Hook, Suspicion> {
+    const cached = cache.get(survey);
+    if (cached) return cached;
+    const suspects = new Map<Hook, Suspicion>();
+    for (const [hook, pieces] of survey.hookCode) {
+      const suspicion = suspect(hook, pieces, survey);
+      if (suspicion) suspects.set(hook, suspicion);
+    }
+    cache.set(survey, suspects);
     return suspects;
-  };
+  }
   return {
     codes: [code],
-    experiments: (survey) => standInRows(suspectsIn(survey).length > 0),
+    experiments: (survey) => (suspectsIn(survey).size > 0 ? [standInRow()] : []),
     check(survey, trials) {
-      const hooks = hooksInForce(survey, trials).filter((hook) => suspectsIn(survey).includes(hook));
-      if (hooks.length === 0) return {};
+      const inForce = hooksInForce(survey, trials);
+      const suspects = [...suspectsIn(survey)].filter(([hook]) => inForce.includes(hook));
+      if (suspects.length === 0) return {};
       const standIns = readStandIns(trials);
       if (!standIns) return { notChecked: [couldNotAsk(question, trials)] };
-      return { findings: hooks.flatMap((hook) => check(hook, survey.hookCode.get(hook) ?? [], standIns, survey)) };
+      const findings = suspects.flatMap(([hook, suspicion]) =>
+        toList(check(hook, suspicion, standIns, survey) ?? []).map((finding) => ({
+          code,
+          ...hook.commandAt,
+          subject: hook.action,
+          ...finding,
+        })),
+      );
+      return { findings };
     },
   };
 }
+
+/** Gives a list back only if it has entries, for a rule's `suspect`. */
+export const ifAny = <T>(list: T[]) => (list.length > 0 ? (list as [T, ...T[]]) : undefined);

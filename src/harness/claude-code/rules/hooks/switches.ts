@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { filterMap, groupBy, type JsonObject } from '../../../../support/json.js';
 import { plural } from '../../../../support/text.js';
-import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { FinishedTrials } from '../../../inspector.js';
 import { asJson } from '../../../shared/config/saved-json.js';
 import { inCell } from '../../../subject.js';
 import type { Hook } from '../../config/declared.js';
@@ -12,20 +12,21 @@ import { manifestFile, marketplaceFile } from '../../config/places.js';
 import { knownMarketplaces } from '../../config/plugins/copies.js';
 import type { Plugin } from '../../config/plugins/survey.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
-import { atStart, couldNotAsk, experiment } from '../../inspect/experiment.js';
-import { isDropped, takenHooks } from '../../inspect/in-force.js';
-import { vocabularyRows } from '../../inspect/vocabulary.js';
-import { sourcesOf } from '../../read/sources.js';
+import { atStart, commandHook, couldNotAsk, experiment } from '../../inspect/experiment.js';
+import { isDropped, managedFileIn, takenHooks } from '../../inspect/in-force.js';
+import { knownNameRows } from '../../inspect/known-names.js';
+import { hookResponsesIn } from '../../inspect/observed.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** Hooks that a setting or a policy turns off. */
-export const hookSwitches: Rule<ClaudeSurvey> = {
+export const hookSwitches: ClaudeRule = {
   codes: ['hook-disabled'],
   experiments(survey, done) {
     const switches = switchesIn(survey);
     if (switches.length === 0 || survey.hooks.length === 0) return [];
     // With several switches, each is also tried alone, so that the finding names the one that acts.
     const sets = [[], switches, ...(switches.length > 1 ? switches.map((one) => [one]) : [])];
-    return [...vocabularyRows(survey, done), ...sets.map((set) => standInRow(survey, set))];
+    return [...knownNameRows(survey, done), ...sets.map((set) => switchRow(survey, set))];
   },
   check(survey, trials) {
     const disabled = findDisabled(survey, trials);
@@ -36,45 +37,46 @@ export const hookSwitches: Rule<ClaudeSurvey> = {
 };
 
 /** A key that may turn hooks off, or on again. */
-interface Switch {
+interface HookSwitch {
   source: SettingsFile;
   key: string;
   mark: string;
 }
 
-const switchesIn = (survey: ClaudeSurvey): Switch[] =>
+const switchesIn = (survey: ClaudeSurvey): HookSwitch[] =>
   survey.settings.flatMap((source) =>
     Object.keys(source.value ?? {})
       .filter((key) => /^(disable\w*Hooks|allow\w*HooksOnly|strictPluginOnlyCustomization)$/.test(key))
       .map((key) => ({ source, key, mark: markOf(survey, source) })),
   );
 
-const idOf = (set: Switch[]): string => `hooks under [${set.map(({ mark, key }) => `${key} in ${mark}`).join(', ')}]`;
+const idOf = (set: HookSwitch[]): string =>
+  `hooks under [${set.map(({ mark, key }) => `${key} in ${mark}`).join(', ')}]`;
 
 /** What a source's stand-in prints. One plugin stands in for those that a policy enables, and one for the rest. */
-const markOf = ({ settings }: ClaudeSurvey, { file, plugin }: JsonFile): string =>
-  plugin
-    ? isRequired(plugin, settings)
-      ? 'required'
-      : 'plugin'
-    : `settings-${settings.findIndex((source) => source.file === file)}`;
+function markOf({ settings }: ClaudeSurvey, { file, plugin }: JsonFile): string {
+  if (!plugin) return `settings-${settings.findIndex((source) => source.file === file)}`;
+  return isRequired(plugin, settings) ? 'required' : 'plugin';
+}
 
 const isRequired = ({ enabledAt }: Plugin, settings: SettingsFile[]): boolean =>
   settings.some(({ file, scope }) => scope === 'policySettings' && file === enabledAt?.file);
 
 const standIn = (mark: string): JsonObject => ({
-  hooks: { SessionStart: [{ hooks: [{ type: 'command', command: `echo ${mark}` }] }] },
+  hooks: { SessionStart: [{ hooks: [commandHook(`echo ${mark}`)] }] },
 });
 
-/** Each source of hooks has one that only prints its mark, and of its own settings only these switches. */
-function standInRow(survey: ClaudeSurvey, set: Switch[]): Row {
+/**
+ * Each source of hooks gets one hook that prints its mark. A settings file keeps only its switches that are in `set`.
+ */
+function switchRow(survey: ClaudeSurvey, set: HookSwitch[]): Row {
   const textOf = (source: SettingsFile) => ({
     ...disarmSettings(
       filterMap(source.value ?? {}, (key) => set.some((one) => one.source === source && one.key === key)),
     ),
     ...standIn(markOf(survey, source)),
   });
-  const policy = survey.settings.find(({ scope }) => scope === 'policySettings');
+  const policy = managedFileIn(survey);
   const files = survey.settings.flatMap((source) =>
     source === policy ? [] : [[inCell(survey, source.file), asJson(textOf(source))]],
   );
@@ -106,31 +108,28 @@ function standInRow(survey: ClaudeSurvey, set: Switch[]): Row {
 }
 
 /** Each hook that is off, with the switches that do it. `undefined` if the stand-ins showed nothing. */
-export function findDisabled(survey: ClaudeSurvey, trials: FinishedTrials): Map<Hook, Switch[]> | undefined {
+export function findDisabled(survey: ClaudeSurvey, trials: FinishedTrials): Map<Hook, HookSwitch[]> | undefined {
   const all = switchesIn(survey);
   if (all.length === 0 || survey.hooks.length === 0) return new Map();
-  const ranUnder = (set: Switch[], { source }: Hook) => {
+  const ranUnder = (set: HookSwitch[], { source }: Hook) => {
     const trial = trials.get(idOf(set));
-    const events = trial && sourcesOf(trial.evidence).events.all;
-    return events?.some(
-      ({ subtype, stdout }) => subtype === 'hook_response' && String(stdout).trim() === markOf(survey, source),
-    );
+    return trial && hookResponsesIn(trial).some(({ output }) => output === markOf(survey, source));
   };
   const hooks = takenHooks(survey, trials);
   if (!trials.get(idOf(all)) || !hooks.every((hook) => ranUnder([], hook))) return undefined;
   const inForce = all.filter(({ source }) => !isDropped(source, survey, trials));
   return new Map(
-    hooks.flatMap((hook): [Hook, Switch[]][] => {
+    hooks.flatMap((hook): [Hook, HookSwitch[]][] => {
       const causes = ranUnder(all, hook) ? [] : inForce.filter((one) => ranUnder([one], hook) === false);
       return causes.length > 0 ? [[hook, causes]] : [];
     }),
   );
 }
 
-export const describeSwitches = (causes: Switch[]): string =>
+export const describeSwitches = (causes: HookSwitch[]): string =>
   causes.map(({ source, key }) => `${key} in ${source.file}`).join(' and ');
 
-const toFinding = ({ commandAt }: Hook, causes: Switch[], count: number): Finding => ({
+const toFinding = ({ commandAt }: Hook, causes: HookSwitch[], count: number): Finding => ({
   code: 'hook-disabled',
   ...commandAt,
   subject: causes.map(({ key }) => key).join(),

@@ -1,8 +1,7 @@
-import type { Rule } from '../../../inspector.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** A guard that was written and never registered. It is only a note, since a person's own settings may name it. */
-export const hookUnnamedGuards: Rule<ClaudeSurvey> = {
+export const hookUnnamedGuards: ClaudeRule = {
   codes: ['hook-disabled'],
   check: ({ unnamedGuards }) => ({
     findings: unnamedGuards.map((file) => ({

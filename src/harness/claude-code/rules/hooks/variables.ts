@@ -1,20 +1,20 @@
 import type { Finding } from '../../../../core/inspection.js';
+import { unique } from '../../../../support/json.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import type { HookCode } from '../../../shared/hooks/code.js';
 import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
 import { type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
+import { codeOfHook } from '../../inspect/hook-runs.js';
 import { changeCommand } from './edits.js';
-import { standInRule } from './stand-in-rule.js';
-import type { StandIns } from './stand-ins.js';
+import { type HookFinding, standInRule } from './stand-in-rule.js';
+import type { HookStandIns } from './stand-ins.js';
 
 /** A hook that reads a variable, an argument or a placeholder that it is never given. */
 export const hookVariables = standInRule({
   code: 'hook-variable',
   question: 'Which variables hooks get',
-  isSuspect: (hook, code, survey) =>
-    readsOf(hook, code, survey, ['CLAUDE_PROJECT_DIR']).length > 0 || unexpandedIn(hook) !== undefined,
-  check(hook, code, standIns, survey) {
+  suspect: (hook, _code, survey) => readsOf(hook, survey, ['CLAUDE_PROJECT_DIR']).length > 0 || unexpandedIn(hook),
+  check(hook, _suspicion, standIns, survey) {
     const given = variablesOf(hook, standIns);
     if (!given) return [];
     // A script that several hooks share may ask whether this run has the variable.
@@ -26,7 +26,7 @@ export const hookVariables = standInRule({
           pieces.some((piece) => piece.file === file) && variablesOf(other, standIns)?.includes(name),
       );
     const isFilledIn = standIns.printed('templates')?.join(' ') !== '{{tool_name}} {file}';
-    const reads = readsOf(hook, code, survey, given).filter(
+    const reads = readsOf(hook, survey, given).filter(
       (read) => !servesAnother(read) && !(read.kind === 'template' && isFilledIn),
     );
     const own = given.filter((name) => /^CLAUDE_(PROJECT|PLUGIN|ENV)_/.test(name));
@@ -34,13 +34,14 @@ export const hookVariables = standInRule({
   },
 });
 
-function readsOf(hook: Hook, code: HookCode[], { settings }: ClaudeSurvey, given: string[]): EmptyRead[] {
-  const isSet = (name: string) => given.includes(name) || settings.some(({ value }) => name in mapAt(value?.env));
-  return emptyReads(code, isSet, isOnTools(hook) || hook.event === 'UserPromptSubmit');
+function readsOf(hook: Hook, survey: ClaudeSurvey, given: string[]): EmptyRead[] {
+  const isSet = (name: string) =>
+    given.includes(name) || survey.settings.some(({ value }) => name in mapAt(value?.env));
+  return emptyReads(codeOfHook(hook, survey), isSet, isOnTools(hook) || hook.event === 'UserPromptSubmit');
 }
 
-/** An event that the stand-ins' session doesn't have is taken to get what any of the others got. */
-function variablesOf(hook: Hook, { printed }: StandIns): string[] | undefined {
+/** The variables that a hook gets. An event that the stand-ins' session lacks is assumed to get those of any other. */
+function variablesOf(hook: Hook, { printed }: HookStandIns): string[] | undefined {
   const { source, event } = hook;
   const onCall = printed('settings', 'PreToolUse') ?? [];
   const ofEvent = printed('settings', isOnTools(hook) ? 'PreToolUse' : event) ?? [
@@ -51,7 +52,7 @@ function variablesOf(hook: Hook, { printed }: StandIns): string[] | undefined {
     source.plugin ? printed('plugin') : [],
     source.file.endsWith('.md') && !source.file.includes('.claude/agents/') ? printed('skill') : [],
   ];
-  return ofSource.every(Array.isArray) ? [...new Set([...ofEvent, ...ofSource.flat()])] : undefined;
+  return ofSource.every(Array.isArray) ? unique([...ofEvent, ...ofSource.flat()]) : undefined;
 }
 
 function toFinding(read: EmptyRead, hook: Hook, given: string[]): Finding {
@@ -78,19 +79,17 @@ function toFinding(read: EmptyRead, hook: Hook, given: string[]): Finding {
   return { ...finding, fix: 'Write $CLAUDE_PROJECT_DIR.', edits };
 }
 
-/** A folder's variable without braces, in a hook that has `args` and so no shell. */
+/** Finds a folder's variable without braces in a hook that has `args`, and so has no shell to expand it. */
 function unexpandedIn({ entry: { command, args } }: Hook): string | undefined {
   if (!Array.isArray(args) || args.some((arg) => /^-\w*c$/.test(String(arg)))) return undefined;
   return [command, ...args].map((word) => /^\$(CLAUDE_(PROJECT|PLUGIN)_\w+)\//.exec(String(word))?.[1]).find(Boolean);
 }
 
-function checkArgs(hook: Hook, { printed }: StandIns): Finding[] {
+function checkArgs(hook: Hook, { printed }: HookStandIns): HookFinding[] {
   const name = unexpandedIn(hook);
   if (!name || printed('args')?.[0] !== '$CLAUDE_PROJECT_DIR') return [];
   return [
     {
-      code: 'hook-variable',
-      ...hook.commandAt,
       subject: `${name} in args`,
       message: `The ${hook.event} hook has args, so no shell expands its $${name}.`,
       evidence: "A stand-in with args got a variable's name as it was written.",

@@ -1,30 +1,30 @@
 import type { Warning } from '../../../../core/codes.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
-import type { Rule } from '../../../inspector.js';
 import { isSteeringKey, renameKey } from '../../../shared/prose/front-matter.js';
 import { agentsIn, type Definition } from '../../config/definitions.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
-import { type AgentEntry, agentEntry, requestText } from '../../inspect/agent-entries.js';
 import { agentNameIn, definitionsBySession } from '../../inspect/definitions.js';
-import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';
+import { fileNamedBy } from '../../inspect/in-force.js';
+import { type AgentEntry, agentEntry, requestText, warningsIn } from '../../inspect/observed.js';
+import type { ClaudeRule } from '../rule.js';
+import { findingOnKey } from './front-matter.js';
 import { unheardKeys } from './steering.js';
 
-/** These only name the key that was meant. Whether the written one has an effect shows in the session. */
+/** This list only serves to name the key that was meant. The session shows whether the written key has an effect. */
 const agentKeys = [
   ...['name', 'description', 'tools', 'disallowedTools', 'model', 'permissionMode', 'maxTurns', 'skills'],
   ...['mcpServers', 'hooks', 'memory', 'background', 'effort', 'isolation', 'color', 'initialPrompt'],
 ];
-/** Notes for people, and what the agents of Copilot, Cursor, OpenCode and Gemini CLI may have. */
+/** Keys that are notes for people, or that the agents of Copilot, Cursor, OpenCode and Gemini CLI may have. */
 const harmless =
   /^(version|authors?|tags|category|license|metadata|title|created|updated|examples?|emoji|icon|type|keywords|status|owner|source|x-.*|argument-hint|handoffs|target|infer|agents|mcp-servers|user-invocable|disable-model-invocation|readonly|is_background|mode|temperature|top_p|permission|steps|hidden|kind|timeout_mins)$/;
 
-/** The warning that this rule takes apart, key by key. */
+/** Whether a warning lists an agent's ignored keys. This rule reports those one by one. */
 export const isAboutAgentKeys = ({ said = '' }: Warning): boolean =>
   /frontmatter keys? Claude Code does not recognize or apply/.test(said);
 
 /** An agent's front matter key that has no effect. */
-export const agentKeyFaults: Rule<ClaudeSurvey> = {
+export const agentKeyFaults: ClaudeRule = {
   codes: ['front-matter-key', 'harness-warning'],
   check: (survey, trials) => ({
     findings: definitionsBySession(survey, trials).flatMap(({ checked, trial }) => {
@@ -56,12 +56,12 @@ function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined,
   if (harmless.test(key) || isSteeringKey(key) || key === 'when_to_use') return undefined;
   const meant = agentKeys.includes(key) ? undefined : meantBy(key);
   const isIgnored = said.replace(/ \(did you mean "[^"]+"\?\)/g, '').includes(`"${key}"`);
-  const where = { file, line: lineOf(key), subject: key, cause: key };
+  const where = findingOnKey(agent, key);
   const complaint = 'Claude Code logged that it does not recognize or apply the key.';
   // An empty list of tools is a limit, but under the right key a blank value would take every tool away.
   const isBlank = String(values[key] ?? '') === '' && !(meant === 'tools' && Array.isArray(values[key]));
-  const isFree = meant !== undefined && !(meant in values) && !isBlank;
-  if (!isFree) {
+  const canRename = meant !== undefined && !(meant in values) && !isBlank;
+  if (!canRename) {
     const message = `The key "${key}" has no effect.`;
     const fix = meant ? `Remove it. What counts is ${meant}.` : "Move its text to the agent's body, or remove it.";
     return isIgnored
@@ -69,7 +69,7 @@ function checkKey(agent: Definition, key: string, entry: AgentEntry | undefined,
       : undefined;
   }
 
-  const renamed = { ...where, code: 'front-matter-key', fix: `Write ${meant} in place of ${key}.` } as const;
+  const renamed = { ...where, fix: `Write ${meant} in place of ${key}.` };
   const edits = renameKey(file, lineOf(key), key, meant);
   const isUnlimited = entry?.tools?.startsWith('All tools') && (meant === 'tools' || !entry.tools.includes('except'));
   if (/^(tools|disallowedTools)$/.test(meant) && isUnlimited) {

@@ -1,13 +1,13 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
-import type { Rule } from '../../../inspector.js';
 import { cutAtHash, quoteBrokenValues, quoteValue } from '../../../shared/prose/front-matter.js';
 import { type Definition, letters } from '../../config/definitions.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
-import { fileNamedBy, warningsIn } from '../../inspect/in-force.js';
+import { fileNamedBy } from '../../inspect/in-force.js';
+import { warningsIn } from '../../inspect/observed.js';
+import type { ClaudeRule } from '../rule.js';
 
-/** Front matter that Claude Code can't parse for want of quotes. Its own warning stands for any other. */
-export const unquotedValues: Rule<ClaudeSurvey> = {
+/** Front matter that Claude Code can't parse because a value lacks quotes. Its own warning covers other causes. */
+export const unquotedValues: ClaudeRule = {
   codes: ['front-matter-invalid'],
   check: (survey, { sessions }) => ({
     findings: sessions
@@ -31,17 +31,29 @@ export const unquotedValues: Rule<ClaudeSurvey> = {
   }),
 };
 
-/** A key's text that ends where YAML sees a comment. `told` is what the first request says of its owner. */
-export function cutTexts({ kind, file, text, lineOf }: Definition, name: string, told: string): Finding[] {
-  return (kind === 'agent' ? ['description'] : ['description', 'when_to_use']).flatMap((key): Finding | [] => {
+/** The start of a finding on one key of a skill, command or agent. Its subject is the definition's name unless one is given. */
+export const findingOn = (
+  { file, lineOf, names }: Definition,
+  code: Finding['code'],
+  key: string,
+  subject = names[0],
+) => ({ code, file, line: lineOf(key), subject });
+
+/** The start of a finding on a key that has no effect. */
+export const findingOnKey = (definition: Definition, key: string) => ({
+  ...findingOn(definition, 'front-matter-key', key, key),
+  cause: key,
+});
+
+/** Finds each description that ends early, where YAML sees a comment. `told` is its entry in the first request. */
+export function cutTexts(definition: Definition, name: string, told: string): Finding[] {
+  const { kind, file, text } = definition;
+  return (kind === 'agent' ? ['description'] : ['description', 'when_to_use']).flatMap((key) => {
     const lost = cutAtHash(text, key);
     const isThere = lost === undefined || letters(lost) === '' || told.includes(lost.slice(0, 20));
     if (isThere || told.endsWith('…')) return [];
     return {
-      code: 'description-cut',
-      file,
-      line: lineOf(key),
-      subject: name,
+      ...findingOn(definition, 'description-cut', key, name),
       message: `The ${key} of ${name} ends at "#", which starts a YAML comment.`,
       evidence: `The first request has "${clip(told, 80)}", without "${clip(lost, 40)}".`,
       fix: 'Put it in quotes.',
@@ -50,7 +62,9 @@ export function cutTexts({ kind, file, text, lineOf }: Definition, name: string,
   });
 }
 
-/** The mend for what stands before front matter, which counts only at a file's very start. */
+/**
+ * Front matter counts only at a file's very start. This gives the mend for white space or a byte-order mark before it.
+ */
 export function openWithFrontMatter(
   definition: Pick<Definition, 'file' | 'text' | 'hasByteOrderMark'>,
 ): Partial<Pick<Finding, 'fix' | 'edits'>> {

@@ -1,12 +1,11 @@
-import type { Rule } from '../../../inspector.js';
 import { checkImport, hasArrived } from '../../../shared/prose/import-faults.js';
 import { isInHome } from '../../../subject.js';
 import type { Import } from '../../config/imports.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
-import { loadedFiles } from '../../inspect/loaded-files.js';
+import { loadedFiles } from '../../inspect/observed.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** An import in a loaded instruction file that never arrives. */
-export const imports: Rule<ClaudeSurvey> = {
+export const imports: ClaudeRule = {
   codes: ['import-broken'],
   check(survey, trials) {
     const loaded = loadedFiles(survey, trials);
@@ -17,23 +16,15 @@ export const imports: Rule<ClaudeSurvey> = {
     // Claude Code asks before it reads a project's import from outside the folder that it starts in.
     const needsApproval = ({ leadsOut, arriving, file }: Import) =>
       leadsOut || (!isInHome(file) && arriving?.startsWith('../'));
-    const outside = missing.filter((item) => needsApproval(item) && /\.\w+$/.test(item.bare));
+    const notChecked = missing
+      .filter((item) => needsApproval(item) && /\.\w+$/.test(item.bare))
+      .map(({ file, line, written }) => `The import of ${written} at ${file}:${line}: it leads out of the folder.`);
     const findings = missing
       .filter((item) => !needsApproval(item))
       .flatMap((item) => checkImport(item, loaded, survey, 'CLAUDE.md'));
     const excluding = survey.settings.find(({ value }) => value?.claudeMdExcludes);
-    return {
-      findings: excluding ? [] : findings,
-      notChecked: [
-        ...outside.map(
-          ({ file, line, written }) => `The import of ${written} at ${file}:${line}: it leads out of the folder.`,
-        ),
-        ...(excluding && findings.length > 0
-          ? [
-              `Imports that don't arrive (${findings.length}): claudeMdExcludes in ${excluding.file} may be meant to keep them out.`,
-            ]
-          : []),
-      ],
-    };
+    if (!excluding || findings.length === 0) return { findings, notChecked };
+    const why = `claudeMdExcludes in ${excluding.file} may be meant to keep them out`;
+    return { notChecked: [...notChecked, `Imports that don't arrive (${findings.length}): ${why}.`] };
   },
 };

@@ -16,19 +16,7 @@ import { skills } from './skills.js';
 
 /** The rules about skills, commands, agents and instruction files. */
 export const proseRules = [
-  skills,
-  skillKeySlips,
-  skillRuns,
-  listingBudget,
-  allowedTools,
-  agents,
-  agentLimits,
-  agentKeyFaults,
-  unknownNames,
-  skillLinks,
-  unquotedValues,
-  refusedValues,
-  imports,
-  ruleScope,
-  misplaced,
+  ...[skills, skillKeySlips, skillRuns, listingBudget, allowedTools],
+  ...[agents, agentLimits, agentKeyFaults, unknownNames],
+  ...[skillLinks, unquotedValues, refusedValues, imports, ruleScope, misplaced],
 ];

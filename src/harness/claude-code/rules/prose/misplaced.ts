@@ -1,40 +1,35 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { FinishedTrials } from '../../../inspector.js';
 import type { Stray } from '../../config/strays.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { definitionsBySession } from '../../inspect/definitions.js';
-import { loadedFiles } from '../../inspect/loaded-files.js';
-import { sourcesOf } from '../../read/sources.js';
+import { eventsOf, loadedFiles, skillNamesIn } from '../../inspect/observed.js';
+import { answersTo, type ClaudeRule } from '../rule.js';
 
 /** A file that reads like configuration, and that no session picked up where it lies. */
-export const misplaced: Rule<ClaudeSurvey> = {
+export const misplaced: ClaudeRule = {
   codes: ['misplaced'],
   check(survey, trials) {
-    const strays = unreadStrays(survey, trials);
-    return { findings: strays.map((stray) => toFinding(stray, canMove(stray, strays, survey), survey)) };
+    const unread = unreadMisplacedFiles(survey, trials);
+    return { findings: unread.map((entry) => toFinding(entry, canMove(entry, unread, survey), survey)) };
   },
 };
 
-export function unreadStrays(survey: ClaudeSurvey, trials: FinishedTrials): Stray[] {
+export function unreadMisplacedFiles(survey: ClaudeSurvey, trials: FinishedTrials): Stray[] {
   const loaded = loadedFiles(survey, trials) ?? [];
   return definitionsBySession(survey, trials).flatMap(({ trial, scopes }) => {
-    const { events } = sourcesOf(trial.evidence);
-    const known = [
-      ...events.inventory.names,
-      ...(events.agents ?? []),
-      ...(trial.reading.skills ?? []).map(({ name }) => name),
-    ];
+    const known = [...skillNamesIn(trial), ...(eventsOf(trial).agents ?? [])];
     const isKnown = ({ name, plugin }: Stray) =>
-      known.some((other) => `:${other}`.endsWith(`:${name}`) && (!plugin || other.startsWith(`${plugin.name}:`)));
+      known.some((other) => answersTo([other], name) && (!plugin || other.startsWith(`${plugin.name}:`)));
     // A skill of that name that another folder defines says nothing of this file.
     const isDefinedElsewhere = ({ name, file }: Stray) =>
       survey.definitions.some((other) => other.names.includes(name) && baseOf(other.file) !== baseOf(file));
     return survey.strays.filter(
-      (stray) =>
-        scopes.includes(stray.plugin) &&
-        !loaded.includes(stray.file) &&
-        !(isDefinition(stray.kind) && isKnown(stray) && !isDefinedElsewhere(stray)),
+      (entry) =>
+        scopes.includes(entry.plugin) &&
+        !loaded.includes(entry.file) &&
+        !(isDefinition(entry.kind) && isKnown(entry) && !isDefinedElsewhere(entry)),
     );
   });
 }
@@ -43,8 +38,8 @@ const baseOf = (file: string): string => file.split('.claude/')[0] ?? '';
 const isDefinition = (kind: Stray['kind']): boolean => ['skill', 'agent', 'command'].includes(kind);
 
 /** Whether the proper place is free, and the file works there as it is, with nothing that it needs left behind. */
-function canMove({ file, kind, proper }: Stray, strays: Stray[], { files, imports }: ClaudeSurvey): boolean {
-  const isTaken = files.includes(proper) || strays.some((other) => other.proper === proper && other.file !== file);
+function canMove({ file, kind, proper }: Stray, unread: Stray[], { files, imports }: ClaudeSurvey): boolean {
+  const isTaken = files.includes(proper) || unread.some((other) => other.proper === proper && other.file !== file);
   const isOtherFormat = /\.(ya?ml|mdc|jsonc|json5)$/i.test(file);
   const [from, to] = [path.posix.dirname(file), path.posix.dirname(proper)];
   const hasOwnFolder = kind === 'skill' && path.posix.basename(from) === path.posix.basename(to);
@@ -54,8 +49,8 @@ function canMove({ file, kind, proper }: Stray, strays: Stray[], { files, import
   return !isTaken && !isOtherFormat && !isNameless && (from === to || !(leavesFiles || leavesImports));
 }
 
-function toFinding(stray: Stray, isMovable: boolean, { files }: ClaudeSurvey): Finding {
-  const { file, kind, name, proper } = stray;
+function toFinding(entry: Stray, isMovable: boolean, survey: ClaudeSurvey): Finding {
+  const { file, kind, name, proper, needsPluginRoot } = entry;
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
     code: 'misplaced',
@@ -64,17 +59,16 @@ function toFinding(stray: Stray, isMovable: boolean, { files }: ClaudeSurvey): F
     subject: '',
     message: `Claude Code doesn't read this file${kind === 'settings' ? '' : ` as ${noun}`}.`,
     evidence: evidenceFor(kind, name),
-    fix: files.includes(proper)
-      ? `Merge it into ${proper}.`
-      : /\.ya?ml$/.test(file)
-        ? `Rewrite it as ${proper}.`
-        : `Move it to ${proper}.`,
-    ...(stray.needsPluginRoot
-      ? {
-          fix: `Put its hooks into ${proper}, and start their paths at $CLAUDE_PROJECT_DIR: only a plugin has CLAUDE_PLUGIN_ROOT.`,
-        }
-      : isMovable && { edits: [{ file, kind: 'move-file', to: proper }] }),
+    fix: whereToMove(entry, survey),
+    edits: isMovable && !needsPluginRoot ? [{ file, kind: 'move-file', to: proper }] : undefined,
   };
+}
+
+function whereToMove({ file, proper, needsPluginRoot }: Stray, { files }: ClaudeSurvey): string {
+  if (needsPluginRoot)
+    return `Put its hooks into ${proper}, and start their paths at $CLAUDE_PROJECT_DIR: only a plugin has CLAUDE_PLUGIN_ROOT.`;
+  if (files.includes(proper)) return `Merge it into ${proper}.`;
+  return /\.ya?ml$/.test(file) ? `Rewrite it as ${proper}.` : `Move it to ${proper}.`;
 }
 
 function evidenceFor(kind: Stray['kind'], name: string): string {

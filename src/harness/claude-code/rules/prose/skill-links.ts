@@ -1,16 +1,14 @@
-import type { Rule } from '../../../inspector.js';
 import { deadLinkFinding } from '../../../shared/prose/skill-links.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
-import { skillsBySession } from '../../inspect/definitions.js';
+import { skillsBySession, usableSkills } from '../../inspect/definitions.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** A loaded skill's link to a file of its own that is not there. */
-export const skillLinks: Rule<ClaudeSurvey> = {
+export const skillLinks: ClaudeRule = {
   codes: ['path-missing'],
   check: (survey, trials) => ({
     findings: skillsBySession(survey, trials)
-      .flatMap(({ all }) => all)
-      .filter(({ name, definition }) => name ?? definition.values.paths)
-      .flatMap(({ definition }) => definition.deadLinks ?? [])
+      .flatMap(({ all }) => usableSkills(all))
+      .flatMap(({ deadLinks = [] }) => deadLinks)
       .map(deadLinkFinding),
   }),
 };

@@ -1,125 +1,96 @@
-import { listOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
-import type { Rule, Trial } from '../../../inspector.js';
+import type { Trial } from '../../../inspector.js';
 import { type Definition, descriptionOf, isDescribedAs, isNo, isYes, letters } from '../../config/definitions.js';
-import type { ClaudeSurvey } from '../../config/survey.js';
 import { type SkillView, skillsBySession } from '../../inspect/definitions.js';
+import { isListingOverBudget, listIn } from '../../inspect/observed.js';
+import { type ClaudeRule, toRuleResult } from '../rule.js';
 import { checkEncoding } from './encoding.js';
-import { cutTexts, openWithFrontMatter } from './front-matter.js';
+import { cutTexts, findingOn, openWithFrontMatter } from './front-matter.js';
 
-/** Whether each skill and command, and Markdown in another encoding, reaches the model as it was written. */
-export const skills: Rule<ClaudeSurvey> = {
+/** A skill, a command or a UTF-16 Markdown file that doesn't reach the model as it was written. */
+export const skills: ClaudeRule = {
   codes: ['not-loaded', 'shadowed', 'still-offered', 'description-lost', 'description-cut'],
   check(survey, trials) {
     const isUnreadable = trials.sessions.some(({ trial }) => trial.reading.skills === null);
-    const misread = checkEncoding(survey, trials);
-    return {
-      findings: [
-        ...misread.findings,
-        ...skillsBySession(survey, trials).flatMap(({ trial, all, own }) => {
-          const canList = Boolean(listOf(trial.observation.facts, 'tools.available')?.includes('Skill'));
-          return own.flatMap((view) => whyNotAsWritten(view, all, trial, canList));
-        }),
-      ],
-      notChecked: [
-        ...misread.notChecked,
-        ...(isUnreadable ? ["Skills and commands: this release's listing couldn't be read."] : []),
-      ],
-    };
+    return toRuleResult([
+      ...checkEncoding(survey, trials),
+      ...skillsBySession(survey, trials).flatMap(({ trial, all, own }) =>
+        own.flatMap((view) => checkSkill(view, all, trial)),
+      ),
+      isUnreadable ? "Skills and commands: this release's listing couldn't be read." : undefined,
+    ]);
   },
 };
 
-function whyNotAsWritten(
-  { definition, name, listed }: SkillView,
-  all: SkillView[],
-  trial: Trial,
-  canList: boolean,
-): Finding[] {
-  const { kind, file, values, lineOf, names } = definition;
-  const say = (code: Finding['code'], key: string, message: string, evidence: string, fix: string): Finding[] => [
-    {
-      code,
-      file,
-      line: lineOf(key),
-      subject: names[0],
-      message,
-      evidence,
-      fix,
-      ...((code === 'description-lost' || code === 'still-offered') && openWithFrontMatter(definition)),
-    },
-  ];
-  const isHidden = isYes(values['disable-model-invocation']);
-  if (name === undefined) {
-    const isUnseen =
-      values.paths || (isNo(values['user-invocable']) && (isHidden || !canList || !descriptionOf(definition)));
-    if (isUnseen || definition.text.trim() === '') return [];
-    const evidence = `Neither the skill listing nor the session's commands have ${names[0]}.`;
-    return say(
-      'not-loaded',
-      'name',
-      `The ${kind} is not loaded.`,
-      evidence,
-      definition.plugin ? "Check the paths in the plugin's manifest." : 'Check its name and place.',
-    );
-  }
+const renameIfBuiltIn = "If the name is one of Claude Code's own, rename it.";
 
-  const rival =
-    listed &&
-    all.find(
-      (other) =>
-        other.name === name && other.definition.file !== file && isDescribedAs(other.definition, listed.description),
-    );
+const isUserOnly = ({ values }: Definition): boolean => isYes(values['disable-model-invocation']);
+
+function checkSkill({ definition, name, listed }: SkillView, all: SkillView[], trial: Trial): Finding | Finding[] {
+  if (name === undefined) return checkAbsent(definition, trial);
+  if (!listed) return [];
+  const told = listed.description ?? '';
+  const namesakes = all.filter((other) => other.name === name && other.definition.file !== definition.file);
+  if (namesakes.length > 0) {
+    const rival = namesakes.find((other) => isDescribedAs(other.definition, told));
+    return rival ? checkShadowed(definition, rival.definition, name, told) : [];
+  }
+  if (!isUserOnly(definition)) return checkDescription(definition, name, told, trial);
+  return {
+    ...findingOn(definition, 'still-offered', 'disable-model-invocation'),
+    message: `The model is still offered ${name}.`,
+    evidence: 'It is in the skill listing.',
+    fix: `Write true, and open the file with its front matter. ${renameIfBuiltIn}`,
+    ...openWithFrontMatter(definition),
+  };
+}
+
+function checkAbsent(skill: Definition, trial: Trial): Finding | [] {
+  const { kind, values, names, text, plugin } = skill;
+  const wouldBeListed =
+    !isUserOnly(skill) && listIn(trial, 'tools.available')?.includes('Skill') && descriptionOf(skill);
+  const isInvisible = values.paths || (isNo(values['user-invocable']) && !wouldBeListed);
+  if (isInvisible || text.trim() === '') return [];
+  return {
+    ...findingOn(skill, 'not-loaded', 'name'),
+    message: `The ${kind} is not loaded.`,
+    evidence: `Neither the skill listing nor the session's commands have ${names[0]}.`,
+    fix: plugin ? "Check the paths in the plugin's manifest." : 'Check its name and place.',
+  };
+}
+
+/** `rival` has the same name, and the listing's description `told` fits it. */
+function checkShadowed(skill: Definition, rival: Definition, name: string, told: string): Finding | [] {
   // One description may be the start of the other.
-  const isWhole = (own: Definition) => letters(descriptionOf(own)) === letters(listed?.description ?? '');
-  const isBeaten =
-    rival && (!isDescribedAs(definition, listed.description) || (isWhole(rival.definition) && !isWhole(definition)));
-  if (listed?.description && isBeaten && rival.definition.text !== definition.text) {
-    const evidence = `The listing describes ${name} as "${clip(listed.description, 80)}", which is the other file's description.`;
-    return say(
-      'shadowed',
-      'name',
-      `The ${kind} ${name} is shadowed by ${rival.definition.file}.`,
-      evidence,
-      'Rename one of the two.',
-    );
-  }
-  if (rival) return [];
-  const hasTwin = all.some((other) => other.name === name && other.definition.file !== file);
-  if (listed && isHidden && !hasTwin) {
-    const fix =
-      "Write true, and open the file with its front matter. If the name is one of Claude Code's own, rename it.";
-    return say(
-      'still-offered',
-      'disable-model-invocation',
-      `The model is still offered ${name}.`,
-      'It is in the skill listing.',
-      fix,
-    );
-  }
-  const written = descriptionOf(definition);
-  if (!listed?.description || !letters(written) || hasTwin) return [];
-  const evidence = `The listing has "${clip(listed.description, 80)}".`;
-  if (!isDescribedAs(definition, listed.description)) {
-    const fix =
-      "Open the file with ---, and keep the front matter valid YAML. If the name is one of Claude Code's own, rename it.";
-    return say('description-lost', 'description', `The model doesn't get the description of ${name}.`, evidence, fix);
-  }
-  const cut = cutTexts(definition, names[0], listed.description);
-  if (cut.length > 0) return cut;
-  const isOverBudget = trial.observation.warnings.some(({ code }) => code === 'listing-over-budget');
-  if (
-    isOverBudget ||
-    !listed.description.endsWith('…') ||
-    letters(listed.description).length >= letters(written).length
-  )
-    return [];
-  const lengths = `The listing has ${listed.description.length} of its ${written.length} characters.`;
-  return say(
-    'description-cut',
-    'description',
-    `The description of ${name} is cut short.`,
-    lengths,
-    'Shorten it, and put what matters first.',
-  );
+  const isWhole = (own: Definition) => letters(descriptionOf(own)) === letters(told);
+  const isBeaten = !isDescribedAs(skill, told) || (isWhole(rival) && !isWhole(skill));
+  if (!isBeaten || rival.text === skill.text) return [];
+  return {
+    ...findingOn(skill, 'shadowed', 'name'),
+    message: `The ${skill.kind} ${name} is shadowed by ${rival.file}.`,
+    evidence: `The listing describes ${name} as "${clip(told, 80)}", which is the other file's description.`,
+    fix: 'Rename one of the two.',
+  };
+}
+
+function checkDescription(skill: Definition, name: string, told: string, trial: Trial): Finding | Finding[] {
+  const written = descriptionOf(skill);
+  if (!told || !letters(written)) return [];
+  if (!isDescribedAs(skill, told))
+    return {
+      ...findingOn(skill, 'description-lost', 'description'),
+      message: `The model doesn't get the description of ${name}.`,
+      evidence: `The listing has "${clip(told, 80)}".`,
+      fix: `Open the file with ---, and keep the front matter valid YAML. ${renameIfBuiltIn}`,
+      ...openWithFrontMatter(skill),
+    };
+  if (!told.endsWith('…')) return cutTexts(skill, skill.names[0], told);
+  if (isListingOverBudget(trial) || letters(told).length >= letters(written).length) return [];
+  return {
+    ...findingOn(skill, 'description-cut', 'description'),
+    message: `The description of ${name} is cut short.`,
+    evidence: `The listing has ${told.length} of its ${written.length} characters.`,
+    fix: 'Shorten it, and put what matters first.',
+  };
 }

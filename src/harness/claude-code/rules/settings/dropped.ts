@@ -1,23 +1,22 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
-import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { FinishedTrials } from '../../../inspector.js';
 import { readLeniently, syntaxEdits } from '../../../shared/config/lenient-json.js';
 import { faultIn } from '../../../shared/config/saved-json.js';
 import { type BadValue, editsFor } from '../../config/inert/bad-values.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
-import { droppingValues, errorsIn, isDropped } from '../../inspect/in-force.js';
-import { vocabularyRows } from '../../inspect/vocabulary.js';
+import { droppedSettingsFiles, droppingValues, errorsIn } from '../../inspect/in-force.js';
+import { knownNameRows } from '../../inspect/known-names.js';
+import type { ClaudeRule } from '../rule.js';
 import { eventAdvice } from './entry-advice.js';
 
 /** A settings file that is ignored whole: one finding for each fault that would do that alone. */
-export const droppedSettings: Rule<ClaudeSurvey> = {
+export const droppedSettings: ClaudeRule = {
   codes: ['settings-dropped'],
-  experiments: vocabularyRows,
+  experiments: knownNameRows,
   check: (survey, trials) => ({
-    findings: survey.settings
-      .filter((source) => isDropped(source, survey, trials))
-      .flatMap((source) => whyDropped(source, survey, trials)),
+    findings: droppedSettingsFiles(survey, trials).flatMap((source) => whyDropped(source, survey, trials)),
     notChecked: survey.settings
       .filter((source) => !source.value && source.text.trim() !== '' && !readLeniently(source))
       .map(({ file }) => `The rules, keys and hooks in ${file}: its JSON is too broken to tell what was meant.`),
@@ -28,7 +27,7 @@ const hookShape = 'An event holds a list of {"matcher": "…", "hooks": [{"type"
 const because = (why: string): string => `The whole file is ignored, with every rule and hook in it, because ${why}.`;
 const leftOut = (said: string): string => `Claude Code left it out of its settings, and said: ${said}`;
 
-function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): Finding[] {
+function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): Finding | Finding[] {
   const { file, value, scope, text } = source;
   const fault = faultIn(source);
   const badValues = droppingValues(source, survey, trials);
@@ -36,21 +35,19 @@ function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: Finished
     return badValues.filter((bad) => !followsFromMend(bad, source)).map((bad) => badValueFinding(source, bad));
   const [error] = errorsIn(source, survey, trials);
   if (scope === 'policySettings' ? text.trim() === '' : !error) return [];
-  return [
-    {
-      code: 'settings-dropped',
-      file,
-      line: fault.line,
-      subject: '',
-      message: because(fault.why),
-      evidence: error ? leftOut(error.message) : 'It is no JSON object, so the sessions ran without it.',
-      fix: fault.fix,
-      edits: value ? [{ file, kind: 'save-as-utf8' }] : syntaxEdits(source),
-    },
-  ];
+  return {
+    code: 'settings-dropped',
+    file,
+    line: fault.line,
+    subject: '',
+    message: because(fault.why),
+    evidence: error ? leftOut(error.message) : 'It is no JSON object, so the sessions ran without it.',
+    fix: fault.fix,
+    edits: value ? [{ file, kind: 'save-as-utf8' }] : syntaxEdits(source),
+  };
 }
 
-/** A key that a mend took out may be a required one, which is no second fault. */
+/** If probe's own mend took out a required key, the complaint about that key is no second fault. */
 const followsFromMend = ({ complaints }: BadValue, { mendedAt = [] }: SettingsFile): boolean =>
   complaints.some(({ path }) => mendedAt.some((keys) => `${path}.`.startsWith(`${keys.join('.')}.`)));
 

@@ -1,10 +1,10 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
-import { isSlip } from '../../../../support/text.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { Server } from '../../config/declared.js';
 import { badValuesIn, editsFor } from '../../config/inert/bad-values.js';
 import type { JsonFile } from '../../config/json-file.js';
+import { onlySlipOf } from '../rule.js';
 
 // How to mend a hook or a server that Claude Code turned down. The names here are only for the advice.
 
@@ -18,12 +18,6 @@ const events = [
   ...['PostCompact', 'TeammateIdle', 'TaskCreated', 'TaskCompleted', 'ConfigChange', 'InstructionsLoaded'],
   ...['WorktreeCreate', 'WorktreeRemove', 'CwdChanged', 'FileChanged', 'Elicitation', 'ElicitationResult'],
 ];
-
-/** The one known name that a misspelt one is a slip of. */
-export function onlySlipOf(written: string, known: string[]): string | undefined {
-  const near = known.includes(written) ? [] : known.filter((name) => isSlip(written, name));
-  return new Set(near).size === 1 ? near[0] : undefined;
-}
 
 export function eventAdvice({ file, value }: JsonFile, event: string): Advice | undefined {
   const meant = onlySlipOf(event, events);
@@ -45,7 +39,7 @@ export const unknownEventAdvice: Advice = {
   cause: 'unknown event',
 };
 
-/** For an entry that was skipped for its shape. `path` is joined by dots. */
+/** The advice for a hook that was skipped for its shape. `path` is joined by dots. */
 export function shapeAdvice({ file, value = {} }: JsonFile, path: string, message: string): Advice | undefined {
   const inner = /\((\w+): /.exec(message)?.[1];
   const [bad] = badValuesIn(value, [{ path: inner ? `${path}.${inner}` : path, message }]);
@@ -57,21 +51,19 @@ const serverTypes = ['stdio', 'http', 'sse'];
 
 /** The `type` that a server's entry lacks or misspells. */
 export function meantType({ type, url, command }: Server['config']): string | undefined {
-  if (typeof type === 'string' && /^streamable.?http$/i.test(type))
-    return type === 'streamable-http' ? undefined : 'http';
-  if (type !== undefined)
-    return /^(htt?ps?|remote|url)$/i.test(String(type)) && type !== 'http'
-      ? 'http'
-      : onlySlipOf(String(type), serverTypes);
+  if (type === 'http' || type === 'streamable-http') return undefined;
+  if (/^(streamable.?http|htt?ps?|remote|url)$/i.test(String(type))) return 'http';
+  if (type !== undefined) return onlySlipOf(String(type), serverTypes);
   if (typeof url !== 'string' || command !== undefined) return undefined;
-  return /^wss?:/.test(url) ? 'ws' : /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http';
+  if (/^wss?:/.test(url)) return 'ws';
+  return /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http';
 }
 
 export function serverAdvice({ file, name, config, source }: Server): Advice | undefined {
   const type = meantType(config);
   if (!type) return undefined;
   const { transport = type } = config;
-  // An entry's own word on its transport outranks what its address suggests.
+  // An entry's own `transport` key outranks what its address suggests.
   const meant = serverTypes.find((known) => known === transport) ?? type;
   const isPlain = isMap(valueAt(source.value, ['mcpServers', name])) && !source.isPart;
   return {

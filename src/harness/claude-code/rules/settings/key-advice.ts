@@ -2,11 +2,13 @@ import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap } from '../../../../support/json.js';
 import { listSome, nearest } from '../../../../support/text.js';
+import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { JsonFile } from '../../config/json-file.js';
-import { type Advice, meantType, onlySlipOf } from './entry-advice.js';
+import { onlySlipOf } from '../rule.js';
+import { type Advice, meantType } from './entry-advice.js';
 
-// The keys here are only for the advice. Whether a key is known is the harness's to say.
+// These lists only serve the advice. The harness itself says whether it knows a key.
 
 const permissionKeys = ['allow', 'deny', 'ask', 'defaultMode', 'additionalDirectories', 'disableBypassPermissionsMode'];
 const topKeys = [
@@ -16,18 +18,11 @@ const topKeys = [
   ...['extraKnownMarketplaces', 'alwaysThinkingEnabled', 'effortLevel', 'language', 'respectGitignore'],
   ...['plansDirectory', 'autoMemoryEnabled', 'claudeMdExcludes', 'companyAnnouncements', 'availableModels'],
 ];
-/** The keys of the map that a path leads to, written without its indexes and its hook event. */
+/** A map's path, without indexes and hook events -> the keys of that map. */
 const keysUnder: Record<string, string[]> = {
   '': topKeys,
   permissions: permissionKeys,
-  sandbox: [
-    'enabled',
-    'autoAllowBashIfSandboxed',
-    'excludedCommands',
-    'allowUnsandboxedCommands',
-    'network',
-    'filesystem',
-  ],
+  sandbox: 'enabled autoAllowBashIfSandboxed excludedCommands allowUnsandboxedCommands network filesystem'.split(' '),
   'sandbox.network': ['allowedDomains', 'deniedDomains', 'allowUnixSockets', 'allowLocalBinding'],
   'sandbox.filesystem': ['allowRead', 'allowWrite', 'denyRead', 'denyWrite'],
   statusLine: ['type', 'command', 'padding'],
@@ -70,7 +65,7 @@ export function keyAdvice(source: JsonFile, path: KeyPath): Advice & Pick<Findin
   return { fix: near ? `Did you mean "${near}"?` : 'Check its name and value against this release, or remove it.' };
 }
 
-/** A list whose new place is taken is added to the one there. Any other value then gets no edit. */
+/** Moves a key. If its new place is taken, a list is added to the list there, and any other value gets no edit. */
 function moveTo({ file, value }: JsonFile, path: KeyPath, to: KeyPath): Advice {
   const moved = valueAt(value, path);
   const holds = (list: string) => {
@@ -81,7 +76,7 @@ function moveTo({ file, value }: JsonFile, path: KeyPath, to: KeyPath): Advice {
     holds('deny') || holds('ask') || (to.join() === 'hooks' && valueAt(moved, ['PreToolUse']) !== undefined);
   const there = valueAt(value, to);
   const guard: Advice = isGuard ? { severity: 'error' } : {};
-  // Rules that were written under another program's name for them are for a person to allow.
+  // Moving these rules would allow more, which a person has to decide.
   if (path.at(-1) === 'allowedTools') return guard;
   if (there === undefined) return { ...guard, edits: [{ file, kind: 'move-key', path, to }] };
   if (!Array.isArray(there) || !Array.isArray(moved)) return guard;
@@ -93,7 +88,7 @@ function moveTo({ file, value }: JsonFile, path: KeyPath, to: KeyPath): Advice {
 
 function serversAdvice({ file, value }: JsonFile): string {
   const place = file.startsWith('~/') ? '~/.claude.json' : '.mcp.json';
-  const untyped = Object.entries(isMap(value?.mcpServers) ? value.mcpServers : {}).flatMap(([name, config]) => {
+  const untyped = Object.entries(mapAt(value?.mcpServers)).flatMap(([name, config]) => {
     const type = isMap(config) && meantType(config);
     return type ? `"${name}" the key "type": "${type}"` : [];
   });

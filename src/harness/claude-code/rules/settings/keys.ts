@@ -1,67 +1,57 @@
 import type { KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
-import { isMap, type Json, type JsonObject } from '../../../../support/json.js';
-import type { Rule } from '../../../inspector.js';
+import { isMap, type Json } from '../../../../support/json.js';
+import type { Trials } from '../../../inspector.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import { disarmSettings } from '../../config/inert/settings.js';
-import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
+import type { SettingsFile } from '../../config/survey.js';
 import { couldNotAsk } from '../../inspect/experiment.js';
-import { isDropped } from '../../inspect/in-force.js';
-import { answerFor, askAboutKeys, vocabularyRows } from '../../inspect/vocabulary.js';
+import { keptSettings } from '../../inspect/in-force.js';
+import { answerFor, askAboutKeys, knownNameRows } from '../../inspect/known-names.js';
+import type { ClaudeRule } from '../rule.js';
 import { keyAdvice } from './key-advice.js';
 
-/** Keys that people add as remarks, JSON having none. */
+/** JSON has no comments, so people add keys like these as remarks. */
 export const isRemark = (key: string): boolean =>
   /^[^a-z]|comment|^(description|notes?|name|id|title|version|docs?)$/i.test(key);
 
 /** A key that the release doesn't know. */
-export const settings: Rule<ClaudeSurvey> = {
+export const ignoredSettings: ClaudeRule = {
   codes: ['setting-ignored'],
-  experiments: vocabularyRows,
+  experiments: knownNameRows,
   check(survey, trials) {
     const { unknown } = askAboutKeys(survey, trials);
     return {
-      findings: survey.settings.flatMap((source) =>
-        isDropped(source, survey, trials)
-          ? []
-          : ignoredKeys(source, answerFor(source, trials)?.sources[source.scope], unknown ?? []),
-      ),
+      findings: keptSettings(survey, trials).flatMap((source) => ignoredKeys(source, unknown ?? [], trials)),
       notChecked: survey.settings.length > 0 && !unknown ? [couldNotAsk('Settings keys', trials)] : [],
     };
   },
 };
 
-function ignoredKeys(source: SettingsFile, kept: JsonObject | undefined, unknownKeys: string[]): Finding[] {
-  const { file, value = {} } = source;
-  const unknown = unknownKeys
+const keptUnread =
+  'Given a value that no setting takes, Claude Code kept it unread. It rejects that for a key that it knows.';
+const leftOut = 'Asked for its settings, Claude Code had left this key out.';
+
+function ignoredKeys(source: SettingsFile, unknownKeys: string[], trials: Trials): Finding[] {
+  const { file, value = {}, scope } = source;
+  const kept = answerFor(source, trials)?.sources[scope];
+  const unknown: KeyPath[] = unknownKeys
     .map((key) => (key in value ? [key] : key.split('.')))
     .filter((path) => valueAt(value, path) !== undefined);
-  const stripped = kept ? strippedKeys(disarmSettings(value), kept, []) : [];
-  const finding = (path: KeyPath, evidence: string): Finding => {
-    const key = String(path.at(-1));
-    return {
+  return [...unknown, ...strippedKeys(disarmSettings(value), kept, [])]
+    .filter((path) => !isRemark(String(path.at(-1))))
+    .map((path) => ({
       code: 'setting-ignored',
       file,
       line: source.lineOf(path),
       subject: path.filter((part) => typeof part === 'string').join('.'),
-      message: `The key "${key}" has no effect.`,
-      evidence,
+      message: `The key "${path.at(-1)}" has no effect.`,
+      evidence: unknown.includes(path) ? keptUnread : leftOut,
       ...keyAdvice(source, path),
-    };
-  };
-  return [
-    ...unknown.map((path) => ({
-      path,
-      evidence:
-        'Given a value that no setting takes, Claude Code kept it unread. It rejects that for a key that it knows.',
-    })),
-    ...stripped.map((path) => ({ path, evidence: 'Asked for its settings, Claude Code had left this key out.' })),
-  ]
-    .filter(({ path }) => !isRemark(String(path.at(-1))))
-    .map(({ path, evidence }) => finding(path, evidence));
+    }));
 }
 
-/** The keys that were written and not kept. A hook event or list entry that went has a warning of its own. */
+/** The keys that were written and not kept. A hook event or a list entry that was left out has a warning of its own. */
 function strippedKeys(written: Json, kept: Json | undefined, path: KeyPath): KeyPath[] {
   if (Array.isArray(written)) {
     const isWhole = Array.isArray(kept) && kept.length === written.length;

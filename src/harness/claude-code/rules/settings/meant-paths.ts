@@ -3,7 +3,7 @@ import type { PermissionRule } from '../../config/declared.js';
 import { systemFolders } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 
-/** What a machine or a container often has at its root, whatever the project has. */
+/** Folders that a machine or a container often has at its root, even if the project has one of the same name. */
 const atRoot = [
   ...systemFolders,
   ...['bin', 'sbin', 'lib', 'lib64', 'boot', 'dev', 'proc', 'sys', 'run', 'srv', 'tmp', 'mnt', 'media', 'nix'],
@@ -11,7 +11,10 @@ const atRoot = [
   ...['Applications', 'Library', 'System', 'Volumes'],
 ];
 
-/** The rule with the path or command that its author meant, and why that is another one. `undefined` if it is as meant. */
+/**
+ * Gives the rule with the path or command that its author meant, and why it differs. `undefined` if the rule is as
+ * meant.
+ */
 export function withMeantPaths(
   { text, file }: Pick<PermissionRule, 'text' | 'file'>,
   { files, settings }: Pick<ClaudeSurvey, 'files' | 'settings'>,

@@ -4,11 +4,12 @@ import { valueAt } from '../../../shared/config/saved-json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { absolutePath, writingTools } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { type Advice, onlySlipOf } from './entry-advice.js';
+import { onlySlipOf } from '../rule.js';
+import type { Advice } from './entry-advice.js';
 import { withMeantPaths } from './meant-paths.js';
 
 /** What to write in place of a permission rule. */
-export interface Rewrite {
+export interface RuleRewrite {
   texts: string[];
   /** Sentences on what is wrong with the rule as it is. */
   why: string[];
@@ -16,23 +17,11 @@ export interface Rewrite {
   isSure: boolean;
 }
 
-/** Only for the advice. */
-const commonTools = [
-  'Bash',
-  'Read',
-  'Edit',
-  'Write',
-  'Glob',
-  'Grep',
-  'WebFetch',
-  'WebSearch',
-  'Agent',
-  'Skill',
-  'NotebookEdit',
-];
+/** The tools whose misspellings the advice corrects. */
+const commonTools = 'Bash Read Edit Write Glob Grep WebFetch WebSearch Agent Skill NotebookEdit'.split(' ');
 
 /** The ways to mend one of the subject's rules, the closest first. */
-export function mendsOf(rule: PermissionRule, survey: ClaudeSurvey): Rewrite[] {
+export function mendsOf(rule: PermissionRule, survey: ClaudeSurvey): RuleRewrite[] {
   const meant = withMeantPaths(rule, survey);
   if (!meant) return rewritesOf(rule.text, survey.topFolders);
   const each = meant.texts.map(
@@ -43,8 +32,8 @@ export function mendsOf(rule: PermissionRule, survey: ClaudeSurvey): Rewrite[] {
   return [{ texts, why, isSure: texts.length === 1 && each.every((one) => one.isSure) }];
 }
 
-/** The same, as far as the rule's text alone shows them. */
-export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
+/** Like `mendsOf`, from the rule's text alone. */
+export function rewritesOf(text: string, topFolders: string[]): RuleRewrite[] {
   const why: string[] = [];
   let isSure = true;
   let current = text;
@@ -73,14 +62,8 @@ export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
   const [, tool = '', pattern = ''] = /^(\w+)\((.+)\)$/s.exec(current) ?? [];
   const isOnPath = [...writingTools, 'Read', 'Glob', 'LS'].includes(tool);
   if (isOnPath) {
-    step(
-      current.replace(/^(Write|MultiEdit|NotebookEdit)\(/, 'Edit('),
-      'Only Edit(…) is matched against a changed path, for every tool.',
-    );
-    step(
-      current.replace(/^(Glob|LS)\(/, 'Read('),
-      'Only Read(…) is matched against a path that is read, for every tool.',
-    );
+    step(asEditRule(current), 'Only Edit(…) is matched against a changed path, for every tool.');
+    step(asReadRule(current), 'Only Read(…) is matched against a path that is read, for every tool.');
     if (absolutePath.test(pattern) && !topFolders.includes(pattern.split('/')[1] ?? ''))
       step(current.replace('(/', '(//'), "One leading slash means the project's root.");
     step(
@@ -106,7 +89,7 @@ export function rewritesOf(text: string, topFolders: string[]): Rewrite[] {
   const texts = isOnPath ? withoutBraces(current) : [...(needsBare ? [current.replace(/ \*\)$/, ')')] : []), current];
   if (isOnPath && texts.length > 1) why.push('A path takes no braces.');
   const closest = why.length > 0 ? [{ texts, why, isSure: isSure && texts.length === 1 }] : [];
-  return [...closest, ...(tool === 'Bash' ? [...onePart(current), ...asPathRule(current)] : [])];
+  return [...closest, ...(tool === 'Bash' ? [...asRuleOnOnePart(current), ...asPathRule(current)] : [])];
 }
 
 function withoutBraces(text: string): string[] {
@@ -117,7 +100,7 @@ function withoutBraces(text: string): string[] {
 }
 
 /** A rule for the last part of a compound command that names a program. */
-function onePart(text: string): Rewrite[] {
+function asRuleOnOnePart(text: string): RuleRewrite[] {
   const parts = text.slice('Bash('.length, -1).split(/\|\|?|&&|;/);
   const last =
     parts.length > 1 ? parts.findLast((part) => /^[\s*]*\w/.test(part))?.replace(/^[\s*]+|\s+$/g, '') : undefined;
@@ -128,14 +111,14 @@ function onePart(text: string): Rewrite[] {
 }
 
 /** A rule for the file that a command's output is sent to. */
-function asPathRule(text: string): Rewrite[] {
+function asPathRule(text: string): RuleRewrite[] {
   const target = /^Bash\([^>]*>>? ?([\w./*~-]*\w[\w./*-]*)\)$/.exec(text)?.[1];
   const why = ["A redirection isn't matched as a part of the command, but as a change of its file."];
   return target ? [{ texts: [`Edit(${target.replace(/^\//, '//')})`], why, isSure: false }] : [];
 }
 
-/** A rule that was to stop a call, or to have it approved first, is a lost guard. */
-export function ruleAdvice(rule: PermissionRule, rewrite: Rewrite | undefined, survey: ClaudeSurvey): Advice {
+/** The advice for a rule that has no effect. A deny or ask rule is then a lost guard, which is an error. */
+export function ruleAdvice(rule: PermissionRule, rewrite: RuleRewrite | undefined, survey: ClaudeSurvey): Advice {
   // A bare name that is close to no tool's, such as that of a tool which is gone, leaves nothing unguarded.
   const isGuard = rule.behaviour !== 'allow' && (rewrite !== undefined || !/^\w+$/.test(rule.text));
   const edits = rewrite?.isSure ? replaceRule(rule, rewrite.texts.join(), survey) : undefined;
@@ -146,7 +129,10 @@ export function ruleAdvice(rule: PermissionRule, rewrite: Rewrite | undefined, s
   };
 }
 
-/** An allow rule gets no edit, since one that starts to match allows more. Of several with one mend, the first gets it. */
+/**
+ * An allow rule gets no edit, since mending it would allow more. Of several rules with the same mend, only the first
+ * gets it.
+ */
 function replaceRule(rule: PermissionRule, text: string, survey: ClaudeSurvey): Edit[] | undefined {
   const { file, behaviour } = rule;
   const list = valueAt(survey.settings.find((source) => source.file === file)?.value, ['permissions', behaviour]);
@@ -158,10 +144,17 @@ function replaceRule(rule: PermissionRule, text: string, survey: ClaudeSurvey): 
 }
 
 /** A rule that never matches does no harm beside one that does what it was meant to. */
-export function hasTwin(rule: PermissionRule, rules: PermissionRule[]): boolean {
-  const twin = rule.text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit').replace(/^(Glob|LS)\b/, 'Read');
+export function isCoveredByAnotherRule(rule: PermissionRule, rules: PermissionRule[]): boolean {
+  const meant = asReadRule(asEditRule(rule.text));
+  const covering = [meant, toolIn(meant)];
   return (
-    twin !== rule.text &&
-    rules.some(({ behaviour, text }) => behaviour === rule.behaviour && (text === twin || text === toolIn(twin)))
+    meant !== rule.text && rules.some(({ behaviour, text }) => behaviour === rule.behaviour && covering.includes(text))
   );
 }
+
+const asEditRule = (text: string): string => text.replace(/^(Write|MultiEdit|NotebookEdit)\b/, 'Edit');
+const asReadRule = (text: string): string => text.replace(/^(Glob|LS)\b/, 'Read');
+
+/** The start of a finding on a permission rule. */
+export const findingOnRule = ({ file, line, text }: PermissionRule) =>
+  ({ code: 'rule-ineffective', file, line, subject: text }) as const;

@@ -6,13 +6,20 @@ import { asJson } from '../../../shared/config/saved-json.js';
 import { type PermissionRule, toolIn } from '../../config/declared.js';
 import { mostRules, sampleOf } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { experiment } from '../../inspect/experiment.js';
+import { commandHook, experiment } from '../../inspect/experiment.js';
 import { withMeantPaths } from './meant-paths.js';
-import { mendsOf, type Rewrite } from './rule-advice.js';
+import { mendsOf, type RuleRewrite } from './rule-advice.js';
 
-// The call that each permission rule names is made under the deny rules, and again under the mend of each that failed.
+// One session makes the call that each permission rule names, under the deny rules. Later sessions try the rewrites of
+// each rule that let its call through.
 
-export function triable(survey: ClaudeSurvey): { rule: PermissionRule; call: Call }[] {
+export interface TriedRule {
+  rule: PermissionRule;
+  call: Call;
+}
+
+/** The rules that can be tried, each with the call that it names. Deny rules come first. */
+export function triableRules(survey: ClaudeSurvey): TriedRule[] {
   const having = (wanted: string) => survey.permissionRules.filter(({ behaviour }) => behaviour === wanted);
   const denying = having('deny');
   // A deny rule may well carve an exception out of a wider allow rule, so only a plain one is tried against them.
@@ -53,20 +60,15 @@ function taskFamily({ text }: PermissionRule): Call | undefined {
  * fails: a hook has every call wait for an approval that nobody gives, and no rule allows any.
  */
 function callRow(id: string, deny: string[], calls: Call[]): Row {
-  const asks = JSON.stringify({
-    hookSpecificOutput: {
-      hookEventName: 'PreToolUse',
-      permissionDecision: 'ask',
-      permissionDecisionReason: 'Only a trial.',
-    },
-  });
+  const answer = { hookEventName: 'PreToolUse', permissionDecision: 'ask', permissionDecisionReason: 'Only a trial.' };
+  const asks = JSON.stringify({ hookSpecificOutput: answer });
   const files: Row['files'] = { 'workspace/.claude/settings.json': asJson({ permissions: { deny } }) };
-  const settings = { hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: `echo '${asks}'` }] }] } };
+  const settings = { hooks: { PreToolUse: [{ hooks: [commandHook(`echo '${asks}'`)] }] } };
   return experiment(id, { files, settings, script: [calls], timeout: 120 });
 }
 
 export function callRows(survey: ClaudeSurvey, done: Trials): Row[] {
-  const calls = triable(survey)
+  const calls = triableRules(survey)
     .slice(0, mostRules)
     .map(({ call }) => call);
   if (calls.length === 0) return [];
@@ -75,12 +77,12 @@ export function callRows(survey: ClaudeSurvey, done: Trials): Row[] {
   return [callRow('rules', deny, calls), ...tryRewrites(survey, done).rows];
 }
 
-export type Outcomes = Map<PermissionRule, { call: Call; outcome: unknown }>;
+export type RuleOutcomes = Map<PermissionRule, { call: Call; outcome: unknown }>;
 
 /** What became of the call that each rule names. */
-export function outcomesOf(survey: ClaudeSurvey, trials: Trials): Outcomes {
+export function outcomesOf(survey: ClaudeSurvey, trials: Trials): RuleOutcomes {
   const facts = trials.get('rules')?.observation.facts ?? {};
-  const tried = triable(survey).slice(0, mostRules);
+  const tried = triableRules(survey).slice(0, mostRules);
   return new Map(tried.map(({ rule, call }, index) => [rule, { call, outcome: factOf(facts, `step.${index + 1}`) }]));
 }
 
@@ -88,12 +90,12 @@ export function outcomesOf(survey: ClaudeSurvey, trials: Trials): Outcomes {
 export function tryRewrites(
   survey: ClaudeSurvey,
   done: Trials,
-): { rows: Row[]; working: Map<PermissionRule, Rewrite> } {
+): { rows: Row[]; working: Map<PermissionRule, RuleRewrite> } {
   const failed = [...outcomesOf(survey, done)]
     .filter(([{ behaviour }, { outcome }]) => behaviour !== 'allow' && outcome === 'not-approved')
     .map(([rule, { call }]) => ({ rule, call, rewrites: mendsOf(rule, survey) }));
   const rows: Row[] = [];
-  const working = new Map<PermissionRule, Rewrite>();
+  const working = new Map<PermissionRule, RuleRewrite>();
   for (let round = 0; ; round += 1) {
     const open = failed.flatMap(({ rule, call, rewrites }) => {
       const rewrite = rewrites[round];
@@ -101,11 +103,8 @@ export function tryRewrites(
     });
     if (open.length === 0) return { rows, working };
     const deny = open.flatMap(({ rewrite }) => rewrite.texts);
-    const row = callRow(
-      `rules rewritten ${round + 1}`,
-      deny,
-      open.map(({ call }) => call),
-    );
+    const calls = open.map(({ call }) => call);
+    const row = callRow(`rules rewritten ${round + 1}`, deny, calls);
     rows.push(row);
     const facts = done.get(row.id)?.observation.facts;
     if (!facts) return { rows, working };

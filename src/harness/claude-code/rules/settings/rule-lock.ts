@@ -9,7 +9,7 @@ import type { ClaudeSurvey } from '../../config/survey.js';
 import { atStart, couldNotAsk, experiment } from '../../inspect/experiment.js';
 import { takenRules } from '../../inspect/in-force.js';
 
-// A policy can keep every permission rule but its own from holding.
+// A policy can turn off every permission rule but its own.
 
 const key = 'allowManagedPermissionRulesOnly';
 const id = 'rules under the policy';
@@ -42,27 +42,24 @@ export function lockRows(survey: ClaudeSurvey): Row[] {
 }
 
 /** A finding for each file whose rules the policy turns off. */
-export function checkLock(survey: ClaudeSurvey, trials: FinishedTrials): { findings: Finding[]; notChecked: string[] } {
+export function checkLock(survey: ClaudeSurvey, trials: FinishedTrials): (Finding | string)[] {
   const lock = lockIn(survey);
   const facts = trials.get(id)?.observation.facts;
-  if (!lock || !facts)
-    return { findings: [], notChecked: lock ? [couldNotAsk('Whether the policy turns rules off', trials)] : [] };
+  if (!lock) return [];
+  if (!facts) return [couldNotAsk('Whether the policy turns rules off', trials)];
   const taken = takenRules(survey, trials);
-  const findings = lock.others.flatMap(({ file }, index): Finding[] => {
+  return lock.others.flatMap(({ file }, index): Finding | [] => {
     const rules = taken.filter((rule) => rule.file === file);
     const outcome = factOf(facts, `step.${index + 1}`);
     if (!rules[0] || !outcome || outcome === 'denied-by-rule') return [];
-    return [
-      {
-        code: 'setting-ignored',
-        file,
-        line: rules[0].line,
-        subject: 'permissions',
-        message: `${key} in ${lock.policy.file} turns off this file's ${plural(rules.length, 'permission rule')}.`,
-        evidence: 'Under that setting, a stand-in deny rule in the same place did not stop its command.',
-        fix: 'Have the rules added to the managed settings, or the policy changed.',
-      },
-    ];
+    return {
+      code: 'setting-ignored',
+      file,
+      line: rules[0].line,
+      subject: 'permissions',
+      message: `${key} in ${lock.policy.file} turns off this file's ${plural(rules.length, 'permission rule')}.`,
+      evidence: 'Under that setting, a stand-in deny rule in the same place did not stop its command.',
+      fix: 'Have the rules added to the managed settings, or the policy changed.',
+    };
   });
-  return { findings, notChecked: [] };
 }

@@ -1,35 +1,37 @@
+import type { Warning } from '../../../../core/codes.js';
 import type { KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type Json } from '../../../../support/json.js';
-import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { FinishedTrials } from '../../../inspector.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
-import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
-import { isDropped } from '../../inspect/in-force.js';
-import { answerFor, scopeControl, vocabularyRows, vocabularyTrial } from '../../inspect/vocabulary.js';
+import type { SettingsFile } from '../../config/survey.js';
+import { keptSettings } from '../../inspect/in-force.js';
+import { answerFor, knownNameRows, knownNamesTrial, scopeControl } from '../../inspect/known-names.js';
 import { noticesOf } from '../../warnings/notices.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** A key or a value that the release knows, in a file that may not set it. */
-export const scopes: Rule<ClaudeSurvey> = {
+export const scopes: ClaudeRule = {
   codes: ['setting-ignored'],
-  experiments: vocabularyRows,
+  experiments: knownNameRows,
   check: (survey, trials) => ({
-    findings: survey.settings
-      .filter((source) => source.scope !== 'policySettings' && !isDropped(source, survey, trials))
+    findings: keptSettings(survey, trials)
+      .filter(({ scope }) => scope !== 'policySettings')
       .flatMap((source) => [...refusedKeys(source, trials), ...refusedValues(source, trials)]),
   }),
 };
 
 /**
- * The keys that only a policy may set, in every release that knows them. They stand in where a release lists every key
- * among its effective settings, whether it acts on it or not.
+ * The keys that only a policy may set, in every release that knows them. This list is used for a release that reports
+ * every key as effective, whether it acts on it or not.
  */
 const managedOnly =
   /^(allowManaged\w+Only|strictKnownMarketplaces|blockedMarketplaces|strictPluginOnlyCustomization|pluginTrustMessage|allowedChannelPlugins|channelsEnabled|forceRemoteSettingsRefresh|wslInheritsWindowsSettings|claudeMd)$/;
 
-/** The same for the keys that a repository may not choose for the people who work in it. */
+/** The keys that a repository may not choose for the people who work in it. This list is used in the same way. */
 const personal = /^(autoMode|skipDangerousModePermissionPrompt|skipAutoPermissionPrompt|useAutoModeDuringPlan)$/;
 
-const elsewhere = ({ scope }: SettingsFile): string =>
+const allowedPlaces = ({ scope }: SettingsFile): string =>
   scope === 'userSettings' ? 'managed settings' : '~/.claude/settings.json or managed settings';
 
 function refusedKeys(source: SettingsFile, trials: FinishedTrials): Finding[] {
@@ -38,7 +40,7 @@ function refusedKeys(source: SettingsFile, trials: FinishedTrials): Finding[] {
   if (!answer?.effective || !kept) return [];
   const isFiltered = !(scopeControl in answer.effective);
   const isListed = (key: string) => managedOnly.test(key) || (source.scope === 'projectSettings' && personal.test(key));
-  const refused = leavesOf(kept).filter(
+  const refused = scopedKeysIn(kept).filter(
     (keys) => valueAt(answer.effective, keys) === undefined || (!isFiltered && isListed(String(keys.at(-1)))),
   );
   // A switch that is off by default loses nothing when it is written as off and ignored.
@@ -56,35 +58,41 @@ function refusedKeys(source: SettingsFile, trials: FinishedTrials): Finding[] {
           valueAt(answer.effective, keys) === undefined
             ? 'Asked for its settings, Claude Code had read the key from this file, and left it out of those in effect.'
             : "This release doesn't say which keys it leaves out. Those that do say so leave this one out of such a file.",
-        fix: isManaged ? 'Set it in managed settings, or remove it.' : `Set it in ${elsewhere(source)}, or remove it.`,
+        fix: isManaged
+          ? 'Set it in managed settings, or remove it.'
+          : `Set it in ${allowedPlaces(source)}, or remove it.`,
         ...(isLostGuard && { severity: 'error' }),
       };
     });
 }
 
 /** The top keys, and those inside the maps that mix what any file may set with what only some may. */
-function leavesOf(value: Json, keys: KeyPath = []): KeyPath[] {
+function scopedKeysIn(value: Json, keys: KeyPath = []): KeyPath[] {
   const isMixed = keys.length === 0 || (/^(sandbox|permissions)$/.test(String(keys[0])) && keys.length < 3);
-  if (isMap(value) && isMixed) return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...keys, key]));
+  if (isMap(value) && isMixed)
+    return Object.entries(value).flatMap(([key, inner]) => scopedKeysIn(inner, [...keys, key]));
   return value === null || keys[0] === 'hooks' || keys[0] === 'env' ? [] : [keys];
 }
 
 /** What Claude Code logs of a value that a project may not choose. */
-export const refusals = {
+const refusals = {
   mode: /^settings defaultMode "(\w+)" ignored.*/,
   variable: /^(\w+) in (\S+) is ignored\W+project-scoped settings can't set.*/,
 };
 
+export const isAboutScope = ({ said = '' }: Warning): boolean =>
+  Object.values(refusals).some((pattern) => pattern.test(said));
+
 function refusedValues(source: SettingsFile, trials: FinishedTrials): Finding[] {
   if (source.scope === 'userSettings') return [];
   const logged = (pattern: RegExp) =>
-    [vocabularyTrial(trials), trials.sessions[0].trial].flatMap((trial) =>
+    [knownNamesTrial(trials), trials.sessions[0].trial].flatMap((trial) =>
       trial ? noticesOf(trial.evidence).find(pattern) : [],
     );
   const refused = (keys: KeyPath, what: string, said: string): Finding => ({
     ...finding(source, keys, `${what} has no effect in this file.`),
     evidence: `Claude Code said: ${said}`,
-    fix: `Set it in ${elsewhere(source)}, or remove it.`,
+    fix: `Set it in ${allowedPlaces(source)}, or remove it.`,
   });
   const modeKeys = ['permissions', 'defaultMode'];
   return [

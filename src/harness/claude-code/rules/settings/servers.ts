@@ -1,16 +1,17 @@
 import { factOf } from '../../../../core/fact.js';
 import type { Finding, SessionItem } from '../../../../core/inspection.js';
-import type { FinishedTrials, Rule, Trial } from '../../../inspector.js';
+import type { FinishedTrials, Trial } from '../../../inspector.js';
 import { isInHome, withoutCell } from '../../../subject.js';
 import { commandOf, type Server, serverName } from '../../config/declared.js';
 import { serverWithoutCredentials } from '../../config/home.js';
 import { isFaultOfCopy } from '../../config/scripts.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { warningsIn } from '../../inspect/in-force.js';
+import { warningsIn } from '../../inspect/observed.js';
 import { sessionsOf } from '../../inspect/sessions.js';
+import type { ClaudeRule } from '../rule.js';
 
 /** With consent, an MCP server that doesn't start. */
-export const servers: Rule<ClaudeSurvey> = {
+export const servers: ClaudeRule = {
   codes: ['mcp-failed'],
   check(survey, trials) {
     const views = viewServers(survey, trials);
@@ -38,22 +39,17 @@ export interface ServerView extends Pick<SessionItem, 'name' | 'state' | 'reason
 export function viewServers(survey: ClaudeSurvey, trials: FinishedTrials): ServerView[] {
   const sessions = sessionsOf(survey, trials).filter(({ ranPrograms }) => ranPrograms);
   return survey.servers.map((server) => {
-    const { plugin } = server.source;
-    const own =
-      plugin && survey.plugins.includes(plugin)
-        ? sessions.find((session) => session.plugins.includes(plugin))
-        : sessions[0];
-    const name = serverName(server);
-    return {
-      server,
-      name,
-      trial: own?.trial,
-      ...(own ? judgeServer(server, survey, own.trial) : { state: 'not checked' }),
-    };
+    const plugin = survey.plugins.find((own) => own === server.source.plugin);
+    const trial = sessions.find(({ plugins }) => !plugin || plugins.includes(plugin))?.trial;
+    const view = { server, name: serverName(server), trial };
+    return trial ? { ...view, ...judgeServer(server, survey, trial) } : { ...view, state: 'not checked' };
   });
 }
 
-/** Of several servers with one name, this user's own for the project wins, then the nearest file's, then the user's. */
+/**
+ * Of several servers with one name, the user's own for this project wins. Next comes the nearest file's, and last the
+ * user's general one.
+ */
 function winnerOf(server: Server, { servers: all }: ClaudeSurvey): Server {
   const named = all.filter((other) => serverName(other) === serverName(server));
   return named.find(({ isLocal }) => isLocal) ?? named[0] ?? server;
@@ -71,26 +67,17 @@ function judgeServer(server: Server, survey: ClaudeSurvey, trial: Trial): Omit<S
   const config = isInHome(file) ? serverWithoutCredentials(server.config) : server.config;
   const command = commandOf({ ...server, config });
   const lacksLogin = JSON.stringify(config) !== JSON.stringify(server.config);
-  const isDoubtful =
-    lacksLogin ||
-    config.url !== undefined ||
-    isFaultOfCopy(
-      survey.needs.get(server),
-      `${command} ${JSON.stringify(config.env ?? '')}`,
-      failure?.said ?? evidence,
-    );
-  if (status === 'failed' && isDoubtful) {
+  const launch = `${command} ${JSON.stringify(config.env ?? '')}`;
+  const lacksFiles = isFaultOfCopy(survey.needs.get(server), launch, failure?.said ?? evidence);
+  if (status === 'failed' && (lacksLogin || lacksFiles || config.url !== undefined)) {
     const doubt = `The MCP server ${name} may need the network, a login or what probe's copy lacks. ${evidence}`;
     return { state: 'not checked', doubt };
   }
   if (failure) {
     const message = `The MCP server ${name} doesn't start, so its tools are missing.`;
     const fix = `Run it by hand: ${command}`;
-    return {
-      state: 'ignored',
-      reason: message,
-      finding: { code: 'mcp-failed', file, line, subject: server.name, message, evidence, fix },
-    };
+    const finding: Finding = { code: 'mcp-failed', file, line, subject: server.name, message, evidence, fix };
+    return { state: 'ignored', reason: message, finding };
   }
   if (status === null || status === 'disabled')
     return {

@@ -266,7 +266,7 @@ test("a path in one person's home is an error only where it loses a guard", asyn
 
 test('a rule asks for the stand-ins only if a hook is suspect', (t) => {
   const survey = { hookCode: new Map([[{ event: 'Stop' }, []]]) };
-  const rowsFor = (event) => standInRule({ isSuspect: (hook) => hook.event === event }).experiments(survey).length;
+  const rowsFor = (event) => standInRule({ suspect: (hook) => hook.event === event }).experiments(survey).length;
   t.deepEqual([rowsFor('Stop'), rowsFor('PreToolUse')], [1, 0]);
 });
 

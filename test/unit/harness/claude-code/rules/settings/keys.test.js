@@ -2,12 +2,12 @@ import test from 'ava';
 import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
 import { skippedGuard } from '#src/harness/claude-code/rules/settings/entry-advice.js';
 import { keyAdvice } from '#src/harness/claude-code/rules/settings/key-advice.js';
-import { settings } from '#src/harness/claude-code/rules/settings/keys.js';
+import { ignoredSettings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
 import { inspectSaved } from '../../../../../helpers/inspections.js';
 import { reworded } from '../../../../../helpers/recordings.js';
 
-const rules = [droppedSettings, settings];
+const rules = [droppedSettings, ignoredSettings];
 
 const files = {
   '.claude/settings.json': pretty({

@@ -5,79 +5,70 @@ import { readLeniently } from '../../shared/config/lenient-json.js';
 import { asJson, copyOf, valueAt } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
 import { isOnTools, serversIn, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
-import { agentsIn } from '../config/definitions.js';
+import { agentsIn, type Definition } from '../config/definitions.js';
 import { disarmServers, inertSettingsCopy } from '../config/inert/settings.js';
 import type { JsonFile } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
-import { sourcesOf } from '../read/sources.js';
 import { asksForSettings, atStart, experiment, type SettingsAnswer, settingsAnswer } from './experiment.js';
+import { eventsOf, warningsIn } from './observed.js';
 
-// What a release says of the subject's settings, keys and tool names when it is asked. Several rules share these rows.
+// These rows ask a release which of the subject's settings keys and tool names it knows. Several rules share them.
 
 /** No setting takes this value, so a key that is known is rejected or dropped, and an unknown one is kept. */
 const wrongValue: Json = [[-1]];
 /** The maps in which Claude Code keeps keys that it doesn't know. */
 const lenientMaps = ['permissions', 'sandbox'];
-/** A name that no release has. Unless it is reported, a release's silence about the others means nothing. */
+/** No release has this tool. Unless a release reports it, its silence about the other names means nothing. */
 const controlTool = 'ProbeNoSuchTool';
-/** A key that only a policy may set. A release that has it in effect from a flag lists every key there, used or not. */
+/** Only a policy may set this key. A release that lists it as effective from a flag lists every key, used or not. */
 export const scopeControl = 'pluginTrustMessage';
 const ownSettings = { disableAllHooks: true, [scopeControl]: 'Only a trial.' };
 /** With a pattern, a deny rule leaves its tool in the session. */
 const asDenyRule = (name: string): string => `${name}(probe:none)`;
 
-export function vocabularyRows(survey: ClaudeSurvey, done: Trials): Row[] {
-  const { settings, serverFiles } = survey;
-  const ofProject = settings.filter(({ scope }) => scope === 'projectSettings' || scope === 'localSettings');
-  const servers = serverFiles.filter(({ plugin }) => !plugin);
+export function knownNameRows(survey: ClaudeSurvey, done: Trials): Row[] {
+  const { settings, definitions } = survey;
+  const servers = survey.serverFiles.filter(({ plugin }) => !plugin);
   const names = toolNamesIn(survey);
-  const limited = agentsIn(survey.definitions).filter(({ values }) => values.tools || values.disallowedTools);
-  if (settings.length + servers.length + names.length + limited.length === 0) return [];
-  const inertCopies = (sources: SettingsFile[]) =>
-    Object.fromEntries(sources.map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]));
+  if (settings.length + servers.length + names.length === 0 && !agentsIn(definitions).some(limitsTools)) return [];
+  const settingsCopies = (scopes: RegExp) =>
+    settings
+      .filter(({ scope }) => scopes.test(scope))
+      .map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]);
   const serverCopies = (sources: JsonFile[]) =>
-    Object.fromEntries(sources.map((source) => [inCell(survey, source.file), copyOf(source, disarmServers)]));
-  const meant = withMeantServers(survey).serverFiles;
-  const ofUser = settings.filter(({ scope }) => scope === 'userSettings');
+    sources.map((source) => [inCell(survey, source.file), copyOf(source, disarmServers)]);
+  const rowIfAny = (id: string, files: unknown[][], keys?: Partial<Row>) =>
+    files.length > 0
+      ? [experiment(id, { ...asksForSettings, ...keys, settings: ownSettings, files: Object.fromEntries(files) })]
+      : [];
   const asked = [...names, controlTool];
-  const rows = [
+  const copies = Object.fromEntries([...settingsCopies(/^(project|local)Settings$/), ...serverCopies(servers)]);
+  return [
     experiment('vocabulary', {
       ...asksForSettings,
       ...atStart(survey),
       settings: { ...ownSettings, permissions: { ask: asked, deny: asked.map(asDenyRule) } },
-      files: {
-        ...withWrongValues(keysIn(survey)),
-        ...inertCopies(ofProject),
-        ...serverCopies(servers),
-      },
+      files: { ...withWrongValues(keysIn(survey)), ...copies },
     }),
     ...askAboutKeys(survey, done).rows,
-    ...(meant.length > 0
-      ? [
-          experiment('meant servers', {
-            ...asksForSettings,
-            ...atStart(survey),
-            settings: ownSettings,
-            files: serverCopies(meant),
-          }),
-        ]
-      : []),
+    ...rowIfAny('meant servers', serverCopies(withMeantServers(survey).serverFiles), atStart(survey)),
+    // The first row has the wrong values where the user's own settings would be.
+    ...rowIfAny('user settings', settingsCopies(/^userSettings$/)),
   ];
-  // The first row has the wrong values where the user's own settings would be.
-  const own = { ...asksForSettings, settings: ownSettings, files: inertCopies(ofUser) };
-  return ofUser.length > 0 ? [...rows, experiment('user settings', own)] : rows;
 }
 
-/** An untrusted session with inert copies of the project's settings and of .mcp.json. */
-export const vocabularyTrial = (trials: Trials): Trial | undefined => trials.get('vocabulary');
+export const limitsTools = ({ values }: Definition): boolean => Boolean(values.tools || values.disallowedTools);
 
-/** The survey with only those .mcp.json files that a comment or a comma keeps from being read, as they were meant. */
+/** An untrusted session with inert copies of the project's settings and of .mcp.json. */
+export const knownNamesTrial = (trials: Trials): Trial | undefined => trials.get('vocabulary');
+
+/** The survey with only the .mcp.json files that a comment or a comma breaks, each read as it was meant. */
 export function withMeantServers(survey: ClaudeSurvey): ClaudeSurvey {
   const serverFiles = survey.serverFiles.flatMap((source) => (source.plugin ? [] : (readLeniently(source) ?? [])));
   return { ...survey, serverFiles, servers: serverFiles.flatMap((source) => serversIn(source)) };
 }
 
-/** A session with inert copies of those. */
+/** A session with inert copies of the files of `withMeantServers`. */
 export const meantServersTrial = (trials: Trials): Trial | undefined => trials.get('meant servers');
 
 /** What Claude Code made of a settings file. A policy's faults are warnings of the subject's own session. */
@@ -87,9 +78,7 @@ export const answerFor = ({ scope }: SettingsFile, trials: Trials): SettingsAnsw
     : settingsAnswer(trials.get(scope === 'userSettings' ? 'user settings' : 'vocabulary'));
 
 const reportedRules = (trials: Trials): string[] =>
-  (vocabularyTrial(trials)?.observation.warnings ?? []).flatMap(({ code, subject }) =>
-    code === 'rule-ineffective' ? (subject ?? []) : [],
-  );
+  warningsIn(knownNamesTrial(trials), 'rule-ineffective').flatMap(({ subject }) => subject ?? []);
 
 /**
  * Whether the release honours allow and deny rules with this name, although it is no tool's. It then warns of an ask rule
@@ -101,12 +90,12 @@ export function isRuleName(name: string, trials: Trials): boolean {
   return name === 'Cd' || (isTold && !reported.includes(asDenyRule(name)));
 }
 
-/** Tells whether the release has no such tool in any kind of session. `undefined` if it can't be asked. */
-export function unknownToolTest(survey: ClaudeSurvey, trials: Trials): ((name: string) => boolean) | undefined {
-  const trial = vocabularyTrial(trials);
+/** Makes a test of whether the release lacks a tool in every kind of session. `undefined` if it can't be asked. */
+export function makeUnknownToolTest(survey: ClaudeSurvey, trials: Trials): ((name: string) => boolean) | undefined {
+  const trial = knownNamesTrial(trials);
   const reported = reportedRules(trials);
   if (!trial || !reported.includes(controlTool)) return undefined;
-  const { tools } = sourcesOf(trial.evidence).events;
+  const { tools } = eventsOf(trial);
   const asked = toolNamesIn(survey);
   return (name) =>
     !tools.includes(name) && (asked.includes(name) ? reported.includes(name) : /^[a-z][a-zA-Z]*$/.test(name));
@@ -135,13 +124,13 @@ const withWrongValues = (keys: string[][]) => ({
 });
 
 /**
- * The settings keys, joined by dots, that the release doesn't know, once it has answered. One rejected key makes the
- * whole file go, so those are set aside and the rest is asked about again in one more row.
+ * Finds the settings keys, joined by dots, that the release doesn't know. One rejected key makes it drop the whole
+ * file, so the rejected keys are set aside and one more row asks about the rest.
  */
 export function askAboutKeys(survey: ClaudeSurvey, done: Trials): { rows: Row[]; unknown?: string[] } {
   const rows: Row[] = [];
   let keys = keysIn(survey);
-  let answer = settingsAnswer(vocabularyTrial(done));
+  let answer = settingsAnswer(knownNamesTrial(done));
   while (answer) {
     const kept = answer.sources.userSettings;
     const isKept = (path: string[]) => JSON.stringify(valueAt(kept, path)) === JSON.stringify(wrongValue);
