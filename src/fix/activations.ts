@@ -3,7 +3,7 @@ import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { without } from '../inspect/compare.js';
 import { allFindings } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';
-import type { Fix, Outcome } from './fixes.js';
+import type { DraftOutcome, Fix } from './fixes.js';
 import { isDropped, liveItems } from './verdict.js';
 
 const kinds = ['hook', 'server', 'helper', 'allow', 'mode'] as const;
@@ -15,8 +15,8 @@ export interface Activation {
   file: string;
 }
 
-/** With one of these findings a program may be listed as any other is, and still not do its work. */
-const idlePrograms: Partial<Record<FindingCode, Activation['kind']>> = {
+/** With one of these findings a hook or a server may be listed as working, and still not do its job. */
+const programKinds: Partial<Record<FindingCode, Activation['kind']>> = {
   'hook-failed': 'hook',
   'hook-matcher': 'hook',
   'hook-variable': 'hook',
@@ -25,24 +25,25 @@ const idlePrograms: Partial<Record<FindingCode, Activation['kind']>> = {
   'mcp-failed': 'server',
 };
 
-export function activations(before: Outcome, after: Outcome, fixes: Fix[]): Activation[] {
-  const woken = [
-    ...after.results.flatMap((_result, target) => wokenPrograms(before, after, target)),
-    ...wokenEntries(before, after),
+/** Lists what the fixes put into force. */
+export function activations(before: DraftOutcome, after: DraftOutcome, fixes: Fix[]): Activation[] {
+  const activated = [
+    ...after.results.flatMap((_result, target) => activatedPrograms(before, after, target)),
+    ...activatedEntries(before, after),
   ];
   const mended = fixes.flatMap(({ finding: { code, file, subject, severity } }): Activation[] => {
-    const kind = idlePrograms[code];
+    const kind = programKinds[code];
     return kind && severity !== 'note' ? [{ kind, name: subject, file }] : [];
   });
   const placeOf = ({ kind, file }: Activation) => `${kind} ${after.nameOnDisk(file)}`;
   const unlisted = [...groupBy(mended, placeOf)].flatMap(([place, own]) =>
-    own.length > woken.filter((other) => placeOf(other) === place).length ? own : [],
+    own.length > activated.filter((other) => placeOf(other) === place).length ? own : [],
   );
-  const all = [...woken, ...unlisted].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
+  const all = [...activated, ...unlisted].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
   return [...groupBy(all, (activation) => JSON.stringify(activation)).values()].map(([first]) => first);
 }
 
-function wokenPrograms(before: Outcome, after: Outcome, target: number): Activation[] {
+function activatedPrograms(before: DraftOutcome, after: DraftOutcome, target: number): Activation[] {
   const earlier = liveItems(before, target);
   return [...liveItems(after, target)].flatMap(([place, items]) => {
     const old = earlier.get(place) ?? [];
@@ -52,8 +53,8 @@ function wokenPrograms(before: Outcome, after: Outcome, target: number): Activat
   });
 }
 
-function wokenEntries(before: Outcome, after: Outcome): Activation[] {
-  const inForce = (outcome: Outcome) =>
+function activatedEntries(before: DraftOutcome, after: DraftOutcome): Activation[] {
+  const inForce = (outcome: DraftOutcome) =>
     outcome.policy
       .filter((entry) => effectsOf(entry).length > 0 && holdsEverywhere(outcome, entry))
       .flatMap((entry) =>
@@ -72,7 +73,7 @@ function effectsOf({ kind, name, value, grant, starts = [] }: StatedEntry): Omit
 }
 
 /** Whether every target reads an entry's file, and doesn't skip the entry. */
-const holdsEverywhere = (outcome: Outcome, entry: StatedEntry): boolean =>
+const holdsEverywhere = (outcome: DraftOutcome, entry: StatedEntry): boolean =>
   !outcome.results.some(
     (result) =>
       isDropped(outcome, result, outcome.nameOnDisk(entry.file)) ||

@@ -2,9 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import type { Edit, KeyPath } from '../core/edit.js';
 import { digestOf } from '../support/json.js';
 import { moveKey, removeValue, setValue } from './json-splices.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 import { decode, encode, plainUtf8, type Saving, unreadableBytes } from './saved.js';
-import { applySplice, replaceOnLine, type Splice, shiftSplice } from './splice.js';
+import { applySplice, replaceOnLine, shiftSplice, type TextSplice } from './splice.js';
 
 export type TextEdit = Exclude<Edit, { kind: 'move-file' | 'make-executable' }>;
 type KeyEdit = Extract<Edit, { path: KeyPath }>;
@@ -17,8 +17,8 @@ export interface EditedText {
   saving: Saving;
   /** The digests of the edits so far. */
   made: string[];
-  splices: Splice[];
-  /** With their paths as they were when each was made, and the fix that each belongs to. */
+  splices: TextSplice[];
+  /** The key edits so far, each with its paths as they were when it was made, and with the fix that it belongs to. */
   keyEdits: { edit: KeyEdit; owner: unknown }[];
 }
 
@@ -27,12 +27,12 @@ export function openText(bytes: Buffer): EditedText {
   return { bytes, original: text, text, saving, made: [], splices: [], keyEdits: [] };
 }
 
-/** An edit that was made already changes nothing. One that meets another owner's is refused. */
+/** Applies an edit. A repeated edit changes nothing, and an edit that overlaps another fix's is refused. */
 export function withEdit(state: EditedText, edit: TextEdit, owner?: unknown): EditedText {
   const digest = digestOf({ ...edit, file: undefined });
   if (state.made.includes(digest)) return state;
   const next = { ...state, made: [...state.made, digest] };
-  let splices: Splice[] = [];
+  let splices: TextSplice[] = [];
   if (edit.kind === 'save-as-utf8') {
     if (!state.saving.unreadable.every((run) => isUtf8(run))) throw unreadableBytes();
     next.saving = plainUtf8;
@@ -51,13 +51,13 @@ export function withEdit(state: EditedText, edit: TextEdit, owner?: unknown): Ed
   return { ...next, text, splices: [...state.splices, ...splices], bytes: encode(text, next.saving) };
 }
 
-function splicesOf(text: string, edit: KeyEdit): Splice[] {
+function splicesOf(text: string, edit: KeyEdit): TextSplice[] {
   if (edit.kind === 'set') return setValue(text, edit.path, edit.value);
   return edit.kind === 'remove' ? removeValue(text, edit.path) : moveKey(text, edit.path, edit.to);
 }
 
 function conflict(): never {
-  throw new Refusal('conflict', 'Another edit changes the same text.');
+  throw new FixRefusal('conflict', 'Another edit changes the same text.');
 }
 
 const startsWith = (path: KeyPath, prefix: KeyPath): boolean => prefix.every((key, index) => key === path[index]);

@@ -6,19 +6,19 @@ import type { Fix } from './fixes.js';
 import type { Folder } from './folder.js';
 import { type FixPlan, Inspections } from './inspections.js';
 import { type FilePatch, patchOf } from './patch.js';
-import { orRefusal, Refusal, type SkipCause } from './refusal.js';
+import { FixRefusal, orRefusal, type SkipCause } from './refusal.js';
 import { proveFixes } from './search.js';
 import { writeChanges } from './write.js';
 
 export interface Repair {
   isDryRun: boolean;
-  /** In a dry run, those that would be fixed. */
+  /** The findings that were fixed, or in a dry run would be. */
   fixed: RatedFinding[];
   skipped: { finding: RatedFinding; why: SkipCause; reason: string }[];
   activated: Activation[];
   /** Each changed file, and its new name if it moves. */
   files: ({ file: string; movedTo: string | null } & FilePatch)[];
-  /** Of the folder as it is at the end. */
+  /** The inspections of the folder as it is at the end. */
   results: TargetResult[];
 }
 
@@ -36,7 +36,7 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
   for (const { fixes, files } of independentGroups(proved)) {
     const changes = outcome.draft.filter(({ before }) => files.has(before.location));
     const failure = folder.isDryRun ? undefined : orRefusal(() => writeChanges(folder, changes));
-    if (failure instanceof Refusal) for (const fix of fixes) refused.set(fix, failure);
+    if (failure instanceof FixRefusal) for (const fix of fixes) refused.set(fix, failure);
     else written.push(...changes);
   }
   if (!folder.isDryRun) plan.onWritten?.(written.map(({ after }) => folder.nameOf(after.location)));

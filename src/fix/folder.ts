@@ -6,7 +6,7 @@ import { attempt, realPath } from '../inspect/checkout/disk.js';
 import { codeOf, messageOf } from '../support/errors.js';
 import { ancestorsOf, isInside } from '../support/files.js';
 import { formatSize } from '../support/size.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 
 export interface FileState {
   /** Its real path. */
@@ -21,7 +21,7 @@ export interface FileChange {
   after: FileState;
 }
 
-/** The inspected folder, as a place to write to. Open it before anything is surveyed, so that it sees each later change. */
+/** The inspected folder, as a place to write to. Open it before the survey, so that it notices later changes. */
 export class Folder {
   readonly top: string;
   private readonly stamps = new Map<string, string | undefined>();
@@ -57,31 +57,30 @@ export class Folder {
   confine(file: string, location: string): string {
     const { origin, managed, locate } = this.checkout.subject;
     if (managed !== undefined && (file === managed || location === locate(managed)))
-      throw new Refusal('outside', `${file} is the file of managed settings.`);
+      throw new FixRefusal('outside', `${file} is the file of managed settings.`);
     if (isInHome(file) || !isInside(origin, path.resolve(origin, file)))
-      throw new Refusal('outside', `${file} lies outside the inspected folder.`);
-    if (!isInside(origin, location)) throw new Refusal('outside', `${file} leads outside the inspected folder.`);
-    if (/(^|\/)\.git(\/|$)/i.test(path.relative(origin, location))) throw new Refusal('outside', `${file} is git's.`);
+      throw new FixRefusal('outside', `${file} lies outside the inspected folder.`);
+    if (!isInside(origin, location)) throw new FixRefusal('outside', `${file} leads outside the inspected folder.`);
+    if (/(^|\/)\.git(\/|$)/i.test(path.relative(origin, location)))
+      throw new FixRefusal('outside', `${file} is git's.`);
     return location;
   }
 
   /** The real path of a file on disk that may be changed. */
   locate(file: string): string {
     this.confine(file, this.placeOf(file));
-    const location = this.confine(
-      file,
-      this.checkout.subject.locate(file) ?? realPath(this.placeOf(file)) ?? this.placeOf(file),
-    );
+    const located = this.checkout.subject.locate(file);
+    const location = this.confine(file, located ?? realPath(this.placeOf(file)) ?? this.placeOf(file));
     this.checkUnchanged(location);
-    if (this.checkout.subject.locate(file) === undefined || !fs.statSync(location).isFile())
-      throw new Refusal('inapplicable', `${file} is no file that probe can read.`);
+    if (located === undefined || !fs.statSync(location).isFile())
+      throw new FixRefusal('inapplicable', `${file} is no file that probe can read.`);
     return location;
   }
 
   read(location: string): FileState {
     const { size, mode } = fs.statSync(location);
     if (size > largestText)
-      throw new Refusal('inapplicable', `${this.nameOf(location)} is over ${formatSize(largestText)}.`);
+      throw new FixRefusal('inapplicable', `${this.nameOf(location)} is over ${formatSize(largestText)}.`);
     return { location, bytes: fs.readFileSync(location), mode: mode & 0o7777 };
   }
 
@@ -90,15 +89,15 @@ export class Folder {
     if (stampOf(location) !== this.stamps.get(location)) throw this.changed(location);
   }
 
-  changed(location: string): Refusal {
-    return new Refusal('changed', `${this.nameOf(location)} changed after probe read it. Run the command again.`);
+  changed(location: string): FixRefusal {
+    return new FixRefusal('changed', `${this.nameOf(location)} changed after probe read it. Run the command again.`);
   }
 
-  /** Refuses a move onto a file. Where the disk takes both names for one, the file that moves is not in its own way. */
+  /** Refuses a move onto a file. Where the disk ignores case, a file that changes its case is not in its own way. */
   checkFree(from: string, to: string): void {
     const blocker = ancestorsOf(to).find((place) => attempt(() => fs.lstatSync(place)) !== undefined) ?? to;
     if (blocker === to ? isRespelling(from, to) : fs.lstatSync(blocker).isDirectory()) return;
-    throw new Refusal('exists', `${this.nameOf(blocker)} is there already.`);
+    throw new FixRefusal('exists', `${this.nameOf(blocker)} is there already.`);
   }
 
   checkWritable({ before, after }: FileChange): void {
@@ -113,10 +112,10 @@ export class Folder {
     }
   }
 
-  unwritable(location: string, error: unknown): Refusal {
+  unwritable(location: string, error: unknown): FixRefusal {
     const name = location === this.checkout.subject.origin ? 'The inspected folder' : this.nameOf(location);
     const isReadOnly = ['EACCES', 'EPERM', 'EROFS'].includes(codeOf(error) ?? '');
-    return new Refusal(
+    return new FixRefusal(
       'unwritable',
       `${name} ${isReadOnly ? 'is read-only' : `can't be written: ${messageOf(error)}`}.`,
     );

@@ -8,14 +8,14 @@ import { withScratch } from '../process/scratch.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { type Draft, namesOnDisk } from './draft.js';
-import type { Outcome } from './fixes.js';
+import type { DraftOutcome } from './fixes.js';
 import type { FileChange, Folder } from './folder.js';
 import { overlay } from './overlay.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 import { widenedRule } from './widening.js';
 
 export interface FixPlan {
-  /** One for each harness. */
+  /** The inspection's plan for each harness. */
   harnesses: (InspectionPlan & { runner: Runner })[];
   /** Whether consent covers every program, and not only those that the folder names now. */
   isTrusted: boolean;
@@ -28,7 +28,7 @@ export interface FixPlan {
 /** Inspects a folder on every target, as it is or with a draft laid over it. */
 export class Inspections {
   private readonly surveys: Surveyed[];
-  private readonly policy: Outcome['policy'];
+  private readonly policy: DraftOutcome['policy'];
 
   constructor(
     private readonly folder: Folder,
@@ -40,31 +40,32 @@ export class Inspections {
       folder.watch(folder.checkout.subject.locate(file) ?? '');
   }
 
-  first(): Promise<Outcome> {
+  first(): Promise<DraftOutcome> {
     return this.run([], this.surveys, true);
   }
 
-  /** Nothing starts for a draft that widens an allow rule, or that names a program which the user hasn't seen. */
-  ofFixes(draft: Draft): Promise<Outcome | Refusal> {
+  /** Inspects a draft, unless it widens an allow rule or names a program that the user hasn't seen. */
+  ofFixes(draft: Draft): Promise<DraftOutcome | FixRefusal> {
     return withScratch(os.tmpdir(), async ({ root }) => {
       const surveys = this.surveysOf(overlay(this.folder, draft, root));
       const rule = widenedRule(this.policy, this.policyIn(surveys), draft, (file) => this.changeOf(draft, file));
-      if (rule !== undefined) return new Refusal('widens', `It could widen an allow rule, to ${rule}.`);
+      if (rule !== undefined) return new FixRefusal('widens', `It could widen an allow rule, to ${rule}.`);
       const program = this.unlistedProgram(surveys);
       if (program)
-        return new Refusal(
+        return new FixRefusal(
           'consent',
           `Proving it would run a program that you were not asked about: ${program.command}. Answer no, or add --trust.`,
         );
       return this.run(draft, surveys, true).catch((error: unknown) => {
-        if (error instanceof RunError) return new Refusal('worse', `The copy could not be inspected. ${error.message}`);
+        if (error instanceof RunError)
+          return new FixRefusal('worse', `The copy could not be inspected. ${error.message}`);
         throw error;
       });
     });
   }
 
-  /** For a folder that is not as the proof left it. */
-  afterWriting(written: Draft): Promise<Outcome> {
+  /** Inspects the folder on disk, for when it is not as the proof left it. */
+  afterWriting(written: Draft): Promise<DraftOutcome> {
     const surveys = this.surveysOf(this.plan.reopen());
     return this.run(written, surveys, !this.unlistedProgram(surveys));
   }
@@ -73,7 +74,7 @@ export class Inspections {
     return this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
   }
 
-  private async run(draft: Draft, surveys: Surveyed[], mayRunPrograms: boolean): Promise<Outcome> {
+  private async run(draft: Draft, surveys: Surveyed[], mayRunPrograms: boolean): Promise<DraftOutcome> {
     const results: TargetResult[] = [];
     for (const [index, { runner, ...plan }] of this.plan.harnesses.entries()) {
       const announce = (message: string) => plan.announce(draft.length > 0 ? `Trying fixes. ${message}` : message);
@@ -83,7 +84,7 @@ export class Inspections {
     return { draft, results, policy: this.policyIn(surveys), nameOnDisk: namesOnDisk(this.folder, draft) };
   }
 
-  private policyIn(surveys: Surveyed[]): Outcome['policy'] {
+  private policyIn(surveys: Surveyed[]): DraftOutcome['policy'] {
     return this.plan.harnesses.flatMap(({ runner }, index) =>
       policyOf(runner.matrix.harness.inspector, surveys[index] as Surveyed, []),
     );

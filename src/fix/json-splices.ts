@@ -5,7 +5,7 @@ import {
   enclose,
   endOf,
   indentAt,
-  type Layout,
+  type JsonLayout,
   layoutAt,
   lineStartAt,
   oneDeeper,
@@ -14,26 +14,26 @@ import {
   startsLine,
   withKey,
 } from './json-layout.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 import { unreadableBytes } from './saved.js';
-import { applySplice, type Splice } from './splice.js';
+import { applySplice, type TextSplice } from './splice.js';
 
 // Each function gives splices that are applied in their order. jsonc-parser's own `modify` is not used, since it formats
 // the neighbours anew and takes the first of two equal keys, where a harness takes the last.
 
-export function setValue(text: string, path: KeyPath, value: Json): Splice[] {
+export function setValue(text: string, path: KeyPath, value: Json): TextSplice[] {
   const root = parse(text);
   const node = nodeAt(root, path);
   return node ? rewrite(text, node, value) : insert(text, root, path, (layout) => render(value, layout));
 }
 
-export function removeValue(text: string, path: KeyPath): Splice[] {
+export function removeValue(text: string, path: KeyPath): TextSplice[] {
   const member = soleMember(parse(text), path);
   const parent = member.parent as Node;
   const siblings = parent.children ?? [];
   const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(member) + step]);
   const comma = commaAfter(text, member);
-  const cut = (start: number, end: number): Splice => ({ start, end, text: '' });
+  const cut = (start: number, end: number): TextSplice => ({ start, end, text: '' });
   const around = text.slice(parent.offset + 1, member.offset) + text.slice(endOf(member), endOf(parent) - 1);
   if (/^[\s,]*$/.test(around)) return [cut(parent.offset + 1, endOf(parent) - 1)];
 
@@ -48,11 +48,11 @@ export function removeValue(text: string, path: KeyPath): Splice[] {
   return [cut(text.slice(0, member.offset).search(gap), end), ...commaCuts];
 }
 
-export function moveKey(text: string, path: KeyPath, to: KeyPath): Splice[] {
+export function moveKey(text: string, path: KeyPath, to: KeyPath): TextSplice[] {
   const root = parse(text);
   const member = soleMember(root, path);
   const [key, node = member] = member.type === 'property' ? (member.children ?? []) : [];
-  const taken = () => new Refusal('exists', `The file has ${to.join('.')} already.`);
+  const taken = () => new FixRefusal('exists', `The file has ${to.join('.')} already.`);
   if (key && JSON.stringify(path.slice(0, -1)) === JSON.stringify(to.slice(0, -1))) {
     if (nodeAt(root, to)) throw taken();
     return [{ start: key.offset, end: endOf(key), text: JSON.stringify(String(to.at(-1))) }];
@@ -60,7 +60,7 @@ export function moveKey(text: string, path: KeyPath, to: KeyPath): Splice[] {
   const written = text.slice(node.offset, endOf(node));
   if (written.includes('\uFFFD')) throw unreadableBytes();
   const oldIndent = indentAt(text, member.offset);
-  const reindent = ({ lines }: Layout) =>
+  const reindent = ({ lines }: JsonLayout) =>
     written.replace(new RegExp(`(?<=[\\r\\n])${oldIndent}(?![\\r\\n])`, 'g'), lines?.indent ?? oldIndent);
   // Inserting first keeps the layout of a map whose only key moves. A key that moves below itself has to go first.
   const isBelowItself = path.every((step, index) => step === to[index]);
@@ -75,7 +75,7 @@ export function moveKey(text: string, path: KeyPath, to: KeyPath): Splice[] {
 function parse(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
-  if (!root || errors.length > 0) throw new Refusal('inapplicable', 'The file is not valid JSON.');
+  if (!root || errors.length > 0) throw new FixRefusal('inapplicable', 'The file is not valid JSON.');
   return root;
 }
 
@@ -93,8 +93,8 @@ const nodeAt = (root: Node, path: KeyPath): Node | undefined =>
 function soleMember(root: Node, path: KeyPath): Node {
   const [parent, key] = [nodeAt(root, path.slice(0, -1)), path.at(-1)];
   const [member, twin] = parent && key !== undefined ? membersNamed(parent, key) : [];
-  if (!member) throw new Refusal('inapplicable', `The file has no ${path.join('.')}.`);
-  if (twin) throw new Refusal('inapplicable', `The file has ${path.join('.')} twice.`);
+  if (!member) throw new FixRefusal('inapplicable', `The file has no ${path.join('.')}.`);
+  if (twin) throw new FixRefusal('inapplicable', `The file has ${path.join('.')} twice.`);
   return member;
 }
 
@@ -106,7 +106,7 @@ function commaAfter(text: string, node: Node): number | undefined {
 }
 
 /** Changes only the parts of a value that differ. */
-function rewrite(text: string, node: Node, value: Json): Splice[] {
+function rewrite(text: string, node: Node, value: Json): TextSplice[] {
   const { type, children = [], parent } = node;
   const wanted = Array.isArray(value) || isMap(value) ? Object.entries(value) : undefined;
   if (!wanted && node.value === value) return [];
@@ -127,16 +127,16 @@ function rewrite(text: string, node: Node, value: Json): Splice[] {
 }
 
 /** Adds a last member to the deepest map or list on the path that is there. */
-function insert(text: string, root: Node, path: KeyPath, write: (layout: Layout) => string): Splice[] {
+function insert(text: string, root: Node, path: KeyPath, write: (layout: JsonLayout) => string): TextSplice[] {
   const depth = path.findIndex((_key, index) => !nodeAt(root, path.slice(0, index + 1)));
   const parent = nodeAt(root, path.slice(0, depth)) as Node;
   const [key, ...below] = path.slice(depth) as [string | number, ...KeyPath];
   const { type, children = [] } = parent;
   const fits = typeof key === 'number' ? type === 'array' && key === children.length : type === 'object';
   if (!fits || below.some((step) => typeof step === 'number' && step !== 0))
-    throw new Refusal('inapplicable', `The file has no place for ${path.join('.')}.`);
+    throw new FixRefusal('inapplicable', `The file has no place for ${path.join('.')}.`);
 
-  const nest = ([step, ...rest]: KeyPath, layout: Layout): string =>
+  const nest = ([step, ...rest]: KeyPath, layout: JsonLayout): string =>
     step === undefined
       ? write(layout)
       : enclose(typeof step === 'number' ? '[]' : '{}', [withKey(step, nest(rest, oneDeeper(layout)), layout)], layout);

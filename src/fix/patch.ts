@@ -11,11 +11,11 @@ import type { FileChange } from './folder.js';
 export interface FilePatch {
   /** What `git apply` takes. */
   exact: string;
-  /** For people. It differs where the bytes can't stand in a text. */
+  /** The patch for people to read. It differs from `exact` where the bytes can't be printed. */
   readable: string;
 }
 
-/** What a terminal or a CI runner would obey, were it printed as it is. */
+/** Text that a terminal or a CI runner would take for a command if it were printed. */
 const unprintable = /(?!\t|\r?\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]|^\s*::|##\[/mu;
 
 export function patchOf(top: string, change: FileChange): FilePatch {

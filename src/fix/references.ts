@@ -5,10 +5,10 @@ import { attempt, realPath } from '../inspect/checkout/disk.js';
 import { looseText } from '../support/files.js';
 import { unique } from '../support/json.js';
 import type { FileChange, Folder } from './folder.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 
 /** A path in a Markdown file that leads to another file. Both are given by their real paths. */
-interface Reference {
+interface MarkdownPath {
   from: string;
   to: string;
   written: string;
@@ -19,12 +19,12 @@ interface Reference {
 const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
 /** The target of a link or an import, or a path with a folder in it. */
 const pathPattern = /(?<=\]\(|(?:^|\s)@)[\w./-]*\w|(?<![\w./-])[\w.-]+\/[\w./-]*\w/g;
-const known = new WeakMap<Folder, Reference[]>();
+const cache = new WeakMap<Folder, MarkdownPath[]>();
 
-function referencesIn(folder: Folder): Reference[] {
+function referencesIn(folder: Folder): MarkdownPath[] {
   const { top, checkout } = folder;
   const found =
-    known.get(folder) ??
+    cache.get(folder) ??
     checkout.entries.flatMap((entry) => {
       if (!('location' in entry) || !isMarkdown(entry.path) || entry.size > largestText) return [];
       const from = entry.location;
@@ -38,7 +38,7 @@ function referencesIn(folder: Folder): Reference[] {
         return [];
       });
     });
-  known.set(folder, found);
+  cache.set(folder, found);
   return found;
 }
 
@@ -55,7 +55,7 @@ export function checkReferences(folder: Folder, files: Map<string, FileChange>, 
     return reached !== placeOf(to) && (placeOf(to) !== to || realPath(reached) !== to);
   });
   if (broken)
-    throw new Refusal(
+    throw new FixRefusal(
       'inapplicable',
       `${folder.nameOf(broken.from)} names ${broken.written}, and after the move that path would lead nowhere.`,
     );

@@ -11,8 +11,8 @@ export type SkipCause =
   | 'worse';
 
 /** Why a fix is not made. Its message is a sentence for the user. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal';
+export class FixRefusal extends Error {
+  override readonly name = 'FixRefusal';
 
   constructor(
     readonly why: SkipCause,
@@ -22,12 +22,12 @@ export class Refusal extends Error {
   }
 }
 
-/** Gives what an operation returns, or its refusal. */
-export function orRefusal<T>(operation: () => T): T | Refusal {
+/** Runs an operation, and returns its refusal instead of throwing it. */
+export function orRefusal<T>(operation: () => T): T | FixRefusal {
   try {
     return operation();
   } catch (error) {
-    if (error instanceof Refusal) return error;
+    if (error instanceof FixRefusal) return error;
     throw error;
   }
 }

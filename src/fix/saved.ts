@@ -1,5 +1,5 @@
 import { bytesOf, type Encoding, encodingOf } from '../support/files.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 
 /** How a file holds its text. */
 export interface Saving {
@@ -19,7 +19,7 @@ export function decode(bytes: Buffer): { text: string; saving: Saving } {
   const byteOrderMark = bytes.subarray(0, bytes.subarray(0, mark.length).equals(mark) ? mark.length : 0);
   const body = Buffer.from(bytes.subarray(byteOrderMark.length));
   if (encoding !== 'utf-8') {
-    if (body.length % 2 === 1) throw new Refusal('inapplicable', 'The file is neither UTF-8 nor whole UTF-16.');
+    if (body.length % 2 === 1) throw new FixRefusal('inapplicable', 'The file is neither UTF-8 nor whole UTF-16.');
     const text = (encoding === 'utf-16be' ? body.swap16() : body).toString('utf16le');
     return { text, saving: { encoding, byteOrderMark, unreadable: [] } };
   }
@@ -40,7 +40,7 @@ export function encode(text: string, { encoding, byteOrderMark, unreadable }: Sa
   return Buffer.concat([byteOrderMark, Buffer.from(restored, 'latin1')]);
 }
 
-export const unreadableBytes = (): Refusal =>
-  new Refusal('inapplicable', 'It would change bytes that are no UTF-8, and their encoding is unknown.');
+export const unreadableBytes = (): FixRefusal =>
+  new FixRefusal('inapplicable', 'It would change bytes that are no UTF-8, and their encoding is unknown.');
 
 export const plainUtf8: Saving = { encoding: 'utf-8', byteOrderMark: Buffer.alloc(0), unreadable: [] };

@@ -1,14 +1,14 @@
 import { escapeRegex } from '../support/text.js';
-import { Refusal } from './refusal.js';
+import { FixRefusal } from './refusal.js';
 
 /** Puts a text in the place of a range. */
-export interface Splice {
+export interface TextSplice {
   start: number;
   end: number;
   text: string;
 }
 
-export const applySplice = (source: string, { start, end, text }: Splice): string =>
+export const applySplice = (source: string, { start, end, text }: TextSplice): string =>
   source.slice(0, start) + text + source.slice(end);
 
 const lineEnds = /\r\n|\n|\r/g;
@@ -18,7 +18,7 @@ export const lineEndAt = (source: string, offset: number): string =>
   source.slice(offset).match(/\r\n|\n|\r/)?.[0] ?? source.match(lineEnds)?.at(-1) ?? '\n';
 
 /** Replaces the first `from` that starts on a line. The lines that stay keep their own ends. */
-export function replaceOnLine(source: string, line: number, from: string, to: string): Splice {
+export function replaceOnLine(source: string, line: number, from: string, to: string): TextSplice {
   const lines = source.split(source.includes('\n') ? '\n' : '\r');
   const lineStart = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
   const [oldLines, newLines] = [linesOf(from), linesOf(to)];
@@ -26,7 +26,7 @@ export function replaceOnLine(source: string, line: number, from: string, to: st
   pattern.lastIndex = lineStart;
   const match = pattern.exec(source);
   if (!match || match.index > lineStart + (lines[line - 1]?.length ?? -1))
-    throw new Refusal('inapplicable', `Line ${line} doesn't hold the text to replace.`);
+    throw new FixRefusal('inapplicable', `Line ${line} doesn't hold the text to replace.`);
 
   const ends = match[0].match(lineEnds) ?? [];
   const usual = lineEndAt(source, match.index);
@@ -41,7 +41,7 @@ export function replaceOnLine(source: string, line: number, from: string, to: st
 const linesOf = (text: string): string[] => text.split(/\r?\n/);
 
 /** Moves a splice past one that was made before it. `undefined` if both change the same text. */
-export function shiftSplice(splice: Splice, earlier: Splice): Splice | undefined {
+export function shiftSplice(splice: TextSplice, earlier: TextSplice): TextSplice | undefined {
   const { start, end } = splice;
   const growth = earlier.text.length - (earlier.end - earlier.start);
   if (start >= earlier.end) return { ...splice, start: start + growth, end: end + growth };

@@ -6,8 +6,8 @@ import type { Draft } from './draft.js';
 import type { FileChange } from './folder.js';
 
 /**
- * The first allow rule that a draft words anew. Which of two rules is wider can't be told in general, so a rule may
- * come into force only as its author wrote it, and never from among the rules that restrict.
+ * Finds an allow rule that a draft rewords. Which of two rules is wider can't be told in general, so a rule may come
+ * into force only as its author wrote it, and never by moving out of a list that restricts.
  */
 export function widenedRule(
   before: StatedEntry[],
@@ -41,7 +41,7 @@ export function widenedRule(
   return widened && withoutSecrets(widened.rule);
 }
 
-/** Comments before the first token are passed over. */
+/** Whether a text starts as a JSON object, after any comments. */
 function isJson(text: string): boolean {
   const scanner = createScanner(text, true);
   scanner.scan();

@@ -6,11 +6,11 @@ import { ancestorsOf, isInside } from '../support/files.js';
 import { replaceFileSync } from '../support/replace-file.js';
 import { isMoved } from './draft.js';
 import { type FileChange, type Folder, isRespelling } from './folder.js';
-import type { Refusal } from './refusal.js';
+import type { FixRefusal } from './refusal.js';
 
 type Undo = () => void;
 
-/** Writes changes that belong together: all of them, or none. Nothing in it waits, so no signal is handled halfway. */
+/** Writes changes that belong together: all of them, or none. It is synchronous, so no signal is handled halfway. */
 export function writeChanges(folder: Folder, changes: FileChange[]): void {
   for (const change of changes) check(folder, change);
   const undos: Undo[] = [];
@@ -59,7 +59,7 @@ function write(change: FileChange, undos: Undo[]): void {
   undos.push(() => fs.renameSync(after.location, before.location));
 }
 
-function rollBack(undos: Undo[], refusal: Refusal): void {
+function rollBack(undos: Undo[], refusal: FixRefusal): void {
   try {
     for (const undo of undos.reverse()) undo();
   } catch (error) {
@@ -70,12 +70,9 @@ function rollBack(undos: Undo[], refusal: Refusal): void {
 function removeEmptyFolders({ checkout, top }: Folder, location: string): void {
   const { origin } = checkout.subject;
   const linked = checkout.entries.flatMap((entry) => ('target' in entry ? path.join(top, entry.target) : []));
-  for (const place of ancestorsOf(location))
-    if (
-      place === origin ||
-      !isInside(origin, place) ||
-      linked.includes(place) ||
-      !attempt(() => fs.rmdirSync(place) ?? true)
-    )
-      return;
+  for (const place of ancestorsOf(location)) {
+    if (place === origin || !isInside(origin, place) || linked.includes(place)) return;
+    const wasRemoved = attempt(() => fs.rmdirSync(place) ?? true);
+    if (!wasRemoved) return;
+  }
 }

@@ -37,33 +37,30 @@ export function compareInspections(before: Inspection, after: Inspection): Diffe
   };
 }
 
-/** What stays the same of a finding when its line moves or its wording changes. One with an amount is of no one file. */
+/** Identifies a finding whatever its line or wording. A finding with an amount is about the folder, not a file. */
 export const identityOf = ({ code, file, subject, amount }: Finding): string =>
   JSON.stringify([code, amount === undefined ? file : '', subject]);
 
 /** The order of the names in a hook's matcher doesn't count. */
-const placeOf = ({ kind, name, file }: SessionItem): string =>
+const itemKey = ({ kind, name, file }: SessionItem): string =>
   JSON.stringify([kind, kind === 'hook' ? name.split(/[:|]/).sort() : name, file]);
-const wholeOf = (item: SessionItem): string => `${placeOf(item)} ${item.state} ${item.bytes}`;
-const standingOf = (item: SessionItem | undefined) => (item ? { state: item.state, bytes: item.bytes } : null);
+const itemKeyWithState = (item: SessionItem): string => `${itemKey(item)} ${item.state} ${item.bytes}`;
+const stateAndBytes = (item: SessionItem | undefined) => (item ? { state: item.state, bytes: item.bytes } : null);
 
 /** Several hooks can share a name and a file, so equal items are paired off before the rest are. */
 function compareItems(before: SessionItem[], after: SessionItem[]): ItemChange[] {
-  const earlier = groupBy(without(before, after, wholeOf), placeOf);
-  const change = ({ kind, name, file }: SessionItem, from?: SessionItem, to?: SessionItem): ItemChange => ({
-    kind,
-    name,
-    file,
-    from: standingOf(from),
-    to: standingOf(to),
-  });
-  const present = without(after, before, wholeOf).map((item) =>
-    change(item, earlier.get(placeOf(item))?.shift(), item),
+  const earlier = groupBy(without(before, after, itemKeyWithState), itemKey);
+  const present = without(after, before, itemKeyWithState).map((item) =>
+    toChange(item, earlier.get(itemKey(item))?.shift(), item),
   );
-  return [...present, ...[...earlier.values()].flat().map((item) => change(item, item))];
+  return [...present, ...[...earlier.values()].flat().map((item) => toChange(item, item))];
 }
 
-/** Each of `others` takes away one entry with its key. */
+function toChange({ kind, name, file }: SessionItem, from?: SessionItem, to?: SessionItem): ItemChange {
+  return { kind, name, file, from: stateAndBytes(from), to: stateAndBytes(to) };
+}
+
+/** Subtracts one list from another. Each of `others` removes one entry that has its key. */
 export function without<T>(entries: T[], others: T[], keyOf: (entry: T) => string): T[] {
   const unpaired = groupBy(others, keyOf);
   return entries.filter((entry) => unpaired.get(keyOf(entry))?.pop() === undefined);

@@ -12,24 +12,24 @@ export interface DiskFile {
 }
 
 /** A link's `target` is a real path from the cell's root. */
-type Node = (DiskFile | SavedText | { target: string }) & { isIgnored?: boolean };
+type PlanNode = (DiskFile | SavedText | { target: string }) & { isIgnored?: boolean };
 
 /** What a cell's workspace and home will hold, by real path from the cell's root. No link lies on the way to a path. */
 export class CopyPlan {
-  private readonly nodes = new Map<string, Node>();
+  private readonly nodes = new Map<string, PlanNode>();
   private readonly folders = new Set(['workspace', 'home']);
 
   constructor(private readonly cwd: string) {
     this.addFolder(cwd);
   }
 
-  set(file: string, node: Node): void {
+  set(file: string, node: PlanNode): void {
     this.addFolder(path.posix.dirname(file));
     this.nodes.set(file, node);
   }
 
   /** Puts a file where a harness that opens this path will find it. It replaces a link of that name, and nothing else. */
-  put(file: string, node: Node): void {
+  put(file: string, node: PlanNode): void {
     const folder = this.resolve(path.posix.dirname(path.posix.normalize(file)));
     const real = `${folder}/${path.posix.basename(file)}`;
     const isBlocked = real.split('/').some((_part, index, parts) => this.nodes.has(parts.slice(0, index).join('/')));
@@ -45,15 +45,15 @@ export class CopyPlan {
   resolve(file: string): string {
     return file.split('/').reduce((folder, name) => {
       const node = this.nodes.get(`${folder}/${name}`);
-      return node && 'target' in node ? node.target.replace(/\/\.?$/, '') : `${folder}/${name}`;
+      return node && 'target' in node ? targetOf(node) : `${folder}/${name}`;
     });
   }
 
-  /** Keeps the links to folders, and the files and links whose own name passes. A link whose file goes becomes that file. */
+  /** Keeps links to folders, and each file or link whose name passes. A kept link whose file goes becomes a copy. */
   keepOnly(passes: (file: string) => boolean): void {
     const before = new Map(this.nodes);
     for (const [file, node] of before) {
-      const target = 'target' in node ? node.target.replace(/\/\.?$/, '') : undefined;
+      const target = 'target' in node ? targetOf(node) : undefined;
       if (target !== undefined && this.folders.has(target)) continue;
       const content = target === undefined || passes(target) ? node : before.get(target);
       if (passes(file) && content) this.nodes.set(file, content);
@@ -69,7 +69,7 @@ export class CopyPlan {
     return [...this.nodes].flatMap(([file, node]) => ('location' in node ? [[file, node]] : []));
   }
 
-  /** Those of the workspace that git ignores, from its top. */
+  /** The workspace's files that git ignores, by path from its top. */
   ignoredFiles(): string[] {
     return this.under('workspace').flatMap(([file, { isIgnored }]) => (isIgnored ? file : []));
   }
@@ -94,11 +94,9 @@ export class CopyPlan {
     };
   }
 
-  /** A file that a link leads to stays. A folder goes with its last file. */
+  /** The plan without some files. A file that a link leads to stays, and a folder goes with its last file. */
   private without(files: Set<string>): CopyPlan {
-    const targets = [...this.nodes.values()].flatMap((node) =>
-      'target' in node ? `${node.target.replace(/\/\.?$/, '')}/` : [],
-    );
+    const targets = [...this.nodes.values()].flatMap((node) => ('target' in node ? `${targetOf(node)}/` : []));
     const plan = new CopyPlan(this.cwd);
     const removed = new CopyPlan(this.cwd);
     for (const [file, node] of this.nodes) {
@@ -109,7 +107,7 @@ export class CopyPlan {
     return plan;
   }
 
-  private under(top: string): [string, Node][] {
+  private under(top: string): [string, PlanNode][] {
     return [...this.nodes].flatMap(([file, node]) =>
       file.startsWith(`${top}/`) ? [[file.slice(top.length + 1), node]] : [],
     );
@@ -123,7 +121,7 @@ export class CopyPlan {
 }
 
 /** Nothing is overwritten, so that no write can follow a link where a disk takes two names for one. */
-function write(root: string, file: string, node: Node): void {
+function write(root: string, file: string, node: PlanNode): void {
   if ('target' in node) fs.symlinkSync(path.relative(path.dirname(file), path.join(root, node.target)) || '.', file);
   else if ('text' in node)
     fs.writeFileSync(file, bytesOf({ ...node, text: withRoot(node.text, root) }), { flag: 'wx' });
@@ -132,3 +130,6 @@ function write(root: string, file: string, node: Node): void {
     fs.chmodSync(file, node.isExecutable ? 0o755 : 0o644);
   }
 }
+
+/** A link to the top of the repository has a target that ends in `/` or `/.`. */
+const targetOf = ({ target }: { target: string }): string => target.replace(/\/\.?$/, '');

@@ -10,13 +10,13 @@ import type { Checkout } from './checkout/checkout.js';
 import { CopyPlan, type DiskFile } from './copy-plan.js';
 
 /** A row that starts in a copy of the checkout, and what the copy lacks. */
-export interface Copy {
+export interface CheckoutCopy {
   row: Row;
   notChecked: string[];
 }
 
 export interface CopyOptions {
-  /** The prose that is left out without programs too. */
+  /** Matches prose that can name a program, and so is left out of a copy without programs. */
   activeProse?: RegExp;
   /** File -> what stands there if the copy lacks it. */
   placeholders?: Record<string, { text: string; isIgnored: boolean }>;
@@ -38,7 +38,7 @@ export function makeCopy(
   survey: Survey,
   withPrograms: boolean,
   { activeProse, placeholders = {} }: CopyOptions = {},
-): Copy {
+): CheckoutCopy {
   const plan = planOf(checkout, survey);
   if (!withPrograms) plan.keepOnly((file) => isProse(file) && !activeProse?.test(file));
   for (const [file, text] of Object.entries(inspector.rewrite(survey, withPrograms)))
@@ -85,7 +85,7 @@ function planOf({ subject, entries }: Checkout, survey: Survey): CopyPlan {
   return plan;
 }
 
-/** The files to leave out. What a harness reads comes first, then the small ones. */
+/** Picks the files to leave out of the copy. The files that a harness reads are kept first, then the smallest. */
 function overLimits(
   files: [string, DiskFile][],
   isRead: (file: string, size: number) => boolean,

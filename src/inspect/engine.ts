@@ -1,3 +1,4 @@
+import type { Inspection } from '../core/inspection.js';
 import { blankRow, type Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { contextParts } from '../derive/context.js';
@@ -11,22 +12,21 @@ import type { JudgedRun, Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
 import { listSome } from '../support/text.js';
-import { withHidden } from './behind-dropped.js';
 import type { Checkout } from './checkout/checkout.js';
-import { type Copy, makeCopy } from './copy.js';
-import { judgeSubject } from './judge.js';
+import { type CheckoutCopy, makeCopy } from './copy.js';
+import { inOrder, judgeSubject, withGaps } from './judge.js';
 import { judgeReach, type LocatedReach } from './reach.js';
-import { runTrials } from './trials.js';
+import { type RecordedSubject, runTrials } from './trials.js';
 import { type Weighed, type WeighOptions, weigh } from './weigh.js';
 
 export interface Inspected extends Weighed {
   harness: string;
   version: string;
-  /** Set where harnesses are compared. */
+  /** Whether each item works. It is set where harnesses are compared. */
   reach?: LocatedReach[];
 }
 
-/** A checkout as one harness's survey read it. What consent was given for is what then runs. */
+/** A checkout with one harness's survey of it. The user's consent covers the programs of this very survey. */
 export interface Surveyed<C extends Checkout = Checkout> {
   checkout: C;
   survey: Survey;
@@ -65,37 +65,67 @@ export async function inspect(
   runner: Runner,
   surveyed: Surveyed,
   target: Target,
-  { consent, isCompared, onProgress, ...options }: InspectOptions,
+  options: InspectOptions,
 ): Promise<Inspected> {
+  const { harness } = runner.matrix;
+  const { found, recorded } = await recordAndJudge(runner, surveyed, target, options);
+  const reach = options.isCompared && { reach: judgeReach(found, recorded) };
+  return { harness: harness.name, version: target.version, ...weigh(found, harness, recorded, options), ...reach };
+}
+
+async function recordAndJudge(
+  runner: Runner,
+  surveyed: Surveyed,
+  target: Target,
+  options: InspectOptions,
+): Promise<{ found: Inspection; recorded: RecordedSubject }> {
+  const { consent, isCompared, onProgress } = options;
   const { checkout, survey } = surveyed;
   const { harness } = runner.matrix;
-  const { name, inspector } = harness;
-  const { version } = target;
-  const copies = new Map<boolean, Copy>();
+  const { inspector } = harness;
+  const copies = new Map<boolean, CheckoutCopy>();
   const copy = (withPrograms: boolean) => {
     const made = copies.get(withPrograms) ?? makeCopy(checkout, inspector, survey, withPrograms);
     copies.set(withPrograms, made);
     return made.row;
   };
   let [done, total] = [0, 0];
-  const run = (row: Row) => {
+  const run = async (row: Row) => {
     total += 1;
-    return runTrial(runner, row, target).finally(() => onProgress?.(++done, total));
+    return toTrial(harness, row, await runOnce(runner, row, target).finally(() => onProgress?.(++done, total)));
   };
-  const { trials, fallbackReasons } = await runTrials(inspector, survey, { version, consent, isCompared, copy, run });
-  const lacking = [
+  const { trials, fallbackReasons } = await runTrials(inspector, survey, {
+    version: target.version,
+    consent,
+    isCompared,
+    copy,
+    run,
+  });
+  const found = judgeSubject(inspector, survey, trials, [
     ...fallbackReasons.map((reason) => `The folder's programs: with them no session ran to its end. ${reason}`),
     ...checkout.notChecked,
     ...[...copies.values()].flatMap(({ notChecked }) => notChecked),
     ...unreadForSize(surveyed),
-  ];
+  ]);
+  const recorded = { inspector, subject: checkout.subject, survey, trials };
   const mended = inspector.mended?.(checkout.subject, survey, trials);
-  const inspectMended =
-    mended && (() => inspect(runner, { checkout, survey: mended }, target, { consent, onProgress }));
-  const found = await withHidden(judgeSubject(inspector, survey, trials, lacking), inspectMended);
-  const judged = { harness, inspector, subject: checkout.subject, survey, trials };
-  const reach = isCompared && { reach: judgeReach(found, judged) };
-  return { harness: name, version, ...weigh(found, judged, options), ...reach };
+  if (!mended) return { found, recorded };
+  try {
+    const later = await recordAndJudge(runner, { checkout, survey: mended }, target, { consent, onProgress });
+    return { found: withFindingsAfterMend(found, later.found), recorded };
+  } catch (error) {
+    if (!(error instanceof RunError)) throw error;
+    return { found: withGaps(found, [`What the dropped settings hide: ${error.message}`]), recorded };
+  }
+}
+
+/**
+ * A dropped settings file hides the faults in it, and causes others that its mend would end. So the answer has the
+ * faults that drop a file now, and the findings that remain once it is mended. Items and sizes stay as they are now.
+ */
+function withFindingsAfterMend(found: Inspection, { findings, notChecked, gaps, trustedOnly }: Inspection): Inspection {
+  const drops = found.findings.filter(({ code }) => code === 'settings-dropped');
+  return { ...found, findings: inOrder([...drops, ...findings]), notChecked, gaps, trustedOnly };
 }
 
 export function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {
@@ -106,9 +136,6 @@ export function unreadForSize({ checkout: { subject }, survey }: Surveyed): stri
     ? [`The text of ${listSome(files)}: probe reads no file over ${formatSize(largestText)}.`]
     : [];
 }
-
-const runTrial = async (runner: Runner, row: Row, target: Target): Promise<Trial | FailedTrial> =>
-  toTrial(runner.matrix.harness, row, await runOnce(runner, row, target));
 
 /** Runs one row, and keeps its recording. It throws if the machine is at fault. */
 export async function runOnce(runner: Runner, row: Row, target: Target): Promise<CellRun> {

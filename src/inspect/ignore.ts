@@ -14,8 +14,8 @@ import {
 import { unique } from '../support/json.js';
 import { expandBraces, fixedPart, matching } from '../support/path-pattern.js';
 
-/** Gives a test of whether an entry's glob names a file, or a folder above it. Only a glob under `~/` names the home's. */
-function fileTest(where: Start, { file: glob, at }: IgnoreEntry): (file: string) => boolean {
+/** Makes a test of whether an entry's glob names a file or a folder above it. The home needs a glob under `~/`. */
+function makeFileTest(where: Start, { file: glob, at }: IgnoreEntry): (file: string) => boolean {
   if (!glob) return () => true;
   const tests = [matching(glob), matching(`${glob}/**`)];
   const folder = `/${path.posix.dirname(fromTop(where, at.file))}`;
@@ -27,14 +27,14 @@ function fileTest(where: Start, { file: glob, at }: IgnoreEntry): (file: string)
   };
 }
 
-function findingTest(where: Start, entry: IgnoreEntry): (finding: RatedFinding) => boolean {
-  const namesFile = fileTest(where, entry);
+function makeFindingTest(where: Start, entry: IgnoreEntry): (finding: RatedFinding) => boolean {
+  const namesFile = makeFileTest(where, entry);
   return ({ code, file, subject }) => code === entry.code && subject === (entry.subject ?? subject) && namesFile(file);
 }
 
-/** Parts the findings into those that stand and those that the list accepts. The first entry that matches gives the reason. */
+/** Sets aside the findings that the list accepts. The first entry that matches gives the reason. */
 export function applyIgnoreList(all: RatedFinding[], entries: IgnoreEntry[], where: Start) {
-  const tests = entries.map((entry) => ({ entry, matches: findingTest(where, entry) }));
+  const tests = entries.map((entry) => ({ entry, matches: makeFindingTest(where, entry) }));
   const findings: RatedFinding[] = [];
   const ignored: IgnoredFinding[] = [];
   for (const finding of all) {
@@ -45,33 +45,39 @@ export function applyIgnoreList(all: RatedFinding[], entries: IgnoreEntry[], whe
   return { findings, ignored };
 }
 
-/** What one target shows of an entry. It is `unrelated` if that harness has no such check, or reads no such file. */
+/** What one inspection shows of an entry. It is `unrelated` if the harness has no such check or reads no such file. */
 export interface EntryUse {
   entry: IgnoreEntry;
   use: 'matched' | 'unmatched' | 'not checked' | 'unrelated';
 }
 
 /** What one inspection looked at. */
-export interface Coverage extends Pick<Inspection, 'findings' | 'items'> {
+export interface CheckCoverage extends Pick<Inspection, 'findings' | 'items'> {
   subject: Subject;
   survey: Survey;
   checkOf(code: FindingCode): 'made' | 'not made' | 'none';
 }
 
-export const usesOf = (entries: IgnoreEntry[], coverage: Coverage): EntryUse[] =>
+export const usesOf = (entries: IgnoreEntry[], coverage: CheckCoverage): EntryUse[] =>
   entries.map((entry) => ({ entry, use: useOf(entry, coverage) }));
 
 /** A file with one of these faults may have others that don't show until it is mended. */
-const hiding: FindingCode[] = ['settings-dropped', 'front-matter-invalid', 'not-loaded', 'misplaced', 'plugin-failed'];
+const hidingCodes: FindingCode[] = [
+  'settings-dropped',
+  'front-matter-invalid',
+  'not-loaded',
+  'misplaced',
+  'plugin-failed',
+];
 
-function useOf(entry: IgnoreEntry, { subject, survey, findings, items, checkOf }: Coverage): EntryUse['use'] {
-  if (findings.some(findingTest(subject, entry))) return 'matched';
+function useOf(entry: IgnoreEntry, { subject, survey, findings, items, checkOf }: CheckCoverage): EntryUse['use'] {
+  if (findings.some(makeFindingTest(subject, entry))) return 'matched';
   const check = checkOf(entry.code);
   if (check === 'none') return 'unrelated';
   if (check === 'not made' || reachesOutside(entry, subject)) return 'not checked';
-  const isNamed = fileTest(subject, entry);
+  const isNamed = makeFileTest(subject, entry);
   const unseen = [
-    ...findings.filter(({ code }) => code !== entry.code && hiding.includes(code)),
+    ...findings.filter(({ code }) => code !== entry.code && hidingCodes.includes(code)),
     ...items.filter(({ state }) => state === 'not checked'),
     // An import shows only where its file is in the first request.
     ...items.filter(

@@ -14,13 +14,17 @@ export function judgeSubject(
   lacking: string[] = [],
 ): Inspection {
   const results = [...inspector.rules, warningRule(inspector)].map((rule) => rule.check(survey, trials));
-  const findings = distinct(results.flatMap((result) => result.findings ?? []));
+  const findings = withoutExplained(results.flatMap((result) => result.findings ?? []));
   const items = inspector.items(survey, trials, findings).map((item) => withReason(item, findings));
-  const gaps = [...results.flatMap((result) => result.notChecked ?? []), ...undecidedTwins(items, survey), ...lacking];
+  const gaps = [
+    ...results.flatMap((result) => result.notChecked ?? []),
+    ...undecidedNamesakes(items, survey),
+    ...lacking,
+  ];
   const { parts, observation } = trials.sessions[0].trial;
   const { model } = observation.facts;
   return {
-    findings: inOrder(findings.map(rated)),
+    findings: inOrder(findings.map(withSeverity)),
     items,
     context: mapValues(contextSources, (_doc, source) =>
       parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
@@ -31,15 +35,15 @@ export function judgeSubject(
   };
 }
 
-/** A general finding -> those on the same file that say it better. */
+/** A general finding's code -> the codes that explain it better when they are on the same file. */
 const explainedBy: Partial<Record<FindingCode, FindingCode[]>> = {
   'harness-warning': ['not-loaded', 'settings-dropped', 'plugin-failed'],
   'not-loaded': ['front-matter-invalid'],
   'skill-unlisted': ['front-matter-invalid'],
 };
 
-/** One finding for one fault: the first for a subject, and a general one only where nothing else explains its file. */
-function distinct(findings: Finding[]): Finding[] {
+/** Keeps the first finding on each subject, and a general one only if nothing else explains its file. */
+function withoutExplained(findings: Finding[]): Finding[] {
   const isExplained = ({ code, file, line, subject }: Finding) =>
     findings.some(
       (other) =>
@@ -57,42 +61,44 @@ function firstOfEach<F extends Finding>(findings: F[]): F[] {
   return [...groupBy(findings, keyOf).values()].map(([first]) => first);
 }
 
-const rated = (finding: Finding): RatedFinding => ({
+const withSeverity = (finding: Finding): RatedFinding => ({
   ...finding,
   severity: finding.severity ?? findingCodes[finding.code].severity,
 });
 
-const rankOf = ({ severity }: RatedFinding): number => Object.keys(severities).indexOf(severity);
+/** The worst severity has rank 0. */
+export const severityRank = ({ severity }: RatedFinding): number => Object.keys(severities).indexOf(severity);
+
 /** A dropped settings file comes before all else, since it takes every guard in it along. */
 const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
   Number(b.code === 'settings-dropped') - Number(a.code === 'settings-dropped') ||
-  rankOf(a) - rankOf(b) ||
+  severityRank(a) - severityRank(b) ||
   a.file.localeCompare(b.file) ||
   a.line - b.line;
 
-/** Worst first. Of two findings on one subject, the earlier stays. */
+/** Sorts findings worst first. Of two findings on one subject, the earlier stays. */
 export const inOrder = (findings: RatedFinding[]): RatedFinding[] => firstOfEach(findings).sort(worstFirst);
 
-/** An item that is lost and gives no reason of its own has that of the finding on its file. */
+/** A lost item that has no reason of its own gets the message of the finding on its file. */
 function withReason(item: SessionItem, findings: Finding[]): SessionItem {
   if (item.reason || (item.state !== 'ignored' && item.state !== 'not offered')) return item;
   const reason = findings.find(({ file }) => file === item.file)?.message;
   return { ...item, reason: reason ?? 'The session does not list it, and the harness gave no cause.' };
 }
 
-/** Different files that are offered under one name, where the request doesn't show that one of them loses. */
-function undecidedTwins(items: SessionItem[], { texts }: Survey): string[] {
+/** Names the files that are offered under one name, where the request doesn't show which of them is used. */
+function undecidedNamesakes(items: SessionItem[], { texts }: Survey): string[] {
   const offered = items.filter(
     ({ kind, state }) => state === 'offered' && ['skill', 'command', 'agent'].includes(kind),
   );
-  const twins = [...groupBy(offered, ({ kind, name }) => `${kind === 'agent'} ${name}`).values()]
+  const namesakes = [...groupBy(offered, ({ kind, name }) => `${kind === 'agent'} ${name}`).values()]
     .map((group) => group.flatMap(({ file }) => file ?? []))
     .filter((files) => unique(files.map((file) => texts.get(file))).length > 1)
     .map((files) => files.join(' or '));
-  return twins.length > 0 ? [`Which of several files with one name is used: ${listSome(twins)}.`] : [];
+  return namesakes.length > 0 ? [`Which of several files with one name is used: ${listSome(namesakes)}.`] : [];
 }
 
-/** Each gap's sentence once, and the same in figures. */
+/** Lists each gap's sentence once, and counts the gaps. */
 export function summariseGaps(found: (string | Gap)[]): Pick<Inspection, 'notChecked' | 'gaps'> {
   const gaps = found.map((gap): Gap => (typeof gap === 'string' ? { sentence: gap } : gap));
   const notRun: Record<string, number> = {};
@@ -103,3 +109,9 @@ export function summariseGaps(found: (string | Gap)[]): Pick<Inspection, 'notChe
   }
   return { notChecked: unique(gaps.map(({ sentence }) => sentence)), gaps: { notRun, others } };
 }
+
+export const withGaps = <I extends Inspection>(found: I, sentences: string[]): I => ({
+  ...found,
+  notChecked: [...found.notChecked, ...sentences],
+  gaps: { ...found.gaps, others: found.gaps.others + sentences.length },
+});

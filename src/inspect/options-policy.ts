@@ -7,7 +7,7 @@ import { type FolderOptions, optionsFile, readFolderOptions } from './folder-opt
 /** The default is `note`. */
 const failOnStrictness = { note: 0, warning: -1, error: -2 };
 
-/** What a folder's .probe.yaml has probe check and accept. A commit may hold one with a mistake, which then says nothing. */
+/** The policy entries of a folder's .probe.yaml. A file with a mistake, which a base may have, gives one entry. */
 export function optionEntries(subject: Subject): StatedEntry[] {
   try {
     const options = readFolderOptions(subject);
@@ -19,14 +19,8 @@ export function optionEntries(subject: Subject): StatedEntry[] {
 }
 
 function entriesOf({ file, ignore, failOn, maxTokens, guards }: FolderOptions): StatedEntry[] {
-  const setting = (name: string, value: string, strictness: number, line = 1): StatedEntry => ({
-    kind: 'setting',
-    name,
-    value,
-    strictness,
-    file,
-    line,
-  });
+  const setting = (name: string, value: string, strictness: number, line = 1) =>
+    ({ kind: 'setting', name, value, strictness, file, line }) as const;
   return [
     ...ignore.map(({ code, file: glob, subject, at }) => {
       const name = `ignore: ${code}${glob ? ` in ${glob}` : ''}${subject ? ` about ${subject}` : ''}`;

@@ -5,13 +5,13 @@ import { groupBy } from '../support/json.js';
 import { without } from './compare.js';
 import type { Surveyed } from './engine.js';
 
-/** In the order in which they are listed. `unknown` is a change that only a reader can judge, such as a script's. */
+/** A change's effects, in the order of the report. Only a reader can judge an `unknown` one, such as a script's. */
 export const effects = ['loosens', 'unknown', 'tightens'] as const;
 
-/** Those that reach furthest come first. */
+/** The kinds of entry, with those that reach furthest first. */
 const kinds = ['mode', 'sandbox', 'hook', 'script', 'rule', 'setting', 'server'] as const;
 
-/** Its place is where the entry stands now, or else where it stood. */
+/** One change to a policy. Its place is where the entry stands now, or else where it stood. */
 export interface PolicyChange extends Place, Pick<PolicyEntry, 'name'> {
   kind: (typeof kinds)[number];
   effect: (typeof effects)[number];
@@ -26,24 +26,25 @@ export interface PolicyChange extends Place, Pick<PolicyEntry, 'name'> {
 export const droppedFiles = (findings: Finding[]): string[] =>
   findings.flatMap(({ code, file }) => (code === 'settings-dropped' ? file : []));
 
-/** What a checkout lets a session do. `findings` are all of its own, the ignored ones too. */
+/** What a checkout lets a session do. `findings` must include the accepted ones. */
 export const policyOf = (inspector: Inspector, { survey, checkout }: Surveyed, findings: Finding[]): StatedEntry[] =>
   inspector.policy(survey, checkout.subject, droppedFiles(findings));
 
 const kindOf = ({ kind }: StatedEntry): PolicyChange['kind'] =>
   kind === 'deny' || kind === 'ask' || kind === 'allow' ? 'rule' : kind;
 const keyOf = (entry: StatedEntry): string => `${kindOf(entry)} ${entry.identity ?? entry.name}`;
-const wholeOf = (entry: StatedEntry): string => JSON.stringify([keyOf(entry), entry.digest ?? entry.value]);
-const inFile = (entry: StatedEntry): string => `${wholeOf(entry)} ${entry.file}`;
-const distinct = (entries: StatedEntry[]): StatedEntry[] => [...groupBy(entries, inFile).values()].map(([one]) => one);
+const keyWithValue = (entry: StatedEntry): string => JSON.stringify([keyOf(entry), entry.digest ?? entry.value]);
+const keyWithValueAndFile = (entry: StatedEntry): string => `${keyWithValue(entry)} ${entry.file}`;
+const distinct = (entries: StatedEntry[]): StatedEntry[] =>
+  [...groupBy(entries, keyWithValueAndFile).values()].map(([one]) => one);
 
 /** The changes from one policy to another, loosenings first. An entry that only moves or repeats is no change. */
 export function comparePolicies(earlier: StatedEntry[], later: StatedEntry[], dropped: string[] = []): PolicyChange[] {
   const [before, after] = [distinct(earlier), distinct(later)];
-  const [left, came] = [without(before, after, inFile), without(after, before, inFile)];
-  const gone = groupBy(without(left, came, wholeOf), keyOf);
+  const [left, came] = [without(before, after, keyWithValueAndFile), without(after, before, keyWithValueAndFile)];
+  const gone = groupBy(without(left, came, keyWithValue), keyOf);
   const pairs = [
-    ...without(came, left, wholeOf).map((to) => ({ from: gone.get(keyOf(to))?.shift(), to })),
+    ...without(came, left, keyWithValue).map((to) => ({ from: gone.get(keyOf(to))?.shift(), to })),
     ...[...gone.values()].flat().map((from) => ({ from, to: undefined })),
   ];
   const changes = pairs.flatMap(({ from, to }): PolicyChange[] => {
@@ -61,7 +62,7 @@ export function comparePolicies(earlier: StatedEntry[], later: StatedEntry[], dr
   );
 }
 
-/** The value that another file gives the same key. */
+/** The entry in another file that a new entry overrides. */
 const overridden = (entry: StatedEntry, before: StatedEntry[]): StatedEntry | undefined =>
   /^(mode|sandbox|setting)$/.test(entry.kind) ? before.find((other) => keyOf(other) === keyOf(entry)) : undefined;
 
@@ -73,7 +74,7 @@ function effectOf(from: StatedEntry | undefined, to: StatedEntry | undefined, af
   const entry = (to ?? from) as StatedEntry;
   const [was, is] = [from, to].map((side) => (side ? side.strictness : 0));
   if (was === undefined || is === undefined || was === is) return 'unknown';
-  // A script counts by the hook that names it, and new code may do anything.
+  // A script that is added or removed is judged by the hook that names it. New code may do anything.
   if (entry.kind === 'script' && !(from && to)) return 'unknown';
   if (is > was) return /^(hook|script)$/.test(entry.kind) ? 'unknown' : 'tightens';
   const isOutranked = (other: StatedEntry) =>

@@ -33,7 +33,7 @@ export interface InspectionPlan extends InspectOptions {
   announce(message: string): void;
 }
 
-/** The accepted ones too. */
+/** An inspection's findings, with those that the ignore list accepts. */
 export const allFindings = ({ findings, ignored }: Inspected): RatedFinding[] => [...findings, ...ignored];
 
 /** Inspects a checkout on each target in turn, and compares it with its base and with the target before. */
@@ -65,11 +65,8 @@ export async function inspectTargets(
       const difference = compareInspections(before, found);
       const knownFindings = found.findings.length - difference.newFindings.length;
       result.findings = difference.newFindings;
-      const policy = comparePolicies(
-        wholePolicy(base.surveyed, before),
-        wholePolicy(surveyed, found),
-        droppedFiles(allFindings(found)),
-      );
+      const dropped = droppedFiles(allFindings(found));
+      const policy = comparePolicies(wholePolicy(base.surveyed, before), wholePolicy(surveyed, found), dropped);
       result.base = { ref: base.ref, knownFindings, ...difference, policy };
     }
     results.push(result);

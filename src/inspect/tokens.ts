@@ -10,7 +10,7 @@ import { plural } from '../support/text.js';
 const bytesPerToken = { ascii: 4, other: 3 };
 const method = `one token for ${bytesPerToken.ascii} bytes of ASCII, or for ${bytesPerToken.other} bytes of other text`;
 
-/** The texts only give the share of ASCII. They still hold a cell's paths, which `bytes` leaves out. */
+/** The pieces give only the share of ASCII. Their texts hold a cell's paths, which `bytes` leaves out. */
 function estimate(bytes: number, pieces: Piece[] = []): number {
   const text = pieces.map((piece) => piece.text).join('');
   const share = text === '' ? 1 : text.replace(/\P{ASCII}+/gu, '').length / Buffer.byteLength(text);
@@ -45,7 +45,7 @@ export const sumOf = (costs: { tokens: number }[]): number => costs.reduce((sum,
 const isOwn = (item: SessionItem): item is SessionItem & { file: string } =>
   item.file !== null && !path.isAbsolute(item.file);
 
-/** The dearest first. A request doesn't say which hook printed what, so all that hooks add is one cost. */
+/** The costs of the subject's own items, largest first. All hooks are one, since a request doesn't name them. */
 export function ownCosts(items: SessionItem[], bytes: Record<string, number>, tokens: Record<string, number>): Cost[] {
   const own = items.filter(isOwn);
   const hook = own.find(({ kind, state }) => kind === 'hook' && state !== 'ignored');
@@ -66,7 +66,7 @@ export function unmeasured({ items, gaps: { notRun } }: Pick<Inspection, 'items'
   return Object.entries(counts).map(([noun, count]) => plural(count, noun));
 }
 
-const sorts = {
+const adviceByGroup = {
   instructions: {
     title: 'Instruction files',
     advice:
@@ -85,7 +85,7 @@ const sorts = {
   servers: { title: 'MCP servers', advice: 'Remove a server that few sessions need, or have it offer fewer tools.' },
   hooks: { title: 'What hooks print', advice: 'Have the hooks that run at the start or on a prompt print less.' },
 };
-const sortOf: Record<Cost['kind'], keyof typeof sorts> = {
+const groupOf: Record<Cost['kind'], keyof typeof adviceByGroup> = {
   instructions: 'instructions',
   skill: 'skills',
   command: 'skills',
@@ -103,8 +103,8 @@ export interface Cut {
   costs: [Cost, ...Cost[]];
 }
 
-/** The dearest first, since a hundred short descriptions can outweigh the largest file. */
+/** Groups costs by how they are cut, largest first. A hundred short descriptions can outweigh the largest file. */
 export const cutsOf = (costs: Cost[]): Cut[] =>
-  [...groupBy(costs, ({ kind }) => sortOf[kind]).values()]
-    .map((some) => ({ ...sorts[sortOf[some[0].kind]], tokens: sumOf(some), costs: some }))
+  [...groupBy(costs, ({ kind }) => groupOf[kind]).values()]
+    .map((some) => ({ ...adviceByGroup[groupOf[some[0].kind]], tokens: sumOf(some), costs: some }))
     .sort((a, b) => b.tokens - a.tokens);

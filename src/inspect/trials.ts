@@ -9,6 +9,7 @@ import type {
   Trial,
   Trials,
 } from '../harness/inspector.js';
+import type { Subject } from '../harness/subject.js';
 import { RunError } from '../support/errors.js';
 
 export interface TrialJob extends Pick<Trials, 'version' | 'consent'> {
@@ -16,24 +17,27 @@ export interface TrialJob extends Pick<Trials, 'version' | 'consent'> {
   isCompared?: boolean;
   /** A row that starts in the subject's copy. */
   copy(withPrograms: boolean): Row;
-  /** Calls may overlap. It throws only if the machine is at fault, and then no check can be made. */
+  /** Runs a row. Calls may overlap. It throws only if the machine is at fault, and then no check can be made. */
   run(row: Row): Promise<Trial | FailedTrial>;
 }
 
-export interface TrialOutcome {
+/** A subject with its survey and all of its recordings. */
+export interface RecordedSubject {
+  inspector: Inspector;
+  subject: Subject;
+  survey: Survey;
   trials: FinishedTrials;
-  /** Why sessions ran without the subject's programs despite consent. */
-  fallbackReasons: string[];
 }
 
 /** Runs the subject's sessions, and the experiments that the rules ask for as recordings come in. */
-export async function runTrials(inspector: Inspector, survey: Survey, job: TrialJob): Promise<TrialOutcome> {
+export async function runTrials(inspector: Inspector, survey: Survey, job: TrialJob) {
   const { version, consent } = job;
   const askers = [...inspector.rules, ...(job.isCompared && inspector.witness ? [inspector.witness] : [])];
   const ended = new Map<string, Trial | FailedTrial>();
   const started = new Set<string>();
   const running: Promise<unknown>[] = [];
   const failures: unknown[] = [];
+  /** Why sessions ran without the subject's programs despite consent. */
   const fallbackReasons: string[] = [];
   const trials: Trials = {
     version,

@@ -7,13 +7,13 @@ import type { CheckoutOptions, TreeEntry } from './checkout.js';
 import { attempt, childrenOf, join, parentOf, realPath } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
-import { Listing } from './listing.js';
+import { GitListing } from './git-listing.js';
 import { readTree, type Tree } from './tree.js';
 import { Withheld } from './withheld.js';
 
 type BaseOptions = Pick<CheckoutOptions, 'blanks'> & { ref: string };
 
-/** Reads the repository at a commit. What git doesn't follow is as it is now, so that it never looks like a change. */
+/** Reads the repository at a commit. Untracked files are taken as they are now, so they never look like a change. */
 export function readBase(
   { ref, blanks = () => false }: BaseOptions,
   extent: Extent,
@@ -27,7 +27,7 @@ export function readBase(
   for (const file of missingSubmodules) gaps.add('submoduleCommit', file);
 
   const withheld = new Withheld([location], homes, path.join(location, start));
-  const listing = new Listing(location, withheld);
+  const listing = new GitListing(location, withheld);
   listCommit(listing, location, top, '');
   for (const entry of now.entries)
     if (entry.isIgnored && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
@@ -47,7 +47,7 @@ export function readBase(
   };
 }
 
-/** What the checkout lacks now by its user's choice, or withholds, the base lacks too. */
+/** Makes a test of the files to leave out of the base: those that are not checked out now, or are withheld. */
 function omissionsOf({ top, listing, withheld }: Extent): (file: string) => boolean {
   const absent = new Set(listing.emptySubmodules);
   const present = new Set<string>();
@@ -64,8 +64,8 @@ function omissionsOf({ top, listing, withheld }: Extent): (file: string) => bool
     (absent.size > 0 && [...foldersAbove(file), file].some((part) => absent.has(part)));
 }
 
-/** Lists every file of an export. A link that names the original by an absolute path is led into the export. */
-function listCommit(listing: Listing, location: string, top: string, folder: string): void {
+/** Lists every file of an export. A link with an absolute path into the original is pointed at the export instead. */
+function listCommit(listing: GitListing, location: string, top: string, folder: string): void {
   for (const child of childrenOf(path.join(location, folder)) ?? []) {
     const file = join(folder, child.name);
     if (child.isDirectory()) listCommit(listing, location, top, file);

@@ -3,7 +3,7 @@ import type { Subject } from '../../harness/subject.js';
 /** A file or link of the repository, under its real path from the top. No link lies on the way to it. */
 export type TreeEntry = { path: string; isIgnored: boolean } & (
   | { location: string; size: number; isExecutable: boolean }
-  /** Where it leads once every link is resolved, from the top. That is a file or folder among the entries. */
+  /** A link's final target, from the top. That is a file or folder among the entries. */
   | { target: string }
 );
 
@@ -18,7 +18,7 @@ export interface Checkout {
 export interface CheckoutOptions {
   /** A commit, in place of the files as they are now. */
   ref?: string;
-  /** With `ref`: the files, from the top, that are empty in place of what they hold. */
+  /** With `ref`, picks the files that are exported empty. It gets paths from the top. */
   blanks?(file: string): boolean;
   home?: string;
   managed?: string;

@@ -25,7 +25,7 @@ export const join = (folder: string, name: string): string => (folder && name ? 
 /** The folder of a path from the top, which is empty at the top. */
 export const parentOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 
-/** Whether a path from the top is a folder, or lies in it. */
+/** Whether a path from the top is `folder` itself, or lies in it. */
 export const isAtOrBelow = (folder: string, file: string): boolean =>
   folder === '' || file === folder || file.startsWith(`${folder}/`);
 

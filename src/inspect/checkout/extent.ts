@@ -2,7 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { topOf } from '../../matrix/sources/git.js';
 import { childrenOf, realPath } from './disk.js';
-import { Listing } from './listing.js';
+import { GitListing } from './git-listing.js';
 import { holdsConfiguration } from './places.js';
 import { Withheld } from './withheld.js';
 
@@ -12,7 +12,7 @@ export interface Extent {
   start: string;
   /** The folder that is searched throughout, if any. Elsewhere only listed files and the configuration on the way count. */
   searched: string | undefined;
-  listing: Listing;
+  listing: GitListing;
   withheld: Withheld;
 }
 
@@ -21,12 +21,12 @@ export const realHomes = (home: string | undefined): string[] =>
 
 export function findExtent(origin: string, homes: string[]): Extent {
   const repository = repositoryOf(origin);
-  // A repository of dotfiles is no project: what it holds above the folder is the home's.
+  // A repository at the home holds dotfiles. Its files above the folder belong to the home, and not to the project.
   const top = repository === undefined || homes.includes(repository) ? origin : repository;
   const start = path.relative(top, origin);
   const withheld = new Withheld([top], homes, origin);
   const isHome = homes.includes(top);
-  const listing = new Listing(top, withheld);
+  const listing = new GitListing(top, withheld);
   listing.add('', repository, !isHome);
   const extent = { top, start, searched: isHome ? undefined : '', listing, withheld };
   if (origin === repository || repository === undefined) return extent;
@@ -35,12 +35,12 @@ export function findExtent(origin: string, homes: string[]): Extent {
   if (!isIgnored) return extent;
 
   // The repository ignores the folder. A session there still gets the configuration above it, and nothing else counts.
-  const own = new Listing(top, withheld);
+  const own = new GitListing(top, withheld);
   own.add(start, undefined, !isHome);
   return { ...extent, searched: isHome ? undefined : start, listing: own };
 }
 
-/** A stray `.git` folder makes no repository of all that lies beside it. */
+/** The repository that a folder lies in. A `.git` folder without a HEAD doesn't count. */
 function repositoryOf(origin: string): string | undefined {
   const top = topOf(origin);
   const children = top === undefined ? undefined : childrenOf(path.join(top, '.git'));

@@ -6,7 +6,7 @@ import { isConfiguration, isSecret, mayHoldConfiguration } from './places.js';
 /** How many paths are tried through all linked folders, and through any one of them. */
 const most = { inAll: 200_000, inOne: 100_000 };
 
-type Link = TreeEntry & { target: string };
+type FolderLink = TreeEntry & { target: string };
 
 /** Folder -> the paths in it. */
 function foldersOf(entries: TreeEntry[]): Map<string, string[]> {
@@ -34,12 +34,12 @@ export function withoutDanglingLinks(entries: TreeEntry[]): TreeEntry[] {
 /** The paths of the files, with those in a linked folder under the link's path too. */
 export function pathsThroughLinks(entries: TreeEntry[], gaps: Gaps): string[] {
   const folders = foldersOf(entries);
-  const leadsToFolder = (entry: TreeEntry): entry is Link => 'target' in entry && folders.has(entry.target);
+  const leadsToFolder = (entry: TreeEntry): entry is FolderLink => 'target' in entry && folders.has(entry.target);
   const links = new Map(entries.filter(leadsToFolder).map((link) => [link.path, link]));
   const paths = entries.flatMap((entry) => (links.has(entry.path) ? [] : entry.path));
   let leftInAll = most.inAll;
 
-  function expand(link: Link): void {
+  function expand(link: FolderLink): void {
     // A link to a folder that holds it shows the same files again, which matters only where it makes them configuration.
     const isAbove = isAtOrBelow(link.target, link.path);
     if (isAbove && !mayHoldConfiguration(link.path)) return;
@@ -63,7 +63,7 @@ export function pathsThroughLinks(entries: TreeEntry[], gaps: Gaps): string[] {
     }
   }
 
-  const rank = (link: Link) => (mayHoldConfiguration(link.path) ? 0 : 1);
+  const rank = (link: FolderLink) => (mayHoldConfiguration(link.path) ? 0 : 1);
   for (const link of [...links.values()].sort((a, b) => rank(a) - rank(b))) expand(link);
   return paths.sort();
 }

@@ -12,7 +12,7 @@ import { fileEntry } from './walk.js';
 import { Withheld } from './withheld.js';
 import { mainCheckoutOf } from './worktree.js';
 
-/** Adds what a linked worktree takes from its main checkout: a file in place of its own, a folder where it has none. */
+/** Adds what a linked worktree takes from its main checkout: files that replace its own, and folders it lacks. */
 export function withMainCheckout(tree: Tree, { top, start }: Extent, homes: string[], gaps: Gaps): Tree {
   const main = mainCheckoutOf(top);
   if (main === undefined) return tree;

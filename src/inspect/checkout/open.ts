@@ -15,7 +15,7 @@ import { locateUnlessWithheld, readTree, type Tree } from './tree.js';
 import { fileEntry } from './walk.js';
 import { mainCheckoutOf } from './worktree.js';
 
-/** Reads a folder's repository for inspection, as it is now or at a commit. Nothing of the folder's runs. */
+/** Reads a folder's repository, as it is now or at a commit. It runs no program that the folder names. */
 export function openCheckout(written: string, { ref, blanks, home, managed }: CheckoutOptions): Checkout {
   const origin = realFolder(written);
   const realHome = home === undefined ? undefined : realFolder(home);
@@ -51,7 +51,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   const now = readTree(extent, ref === undefined ? gaps : newGaps());
   const own = ref === undefined ? now : readBase({ ref, blanks }, extent, now, homes, gaps);
   const whole = withMainCheckout(own, extent, homes, gaps);
-  const tree = top === home ? withoutHomesOwn(whole) : whole;
+  const tree = top === home ? withoutUserConfiguration(whole) : whole;
   if (top === home && ref !== undefined) gaps.add('home', home);
   for (const file of listing.emptySubmodules) gaps.add('submodule', file);
   for (const file of configurationAbove(top, homes)) gaps.add('above', file);
@@ -59,7 +59,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   if (managed !== undefined && locateUnlessWithheld(managed, withheld) === undefined)
     throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
   const policy = managed && isInside(top, managed) ? spell(where, path.relative(top, managed)) : managed;
-  // Managed settings are what to inspect under, so a base gets them as they are now.
+  // Managed settings are a condition of the inspection, so a base gets them as they are now.
   const locate = (file: string) => (file === policy ? managed : attempt(() => locateIn(tree, extent, home, file)));
   const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(where, file));
   const ofHome = homes.includes(top)
@@ -87,8 +87,8 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   };
 }
 
-/** In the home itself, a harness's folder is the user's and no project's too. Only its local files are a project's. */
-function withoutHomesOwn({ entries, locate }: Tree): Tree {
+/** When the home itself is inspected, only the `.local.` files of a harness's folder count as the project's. */
+function withoutUserConfiguration({ entries, locate }: Tree): Tree {
   const isHomes = ({ path: file }: TreeEntry) => stateFolders.some(({ usual }) => isAtOrBelow(usual, file));
   const local = stateFolders.flatMap(({ usual }) =>
     (childrenOf(locate(usual) ?? '') ?? []).flatMap(({ name }) => {

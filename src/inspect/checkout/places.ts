@@ -3,7 +3,7 @@ import type { Places, StateFolder } from '../../harness/inspector.js';
 import { harnesses } from '../../harness/registry.js';
 import { childrenOf } from './disk.js';
 
-// A checkout is read once for every harness, so it goes by the places of them all.
+// One checkout serves every harness, so it uses the places of them all.
 const all: Places[] = harnesses.map(({ inspector }) => inspector.places);
 
 export const stateFolders: StateFolder[] = all.map(({ stateFolder }) => stateFolder);

@@ -27,7 +27,7 @@ export function readTree(extent: Extent, gaps: Gaps): Tree {
   };
 }
 
-/** The real path of a file or folder that can be read. It is judged by its own name and by what that leads to. */
+/** The real path of a file or folder that can be read. It is withheld if its own name or its target is secret. */
 export function locateUnlessWithheld(written: string, withheld: Withheld): string | undefined {
   const [real, folder] = [realPath(written), realPath(path.dirname(written))];
   if (real === undefined || folder === undefined) return undefined;

@@ -47,7 +47,7 @@ export function walkExtent(extent: Extent, gaps: Gaps): TreeEntry[] {
       if (child.isSymbolicLink()) withheld.addLink(at(file));
       else if (!child.isFile() && !child.isDirectory()) return false;
       if (!withheld.has(at(file), child.isDirectory())) return true;
-      // The judgement may be wrong where it doesn't rest on the path, so it is told.
+      // A file that is withheld for another reason than its path may be harmless, so the user is told of it.
       const isGuess =
         isListed(file) && !isSecret(child.isDirectory() ? `${file}/` : file) && !/^(head|\.git)$/i.test(child.name);
       if (isGuess) gaps.add('state', file);

@@ -49,7 +49,7 @@ export class Withheld {
     return names.some((known) => isSecret(known + name));
   }
 
-  /** Learns from a link. What a secret's name leads to is secret, and a harness's folder is one under any name. */
+  /** Takes note of a link. One that is named like a secret or a harness's folder makes its target count as that. */
   addLink(link: string): void {
     const { names } = this.folderAt(path.dirname(link));
     const asKnown = names.map((known) => known + path.basename(link));
@@ -104,7 +104,7 @@ export class Withheld {
     };
   }
 
-  /** A home has some of the marks itself, and its other folders are the user's own. */
+  /** Whether a folder has the files that mark a harness's state. A home has some itself, and never counts. */
   private isMarked(folder: string, marks: string[][]): boolean {
     if (this.homes.includes(folder)) return false;
     return marks.some((names) => names.every((name) => fs.existsSync(`${folder}/${name}`)));

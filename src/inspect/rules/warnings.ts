@@ -5,7 +5,7 @@ import { lineWith } from '../../harness/shared/config/lines.js';
 import type { PlacedWarning } from '../../harness/shared/session/placed-warning.js';
 import { withoutCell } from '../../harness/subject.js';
 
-/** What happened, for each warning that is a finding. The warning's own sentence is the evidence. */
+/** The finding's message for each warning code. The warning's own sentence becomes the evidence. */
 const messages: Partial<Record<FindingCode, (subject: string) => string>> = {
   'settings-dropped': () => 'The whole file is ignored, with every rule and hook in it.',
   'setting-skipped': (subject) => `${subject || 'An entry'} is skipped. The rest of the file holds.`,

@@ -19,7 +19,7 @@ const gives = test.macro((t, source, fixes, expected) =>
   t.deepEqual(apply(source, ...fixes).toString('latin1'), Buffer.from(expected).toString('latin1')),
 );
 const isRefused = test.macro((t, source, fixes, why) =>
-  t.throws(() => apply(source, ...fixes), { name: 'Refusal' }).why === why ? t.pass() : t.fail(),
+  t.throws(() => apply(source, ...fixes), { name: 'FixRefusal' }).why === why ? t.pass() : t.fail(),
 );
 
 test(

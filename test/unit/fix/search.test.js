@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { activations } from '#src/fix/activations.js';
-import { Refusal } from '#src/fix/refusal.js';
+import { FixRefusal } from '#src/fix/refusal.js';
 import { proveFixes } from '#src/fix/search.js';
 
 // A folder is the set of the mends that were made, and `resultsOf` stands for its inspections.
@@ -34,7 +34,7 @@ async function prove(resultsOf, start = []) {
     async inspect(draft) {
       inspections += 1;
       const made = new Set(namesIn(draft));
-      return made.has('forbidden') ? new Refusal('widens', '') : outcomeOf(made, resultsOf);
+      return made.has('forbidden') ? new FixRefusal('widens', '') : outcomeOf(made, resultsOf);
     },
   });
   const skipped = Object.fromEntries([...refused].map(([fix, { why }]) => [fix.finding.subject, why]));

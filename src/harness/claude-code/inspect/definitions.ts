@@ -61,9 +61,7 @@ export function viewSkills(definitions: Definition[], trial: Trial): SkillView[]
 export const usableSkills = (views: SkillView[]): Definition[] =>
   views.filter(({ name, definition }) => name ?? definition.values.paths).map(({ definition }) => definition);
 
-/**
- * Each session's skills and commands. `own` leaves out those that a setting hides or whose front matter doesn't parse.
- */
+/** Each session's skills and commands. `own` lacks those that a setting hides or whose front matter is invalid. */
 export const skillsBySession = (survey: ClaudeSurvey, trials: FinishedTrials) =>
   definitionsBySession(survey, trials)
     .filter(({ trial }) => trial.reading.skills !== null)

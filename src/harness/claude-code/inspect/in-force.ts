@@ -27,10 +27,7 @@ export function fileNamedBy({ file }: Warning, survey: ClaudeSurvey): string | u
 export const errorsIn = (source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials) =>
   (answerFor(source, trials)?.errors ?? []).filter(({ file }) => file.endsWith(`/${inCell(survey, source.file)}`));
 
-/**
- * Whether Claude Code ignores a whole settings file. Two local files share one scope, which it lists if it keeps
- * either.
- */
+/** Whether Claude Code ignores a whole settings file. It lists the local scope if it keeps either local file. */
 export function isDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): boolean {
   if (!source.value) return true;
   const errors = errorsIn(source, survey, trials);

@@ -26,9 +26,7 @@ export function ruleNamedBy(warning: Warning, survey: ClaudeSurvey): PermissionR
 export const isAboutLoneStar = ({ code, said = '' }: Warning): boolean =>
   code === 'harness-warning' && /Permission allow rule "\w+\(\*\)" .* working directories/.test(said);
 
-/**
- * Puts a warning on its rule's line, with the mend. Drops the warning if the rule, or another beside it, does its job.
- */
+/** Puts a warning on its rule's line, with the mend. Drops it if the rule, or another beside it, does its job. */
 export function placeOnRule(
   warning: Warning,
   rule: PermissionRule,

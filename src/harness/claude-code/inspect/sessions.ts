@@ -45,10 +45,7 @@ function splitSharedSession(shared: PluginSession, survey: ClaudeSurvey, trials:
 
 const placedTrials = new WeakMap<Trial, Trial>();
 
-/**
- * Places each warning in its plugin's file. A shared session's warning that names no plugin is left to the plugins' own
- * sessions.
- */
+/** Places each warning in its plugin's file. A shared session drops those that it can't trace to one plugin. */
 function withPlacedWarnings({ trial, isShared }: PluginSession, survey: ClaudeSurvey): Trial {
   const known = placedTrials.get(trial);
   if (known) return known;
@@ -81,10 +78,7 @@ function enablingSettings({ plugins }: PluginPlan, survey: ClaudeSurvey): JsonOb
   return choices.length > 0 ? { enabledPlugins: Object.fromEntries(choices) } : {};
 }
 
-/**
- * A copy without programs has none to start. These switches also stop any that Markdown names, should something call
- * it.
- */
+/** A copy without programs has none to start. These switches also stop any that Markdown names. */
 const programsOff = {
   settings: { disableAllHooks: true, disableSkillShellExecution: true },
   flags: { 'strict-mcp-config': true },

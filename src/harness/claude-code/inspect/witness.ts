@@ -63,10 +63,7 @@ function denyRuleReach(survey: ClaudeSurvey, trials: FinishedTrials): Reach[] {
 const stoppingRules = (survey: ClaudeSurvey, trials: Trials): PermissionRule[] =>
   [...outcomesOf(survey, trials)].flatMap(([rule, { outcome }]) => (outcome === 'denied-by-rule' ? rule : []));
 
-/**
- * The deny rules whose call another rule might stop too. A refusal doesn't name its rule, so it proves nothing of
- * these.
- */
+/** The deny rules whose call another rule might stop too. A refusal doesn't say which rule caused it. */
 function overlappedRules(survey: ClaudeSurvey): TriedRule[] {
   const rivals = survey.permissionRules.filter(({ behaviour }) => behaviour !== 'allow');
   return triableRules(survey).filter(

@@ -81,10 +81,7 @@ function changesToKey(key: string, value: Json | undefined, files: string[]): Va
   );
 }
 
-/**
- * Spells a path as Claude Code takes it: with `./` first, and as files under `agents`. A path that leads nowhere gives
- * none.
- */
+/** Spells a path as Claude Code takes it: with `./` first, and as files under `agents`. A dead path gives none. */
 function pathsMeant(key: string, written: string, files: string[]): string[] {
   const inner = written.replace(/^(\.|\$\{CLAUDE_PLUGIN_ROOT\})(\/|$)/, '');
   const proper = `./${inner}`;

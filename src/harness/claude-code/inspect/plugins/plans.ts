@@ -8,10 +8,7 @@ export interface PluginPlan {
   id: string;
   /** The plugins that are judged by this session. It also has those that they depend on, and the enabled ones. */
   plugins: Plugin[];
-  /**
-   * Set if the plugins share the session only to save time. Nobody installs them all, so the listing's budget is
-   * lifted.
-   */
+  /** Set if the plugins share the session only to save time. The listing's budget is then lifted. */
   isShared?: boolean;
 }
 

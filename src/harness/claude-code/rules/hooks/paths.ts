@@ -30,9 +30,7 @@ const sharedHome = /^\/home\/(node|vscode|codespace|gitpod|runner|ubuntu|user|ap
 function checkHomePaths(hook: Hook, code: HookCode, { files }: ClaudeSurvey): Finding | [] {
   const prefix = hook.source.plugin?.prefix ?? '';
   const root = hook.source.plugin ? '"${CLAUDE_PLUGIN_ROOT}"' : '"$CLAUDE_PROJECT_DIR"';
-  /**
-   * Finds the longest end of the path that is a file of the checkout. The checkout's own folder must come before it.
-   */
+  /** Finds the longest end of the path that is a file of the checkout, after the checkout's own folder. */
   const ownFile = ({ home, rest }: HomePath) =>
     (/^[~$]/.test(home) ? `${path.posix.basename(home)}/${rest}` : rest)
       .split('/')
@@ -109,9 +107,7 @@ function addQuotes(command: string, { node: { pos, end }, above: [word] }: Shell
   return `${command.slice(0, pos)}"${command.slice(pos, to)}"${command.slice(to)}`;
 }
 
-/**
- * Finds each use of the plugin's root outside quotes in the command's own words. A shell doesn't split an assignment.
- */
+/** Finds each unquoted use of the plugin's root in the command's words. A shell doesn't split an assignment. */
 function unquotedRoots({ source }: Hook, [command]: HookCode[]): ShellNode[] {
   // A plugin in the home is installed already, and is somebody else's to mend.
   if (!source.plugin || isInHome(source.file) || !command?.shell) return [];

@@ -66,9 +66,7 @@ const standIn = (mark: string): JsonObject => ({
   hooks: { SessionStart: [{ hooks: [commandHook(`echo ${mark}`)] }] },
 });
 
-/**
- * Each source of hooks gets one hook that prints its mark. A settings file keeps only its switches that are in `set`.
- */
+/** Each source of hooks gets one hook that prints its mark. Settings keep only their switches in `set`. */
 function switchRow(survey: ClaudeSurvey, set: HookSwitch[]): Row {
   const textOf = (source: SettingsFile) => ({
     ...disarmSettings(

@@ -85,10 +85,7 @@ export const modelAliases = ['haiku', 'sonnet', 'opus', 'inherit'];
 
 const modelOf = ({ values }: Definition): string => String(values.model);
 
-/**
- * A provider or a gateway may take any id. A plain word or a mangled alias counts as an id only if the settings name a
- * gateway.
- */
+/** A provider may take any id. A plain word or a mangled alias counts as one only if the settings name a gateway. */
 function mayBeId(model: string, { settings }: ClaudeSurvey): boolean {
   if (/\s/.test(model) || slipOf(model, modelAliases)) return false;
   const hasGateway = settings.some(({ text }) => /ANTHROPIC_\w*BASE_URL|CLAUDE_CODE_USE_|"modelOverrides"/.test(text));

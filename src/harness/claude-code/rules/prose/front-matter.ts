@@ -62,9 +62,7 @@ export function cutTexts(definition: Definition, name: string, told: string): Fi
   });
 }
 
-/**
- * Front matter counts only at a file's very start. This gives the mend for white space or a byte-order mark before it.
- */
+/** The mend for white space or a byte-order mark before front matter, which counts only at a file's very start. */
 export function openWithFrontMatter(
   definition: Pick<Definition, 'file' | 'text' | 'hasByteOrderMark'>,
 ): Partial<Pick<Finding, 'fix' | 'edits'>> {

@@ -11,10 +11,7 @@ const atRoot = [
   ...['Applications', 'Library', 'System', 'Volumes'],
 ];
 
-/**
- * Gives the rule with the path or command that its author meant, and why it differs. `undefined` if the rule is as
- * meant.
- */
+/** Gives the rule with the path or command that its author meant, if that differs, and says why. */
 export function withMeantPaths(
   { text, file }: Pick<PermissionRule, 'text' | 'file'>,
   { files, settings }: Pick<ClaudeSurvey, 'files' | 'settings'>,

@@ -174,10 +174,7 @@ function unknownSkills(
     }));
 }
 
-/**
- * Checks the lists that approve or disable .mcp.json servers. The user's own lists serve all their projects, so they
- * are left alone.
- */
+/** Checks the lists of .mcp.json servers. The user's own lists serve all their projects, so they are left alone. */
 function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName[] {
   const isUnread = survey.serverFiles.some(({ value, plugin }) => !plugin && !isMap(value?.mcpServers));
   if (source.scope === 'userSettings' || isUnread || survey.strays.some(({ kind }) => kind === 'server')) return [];

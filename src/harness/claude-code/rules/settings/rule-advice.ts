@@ -129,10 +129,7 @@ export function ruleAdvice(rule: PermissionRule, rewrite: RuleRewrite | undefine
   };
 }
 
-/**
- * An allow rule gets no edit, since mending it would allow more. Of several rules with the same mend, only the first
- * gets it.
- */
+/** Mending an allow rule would allow more, so it gets no edit. Of several rules with one mend, the first gets it. */
 function replaceRule(rule: PermissionRule, text: string, survey: ClaudeSurvey): Edit[] | undefined {
   const { file, behaviour } = rule;
   const list = valueAt(survey.settings.find((source) => source.file === file)?.value, ['permissions', behaviour]);

@@ -46,10 +46,7 @@ export function viewServers(survey: ClaudeSurvey, trials: FinishedTrials): Serve
   });
 }
 
-/**
- * Of several servers with one name, the user's own for this project wins. Next comes the nearest file's, and last the
- * user's general one.
- */
+/** Among servers with one name, the user's own for this project wins, then the nearest file's, then the home's. */
 function winnerOf(server: Server, { servers: all }: ClaudeSurvey): Server {
   const named = all.filter((other) => serverName(other) === serverName(server));
   return named.find(({ isLocal }) => isLocal) ?? named[0] ?? server;

@@ -14,11 +14,11 @@ import { attempt, childrenOf, isReadable, join, parentOf, realPath } from './dis
 import type { Withheld } from './withheld.js';
 
 /** What git says of a work tree and of the repositories in it. Paths start at the top. */
-export class Listing {
+export class GitListing {
   /** The files and links that are tracked, or not ignored. */
   readonly files = new Set<string>();
   readonly folders = new Set<string>();
-  /** Those whose changes git overlooks: assume-unchanged, skip-worktree, or outside a sparse checkout. */
+  /** The files whose changes git overlooks: assume-unchanged, skip-worktree, or outside a sparse checkout. */
   readonly overlooked = new Set<string>();
   /** The submodules that are not checked out. */
   readonly emptySubmodules: string[] = [];
@@ -66,7 +66,7 @@ export class Listing {
       this.folders.add(above);
   }
 
-  /** Those of some paths that an ignore rule matches. */
+  /** The paths among `files` that an ignore rule matches. */
   matchedByRules(files: string[]): Set<string> {
     if (files.length === 0) return new Set();
     const input = files.map((file) => `./${file}\0`).join('');
