@@ -1,5 +1,8 @@
+import type { Edit } from '../core/edit.js';
 import type { RatedFinding } from '../core/inspection.js';
+import { identityOf } from '../inspect/compare.js';
 import type { TargetResult } from '../inspect/targets.js';
+import { digestOf, groupBy } from '../support/json.js';
 import { type Activation, activations } from './activations.js';
 import { type Draft, stage } from './draft.js';
 import type { Fix } from './fixes.js';
@@ -32,6 +35,7 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
   });
   signal.throwIfAborted();
 
+  const repeats = new Set([...repeatsAmong([...proved.keys()], folder), ...repeatsAmong([...refused.keys()], folder)]);
   const written: Draft = [];
   for (const { fixes, files } of independentGroups(proved)) {
     const changes = outcome.draft.filter(({ before }) => files.has(before.location));
@@ -47,8 +51,10 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
   const fixed = [...proved.keys()].filter((fix) => !refused.has(fix));
   return {
     isDryRun: folder.isDryRun,
-    fixed: fixed.map(({ finding }) => finding),
-    skipped: [...refused].map(([{ finding }, { why, message }]) => ({ finding, why, reason: message })),
+    fixed: fixed.filter((fix) => !repeats.has(fix)).map(({ finding }) => finding),
+    skipped: [...refused]
+      .filter(([fix]) => !repeats.has(fix))
+      .map(([{ finding }, { why, message }]) => ({ finding, why, reason: message })),
     activated: activations(start, end, fixed),
     files: written.map((change) => {
       const [file, to] = [folder.nameOf(change.before.location), folder.nameOf(change.after.location)];
@@ -56,6 +62,19 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
     }),
     results: (folder.isDryRun ? start : end).results,
   };
+}
+
+/** Two harnesses can reach one file under two names, and then each has the same fix. The answer lists only the first. */
+function repeatsAmong(fixes: Fix[], folder: Folder): Fix[] {
+  const real = (file: string) => folder.checkout.subject.locate(file) ?? folder.placeOf(file);
+  const withRealPaths = (edit: Edit) => ({
+    ...edit,
+    file: real(edit.file),
+    ...(edit.kind === 'move-file' && { to: real(edit.to) }),
+  });
+  const keyOf = ({ finding, edits }: Fix) =>
+    identityOf({ ...finding, file: real(finding.file) }) + digestOf(edits.map(withRealPaths));
+  return [...groupBy(fixes, keyOf).values()].flatMap(([, ...others]) => others);
 }
 
 /** Fixes that share a file are written together. */

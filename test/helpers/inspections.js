@@ -5,7 +5,7 @@ import { observe } from '#src/derive/observe.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
-import { inspectionMatrix, toTrial } from '#src/inspect/engine.js';
+import { inspectionMatrix, runOnce, toTrial } from '#src/inspect/engine.js';
 import { judgeSubject } from '#src/inspect/judge.js';
 import { judgeReach } from '#src/inspect/reach.js';
 import { runTrials } from '#src/inspect/trials.js';
@@ -52,6 +52,15 @@ export async function inspectSaved(t, name, { on = 'claude-code', rules, files, 
   return found;
 }
 
+/** Lets the tests of a file share one inspection, which the first of them starts. */
+export function once(inspect) {
+  let result;
+  return (t) => {
+    result ??= inspect(t);
+    return result;
+  };
+}
+
 function checkoutOf(t, files, { home, managed, dir, prepare }) {
   const folder = folderWith(t, { ...files, ...(managed && { 'policy.json': managed }) });
   prepare?.(folder);
@@ -66,13 +75,7 @@ async function record(file, harness, survey, inspect) {
   const saved = {};
   const found = await withRunner(inspectionMatrix(harness), {}, (runner) =>
     inspect(async (row) => {
-      let recording;
-      await runner.run([{ row, target }], {
-        keep: async (run) => {
-          recording = run.recording;
-          return run.cell;
-        },
-      });
+      const { recording } = await runOnce(runner, row, target);
       saved[row.id] = excerptOf(harness, row, recording, survey);
       return recording;
     }),

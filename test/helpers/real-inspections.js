@@ -45,3 +45,26 @@ const serverSource = `require('node:readline').createInterface({ input: process.
 
 /** The entry of an MCP server that offers the tool `find`. */
 export const mcpServer = { command: process.execPath, args: ['-e', serverSource] };
+
+export const matter = (lines, body = 'Body.') => `---\n${lines}\n---\n${body}\n`;
+
+/** The source of an MCP server that offers the tools `find` and `drop`. */
+export const notesServer = `import readline from 'node:readline';
+for await (const line of readline.createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  const hello = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'n', version: '1' } };
+  const tools = ['find', 'drop'].map((name) => ({ name, inputSchema: { type: 'object' } }));
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: method === 'initialize' ? hello : { tools } }));
+}`;
+
+/** Inspects a new folder with these files on Claude Code. `brief` has one sorted line for each finding. */
+export async function inspectFiles(t, files, flags, exitCode, prepare = () => {}) {
+  const user = project(t, files);
+  prepare(user);
+  const found = await user.json(['inspect', '--on', pins['claude-code'].version, ...flags], exitCode);
+  t.deepEqual(user.leftovers(), []);
+  return {
+    ...found,
+    brief: found.findings.map(({ code, file, subject }) => `${code} ${file} ${subject}`.trim()).sort(),
+  };
+}

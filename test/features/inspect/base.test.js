@@ -1,16 +1,13 @@
 import test from 'ava';
-import { execa } from 'execa';
+import { commit, git } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
 import { writeFiles } from '../../helpers/files.js';
 
 test('a branch whose settings are dropped loses its rules, also where it ignores that finding', async (t) => {
   const permissions = { deny: ['Read(./.env)'] };
   const { folder, json } = project(t, { '.claude/settings.json': { permissions } });
-  const git = (...args) =>
-    execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: folder });
-  await git('init');
-  await git('add', '--force', '.');
-  await git('commit', '--no-gpg-sign', '-m', 'Start');
+  git(folder, 'init');
+  commit(folder);
   writeFiles(folder, {
     '.claude/settings.json': { permissions, statusLine: { show: true } },
     '.probe.yaml': 'ignore:\n  - code: settings-dropped\n',

@@ -1,22 +1,21 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { execa } from 'execa';
+import { commit, git } from '../../helpers/checkouts.js';
 import { cli, project } from '../../helpers/cli.js';
 import { filesIn, folderWith, read, skill, writeFiles } from '../../helpers/files.js';
 
 const on = ['--on', '2.1.303'];
 const hook = (command) => ({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } });
 
-async function commit(cwd) {
-  const git = (...args) => execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd });
-  await git('init');
-  await git('add', '--force', '.');
-  await git('commit', '--no-gpg-sign', '-m', 'Start');
+function commitAll(folder) {
+  git(folder, 'init');
+  commit(folder);
 }
 
 test('--base counts only new findings, in JSON, SARIF and the step summary, and writes nothing else', async (t) => {
   const { folder, json } = project(t, { 'app/CLAUDE.md': 'See @docs/old.md\n', 'app/docs/a.md': 'Text.' });
-  await commit(folder);
+  commitAll(folder);
   writeFiles(folder, {
     'app/CLAUDE.md': 'See @docs/new.md\n\nSee @docs/old.md\n',
     'app/.claude/skills/ship/SKILL.md': skill('Ships.'),
@@ -55,7 +54,7 @@ test('--on with two versions answers for each, and a pipe gives no consent', asy
 test("SARIF names a link's target, and a pipe is told of the progress", async (t) => {
   const { folder, probe, path } = project(t, { 'app/a.txt': '', 'shared/rules.md': '@gone.md\n' });
   fs.symlinkSync('../shared/rules.md', path('app/CLAUDE.md'));
-  await commit(folder);
+  commitAll(folder);
   const { stdout, stderr } = await probe(['inspect', 'app', ...on, '--format', 'sarif']);
   const [{ level, locations }] = JSON.parse(stdout).runs[0].results;
   t.deepEqual([level, locations[0].physicalLocation.artifactLocation.uri], ['warning', 'shared/rules.md']);

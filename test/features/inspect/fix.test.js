@@ -75,6 +75,21 @@ test.serial('an interrupt during the proof changes no file', async (t) => {
   t.regex(stderr, /No file was changed\.\nInterrupted\./);
 });
 
+test.serial('a fault that two harnesses reach under two names is fixed, and listed, once', async (t) => {
+  const dir = repository(t, {
+    '.agents/skills/notes/SKILL.md': namedSkill('notes', 'Keeps notes on our #1 bug.'),
+    '.claude/skills': { link: '../.agents/skills' },
+  });
+  const { fix } = await project(t).json([
+    'inspect',
+    dir,
+    '--on',
+    `${specOf('claude-code')},${specOf('codex')}`,
+    '--fix',
+  ]);
+  t.deepEqual([codesOf(fix.fixed), fix.skipped], [['description-cut'], []]);
+});
+
 const isBadUsage = test.macro(async (t, flags, message) => {
   const { exitCode, stderr } = await project(t).probe(['inspect', ...flags]);
   t.is(exitCode, 2);

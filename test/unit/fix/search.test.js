@@ -1,26 +1,13 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { activations } from '#src/fix/activations.js';
 import { FixRefusal } from '#src/fix/refusal.js';
 import { proveFixes } from '#src/fix/search.js';
 
+import { finding, outcomeOf, unfixable } from './outcomes.js';
+
 // A folder is the set of the mends that were made, and `resultsOf` stands for its inspections.
 
-const finding = (subject, severity = 'warning', more = {}) => ({
-  ...{ code: `code-${subject}`, file: 'f', line: 1, subject, severity, message: '' },
-  edits: [{ file: subject, kind: 'make-executable' }],
-  ...more,
-});
-const unfixable = (subject, severity, more) => finding(subject, severity, { edits: undefined, ...more });
 const unless = (made, ...findings) => findings.filter(({ subject }) => !made.has(subject));
-
-function outcomeOf(made, resultsOf, policy = []) {
-  const draft = [...made].map((location) => ({ after: { location, mode: 0, bytes: '' } }));
-  const results = [resultsOf(made)]
-    .flat()
-    .map((result) => ({ title: 'H', version: '1', findings: [], ignored: [], items: [], ...result }));
-  return { draft, results, policy, nameOnDisk: (file) => file };
-}
 
 async function prove(resultsOf, start = []) {
   const namesIn = (draft) => draft.map(({ after }) => after.location);
@@ -147,27 +134,5 @@ test('a second search finds nothing to do, whatever the fixes need and reveal', 
       t.is((await prove(resultsOf, made.split(' ').filter(Boolean))).made, made);
     }),
     { seed: 21, numRuns: 500 },
-  );
-});
-
-test('what a dropped file held comes to life, and what worked before does not', (t) => {
-  const policy = [
-    { kind: 'allow', name: 'Bash(ls)', grant: 'Bash(ls)', value: 'allow', file: 'f' },
-    { kind: 'deny', name: 'Bash(rm)', value: 'deny', file: 'f' },
-    { kind: 'mode', name: 'defaultMode', value: 'acceptEdits', file: 'f' },
-    { kind: 'allow', name: 'Read', grant: 'Read', value: 'allow', file: 'other' },
-  ];
-  const items = (state) => [
-    { kind: 'hook', name: 'Stop', file: 'f', state },
-    { kind: 'server', name: 'db', file: 'f', state },
-    { kind: 'hook', name: 'Start', file: 'other', state: 'on demand' },
-  ];
-  const dropped = unfixable('x', 'error', { code: 'settings-dropped' });
-  const before = outcomeOf([], () => ({ findings: [dropped], items: items('ignored') }), policy);
-  const after = outcomeOf([], () => ({ items: items('on demand') }), policy);
-  const script = { finding: finding('guard.sh', 'error', { code: 'hook-failed', file: 'other' }) };
-  t.deepEqual(
-    activations(before, after, [script]).map(({ kind, name }) => `${kind} ${name}`),
-    ['hook Stop', 'hook guard.sh', 'server db', 'allow Bash(ls)', 'mode acceptEdits'],
   );
 });

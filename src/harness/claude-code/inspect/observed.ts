@@ -11,9 +11,6 @@ import { sourcesOf } from '../read/sources.js';
 
 export const eventsOf = ({ evidence }: Trial) => sourcesOf(evidence).events;
 
-export const initEventOf = (trial: Trial): JsonObject | undefined =>
-  eventsOf(trial).all.find(({ type, subtype }) => type === 'system' && subtype === 'init');
-
 /** The value of a fact that is a list. It is `null` if the session doesn't show it. */
 export const listIn = ({ observation }: Trial, fact: string): string[] | null => listOf(observation.facts, fact);
 

@@ -12,14 +12,7 @@ import { manifestFile, marketplaceFile } from '../config/places.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { isAboutAgentKeys } from '../rules/prose/agent-keys.js';
-import {
-  type Advice,
-  eventAdvice,
-  serverAdvice,
-  shapeAdvice,
-  skippedGuard,
-  unknownEventAdvice,
-} from '../rules/settings/entry-advice.js';
+import { type Advice, serverAdvice, skippedEntryAdvice } from '../rules/settings/entry-advice.js';
 import { isRemark } from '../rules/settings/keys.js';
 import { outcomesOf } from '../rules/settings/rule-calls.js';
 import { isAboutScope } from '../rules/settings/scopes.js';
@@ -48,7 +41,7 @@ export function placedWarnings(survey: ClaudeSurvey, trials: FinishedTrials): Pl
   return [
     ...invalidServers(knownNamesTrial(trials), survey),
     ...invalidServers(meantServersTrial(trials), withMeantServers(survey)),
-    ...silent.filter((warning) => !ruleNamedBy(warning, survey)).flatMap((warning) => place(warning, survey)),
+    ...silent.filter((warning) => !ruleNamedBy(warning, survey)).flatMap((warning) => placeInFile(warning, survey)),
     ...onRules,
     ...sessions.flatMap((session) => sessionWarnings(session, survey)),
   ].filter(({ code, file }) => code !== 'settings-dropped' || dropped.every((source) => source.file !== file));
@@ -59,7 +52,7 @@ const invalidServers = (trial: Trial | undefined, survey: ClaudeSurvey): PlacedW
   warningsIn(trial, 'mcp-failed')
     .filter(({ subject }) => !(`mcp.${subject}` in (trial?.observation.facts ?? {})))
     .flatMap((warning) => splitByServer(warning, survey))
-    .flatMap((warning) => place(warning, survey));
+    .flatMap((warning) => placeInFile(warning, survey));
 
 /** Older releases reject a whole .mcp.json without naming the entry. This names each entry that has a plain fault. */
 function splitByServer(warning: Warning, survey: ClaudeSurvey): Warning[] {
@@ -88,9 +81,9 @@ function sessionWarnings({ trial, plugins }: PluginSession, survey: ClaudeSurvey
   return [
     ...warningsIn(trial)
       .filter((warning) => !isReportedElsewhere(warning) && !isHarmless(warning))
-      .flatMap((warning) => place(warning, survey, pluginOf(warning))),
+      .flatMap((warning) => placeInFile(warning, survey, pluginOf(warning))),
     ...plugins.flatMap((plugin) =>
-      installedPluginErrors(plugin, trial, survey).flatMap((warning) => place(warning, survey, plugin)),
+      installedPluginErrors(plugin, trial, survey).flatMap((warning) => placeInFile(warning, survey, plugin)),
     ),
   ];
 }
@@ -101,7 +94,7 @@ const isAboutInstalledPlugin = ({ code, subject = '', said = '' }: Warning): boo
     ? /@(?!(inline|skills-dir)$)/.test(subject)
     : code === 'harness-warning' && isPluginLogLine(said);
 
-function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning[] {
+function placeInFile(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): PlacedWarning | [] {
   const { code, subject = '' } = warning;
   const said = withoutCell(survey, warning.said ?? '');
   const file = fileOf(warning, said, survey, plugin);
@@ -114,30 +107,23 @@ function place(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plugin): P
   // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
   const fault =
     source && (!source.value || !survey.settings.some((json) => json.file === file)) ? faultIn(source) : undefined;
-  return [
-    {
-      ...warning,
-      file,
-      line: fault?.line ?? warning.line ?? lineIn(source, text, subject, quoted),
-      subject:
-        (code !== 'plugin-failed' && subject) || unique(quoted).join() || (code === 'harness-warning' ? said : ''),
-      said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
-      suggestion: fault?.fix ?? warning.suggestion,
-      finding: { ...(source && adviceOn(warning, source, survey)), ...warning.finding },
-    },
-  ];
+  const fallbackSubject = unique(quoted).join() || (code === 'harness-warning' ? said : '');
+  return {
+    ...warning,
+    file,
+    line: fault?.line ?? warning.line ?? lineIn(source, text, subject, quoted),
+    subject: code !== 'plugin-failed' && subject ? subject : fallbackSubject,
+    said: said.replace(/^\[\w+\] /, '').replace(/ \(did you mean "[^"]+"\?\)/g, ''),
+    suggestion: fault?.fix ?? warning.suggestion,
+    finding: { ...(source && adviceOn(warning, source, survey)), ...warning.finding },
+  };
 }
 
 function adviceOn(warning: Warning, source: JsonFile, { servers }: ClaudeSurvey): Advice | undefined {
   const { code, subject = '', said = '' } = warning;
   const edits = source.isPart ? undefined : syntaxEdits(source);
   if (edits) return { edits };
-  const isEvent = valueAt(source.value, ['hooks', subject]) !== undefined;
-  if (code === 'setting-skipped')
-    return (
-      eventAdvice(source, subject) ??
-      (isEvent ? unknownEventAdvice : { ...skippedGuard(subject), ...shapeAdvice(source, subject, said) })
-    );
+  if (code === 'setting-skipped') return skippedEntryAdvice(source, subject, said);
   const server = servers.find(({ file, name }) => file === source.file && name === subject);
   return code === 'mcp-failed' && server ? serverAdvice(server) : undefined;
 }

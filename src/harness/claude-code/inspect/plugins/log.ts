@@ -4,7 +4,7 @@ import type { Trial } from '../../../inspector.js';
 import { idInCell, isDuplicate } from '../../config/plugins/marketplaces.js';
 import type { Plugin } from '../../config/plugins/survey.js';
 import { announcedPluginErrors, pluginLogLines, readPluginLog } from '../../read/plugin-log.js';
-import { initEventOf, warningsIn, withRootVariable } from '../observed.js';
+import { eventsOf, warningsIn, withRootVariable } from '../observed.js';
 
 type LogMessages = Record<string, string>[];
 
@@ -37,7 +37,7 @@ export function announcedFailures(trial: Trial): Warning[] {
 
 export function isLoaded({ listing, name }: Plugin, trial: Trial): boolean {
   if (listing && isDuplicate(listing)) return false;
-  return mapsIn(initEventOf(trial)?.plugins).some((loaded) =>
+  return mapsIn(eventsOf(trial).init?.plugins).some((loaded) =>
     listing && loaded.source ? loaded.source === idInCell(listing) : loaded.name === name,
   );
 }

@@ -4,6 +4,7 @@ import { unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
+import { brokenScriptFinding } from '../../../shared/hooks/findings.js';
 import { type Start, withoutCell } from '../../../subject.js';
 import { type Hook, labelOf } from '../../config/declared.js';
 import { isFaultOfCopy, scriptIn } from '../../config/scripts.js';
@@ -62,7 +63,7 @@ function checkHook(hook: Hook, survey: ClaudeSurvey, sessions: Trial[]): Finding
   const common = { code: 'hook-failed', ...commandAt, subject: action } as const;
   const failure = sessions.map((trial) => failureOf(hook, survey, trial)).find(Boolean);
   const seen = failure && `It ran, and ${failure.cause}${failure.said ? ` (${failure.said})` : ''}.`;
-  const scriptFault = findScriptFault(event, codeOfHook(hook, survey));
+  const scriptFault = findScriptFault(hook, codeOfHook(hook, survey));
   if (scriptFault) return { ...common, ...scriptFault, evidence: seen ?? scriptFault.evidence };
   if (!seen) return undefined;
   if (isFaultOfCopy(survey.needs.get(hook), action, `${failure.cause} ${failure.said}`))
@@ -76,27 +77,18 @@ function checkHook(hook: Hook, survey: ClaudeSurvey, sessions: Trial[]): Finding
 }
 
 /** Finds why a hook's script can't start, from the files alone. */
-function findScriptFault(event: string, code: HookCode[]): HookFinding | undefined {
+function findScriptFault({ event, action, commandAt }: Hook, code: HookCode[]): HookFinding | undefined {
   const script = scriptIn(code);
+  const [, started] = code;
   // A script that is built or installed may be missing from a checkout and there when it is needed.
-  if (!script || /(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(script.file)) return undefined;
+  if (!script || !started || /(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(script.file))
+    return undefined;
   const { file, isDirect, mode } = script;
   const cannotRun = (cause: string) => `The ${event} hook can't run: ${file} ${cause}.`;
-  if (mode === undefined)
-    return {
-      message: cannotRun('is missing'),
-      evidence: 'There is no such file.',
-      fix: 'Correct the path, or add the script.',
-    };
+  if (mode === undefined || (isDirect && !(mode & 0o111)))
+    return brokenScriptFinding({ event, command: action, at: commandAt }, started);
   if (!isDirect) return undefined;
-  if (!(mode & 0o111))
-    return {
-      message: cannotRun('is not executable'),
-      evidence: `Its mode is ${(mode & 0o777).toString(8)}.`,
-      fix: `chmod +x ${file}, and commit that.`,
-      edits: [{ file, kind: 'make-executable' }],
-    };
-  const { text = '', shell } = code[1] ?? {};
+  const { text = '', shell } = started;
   const firstLine = { file, line: 1, subject: 'first line' };
   if (/^#! *(\S*\/env +)?[^\s]+\r\n/.test(text))
     return {

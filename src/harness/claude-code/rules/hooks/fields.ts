@@ -1,8 +1,8 @@
 import { isMap, type JsonObject } from '../../../../support/json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import { type FieldRead, fieldReads, namesKey } from '../../../shared/hooks/fields.js';
 import { type Hook, isOnTools, toolsInMatcher } from '../../config/declared.js';
-import { valueAt } from '../../warnings/layers.js';
 import { placeInCode } from './edits.js';
 import { type HookFinding, ifAny, standInRule } from './stand-in-rule.js';
 

@@ -25,7 +25,7 @@ export function unreadMisplacedFiles(survey: ClaudeSurvey, trials: FinishedTrial
     // A skill of that name that another folder defines says nothing of this file.
     const isDefinedElsewhere = ({ name, file }: Stray) =>
       survey.definitions.some((other) => other.names.includes(name) && baseOf(other.file) !== baseOf(file));
-    return survey.strays.filter(
+    return survey.misplaced.filter(
       (entry) =>
         scopes.includes(entry.plugin) &&
         !loaded.includes(entry.file) &&

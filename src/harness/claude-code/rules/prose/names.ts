@@ -55,7 +55,7 @@ const homeAdvice = ({ home }: ClaudeSurvey): string => (home ? '' : ' If only yo
 function checkNamedSkills(agent: Definition, survey: ClaudeSurvey, trial: Trial): (Finding | string)[] {
   const { file, text, names, uninstalled = [] } = agent;
   const loaded = skillNamesIn(trial);
-  const known = [...loaded, ...definedSkillNames(survey), ...survey.strays.map(({ name }) => name)];
+  const known = [...loaded, ...definedSkillNames(survey), ...survey.misplaced.map(({ name }) => name)];
   const mayBeElsewhere = (name: string) =>
     uninstalled.includes(name) ||
     isOfAbsentPlugin(name, survey) ||
@@ -107,7 +107,7 @@ function checkNamedAgent(skill: Definition, survey: ClaudeSurvey, trial: Trial):
   if ([...loaded, ...interactiveAgents, ...(isForked ? [] : copilotModes)].includes(name)) return undefined;
   // An agent that is written and not loaded has a finding of its own, or belongs to another session.
   const written = agentsIn(survey.definitions).filter((agent) => agent.names.includes(name));
-  const isMisplaced = survey.strays.some((other) => other.kind === 'agent' && other.name === lastPart(name));
+  const isMisplaced = survey.misplaced.some((other) => other.kind === 'agent' && other.name === lastPart(name));
   if (isMisplaced || written.some((agent) => !agentNameIn(agent, trial))) return undefined;
   if (isOfAbsentPlugin(name, survey))
     return `The agent ${name}, which a ${kind} names: its plugin is not among the inspected files.`;

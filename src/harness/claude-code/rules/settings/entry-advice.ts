@@ -34,10 +34,17 @@ export function eventAdvice({ file, value }: JsonFile, event: string): Advice | 
 export const skippedGuard = (path: string): Advice | undefined =>
   guardingEvents.some((event) => path.startsWith(`hooks.${event}.`)) ? { severity: 'error' } : undefined;
 
-export const unknownEventAdvice: Advice = {
-  fix: 'Put the hook under an event that this release has, such as PreToolUse, PostToolUse or Stop, or remove it.',
-  cause: 'unknown event',
-};
+/** The advice for a skipped entry of a file. `subject` is a hook event, or a path joined by dots. */
+export function skippedEntryAdvice(source: JsonFile, subject: string, said: string): Advice {
+  const ofMisspeltEvent = eventAdvice(source, subject);
+  if (ofMisspeltEvent) return ofMisspeltEvent;
+  if (valueAt(source.value, ['hooks', subject]) === undefined)
+    return { ...skippedGuard(subject), ...shapeAdvice(source, subject, said) };
+  return {
+    fix: 'Put the hook under an event that this release has, such as PreToolUse, PostToolUse or Stop, or remove it.',
+    cause: 'unknown event',
+  };
+}
 
 /** The advice for a hook that was skipped for its shape. `path` is joined by dots. */
 export function shapeAdvice({ file, value = {} }: JsonFile, path: string, message: string): Advice | undefined {

@@ -13,7 +13,7 @@ import { definedSkillNames } from '../../inspect/definitions.js';
 import { experiment, standInMarkdown } from '../../inspect/experiment.js';
 import { keptSettings } from '../../inspect/in-force.js';
 import { knownNameRows } from '../../inspect/known-names.js';
-import { eventsOf, initEventOf, loadedAgents, requestedModel } from '../../inspect/observed.js';
+import { eventsOf, loadedAgents, requestedModel } from '../../inspect/observed.js';
 import { noticesOf } from '../../warnings/notices.js';
 import { modelAliases } from '../prose/agent-limits.js';
 import { answersTo, type ClaudeRule, onlySlipOf, toRuleResult } from '../rule.js';
@@ -90,7 +90,7 @@ const builtInStyles = ['Explanatory', 'Learning'];
 
 /** The output style that the session was to have, if its request has none. */
 function missingStyle({ sessions: [first] }: Trials): string | undefined {
-  const name = first && initEventOf(first.trial)?.output_style;
+  const name = first && eventsOf(first.trial).init?.output_style;
   return typeof name === 'string' && !/^(default|)$/i.test(name) && !hasStyle(first?.trial) ? name : undefined;
 }
 
@@ -177,7 +177,7 @@ function unknownSkills(
 /** Checks the lists of .mcp.json servers. The user's own lists serve all their projects, so they are left alone. */
 function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName[] {
   const isUnread = survey.serverFiles.some(({ value, plugin }) => !plugin && !isMap(value?.mcpServers));
-  if (source.scope === 'userSettings' || isUnread || survey.strays.some(({ kind }) => kind === 'server')) return [];
+  if (source.scope === 'userSettings' || isUnread || survey.misplaced.some(({ kind }) => kind === 'server')) return [];
   const known = survey.servers.filter(({ file }) => file !== survey.home?.state?.file).map(({ name }) => name);
   // Claude Code compares the names as they stand in a tool's name.
   const plain = (name: string) => name.replace(/[^\w-]/g, '_');

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { hookConditions } from '#src/harness/claude-code/rules/hooks/conditions.js';
-import { conditionOf } from '#src/harness/claude-code/rules/hooks/named-calls.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved, once } from '../../../../../helpers/inspections.js';
+import { finds, inspect, settings } from './one-hook.js';
 
 const faulty = [
   ...['Bash(git commit*|git push*)', 'Bash(git commit:*)|Bash(git push:*)', 'Bash(git commit)', 'bash(npm *)'],
@@ -20,33 +20,42 @@ const sound = [
 ];
 const group = (condition, matcher) => ({ matcher, hooks: [{ type: 'command', command: 'true', if: condition }] });
 
-test('an if that misses what it names is found, and one that works is not', async (t) => {
-  const PreToolUse = [...faulty, ...sound].map((condition) => group(condition));
-  const hooks = { PreToolUse, PostToolUse: [group('Bash(npm test)', 'Edit|Write'), group('Edit(*.ts)', 'Write')] };
-  const files = { '.claude/settings.json': { hooks } };
-  const { findings } = await inspectSaved(t, 'hook-conditions', { rules: [hookConditions], files });
-  t.deepEqual(
-    findings.map(({ subject }) => subject),
-    [...faulty.map((condition) => `PreToolUse ${condition}: true`), 'PostToolUse Bash(npm test): true'],
-  );
-  t.deepEqual(
-    findings.flatMap(({ edits = [] }) => edits.map(({ value }) => value)),
-    ['Bash(git commit *)', 'Bash(npm *)'],
-  );
+const mended = { 'Bash(git commit)': 'Bash(git commit *)', 'bash(npm *)': 'Bash(npm *)' };
+
+const hooks = {
+  PreToolUse: [...faulty, ...sound].map((condition) => group(condition)),
+  PostToolUse: [group('Bash(npm test)', 'Edit|Write'), group('Edit(*.ts)', 'Write')],
+};
+const files = { '.claude/settings.json': { hooks } };
+const inspectAll = once((t) => inspectSaved(t, 'hook-conditions', { rules: [hookConditions], files }));
+
+const isFound = test.macro({
+  title: (_title, event, condition) => `on ${event}, the if ${condition} misses what it names`,
+  async exec(t, event, condition) {
+    const own = (await inspectAll(t)).findings.filter(({ subject }) => subject === `${event} ${condition}: true`);
+    t.is(own.length, 1);
+    t.deepEqual(
+      own[0].edits?.map(({ value }) => value),
+      mended[condition] && [mended[condition]],
+    );
+  },
 });
 
-test("brackets and signs in a rule's command don't make it an expression", (t) => {
-  for (const rule of ['Bash(pip install *==*)', 'Bash(echo $(date) *)', 'Bash(* $(*)'])
-    t.is(conditionOf(rule), undefined);
-  t.truthy(conditionOf('Bash(command == "rm")'));
+for (const condition of faulty) test(isFound, 'PreToolUse', condition);
+test(isFound, 'PostToolUse', 'Bash(npm test)');
+
+test('an if that works is no finding', async (t) => {
+  t.is((await inspectAll(t)).findings.length, faulty.length + 1);
 });
 
-test("no call has a word of the user's command, or a substitution", (t) => {
-  t.notRegex(
-    conditionOf('Bash(touch made*|git push:*)')
-      .calls.map(({ call }) => call.bash)
-      .join(),
-    /touch|made|git|push/,
-  );
-  t.is(conditionOf('Bash(`touch made`)'), undefined);
+test(finds, `hook-condition ${settings}:1`, 'true', { event: 'Stop', if: 'Bash(git *)' });
+test(finds, `hook-condition ${settings}:1`, 'true', { event: 'SessionEnd', if: 'Bash(git *)' });
+
+test("a plugin's if beside the matcher is moved into its one hook", async (t) => {
+  const group = { if: 'Bash(git *)', hooks: [{ type: 'command', command: 'true' }] };
+  const { findings } = await inspect(t, 'true', {
+    plugin: true,
+    files: { 'hooks/hooks.json': { hooks: { PreToolUse: [group] } } },
+  });
+  t.like(findings, [{ code: 'hook-condition', edits: [{ to: ['hooks', 'PreToolUse', 0, 'hooks', 0, 'if'] }] }]);
 });

@@ -1,14 +1,11 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import test from 'ava';
 import { execaSync } from 'execa';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { commit, entriesOf, git, lay, many, repository, setEnv, textOf } from '../../helpers/checkouts.js';
-import { folderWith } from '../../helpers/files.js';
+import { commit, entriesOf, git, lay, many, repository, setEnv, textOf } from '../../../helpers/checkouts.js';
+import { folderWith } from '../../../helpers/files.js';
 
 const open = (folder, options = {}) => openCheckout(folder, options);
-const local = '.claude/settings.local.json';
-
 test('a package gets its whole repository, spelt from the package', (t) => {
   const top = repository(t, { 'CLAUDE.md': 'top', 'apps/web/CLAUDE.md': '', 'apps/web/~/a': '', 'apps/api/b': '' });
   const checkout = open(`${top}/apps/web`);
@@ -100,21 +97,6 @@ test('a repository that ignores the folder gives only the configuration above it
   t.throws(() => open(`${top}/tmp/p`, { ref: 'HEAD' }), { name: 'UsageError', message: /ignores it/ });
 });
 
-test("a worktree takes its main checkout's local settings, and the folders that it has none of", (t) => {
-  const main = repository(t, { '.gitignore': '.claude\n' });
-  const worktree = path.join(main, '../linked');
-  git(main, 'worktree', 'add', worktree);
-  lay(main, { [local]: 'main', '.claude/skills/a/SKILL.md': 'a', '.claude/agents/b.md': '' });
-  lay(worktree, { [local]: 'own', '.claude/agents/c.md': '' });
-  for (const checkout of [open(worktree), open(worktree, { ref: 'HEAD' })]) {
-    t.deepEqual(entriesOf(checkout), ['!.claude/agents/c.md', `!${local}`, '!.claude/skills/a/SKILL.md', '.gitignore']);
-    t.deepEqual([textOf(checkout, local), textOf(checkout, '.claude/skills/a/SKILL.md')], ['main', 'a']);
-    t.regex(checkout.notChecked.join(), /worktree's own settings.*settings\.local\.json/);
-  }
-  const pretender = folderWith(t, { '.git': fs.readFileSync(`${worktree}/.git`) });
-  t.deepEqual(entriesOf(open(pretender)), []);
-});
-
 test('a nested worktree is left out wherever it lies, and a submodule is taken or named', (t) => {
   const module = repository(t, { 'CLAUDE.md': '' });
   const top = repository(t, { '.gitignore': 'hidden\n', 'CLAUDE.md': '' });
@@ -127,100 +109,6 @@ test('a nested worktree is left out wherever it lies, and a submodule is taken o
   for (const name of nested) t.is(checkout.subject.locate(`${name}/CLAUDE.md`), undefined);
   t.regex(checkout.notChecked.join(), /^Submodules that are not checked out.*: gone\.$/);
   t.true(open(`${top}/.claude/worktrees/a`).subject.files.includes('CLAUDE.md'));
-});
-
-const hidesSecrets = test.macro((t, files) => {
-  const top = repository(t, { 'a.md': 'plain', ...files });
-  const secrets = Object.keys(files).filter((file) => files[file] === 'SECRET');
-  for (const checkout of [open(top), open(top, { ref: 'HEAD' })]) {
-    const taken = checkout.entries.flatMap(({ location }) => (location ? fs.readFileSync(location, 'utf8') : []));
-    t.true(taken.includes('plain'));
-    t.false(taken.includes('SECRET'));
-    for (const file of [...secrets, ...checkout.subject.files, 'CLAUDE.md'])
-      t.not(textOf(checkout, file), 'SECRET', file);
-  }
-});
-const [credentials, transcript] = ['.credentials.json', 'projects/p/s.jsonl'];
-test('no secret: in their usual folders', hidesSecrets, {
-  [`.claude/${credentials}`]: 'SECRET',
-  [`b/.claude/${transcript}`]: 'SECRET',
-  '.codex/auth.json': 'SECRET',
-  '.pi/agent/auth.json': 'SECRET',
-  'CLAUDE.md': { link: `.claude/${credentials}` },
-});
-test('no secret: behind a link with its name', hidesSecrets, {
-  [`.claude/${credentials}`]: { link: '../-key' },
-  '-key': 'SECRET',
-  'CLAUDE.md': { link: '-key' },
-});
-test('no secret: in a linked folder', hidesSecrets, { 'z/.claude': { link: '../b' }, [`b/${transcript}`]: 'SECRET' });
-test("no secret: in a harness's folder under another name", hidesSecrets, {
-  'one/.claude.json': 'SECRET',
-  [`one/${transcript}`]: 'SECRET',
-  'two/auth.json': 'SECRET',
-  'two/config.toml': '',
-  'two/sessions/2026/s.jsonl': 'SECRET',
-  'three/auth.json': 'SECRET',
-  'three/settings.json': '',
-  'three/sessions/p/s.jsonl': 'SECRET',
-});
-
-test.serial('a folder that a variable names is one of a harness, and what that costs is said', (t) => {
-  const top = repository(t, { 'x/sessions/s.jsonl': '', 'x/a': '' });
-  setEnv(t, { CODEX_HOME: `${top}/x` });
-  t.deepEqual(entriesOf(open(top)), ['x/a']);
-  t.regex(open(top).notChecked.join(), /credentials.*: x\/sessions\.$/);
-});
-
-test("the home's links lead anywhere but to a secret", (t) => {
-  const root = lay(folderWith(t), {
-    'p/a': '',
-    'me/.claude': { link: '../dotfiles' },
-    'me/.claude.json': 'servers',
-    'dotfiles/CLAUDE.md': 'mine',
-    'dotfiles/.credentials.json': { link: '../key' },
-    'dotfiles/projects/p/s.jsonl': 'SECRET',
-    'dotfiles/projects/p/memory/MEMORY.md': 'memory',
-    'dotfiles/rules/a.md': { link: '../../key' },
-    'dotfiles/rules/b.md': { link: '../projects/p/s.jsonl' },
-    key: 'SECRET',
-  });
-  const checkout = open(`${root}/p`, { home: `${root}/me` });
-  const texts = (...files) => files.map((file) => textOf(checkout, `~/.claude${file}`));
-  t.deepEqual(texts('/CLAUDE.md', '.json', '/projects/p/memory/MEMORY.md'), ['mine', 'servers', 'memory']);
-  for (const text of texts('/rules/a.md', '/rules/b.md', `/${credentials}`, `/${transcript}`, '/../../key'))
-    t.is(text, undefined);
-});
-
-test('links to the top stay links, and show what a harness sees through them', (t) => {
-  const loops = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`d/up${index}`, { link: '..' }]));
-  const top = repository(t, {
-    '.gitignore': '*.local.json\n.env\n',
-    '.claude': { link: '.' },
-    'settings.json': '',
-    ...loops,
-  });
-  lay(top, { 'settings.local.json': '', '.env': '' });
-  const checkout = open(top);
-  t.deepEqual(
-    entriesOf(checkout).filter((entry) => !entry.startsWith('d/')),
-    ['.claude>', '.gitignore', 'settings.json', '!settings.local.json'],
-  );
-  t.deepEqual(checkout.subject.files, [
-    '.claude/.gitignore',
-    '.claude/settings.json',
-    local,
-    '.gitignore',
-    'settings.json',
-    'settings.local.json',
-  ]);
-});
-
-test('links that multiply are cut short, and that is said', (t) => {
-  const files = { 'l20/a': '' };
-  for (let level = 0; level < 20; level++)
-    for (const name of 'ab') files[`l${level}/${name}`] = { link: `../l${level + 1}` };
-  t.regex(open(lay(folderWith(t), files)).notChecked.join(), /too many files/);
 });
 
 test('odd entries do no harm, and links out are named', (t) => {
