@@ -90,7 +90,6 @@ export class CopyPlan {
       },
       without: (paths) => this.without(new Set([...paths].map((file) => `${top}/${file}`))).fixture(top),
       toJSON: () => identity,
-      schema1Identity: () => identity,
     };
   }
 

@@ -7,7 +7,7 @@ import type { Harness } from '../harness/harness.js';
 import type { FailedTrial, Survey, Trial } from '../harness/inspector.js';
 import { largestText, statIn } from '../harness/subject.js';
 import type { Matrix } from '../matrix/matrix.js';
-import type { CellRun } from '../run/cell.js';
+import { type CellRun, throwIfMachineFailed } from '../run/cell.js';
 import type { JudgedRun, Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { formatSize } from '../support/size.js';
@@ -146,7 +146,8 @@ export async function runOnce(runner: Runner, row: Row, target: Target): Promise
   };
   await runner.run([{ row, target }], { keep });
   const [run] = finished as [JudgedRun];
-  if (run.cell.fault === 'environment' || run.cell.fault === 'install') throw new RunError(run.cell.error ?? '');
+  throwIfMachineFailed([run.cell]);
+  if (run.cell.fault === 'install') throw new RunError(run.cell.error ?? '');
   return run;
 }
 

@@ -15,8 +15,10 @@ test('every finding code belongs to a rule', (t) => {
 test('no rule reads the disk', (t) => {
   t.true(ruleFiles.length > 15);
   const readsDisk = /node:fs|\b(readText|readBytes|readJson|statIn|statOf|filesUnder|listFolder)\(/;
+  // The source of a stand-in runs inside the harness, and is no code of the rule's.
+  const ownCode = (file) => read(repo, 'src', file).replace(/String\.raw`[^`]*`/g, '');
   t.deepEqual(
-    ruleFiles.filter((file) => readsDisk.test(read(repo, 'src', file))),
+    ruleFiles.filter((file) => readsDisk.test(ownCode(file))),
     [],
   );
 });
