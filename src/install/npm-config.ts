@@ -5,6 +5,7 @@ import type { Scratch } from '../process/scratch.js';
 import { credentialVariables } from '../protocol/registry.js';
 import { ancestorsOf, statOf } from '../support/files.js';
 import { filterMap } from '../support/json.js';
+import { memoize } from '../support/memoize.js';
 import { isDistrusted, trustedWorkingFolder } from './distrust.js';
 import { readLines } from './npmrc.js';
 
@@ -38,13 +39,8 @@ export interface ConfigFiles {
   globalFile?: string;
 }
 
-const configs = new WeakMap<Scratch, Promise<ConfigFiles>>();
-
-export function configFilesOf(scratch: Scratch, signal?: AbortSignal): Promise<ConfigFiles> {
-  const files = configs.get(scratch) ?? findConfig(scratch, signal);
-  configs.set(scratch, files);
-  return files;
-}
+/** Asks npm, once for each scratch folder, where its configuration files are. */
+export const configFilesOf = memoize(findConfig);
 
 /**
  * Returns the flags that make npm work in `<scratch>/package` with the configuration of the user's folder. `--prefix`

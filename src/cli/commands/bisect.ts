@@ -2,7 +2,7 @@ import { catalogue } from '../../harness/registry.js';
 import { bisect } from '../../investigate/bisect.js';
 import { findMatrix, selectRows } from '../../matrix/find.js';
 import { checkRunsOn, onOneHarness } from '../../matrix/rows/select-harness.js';
-import { bisectBlocks } from '../../report/answers.js';
+import { bisectBlocks } from '../../report/answers/bisect.js';
 import { schema } from '../../report/results/json.js';
 import { CachedRunner } from '../../run/cached-runner.js';
 import { withRunner } from '../../run/runner.js';

@@ -2,7 +2,7 @@ import { describeSkip, rootVariable } from '../../core/row.js';
 import { type Lockdown, lockDown } from '../../investigate/lockdown.js';
 import { findMatrix, selectRow } from '../../matrix/find.js';
 import { onOneHarness } from '../../matrix/rows/select-harness.js';
-import { lockdownBlocks } from '../../report/answers.js';
+import { lockdownBlocks } from '../../report/answers/lockdown.js';
 import { schema } from '../../report/results/json.js';
 import { isSkipped } from '../../run/cell.js';
 import { withRunner } from '../../run/runner.js';

@@ -1,7 +1,7 @@
 import { explainRow } from '../../investigate/why.js';
 import { findMatrix, selectRow } from '../../matrix/find.js';
 import { onOneHarness } from '../../matrix/rows/select-harness.js';
-import { whyBlocks } from '../../report/answers.js';
+import { whyBlocks } from '../../report/answers/why.js';
 import { schema } from '../../report/results/json.js';
 import { withRunner } from '../../run/runner.js';
 import { trialRunner } from '../../run/trials.js';

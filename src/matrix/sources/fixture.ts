@@ -9,16 +9,17 @@ import { readSourceTree, type SourceTree } from './tree.js';
 export class DiskFixture implements Fixture {
   private readonly tree: SourceTree;
   private readonly identity: string;
-  private schema1?: string;
 
   constructor(
     readonly location: string,
-    private readonly skip: (file: string) => boolean,
+    readonly skip: (file: string) => boolean,
     readonly name = path.basename(location),
   ) {
     this.tree = readSourceTree(location, { skip });
     const isContent = ({ relative }: { relative: string }) => !relative.split(path.sep).includes('.git');
-    this.identity = this.identify(this.tree.files.filter(isContent), this.tree.links.filter(isContent));
+    const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(location, relative)));
+    const files = this.tree.files.filter(isContent).map(({ relative, mode }) => [relative, mode, hashOf(relative)]);
+    this.identity = `${name}@${digestOf([...files, ...this.tree.links.filter(isContent)])}`;
   }
 
   get paths(): string[] {
@@ -46,20 +47,5 @@ export class DiskFixture implements Fixture {
 
   toJSON(): string {
     return this.identity;
-  }
-
-  schema1Identity(): string {
-    try {
-      this.schema1 ??= this.identify(readSourceTree(this.location, { skip: this.skip, followsAll: true }).files, []);
-    } catch {
-      // Schema 1 followed every link, and stored nothing for a source in which they make a loop.
-      this.schema1 = '';
-    }
-    return this.schema1;
-  }
-
-  private identify(files: SourceTree['files'], links: SourceTree['links']): string {
-    const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(this.location, relative)));
-    return `${this.name}@${digestOf([...files.map(({ relative, mode }) => [relative, mode, hashOf(relative)]), ...links])}`;
   }
 }
