@@ -3,6 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import type { Row } from '../../../core/row.js';
 import { ancestorsOf, isInside } from '../../../support/files.js';
 import { isMap, type JsonObject, unique } from '../../../support/json.js';
+import { mapAt } from '../../shared/config/config-file.js';
 import { jsonUpdater } from '../../shared/session/write-config.js';
 
 /** The settings files that Copilot reads in a project's folder. */
@@ -43,5 +44,9 @@ export function parseConfig(text: string | undefined): JsonObject | undefined {
   const value: unknown = parse(text?.trim() || '{}', errors, { allowTrailingComma: true });
   return errors.length === 0 && isMap(value) ? value : undefined;
 }
+
+/** Reads as much of a settings file as parses, whatever faults it has. */
+export const parseSettings = (text: string | null | undefined): JsonObject =>
+  mapAt(parse((text ?? '').replace(/^\uFEFF/, '')));
 
 export const updateConfig = jsonUpdater(parseConfig);

@@ -7,7 +7,7 @@ import type { DefinitionFolder } from './definitions.js';
 import { type ProgramFile, readProgramFile } from './program-files.js';
 
 /** A plugin that settings enable, from a marketplace that is a folder of the repository or the home. */
-export interface CopilotPlugin {
+interface CopilotPlugin {
   /** `name@marketplace`. */
   id: string;
   folder: string;
@@ -17,7 +17,7 @@ export interface CopilotPlugin {
   definitionFolders: DefinitionFolder[];
 }
 
-export interface CopilotMarketplace {
+interface CopilotMarketplace {
   name: string;
   folder: string;
   manifests: ProgramFile[];

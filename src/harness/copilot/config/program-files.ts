@@ -1,4 +1,4 @@
-import { type ParseError, parse as parseLeniently } from 'jsonc-parser';
+import { type ParseError, parse } from 'jsonc-parser';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
@@ -34,7 +34,7 @@ export function savedLike(source: ProgramFile, change: (value: JsonObject) => Js
 function withFaults({ text, value }: ProgramFile, json: string): string {
   if (value) return json;
   const errors: ParseError[] = [];
-  if (!isMap(parseLeniently(text, errors, { allowTrailingComma: true })) || errors.length > 0) return '{';
+  if (!isMap(parse(text, errors, { allowTrailingComma: true })) || errors.length > 0) return '{';
   const tokens = tokensOf(text).map((token) => token.text.trim());
   const code = tokens.filter((token) => !token.startsWith('/'));
   const hasComma = json !== '{}' && code.some((token, index) => token === ',' && /^[\]}]$/.test(code[index + 1] ?? ''));

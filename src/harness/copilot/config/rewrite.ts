@@ -1,10 +1,10 @@
-import { parse as parseLeniently } from 'jsonc-parser';
 import type { SavedText } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
 import { filterMap, mapValues } from '../../../support/json.js';
-import { cellPath, mapAt } from '../../shared/config/config-file.js';
+import { cellPath } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { fromTop, isInHome } from '../../subject.js';
+import { parseSettings } from './files.js';
 import { inertHooks } from './hooks.js';
 import { inertManifests, pluginSettings, skillFoldersIn } from './plugins.js';
 import { type ProgramFile, savedLike } from './program-files.js';
@@ -17,7 +17,7 @@ export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<st
   const texts = rewritePrograms(survey, withPrograms);
   for (const source of survey.settingsFiles) {
     const more = proseSettings(survey, source);
-    const kept = mapAt(parseLeniently(texts[source.file]?.text.replace(/^\uFEFF/, '') ?? ''));
+    const kept = parseSettings(texts[source.file]?.text);
     if (Object.keys(more).length > 0) texts[source.file] = savedLike(source, () => ({ ...kept, ...more }));
   }
   const unread = survey.plugins

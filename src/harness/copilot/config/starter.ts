@@ -13,7 +13,7 @@ export const starter = proseStarter({
   instructions(subject) {
     const always = /^(\.github\/copilot-instructions|AGENTS|CLAUDE|GEMINI)\.md$/;
     const files = subject.files.filter((file) => always.test(file) || isUnscoped(file, subject));
-    // Copilot sends one text once, and doesn't say from which of its files.
+    // Copilot sends a text only once, and doesn't say which of two equal files it came from.
     const byText = groupBy(files, (file) => readText(subject, file).trim());
     return [...byText.values()].flatMap((same) => (same.length === 1 ? same : []));
   },
@@ -36,7 +36,7 @@ function settingsRow(subject: Subject, repo: string): Starter['rows'] {
   const survey = surveyPrograms(subject);
   if (hookSources(survey).length + serverSources(survey).length === 0) return {};
   const isOff = survey.settingsFiles.some(({ meant }) => meant?.disableAllHooks);
-  // A clone lacks the local settings.
+  // A clone of the repository lacks settings.local.json, so its hooks are not expected.
   const running = survey.hooks.filter(
     ({ code, matcher, source }) =>
       code && !matcher && !isOff && !source.meant?.disableAllHooks && !source.file.endsWith('.local.json'),

@@ -8,12 +8,13 @@ import { notRunGaps, programKinds } from '../../shared/config/declared-programs.
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
 import { readText, type Subject, spell } from '../../subject.js';
+import { parseSettings } from '../config/files.js';
 import { scriptsOf } from '../config/hooks.js';
 import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
 import { rewrite } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { approvalsFile, lineIn, parseSettings, userSettingsFile } from '../routes/settings.js';
+import { approvalsFile, lineIn, userSettingsFile } from '../routes/settings.js';
 import { prohibitions } from './prohibitions.js';
 
 const policyFiles =

@@ -17,7 +17,7 @@ export const inspector: Inspector<CopilotSurvey> = {
   survey: surveyCopilot,
   rewrite,
   sessions: () => [{ id: 'first-request', row: (base) => base }],
-  // The rules find each fault that a session's warnings name, and know its line and its mend.
+  // No warning becomes a finding, because the rules find the same faults and also know the line and the fix.
   warnings: () => [],
   rules: [programsRule, definitionsRule, instructionsRule, misplacedRule, gapsRule],
   items: listItems,

@@ -5,10 +5,10 @@ import { absolutePathOf, realFoldersOf } from '../../shared/config/real-paths.js
 import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
-import { settingsNames } from '../config/files.js';
+import { parseSettings, settingsNames } from '../config/files.js';
 import { hooksIn, scriptsOf, withCode } from '../config/hooks.js';
 import { readProgramFile } from '../config/program-files.js';
-import { asClaudeRule, denyRulesIn, lineIn, parseSettings, userSettingsFile } from '../routes/settings.js';
+import { asClaudeRule, denyRulesIn, lineIn, userSettingsFile } from '../routes/settings.js';
 
 const kinds: Record<string, Prohibition['kind']> = { Read: 'read', Edit: 'write', Bash: 'run' };
 

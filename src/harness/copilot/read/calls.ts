@@ -56,7 +56,7 @@ function isRefusal({ name, result }: AnsweredCall, message: string): boolean {
   if (message.startsWith(`Tool '${name}' does not exist`)) return true;
   if (name === 'skill') return /^Skill (not found|is disabled)/.test(message);
   if (name === 'task' && message.startsWith('Unknown agent_type: ')) return true;
-  // A tool's own error is the same in the event and in the result. Copilot's refusal has these words in the result.
+  // A tool's own error has the same text in the event and the result. When Copilot refuses the input, they differ.
   return (
     /^(Invalid input|Multiple validation errors)/.test(result) && (result !== message || /^Multiple/.test(message))
   );

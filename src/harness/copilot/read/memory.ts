@@ -21,7 +21,7 @@ interface InstructionText {
 }
 
 const [opening, closing] = ['<custom_instruction>', '</custom_instruction>'];
-/** The text of such a file stands in the system prompt with no tag around it. */
+/** Matches the files whose text stands in the system prompt with no tag around it. */
 const unwrappedFile = /\.instructions\.md$|\/\.claude\/rules\/.*\.md$/i;
 /** The table in which Copilot names the files that hold only for some paths. */
 const fileTable = /^Here is a list of (?:instruction|nested \S+) files that contain\b.*\n(?:.+\n)*?(?:\|.*\|\n)+/gm;
@@ -70,7 +70,7 @@ function instructionTextsOf({ files, row, root }: Evidence): InstructionText[] {
   return texts.sort((a, b) => b.lines.length - a.lines.length);
 }
 
-/** The unwrapped files that the session changed or removed, and whose text before it the row doesn't give. */
+/** The unwrapped files that the session changed or removed, unless the row gives their old text. */
 function rewrittenFiles({ workspace: { before, after }, row }: Evidence): string[] {
   return Object.keys(before.files)
     .filter((name) => before.files[name] !== after.files[name])

@@ -1,21 +1,18 @@
 import path from 'node:path';
-import { findNodeAtLocation, parse, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { ownArguments } from '../../shared/session/flags.js';
-import { copilotHome, settingsNames, userSettingsPath } from '../config/files.js';
+import { copilotHome, parseSettings, settingsNames, userSettingsPath } from '../config/files.js';
 
 /** The user's settings, as a survey spells their path. */
 export const userSettingsFile = '~/.copilot/settings.json';
 
 /** The file in Copilot's home that holds what the user has approved for good, by folder. */
 export const approvalsFile = 'permissions-config.json';
-
-export const parseSettings = (text: string | null | undefined): JsonObject =>
-  mapAt(parse((text ?? '').replace(/^\uFEFF/, '')));
 
 /** The line of a value in a settings file, which may have comments. */
 export function lineIn(text: string, keys: Setting['keys']): number {

@@ -92,7 +92,10 @@ function explainDropped(
   // A command often only calls the skill of its name, and a project may mean to replace a plugin's or a home's.
   if (isCopy(definition, winner) || kind !== winner.kind || definition.plugin) return absence;
   const finding: Finding = {
-    ...{ code: 'shadowed', file, line: readFrontMatter(text).lineOf('name'), subject: name },
+    code: 'shadowed',
+    file,
+    line: readFrontMatter(text).lineOf('name'),
+    subject: name,
     message: `Another ${kind} is named ${name}, so the model never gets this one.`,
     evidence: `The session has ${name} from ${winner.file}.`,
     fix: 'Give one of them another name, or make one a link to the other.',

@@ -41,7 +41,10 @@ function overBudget(listed: DefinitionState[], { reading }: Trial): Finding[] {
     return !isDescribed && readFrontMatter(text).values.description;
   });
   return lost.slice(0, 1).map(({ definition: { file, text } }) => ({
-    ...{ code: 'listing-over-budget', file, line: readFrontMatter(text).lineOf('description'), subject: '' },
+    code: 'listing-over-budget',
+    file,
+    line: readFrontMatter(text).lineOf('description'),
+    subject: '',
     message: `The skill listing is over its budget, so the model doesn't get the description of ${plural(lost.length, 'skill')}: ${listSome(lost.map(({ name }) => name))}.`,
     evidence: 'The first request only names them.',
     fix: 'Shorten the descriptions, or give the skills that only users call disable-model-invocation: true.',

@@ -11,7 +11,7 @@ import { importedFiles, systemPrompt } from './loaded.js';
 const innermostImport =
   /\n\n<imported_custom_instruction source="[^"]*">\n(?:(?!<imported_custom_instruction ).)*?<\/imported_custom_instruction>/gs;
 
-/** Copilot puts each imported file right after the word that names it. */
+/** Removes the imported files, each of which Copilot puts right after the word that names it. */
 function withoutImports(text: string): string {
   const rest = text.replace(innermostImport, '');
   return rest === text ? text : withoutImports(rest);

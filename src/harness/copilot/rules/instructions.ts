@@ -61,7 +61,10 @@ function refusedImport({ file, line, written, standsAlone }: Import): Finding[] 
   if (!file.endsWith('/copilot-instructions.md') || !standsAlone || !/^(~?\/).*\.\w+$/.test(written)) return [];
   return [
     {
-      ...{ code: 'import-broken', file, line, subject: written },
+      code: 'import-broken',
+      file,
+      line,
+      subject: written,
       message: `The import of ${written} never arrives: Copilot takes no path that starts with ~ or /.`,
       evidence: `${file} is in the first request, and ${written} is not.`,
       fix: `Write the path from the folder of ${file}.`,
@@ -81,7 +84,11 @@ function findIgnoredScope(file: string, text: string): Finding[] {
   const line = lineOf(key);
   return [
     {
-      ...{ code: 'rule-unscoped', file, line, subject: key, cause: key },
+      code: 'rule-unscoped',
+      file,
+      line,
+      subject: key,
+      cause: key,
       message: `${key} has no effect, so these instructions are sent in every session.`,
       evidence: 'The first request holds the whole file.',
       ...(key === 'applyTo'

@@ -41,7 +41,7 @@ export function offeredAgents({ evidence }: Trial): { name: string; entry: strin
   });
 }
 
-/** File -> why Copilot's log says that it is no agent. */
+/** File -> the reason that Copilot's log gives for not loading it as an agent. */
 export function refusedAgents(where: Start, trial: Trial): Map<string, string> {
   const lines = readLog(trial.evidence).matchAll(
     /\[ERROR\] (.+?\.md): custom agent (?:markdown frontmatter is malformed: )?(.+)/gi,

@@ -128,7 +128,12 @@ function startedBy(subject: Subject, call: ShellNode, parent: HookCode, folders:
   const own = isSourced ? parent.interpreter : isInterpreted ? name : shebangOf(text);
   const isShell = own === undefined ? !/\.(py|[cm]?[jt]s|rb|pl|ps1|cmd|bat)$/.test(file) : shells.test(own);
   return {
-    ...{ ...common, file, offset: 0, text, written, mode: stats?.mode },
+    ...common,
+    file,
+    offset: 0,
+    text,
+    written,
+    mode: stats?.mode,
     shell: isShell ? readShell(text.replaceAll('\r\n', '\n')) : undefined,
     // A shell reads a file with no #! line itself.
     interpreter: own ?? parent.interpreter,

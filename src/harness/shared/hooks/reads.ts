@@ -87,7 +87,12 @@ function shellReads(code: HookCode, shell: ShellText): VariableRead[] {
     );
     return [
       {
-        ...{ name, text: node.text, code, line: code.offset + line, target: assignment?.name, at },
+        name,
+        text: node.text,
+        code,
+        line: code.offset + line,
+        target: assignment?.name,
+        at,
         fallback: operation && /[-=]/.test(operation.operator) ? operation.operand.value : undefined,
         isChecked: isTested || (operation !== undefined && !operation.operator.endsWith('?')),
         isAlternative: hasRival || outer !== undefined,

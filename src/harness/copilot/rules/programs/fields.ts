@@ -45,7 +45,7 @@ export function judgeFields(hook: CopilotHook, hookTrial: HookTrial): Finding[] 
     const first = real?.findIndex((key, index) => key !== keys[index]) ?? -1;
     return real && !names(real[first] ?? '') ? { ...read, real: real.join('.') } : [];
   });
-  // One script that was written for another event's fields is one fault.
+  // A script that reads several wrong fields gets one finding.
   return [...groupBy(misses, (miss) => miss.code.file ?? '').values()].map((all) => {
     const [{ path, real, code: piece, line }] = all;
     const pairs = [...new Map(all.map((one) => [one.path, one.real]))];

@@ -118,7 +118,10 @@ export function judgeDroppedFiles(
 export const judgeSkippedEvents = (source: ProgramFile, hookTrial: HookTrial): Finding[] =>
   isMap(source.meant?.hooks) && !hookTrial.ran('single')
     ? shapeFaults(source, '').map(({ why, ...fault }) => ({
-        ...{ code: 'setting-skipped', file: source.file, ...fault, severity: 'error' },
+        code: 'setting-skipped',
+        file: source.file,
+        ...fault,
+        severity: 'error',
         message: `A hook never runs, because ${why}.`,
         evidence: 'A stand-in that stood in no list did not run.',
       }))

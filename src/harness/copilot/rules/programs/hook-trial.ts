@@ -152,7 +152,7 @@ export interface HookTrial {
   firings(hook: WrittenHook): string[] | undefined;
   /** Whether a stand-in with the hook's doubtful key ran. */
   ranLike(hook: CopilotHook): boolean;
-  /** Whether the stand-in ran that had a timeout of 50, a missing `cwd`, an unmet `if`, or no list around it. */
+  /** Whether a stand-in with an oddity ran: a timeout of 50, a missing `cwd`, an unmet `if`, or no list around it. */
   ran(oddity: 'seconds' | 'folder' | 'if' | 'single'): boolean;
   /** Whether one of the session's calls, such as `claude-deny` or `preToolUse-block`, went ahead. */
   wentAhead(call: string): boolean;

@@ -10,10 +10,10 @@ import type { CopilotSurvey } from '../../config/survey.js';
 import type { FileTrial } from './file-trial.js';
 import type { HookTrial } from './hook-trial.js';
 
-/** A flag that names a folder stops no read below it, so only a name that is plainly a file's is advised. */
+/** A rule for a folder stops no read below it, so a flag is advised only for a name that is plainly a file's. */
 const plainFile = /^([\w.][\w.-]*\/)*(\.env|\.?\w[\w.-]*\.\w{2,})$/;
 
-/** The flag that does a rule's work, where there is one. */
+/** The `--deny-tool` flag that does a rule's work, if there is one. */
 export function flagFor(rule: string): string | undefined {
   const [, tool = '', given] = /^(\w+)(?:\((.*)\))?$/.exec(rule) ?? [];
   const kind = /^(bash|shell)$/i.test(tool) ? 'shell' : /^read$/i.test(tool) ? 'read' : undefined;
@@ -63,7 +63,9 @@ export const witness: Witness<CopilotSurvey> = {
       const fault = findings.find((one) => one.file === file && one.subject === 'permissions.deny');
       return (isInHome(file) ? [] : stringsIn(mapAt(meant?.permissions).deny)).map(
         (rule): Reach => ({
-          ...{ kind: 'deny', name: withoutSecrets(rule), file },
+          kind: 'deny',
+          name: withoutSecrets(rule),
+          file,
           ...(fault ? { state: 'fails', reason: fault.message } : { state: 'not checked' }),
         }),
       );

@@ -40,7 +40,8 @@ function droppedFile(source: ProgramFile, said: string, list: string): Finding {
   const named = servers.find(({ keys }) => ['.', ':'].some((end) => said.includes(keys.join('.') + end)));
   const isMisnamed = key !== undefined && !(list in meant);
   const { why, ...fault } = syntaxFault(source) ?? {
-    ...{ line: source.lineOf(isMisnamed ? [key] : (named?.keys ?? [])), subject: isMisnamed ? String(key) : '' },
+    line: source.lineOf(isMisnamed ? [key] : (named?.keys ?? [])),
+    subject: isMisnamed ? String(key) : '',
     why: list in meant ? 'it refuses a value' : `it has no "${list}"`,
     fix: list in meant ? 'Correct the value that Copilot names.' : `Put the servers under "${list}".`,
     // Visual Studio reads `servers` in a .mcp.json.
@@ -113,7 +114,10 @@ function judgeLanguageServers({ languageServerFiles: files, start }: CopilotSurv
     return servers
       .filter(({ entry }) => entry.fileExtensions === undefined || Array.isArray(entry.fileExtensions))
       .map(({ name, at }) => ({
-        ...{ code: 'settings-dropped', ...at, subject: name, evidence },
+        code: 'settings-dropped',
+        ...at,
+        subject: name,
+        evidence,
         message: `Copilot ignores this file, because ${name} has no map of fileExtensions.`,
         fix: 'Add one, such as "fileExtensions": {".ts": "typescript"}.',
       }));
