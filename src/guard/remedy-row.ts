@@ -17,7 +17,6 @@ export function withEdits(row: Row, edits: FileEdit[], identity: string): Row {
       for (const [file, edit] of edits) if (file.startsWith(`${top}/`)) editFile(root, file, edit);
     },
     toJSON: () => `${fixture.toJSON()}+${identity}`,
-    schema1Identity: () => `${fixture.schema1Identity()}+${identity}`,
   });
   const ownEdit = (file: string) => edits.find(([name]) => name === file)?.[1];
   return {
