@@ -16,7 +16,7 @@ import { measuredIn, nextRound, pairsOf, type Series, untestable } from './searc
 
 export const defaultStride = 8;
 
-interface HistoryJob extends Pick<ConfirmJob, 'update'> {
+interface HistorySearch extends Pick<ConfirmJob, 'update'> {
   matrix: Matrix;
   rows: Row[];
   /** Oldest first, both ends included. */
@@ -63,7 +63,7 @@ interface Track extends Series<Cell> {
 }
 
 /** Finds the releases at which the chosen facts of each row changed. If any session had to run, each change is confirmed. */
-export async function history(job: HistoryJob): Promise<History> {
+export async function history(job: HistorySearch): Promise<History> {
   const { matrix, versions, facts, stride } = job;
   const targets = versions.map((version) => fromNpm(matrix.harness, version));
   const tracks = job.rows.map((row) => trackOf(job, row, targets));
@@ -150,7 +150,7 @@ const leavesAnswerOpen = ({ row, fault, errorCode }: Cell, changes: Change[]): b
   errorCode === 'cut-short' ||
   (fault === 'session' && errorCode !== 'flag-rejected' && changes.every((change) => change.row !== row));
 
-function trackOf({ matrix, facts, stored }: HistoryJob, row: Row, targets: Target[]): Track {
+function trackOf({ matrix, facts, stored }: HistorySearch, row: Row, targets: Target[]): Track {
   const compared = comparedFacts(matrix, row, 'scripted');
   const selected: Selector = (fact) => (facts.length > 0 ? isNamed(facts, fact) : fact === verdict || compared(fact));
   const boundaries = new Boundaries(row, selected);

@@ -24,15 +24,25 @@ const typos = {
   },
 };
 
-test('what is valid and can hardly be meant is a warning', async (t) => {
+// A hook has no `t.teardown`.
+const teardowns = [];
+test.after.always(() => Promise.all(teardowns.map((teardown) => teardown())));
+
+test.before(async (t) => {
   const meant = { flags: { 'permission-mode': 'dontAsk' }, expect: { 'skills.offered': { excludes: 'absent' } } };
   const rows = { ...Object.values(typos), meant };
-  const { cells } = await project(t, { 'matrix.yaml': { rows } }).json(['run', '--on', '2.1.303'], 1);
-  for (const [index, warning] of Object.keys(typos).entries()) {
-    t.deepEqual(
-      cells[index].warnings.map((found) => found.slice(0, warning.length)),
-      [warning],
-    );
-  }
-  t.deepEqual(cells.at(-1).warnings, []);
+  const { json } = project({ is: t.is, teardown: (teardown) => teardowns.push(teardown) }, { 'matrix.yaml': { rows } });
+  const { cells } = await json(['run', '--on', '2.1.303'], 1);
+  t.context.cells = cells;
+});
+
+for (const [index, warning] of Object.keys(typos).entries()) {
+  test(`a valid row that can hardly be meant warns: ${warning}`, (t) => {
+    const starts = t.context.cells[index].warnings.map((found) => found.slice(0, warning.length));
+    t.deepEqual(starts, [warning]);
+  });
+}
+
+test('a row that is meant has no warning', (t) => {
+  t.deepEqual(t.context.cells.at(-1).warnings, []);
 });

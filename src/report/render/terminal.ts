@@ -3,7 +3,7 @@ import CliTable from 'cli-table3';
 import stringWidth from 'string-width';
 import { type Block, type Line, type ListItem, oneLine, printable, type Table, type Tone } from './blocks.js';
 
-interface TerminalOptions {
+interface TerminalLayout {
   width: number;
   colour: boolean;
 }
@@ -11,7 +11,7 @@ interface TerminalOptions {
 const styles = { good: 'green', bad: 'red', warn: 'yellow', changed: 'cyan', dim: 'dim', strong: 'bold' } as const;
 const diffTones: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'dim' };
 
-export const renderTerminal = (blocks: Block[], screen: TerminalOptions): string =>
+export const renderTerminal = (blocks: Block[], screen: TerminalLayout): string =>
   blocks
     .map(
       (block, index) =>
@@ -23,7 +23,7 @@ export const renderTerminal = (blocks: Block[], screen: TerminalOptions): string
 const followsClosely = (previous: Block | undefined, block: Block): boolean =>
   previous?.kind === 'heading' || (previous?.kind === 'text' && block.kind === 'text' && block.tone === undefined);
 
-function renderBlock(block: Block, screen: TerminalOptions): string {
+function renderBlock(block: Block, screen: TerminalLayout): string {
   if (block.kind === 'table') return renderTable(block, screen);
   if (block.kind === 'heading') return wrapLine({ text: block.text, tone: block.tone ?? 'strong' }, screen);
   if (block.kind === 'text') return wrapLine(block, screen);
@@ -33,17 +33,17 @@ function renderBlock(block: Block, screen: TerminalOptions): string {
   return block.lines.map((text) => `  ${paint(oneLine(text), toneOf(text), screen)}`).join('\n');
 }
 
-function renderItem(item: ListItem, screen: TerminalOptions): string {
+function renderItem(item: ListItem, screen: TerminalLayout): string {
   const indent = item.isNested ? '    ' : '  ';
   return wrapLine(item, screen, indent, `${indent}  `);
 }
 
-const paint = (text: string, tone: keyof typeof styles | undefined, { colour }: TerminalOptions): string =>
+const paint = (text: string, tone: keyof typeof styles | undefined, { colour }: TerminalLayout): string =>
   colour && tone ? styleText(styles[tone], text, { validateStream: false }) : text;
 
 function wrapLine(
   { text, tone }: { text: string; tone?: keyof typeof styles },
-  screen: TerminalOptions,
+  screen: TerminalLayout,
   first = '',
   rest = first,
 ): string {
@@ -69,7 +69,7 @@ export function wrap(text: string, width: number): string[] {
 }
 
 /** Draws a table if its longest words fit side by side. Otherwise it joins columns, or puts one row under another. */
-function renderTable(table: Table, screen: TerminalOptions): string {
+function renderTable(table: Table, screen: TerminalLayout): string {
   for (const candidate of [table, ...(table.narrow ? [joinColumns(table)] : [])]) {
     const widths = fitColumns(candidate, screen.width);
     if (widths) return drawTable(candidate, widths, screen);
@@ -150,7 +150,7 @@ function fitColumns({ head, rows }: Table, width: number): number[] | undefined 
 
 // cli-table3 cuts long words when it wraps, and its layout takes time by the square of the rows. So text is wrapped
 // here, and a long table is drawn in pieces that are joined at their borders.
-function drawTable({ head, rows }: Table, widths: number[], screen: TerminalOptions): string {
+function drawTable({ head, rows }: Table, widths: number[], screen: TerminalLayout): string {
   const content = [head.map((text) => [{ text, tone: 'strong' as const }]), ...rows].map((row) =>
     row.map((lines, index) => lines.map((item) => wrapLine(item, { ...screen, width: widths[index] ?? 1 })).join('\n')),
   );

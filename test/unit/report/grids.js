@@ -1,4 +1,6 @@
+import MarkdownIt from 'markdown-it';
 import { renderHtml } from '#src/report/render/html.js';
+import { renderBlock } from '#src/report/render/html-tags.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
 import { renderTerminal } from '#src/report/render/terminal.js';
 import { buildGrid } from '#src/report/results/grid.js';
@@ -40,7 +42,7 @@ export const sample = gridOf(
   ],
 );
 
-const hostile = '<img src=x onerror=alert(1)>|`a`**b**[c](http://d)\n# e\n```\n]]>&amp;\x1b[2J\x00"@f';
+export const hostile = '<img src=x onerror=alert(1)>|`a`**b**[c](http://d)\n# e\n```\n]]>&amp;\x1b[2J\x00"@f';
 /** A grid with markup and control characters wherever a user's text can stand. */
 export const trap = gridOf(
   {
@@ -62,3 +64,11 @@ export const trap = gridOf(
   ],
 );
 export const controls = /(?![\n\t])\p{Cc}/u;
+
+/** Asserts that `hostile` shows in some blocks, and that no format reads it as markup. */
+export function assertStaysText(t, blocks) {
+  t.regex(terminal(blocks, 1000), /<img src=x/);
+  t.notRegex(terminal(blocks), controls);
+  t.notRegex(new MarkdownIt({ html: true }).render(renderMarkdown(blocks)), /<img|<a |<strong>b|<code>a|<h1>e/);
+  t.notRegex(blocks.map(renderBlock).join(''), /<img/);
+}

@@ -2,7 +2,7 @@ import test from 'ava';
 import { rankOf } from '#src/derive/compare.js';
 import { diffBlocks, diffJson } from '#src/report/changes/diff.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
-import { terminal } from '../grids.js';
+import { assertStaysText, hostile, terminal } from '../grids.js';
 
 const labels = { releases: ['1.0.0', '1.0.1'], rows: ['b', 'a'], harnesses: ['claude-code@1.0.0', 'pi@1.0.1'] };
 
@@ -65,6 +65,14 @@ test('a matrix without a question gets one table', (t) => {
 test('between rows, what either row asks about leads', (t) => {
   const diff = diffOf({ rows: { a: {}, b: { expect: { exit: 0 } } } }, [alias, ['exit', 0, 1]], 'rows');
   t.deepEqual(outline(diff), ['What the matrix asks about', 'exit', 'Other differences', 'model']);
+});
+
+test("a user's text stays text in a diff", (t) => {
+  const diff = diffOf({ rows: { a: { markers: [hostile] } } }, [
+    [`reached.${hostile}`, false, true],
+    ['agents', [], [hostile]],
+  ]);
+  assertStaysText(t, diffBlocks(diff));
 });
 
 const broken = cellOf({ status: 'error', error: 'No.' });

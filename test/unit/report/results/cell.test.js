@@ -1,7 +1,7 @@
 import test from 'ava';
 import { cellBlocks } from '#src/report/results/cell.js';
 import { cellOf, matrixOf } from '../../../helpers/cells.js';
-import { terminal } from '../grids.js';
+import { assertStaysText, hostile, terminal } from '../grids.js';
 
 function blocksOf(source, fields) {
   const matrix = matrixOf(source);
@@ -17,6 +17,13 @@ test('show leads with each step and its result', (t) => {
   const sections = blocks.filter(({ level }) => level === 2).map(({ text }) => text);
   t.deepEqual(sections, ['Calls', 'Failures', 'Command line', 'Facts', 'Evidence']);
   t.regex(terminal(blocks), /1 +│ read: \.env +│ denied-by-rule .*2 +│ bash: cat \.env +│ ✗ ok /s);
+});
+
+test("a user's text stays text in show", (t) => {
+  assertStaysText(
+    t,
+    blocksOf({ rows: { a: { script: { read: hostile } } } }, { facts: { 'step.1': 'ok', reply: hostile } }),
+  );
 });
 
 const facts = { 'skills.description.loop': 'Text of the vendor.', 'skills.description.mine': 'Does my thing.' };

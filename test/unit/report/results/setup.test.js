@@ -1,7 +1,8 @@
 import test from 'ava';
+import { reportBlocks } from '#src/report/results/report.js';
 import { describeSetups } from '#src/report/results/setup.js';
 import { matrixOf } from '../../../helpers/cells.js';
-import { everyFormat, gridOf } from '../grids.js';
+import { assertStaysText, everyFormat, gridOf, hostile } from '../grids.js';
 
 function settingsOf(rows) {
   const matrix = matrixOf({ rows });
@@ -46,4 +47,9 @@ test('rows with different files look different', differs, (text) => ({ files: { 
 test('no format quotes a command in the settings', (t) => {
   const rows = { a: { settings: { apiKeyHelper: 'echo SHELL' } }, b: { setup: 'echo SHELL' } };
   for (const text of everyFormat(gridOf({ rows }))) t.notRegex(text, /SHELL/);
+});
+
+test("a program's name stays text", (t) => {
+  const settings = { ...hook('true', hostile), mcpServers: { [hostile]: { command: 'x' } } };
+  assertStaysText(t, reportBlocks([gridOf({ rows: { a: { settings } } })]));
 });
