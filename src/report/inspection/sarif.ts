@@ -9,8 +9,6 @@ import { type SarifOrigin, sarifLog } from '../render/sarif.js';
 import { nameOf } from '../targets.js';
 import { describeUnused } from './findings.js';
 
-export type { SarifOrigin };
-
 export function inspectionSarif(targets: TargetResult[], origin: SarifOrigin, unrun: UnrunHarness[] = []) {
   const all = targets.flatMap((target) =>
     [...target.findings, ...target.ignored].map((finding: RatedFinding | IgnoredFinding) => ({
