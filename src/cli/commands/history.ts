@@ -34,7 +34,7 @@ const action: Action = async ([argument = ''], options, signal) => {
   const stride = options.every ? 1 : (options.stride ?? defaultStride);
 
   return withPool(runnerOptions(options, signal), async (pool) => {
-    const jobs: HistoryJob[] = [];
+    const jobs: HarnessHistory[] = [];
     for (const { matrix, rows, ...ends } of ranges) {
       const runner = new Runner(matrix, pool);
       jobs.push({ runner, rows, question: { ...(await releaseRange(runner.versions, ends)), facts, stride } });
@@ -49,7 +49,7 @@ const action: Action = async ([argument = ''], options, signal) => {
   });
 };
 
-interface HistoryJob {
+interface HarnessHistory {
   runner: Runner;
   rows: Row[];
   question: { from: string; to: string; versions: string[]; facts: string[]; stride: number };
@@ -70,7 +70,7 @@ function rangesOf(set: MatrixSet, { from = '', to = '' }: Options) {
   });
 }
 
-async function trace({ runner, rows, question }: HistoryJob, results: string) {
+async function trace({ runner, rows, question }: HarnessHistory, results: string) {
   const { matrix } = runner;
   const { versions, ...asked } = question;
   const { facts, stride } = asked;
