@@ -72,7 +72,7 @@ interface ConfigLayout {
 }
 
 /** How a row becomes a command line, an environment and files. */
-export interface Launch {
+interface Launch {
   /** Raise this when a change to the launch can change a fact. Stored cells are then out of date. Default: 1. */
   revision?: number;
   /** The model of a row that names none. */
@@ -122,7 +122,7 @@ export interface Continuation {
 }
 
 /** What the loopback model needs to know while a session runs. */
-export interface Turns {
+interface Turns {
   /** A scripted step as a call of one of the harness's tools. */
   spellCall(call: PlainCall, context: CallContext): ToolCall;
   /** Present where the model can start a subagent. */
@@ -137,7 +137,7 @@ export interface Turns {
 }
 
 /** How a session that has ended is read. */
-export interface Reader {
+interface Reader {
   /** The absolute paths that `read` will ask about. */
   filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[]): string[];
   read(evidence: Evidence): Reading;
@@ -154,7 +154,7 @@ export interface Reader {
 }
 
 /** A tool that loads a skill by name, which `sweep` calls. */
-export interface SkillTool {
+interface SkillTool {
   /** Absent where no setting can turn a skill off. */
   locks?: Locks;
 }

@@ -16,7 +16,7 @@ export interface Starter {
   title: string;
   /** Row id -> its keys, as a matrix spells them. */
   rows: Record<string, JsonObject>;
-  /** Sentences to read before running it. */
+  /** Sentences that the user should read before running the matrix. */
   cautions: string[];
 }
 

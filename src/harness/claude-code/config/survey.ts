@@ -74,7 +74,6 @@ export interface ClaudeSurvey extends Survey, Configuration {
   topFolders: string[];
   imports: Import[];
   misplaced: Stray[];
-  strays: Stray[];
   outputStyles: OutputStyle[];
   /** The places that each person fills for themselves, so that they may hold any name. */
   personalPlaces: NamedPlace[];
@@ -103,7 +102,6 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     ? configuration
     : readConfiguration(subject, lenient);
   const hookCode = surveyHookCode(subject, hooks, definitions);
-  const misplaced = findMisplacedFiles(subject, configuration);
   const scripts = new Map<Hook, Script>();
   for (const hook of hooks) {
     const script = scriptIn(hookCode.get(hook) ?? []);
@@ -129,8 +127,7 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     imports,
     outputStyles: outputStylesIn(subject, files),
     personalPlaces: personalPlaces(subject, files),
-    misplaced,
-    strays: misplaced,
+    misplaced: findMisplacedFiles(subject, configuration),
     scripts,
     needs: new Map([...hooks, ...servers].map((program) => [program, needsOf(subject, program)])),
     realPaths: new Map([...instructions, ...imported.keys()].map((file) => [file, subject.locate(file) ?? file])),
