@@ -54,7 +54,6 @@ export interface Observation extends Collected, Omit<Target, 'problem'> {
   digest: string;
   /** The digest under which an earlier stored format kept the cell. JSON reports go on showing it. */
   formerDigest?: string;
-  schema1Digest?: string;
   /** The harness's `launch.revision` when the session ran. Absent means 1. */
   launchRevision?: number;
   /** Set if the row's `requires` kept it from running. */

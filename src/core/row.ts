@@ -24,8 +24,6 @@ export interface Fixture {
   without?(paths: Set<string>): Fixture;
   /** Identifies the fixture in a digest by its name and bytes. Its location and git's bookkeeping don't count. */
   toJSON(): string;
-  /** Unused, and about to be removed. */
-  schema1Identity?: ReturnType<typeof JSON.parse>;
 }
 
 /** What a `repo` gives the workspace. `local` are the harness's own files among them, which git ignores. */

@@ -79,10 +79,6 @@ export class Catalogue {
     return !this.isCompared(name) && !this.definitionOf(name)?.alwaysTracked;
   }
 
-  isAside(name: string): boolean {
-    return this.isProse(name);
-  }
-
   /**
    * Lists the facts that a session of this row gets, by name. It leaves out the families whose members only a session
    * knows.

@@ -51,17 +51,20 @@ export async function writeCellFiles(
   fs.writeFileSync(placeUnder(root, proseFileOf(file)), storedText(prose));
 }
 
-type ProseFile = z.infer<typeof proseShape>;
+type StoredProse = z.infer<typeof proseShape>;
 
 const proseFileOf = (file: string): string => path.join(path.dirname(file), 'prose', path.basename(file));
 
 const linkTo = ({ digest, source, build, facts, error }: Partial<TrackedCell>): string =>
   digestOf([digest, source, build, facts, error]);
 
-const belongsTo = (tracked: Observation, prose: ProseFile): boolean =>
+const belongsTo = (tracked: Observation, prose: StoredProse): boolean =>
   hasOwnTimes(tracked) ? prose.finishedAt === tracked.finishedAt : prose.of === linkTo(tracked);
 
-const withProse = (tracked: Observation, { of: _of, facts, varied, keptAside, ...times }: ProseFile): Observation => ({
+const withProse = (
+  tracked: Observation,
+  { of: _of, facts, varied, keptAside, ...times }: StoredProse,
+): Observation => ({
   ...tracked,
   ...times,
   facts: sortKeys({ ...tracked.facts, ...facts }),

@@ -75,5 +75,3 @@ export function withAskedProse<T extends Observation>(observation: T, asked: str
     ...(runs && { runs: { ...runs, values: mapValues(runs.values, (values, fact) => (isKept(fact) ? values : [])) } }),
   };
 }
-
-export { withAskedProse as keepAside };

@@ -16,8 +16,7 @@ interface Carried {
 }
 
 /** Gives the carried fields the names that they have in an `Observation`. */
-export function readCarried<T extends Carried>({ runs, ...stored }: T) {
-  const { schema1Digest } = stored;
+export function readCarried<T extends Carried>({ schema1Digest, runs, ...stored }: T) {
   return {
     ...stored,
     ...(schema1Digest !== undefined && { formerDigest: schema1Digest }),

@@ -40,7 +40,6 @@ export const schema1Cell: z.ZodType<Observation & { status: Status }> = z
     ...cell,
     harness: (harnesses.find(({ release }) => release.binary === cell.command[0]) ?? harnesses[0]).name,
     formerDigest: cell.digest,
-    schema1Digest: cell.digest,
     ...(cell.status === 'skipped' && { skipped: true as const }),
     ...(cell.error !== null && { errorCode: 'uncoded' as const }),
     warnings: cell.warnings.map((message) => warning('uncoded', message)),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { blankRow, type Fixture, type Row } from '../../core/row.js';
+import { blankRow, type Row } from '../../core/row.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { DiskFixture } from '../../matrix/sources/fixture.js';
 import { readSourceTree } from '../../matrix/sources/tree.js';
@@ -23,8 +23,7 @@ function identifyFixtures(value: unknown): unknown {
   return value instanceof DiskFixture ? identify(value) : value;
 }
 
-const identify = memoize((fixture: Fixture): string => {
-  const { name, location, skip } = fixture as Fixture & { skip(file: string): boolean };
+const identify = memoize(({ name, location, skip }: DiskFixture): string => {
   const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(location, relative)));
   try {
     const { files } = readSourceTree(location, { skip, followsAll: true });
