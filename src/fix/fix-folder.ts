@@ -1,6 +1,5 @@
 import type { Edit } from '../core/edit.js';
 import type { RatedFinding } from '../core/inspection.js';
-import { identityOf } from '../inspect/compare.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { digestOf, groupBy } from '../support/json.js';
 import { type Activation, activations } from './activations.js';
@@ -64,7 +63,7 @@ export async function fixFolder(folder: Folder, plan: FixPlan, signal: AbortSign
   };
 }
 
-/** Two harnesses can reach one file under two names, and then each has the same fix. The answer lists only the first. */
+/** Two harnesses can report one fault in other words, or under two names of its file. The answer lists only the first. */
 function repeatsAmong(fixes: Fix[], folder: Folder): Fix[] {
   const real = (file: string) => folder.checkout.subject.locate(file) ?? folder.placeOf(file);
   const withRealPaths = (edit: Edit) => ({
@@ -72,9 +71,11 @@ function repeatsAmong(fixes: Fix[], folder: Folder): Fix[] {
     file: real(edit.file),
     ...(edit.kind === 'move-file' && { to: real(edit.to) }),
   });
-  const keyOf = ({ finding, edits }: Fix) =>
-    identityOf({ ...finding, file: real(finding.file) }) + digestOf(edits.map(withRealPaths));
-  return [...groupBy(fixes, keyOf).values()].flatMap(([, ...others]) => others);
+  const keyOf = ({ finding: { code, file, line }, edits }: Fix) =>
+    digestOf([code, real(file), line, edits.map(withRealPaths)]);
+  return [...groupBy(fixes, keyOf).values()].flatMap(([first, ...others]) =>
+    others.filter(({ targets }) => !targets.some((target) => first.targets.includes(target))),
+  );
 }
 
 /** Fixes that share a file are written together. */

@@ -16,6 +16,7 @@ import type { Checkout } from './checkout/checkout.js';
 import { type CheckoutCopy, makeCopy } from './copy.js';
 import { inOrder, judgeSubject, withGaps } from './judge.js';
 import { judgeReach, type LocatedReach } from './reach.js';
+import { deadLinkFindings } from './rules/dead-links.js';
 import { type RecordedSubject, runTrials } from './trials.js';
 import { type Weighed, type WeighOptions, weigh } from './weigh.js';
 
@@ -101,12 +102,14 @@ async function recordAndJudge(
     copy,
     run,
   });
-  const found = judgeSubject(inspector, survey, trials, [
+  const notChecked = [
     ...fallbackReasons.map((reason) => `The folder's programs: with them no session ran to its end. ${reason}`),
     ...checkout.notChecked,
-    ...[...copies.values()].flatMap(({ notChecked }) => notChecked),
+    ...[...copies.values()].flatMap((made) => made.notChecked),
     ...unreadForSize(surveyed),
-  ]);
+  ];
+  const findings = deadLinkFindings(checkout, inspector.places);
+  const found = judgeSubject(inspector, survey, trials, { findings, notChecked });
   const recorded = { inspector, subject: checkout.subject, survey, trials };
   const mended = inspector.mended?.(checkout.subject, survey, trials);
   if (!mended) return { found, recorded };

@@ -1,25 +1,25 @@
 import { type FindingCode, findingCodes, severities } from '../core/finding-codes.js';
 import type { Finding, Gap, Inspection, RatedFinding, SessionItem } from '../core/inspection.js';
 import { contextSources } from '../facts/context.js';
-import type { FinishedTrials, Inspector, Survey } from '../harness/inspector.js';
+import type { FinishedTrials, Inspector, RuleResult, Survey } from '../harness/inspector.js';
 import { groupBy, mapValues, unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { warningRule } from './rules/warnings.js';
 
-/** Applies every rule to the recordings. `lacking` are the gaps that were known before any rule ran. */
+/** Applies every rule to the recordings. `ofCheckout` has the findings and gaps that were known before any rule ran. */
 export function judgeSubject(
   inspector: Inspector,
   survey: Survey,
   trials: FinishedTrials,
-  lacking: string[] = [],
+  ofCheckout: RuleResult = {},
 ): Inspection {
   const results = [...inspector.rules, warningRule(inspector)].map((rule) => rule.check(survey, trials));
-  const findings = withoutExplained(results.flatMap((result) => result.findings ?? []));
+  const findings = withoutExplained([...results, ofCheckout].flatMap((result) => result.findings ?? []));
   const items = inspector.items(survey, trials, findings).map((item) => withReason(item, findings));
   const gaps = [
     ...results.flatMap((result) => result.notChecked ?? []),
     ...undecidedNamesakes(items, survey),
-    ...lacking,
+    ...(ofCheckout.notChecked ?? []),
   ];
   const { parts, observation } = trials.sessions[0].trial;
   const { model } = observation.facts;

@@ -52,15 +52,6 @@ export async function inspectSaved(t, name, { on = 'claude-code', rules, files, 
   return found;
 }
 
-/** Lets the tests of a file share one inspection, which the first of them starts. */
-export function once(inspect) {
-  let result;
-  return (t) => {
-    result ??= inspect(t);
-    return result;
-  };
-}
-
 function checkoutOf(t, files, { home, managed, dir, prepare }) {
   const folder = folderWith(t, { ...files, ...(managed && { 'policy.json': managed }) });
   prepare?.(folder);

@@ -7,10 +7,20 @@ export type TreeEntry = { path: string; isIgnored: boolean } & (
   | { target: string }
 );
 
+/** A link at a place of configuration whose target is not in the repository. */
+export interface DeadConfigurationLink {
+  /** The path, from the top, under which a harness meets the link. */
+  place: string;
+  /** The link and its target, spelt from the inspected folder. */
+  file: string;
+  target: string;
+}
+
 /** A repository as it was read for inspection. */
 export interface Checkout {
   subject: Subject;
   entries: TreeEntry[];
+  deadLinks?: DeadConfigurationLink[];
   /** Sentences: what a real session has and this checkout lacks. */
   notChecked: string[];
 }

@@ -5,6 +5,7 @@ const headings = {
   submodule: 'Submodules that are not checked out (git submodule update --init gets them)',
   submoduleCommit: 'Submodules whose commit at the base is not on this machine (git fetch in each gets it)',
   outside: 'Links that lead out of the folder',
+  unmade: 'Links to configuration that is not here, and that git ignores or has not checked out',
   secret: 'Configuration that leads to a credential, a transcript or a nested worktree, which is never read',
   state: "Left out, since they seem to be a harness's credentials or transcripts",
   unreadable: "Files and folders that can't be read, or whose names are too long or not UTF-8",

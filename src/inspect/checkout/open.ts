@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '../../support/errors.js';
 import { isInside, resolvePath } from '../../support/files.js';
 import { readBase } from './base.js';
 import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
+import { findDeadLinks } from './dead-links.js';
 import { attempt, childrenOf, isAtOrBelow, realPath } from './disk.js';
 import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
 import { Gaps } from './gaps.js';
@@ -55,6 +56,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   if (top === home && ref !== undefined) gaps.add('home', home);
   for (const file of listing.emptySubmodules) gaps.add('submodule', file);
   for (const file of configurationAbove(top, homes)) gaps.add('above', file);
+  const deadLinks = findDeadLinks(own, extent, gaps);
 
   if (managed !== undefined && locateUnlessWithheld(managed, withheld) === undefined)
     throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
@@ -83,6 +85,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
       locate,
     },
     entries: tree.entries,
+    deadLinks,
     notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
   };
 }

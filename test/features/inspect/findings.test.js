@@ -1,6 +1,6 @@
 import test from 'ava';
+import { testEachFinding } from '../../helpers/each-finding.js';
 import { hookOn, pretty } from '../../helpers/files.js';
-import { once } from '../../helpers/inspections.js';
 import { inspectFiles, matter, notesServer } from '../../helpers/real-inspections.js';
 
 // One repository has each kind of fault. It is inspected once, and each finding has a test of its own.
@@ -107,21 +107,12 @@ const expected = [
   'shadowed .claude/commands/twin.md twin',
 ];
 
-const inspect = once((t) => inspectFiles(t, files, ['--trust'], 1));
-
-for (const finding of expected)
-  test(`finds ${finding}, once`, async (t) => {
-    const { brief } = await inspect(t);
-    t.is(brief.filter((line) => line === finding).length, 1);
-  });
-
-test('finds nothing else', async (t) => {
-  const { brief } = await inspect(t);
-  t.deepEqual(
-    brief.filter((line) => !expected.includes(line)),
-    [],
-  );
-});
+const inspect = testEachFinding(
+  'that repository',
+  (t) => inspectFiles(t, files, ['--trust'], 1),
+  ({ brief }) => brief,
+  Object.fromEntries(expected.map((finding) => [finding, finding])),
+);
 
 for (const subject of ['Write(./locked.txt)', 'effortLevel', 'PreTooluse', './gone.sh', 'docs/gone.md', 'sonet'])
   test(`the finding on ${subject} is on its line`, async (t) => {

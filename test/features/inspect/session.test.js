@@ -153,3 +153,22 @@ test.serial('instructions in UTF-16 are a finding that names the cause', async (
   const { findings } = await inspectFolder(t, top);
   t.like(findings, [{ code: 'not-loaded', file: 'CLAUDE.md', fix: 'Save it as UTF-8.' }]);
 });
+
+test.serial('a link to a skill that was never committed is a finding, in SARIF too', async (t) => {
+  const top = repository(t, { '.claude/skills/notes': { link: '../../.agents/skills/notes' } });
+  const { stdout, exitCode } = await project(t).probe([
+    'inspect',
+    top,
+    '--on',
+    specOf('claude-code'),
+    '--format',
+    'sarif',
+  ]);
+  t.is(exitCode, 1);
+  t.like(JSON.parse(stdout).runs[0].results, [
+    {
+      ruleId: 'path-missing',
+      locations: [{ physicalLocation: { artifactLocation: { uri: '.claude/skills/notes' } } }],
+    },
+  ]);
+});

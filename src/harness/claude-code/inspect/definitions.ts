@@ -2,7 +2,7 @@ import type { ListedSkill } from '../../../facts/session.js';
 import { groupBy, mapsIn, toList } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { valueAt } from '../../shared/config/saved-json.js';
-import { type Definition, isDescribedAs } from '../config/definitions.js';
+import { type Definition, isDescribedAs, isYes } from '../config/definitions.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { fileNamedBy } from './in-force.js';
@@ -55,6 +55,17 @@ export function viewSkills(definitions: Definition[], trial: Trial): SkillView[]
     const own = entries?.find(({ description }) => isDescribedAs(definition, description));
     return { definition, name, listed: own ?? entries?.at(-1) };
   });
+}
+
+export const isUserOnly = ({ values }: Definition): boolean => isYes(values['disable-model-invocation']);
+
+/** The command that the model is offered under a user-only skill's name. A typed /name still runs the skill. */
+export function commandListedFor({ definition, name, listed }: SkillView, all: SkillView[]): Definition | undefined {
+  if (!listed || definition.kind !== 'skill' || !isUserOnly(definition)) return undefined;
+  const namesakes = all.filter((other) => other.name === name).map((other) => other.definition);
+  return namesakes.find(
+    (other) => other.kind === 'command' && !isUserOnly(other) && isDescribedAs(other, listed.description),
+  );
 }
 
 /** The skills that the session has, or that load once a file under their `paths` is touched. */

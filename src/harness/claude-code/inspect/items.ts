@@ -11,6 +11,7 @@ import { unreadMisplacedFiles } from '../rules/prose/misplaced.js';
 import { viewServers } from '../rules/settings/servers.js';
 import {
   agentNameIn,
+  commandListedFor,
   definitionsBySession,
   hidingSetting,
   inlineServersIn,
@@ -111,8 +112,9 @@ function definitionItems(session: SessionDefinitions, survey: ClaudeSurvey, find
     counted.add(`${list} ${name}`);
     return { ...item, bytes: sizes[list](item.name) };
   };
-  const skills = viewSkills(definitions, trial).map(({ definition, name, listed }) => {
-    if (listed) return toItem(definition, name, 'offered');
+  const skills = viewSkills(definitions, trial).map((view, _index, all) => {
+    const { definition, name, listed } = view;
+    if (listed) return toItem(definition, name, commandListedFor(view, all) ? 'on demand' : 'offered');
     if (trial.reading.skills === null) return toItem(definition, name, 'not checked');
     const loadsLater = name !== undefined || (definition.values.paths && checked.includes(definition));
     return toItem(definition, name, loadsLater ? 'on demand' : 'ignored');

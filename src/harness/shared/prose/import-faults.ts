@@ -41,6 +41,12 @@ export function checkImport(item: Import, loaded: string[], survey: Survey, main
     const to = fromImporter(named);
     return say('the path must follow the @ directly', `Write @${to}.`, { from: restOfLine, to });
   }
+  const unloaded = documentsUnderGlob(restOfLine, folder, loaded, survey);
+  if (unloaded[0])
+    return say(
+      'an import takes no wildcard',
+      `Import each file by its own path, such as @${fromImporter(unloaded[0])}.`,
+    );
   const spelledOut = resolveFrom(survey, folder, restOfLine.replaceAll('\\', '/'));
   const isLost = (other: string) => other !== bare && files.includes(other) && !loaded.includes(other);
   if (/[ \\]/.test(restOfLine) && isLost(spelledOut))
@@ -72,4 +78,14 @@ export function checkImport(item: Import, loaded: string[], survey: Survey, main
   const proper = atRoot ?? item.nearMiss;
   if (!proper) return say('there is no such file', `Correct the path, which is relative to ${file}.`);
   return say('there is no such file', `Did you mean @${fromImporter(proper)}?`, { from, to: fromImporter(proper) });
+}
+
+/** The documents that a path such as `docs/*` names, if none of them arrived. A folder of code is an alias or a package. */
+function documentsUnderGlob(text: string, folder: string, loaded: string[], survey: Survey): string[] {
+  const start = /^([\w.][\w./-]*)\/(?:\\?\*\\?\*\/)?(?:\\?\*){1,2}(?:\.md)?(?![\w/*\\]|\.\w)/.exec(text)?.[1];
+  if (start === undefined) return [];
+  const prefix = `${resolveFrom(survey, folder, start)}/`;
+  const below = survey.files.filter((file) => file.startsWith(prefix));
+  const documents = below.filter((file) => file.endsWith('.md'));
+  return documents.length * 2 > below.length && !documents.some((file) => loaded.includes(file)) ? documents : [];
 }

@@ -58,7 +58,7 @@ export const hookPlainText = standInRule({
 const allText = (code: HookCode[]): string => code.map(withoutComments).join('\n');
 
 /** Whether Claude Code waits for the hook, and probe can read all of its code. */
-const canJudge = ({ entry }: Hook, code: HookCode[]): boolean =>
+export const canJudge = ({ entry }: Hook, code: HookCode[]): boolean =>
   !entry.async && !entry.asyncRewake && !code.some(({ isOpaque }) => isOpaque);
 
 /** Code that also answers in Claude Code's own form, or that names another harness, prints its other answers for that harness. */

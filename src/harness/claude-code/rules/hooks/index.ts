@@ -7,6 +7,7 @@ import { hookOutput } from './output.js';
 import { hookHomePaths, hookQuoting } from './paths.js';
 import { hookShell } from './shell.js';
 import { hookStatuses } from './statuses.js';
+import { hookLostReason, hookLostWarning } from './streams.js';
 import { hookSwitches } from './switches.js';
 import { hookTimeouts } from './timeouts.js';
 import { hookUnnamedGuards } from './unnamed.js';
@@ -18,5 +19,6 @@ const causes = [hookVariables, hookShell, hookHomePaths, hookQuoting, hookAnswer
 export const hookRules = [
   ...[hookSwitches, hookMatchers, hookConditions, hookConditionsOutside, hookConditionsWithoutTool],
   ...causes,
-  ...[hookCommands(causes), hookFields, hookStatuses, hookTimeouts, hookOutput, hookPlainText, hookUnnamedGuards],
+  ...[hookCommands(causes), hookFields, hookStatuses, hookTimeouts, hookOutput, hookPlainText],
+  ...[hookLostReason, hookLostWarning, hookUnnamedGuards],
 ];

@@ -45,6 +45,12 @@ const onEveryEvent = [
 /** What a stand-in prints as plain text, to be looked for in the requests. */
 export const plainText = (event: string): string => `plain-text-of-${event}`;
 
+export const errorText = (event: string): string => `error-text-of-${event}`;
+/** What two stand-ins print before they block a call. */
+export const reasons = { onOutput: 'reason-on-output', onError: 'reason-on-error' };
+/** The model is told a blocking hook's command, so a text that is looked for must not stand in the command whole. */
+const printsInHalves = (text: string): string => `printf %s%s ${text.replace('-', ' -')}`;
+
 /** Top-level answers that guards print and that a release may ignore. The refusals come first. */
 export const doubtedAnswers: [string, string | boolean][] = [
   ['decision', 'deny'],
@@ -61,7 +67,10 @@ export const doubtedAnswers: [string, string | boolean][] = [
 
 function standInHooks(): JsonObject {
   const groups: Record<string, JsonObject[]> = Object.fromEntries(
-    events.map((event) => [event, [{ hooks: [...onEveryEvent, commandHook(`echo ${plainText(event)}`)] }]]),
+    events.map((event) => [
+      event,
+      [{ hooks: [...onEveryEvent, commandHook(`echo ${plainText(event)}; ${printsInHalves(errorText(event))} >&2`)] }],
+    ]),
   );
   groups.SessionStart?.push({
     hooks: [
@@ -78,7 +87,8 @@ function standInHooks(): JsonObject {
     { matcher: 'Bash', hooks: [commandHook('echo status-one; exit 1')] },
     { matcher: 'Bash', if: 'Bash(false)', hooks: [commandHook('echo outer-if')] },
     { matcher: 'Bash', hooks: answers },
-    { matcher: 'Read|Write|Edit', hooks: [commandHook('exit 2')] },
+    { matcher: 'Read', hooks: [commandHook(`${printsInHalves(reasons.onOutput)}; exit 2`)] },
+    { matcher: 'Write|Edit', hooks: [commandHook(`${printsInHalves(reasons.onError)} >&2; exit 2`)] },
   );
   groups.PostToolUse?.push({ matcher: 'Bash', hooks: [commandHook('echo called')] });
   for (const event of ['SubagentStart', 'SubagentStop'])

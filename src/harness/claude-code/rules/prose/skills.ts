@@ -1,8 +1,8 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
-import { type Definition, descriptionOf, isDescribedAs, isNo, isYes, letters } from '../../config/definitions.js';
-import { type SkillView, skillsBySession } from '../../inspect/definitions.js';
+import { type Definition, descriptionOf, isDescribedAs, isNo, letters } from '../../config/definitions.js';
+import { commandListedFor, isUserOnly, type SkillView, skillsBySession } from '../../inspect/definitions.js';
 import { isListingOverBudget, listIn } from '../../inspect/observed.js';
 import { type ClaudeRule, toRuleResult } from '../rule.js';
 import { checkEncoding } from './encoding.js';
@@ -25,13 +25,19 @@ export const skills: ClaudeRule = {
 
 const renameIfBuiltIn = "If the name is one of Claude Code's own, rename it.";
 
-const isUserOnly = ({ values }: Definition): boolean => isYes(values['disable-model-invocation']);
-
 function checkSkill({ definition, name, listed }: SkillView, all: SkillView[], trial: Trial): Finding | Finding[] {
   if (name === undefined) return checkAbsent(definition, trial);
   if (!listed) return [];
   const told = listed.description ?? '';
   const namesakes = all.filter((other) => other.name === name && other.definition.file !== definition.file);
+  const command = commandListedFor({ definition, name, listed }, all);
+  if (command)
+    return {
+      ...findingOn(definition, 'still-offered', 'disable-model-invocation'),
+      message: `The model is still offered ${name}, through ${command.file}.`,
+      evidence: `The skill listing has ${name} as "${clip(told, 80)}".`,
+      fix: 'Remove or rename the command, or give it disable-model-invocation: true too.',
+    };
   if (namesakes.length > 0) {
     const rival = namesakes.find((other) => isDescribedAs(other.definition, told));
     return rival ? checkShadowed(definition, rival.definition, name, told) : [];

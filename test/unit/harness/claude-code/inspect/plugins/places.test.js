@@ -3,8 +3,9 @@ import { placeInPlugin } from '#src/harness/claude-code/inspect/plugins/places.j
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
+import { testEachFinding } from '../../../../../helpers/each-finding.js';
 import { folderWith } from '../../../../../helpers/files.js';
-import { inspectSaved, once } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspections.js';
 import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../../helpers/plugins.js';
 
 const inspect = (t, name, files, more) =>
@@ -69,20 +70,16 @@ const expected = {
   [`${marketplaceFile}:12`]: [['set', 'plugins.9.commands.0', './more/a.md']],
   [`${marketplaceFile}:13`]: [['set', 'plugins.10.source', './source']],
 };
-const inspectFaulty = once(async (t) => placesAndEdits(await inspect(t, 'faults', filesOf(faulty))));
-
-for (const [place, edits] of Object.entries(expected))
-  test(`the fault at ${place} is on the line of its key, with ${edits.length} edits`, async (t) => {
-    t.deepEqual((await inspectFaulty(t))[place], edits);
-  });
+const comma = 'comma/.lsp.json:3';
+const inspectFaulty = testEachFinding(
+  'those plugins',
+  async (t) => placesAndEdits(await inspect(t, 'faults', filesOf(faulty))),
+  (found) => Object.entries(found).flatMap((entry) => (entry[0] === comma ? [] : JSON.stringify(entry))),
+  Object.fromEntries(Object.entries(expected).map((entry) => [entry[0], JSON.stringify(entry)])),
+);
 
 test('a stray comma is mended in the text', async (t) => {
-  t.is((await inspectFaulty(t))['comma/.lsp.json:3'][0][0], 'replace');
-});
-
-test('those plugins have no other fault', async (t) => {
-  const others = Object.keys(await inspectFaulty(t)).filter((place) => !(place in expected));
-  t.deepEqual(others, ['comma/.lsp.json:3']);
+  t.is((await inspectFaulty(t))[comma][0][0], 'replace');
 });
 
 test("with consent, a server's fault is on the line of its key", async (t) => {

@@ -1,6 +1,7 @@
 import test from 'ava';
 import { hookConditions } from '#src/harness/claude-code/rules/hooks/conditions.js';
-import { inspectSaved, once } from '../../../../../helpers/inspections.js';
+import { testEachFinding } from '../../../../../helpers/each-finding.js';
+import { inspectSaved } from '../../../../../helpers/inspections.js';
 import { finds, inspect, settings } from './one-hook.js';
 
 const faulty = [
@@ -27,26 +28,16 @@ const hooks = {
   PostToolUse: [group('Bash(npm test)', 'Edit|Write'), group('Edit(*.ts)', 'Write')],
 };
 const files = { '.claude/settings.json': { hooks } };
-const inspectAll = once((t) => inspectSaved(t, 'hook-conditions', { rules: [hookConditions], files }));
+const missing = [...faulty.map((condition) => ['PreToolUse', condition]), ['PostToolUse', 'Bash(npm test)']];
 
-const isFound = test.macro({
-  title: (_title, event, condition) => `on ${event}, the if ${condition} misses what it names`,
-  async exec(t, event, condition) {
-    const own = (await inspectAll(t)).findings.filter(({ subject }) => subject === `${event} ${condition}: true`);
-    t.is(own.length, 1);
-    t.deepEqual(
-      own[0].edits?.map(({ value }) => value),
-      mended[condition] && [mended[condition]],
-    );
-  },
-});
-
-for (const condition of faulty) test(isFound, 'PreToolUse', condition);
-test(isFound, 'PostToolUse', 'Bash(npm test)');
-
-test('an if that works is no finding', async (t) => {
-  t.is((await inspectAll(t)).findings.length, faulty.length + 1);
-});
+testEachFinding(
+  'these conditions',
+  (t) => inspectSaved(t, 'hook-conditions', { rules: [hookConditions], files }),
+  ({ findings }) => findings.map(({ subject, edits = [] }) => `${subject} -> ${edits.map(({ value }) => value)}`),
+  Object.fromEntries(
+    missing.map(([event, rule]) => [`${rule} on ${event}`, `${event} ${rule}: true -> ${mended[rule] ?? ''}`]),
+  ),
+);
 
 test(finds, `hook-condition ${settings}:1`, 'true', { event: 'Stop', if: 'Bash(git *)' });
 test(finds, `hook-condition ${settings}:1`, 'true', { event: 'SessionEnd', if: 'Bash(git *)' });

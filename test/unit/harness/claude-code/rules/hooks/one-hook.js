@@ -9,6 +9,7 @@ import { hookFields } from '#src/harness/claude-code/rules/hooks/fields.js';
 import { hookHomePaths, hookQuoting } from '#src/harness/claude-code/rules/hooks/paths.js';
 import { hookShell } from '#src/harness/claude-code/rules/hooks/shell.js';
 import { hookStatuses } from '#src/harness/claude-code/rules/hooks/statuses.js';
+import { hookLostReason, hookLostWarning } from '#src/harness/claude-code/rules/hooks/streams.js';
 import { hookTimeouts } from '#src/harness/claude-code/rules/hooks/timeouts.js';
 import { hookVariables } from '#src/harness/claude-code/rules/hooks/variables.js';
 import { inspectSaved } from '../../../../../helpers/inspections.js';
@@ -16,7 +17,7 @@ import { inspectSaved } from '../../../../../helpers/inspections.js';
 const rules = [
   ...[hookVariables, hookShell, hookHomePaths, hookQuoting, hookCommands()],
   ...[hookStatuses, hookTimeouts, hookConditionsOutside, hookConditionsWithoutTool],
-  ...[hookFields, hookAnswers, hookPlainText],
+  ...[hookFields, hookAnswers, hookPlainText, hookLostReason, hookLostWarning],
 ];
 export const settings = '.claude/settings.json';
 const hooksOf = (command, { event = 'PreToolUse', matcher, ...more }) => ({

@@ -27,3 +27,21 @@ test('a path after @import never arrives, and the keyword is taken out', async (
   t.deepEqual(brief, ['import-broken CLAUDE.md:1 docs/a.md']);
   t.like(findings[0].edits, [{ from: '@import docs/a.md', to: '@docs/a.md' }]);
 });
+
+test('an import with a wildcard loads nothing, and an alias for a folder of code is no import', async (t) => {
+  const files = {
+    'CLAUDE.md': 'Read @.claude/docs/\\* first.\n\n@guides/*.md\n\nImport from @lib/* and @types/*.\n',
+    '.claude/docs/a.md': 'A.',
+    'guides/b.md': 'B.',
+    'lib/README.md': 'About.',
+    'lib/index.js': '',
+  };
+  const { findings } = await inspectSaved(t, 'import-wildcard', { rules, files });
+  t.deepEqual(
+    findings.map(({ line, fix }) => [line, fix.split('such as ')[1]]),
+    [
+      [1, '@.claude/docs/a.md.'],
+      [3, '@guides/b.md.'],
+    ],
+  );
+});

@@ -29,3 +29,15 @@ test.serial("a listing that can't be read is not checked", async (t) => {
   const { brief, states, notChecked } = await inspectSaved(t, 'skills', { rules, files, edit });
   t.deepEqual([brief, states.sound, notChecked.length], [[], 'not checked', 1]);
 });
+
+test('a command of the same name still offers the model what a skill hides', async (t) => {
+  const files = {
+    '.claude/skills/wrap-up/SKILL.md': skill('The skill.', 'disable-model-invocation: true\n'),
+    '.claude/commands/wrap-up.md': skill('The command.'),
+  };
+  const { brief, findings, items, notChecked } = await inspectSaved(t, 'skill-hidden-twin', { rules, files });
+  t.deepEqual([brief, notChecked], [['still-offered .claude/skills/wrap-up/SKILL.md:3 wrap-up'], []]);
+  t.is(findings[0].message, 'The model is still offered wrap-up, through .claude/commands/wrap-up.md.');
+  const states = items.filter(({ file }) => file).map(({ kind, state }) => `${kind} ${state}`);
+  t.deepEqual(states.sort(), ['command offered', 'skill on demand']);
+});

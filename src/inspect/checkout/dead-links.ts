@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isOutside, prefixesUp, spell } from '../../harness/subject.js';
+import { ancestorsOf, isInside } from '../../support/files.js';
+import type { DeadConfigurationLink } from './checkout.js';
+import { attempt, childrenOf, isAtOrBelow, join, realPath } from './disk.js';
+import type { Extent } from './extent.js';
+import type { Gaps } from './gaps.js';
+import { isConfiguration } from './places.js';
+import type { Tree } from './tree.js';
+
+const instructions = '([A-Z_]+(\\.local|\\.override)?|copilot-instructions)\\.md';
+const settings = '(settings(\\.local)?|hooks|mcp)\\.json|config\\.toml';
+const inFolders = 'skills(/[^/]+(/SKILL\\.md)?)?|(agents|commands|rules|prompts|instructions|extensions)(/.+)?';
+/** The places that a session reads as it starts, from a folder on its way. A skill's own material is not among them. */
+const readAtStart = new RegExp(
+  `^(${instructions}|\\.mcp\\.json|\\.\\w+(/(${instructions}|${settings}|${inFolders}))?)$`,
+);
+
+const mostHops = 20;
+const deepest = 6;
+
+/** Finds the links at a place of configuration that lead nowhere. If the target may be there for others, it is a gap. */
+export function findDeadLinks(tree: Tree, extent: Extent, gaps: Gaps): DeadConfigurationLink[] {
+  const { top, start, listing } = extent;
+  const roots = [tree.locate('') ?? top, top];
+  const found = prefixesUp({ start })
+    .map((prefix) => path.posix.join(start, prefix).replace(/^\.\/?$|\/$/, ''))
+    .flatMap((base) => danglingLinksIn(tree, base, ''))
+    .filter(({ place }) => isConfigurationPlace(isConfiguration, place));
+  const links = found.flatMap(({ place, location }) => {
+    const root = roots.find((folder) => isInside(folder, location));
+    if (root === undefined) return [];
+    return { place, file: path.relative(root, location), target: path.relative(root, followLinks(location)) };
+  });
+  const inside = links.filter(({ target }) => !isOutside(target));
+  const ignored = listing.matchedByRules(inside.flatMap(({ target }) => [target, `${target}/`]));
+  const comesLater = (target: string) =>
+    [target, `${target}/`].some((name) => ignored.has(name)) ||
+    /(^|\/)node_modules(\/|$)/.test(target) ||
+    listing.emptySubmodules.some((folder) => isAtOrBelow(folder, target)) ||
+    [...listing.overlooked].some((file) => isAtOrBelow(target, file));
+  return links.flatMap(({ place, file, target }) => {
+    if (!isOutside(target) && !comesLater(target))
+      return { place, file: spell(extent, file), target: spell(extent, target) };
+    gaps.add(isOutside(target) ? 'outside' : 'unmade', file);
+    return [];
+  });
+}
+
+/** Whether a test takes a path for configuration. A dead link doesn't show whether it stood for a file or a folder. */
+export const isConfigurationPlace = (test: (file: string) => boolean, place: string): boolean =>
+  [place, `${place}/`, `${place}/skills/`].some(test);
+
+function danglingLinksIn(tree: Tree, base: string, inner: string): { place: string; location: string }[] {
+  const folder = tree.locate(join(base, inner));
+  if (folder === undefined || inner.split('/').length > deepest) return [];
+  return (childrenOf(folder) ?? []).flatMap((child) => {
+    const [name, location] = [join(inner, child.name), path.join(folder, child.name)];
+    if (child.isFile() || !readAtStart.test(name)) return [];
+    const isDangling = child.isSymbolicLink() && realPath(location) === undefined;
+    return isDangling ? { place: join(base, name), location } : danglingLinksIn(tree, base, name);
+  });
+}
+
+/** Follows every link on a path, as far as the disk has it. */
+function followLinks(file: string, hops = 0): string {
+  for (const part of hops < mostHops ? ancestorsOf(file).reverse() : []) {
+    const written = attempt(() => fs.readlinkSync(part));
+    if (written !== undefined)
+      return followLinks(path.resolve(path.dirname(part), written, path.relative(part, file)), hops + 1);
+  }
+  return file;
+}

@@ -1,0 +1,52 @@
+import test from 'ava';
+import { findHarness } from '#src/harness/registry.js';
+import { openCheckout } from '#src/inspect/checkout/open.js';
+import { deadLinkFindings } from '#src/inspect/rules/dead-links.js';
+import { commit, git, repository } from '../../../helpers/checkouts.js';
+
+const findingsIn = (checkout, on) =>
+  deadLinkFindings(checkout, findHarness(on).inspector.places).map(({ file, subject }) => `${file} ${subject}`);
+
+/** The folder and its commit give the same answer. */
+const gives = test.macro((t, files, expected, { on, dir = '', gap = /^$/ } = {}) => {
+  const top = repository(t, files);
+  for (const ref of [undefined, 'HEAD']) {
+    const checkout = openCheckout(`${top}/${dir}`, { ref });
+    t.deepEqual(findingsIn(checkout, on), expected);
+    t.regex(checkout.notChecked.join(), gap);
+  }
+});
+
+const skill = { '.claude/skills/a': { link: '../../.agents/skills/a' } };
+const at = (file) => ({ [file]: { link: 'gone' } });
+const notHere = { gap: /^Links to configuration that is not here.*: \.claude\/skills\/a\.$/ };
+
+test('a skill whose target was never committed', gives, skill, ['.claude/skills/a .agents/skills/a']);
+test('an instruction file', gives, at('CLAUDE.md'), ['CLAUDE.md gone']);
+test("a harness's whole folder", gives, at('.codex'), ['.codex gone'], { on: 'codex' });
+test('a settings file', gives, at('.claude/settings.json'), ['.claude/settings.json .claude/gone']);
+test('a nested command', gives, at('.claude/commands/a/b.md'), ['.claude/commands/a/b.md .claude/commands/a/gone']);
+test('a link in a linked folder', gives, { '.claude/skills': { link: '../s' }, ...at('s/a') }, ['s/a s/gone']);
+test('a link above the folder', gives, { ...at('.mcp.json'), 'app/a': '' }, ['../.mcp.json ../gone'], { dir: 'app' });
+test('a link to itself', gives, { 'CLAUDE.md': { link: 'CLAUDE.md' } }, ['CLAUDE.md CLAUDE.md']);
+
+test("another harness's place is no finding", gives, skill, [], { on: 'codex' });
+test('a link that works is none', gives, { ...skill, '.agents/skills/a/SKILL.md': '' }, []);
+test("nor is a skill's own material", gives, at('.claude/skills/a/data'), []);
+test('nor is any other link', gives, { ...at('README.md'), ...at('.env'), ...at('tests/.claude') }, []);
+
+test('an ignored target is not checked', gives, { ...skill, '.gitignore': '.agents/skills/a/\n' }, [], notHere);
+test('nor is one in node_modules', gives, { '.claude/skills/a': { link: '../../node_modules/a' } }, [], notHere);
+test('nor one behind another dead link', gives, { ...skill, '.agents': { link: 'node_modules/a' } }, [], {
+  gap: /not here/,
+});
+test('nor one outside', gives, { 'CLAUDE.md': { link: '../gone' } }, [], { gap: /lead out of the folder: CLAUDE\.md/ });
+
+test('nor one in a submodule that is not checked out', (t) => {
+  const top = repository(t, skill);
+  git(top, 'submodule', 'add', repository(t, { 'skills/a/SKILL.md': '' }), '.agents');
+  git(commit(top), 'submodule', 'deinit', '.agents');
+  const checkout = openCheckout(top, {});
+  t.deepEqual(findingsIn(checkout), []);
+  t.regex(checkout.notChecked.join(), /not here/);
+});
