@@ -71,7 +71,7 @@ async function runCommand(t, options, { command, exitCode, excerpts }) {
 
 const withSandbox = hasSandbox ? test.serial : test.serial.skip;
 
-withSandbox(follows, 'README.md', 'examples', 'examples');
+test.serial(follows, 'README.md', 'examples', 'examples');
 test.serial(follows, 'docs/guides/ignored-configuration.md', 'examples/shop');
 withSandbox(follows, 'docs/guides/prove-a-policy.md', 'examples/shop');
 testOn('pi')(follows, 'docs/guides/skills-for-several-harnesses.md', 'examples/team-skills');
