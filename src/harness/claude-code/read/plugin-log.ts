@@ -1,6 +1,7 @@
 import semver from 'semver';
 import type { Evidence } from '../../../facts/session.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { memoize } from '../../../support/memoize.js';
 import { since } from '../since.js';
 import { noticesOf } from '../warnings/notices.js';
 import { isTerminal, sourcesOf } from './sources.js';
@@ -24,9 +25,12 @@ export const pluginLogLines = {
     /^(?:Plugin MCP server error|Failed to check for delisted plugins|Plugin path does not exist|installPluginsForHeadless: )/,
 };
 
+/** These readers take no message, so they can share one parse of the log. */
+const sharedNotices = memoize(noticesOf);
+
 /** The named groups of each message of one kind, and the whole message as `said`. */
 export const readPluginLog = (kind: keyof typeof pluginLogLines, evidence: Evidence): Record<string, string>[] =>
-  noticesOf(evidence)
+  sharedNotices(evidence)
     .find(pluginLogLines[kind])
     .map(({ groups, input }) => ({ ...groups, said: input }));
 
