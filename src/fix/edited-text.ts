@@ -6,7 +6,7 @@ import { FixRefusal } from './refusal.js';
 import { decode, encode, plainUtf8, type Saving, unreadableBytes } from './saved.js';
 import { applySplice, replaceOnLine, shiftSplice, type TextSplice } from './splice.js';
 
-export type TextEdit = Exclude<Edit, { kind: 'move-file' | 'make-executable' }>;
+type TextEdit = Exclude<Edit, { kind: 'move-file' | 'make-executable' }>;
 type KeyEdit = Extract<Edit, { path: KeyPath }>;
 
 /** A file's text after some edits. Each edit gives its line or its keys as they were before all of them. */

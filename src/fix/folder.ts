@@ -8,7 +8,7 @@ import { ancestorsOf, isInside } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { FixRefusal } from './refusal.js';
 
-export interface FileState {
+interface FileState {
   /** Its real path. */
   location: string;
   bytes: Buffer;

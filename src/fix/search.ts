@@ -4,13 +4,13 @@ import { type DraftOutcome, type Fix, fixesIn } from './fixes.js';
 import { FixRefusal } from './refusal.js';
 import { type FixVerdict, judgeFixes, type Objection } from './verdict.js';
 
-export interface Prover {
+interface Prover {
   stage(base: Draft, fixes: Fix[]): Staged<Fix>;
   /** Inspects the folder with a draft laid over it. It is refused if it may not or can't be inspected. */
   inspect(draft: Draft): Promise<DraftOutcome | FixRefusal>;
 }
 
-export interface Proof {
+interface Proof {
   outcome: DraftOutcome;
   /** Each fix that holds, with the real paths of the files that it changes. */
   proved: Map<Fix, string[]>;

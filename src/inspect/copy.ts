@@ -15,7 +15,7 @@ export interface CheckoutCopy {
   notChecked: string[];
 }
 
-export interface CopyOptions {
+interface CopyOptions {
   /** Matches prose that can name a program, and so is left out of a copy without programs. */
   activeProse?: RegExp;
   /** File -> what stands there if the copy lacks it. */

@@ -12,7 +12,7 @@ import type {
 import type { Subject } from '../harness/subject.js';
 import { RunError } from '../support/errors.js';
 
-export interface TrialJob extends Pick<Trials, 'version' | 'consent'> {
+interface TrialJob extends Pick<Trials, 'version' | 'consent'> {
   /** Whether the experiments of the inspector's witness run too. */
   isCompared?: boolean;
   /** A row that starts in the subject's copy. */

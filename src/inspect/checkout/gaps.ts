@@ -15,7 +15,7 @@ const headings = {
   shadowed: "This worktree's own settings, which a session reads beneath the main checkout's of the same name",
 };
 
-export type GapKind = keyof typeof headings;
+type GapKind = keyof typeof headings;
 
 /** Collects the paths that a checkout lacks, by cause. */
 export class Gaps {

@@ -2,7 +2,7 @@ import type { Call } from '../../../../core/script.js';
 import { type JsonObject, sha256 } from '../../../../support/json.js';
 
 /** A call that the author of an `if` meant it to match. */
-export interface NamedCall {
+interface NamedCall {
   tool: string;
   /** The command or path, in the author's words. */
   shown: string;

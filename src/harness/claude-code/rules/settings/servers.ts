@@ -27,7 +27,7 @@ export const servers: ClaudeRule = {
   },
 };
 
-export interface ServerView extends Pick<SessionItem, 'name' | 'state' | 'reason'> {
+interface ServerView extends Pick<SessionItem, 'name' | 'state' | 'reason'> {
   server: Server;
   /** The session that could have started it. */
   trial?: Trial;
