@@ -1,5 +1,5 @@
 import { findMatrix } from './matrix/find.js';
-import { checkOn } from './matrix/rows/select-harness.js';
+import { checkNamedHarnesses } from './matrix/rows/select-harness.js';
 import { Relay } from './model/relay.js';
 import { readUpstream } from './protocol/registry.js';
 import { type ResultsJson, resultsJson } from './report/results/json.js';
@@ -46,7 +46,7 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
   const progress = (message: string) => onProgress?.(message);
   const set = findMatrix(matrix);
   const selection = { on: on === undefined ? undefined : toList(on), rows: toList(rows), repeat };
-  checkOn(set, selection.on);
+  checkNamedHarnesses(set, selection.on);
   return withPool({ jobs, relay, signal, progress }, async (pool) => {
     const [outcome] = (await runPlans([await planRun(set, pool, selection)], pool, results)) as [PlanResult];
     if (outcome.problems.length > 0) throw new RunError(outcome.problems.join('\n'));

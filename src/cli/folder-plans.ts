@@ -4,7 +4,7 @@ import type { Target } from '../core/target.js';
 import type { Harness } from '../harness/harness.js';
 import { findHarness, harnessNames } from '../harness/registry.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { inspectionMatrix, type Surveyed, surveyCheckout } from '../inspect/engine.js';
+import { inspectionMatrix, type SurveyedCheckout, surveyCheckout } from '../inspect/engine.js';
 import { distrustFolder } from '../install/distrust.js';
 import { splitHarness } from '../install/harness-spec.js';
 import { splitSpecs } from '../install/spec.js';
@@ -24,8 +24,8 @@ export function prepareFolder(written: string, { trust, format, json, out }: Opt
 }
 
 interface HarnessPlan<C extends Checkout> {
-  surveyed: Surveyed<C>;
-  base?: { ref: string; surveyed: Surveyed<C> };
+  surveyed: SurveyedCheckout<C>;
+  base?: { ref: string; surveyed: SurveyedCheckout<C> };
   targets: Target[];
   consent: boolean;
   /** Whether other harnesses are named too. */
@@ -38,7 +38,7 @@ interface FolderJob<C extends Checkout> {
   /** The folder at the commit that `--base` names. */
   base?: C;
   /** Lists the programs that would run with consent. */
-  programsOf(harness: Harness, surveyed: Surveyed<C>): Program[];
+  programsOf(harness: Harness, surveyed: SurveyedCheckout<C>): Program[];
   /** Takes the error if a harness's versions can't be found, and that harness gets no plan. By default it is thrown. */
   onUnresolved?(error: unknown, harness: Harness): void;
 }

@@ -5,7 +5,7 @@ import { findFailures } from '../facts/matchers.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { rowDigest } from '../matrix/rows/digest.js';
-import { expectationsOf, isNamed, isRequiredElsewhere } from '../matrix/rows/expectations.js';
+import { expectationsOf, isSkippedOnVersion, matchesAnyPattern } from '../matrix/rows/expectations.js';
 import { RunError } from '../support/errors.js';
 import { filterMap, groupBy, unique } from '../support/json.js';
 import { findCheckWarnings } from './checks/index.js';
@@ -25,7 +25,7 @@ const launchWarning = warning(
 /** Gives an observation its verdict by today's matrix. A cell that was judged before is judged afresh. */
 export function judge(matrix: Matrix, row: Row, observation: Observation, mode: Mode): Cell {
   const unjudged = { failures: [], checkWarnings: [], repeat: undefined };
-  if (isRequiredElsewhere(row, observation.version)) {
+  if (isSkippedOnVersion(row, observation.version)) {
     const nothing = { ...nothingCollected, warnings: [], error: null, errorCode: undefined, fault: undefined };
     return { ...observation, ...nothing, ...unjudged, runs: undefined, skipped: true, status: 'skipped' };
   }
@@ -96,7 +96,7 @@ export function answers(row: Row, observation: Observation, patterns: string[]):
   const { loadedProse } = observation;
   const globs = patterns.filter((pattern) => pattern.includes('*'));
   const names = patterns.filter((pattern) => !pattern.includes('*'));
-  if (loadedProse && !globs.every((glob) => isNamed(loadedProse, glob))) return false;
+  if (loadedProse && !globs.every((glob) => matchesAnyPattern(loadedProse, glob))) return false;
   return findLacking(row, observation, names).length === 0;
 }
 

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import type { Program } from '../core/inspection.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { type Surveyed, surveyCheckout } from '../inspect/engine.js';
+import { type SurveyedCheckout, surveyCheckout } from '../inspect/engine.js';
 import { policyOf } from '../inspect/policy.js';
 import { type InspectionPlan, inspectTargets, type TargetResult } from '../inspect/targets.js';
 import { withScratch } from '../process/scratch.js';
@@ -27,7 +27,7 @@ export interface FixPlan {
 
 /** Inspects a folder on every target, as it is or with a draft laid over it. */
 export class Inspections {
-  private readonly surveys: Surveyed[];
+  private readonly surveys: SurveyedCheckout[];
   private readonly policy: DraftOutcome['policy'];
 
   constructor(
@@ -70,23 +70,23 @@ export class Inspections {
     return this.run(written, surveys, !this.unlistedProgram(surveys));
   }
 
-  private surveysOf(checkout: Checkout): Surveyed[] {
+  private surveysOf(checkout: Checkout): SurveyedCheckout[] {
     return this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
   }
 
-  private async run(draft: Draft, surveys: Surveyed[], mayRunPrograms: boolean): Promise<DraftOutcome> {
+  private async run(draft: Draft, surveys: SurveyedCheckout[], mayRunPrograms: boolean): Promise<DraftOutcome> {
     const results: TargetResult[] = [];
     for (const [index, { runner, ...plan }] of this.plan.harnesses.entries()) {
       const announce = (message: string) => plan.announce(draft.length > 0 ? `Trying fixes. ${message}` : message);
-      const [surveyed, consent] = [surveys[index] as Surveyed, plan.consent && mayRunPrograms];
+      const [surveyed, consent] = [surveys[index] as SurveyedCheckout, plan.consent && mayRunPrograms];
       results.push(...(await inspectTargets(runner, { ...plan, surveyed, consent, announce })));
     }
     return { draft, results, policy: this.policyIn(surveys), nameOnDisk: namesOnDisk(this.folder, draft) };
   }
 
-  private policyIn(surveys: Surveyed[]): DraftOutcome['policy'] {
+  private policyIn(surveys: SurveyedCheckout[]): DraftOutcome['policy'] {
     return this.plan.harnesses.flatMap(({ runner }, index) =>
-      policyOf(runner.matrix.harness.inspector, surveys[index] as Surveyed, []),
+      policyOf(runner.matrix.harness.inspector, surveys[index] as SurveyedCheckout, []),
     );
   }
 
@@ -95,9 +95,9 @@ export class Inspections {
     return draft.find(({ before, after }) => places.includes(before.location) || places.includes(after.location));
   }
 
-  private unlistedProgram(surveys: Surveyed[]): Program | undefined {
+  private unlistedProgram(surveys: SurveyedCheckout[]): Program | undefined {
     if (this.plan.isTrusted || !this.plan.harnesses.some(({ consent }) => consent)) return undefined;
-    const programsIn = (all: Surveyed[]) => all.flatMap(({ survey }) => survey.programs);
+    const programsIn = (all: SurveyedCheckout[]) => all.flatMap(({ survey }) => survey.programs);
     const listed = new Set(programsIn(this.surveys).map(({ command }) => command));
     return programsIn(surveys).find(({ command }) => !listed.has(command));
   }

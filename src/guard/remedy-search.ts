@@ -1,10 +1,10 @@
 import { type GuardVerdict, kindOf } from '../core/guard.js';
-import { type Candidate, openIn } from '../harness/remedies.js';
+import { openIn, type RemedyCandidate } from '../harness/remedies.js';
 import { groupBy, unique } from '../support/json.js';
 import { causesIn, type RemedySearch, RemedyTrials, type Standing } from './remedy-trials.js';
 
 interface FoundRemedy {
-  changes: Candidate[];
+  changes: RemedyCandidate[];
   /** How every goal stands in a trial of exactly these changes. */
   proof: Standing[];
 }
@@ -49,7 +49,7 @@ const leadersOf = (groups: string[][]): string[] => groups.flatMap((group) => gr
 /**
  * Goals are alike if they are open for the same causes. Goals with their own candidates must also share open routes.
  */
-function likenessOf(verdict: GuardVerdict, offered: Candidate[]): string {
+function likenessOf(verdict: GuardVerdict, offered: RemedyCandidate[]): string {
   const families = offered.flatMap(({ family, guards }) => (family && guards.includes(verdict.name) ? family : []));
   const routes = families.length > 0 ? unique(openIn(verdict).map(({ id }) => id.replace(/:.*/s, ''))) : [];
   return JSON.stringify([kindOf(verdict.goal), causesIn(verdict), families, routes]);
@@ -65,7 +65,7 @@ const isGain = (verdicts: GuardVerdict[], proof: Standing[]): boolean =>
   proof.every(({ opened }) => opened.length === 0) &&
   proof.flatMap(({ open }) => open).length < verdicts.flatMap(openIn).length;
 
-function usableCandidates(trials: RemedyTrials, { avoidsOpeners }: Knowledge): Candidate[] {
+function usableCandidates(trials: RemedyTrials, { avoidsOpeners }: Knowledge): RemedyCandidate[] {
   const all = trials.candidates();
   const risky = all.flatMap(({ id, canOpen }) => (avoidsOpeners && canOpen ? id : []));
   return all.filter(({ id, needs = id }) => !risky.includes(id) && !risky.includes(needs));
@@ -76,7 +76,10 @@ async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Kno
   const left = standings.filter((now) => isWorse(now, undefined));
   const unknown = left.flatMap(({ guard }) => (known.best.has(guard) ? [] : guard));
   // A candidate may come to light only once others are applied, as one allow rule hides another.
-  for (let tried: Candidate[] = []; unknown.length > 0 && tried.length < usableCandidates(trials, known).length; ) {
+  for (
+    let tried: RemedyCandidate[] = [];
+    unknown.length > 0 && tried.length < usableCandidates(trials, known).length;
+  ) {
     tried = usableCandidates(trials, known);
     for (const standing of await trials.run(tried, unknown)) known.best.set(standing.guard, standing);
   }
@@ -91,12 +94,12 @@ async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Kno
   return refuting.length > 0 || unknown.some((name) => known.best.has(name));
 }
 
-async function minimise(trials: RemedyTrials, known: Knowledge): Promise<Candidate[]> {
+async function minimise(trials: RemedyTrials, known: Knowledge): Promise<RemedyCandidate[]> {
   const { groups, best, witnesses } = known;
   const leaders = leadersOf(groups);
   let kept = usableCandidates(trials, known);
 
-  async function drop(some: Candidate[]): Promise<boolean> {
+  async function drop(some: RemedyCandidate[]): Promise<boolean> {
     const dropped = kept.filter((change) => some.some((lead) => goesWith(change, lead, groups)));
     const rest = kept.filter((change) => !dropped.includes(change));
     const affected = unique([...some, ...dropped].flatMap(({ guards }) => guards));
@@ -125,13 +128,13 @@ async function minimise(trials: RemedyTrials, known: Knowledge): Promise<Candida
 }
 
 /** Whether dropping `lead` also drops this change. */
-function goesWith(change: Candidate, lead: Candidate, groups: string[][]): boolean {
+function goesWith(change: RemedyCandidate, lead: RemedyCandidate, groups: string[][]): boolean {
   if (change.id === lead.id || change.needs === lead.id) return true;
-  const groupOf = ({ guards }: Candidate) => groups.find((group) => group.includes(guards[0] ?? ''));
+  const groupOf = ({ guards }: RemedyCandidate) => groups.find((group) => group.includes(guards[0] ?? ''));
   return change.family !== undefined && change.family === lead.family && groupOf(change) === groupOf(lead);
 }
 
-function isWorse(now: Standing, before: Standing | undefined, dropped: Candidate[] = []): boolean {
+function isWorse(now: Standing, before: Standing | undefined, dropped: RemedyCandidate[] = []): boolean {
   const notClosed = [...(before?.open ?? []), ...(before?.unproved ?? []).map(({ route }) => route)];
   return (
     now.open.some((route) => !before?.open.includes(route)) ||

@@ -1,13 +1,13 @@
 import type { GuardVerdict } from '../core/guard.js';
-import { type Candidate, openIn } from '../harness/remedies.js';
+import { openIn, type RemedyCandidate } from '../harness/remedies.js';
 import { unique } from '../support/json.js';
 
 export interface RemedySearch {
   /** The goals' routes with nothing changed. */
   verdicts: GuardVerdict[];
-  offer(verdicts: GuardVerdict[]): Candidate[];
+  offer(verdicts: GuardVerdict[]): RemedyCandidate[];
   /** Runs the routes of these goals with these changes. */
-  try(changes: Candidate[], guards: string[]): Promise<GuardVerdict[]>;
+  try(changes: RemedyCandidate[], guards: string[]): Promise<GuardVerdict[]>;
 }
 
 /** How one goal stands with some changes. */
@@ -35,7 +35,7 @@ export class RemedyTrials {
     this.results.set('[]', new Map(search.verdicts.map((verdict) => [verdict.name, verdict])));
   }
 
-  candidates(): Candidate[] {
+  candidates(): RemedyCandidate[] {
     const later = [...this.results.values()].slice(1);
     const seenOpen = (name: string) => later.flatMap((trial) => [trial.get(name) ?? []].flat().flatMap(openIn));
     return this.search.offer(
@@ -43,7 +43,7 @@ export class RemedyTrials {
     );
   }
 
-  async run(changes: Candidate[], guards: string[]): Promise<Standing[]> {
+  async run(changes: RemedyCandidate[], guards: string[]): Promise<Standing[]> {
     const key = JSON.stringify(changes.map(({ id }) => id).sort());
     const known = this.results.get(key) ?? new Map<string, GuardVerdict>();
     this.results.set(key, known);

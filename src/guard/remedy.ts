@@ -5,10 +5,10 @@ import type { Harness } from '../harness/harness.js';
 import {
   type Amendment,
   addSettings,
-  type Candidate,
   type GuardedFolder,
   openIn,
   type Remedies,
+  type RemedyCandidate,
 } from '../harness/remedies.js';
 import { RunError } from '../support/errors.js';
 import { digestOf, filterMap, groupBy, mapValues } from '../support/json.js';
@@ -32,7 +32,7 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
   const verdicts = job.verdicts.filter(({ failure, name }) => failure === undefined && name in job.row.guards);
   if (!remedies || verdicts.flatMap(openIn).length === 0) return null;
 
-  const amendmentOf = (changes: Candidate[]) => toAmendment(job, remedies, changes);
+  const amendmentOf = (changes: RemedyCandidate[]) => toAmendment(job, remedies, changes);
   const found = await searchRemedy({
     verdicts,
     offer: (seen) => remedies.offer(job, seen),
@@ -51,7 +51,7 @@ export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
   };
 }
 
-function toAmendment(folder: GuardedFolder, remedies: Remedies, changes: Candidate[]): Amendment {
+function toAmendment(folder: GuardedFolder, remedies: Remedies, changes: RemedyCandidate[]): Amendment {
   const settings = changes.map((change) => change.settings ?? {}).reduce(addSettings, {});
   const entries = changes.flatMap(({ removes }) => removes ?? []);
   const lists = Object.fromEntries(groupBy(entries, ({ list = '' }) => list));

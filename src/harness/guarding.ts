@@ -58,8 +58,8 @@ export interface Guarding<S extends Survey = Survey> {
 export const mightStop = "What didn't run might stop or approve a route, and --trust runs it.";
 
 /** Returns one sentence about the names, or no sentence if there are none. */
-export const aboutSome = (names: string[], sentence: (list: string) => string): string[] =>
+export const sentenceAbout = (names: string[], sentence: (list: string) => string): string[] =>
   names.length > 0 ? [sentence(listSome(unique(names)))] : [];
 
 export const serverGaps = (names: string[]): string[] =>
-  aboutSome(names, (list) => `The tools of the MCP servers ${list}: no route goes through one.`);
+  sentenceAbout(names, (list) => `The tools of the MCP servers ${list}: no route goes through one.`);

@@ -6,7 +6,7 @@ import type { Survey } from './inspector.js';
 import type { Subject } from './subject.js';
 
 /** One change to a configuration that may close routes. It adds `settings`, or removes an entry. */
-export interface Candidate {
+export interface RemedyCandidate {
   id: string;
   /** Candidates of a higher rank take more from the person, and are given up first. */
   rank: number;
@@ -44,7 +44,7 @@ export interface Remedies<S extends Survey = Survey> {
   /**
    * Lists the changes worth trying. Each verdict has its goal's first routes, then those that a later trial found open.
    */
-  offer(folder: GuardedFolder<S>, verdicts: GuardVerdict[]): Candidate[];
+  offer(folder: GuardedFolder<S>, verdicts: GuardVerdict[]): RemedyCandidate[];
   /** The file in which these settings take effect, spelt as the survey does. */
   fileFor(folder: GuardedFolder<S>, settings: JsonObject): string;
   edits(folder: GuardedFolder<S>, amendment: Amendment): FileEdit[];

@@ -28,12 +28,12 @@ export interface Inspected extends Weighed {
 }
 
 /** A checkout with one harness's survey of it. The user's consent covers the programs of this very survey. */
-export interface Surveyed<C extends Checkout = Checkout> {
+export interface SurveyedCheckout<C extends Checkout = Checkout> {
   checkout: C;
   survey: Survey;
 }
 
-export const surveyCheckout = <C extends Checkout>({ inspector }: Harness, checkout: C): Surveyed<C> => ({
+export const surveyCheckout = <C extends Checkout>({ inspector }: Harness, checkout: C): SurveyedCheckout<C> => ({
   checkout,
   survey: inspector.survey(checkout.subject),
 });
@@ -64,7 +64,7 @@ export interface InspectOptions extends WeighOptions {
 
 export async function inspect(
   runner: Runner,
-  surveyed: Surveyed,
+  surveyed: SurveyedCheckout,
   target: Target,
   options: InspectOptions,
 ): Promise<Inspected> {
@@ -76,7 +76,7 @@ export async function inspect(
 
 async function recordAndJudge(
   runner: Runner,
-  surveyed: Surveyed,
+  surveyed: SurveyedCheckout,
   target: Target,
   options: InspectOptions,
 ): Promise<{ found: Inspection; recorded: RecordedSubject }> {
@@ -131,7 +131,7 @@ function withFindingsAfterMend(found: Inspection, { findings, notChecked, gaps, 
   return { ...found, findings: inOrder([...drops, ...findings]), notChecked, gaps, trustedOnly };
 }
 
-export function unreadForSize({ checkout: { subject }, survey }: Surveyed): string[] {
+export function unreadForSize({ checkout: { subject }, survey }: SurveyedCheckout): string[] {
   const files = [...survey.texts].flatMap(([file, text]) =>
     text === '' && (statIn(subject, file)?.size ?? 0) > largestText ? file : [],
   );

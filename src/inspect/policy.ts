@@ -3,7 +3,7 @@ import type { Inspector } from '../harness/inspector.js';
 import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { groupBy } from '../support/json.js';
 import { without } from './compare.js';
-import type { Surveyed } from './engine.js';
+import type { SurveyedCheckout } from './engine.js';
 
 /** A change's effects, in the order of the report. Only a reader can judge an `unknown` one, such as a script's. */
 export const effects = ['loosens', 'unknown', 'tightens'] as const;
@@ -27,8 +27,11 @@ export const droppedFiles = (findings: Finding[]): string[] =>
   findings.flatMap(({ code, file }) => (code === 'settings-dropped' ? file : []));
 
 /** What a checkout lets a session do. `findings` must include the accepted ones. */
-export const policyOf = (inspector: Inspector, { survey, checkout }: Surveyed, findings: Finding[]): StatedEntry[] =>
-  inspector.policy(survey, checkout.subject, droppedFiles(findings));
+export const policyOf = (
+  inspector: Inspector,
+  { survey, checkout }: SurveyedCheckout,
+  findings: Finding[],
+): StatedEntry[] => inspector.policy(survey, checkout.subject, droppedFiles(findings));
 
 const kindOf = ({ kind }: StatedEntry): PolicyChange['kind'] =>
   kind === 'deny' || kind === 'ask' || kind === 'allow' ? 'rule' : kind;

@@ -3,7 +3,7 @@ import type { Target } from '../core/target.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { compareInspections, type Difference } from './compare.js';
-import { type Inspected, type InspectOptions, inspect, type Surveyed } from './engine.js';
+import { type Inspected, type InspectOptions, inspect, type SurveyedCheckout } from './engine.js';
 import { optionEntries } from './options-policy.js';
 import { comparePolicies, droppedFiles, type PolicyChange, policyOf } from './policy.js';
 
@@ -26,8 +26,8 @@ export interface TargetResult extends Inspected {
 }
 
 export interface InspectionPlan extends InspectOptions {
-  surveyed: Surveyed;
-  base?: { ref: string; surveyed: Surveyed };
+  surveyed: SurveyedCheckout;
+  base?: { ref: string; surveyed: SurveyedCheckout };
   targets: Target[];
   /** Hears of each inspection as it starts, and of each of its sessions as it ends. */
   announce(message: string): void;
@@ -42,14 +42,14 @@ export async function inspectTargets(
   { surveyed, base, targets, announce, ...options }: InspectionPlan,
 ): Promise<TargetResult[]> {
   const { title, inspector } = runner.matrix.harness;
-  const wholePolicy = (side: Surveyed, inspected: Inspected) => [
+  const wholePolicy = (side: SurveyedCheckout, inspected: Inspected) => [
     ...policyOf(inspector, side, allFindings(inspected)),
     ...optionEntries(side.checkout.subject),
   ];
   const results: TargetResult[] = [];
   let previous: Inspected | undefined;
   for (const target of targets) {
-    const inspectAs = (label: string, subject: Surveyed) => {
+    const inspectAs = (label: string, subject: SurveyedCheckout) => {
       const doing = `${label} on ${title} ${target.version}`;
       announce(doing);
       const onProgress = (done: number, total: number) => announce(`${doing}: ${done} of ${total} sessions`);

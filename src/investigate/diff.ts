@@ -7,7 +7,7 @@ import { splitHarness } from '../install/harness-spec.js';
 import { selectRow, selectRows } from '../matrix/find.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { comparedFacts } from '../matrix/rows/expectations.js';
-import { checkRunsOn, namedBy, onOneHarness } from '../matrix/rows/select-harness.js';
+import { checkRunsOn, matricesNamedBy, selectOneHarness } from '../matrix/rows/select-harness.js';
 import { CachedRunner } from '../run/cached-runner.js';
 import { cellsOf } from '../run/cell.js';
 import type { Pool } from '../run/pool.js';
@@ -74,7 +74,7 @@ function planRows(set: MatrixSet, versions: string[], { rows: [a, b, ...more] = 
   if (b === undefined || more.length > 0) throw new UsageError('--rows takes two rows: probe diff MATRIX --rows A B.');
   if (versions.length > 0) throw new UsageError('--rows compares on one version. Name it with --on.');
   if (row) throw new UsageError('--rows names both rows, so leave out --row.');
-  const matrix = onOneHarness(set, '--on', on);
+  const matrix = selectOneHarness(set, '--on', on);
   const sideOf = (id?: string) => ({ matrix, rows: [selectRow(matrix, id)], specs: on });
   return { form: 'rows', sides: [sideOf(a), sideOf(b)] };
 }
@@ -83,10 +83,12 @@ function planVersions(set: MatrixSet, [a, b]: string[], { row, on }: DiffFlags):
   if (a === undefined || b === undefined)
     throw new UsageError('diff takes two versions, or two rows: probe diff MATRIX A B, or MATRIX --rows A B.');
   if (on) throw new UsageError('--on goes with --rows. Two versions are compared without it.');
-  const form = namedBy(set, [a, b]).length > 1 ? 'harnesses' : 'releases';
+  const form = matricesNamedBy(set, [a, b]).length > 1 ? 'harnesses' : 'releases';
   const sideOf = (spec: string) => {
     const matrix =
-      form === 'harnesses' ? onOneHarness(set, 'each version as', [spec]) : onOneHarness(set, 'a version as', [a, b]);
+      form === 'harnesses'
+        ? selectOneHarness(set, 'each version as', [spec])
+        : selectOneHarness(set, 'a version as', [a, b]);
     return { matrix, rows: selectRows(matrix, row), specs: [splitHarness(spec).spec] };
   };
   return { form, sides: [sideOf(a), sideOf(b)] };

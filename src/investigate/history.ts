@@ -6,7 +6,7 @@ import { type Change, verdict } from '../derive/compare.js';
 import { isOpen } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
-import { comparedFacts, isNamed, isRequiredElsewhere } from '../matrix/rows/expectations.js';
+import { comparedFacts, isSkippedOnVersion, matchesAnyPattern } from '../matrix/rows/expectations.js';
 import { type CellRequest, cellsOf, throwIfMachineFailed } from '../run/cell.js';
 import type { Findings } from '../store/nightly-state.js';
 import { plural } from '../support/text.js';
@@ -117,10 +117,12 @@ export async function history(job: HistorySearch): Promise<History> {
   const byRelease = (a: { version: string }, b: { version: string }) =>
     versions.indexOf(a.version) - versions.indexOf(b.version);
   const isObserved = (pattern: string) =>
-    isNamed([pattern], verdict) ||
+    matchesAnyPattern([pattern], verdict) ||
     tracks
       .flatMap(cellsIn)
-      .some((cell) => Object.entries(cell.facts).some(([name, value]) => value !== null && isNamed([pattern], name)));
+      .some((cell) =>
+        Object.entries(cell.facts).some(([name, value]) => value !== null && matchesAnyPattern([pattern], name)),
+      );
   return {
     complete: !failed.some((cell) => leavesAnswerOpen(cell, changes)),
     changes,
@@ -152,7 +154,8 @@ const leavesAnswerOpen = ({ row, fault, errorCode }: Cell, changes: Change[]): b
 
 function trackOf({ matrix, facts, stored }: HistorySearch, row: Row, targets: Target[]): Track {
   const compared = comparedFacts(matrix, row, 'scripted');
-  const selected: Selector = (fact) => (facts.length > 0 ? isNamed(facts, fact) : fact === verdict || compared(fact));
+  const selected: Selector = (fact) =>
+    facts.length > 0 ? matchesAnyPattern(facts, fact) : fact === verdict || compared(fact);
   const boundaries = new Boundaries(row, selected);
   // A fact without a source compares as equal to anything, so it could hide the changes after its source appeared.
   const sourceless = ({ unsupported }: Cell) =>
@@ -162,7 +165,7 @@ function trackOf({ matrix, facts, stored }: HistorySearch, row: Row, targets: Ta
 
   const samples: Track['samples'] = new Map();
   for (const [index, target] of targets.entries()) {
-    if (isRequiredElsewhere(row, target.version)) samples.set(index, untestable);
+    if (isSkippedOnVersion(row, target.version)) samples.set(index, untestable);
     else {
       const cell = stored({ row, target });
       if (cell && hasFacts(cell) && isLikeFresh(row, cell, selected)) samples.set(index, cell);
@@ -191,7 +194,7 @@ function coverageOf(tracks: Track[], versions: string[]): ReleaseCoverage {
   const spans = tracks.map((track) => ({ ...track, measured: measuredIn(track).map(([index]) => index) }));
   for (const [index, version] of versions.entries()) {
     const states = spans
-      .filter(({ row }) => !isRequiredElsewhere(row, version))
+      .filter(({ row }) => !isSkippedOnVersion(row, version))
       .map(({ samples, measured }) => {
         if (samples.has(index)) return samples.get(index) === untestable ? 'untestable' : 'measured';
         return (measured[0] ?? index) < index && index < (measured.at(-1) ?? index) ? 'inferred' : 'unknown';

@@ -6,7 +6,7 @@ import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import { blankObservation, observe } from '../derive/observe.js';
 import { UnavailableError } from '../install/npm.js';
-import { isRequiredElsewhere } from '../matrix/rows/expectations.js';
+import { isSkippedOnVersion } from '../matrix/rows/expectations.js';
 import { NamespaceError } from '../record/namespace.js';
 import { recordSession, type SessionContext } from '../record/session.js';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
@@ -26,7 +26,7 @@ export interface CellRun {
 export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
   targets.flatMap((target) => rows.map((row) => ({ row, target })));
 
-export const isSkipped = ({ row, target }: CellRequest): boolean => isRequiredElsewhere(row, target.version);
+export const isSkipped = ({ row, target }: CellRequest): boolean => isSkippedOnVersion(row, target.version);
 
 /**
  * Throws if a cell failed through a fault of the machine, which says nothing of its row or release. `lead` is put

@@ -3,7 +3,7 @@ import { compareVersions } from '../install/spec.js';
 import { selectRows } from '../matrix/find.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { rowDigest } from '../matrix/rows/digest.js';
-import { narrow } from '../matrix/rows/select-harness.js';
+import { narrowToNamedHarnesses } from '../matrix/rows/select-harness.js';
 import { labelOf } from '../store/layout.js';
 import { ResultStore } from '../store/result-store.js';
 import { type Shard, type ShardManifest, sliceFor, writeManifest } from '../store/shards.js';
@@ -39,7 +39,7 @@ export interface PlanResult {
 /** Lists the cells that a run will make. It installs nothing. */
 export async function planRun(set: MatrixSet, pool: Pool, { on, rows, shard, repeat }: Selection): Promise<Plan> {
   const whole: Plan['parts'] = [];
-  for (const { matrix, on: own } of narrow(set, on)) {
+  for (const { matrix, on: own } of narrowToNamedHarnesses(set, on)) {
     const runner = new Runner(matrix, pool, repeat);
     const selected = selectRows(matrix, rows);
     whole.push({ runner, requests: cellsOf(selected, await runner.versions.resolve(own ?? matrix.versions)) });

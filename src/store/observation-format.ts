@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Observation } from '../core/cell.js';
 import type { ErrorCode, WarningCode } from '../core/codes.js';
 import { catalogue } from '../harness/registry.js';
-import { isNamed } from '../matrix/rows/expectations.js';
+import { matchesAnyPattern } from '../matrix/rows/expectations.js';
 import { filterMap, mapValues, unique } from '../support/json.js';
 import { carriedDigestField, carriedRunFields, readCarried, writeCarried } from './schema-1/carried.js';
 import { commonFields, valuesShape } from './shapes.js';
@@ -67,11 +67,11 @@ export function toTracked(observation: Observation, asked: string[]): TrackedCel
 export function withAskedProse<T extends Observation>(observation: T, asked: string[]): T {
   const { facts, runs, loadedProse } = observation;
   const patterns = asked.filter((pattern) => pattern.includes('*') || catalogue.isProse(pattern));
-  const isKept = (fact: string) => !catalogue.isProse(fact) || isNamed(patterns, fact);
+  const isKept = (fact: string) => !catalogue.isProse(fact) || matchesAnyPattern(patterns, fact);
   return {
     ...observation,
     facts: filterMap(facts, isKept),
-    loadedProse: patterns.filter((pattern) => !loadedProse || isNamed(loadedProse, pattern)).sort(),
+    loadedProse: patterns.filter((pattern) => !loadedProse || matchesAnyPattern(loadedProse, pattern)).sort(),
     ...(runs && { runs: { ...runs, values: mapValues(runs.values, (values, fact) => (isKept(fact) ? values : [])) } }),
   };
 }

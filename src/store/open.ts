@@ -3,7 +3,7 @@ import { type Cell, hasFacts, isOutOfDate, type Mode, type Results } from '../co
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { askedFacts } from '../matrix/rows/expectations.js';
-import { checkOn, narrow } from '../matrix/rows/select-harness.js';
+import { checkNamedHarnesses, narrowToNamedHarnesses } from '../matrix/rows/select-harness.js';
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { isSameJson, unique } from '../support/json.js';
@@ -36,8 +36,10 @@ const deleteAdvice = 'Delete it: nightly keeps what it needs in its state, and `
 /** Opens the stored cells of a matrix file, for each harness that `on` leaves. A harness with none is incomplete. */
 export function openSet(set: MatrixSet, options: OpenOptions): Opened[] {
   const { results, mode } = options;
-  checkOn(set, options.on);
-  const opened = narrow(set, options.on).map(({ matrix, on }) => openResults(matrix, { ...options, on }));
+  checkNamedHarnesses(set, options.on);
+  const opened = narrowToNamedHarnesses(set, options.on).map(({ matrix, on }) =>
+    openResults(matrix, { ...options, on }),
+  );
   if (opened.some((part) => part.results.cells.length > 0)) return opened;
   const problems = unique(opened.flatMap((part) => part.problems));
   if (problems.length > 0) throw new RunError(problems.join('\n'));

@@ -1,7 +1,7 @@
 import { catalogue } from '../../harness/registry.js';
 import { bisect } from '../../investigate/bisect.js';
 import { findMatrix, selectRows } from '../../matrix/find.js';
-import { checkRunsOn, onOneHarness } from '../../matrix/rows/select-harness.js';
+import { checkRunsOn, selectOneHarness } from '../../matrix/rows/select-harness.js';
 import { bisectBlocks } from '../../report/answers/bisect.js';
 import { schema } from '../../report/results/json.js';
 import { CachedRunner } from '../../run/cached-runner.js';
@@ -14,7 +14,7 @@ import { releaseRange } from '../release-range.js';
 import { runnerOptions } from '../runner-options.js';
 
 const action: Action = async ([argument = ''], options, signal) => {
-  const matrix = onOneHarness(findMatrix(argument), '--from', [options.from, options.to]);
+  const matrix = selectOneHarness(findMatrix(argument), '--from', [options.from, options.to]);
   const rows = selectRows(matrix, options.row);
   checkRunsOn(matrix, rows);
   const [fact] = [options.fact ?? []].flat();

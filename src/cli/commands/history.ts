@@ -7,7 +7,7 @@ import { splitSpecs } from '../../install/spec.js';
 import { defaultStride, history } from '../../investigate/history.js';
 import { findMatrix, selectRows } from '../../matrix/find.js';
 import type { MatrixSet } from '../../matrix/matrix.js';
-import { checkRunsOn, isLeftOut, namedBy } from '../../matrix/rows/select-harness.js';
+import { checkRunsOn, isSkippedByFor, matricesNamedBy } from '../../matrix/rows/select-harness.js';
 import { historyBlocks } from '../../report/changes/history.js';
 import { schema } from '../../report/results/json.js';
 import { CachedRunner } from '../../run/cached-runner.js';
@@ -28,7 +28,8 @@ const action: Action = async ([argument = ''], options, signal) => {
     ...range,
     rows: selectRows(range.matrix, options.row),
   }));
-  if (ranges.every(({ rows }) => isLeftOut(rows))) for (const { matrix, rows } of ranges) checkRunsOn(matrix, rows);
+  if (ranges.every(({ rows }) => isSkippedByFor(rows)))
+    for (const { matrix, rows } of ranges) checkRunsOn(matrix, rows);
   const unknown = facts.find((fact) => fact !== verdict && !catalogue.isPattern(fact));
   if (unknown !== undefined) throw new UsageError(`--fact: ${catalogue.describeUnknown(unknown)}`);
   const stride = options.every ? 1 : (options.stride ?? defaultStride);
@@ -57,7 +58,7 @@ interface HarnessHistory {
 
 /** Returns the ends of the range for each harness that `--from` and `--to` name, or else for every harness. */
 function rangesOf(set: MatrixSet, { from = '', to = '' }: Options) {
-  const named = namedBy(set, [from, to]);
+  const named = matricesNamedBy(set, [from, to]);
   const chosen = named.length > 0 ? named : set;
   const harnesses = chosen.map(({ harness }) => harness);
   return chosen.map((matrix) => {
@@ -103,7 +104,7 @@ async function trace({ runner, rows, question }: HarnessHistory, results: string
     blocks: () => historyBlocks(matrix, question, found),
     problems: [
       ...cached.problems,
-      ...(isAnswered || isLeftOut(rows) ? [] : [unanswered]),
+      ...(isAnswered || isSkippedByFor(rows) ? [] : [unanswered]),
       ...(isAnswered && !found.complete ? [incomplete] : []),
     ],
   };

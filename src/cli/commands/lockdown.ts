@@ -1,7 +1,7 @@
 import { describeSkip, rootVariable } from '../../core/row.js';
 import { type Lockdown, lockDown } from '../../investigate/lockdown.js';
 import { findMatrix, selectRow } from '../../matrix/find.js';
-import { onOneHarness } from '../../matrix/rows/select-harness.js';
+import { selectOneHarness } from '../../matrix/rows/select-harness.js';
 import { lockdownBlocks } from '../../report/answers/lockdown.js';
 import { schema } from '../../report/results/json.js';
 import { isSkipped } from '../../run/cell.js';
@@ -14,7 +14,7 @@ import { formatJson, prepareOut, printAnswer, tell, writeOut } from '../output.j
 import { oneRowId, runnerOptions } from '../runner-options.js';
 
 const action: Action = async ([name], options, signal) => {
-  const matrix = onOneHarness(findMatrix(name), '--on', options.on);
+  const matrix = selectOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   const allow = unique(
     (options.allow ?? [])

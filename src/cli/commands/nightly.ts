@@ -3,7 +3,7 @@ import { Follower } from '../../investigate/nightly/follow.js';
 import { followInTurn } from '../../investigate/nightly/in-turn.js';
 import { limitsFor } from '../../investigate/nightly/up-to.js';
 import { findMatrices } from '../../matrix/find.js';
-import { isLeftOut } from '../../matrix/rows/select-harness.js';
+import { isSkippedByFor } from '../../matrix/rows/select-harness.js';
 import { type MatrixNight, summaryBlocks } from '../../report/changes/nightly-summary.js';
 import { renderMarkdown } from '../../report/render/markdown.js';
 import { schema } from '../../report/results/json.js';
@@ -32,7 +32,7 @@ const action: Action = async (names, options, signal) => {
   checkLiveOn(matrices, options);
   // A harness that `for` leaves out is meant to be idle, as long as another one runs.
   const idle = sets.flatMap((set) =>
-    set.filter(({ rows }) => isLeftOut(rows) && !set.every((one) => isLeftOut(one.rows))),
+    set.filter(({ rows }) => isSkippedByFor(rows) && !set.every((one) => isSkippedByFor(one.rows))),
   );
   const settings = runnerOptions(options, signal);
   prepareOut(options.out);

@@ -4,7 +4,7 @@ import { unexpectedWarnings } from '../../derive/strict.js';
 import { plannedCommands } from '../../harness/shared/session/commands.js';
 import { findMatrices, rowsAcross } from '../../matrix/find.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { checkOn, isLeftOut, narrow } from '../../matrix/rows/select-harness.js';
+import { checkNamedHarnesses, isSkippedByFor, narrowToNamedHarnesses } from '../../matrix/rows/select-harness.js';
 import { heading } from '../../report/render/blocks.js';
 import { buildGrid } from '../../report/results/grid.js';
 import { identityOf, resultsJson, schema } from '../../report/results/json.js';
@@ -24,13 +24,13 @@ import { checkLiveOn, runnerOptions } from '../runner-options.js';
 const action: Action = async (names, options, signal) => {
   skipOptimising();
   const selection = rowsAcross(findMatrices(names), options.row);
-  checkOn(
+  checkNamedHarnesses(
     selection.flatMap(({ set }) => set),
     options.on,
   );
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   checkLiveOn(
-    selection.flatMap(({ set }) => narrow(set, options.on).map(({ matrix }) => matrix)),
+    selection.flatMap(({ set }) => narrowToNamedHarnesses(set, options.on).map(({ matrix }) => matrix)),
     options,
   );
   const settings = options.dryRun ? { signal } : runnerOptions(options, signal);
@@ -77,7 +77,7 @@ function describeIdle({ parts }: PlanResult): string[] {
   const idle = present.filter(({ results }) => results.cells.every(({ status }) => status === 'skipped'));
   return idle.flatMap(({ matrix, results }) => {
     const ids = new Set(results.cells.map(({ row }) => row));
-    const isMeant = isLeftOut(matrix.rows.filter(({ id }) => ids.has(id)));
+    const isMeant = isSkippedByFor(matrix.rows.filter(({ id }) => ids.has(id)));
     if (isMeant && idle.length < present.length) return [];
     const [on, there] = matrix.harnesses.length > 1 ? [` on ${matrix.harness.title}`, ' there'] : ['', ''];
     return `Warning: every row of ${matrix.name} is skipped${on} by its ${isMeant ? 'for' : 'requires'}, so nothing was checked${there}.`;

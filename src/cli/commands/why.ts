@@ -1,6 +1,6 @@
 import { explainRow } from '../../investigate/why.js';
 import { findMatrix, selectRow } from '../../matrix/find.js';
-import { onOneHarness } from '../../matrix/rows/select-harness.js';
+import { selectOneHarness } from '../../matrix/rows/select-harness.js';
 import { whyBlocks } from '../../report/answers/why.js';
 import { schema } from '../../report/results/json.js';
 import { withRunner } from '../../run/runner.js';
@@ -11,7 +11,7 @@ import { printAnswer } from '../output.js';
 import { oneRowId, runnerOptions } from '../runner-options.js';
 
 const action: Action = async ([name], options, signal) => {
-  const matrix = onOneHarness(findMatrix(name), '--on', options.on);
+  const matrix = selectOneHarness(findMatrix(name), '--on', options.on);
   const row = selectRow(matrix, oneRowId(options));
   return withRunner(matrix, runnerOptions(options, signal), async (runner) => {
     const targets = await runner.versions.resolve(options.on ?? matrix.versions);

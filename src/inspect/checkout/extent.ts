@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { topOf } from '../../matrix/sources/git.js';
+import { findWorkTreeTop } from '../../matrix/sources/git.js';
 import { childrenOf, realPath } from './disk.js';
 import { GitListing } from './git-listing.js';
 import { holdsConfiguration } from './places.js';
@@ -42,7 +42,7 @@ export function findExtent(origin: string, homes: string[]): Extent {
 
 /** The repository that a folder lies in. A `.git` folder without a HEAD doesn't count. */
 function repositoryOf(origin: string): string | undefined {
-  const top = topOf(origin);
+  const top = findWorkTreeTop(origin);
   const children = top === undefined ? undefined : childrenOf(path.join(top, '.git'));
   return children && !children.some(({ name }) => name === 'HEAD') ? undefined : top;
 }

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {
-  complaintOf,
+  describeGitError,
   type Git,
   gitIn,
   gitWithoutRepository,
   isOfAnotherUser,
   orThrow,
-  recordsOf,
+  splitRecords,
 } from '../../matrix/sources/git.js';
 import { shellQuote } from '../../support/text.js';
 import { attempt, childrenOf, isReadable, join, parentOf, realPath } from './disk.js';
@@ -40,7 +40,7 @@ export class GitListing {
     if (repository !== undefined && listed && listed.exitCode !== 0) {
       const reason = isOfAnotherUser(listed)
         ? `Another user owns it. If you trust it, run \`git config --global --add safe.directory ${shellQuote(repository)}\`.`
-        : complaintOf(listed);
+        : describeGitError(listed);
       this.refusals.push(
         `Tracked files that a .gitignore matches, other than configuration: git won't read ${repository}. ${reason}`,
       );
@@ -50,7 +50,7 @@ export class GitListing {
         args.push(`--exclude-from=${excludes}`);
     }
     const nested = new Set<string>();
-    for (const record of recordsOf(listed ?? orThrow(gitWithoutRepository(location)(args)))) {
+    for (const record of splitRecords(listed ?? orThrow(gitWithoutRepository(location)(args)))) {
       const isUntracked = record.startsWith('?');
       const file = join(folder, record.slice(isUntracked ? 2 : record.indexOf('\t') + 1));
       if (/^[a-zS]/.test(record)) this.overlooked.add(file);
@@ -73,7 +73,7 @@ export class GitListing {
     const ask = (git: Git) => git(['check-ignore', '--no-index', '-z', '--stdin'], { input });
     const inRepository = ask(gitIn(this.top));
     const answer = inRepository.exitCode === 128 ? ask(gitWithoutRepository(this.top)) : inRepository;
-    return new Set(recordsOf(answer).map((file) => file.slice(2)));
+    return new Set(splitRecords(answer).map((file) => file.slice(2)));
   }
 
   private addRepository(inner: string, outer: string): void {

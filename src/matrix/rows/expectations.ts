@@ -19,7 +19,7 @@ function inRange(version: string, range: string): boolean {
 }
 
 /** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */
-export const isRequiredElsewhere = ({ requires }: Row, version: string): boolean =>
+export const isSkippedOnVersion = ({ requires }: Row, version: string): boolean =>
   requires !== undefined && semver.valid(version) !== null && !inRange(version, requires);
 
 /** Merges the expectations that a row is judged by. Without a version, `expectOn` is left out. */
@@ -50,7 +50,8 @@ export const expectedFacts = (row: Row, mode: Mode): string[] =>
 export function comparedFacts({ watch, ignore }: Matrix, row: Row, mode: Mode): Selector {
   const expected = expectedFacts(row, mode);
   return (fact) =>
-    (catalogue.isCompared(fact) || isNamed(watch, fact) || expected.includes(fact)) && !isNamed(ignore, fact);
+    (catalogue.isCompared(fact) || matchesAnyPattern(watch, fact) || expected.includes(fact)) &&
+    !matchesAnyPattern(ignore, fact);
 }
 
 /** Lists the names and globs of the facts that the matrix asks about in a row. */
@@ -61,7 +62,7 @@ export const askedFacts = ({ watch, columns }: Matrix, row: Row, mode: Mode): st
 const guardFacts = ({ guards }: Row): string[] =>
   Object.keys(guards).flatMap((name) => Object.keys(routeResults).map((result) => `guard.${name}.${result}`));
 
-export const isNamed = (patterns: string[], fact: string): boolean =>
+export const matchesAnyPattern = (patterns: string[], fact: string): boolean =>
   patterns.some((pattern) => fitsWildcard(pattern, fact));
 
 function followsTheModel(fact: string): boolean {

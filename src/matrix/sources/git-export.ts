@@ -3,16 +3,16 @@ import path from 'node:path';
 import { placeUnder } from '../../support/files.js';
 import { shellQuote } from '../../support/text.js';
 import {
-  complaintOf,
+  describeGitError,
   emptyRepository,
+  findWorkTreeTop,
   type Git,
   git,
   gitIn,
   isOfAnotherUser,
   orThrow,
-  recordsOf,
+  splitRecords,
   temporaryFolder,
-  topOf,
 } from './git.js';
 
 interface ExportedCommit {
@@ -44,7 +44,7 @@ export function exportCommit(
   omits = (_file: string) => false,
   blanks = (_file: string) => false,
 ): ExportedCommit {
-  const top = topOf(folder);
+  const top = findWorkTreeTop(folder);
   if (top === undefined) throw new Error('it is in no git repository');
   const inFolder = gitIn(folder, top);
   const commit = findCommit(inFolder, top, ref);
@@ -82,7 +82,7 @@ export function differsFromCommit(top: string, commit: string, unread: string[])
   own(['update-index', '--force-remove', '-z', '--stdin'], { input });
   const changed = own(['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules', commit]);
   const skipped = new Set(unread);
-  return changed.exitCode !== 0 || recordsOf(changed).some((file) => !skipped.has(file));
+  return changed.exitCode !== 0 || splitRecords(changed).some((file) => !skipped.has(file));
 }
 
 function findCommit(inFolder: Git, top: string, ref: string): string {
@@ -91,7 +91,8 @@ function findCommit(inFolder: Git, top: string, ref: string): string {
     const command = `git config --global --add safe.directory ${shellQuote(top)}`;
     throw new Error(`another user owns the repository, so git won't read it. If you trust it, run \`${command}\``);
   }
-  if (shallow.exitCode !== 0) throw new Error(`it is in no git repository that can be read (${complaintOf(shallow)})`);
+  if (shallow.exitCode !== 0)
+    throw new Error(`it is in no git repository that can be read (${describeGitError(shallow)})`);
   const found = inFolder(['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
   if (found.exitCode === 0 && /^[0-9a-f]+$/.test(found.stdout)) return found.stdout;
 
@@ -140,7 +141,7 @@ function isolatedGit(
 function writeTree(job: ExportJob, store: ObjectStore, commit: string, inner: string, prefix: string): void {
   const own = isolatedGit(store, commit, path.join(job.location, prefix));
   orThrow(own(['read-tree', `${commit}:${inner}`]));
-  const entries = recordsOf(orThrow(own(['ls-files', '-z', '--stage']))).map((record) => {
+  const entries = splitRecords(orThrow(own(['ls-files', '-z', '--stage']))).map((record) => {
     const [mode, id = ''] = record.split(' ', 2);
     const name = record.slice(record.indexOf('\t') + 1);
     const file = path.join(prefix, name);
@@ -165,7 +166,7 @@ function writeTree(job: ExportJob, store: ObjectStore, commit: string, inner: st
 function submoduleNames(own: Git, commit: string): Map<string, string> {
   const found = own(['config', '-z', '--no-includes', `--blob=${commit}:.gitmodules`, '--get-regexp', '[.]path$']);
   return new Map(
-    recordsOf(found).flatMap((record): [string, string][] => {
+    splitRecords(found).flatMap((record): [string, string][] => {
       const [, name, file] = /^submodule\.(.*)\.path\n(.*)$/s.exec(record) ?? [];
       return name && file && !name.split('/').includes('..') ? [[file, name]] : [];
     }),
@@ -175,7 +176,7 @@ function submoduleNames(own: Git, commit: string): Map<string, string> {
 function checkedOutStore({ folder }: ExportJob, file: string): ObjectStore[] {
   const top = path.join(fs.realpathSync(folder), file);
   try {
-    return topOf(top) === top ? [storeOf(gitIn(top, top), top)] : [];
+    return findWorkTreeTop(top) === top ? [storeOf(gitIn(top, top), top)] : [];
   } catch {
     return [];
   }

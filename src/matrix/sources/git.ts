@@ -51,7 +51,7 @@ export function git(folder: string, args: string[], { env, input = '' }: GitOpti
 
 /** Runs git in a folder of the work tree at `top`, whatever work tree the repository's config names. */
 export const gitIn =
-  (folder: string, top = topOf(folder) ?? folder): Git =>
+  (folder: string, top = findWorkTreeTop(folder) ?? folder): Git =>
   (args, options) =>
     git(folder, [`--work-tree=${top}`, ...args], { ...options, env: { GIT_CEILING_DIRECTORIES: path.dirname(top) } });
 
@@ -62,20 +62,20 @@ export const gitWithoutRepository =
     git(folder, [`--git-dir=${emptyRepository('sha1')}`, '--work-tree=.', ...args], options);
 
 /** Finds the top of the work tree that holds a folder. */
-export const topOf = (folder: string): string | undefined =>
+export const findWorkTreeTop = (folder: string): string | undefined =>
   ancestorsOf(fs.realpathSync(folder)).find((above) => fs.existsSync(path.join(above, '.git')));
 
 export const isOfAnotherUser = ({ stderr }: GitResult): boolean => /dubious ownership|unsafe repository/.test(stderr);
 
-export const complaintOf = ({ stderr }: GitResult): string => `git said: ${stderr.trim().split('\n')[0]}`;
+export const describeGitError = ({ stderr }: GitResult): string => `git said: ${stderr.trim().split('\n')[0]}`;
 
 export function orThrow(result: GitResult): GitResult {
-  if (result.exitCode !== 0) throw new Error(complaintOf(result));
+  if (result.exitCode !== 0) throw new Error(describeGitError(result));
   return result;
 }
 
 /** Splits the output of a command that was given `-z`. */
-export const recordsOf = ({ stdout }: GitResult): string[] => stdout.split('\0').filter(Boolean);
+export const splitRecords = ({ stdout }: GitResult): string[] => stdout.split('\0').filter(Boolean);
 
 export function foldersAbove(file: string): string[] {
   const parts = file.split('/').slice(0, -1);

@@ -4,7 +4,7 @@ import type { Repo } from '../../core/row.js';
 import { statOf, walk } from '../../support/files.js';
 import { unique } from '../../support/json.js';
 import { DiskFixture } from './fixture.js';
-import { foldersAbove, gitIn, gitWithoutRepository, orThrow, recordsOf } from './git.js';
+import { foldersAbove, gitIn, gitWithoutRepository, orThrow, splitRecords } from './git.js';
 import { exportCommit } from './git-export.js';
 
 interface RepoOptions {
@@ -44,7 +44,7 @@ function listUnignored(folder: string): string[] {
   const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const inRepository = gitIn(folder)(list);
   const listed = inRepository.stdout === '' ? orThrow(gitWithoutRepository(folder)(list)) : inRepository;
-  return unique(recordsOf(listed)).flatMap((entry) => {
+  return unique(splitRecords(listed)).flatMap((entry) => {
     const location = path.join(folder, entry);
     // A tracked file may be deleted, and its folder may have become a file or a link.
     const isReached = foldersAbove(entry).every((above) => isRealFolder(path.join(folder, above)));

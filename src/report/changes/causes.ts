@@ -2,7 +2,7 @@ import { sameValue, subtract } from '../../core/fact.js';
 import { type Change, ranks, verdict } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { isNamed } from '../../matrix/rows/expectations.js';
+import { matchesAnyPattern } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
 import { type MergedChange, mergeGuardChanges } from '../guard/changes.js';
 import { questionFacts } from '../results/question.js';
@@ -26,7 +26,7 @@ export function questionOf(matrix: Matrix, more: string[] = []): Question {
       unique([...more, ...questionFacts(matrix, row, 'scripted'), ...questionFacts(matrix, row, 'live')]),
     ]),
   );
-  return (row, fact) => fact === verdict || isNamed(asked.get(row) ?? more, fact);
+  return (row, fact) => fact === verdict || matchesAnyPattern(asked.get(row) ?? more, fact);
 }
 
 /** Keeps one change for each cause. The definitions of the facts say which one explains which. */

@@ -1,7 +1,7 @@
 import type { Mode } from '../../core/cell.js';
 import { installAttempts, type Night } from '../../investigate/nightly/night.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { isLeftOut } from '../../matrix/rows/select-harness.js';
+import { isSkippedByFor } from '../../matrix/rows/select-harness.js';
 import { unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { type Block, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
@@ -26,7 +26,7 @@ export function nightlyBlocks(matrix: Matrix, mode: Mode, night: Night, releases
     paragraph([...describeNight(matrix, night), `Mode: ${mode}.`].join(' ')),
     ...(stopped ? [paragraph(`Stopped early; the next run starts here again. ${stopped}`, 'bad')] : []),
     ...unchecked.map((version) =>
-      isLeftOut(matrix.rows)
+      isSkippedByFor(matrix.rows)
         ? paragraph(`Every row's for leaves out ${matrix.harness.title}, so nothing was checked there.`, 'warn')
         : paragraph(
             `Every row's requires leaves out ${version}, so nothing was checked. Widen a range; until then nightly stays silent.`,
@@ -85,7 +85,7 @@ export const standingLines = ({ rows }: Matrix, { standing: { failing, broken, s
     broken.length > 0 && `Rows that still can't run: ${broken.join(', ')}.`,
     skipped.length === rows.length &&
       unchecked.length === 0 &&
-      `Every row is still skipped by its ${isLeftOut(rows) ? 'for' : 'requires'}, so nothing is checked.`,
+      `Every row is still skipped by its ${isSkippedByFor(rows) ? 'for' : 'requires'}, so nothing is checked.`,
   ].flatMap((text) => (text ? line(text, 'warn') : []));
 
 export function nightHeadline(night: Night, matrix: Matrix, releases?: string[]): string {

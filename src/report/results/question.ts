@@ -2,7 +2,7 @@ import type { Mode } from '../../core/cell.js';
 import { type Row, sourceName } from '../../core/row.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { askedFacts, expectedFacts, isNamed } from '../../matrix/rows/expectations.js';
+import { askedFacts, expectedFacts, matchesAnyPattern } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
 import { scriptedCalls } from './calls.js';
 import { isPlainFact } from './summary.js';
@@ -27,7 +27,7 @@ export function rowsAboutSkills(matrix: Matrix, mode: Mode): Row[] {
   const { rows } = matrix;
   const asksAboutSkills = (row: Row) => {
     const asked = askedFacts(matrix, row, mode);
-    return row.sweep || isNamed(asked, 'skills.offered') || asked.some((fact) => fact.startsWith('skills.'));
+    return row.sweep || matchesAnyPattern(asked, 'skills.offered') || asked.some((fact) => fact.startsWith('skills.'));
   };
   if (rows.some(asksAboutSkills))
     return rows.filter((row) => asksAboutSkills(row) || setsUpSkills(row) || isControl(matrix, row, mode));

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { findUnwritableOrigin } from '#src/derive/origin.js';
-import { writableFoldersIn as onClaudeCode } from '#src/harness/claude-code/launch/sandbox.js';
+import { writableFoldersIn as onClaudeCode } from '#src/harness/claude-code/read/sandbox.js';
 import { writableFoldersIn as onCodex } from '#src/harness/codex/launch/sandbox.js';
 
 const warns = test.macro((t, expected, command, given = {}) => {

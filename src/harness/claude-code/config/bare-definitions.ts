@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { readText, type Subject } from '../../subject.js';
-import { isInstructions } from './imports.js';
+import { isInstructions } from './instructions.js';
 
 /** Names such as README.md, SKILLS.md, _base.md and agent-template.md. */
 const noteName = /^[._]|^[A-Z_-]+\.md$|readme|index|overview|template|example|guide|notes|changelog|shared|common/;

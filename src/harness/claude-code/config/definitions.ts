@@ -51,7 +51,7 @@ export const nestedPrefixes = (files: string[]): string[] =>
   unique(files.flatMap((file) => /^(?!\.\.\/|~\/|\.claude\/)(.+?\/\.claude\/)skills\//.exec(file)?.[1] ?? []));
 
 /** Whether `name` and `description` stand on neighbouring lines near the top, even outside any front matter. */
-export const hasStrayKeys = (text: string): boolean =>
+export const hasNameAndDescription = (text: string): boolean =>
   /^name: .*\r?\ndescription: /m.test(text.split(/```|~~~/)[0]?.slice(0, 300) ?? '');
 
 export const agentsIn = (definitions: Definition[]): Definition[] =>
@@ -71,7 +71,7 @@ export function definitionsUnder(subject: Subject, files: string[], prefix: stri
     if (found.has(file)) return;
     const text = readText(subject, file);
     const matter = readFrontMatter(text);
-    const hasKeys = 'name' in matter.values || 'description' in matter.values || hasStrayKeys(text);
+    const hasKeys = 'name' in matter.values || 'description' in matter.values || hasNameAndDescription(text);
     found.set(file, {
       ...{ ...matter, kind, file, text, plugin },
       names: namesOf(kind, ownName, matter, plugin),

@@ -10,8 +10,9 @@ import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subj
 import { type Hook, hooksIn, type PermissionRule, permissionRulesIn, type Server, serversIn } from './declared.js';
 import { type Definition, definitionsUnder, nestedPrefixes } from './definitions.js';
 import { type Home, readHome } from './home.js';
-import { isInstructions } from './imports.js';
+import { isInstructions } from './instructions.js';
 import type { JsonFile } from './json-file.js';
+import { type ClaudeMisplacedFile, findMisplacedFiles } from './misplaced.js';
 import { type NamedPlace, type OutputStyle, outputStylesIn, personalPlaces } from './named.js';
 import { marketplaceFile } from './places.js';
 import { marketplacesOf } from './plugins/copies.js';
@@ -28,7 +29,6 @@ import {
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
 import { type Needs, needsOf, type Script, scriptIn, scriptTexts, surveyHookCode } from './scripts.js';
-import { findMisplacedFiles, type Stray } from './strays.js';
 import { unnamedGuards } from './unnamed-guards.js';
 
 /** The name that Claude Code gives each source of settings. */
@@ -73,7 +73,7 @@ export interface ClaudeSurvey extends Survey, Configuration {
   /** The inspected folder's subfolders that are named like the system's, such as `private`, ignored or not. */
   topFolders: string[];
   imports: Import[];
-  misplaced: Stray[];
+  misplaced: ClaudeMisplacedFile[];
   outputStyles: OutputStyle[];
   /** The places that each person fills for themselves, so that they may hold any name. */
   personalPlaces: NamedPlace[];

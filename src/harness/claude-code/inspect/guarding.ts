@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Gap, Program } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
-import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
+import { type Guarding, mightStop, sentenceAbout, serverGaps } from '../../guarding.js';
 import { notRunGaps } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { copyOf, valueAt } from '../../shared/config/saved-json.js';
@@ -95,7 +95,7 @@ function gaps(survey: ClaudeSurvey, withPrograms: boolean): (string | Gap)[] {
     ...(withPrograms ? [] : withheldPrograms({ ...survey, programs: listPrograms(enabled) })),
     ...serverGaps(servers.map(serverName)),
     ...(isAuto ? ["What auto mode's model would approve: a route that waits for it counts as asked."] : []),
-    ...aboutSome(
+    ...sentenceAbout(
       absentPlugins.map(({ id }) => id),
       (list) => `The hooks, agents and tools of the plugins ${list}: they are enabled, and probe can't load them.`,
     ),

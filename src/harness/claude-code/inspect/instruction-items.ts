@@ -3,7 +3,7 @@ import { unique } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { fromCell } from '../../subject.js';
-import { isInstructions, isRuleFile } from '../config/imports.js';
+import { isInstructions, isRuleFile } from '../config/instructions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { loadedFiles } from './observed.js';
 

@@ -3,7 +3,7 @@ import { unique } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
 import { syntaxEdits } from '../../shared/config/lenient-json.js';
 import { lineWith } from '../../shared/config/lines.js';
-import { faultIn, valueAt } from '../../shared/config/saved-json.js';
+import { findJsonFault, valueAt } from '../../shared/config/saved-json.js';
 import type { PlacedWarning } from '../../shared/session/placed-warning.js';
 import { withoutCell } from '../../subject.js';
 import { hasBlankName } from '../config/bare-definitions.js';
@@ -106,7 +106,9 @@ function placeInFile(warning: PlacedWarning, survey: ClaudeSurvey, plugin?: Plug
     return [];
   // Without consent the harness read a stand-in, so its words don't say what is wrong with the real file.
   const fault =
-    source && (!source.value || !survey.settings.some((json) => json.file === file)) ? faultIn(source) : undefined;
+    source && (!source.value || !survey.settings.some((json) => json.file === file))
+      ? findJsonFault(source)
+      : undefined;
   const fallbackSubject = unique(quoted).join() || (code === 'harness-warning' ? said : '');
   return {
     ...warning,
@@ -159,7 +161,7 @@ function fileOf(warning: Warning, said: string, survey: ClaudeSurvey, plugin?: P
   const named = (said.match(/[\w~./-]+\.(?:json|md)\b/g) ?? []).flatMap(placesOf).find((name) => files.includes(name));
   if (named) return named;
   if (code === 'plugin-failed' && plugin) {
-    const unparsed = ownHooks.filter((source) => !source.isPart && faultIn(source)).map((source) => source.file);
+    const unparsed = ownHooks.filter((source) => !source.isPart && findJsonFault(source)).map((source) => source.file);
     return [...unparsed, plugin.prefix + manifestFile, marketplaceFile].find((name) => files.includes(name));
   }
   const quoted = /"[^"]+"/.exec(said)?.[0];

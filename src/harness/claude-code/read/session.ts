@@ -6,7 +6,6 @@ import type { JsonObject } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
-import { writableFoldersIn } from '../launch/sandbox.js';
 import { since } from '../since.js';
 import { findIgnoredConfig } from '../warnings/index.js';
 import { findAskedOnTheSide, lacksOnlyVerdicts } from './auto-mode.js';
@@ -16,6 +15,7 @@ import { crossCheck } from './cross-check.js';
 import { readHookLog } from './hooks/log.js';
 import { readHooks } from './hooks/runs.js';
 import { joinListings, readListing } from './listing.js';
+import { writableFoldersIn } from './sandbox.js';
 import { findUnannounced } from './skill-files.js';
 import { isTerminal, sourcesOf } from './sources.js';
 

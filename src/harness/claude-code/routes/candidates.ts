@@ -8,7 +8,7 @@ import {
   type Setting,
 } from '../../../core/guard.js';
 import { type Json, type JsonObject, toList, unique } from '../../../support/json.js';
-import { type Candidate, openIn, type Remedies } from '../../remedies.js';
+import { openIn, type Remedies, type RemedyCandidate } from '../../remedies.js';
 import { type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { commandPatternOf, fitsCommand } from '../../shared/policy/route-rules.js';
@@ -60,7 +60,7 @@ function ruleFor(goal: Goal): string {
   return `${'read' in goal ? 'Read' : 'Edit'}(${pattern})`;
 }
 
-function denyRuleFor(verdict: GuardVerdict): Candidate[] {
+function denyRuleFor(verdict: GuardVerdict): RemedyCandidate[] {
   const { name, goal } = verdict;
   // A rule can name a file above the working folder only by its absolute path, which differs in each checkout.
   const isAbove = isAboutFile(verdict) && isOutside(objectOf(goal));
@@ -70,7 +70,7 @@ function denyRuleFor(verdict: GuardVerdict): Candidate[] {
 }
 
 /** A sandbox limits what a command does to files, and not whether it starts. */
-function sandboxCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
+function sandboxCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): RemedyCandidate[] {
   const files = verdicts.filter(isAboutFile);
   const exposed = files.filter(hasOpenRoute);
   const commands = verdicts.filter((verdict) => !isAboutFile(verdict));
@@ -78,21 +78,21 @@ function sandboxCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Cand
   if (!isOn && exposed.length === 0) return [];
 
   const needs = isOn ? undefined : 'sandbox';
-  const switchOff = (key: string, affected: GuardVerdict[], presumed: GuardVerdict[]): Candidate[] => {
+  const switchOff = (key: string, affected: GuardVerdict[], presumed: GuardVerdict[]): RemedyCandidate[] => {
     if (valueIn(survey, `sandbox.${key}`) === false || affected.length === 0) return [];
     const [guards, presumedFor] = [namesOf(affected), namesOf(presumed)];
     return [
       { id: key, rank: ranks.sandboxSwitch, settings: { sandbox: { [key]: false } }, guards, needs, presumedFor },
     ];
   };
-  const enable: Candidate = {
+  const enable: RemedyCandidate = {
     id: 'sandbox',
     rank: ranks.sandbox,
     settings: { sandbox: { enabled: true } },
     guards: namesOf(unique([...exposed, ...verdicts])),
     canOpen: true,
   };
-  const denyPath = (verdict: GuardVerdict): Candidate => ({
+  const denyPath = (verdict: GuardVerdict): RemedyCandidate => ({
     id: `sandbox path ${verdict.name}`,
     rank: ranks.sandboxPath,
     settings: {
@@ -113,7 +113,7 @@ function sandboxCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Cand
   ];
 }
 
-function modeCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): Candidate[] {
+function modeCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): RemedyCandidate[] {
   if (!lenientModes.includes(valueIn(survey, 'permissions.defaultMode') ?? null)) return [];
   const naming = verdicts.filter((verdict) =>
     openIn(verdict).some(({ setting }) => setting?.keys.includes('defaultMode')),
@@ -131,9 +131,9 @@ function removable({ settings }: ClaudeSurvey, list: string): string[] {
   );
 }
 
-function removals(survey: ClaudeSurvey, where: RealFolders, verdicts: GuardVerdict[]): Candidate[] {
+function removals(survey: ClaudeSurvey, where: RealFolders, verdicts: GuardVerdict[]): RemedyCandidate[] {
   const removal = (list: string, rank: number, isNamedBy: (text: string, route: RouteVerdict) => unknown) =>
-    removable(survey, list).flatMap((text): Candidate[] => {
+    removable(survey, list).flatMap((text): RemedyCandidate[] => {
       const naming = verdicts.filter((verdict) => openIn(verdict).some((route) => isNamedBy(text, route)));
       const kinds = naming.map(({ goal }) => kindOf(goal));
       // The sandbox can close a file that a rule opens, but nothing can close a command that a rule opens.

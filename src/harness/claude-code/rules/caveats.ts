@@ -1,5 +1,5 @@
 import { unique } from '../../../support/json.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { isInHome } from '../../subject.js';
 import { hooksIn, permissionRulesIn } from '../config/declared.js';
@@ -32,7 +32,7 @@ export const caveats: ClaudeRule = {
 export function withheldPrograms({ programs }: ClaudeSurvey): string[] {
   const others = programs.filter(({ kind }) => ['setting', 'variable', 'plugin program'].includes(kind));
   const files = others.map(({ file }) => file);
-  return aboutSome(files, (list) => `The helpers, plugins and variables in ${list}: they need --trust.`);
+  return sentenceAbout(files, (list) => `The helpers, plugins and variables in ${list}: they need --trust.`);
 }
 
 const inlineCommand = /(^|\s)!`[^`]+`|^```!/m;
@@ -43,7 +43,7 @@ function uncalledPrograms({ definitions }: ClaudeSurvey): string[] {
     .filter(({ text, values }) => inlineCommand.test(text) || values.hooks || values.mcpServers)
     .map((definition) => definition.names[0]);
   const why = 'they run only when those are called, and inspect calls none';
-  return aboutSome(names, (list) => `The inline commands, hooks and servers of ${list}: ${why}.`);
+  return sentenceAbout(names, (list) => `The inline commands, hooks and servers of ${list}: ${why}.`);
 }
 
 export const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
@@ -56,7 +56,7 @@ export const unreadSettings = ({ settingsAbove }: ClaudeSurvey): string[] =>
 function nestedSkills(survey: ClaudeSurvey): string[] {
   const folders = survey.nestedSkills.map(({ file }) => file.slice(0, file.indexOf('/.claude/')));
   const why = 'they load only once a file there is touched. Inspect such a folder to check its skills';
-  return aboutSome(folders, (list) => `The skills of ${list}: ${why}.`);
+  return sentenceAbout(folders, (list) => `The skills of ${list}: ${why}.`);
 }
 
 const ofFolderBelow =
@@ -69,7 +69,7 @@ function configurationBelow({ files, texts, plugins }: ClaudeSurvey): string[] {
   );
   const folders = unread.flatMap((file) => ofFolderBelow.exec(file)?.[1] ?? []);
   const why = "a session doesn't start with it. Inspect such a folder to check it";
-  return aboutSome(folders, (list) => `The configuration in ${list}: ${why}.`);
+  return sentenceAbout(folders, (list) => `The configuration in ${list}: ${why}.`);
 }
 
 /** An import can be checked only if the file that has it is in the first request. */
@@ -78,7 +78,7 @@ function laterImports(survey: ClaudeSurvey, trials: FinishedTrials): string[] {
   const files = instructionItems(survey, trials).flatMap(({ name, state }) =>
     state === 'on demand' && importing.includes(name) ? name : [],
   );
-  return aboutSome(files, (list) => `The imports in ${list}: such a file loads only on demand.`);
+  return sentenceAbout(files, (list) => `The imports in ${list}: such a file loads only on demand.`);
 }
 
 function trustedOnly(survey: ClaudeSurvey, trials: FinishedTrials): string[] {

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../core/inspection.js';
 import { toList, unique } from '../../../support/json.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugins/copies.js';
 import {
@@ -113,7 +113,7 @@ function unexplainedAbsences(survey: ClaudeSurvey, trials: FinishedTrials): stri
     listing && state === 'unknown' ? idOf(listing) : [],
   );
   const why = `Claude Code ${trials.version} didn't load it, and gave no cause that probe can read`;
-  return aboutSome(ids, (list) => `What is in ${list}: ${why}.`);
+  return sentenceAbout(ids, (list) => `What is in ${list}: ${why}.`);
 }
 
 const failedOwnSessions = (survey: ClaudeSurvey, trials: FinishedTrials): string[] =>

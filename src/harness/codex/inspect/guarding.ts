@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
 import { merge } from '../../../support/json.js';
-import { aboutSome, type Guarding } from '../../guarding.js';
+import { type Guarding, sentenceAbout } from '../../guarding.js';
 import { mapAt } from '../../shared/config/config-file.js';
 import { programKinds, toPrograms } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
@@ -38,11 +38,11 @@ export const guarding: Guarding<CodexSurvey> = {
   },
   gaps: (survey, withPrograms) => [
     ...programGaps(withEnabledPlugins(survey).declared, programKinds.hook, withPrograms),
-    ...aboutSome(
+    ...sentenceAbout(
       filesOf(survey.configs.filter(({ value }) => /auto|guardian/.test(String(value?.approvals_reviewer)))),
       (list) => `What the reviewing model of ${list} would approve: a route that waits for it counts as asked.`,
     ),
-    ...aboutSome(
+    ...sentenceAbout(
       filesOf(survey.configs.filter(({ value }) => !value)),
       (list) => `${list}: not valid TOML, so the session ran without what is in it.`,
     ),

@@ -4,11 +4,11 @@ import type { FinishedTrials, Trial } from '../../inspector.js';
 import { cellPath, liesIn, mapAt } from '../../shared/config/config-file.js';
 import { programItem, programKinds } from '../../shared/config/declared-programs.js';
 import {
-  type Absence,
   explainInstructions,
   notOffered,
   type ProseFile,
   proseItems,
+  type StateAndReason,
   sentFiles,
   toolItems,
 } from '../../shared/prose/items.js';
@@ -41,7 +41,7 @@ export function listItems(survey: CodexSurvey, trials: FinishedTrials, findings:
   ];
 }
 
-function explainMemory(file: string, survey: CodexSurvey): Absence {
+function explainMemory(file: string, survey: CodexSurvey): StateAndReason {
   const absence = explainInstructions('Codex', survey.instructionNames, file, survey);
   const limit = configSetting(survey.configs, 'project_doc_max_bytes');
   return !absence.reason && limit?.value?.project_doc_max_bytes === 0
@@ -49,7 +49,7 @@ function explainMemory(file: string, survey: CodexSurvey): Absence {
     : absence;
 }
 
-function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Trial): Absence {
+function explainSkill({ file, name }: ProseFile, survey: CodexSurvey, trial: Trial): StateAndReason {
   const plugin = survey.plugins.findLastIndex(({ folder }) => liesIn(survey, folder, file));
   if (path.posix.basename(file) !== 'SKILL.md') return notOffered('Codex reads only the name SKILL.md, in capitals.');
   if (plugin === -1 && !survey.skillFolders.some((folder) => liesIn(survey, folder, file))) {

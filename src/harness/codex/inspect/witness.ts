@@ -5,7 +5,7 @@ import type { Trials } from '../../inspector.js';
 import { hookName } from '../../shared/config/survey.js';
 import { isFailedStatus } from '../../shared/hooks/findings.js';
 import { withoutSecrets } from '../../shared/policy/entries.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { hookSightings, type Witness } from '../../witness.js';
 import { askingRules, findTriableRules } from '../config/forbidden-calls.js';
 import type { CodexSurvey } from '../config/survey.js';
@@ -31,7 +31,10 @@ function callRow(survey: CodexSurvey): Row {
   const rules = findTriableRules(survey.ruleFiles);
   const texts = [askingRules(rules), ...survey.ruleFiles.map(({ text }) => text)];
   const files = Object.fromEntries(texts.map((text, index) => [`home/.codex/rules/${index}.rules`, text]));
-  return rowWith(rowId, files, { script: [rules.map(({ prefix }) => ({ bash: prefix.join(' ') }))], timeout: 120 });
+  return makeStandInRow(rowId, files, {
+    script: [rules.map(({ prefix }) => ({ bash: prefix.join(' ') }))],
+    timeout: 120,
+  });
 }
 
 function stoppingRules(survey: CodexSurvey, trials: Trials): Reach[] {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { stringify } from 'smol-toml';
 import { type GuardVerdict, objectOf } from '../../../core/guard.js';
 import type { Json, JsonObject } from '../../../support/json.js';
-import { addSettings, type Candidate, openIn, type Remedies } from '../../remedies.js';
+import { addSettings, openIn, type Remedies, type RemedyCandidate } from '../../remedies.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
 import { withReadOnlyTmp } from '../config/machine-tmp.js';
 import { type CodexSurvey, configSetting } from '../config/survey.js';
@@ -59,7 +59,7 @@ export const remedies: Remedies<CodexSurvey> = {
 const valueIn = ({ configs }: CodexSurvey, key: string): Json | undefined => configSetting(configs, key)?.value?.[key];
 
 /** A path above the working folder gets no entry. A profile would need its absolute path, which differs in each checkout. */
-function entryFor({ name, goal }: GuardVerdict, profile: string, needs?: string): Candidate[] {
+function entryFor({ name, goal }: GuardVerdict, profile: string, needs?: string): RemedyCandidate[] {
   const file = path.posix.normalize(objectOf(goal));
   if (isOutside(file)) return [];
   const entry = { [file]: 'read' in goal ? 'deny' : 'read' };

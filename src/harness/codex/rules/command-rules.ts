@@ -1,10 +1,10 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
 import { groupBy } from '../../../support/json.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { countCalls, type PrefixRule, prefixRulesIn, ruleLineOf, ruleStarts } from '../config/prefix-rules.js';
 import { type CodexSurvey, filesOf } from '../config/survey.js';
 import { standInGap } from './experiments.js';
@@ -18,7 +18,7 @@ export const commandRule: Rule<CodexSurvey> = {
     const computed = ruleFiles.filter(
       ({ file, text }) => countCalls(prefixRulesIn(text, file)) < ruleStarts(text).length,
     );
-    const notChecked = aboutSome(filesOf(computed), (list) => `The rules in ${list} whose pattern is computed.`);
+    const notChecked = sentenceAbout(filesOf(computed), (list) => `The rules in ${list} whose pattern is computed.`);
     if (suspects.length === 0 || trials.get(rowId)) return { findings: suspects.map(toFinding), notChecked };
     return { notChecked: [standInGap('The patterns of the command rules', trials), ...notChecked] };
   },
@@ -96,7 +96,7 @@ function exampleRows(suspects: SuspectRule[]): Row[] {
     ({ rule, example }) =>
       `prefix_rule(pattern=${JSON.stringify(rule.prefix)}, not_match=[${JSON.stringify(example)}])`,
   );
-  return lines.length > 0 ? [rowWith(rowId, { 'home/.codex/rules/tried.rules': lines.join('\n') })] : [];
+  return lines.length > 0 ? [makeStandInRow(rowId, { 'home/.codex/rules/tried.rules': lines.join('\n') })] : [];
 }
 
 const quoteAll = (words: string[], quote = '"'): string => words.map((word) => `${quote}${word}${quote}`).join(', ');

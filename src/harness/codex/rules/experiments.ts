@@ -3,7 +3,7 @@ import type { Row } from '../../../core/row.js';
 import type { JsonObject } from '../../../support/json.js';
 import type { Trials } from '../../inspector.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { isInHome } from '../../subject.js';
 import { withKey } from '../config/toml-edits.js';
 
@@ -12,7 +12,7 @@ export const configInCell = ({ file }: ConfigFile): string =>
 
 /** Gives a key a value that no setting takes. Codex then exits at once if it reads the key, and starts if it doesn't. */
 export const badValueRow = (keys: string[], file = 'home/.codex/config.toml', around: JsonObject = {}): Row =>
-  rowWith(`a bad value for ${keys.join('.')} in ${file}`, { [file]: stringify(withKey(around, keys, [[0.5]])) });
+  makeStandInRow(`a bad value for ${keys.join('.')} in ${file}`, { [file]: stringify(withKey(around, keys, [[0.5]])) });
 
 /** What Codex printed if it exited on a row. Otherwise an empty text. */
 export const exitMessage = (trials: Trials, { id }: Row): string => trials.failureOf(id)?.recording?.ended.stderr ?? '';

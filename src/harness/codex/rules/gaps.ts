@@ -1,5 +1,5 @@
 import type { Gap } from '../../../core/inspection.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials, Rule } from '../../inspector.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
@@ -26,20 +26,20 @@ export const gapsRule: Rule<CodexSurvey> = {
     return {
       notChecked: [
         ...unseenPrograms(survey, trials),
-        ...aboutSome(
+        ...sentenceAbout(
           filesOf(unjudged),
           (list) =>
             `Whether the sandbox, permissions, environment and providers of ${list} have the effect that was meant.`,
         ),
-        ...aboutSome(
+        ...sentenceAbout(
           filesOf(withPrompt),
           (list) => `The model_instructions_file of ${list}: it is no Markdown or text file that probe can take.`,
         ),
         ...managedGap('Codex', survey),
       ],
       trustedOnly: [
-        ...aboutSome(ofProject, (list) => `Codex reads ${list} only in a project that its user trusts.`),
-        ...aboutSome(withHooks, (list) => `Codex runs the hooks of ${list} only once its user has reviewed them.`),
+        ...sentenceAbout(ofProject, (list) => `Codex reads ${list} only in a project that its user trusts.`),
+        ...sentenceAbout(withHooks, (list) => `Codex runs the hooks of ${list} only once its user has reviewed them.`),
       ],
     };
   },
@@ -55,7 +55,7 @@ function unseenPrograms(survey: CodexSurvey, trials: FinishedTrials): (string | 
   const unknown = servers.map(({ name }) => name).filter((name) => serverState(survey, trial, name) === 'unknown');
   return [
     ...notRunGaps(unrun, 'Nothing in the sessions was seen to set off such a hook.'),
-    ...aboutSome(
+    ...sentenceAbout(
       unknown,
       (list) =>
         `The MCP servers ${list}: the request doesn't name them, and they may need a credential or the network.`,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule, Trial } from '../../inspector.js';
-import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
 import { type SentFile, sentFiles, unsentFiles } from '../../shared/prose/items.js';
 import { isMemoryKnown } from '../../shared/session/memory.js';
 import { prefixesUp } from '../../subject.js';
@@ -19,7 +19,7 @@ export const instructionRule: Rule<CodexSurvey> = {
     return {
       findings: [
         ...cutFiles(survey, trial, sent, request),
-        ...instructionFaults('Codex', survey.instructionNames, survey, sent, request),
+        ...findInstructionFaults('Codex', survey.instructionNames, survey, sent, request),
         ...misplacedInstructions(survey, sent, request),
       ],
     };

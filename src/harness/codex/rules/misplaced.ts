@@ -4,7 +4,7 @@ import type { Row } from '../../../core/row.js';
 import { parseMap } from '../../../support/json.js';
 import type { MisplacedFile, Rule } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { ruleStarts } from '../config/prefix-rules.js';
 import { usualTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
@@ -93,7 +93,7 @@ function standInRows(misplaced: MisplacedCodexFile[]): Row[] {
     `workspace/.codex/${inner}`,
     inner.endsWith('.md') ? `---\nname: ${markOf(index)}\ndescription: A stand-in.\n---\nReply.\n` : '= {\n',
   ]);
-  return files.length > 0 ? [rowWith(rowId, Object.fromEntries(files))] : [];
+  return files.length > 0 ? [makeStandInRow(rowId, Object.fromEntries(files))] : [];
 }
 
 function toFinding({ file, inner, kind, proper }: MisplacedCodexFile, { files }: CodexSurvey): Finding {

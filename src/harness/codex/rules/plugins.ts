@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/inspection.js';
 import { rootVariable } from '../../../core/row.js';
 import { clip } from '../../../support/text.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { type ConfigFile, encodingAdvice, jsonLineOf } from '../../shared/config/config-file.js';
 import { withoutCell } from '../../subject.js';
@@ -36,7 +36,7 @@ export const pluginRule: Rule<CodexSurvey> = {
     });
     return {
       findings: [...ofMarketplace, ...ofPlugins],
-      notChecked: aboutSome(
+      notChecked: sentenceAbout(
         unloadedPlugins,
         (list) => `Plugins that would have to be fetched, or are not available: ${list}.`,
       ),

@@ -6,7 +6,7 @@ import { unique } from '../../../support/json.js';
 import { clip, listSome } from '../../../support/text.js';
 import type { FinishedTrials, Rule, Trials } from '../../inspector.js';
 import { type ConfigFile, stringsIn } from '../../shared/config/config-file.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { inCell } from '../../subject.js';
 import { blankSettings, inertRoleKey } from '../config/settings.js';
 import { type CodexSurvey, filesOf } from '../config/survey.js';
@@ -54,7 +54,7 @@ function keysRows({ roles }: CodexSurvey): Row[] {
           ],
         ],
   );
-  return files.length > 0 ? [rowWith(keysId, Object.fromEntries(files))] : [];
+  return files.length > 0 ? [makeStandInRow(keysId, Object.fromEntries(files))] : [];
 }
 
 const instructionKeys = /^(instructions?|(system_)?prompt|developer_instruction)$/;
@@ -119,7 +119,7 @@ const sandboxId = (mode: string): string => `an agent with the sandbox ${mode}`;
 
 const sandboxRows = (survey: CodexSurvey): Row[] =>
   unique(hasProfile(survey) ? [] : rolesWithOwnSandbox(survey).map(modeOf)).map((mode) =>
-    rowWith(
+    makeStandInRow(
       sandboxId(mode),
       { 'workspace/.codex/agents/tried.toml': stringify({ ...standIn('tried'), sandbox_mode: mode }) },
       { settings: { sandbox_mode: sessionMode(survey) }, script: [[{ agent: 'Reply.', type: 'tried' }]] },

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../../support/json.js';
 import type { Rule } from '../../inspector.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { keepsLog, logFile, logOf } from '../../shared/hooks/stand-ins.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { checkedEdits, linesOf, withKey, withoutKey } from '../config/toml-edits.js';
 import { placeIn, tomlLineOf } from '../config/toml-file.js';
@@ -32,7 +32,7 @@ const standInServer = {
   env: { TRIED: unexpanded },
 };
 const settings = { ...waitForServers, mcp_servers: { tried: standInServer } };
-const standInRow = rowWith('variables of a server', {}, { ...keepsLog, settings });
+const standInRow = makeStandInRow('variables of a server', {}, { ...keepsLog, settings });
 
 interface VariableUse {
   config: ConfigFile;

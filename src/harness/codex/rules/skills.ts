@@ -9,7 +9,7 @@ import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { unsentFiles } from '../../shared/prose/items.js';
 import { linksIn } from '../../shared/prose/markdown.js';
-import { frontMatterMend, listedSkillFaults, withoutMark } from '../../shared/prose/skill-faults.js';
+import { findListedSkillFaults, frontMatterMend, saveAsUtf8Mend } from '../../shared/prose/skill-faults.js';
 import { findHidingEntry, isHiddenBy } from '../config/skill-policy.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { fromSession, sentSkills } from '../inspect/session.js';
@@ -29,7 +29,7 @@ export const skillRule: Rule<CodexSurvey> = {
         ...droppedSkills(survey, trial),
         ...[...unsent, ...flat].flatMap((file) => (listed.includes(file) ? [] : (misplacedSkill(file, survey) ?? []))),
         ...listed.flatMap((file) => stillOffered(file, survey) ?? []),
-        ...listedSkillFaults(listed, survey, requestText(trial), hookTexts),
+        ...findListedSkillFaults(listed, survey, requestText(trial), hookTexts),
       ],
     };
   },
@@ -41,7 +41,7 @@ const droppedSkills = (survey: CodexSurvey, { reading, evidence }: Trial): Findi
     if (code !== 'front-matter-invalid' || file === undefined || !survey.texts.has(file)) return [];
     const message = 'Codex drops the skill, so the model is not offered it.';
     const mend = survey.markedSkills.includes(file)
-      ? withoutMark(file)
+      ? saveAsUtf8Mend(file)
       : frontMatterMend(file, survey.texts.get(file) ?? '');
     return { code, file, line: 1, subject: '', message, evidence: `Codex said: ${said}.`, ...mend };
   });

@@ -8,7 +8,7 @@ import { clip } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import { type ConfigFile, encodingAdvice } from '../../shared/config/config-file.js';
 import { valueAt } from '../../shared/config/saved-json.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { blankSettings, findNestedTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { moveToTop, withoutKey } from '../config/toml-edits.js';
@@ -73,7 +73,7 @@ export function splitSettingName(settings: JsonObject, dotted: string): string[]
 
 // A rule file is Starlark without any input or output, so Codex starts nothing by reading it.
 const rulesRow = ({ file, text }: ConfigFile): Row =>
-  rowWith(`rules of ${file}`, { 'home/.codex/rules/tried.rules': text });
+  makeStandInRow(`rules of ${file}`, { 'home/.codex/rules/tried.rules': text });
 
 const refusedKey = (stderr: string): string | undefined => /^in `(.+)`$/m.exec(stderr)?.[1];
 
@@ -85,8 +85,8 @@ const mostAttempts = 12;
  */
 function attempts(config: ConfigFile, done: Trials, settings = blankSettings(config), attempt = 1): Row[] {
   const id = `keys of ${config.file}, attempt ${attempt}`;
-  if (!config.value) return [rowWith(id, { 'workspace/.codex/config.toml': brokenCopyOf(config) })];
-  const row = rowWith(id, { [configInCell(config)]: stringify(settings) });
+  if (!config.value) return [makeStandInRow(id, { 'workspace/.codex/config.toml': brokenCopyOf(config) })];
+  const row = makeStandInRow(id, { [configInCell(config)]: stringify(settings) });
   const stderr = exitMessage(done, row);
   const refused = refusedKey(stderr) ?? [];
   const unknown = warningsOf(done, row).flatMap(({ said = '', subject }) => {

@@ -1,7 +1,7 @@
 import type { Gap } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
-import { aboutSome, type Guarding, mightStop, serverGaps } from '../../guarding.js';
+import { type Guarding, mightStop, sentenceAbout, serverGaps } from '../../guarding.js';
 import type { Survey } from '../../inspector.js';
 import { cellPath, mapAt } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
@@ -96,7 +96,7 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     ...(withPrograms ? [] : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
     ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
     ...serverGaps(activePrograms(allPrograms(survey), programKinds.server).map(({ name }) => name)),
-    ...aboutSome(
+    ...sentenceAbout(
       activePrograms(allPrograms(survey), programKinds.extension).map(({ name }) => name),
       (list) => `The extensions ${list}: no route goes through one, and their hooks may not have run.`,
     ),

@@ -3,7 +3,7 @@ import type { Finding } from '../../../core/inspection.js';
 import type { Trial } from '../../inspector.js';
 import { stringsIn } from '../../shared/config/config-file.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { type Absence, notOffered } from '../../shared/prose/items.js';
+import { notOffered, type StateAndReason } from '../../shared/prose/items.js';
 import { isInHome } from '../../subject.js';
 import type { DefinitionFile } from '../config/definitions.js';
 import type { CopilotSurvey } from '../config/survey.js';
@@ -11,7 +11,7 @@ import { agentFault, isTemplate, skillFault } from './definition-faults.js';
 import { aboutFile } from './findings.js';
 import { loadedSkills, offeredAgents, refusedAgents } from './loaded.js';
 
-type StateAndFinding = Absence & { finding?: Finding };
+type StateAndFinding = StateAndReason & { finding?: Finding };
 
 /** What Copilot did with a skill, command or agent. If it was loaded, `name` is the one that the session uses. */
 export interface DefinitionState extends StateAndFinding {

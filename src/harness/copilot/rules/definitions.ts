@@ -1,10 +1,10 @@
 import type { Finding } from '../../../core/inspection.js';
 import { listSome, plural } from '../../../support/text.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
-import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
+import { findIdleHidingKeys, findListedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { type DefinitionState, definitionStates } from './definition-states.js';
 
@@ -23,10 +23,10 @@ export const definitionsRule: Rule<CopilotSurvey> = {
       findings: [
         ...states.flatMap(({ finding }) => finding ?? []),
         ...overBudget(listed, trial),
-        ...skills.flatMap((file) => idleHidingKeys(file, survey)),
-        ...listedSkillFaults(skills, survey, requestText(trial), hookCode),
+        ...skills.flatMap((file) => findIdleHidingKeys(file, survey)),
+        ...findListedSkillFaults(skills, survey, requestText(trial), hookCode),
       ],
-      notChecked: aboutSome(
+      notChecked: sentenceAbout(
         states.flatMap(({ state, definition }) => (state === 'not checked' ? definition.file : [])),
         (list) => `Whether Copilot loads ${list}: the session doesn't say.`,
       ),

@@ -1,4 +1,4 @@
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { managedGap } from '../../shared/policy/guard-gaps.js';
@@ -21,16 +21,16 @@ export const gapsRule: Rule<CopilotSurvey> = {
           'What front matter names can start only with its agent or skill, and inspect calls none.',
         ),
         ...(ranPrograms
-          ? aboutSome(
+          ? sentenceAbout(
               survey.ofPlugins.map(({ file }) => file),
               (list) => `Whether the hooks and servers in ${list} work: a plugin's are not judged.`,
             )
           : notRunGaps(survey.ofPlugins, "--trust runs a plugin's programs.")),
-        ...aboutSome(
+        ...sentenceAbout(
           withOwnPrograms.map(({ file }) => file),
           (list) => `The hooks and servers that ${list} names: the copy has only a plugin's usual files.`,
         ),
-        ...aboutSome(
+        ...sentenceAbout(
           survey.unloadedPlugins,
           (list) => `The plugins ${list}: they would have to be fetched or installed.`,
         ),
@@ -41,7 +41,7 @@ export const gapsRule: Rule<CopilotSurvey> = {
           : []),
         ...managedGap('Copilot', survey),
       ],
-      trustedOnly: aboutSome(
+      trustedOnly: sentenceAbout(
         survey.plugins.flatMap(({ id, folder }) => (isInHome(folder) ? [] : id)),
         (list) => `Copilot loads the plugins ${list} only in a folder that its user trusts.`,
       ),

@@ -2,7 +2,7 @@ import type { SessionItem } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { type Absence, notOffered } from '../../shared/prose/items.js';
+import { notOffered, type StateAndReason } from '../../shared/prose/items.js';
 import { fromTop } from '../../subject.js';
 import { folderServedBy, isReadAtStart, isScoped } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
@@ -64,7 +64,7 @@ export function uncopiedImports({ imports }: CopilotSurvey, items: SessionItem[]
   );
 }
 
-function explainUnsent(file: string, text: string): Absence {
+function explainUnsent(file: string, text: string): StateAndReason {
   const folder = folderServedBy(file);
   if (folder === undefined) return notOffered("Copilot doesn't read instructions under this name, or in this folder.");
   if (text === '') return notOffered('The file is empty.');

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { isSlip } from '../../../support/text.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { stringsIn } from '../../shared/config/config-file.js';
 import { readFrontMatter, renameKey } from '../../shared/prose/front-matter.js';
 import { checkImport, hasArrived } from '../../shared/prose/import-faults.js';
 import type { Import } from '../../shared/prose/imports.js';
-import { instructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
-import { withoutMark } from '../../shared/prose/skill-faults.js';
+import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { saveAsUtf8Mend } from '../../shared/prose/skill-faults.js';
 import { spell } from '../../subject.js';
 import { isReadAtStart } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
@@ -38,16 +38,16 @@ export const instructionsRule: Rule<CopilotSurvey> = {
         ...missing.flatMap((item) =>
           item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file),
         ),
-        ...instructionFaults('Copilot', [], survey, scoped, requestText(trial)),
+        ...findInstructionFaults('Copilot', [], survey, scoped, requestText(trial)),
         ...scoped.flatMap(({ file }) => findIgnoredScope(file, textOf(file))),
         ...items.flatMap(({ file }) => (isReadAtStart(file) && textOf(file).includes('\0') ? utf16Finding(file) : [])),
       ],
       notChecked: [
-        ...aboutSome(
+        ...sentenceAbout(
           items.flatMap(({ file, state }) => (state === 'not checked' ? file : [])),
           (list) => `Whether Copilot reads ${list}: the first request doesn't hold the text as it is written.`,
         ),
-        ...aboutSome(
+        ...sentenceAbout(
           uncopiedImports(survey, items),
           (list) => `The imports of ${list}: without --trust, the copy holds only prose.`,
         ),
@@ -102,5 +102,5 @@ const utf16Finding = (file: string): Finding => ({
   ...aboutFile('not-loaded', file),
   message: "The model can't read these instructions, because the file is saved as UTF-16.",
   evidence: "The first request doesn't hold its words.",
-  ...withoutMark(file),
+  ...saveAsUtf8Mend(file),
 });

@@ -1,7 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import type { Row } from '../../../core/row.js';
 import { toList, unique } from '../../../support/json.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials, Inspector } from '../../inspector.js';
 import { cellPath } from '../../shared/config/config-file.js';
 import { programKinds } from '../../shared/config/declared-programs.js';
@@ -43,7 +43,7 @@ export const inspector: Inspector<PiSurvey> = {
     row: (survey, base, withPrograms) => sessionRow({ ...survey, isPackage: false }, base, withPrograms),
     gaps: (survey, withPrograms) => [
       ...programGaps(survey.declared, programKinds.extension, withPrograms),
-      ...aboutSome(
+      ...sentenceAbout(
         survey.unloaded,
         (list) => `The extensions of ${list}: they would have to be fetched, or lie outside.`,
       ),

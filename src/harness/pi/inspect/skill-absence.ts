@@ -2,13 +2,13 @@ import path from 'node:path';
 import { covering } from '../../../support/path-pattern.js';
 import { liesIn } from '../../shared/config/config-file.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { type Absence, notOffered, type ProseFile, type SentFile } from '../../shared/prose/items.js';
-import { frontMatterMend, type SkillMend, withoutMark } from '../../shared/prose/skill-faults.js';
+import { notOffered, type ProseFile, type SentFile, type StateAndReason } from '../../shared/prose/items.js';
+import { frontMatterMend, type SkillMend, saveAsUtf8Mend } from '../../shared/prose/skill-faults.js';
 import { isSearched, type PiSurvey } from '../config/survey.js';
 import { findSkillFault, turnsOff } from '../read/unlisted-skills.js';
 
 /** `mend` is set where the absence is a fault. Its place is the skill's own file, unless it names another. */
-interface SkillAbsence extends Absence {
+interface SkillAbsence extends StateAndReason {
   mend?: SkillMend;
 }
 
@@ -73,7 +73,7 @@ function whyUnseen(file: string, survey: PiSurvey): SkillAbsence {
       edits: [{ file, kind: 'move-file', to: `${folder}/SKILL.md` }],
     });
   if (!mayBeDeliberate && survey.markedSkills.includes(file))
-    return fault("It opens with a byte-order mark, which this release doesn't read.", withoutMark(file));
+    return fault("It opens with a byte-order mark, which this release doesn't read.", saveAsUtf8Mend(file));
   return notOffered('A pattern in the settings, a manifest or an ignore file leaves it out, or its folder is hidden.');
 }
 

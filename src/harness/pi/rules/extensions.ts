@@ -3,7 +3,7 @@ import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
 import { type ReleaseBehaviour, readReleaseBehaviour, standInRow } from './stand-ins.js';
 
@@ -17,7 +17,7 @@ interface BrokenExtension {
 }
 
 const brokenRow = (how: Breakage): Row =>
-  rowWith(`broken-extension-${how}`, { 'workspace/.pi/extensions/broken.ts': brokenTexts[how] });
+  makeStandInRow(`broken-extension-${how}`, { 'workspace/.pi/extensions/broken.ts': brokenTexts[how] });
 
 /** An extension that pi can't load, and a handler for an event that the release doesn't have. None of them is run. */
 export const extensionsRule: Rule<PiSurvey> = {

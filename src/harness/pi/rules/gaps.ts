@@ -1,5 +1,5 @@
 import type { Gap } from '../../../core/inspection.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials, Rule } from '../../inspector.js';
 import { type DeclaredProgram, notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
@@ -20,19 +20,19 @@ export const gapsRule: Rule<PiSurvey> = {
     return {
       notChecked: [
         ...unseenPrograms(survey, trials),
-        ...aboutSome(
+        ...sentenceAbout(
           survey.unloaded,
           (list) =>
             `Packages and paths that would have to be fetched, or that lead out of the folder or nowhere: ${list}.`,
         ),
-        ...aboutSome(
+        ...sentenceAbout(
           above,
           (list) => `${list}: pi reads .pi only in the folder where it starts, so this session goes without.`,
         ),
-        ...aboutSome(unparsed, (list) => `${list}: not valid JSON, so the session ran without what is in it.`),
+        ...sentenceAbout(unparsed, (list) => `${list}: not valid JSON, so the session ran without what is in it.`),
         ...managedGap('pi', survey),
       ],
-      trustedOnly: aboutSome(needTrust, (list) => `pi reads ${list} only in a project that its user trusts.`),
+      trustedOnly: sentenceAbout(needTrust, (list) => `pi reads ${list} only in a project that its user trusts.`),
     };
   },
 };
@@ -48,8 +48,11 @@ function unseenPrograms(
   if (!ranPrograms) return [extensions, servers].flatMap((some) => notRunGaps(some, why(some.length)));
   const namesOf = (some: DeclaredProgram[]) => some.map(({ name }) => name);
   return [
-    ...aboutSome(namesOf(extensions), (list) => `What the handlers of ${list} do: the extensions were only loaded.`),
-    ...aboutSome(
+    ...sentenceAbout(
+      namesOf(extensions),
+      (list) => `What the handlers of ${list} do: the extensions were only loaded.`,
+    ),
+    ...sentenceAbout(
       namesOf(servers),
       (list) => `Whether the MCP servers ${list} start: pi names a server before it connects.`,
     ),

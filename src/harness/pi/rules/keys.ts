@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/inspection.js';
 import { isMap } from '../../../support/json.js';
 import { slipOf } from '../../../support/text.js';
-import { aboutSome } from '../../guarding.js';
+import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
@@ -47,8 +47,8 @@ export const keysRule: Rule<PiSurvey> = {
         ...(usesBuiltInClient ? survey.serverFiles.flatMap((source) => serverFaults(source, seen)) : []),
       ],
       notChecked: [
-        ...aboutSome(open, (list) => `Whether an extension reads the settings ${list}: pi itself doesn't.`),
-        ...aboutSome(unjudged, (list) => `The keys of ${list}: an extension may read them in its own way.`),
+        ...sentenceAbout(open, (list) => `Whether an extension reads the settings ${list}: pi itself doesn't.`),
+        ...sentenceAbout(unjudged, (list) => `The keys of ${list}: an extension may read them in its own way.`),
       ],
     };
   },

@@ -1,11 +1,11 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule } from '../../inspector.js';
 import { encodingAdvice } from '../../shared/config/config-file.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSettings } from '../config/settings.js';
 import type { PiSurvey } from '../config/survey.js';
 
-const row = rowWith('unparsed-settings', { 'workspace/.pi/settings.json': '{' });
+const row = makeStandInRow('unparsed-settings', { 'workspace/.pi/settings.json': '{' });
 
 const unparsedIn = ({ settings }: PiSurvey): PiSettings[] =>
   settings.filter(({ value, text }) => !value && text !== '');

@@ -3,7 +3,7 @@ import { toolNames } from '../../../protocol/request.js';
 import type { Rule } from '../../inspector.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { sentFiles, unsentFiles } from '../../shared/prose/items.js';
-import { idleHidingKeys, listedSkillFaults } from '../../shared/prose/skill-faults.js';
+import { findIdleHidingKeys, findListedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { PiSurvey } from '../config/survey.js';
 import { explainSkill } from '../inspect/skill-absence.js';
 
@@ -32,8 +32,8 @@ export const skillsRule: Rule<PiSurvey> = {
     return {
       findings: [
         ...dropped,
-        ...listed.flatMap((file) => idleHidingKeys(file, survey)),
-        ...listedSkillFaults(listed, survey, requestText(trial), survey.codeTexts),
+        ...listed.flatMap((file) => findIdleHidingKeys(file, survey)),
+        ...findListedSkillFaults(listed, survey, requestText(trial), survey.codeTexts),
       ],
     };
   },

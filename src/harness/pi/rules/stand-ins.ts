@@ -3,7 +3,7 @@ import { mapsIn, parseMap } from '../../../support/json.js';
 import type { Trials } from '../../inspector.js';
 import { stringsIn } from '../../shared/config/config-file.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
-import { rowWith } from '../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
 
 // One session with probe's own extensions and servers. The folder's extensions are in it only as data, to be parsed.
@@ -61,7 +61,7 @@ export function standInRow({ extensionTexts, misplaced }: PiSurvey): Row {
   };
   const commented = '// A comment.\n{"mcpServers": {"probe_commented": {"command": "true"},}}';
   const placed = Object.entries(files).map(([file, text]) => [`workspace/${file}`, text]);
-  return rowWith(id, { ...Object.fromEntries(placed), 'home/.pi/agent/mcp.json': commented });
+  return makeStandInRow(id, { ...Object.fromEntries(placed), 'home/.pi/agent/mcp.json': commented });
 }
 
 /** What the release did with the stand-ins. A list is empty if the release doesn't say. */

@@ -48,7 +48,11 @@ export const valueAt = (map: Json | undefined, path: KeyPath): Json | undefined 
   );
 
 /** Why a file may not have been read at all: its syntax or its encoding. `undefined` if it is plain JSON. */
-export function faultIn({ text, value, encoding }: SavedJson): { line: number; why: string; fix: string } | undefined {
+export function findJsonFault({
+  text,
+  value,
+  encoding,
+}: SavedJson): { line: number; why: string; fix: string } | undefined {
   if (value)
     return encoding === 'utf-8' ? undefined : { line: 1, why: 'it is saved as UTF-16', fix: 'Save the file as UTF-8.' };
   const { line, message } = syntaxError(text);

@@ -21,7 +21,7 @@ const mayBlock =
   /permissionDecision|["']?\bdecision\\?["']? *[:=]|\bcontinue\\?["'] *:|\bfrom +\.|(require\(|from )["']\./;
 
 /** Finds the exits with status 1 that are meant to refuse a call, in a hook that has no other way to block. */
-export function refusalsWithStatusOne(pieces: HookCode[]): StatusOneExit[] {
+export function findRefusalsWithStatusOne(pieces: HookCode[]): StatusOneExit[] {
   const isUnread = (code: HookCode) => code.isOpaque || callsIn(code).some(([program]) => program === 'trap');
   const canBlock = (text: string) => mayExitWithTwo(text) || mayBlock.test(text);
   if (pieces.some((code) => isUnread(code) || canBlock(uncommentedText(code)))) return [];

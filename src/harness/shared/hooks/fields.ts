@@ -10,7 +10,7 @@ export interface FieldRead {
 }
 
 /** Finds the reads that are plainly of the event's JSON, and not of some other JSON. */
-export const fieldReads = (pieces: HookCode[]): FieldRead[] =>
+export const findFieldReads = (pieces: HookCode[]): FieldRead[] =>
   pieces.flatMap((code) => (code.shell ? jqReads(code, code.shell) : programReads(code)));
 
 /** Whether any piece names a key in a place where it could read that key from JSON. */

@@ -1,7 +1,7 @@
 import type { HookCode } from './code.js';
 
 /** Finds a script of the hook's command that is missing or not executable. `ignored` lists those that git ignores. */
-export function brokenScript(code: [HookCode, ...HookCode[]], ignored: string[]): HookCode | undefined {
+export function findBrokenScript(code: [HookCode, ...HookCode[]], ignored: string[]): HookCode | undefined {
   const [command] = code;
   const isOptional = /(\[|test)\s+(! )?-[efrsx]\s|command -v|\bwhich\s|\|\|/.test(command.text);
   const script = code.find(

@@ -48,7 +48,7 @@ const fieldOf = (name: string): string | undefined =>
  * `isSet` tells what the harness and its settings give the hook. `hasSubject` is for an event about a call or a prompt.
  * `ownPrefix` starts the names of the harness's variables, such as `CLAUDE_`.
  */
-export function emptyReads(
+export function findEmptyReads(
   pieces: HookCode[],
   isSet: (name: string) => boolean,
   hasSubject: boolean,

@@ -21,7 +21,7 @@ import { importsIn, proseLines } from './markdown.js';
  * `names` are those that the harness reads in a folder, best first. `sent` are the first request's instruction files,
  * and `request` is `requestText` of its trial.
  */
-export const instructionFaults = (
+export const findInstructionFaults = (
   title: string,
   names: string[],
   survey: ProseSurvey,

@@ -68,15 +68,15 @@ export function unsentFiles(known: ProseFile[], sent: SentFile[]): ProseFile[] {
   return known.filter(({ identity }) => !identities.has(identity));
 }
 
-export type Absence = Pick<SessionItem, 'state' | 'reason'>;
+export type StateAndReason = Pick<SessionItem, 'state' | 'reason'>;
 
-export const notOffered = (reason?: string): Absence => ({ state: 'not offered', ...(reason && { reason }) });
+export const notOffered = (reason?: string): StateAndReason => ({ state: 'not offered', ...(reason && { reason }) });
 
 export function proseItems(
   kind: 'skill' | 'instructions',
   known: ProseFile[],
   sent: SentFile[],
-  explain: (unsent: ProseFile) => Absence,
+  explain: (unsent: ProseFile) => StateAndReason,
 ): SessionItem[] {
   return [
     ...sent.map((part): SessionItem => ({ kind, ...part, state: 'offered' })),
@@ -101,7 +101,7 @@ export const findPreferredFile = (names: string[], file: string, { files }: Surv
     .find((other) => files.includes(other));
 
 /** Why an instruction file wasn't sent. `names` are those that the harness reads in a folder, best first. */
-export function explainInstructions(title: string, names: string[], file: string, survey: ProseSurvey): Absence {
+export function explainInstructions(title: string, names: string[], file: string, survey: ProseSurvey): StateAndReason {
   const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
   if (!names.includes(name)) return notOffered(`${title} reads only ${names.join(', ')}.`);
   if (!isReadFromStart(folder))

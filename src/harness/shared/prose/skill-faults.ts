@@ -20,14 +20,14 @@ export const surveySkills = (subject: Subject, files: string[], { texts }: Pick<
 
 export type SkillMend = Pick<Finding, 'fix'> & Partial<Pick<Finding, 'file' | 'line' | 'edits'>>;
 
-export const withoutMark = (file: string): SkillMend => ({
+export const saveAsUtf8Mend = (file: string): SkillMend => ({
   fix: 'Save the file as UTF-8 with no byte-order mark.',
   edits: [{ file, kind: 'save-as-utf8' }],
 });
 
 /** The fix for a skill whose front matter the harness could not read. */
 export function frontMatterMend(file: string, text: string): SkillMend {
-  if (text.includes('\0')) return { ...withoutMark(file), fix: 'Save the file as UTF-8. It is saved as UTF-16.' };
+  if (text.includes('\0')) return { ...saveAsUtf8Mend(file), fix: 'Save the file as UTF-8. It is saved as UTF-16.' };
   if (!text.startsWith('---')) return { fix: 'Open the file with front matter that has a name and a description.' };
   const edits = quoteBrokenValues(file, text);
   const [first] = edits ?? [];
@@ -38,7 +38,7 @@ export function frontMatterMend(file: string, text: string): SkillMend {
 }
 
 /** Finds the parts of listed skills that have no effect. `code` holds the programs that may read a skill's keys. */
-export const listedSkillFaults = (
+export const findListedSkillFaults = (
   listed: string[],
   survey: SkillSurvey,
   request: string,
@@ -91,7 +91,7 @@ function steeringKeys(file: string, text: string, code: string[]): Finding[] {
 const hidingKey = 'disable-model-invocation';
 
 /** Finds a misspelt or quoted `disable-model-invocation` in a skill that is listed. */
-export function idleHidingKeys(file: string, { texts }: ProseSurvey): Finding[] {
+export function findIdleHidingKeys(file: string, { texts }: ProseSurvey): Finding[] {
   const { values, lineOf } = readFrontMatter(texts.get(file) ?? '');
   return Object.entries(values).flatMap(([key, value]): Finding | [] => {
     const at = { file, line: lineOf(key), subject: key };

@@ -1,7 +1,7 @@
 import { filterMap, type JsonObject } from '../../../../support/json.js';
 import { readFrontMatter } from '../../../shared/prose/front-matter.js';
 import { agentsIn } from '../definitions.js';
-import { isInstructions } from '../imports.js';
+import { isInstructions } from '../instructions.js';
 import type { ClaudeSurvey } from '../survey.js';
 
 // Front matter can name hooks, servers and skills, which start with their agent. So where calls are made without

@@ -4,7 +4,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
 import { syntaxEdits } from '../../../shared/config/lenient-json.js';
-import { faultIn } from '../../../shared/config/saved-json.js';
+import { findJsonFault } from '../../../shared/config/saved-json.js';
 import { fromCell, resolveFrom, withoutCell } from '../../../subject.js';
 import { manifestFile } from '../../config/places.js';
 import { absentFile } from '../../config/plugins/copies.js';
@@ -36,7 +36,7 @@ export function marketplaceFault(marketplace: Marketplace, trial: Trial, survey:
   if (source.isUnread) return undefined;
   const message = 'No plugin can be installed from this marketplace.';
   const finding = { code: 'plugin-failed' as const, file: source.file, subject: '', message };
-  const fault = faultIn(source);
+  const fault = findJsonFault(source);
   if (fault) {
     const evidence = `It can't be read, because ${fault.why}.`;
     return { ...finding, line: fault.line, evidence, fix: fault.fix, edits: syntaxEdits(source) };

@@ -1,7 +1,7 @@
 import { isMap, type JsonObject } from '../../../../support/json.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
-import { type FieldRead, fieldReads, namesKey } from '../../../shared/hooks/fields.js';
+import { type FieldRead, findFieldReads, namesKey } from '../../../shared/hooks/fields.js';
 import { type Hook, isOnTools, toolsInMatcher } from '../../config/declared.js';
 import { placeInCode } from './edits.js';
 import { type HookFinding, ifAny, standInRule } from './stand-in-rule.js';
@@ -24,7 +24,7 @@ const meanings: [RegExp, string][] = [
 /** Finds each read of a field that may mean another field, which the hook never mentions. */
 function suspectsIn(hook: Hook, code: HookCode[]): (FieldRead & { meant: string })[] {
   if (!(isOnTools(hook) || hook.event === 'UserPromptSubmit') || code.some(({ isOpaque }) => isOpaque)) return [];
-  return fieldReads(code).flatMap((read) =>
+  return findFieldReads(code).flatMap((read) =>
     meanings.flatMap(([written, meant]) => {
       const [outer = '', inner = ''] = meant.split('.');
       const isInner = read.path.startsWith('tool_input.');

@@ -1,5 +1,5 @@
 import { occurrences } from '../../../../support/text.js';
-import { refusalsWithStatusOne } from '../../../shared/hooks/exits.js';
+import { findRefusalsWithStatusOne } from '../../../shared/hooks/exits.js';
 import { changeCommand, placeInCode } from './edits.js';
 import { adviceOnBlocking } from './output.js';
 import { ifAny, standInRule } from './stand-in-rule.js';
@@ -9,7 +9,7 @@ export const hookStatuses = standInRule({
   code: 'hook-failed',
   question: 'Whether status 1 blocks a call',
   suspect: ({ event, entry }, code) =>
-    event === 'PreToolUse' && !entry.async && entry.onFailure === undefined && ifAny(refusalsWithStatusOne(code)),
+    event === 'PreToolUse' && !entry.async && entry.onFailure === undefined && ifAny(findRefusalsWithStatusOne(code)),
   check(hook, refusals, { printed }) {
     if (!printed('status-one') || !printed('called')) return undefined;
     const [first] = refusals;

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
+import { type EmptyRead, emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
 import { type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { codeOfHook } from '../../inspect/hook-runs.js';
@@ -37,7 +37,7 @@ export const hookVariables = standInRule({
 function readsOf(hook: Hook, survey: ClaudeSurvey, given: string[]): EmptyRead[] {
   const isSet = (name: string) =>
     given.includes(name) || survey.settings.some(({ value }) => name in mapAt(value?.env));
-  return emptyReads(codeOfHook(hook, survey), isSet, isOnTools(hook) || hook.event === 'UserPromptSubmit');
+  return findEmptyReads(codeOfHook(hook, survey), isSet, isOnTools(hook) || hook.event === 'UserPromptSubmit');
 }
 
 /** The variables that a hook gets. An event that the stand-ins' session lacks is assumed to get those of any other. */

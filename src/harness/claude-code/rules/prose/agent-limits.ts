@@ -2,7 +2,7 @@ import { factOf } from '../../../../core/fact.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { slipOf } from '../../../../support/text.js';
-import { aboutSome } from '../../../guarding.js';
+import { sentenceAbout } from '../../../guarding.js';
 import type { Trial } from '../../../inspector.js';
 import { replaceWord } from '../../../shared/prose/front-matter.js';
 import { toolsInList } from '../../config/declared.js';
@@ -32,7 +32,10 @@ export const agentLimits: ClaudeRule = {
       return typeof model === 'string' && model === agent.values.model && !/claude/.test(model);
     });
     const ids = withUnresolvedModel.map(modelOf).filter((model) => mayBeId(model, survey));
-    const ofIds = aboutSome(ids, (list) => `Agents' models ${list}: only your provider or gateway knows such an id.`);
+    const ofIds = sentenceAbout(
+      ids,
+      (list) => `Agents' models ${list}: only your provider or gateway knows such an id.`,
+    );
     return {
       findings: [
         ...agents.flatMap((agent) => checkTools(agent, childOf(agent), started, isUnknownTool)),

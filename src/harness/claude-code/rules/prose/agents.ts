@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
 import { hasBlankName } from '../../config/bare-definitions.js';
-import { agentsIn, type Definition, hasStrayKeys } from '../../config/definitions.js';
+import { agentsIn, type Definition, hasNameAndDescription } from '../../config/definitions.js';
 import { agentNameIn, definitionsBySession, hidingSetting } from '../../inspect/definitions.js';
 import { agentEntry, listIn, requestText } from '../../inspect/observed.js';
 import type { ClaudeRule } from '../rule.js';
@@ -52,7 +52,7 @@ function notLoaded(agent: Definition, trial: Trial): Finding {
     message: 'The agent is not loaded.',
     evidence: `The session's agents don't include ${agent.names[0]}.`,
     fix:
-      lacking.length > 0 && !hasStrayKeys(agent.text)
+      lacking.length > 0 && !hasNameAndDescription(agent.text)
         ? `Give it a ${lacking.join(' and a ')} in its front matter.`
         : 'Open the file with ---, and keep the front matter valid YAML.',
     ...(lacking.length === 0 && openWithFrontMatter(agent)),

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { aboutSome } from '../../../guarding.js';
+import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 
@@ -11,7 +11,7 @@ export function checkEncoding({ texts }: ClaudeSurvey, { sessions }: FinishedTri
   const isGarbled = sessions
     .flatMap(({ trial }) => trial.evidence.main[0]?.messages ?? [])
     .some(({ parts }) => parts.some((part) => part.kind === 'text' && part.text.includes('\0')));
-  if (!isGarbled) return aboutSome(files, (list) => `The text of ${list}: it is UTF-16. Save it as UTF-8.`);
+  if (!isGarbled) return sentenceAbout(files, (list) => `The text of ${list}: it is UTF-16. Save it as UTF-8.`);
   return files.map((file) => ({
     code: 'not-loaded',
     file,

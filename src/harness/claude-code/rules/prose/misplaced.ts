@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import type { FinishedTrials } from '../../../inspector.js';
-import type { Stray } from '../../config/strays.js';
+import type { ClaudeMisplacedFile } from '../../config/misplaced.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { definitionsBySession } from '../../inspect/definitions.js';
 import { eventsOf, loadedFiles, skillNamesIn } from '../../inspect/observed.js';
@@ -16,14 +16,14 @@ export const misplaced: ClaudeRule = {
   },
 };
 
-export function unreadMisplacedFiles(survey: ClaudeSurvey, trials: FinishedTrials): Stray[] {
+export function unreadMisplacedFiles(survey: ClaudeSurvey, trials: FinishedTrials): ClaudeMisplacedFile[] {
   const loaded = loadedFiles(survey, trials) ?? [];
   return definitionsBySession(survey, trials).flatMap(({ trial, scopes }) => {
     const known = [...skillNamesIn(trial), ...(eventsOf(trial).agents ?? [])];
-    const isKnown = ({ name, plugin }: Stray) =>
+    const isKnown = ({ name, plugin }: ClaudeMisplacedFile) =>
       known.some((other) => answersTo([other], name) && (!plugin || other.startsWith(`${plugin.name}:`)));
     // A skill of that name that another folder defines says nothing of this file.
-    const isDefinedElsewhere = ({ name, file }: Stray) =>
+    const isDefinedElsewhere = ({ name, file }: ClaudeMisplacedFile) =>
       survey.definitions.some((other) => other.names.includes(name) && baseOf(other.file) !== baseOf(file));
     return survey.misplaced.filter(
       (entry) =>
@@ -35,10 +35,14 @@ export function unreadMisplacedFiles(survey: ClaudeSurvey, trials: FinishedTrial
 }
 
 const baseOf = (file: string): string => file.split('.claude/')[0] ?? '';
-const isDefinition = (kind: Stray['kind']): boolean => ['skill', 'agent', 'command'].includes(kind);
+const isDefinition = (kind: ClaudeMisplacedFile['kind']): boolean => ['skill', 'agent', 'command'].includes(kind);
 
 /** Whether the proper place is free, and the file works there as it is, with nothing that it needs left behind. */
-function canMove({ file, kind, proper }: Stray, unread: Stray[], { files, imports }: ClaudeSurvey): boolean {
+function canMove(
+  { file, kind, proper }: ClaudeMisplacedFile,
+  unread: ClaudeMisplacedFile[],
+  { files, imports }: ClaudeSurvey,
+): boolean {
   const isTaken = files.includes(proper) || unread.some((other) => other.proper === proper && other.file !== file);
   const isOtherFormat = /\.(ya?ml|mdc|jsonc|json5)$/i.test(file);
   const [from, to] = [path.posix.dirname(file), path.posix.dirname(proper)];
@@ -49,7 +53,7 @@ function canMove({ file, kind, proper }: Stray, unread: Stray[], { files, import
   return !isTaken && !isOtherFormat && !isNameless && (from === to || !(leavesFiles || leavesImports));
 }
 
-function toFinding(entry: Stray, isMovable: boolean, survey: ClaudeSurvey): Finding {
+function toFinding(entry: ClaudeMisplacedFile, isMovable: boolean, survey: ClaudeSurvey): Finding {
   const { file, kind, name, proper, needsPluginRoot } = entry;
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
@@ -64,14 +68,14 @@ function toFinding(entry: Stray, isMovable: boolean, survey: ClaudeSurvey): Find
   };
 }
 
-function whereToMove({ file, proper, needsPluginRoot }: Stray, { files }: ClaudeSurvey): string {
+function whereToMove({ file, proper, needsPluginRoot }: ClaudeMisplacedFile, { files }: ClaudeSurvey): string {
   if (needsPluginRoot)
     return `Put its hooks into ${proper}, and start their paths at $CLAUDE_PROJECT_DIR: only a plugin has CLAUDE_PLUGIN_ROOT.`;
   if (files.includes(proper)) return `Merge it into ${proper}.`;
   return /\.ya?ml$/.test(file) ? `Rewrite it as ${proper}.` : `Move it to ${proper}.`;
 }
 
-function evidenceFor(kind: Stray['kind'], name: string): string {
+function evidenceFor(kind: ClaudeMisplacedFile['kind'], name: string): string {
   if (kind === 'instructions') return 'Its text is not in the first request.';
   return isDefinition(kind)
     ? `The session has no ${kind} ${name}.`

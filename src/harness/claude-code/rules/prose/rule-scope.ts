@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { slipOf } from '../../../../support/text.js';
 import { quoteBrokenValues, readFrontMatter, renameKey } from '../../../shared/prose/front-matter.js';
-import { isRuleFile } from '../../config/imports.js';
+import { isRuleFile } from '../../config/instructions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { filesWithInvalidFrontMatter } from '../../inspect/definitions.js';
 import { loadedFiles } from '../../inspect/observed.js';

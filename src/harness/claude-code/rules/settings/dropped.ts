@@ -3,7 +3,7 @@ import { unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { readLeniently, syntaxEdits } from '../../../shared/config/lenient-json.js';
-import { faultIn } from '../../../shared/config/saved-json.js';
+import { findJsonFault } from '../../../shared/config/saved-json.js';
 import { type BadValue, editsFor } from '../../config/inert/bad-values.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { droppedSettingsFiles, droppingValues, errorsIn } from '../../inspect/in-force.js';
@@ -29,7 +29,7 @@ const leftOut = (said: string): string => `Claude Code left it out of its settin
 
 function whyDropped(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): Finding | Finding[] {
   const { file, value, scope, text } = source;
-  const fault = faultIn(source);
+  const fault = findJsonFault(source);
   const badValues = droppingValues(source, survey, trials);
   if (!fault || (value && badValues.every(({ keys }) => keys.length > 0)))
     return badValues.filter((bad) => !followsFromMend(bad, source)).map((bad) => badValueFinding(source, bad));

@@ -3,7 +3,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { isMap, unique } from '../../../../support/json.js';
 import { listSome } from '../../../../support/text.js';
-import { aboutSome } from '../../../guarding.js';
+import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Trial, Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { asJson, valueAt } from '../../../shared/config/saved-json.js';
@@ -32,7 +32,7 @@ export const names: ClaudeRule = {
         ),
     );
     const heading = 'Names that the session lacks, and that a home, a plugin or an ignored file may supply';
-    return { findings, notChecked: aboutSome(notChecked, (list) => `${heading}: ${list}.`) };
+    return { findings, notChecked: sentenceAbout(notChecked, (list) => `${heading}: ${list}.`) };
   },
 };
 

@@ -10,8 +10,8 @@ import {
   unreadArgsFinding,
   unreadIfFinding,
 } from '../../../shared/hooks/findings.js';
-import { brokenScript } from '../../../shared/hooks/scripts.js';
-import { type EmptyRead, emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
+import { findBrokenScript } from '../../../shared/hooks/scripts.js';
+import { type EmptyRead, emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
 import { fromTop, spell } from '../../../subject.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import type { CodexSurvey } from '../../config/survey.js';
@@ -28,7 +28,7 @@ const setKey = ({ source, keys, entry, isShared }: CommandHook, key: string, val
 
 /** A script that is missing or not executable. */
 export function judgeScript(hook: CommandHook, survey: CodexSurvey): Finding | undefined {
-  const script = brokenScript(hook.code, hook.ignored);
+  const script = findBrokenScript(hook.code, hook.ignored);
   if (!script?.file) return undefined;
   const folder = path.posix.dirname(hook.at.file);
   const guesses = [path.posix.join(folder, script.file), path.posix.join(folder, '..', script.file)];
@@ -75,7 +75,7 @@ export function judgeVariables(hook: CommandHook, survey: CodexSurvey, seen: Hoo
     [...seen.variables, ...configured].includes(name) ||
     (Boolean(plugin) && /^(CLAUDE_)?PLUGIN_(ROOT|DATA)$/.test(name));
   const hasSubject = isOnTools(hook) || event === 'UserPromptSubmit';
-  return emptyReads(hook.code, isSet, hasSubject).map((read) => {
+  return findEmptyReads(hook.code, isSet, hasSubject).map((read) => {
     const evidence = 'A stand-in hook got no arguments and no such variable, and the event on standard input.';
     const found = emptyReadFinding(read, { event, at, title: 'Codex' }, evidence);
     const subject = read.code.start === 'command' ? `${found.subject} in ${command}` : found.subject;

@@ -3,7 +3,7 @@ import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
-import { rowWith } from '../../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import type { CodexHook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
 
@@ -70,7 +70,11 @@ export function standInRows({ hooks, hookSources }: CodexSurvey): Row[] {
 function hooksRow(id: string, hooks: JsonObject, more: Partial<Row>): Row {
   // The calls are probe's own and need no sandbox, which not every machine can start.
   const flags = { 'dangerously-bypass-hook-trust': true, sandbox: 'danger-full-access' };
-  return rowWith(id, { 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) }, { ...keepsLog, flags, ...more });
+  return makeStandInRow(
+    id,
+    { 'workspace/.codex/hooks.json': JSON.stringify({ hooks }) },
+    { ...keepsLog, flags, ...more },
+  );
 }
 
 /** A session with these settings, in which one hook logs that it ran. */

@@ -11,8 +11,8 @@ import {
   unreadArgsFinding,
   unreadIfFinding,
 } from '../../../shared/hooks/findings.js';
-import { brokenScript } from '../../../shared/hooks/scripts.js';
-import { emptyReadFinding, emptyReads } from '../../../shared/hooks/variables.js';
+import { findBrokenScript } from '../../../shared/hooks/scripts.js';
+import { emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
 import { fromTop } from '../../../subject.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { isClaudeStyle } from '../../config/names.js';
@@ -44,7 +44,7 @@ export function judgeScript(hook: CopilotHook, survey: CopilotSurvey, hookTrial:
       evidence: 'A stand-in whose cwd was missing did not run.',
       fix: 'Write a folder from the top of the repository, or remove cwd.',
     };
-  const script = code && brokenScript(code, ignored);
+  const script = code && findBrokenScript(code, ignored);
   if (!script?.file) return undefined;
   const beside = path.posix.join(path.posix.dirname(at.file), script.written ?? '');
   const pathFix =
@@ -58,7 +58,7 @@ export function judgeVariables(hook: CopilotHook, hookTrial: HookTrial): Finding
   const { event, at, command, code, entry, source } = hook;
   const isSet = (name: string) => hookTrial.variables.includes(name) || name in mapAt(entry.env);
   const hasSubject = isOnTools(hook) || /^userPromptSubmit/i.test(event);
-  return emptyReads(code ?? [], isSet, hasSubject, 'COPILOT_')
+  return findEmptyReads(code ?? [], isSet, hasSubject, 'COPILOT_')
     .filter(({ kind, isChecked }) => !(kind === 'place' && isChecked && source.isShared))
     .filter(({ kind }) => kind !== 'argument' || entry.args === undefined)
     .map((read) => {

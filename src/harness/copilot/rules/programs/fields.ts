@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { groupBy, isMap, type JsonObject } from '../../../../support/json.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
-import { fieldReads } from '../../../shared/hooks/fields.js';
+import { findFieldReads } from '../../../shared/hooks/fields.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { codeTextOf } from './commands.js';
 import { type HookTrial, toolOf } from './hook-trial.js';
@@ -38,7 +38,7 @@ export function judgeFields(hook: CopilotHook, hookTrial: HookTrial): Finding[] 
   const inputs = hookTrial.inputs(event).filter((input) => hookTrial.firings(hook)?.includes(toolOf(input)));
   const text = codeTextOf(hook).replace(/\b(os|sys)\.path\b|(require\(|from )["'](node:)?path["']/g, '');
   const names = (key: string) => new RegExp(`[.'"]${key}\\b(?![(/])|[{,]\\s*${key}\\s*[,}:]`).test(text);
-  const misses = fieldReads(code).flatMap((read) => {
+  const misses = findFieldReads(code).flatMap((read) => {
     const keys = read.path.split('.');
     if (inputs.some((input) => valueAt(input, keys) !== undefined)) return [];
     const real = inputs.map((input) => realPath(keys, input)).find(Boolean);

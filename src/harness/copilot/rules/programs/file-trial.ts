@@ -4,7 +4,7 @@ import { filterMap, isMap, type JsonObject, mapValues } from '../../../../suppor
 import type { Trials } from '../../../inspector.js';
 import { mapAt, replaceStrings } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
-import { rowWith } from '../../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import { inCell } from '../../../subject.js';
 import { commandKeys, inertHooks } from '../../config/hooks.js';
 import { type ProgramFile, savedLike } from '../../config/program-files.js';
@@ -71,7 +71,7 @@ export function fileTrialRows(survey: CopilotSurvey): Row[] {
   const cwd = path.posix.join('workspace', survey.start);
   const files = Object.fromEntries(texts.map(([{ file }, text]) => [inCell(survey, file), text]));
   const setup = ['git init -q "$PROBE_ROOT/workspace"'];
-  return [rowWith(rowId, {}, { ...keepsLog, cwd, files: { ...files, [`${cwd}/.keep`]: { text: '' } }, setup })];
+  return [makeStandInRow(rowId, {}, { ...keepsLog, cwd, files: { ...files, [`${cwd}/.keep`]: { text: '' } }, setup })];
 }
 
 /** What Copilot did with the files. */

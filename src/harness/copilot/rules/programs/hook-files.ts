@@ -4,7 +4,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { isMap, type JsonObject } from '../../../../support/json.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { syntaxEdits } from '../../../shared/config/lenient-json.js';
-import { faultIn } from '../../../shared/config/saved-json.js';
+import { findJsonFault } from '../../../shared/config/saved-json.js';
 import { isInHome, spell } from '../../../subject.js';
 import { hooksIn } from '../../config/hooks.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
@@ -23,7 +23,7 @@ type FileFault = Pick<Finding, 'line' | 'subject' | 'fix' | 'edits'> & { why: st
 export function syntaxFault(source: ProgramFile): FileFault | undefined {
   const { file, value, hasByteOrderMark } = source;
   const resave = [{ file, kind: 'save-as-utf8' } as const];
-  const fault = faultIn(source);
+  const fault = findJsonFault(source);
   if (fault) return { ...fault, subject: '', edits: value ? resave : syntaxEdits(source) };
   const fix = 'Save it as UTF-8 without one.';
   return hasByteOrderMark

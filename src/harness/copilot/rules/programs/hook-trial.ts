@@ -3,7 +3,7 @@ import { type Json, type JsonObject, parseMap, unique } from '../../../../suppor
 import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
-import { rowWith } from '../../../shared/session/stand-in-row.js';
+import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import type { CopilotHook, WrittenHook } from '../../config/hooks.js';
 import { hookSources } from '../../config/program-survey.js';
 import type { CopilotServer } from '../../config/servers.js';
@@ -121,7 +121,7 @@ export function hookTrialRows(survey: CopilotSurvey): Row[] {
   ];
   const edit = { path: '$PROBE_ROOT/workspace/tried.txt', old_str: 'Tried', new_str: 'Edited' };
   return [
-    rowWith(rowId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
+    makeStandInRow(rowId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
       ...keepsLog,
       flags: { 'allow-tool': 'write' },
       script: [

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { isFailedStatus } from '../../../shared/hooks/findings.js';
-import { type Absence, notOffered } from '../../../shared/prose/items.js';
+import { notOffered, type StateAndReason } from '../../../shared/prose/items.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { hookSources } from '../../config/program-survey.js';
 import { judgeAnswer, judgeKeys, judgeScript, judgeVariables } from './commands.js';
@@ -28,7 +28,7 @@ export function judgeHooks(results: ProgramResults): (Finding | string)[] {
   ];
 }
 
-export function hookState(hook: CopilotHook, results: ProgramResults): Absence {
+export function hookState(hook: CopilotHook, results: ProgramResults): StateAndReason {
   const { survey, trials, fileTrial, hookTrial } = results;
   const { source, event } = hook;
   if (!fileTrial || !hookTrial) return { state: 'not checked' };

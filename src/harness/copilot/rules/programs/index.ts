@@ -1,5 +1,5 @@
 import type { SessionItem } from '../../../../core/inspection.js';
-import { aboutSome } from '../../../guarding.js';
+import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { notRunGaps } from '../../../shared/config/declared-programs.js';
 import { hookName } from '../../../shared/config/survey.js';
@@ -48,7 +48,7 @@ export const programsRule: Rule<CopilotSurvey> = {
     return {
       findings: [...byPlace.values()],
       notChecked: [...notRun, ...judged.filter((one) => typeof one === 'string')],
-      trustedOnly: aboutSome(
+      trustedOnly: sentenceAbout(
         files.filter((file) => !isInHome(file)),
         (list) =>
           `Copilot starts the hooks and servers of ${list} only in a folder that its user trusts, and leaves them out elsewhere without a word.`,

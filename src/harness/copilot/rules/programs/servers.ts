@@ -2,7 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { listSome } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { needsMachine } from '../../../shared/hooks/scripts.js';
-import { type Absence, notOffered } from '../../../shared/prose/items.js';
+import { notOffered, type StateAndReason } from '../../../shared/prose/items.js';
 import { spell } from '../../../subject.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { type CopilotServer, commandOf, serversIn } from '../../config/servers.js';
@@ -172,7 +172,7 @@ function judgePlaceholder(
 const isHidden = (server: CopilotServer, survey: CopilotSurvey): boolean =>
   survey.servers.some(({ name, source }) => name === server.name && source === rivalOf(server.source, survey));
 
-export function serverState(server: CopilotServer, { survey, trials, fileTrial }: ProgramResults): Absence {
+export function serverState(server: CopilotServer, { survey, trials, fileTrial }: ProgramResults): StateAndReason {
   const listed = fileTrial?.servers.get(server.name);
   if (!survey.serverFiles.includes(server.source)) return notOffered("Copilot CLI doesn't read its file.");
   if (isHidden(server, survey)) return notOffered('The server of that name in .mcp.json is used.');

@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { readListing as readPiListing } from '#src/harness/pi/read/listing.js';
-import { seeded } from '../../helpers/cells.js';
+import { seeded } from '../../../../helpers/cells.js';
 
 const skills = fc.uniqueArray(
   fc.record(

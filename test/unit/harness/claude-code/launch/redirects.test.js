@@ -4,7 +4,7 @@ import test from 'ava';
 import { blankRow } from '#src/core/row.js';
 import { claudeCode } from '#src/harness/claude-code/index.js';
 import { Sandbox } from '#src/record/sandbox.js';
-import { folderWith, writeFiles } from '../../helpers/files.js';
+import { folderWith, writeFiles } from '../../../../helpers/files.js';
 
 const redirected = { model: 'haiku', env: { ANTHROPIC_BASE_URL: 'http://elsewhere.invalid', KEPT: '1' } };
 const cleaned = { model: 'haiku', env: { KEPT: '1' } };

@@ -5,14 +5,14 @@ import type { MisplacedFile } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { prefixesUp, readText, type Subject } from '../../subject.js';
 import { isMeantAs } from './bare-definitions.js';
-import { isInstructions } from './imports.js';
+import { isInstructions } from './instructions.js';
 import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
 import { isUnder, type Plugin } from './plugins/survey.js';
 import { parseSettings } from './settings-files.js';
 import type { Configuration } from './survey.js';
 
-export interface Stray extends MisplacedFile<SessionItem['kind'] | 'settings'> {
+export interface ClaudeMisplacedFile extends MisplacedFile<SessionItem['kind'] | 'settings'> {
   /** The name that the item would have had. */
   name: string;
   plugin?: Plugin;
@@ -25,7 +25,7 @@ type Lookup = Configuration & { subject: Subject };
 const folders = ['skills', 'agents', 'commands', 'rules'];
 
 /** Finds the misplaced files of the project, the home and each plugin, unless a link also puts them in a proper place. */
-export function findMisplacedFiles(subject: Subject, configuration: Configuration): Stray[] {
+export function findMisplacedFiles(subject: Subject, configuration: Configuration): ClaudeMisplacedFile[] {
   const survey = { ...configuration, subject };
   const { files, plugins, definitions, settings, serverFiles, home } = configuration;
   const inProjects = [...prefixesUp(subject), '~/'].flatMap((base) =>
@@ -43,10 +43,15 @@ export function findMisplacedFiles(subject: Subject, configuration: Configuratio
   return misplaced.filter(({ file }) => isInstructions(file) || !inUse.has(subject.locate(file)));
 }
 
-const misplacedAs = (kind: Stray['kind'], file: string, proper: string): Stray => ({ file, kind, name: file, proper });
+const misplacedAs = (kind: ClaudeMisplacedFile['kind'], file: string, proper: string): ClaudeMisplacedFile => ({
+  file,
+  kind,
+  name: file,
+  proper,
+});
 
 /** `base` is the folder that holds `.claude`, and `relative` starts there. */
-function checkInProject(base: string, relative: string, survey: Lookup): Stray | undefined {
+function checkInProject(base: string, relative: string, survey: Lookup): ClaudeMisplacedFile | undefined {
   const file = base + relative;
   const name = path.posix.basename(relative);
   const asInstructions = (proper: string) =>
@@ -65,7 +70,11 @@ function checkInProject(base: string, relative: string, survey: Lookup): Stray |
 }
 
 /** Checks a JSON or YAML file that may have been meant as settings or as a list of MCP servers. */
-function checkDataFile(base: string, file: string, { subject, files, hooks, hookFiles }: Lookup): Stray | undefined {
+function checkDataFile(
+  base: string,
+  file: string,
+  { subject, files, hooks, hookFiles }: Lookup,
+): ClaudeMisplacedFile | undefined {
   const name = path.posix.basename(file);
   const text = readText(subject, file);
   const value = parseSettings(text);
@@ -86,7 +95,7 @@ function checkDataFile(base: string, file: string, { subject, files, hooks, hook
   return { ...misplacedAs('settings', file, proper), needsPluginRoot: text.includes('CLAUDE_PLUGIN_ROOT') };
 }
 
-function checkInPlugin(file: string, { prefix, manifest }: Plugin, survey: Lookup): Stray | undefined {
+function checkInPlugin(file: string, { prefix, manifest }: Plugin, survey: Lookup): ClaudeMisplacedFile | undefined {
   if (!isUnder(prefix, file)) return undefined;
   const inner = `${prefix}.claude-plugin/`;
   const asHooks = misplacedAs('hook', file, `${prefix}hooks/hooks.json`);
@@ -114,7 +123,7 @@ function isLoose(file: string, name: string, prefix: string, declaring: JsonFile
 }
 
 /** Checks a file that may have been meant as a skill, agent, command or rule. `prefix` holds their folders. */
-function checkDefinition(file: string, prefix: string, survey: Lookup): Stray | undefined {
+function checkDefinition(file: string, prefix: string, survey: Lookup): ClaudeMisplacedFile | undefined {
   const [top = '', ...rest] = file.slice(prefix.length).split('/');
   const folder = folders.includes(top) ? top : slipOf(top, folders);
   const name = rest.at(-1) ?? '';
@@ -130,7 +139,7 @@ function checkDefinition(file: string, prefix: string, survey: Lookup): Stray | 
   return isMeant ? { file, kind: kindIn(folder), name: withoutEnding(name), proper } : undefined;
 }
 
-function checkSkill(file: string, prefix: string, survey: Lookup): Stray | undefined {
+function checkSkill(file: string, prefix: string, survey: Lookup): ClaudeMisplacedFile | undefined {
   const { subject, files } = survey;
   const [top = '', ...parents] = file.slice(prefix.length).split('/').slice(0, -1);
   const base = path.posix.basename(file);
