@@ -1,4 +1,5 @@
 import test from 'ava';
+import { instructionsRule } from '#src/harness/copilot/rules/instructions.js';
 import { inspectProse } from '../../../../helpers/copilot-prose.js';
 
 test('an import that the copy lacks is not checked', async (t) => {
@@ -9,4 +10,10 @@ test('an import that the copy lacks is not checked', async (t) => {
   t.deepEqual(states, { 'AGENTS.md': 'offered', 'package.json': 'not checked' });
   t.deepEqual(findings, []);
   t.regex(notChecked.join(), /The imports of package\.json/);
+});
+
+test('instructions that are saved as UTF-16 are a finding with an edit', async (t) => {
+  const files = { 'AGENTS.md': Buffer.from('\uFEFFMind the tests.\n', 'utf16le') };
+  const { findings } = await inspectProse(t, 'flat', files, { rules: [instructionsRule] });
+  t.like(findings, [{ code: 'not-loaded', file: 'AGENTS.md', edits: [{ kind: 'save-as-utf8' }] }]);
 });
