@@ -9,7 +9,7 @@ export type TreeEntry = { path: string; isIgnored: boolean } & (
 
 /** A link at a place of configuration whose target is not in the repository. */
 export interface DeadConfigurationLink {
-  /** The path, from the top, under which a harness meets the link. */
+  /** The path under which a harness meets the link, from the inspected folder or from one above it. */
   place: string;
   /** The link and its target, spelt from the inspected folder. */
   file: string;

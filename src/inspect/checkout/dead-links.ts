@@ -9,12 +9,16 @@ import type { Gaps } from './gaps.js';
 import { isConfiguration } from './places.js';
 import type { Tree } from './tree.js';
 
-const instructions = '([A-Z_]+(\\.local|\\.override)?|copilot-instructions)\\.md';
-const settings = '(settings(\\.local)?|hooks|mcp)\\.json|config\\.toml';
-const inFolders = 'skills(/[^/]+(/SKILL\\.md)?)?|(agents|commands|rules|prompts|instructions|extensions)(/.+)?';
+const instructions = /((AGENTS|CLAUDE|GEMINI|(APPEND_)?SYSTEM)(\.local|\.override)?|copilot-instructions)\.(md|MD)/;
+const settings = /(settings(\.local)?|hooks|mcp|lsp)\.json|config\.toml/;
+const skills = /skills(\/[^/]+(\/SKILL\.md)?)?/;
+const definitions =
+  /(agents|commands|rules|prompts|instructions|extensions)(\/[^.]+(\.(.*\.)?(md|toml|rules|[jt]s))?)?/;
+const ofCopilot = /\.github\/(hooks(\/[^/]+\.json)?|copilot(\/settings(\.local)?\.json)?)/;
+const inDotFolder = [instructions, settings, skills, definitions].map(({ source }) => source).join('|');
 /** The places that a session reads as it starts, from a folder on its way. A skill's own material is not among them. */
 const readAtStart = new RegExp(
-  `^(${instructions}|\\.mcp\\.json|\\.\\w+(/(${instructions}|${settings}|${inFolders}))?)$`,
+  `^(${instructions.source}|\\.mcp\\.json|${ofCopilot.source}|\\.\\w+(/(${inDotFolder}))?)$`,
 );
 
 const mostHops = 20;
@@ -59,7 +63,7 @@ function danglingLinksIn(tree: Tree, base: string, inner: string): { place: stri
     const [name, location] = [join(inner, child.name), path.join(folder, child.name)];
     if (child.isFile() || !readAtStart.test(name)) return [];
     const isDangling = child.isSymbolicLink() && realPath(location) === undefined;
-    return isDangling ? { place: join(base, name), location } : danglingLinksIn(tree, base, name);
+    return isDangling ? { place: name, location } : danglingLinksIn(tree, base, name);
   });
 }
 

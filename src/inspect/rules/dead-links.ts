@@ -6,7 +6,8 @@ import { isConfigurationPlace } from '../checkout/dead-links.js';
 /** A finding for each link that leads nowhere, at a place that this harness reads. */
 export const deadLinkFindings = ({ deadLinks = [] }: Checkout, { configuration }: Places): Finding[] =>
   deadLinks
-    .filter(({ place }) => isConfigurationPlace((file) => configuration.test(file), place))
+    // A harness that reads AGENTS.md doesn't read one in another harness's folder, so the match must open the path.
+    .filter(({ place }) => isConfigurationPlace((file) => file.search(configuration) === 0, place))
     .map(({ file, target }) => ({
       code: 'path-missing',
       file,

@@ -2,6 +2,9 @@ import type { Places } from '../../inspector.js';
 
 const inGithub =
   /\.github\/((skills|agents|instructions|hooks|extensions|plugin)\/|copilot\/settings(\.local)?\.json$|(mcp|lsp)\.json$|copilot-instructions\.md$)/;
+/** What Copilot reads of other harnesses' configuration. */
+const borrowed =
+  /\.agents\/skills\/|\.claude\/((skills|agents|commands|rules)\/|settings(\.local)?\.json$)|\.mcp\.json$|(AGENTS|CLAUDE|GEMINI)\.md$/;
 
 // A home may be kept under any name, so its stores are known by their own names too. config.json holds the login's token.
 const anywhere = /session-store\.db[^/]*|command-history-state\.json|mcp-(oauth-config|secrets)/;
@@ -9,7 +12,7 @@ const inHome =
   /config\.json[^/]*|(history-)?session-state|logs|ide|pkg|run|plugin-data|providers\.json|data\.db[^/]*|[^/]*(token|secret|credential|auth)[^/]*/;
 
 export const places: Places = {
-  configuration: new RegExp(`(^|/)(${inGithub.source}|GEMINI\\.md$)`),
+  configuration: new RegExp(`(^|/)(${inGithub.source}|${borrowed.source})`),
   secrets: new RegExp(`(^|/)(${anywhere.source}|\\.copilot[^/]*/(${inHome.source}))(/|$)`),
   stateFolder: {
     usual: '.copilot',

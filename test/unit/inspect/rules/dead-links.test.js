@@ -30,6 +30,21 @@ test('a link in a linked folder', gives, { '.claude/skills': { link: '../s' }, .
 test('a link above the folder', gives, { ...at('.mcp.json'), 'app/a': '' }, ['../.mcp.json ../gone'], { dir: 'app' });
 test('a link to itself', gives, { 'CLAUDE.md': { link: 'CLAUDE.md' } }, ['CLAUDE.md CLAUDE.md']);
 
+const borrowed = {
+  copilot: ['.claude/skills', '.agents/skills/a', '.claude/settings.json', '.mcp.json', 'CLAUDE.md', 'AGENTS.md'],
+  pi: ['.agents/skills/a', 'CLAUDE.md', 'AGENTS.md'],
+  codex: ['.agents/skills/a', 'AGENTS.md'],
+};
+for (const [on, files] of Object.entries(borrowed))
+  for (const file of files)
+    test(`${file} on ${on}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
+test("Copilot's hook file", gives, at('.github/hooks/a.json'), ['.github/hooks/a.json .github/hooks/gone'], {
+  on: 'copilot',
+});
+
+test("instructions in another harness's folder are no finding", gives, at('.claude/CLAUDE.md'), [], { on: 'copilot' });
+test('nor is a page that no session reads', gives, at('.claude/README.md'), []);
+test("nor is an agent's picture", gives, at('.claude/agents/art/logo.png'), []);
 test("another harness's place is no finding", gives, skill, [], { on: 'codex' });
 test('a link that works is none', gives, { ...skill, '.agents/skills/a/SKILL.md': '' }, []);
 test("nor is a skill's own material", gives, at('.claude/skills/a/data'), []);
