@@ -20,13 +20,15 @@ export const mayExitWithTwo = (text: string): boolean => otherStatus.test(text.r
 const mayBlock =
   /permissionDecision|["']?\bdecision\\?["']? *[:=]|\bcontinue\\?["'] *:|\bfrom +\.|(require\(|from )["']\./;
 
+/** Whether the command that starts a piece goes on after a failure, as `./guard.sh || true` does. */
+export const isSwallowed = ({ call }: HookCode): boolean =>
+  call?.above.some((node) => node.type === 'AndOr' && node.operators.includes('||')) === true;
+
 /** Finds the exits with status 1 that are meant to refuse a call, in a hook that has no other way to block. */
 export function findRefusalsWithStatusOne(pieces: HookCode[]): StatusOneExit[] {
   const isUnread = (code: HookCode) => code.isOpaque || callsIn(code).some(([program]) => program === 'trap');
   const canBlock = (text: string) => mayExitWithTwo(text) || mayBlock.test(text);
   if (pieces.some((code) => isUnread(code) || canBlock(uncommentedText(code)))) return [];
-  const isSwallowed = ({ call }: HookCode) =>
-    call?.above.some((node) => node.type === 'AndOr' && node.operators.includes('||'));
   if (pieces.some(isSwallowed)) return [];
   return pieces
     .filter(({ start }) => start !== 'inline')

@@ -83,9 +83,12 @@ export function checkImport(item: Import, loaded: string[], survey: Survey, main
 /** The documents that a path such as `docs/*` names, if none of them arrived. A folder of code is an alias or a package. */
 function documentsUnderGlob(text: string, folder: string, loaded: string[], survey: Survey): string[] {
   const start = /^([\w.][\w./-]*)\/(?:\\?\*\\?\*\/)?(?:\\?\*){1,2}(?:\.md)?(?![\w/*\\]|\.\w)/.exec(text)?.[1];
-  if (start === undefined) return [];
+  // A harness loads the skills, agents, commands and rules in its own folder without an import.
+  if (start === undefined || /(^|\/)\.\w+\/(skills|agents|commands|rules)(\/|$)/.test(start)) return [];
   const prefix = `${resolveFrom(survey, folder, start)}/`;
   const below = survey.files.filter((file) => file.startsWith(prefix));
   const documents = below.filter((file) => file.endsWith('.md'));
+  // Any folder may have a README, also the one that a scope such as `@types/*` happens to name.
+  if (documents.every((file) => /\/readme\.md$/i.test(file))) return [];
   return documents.length * 2 > below.length && !documents.some((file) => loaded.includes(file)) ? documents : [];
 }

@@ -1,7 +1,8 @@
 import { clip } from '../../../../support/text.js';
 import { type HookCode, uncommentedText } from '../../../shared/hooks/code.js';
-import { mayExitWithTwo } from '../../../shared/hooks/exits.js';
+import { isSwallowed, mayExitWithTwo } from '../../../shared/hooks/exits.js';
 import { type Print, printsIn } from '../../../shared/hooks/prints.js';
+import { nodesOf, type ShellNode } from '../../../shared/hooks/shell.js';
 import type { Hook } from '../../config/declared.js';
 import { canJudge } from './answers.js';
 import { placeInCode } from './edits.js';
@@ -59,7 +60,8 @@ function findReasonOnOutput(hook: Hook, code: HookCode[]): Print | undefined {
   const text = hook.event === 'PreToolUse' && plainShellText(hook, code);
   if (!text || />& ?2|stderr|\/fd\/2|console\.(error|warn)/.test(text)) return undefined;
   return printsIn(code).find((print) => {
-    if (!print.code.shell || print.isOfProgram || !/^[^{].*\S\s+\S/.test(print.text)) return false;
+    if (!print.code.shell || isSwallowed(print.code) || print.isOfProgram || !/^[^{].*\S\s+\S/.test(print.text))
+      return false;
     const following = uncommentedText(print.code)
       .split('\n')
       .slice(print.line - print.code.offset - 1);
@@ -67,20 +69,27 @@ function findReasonOnOutput(hook: Hook, code: HookCode[]): Print | undefined {
   });
 }
 
-const printsToError = /\b(?:echo|printf) +(?:-e +)?(["'])(.+)\1 *1?>&2/;
+const printsToError = /^(?:echo|printf) +(?:-e +)?(["'])(.+)\1 *1?>&2/;
 const warnsModel = /^\W*(⚠|warning\b|reminder\b)/i;
 /** A message about the hook's own trouble is for whoever debugs it. */
 const isAboutHook =
-  /not (found|installed|available|set)|missing|skip|fail|could ?n[o']t|can ?n?[o']t|unable|unavailable|invalid|error|timed? ?out/i;
+  /not (found|installed|available|set)|missing|skip|fail|could ?n[o']t|can ?n?[o']t|unable|unavailable|invalid|error|timed? ?out|empty|\bno input/i;
 
 function findWarningOnError(hook: Hook, code: HookCode[]): Print | undefined {
   const text = /^(Pre|Post)ToolUse$/.test(hook.event) && plainShellText(hook, code);
-  const mayFail = text && (mayExitWithTwo(text) || /\b(exit|return) +1\b|\bset +-\w*e/.test(text));
+  const mayFail = text && (mayExitWithTwo(text) || /\b(exit|return) +1\b|\bset +-\w*e|\bexec +\w/.test(text));
   if (!text || mayFail || /debug|verbose/i.test(text) || /2>|&>/.test(hook.action)) return undefined;
-  for (const piece of code.filter(({ shell }) => shell))
-    for (const [index, line] of uncommentedText(piece).split('\n').entries()) {
-      const message = printsToError.exec(line)?.[2] ?? '';
-      const isForModel = (warnsModel.test(message) || addressesModel.test(message)) && !isAboutHook.test(message);
-      if (isForModel) return { code: piece, line: piece.offset + index + 1, text: message };
-    }
+  const commands = code.flatMap((piece) =>
+    (piece.shell ? nodesOf(piece.shell, 'Command') : []).map((call) => ({ ...call, piece })),
+  );
+  const isUncalled = (outer: ShellNode['node']) =>
+    outer.type === 'Function' && commands.every(({ node }) => node.name?.value !== outer.name.value);
+  for (const { node, above, line, piece } of commands) {
+    const message = printsToError.exec(piece.text.replaceAll('\r\n', '\n').slice(node.pos, node.end))?.[2] ?? '';
+    // A logging function only puts a label before the text that its caller gives it.
+    const isLabel = /^\W*\w*\W*\$\{?[1*@]\}?$/.test(message);
+    const isForModel = (warnsModel.test(message) || addressesModel.test(message)) && !isAboutHook.test(message);
+    if (isForModel && !isLabel && !above.some(isUncalled))
+      return { code: piece, line: piece.offset + line, text: message };
+  }
 }

@@ -45,3 +45,13 @@ test('an import with a wildcard loads nothing, and an alias for a folder of code
     ],
   );
 });
+
+test("a wildcard over a lone README, or over a harness's own folder, is no import", async (t) => {
+  const files = {
+    'CLAUDE.md': 'Install @types/* packages.\n\nThe agents are in @.claude/agents/*.md\n',
+    'types/README.md': 'About.',
+    '.claude/agents/a.md': 'A.',
+  };
+  const { brief } = await inspectSaved(t, 'import-wildcard', { rules, files, edit: (recording) => recording });
+  t.deepEqual(brief, []);
+});
