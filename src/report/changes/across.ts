@@ -1,14 +1,39 @@
-import { type Cell, isOutOfDate, type Mode } from '../../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, type Mode } from '../../core/cell.js';
+import { factOf, type Selector, sameValue } from '../../core/fact.js';
 import { type Change, compareCells } from '../../derive/compare.js';
+import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { comparedFacts } from '../../matrix/rows/expectations.js';
-import { groupBy } from '../../support/json.js';
+import { groupBy, unique } from '../../support/json.js';
+import type { Question } from './causes.js';
 
-/**
- * What changed in each row from one of its cells to the next, in the order given. Errors and cells that are out of
- * date say nothing about a version, so their neighbours are compared with each other.
- */
-export function changesAcross(matrix: Matrix, mode: Mode, cells: Cell[]): Change[] {
+/** A fact that differs between two cells, of which one was stored before probe corrected that fact. */
+export type Uncompared = Pick<Change, 'row' | 'fact' | 'from' | 'to'>;
+
+/** What changed in each row from one of its cells to the next, in the order given. */
+export const changesAcross = (matrix: Matrix, mode: Mode, cells: Cell[]): Change[] =>
+  mapNeighbours(matrix, mode, cells, compareCells);
+
+/** The differences in what is asked about that `changesAcross` leaves out, because probe may have caused them. */
+export const uncomparedAcross = (matrix: Matrix, mode: Mode, cells: Cell[], isAsked: Question): Uncompared[] =>
+  mapNeighbours(matrix, mode, cells.filter(hasFacts), (before, after, selected) => {
+    const isCorrected = (fact: string) => {
+      const [old, current] = [before, after].map((cell) => catalogue.revisionIn(cell, fact));
+      return old !== undefined && current !== undefined && old !== current;
+    };
+    return unique([...Object.keys(before.facts), ...Object.keys(after.facts)])
+      .filter((fact) => !sameValue(factOf(before.facts, fact), factOf(after.facts, fact)))
+      .filter((fact) => isCorrected(fact) && selected(fact) && isAsked(after.row, fact))
+      .map((fact) => ({ row: after.row, fact, from: before.version, to: after.version }));
+  });
+
+/** Errors and cells that are out of date say nothing about a version, so their neighbours are compared with each other. */
+function mapNeighbours<Item>(
+  matrix: Matrix,
+  mode: Mode,
+  cells: Cell[],
+  compare: (before: Cell, after: Cell, selected: Selector) => Item[],
+): Item[] {
   const byRow = groupBy(
     cells.filter((cell) => cell.status !== 'error' && !isOutOfDate(cell)),
     ({ row }) => row,
@@ -18,7 +43,7 @@ export function changesAcross(matrix: Matrix, mode: Mode, cells: Cell[]): Change
     const series: Cell[] = byRow.get(row.id) ?? [];
     return series.flatMap((cell, index) => {
       const before = series[index - 1];
-      return before?.digest === cell.digest ? compareCells(before, cell, selected) : [];
+      return before?.digest === cell.digest ? compare(before, cell, selected) : [];
     });
   });
 }

@@ -5,6 +5,7 @@ import type { GuardVerdict } from '../../core/guard.js';
 import type { Row } from '../../core/row.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { askedFacts } from '../../matrix/rows/expectations.js';
+import { withoutEntities } from '../../support/entities.js';
 import { listFolder } from '../../support/files.js';
 import { plural, shellQuote } from '../../support/text.js';
 import { cellGuardBlocks } from '../guard/rows.js';
@@ -69,9 +70,10 @@ function factLines(row: Row, cell: Cell, asked: string[]): Line[] {
 /** Whether a fact is the description of a skill that the row neither brings nor names, such as one of the vendor's. */
 function isForeignDescription([fact, value]: [string, FactValue], row: Row, asked: string[]): boolean {
   if (!fact.startsWith('skills.description.') || typeof value !== 'string' || asked.includes(fact)) return false;
-  // A harness may cut a description short, and front matter may break its lines.
-  const start = value.replace(/\s+/g, ' ').slice(0, 30);
-  const holdsIt = (text: string) => text.replace(/\s+/g, ' ').includes(start);
+  // A harness may cut a description short or escape it, and front matter may quote it or break its lines.
+  const lettersOf = (text: string) => withoutEntities(text).replace(/[^\p{L}\p{N}]+/gu, '');
+  const start = lettersOf(value).slice(0, 30);
+  const holdsIt = (text: string) => lettersOf(text).includes(start);
   const entries = Object.values(row.files);
   const texts = [...row.setup, ...entries.flatMap((entry) => ('text' in entry ? entry.text : []))];
   const folders = [row.repo?.files, ...row.plugins, ...entries.flatMap((entry) => ('from' in entry ? entry.from : []))];

@@ -5,8 +5,8 @@ import type { Change } from '../../derive/compare.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
-import { changesAcross } from '../changes/across.js';
-import { causesOf, type Question, questionOf, type RootChange } from '../changes/causes.js';
+import { changesAcross, type Uncompared, uncomparedAcross } from '../changes/across.js';
+import { causesOf, questionOf, type RootChange } from '../changes/causes.js';
 import { answerOf } from '../changes/headline.js';
 import { type SortedChanges, sortChanges } from '../changes/list.js';
 import { factColumns, hasQuestion, rowsAboutSkills } from './question.js';
@@ -28,6 +28,7 @@ export interface Grid {
   /** The versions of some cells of one row in few words, with those that are inferred between them. */
   labelOf(cells: Cell[]): string;
   changes: Change[];
+  uncompared: Uncompared[];
   /** The answer to what the matrix asks about, if anything changed. */
   headline?: string;
   sortedChanges: SortedChanges;
@@ -60,8 +61,9 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
   const isBrief = hasQuestion(matrix, mode);
   const sortedChanges = sortChanges(causes, versions, isBrief);
   const shown = sortedChanges.shown.flatMap((group) => group.causes);
-  const isUnchanged =
-    isBrief && changes.length > 0 && !shown.some(({ isAsked }) => isAsked) && agreeOn(question, byRow);
+  const uncompared = uncomparedAcross(matrix, mode, cells, question);
+  const isUnchanged = isBrief && changes.length + uncompared.length > 0 && !shown.some(({ isAsked }) => isAsked);
+  const noNews = `${uncompared.length > 0 ? 'Some facts could not be compared' : 'No change was seen'} in what the matrix asks about`;
   const shownByRow = groupBy(shown, ({ row }) => row);
   const spans = new Map([...byRow].map(([id, own]) => [id, spansOf(own, versions, shownByRow.get(id) ?? [])]));
   const isSaid = ({ facts }: Cell, fact: string) =>
@@ -74,7 +76,8 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
     columns,
     skillRows: new Set(rowsAboutSkills(matrix, mode).map(({ id }) => id)),
     changes,
-    headline: isUnchanged ? 'No change was seen in what the matrix asks about' : answerOf(causes),
+    uncompared,
+    headline: isUnchanged ? noNews : answerOf(causes),
     sortedChanges,
     shown,
     spansOf: ({ id }) => spans.get(id) ?? [],
@@ -93,15 +96,6 @@ export const isAcrossHarnesses = (grids: Grid[]): boolean => grids.some(({ matri
 export function rowIdsOf(grids: Grid[]): string[] {
   const present = new Set(grids.flatMap(({ rows }) => rows.map(({ id }) => id)));
   return (grids[0]?.matrix.rows ?? []).map(({ id }) => id).filter((id) => present.has(id));
-}
-
-/** Whether each row's cells agree on what is asked about. Two values can differ without a change, if probe corrected the fact between them. */
-function agreeOn(isAsked: Question, byRow: Map<string, Cell[]>): boolean {
-  return [...byRow].every(([row, all]) => {
-    const cells = all.filter(hasFacts);
-    const asked = unique(cells.flatMap(({ facts }) => Object.keys(facts))).filter((fact) => isAsked(row, fact));
-    return asked.every((fact) => unique(cells.map(({ facts }) => JSON.stringify(factOf(facts, fact)))).length === 1);
-  });
 }
 
 /** The versions of some cells, with those that are inferred between two of them. */

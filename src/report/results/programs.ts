@@ -3,7 +3,7 @@ import { isMap, type Json, type JsonObject, type Leaf, mapsIn, parseMap, unique 
 // A table names a configured program and never quotes it, because a piece of a shell command tells a reader nothing.
 
 const programKey = /^(args|bash|notify|powershell)$|(command|helper|refresh|export|shell_prefix)$/i;
-const shellSyntax = / (&&|\|\|?|>>?|<<?) |\$\(|`/;
+const shellSyntax = / (&&|\|\|?|>>?|<<?) |; |\d>[&/]|\$\(|`/;
 const permissionRule = /\w+\(.*\)/g;
 
 /** Lists settings as `leavesOf` does, but a map with a `command`, such as an MCP server, stays one value. */

@@ -21,7 +21,8 @@ export const hasQuestion = (matrix: Matrix, mode: Mode): boolean =>
 
 /**
  * The rows whose skills are shown. Where some row asks about skills, those that set skills up or ask nothing are shown
- * for comparison. Where no row expects or watches anything, setting skills up is the question.
+ * for comparison. Where no row expects or watches anything, setting skills up is the question. A row that calls
+ * nothing but skills is always shown.
  */
 export function rowsAboutSkills(matrix: Matrix, mode: Mode): Row[] {
   const { rows } = matrix;
@@ -31,7 +32,12 @@ export function rowsAboutSkills(matrix: Matrix, mode: Mode): Row[] {
   };
   if (rows.some(asksAboutSkills))
     return rows.filter((row) => asksAboutSkills(row) || setsUpSkills(row) || isControl(matrix, row, mode));
-  return rows.some((row) => askedFacts(matrix, row, mode).length > 0) ? [] : rows.filter(setsUpSkills);
+  return rows.filter(rows.some((row) => askedFacts(matrix, row, mode).length > 0) ? callsOnlySkills : setsUpSkills);
+}
+
+function callsOnlySkills(row: Row): boolean {
+  const calls = scriptedCalls(row);
+  return calls.length > 0 && calls.every(({ step }) => 'skill' in step);
 }
 
 const isControl = (matrix: Matrix, row: Row, mode: Mode): boolean => questionFacts(matrix, row, mode).length === 0;

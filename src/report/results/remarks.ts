@@ -1,7 +1,7 @@
 import { type Cell, hasFacts, warningsOf } from '../../core/cell.js';
-import { groupBy } from '../../support/json.js';
+import { groupBy, unique } from '../../support/json.js';
 import { nameRows, sortedChangeBlocks } from '../changes/list.js';
-import { type Block, line, list, section, type Tone } from '../render/blocks.js';
+import { type Block, line, list, paragraph, section, type Tone } from '../render/blocks.js';
 import type { Grid } from './grid.js';
 import { summariseRepeat, summariseUnoffered } from './summary.js';
 import { formatFailure } from './values.js';
@@ -13,9 +13,19 @@ export const findingBlocks = (grid: Grid): Block[] => [
     `Changes${grid.where}: ${grid.headline}`,
     sortedChangeBlocks(grid.sortedChanges, { rowCount: grid.rows.length, order: grid.versions }),
   ),
+  ...section(`Not compared${grid.where}`, uncomparedBlocks(grid)),
   ...section(`Repeats${grid.where}`, gather(grid, summariseRepeat)),
   ...problemBlocks(grid),
 ];
+
+function uncomparedBlocks({ uncompared, rows }: Grid): Block[] {
+  if (uncompared.length === 0) return [];
+  const lines = [...groupBy(uncompared, ({ fact, from, to }) => `${fact} between ${from} and ${to}`)].map(
+    ([what, items]) => line(`${nameRows(unique(items.map(({ row }) => row)), rows.length)}: ${what}`, 'warn'),
+  );
+  const reason = 'These facts differ, but one side was stored before probe corrected them. Run both versions again.';
+  return [paragraph(reason), ...list(lines)];
+}
 
 export function problemBlocks(grid: Grid): Block[] {
   const { where } = grid;

@@ -1,4 +1,4 @@
-import { type Cell, isOutOfDate, type Status } from '../../core/cell.js';
+import { type Cell, hasFacts, isOutOfDate, type Status } from '../../core/cell.js';
 import { groupBy, unique } from '../../support/json.js';
 import { plural, shellQuote } from '../../support/text.js';
 import { type Block, code, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
@@ -79,7 +79,9 @@ function describeRun(grids: Grid[]): string {
   const cells = allCells(grids);
   const timed = cells.filter(({ durationMs }) => durationMs > 0);
   const dates = unique(timed.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
-  const when = dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0];
+  // git doesn't keep a cell's time, and the dates of some cells are not those of all.
+  const isDated = cells.filter(hasFacts).every(({ durationMs }) => durationMs > 0);
+  const when = isDated && (dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : dates[0]);
   const programs = grids.map(({ matrix, versions }) => {
     const which =
       versions.length > 12 ? `${versions[0]} to ${versions.at(-1)} (${versions.length} versions)` : versions.join(', ');

@@ -40,3 +40,11 @@ test('show keeps a description that the matrix names', (t) => {
   t.regex(text, /Text of the vendor/);
   t.notRegex(text, /Left out/);
 });
+
+const keeps = test.macro((t, written, listed) => {
+  const row = { files: { 'workspace/.claude/skills/mine/SKILL.md': `---\ndescription: ${written}\n---\n` } };
+  t.notRegex(terminal(blocksOf({ rows: { a: row } }, { facts: { 'skills.description.mine': listed } })), /Left out/);
+});
+
+test("show keeps a row's description that the harness escaped", keeps, 'Q&A on <b>', 'Q&amp;A on &lt;b&gt;');
+test("show keeps a row's description that YAML quoted", keeps, "'It''s mine'", "It's mine");

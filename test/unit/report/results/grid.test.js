@@ -1,5 +1,5 @@
 import test from 'ava';
-import { gridOf } from '../grids.js';
+import { everyFormat, gridOf } from '../grids.js';
 
 const leadsWith = test.macro((t, later, headline) => {
   const cells = [
@@ -25,5 +25,18 @@ test(
   'values that differ and cannot be compared are not called unchanged',
   leadsWith,
   { facts: { exit: 1, model: 'new' }, revisions: { exit: 2 } },
-  '1.0.1 changes the model to new',
+  'Some facts could not be compared in what the matrix asks about',
 );
+
+test('every format names what differs and could not be compared, if it is asked about', (t) => {
+  const grid = gridOf('rows: {a: {expect: {exit: {min: 0}, compactions: 0}}}', [
+    { version: '1.0.0', facts: { exit: 0, compactions: 0, model: 'old' } },
+    {
+      version: '1.0.1',
+      facts: { exit: 1, compactions: 0, model: 'new' },
+      revisions: { exit: 2, compactions: 2, model: 2 },
+    },
+  ]);
+  t.deepEqual(grid.uncompared, [{ row: 'a', fact: 'exit', from: '1.0.0', to: '1.0.1' }]);
+  for (const text of everyFormat(grid)) t.regex(text, /Not compared.*row a: exit between 1\.0\.0 and 1\.0\.1/s);
+});

@@ -25,6 +25,12 @@ test('a control is shown beside a row about skills, and permissions are not', sh
 test('where nothing is expected, a row that brings a skill shows them', shows, { a: brings, b: reads }, ['a']);
 test('where nothing is expected, a row that calls a skill shows them', shows, { a: { script: { skill: 'x' } } }, ['a']);
 test(
+  'a row that only calls skills shows them',
+  shows,
+  { a: { script: { skill: 'x', expect: 'ok' } }, b: { ...reads, ...brings } },
+  ['a'],
+);
+test(
   'a row that brings a skill and expects something else shows none',
   shows,
   { a: { ...brings, expect: { exit: 0 } } },

@@ -45,3 +45,15 @@ test(
     'Log lines on pi; Log lines on Codex',
   ],
 );
+
+const dated = test.macro((t, durationMs, expected) => {
+  const cell = { facts: { exit: 0 }, finishedAt: '2026-01-02T00:00:00.000Z' };
+  const grid = gridOf('rows: {a: , b: }', [
+    { ...cell, row: 'a', durationMs: 5 },
+    { ...cell, row: 'b', durationMs },
+  ]);
+  t.is(markdown(grid).includes('2026-01-02'), expected);
+});
+
+test('a report has a date if every cell has one', dated, 5, true);
+test('a report has no date if only some cells have one', dated, 0, false);

@@ -25,6 +25,8 @@ test('an MCP server in args', reads, { args: ['--mcp-config', JSON.stringify(ser
 test('an assigned command', reads, { args: ['-c', 'mcp_servers.db.command=sh'] }, 'args with mcp_servers.db.command');
 test('a command in a variable', reads, { env: { GIT_SSH_COMMAND: 'ssh -v' } }, 'GIT_SSH_COMMAND');
 test('shell syntax under any key', reads, { settings: { other: 'a && b' } }, 'other');
+test('two commands under any key', reads, { env: { CHECK: 'test -f x; echo y' } }, 'CHECK');
+test('a redirection under any key', reads, { env: { CHECK: 'lint 2>/dev/null' } }, 'CHECK');
 test('setup', reads, { setup: ['git init -q', 'touch a'] }, '2 setup commands');
 test(
   'a permission rule is no program',
