@@ -99,6 +99,7 @@ runs:
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_MANAGED: ${{ inputs.managed }}
         INPUT_TOKEN: ${{ inputs.token }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         EVENT_PULL_HEAD: ${{ github.event.pull_request.head.sha }}
