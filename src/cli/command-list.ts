@@ -89,7 +89,7 @@ const runMatrix: CommandSpec[] = [
   {
     usage: 'show <matrix> <row>',
     description: 'one stored cell: its steps, facts and evidence',
-    examples: ['show row-64 D', 'show row-64 D --on 2.1.303'],
+    examples: ['show matrix.yaml skills', 'show matrix.yaml skills --on 2.1.303'],
     load: () => import('./commands/show.js'),
     options: [on, storedLive, results],
   },
@@ -160,7 +160,10 @@ const tuneSettings: CommandSpec[] = [
   {
     usage: 'lockdown <matrix>',
     description: 'derive and prove settings that leave only some skills',
-    examples: ['lockdown matrix.yaml --allow deploy --out locked.json'],
+    examples: [
+      'lockdown matrix.yaml --row skills --allow deploy',
+      'lockdown matrix.yaml --row skills --allow deploy --out locked.json',
+    ],
     load: () => import('./commands/lockdown.js'),
     options: [
       ...[row, on, jobs, results],
