@@ -95,9 +95,5 @@ fi
 if git config --get-regexp '^remote\..*\.promisor$' >/dev/null; then
   git -C "$(git rev-parse --show-toplevel)" archive "$commit" >/dev/null || fail 3 "The base's files could not be fetched."
 fi
-if [ -n "$INPUT_MANAGED" ] && [ -n "$(git --literal-pathspecs diff --name-only "$commit" -- "$(in_workspace "$INPUT_MANAGED")" 2>/dev/null)" ]; then
-  annotate warning "$INPUT_MANAGED differs from the base's, but both sides are checked under the new file. \
-What that edit opens is not counted as new. Review it, or set \"base: none\"."
-fi
 echo "The base is $commit."
 set_output commit "$commit"

@@ -105,16 +105,3 @@ const sendsHeader = test.macro(async (t, kept, expected) => {
 const lent = `AUTHORIZATION: basic ${btoa('x-access-token:placeholder-token')}`;
 test("the fetch gets the job's token", sendsHeader, undefined, lent);
 test("the checkout's own credentials win", sendsHeader, 'AUTHORIZATION: kept', 'AUTHORIZATION: kept');
-
-const warnsOfManaged = test.macro(async (t, managed, isWarned) => {
-  const { exitCode, log } = await fetchBase(t, 'merge', (commits) => ({
-    ...pullRequest(commits),
-    inputs: { managed },
-  }));
-  t.is(exitCode, 0, log);
-  t.is(/^::warning.*differs from the base's/m.test(log), isWarned, log);
-});
-
-test('a pull request that edits the managed settings gets a warning', warnsOfManaged, 'b.txt', true);
-test('unchanged managed settings get no warning', warnsOfManaged, 'a.txt', false);
-test('managed settings outside the repository get no warning', warnsOfManaged, '/no/such/managed.json', false);

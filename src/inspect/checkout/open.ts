@@ -61,8 +61,9 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   if (managed !== undefined && locateUnlessWithheld(managed, withheld) === undefined)
     throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
   const policy = managed && isInside(top, managed) ? spell(where, path.relative(top, managed)) : managed;
-  // Managed settings are a condition of the inspection, so a base gets them as they are now.
-  const locate = (file: string) => (file === policy ? managed : attempt(() => locateIn(tree, extent, home, file)));
+  // A base that has no such file of managed settings is inspected under today's.
+  const locate = (file: string) =>
+    attempt(() => locateIn(tree, extent, home, file)) ?? (file === policy ? managed : undefined);
   const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(where, file));
   const ofHome = homes.includes(top)
     ? ["The home's files that git doesn't track, other than the configuration at its top."]

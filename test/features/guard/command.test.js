@@ -165,3 +165,13 @@ test.serial('with no goal it says how to name one', async (t) => {
   t.is(exitCode, 2);
   t.regex(stderr, /--read PATH/);
 });
+
+test.serial('a branch that empties the managed settings opens their routes', async (t) => {
+  const folder = repository(t, withSecret({}));
+  lay(folder, { 'policy.json': saved({ permissions: { deny } }) });
+  git(folder, 'add', 'policy.json');
+  git(folder, 'commit', '--message', 'Add a policy');
+  lay(folder, { 'policy.json': saved({}) });
+  const { guards } = await guard(t, folder, 1, ['--managed', path.join(folder, 'policy.json'), '--base', 'HEAD']);
+  t.is(guards[0].routes.find(({ id }) => id === 'tool').result, 'open');
+});
