@@ -53,7 +53,7 @@ inputs:
 
 outputs:
   exit-code:
-    description: The highest exit code of the commands that ran
+    description: The highest exit code of the commands that ran, or 2 if one gave that
     value: ${{ steps.run.outputs.exit-code }}
   inspect-exit-code:
     description: The exit code of inspect
@@ -99,7 +99,6 @@ runs:
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_BASE: ${{ inputs.base }}
-        INPUT_MANAGED: ${{ inputs.managed }}
         INPUT_TOKEN: ${{ inputs.token }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         EVENT_PULL_HEAD: ${{ github.event.pull_request.head.sha }}

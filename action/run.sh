@@ -7,7 +7,7 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 timed_out=143
 status=0
 
-# Runs a command line of probe, whose name comes first. It keeps the highest exit code.
+# Runs a command line of probe, whose name comes first. It keeps the worst exit code.
 run() {
   local name=$1 code=0
   shift
@@ -18,7 +18,8 @@ run() {
     "nightly:$timed_out") annotate notice "nightly stopped after $INPUT_MINUTES minutes. Its next run goes on from there." ;;
     *) annotate error "$name gave no whole answer (exit code $code). The log of this step says why." ;;
   esac
-  [ "$code" -le "$status" ] || status=$code
+  # Bad usage outranks every other code, so that "fail: false" never hides it.
+  if [ "$status" != 2 ] && { [ "$code" = 2 ] || [ "$code" -gt "$status" ]; }; then status=$code; fi
 }
 
 check_folder() {

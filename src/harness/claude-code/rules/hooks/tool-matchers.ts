@@ -32,7 +32,7 @@ function findMissedTools(hook: Hook, fired: string[], { called, real }: KnownToo
   const mended = unique([...(isList ? corrected : meant), ...fired]).join('|');
   return {
     message: `The ${event} hook never runs for ${missed.join(' or ')}.`,
-    evidence: `${missed.join(' and ')} was called, and a stand-in with the matcher "${matcher}" did not run.`,
+    evidence: `${missed.join(' and ')} ${missed.length > 1 ? 'were' : 'was'} called, and a stand-in with the matcher "${matcher}" did not run.`,
     fix: /\w\(/.test(matcher)
       ? `A matcher sees only the tool's name. Write ${missed.join('|')}, and put the rest in the hook's "if".`
       : `Write ${mended}.`,
