@@ -4,6 +4,7 @@ import { largestText } from '../harness/subject.js';
 import { attempt, realPath } from '../inspect/checkout/disk.js';
 import { looseText } from '../support/files.js';
 import { unique } from '../support/json.js';
+import { memoize } from '../support/memoize.js';
 import type { FileChange, Folder } from './folder.js';
 import { FixRefusal } from './refusal.js';
 
@@ -19,28 +20,22 @@ interface MarkdownPath {
 const isMarkdown = (file: string): boolean => /\.md$/i.test(file);
 /** The target of a link or an import, or a path with a folder in it. */
 const pathPattern = /(?<=\]\(|(?:^|\s)@)[\w./-]*\w|(?<![\w./-])[\w.-]+\/[\w./-]*\w/g;
-const cache = new WeakMap<Folder, MarkdownPath[]>();
 
-function referencesIn(folder: Folder): MarkdownPath[] {
-  const { top, checkout } = folder;
-  const found =
-    cache.get(folder) ??
-    checkout.entries.flatMap((entry) => {
-      if (!('location' in entry) || !isMarkdown(entry.path) || entry.size > largestText) return [];
-      const from = entry.location;
-      const text = attempt(() => looseText(fs.readFileSync(from))) ?? '';
-      return unique(text.match(pathPattern) ?? []).flatMap((written) => {
-        for (const start of [undefined, checkout.subject.origin, top]) {
-          const to = realPath(path.join(start ?? path.dirname(from), written));
-          if (to !== undefined)
-            return to === from || !attempt(() => fs.statSync(to).isFile()) ? [] : { from, to, written, start };
-        }
-        return [];
-      });
+const referencesIn = memoize(({ top, checkout }: Folder): MarkdownPath[] =>
+  checkout.entries.flatMap((entry) => {
+    if (!('location' in entry) || !isMarkdown(entry.path) || entry.size > largestText) return [];
+    const from = entry.location;
+    const text = attempt(() => looseText(fs.readFileSync(from))) ?? '';
+    return unique(text.match(pathPattern) ?? []).flatMap((written) => {
+      for (const start of [undefined, checkout.subject.origin, top]) {
+        const to = realPath(path.join(start ?? path.dirname(from), written));
+        if (to !== undefined)
+          return to === from || !attempt(() => fs.statSync(to).isFile()) ? [] : { from, to, written, start };
+      }
+      return [];
     });
-  cache.set(folder, found);
-  return found;
-}
+  }),
+);
 
 /** Refuses to move a Markdown file if a path in it, or one that another has to it, would no longer lead where it does. */
 export function checkReferences(folder: Folder, files: Map<string, FileChange>, touched: string[]): void {

@@ -2,6 +2,7 @@ import { type FindingCode, findingCodes, severities } from '../core/finding-code
 import type { Finding, Gap, Inspection, RatedFinding, SessionItem } from '../core/inspection.js';
 import { contextSources } from '../facts/context.js';
 import type { FinishedTrials, Inspector, RuleResult, Survey } from '../harness/inspector.js';
+import { sumBytes } from '../harness/shared/prose/items.js';
 import { groupBy, mapValues, unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { warningRule } from './rules/warnings.js';
@@ -26,9 +27,7 @@ export function judgeSubject(
   return {
     findings: inOrder(findings.map(withSeverity)),
     items,
-    context: mapValues(contextSources, (_doc, source) =>
-      parts.reduce((sum, part) => sum + (part.source === source ? part.bytes : 0), 0),
-    ),
+    context: mapValues(contextSources, (_doc, source) => sumBytes(parts.filter((part) => part.source === source))),
     model: typeof model === 'string' ? model : null,
     ...summariseGaps(gaps),
     trustedOnly: unique(results.flatMap((result) => result.trustedOnly ?? [])),

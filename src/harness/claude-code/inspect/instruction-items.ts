@@ -2,6 +2,7 @@ import type { SessionItem } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
+import { sumBytes } from '../../shared/prose/items.js';
 import { fromCell } from '../../subject.js';
 import { isInstructions, isRuleFile } from '../config/instructions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
@@ -22,8 +23,6 @@ export function instructionItems(survey: ClaudeSurvey, trials: FinishedTrials): 
     ...stateOf(file, loaded, survey),
   }));
 }
-
-export const sumBytes = (parts: { bytes: number }[]): number => parts.reduce((sum, { bytes }) => sum + bytes, 0);
 
 type ItemState = Pick<SessionItem, 'state' | 'reason'>;
 

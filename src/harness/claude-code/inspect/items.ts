@@ -1,6 +1,7 @@
 import type { Finding, SessionItem } from '../../../core/inspection.js';
 import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
+import { sumBytes } from '../../shared/prose/items.js';
 import { type Hook, hooksIn, labelOf, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
 import type { Plugin } from '../config/plugins/survey.js';
@@ -20,7 +21,7 @@ import {
   viewSkills,
 } from './definitions.js';
 import { makeHookSkipReason } from './in-force.js';
-import { instructionItems, sumBytes } from './instruction-items.js';
+import { instructionItems } from './instruction-items.js';
 import { listIn } from './observed.js';
 
 /** An item, and the plugin that brings it. */

@@ -1,5 +1,6 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
+import { memoize } from '../../../support/memoize.js';
 import type { FinishedTrials, SessionPlan, SubjectSession, Trial, Trials } from '../../inspector.js';
 import { asJson } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
@@ -30,7 +31,7 @@ const plannedSessions = (survey: ClaudeSurvey, { sessions, consent }: Trials): P
 export const sessionsOf = (survey: ClaudeSurvey, trials: Trials): PluginSession[] =>
   plannedSessions(survey, trials)
     .flatMap((session) => (session.isShared ? splitSharedSession(session, survey, trials) : session))
-    .map((session) => ({ ...session, trial: withPlacedWarnings(session, survey) }));
+    .map((session) => ({ ...session, trial: withPlacedWarnings(session.trial, session, survey) }));
 
 /** A plugin that was left in doubt is judged by its own session. */
 function splitSharedSession(shared: PluginSession, survey: ClaudeSurvey, trials: Trials): PluginSession[] {
@@ -43,19 +44,13 @@ function splitSharedSession(shared: PluginSession, survey: ClaudeSurvey, trials:
   return [{ ...shared, plugins }, ...alone];
 }
 
-const placedTrials = new WeakMap<Trial, Trial>();
-
 /** Places each warning in its plugin's file. A shared session drops those that it can't trace to one plugin. */
-function withPlacedWarnings({ trial, isShared }: PluginSession, survey: ClaudeSurvey): Trial {
-  const known = placedTrials.get(trial);
-  if (known) return known;
+const withPlacedWarnings = memoize((trial: Trial, { isShared }: PluginPlan, survey: ClaudeSurvey): Trial => {
   const warnings = trial.observation.warnings
     .map((warning) => placeInPlugin(warning, survey))
     .filter((warning) => !isShared || suspectsOf(warning, survey.plugins, survey).length === 0);
-  const placed = { ...trial, observation: { ...trial.observation, warnings } };
-  placedTrials.set(trial, placed);
-  return placed;
-}
+  return { ...trial, observation: { ...trial.observation, warnings } };
+});
 
 /** A session of its own for each plugin that a shared session leaves in doubt. */
 export const ownSessionRows = (survey: ClaudeSurvey, done: Trials): Row[] =>

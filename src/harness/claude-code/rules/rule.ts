@@ -1,15 +1,8 @@
-import type { Finding } from '../../../core/inspection.js';
 import { isSlip } from '../../../support/text.js';
 import type { Rule } from '../../inspector.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 
 export type ClaudeRule = Rule<ClaudeSurvey>;
-
-/** Parts a mixed list into the findings and the sentences about what was not checked. */
-export const toRuleResult = (results: (Finding | string | undefined)[]) => ({
-  findings: results.filter((result) => typeof result === 'object'),
-  notChecked: results.filter((result) => typeof result === 'string'),
-});
 
 /** The known name that a misspelt one is a slip of, if there is exactly one. */
 export function onlySlipOf(written: string, known: string[]): string | undefined {

@@ -10,6 +10,7 @@ import {
   proseItems,
   type StateAndReason,
   sentFiles,
+  sumBytes,
   toolItems,
 } from '../../shared/prose/items.js';
 import { isMemoryKnown } from '../../shared/session/memory.js';
@@ -101,7 +102,6 @@ function programItems(survey: CodexSurvey, trials: FinishedTrials, findings: Fin
     if (state === 'failed') return { reason, ...programItem(program, 'not offered') };
     if (state === 'unknown') return programItem(program, 'not checked');
     const tools = trial.parts.filter((part) => part.name?.startsWith(`mcp__${name.replace(/\W/g, '_')}__`));
-    const bytes = tools.reduce((sum, tool) => sum + tool.bytes, 0);
-    return programItem(program, tools.length > 0 ? 'offered' : 'deferred', bytes);
+    return programItem(program, tools.length > 0 ? 'offered' : 'deferred', sumBytes(tools));
   });
 }

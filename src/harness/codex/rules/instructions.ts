@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule, Trial } from '../../inspector.js';
+import { aboutFile } from '../../shared/findings.js';
 import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
 import { type SentFile, sentFiles, unsentFiles } from '../../shared/prose/items.js';
 import { isMemoryKnown } from '../../shared/session/memory.js';
@@ -19,7 +20,7 @@ export const instructionRule: Rule<CodexSurvey> = {
     return {
       findings: [
         ...cutFiles(survey, trial, sent, request),
-        ...findInstructionFaults('Codex', survey.instructionNames, survey, sent, request),
+        ...findInstructionFaults({ title: 'Codex', names: survey.instructionNames, survey, sent, trial }),
         ...misplacedInstructions(survey, sent, request),
       ],
     };
@@ -41,10 +42,7 @@ const garbledFiles = (survey: CodexSurvey, request: string): Finding[] =>
       return text.includes('\0') && request.includes(text.slice(2, 40));
     })
     .map((file) => ({
-      code: 'not-loaded',
-      file,
-      line: 1,
-      subject: '',
+      ...aboutFile('not-loaded', file),
       message: 'The file is saved as UTF-16, and the model gets it garbled.',
       evidence: 'The first request holds its bytes read as UTF-8.',
       fix: 'Save the file as UTF-8.',
@@ -123,10 +121,7 @@ function misplacedInstructions(survey: CodexSurvey, sent: SentFile[], request: s
       if (request.includes(text) || isPointedTo || isSetting || isAside || isDotfiles(survey)) return [];
       const canMove = !isTaken && files.length === 1 && (!name.includes('/') || !/\]\((?!\w+:|#)/.test(text));
       return {
-        code: 'misplaced',
-        file,
-        line: 1,
-        subject: '',
+        ...aboutFile('misplaced', file),
         message: `Codex doesn't read ${file}.`,
         evidence: "The first request doesn't hold its text.",
         fix: isTaken ? `Move its text into ${to}, or say there to read it.` : `Move it to ${to}.`,

@@ -3,6 +3,7 @@ import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
 import { parseMap } from '../../../support/json.js';
 import type { MisplacedFile, Rule } from '../../inspector.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { ruleStarts } from '../config/prefix-rules.js';
@@ -98,10 +99,7 @@ function standInRows(misplaced: MisplacedCodexFile[]): Row[] {
 
 function toFinding({ file, inner, kind, proper }: MisplacedCodexFile, { files }: CodexSurvey): Finding {
   const found = {
-    code: 'misplaced',
-    file,
-    line: 1,
-    subject: '',
+    ...aboutFile('misplaced', file),
     message: `Codex doesn't read the ${kind} in this file.`,
     evidence: `It ${inner.endsWith('.md') ? 'sent nothing of a stand-in' : 'started without a word on a broken stand-in'} in the same place.`,
     cause: `${kind} in ${path.posix.dirname(file)}`,

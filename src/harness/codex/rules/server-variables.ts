@@ -17,8 +17,7 @@ export const serverVariableRule: Rule<CodexSurvey> = {
   experiments: ({ configs }) => (configs.flatMap(usesIn).length > 0 ? [standInRow] : []),
   check({ configs }, trials) {
     const uses = configs.flatMap(usesIn);
-    const trial = trials.get(standInRow.id);
-    const got = trial ? logOf(trial) : [];
+    const got = logOf(trials.get(standInRow.id));
     if (uses.length > 0 && got.length === 0) return { notChecked: [standInGap("The servers' variables", trials)] };
     return { findings: uses.filter(({ keys }) => got.includes(`${keys[2]} ${unexpanded}`)).map(toFinding) };
   },

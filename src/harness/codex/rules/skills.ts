@@ -5,8 +5,8 @@ import { isSlip } from '../../../support/text.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { liesIn } from '../../shared/config/config-file.js';
 import { lineWith } from '../../shared/config/lines.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { requestText } from '../../shared/prose/instruction-faults.js';
 import { unsentFiles } from '../../shared/prose/items.js';
 import { linksIn } from '../../shared/prose/markdown.js';
 import { findListedSkillFaults, frontMatterMend, saveAsUtf8Mend } from '../../shared/prose/skill-faults.js';
@@ -29,7 +29,7 @@ export const skillRule: Rule<CodexSurvey> = {
         ...droppedSkills(survey, trial),
         ...[...unsent, ...flat].flatMap((file) => (listed.includes(file) ? [] : (misplacedSkill(file, survey) ?? []))),
         ...listed.flatMap((file) => stillOffered(file, survey) ?? []),
-        ...findListedSkillFaults(listed, survey, requestText(trial), hookTexts),
+        ...findListedSkillFaults(listed, survey, trial, hookTexts),
       ],
     };
   },
@@ -64,10 +64,7 @@ function misplacedSkill(file: string, survey: CodexSurvey): Finding | undefined 
   const staysWhole =
     path.posix.dirname(to) === folder || (isFlat && linksIn(text).every(({ target }) => /^(\w+:|#)/.test(target)));
   return {
-    code: 'misplaced',
-    file,
-    line: 1,
-    subject: '',
+    ...aboutFile('misplaced', file),
     message: 'Codex passes over this skill: it reads only a SKILL.md, in capitals, in a folder under skills/.',
     evidence: "The session doesn't list it.",
     fix: `Move it to ${to}.`,

@@ -8,6 +8,7 @@ import { clip } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import { type ConfigFile, encodingAdvice } from '../../shared/config/config-file.js';
 import { valueAt } from '../../shared/config/saved-json.js';
+import { toRuleResult } from '../../shared/findings.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import { blankSettings, findNestedTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
@@ -27,17 +28,16 @@ export const startupRule: Rule<CodexSurvey> = {
       ...configs.map((source) => ({ source, row: decidingRow(source, trials), judge: judgeConfig })),
       ...ruleFiles.map((source) => ({ source, row: rulesRow(source), judge: judgeRules })),
     ];
-    const failed = tried.flatMap(({ source, row, judge }) =>
-      trials.failureOf(row.id) ? { file: source.file, finding: judge(source, exitMessage(trials, row)) } : [],
-    );
-    return {
-      findings: failed.flatMap(({ finding }) => finding ?? []),
-      notChecked: failed.map(({ file, finding }) =>
-        finding
-          ? `A session with ${file} as it is, since Codex doesn't start. The session shown ran without what is faulty.`
-          : `The keys of ${file}: Codex did not start on probe's inert copy of it.`,
-      ),
-    };
+    const results = tried
+      .filter(({ row }) => trials.failureOf(row.id))
+      .flatMap(({ source, row, judge }) => {
+        const finding = judge(source, exitMessage(trials, row));
+        const gap = `A session with ${source.file} as it is, since Codex doesn't start. The session shown ran without what is faulty.`;
+        return finding
+          ? [finding, gap]
+          : `The keys of ${source.file}: Codex did not start on probe's inert copy of it.`;
+      });
+    return toRuleResult(results);
   },
 };
 

@@ -2,10 +2,10 @@ import { parseDocument } from 'yaml';
 import type { Edit } from '../../../core/edit.js';
 import type { Finding } from '../../../core/inspection.js';
 import { slipOf } from '../../../support/text.js';
+import { aboutFile } from '../../shared/findings.js';
 import { quoteBrokenValues, quoteValue, readFrontMatter, renameKey } from '../../shared/prose/front-matter.js';
 import { frontMatterMend } from '../../shared/prose/skill-faults.js';
 import type { DefinitionFile } from '../config/definitions.js';
-import { aboutFile } from './findings.js';
 
 // A session shows that Copilot dropped a file. This file only works out why, and how to fix it.
 

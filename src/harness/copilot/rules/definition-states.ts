@@ -2,13 +2,13 @@ import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import type { Trial } from '../../inspector.js';
 import { stringsIn } from '../../shared/config/config-file.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { notOffered, type StateAndReason } from '../../shared/prose/items.js';
 import { isInHome } from '../../subject.js';
 import type { DefinitionFile } from '../config/definitions.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { agentFault, isTemplate, skillFault } from './definition-faults.js';
-import { aboutFile } from './findings.js';
 import { loadedSkills, offeredAgents, refusedAgents } from './loaded.js';
 
 type StateAndFinding = StateAndReason & { finding?: Finding };

@@ -3,7 +3,6 @@ import { listSome, plural } from '../../../support/text.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { requestText } from '../../shared/prose/instruction-faults.js';
 import { findIdleHidingKeys, findListedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { CopilotSurvey } from '../config/survey.js';
 import { type DefinitionState, definitionStates } from './definition-states.js';
@@ -24,7 +23,7 @@ export const definitionsRule: Rule<CopilotSurvey> = {
         ...states.flatMap(({ finding }) => finding ?? []),
         ...overBudget(listed, trial),
         ...skills.flatMap((file) => findIdleHidingKeys(file, survey)),
-        ...findListedSkillFaults(skills, survey, requestText(trial), hookCode),
+        ...findListedSkillFaults(skills, survey, trial, hookCode),
       ],
       notChecked: sentenceAbout(
         states.flatMap(({ state, definition }) => (state === 'not checked' ? definition.file : [])),

@@ -4,15 +4,15 @@ import { isSlip } from '../../../support/text.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import { stringsIn } from '../../shared/config/config-file.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter, renameKey } from '../../shared/prose/front-matter.js';
-import { checkImport, hasArrived } from '../../shared/prose/import-faults.js';
+import { brokenImportFinding, checkImport, hasArrived } from '../../shared/prose/import-faults.js';
 import type { Import } from '../../shared/prose/imports.js';
-import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { findInstructionFaults } from '../../shared/prose/instruction-faults.js';
 import { saveAsUtf8Mend } from '../../shared/prose/skill-faults.js';
 import { spell } from '../../subject.js';
 import { isReadAtStart } from '../config/instructions.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { aboutFile } from './findings.js';
 import { instructionItems, uncopiedImports } from './instruction-states.js';
 
 /** Finds instructions that don't reach the model, or that reach it in sessions that they weren't meant for. */
@@ -38,7 +38,7 @@ export const instructionsRule: Rule<CopilotSurvey> = {
         ...missing.flatMap((item) =>
           item.leadsOut ? refusedImport(item) : checkImport(item, loaded, survey, item.file),
         ),
-        ...findInstructionFaults('Copilot', [], survey, scoped, requestText(trial)),
+        ...findInstructionFaults({ title: 'Copilot', names: [], survey, sent: scoped, trial }),
         ...scoped.flatMap(({ file }) => findIgnoredScope(file, textOf(file))),
         ...items.flatMap(({ file }) => (isReadAtStart(file) && textOf(file).includes('\0') ? utf16Finding(file) : [])),
       ],
@@ -57,22 +57,14 @@ export const instructionsRule: Rule<CopilotSurvey> = {
 };
 
 /** Copilot refuses an import that starts with ~ or /. In a file that other harnesses read, it may be meant for them. */
-function refusedImport({ file, line, written, standsAlone }: Import): Finding[] {
+function refusedImport(item: Import): Finding | [] {
+  const { file, written, standsAlone } = item;
   if (!file.endsWith('/copilot-instructions.md') || !standsAlone || !/^(~?\/).*\.\w+$/.test(written)) return [];
-  return [
-    {
-      code: 'import-broken',
-      file,
-      line,
-      subject: written,
-      message: `The import of ${written} never arrives: Copilot takes no path that starts with ~ or /.`,
-      evidence: `${file} is in the first request, and ${written} is not.`,
-      fix: `Write the path from the folder of ${file}.`,
-    },
-  ];
+  const why = 'Copilot takes no path that starts with ~ or /';
+  return brokenImportFinding({ ...item, bare: written }, why, `Write the path from the folder of ${file}.`);
 }
 
-function findIgnoredScope(file: string, text: string): Finding[] {
+function findIgnoredScope(file: string, text: string): Finding | [] {
   const { values, lineOf } = readFrontMatter(text);
   const isScopeKey = (key: string) =>
     isSlip(key, 'applyTo') || /^(globs?|applies[-_]?to|file[-_]?patterns?)$/i.test(key);
@@ -82,20 +74,18 @@ function findIgnoredScope(file: string, text: string): Finding[] {
   const key = Object.keys(values).find((one) => isScopeKey(one) && isNarrow(one));
   if (key === undefined || values.alwaysApply === true || (key !== 'applyTo' && 'applyTo' in values)) return [];
   const line = lineOf(key);
-  return [
-    {
-      code: 'rule-unscoped',
-      file,
-      line,
-      subject: key,
-      cause: key,
-      message: `${key} has no effect, so these instructions are sent in every session.`,
-      evidence: 'The first request holds the whole file.',
-      ...(key === 'applyTo'
-        ? { fix: 'Open the file with its front matter, between two lines of ---.' }
-        : { fix: 'Write applyTo.', edits: renameKey(file, line, key, 'applyTo') }),
-    },
-  ];
+  return {
+    code: 'rule-unscoped',
+    file,
+    line,
+    subject: key,
+    cause: key,
+    message: `${key} has no effect, so these instructions are sent in every session.`,
+    evidence: 'The first request holds the whole file.',
+    ...(key === 'applyTo'
+      ? { fix: 'Open the file with its front matter, between two lines of ---.' }
+      : { fix: 'Write applyTo.', edits: renameKey(file, line, key, 'applyTo') }),
+  };
 }
 
 const utf16Finding = (file: string): Finding => ({

@@ -2,11 +2,11 @@ import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import { escapeRegex } from '../../../support/text.js';
 import type { Rule, Trial } from '../../inspector.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { importsIn, linksIn } from '../../shared/prose/markdown.js';
 import type { CopilotMisplacedFile } from '../config/misplaced.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { aboutFile } from './findings.js';
 import { loadedSkills, offeredAgents, systemPrompt } from './loaded.js';
 
 /** Finds the files that were meant for Copilot, and that the session lacks because of their name or folder. */

@@ -1,5 +1,5 @@
 import type { Rule } from '../../inspector.js';
-import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
+import { findInstructionFaults } from '../../shared/prose/instruction-faults.js';
 import { sentFiles } from '../../shared/prose/items.js';
 import { isMemoryKnown } from '../../shared/session/memory.js';
 import { instructionNames, type PiSurvey } from '../config/survey.js';
@@ -10,6 +10,6 @@ export const instructionsRule: Rule<PiSurvey> = {
   check(survey, { sessions: [{ trial }] }) {
     if (!isMemoryKnown(trial)) return {};
     const sent = sentFiles(survey, trial, 'memory');
-    return { findings: findInstructionFaults('pi', instructionNames, survey, sent, requestText(trial)) };
+    return { findings: findInstructionFaults({ title: 'pi', names: instructionNames, survey, sent, trial }) };
   },
 };

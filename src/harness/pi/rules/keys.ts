@@ -7,7 +7,7 @@ import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-f
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
 import { foreignSettings } from '../read/ignored-config.js';
-import { faultyLine } from './settings.js';
+import { invalidJsonFinding } from './settings.js';
 import { type ReleaseBehaviour, readReleaseBehaviour, standInRow } from './stand-ins.js';
 
 const guardKey = /^(permissions?|hooks|sandbox|sandbox_mode|approval_policy|(dis)?allowedTools)$/;
@@ -89,20 +89,14 @@ const homeOnlyKeys = (source: ConfigFile, { homeKeys }: ReleaseBehaviour): Findi
       fix: 'Move it to ~/.pi/agent/settings.json.',
     }));
 
-function serverFaults(source: ConfigFile, seen: ReleaseBehaviour): Finding[] {
+function serverFaults(source: ConfigFile, seen: ReleaseBehaviour): Finding | Finding[] {
   const { file, text, value } = source;
   if (!value && text.trim() !== '' && !seen.hasServer('commented'))
-    return [
-      {
-        code: 'settings-dropped',
-        file,
-        line: faultyLine(text),
-        subject: '',
-        message: 'The whole file is ignored, with every server in it, because it is not valid JSON.',
-        evidence: "The first request didn't list the server of a stand-in that is not valid JSON either.",
-        fix: 'Correct the JSON, which takes no comments and no trailing commas.',
-      },
-    ];
+    return {
+      ...invalidJsonFinding(source),
+      message: 'The whole file is ignored, with every server in it, because it is not valid JSON.',
+      evidence: "The first request didn't list the server of a stand-in that is not valid JSON either.",
+    };
   const elsewhere = ['servers', 'mcp_servers']
     .filter((key) => isMap(value?.[key]) && value?.mcpServers === undefined && !seen.hasServer('elsewhere'))
     .map(

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule } from '../../inspector.js';
+import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { sentFiles } from '../../shared/prose/items.js';
@@ -51,10 +52,7 @@ function toFinding(one: MisplacedPiFile, evidence: string, { files, misplaced }:
   const hasRival = misplaced.some((other) => other !== one && other.proper === proper);
   const canMove = !isTaken && staysWhole && !hasRival && !/\.(cjs|cts|[jt]sx)$/.test(file);
   return {
-    code: 'misplaced',
-    file,
-    line: 1,
-    subject: '',
+    ...aboutFile('misplaced', file),
     message:
       kind === 'extension'
         ? "pi doesn't load this extension, so its handlers and tools are missing."

@@ -32,6 +32,8 @@ export const pathsRule: Rule<PiSurvey> = {
   },
 };
 
+const aboutIdleEntry = ({ file, line, written }: ListedPath) =>
+  ({ code: 'setting-ignored', file, line, subject: written }) as const;
 const setTo = ({ file, keys }: ListedPath, value: string): Edit[] => [{ file, kind: 'set', path: keys, value }];
 
 /** pi searches its usual folders unasked, so a broken entry that means one of them loses nothing. */
@@ -71,7 +73,7 @@ function deadRemoval(
   skills: SentFile[],
   seen: ReleaseBehaviour | undefined,
 ): Finding | undefined {
-  const { file, line, keys, written } = entry;
+  const { file, keys, written } = entry;
   if (!written.startsWith('-')) return undefined;
   const fits = matching(`**/${written.slice(1)}`);
   const offered = skills.filter(
@@ -87,10 +89,7 @@ function deadRemoval(
   if (!isMissed || survey.paths.some((other) => other.written === mended && other.keys[0] === keys[0]))
     return undefined;
   return {
-    code: 'setting-ignored',
-    file,
-    line,
-    subject: written,
+    ...aboutIdleEntry(entry),
     message: `The ${keys[0]} entry ${written} removes nothing, because - takes only an exact path.`,
     evidence: offered[0]
       ? `The first request still lists ${offered[0].name}.`
@@ -101,11 +100,8 @@ function deadRemoval(
 }
 
 /** A glob only chooses among what the list's plain paths lead to. */
-function deadGlob(
-  { file, line, keys, written }: ListedPath,
-  survey: PiSurvey,
-  skills: SentFile[],
-): Finding | undefined {
+function deadGlob(entry: ListedPath, survey: PiSurvey, skills: SentFile[]): Finding | undefined {
+  const { file, keys, written } = entry;
   if (keys[0] !== 'skills' || isPattern(written) || !/[*?]/.test(written)) return undefined;
   const fits = matching(resolveFrom(survey, path.posix.dirname(file), written));
   const named = survey.skills.filter((skill) => fits(skill.file) || fits(path.posix.dirname(skill.file)));
@@ -120,10 +116,7 @@ function deadGlob(
   if (hasPlain || named.length === 0 || named.some(({ name }) => skills.some((skill) => skill.name === name)))
     return undefined;
   return {
-    code: 'setting-ignored',
-    file,
-    line,
-    subject: written,
+    ...aboutIdleEntry(entry),
     message: `The skills entry ${written} adds nothing, because a glob only chooses among the list's plain paths.`,
     evidence: `The first request doesn't list ${named[0]?.name}.`,
     fix: `Name the folder itself: "${folder}".`,

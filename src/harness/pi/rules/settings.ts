@@ -1,6 +1,8 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Rule } from '../../inspector.js';
-import { encodingAdvice } from '../../shared/config/config-file.js';
+import { type ConfigFile, encodingAdvice } from '../../shared/config/config-file.js';
+import { findJsonFault, type SavedJson } from '../../shared/config/saved-json.js';
+import { aboutFile } from '../../shared/findings.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSettings } from '../config/settings.js';
 import type { PiSurvey } from '../config/survey.js';
@@ -25,21 +27,19 @@ export const settingsRule: Rule<PiSurvey> = {
   },
 };
 
-const toFinding = (source: PiSettings): Finding => ({
-  code: 'settings-dropped',
-  file: source.file,
-  line: faultyLine(source.text),
-  subject: '',
-  message: 'The whole file is ignored, because it is not valid JSON.',
-  evidence: 'On a copy with the same fault, pi warned of invalid settings and went on without them.',
-  fix: encodingAdvice(source) ?? 'Correct the JSON, which takes no comments and no trailing commas.',
+/** The part of a finding that says where a file stops being JSON. */
+export const invalidJsonFinding = ({ file, text }: ConfigFile) => ({
+  ...aboutFile('settings-dropped', file),
+  line: findJsonFault({ text } as SavedJson)?.line ?? 1,
+  fix: 'Correct the JSON, which takes no comments and no trailing commas.',
 });
 
-export function faultyLine(text: string): number {
-  try {
-    JSON.parse(text);
-    return 1;
-  } catch (error) {
-    return text.slice(0, Number(/at position (\d+)/.exec(String(error))?.[1] ?? 0)).split('\n').length;
-  }
+function toFinding(source: PiSettings): Finding {
+  const found = invalidJsonFinding(source);
+  return {
+    ...found,
+    message: 'The whole file is ignored, because it is not valid JSON.',
+    evidence: 'On a copy with the same fault, pi warned of invalid settings and went on without them.',
+    fix: encodingAdvice(source) ?? found.fix,
+  };
 }

@@ -1,7 +1,6 @@
 import type { Finding } from '../../../core/inspection.js';
 import { toolNames } from '../../../protocol/request.js';
 import type { Rule } from '../../inspector.js';
-import { requestText } from '../../shared/prose/instruction-faults.js';
 import { sentFiles, unsentFiles } from '../../shared/prose/items.js';
 import { findIdleHidingKeys, findListedSkillFaults } from '../../shared/prose/skill-faults.js';
 import type { PiSurvey } from '../config/survey.js';
@@ -33,7 +32,7 @@ export const skillsRule: Rule<PiSurvey> = {
       findings: [
         ...dropped,
         ...listed.flatMap((file) => findIdleHidingKeys(file, survey)),
-        ...findListedSkillFaults(listed, survey, requestText(trial), survey.codeTexts),
+        ...findListedSkillFaults(listed, survey, trial, survey.codeTexts),
       ],
     };
   },

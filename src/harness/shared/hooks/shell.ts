@@ -10,8 +10,6 @@ export interface ShellNode<N extends SyntaxNode = SyntaxNode> {
 export interface ShellText {
   /** The nodes in the order of the text. A comment is no node, and a text in single quotes is a single one. */
   nodes: ShellNode[];
-  /** Whether the text has a syntax error, even for bash. */
-  isBroken: boolean;
 }
 
 const childKeys = [
@@ -22,7 +20,6 @@ const childKeys = [
 ];
 
 export function readShell(text: string): ShellText {
-  const script = parse(text);
   const nodes: ShellNode[] = [];
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   const visit = (node: SyntaxNode, above: SyntaxNode[], fixedLine?: number) => {
@@ -35,8 +32,8 @@ export function readShell(text: string): ShellText {
     for (const child of keys.flatMap((key) => Reflect.get(node, key)))
       if (typeof child === 'object' && child !== null && 'type' in child) visit(child, around, innerLine);
   };
-  visit(script, []);
-  return { nodes, isBroken: (script.errors?.length ?? 0) > 0 };
+  visit(parse(text), []);
+  return { nodes };
 }
 
 export const nodesOf = <T extends SyntaxNode['type']>({ nodes }: ShellText, type: T) =>

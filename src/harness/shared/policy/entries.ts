@@ -26,7 +26,7 @@ export interface StatedEntry extends PolicyEntry {
   starts?: { kind: 'hook' | 'server' | 'helper'; name: string }[];
 }
 
-export const ruleStrictness = { deny: 2, ask: 1, allow: -1 } as const;
+const ruleStrictness = { deny: 2, ask: 1, allow: -1 } as const;
 
 export const ruleEntry = (
   kind: keyof typeof ruleStrictness,

@@ -13,26 +13,28 @@ export function hasArrived({ arriving }: Import, loaded: string[], { texts }: Su
   return loaded.some((other) => other === arriving || (text && texts.get(other)?.trim() === text));
 }
 
+export const brokenImportFinding = ({ file, line, written, bare }: Import, why: string, fix: string): Finding => ({
+  code: 'import-broken',
+  file,
+  line,
+  subject: written,
+  message: `The import of ${written} never arrives: ${why}.`,
+  evidence: `${file} is in the first request, and ${bare} is not.`,
+  fix,
+});
+
 /** Explains an import that never arrived, if it was meant as one. `main` is the file that the fix advises importing from. */
-export function checkImport(item: Import, loaded: string[], survey: Survey, main: string): Finding[] {
+export function checkImport(item: Import, loaded: string[], survey: Survey, main: string): Finding | [] {
   const { file, line, standsAlone, rest: restOfLine, exists } = item;
   const { files, texts } = survey;
   const folder = path.posix.dirname(file);
   const afterKeyword = /^(?:import|include) +["']?([^\s"']+\.md)["']?;?$/.exec(restOfLine)?.[1];
   const named = afterKeyword && resolveFrom(survey, folder, afterKeyword);
   const [written, bare] = named ? [afterKeyword, named] : [item.written, item.bare];
-  const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding[] => [
-    {
-      code: 'import-broken',
-      file,
-      line,
-      subject: written,
-      message: `The import of ${written} never arrives: ${why}.`,
-      evidence: `${file} is in the first request, and ${bare} is not.`,
-      fix,
-      ...(mend && { edits: [{ file, kind: 'replace', line, from: `@${mend.from}`, to: `@${mend.to}` }] }),
-    },
-  ];
+  const say = (why: string, fix: string, mend?: { from: string; to: string }): Finding => ({
+    ...brokenImportFinding({ ...item, written, bare }, why, fix),
+    ...(mend && { edits: [{ file, kind: 'replace', line, from: `@${mend.from}`, to: `@${mend.to}` }] }),
+  });
   const fromImporter = (other: string) =>
     path.posix.relative(`/${fromTop(survey, folder)}`, `/${fromTop(survey, other)}`).replaceAll(' ', '\\ ');
   const from = written.replace(/[.,;:!?)\]*"']+$/, '').replaceAll(' ', '\\ ');

@@ -17,20 +17,23 @@ import { importsIn, proseLines } from './markdown.js';
 
 // For the harnesses that send one instruction file of each folder, as it is written.
 
-/**
- * `names` are those that the harness reads in a folder, best first. `sent` are the first request's instruction files,
- * and `request` is `requestText` of its trial.
- */
-export const findInstructionFaults = (
-  title: string,
-  names: string[],
-  survey: ProseSurvey,
-  sent: SentFile[],
-  request: string,
-): Finding[] => [
-  ...sent.flatMap((file) => unexpandedImports(title, file, survey, sent, request)),
-  ...unsentFiles(survey.instructions, sent).flatMap((file) => hiddenFile(title, names, file, survey, sent)),
-];
+interface InstructionView {
+  title: string;
+  /** The names that the harness reads in a folder, best first. */
+  names: string[];
+  survey: ProseSurvey;
+  /** The first request's instruction files. */
+  sent: SentFile[];
+  trial: Trial;
+}
+
+export function findInstructionFaults(view: InstructionView): Finding[] {
+  const unsent = unsentFiles(view.survey.instructions, view.sent);
+  return [
+    ...view.sent.flatMap(({ file }) => (file === null ? [] : unexpandedImports(file, unsent, view))),
+    ...unsent.flatMap(({ file }) => hiddenFile(file, view)),
+  ];
+}
 
 /** All the text of a session's first request. */
 export const requestText = ({ evidence }: Trial): string =>
@@ -43,17 +46,10 @@ const asksToRead = /\b(read|open|load|see|consult|refer)\b/i;
 const explainsImports = /^(?=.*(^|\W)@)(?=.*\b(references?|imports?|prefix|syntax)\b)(?=.*\b(read|open|load)\b).*$/im;
 
 /** An `@file` within a sentence, or below one that says to read it, is a pointer that the model can follow. */
-function unexpandedImports(
-  title: string,
-  { file }: SentFile,
-  survey: ProseSurvey,
-  sent: SentFile[],
-  request: string,
-): Finding[] {
-  const text = survey.texts.get(file ?? '') ?? '';
-  if (file === null || explainsImports.test(text)) return [];
-  const lines = proseLines(text);
-  const unsent = unsentFiles(survey.instructions, sent);
+function unexpandedImports(file: string, unsent: ProseFile[], { title, survey, trial }: InstructionView): Finding[] {
+  const text = survey.texts.get(file) ?? '';
+  if (explainsImports.test(text)) return [];
+  const [lines, request] = [proseLines(text), requestText(trial)];
   const isSent = (target: string) =>
     survey.instructions.some((other) => other.file === target && !unsent.includes(other));
   return importsIn(text).flatMap(({ line, written, standsAlone }) => {
@@ -76,13 +72,7 @@ function unexpandedImports(
   });
 }
 
-function hiddenFile(
-  title: string,
-  names: string[],
-  { file }: ProseFile,
-  survey: ProseSurvey,
-  sent: SentFile[],
-): Finding[] {
+function hiddenFile(file: string, { title, names, survey, sent }: InstructionView): Finding | [] {
   const [folder, name] = [path.posix.dirname(file), path.posix.basename(file)];
   if (!names.includes(name) || !isReadFromStart(folder)) return [];
   const winner = findPreferredFile(names, file, survey);
@@ -99,22 +89,18 @@ function hiddenFile(
   const lost = lostLines(own, other, names);
   if (lost === 0) return [];
   const isOverride = winner.endsWith('.override.md');
-  return [
-    {
-      code: 'shadowed',
-      file: isEmpty ? winner : file,
-      line: 1,
-      subject: file,
-      message: isEmpty
-        ? `${winner} is empty and still hides ${file}, so the model gets neither.`
-        : `${winner} hides ${file}, so the model lacks ${plural(lost, 'line')} of instructions.`,
-      evidence: `${title} reads one instruction file of a folder, and the first request doesn't hold ${file}.`,
-      fix: isEmpty
-        ? `Delete ${winner}.`
-        : `Move what ${title} should know into ${winner}, or say there to read ${name}.`,
-      ...(isEmpty ? { severity: 'error' } : isOverride && { severity: 'note' }),
-    },
-  ];
+  return {
+    code: 'shadowed',
+    file: isEmpty ? winner : file,
+    line: 1,
+    subject: file,
+    message: isEmpty
+      ? `${winner} is empty and still hides ${file}, so the model gets neither.`
+      : `${winner} hides ${file}, so the model lacks ${plural(lost, 'line')} of instructions.`,
+    evidence: `${title} reads one instruction file of a folder, and the first request doesn't hold ${file}.`,
+    fix: isEmpty ? `Delete ${winner}.` : `Move what ${title} should know into ${winner}, or say there to read ${name}.`,
+    ...(isEmpty ? { severity: 'error' } : isOverride && { severity: 'note' }),
+  };
 }
 
 /** Counts the lines of `text` that `other` lacks. A copy gives 0, even if it was reworded for another harness. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SessionItem } from '../../../core/inspection.js';
+import { sum } from '../../../support/json.js';
 import type { Survey, Trial } from '../../inspector.js';
 import { fromCell, readText, type Subject } from '../../subject.js';
 import { readFrontMatter } from './front-matter.js';
@@ -115,3 +116,5 @@ export const toolItems = ({ parts }: Trial): SessionItem[] =>
   parts.flatMap(({ source, name, bytes }) =>
     source === 'tools' && name !== undefined ? { kind: 'tool', name, file: null, state: 'offered', bytes } : [],
   );
+
+export const sumBytes = (parts: { bytes: number }[]): number => sum(parts.map(({ bytes }) => bytes));

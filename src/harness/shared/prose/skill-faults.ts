@@ -1,7 +1,9 @@
 import type { Finding } from '../../../core/inspection.js';
 import { isSlip } from '../../../support/text.js';
+import type { Trial } from '../../inspector.js';
 import { readBytes, type Subject } from '../../subject.js';
 import { cutAtHash, isSteeringKey, quoteBrokenValues, quoteValue, readFrontMatter, renameKey } from './front-matter.js';
+import { requestText } from './instruction-faults.js';
 import type { ProseSurvey } from './items.js';
 import { type DeadLink, deadLinkFinding, deadLinksOf } from './skill-links.js';
 
@@ -38,34 +40,28 @@ export function frontMatterMend(file: string, text: string): SkillMend {
 }
 
 /** Finds the parts of listed skills that have no effect. `code` holds the programs that may read a skill's keys. */
-export const findListedSkillFaults = (
-  listed: string[],
-  survey: SkillSurvey,
-  request: string,
-  code: string[],
-): Finding[] => [
-  ...listed.flatMap((file) => {
+export function findListedSkillFaults(listed: string[], survey: SkillSurvey, trial: Trial, code: string[]): Finding[] {
+  const request = requestText(trial);
+  const ofKeys = listed.flatMap((file) => {
     const text = survey.texts.get(file) ?? '';
-    return [...cutDescription(file, text, request), ...steeringKeys(file, text, code)];
-  }),
-  ...survey.deadLinks.filter(({ file }) => listed.includes(file)).map(deadLinkFinding),
-];
+    return [cutDescription(file, text, request), steeringKeys(file, text, code)].flat();
+  });
+  return [...ofKeys, ...survey.deadLinks.filter(({ file }) => listed.includes(file)).map(deadLinkFinding)];
+}
 
-function cutDescription(file: string, text: string, request: string): Finding[] {
+function cutDescription(file: string, text: string, request: string): Finding | [] {
   const lost = cutAtHash(text, 'description');
   if (lost === undefined || request.includes(lost)) return [];
-  return [
-    {
-      code: 'description-cut',
-      file,
-      line: readFrontMatter(text).lineOf('description'),
-      subject: 'description',
-      message: 'The description ends at " #", because YAML takes the rest for a comment.',
-      evidence: `The first request lacks "${lost}".`,
-      fix: 'Put the description in quotes.',
-      edits: quoteValue(file, text, 'description'),
-    },
-  ];
+  return {
+    code: 'description-cut',
+    file,
+    line: readFrontMatter(text).lineOf('description'),
+    subject: 'description',
+    message: 'The description ends at " #", because YAML takes the rest for a comment.',
+    evidence: `The first request lacks "${lost}".`,
+    fix: 'Put the description in quotes.',
+    edits: quoteValue(file, text, 'description'),
+  };
 }
 
 function steeringKeys(file: string, text: string, code: string[]): Finding[] {

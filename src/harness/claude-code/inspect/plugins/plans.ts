@@ -1,3 +1,4 @@
+import { memoize } from '../../../../support/memoize.js';
 import { fromTop } from '../../../subject.js';
 import { manifestFile } from '../../config/places.js';
 import { withDependencies } from '../../config/plugins/marketplaces.js';
@@ -15,15 +16,11 @@ export interface PluginPlan {
 /** A shared session needs a second one to check the listing's budget, so it saves nothing for fewer plugins. */
 const fewestShared = 3;
 
-const planned = { withConsent: new WeakMap<ClaudeSurvey, PluginPlan[]>(), without: new WeakMap() };
+const planned = { withConsent: memoize(groupPlugins), without: memoize(groupPlugins) };
 
 /** Which plugins are loaded in which session. */
-export function plansOf(survey: ClaudeSurvey, consent: boolean): PluginPlan[] {
-  const known = consent ? planned.withConsent : planned.without;
-  const plans: PluginPlan[] = known.get(survey) ?? groupPlugins(survey, consent);
-  known.set(survey, plans);
-  return plans;
-}
+export const plansOf = (survey: ClaudeSurvey, consent: boolean): PluginPlan[] =>
+  planned[consent ? 'withConsent' : 'without'](survey, consent);
 
 export function planAlone(plugin: Plugin, { plugins }: ClaudeSurvey): PluginPlan {
   const others = plugins.filter(({ enabledAt }) => !enabledAt);

@@ -2,6 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import { type JsonObject, unique } from '../../../../support/json.js';
 import type { FinishedTrials } from '../../../inspector.js';
+import { isSelectiveMatcher } from '../../../shared/hooks/matchers.js';
 import { type Hook, isOnTools } from '../../config/declared.js';
 import { sampleCalls, sampleFiles, sampleSkill } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
@@ -20,7 +21,7 @@ export const hookMatchers: ClaudeRule = {
   codes: ['hook-matcher'],
   experiments: (survey, done) => [
     ...matcherRows(triedKeys(survey)),
-    ...(survey.hooks.some((hook) => isSelective(hook) && needsStandIns(hook)) ? [standInRow()] : []),
+    ...(survey.hooks.some((hook) => isSelectiveMatcher(hook.matcher) && needsStandIns(hook)) ? [standInRow()] : []),
     ...knownNameRows(survey, done),
     ...serverToolRows(survey, done),
   ],
@@ -31,11 +32,11 @@ export const hookMatchers: ClaudeRule = {
   },
 };
 
-const isSelective = ({ matcher }: Hook): boolean => matcher !== undefined && !/^(\.?\*|\.\+|)$/.test(matcher);
 const eventToTry = (hook: Hook): string => (isOnTools(hook) ? 'PreToolUse' : hook.event);
 const matcherKey = (hook: Hook): string => JSON.stringify([eventToTry(hook), hook.matcher]);
 /** An agent's Stop hook becomes a SubagentStop hook, so in front matter only the matchers on tools are judged. */
-const isJudged = (hook: Hook): boolean => isSelective(hook) && (isOnTools(hook) || !hook.source.file.endsWith('.md'));
+const isJudged = (hook: Hook): boolean =>
+  isSelectiveMatcher(hook.matcher) && (isOnTools(hook) || !hook.source.file.endsWith('.md'));
 const triedKeys = (survey: ClaudeSurvey): string[] =>
   unique(
     everyHook(survey)

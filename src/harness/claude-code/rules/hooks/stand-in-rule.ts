@@ -1,6 +1,7 @@
 import type { FindingCode } from '../../../../core/finding-codes.js';
 import type { Finding } from '../../../../core/inspection.js';
 import { toList } from '../../../../support/json.js';
+import { memoize } from '../../../../support/memoize.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
@@ -29,28 +30,22 @@ interface StandInCheck<Suspicion> {
 
 export function standInRule<Suspicion>({ code, question, suspect, check }: StandInCheck<Suspicion>): ClaudeRule {
   // The engine asks for experiments again after every row, so the suspects are found once.
-  const cache = new WeakMap<ClaudeSurvey, Map<Hook, Suspicion>>();
-  function suspectsIn(survey: ClaudeSurvey): Map<Hook, Suspicion> {
-    const cached = cache.get(survey);
-    if (cached) return cached;
-    const suspects = new Map<Hook, Suspicion>();
-    for (const [hook, pieces] of survey.hookCode) {
+  const suspectsIn = memoize((survey: ClaudeSurvey) =>
+    [...survey.hookCode].flatMap(([hook, pieces]) => {
       const suspicion = suspect(hook, pieces, survey);
-      if (suspicion) suspects.set(hook, suspicion);
-    }
-    cache.set(survey, suspects);
-    return suspects;
-  }
+      return suspicion ? { hook, suspicion } : [];
+    }),
+  );
   return {
     codes: [code],
-    experiments: (survey) => (suspectsIn(survey).size > 0 ? [standInRow()] : []),
+    experiments: (survey) => (suspectsIn(survey).length > 0 ? [standInRow()] : []),
     check(survey, trials) {
       const inForce = hooksInForce(survey, trials);
-      const suspects = [...suspectsIn(survey)].filter(([hook]) => inForce.includes(hook));
+      const suspects = suspectsIn(survey).filter(({ hook }) => inForce.includes(hook));
       if (suspects.length === 0) return {};
       const standIns = readStandIns(trials);
       if (!standIns) return { notChecked: [couldNotAsk(question, trials)] };
-      const findings = suspects.flatMap(([hook, suspicion]) =>
+      const findings = suspects.flatMap(({ hook, suspicion }) =>
         toList(check(hook, suspicion, standIns, survey) ?? []).map((finding) => ({
           code,
           ...hook.commandAt,

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
 import type { FinishedTrials } from '../../../inspector.js';
+import { aboutFile } from '../../../shared/findings.js';
 import type { ClaudeMisplacedFile } from '../../config/misplaced.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { definitionsBySession } from '../../inspect/definitions.js';
@@ -57,10 +58,7 @@ function toFinding(entry: ClaudeMisplacedFile, isMovable: boolean, survey: Claud
   const { file, kind, name, proper, needsPluginRoot } = entry;
   const noun = kind === 'instructions' ? kind : `${kind === 'agent' ? 'an' : 'a'} ${kind}`;
   return {
-    code: 'misplaced',
-    file,
-    line: 1,
-    subject: '',
+    ...aboutFile('misplaced', file),
     message: `Claude Code doesn't read this file${kind === 'settings' ? '' : ` as ${noun}`}.`,
     evidence: evidenceFor(kind, name),
     fix: whereToMove(entry, survey),

@@ -2,6 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip, listSome } from '../../../../support/text.js';
 import type { Trial, Trials } from '../../../inspector.js';
+import { toRuleResult } from '../../../shared/findings.js';
 import { replaceWord } from '../../../shared/prose/front-matter.js';
 import { agentsIn, type Definition, skillsNamedBy } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
@@ -13,7 +14,7 @@ import {
   viewSkills,
 } from '../../inspect/definitions.js';
 import { listIn, skillNamesIn } from '../../inspect/observed.js';
-import { answersTo, type ClaudeRule, toRuleResult } from '../rule.js';
+import { answersTo, type ClaudeRule } from '../rule.js';
 import { agentRows, barringKeyOf, isBarred } from './agent-stand-ins.js';
 import { findingOn } from './front-matter.js';
 

@@ -1,10 +1,11 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
+import { toRuleResult } from '../../../shared/findings.js';
 import { type Definition, descriptionOf, isDescribedAs, isNo, letters } from '../../config/definitions.js';
 import { commandListedFor, isUserOnly, type SkillView, skillsBySession } from '../../inspect/definitions.js';
 import { isListingOverBudget, listIn } from '../../inspect/observed.js';
-import { type ClaudeRule, toRuleResult } from '../rule.js';
+import type { ClaudeRule } from '../rule.js';
 import { checkEncoding } from './encoding.js';
 import { cutTexts, findingOn, openWithFrontMatter } from './front-matter.js';
 

@@ -7,6 +7,7 @@ import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Trial, Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { asJson, valueAt } from '../../../shared/config/saved-json.js';
+import { toRuleResult } from '../../../shared/findings.js';
 import type { NamedPlace } from '../../config/named.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
 import { definedSkillNames } from '../../inspect/definitions.js';
@@ -16,7 +17,7 @@ import { knownNameRows } from '../../inspect/known-names.js';
 import { eventsOf, loadedAgents, requestedModel } from '../../inspect/observed.js';
 import { noticesOf } from '../../warnings/notices.js';
 import { modelAliases } from '../prose/agent-limits.js';
-import { answersTo, type ClaudeRule, onlySlipOf, toRuleResult } from '../rule.js';
+import { answersTo, type ClaudeRule, onlySlipOf } from '../rule.js';
 
 /** A setting that names an output style, an agent, a model, a skill or a server which the session doesn't have. */
 export const names: ClaudeRule = {
@@ -137,11 +138,7 @@ function unknownAgent(source: SettingsFile, survey: ClaudeSurvey, trials: Finish
 }
 
 /** A provider or a gateway may take any id, so only a slip of an alias is a finding. */
-function unknownModel(
-  { value }: SettingsFile,
-  _survey: ClaudeSurvey,
-  { sessions }: Trials,
-): UnknownName | UnknownName[] {
+function unknownModel({ value }: SettingsFile, _survey: ClaudeSurvey, { sessions }: Trials): UnknownName[] {
   const [name, known] = [String(value?.model), modelAliases.filter((alias) => alias !== 'inherit')];
   if (!onlySlipOf(name, known) || !sessions.some(({ trial }) => requestedModel(trial, name))) return [];
   const evidence = `The session asked the API for the model "${name}".`;
@@ -154,11 +151,7 @@ function doubtedSkills({ value }: SettingsFile, survey: ClaudeSurvey): string[] 
 }
 
 /** People also turn off skills that come with a login or with another release, so only a slip is a finding. */
-function unknownSkills(
-  source: SettingsFile,
-  survey: ClaudeSurvey,
-  trials: FinishedTrials,
-): UnknownName | UnknownName[] {
+function unknownSkills(source: SettingsFile, survey: ClaudeSurvey, trials: FinishedTrials): UnknownName[] {
   const bare = trials.get('bundled skills');
   if (!bare) return [];
   const bundled = eventsOf(bare).inventory.names;

@@ -1,13 +1,19 @@
 import type { Finding } from '../../../../core/inspection.js';
-import type { FinishedTrials, Rule } from '../../../inspector.js';
+import type { Row } from '../../../../core/row.js';
+import type { FinishedTrials, Rule, Trials } from '../../../inspector.js';
+import { toRuleResult } from '../../../shared/findings.js';
+import { judgeStatuses } from '../../../shared/hooks/findings.js';
+import { needsMachine } from '../../../shared/hooks/scripts.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import type { CodexSurvey } from '../../config/survey.js';
+import { callsId, hookStatuses } from '../../inspect/hook-statuses.js';
+import { sessionRow } from '../../inspect/session.js';
 import { standInGap } from '../experiments.js';
+import { codeOfHook } from './code.js';
 import { judgeKeys, judgePatchField, judgePath, judgeScript, judgeVariables } from './commands.js';
 import { eventRows, isUnknownEvent, judgeEvents } from './events.js';
 import { judgeMatcher } from './matchers.js';
 import { judgeRefusal } from './refusals.js';
-import { callRows, judgeRun } from './runs.js';
 import { type HookBehaviour, readHookBehaviour, standInRows } from './stand-ins.js';
 
 /** A hook that never runs, can't run, or doesn't do what it was written for. */
@@ -30,10 +36,7 @@ export const hookRule: Rule<CodexSurvey> = {
     const judged = survey.hooks
       .filter(({ event }) => !isUnknownEvent(event, trials))
       .flatMap((hook) => judgeHook(hook, survey, trials, seen));
-    return {
-      findings: [...judgeEvents(survey, trials, seen), ...judged.filter((one) => typeof one !== 'string')],
-      notChecked: judged.filter((one) => typeof one === 'string'),
-    };
+    return toRuleResult([...judgeEvents(survey, trials, seen), ...judged]);
   },
 };
 
@@ -58,6 +61,18 @@ function judgeHook(
     judgePatchField(hook, seen),
     ...judgeKeys(hook, seen),
   ].filter((finding) => finding !== undefined);
-  const ofRun = ofCommand.some(({ code }) => code !== 'hook-timeout') ? undefined : judgeRun(hook, trials);
-  return [ofMatcher ?? [], isForCodex ? ofCommand : [], ofRun ?? []].flat();
+  const ofRun = judgeStatuses(hook, hookStatuses(hook.command, trials), {
+    needsMore: hook.ignored.length > 0 || needsMachine.test(codeOfHook(hook)),
+    message: `The ${hook.event} hook fails, and Codex goes on without a word.`,
+  });
+  const isExplained = ofCommand.some(({ code }) => code !== 'hook-timeout');
+  return [ofMatcher ?? [], isForCodex ? ofCommand : [], isExplained ? [] : (ofRun ?? [])].flat();
+}
+
+/** The measured session makes no call. So with consent, a second session sets off the hooks on tools. */
+function callRows(survey: CodexSurvey, done: Trials): Row[] {
+  if (!done.sessions[0]?.ranPrograms || !survey.hooks.some(({ event }) => /^(Pre|Post)ToolUse$/.test(event))) return [];
+  const row = sessionRow(survey, done.inSubject(true), true);
+  const script = [[{ bash: 'true' }], [{ write: 'probe-sample.txt', text: 'A sample.\n' }]];
+  return [{ ...row, id: callsId, flags: { ...row.flags, sandbox: 'danger-full-access' }, script }];
 }

@@ -1,6 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
+import { isSelectiveMatcher, namesInMatcher } from '../../../shared/hooks/matchers.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import { setValue } from '../../config/toml-edits.js';
 import { placeIn } from '../../config/toml-file.js';
@@ -23,16 +24,12 @@ const documentedTriggers: Record<string, string[]> = {
   PostCompact: ['manual', 'auto'],
 };
 
-const isSelective = (matcher: string): boolean => !/^(\.?\*|\.\+|)$/.test(matcher);
-
-/** The names in a list, in an anchored list, in a permission rule such as `Bash(git *)`, or in `tool == "Bash"`. */
+/** Like `namesInMatcher`, and also reads `tool == "Bash"` and `functions.shell`. */
 function namesIn(matcher: string): string[] {
   const compared = [...matcher.matchAll(/\btool\w* *==? *["'](\w+)["']/g)].map(([, name = '']) => name);
   if (compared.length > 0) return compared;
-  const list = matcher.replace(/(?<=\w)\([^)]*\)(?![?*])/g, '').replace(/^\^?\((\?:)?(.*)\)\$?$/, '$2');
-  return list
-    .split(/[|, ]+/)
-    .map((name) => name.replace(/^\^|\$$|\\/g, '').replace(/^functions\./, ''))
+  return namesInMatcher(matcher)
+    .map((name) => name.replaceAll('\\', '').replace(/^functions\./, ''))
     .filter(Boolean);
 }
 
@@ -53,7 +50,7 @@ type MatcherFault = Pick<Finding, 'message' | 'evidence' | 'fix' | 'severity'> &
 /** A matcher that keeps its hook from what it names, or that has no effect. */
 export function judgeMatcher(hook: CommandHook, all: CommandHook[], seen: HookBehaviour): Finding | undefined {
   const { source, event, matcher = '', isShared } = hook;
-  if (!isSelective(matcher)) return undefined;
+  if (!isSelectiveMatcher(matcher)) return undefined;
   const fault = isOnTools(hook) ? judgeToolMatcher(hook, all, seen) : judgeEventMatcher(hook, seen);
   if (!fault) return undefined;
   const { mended, ...said } = fault;

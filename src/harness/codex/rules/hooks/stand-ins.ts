@@ -2,7 +2,7 @@ import type { Row } from '../../../../core/row.js';
 import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
+import { type HookLog, keepsLog, log, logFile, readHookLog } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import type { CodexHook } from '../../config/hooks.js';
 import type { CodexSurvey } from '../../config/survey.js';
@@ -82,14 +82,11 @@ export const switchRow = (id: string, settings: JsonObject): Row =>
   hooksRow(id, { SessionStart: [group('', { command: log('ran') })] }, { settings });
 
 /** What Codex did with the stand-ins. */
-export interface HookBehaviour {
+export interface HookBehaviour extends HookLog<'partial' | 'if' | 'seconds' | 'flat'> {
   /** The tools for which a hook with no matcher ran. */
   called: string[];
-  variables: string[];
   /** The keys of a patch's `tool_input`. */
   patchKeys: string[];
-  getsArguments: boolean;
-  ran(oddity: 'partial' | 'if' | 'seconds' | 'flat'): boolean;
   /** The tools for which a stand-in with the hook's matcher ran. A run on an event with no tool gives an empty name. */
   firings(hook: CodexHook): string[];
   letsThrough(refusal: WayToRefuse): boolean;
@@ -98,19 +95,15 @@ export interface HookBehaviour {
 /** `undefined` if the stand-ins didn't run. */
 export function readHookBehaviour({ hooks }: CodexSurvey, trials: Trials): HookBehaviour | undefined {
   const trial = trials.get(standInsId);
-  const lines = trial ? logOf(trial) : [];
-  const after = (word: string) =>
-    lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
-  const [variables] = after('env');
-  if (!trial || variables === undefined || !after('called').includes('Bash')) return undefined;
+  const logged = readHookLog(trial);
+  if (!trial || !logged?.after('called').includes('Bash')) return undefined;
+  const { after } = logged;
   const outcomeOf = (refusal: WayToRefuse) => trial.observation.facts[`step.${refusal}`];
   const keys = keysOf(hooks);
   return {
+    ...logged,
     called: unique(after('called')),
-    variables: variables.split(' '),
     patchKeys: Object.keys(mapAt(parseMap(after('patch')[0] ?? '')?.tool_input)),
-    getsArguments: !after('args').includes('0'),
-    ran: (oddity) => after('oddity').includes(oddity),
     firings: (hook) => unique(after(`matcher-${keys.indexOf(keyOf(hook))}`)),
     letsThrough: (refusal) => outcomeOf('control') === 'denied-by-hook' && outcomeOf(refusal) === 'ok',
   };

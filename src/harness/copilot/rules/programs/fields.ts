@@ -63,7 +63,7 @@ const secondParse =
   /\.toolArgs *\| *fromjson(?!\?)|\b(json\.loads|JSON\.parse)\(\s*\w+(\.toolArgs\b|(\[|\.get\()["']toolArgs["'])/;
 
 /** Some releases send toolArgs as a text that holds JSON, and others as an object, which can't be parsed again. */
-export function judgeSecondParse(hook: CopilotHook, hookTrial: HookTrial): Finding[] {
+export function judgeSecondParse(hook: CopilotHook, hookTrial: HookTrial): Finding | [] {
   const { event, code = [] } = hook;
   const text = codeTextOf(hook);
   const lines = text.split('\n');
@@ -75,14 +75,12 @@ export function judgeSecondParse(hook: CopilotHook, hookTrial: HookTrial): Findi
   if (/\.toolArgs[.?]/.test(text)) return [];
   const line =
     piece.offset + piece.text.split('\n').findIndex((one) => secondParse.test(one) && !/^\s*(#|\/\/)/.test(one)) + 1;
-  return [
-    {
-      ...aboutField(hook, 'toolArgs', piece, line),
-      message: `The ${event} hook parses toolArgs as a text, which fails, so it never sees the call's arguments.`,
-      evidence: `A stand-in under ${event} got toolArgs as an object.`,
-      fix: "Parse it only if it is a string, as in jq '.toolArgs | fromjson? // .'.",
-    },
-  ];
+  return {
+    ...aboutField(hook, 'toolArgs', piece, line),
+    message: `The ${event} hook parses toolArgs as a text, which fails, so it never sees the call's arguments.`,
+    evidence: `A stand-in under ${event} got toolArgs as an object.`,
+    fix: "Parse it only if it is a string, as in jq '.toolArgs | fromjson? // .'.",
+  };
 }
 
 /** A finding on a field stands in the script that reads it, or else at the hook's own command. */

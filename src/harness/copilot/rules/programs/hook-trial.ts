@@ -1,8 +1,8 @@
 import type { Row } from '../../../../core/row.js';
-import { type Json, type JsonObject, parseMap, unique } from '../../../../support/json.js';
+import { type Json, type JsonObject, mapsIn, parseMap, unique } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import { keepsLog, log, logFile, logOf } from '../../../shared/hooks/stand-ins.js';
+import { type HookLog, keepsLog, log, logFile, readHookLog } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import type { CopilotHook, WrittenHook } from '../../config/hooks.js';
 import { hookSources } from '../../config/program-survey.js';
@@ -138,11 +138,11 @@ export function hookTrialRows(survey: CopilotSurvey): Row[] {
   ];
 }
 
+/** A timeout of 50, a missing `cwd`, an unmet `if`, or no list around the hook. */
+type Oddity = 'seconds' | 'folder' | 'if' | 'single';
+
 /** What Copilot did with the stand-in hooks and rules. */
-export interface HookTrial {
-  /** The names of the environment variables that a hook got. */
-  variables: string[];
-  getsArguments: boolean;
+export interface HookTrial extends HookLog<Oddity> {
   /** Whether a server got a placeholder of this kind as it was written. */
   leaves(placeholder: string): boolean;
   knows(event: string): boolean;
@@ -152,8 +152,6 @@ export interface HookTrial {
   firings(hook: WrittenHook): string[] | undefined;
   /** Whether a stand-in with the hook's doubtful key ran. */
   ranLike(hook: CopilotHook): boolean;
-  /** Whether a stand-in with an oddity ran: a timeout of 50, a missing `cwd`, an unmet `if`, or no list around it. */
-  ran(oddity: 'seconds' | 'folder' | 'if' | 'single'): boolean;
   /** Whether one of the session's calls, such as `claude-deny` or `preToolUse-block`, went ahead. */
   wentAhead(call: string): boolean;
 }
@@ -163,21 +161,16 @@ export const toolOf = (input: JsonObject): string => String(input.tool_name ?? i
 /** `undefined` if the stand-ins didn't run. */
 export function readHookTrial(survey: CopilotSurvey, trials: Trials): HookTrial | undefined {
   const trial = trials.get(rowId);
-  const lines = trial ? logOf(trial) : [];
-  const after = (word: string) =>
-    lines.flatMap((line) => (line.startsWith(`${word} `) ? line.slice(word.length + 1) : []));
-  const inputs = (event: string) =>
-    after(`input ${event}`)
-      .map(parseMap)
-      .filter((input) => input !== undefined);
-  const [variables] = after('env');
-  if (!trial || variables === undefined || inputs('preToolUse').length === 0) return undefined;
+  const logged = readHookLog(trial);
+  if (!trial || !logged) return undefined;
+  const { after } = logged;
+  const inputs = (event: string) => mapsIn(after(`input ${event}`).map(parseMap));
+  if (inputs('preToolUse').length === 0) return undefined;
   const [events, matchers] = [eventsOf(survey), matchersOf(survey)];
   const ownLog = readLog(trial.evidence);
   const isChecked = (event: string) => new RegExp(`\\bevent${events.indexOf(event)}\\b`).test(ownLog);
   return {
-    variables: variables.split(' '),
-    getsArguments: !after('args').includes('0'),
+    ...logged,
     leaves: (placeholder) => after('placeholders').some((got) => got.includes(placeholder.replace(/:.*/, ':'))),
     knows: (event) => isChecked(event) || !isChecked('PreToolUse'),
     inputs,
@@ -187,7 +180,6 @@ export function readHookTrial(survey: CopilotSurvey, trials: Trials): HookTrial 
       return unique(isForAll ? inputs(hook.event).map(toolOf) : after(`matcher-${matchers.indexOf(matcherKey(hook))}`));
     },
     ranLike: (hook) => after('entry').includes(`${survey.hooks.indexOf(hook)}`),
-    ran: (oddity) => after('oddity').includes(oddity),
     wentAhead: (call) => trial.observation.facts[`step.${call}`] === 'ok',
   };
 }

@@ -1,15 +1,16 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { mapAt } from '../../../shared/config/config-file.js';
-import { isFailedStatus } from '../../../shared/hooks/findings.js';
+import { isFailedStatus, judgeStatuses } from '../../../shared/hooks/findings.js';
+import { needsMachine } from '../../../shared/hooks/scripts.js';
 import { notOffered, type StateAndReason } from '../../../shared/prose/items.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { hookSources } from '../../config/program-survey.js';
-import { judgeAnswer, judgeKeys, judgeScript, judgeVariables } from './commands.js';
+import { codeTextOf, consequenceOf, judgeAnswer, judgeKeys, judgeScript, judgeVariables } from './commands.js';
 import { judgeFields, judgeSecondParse } from './fields.js';
 import { findDisablingFile, judgeDisabledHooks, judgeMisplacedFiles, judgeSkippedEvents } from './hook-files.js';
 import type { ProgramResults } from './index.js';
 import { judgeEntry, judgeEvents, judgeMatcher } from './matchers.js';
-import { judgeRun, statusesOf } from './runs.js';
+import { statusesOf } from './runs.js';
 
 /** Returns findings, and a sentence for each thing that could not be checked. */
 export function judgeHooks(results: ProgramResults): (Finding | string)[] {
@@ -65,7 +66,11 @@ function judgeHook(hook: CopilotHook, { survey, trials, fileTrial, hookTrial }: 
     judgeSecondParse(hook, hookTrial),
     judgeKeys(hook, hookTrial),
   ].flat();
-  const isExplained = ofCommand.some(({ code }) => /^hook-(failed|variable)$/.test(code));
-  const ofRun = isExplained ? undefined : judgeRun(hook, statusesOf(hook, survey, trials), hookTrial);
+  if (ofCommand.some(({ code }) => /^hook-(failed|variable)$/.test(code))) return [...ofEntry, ...ofCommand];
+  const ofRun = judgeStatuses(hook, statusesOf(hook, survey, trials), {
+    needsMore: hook.ignored.length > 0 || needsMachine.test(codeTextOf(hook)),
+    message: `The ${hook.event} hook fails.`,
+    consequence: consequenceOf(hook, hookTrial),
+  });
   return [ofEntry, ofCommand, ofRun ?? []].flat();
 }

@@ -3,6 +3,8 @@ import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { notRunGaps } from '../../../shared/config/declared-programs.js';
 import { hookName } from '../../../shared/config/survey.js';
+import { toRuleResult } from '../../../shared/findings.js';
+import { sumBytes } from '../../../shared/prose/items.js';
 import { isInHome } from '../../../subject.js';
 import { serversIn } from '../../config/servers.js';
 import type { CopilotSurvey } from '../../config/survey.js';
@@ -33,21 +35,20 @@ export const programsRule: Rule<CopilotSurvey> = {
   check(survey, trials) {
     const results = readResults(survey, trials);
     const { fileTrial, hookTrial } = results;
-    const judged = [
+    const { findings, notChecked } = toRuleResult([
       ...findMissingTrial(results),
       ...(fileTrial ? judgeDroppedFiles(survey, fileTrial, hookTrial) : []),
       ...judgeServers(results),
       ...(fileTrial && hookTrial ? judgePermissionRules(survey, fileTrial, hookTrial) : []),
       ...judgeHooks(results),
-    ];
-    const findings = judged.filter((one) => typeof one !== 'string');
+    ]);
     // Hooks may share a matcher or a script.
     const byPlace = new Map(findings.map((one) => [JSON.stringify([one.code, one.file, one.line, one.subject]), one]));
     const notRun = trials.consent ? [] : notRunGaps(survey.declared, '--trust runs them.');
     const files = [...survey.hooks, ...survey.servers].map(({ source }) => source.file);
     return {
       findings: [...byPlace.values()],
-      notChecked: [...notRun, ...judged.filter((one) => typeof one === 'string')],
+      notChecked: [...notRun, ...notChecked],
       trustedOnly: sentenceAbout(
         files.filter((file) => !isInHome(file)),
         (list) =>
@@ -63,13 +64,12 @@ export function programItems(survey: CopilotSurvey, trials: FinishedTrials): Ses
   const hooks = survey.hooks.map((hook): SessionItem => {
     return { kind: 'hook', name: hookName(hook), file: hook.source.file, bytes: 0, ...hookState(hook, results) };
   });
+  const { parts } = trials.sessions[0].trial;
   const written = [...survey.servers, ...survey.strayFiles.filter(isForServers).flatMap(serversIn)];
   const servers = written.map((server): SessionItem => {
     const { name, source } = server;
-    const bytes = trials.sessions[0].trial.parts
-      .filter((part) => part.source === 'mcp' && part.name?.startsWith(`${name}-`))
-      .reduce((sum, part) => sum + part.bytes, 0);
-    return { kind: 'server', name, file: source.file, bytes, ...serverState(server, results) };
+    const tools = parts.filter((part) => part.source === 'mcp' && part.name?.startsWith(`${name}-`));
+    return { kind: 'server', name, file: source.file, bytes: sumBytes(tools), ...serverState(server, results) };
   });
   return [...hooks, ...servers];
 }

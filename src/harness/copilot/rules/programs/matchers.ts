@@ -2,6 +2,7 @@ import type { Finding } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip, slipOf } from '../../../../support/text.js';
 import { mapAt } from '../../../shared/config/config-file.js';
+import { namesInMatcher } from '../../../shared/hooks/matchers.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { isClaudeStyle, toClaudeEvent } from '../../config/names.js';
 import { type ProgramFile, placeIn } from '../../config/program-files.js';
@@ -17,15 +18,6 @@ const tools: [own: string, claudes: string, others: RegExp][] = [
   ['grep', 'Grep', /^grep$/i],
   ['glob', 'Glob', /^glob$/i],
 ];
-
-/** The names in a list, in an anchored list, or in a permission rule such as `Bash(git *)`. */
-const namesIn = (matcher: string): string[] =>
-  matcher
-    .replace(/(?<=\w)\([^)]*\)(?![?*])/g, '')
-    .replace(/^\^?\((\?:)?(.*)\)\$?$/, '$2')
-    .split(/[|, ]+/)
-    .map((name) => name.replace(/^\^|\$$/g, ''))
-    .filter(Boolean);
 
 const toolMeantBy = (name: string, event: string): string | undefined =>
   tools.find(([own, , others]) => others.test(name) || (own === 'bash' && isSlip(name, own)))?.[
@@ -55,7 +47,7 @@ export function judgeEntry(hook: CopilotHook, hookTrial: HookTrial): Finding | u
 export function judgeMatcher(hook: CopilotHook, all: CopilotHook[], hookTrial: HookTrial): Finding | undefined {
   const { source, event, matcher, matcherKeys, command } = hook;
   if (!isOnTools(hook) || typeof matcher !== 'string') return undefined;
-  const names = namesIn(matcher);
+  const names = namesInMatcher(matcher);
   const meant = (name: string) => toolMeantBy(name, event);
   // The same command may be set once for each harness's names.
   const covered = all

@@ -1,11 +1,8 @@
-import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
 import type { JsonObject } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
-import { judgeStatuses } from '../../../shared/hooks/findings.js';
-import { needsMachine } from '../../../shared/hooks/scripts.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { inCell } from '../../../subject.js';
 import type { CopilotHook } from '../../config/hooks.js';
@@ -13,8 +10,6 @@ import { type ProgramFile, savedLike } from '../../config/program-files.js';
 import { hookSources } from '../../config/program-survey.js';
 import { withHooksOnly } from '../../config/rewrite.js';
 import type { CopilotSurvey } from '../../config/survey.js';
-import { codeTextOf, consequenceOf } from './commands.js';
-import type { HookTrial } from './hook-trial.js';
 
 // With consent, one more session runs the folder's own hooks. The measured session can't serve, because it makes no
 // call and doesn't tell one hook of a file from another.
@@ -51,15 +46,6 @@ export function runRows(survey: CopilotSurvey, done: Trials): Row[] {
 
 /** How the hook's command ended each time that it ran. */
 export function statusesOf(hook: CopilotHook, { hooks }: CopilotSurvey, trials: Trials): number[] {
-  const trial = trials.get(rowId);
-  const lines = (trial ? logOf(trial) : []).map((line) => line.split(' ').map(Number));
+  const lines = logOf(trials.get(rowId)).map((line) => line.split(' ').map(Number));
   return lines.flatMap(([index, status = 0]) => (index === hooks.indexOf(hook) ? status : []));
-}
-
-export function judgeRun(hook: CopilotHook, statuses: number[], hookTrial: HookTrial): Finding | string | undefined {
-  return judgeStatuses(hook, statuses, {
-    needsMore: hook.ignored.length > 0 || needsMachine.test(codeTextOf(hook)),
-    message: `The ${hook.event} hook fails.`,
-    consequence: consequenceOf(hook, hookTrial),
-  });
 }

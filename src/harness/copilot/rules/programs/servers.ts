@@ -1,6 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import { listSome } from '../../../../support/text.js';
 import type { FinishedTrials } from '../../../inspector.js';
+import { aboutFile } from '../../../shared/findings.js';
 import { needsMachine } from '../../../shared/hooks/scripts.js';
 import { notOffered, type StateAndReason } from '../../../shared/prose/items.js';
 import { spell } from '../../../subject.js';
@@ -8,7 +9,6 @@ import { type ProgramFile, placeIn } from '../../config/program-files.js';
 import { type CopilotServer, commandOf, serversIn } from '../../config/servers.js';
 import type { CopilotSurvey } from '../../config/survey.js';
 import { eventsIn, serverStates } from '../../read/events.js';
-import { aboutFile } from '../findings.js';
 import { type FileTrial, isForServers } from './file-trial.js';
 import { isForHome, syntaxFault } from './hook-files.js';
 import { type HookTrial, placeholderIn } from './hook-trial.js';
@@ -51,24 +51,22 @@ function droppedFile(source: ProgramFile, said: string, list: string): Finding {
   return { code: 'settings-dropped', file, ...fault, message, evidence: said };
 }
 
-function judgeFile(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
+function judgeFile(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding | Finding[] {
   const missing = serversIn(source).filter(({ name }) => !fileTrial.servers.has(name));
   const [said, rival] = [fileTrial.complaintAbout(source), rivalOf(source, survey)];
   if (missing.length === 0 && (source.meant || source.text.trim() === '')) return [];
   const evidence = 'From a stand-in with the same keys and syntax, the session listed no such server.';
   const quoted = syntaxFault(source) ? '' : ` Only its log says so: ${said}`;
-  if (said) return [droppedFile(source, evidence + quoted, 'mcpServers')];
+  if (said) return droppedFile(source, evidence + quoted, 'mcpServers');
   if (rival && missing[0])
-    return [
-      {
-        code: 'shadowed',
-        ...missing[0].at,
-        subject: rival.file,
-        message: `Copilot reads ${rival.file} in place of this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
-        evidence: 'With stand-ins in both files, the session listed no server of this one.',
-        fix: `Move the servers into ${rival.file}.`,
-      },
-    ];
+    return {
+      code: 'shadowed',
+      ...missing[0].at,
+      subject: rival.file,
+      message: `Copilot reads ${rival.file} in place of this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
+      evidence: 'With stand-ins in both files, the session listed no server of this one.',
+      fix: `Move the servers into ${rival.file}.`,
+    };
   return missing.flatMap((server): Finding | [] => {
     const why = fileTrial.complaintAboutServer(server);
     if (!why) return [];
@@ -86,22 +84,20 @@ function judgeFile(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTr
 }
 
 /** VS Code's file is right for VS Code. It is worth a note only where Copilot has no file of its own. */
-function judgeStray(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding[] {
+function judgeStray(source: ProgramFile, survey: CopilotSurvey, fileTrial: FileTrial): Finding | [] {
   const { file } = source;
   const isVsCodes = file.endsWith('.vscode/mcp.json');
   const missing = serversIn(source).filter(
     ({ name }) => !fileTrial.servers.has(name) && survey.servers.every((other) => other.name !== name),
   );
   if (missing.length === 0 || isForHome(survey, file) || (isVsCodes && survey.serverFiles.length > 0)) return [];
-  return [
-    {
-      ...aboutFile('misplaced', file),
-      message: `Copilot CLI doesn't read this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
-      evidence: 'From a stand-in in the same place, the session listed no server.',
-      fix: `${isVsCodes ? 'Copy' : 'Move'} the servers into ${spell(survey, '.mcp.json')}, under "mcpServers".`,
-      severity: isVsCodes ? 'note' : 'warning',
-    },
-  ];
+  return {
+    ...aboutFile('misplaced', file),
+    message: `Copilot CLI doesn't read this file, so it never starts ${listSome(missing.map(({ name }) => name))}.`,
+    evidence: 'From a stand-in in the same place, the session listed no server.',
+    fix: `${isVsCodes ? 'Copy' : 'Move'} the servers into ${spell(survey, '.mcp.json')}, under "mcpServers".`,
+    severity: isVsCodes ? 'note' : 'warning',
+  };
 }
 
 function judgeLanguageServers({ languageServerFiles: files, start }: CopilotSurvey, fileTrial: FileTrial): Finding[] {

@@ -12,3 +12,9 @@ test('settings in UTF-16 are a finding that names the encoding, if pi says that 
   const silent = await inspect(t, 'settings', settingsRule, files, { edit });
   t.deepEqual([silent.brief, silent.notChecked.length], [[], 1]);
 });
+
+test('a trailing comma in a list is found on its line', async (t) => {
+  const files = { '.pi/settings.json': '{\n  "skills": ["a",]\n}\n' };
+  const { brief } = await inspect(t, 'settings', settingsRule, files, { edit: (recording) => recording });
+  t.deepEqual(brief, ['settings-dropped .pi/settings.json:2']);
+});
