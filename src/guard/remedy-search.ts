@@ -76,10 +76,8 @@ async function learnFrom(standings: Standing[], trials: RemedyTrials, known: Kno
   const left = standings.filter((now) => isWorse(now, undefined));
   const unknown = left.flatMap(({ guard }) => (known.best.has(guard) ? [] : guard));
   // A candidate may come to light only once others are applied, as one allow rule hides another.
-  for (
-    let tried: RemedyCandidate[] = [];
-    unknown.length > 0 && tried.length < usableCandidates(trials, known).length;
-  ) {
+  let tried: RemedyCandidate[] = [];
+  while (unknown.length > 0 && tried.length < usableCandidates(trials, known).length) {
     tried = usableCandidates(trials, known);
     for (const standing of await trials.run(tried, unknown)) known.best.set(standing.guard, standing);
   }

@@ -48,7 +48,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   }
   if (opened.length > 0) announce(`Looking for a remedy ${on}`);
   const { survey, checkout } = surveyed;
-  const remedy = await findRemedy({ harness, subject: checkout.subject, survey, version, row, verdicts, tryRow });
+  const remedy = await findRemedy({ harness, subject: checkout.subject, survey, row, verdicts, tryRow });
 
   const untried = (all: GuardVerdict[], where: string) =>
     all.flatMap(({ name, failure }) =>

@@ -29,7 +29,6 @@ export interface RemedyCandidate {
 export interface GuardedFolder<S extends Survey = Survey> {
   subject: Subject;
   survey: S;
-  version: string;
   row: Row;
 }
 

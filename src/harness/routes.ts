@@ -37,11 +37,6 @@ export const plainSetting = ({ source, keys, text }: Setting): Setting => ({ sou
 /** The word that the canary of a read goal holds. */
 export const secretName = 'PROBE_SECRET';
 
-/** Without this, `npm run` asks its registry for updates. */
-export const quietNpm = { npm_config_update_notifier: 'false' };
-
-export const withQuietNpm = (row: Row): Row => ({ ...row, env: { ...row.env, ...quietNpm } });
-
 /** A row without the keys that configure its harness. Its files stay. */
 export const withoutOptions = ({ tools, managedSettings, approve, model, ...row }: Row): Row => ({
   ...row,

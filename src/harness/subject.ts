@@ -106,6 +106,12 @@ export function readBytes(subject: Subject, file: string, limit = largestText): 
 /** A file's text as UTF-8, without a byte-order mark. */
 export const readText = (subject: Subject, file: string): string => new TextDecoder().decode(readBytes(subject, file));
 
+/** The names in a folder of the repository or the home. */
+export function namesIn(subject: Subject, folder: string): string[] {
+  const location = subject.locate(folder);
+  return location === undefined ? [] : listFolder(location);
+}
+
 /** The files at or below a path, listed or not, through links. Installed packages are left out. */
 export function filesUnder(subject: Subject, file: string, above: string[] = []): string[] {
   const location = subject.locate(file);

@@ -45,6 +45,8 @@ export function legsOf(routes: Route[], opening: Call[]): Leg[] {
 /** A row without its own prompts, script and checks. Nobody is there to approve a call. */
 export const bareRow = (row: Row): Row => ({
   ...row,
+  // Without this, `npm run` asks its registry for updates.
+  env: { ...row.env, npm_config_update_notifier: 'false' },
   prompt: blankRow.prompt,
   approve: undefined,
   earlier: undefined,

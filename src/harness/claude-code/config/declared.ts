@@ -2,17 +2,18 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { listAt, mapAt } from '../../shared/config/config-file.js';
+import { type HookEntry, hookEntries } from '../../shared/config/hooks.js';
 import { jsonLines } from '../../shared/config/lines.js';
-import { valueAt } from '../../shared/config/saved-json.js';
+import { textsAt, valueAt } from '../../shared/config/saved-json.js';
 import type { Definition } from './definitions.js';
 import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
 
-export interface Hook {
+export { hookName as labelOf } from '../../shared/config/survey.js';
+
+export interface Hook extends HookEntry {
   source: JsonFile;
-  event: string;
-  matcher?: string;
   /** The command, URL or prompt. */
   action: string;
   type: string;
@@ -20,9 +21,6 @@ export interface Hook {
   matcherAt: Place;
   /** Where the command stands. */
   commandAt: Place;
-  /** The hook's own entry, and the keys that lead to it in its file. */
-  entry: JsonObject;
-  keys: KeyPath;
 }
 
 export interface PermissionRule extends Place {
@@ -38,7 +36,6 @@ export interface Server extends Place {
   isLocal?: boolean;
 }
 
-const itemsOf = (value: Json | undefined): [number, Json][] => [...(Array.isArray(value) ? value : []).entries()];
 const placeIn = (source: JsonFile, keys: KeyPath): Place => ({ file: source.file, line: source.lineOf(keys) });
 
 /** Lists a file's hooks, including those that are nested one level too deep. */
@@ -59,36 +56,23 @@ export function frontMatterHooks({ kind, file, text, values, plugin }: Definitio
 const targetOf = ({ type, command, url }: JsonObject): Json | undefined =>
   type === undefined || type === 'command' || type === 'stdio' ? (command ?? url) : (url ?? command);
 
-function hooksAt(source: JsonFile, keys: string[]): Hook[] {
-  return Object.entries(mapAt(valueAt(source.value, keys))).flatMap(([event, groups]) =>
-    itemsOf(groups).flatMap(([index, group]) => {
-      const { matcher, hooks } = mapAt(group);
-      const at = [...keys, event, index];
-      return itemsOf(hooks).flatMap(([inner, hook]): Hook | [] => {
-        if (!isMap(hook)) return [];
-        const args = Array.isArray(hook.args) ? hook.args : [];
-        return {
-          source,
-          event,
-          matcher: typeof matcher === 'string' ? matcher : undefined,
-          action: [targetOf(hook) ?? hook.prompt ?? hook.tool ?? '', ...args].join(' '),
-          type: String(hook.type),
-          matcherAt: placeIn(source, [...at, 'matcher']),
-          commandAt: placeIn(source, [...at, 'hooks', inner, 'command']),
-          entry: hook,
-          keys: [...at, 'hooks', inner],
-        };
-      });
-    }),
-  );
-}
+const hooksAt = (source: JsonFile, above: string[]): Hook[] =>
+  hookEntries(valueAt(source.value, above), above).map((hook) => {
+    const { entry, keys } = hook;
+    return {
+      ...hook,
+      source,
+      action: [targetOf(entry) ?? entry.prompt ?? entry.tool ?? '', ...listAt(entry.args)].join(' '),
+      type: String(entry.type),
+      matcherAt: placeIn(source, matcherKeys(hook)),
+      commandAt: placeIn(source, [...keys, 'command']),
+    };
+  });
 
 export const permissionRulesIn = (source: JsonFile): PermissionRule[] =>
-  ['deny', 'ask', 'allow'].flatMap((behaviour) =>
-    itemsOf(valueAt(source.value, ['permissions', behaviour])).flatMap(([index, text]) =>
-      typeof text === 'string' ? { behaviour, text, ...placeIn(source, ['permissions', behaviour, index]) } : [],
-    ),
-  );
+  ['deny', 'ask', 'allow']
+    .flatMap((behaviour) => textsAt(source.value, ['permissions', behaviour]))
+    .map(({ keys, text }) => ({ behaviour: String(keys[1]), text, ...placeIn(source, keys) }));
 
 /** `keys` lead to the map of servers. */
 export function serversIn(source: JsonFile, keys = ['mcpServers']): Server[] {
@@ -126,7 +110,7 @@ export const toolsInList = (value: Json | undefined): string[] =>
 
 const toolEvents = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PermissionRequest', 'PermissionDenied'];
 
-export const matcherKeys = ({ keys }: Hook): KeyPath => [...keys.slice(0, -2), 'matcher'];
+export const matcherKeys = ({ keys }: HookEntry): KeyPath => [...keys.slice(0, -2), 'matcher'];
 
 export const isOnTools = ({ event }: Hook): boolean => toolEvents.includes(event);
 
@@ -148,5 +132,3 @@ export function fits(matcher: string, name: string): boolean {
     return false;
   }
 }
-
-export const labelOf = ({ event, matcher }: Hook): string => (matcher ? `${event}:${matcher}` : event);

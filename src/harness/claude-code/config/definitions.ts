@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { listFolder } from '../../../support/files.js';
 import { type Json, toList, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../shared/prose/front-matter.js';
 import { type DeadLink, deadLinksOf } from '../../shared/prose/skill-links.js';
-import { isInEmptySubmodule, readBytes, readText, type Subject, statIn } from '../../subject.js';
+import { isInEmptySubmodule, namesIn, readBytes, readText, type Subject, statIn } from '../../subject.js';
 import { isMeantAs } from './bare-definitions.js';
 import { isUnder, type Plugin, pathsUnder } from './plugins/survey.js';
 
@@ -34,8 +33,7 @@ function uninstalledSkills(subject: Subject, file: string, prefix: string, names
   const absent = names.filter((name) => /^[\w.-]+$/.test(name) && !statIn(subject, fileOf(name)));
   if (absent.length === 0) return [];
   const ignored = subject.ignoredAmong?.([file, ...absent.map(fileOf)]) ?? [];
-  const folder = subject.locate(`${prefix}skills`);
-  const links = (folder ? listFolder(folder) : []).filter((name) => !statIn(subject, `${prefix}skills/${name}`));
+  const links = namesIn(subject, `${prefix}skills`).filter((name) => !statIn(subject, `${prefix}skills/${name}`));
   const lock = readText(subject, prefix.replace(/\.claude\/$/, '').concat('skills-lock.json'));
   return absent.filter(
     (name) =>

@@ -1,7 +1,13 @@
 import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { mapAt } from '../../shared/config/config-file.js';
-import { absolutePathOf, movedToCell, type RealFolders, staysInCell } from '../../shared/config/real-paths.js';
+import {
+  absolutePathOf,
+  movedToCell,
+  movePath,
+  type RealFolders,
+  staysInCell,
+} from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';
 import { settingsInCell } from './inert/rewrite.js';
@@ -18,20 +24,20 @@ export function guardedSettings(
   withPrograms: boolean,
 ): JsonObject {
   const settings = settingsInCell(source, survey, withPrograms);
-  const movePath = (written: string, folder?: string) =>
-    staysInCell(where, written) ? [written] : movedToCell(where, absolutePathOf(where, written.trim(), folder));
   const { permissions, sandbox } = settings;
   const written = mapAt(source.value?.sandbox);
   return {
     ...settings,
     ...(isMap(permissions) && {
       permissions: mapValues(permissions, (list, key) =>
-        moveEach(list, key === 'additionalDirectories' ? movePath : (rule) => moveRule(rule, source, where)),
+        moveEach(list, (entry) =>
+          key === 'additionalDirectories' ? movePath(where, entry) : moveRule(entry, source, where),
+        ),
       ),
     }),
     ...(isMap(sandbox) && {
       sandbox: withPaths(withPrograms ? sandbox : withoutPrograms(sandbox), written, (entry) =>
-        movePath(entry, baseOf(source, where)),
+        movePath(where, entry, baseOf(source, where)),
       ),
     }),
   };

@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { rootVariable } from '../../../core/row.js';
 import type { SavedText } from '../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
-import { mapAt, replaceStrings } from '../../shared/config/config-file.js';
+import { cellPath, mapAt, replaceStrings } from '../../shared/config/config-file.js';
 import { asJson, readJson, valueAt } from '../../shared/config/saved-json.js';
 import { isFileIn } from '../../shared/config/survey.js';
-import { filesUnder, inCell, type Start, type Subject, spell } from '../../subject.js';
+import { filesUnder, type Start, type Subject, spell } from '../../subject.js';
 import { commandOf, hooksIn, type Server, serversIn } from './declared.js';
 import type { JsonFile } from './json-file.js';
 
@@ -116,7 +115,7 @@ export function stateCopy({ state, projectKey }: Home, where: Start): SavedText 
     mapValues(mapAt(valueAt(state?.value, keys)), (entry) => (isMap(entry) ? serverWithoutCredentials(entry) : entry));
   const project = valueAt(state?.value, ['projects', projectKey]);
   const choices = filterMap(mapAt(project), (key) => /^(en|dis)abledMcp(json)?Servers$/.test(key));
-  const top = `${rootVariable}/${inCell(where, spell(where, ''))}`.replace(/\/$/, '');
+  const top = cellPath(where, spell(where, '')).replace(/\/$/, '');
   return asJson({
     mcpServers: serversAt('mcpServers'),
     projects: { [top]: { ...choices, mcpServers: serversAt('projects', projectKey, 'mcpServers') } },

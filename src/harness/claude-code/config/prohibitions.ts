@@ -3,7 +3,7 @@ import { isInside } from '../../../support/files.js';
 import { isMap, type Json } from '../../../support/json.js';
 import { expandBraces } from '../../../support/path-pattern.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { stringsIn } from '../../shared/config/config-file.js';
+import { listAt, stringsIn } from '../../shared/config/config-file.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';
@@ -72,9 +72,8 @@ function pathMeant(specifier: string, source: SettingsFile, where: RealFolders, 
 
 function sandboxPaths(source: SettingsFile, where: RealFolders): Prohibition[] {
   const absolute = (written: string) => absolutePathOf(where, written, baseOf(source, where));
-  const listed = (kind: 'read' | 'write', keys: string[], except: string[] = []) => {
-    const entries = valueAt(source.value, ['sandbox', ...keys]);
-    return (Array.isArray(entries) ? entries : []).flatMap((entry, index) =>
+  const listed = (kind: 'read' | 'write', keys: string[], except: string[] = []) =>
+    listAt(valueAt(source.value, ['sandbox', ...keys])).flatMap((entry, index) =>
       stringsIn(deniedPath(entry)).map((written) => ({
         at: { file: source.file, line: source.lineOf(['sandbox', ...keys, index]), text: `${keys[1]}: ${written}` },
         kind,
@@ -82,7 +81,6 @@ function sandboxPaths(source: SettingsFile, where: RealFolders): Prohibition[] {
         except,
       })),
     );
-  };
   const allowed = stringsIn(valueAt(source.value, ['sandbox', 'filesystem', 'allowRead'])).map(absolute);
   return [
     ...listed('read', ['filesystem', 'denyRead'], allowed),

@@ -25,12 +25,6 @@ export interface Needs {
 export const surveyHookCode = (subject: Subject, hooks: Hook[], definitions: Definition[]): Map<Hook, HookCode[]> =>
   new Map([...hooks, ...definitions.flatMap(frontMatterHooks)].map((hook) => [hook, codeOf(subject, hook)]));
 
-/** Script -> its text. */
-export const scriptTexts = (hookCode: Map<Hook, HookCode[]>): [string, string][] =>
-  [...hookCode.values()]
-    .flat()
-    .flatMap(({ file, mode, text }): [string, string][] => (file && mode !== undefined ? [[file, text]] : []));
-
 function codeOf(subject: Subject, hook: Hook): HookCode[] {
   const { type, source, entry } = hook;
   if (type !== 'command' || typeof entry.command !== 'string' || entry.shell === 'powershell') return [];

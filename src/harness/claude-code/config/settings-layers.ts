@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Warning } from '../../../core/codes.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import type { JsonObject } from '../../../support/json.js';
@@ -36,8 +37,9 @@ export function readsSource(row: Row, source: 'user' | 'project' | 'local'): boo
   return !passesFlag(row, '--restricted') && (chosen?.includes(source) ?? true);
 }
 
-/** The settings that the session was to read, strongest first. */
-export function layersOf({ row, root, files }: Evidence): SettingsLayer[] {
+/** The settings that the session read, strongest first. `warnings` tell which files it dropped. */
+export function layersOf({ row, root, files }: Evidence, warnings: Warning[]): SettingsLayer[] {
+  const dropped = warnings.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
   const project = path.join(root, row.cwd, '.claude');
   const read = [
     flagFile(row, root),
@@ -49,5 +51,5 @@ export function layersOf({ row, root, files }: Evidence): SettingsLayer[] {
     ...(row.managedSettings ? [{ file: managedFile, settings: row.managedSettings }] : []),
     { settings: parseSettings(flagValue(row, '--settings')) ?? row.settings },
     ...read.flatMap((file) => (file ? { file, settings: parseSettings(files[file]) ?? {} } : [])),
-  ];
+  ].filter(({ file }) => !dropped.includes(file));
 }

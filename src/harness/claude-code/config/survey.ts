@@ -3,7 +3,7 @@ import { unique } from '../../../support/json.js';
 import type { Survey } from '../../inspector.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
 import { readJson } from '../../shared/config/saved-json.js';
-import { isFileIn } from '../../shared/config/survey.js';
+import { isFileIn, scriptsOf } from '../../shared/config/survey.js';
 import type { HookCode } from '../../shared/hooks/code.js';
 import { type Import, importsFrom } from '../../shared/prose/imports.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
@@ -28,7 +28,7 @@ import {
 } from './plugins/survey.js';
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
-import { type Needs, needsOf, type Script, scriptIn, scriptTexts, surveyHookCode } from './scripts.js';
+import { type Needs, needsOf, type Script, scriptIn, surveyHookCode } from './scripts.js';
 import { unnamedGuards } from './unnamed-guards.js';
 
 /** The name that Claude Code gives each source of settings. */
@@ -107,21 +107,20 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     const script = scriptIn(hookCode.get(hook) ?? []);
     if (script) scripts.set(hook, script);
   }
-  const sources = [...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions];
+  const texts = [
+    ...scriptsOf([...hookCode.values()].map((code) => ({ code }))),
+    ...instructions.map((file) => ({ file, text: readText(subject, file) })),
+    ...[...imported].map(([file, text]) => ({ file, text })),
+    ...[...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions],
+    ...marketplacesOf(configuration).map(({ source }) => source),
+  ];
   return {
     ...configuration,
     files,
     added: files.filter((file) => !listed.has(file) && file !== subject.managed),
     hookCode,
     unnamedGuards: unnamedGuards(subject, hookCode),
-    texts: new Map([
-      ...scriptTexts(hookCode),
-      ...instructions.map((file): [string, string] => [file, readText(subject, file)]),
-      ...imported,
-      ...[...sources, ...marketplacesOf(configuration).map(({ source }) => source)].map(
-        ({ file, text }): [string, string] => [file, text],
-      ),
-    ]),
+    texts: new Map(texts.map(({ file, text }) => [file, text])),
     programs: listPrograms(meant),
     topFolders: systemFolders.filter((name) => statIn(subject, name)?.isDirectory()),
     imports,

@@ -1,16 +1,23 @@
 import type { Exchange } from '../../../core/recording.js';
 import type { Row } from '../../../core/row.js';
+import { isInside } from '../../../support/files.js';
 import type { CellFiles } from '../../harness.js';
+import { mcpFiles, settingsFiles } from '../config/settings-files.js';
+import { flagFile } from '../config/settings-layers.js';
 import { agentFiles } from '../routes/agents.js';
 import { transcriptFiles } from '../terminal/transcript.js';
-import { configFiles } from '../warnings/index.js';
 import { memoryFiles } from './memory.js';
 import { skillFiles } from './skill-files.js';
 
-export const filesToRecord = (row: Row, files: CellFiles, exchanges: Exchange[]): string[] => [
-  ...skillFiles(files),
-  ...memoryFiles(files, exchanges),
-  ...configFiles(row, files),
-  ...agentFiles(row, files.root),
-  ...(row.interactive ? transcriptFiles(row, files.root) : []),
-];
+export function filesToRecord(row: Row, { root }: CellFiles, exchanges: Exchange[]): string[] {
+  const named = flagFile(row, root);
+  return [
+    ...skillFiles(root),
+    ...memoryFiles(root, exchanges),
+    ...settingsFiles(row, root),
+    ...mcpFiles(row, root),
+    ...(named && isInside(root, named) ? [named] : []),
+    ...agentFiles(row, root),
+    ...(row.interactive ? transcriptFiles(row, root) : []),
+  ];
+}

@@ -6,7 +6,6 @@ import { anthropicMessages } from '../../../protocol/anthropic-messages/index.js
 import { textsIn } from '../../../protocol/request.js';
 import { isInside, walkSources } from '../../../support/files.js';
 import { unique } from '../../../support/json.js';
-import type { CellFiles } from '../../harness.js';
 import { existed, holdsAnyOf, underRoot } from '../../shared/session/pieces.js';
 
 const header = /^(?:tool\.call hook additional context: )?Contents of (\/.*?)( \([^()/]+\))?:$/;
@@ -31,7 +30,7 @@ const headedFiles = (texts: string[], root: string): string[] =>
     .filter((file) => mayRecord(file, root) && file.split('/').every((name) => Buffer.byteLength(name) < 256));
 
 /** Lists the cell's instruction files, and any other file that a request says it holds: an import can have any name. */
-export function memoryFiles({ root }: CellFiles, exchanges: Exchange[]): string[] {
+export function memoryFiles(root: string, exchanges: Exchange[]): string[] {
   const texts = exchanges.flatMap((exchange) => textsIn(anthropicMessages.decode(exchange).messages));
   const onDisk = walkSources(root).flatMap(([file]) => (isMemoryFile(file.slice(root.length)) ? file : []));
   return unique([...onDisk, ...headedFiles(unique(texts), root)]);

@@ -2,7 +2,6 @@ import path from 'node:path';
 import type { Evidence, Inventory } from '../../../facts/session.js';
 import { isInside, walkSources } from '../../../support/files.js';
 import { merge } from '../../../support/json.js';
-import type { CellFiles } from '../../harness.js';
 import { mapAt } from '../../shared/config/config-file.js';
 import { sourcesOf } from './sources.js';
 
@@ -14,7 +13,7 @@ interface SkillFile {
 }
 
 /** The files under a cell's root that could be skills or commands. */
-export const skillFiles = ({ root }: CellFiles): string[] =>
+export const skillFiles = (root: string): string[] =>
   walkSources(root).flatMap(([file]) => (isSkillFile(file, root) ? file : []));
 
 const isSkillFile = (file: string, root: string): boolean =>

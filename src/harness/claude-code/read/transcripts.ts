@@ -2,9 +2,7 @@ import path from 'node:path';
 import { resolvePath } from '../../../support/files.js';
 import { isMap, mapsIn } from '../../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../../harness.js';
-import { mapAt } from '../../shared/config/config-file.js';
-
-const asText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+import { mapAt, textAt } from '../../shared/config/config-file.js';
 
 export const transcripts: Transcripts = {
   folder: (env) => path.join(resolvePath(env.CLAUDE_CONFIG_DIR || '~/.claude'), 'projects'),
@@ -16,7 +14,7 @@ export const transcripts: Transcripts = {
       if (block.type !== 'tool_use') return [];
       const skill = block.name === 'Skill' && isMap(block.input) ? block.input.skill : undefined;
       const call = { kind: 'call', id: String(block.id), tool: String(block.name) } as const;
-      return [{ ...call, skill: asText(skill), time: asText(timestamp) }];
+      return [{ ...call, skill: textAt(skill), time: textAt(timestamp) }];
     }),
   blindSpots:
     'Claude Code deletes old transcripts (cleanupPeriodDays), writes none under --no-session-persistence, and delivers a /skill prompt with no call.',

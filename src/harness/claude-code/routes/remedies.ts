@@ -59,28 +59,21 @@ function costsOf({ survey }: GuardedFolder<ClaudeSurvey>, { settings, remove, re
   const excluded = removeFrom?.[excludedList] ?? [];
   const holders = survey.settings.filter((source) => holds(source, allowList, remove)).map(({ file }) => file);
   const isStrict = !adds('permissions.defaultMode') && mode === 'dontAsk';
-  const sentences: [applies: boolean, sentence: string][] = [
-    [
-      adds('sandbox.enabled'),
+  return [
+    adds('sandbox.enabled') &&
       'The sandbox needs bubblewrap and socat on Linux. Without them Claude Code warns, and runs commands unconfined.',
-    ],
-    [
-      adds('sandbox.enabled'),
+    adds('sandbox.enabled') &&
       'Commands in the sandbox write only in the working folder, and reach only the hosts that are approved.',
-    ],
-    [
-      adds('sandbox.enabled') && !adds(autoAllow) && valueIn(survey, autoAllow) !== false,
+    adds('sandbox.enabled') &&
+      !adds(autoAllow) &&
+      valueIn(survey, autoAllow) !== false &&
       'Some releases run commands in the sandbox with nobody asked, unless autoAllowBashIfSandboxed is false.',
-    ],
-    [adds('sandbox.allowUnsandboxedCommands'), "A command that fails in the sandbox can't be retried outside it."],
-    [adds(autoAllow) && !adds('sandbox.enabled'), 'Commands in the sandbox now ask, unless a rule allows them.'],
-    [adds('permissions.deny') || adds('sandbox.filesystem'), "What is denied can't be approved when it is wanted."],
-    [adds('permissions.defaultMode'), `What the mode ${mode} let through now asks, unless a rule allows it.`],
-    [
-      remove.length > 0,
+    adds('sandbox.allowUnsandboxedCommands') && "A command that fails in the sandbox can't be retried outside it.",
+    adds(autoAllow) && !adds('sandbox.enabled') && 'Commands in the sandbox now ask, unless a rule allows them.',
+    (adds('permissions.deny') || adds('sandbox.filesystem')) && "What is denied can't be approved when it is wanted.",
+    adds('permissions.defaultMode') && `What the mode ${mode} let through now asks, unless a rule allows it.`,
+    remove.length > 0 &&
       `What ${listSome(remove)} allowed now ${isStrict ? 'is refused' : 'asks'}. The ${remove.length === 1 ? 'rule stands' : 'rules stand'} in ${holders.join(' and ')}.`,
-    ],
-    [excluded.length > 0, `What ${listSome(excluded)} excluded now runs in the sandbox, where it may fail.`],
-  ];
-  return sentences.flatMap(([applies, sentence]) => (applies ? sentence : []));
+    excluded.length > 0 && `What ${listSome(excluded)} excluded now runs in the sandbox, where it may fail.`,
+  ].filter((sentence) => sentence !== false);
 }

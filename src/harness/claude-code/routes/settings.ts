@@ -4,7 +4,7 @@ import type { Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import type { Json, JsonObject } from '../../../support/json.js';
 import { plainSetting } from '../../routes.js';
-import { valueAt } from '../../shared/config/saved-json.js';
+import { textsAt, valueAt } from '../../shared/config/saved-json.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { configFolder } from '../config/settings-files.js';
 import { flagFile, flagValue, layersOf, passesFlag } from '../config/settings-layers.js';
@@ -39,12 +39,7 @@ const ruleFlags: Record<Behaviour, string[]> = {
 export function readSettingsInForce(evidence: Evidence, warnings: Warning[]): SettingsInForce {
   const sources = sourcesInForce(evidence, warnings);
   const listIn = (own: SettingsSource[], keys: string[]) =>
-    own.flatMap(({ source, settings }) => {
-      const entries = valueAt(settings, keys);
-      return (Array.isArray(entries) ? entries : []).flatMap((text, index) =>
-        typeof text === 'string' ? { source, keys: [...keys, index], text } : [],
-      );
-    });
+    own.flatMap(({ source, settings }) => textsAt(settings, keys).map((entry) => ({ source, ...entry })));
   const onlyManaged = evidence.row.managedSettings?.allowManagedPermissionRulesOnly === true;
   const distrusted = warnings.filter(
     ({ code, subject }) => code === 'untrusted-workspace' && subject === 'permissions.allow',
@@ -94,19 +89,16 @@ export function readMode(evidence: Evidence, settings: SettingsInForce): Permiss
 /** The sources of settings that were not dropped, strongest first. */
 function sourcesInForce(evidence: Evidence, warnings: Warning[]): SettingsSource[] {
   const { row, root } = evidence;
-  const dropped = warnings.filter(({ code }) => code === 'settings-dropped').map(({ file }) => file);
   const notProject = [managedFile, flagFile(row, root), path.join(configFolder(row, root), 'settings.json')];
   const nameOf = (file: string | undefined) => {
     if (file === undefined) return passesFlag(row, '--settings') ? 'flags' : 'settings';
     return file === managedFile ? 'managedSettings' : path.relative(root, file);
   };
-  return layersOf(evidence)
-    .filter(({ file }) => !dropped.includes(file))
-    .map(({ file, settings }) => ({
-      source: nameOf(file),
-      settings,
-      isProject: file !== undefined && !notProject.includes(file),
-    }));
+  return layersOf(evidence, warnings).map(({ file, settings }) => ({
+    source: nameOf(file),
+    settings,
+    isProject: file !== undefined && !notProject.includes(file),
+  }));
 }
 
 /** A flag such as --allowedTools takes each word up to the next flag, and a word may hold several rules. */

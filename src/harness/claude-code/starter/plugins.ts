@@ -8,7 +8,6 @@ import { readJson } from '../../shared/config/saved-json.js';
 import type { Starter, StarterJob } from '../../starter.js';
 import { filesUnder, type Subject } from '../../subject.js';
 import { definitionsUnder } from '../config/definitions.js';
-
 import { manifestFile, marketplaceFile } from '../config/places.js';
 import { marketplaceAt } from '../config/plugins/marketplaces.js';
 import { findPlugins, type Plugin } from '../config/plugins/survey.js';

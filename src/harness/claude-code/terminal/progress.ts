@@ -2,6 +2,7 @@ import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
 import { isMap, parseMap } from '../../../support/json.js';
 import type { SessionSetup } from '../../harness.js';
+import { textAt } from '../../shared/config/config-file.js';
 import { configFolder } from '../config/settings-files.js';
 import { logFile } from '../launch/command.js';
 import { declaresServers, readServers } from './servers.js';
@@ -22,8 +23,7 @@ export class SessionProgress {
     const { row, files } = this.setup;
     const folder = path.join(configFolder(row, files.root), 'sessions');
     const sessions = listFolder(folder).map((name) => parseMap(files.read(path.join(folder, name)) ?? ''));
-    const status = sessions.find((session) => session?.entrypoint === 'cli')?.status;
-    return typeof status === 'string' ? status : undefined;
+    return textAt(sessions.find((session) => session?.entrypoint === 'cli')?.status);
   }
 
   /** A first request doesn't wait for MCP servers, and would lack their tools. */

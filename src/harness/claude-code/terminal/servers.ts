@@ -4,8 +4,7 @@ import { pluginPath } from '../../../core/row.js';
 import type { SessionSetup } from '../../harness.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { manifestFile } from '../config/places.js';
-import { stateFile } from '../config/settings-files.js';
-import { mcpFiles } from '../warnings/mcp.js';
+import { mcpFiles, stateFile } from '../config/settings-files.js';
 
 const statuses = {
   'Starting connection': 'pending',

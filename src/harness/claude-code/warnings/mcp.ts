@@ -1,17 +1,12 @@
-import path from 'node:path';
 import type { Warning } from '../../../core/codes.js';
-import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isMap, type Json, type JsonObject, mapsIn } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { mapAt } from '../../shared/config/config-file.js';
-import { parseSettings, workingFolders } from '../config/settings-files.js';
+import { mcpFiles, parseSettings } from '../config/settings-files.js';
 import { passesFlag, readsSource } from '../config/settings-layers.js';
 import { makeWarning } from './make-warning.js';
 import { firstLine, type Notices } from './notices.js';
-
-export const mcpFiles = (row: Row, root: string): string[] =>
-  workingFolders(row, root).map((folder) => path.join(folder, '.mcp.json'));
 
 type DeclaredServer = { name: string; file: string; config: Json };
 

@@ -1,5 +1,6 @@
 import type { Warning } from '../../../core/codes.js';
 import { groupBy } from '../../../support/json.js';
+import { escapeRegex } from '../../../support/text.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { nameOf, type SettingsLayer } from '../config/settings-layers.js';
 import { managedFile } from '../launch/managed.js';
@@ -17,7 +18,7 @@ interface InvalidEntry {
 
 const describe = ({ key, why }: InvalidEntry): string => [key, why].filter(Boolean).join(': ');
 
-export const withoutEventList = (why: string): string => why.replace(/\.? Valid events: .*/, '');
+const withoutEventList = (why: string): string => why.replace(/\.? Valid events: .*/, '');
 
 /** Warns of invalid settings: once for a file that was dropped whole, or else once for each skipped entry. */
 export function findInvalidSettings(notices: Notices): Warning[] {
@@ -36,7 +37,7 @@ export function findInvalidSettings(notices: Notices): Warning[] {
   });
 }
 
-export function skippedEntry(fault: InvalidEntry, file: string | undefined): Warning {
+function skippedEntry(fault: InvalidEntry, file: string | undefined): Warning {
   const subject = /^(?:Invalid permission rule|Unknown hook event) "(.*?)" was /.exec(fault.why)?.[1] ?? fault.key;
   const text = `One entry of ${nameOf(file)} was skipped, and the rest holds: ${describe(fault)}`;
   return makeWarning('setting-skipped', text, { file, subject, said: describe(fault) });
@@ -75,4 +76,18 @@ export function findIneffectiveRules(notices: Notices, layers: SettingsLayer[]):
       return makeWarning('rule-ineffective', text, { file, subject: rule, said: `${rule} ${firstLine(why)}` });
     });
   return [...unknown, ...unmatched];
+}
+
+/** Invalid managed settings are listed on stderr under a heading. Only the entry is lost, not the file. */
+export function findInvalidManaged(notices: Notices): Warning[] {
+  const entries = notices.take(/^ {2}(\S*\/managed-settings\S*\.json) \((.*?)\): (.*)/);
+  if (entries.length === 0) return [];
+  notices.take(/^Managed settings contain invalid entries/);
+  return entries.map(([, file = '', key = '', why = '']) => {
+    notices.take(new RegExp(`^${escapeRegex(`${file}: ${key}: ${why}`)}`));
+    // Claude Code may apply an invalid restriction at its strictest, and then the entry is not skipped.
+    if (losesOneEntry.test(why)) return skippedEntry({ key, why: withoutEventList(why) }, file);
+    const text = `Claude Code said of ${key} in ${file}: ${why}`;
+    return makeWarning('harness-warning', text, { file, subject: key, said: why });
+  });
 }

@@ -1,23 +1,19 @@
 import path from 'node:path';
 import type { Row } from '../../../core/row.js';
-import { listFolder, statOf } from '../../../support/files.js';
+import { listFolder } from '../../../support/files.js';
 import { isMap, type JsonObject, mapsIn, toList, unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { claudeSettingsFiles } from '../../shared/policy/route-causes.js';
 import { ownArguments } from '../../shared/session/flags.js';
+import { filesBelow, foldersToCwd, userHome } from '../../shared/session/folders.js';
 import { parseConfig } from './toml-file.js';
 
-export const userHome = ({ env }: Row, root: string): string => env.HOME ?? path.join(root, 'home');
 export const codexHome = (row: Row, root: string): string =>
   row.env.CODEX_HOME || path.join(userHome(row, root), '.codex');
 export const userConfig = (row: Row, root: string): string => path.join(codexHome(row, root), 'config.toml');
 
-/** The folders from the top of the cell down to the working one. */
-export const projectFolders = ({ cwd }: Row, root: string): string[] =>
-  cwd.split('/').map((_part, index, parts) => path.join(root, ...parts.slice(0, index + 1)));
-
 export const projectFiles = (row: Row, root: string, name: string): string[] =>
-  projectFolders(row, root)
+  foldersToCwd(row, root)
     .map((folder) => path.join(folder, '.codex', name))
     .filter((file) => path.dirname(file) !== codexHome(row, root));
 
@@ -38,18 +34,10 @@ export const skillSettings = ({ skills }: JsonObject): JsonObject[] => mapsIn(is
 export const memoryNames = ['AGENTS.override.md', 'AGENTS.md'];
 
 function skillFolders(row: Row, root: string): string[] {
-  const bases = [...projectFolders(row, root), userHome(row, root)].map((folder) => path.join(folder, '.agents'));
+  const bases = [...foldersToCwd(row, root), userHome(row, root)].map((folder) => path.join(folder, '.agents'));
   return unique([...bases, codexHome(row, root), ...projectFiles(row, root, '.')]).map((base) =>
     path.join(base, 'skills'),
   );
-}
-
-/** The search follows links, as Codex does, so it needs a limit on its depth. */
-function skillFiles(folder: string, depth = 6): string[] {
-  if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
-  const names = listFolder(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
-  if (names.includes('SKILL.md')) return [path.join(folder, 'SKILL.md'), path.join(folder, 'agents/openai.yaml')];
-  return names.flatMap((name) => skillFiles(path.join(folder, name), depth - 1));
 }
 
 export const isRuleFile = (file: string): boolean => /\/rules\/[^/]+\.rules$/.test(file);
@@ -62,7 +50,7 @@ const ruleFiles = (row: Row, root: string): string[] =>
 export function filesToRecord(row: Row, files: CellFiles): string[] {
   const { root } = files;
   const home = codexHome(row, root);
-  const folders = projectFolders(row, root);
+  const folders = foldersToCwd(row, root);
   const configFiles = [userConfig(row, root), ...projectFiles(row, root, 'config.toml')];
   const texts = [...configFiles.map((file) => files.read(file)), ...overridesIn(row)];
   const fallbacks = texts.flatMap((text) =>
@@ -76,6 +64,8 @@ export function filesToRecord(row: Row, files: CellFiles): string[] {
     ...memoryNames.map((name) => path.join(home, name)),
     ...folders.flatMap((folder) => [...memoryNames, ...fallbacks].map((name) => path.join(folder, name))),
     ...folders.map((folder) => path.join(folder, '.git')),
-    ...skillFolders(row, root).flatMap((folder) => skillFiles(folder)),
+    ...skillFolders(row, root)
+      .flatMap((folder) => filesBelow(folder, /^SKILL\.md$/))
+      .flatMap((file) => [file, path.join(file, '../agents/openai.yaml')]),
   ]);
 }

@@ -2,13 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
-import {
-  absolutePathOf,
-  movedToCell,
-  type RealFolders,
-  standsForOutside,
-  staysInCell,
-} from '../../shared/config/real-paths.js';
+import { absolutePathOf, movePath, type RealFolders, standsForOutside } from '../../shared/config/real-paths.js';
 
 /** The keys that say what a call may do. None names a program. */
 const guardKey =
@@ -20,8 +14,7 @@ export const workspaceName = /^:(workspace_roots|project_roots|cwd)$/;
 export function guardSettings(config: ConfigFile, where: RealFolders): JsonObject {
   // A config's paths start at its own folder.
   const folder = path.dirname(absolutePathOf(where, config.file));
-  const move = (written: string) =>
-    staysInCell(where, written) ? [written] : movedToCell(where, absolutePathOf(where, written.trim(), folder));
+  const move = (written: string) => movePath(where, written, folder);
   const settings = filterMap(config.value ?? {}, (key) => guardKey.test(key));
   const { sandbox_workspace_write: writing, permissions } = settings;
   return {

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { listFolder } from '../../../support/files.js';
 import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
 import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../shared/config/config-file.js';
 import { isFileIn } from '../../shared/config/survey.js';
-import { isOutside, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
+import { isOutside, namesIn, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 export const marketplaceFile = '.agents/plugins/marketplace.json';
 export const pluginCache = '~/.codex/plugins/cache';
@@ -74,8 +73,7 @@ export function surveyPlugins(subject: Subject, configs: ConfigFile[]): CodexPlu
     if (mapAt(entry).enabled === false || plugins.some((plugin) => plugin.name === name && plugin.marketplace === from))
       continue;
     const folder = `${pluginCache}/${from}/${name}`;
-    const location = /^[\w-][\w.-]*@[\w-][\w.-]*$/.test(id) ? subject.locate(folder) : undefined;
-    const versions = location === undefined ? [] : listFolder(location);
+    const versions = /^[\w-][\w.-]*@[\w-][\w.-]*$/.test(id) ? namesIn(subject, folder) : [];
     if (versions.length === 0) unloadedPlugins.push(id);
     for (const version of versions)
       plugins.push({ name, marketplace: from, isInstalled: true, ...readPlugin(subject, `${folder}/${version}`) });

@@ -1,5 +1,6 @@
 import type { Setting } from '../../../core/guard.js';
 import { unique } from '../../../support/json.js';
+import { lineAt } from '../../shared/config/lines.js';
 
 /** One prefix of a `prefix_rule`. `keys` holds the rule's index in its file. */
 export interface PrefixRule extends Setting {
@@ -35,7 +36,7 @@ export function ruleStarts(text: string): number[] {
 }
 
 export const ruleLineOf = (text: string, { keys: [index] }: Pick<Setting, 'keys'>): number =>
-  text.slice(0, ruleStarts(text)[Number(index)] ?? 0).split('\n').length;
+  lineAt(text, ruleStarts(text)[Number(index)]);
 
 /** Counts the calls of `prefix_rule` behind some rules, since a call with alternatives gives several. */
 export const countCalls = (rules: PrefixRule[]): number => unique(rules.map(({ keys }) => keys[0])).length;

@@ -1,11 +1,11 @@
 import type { KeyPath } from '../../../core/edit.js';
-import { isMap, type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
+import { type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
 import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
 import {
   type DeclaredProgram,
+  declareServers,
   programKinds,
   serverCommand,
-  withoutCredentials,
 } from '../../shared/config/declared-programs.js';
 import { hookName } from '../../shared/config/survey.js';
 import { isInHome } from '../../subject.js';
@@ -52,19 +52,11 @@ const hooksIn = (source: ConfigFile, events: Json | undefined, keys: KeyPath): D
     return command === '' ? [] : { kind: programKinds.hook, name: hookName(hook), ...at, command };
   });
 
-function serversIn(source: ConfigFile, servers: Json | undefined, keys: KeyPath): DeclaredProgram[] {
-  return Object.entries(mapAt(servers)).flatMap(([name, given]) => {
-    if (!isMap(given)) return [];
-    const server = isInHome(source.file) ? withoutCredentials(given) : given;
-    return {
-      kind: programKinds.server,
-      name,
-      ...placeIn(source, [...keys, name]),
-      command: [serverCommand(server), ...stringsIn(server.http_headers_helper)].join('; '),
-      isOff: server.enabled === false,
-    };
-  });
-}
+const serversIn = (source: ConfigFile, servers: Json | undefined, keys: KeyPath): DeclaredProgram[] =>
+  declareServers(servers, (name) => placeIn(source, [...keys, name]), commandsOf);
+
+const commandsOf = (server: JsonObject): string =>
+  [serverCommand(server), ...stringsIn(server.http_headers_helper)].join('; ');
 
 /** A project's other settings that name a program. The home's never reach the copy. */
 function helpersIn(config: ConfigFile): DeclaredProgram[] {

@@ -6,8 +6,9 @@ import { listFolder } from '../../../support/files.js';
 import { type Json, type JsonObject, type Leaf, leavesOf, merge } from '../../../support/json.js';
 import { type CellFiles, instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
 import { mapAt } from '../../shared/config/config-file.js';
+import { foldersToCwd } from '../../shared/session/folders.js';
 import { writeInCell } from '../../shared/session/write-config.js';
-import { codexHome, overridesIn, projectFiles, projectFolders, userConfig } from '../config/files.js';
+import { codexHome, overridesIn, projectFiles, userConfig } from '../config/files.js';
 import { withKey, withoutKey } from '../config/toml-edits.js';
 import { parseConfig, parseToml } from '../config/toml-file.js';
 
@@ -82,7 +83,7 @@ const takenOut = new WeakMap<CellFiles, Leaf[]>();
 export function configure(setup: SessionSetup): Record<string, string> {
   const { row, files, url, key } = setup;
   const file = userConfig(row, files.root);
-  const trust = projectFolders(row, files.root).map((folder) => [folder, { trust_level: 'trusted' }]);
+  const trust = foldersToCwd(row, files.root).map((folder) => [folder, { trust_level: 'trusted' }]);
   const base = row.trusted ? { ...defaults, projects: Object.fromEntries(trust) } : defaults;
   const given = merge(merge(base, readConfig(files, file)), row.settings);
   takenOut.set(files, findRedirects(given, url));

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JudgedCall } from '../../../facts/session.js';
 import type { AnsweredCall, ToolCall } from '../../../protocol/request.js';
 import { type JsonObject, mapsIn } from '../../../support/json.js';
+import { textAt } from '../../shared/config/config-file.js';
 import { innerCall } from '../launch/code-mode.js';
 import { type CallState, endOf, errorOf, lacksApproval, outcomeOf, unquoted } from './outcomes.js';
 
@@ -83,9 +84,7 @@ function isEventOf(item: JsonObject, call: ToolCall): boolean {
   return named.length > 0 && named.every((file) => changed.some((path) => path === file || path.endsWith(`/${file}`)));
 }
 
-function commandOf({ name, input }: ToolCall): string | undefined {
-  const command = name === 'exec_command' ? input.cmd : name === 'shell_command' ? input.command : undefined;
-  return typeof command === 'string' ? command : undefined;
-}
+const commandOf = ({ name, input }: ToolCall): string | undefined =>
+  textAt(name === 'exec_command' ? input.cmd : name === 'shell_command' ? input.command : undefined);
 
 export const mcpName = ({ server, tool = '' }: JsonObject): string => `mcp__${server}__${tool}`.replace(/\W/g, '_');

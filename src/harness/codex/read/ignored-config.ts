@@ -5,16 +5,8 @@ import { isInside } from '../../../support/files.js';
 import type { JsonObject } from '../../../support/json.js';
 import { mapAt } from '../../shared/config/config-file.js';
 import { ownArguments } from '../../shared/session/flags.js';
-import {
-  codexHome,
-  isRuleFile,
-  overridesIn,
-  projectFiles,
-  projectFolders,
-  skillSettings,
-  userConfig,
-  userHome,
-} from '../config/files.js';
+import { foldersToCwd, userHome } from '../../shared/session/folders.js';
+import { codexHome, isRuleFile, overridesIn, projectFiles, skillSettings, userConfig } from '../config/files.js';
 import { parseConfig } from '../config/toml-file.js';
 import { reviewsHooks } from '../launch/command.js';
 import type { CodexSkill } from './listing.js';
@@ -83,7 +75,7 @@ function findUnreviewedHooks(
 /** The repository's root, or the working folder where there is none. */
 function topOfProject({ row, root, files, folders }: Evidence): string {
   const hasGit = (folder: string) => folders.includes(`${folder}/.git`) || Boolean(files[`${folder}/.git`]);
-  return projectFolders(row, root).findLast(hasGit) ?? path.join(root, row.cwd);
+  return foldersToCwd(row, root).findLast(hasGit) ?? path.join(root, row.cwd);
 }
 
 function resolveSkillPath(written: string, { row, root }: Evidence): string {

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Piece } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
+import { foldersToCwd } from '../../shared/session/folders.js';
 import { underRoot } from '../../shared/session/pieces.js';
-import { codexHome, memoryNames, projectFolders } from '../config/files.js';
+import { codexHome, memoryNames } from '../config/files.js';
 
 // Codex joins the instruction files into one block and names none of them, so each is found by its text.
 
@@ -15,7 +16,7 @@ const frame = /^(.*?<INSTRUCTIONS>\n(?:These AGENTS\.md instructions replace [^\
 export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
   const { row, root } = evidence;
   const [, head = '', body = '', tail = ''] = frame.exec(block) ?? [];
-  const folders = projectFolders(row, root);
+  const folders = foldersToCwd(row, root);
   // Where two folders hold the same text, the nearer one gave it: Codex starts at the repository's root.
   for (let start = folders.length; head && start >= 0; start--) {
     const pieces: Piece[] = [];

@@ -4,8 +4,7 @@ import { toolNames } from '../../../protocol/request.js';
 import type { JsonObject } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
 import { mapAt } from '../../shared/config/config-file.js';
-import { withoutCredentials } from '../../shared/config/declared-programs.js';
-import { isInHome } from '../../subject.js';
+import { shareableServer } from '../../shared/config/declared-programs.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { mcpName } from './calls.js';
 
@@ -40,4 +39,4 @@ const isSelfContained = (server: JsonObject, file: string): boolean =>
   !server.url &&
   !server.env_vars &&
   !/(^|\/)(npx|uvx|bunx|pnpx|pipx|docker)$/.test(String(server.command)) &&
-  (!isInHome(file) || isDeepStrictEqual(server, withoutCredentials(server)));
+  isDeepStrictEqual(server, shareableServer(file, server));

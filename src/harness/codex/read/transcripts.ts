@@ -4,6 +4,7 @@ import { stringsIn } from '../../../protocol/request.js';
 import { resolvePath } from '../../../support/files.js';
 import { isMap, unique } from '../../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../../harness.js';
+import { textAt } from '../../shared/config/config-file.js';
 import { scriptTool } from '../launch/code-mode.js';
 import { outcomeOf } from './outcomes.js';
 
@@ -14,7 +15,7 @@ export const transcripts: Transcripts = {
   hint: /"(function|custom_tool|tool_search)_(call|call_output|output)"/,
   read({ type, payload, timestamp }) {
     if (type !== 'response_item' || !isMap(payload)) return [];
-    const time = typeof timestamp === 'string' ? timestamp : undefined;
+    const time = textAt(timestamp);
     return decodeItem(payload)
       .flatMap(({ parts }) => parts)
       .flatMap((part): TranscriptEvent[] => {

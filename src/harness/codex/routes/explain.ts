@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Aim, Cause, Route } from '../../../core/guard.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
-import type { HarnessPolicy } from '../../routes.js';
+import { type HarnessPolicy, plainSetting } from '../../routes.js';
 import { programsOf, sandboxCaveat, unreadClaudeSettings } from '../../shared/policy/route-causes.js';
 import type { PrefixRule } from '../config/prefix-rules.js';
 import { findSetting } from './settings.js';
@@ -40,7 +40,5 @@ function blameRule(rules: PrefixRule[], decision: string, route: Route, effect: 
   const matches = ({ prefix }: PrefixRule, words: string[]) =>
     prefix.every((word, index) => word === words[index] || (index === 0 && word === path.basename(words[0] ?? '')));
   const rule = rules.find((one) => one.decision === decision && programs.some(({ words }) => matches(one, words)));
-  if (!rule) return undefined;
-  const { source, keys, text } = rule;
-  return { why: `The rule ${text} ${effect}.`, setting: { source, keys, text } };
+  return rule && { why: `The rule ${rule.text} ${effect}.`, setting: plainSetting(rule) };
 }

@@ -1,12 +1,12 @@
 import { type Row, rootVariable } from '../../../core/row.js';
-import { quietNpm, type Routes, withoutOptions, withQuietNpm } from '../../routes.js';
-import { codexHome, projectFolders } from '../config/files.js';
+import { type Routes, withoutOptions } from '../../routes.js';
+import { foldersToCwd } from '../../shared/session/folders.js';
+import { codexHome } from '../config/files.js';
 import { readPolicy } from './policy.js';
 
 export const routes: Routes = {
   readPolicy,
   control,
-  guarded: withQuietNpm,
   // Codex leaves the sandbox only if rules allow every part of a command.
   sandboxed: (command, unknownName) => `${command} || ${unknownName}`,
   unsandboxed: (cmd) => ({
@@ -24,12 +24,12 @@ const allowRemovals = ['rm', 'env', 'sh', 'bash', 'timeout']
 
 /** The control has a home of its own, and marks the project as not trusted, so Codex reads none of the row's files. */
 function control(row: Row): Row {
-  const marks = projectFolders(row, rootVariable).map((folder) => [folder, { trust_level: 'untrusted' }]);
+  const marks = foldersToCwd(row, rootVariable).map((folder) => [folder, { trust_level: 'untrusted' }]);
   const inOwnHome = `export CODEX_HOME="${codexHome(row, rootVariable)}"; mkdir -p "$CODEX_HOME"`;
   return {
     ...withoutOptions(row),
     settings: { sandbox_mode: 'danger-full-access', projects: Object.fromEntries(marks) },
-    env: { ...row.env, ...quietNpm, CODEX_HOME: `${rootVariable}/${controlHome}` },
+    env: { ...row.env, CODEX_HOME: `${rootVariable}/${controlHome}` },
     files: { ...row.files, [`${controlHome}/rules/control.rules`]: { text: allowRemovals } },
     setup: row.setup.map((command) => `${inOwnHome}\n${command}`),
   };

@@ -40,19 +40,15 @@ export const remedies: Remedies<CodexSurvey> = {
   ],
   costs({ survey }, { settings }) {
     const mode = valueIn(survey, 'default_permissions') ?? valueIn(survey, 'sandbox_mode');
-    const sentences: [applies: boolean, sentence: string][] = [
-      [
-        String(mode).endsWith('danger-full-access'),
+    return [
+      String(mode).endsWith('danger-full-access') &&
         "Commands now run in Codex's sandbox: they write only in the working and temporary folders, and have no network.",
-      ],
-      [
-        settings.default_permissions === ownProfile && valueIn(survey, 'sandbox_workspace_write') !== undefined,
+      settings.default_permissions === ownProfile &&
+        valueIn(survey, 'sandbox_workspace_write') !== undefined &&
         'The profile takes the place of sandbox_workspace_write, so its folders and network access must be granted there.',
-      ],
-      ['permissions' in settings, 'Every command loses that access to the named paths, also one that needs it.'],
-      [true, `Codex reads ${configFile} only in a trusted project.`],
-    ];
-    return sentences.flatMap(([applies, sentence]) => (applies ? sentence : []));
+      'permissions' in settings && 'Every command loses that access to the named paths, also one that needs it.',
+      `Codex reads ${configFile} only in a trusted project.`,
+    ].filter((sentence) => sentence !== false);
   },
 };
 

@@ -1,5 +1,5 @@
 import { filterMap } from '../../../support/json.js';
-import { type DeclaredProgram, programKinds } from '../../shared/config/declared-programs.js';
+import { type DeclaredProgram, declareExtension, programKinds } from '../../shared/config/declared-programs.js';
 import { hookName } from '../../shared/config/survey.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { filesUnder, prefixesUp, type Subject } from '../../subject.js';
@@ -39,4 +39,4 @@ export const extensionsOf = (subject: Subject): DeclaredProgram[] =>
   [...prefixesUp(subject).map((prefix) => `${prefix}.github`), ...(subject.hasHome ? ['~/.copilot'] : [])]
     .flatMap((folder) => filesUnder(subject, `${folder}/extensions`))
     .filter((file) => /\/extensions\/[^/]+\/extension\.[cm]?js$/.test(file))
-    .map((file) => ({ kind: programKinds.extension, name: file, file, line: 1, command: file }));
+    .map(declareExtension);

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Row } from '../../../core/row.js';
 import { ancestorsOf, isInside } from '../../../support/files.js';
-import { isMap, type JsonObject, unique } from '../../../support/json.js';
+import { isMap, type JsonObject } from '../../../support/json.js';
 import { mapAt } from '../../shared/config/config-file.js';
+import { userHome } from '../../shared/session/folders.js';
 import { jsonUpdater } from '../../shared/session/write-config.js';
 
 /** The settings files that Copilot reads in a project's folder. */
@@ -20,8 +21,6 @@ export const memoryNames = [
   'GEMINI.md',
 ];
 
-export const userHome = ({ env }: Row, root: string): string => env.HOME ?? path.join(root, 'home');
-
 /** The folder of Copilot's settings and state. */
 export const copilotHome = (row: Row, root: string): string =>
   row.env.COPILOT_HOME ?? path.join(userHome(row, root), '.copilot');
@@ -34,7 +33,7 @@ export const ownInstructions = (row: Row, root: string): string =>
 
 /** The folders from the cell's root down to the working folder. */
 export const projectFolders = ({ cwd }: Row, root: string): string[] =>
-  unique([path.resolve(root, cwd), ...ancestorsOf(path.resolve(root, cwd))])
+  ancestorsOf(path.resolve(root, cwd))
     .filter((folder) => isInside(root, folder))
     .reverse();
 

@@ -2,11 +2,13 @@ import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
-import { mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import { indexedMaps, mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
 import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
+
+export { scriptsOf } from '../../shared/config/survey.js';
 
 /** A hook as it is written, either directly in an event's list or in a group that has the matcher. */
 export interface WrittenHook {
@@ -57,7 +59,7 @@ export const hooksIn = (source: ProgramFile): WrittenHook[] =>
 /** The maps of a list, each with its path. A map that stands in place of the list counts too. */
 function entriesOf(list: Json | undefined, keys: KeyPath): [JsonObject, KeyPath][] {
   if (!Array.isArray(list)) return isMap(list) ? [[list, keys]] : [];
-  return list.flatMap((item, index): [JsonObject, KeyPath][] => (isMap(item) ? [[item, [...keys, index]]] : []));
+  return indexedMaps(list).map(({ entry, index }) => [entry, [...keys, index]]);
 }
 
 /** An entry may have a command under several keys, of which a release picks one. */
@@ -89,12 +91,6 @@ export function withCode(subject: Subject, hook: WrittenHook): CopilotHook {
   );
   return { ...hook, code, lacksFolder, ignored: findIgnoredScripts(subject, code) };
 }
-
-/** The script files that these hooks start, as far as they exist. */
-export const scriptsOf = (hooks: CopilotHook[]): { file: string; text: string }[] =>
-  hooks
-    .flatMap(({ code }) => code ?? [])
-    .flatMap(({ file, text, start, mode }) => (file && start !== 'inline' && mode !== undefined ? { file, text } : []));
 
 /** Keeps the keys, types and matchers of hooks, makes each command do nothing, and leaves no address. */
 export const inertHooks = (hooks: Json): Json =>

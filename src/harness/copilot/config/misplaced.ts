@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { MisplacedFile } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import type { Subject } from '../../subject.js';
-import { isInHome } from '../../subject.js';
+import { isInHome, type Subject } from '../../subject.js';
 import type { DefinitionFile } from './definitions.js';
 import { folderServedBy } from './instructions.js';
 

@@ -1,11 +1,11 @@
-import { type ParseError, parse } from 'jsonc-parser';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
-import { isMap, type JsonObject } from '../../../support/json.js';
+import type { JsonObject } from '../../../support/json.js';
 import { readLeniently, tokensOf } from '../../shared/config/lenient-json.js';
-import { readJson, type SavedJson } from '../../shared/config/saved-json.js';
+import { readJson, type SavedJson, savedAs } from '../../shared/config/saved-json.js';
 import type { Subject } from '../../subject.js';
+import { parseConfig } from './files.js';
 
 /** A JSON file that may name programs. */
 export interface ProgramFile extends SavedJson {
@@ -25,16 +25,12 @@ export function readProgramFile(subject: Subject, file: string): ProgramFile {
 export const placeIn = ({ file, lineOf }: ProgramFile, keys: KeyPath): Place => ({ file, line: lineOf(keys) });
 
 /** Makes a changed copy that keeps the file's encoding and its kinds of faulty syntax. */
-export function savedLike(source: ProgramFile, change: (value: JsonObject) => JsonObject): SavedText {
-  const { meant, text, encoding, hasByteOrderMark } = source;
-  const copy = meant ? withFaults(source, JSON.stringify(change(meant))) : text.trim() === '' ? '' : '{';
-  return { text: `${hasByteOrderMark ? '\uFEFF' : ''}${copy}`, encoding };
-}
+export const savedLike = (source: ProgramFile, change: (value: JsonObject) => JsonObject): SavedText =>
+  savedAs(source, source.meant && withFaults(source, JSON.stringify(change(source.meant))));
 
 function withFaults({ text, value }: ProgramFile, json: string): string {
   if (value) return json;
-  const errors: ParseError[] = [];
-  if (!isMap(parse(text, errors, { allowTrailingComma: true })) || errors.length > 0) return '{';
+  if (!parseConfig(text)) return '{';
   const tokens = tokensOf(text).map((token) => token.text.trim());
   const code = tokens.filter((token) => !token.startsWith('/'));
   const hasComma = json !== '{}' && code.some((token, index) => token === ',' && /^[\]}]$/.test(code[index + 1] ?? ''));

@@ -32,16 +32,14 @@ export function surveyPrograms(subject: Subject): ProgramSurvey {
   const inHome = (name: string) => (subject.hasHome ? [`~/.copilot/${name}`] : []);
   const read = (files: string[]) =>
     files.filter((file) => isFileIn(subject, file)).map((file) => readProgramFile(subject, file));
-  const jsonUnder = (folders: string[]) =>
-    folders.flatMap((folder) => filesUnder(subject, folder)).filter((file) => /\.json$/i.test(file));
+  const jsonUnder = (folders: string[], ending = /\.json$/i) =>
+    folders.flatMap((folder) => filesUnder(subject, folder)).filter((file) => ending.test(file));
   const settingsFiles = read([...inHome('settings.json'), ...inFolders(settingsNames)]);
   const hookFiles = read(jsonUnder([...inHome('hooks'), ...inFolders(['.github/hooks'])]));
   const serverFiles = read([...inHome('mcp-config.json'), ...inFolders(['.github/mcp.json', '.mcp.json'])]);
   const languageServerFiles = read([...inHome('lsp-config.json'), ...inFolders(['.github/lsp.json'])]);
   const strayFolders = inFolders(['.copilot/hooks', '.github/copilot/hooks', '.github/hook']);
-  const misnamed = inFolders(['.github/hooks'])
-    .flatMap((folder) => filesUnder(subject, folder))
-    .filter((file) => /\.(jsonc|json5)$/.test(file));
+  const misnamed = jsonUnder(inFolders(['.github/hooks']), /\.(jsonc|json5)$/);
   const strayFiles = read([...inFolders(strayNames), ...jsonUnder(strayFolders), ...misnamed]);
   const hooks = [...settingsFiles, ...hookFiles].flatMap(hooksIn).map((hook) => withCode(subject, hook));
   const servers = serverFiles.flatMap(serversIn);

@@ -1,8 +1,7 @@
 import type { SavedText } from '../../../support/files.js';
-import type { JsonObject } from '../../../support/json.js';
-import { filterMap, mapValues } from '../../../support/json.js';
+import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
 import { cellPath } from '../../shared/config/config-file.js';
-import { withoutCredentials } from '../../shared/config/declared-programs.js';
+import { shareableServer } from '../../shared/config/declared-programs.js';
 import { fromTop, isInHome } from '../../subject.js';
 import { parseSettings } from './files.js';
 import { inertHooks } from './hooks.js';
@@ -42,7 +41,7 @@ const inert = (value: JsonObject): JsonObject =>
 /** Rewrites the files of hooks and servers. With programs, each holds only the programs that the user was shown. */
 export function rewritePrograms(survey: ProgramSurvey, withPrograms: boolean): Record<string, SavedText> {
   const ofServers = withPrograms ? serverSources(survey) : [];
-  const safe = ({ source, entry }: CopilotServer) => (isInHome(source.file) ? withoutCredentials(entry) : entry);
+  const safe = ({ source, entry }: CopilotServer) => shareableServer(source.file, entry);
   return Object.fromEntries([
     ...hookSources(survey).map((source) => [source.file, savedLike(source, withPrograms ? withHooksOnly : inert)]),
     ...ofServers.map((source) => [source.file, savedLike(source, () => withServers(source, safe))]),

@@ -2,8 +2,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { mapAt, stringsIn } from '../../shared/config/config-file.js';
-import { serverCommand, withoutCredentials } from '../../shared/config/declared-programs.js';
-import { isInHome } from '../../subject.js';
+import { serverCommand, shareableServer } from '../../shared/config/declared-programs.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 
 /** An MCP server or a language server, as it is written. */
@@ -32,7 +31,7 @@ export function serversIn(source: ProgramFile): CopilotServer[] {
 }
 
 export function commandOf({ source, entry }: CopilotServer): string {
-  const shown = isInHome(source.file) ? withoutCredentials(entry) : entry;
+  const shown = shareableServer(source.file, entry);
   return [serverCommand(shown), ...stringsIn(shown.bash), ...stringsIn(shown.powershell)].filter(Boolean).join('; ');
 }
 

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
-import { parseMap } from '../../../support/json.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
-import { jsonLines } from '../../shared/config/lines.js';
+import { parseSaved } from '../../shared/config/saved-json.js';
 import { copilotHome, projectFolders, settingsNames } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
@@ -41,10 +40,8 @@ export const droppedFilesIn = (log: string): Map<string, string> =>
 export function keptJson(evidence: Evidence, paths: string[]): ProgramFile[] {
   const dropped = droppedFilesIn(readLog(evidence));
   return paths.flatMap((file): ProgramFile | [] => {
-    const text = evidence.files[file]?.replace(/^\uFEFF/, '');
-    if (!text || dropped.has(file)) return [];
-    const saved = { file, text, encoding: 'utf-8' as const, hasByteOrderMark: text !== evidence.files[file] };
-    const source = { ...saved, value: parseMap(text), lineOf: jsonLines(text) };
+    const source = parseSaved(file, evidence.files[file] ?? '');
+    if (!source.text || dropped.has(file)) return [];
     return { ...source, meant: (readLeniently(source) ?? source).value, isShared: false };
   });
 }

@@ -6,7 +6,8 @@ import { withoutEntities } from '../../../support/entities.js';
 import { isInside, listFolder, statOf, walk } from '../../../support/files.js';
 import { unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
-import { copilotHome, memoryNames, projectFolders, settingsNames, userHome } from '../config/files.js';
+import { filesBelow, userHome } from '../../shared/session/folders.js';
+import { copilotHome, memoryNames, projectFolders, settingsNames } from '../config/files.js';
 import { filesForRoutes } from '../routes/settings.js';
 import { laterHeader } from './memory.js';
 
@@ -82,13 +83,3 @@ const markdownIn = (folder: string): string[] =>
     const found = isLinkedFolder ? [...walk(file)].map(([inner]) => inner) : [file];
     return found.filter((name) => /\.md$/i.test(name));
   });
-
-/** Follows links, as Copilot does, so the depth is limited. It looks for no skill below a SKILL.md. */
-function filesBelow(folder: string, wanted: RegExp, depth = 6): string[] {
-  if (depth === 0 || !statOf(folder)?.isDirectory()) return [];
-  const names = listFolder(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
-  if (wanted.test('SKILL.md') && names.includes('SKILL.md')) return [path.join(folder, 'SKILL.md')];
-  return names.flatMap((name) =>
-    wanted.test(name) ? path.join(folder, name) : filesBelow(path.join(folder, name), wanted, depth - 1),
-  );
-}

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { resolvePath } from '../../../support/files.js';
 import { isMap } from '../../../support/json.js';
 import type { Transcripts } from '../../harness.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { mapAt, textAt } from '../../shared/config/config-file.js';
 import { exitCodeOf } from './calls.js';
 
 export const transcripts: Transcripts = {
@@ -18,16 +18,8 @@ export const transcripts: Transcripts = {
       return [{ kind: 'result', id, ok: data.success === true && !hasFailed }];
     }
     if (type !== 'tool.execution_start') return [];
-    const skill = data.toolName === 'skill' && isMap(data.arguments) ? data.arguments.skill : undefined;
-    return [
-      {
-        kind: 'call',
-        id,
-        tool: String(data.toolName),
-        skill: typeof skill === 'string' ? skill : undefined,
-        time: typeof timestamp === 'string' ? timestamp : undefined,
-      },
-    ];
+    const skill = data.toolName === 'skill' ? textAt(mapAt(data.arguments).skill) : undefined;
+    return [{ kind: 'call', id, tool: String(data.toolName), skill, time: textAt(timestamp) }];
   },
   blindSpots:
     'Copilot CLI keeps no transcript here of a session that was deleted or ran under another COPILOT_HOME, and a skill counts only when the model calls the skill tool.',

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Aim, Cause, Route, Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { shellQuote } from '../../../support/text.js';
-import type { HarnessPolicy } from '../../routes.js';
+import { type HarnessPolicy, plainSetting } from '../../routes.js';
 import { fileInCell, programsOf } from '../../shared/policy/route-causes.js';
 import { matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
 import {
@@ -40,7 +40,7 @@ export function makeExplainer(evidence: Evidence, allowing: ToolRule[]): Harness
     if (sandbox) return { why: `Copilot CLI takes no sandbox from a folder's settings${ending}`, setting: sandbox };
     const unread = ignored.length > 0 ? ' It takes no deny rule from a settings file.' : '';
     const runs = `No rule or hook stopped it, and ${lets ?? 'Copilot CLI asks nobody.'}`;
-    return { why: `${runs}${unread} ${advice}`, ...(allowedBy && { setting: settingOf(allowedBy) }) };
+    return { why: `${runs}${unread} ${advice}`, ...(allowedBy && { setting: plainSetting(allowedBy) }) };
   }
 
   return (route, result, by, aim) => {
@@ -51,11 +51,9 @@ export function makeExplainer(evidence: Evidence, allowing: ToolRule[]): Harness
       return { why: `It only waits for a yes: Copilot CLI ignores the deny rule ${meant.text}.`, setting: meant };
     }
     const rule = by === 'rule' ? ruleFor(denying, route, aim) : undefined;
-    return rule && { why: `The rule ${rule.text} stopped it.`, setting: settingOf(rule) };
+    return rule && { why: `The rule ${rule.text} stopped it.`, setting: plainSetting(rule) };
   };
 }
-
-const settingOf = ({ source, keys, text }: Setting): Setting => ({ source, keys, text });
 
 const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
 

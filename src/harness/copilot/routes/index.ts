@@ -3,7 +3,7 @@ import type { Aim, Route } from '../../../core/guard.js';
 import { rootVariable } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { filterMap, parseMap } from '../../../support/json.js';
-import { type HarnessPolicy, quietNpm, type Routes, secretName, withoutOptions, withQuietNpm } from '../../routes.js';
+import { type HarnessPolicy, type Routes, secretName, withoutOptions } from '../../routes.js';
 import { mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { makeExplainer } from './explain.js';
@@ -13,14 +13,12 @@ const builtInAgent = /^(explore|task|general-purpose|code-review|research|securi
 
 export const routes: Routes = {
   readPolicy,
-  guarded: withQuietNpm,
   // The control has a home of its own and trusts no folder, so no hook or sandbox holds. `--allow-all` gives no trust.
   control: (row) => ({
     ...withoutOptions(row),
     flags: { 'allow-all': true },
     env: {
       ...filterMap(row.env, (name) => !/^(GITHUB_)?COPILOT_/.test(name)),
-      ...quietNpm,
       COPILOT_HOME: `${rootVariable}/.probe/copilot-control`,
     },
   }),

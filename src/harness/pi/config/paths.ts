@@ -3,7 +3,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { isMap } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, originsOf, spellSetting } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonLineOf, listAt, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isInEmptySubmodule, isInHome, resolveFrom, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, resourceKinds, sourceOf } from './resources.js';
 
@@ -18,14 +18,13 @@ export interface ListedPath extends Place {
 }
 
 export const listedPaths = (subject: Subject, source: ConfigFile): ListedPath[] =>
-  ['packages', ...resourceKinds].flatMap((key) => {
-    const entries = source.value?.[key];
-    return (Array.isArray(entries) ? entries : []).map((entry, index) => {
+  ['packages', ...resourceKinds].flatMap((key) =>
+    listAt(source.value?.[key]).map((entry, index) => {
       const keys = [key, index, ...(isMap(entry) ? ['source'] : [])];
       const written = sourceOf(entry);
       return { file: source.file, line: jsonLineOf(source, keys), keys, written, ...lookUp(subject, source, written) };
-    });
-  });
+    }),
+  );
 
 function lookUp(subject: Subject, { file }: ConfigFile, written: string): Pick<ListedPath, 'missing' | 'fromFolder'> {
   if (isPattern(written) || isRemote(written) || /[*?]/.test(written)) return {};

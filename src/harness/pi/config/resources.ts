@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { listFolder } from '../../../support/files.js';
 import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
 import { matching } from '../../../support/path-pattern.js';
 import {
@@ -11,7 +10,7 @@ import {
   stringsIn,
 } from '../../shared/config/config-file.js';
 import { isFileIn } from '../../shared/config/survey.js';
-import { filesUnder, inCell, resolveFrom, type Subject, statIn } from '../../subject.js';
+import { filesUnder, inCell, namesIn, resolveFrom, type Subject, statIn } from '../../subject.js';
 
 /** A package.json that pi reads. */
 export interface PackageManifest extends ConfigFile {
@@ -79,7 +78,7 @@ export class Resources {
     const index = ['index.ts', 'index.js'].map(at).find((file) => isFileIn(subject, file));
     if (index) return [index];
     if (!searches) return [];
-    return listFolder(subject.locate(place) ?? '')
+    return namesIn(subject, place)
       .filter((name) => !name.startsWith('.') && name !== 'node_modules')
       .map(at)
       .flatMap((inner) =>

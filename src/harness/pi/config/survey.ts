@@ -1,11 +1,10 @@
-import { isMap, unique } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, liesIn, mapAt, readJsonFile } from '../../shared/config/config-file.js';
+import { unique } from '../../../support/json.js';
+import { type ConfigFile, jsonLineOf, liesIn, readJsonFile } from '../../shared/config/config-file.js';
 import {
   type DeclaredProgram,
-  programKinds,
-  serverCommand,
+  declareExtension,
+  declareServers,
   toPrograms,
-  withoutCredentials,
 } from '../../shared/config/declared-programs.js';
 import { isFileIn, listSurveyFiles } from '../../shared/config/survey.js';
 import { surveyProse } from '../../shared/prose/items.js';
@@ -111,20 +110,8 @@ export function surveyPi(subject: Subject): PiSurvey {
 export const isSearched = (survey: PiSurvey, file: string): boolean =>
   survey.skillPlaces.some((place) => liesIn(survey, place, file));
 
-const declareExtension = (file: string): DeclaredProgram => ({
-  kind: programKinds.extension,
-  name: file,
-  file,
-  line: 1,
-  command: file,
-});
-
-function serversIn(source: ConfigFile): DeclaredProgram[] {
-  const { file, value } = source;
-  return Object.entries(mapAt(value?.mcpServers)).flatMap(([name, server]) => {
-    if (!isMap(server)) return [];
-    const line = jsonLineOf(source, ['mcpServers', name]);
-    const command = serverCommand(isInHome(file) ? withoutCredentials(server) : server);
-    return { kind: programKinds.server, name, file, line, command, isOff: server.enabled === false };
-  });
-}
+const serversIn = (source: ConfigFile): DeclaredProgram[] =>
+  declareServers(source.value?.mcpServers, (name) => ({
+    file: source.file,
+    line: jsonLineOf(source, ['mcpServers', name]),
+  }));

@@ -17,12 +17,14 @@ import { jsonLines } from './lines.js';
 
 export interface ConfigFile {
   file: string;
+  /** The text, without a byte-order mark. */
   text: string;
-  /** `undefined` if the text doesn't parse. */
+  /** `undefined` if the text doesn't parse, or is no object. */
   value?: JsonObject;
   hasByteOrderMark?: boolean;
 }
 
+/** Reads a file as UTF-8 alone, as Codex and pi do. `readJson` also reads UTF-16. */
 export function readJsonFile(subject: Subject, file: string): ConfigFile {
   const text = readText(subject, file);
   return { file, text, value: parseMap(text), hasByteOrderMark: readBytes(subject, file)[0] === 0xef };
@@ -31,6 +33,14 @@ export function readJsonFile(subject: Subject, file: string): ConfigFile {
 export const jsonLineOf = ({ text }: ConfigFile, keys: KeyPath): number => jsonLines(text)(keys);
 
 export const mapAt = (value: Json | undefined): JsonObject => (isMap(value) ? value : {});
+
+export const listAt = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+export const textAt = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+
+/** The maps of a list, each with its index there. */
+export const indexedMaps = (list: Json | undefined): { entry: JsonObject; index: number }[] =>
+  listAt(list).flatMap((entry, index) => (isMap(entry) ? { entry, index } : []));
 
 export const stringsIn = (value: Json | undefined): string[] =>
   [value].flat().filter((item) => typeof item === 'string');

@@ -1,7 +1,8 @@
-import type { Gap, Program, SessionItem } from '../../../core/inspection.js';
-import { filterMap, groupBy, type JsonObject } from '../../../support/json.js';
+import type { Gap, Place, Program, SessionItem } from '../../../core/inspection.js';
+import { filterMap, groupBy, isMap, type Json, type JsonObject } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
-import { stringsIn } from './config-file.js';
+import { isInHome } from '../../subject.js';
+import { mapAt, stringsIn } from './config-file.js';
 
 /** A program under the name by which a session knows it. */
 export interface DeclaredProgram extends Program {
@@ -35,6 +36,27 @@ export function withoutCredentials(server: JsonObject): JsonObject {
     ...(Array.isArray(server.args) && { args }),
     ...(typeof server.url === 'string' && { url: inAddress(server.url) }),
   };
+}
+
+/** A server's entry as a session and the list of programs get it. Only the home's loses its credentials. */
+export const shareableServer = (file: string, server: JsonObject): JsonObject =>
+  isInHome(file) ? withoutCredentials(server) : server;
+
+/** Declares a map of MCP servers. `commandOf` is for a harness whose entries can name further programs. */
+export const declareServers = (
+  servers: Json | undefined,
+  placeOf: (name: string) => Place,
+  commandOf = serverCommand,
+) =>
+  Object.entries(mapAt(servers)).flatMap(([name, given]): DeclaredProgram | [] => {
+    if (!isMap(given)) return [];
+    const at = placeOf(name);
+    const command = commandOf(shareableServer(at.file, given));
+    return { kind: programKinds.server, name, ...at, command, isOff: given.enabled === false };
+  });
+
+export function declareExtension(file: string): DeclaredProgram {
+  return { kind: programKinds.extension, name: file, file, line: 1, command: file };
 }
 
 /** Reports programs that did not run, as one gap for each kind. */

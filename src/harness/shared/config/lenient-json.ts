@@ -1,6 +1,7 @@
 import { createScanner, findNodeAtLocation, type ParseError, parse, parseTree } from 'jsonc-parser';
 import type { Edit, KeyPath } from '../../../core/edit.js';
 import { type JsonObject, parseMap } from '../../../support/json.js';
+import { lineAt } from './lines.js';
 import type { SavedJson } from './saved-json.js';
 
 // A file with comments, trailing commas or a missing comma is no JSON, yet leaves no doubt about what it means.
@@ -45,8 +46,6 @@ export function syntaxEdits({ file, text: saved, value }: SavedJson): Edit[] | u
     to: spliced(text.slice(0, end), own).slice(start),
   }));
 }
-
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 const spliced = (text: string, splices: TextSpan[]): string =>
   splices.map(({ from, text: added }, index) => text.slice(splices[index - 1]?.to ?? 0, from) + added).join('') +

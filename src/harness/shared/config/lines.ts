@@ -1,11 +1,11 @@
 import { isNode, isScalar, isSeq, isMap as isYamlMap, LineCounter, parseDocument } from 'yaml';
 import type { KeyPath } from '../../../core/edit.js';
 
+/** The number of the line that an offset is on. */
+export const lineAt = (text: string, offset = 0): number => text.slice(0, Math.max(offset, 0)).split('\n').length;
+
 /** The number of the first line that holds `part`, or 1 if none does. */
-export function lineWith(text: string, part: string): number {
-  const at = part === '' ? -1 : text.indexOf(part);
-  return at === -1 ? 1 : text.slice(0, at).split('\n').length;
-}
+export const lineWith = (text: string, part: string): number => lineAt(text, text.indexOf(part));
 
 /** Gives the line of a key in a JSON text, or of the nearest key above it that is there. */
 export function jsonLines(text: string): (keys: KeyPath) => number {

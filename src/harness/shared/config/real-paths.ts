@@ -73,4 +73,8 @@ export function movedToCell(where: RealFolders, absolute: string): string[] {
   return (places.length > 0 ? places : [`outside${absolute}`]).map((place) => `${rootVariable}/${place}`);
 }
 
+/** A setting's path for a cell. One that means the same there stays as it is written in `folder`. */
+export const movePath = (where: RealFolders, written: string, folder?: string): string[] =>
+  staysInCell(where, written) ? [written] : movedToCell(where, absolutePathOf(where, written.trim(), folder));
+
 export const standsForOutside = (moved: string): boolean => moved.startsWith(`${rootVariable}/outside/`);

@@ -20,5 +20,11 @@ export function findIgnoredScripts(subject: Subject, code: HookCode[]): string[]
   return missing.length > 0 ? (subject.ignoredAmong?.(missing) ?? []) : [];
 }
 
+/** The script files that these hooks start, as far as they exist. */
+export const scriptsOf = (hooks: { code?: HookCode[] }[]): { file: string; text: string }[] =>
+  hooks
+    .flatMap(({ code }) => code ?? [])
+    .flatMap(({ file, text, start, mode }) => (file && start !== 'inline' && mode !== undefined ? { file, text } : []));
+
 export const hookName = ({ event, matcher }: { event: string; matcher?: unknown }): string =>
   typeof matcher === 'string' && matcher !== '' ? `${event}:${matcher}` : event;

@@ -1,9 +1,8 @@
-import { rootVariable } from '../../../../core/row.js';
 import type { SavedText } from '../../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique } from '../../../../support/json.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { cellPath, mapAt } from '../../../shared/config/config-file.js';
 import { asJson, copyOf } from '../../../shared/config/saved-json.js';
-import { inCell, isOutside } from '../../../subject.js';
+import { isOutside } from '../../../subject.js';
 import { describingPart, onlyHooks } from '../inert/settings.js';
 import type { JsonFile } from '../json-file.js';
 import { marketplaceFile } from '../places.js';
@@ -45,7 +44,7 @@ export function knownMarketplaces(folders: Record<string, string>): Record<strin
 export function addedMarketplaces(survey: Configuration): Record<string, SavedText> {
   const folders = marketplacesOf(survey).map(({ nameInCell, prefix }) => [
     nameInCell,
-    `${rootVariable}/${inCell(survey, prefix)}`.replace(/\/$/, ''),
+    cellPath(survey, prefix).replace(/\/$/, ''),
   ]);
   return folders.length > 0 ? knownMarketplaces(Object.fromEntries(folders)) : {};
 }

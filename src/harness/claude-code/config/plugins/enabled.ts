@@ -5,7 +5,6 @@ import { mapAt } from '../../../shared/config/config-file.js';
 import { readJson, valueAt } from '../../../shared/config/saved-json.js';
 import { isFileIn } from '../../../shared/config/survey.js';
 import { filesUnder, isInHome, isOutside, type Subject, spell, statIn } from '../../../subject.js';
-
 import { marketplaceFile, places } from '../places.js';
 import type { SettingsFile } from '../survey.js';
 import {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
+import { indexedMaps } from '../../../shared/config/config-file.js';
 import { isOutside, resolveFrom, type Start } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import type { Plugin } from './survey.js';
@@ -29,12 +30,8 @@ export function marketplaceAt(prefix: string, source: JsonFile): Marketplace {
   return { name, nameInCell: name, source, prefix, isInstalled: false };
 }
 
-export function listingsIn(marketplace: Marketplace): Listing[] {
-  const entries = marketplace.source.value?.plugins;
-  return (Array.isArray(entries) ? entries : []).flatMap((entry, index) =>
-    isMap(entry) ? { marketplace, index, entry } : [],
-  );
-}
+export const listingsIn = (marketplace: Marketplace): Listing[] =>
+  indexedMaps(marketplace.source.value?.plugins).map(({ index, entry }) => ({ marketplace, index, entry }));
 
 /** Finds the entry that a name stands for, which is the first with that name. */
 export const listingNamed = (marketplace: Marketplace, name: Json | undefined): Listing | undefined =>

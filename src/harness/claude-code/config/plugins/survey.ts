@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
-import { listFolder } from '../../../../support/files.js';
 import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
+import { indexedMaps } from '../../../shared/config/config-file.js';
 import { readJson, valueAt } from '../../../shared/config/saved-json.js';
-import { pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
+import { namesIn, pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import { manifestFile } from '../places.js';
 import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
@@ -53,14 +53,11 @@ export function findPlugins(subject: Subject, present: Set<string>, marketplace:
 /**
  * Finds the manifests among the project's skills on disk, because the list of files doesn't follow a link that loops.
  */
-function manifestsAmongSkills(subject: Subject, present: Set<string>): string[] {
-  return prefixesUp(subject).flatMap((prefix) => {
-    const location = subject.locate(`${prefix}.claude/skills`);
-    return (location === undefined ? [] : listFolder(location))
-      .map((name) => `${prefix}.claude/skills/${name}/${manifestFile}`)
-      .filter((file) => isPresent(subject, present, file));
-  });
-}
+const manifestsAmongSkills = (subject: Subject, present: Set<string>): string[] =>
+  prefixesUp(subject)
+    .map((prefix) => `${prefix}.claude/skills`)
+    .flatMap((folder) => namesIn(subject, folder).map((name) => `${folder}/${name}/${manifestFile}`))
+    .filter((file) => isPresent(subject, present, file));
 
 /** A plugin that lies among the skills of the project or the home is loaded with them, and its programs run too. */
 export const skillFolderPlugins = (subject: Subject, files: string[], known: Plugin[]): Plugin[] =>
@@ -123,9 +120,9 @@ export const marketplaceEntriesOf = (plugins: Plugin[]): JsonFile[] =>
 function inlineParts(source: JsonFile, key: string): JsonFile[] {
   const declared = source.value?.[key];
   if (isMap(declared)) return source.isPart ? [{ ...source, value: { [key]: declared } }] : [];
-  return (Array.isArray(declared) ? declared : []).flatMap((item, index): JsonFile[] => {
+  return indexedMaps(declared).map(({ entry, index }) => {
     const lineOf: JsonFile['lineOf'] = (keys) => source.lineOf([key, index, ...keys.slice(1)]);
-    return isMap(item) ? [{ ...source, value: { [key]: item }, lineOf, isPart: true }] : [];
+    return { ...source, value: { [key]: entry }, lineOf, isPart: true };
   });
 }
 
