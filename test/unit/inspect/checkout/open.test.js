@@ -141,8 +141,7 @@ test('managed settings are spelt from the folder if they lie in the repository',
 test("a base gets its own managed settings, or today's if it has none", (t) => {
   const top = repository(t, { 'policy.json': 'strict' });
   lay(top, { 'policy.json': 'empty', 'added.json': 'new' });
-  const textAtBase = (file) =>
-    textOf(open(top, { ref: 'HEAD', blanks: () => folderWith(t, {}), managed: `${top}/${file}` }), file);
+  const textAtBase = (file) => textOf(open(top, { ref: 'HEAD', managed: `${top}/${file}` }), file);
   t.is(textAtBase('policy.json'), 'strict');
   t.is(textAtBase('added.json'), 'new');
 });
