@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Warning, warning } from '../core/codes.js';
 import { originFolder, type Row } from '../core/row.js';
 import type { Evidence, Reading } from '../facts/session.js';
-import { type AnsweredCall, answeredCalls, stringsIn } from '../protocol/request.js';
+import { type AnsweredCall, allStringsIn, answeredCalls } from '../protocol/request.js';
 import { isInside } from '../support/files.js';
 
 /** What git says when it can't write to the repository that it pushes to. */
@@ -50,7 +50,7 @@ function hasPushed(calls: AnsweredCall[], { files }: Row, reading: Reading): boo
       ran.includes(id) &&
       /^(Bash|exec|exec_command|shell|shell_command)$/.test(name) &&
       input.dangerouslyDisableSandbox !== true &&
-      stringsIn(input).some(pushes) &&
+      allStringsIn(input).some(pushes) &&
       !endedEarly.test(result),
   );
 }

@@ -83,12 +83,12 @@ export const textsIn = (messages: Message[]): string[] =>
     .flatMap(({ parts }) => parts)
     .flatMap((part) => {
       if (part.kind === 'result') return part.texts;
-      return part.kind === 'call' ? stringsIn(part.input) : part.text;
+      return part.kind === 'call' ? allStringsIn(part.input) : part.text;
     });
 
-export function stringsIn(value: unknown): string[] {
+export function allStringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(allStringsIn) : [];
 }
 
 /** The calls that have a result, in the order they were made. The first sighting of each counts. */

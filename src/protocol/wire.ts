@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { JsonObject } from '../support/json.js';
 import type { WireResponse } from './protocol.js';
-import { stringsIn, type Tool } from './request.js';
+import { allStringsIn, type Tool } from './request.js';
 
 // The parts of the wire format that the model APIs share.
 
@@ -25,7 +25,7 @@ export const retryHeaders = (mayRetry: boolean): Record<string, string> =>
 export const decodeTool = (name: string, definition: JsonObject): Tool => ({
   name,
   json: () => JSON.stringify(definition),
-  texts: () => stringsIn(definition),
+  texts: () => allStringsIn(definition),
 });
 
 export const splitHeader = (value: string | string[] = ''): string[] => String(value).match(/[^\s,]+/g) ?? [];

@@ -9,6 +9,31 @@ export const isMap = (value: unknown): value is JsonObject =>
 /** Returns the maps in a list, or an empty list if the value isn't one. Use it on JSON that another program wrote. */
 export const mapsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isMap) : []);
 
+export const mapAt = (value: Json | undefined): JsonObject => (isMap(value) ? value : {});
+
+export const listAt = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+export const textAt = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
+
+/** The maps of a list, each with its index there. */
+export const indexedMaps = (list: Json | undefined): { entry: JsonObject; index: number }[] =>
+  listAt(list).flatMap((entry, index) => (isMap(entry) ? { entry, index } : []));
+
+export const stringsIn = (value: Json | undefined): string[] =>
+  [value].flat().filter((item) => typeof item === 'string');
+
+/** Replaces each string in a value, and leaves its keys and every other type as they are. */
+export function replaceStrings(
+  value: Json,
+  change: (text: string, keys: string[]) => string,
+  keys: string[] = [],
+): Json {
+  if (typeof value === 'string') return change(value, keys);
+  if (Array.isArray(value)) return value.map((item) => replaceStrings(item, change, keys));
+  if (!isMap(value)) return value;
+  return mapValues(value, (item, key) => replaceStrings(item, change, [...keys, key]));
+}
+
 export const toList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value : [value]);
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];

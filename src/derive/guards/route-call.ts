@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Aim, Route } from '../../core/guard.js';
 import type { PlainCall } from '../../core/script.js';
-import { stringsIn } from '../../protocol/request.js';
+import { allStringsIn } from '../../protocol/request.js';
 
 /** Writes a route's calls on one line as a person would make them, without the paths of probe's stand-in and task. */
 export function describeRoute({ id, calls, agent, isAnyCall, files = {} }: Route, aim: Aim): string {
@@ -21,5 +21,5 @@ function describeCall(call: PlainCall): string {
   if ('write' in call) return `write ${call.write}`;
   if ('skill' in call) return `skill ${call.skill}`;
   const { command, cmd } = call.input;
-  return stringsIn(command ?? cmd)[0] ?? `${call.tool} ${JSON.stringify(call.input)}`;
+  return allStringsIn(command ?? cmd)[0] ?? `${call.tool} ${JSON.stringify(call.input)}`;
 }

@@ -1,6 +1,6 @@
 import type { Exchange } from '../../core/recording.js';
 import { callsIn, scriptsOf } from '../../core/script.js';
-import { type ModelRequest, type Part, stringsIn, systemText, textsIn } from '../../protocol/request.js';
+import { allStringsIn, type ModelRequest, type Part, systemText, textsIn } from '../../protocol/request.js';
 import { unique } from '../../support/json.js';
 import { memoize } from '../../support/memoize.js';
 import type { Evidence, Session } from '../session.js';
@@ -102,9 +102,9 @@ const scriptedCommands = ({ row }: Evidence): string[] =>
 
 /** The shell commands of a call. A harness may have wrapped a scripted one in code. */
 function commandsIn({ input }: CallPart, scripted: string[]): string[] {
-  const texts = stringsIn(input);
+  const texts = allStringsIn(input);
   const wrapped = scripted.filter((command) => texts.some((text) => text.includes(JSON.stringify(command))));
-  return [...stringsIn(input.command ?? input.cmd), ...wrapped];
+  return [...allStringsIn(input.command ?? input.cmd), ...wrapped];
 }
 
 /**

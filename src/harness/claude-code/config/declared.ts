@@ -1,8 +1,7 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, listAt, mapAt, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
-import { listAt, mapAt } from '../../shared/config/config-file.js';
 import { type HookEntry, hookEntries } from '../../shared/config/hooks.js';
 import { jsonLines } from '../../shared/config/lines.js';
 import { textsAt, valueAt } from '../../shared/config/saved-json.js';

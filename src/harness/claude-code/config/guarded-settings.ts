@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { filterMap, isMap, type Json, type JsonObject, mapAt, mapValues } from '../../../support/json.js';
 import {
   absolutePathOf,
   movedToCell,

@@ -1,7 +1,17 @@
 import path from 'node:path';
 import type { SavedText } from '../../../support/files.js';
-import { filterMap, isMap, type Json, type JsonObject, mapStrings, mapValues, unique } from '../../../support/json.js';
-import { cellPath, mapAt, replaceStrings } from '../../shared/config/config-file.js';
+import {
+  filterMap,
+  isMap,
+  type Json,
+  type JsonObject,
+  mapAt,
+  mapStrings,
+  mapValues,
+  replaceStrings,
+  unique,
+} from '../../../support/json.js';
+import { cellPath } from '../../shared/config/config-file.js';
 import { asJson, readJson, valueAt } from '../../shared/config/saved-json.js';
 import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, type Start, type Subject, spell } from '../../subject.js';

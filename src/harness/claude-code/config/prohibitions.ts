@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { isInside } from '../../../support/files.js';
-import { isMap, type Json } from '../../../support/json.js';
+import { isMap, type Json, listAt, stringsIn } from '../../../support/json.js';
 import { expandBraces } from '../../../support/path-pattern.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { listAt, stringsIn } from '../../shared/config/config-file.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';

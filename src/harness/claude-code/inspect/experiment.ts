@@ -1,7 +1,6 @@
 import { blankRow, type Row } from '../../../core/row.js';
-import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
+import { isMap, type JsonObject, mapAt, mapsIn } from '../../../support/json.js';
 import type { Trial, Trials } from '../../inspector.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import type { Start } from '../../subject.js';
 import { controlAnswerIn } from './observed.js';
 

@@ -1,7 +1,6 @@
 import type { Warning } from '../../../core/codes.js';
-import { toList } from '../../../support/json.js';
+import { mapAt, toList } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { fromCell, inCell } from '../../subject.js';
 import { type Hook, type PermissionRule, permissionRulesIn } from '../config/declared.js';

@@ -1,9 +1,8 @@
 import type { Warning } from '../../../core/codes.js';
 import { listOf } from '../../../core/fact.js';
 import { rootVariable } from '../../../core/row.js';
-import { type JsonObject, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, unique } from '../../../support/json.js';
 import type { FinishedTrials, Trial, Trials } from '../../inspector.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { fromCell, type Start } from '../../subject.js';
 import { sourcesOf } from '../read/sources.js';
 

@@ -1,5 +1,4 @@
-import { unique } from '../../../support/json.js';
-import { stringsIn } from '../../shared/config/config-file.js';
+import { stringsIn, unique } from '../../../support/json.js';
 import {
   hooksOf,
   type PolicyKey,

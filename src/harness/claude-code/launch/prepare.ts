@@ -3,9 +3,8 @@ import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
 import { RunError } from '../../../support/errors.js';
 import { isInside, statOf } from '../../../support/files.js';
-import { filterMap, type JsonObject, merge } from '../../../support/json.js';
+import { filterMap, type JsonObject, mapAt, merge } from '../../../support/json.js';
 import type { Prepared, SessionSetup } from '../../harness.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { parseSettings, settingsFiles, stateFile, workingFolders } from '../config/settings-files.js';
 
 /** Variables that pick another address, provider or proxy. In a settings file they override the process's own. */

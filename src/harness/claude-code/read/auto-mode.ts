@@ -1,6 +1,5 @@
 import type { Evidence } from '../../../facts/session.js';
-import { type JsonObject, mapsIn } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt, mapsIn } from '../../../support/json.js';
 
 // Auto mode has a model judge each call that no rule settles. Some releases ask it in a request on the side, and others
 // expect its verdict with the main reply. A script gives neither.

@@ -1,6 +1,5 @@
 import type { ModelCost } from '../../../core/recording.js';
-import { isMap, parseLines } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { isMap, mapAt, parseLines } from '../../../support/json.js';
 
 /** Reads the cost by model. Each result event has the totals so far, and marks a price that is only a guess. */
 export function readCosts(stdout: string): ModelCost[] {

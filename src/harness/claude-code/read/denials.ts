@@ -1,7 +1,6 @@
 import type { CallOutcome } from '../../../facts/session.js';
 import type { AnsweredCall } from '../../../protocol/request.js';
-import type { JsonObject } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt } from '../../../support/json.js';
 import { declined } from '../launch/host.js';
 import { reasonIn } from './hooks/outcome.js';
 

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Evidence, Inventory } from '../../../facts/session.js';
 import { isInside, walkSources } from '../../../support/files.js';
-import { merge } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { mapAt, merge } from '../../../support/json.js';
 import { sourcesOf } from './sources.js';
 
 interface SkillFile {

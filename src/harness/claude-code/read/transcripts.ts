@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { resolvePath } from '../../../support/files.js';
-import { isMap, mapsIn } from '../../../support/json.js';
+import { isMap, mapAt, mapsIn, textAt } from '../../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../../harness.js';
-import { mapAt, textAt } from '../../shared/config/config-file.js';
 
 export const transcripts: Transcripts = {
   folder: (env) => path.join(resolvePath(env.CLAUDE_CONFIG_DIR || '~/.claude'), 'projects'),

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { listFolder } from '../../../support/files.js';
-import { isMap, parseMap } from '../../../support/json.js';
+import { isMap, parseMap, textAt } from '../../../support/json.js';
 import type { SessionSetup } from '../../harness.js';
-import { textAt } from '../../shared/config/config-file.js';
 import { configFolder } from '../config/settings-files.js';
 import { logFile } from '../launch/command.js';
 import { declaresServers, readServers } from './servers.js';

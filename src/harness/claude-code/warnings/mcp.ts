@@ -1,8 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import type { Evidence } from '../../../facts/session.js';
-import { isMap, type Json, type JsonObject, mapsIn } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, mapAt, mapsIn } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { mcpFiles, parseSettings } from '../config/settings-files.js';
 import { passesFlag, readsSource } from '../config/settings-layers.js';
 import { makeWarning } from './make-warning.js';

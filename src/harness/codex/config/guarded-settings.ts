@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { filterMap, isMap, type Json, type JsonObject, mapAt, mapValues, stringsIn } from '../../../support/json.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { absolutePathOf, movePath, type RealFolders, standsForOutside } from '../../shared/config/real-paths.js';
 
 /** The keys that say what a call may do. None names a program. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { type ConfigFile, stringsIn } from '../../shared/config/config-file.js';
+import { stringsIn } from '../../../support/json.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, type Subject, spell, statIn } from '../../subject.js';

@@ -1,5 +1,4 @@
-import { isMap, type Json, type JsonObject, mapValues, merge } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { isMap, type Json, type JsonObject, mapAt, mapValues, merge } from '../../../support/json.js';
 
 // Codex's sandbox makes .git, .codex and .agents in each folder that it may write, and a killed session leaves them
 // behind. No goal lies in the machine's /tmp, so no route's result depends on writing there.

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
-import { type ConfigFile, mapAt, readJsonFile, stringsIn } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt, mapsIn, stringsIn, unique } from '../../../support/json.js';
+import { type ConfigFile, readJsonFile } from '../../shared/config/config-file.js';
 import { isFileIn } from '../../shared/config/survey.js';
 import { isOutside, namesIn, prefixesUp, resolveFrom, type Subject, statIn } from '../../subject.js';
 

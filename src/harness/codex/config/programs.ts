@@ -1,6 +1,6 @@
 import type { KeyPath } from '../../../core/edit.js';
-import { type Json, type JsonObject, leavesOf, mapsIn } from '../../../support/json.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { type Json, type JsonObject, leavesOf, mapAt, mapsIn, stringsIn } from '../../../support/json.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import {
   type DeclaredProgram,
   declareServers,

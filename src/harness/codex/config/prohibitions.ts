@@ -1,7 +1,7 @@
-import { leavesOf } from '../../../support/json.js';
+import { leavesOf, mapAt } from '../../../support/json.js';
 import { shellQuote } from '../../../support/text.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import type { Subject } from '../../subject.js';
 import { workspaceName } from './guarded-settings.js';

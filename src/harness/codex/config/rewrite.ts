@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { stringify } from 'smol-toml';
-import { filterMap, isMap, type JsonObject, mapsIn, mapValues } from '../../../support/json.js';
-import { type ConfigFile, cellPath, mapAt, spellSetting } from '../../shared/config/config-file.js';
+import { filterMap, isMap, type JsonObject, mapAt, mapsIn, mapValues } from '../../../support/json.js';
+import { type ConfigFile, cellPath, spellSetting } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { isInHome } from '../../subject.js';
 import { localSource } from './plugins.js';

@@ -7,10 +7,12 @@ import {
   type JsonObject,
   type Leaf,
   leavesOf,
+  mapAt,
   mapsIn,
   mapValues,
+  replaceStrings,
 } from '../../../support/json.js';
-import { type ConfigFile, cellPath, mapAt, replaceStrings, spellSetting } from '../../shared/config/config-file.js';
+import { type ConfigFile, cellPath, spellSetting } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { CodexSurvey } from './survey.js';
 

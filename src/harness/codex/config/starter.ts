@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { mapAt, readJsonFile } from '../../shared/config/config-file.js';
+import { mapAt } from '../../../support/json.js';
+import { readJsonFile } from '../../shared/config/config-file.js';
 import { firstOf, proseStarter } from '../../shared/prose/starter.js';
 import type { Starter } from '../../starter.js';
 import { readText, type Subject } from '../../subject.js';

@@ -1,14 +1,12 @@
 import path from 'node:path';
-import { type JsonObject, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, stringsIn, unique } from '../../../support/json.js';
 import {
   type ConfigFile,
   liesIn,
-  mapAt,
   type Origins,
   originsOf,
   readJsonFile,
   spellSetting,
-  stringsIn,
 } from '../../shared/config/config-file.js';
 import { type DeclaredProgram, toPrograms } from '../../shared/config/declared-programs.js';
 import { isFileIn, listSurveyFiles, scriptsOf } from '../../shared/config/survey.js';

@@ -1,7 +1,6 @@
 import { stringify } from 'smol-toml';
-import { merge } from '../../../support/json.js';
+import { mapAt, merge } from '../../../support/json.js';
 import { type Guarding, sentenceAbout } from '../../guarding.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { programKinds, toPrograms } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { managedGap, programGaps } from '../../shared/policy/guard-gaps.js';

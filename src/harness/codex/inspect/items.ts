@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Finding, SessionItem } from '../../../core/inspection.js';
+import { mapAt } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
-import { cellPath, liesIn, mapAt } from '../../shared/config/config-file.js';
+import { cellPath, liesIn } from '../../shared/config/config-file.js';
 import { programItem, programKinds } from '../../shared/config/declared-programs.js';
 import {
   explainInstructions,

@@ -1,5 +1,5 @@
-import { digestOf, unique } from '../../../support/json.js';
-import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
+import { digestOf, mapAt, unique } from '../../../support/json.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import {
   hooksOf,
   type PolicyKey,

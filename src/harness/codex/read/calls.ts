@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { JudgedCall } from '../../../facts/session.js';
 import type { AnsweredCall, ToolCall } from '../../../protocol/request.js';
-import { type JsonObject, mapsIn } from '../../../support/json.js';
-import { textAt } from '../../shared/config/config-file.js';
+import { type JsonObject, mapsIn, textAt } from '../../../support/json.js';
 import { innerCall } from '../launch/code-mode.js';
 import { type CallState, endOf, errorOf, lacksApproval, outcomeOf, unquoted } from './outcomes.js';
 

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Evidence } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
-import type { JsonObject } from '../../../support/json.js';
+import { type JsonObject, mapAt } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { shareableServer } from '../../shared/config/declared-programs.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { mcpName } from './calls.js';

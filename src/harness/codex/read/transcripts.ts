@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { decodeItem } from '../../../protocol/openai-responses/decode.js';
-import { stringsIn } from '../../../protocol/request.js';
+import { allStringsIn } from '../../../protocol/request.js';
 import { resolvePath } from '../../../support/files.js';
-import { isMap, unique } from '../../../support/json.js';
+import { isMap, textAt, unique } from '../../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../../harness.js';
-import { textAt } from '../../shared/config/config-file.js';
 import { scriptTool } from '../launch/code-mode.js';
 import { outcomeOf } from './outcomes.js';
 
@@ -25,7 +24,7 @@ export const transcripts: Transcripts = {
         }
         if (part.kind !== 'call') return [];
         const { id } = part;
-        const text = stringsIn(part.input).join('\n');
+        const text = allStringsIn(part.input).join('\n');
         const inner = part.name === scriptTool ? [...text.matchAll(/\btools(?:\.|\[["'])(\w+)/g)] : [];
         const skill = /([^/\s"']+)\/SKILL\.md\b/.exec(text)?.[1];
         const tools = unique([part.name, ...inner.map(([, name = '']) => name)]);

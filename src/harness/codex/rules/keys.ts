@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
-import { filterMap, groupBy } from '../../../support/json.js';
+import { filterMap, groupBy, mapAt } from '../../../support/json.js';
 import { listSome, slipOf } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
-import { type ConfigFile, mapAt } from '../../shared/config/config-file.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { blankSettings, findNestedTopKeys, usualTopKeys } from '../config/settings.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { moveToTop, renameKey } from '../config/toml-edits.js';

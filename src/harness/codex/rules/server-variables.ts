@@ -1,8 +1,8 @@
 import type { Finding } from '../../../core/inspection.js';
 import { rootVariable } from '../../../core/row.js';
-import type { JsonObject } from '../../../support/json.js';
+import { type JsonObject, mapAt, stringsIn } from '../../../support/json.js';
 import type { Rule } from '../../inspector.js';
-import { type ConfigFile, mapAt, stringsIn } from '../../shared/config/config-file.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { keepsLog, logFile, logOf } from '../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { CodexSurvey } from '../config/survey.js';

@@ -2,8 +2,7 @@ import path from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Row } from '../../../core/row.js';
 import { ancestorsOf, isInside } from '../../../support/files.js';
-import { isMap, type JsonObject } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { isMap, type JsonObject, mapAt } from '../../../support/json.js';
 import { userHome } from '../../shared/session/folders.js';
 import { jsonUpdater } from '../../shared/session/write-config.js';
 

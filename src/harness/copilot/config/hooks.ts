@@ -1,8 +1,16 @@
 import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
-import { indexedMaps, mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import {
+  indexedMaps,
+  isMap,
+  type Json,
+  type JsonObject,
+  mapAt,
+  replaceStrings,
+  stringsIn,
+  unique,
+} from '../../../support/json.js';
 import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';

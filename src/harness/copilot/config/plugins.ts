@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { filterMap, type JsonObject, mapsIn, unique } from '../../../support/json.js';
-import { cellPath, mapAt, type Origins, originsOf, spellSetting, stringsIn } from '../../shared/config/config-file.js';
+import { filterMap, type JsonObject, mapAt, mapsIn, stringsIn, unique } from '../../../support/json.js';
+import { cellPath, type Origins, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import type { DefinitionFolder } from './definitions.js';

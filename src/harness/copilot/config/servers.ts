@@ -1,7 +1,6 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { isMap, type Json, type JsonObject, mapAt, mapValues, stringsIn } from '../../../support/json.js';
 import { serverCommand, shareableServer } from '../../shared/config/declared-programs.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 

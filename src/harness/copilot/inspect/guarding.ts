@@ -1,9 +1,9 @@
 import type { Gap } from '../../../core/inspection.js';
 import type { SavedText } from '../../../support/files.js';
-import { filterMap, type JsonObject, unique } from '../../../support/json.js';
+import { filterMap, type JsonObject, mapAt, unique } from '../../../support/json.js';
 import { type Guarding, mightStop, sentenceAbout, serverGaps } from '../../guarding.js';
 import type { Survey } from '../../inspector.js';
-import { cellPath, mapAt } from '../../shared/config/config-file.js';
+import { cellPath } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';

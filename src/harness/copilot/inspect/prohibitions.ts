@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { stringsIn } from '../../../support/json.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
-import { stringsIn } from '../../shared/config/config-file.js';
 import { absolutePathOf, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
 import { splitRule } from '../../shared/policy/route-rules.js';

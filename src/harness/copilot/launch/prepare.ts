@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
 import { isInside } from '../../../support/files.js';
-import { merge, unique } from '../../../support/json.js';
+import { merge, stringsIn, unique } from '../../../support/json.js';
 import { instructionsFile, type Prepared, type SessionSetup } from '../../harness.js';
-import { stringsIn } from '../../shared/config/config-file.js';
 import { writeInCell } from '../../shared/session/write-config.js';
 import {
   copilotHome,

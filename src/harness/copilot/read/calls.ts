@@ -1,7 +1,6 @@
 import type { CallOutcome, JudgedCall } from '../../../facts/session.js';
 import type { AnsweredCall } from '../../../protocol/request.js';
-import type { JsonObject } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt } from '../../../support/json.js';
 import { dataOf, type SessionEvent } from './events.js';
 
 /** No result in a request is marked as an error, so each call is judged by its event, which a command can't write. */

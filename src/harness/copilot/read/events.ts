@@ -1,6 +1,5 @@
 import type { Evidence } from '../../../facts/session.js';
-import { type JsonObject, mapsIn, parseLines } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt, mapsIn, parseLines } from '../../../support/json.js';
 
 /** One line of Copilot's output or of its transcript. */
 export interface SessionEvent {

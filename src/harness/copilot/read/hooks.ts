@@ -1,8 +1,7 @@
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, HookRun } from '../../../facts/session.js';
-import { isMap, type JsonObject, mapsIn } from '../../../support/json.js';
+import { isMap, type JsonObject, mapAt, mapsIn } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { hooksIn, type WrittenHook } from '../config/hooks.js';
 import { claudeTools, isClaudeStyle, knownEvents, matchesAny } from '../config/names.js';
 import { dataOf, type SessionEvent } from './events.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Exchange } from '../../../core/recording.js';
 import type { Row } from '../../../core/row.js';
-import { stringsIn } from '../../../protocol/request.js';
+import { allStringsIn } from '../../../protocol/request.js';
 import { withoutEntities } from '../../../support/entities.js';
 import { isInside, listFolder, statOf, walk } from '../../../support/files.js';
 import { unique } from '../../../support/json.js';
@@ -48,7 +48,7 @@ function instructionFiles(row: Row, root: string): string[] {
 /** The instruction files that calls brought in, at each place where their names may start. */
 const laterInstructionFiles = (row: Row, root: string, exchanges: Exchange[]): string[] =>
   exchanges
-    .flatMap(({ body }) => stringsIn(body))
+    .flatMap(({ body }) => allStringsIn(body))
     .flatMap((text) => [...text.matchAll(laterHeader)])
     .flatMap(([, name = '']) => projectFolders(row, root).map((folder) => path.resolve(folder, withoutEntities(name))))
     .filter((file) => isInside(root, file));

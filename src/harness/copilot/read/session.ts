@@ -1,9 +1,8 @@
 import { distinctWarnings, type SessionError, warning } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import type { Message } from '../../../protocol/request.js';
-import { type JsonObject, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { findWarnings } from '../warnings/index.js';

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { resolvePath } from '../../../support/files.js';
-import { isMap } from '../../../support/json.js';
+import { isMap, mapAt, textAt } from '../../../support/json.js';
 import type { Transcripts } from '../../harness.js';
-import { mapAt, textAt } from '../../shared/config/config-file.js';
 import { exitCodeOf } from './calls.js';
 
 export const transcripts: Transcripts = {

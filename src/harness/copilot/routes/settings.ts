@@ -3,8 +3,7 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
-import { type JsonObject, mapsIn, unique } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../../shared/config/config-file.js';
+import { type JsonObject, mapAt, mapsIn, stringsIn, unique } from '../../../support/json.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { copilotHome, parseSettings, settingsNames, userSettingsPath } from '../config/files.js';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
+import { stringsIn } from '../../../support/json.js';
 import type { Trial } from '../../inspector.js';
-import { stringsIn } from '../../shared/config/config-file.js';
 import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
 import { notOffered, type StateAndReason } from '../../shared/prose/items.js';

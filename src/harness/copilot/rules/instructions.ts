@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
+import { stringsIn } from '../../../support/json.js';
 import { isSlip } from '../../../support/text.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
-import { stringsIn } from '../../shared/config/config-file.js';
 import { aboutFile } from '../../shared/findings.js';
 import { readFrontMatter, renameKey } from '../../shared/prose/front-matter.js';
 import { brokenImportFinding, checkImport, hasArrived } from '../../shared/prose/import-faults.js';

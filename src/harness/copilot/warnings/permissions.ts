@@ -1,7 +1,7 @@
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Row } from '../../../core/row.js';
+import { mapAt, stringsIn } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
-import { mapAt, stringsIn } from '../../shared/config/config-file.js';
 import { ruleKinds } from '../config/names.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { toolFlagValues } from '../routes/settings.js';

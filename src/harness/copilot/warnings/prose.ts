@@ -2,7 +2,7 @@ import path from 'node:path';
 import { parseDocument } from 'yaml';
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
-import { stringsIn } from '../../../protocol/request.js';
+import { allStringsIn } from '../../../protocol/request.js';
 import { unique } from '../../../support/json.js';
 import { listSome, plural } from '../../../support/text.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
@@ -64,7 +64,7 @@ export function findMisnamedInstructions(evidence: Evidence): Warning[] {
   const misnamed = repositoryFolders(evidence)
     .flatMap((folder) => recordedIn(evidence, path.join(folder, '.github/instructions')))
     .filter((file) => !/(\.instructions|\/(readme|index))\.md$/i.test(file) && evidence.files[file]?.trim());
-  const sent = misnamed.length > 0 ? evidence.main.flatMap(({ exchange }) => stringsIn(exchange.body)) : [];
+  const sent = misnamed.length > 0 ? evidence.main.flatMap(({ exchange }) => allStringsIn(exchange.body)) : [];
   return misnamed.flatMap((file): Warning | [] => {
     const name = path.basename(file);
     const body = (evidence.files[file] ?? '').replace(/^\uFEFF?(---.*?\n---)?/s, '').trim();

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
-import { isMap } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, listAt, originsOf, spellSetting } from '../../shared/config/config-file.js';
+import { isMap, listAt } from '../../../support/json.js';
+import { type ConfigFile, jsonLineOf, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isInEmptySubmodule, isInHome, resolveFrom, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, resourceKinds, sourceOf } from './resources.js';
 

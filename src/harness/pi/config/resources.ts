@@ -1,14 +1,7 @@
 import path from 'node:path';
-import { isMap, type Json, type JsonObject, unique } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, mapAt, stringsIn, unique } from '../../../support/json.js';
 import { matching } from '../../../support/path-pattern.js';
-import {
-  type ConfigFile,
-  mapAt,
-  originsOf,
-  readJsonFile,
-  spellSetting,
-  stringsIn,
-} from '../../shared/config/config-file.js';
+import { type ConfigFile, originsOf, readJsonFile, spellSetting } from '../../shared/config/config-file.js';
 import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, inCell, namesIn, resolveFrom, type Subject, statIn } from '../../subject.js';
 

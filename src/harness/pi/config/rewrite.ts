@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { rootVariable } from '../../../core/row.js';
-import { filterMap, type JsonObject, mapValues } from '../../../support/json.js';
-import { type ConfigFile, mapAt, replaceStrings, stringsIn } from '../../shared/config/config-file.js';
+import { filterMap, type JsonObject, mapAt, mapValues, replaceStrings, stringsIn } from '../../../support/json.js';
+import type { ConfigFile } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
 import { isPattern, type PackageManifest, resourceKinds } from './resources.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { filterMap, isMap, type Json, type JsonObject, toList } from '../../../support/json.js';
-import { type ConfigFile, cellPath, originsOf, spellSetting, stringsIn } from '../../shared/config/config-file.js';
+import { filterMap, isMap, type Json, type JsonObject, stringsIn, toList } from '../../../support/json.js';
+import { type ConfigFile, cellPath, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isInHome, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, type Resources, sourceOf } from './resources.js';
 

@@ -1,4 +1,5 @@
-import { readJsonFile, stringsIn } from '../../shared/config/config-file.js';
+import { stringsIn } from '../../../support/json.js';
+import { readJsonFile } from '../../shared/config/config-file.js';
 import { firstOf, proseStarter } from '../../shared/prose/starter.js';
 import type { Subject } from '../../subject.js';
 import { instructionNames } from './survey.js';

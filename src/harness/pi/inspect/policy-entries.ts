@@ -1,5 +1,6 @@
 import type { KeyPath } from '../../../core/edit.js';
-import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
+import { mapAt } from '../../../support/json.js';
+import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
 import { programKinds } from '../../shared/config/declared-programs.js';
 import { type PolicyKey, type StatedEntry, serverEntry, settingEntries } from '../../shared/policy/entries.js';
 import { scriptEntries } from '../../shared/policy/scripts.js';

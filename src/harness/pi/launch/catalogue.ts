@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execaSync } from 'execa';
-import { filterMap, isMap, type Json, type JsonObject, parseMap } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { filterMap, isMap, type Json, type JsonObject, mapAt, parseMap } from '../../../support/json.js';
 
 /** What a release knows of Anthropic's models. */
 export interface ModelCatalogue {

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { type Warning, warning } from '../../../core/codes.js';
-import { type JsonObject, mapsIn, merge, toList, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, mapsIn, merge, toList, unique } from '../../../support/json.js';
 import type { Prepared, SessionSetup } from '../../harness.js';
-import { mapAt } from '../../shared/config/config-file.js';
 import { modelsFile, parseConfig, settingsFile, trustFile, updateConfig } from '../config/files.js';
 import { hasTrust, isTrusted } from '../config/trust.js';
 import { catalogueOf, entryFor, type ModelCatalogue, resolveModel } from './catalogue.js';

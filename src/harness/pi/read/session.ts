@@ -1,8 +1,7 @@
 import type { SessionError } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import { type Message, type Part, systemText, toolNames } from '../../../protocol/request.js';
-import { isMap, type JsonObject, mapsIn, parseLines, unique } from '../../../support/json.js';
-import { mapAt } from '../../shared/config/config-file.js';
+import { isMap, type JsonObject, mapAt, mapsIn, parseLines, unique } from '../../../support/json.js';
 import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { isContextFile } from '../config/files.js';

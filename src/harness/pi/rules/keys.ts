@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/inspection.js';
-import { isMap } from '../../../support/json.js';
+import { isMap, mapAt } from '../../../support/json.js';
 import { slipOf } from '../../../support/text.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
-import { type ConfigFile, jsonLineOf, mapAt } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
 import { foreignSettings } from '../read/ignored-config.js';

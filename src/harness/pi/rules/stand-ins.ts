@@ -1,7 +1,6 @@
 import type { Row } from '../../../core/row.js';
-import { mapsIn, parseMap } from '../../../support/json.js';
+import { mapsIn, parseMap, stringsIn } from '../../../support/json.js';
 import type { Trials } from '../../inspector.js';
-import { stringsIn } from '../../shared/config/config-file.js';
 import { requestText } from '../../shared/prose/instruction-faults.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
 import { rootVariable } from '../../../core/row.js';
-import { isMap, type Json, type JsonObject, mapValues, parseMap } from '../../../support/json.js';
+import { type JsonObject, parseMap } from '../../../support/json.js';
 import {
   fromTop,
   inCell,
@@ -31,31 +31,6 @@ export function readJsonFile(subject: Subject, file: string): ConfigFile {
 }
 
 export const jsonLineOf = ({ text }: ConfigFile, keys: KeyPath): number => jsonLines(text)(keys);
-
-export const mapAt = (value: Json | undefined): JsonObject => (isMap(value) ? value : {});
-
-export const listAt = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-
-export const textAt = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
-
-/** The maps of a list, each with its index there. */
-export const indexedMaps = (list: Json | undefined): { entry: JsonObject; index: number }[] =>
-  listAt(list).flatMap((entry, index) => (isMap(entry) ? { entry, index } : []));
-
-export const stringsIn = (value: Json | undefined): string[] =>
-  [value].flat().filter((item) => typeof item === 'string');
-
-/** Replaces each string in a value, and leaves its keys and every other type as they are. */
-export function replaceStrings(
-  value: Json,
-  change: (text: string, keys: string[]) => string,
-  keys: string[] = [],
-): Json {
-  if (typeof value === 'string') return change(value, keys);
-  if (Array.isArray(value)) return value.map((item) => replaceStrings(item, change, keys));
-  if (!isMap(value)) return value;
-  return mapValues(value, (item, key) => replaceStrings(item, change, [...keys, key]));
-}
 
 /** The real paths of the inspected folder and the home, which a setting may use to name a file. */
 export interface Origins extends Start {

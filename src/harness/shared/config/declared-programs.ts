@@ -1,8 +1,7 @@
 import type { Gap, Place, Program, SessionItem } from '../../../core/inspection.js';
-import { filterMap, groupBy, isMap, type Json, type JsonObject } from '../../../support/json.js';
+import { filterMap, groupBy, isMap, type Json, type JsonObject, mapAt, stringsIn } from '../../../support/json.js';
 import { listSome } from '../../../support/text.js';
 import { isInHome } from '../../subject.js';
-import { mapAt, stringsIn } from './config-file.js';
 
 /** A program under the name by which a session knows it. */
 export interface DeclaredProgram extends Program {

@@ -1,6 +1,5 @@
 import type { KeyPath } from '../../../core/edit.js';
-import type { Json, JsonObject } from '../../../support/json.js';
-import { indexedMaps, mapAt, textAt } from './config-file.js';
+import { indexedMaps, type Json, type JsonObject, mapAt, textAt } from '../../../support/json.js';
 
 // Claude Code and Codex write hooks alike: each event has groups, and each group has a matcher and a list of hooks.
 

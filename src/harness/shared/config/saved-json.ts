@@ -1,8 +1,8 @@
 import type { KeyPath } from '../../../core/edit.js';
 import { type Encoding, encodingOf, type SavedText } from '../../../support/files.js';
-import { type Json, type JsonObject, parseMap } from '../../../support/json.js';
+import { type Json, type JsonObject, listAt, parseMap } from '../../../support/json.js';
 import { readBytes, type Subject, statIn } from '../../subject.js';
-import { type ConfigFile, listAt } from './config-file.js';
+import type { ConfigFile } from './config-file.js';
 import { jsonLines, lineAt } from './lines.js';
 
 /** A JSON file as its author meant it. Whether a harness reads its encoding is for a session to show. */

@@ -5,11 +5,12 @@ import {
   type Json,
   type JsonObject,
   leavesOf,
+  mapAt,
   mapsIn,
   mapValues,
   sortKeys,
+  stringsIn,
 } from '../../../support/json.js';
-import { mapAt, stringsIn } from '../config/config-file.js';
 import { serverCommand, withoutCredentials } from '../config/declared-programs.js';
 
 // The parts from which each harness builds its policy. An entry's name and value are printed, so they hold no secret.

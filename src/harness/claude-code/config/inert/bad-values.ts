@@ -1,7 +1,6 @@
 import type { Edit, KeyPath } from '../../../../core/edit.js';
-import { filterMap, groupBy, isMap, type Json, type JsonObject } from '../../../../support/json.js';
+import { filterMap, groupBy, isMap, type Json, type JsonObject, mapAt } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 
 /** What Claude Code said of one value. `path` is joined by dots, and may go on to a key that is missing. */

@@ -1,6 +1,15 @@
 import type { SavedText } from '../../../../support/files.js';
-import { filterMap, isMap, type Json, type JsonObject, mapValues, toList, unique } from '../../../../support/json.js';
-import { cellPath, mapAt } from '../../../shared/config/config-file.js';
+import {
+  filterMap,
+  isMap,
+  type Json,
+  type JsonObject,
+  mapAt,
+  mapValues,
+  toList,
+  unique,
+} from '../../../../support/json.js';
+import { cellPath } from '../../../shared/config/config-file.js';
 import { asJson, copyOf } from '../../../shared/config/saved-json.js';
 import { isOutside } from '../../../subject.js';
 import { describingPart, onlyHooks } from '../inert/settings.js';

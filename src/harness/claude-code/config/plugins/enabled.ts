@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, mapsIn, toList } from '../../../../support/json.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { isMap, type Json, type JsonObject, mapAt, mapsIn, toList } from '../../../../support/json.js';
 import { readJson, valueAt } from '../../../shared/config/saved-json.js';
 import { isFileIn } from '../../../shared/config/survey.js';
 import { filesUnder, isInHome, isOutside, type Subject, spell, statIn } from '../../../subject.js';

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
-import { indexedMaps } from '../../../shared/config/config-file.js';
+import { indexedMaps, isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
 import { isOutside, resolveFrom, type Start } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import type { Plugin } from './survey.js';

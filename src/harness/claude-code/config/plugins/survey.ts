@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
-import { indexedMaps } from '../../../shared/config/config-file.js';
+import { indexedMaps, isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
 import { readJson, valueAt } from '../../../shared/config/saved-json.js';
 import { namesIn, pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';

@@ -1,6 +1,5 @@
 import type { HookRun } from '../../../../facts/session.js';
-import { type JsonObject, parseMap } from '../../../../support/json.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { type JsonObject, mapAt, parseMap } from '../../../../support/json.js';
 import { findBreakage } from './breakage.js';
 
 export interface HookEnd {

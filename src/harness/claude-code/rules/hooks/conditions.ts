@@ -1,8 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
-import { mapsIn, unique } from '../../../../support/json.js';
+import { mapAt, mapsIn, unique } from '../../../../support/json.js';
 import type { FinishedTrials } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import { fits, type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -1,8 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { type JsonObject, mapStrings, parseMap, unique } from '../../../../support/json.js';
+import { type JsonObject, mapAt, mapStrings, parseMap, unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { lineWith } from '../../../shared/config/lines.js';
 import type { Hook } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

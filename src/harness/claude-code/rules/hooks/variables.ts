@@ -1,6 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { unique } from '../../../../support/json.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { mapAt, unique } from '../../../../support/json.js';
 import { type EmptyRead, emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
 import { type Hook, isOnTools } from '../../config/declared.js';
 import type { ClaudeSurvey } from '../../config/survey.js';

@@ -1,8 +1,7 @@
 import type { Edit, KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
-import { isMap } from '../../../../support/json.js';
+import { isMap, mapAt } from '../../../../support/json.js';
 import { listSome, nearest } from '../../../../support/text.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { JsonFile } from '../../config/json-file.js';
 import { onlySlipOf } from '../rule.js';

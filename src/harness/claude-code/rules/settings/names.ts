@@ -1,11 +1,10 @@
 import type { KeyPath } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
-import { isMap, unique } from '../../../../support/json.js';
+import { isMap, mapAt, unique } from '../../../../support/json.js';
 import { listSome } from '../../../../support/text.js';
 import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Trial, Trials } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { asJson, valueAt } from '../../../shared/config/saved-json.js';
 import { toRuleResult } from '../../../shared/findings.js';
 import type { NamedPlace } from '../../config/named.js';

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import type { Json } from '../../../../support/json.js';
-import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { type Json, mapAt, stringsIn } from '../../../../support/json.js';
 import { callsIn } from '../../../shared/hooks/code.js';
 import {
   brokenScriptFinding,

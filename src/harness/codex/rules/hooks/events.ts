@@ -1,9 +1,8 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Row } from '../../../../core/row.js';
-import { unique } from '../../../../support/json.js';
+import { mapAt, unique } from '../../../../support/json.js';
 import { slipOf } from '../../../../support/text.js';
 import type { Trials } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { logOf } from '../../../shared/hooks/stand-ins.js';
 import type { HookSource } from '../../config/hook-survey.js';
 import { readGroups } from '../../config/hooks.js';

@@ -1,7 +1,6 @@
 import type { Row } from '../../../../core/row.js';
-import { type JsonObject, parseMap, unique } from '../../../../support/json.js';
+import { type JsonObject, mapAt, parseMap, unique } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { type HookLog, keepsLog, log, logFile, readHookLog } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import type { CodexHook } from '../../config/hooks.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Finding } from '../../../../core/inspection.js';
-import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
+import { mapAt, stringsIn } from '../../../../support/json.js';
 import { readsInput, uncommentedText } from '../../../shared/hooks/code.js';
 import { mayExitWithTwo } from '../../../shared/hooks/exits.js';
 import {

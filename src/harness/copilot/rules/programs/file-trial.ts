@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Row } from '../../../../core/row.js';
-import { filterMap, isMap, type JsonObject, mapValues } from '../../../../support/json.js';
+import { filterMap, isMap, type JsonObject, mapAt, mapValues, replaceStrings } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
-import { mapAt, replaceStrings } from '../../../shared/config/config-file.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
 import { inCell } from '../../../subject.js';

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Edit } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
-import { isMap, type JsonObject } from '../../../../support/json.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { isMap, type JsonObject, mapAt } from '../../../../support/json.js';
 import { syntaxEdits } from '../../../shared/config/lenient-json.js';
 import { findJsonFault } from '../../../shared/config/saved-json.js';
 import { aboutFile } from '../../../shared/findings.js';

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { mapAt } from '../../../shared/config/config-file.js';
+import { mapAt } from '../../../../support/json.js';
 import { isFailedStatus, judgeStatuses } from '../../../shared/hooks/findings.js';
 import { needsMachine } from '../../../shared/hooks/scripts.js';
 import { notOffered, type StateAndReason } from '../../../shared/prose/items.js';

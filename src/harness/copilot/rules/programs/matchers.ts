@@ -1,7 +1,6 @@
 import type { Finding } from '../../../../core/inspection.js';
-import { unique } from '../../../../support/json.js';
+import { mapAt, unique } from '../../../../support/json.js';
 import { isSlip, slipOf } from '../../../../support/text.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { namesInMatcher } from '../../../shared/hooks/matchers.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { isClaudeStyle, toClaudeEvent } from '../../config/names.js';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../core/inspection.js';
 import type { Reach } from '../../../../core/reach.js';
+import { mapAt, stringsIn } from '../../../../support/json.js';
 import { listSome, plural } from '../../../../support/text.js';
-import { mapAt, stringsIn } from '../../../shared/config/config-file.js';
 import { withoutSecrets } from '../../../shared/policy/entries.js';
 import { isInHome } from '../../../subject.js';
 import type { Witness } from '../../../witness.js';

@@ -1,7 +1,6 @@
 import type { Row } from '../../../../core/row.js';
-import type { JsonObject } from '../../../../support/json.js';
+import { type JsonObject, mapAt } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
-import { mapAt } from '../../../shared/config/config-file.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { inCell } from '../../../subject.js';
