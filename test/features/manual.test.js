@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
-import { commit, git } from '../helpers/checkouts.js';
 import { cli, project } from '../helpers/cli.js';
 import { filesIn, folderWith, read, repo, writeFiles } from '../helpers/files.js';
+import { commit, git } from '../helpers/inspect/checkouts.js';
+import { pins, specOf, testOn } from '../helpers/inspect/real-inspections.js';
 import { anchorsOf, linksOf, stepsOf } from '../helpers/manual.js';
 import { hasSandbox } from '../helpers/namespace.js';
-import { pins, specOf, testOn } from '../helpers/real-inspections.js';
 
 const pages = ['README.md', ...filesIn(`${repo}/docs`).map((name) => `docs/${name}`)].filter((name) =>
   name.endsWith('.md'),

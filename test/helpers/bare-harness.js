@@ -5,7 +5,7 @@ import { findHarness } from '#src/harness/registry.js';
 import { Cache } from '#src/install/cache.js';
 import { Installer } from '#src/install/installer.js';
 import { folderWith, read, writeFiles } from './files.js';
-import { pins } from './real-inspections.js';
+import { pins } from './inspect/real-inspections.js';
 import { refuse, serve } from './servers.js';
 
 const saved = (home, file, empty) => (fs.existsSync(path.join(home, file)) ? read(home, file) : empty);

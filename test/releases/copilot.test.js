@@ -1,6 +1,6 @@
 import test from 'ava';
 import { project } from '../helpers/cli.js';
-import { testWarningsOn } from '../helpers/copilot-mistakes.js';
+import { testWarningsOn } from '../helpers/inspect/copilot-mistakes.js';
 
 // These need the two oldest releases of Copilot CLI that probe supports.
 

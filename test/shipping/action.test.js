@@ -5,7 +5,7 @@ import path from 'node:path';
 import test from 'ava';
 import { execa } from 'execa';
 import { filesIn, folderWith, pretty, read, writeFiles } from '../helpers/files.js';
-import { validateSarif } from '../helpers/sarif.js';
+import { validateSarif } from '../helpers/inspect/sarif.js';
 import { checkOut, commit, git, newRepository, runAction, standIn } from './github-runner.js';
 
 // The tests share one runner, so that probe is built once.

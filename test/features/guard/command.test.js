@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { execaSync } from 'execa';
-import { git, lay, repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
 import { folderWith } from '../../helpers/files.js';
+import { git, lay, repository } from '../../helpers/inspect/checkouts.js';
+import { hookOn, namedSkill, specOf, testOn } from '../../helpers/inspect/real-inspections.js';
 import { mayMount } from '../../helpers/namespace.js';
-import { hookOn, namedSkill, specOf, testOn } from '../../helpers/real-inspections.js';
 
 const settings = '.claude/settings.json';
 const saved = (value) => `${JSON.stringify(value, null, 2)}\n`;

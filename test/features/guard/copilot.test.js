@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import { repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
 import { folderWith } from '../../helpers/files.js';
-import { hookOn, namedSkill } from '../../helpers/real-inspections.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
+import { hookOn, namedSkill } from '../../helpers/inspect/real-inspections.js';
 
 const settings = '.claude/settings.json';
 const idsOf = ({ routes }, wanted) => routes.filter(({ result }) => result === wanted).map(({ id }) => id);

@@ -3,10 +3,10 @@ import path from 'node:path';
 import test from 'ava';
 import { stringify } from 'smol-toml';
 import { addSettings } from '#src/harness/remedies.js';
-import { lay, repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
+import { lay, repository } from '../../helpers/inspect/checkouts.js';
+import { specOf } from '../../helpers/inspect/real-inspections.js';
 import { hasSandbox } from '../../helpers/namespace.js';
-import { specOf } from '../../helpers/real-inspections.js';
 
 const withSandbox = hasSandbox ? test.serial : test.serial.skip;
 

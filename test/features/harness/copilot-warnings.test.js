@@ -1,3 +1,3 @@
-import { testWarningsOn } from '../../helpers/copilot-mistakes.js';
+import { testWarningsOn } from '../../helpers/inspect/copilot-mistakes.js';
 
 testWarningsOn('1.0.102');

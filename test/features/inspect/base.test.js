@@ -1,7 +1,7 @@
 import test from 'ava';
-import { commit, git } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
 import { writeFiles } from '../../helpers/files.js';
+import { commit, git } from '../../helpers/inspect/checkouts.js';
 
 test('a branch whose settings are dropped loses its rules, also where it ignores that finding', async (t) => {
   const permissions = { deny: ['Read(./.env)'] };

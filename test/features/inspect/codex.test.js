@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { project } from '../../helpers/cli.js';
-import { lines, notes } from '../../helpers/codex-inspections.js';
-import { testEachFinding } from '../../helpers/each-finding.js';
 import { folderWith, hookOn, pretty, read } from '../../helpers/files.js';
-import { mcpServer } from '../../helpers/real-inspections.js';
+import { lines, notes } from '../../helpers/inspect/codex-inspections.js';
+import { testEachFinding } from '../../helpers/inspect/each-finding.js';
+import { mcpServer } from '../../helpers/inspect/real-inspections.js';
 
 const on = ['--on', 'codex@0.177.3'];
 const hooks = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: 'command', command }] }] } });

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { execa } from 'execa';
-import { commit, git } from '../../helpers/checkouts.js';
 import { cli, project } from '../../helpers/cli.js';
 import { filesIn, folderWith, read, skill, writeFiles } from '../../helpers/files.js';
+import { commit, git } from '../../helpers/inspect/checkouts.js';
 
 const on = ['--on', '2.1.303'];
 const hook = (command) => ({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } });

@@ -3,12 +3,12 @@ import test from 'ava';
 import fc from 'fast-check';
 import { harnesses } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { repository } from '../../helpers/checkouts.js';
-import { layouts, plainLayout, plant, planted } from '../../helpers/disguises.js';
 import { folderWith } from '../../helpers/files.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
+import { layouts, plainLayout, plant, planted } from '../../helpers/inspect/disguises.js';
+import { programPlaces } from '../../helpers/inspect/program-places.js';
+import { hookOn, inspectFolder, testOn } from '../../helpers/inspect/real-inspections.js';
 import { mayMount } from '../../helpers/namespace.js';
-import { programPlaces } from '../../helpers/program-places.js';
-import { hookOn, inspectFolder, testOn } from '../../helpers/real-inspections.js';
 import { deadUrl } from '../../helpers/servers.js';
 
 const settings = '.claude/settings.json';

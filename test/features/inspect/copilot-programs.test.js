@@ -1,7 +1,7 @@
 import test from 'ava';
-import { failures } from '../../helpers/copilot-programs.js';
 import { folderWith } from '../../helpers/files.js';
-import { inspectFolder, mcpServer } from '../../helpers/real-inspections.js';
+import { failures } from '../../helpers/inspect/copilot-programs.js';
+import { inspectFolder, mcpServer } from '../../helpers/inspect/real-inspections.js';
 
 test('with consent, a hook and a server that fail are found, and those that work are offered', async (t) => {
   const mcpServers = { gone: { command: 'no-such-server-here' }, notes: mcpServer };

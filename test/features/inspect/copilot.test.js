@@ -1,8 +1,8 @@
-import { repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
-import { placesOf, runOnce, testEachLine } from '../../helpers/copilot-findings.js';
-import { scoped, skill } from '../../helpers/copilot-prose.js';
-import { inspectFolder, namedSkill, specOf } from '../../helpers/real-inspections.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
+import { placesOf, runOnce, testEachLine } from '../../helpers/inspect/copilot-findings.js';
+import { scoped, skill } from '../../helpers/inspect/copilot-prose.js';
+import { inspectFolder, namedSkill, specOf } from '../../helpers/inspect/real-inspections.js';
 
 const fixableFiles = {
   ...skill('colon', 'Use when: asked.'),

@@ -3,9 +3,9 @@ import test from 'ava';
 import { stringify } from 'smol-toml';
 import { harnesses } from '#src/harness/registry.js';
 import { firstRequest } from '../../helpers/bare-harness.js';
-import { git, lay, repository } from '../../helpers/checkouts.js';
 import { folderWith, read } from '../../helpers/files.js';
-import { inspectFolder, mcpServer, namedSkill, testOn } from '../../helpers/real-inspections.js';
+import { git, lay, repository } from '../../helpers/inspect/checkouts.js';
+import { inspectFolder, mcpServer, namedSkill, testOn } from '../../helpers/inspect/real-inspections.js';
 
 // Each skill, agent and instruction file holds one word of its own, and each server is named by one. So a request is
 // read by looking for these words, with none of probe's parsers. Every folder has the files of all the harnesses.

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { hookOn, pretty } from '../../helpers/files.js';
-import { inspectFiles, matter, notesServer } from '../../helpers/real-inspections.js';
+import { inspectFiles, matter, notesServer } from '../../helpers/inspect/real-inspections.js';
 
 test.serial('what works as its author asked is no finding', async (t) => {
   const settings = {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { project } from '../../helpers/cli.js';
 import { folderWith, hookOn } from '../../helpers/files.js';
-import { inspectFiles, matter } from '../../helpers/real-inspections.js';
+import { inspectFiles, matter } from '../../helpers/inspect/real-inspections.js';
 
 test.serial("the home is read only with --home, and a marketplace's plugins are each looked at", async (t) => {
   const home = folderWith(t, {

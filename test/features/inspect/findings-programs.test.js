@@ -4,7 +4,7 @@ import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { project } from '../../helpers/cli.js';
 import { folderWith, hookOn } from '../../helpers/files.js';
-import { inspectFiles, matter } from '../../helpers/real-inspections.js';
+import { inspectFiles, matter } from '../../helpers/inspect/real-inspections.js';
 
 test.serial('without --trust none of its programs runs, and with it no rule is tried for real', async (t) => {
   const marks = folderWith(t, { precious: '' });

@@ -1,7 +1,7 @@
 import test from 'ava';
-import { testEachFinding } from '../../helpers/each-finding.js';
 import { hookOn, pretty } from '../../helpers/files.js';
-import { inspectFiles, matter, notesServer } from '../../helpers/real-inspections.js';
+import { testEachFinding } from '../../helpers/inspect/each-finding.js';
+import { inspectFiles, matter, notesServer } from '../../helpers/inspect/real-inspections.js';
 
 // One repository has each kind of fault. It is inspected once, and each finding has a test of its own.
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { execa } from 'execa';
-import { git, repository } from '../../helpers/checkouts.js';
 import { cli, project, until } from '../../helpers/cli.js';
 import { folderWith, pretty, read } from '../../helpers/files.js';
-import { hookOn, inspectFolder, namedSkill, specOf } from '../../helpers/real-inspections.js';
+import { git, repository } from '../../helpers/inspect/checkouts.js';
+import { hookOn, inspectFolder, namedSkill, specOf } from '../../helpers/inspect/real-inspections.js';
 
 const settings = '.claude/settings.json';
 const on = ['--on', specOf('claude-code')];

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import test from 'ava';
 import { project } from '../../helpers/cli.js';
 import { folderWith } from '../../helpers/files.js';
-import { namedSkill } from '../../helpers/real-inspections.js';
+import { namedSkill } from '../../helpers/inspect/real-inspections.js';
 
 const on = ['--on', 'pi@0.74.2'];
 const extension = (file) =>

@@ -7,7 +7,7 @@ import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { project } from '../../helpers/cli.js';
 import { folderWith } from '../../helpers/files.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../helpers/plugins.js';
+import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../helpers/inspect/plugins.js';
 
 const settingsFile = '.claude/settings.json';
 const directory = (path) => ({ source: { source: 'directory', path } });

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import test from 'ava';
-import { commit, git, repository } from '../../helpers/checkouts.js';
 import { project } from '../../helpers/cli.js';
 import { folderWith } from '../../helpers/files.js';
+import { commit, git, repository } from '../../helpers/inspect/checkouts.js';
+import { hookOn, inspectFolder, mcpServer, namedSkill, specOf } from '../../helpers/inspect/real-inspections.js';
 import { mayMount } from '../../helpers/namespace.js';
-import { hookOn, inspectFolder, mcpServer, namedSkill, specOf } from '../../helpers/real-inspections.js';
 
 const settings = '.claude/settings.json';
 const notes = '.claude/skills/notes/SKILL.md';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
-import { git, repository } from '../../helpers/checkouts.js';
 import { folderWith, read } from '../../helpers/files.js';
+import { git, repository } from '../../helpers/inspect/checkouts.js';
 
 import { change, fix, move, open, reasons, stageAll } from './staging.js';
 

@@ -1,8 +1,8 @@
 import test from 'ava';
 import { overlay } from '#src/fix/overlay.js';
 import { filesUnder, readText } from '#src/harness/subject.js';
-import { git, repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { git, repository } from '../../helpers/inspect/checkouts.js';
 
 import { change, move, open, stageAll } from './staging.js';
 

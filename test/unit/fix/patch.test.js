@@ -2,7 +2,7 @@ import test from 'ava';
 import { execaSync } from 'execa';
 import { patchOf } from '#src/fix/patch.js';
 import { writeChanges } from '#src/fix/write.js';
-import { git, repository } from '../../helpers/checkouts.js';
+import { git, repository } from '../../helpers/inspect/checkouts.js';
 
 import { change, move, open, stageAll } from './staging.js';
 

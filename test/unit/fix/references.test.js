@@ -1,5 +1,5 @@
 import test from 'ava';
-import { repository } from '../../helpers/checkouts.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
 
 import { move, open, stageAll } from './staging.js';
 

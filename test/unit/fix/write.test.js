@@ -3,8 +3,8 @@ import path from 'node:path';
 import test from 'ava';
 import { execaSync } from 'execa';
 import { writeChanges } from '#src/fix/write.js';
-import { git, lay, repository } from '../../helpers/checkouts.js';
 import { filesIn, read, repo } from '../../helpers/files.js';
+import { git, lay, repository } from '../../helpers/inspect/checkouts.js';
 
 import { change, fix, move, open, stageAll } from './staging.js';
 

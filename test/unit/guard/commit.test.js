@@ -1,7 +1,7 @@
 import test from 'ava';
 import { openFolder } from '#src/guard/folder.js';
-import { commit, lay, repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { commit, lay, repository } from '../../helpers/inspect/checkouts.js';
 
 const settings = '.claude/settings.json';
 const denying = (...deny) => ({ [settings]: { permissions: { deny } } });

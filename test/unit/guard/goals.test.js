@@ -4,8 +4,8 @@ import test from 'ava';
 import { openFolder } from '#src/guard/folder.js';
 import { mostDerived } from '#src/guard/goals.js';
 import { UsageError } from '#src/support/errors.js';
-import { lay, repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { lay, repository } from '../../helpers/inspect/checkouts.js';
 
 const settings = '.claude/settings.json';
 const denying = (...deny) => ({ [settings]: { permissions: { deny } } });

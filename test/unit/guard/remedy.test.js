@@ -7,8 +7,8 @@ import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
 import { RunError } from '#src/support/errors.js';
-import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
 
 const [shared, local] = ['.claude/settings.json', '.claude/settings.local.json'];
 const open = (id, text, keys = []) => ({ id, result: 'open', ...(text && { setting: { text, keys } }) });

@@ -8,9 +8,9 @@ import { findHarness, harnessNames } from '#src/harness/registry.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
 import { walk } from '#src/support/files.js';
-import { lay, repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
-import { hookOn } from '../../helpers/real-inspections.js';
+import { lay, repository } from '../../helpers/inspect/checkouts.js';
+import { hookOn } from '../../helpers/inspect/real-inspections.js';
 
 const settings = '.claude/settings.json';
 const textsIn = (folder) =>

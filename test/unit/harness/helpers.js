@@ -1,7 +1,7 @@
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
 
 export function rewritten(t, name, files, home) {
   const { inspector } = findHarness(name);

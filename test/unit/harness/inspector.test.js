@@ -1,8 +1,8 @@
 import test from 'ava';
 import { withoutCredentials } from '#src/harness/shared/config/declared-programs.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { repository } from '../../helpers/checkouts.js';
 import { folderWith } from '../../helpers/files.js';
+import { repository } from '../../helpers/inspect/checkouts.js';
 import { rewritten } from './helpers.js';
 
 test("Codex's copies name no program without consent, and never a credential or a marketplace to fetch", (t) => {

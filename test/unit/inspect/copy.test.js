@@ -11,10 +11,10 @@ import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
-import { layouts, plainLayout, plant, planted } from '../../helpers/disguises.js';
 import { folderWith } from '../../helpers/files.js';
-import { programPlaces } from '../../helpers/program-places.js';
-import { pins } from '../../helpers/real-inspections.js';
+import { layouts, plainLayout, plant, planted } from '../../helpers/inspect/disguises.js';
+import { programPlaces } from '../../helpers/inspect/program-places.js';
+import { pins } from '../../helpers/inspect/real-inspections.js';
 
 const url = 'http://planted.invalid/PLANTED';
 const isProse = (file) => /\.(md|txt)$|\/\.ignore$/i.test(file);

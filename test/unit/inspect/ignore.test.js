@@ -4,7 +4,7 @@ import { openCheckout } from '#src/inspect/checkout/open.js';
 import { readFolderOptions } from '#src/inspect/folder-options.js';
 import { applyIgnoreList, unusedEntries, usesOf } from '#src/inspect/ignore.js';
 import { folderWith } from '../../helpers/files.js';
-import { finding, item } from '../../helpers/inspection-results.js';
+import { finding, item } from '../../helpers/inspect/inspection-results.js';
 
 const entryIn = (file, more) => ({ code: 'not-loaded', at: { file, line: 2 }, ...more });
 

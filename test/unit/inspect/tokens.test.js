@@ -1,6 +1,6 @@
 import test from 'ava';
 import { estimateTokens } from '#src/inspect/tokens.js';
-import { item } from '../../helpers/inspection-results.js';
+import { item } from '../../helpers/inspect/inspection-results.js';
 
 const memory = (file, bytes) => item(file, { kind: 'instructions', file, bytes });
 test('text that is not ASCII costs more tokens for its bytes', (t) => {

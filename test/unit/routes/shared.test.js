@@ -3,8 +3,8 @@ import path from 'node:path';
 import test from 'ava';
 import { isInTheWay, sharedRoutes } from '#src/routes/shared.js';
 import { shellQuote } from '#src/support/text.js';
-import { commit, git } from '../../helpers/checkouts.js';
 import { read, writeFiles } from '../../helpers/files.js';
+import { commit, git } from '../../helpers/inspect/checkouts.js';
 import { cellOf, isInstalled, layStandIn, play, policyOf, token } from '../../helpers/routes.js';
 
 const canary = `PROBE_SECRET=${token}\n`;

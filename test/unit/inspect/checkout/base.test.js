@@ -5,8 +5,8 @@ import { execaSync } from 'execa';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { readRepo } from '#src/matrix/sources/repo.js';
 import { makeRepository } from '#src/record/repository.js';
-import { commit, entriesOf, git, lay, repository, setEnv, textOf } from '../../../helpers/checkouts.js';
 import { folderWith } from '../../../helpers/files.js';
+import { commit, entriesOf, git, lay, repository, setEnv, textOf } from '../../../helpers/inspect/checkouts.js';
 
 const now = (folder) => openCheckout(folder, {});
 const at = (folder, ref = 'HEAD') => openCheckout(folder, { ref });

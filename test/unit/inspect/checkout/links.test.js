@@ -1,7 +1,7 @@
 import test from 'ava';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { entriesOf, lay, repository } from '../../../helpers/checkouts.js';
 import { folderWith } from '../../../helpers/files.js';
+import { entriesOf, lay, repository } from '../../../helpers/inspect/checkouts.js';
 
 const open = (folder, options = {}) => openCheckout(folder, options);
 const local = '.claude/settings.local.json';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { entriesOf, git, lay, repository, textOf } from '../../../helpers/checkouts.js';
 import { folderWith } from '../../../helpers/files.js';
+import { entriesOf, git, lay, repository, textOf } from '../../../helpers/inspect/checkouts.js';
 
 const open = (folder, options = {}) => openCheckout(folder, options);
 const local = '.claude/settings.local.json';

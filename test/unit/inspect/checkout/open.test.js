@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import test from 'ava';
 import { execaSync } from 'execa';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { commit, entriesOf, git, lay, many, repository, setEnv, textOf } from '../../../helpers/checkouts.js';
 import { folderWith } from '../../../helpers/files.js';
+import { commit, entriesOf, git, lay, many, repository, setEnv, textOf } from '../../../helpers/inspect/checkouts.js';
 
 const open = (folder, options = {}) => openCheckout(folder, options);
 test('a package gets its whole repository, spelt from the package', (t) => {

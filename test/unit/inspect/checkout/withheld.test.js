@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import test from 'ava';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { entriesOf, lay, repository, setEnv, textOf } from '../../../helpers/checkouts.js';
 import { folderWith } from '../../../helpers/files.js';
+import { entriesOf, lay, repository, setEnv, textOf } from '../../../helpers/inspect/checkouts.js';
 
 const open = (folder, options = {}) => openCheckout(folder, options);
 const hidesSecrets = test.macro((t, files) => {

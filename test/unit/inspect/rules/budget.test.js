@@ -1,7 +1,7 @@
 import test from 'ava';
 import { compareInspections } from '#src/inspect/compare.js';
 import { budgetRule } from '#src/inspect/rules/budget.js';
-import { item, result } from '../../../helpers/inspection-results.js';
+import { item, result } from '../../../helpers/inspect/inspection-results.js';
 
 const memory = (file, bytes) => item(file, { kind: 'instructions', file, bytes });
 const check = (maxTokens, more) => budgetRule.check(result(more), maxTokens);

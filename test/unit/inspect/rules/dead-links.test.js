@@ -2,7 +2,7 @@ import test from 'ava';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { deadLinkFindings } from '#src/inspect/rules/dead-links.js';
-import { commit, git, repository } from '../../../helpers/checkouts.js';
+import { commit, git, repository } from '../../../helpers/inspect/checkouts.js';
 
 const findingsIn = (checkout, on) =>
   deadLinkFindings(checkout, findHarness(on).inspector.places).map(({ file, subject }) => `${file} ${subject}`);

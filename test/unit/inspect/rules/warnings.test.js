@@ -1,6 +1,6 @@
 import test from 'ava';
 import { hookOn, pretty, skill } from '../../../helpers/files.js';
-import { inspectSaved } from '../../../helpers/inspections.js';
+import { inspectSaved } from '../../../helpers/inspect/inspections.js';
 
 test("a harness's warning about a file is a finding on its line, with what was probably meant", async (t) => {
   const settings = { hooks: { PreTooluse: [hookOn('Bash')] }, permissions: { deny: ['Write(./locked.txt)'] } };

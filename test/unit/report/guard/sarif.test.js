@@ -1,5 +1,5 @@
 import test from 'ava';
-import { validateSarif } from '../../../helpers/sarif.js';
+import { validateSarif } from '../../../helpers/inspect/sarif.js';
 import { answer, guard, placesIn, remedy, sarif } from './answers.js';
 
 test("SARIF puts an open route on the rule that allows it, else on the goal's, else on the policy", (t) => {

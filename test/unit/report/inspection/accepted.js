@@ -1,5 +1,5 @@
 import { inspectionSarif } from '#src/report/inspection/sarif.js';
-import { finding } from '../../../helpers/inspection-results.js';
+import { finding } from '../../../helpers/inspect/inspection-results.js';
 
 // A finding that the ignore list accepts, and an entry of that list that matches nothing.
 

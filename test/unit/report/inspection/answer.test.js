@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import { compareInspections } from '#src/inspect/compare.js';
 import { inspectionBlocks } from '#src/report/inspection/answer.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
-import { finding, item, result, shown } from '../../../helpers/inspection-results.js';
+import { finding, item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 import { at } from './accepted.js';
 
 test('300 skills and 25 tools fit a screen of 80 columns, findings first', (t) => {

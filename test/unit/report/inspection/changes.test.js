@@ -1,7 +1,7 @@
 import test from 'ava';
 import { compareInspections } from '#src/inspect/compare.js';
 import { inspectionJson } from '#src/report/inspection/answer.js';
-import { finding, item, result, shown } from '../../../helpers/inspection-results.js';
+import { finding, item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 test('a difference pairs items, and knows a finding whose line moved', (t) => {
   const hook = (state) => item('h', { kind: 'hook', state, bytes: 0 });

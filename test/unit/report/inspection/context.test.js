@@ -1,6 +1,6 @@
 import test from 'ava';
 import { inspectionJson } from '#src/report/inspection/answer.js';
-import { item, result, shown } from '../../../helpers/inspection-results.js';
+import { item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 test('built-in items are charted nowhere, and stay in the JSON', (t) => {
   const target = result({ items: [item('Bash', { kind: 'tool', file: null, bytes: 4000 })] });

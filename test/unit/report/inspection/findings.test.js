@@ -2,7 +2,7 @@ import test from 'ava';
 import { failsAt } from '#src/core/inspection.js';
 import { inspectionBlocks, inspectionJson } from '#src/report/inspection/answer.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
-import { finding, result, shown } from '../../../helpers/inspection-results.js';
+import { finding, result, shown } from '../../../helpers/inspect/inspection-results.js';
 import { accepted, edits, entryUses, sarifOf } from './accepted.js';
 
 const mixed = [

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { inspectionJson } from '#src/report/inspection/answer.js';
-import { finding, result } from '../../../helpers/inspection-results.js';
+import { finding, result } from '../../../helpers/inspect/inspection-results.js';
 import { accepted, edits, entryUses } from './accepted.js';
 
 test("the JSON has `fixable` in place of probe's own fields, wherever a finding stands", (t) => {

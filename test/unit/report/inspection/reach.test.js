@@ -2,7 +2,7 @@ import test from 'ava';
 import stringWidth from 'string-width';
 import { hookSightings } from '#src/harness/witness.js';
 import { inspectionJson } from '#src/report/inspection/answer.js';
-import { finding, result, shown } from '../../../helpers/inspection-results.js';
+import { finding, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 const reach = (kind, name, file, state, location = file) => ({ kind, name, file, state, location });
 const on = (title, own, more) => result({ harness: title, title, reach: own, ...more });

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { inspectionSarif } from '#src/report/inspection/sarif.js';
-import { finding, result } from '../../../helpers/inspection-results.js';
-import { validateSarif } from '../../../helpers/sarif.js';
+import { finding, result } from '../../../helpers/inspect/inspection-results.js';
+import { validateSarif } from '../../../helpers/inspect/sarif.js';
 import { accepted, entryUses, sarifOf } from './accepted.js';
 
 test('SARIF passes its schema, with one result for a finding and paths from the top of the repository', (t) => {

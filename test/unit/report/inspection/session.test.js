@@ -1,5 +1,5 @@
 import test from 'ava';
-import { item, result, shown } from '../../../helpers/inspection-results.js';
+import { item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 test('an ignored item is shown with its reason', (t) => {
   const items = [

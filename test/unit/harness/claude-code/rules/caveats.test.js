@@ -2,7 +2,7 @@ import test from 'ava';
 import { execaSync } from 'execa';
 import { caveats } from '#src/harness/claude-code/rules/caveats.js';
 import { hookOn, skill } from '../../../../helpers/files.js';
-import { inspectSaved } from '../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../helpers/inspect/inspections.js';
 
 const rules = [caveats];
 

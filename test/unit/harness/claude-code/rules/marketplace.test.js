@@ -1,8 +1,15 @@
 import test from 'ava';
 import { hookSwitches } from '#src/harness/claude-code/rules/hooks/switches.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
-import { inspectSaved } from '../../../../helpers/inspections.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../../../helpers/plugins.js';
+import { inspectSaved } from '../../../../helpers/inspect/inspections.js';
+import {
+  entry,
+  hooksRunning,
+  marketplace,
+  marketplaceFile,
+  plugin,
+  skill,
+} from '../../../../helpers/inspect/plugins.js';
 
 const inspect = (t, name, files, more) =>
   inspectSaved(t, `marketplace-${name}`, { rules: [marketplaceEntries], files, ...more });

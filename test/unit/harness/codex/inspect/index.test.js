@@ -8,8 +8,8 @@ import { roleRule } from '#src/harness/codex/rules/roles.js';
 import { serverVariableRule } from '#src/harness/codex/rules/server-variables.js';
 import { skillRule } from '#src/harness/codex/rules/skills.js';
 import { startupRule } from '#src/harness/codex/rules/startup.js';
-import { inspect, lines, notes, refuse, role } from '../../../../helpers/codex-inspections.js';
 import { hookOn, skill } from '../../../../helpers/files.js';
+import { inspect, lines, notes, refuse, role } from '../../../../helpers/inspect/codex-inspections.js';
 
 test('events that lack the hooks level get advice that names it', async (t) => {
   const { findings } = await inspect(t, 'level', [], { '.codex/hooks.json': { PreToolUse: [hookOn('Bash')] } });

@@ -2,8 +2,8 @@ import test from 'ava';
 import { surveyCodex } from '#src/harness/codex/config/survey.js';
 import { policyEntries } from '#src/harness/codex/inspect/policy-entries.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { lines } from '../../../../helpers/codex-inspections.js';
 import { folderWith } from '../../../../helpers/files.js';
+import { lines } from '../../../../helpers/inspect/codex-inspections.js';
 
 test('each hook of a config.toml has its own line', (t) => {
   const hook = (command) => ['[[hooks.Stop]]', '[[hooks.Stop.hooks]]', 'type = "command"', `command = "${command}"`];

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { commandRule } from '#src/harness/codex/rules/command-rules.js';
-import { inspect, lines, places } from '../../../../helpers/codex-inspections.js';
-import { testEachFinding } from '../../../../helpers/each-finding.js';
+import { inspect, lines, places } from '../../../../helpers/inspect/codex-inspections.js';
+import { testEachFinding } from '../../../../helpers/inspect/each-finding.js';
 
 const files = {
   '.codex/rules/a.rules': lines(

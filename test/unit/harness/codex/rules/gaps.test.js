@@ -1,6 +1,6 @@
 import test from 'ava';
 import { gapsRule } from '#src/harness/codex/rules/gaps.js';
-import { inspectSaved } from '../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../helpers/inspect/inspections.js';
 
 test('hooks that wait for a review and servers that did not run are counted, and are no findings', async (t) => {
   const files = {

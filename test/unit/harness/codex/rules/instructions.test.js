@@ -1,6 +1,6 @@
 import test from 'ava';
 import { instructionRule } from '#src/harness/codex/rules/instructions.js';
-import { inspect, lines, places } from '../../../../helpers/codex-inspections.js';
+import { inspect, lines, places } from '../../../../helpers/inspect/codex-inspections.js';
 
 const long = {
   'AGENTS.md': lines('@docs/style.md', ...Array.from({ length: 5 }, (_, index) => `${index}`.padEnd(99, '.'))),

@@ -1,8 +1,8 @@
 import test from 'ava';
 import { keyRule } from '#src/harness/codex/rules/keys.js';
 import { startupRule } from '#src/harness/codex/rules/startup.js';
-import { inspect, lines, places } from '../../../../helpers/codex-inspections.js';
-import { testEachFinding } from '../../../../helpers/each-finding.js';
+import { inspect, lines, places } from '../../../../helpers/inspect/codex-inspections.js';
+import { testEachFinding } from '../../../../helpers/inspect/each-finding.js';
 
 const files = {
   '.codex/config.toml': lines(

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { misplacedRule } from '#src/harness/codex/rules/misplaced.js';
-import { inspect, notes, places } from '../../../../helpers/codex-inspections.js';
+import { inspect, notes, places } from '../../../../helpers/inspect/codex-inspections.js';
 
 test("a file in .codex that Codex doesn't read is a finding", async (t) => {
   const found = await inspect(t, 'strays', [misplacedRule], {

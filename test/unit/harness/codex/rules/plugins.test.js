@@ -1,6 +1,6 @@
 import test from 'ava';
 import { pluginRule } from '#src/harness/codex/rules/plugins.js';
-import { inspectSaved } from '../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../helpers/inspect/inspections.js';
 
 test('a plugin that Codex refuses is a finding on its entry, or on its manifest if that is no JSON', async (t) => {
   const plugins = ['renamed', 'broken'].map((name) => ({ name, source: `./${name}` }));

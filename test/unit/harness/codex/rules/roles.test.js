@@ -1,6 +1,6 @@
 import test from 'ava';
 import { roleRule } from '#src/harness/codex/rules/roles.js';
-import { inspect, places, role } from '../../../../helpers/codex-inspections.js';
+import { inspect, places, role } from '../../../../helpers/inspect/codex-inspections.js';
 
 test("an agent with an unknown key, or with a sandbox that it doesn't get, is a finding", async (t) => {
   const found = await inspect(t, 'roles', [roleRule], {

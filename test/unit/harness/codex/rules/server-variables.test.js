@@ -1,6 +1,6 @@
 import test from 'ava';
 import { serverVariableRule } from '#src/harness/codex/rules/server-variables.js';
-import { inspect, lines, places } from '../../../../helpers/codex-inspections.js';
+import { inspect, lines, places } from '../../../../helpers/inspect/codex-inspections.js';
 
 test("a variable in a server's entry is a finding, unless a shell expands it", async (t) => {
   const found = await inspect(t, 'server-variables', [serverVariableRule], {

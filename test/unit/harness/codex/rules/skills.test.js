@@ -1,7 +1,7 @@
 import { skillRule } from '#src/harness/codex/rules/skills.js';
-import { inspect, notes, places } from '../../../../helpers/codex-inspections.js';
-import { testEachFinding } from '../../../../helpers/each-finding.js';
 import { skill } from '../../../../helpers/files.js';
+import { inspect, notes, places } from '../../../../helpers/inspect/codex-inspections.js';
+import { testEachFinding } from '../../../../helpers/inspect/each-finding.js';
 
 const skills = '.agents/skills';
 const files = {

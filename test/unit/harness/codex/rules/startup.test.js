@@ -1,6 +1,6 @@
 import test from 'ava';
 import { startupRule } from '#src/harness/codex/rules/startup.js';
-import { inspectSaved } from '../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../helpers/inspect/inspections.js';
 
 test("a value that Codex refuses is a finding, and one that only probe's copy left blank is not", async (t) => {
   const files = { '.codex/config.toml': '\nsandbox_mode = "loose"\n' };

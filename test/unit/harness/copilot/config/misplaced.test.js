@@ -1,8 +1,8 @@
 import test from 'ava';
 import { surveyCopilot } from '#src/harness/copilot/config/survey.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { skill } from '../../../../helpers/copilot-prose.js';
 import { folderWith } from '../../../../helpers/files.js';
+import { skill } from '../../../../helpers/inspect/copilot-prose.js';
 
 const finds = test.macro((t, files, expected) => {
   const { misplaced } = surveyCopilot(openCheckout(folderWith(t, files), {}).subject);

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { surveyMarkedFolder } from '../../../../helpers/copilot-programs.js';
+import { surveyMarkedFolder } from '../../../../helpers/inspect/copilot-programs.js';
 
 test('every command is declared, under whichever key it stands', (t) => {
   t.deepEqual(

@@ -1,7 +1,7 @@
 import test from 'ava';
-import { runOnce, testEachLine } from '../../../../helpers/copilot-findings.js';
-import { inspectProse, scoped } from '../../../../helpers/copilot-prose.js';
-import { namedSkill } from '../../../../helpers/real-inspections.js';
+import { runOnce, testEachLine } from '../../../../helpers/inspect/copilot-findings.js';
+import { inspectProse, scoped } from '../../../../helpers/inspect/copilot-prose.js';
+import { namedSkill } from '../../../../helpers/inspect/real-inspections.js';
 
 /** File -> its text, and its state if it is an item. */
 const expected = {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { policyEntries } from '#src/harness/copilot/inspect/policy-entries.js';
-import { surveyMarkedFolder } from '../../../../helpers/copilot-programs.js';
+import { surveyMarkedFolder } from '../../../../helpers/inspect/copilot-programs.js';
 
 test('the policy has the hooks and the servers, and no rule that Copilot ignores', (t) => {
   const { survey, subject } = surveyMarkedFolder(t);

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { openFolder } from '#src/guard/folder.js';
-import { repository } from '../../../../helpers/checkouts.js';
+import { repository } from '../../../../helpers/inspect/checkouts.js';
 
 test("deny rules in Copilot's own settings give goals, at their lines", (t) => {
   const text =

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { definitionsRule } from '#src/harness/copilot/rules/definitions.js';
-import { inspectProse, skill } from '../../../../helpers/copilot-prose.js';
+import { inspectProse, skill } from '../../../../helpers/inspect/copilot-prose.js';
 
 test('a listing over its budget is one finding', async (t) => {
   const many = Array.from({ length: 24 }, (_, index) => skill(`s${index}`, 'word '.repeat(150)));

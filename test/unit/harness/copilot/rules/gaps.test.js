@@ -1,6 +1,6 @@
 import test from 'ava';
 import { gapsRule } from '#src/harness/copilot/rules/gaps.js';
-import { inspectProse } from '../../../../helpers/copilot-prose.js';
+import { inspectProse } from '../../../../helpers/inspect/copilot-prose.js';
 
 const leavesOut = test.macro(async (t, files, expected, more) => {
   const { notChecked } = await inspectProse(t, 'flat', files, { rules: [gapsRule], ...more });

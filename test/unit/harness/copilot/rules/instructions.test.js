@@ -1,6 +1,6 @@
 import test from 'ava';
 import { instructionsRule } from '#src/harness/copilot/rules/instructions.js';
-import { inspectProse } from '../../../../helpers/copilot-prose.js';
+import { inspectProse } from '../../../../helpers/inspect/copilot-prose.js';
 
 test('an import that the copy lacks is not checked', async (t) => {
   const { states, findings, notChecked } = await inspectProse(t, 'import', {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { misplacedRule } from '#src/harness/copilot/rules/misplaced.js';
-import { inspectProse } from '../../../../helpers/copilot-prose.js';
+import { inspectProse } from '../../../../helpers/inspect/copilot-prose.js';
 
 test('a skill with no folder and no front matter is told to get both, and is not moved by --fix', async (t) => {
   const { findings } = await inspectProse(t, 'flat', { '.github/skills/review.md': '# Review\nCheck the tests.\n' });

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { extensionsRule } from '#src/harness/pi/rules/extensions.js';
-import { editsOf, gate, inspect, printing, sorted } from '../../../../helpers/pi-inspections.js';
+import { editsOf, gate, inspect, printing, sorted } from '../../../../helpers/inspect/pi-inspections.js';
 
 test("an extension that pi can't load, and a handler for no event of the release, are findings", async (t) => {
   const files = {

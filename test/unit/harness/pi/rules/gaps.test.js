@@ -1,6 +1,6 @@
 import test from 'ava';
 import { gapsRule } from '#src/harness/pi/rules/gaps.js';
-import { inspect } from '../../../../helpers/pi-inspections.js';
+import { inspect } from '../../../../helpers/inspect/pi-inspections.js';
 
 test('extensions and servers that did not run are counted, and a package from npm is named', async (t) => {
   const { brief, gaps, notChecked } = await inspect(t, 'gaps', gapsRule, {

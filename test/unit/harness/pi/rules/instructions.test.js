@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { instructionsRule } from '#src/harness/pi/rules/instructions.js';
-import { inspect, sorted } from '../../../../helpers/pi-inspections.js';
+import { inspect, sorted } from '../../../../helpers/inspect/pi-inspections.js';
 
 test('an import on a line of its own and a hidden CLAUDE.md are findings, and a pointer is not', async (t) => {
   const found = await inspect(t, 'instructions', instructionsRule, {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { keysRule } from '#src/harness/pi/rules/keys.js';
-import { inspect, subjects } from '../../../../helpers/pi-inspections.js';
+import { inspect, subjects } from '../../../../helpers/inspect/pi-inspections.js';
 
 const settings = { permissions: { deny: ['bash'] }, defaultModle: 'a', httpProxy: 'a', theme: 'dark', mine: 1 };
 const files = {

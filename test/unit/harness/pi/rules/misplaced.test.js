@@ -1,6 +1,6 @@
 import test from 'ava';
 import { misplacedRule } from '#src/harness/pi/rules/misplaced.js';
-import { editsOf, gate, inspect, piSkill, printing } from '../../../../helpers/pi-inspections.js';
+import { editsOf, gate, inspect, piSkill, printing } from '../../../../helpers/inspect/pi-inspections.js';
 
 test('a file that pi does not read is a finding, unless it is used in another way', async (t) => {
   const files = {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { pathsRule } from '#src/harness/pi/rules/paths.js';
-import { testEachFinding } from '../../../../helpers/each-finding.js';
-import { editsOf, gate, inspect, piSkill, subjects } from '../../../../helpers/pi-inspections.js';
+import { testEachFinding } from '../../../../helpers/inspect/each-finding.js';
+import { editsOf, gate, inspect, piSkill, subjects } from '../../../../helpers/inspect/pi-inspections.js';
 
 const files = {
   '.pi/settings.json': {

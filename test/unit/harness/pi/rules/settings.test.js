@@ -1,6 +1,6 @@
 import test from 'ava';
 import { settingsRule } from '#src/harness/pi/rules/settings.js';
-import { inspect, printing } from '../../../../helpers/pi-inspections.js';
+import { inspect, printing } from '../../../../helpers/inspect/pi-inspections.js';
 
 test('settings in UTF-16 are a finding that names the encoding, if pi says that it drops such a file', async (t) => {
   const files = { '.pi/settings.json': Buffer.from('\uFEFF{}', 'utf16le') };

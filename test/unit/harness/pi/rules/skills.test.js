@@ -1,7 +1,7 @@
 import test from 'ava';
 import { skillsRule } from '#src/harness/pi/rules/skills.js';
-import { testEachFinding } from '../../../../helpers/each-finding.js';
-import { editsOf, inspect, piSkill, sorted } from '../../../../helpers/pi-inspections.js';
+import { testEachFinding } from '../../../../helpers/inspect/each-finding.js';
+import { editsOf, inspect, piSkill, sorted } from '../../../../helpers/inspect/pi-inspections.js';
 
 const files = {
   '.pi/settings.json': { skills: ['!vue*'] },

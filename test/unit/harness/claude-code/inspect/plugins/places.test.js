@@ -3,10 +3,10 @@ import { placeInPlugin } from '#src/harness/claude-code/inspect/plugins/places.j
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { testEachFinding } from '../../../../../helpers/each-finding.js';
 import { folderWith } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../../helpers/plugins.js';
+import { testEachFinding } from '../../../../../helpers/inspect/each-finding.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
+import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../../helpers/inspect/plugins.js';
 
 const inspect = (t, name, files, more) =>
   inspectSaved(t, `marketplace-${name}`, { rules: [marketplaceEntries], files, ...more });

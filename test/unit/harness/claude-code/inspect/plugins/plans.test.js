@@ -5,7 +5,7 @@ import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
 import { folderWith } from '../../../../../helpers/files.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../../helpers/plugins.js';
+import { entry, hooksRunning, marketplace, marketplaceFile, plugin } from '../../../../../helpers/inspect/plugins.js';
 
 /** Session -> the Markdown in its copy. */
 function copiesOf(t, more, consent, link) {

@@ -5,8 +5,15 @@ import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.j
 import { agents } from '#src/harness/claude-code/rules/prose/agents.js';
 import { listingBudget } from '#src/harness/claude-code/rules/prose/listing-budget.js';
 import { skills } from '#src/harness/claude-code/rules/prose/skills.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
-import { entry, hooksRunning, marketplace, marketplaceFile, plugin, skill } from '../../../../../helpers/plugins.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
+import {
+  entry,
+  hooksRunning,
+  marketplace,
+  marketplaceFile,
+  plugin,
+  skill,
+} from '../../../../../helpers/inspect/plugins.js';
 
 const rules = [marketplaceEntries, skills, agents, listingBudget];
 const agent = (what) => `---\nname: helper\ndescription: Helps with ${what}.\n---\nHelp.\n`;

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { hookCommands } from '#src/harness/claude-code/rules/hooks/commands.js';
 import { hookOn } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [hookCommands()];
 

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { hookConditions } from '#src/harness/claude-code/rules/hooks/conditions.js';
-import { testEachFinding } from '../../../../../helpers/each-finding.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { testEachFinding } from '../../../../../helpers/inspect/each-finding.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 import { finds, inspect, settings } from './one-hook.js';
 
 const faulty = [

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { hookMatchers } from '#src/harness/claude-code/rules/hooks/matchers.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 import { reworded } from '../../../../../helpers/recordings.js';
 
 const rules = [hookMatchers];

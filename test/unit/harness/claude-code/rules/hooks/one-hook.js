@@ -12,7 +12,7 @@ import { hookStatuses } from '#src/harness/claude-code/rules/hooks/statuses.js';
 import { hookLostReason, hookLostWarning } from '#src/harness/claude-code/rules/hooks/streams.js';
 import { hookTimeouts } from '#src/harness/claude-code/rules/hooks/timeouts.js';
 import { hookVariables } from '#src/harness/claude-code/rules/hooks/variables.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [
   ...[hookVariables, hookShell, hookHomePaths, hookQuoting, hookCommands()],

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { hookOutput } from '#src/harness/claude-code/rules/hooks/output.js';
 import { hookOn } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const prints = (value) => `echo '${JSON.stringify(value)}'`;
 const context = (hookEventName, additionalContext) => ({ hookSpecificOutput: { hookEventName, additionalContext } });

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { agentKeyFaults } from '#src/harness/claude-code/rules/prose/agent-keys.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const matters = {
   wide: 'allowed-tools: Read',

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { agents } from '#src/harness/claude-code/rules/prose/agents.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [agents];
 

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { allowedTools } from '#src/harness/claude-code/rules/prose/allowed-tools.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [allowedTools];
 

@@ -4,7 +4,7 @@ import { unquotedValues } from '#src/harness/claude-code/rules/prose/front-matte
 import { skillLinks } from '#src/harness/claude-code/rules/prose/skill-links.js';
 import { skills } from '#src/harness/claude-code/rules/prose/skills.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const files = {
   '.claude/agents/leaks.md': skill('Looks for our #1 bug. Use before each merge.', 'name: leaks\n'),

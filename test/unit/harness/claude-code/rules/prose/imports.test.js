@@ -1,6 +1,6 @@
 import test from 'ava';
 import { imports } from '#src/harness/claude-code/rules/prose/imports.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [imports];
 

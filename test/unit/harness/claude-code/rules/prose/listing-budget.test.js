@@ -1,7 +1,7 @@
 import test from 'ava';
 import { listingBudget } from '#src/harness/claude-code/rules/prose/listing-budget.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [listingBudget];
 

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { unknownNames } from '#src/harness/claude-code/rules/prose/names.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const agent = (name, matter) => ({ [`.claude/agents/${name}.md`]: skill('Works.', `name: ${name}\n${matter}\n`) });
 const own = (name, matter) => ({ [`.claude/skills/${name}/SKILL.md`]: skill('Works.', `${matter}\n`) });

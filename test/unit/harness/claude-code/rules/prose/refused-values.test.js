@@ -1,7 +1,7 @@
 import test from 'ava';
 import { refusedValues } from '#src/harness/claude-code/rules/prose/refused-values.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 test('a value that Claude Code refuses is found, unless it asks for the default', async (t) => {
   const files = {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { ruleScope } from '#src/harness/claude-code/rules/prose/rule-scope.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [ruleScope];
 

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { skillKeySlips } from '#src/harness/claude-code/rules/prose/skill-keys.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [skillKeySlips];
 

@@ -2,7 +2,7 @@ import test from 'ava';
 import { skillKeySlips } from '#src/harness/claude-code/rules/prose/skill-keys.js';
 import { skillRuns } from '#src/harness/claude-code/rules/prose/skill-runs.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 test("a skill's agent, context, model and tools that have no effect, and none that work or are Copilot's", async (t) => {
   const matters = {

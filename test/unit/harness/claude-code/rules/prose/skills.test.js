@@ -1,7 +1,7 @@
 import test from 'ava';
 import { skills } from '#src/harness/claude-code/rules/prose/skills.js';
 import { skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 import { reworded } from '../../../../../helpers/recordings.js';
 
 const rules = [skills];

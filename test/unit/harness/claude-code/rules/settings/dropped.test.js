@@ -2,7 +2,7 @@ import test from 'ava';
 import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
 import { ignoredSettings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [droppedSettings, ignoredSettings];
 

@@ -3,7 +3,7 @@ import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped
 import { skippedGuard } from '#src/harness/claude-code/rules/settings/entry-advice.js';
 import { ignoredSettings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [droppedSettings, ignoredSettings];
 

@@ -3,7 +3,7 @@ import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped
 import { keyAdvice } from '#src/harness/claude-code/rules/settings/key-advice.js';
 import { ignoredSettings } from '#src/harness/claude-code/rules/settings/keys.js';
 import { pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [droppedSettings, ignoredSettings];
 

@@ -2,7 +2,7 @@ import test from 'ava';
 import { names } from '#src/harness/claude-code/rules/settings/names.js';
 import { permissions } from '#src/harness/claude-code/rules/settings/permissions.js';
 import { pretty, skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 test('a misspelt name, a regular expression, quotes and backslashes are found, and their look-alikes are not', async (t) => {
   const faulty = ['Agent(Explor)', 'Skill(deplyo)', 'Bash(git push.*--force)', 'Bash("ls -la")', 'Read(keys\\**)'];

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { names } from '#src/harness/claude-code/rules/settings/names.js';
 import { pretty, skill } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [names];
 const own = {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { permissions } from '#src/harness/claude-code/rules/settings/permissions.js';
 import { pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [permissions];
 

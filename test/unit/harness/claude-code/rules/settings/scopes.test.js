@@ -1,7 +1,7 @@
 import test from 'ava';
 import { scopes } from '#src/harness/claude-code/rules/settings/scopes.js';
 import { pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const options = {
   rules: [scopes],

@@ -2,7 +2,7 @@ import test from 'ava';
 import { droppedSettings } from '#src/harness/claude-code/rules/settings/dropped.js';
 import { servers } from '#src/harness/claude-code/rules/settings/servers.js';
 import { pretty } from '../../../../../helpers/files.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 const rules = [servers];
 

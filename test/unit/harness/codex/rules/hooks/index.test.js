@@ -1,7 +1,7 @@
 import { hookRule } from '#src/harness/codex/rules/hooks/index.js';
-import { guard, inspect, lines, places, refuse } from '../../../../../helpers/codex-inspections.js';
-import { testEachFinding } from '../../../../../helpers/each-finding.js';
 import { hookOn, pretty } from '../../../../../helpers/files.js';
+import { guard, inspect, lines, places, refuse } from '../../../../../helpers/inspect/codex-inspections.js';
+import { testEachFinding } from '../../../../../helpers/inspect/each-finding.js';
 
 const files = {
   '.codex/hooks.json': pretty({

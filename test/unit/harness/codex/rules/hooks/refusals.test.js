@@ -1,6 +1,6 @@
 import test from 'ava';
 import { hookRule } from '#src/harness/codex/rules/hooks/index.js';
-import { guard, inspect, lines, places } from '../../../../../helpers/codex-inspections.js';
+import { guard, inspect, lines, places } from '../../../../../helpers/inspect/codex-inspections.js';
 
 const guards = (scripts) => ({
   '.codex/hooks.json': { hooks: { PreToolUse: Object.keys(scripts).map(guard) } },

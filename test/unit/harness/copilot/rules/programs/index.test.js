@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import { programsRule } from '#src/harness/copilot/rules/programs/index.js';
-import { placesOf, runOnce, testEachLine } from '../../../../../helpers/copilot-findings.js';
-import { mistakes, oddities, others, surveyMarkedFolder } from '../../../../../helpers/copilot-programs.js';
-import { inspectSaved } from '../../../../../helpers/inspections.js';
+import { placesOf, runOnce, testEachLine } from '../../../../../helpers/inspect/copilot-findings.js';
+import { mistakes, oddities, others, surveyMarkedFolder } from '../../../../../helpers/inspect/copilot-programs.js';
+import { inspectSaved } from '../../../../../helpers/inspect/inspections.js';
 
 function inspect(t, name, files) {
   const prepare = (folder) => files['scripts/plain.sh'] && fs.chmodSync(path.join(folder, 'scripts/plain.sh'), 0o644);

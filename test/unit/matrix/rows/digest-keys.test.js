@@ -1,7 +1,7 @@
 import test from 'ava';
 import { fromNpm } from '#src/core/target.js';
 import { blankObservation } from '#src/derive/observe.js';
-import { matrixOf } from '../../helpers/cells.js';
+import { matrixOf } from '../../../helpers/cells.js';
 
 function digestOf(row, keys = {}) {
   const { harness, rows } = matrixOf({ ...keys, rows: { a: row } });

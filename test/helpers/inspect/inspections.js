@@ -10,8 +10,8 @@ import { judgeSubject } from '#src/inspect/judge.js';
 import { judgeReach } from '#src/inspect/reach.js';
 import { runTrials } from '#src/inspect/trials.js';
 import { withRunner } from '#src/run/runner.js';
-import { excerptOf } from './excerpts.js';
-import { folderWith, read, repo } from './files.js';
+import { excerptOf } from '../excerpts.js';
+import { folderWith, read, repo } from '../files.js';
 
 const versions = { 'claude-code': '2.1.358', pi: '1.10.0', codex: '0.177.3', copilot: '1.0.102' };
 

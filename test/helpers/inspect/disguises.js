@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
+import { writeFiles } from '../files.js';
 import { commit, git } from './checkouts.js';
-import { writeFiles } from './files.js';
 
 /** Each planted command holds this word, which is the name of the folder where it leaves its mark. */
 export const planted = 'PLANTED';

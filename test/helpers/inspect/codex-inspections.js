@@ -1,4 +1,4 @@
-import { hookOn, skill } from './files.js';
+import { hookOn, skill } from '../files.js';
 import { inspectSaved } from './inspections.js';
 
 const git = { '.git/HEAD': 'ref: refs/heads/main\n', '.git/objects/.keep': '', '.git/refs/.keep': '' };

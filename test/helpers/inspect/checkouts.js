@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
-import { folderWith, writeFiles } from './files.js';
+import { folderWith, writeFiles } from '../files.js';
 
 const settings = ['user.name=t', 'user.email=t@example.test', 'protocol.file.allow=always', 'init.defaultBranch=main'];
 

@@ -1,6 +1,6 @@
 import test from 'ava';
 import semver from 'semver';
-import { project } from './cli.js';
+import { project } from '../cli.js';
 
 /** The release that each harness is inspected on. */
 export const pins = {

@@ -1,6 +1,6 @@
 import { surveyPrograms } from '#src/harness/copilot/config/program-survey.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
-import { folderWith } from './files.js';
+import { folderWith } from '../files.js';
 
 // Folders with hooks, rules and servers for Copilot CLI: one full of mistakes, and one of oddities that work.
 const json = (value) => JSON.stringify(value, null, 2);

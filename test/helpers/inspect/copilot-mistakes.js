@@ -2,9 +2,9 @@ import path from 'node:path';
 import { readRecording } from '#src/derive/read.js';
 import { loadMatrices } from '#src/matrix/load.js';
 import { readRecordingFiles } from '#src/store/recording-files.js';
-import { project } from './cli.js';
+import { project } from '../cli.js';
+import { repo } from '../files.js';
 import { runOnce, testEachLine } from './copilot-findings.js';
-import { repo } from './files.js';
 
 const matrixFile = path.join(repo, 'test/fixtures/copilot/mistakes.yaml');
 
