@@ -31,4 +31,4 @@ jobs:
       - run: npm ci
       - run: npm run lint
       - run: node test/helpers/install-core.js
-      - run: npx ava test/unit test/e2e test/features test/faults
+      - run: npx ava test/suites test/e2e test/features test/faults

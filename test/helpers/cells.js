@@ -41,3 +41,6 @@ export function cellOf(fields = {}, matrix = undefined) {
 }
 
 export const seeded = { seed: 64, numRuns: 200 };
+
+/** The draws of a property that writes files. `.ci/run` sets ALL_DRAWS, and other runs take the first fifth. */
+export const slowDraws = (all) => (process.env.ALL_DRAWS ? all : all / 5);

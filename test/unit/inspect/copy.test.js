@@ -11,6 +11,7 @@ import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
+import { slowDraws } from '../../helpers/cells.js';
 import { folderWith } from '../../helpers/files.js';
 import { layouts, plainLayout, plant, planted } from '../../helpers/inspect/disguises.js';
 import { programPlaces } from '../../helpers/inspect/program-places.js';
@@ -103,6 +104,6 @@ test.serial('no link, name, encoding or nesting brings a command into a copy wit
     const places = harnessNames.flatMap((name) => chosen[name].map((place) => [place, programPlaces[name][place]]));
     assert.deepEqual(waysIn(parent, harnesses, places, layout, false), []);
   });
-  const numRuns = Number(process.env.DRAWS ?? 100);
+  const numRuns = Number(process.env.DRAWS ?? slowDraws(100));
   t.notThrows(() => fc.assert(property, { seed: 18, numRuns, includeErrorInReport: true, endOnFailure: true }));
 });

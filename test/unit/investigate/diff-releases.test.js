@@ -48,8 +48,15 @@ test(
   [],
   6,
 );
-test('a corrected fact is no change', finds, [1], [[corrected(2)], [corrected(2)]], [], 2);
-test('a corrected fact hides no change', finds, [1, corrected(1)], [[corrected(2)], [corrected(1)]], [[2, 1]], 3);
+test('a corrected fact is no change between releases', finds, [1], [[corrected(2)], [corrected(2)]], [], 2);
+test(
+  'a corrected fact hides no change between releases',
+  finds,
+  [1, corrected(1)],
+  [[corrected(2)], [corrected(1)]],
+  [[2, 1]],
+  3,
+);
 
 const sent = (value, bundled) => ({ facts: { 'log.bundled': bundled, 'log.sent': value } });
 test(

@@ -6,7 +6,7 @@ import { noFindings } from '#src/investigate/nightly/night.js';
 import { StateFile } from '#src/store/nightly-state.js';
 import { ResultStore } from '#src/store/result-store.js';
 import { RunError } from '#src/support/errors.js';
-import { cellOf, matrixOf, seeded } from '../../../helpers/cells.js';
+import { cellOf, matrixOf, seeded, slowDraws } from '../../../helpers/cells.js';
 import { folderWith } from '../../../helpers/files.js';
 import { nightOf } from '../../../helpers/nights.js';
 
@@ -152,7 +152,7 @@ test('through releases, edits, faults and kills, every true change is reported e
       t.true(reports.every(({ before, after }) => before !== after));
     }
   });
-  await fc.assert(property, { ...seeded, numRuns: 400 });
+  await fc.assert(property, { ...seeded, numRuns: slowDraws(400) });
 });
 
 test('each --alert exits 1 on just the nights that bring its kind of change, whether or not a row fails already', async (t) => {
@@ -167,5 +167,5 @@ test('each --alert exits 1 on just the nights that bring its kind of change, whe
       t.is(alerts(world.nights.at(-1), alert), isDue);
     }
   });
-  await fc.assert(property, seeded);
+  await fc.assert(property, { ...seeded, numRuns: slowDraws(200) });
 });

@@ -13,7 +13,7 @@ const reads = test.macro((t, row, expected) => t.deepEqual(settingsOf({ a: row }
 const hook = (command, matcher) => ({ hooks: { PreToolUse: [{ matcher, hooks: [{ type: 'command', command }] }] } });
 const servers = { mcpServers: { db: { command: 'sh', args: ['x'] } } };
 
-test('a hook', reads, { settings: hook('exit 2', 'Bash') }, 'PreToolUse hook on Bash');
+test('a hook is named by its event', reads, { settings: hook('exit 2', 'Bash') }, 'PreToolUse hook on Bash');
 test('a hook on every tool', reads, { settings: hook('exit 2', '*') }, 'PreToolUse hook');
 test('a managed hook', reads, { managedSettings: hook('exit 2') }, 'managed settings; managed PreToolUse hook');
 test('a helper', reads, { settings: { apiKeyHelper: 'echo key' } }, 'apiKeyHelper');

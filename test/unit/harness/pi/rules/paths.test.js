@@ -24,6 +24,6 @@ const inspected = testEachFinding('the entries', (t) => inspect(t, 'paths', path
   "an extension's path that starts at the top": '.pi/tools/gate.js',
 });
 
-test('the mends are those that have one right answer', async (t) => {
+test('only a path with one right answer has a mend', async (t) => {
   t.deepEqual(editsOf(await inspected(t)), ['!bare', '!vue*', '../kit', '../tools/gate.js']);
 });

@@ -1,0 +1,26 @@
+// ava starts a process for each test file, and loading the source there takes longer than most unit tests do.
+// A suite loads the files of several folders of test/unit into one process. Their titles must then differ, and none of
+// them or their helpers may await at the top level.
+import fs from 'node:fs';
+
+const unit = new URL('../unit/', import.meta.url);
+
+/** Suite -> the paths in test/unit that it takes. A file belongs to the first suite that matches. */
+const suites = {
+  'claude-code': /^harness\/claude-code\//,
+  codex: /^harness\/codex\//,
+  harnesses: /^harness\//,
+  folders: /^(inspect|fix|guard|routes)\//,
+  engine: /^/,
+};
+
+const suiteOf = (file) => Object.keys(suites).find((name) => suites[name].test(file));
+
+export async function loadSuite(name) {
+  const files = fs
+    .readdirSync(unit, { recursive: true })
+    .filter((file) => file.endsWith('.test.js') && suiteOf(file) === name);
+  // ava wants all tests declared in one tick, which only the static imports of one module give.
+  const imports = files.sort().map((file) => `import ${JSON.stringify(new URL(file, unit))};`);
+  await import(`data:text/javascript,${encodeURIComponent(imports.join('\n'))}`);
+}
