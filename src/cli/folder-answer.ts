@@ -1,7 +1,8 @@
 import type { UnrunHarness } from '../core/reach.js';
 import { pathInRepository, type Subject } from '../harness/subject.js';
 import type { TargetResult } from '../inspect/targets.js';
-import { inspectionBlocks, inspectionJson } from '../report/inspection/answer.js';
+import { inspectionBlocks } from '../report/inspection/answer.js';
+import { inspectionJson } from '../report/inspection/json.js';
 import { inspectionSarif } from '../report/inspection/sarif.js';
 import type { Block } from '../report/render/blocks.js';
 import { renderMarkdown } from '../report/render/markdown.js';

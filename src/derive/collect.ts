@@ -2,7 +2,7 @@ import type { Collected } from '../core/cell.js';
 import type { FactValue, Item } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import { nameOf } from '../facts/catalogue.js';
-import { type FactDefinition, isOpen, notRecorded, unsupported } from '../facts/definition.js';
+import { type FactDefinition, isOpenFamily, notRecorded, unsupported } from '../facts/definition.js';
 import type { Session, Thread } from '../facts/session.js';
 import { catalogue } from '../harness/registry.js';
 import { mapStrings, sortKeys } from '../support/json.js';
@@ -20,7 +20,7 @@ export function collectFacts(row: Row, session: Session, children: Map<string, T
   };
 
   for (const { name, definition, member, child, asked } of catalogue.dueFor(row).values()) {
-    if (isOpen(definition)) continue;
+    if (isOpenFamily(definition)) continue;
     const own = definition.needsRequest && session.evidence.main.length === 0 ? undefined : sessions.get(child);
     const value = foreign.includes(definition) ? unsupported : own ? definition.derive(own, member, child) : null;
     if (value === notRecorded) continue;
@@ -30,8 +30,8 @@ export function collectFacts(row: Row, session: Session, children: Map<string, T
   }
 
   for (const definition of catalogue.definitions) {
-    if (isOpen(definition) || definition.revision > 1) collected.revisions[definition.name] = definition.revision;
-    if (!isOpen(definition)) continue;
+    if (isOpenFamily(definition) || definition.revision > 1) collected.revisions[definition.name] = definition.revision;
+    if (!isOpenFamily(definition)) continue;
     for (const [child, own] of sessions) {
       if (child !== undefined && !definition.perThread) continue;
       const members = foreign.includes(definition) ? unsupported : definition.deriveMembers(own);

@@ -3,7 +3,7 @@ import type { Row } from '../core/row.js';
 import { digestOf } from '../support/json.js';
 import { memoize } from '../support/memoize.js';
 import { fitsWildcard, suggest } from '../support/text.js';
-import { type FactDefinition, type FactGroup, isOpen, prefixOf } from './definition.js';
+import { type FactDefinition, type FactGroup, isOpenFamily, prefixOf } from './definition.js';
 
 /** A fact's name, taken apart. */
 interface NamedFact {
@@ -85,7 +85,7 @@ export class Catalogue {
    */
   readonly dueFor = memoize((row: Row): Map<string, NamedFact> => {
     const facts = this.definitions.flatMap((definition) => {
-      if (isOpen(definition)) return [];
+      if (isOpenFamily(definition)) return [];
       const threads = [undefined, ...(definition.perThread ? Object.keys(row.children) : [])];
       return threads.flatMap((child) =>
         Object.entries(definition.members?.(row, child) ?? { '': undefined }).map(([member, how]): NamedFact => {
@@ -100,14 +100,14 @@ export class Catalogue {
   /** Whether running this row would collect the fact. */
   isDue(row: Row, name: string): boolean {
     const definition = this.definitionOf(name);
-    return definition !== undefined && (isOpen(definition) || this.dueFor(row).has(name));
+    return definition !== undefined && (isOpenFamily(definition) || this.dueFor(row).has(name));
   }
 
   /** The revision at which a fact was collected, or `undefined` if it wasn't. */
   revisionIn({ facts, revisions, loadedProse }: Collected, name: string): number | undefined {
     const definition = this.definitionOf(name);
     if (name in facts) return revisions[definition?.name ?? name] ?? 1;
-    if (!definition || !isOpen(definition)) return undefined;
+    if (!definition || !isOpenFamily(definition)) return undefined;
     const isLoaded = !loadedProse || !this.isProse(name) || loadedProse.some((pattern) => fitsWildcard(pattern, name));
     return isLoaded ? revisions[definition.name] : undefined;
   }

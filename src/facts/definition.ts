@@ -84,7 +84,7 @@ export const bookkeeping = { ...given, rank: 'bookkeeping' } as const;
 /** What the definitions of prose and sizes start from. */
 export const prose = { ...given, compared: false } as const;
 
-export const isOpen = (definition: FactDefinition): definition is OpenDefinition => 'deriveMembers' in definition;
+export const isOpenFamily = (definition: FactDefinition): definition is OpenDefinition => 'deriveMembers' in definition;
 
 /** What comes before a family's member, or `undefined` for a single fact. */
 export const prefixOf = ({ name }: FactDefinition): string | undefined => /^(.+\.)<\w+>$/.exec(name)?.[1];

@@ -3,7 +3,7 @@ import type { Selector } from '../core/fact.js';
 import type { Row } from '../core/row.js';
 import { fromNpm, type Target } from '../core/target.js';
 import { type Change, verdict } from '../derive/compare.js';
-import { isOpen } from '../facts/definition.js';
+import { isOpenFamily } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { comparedFacts, isSkippedOnVersion, matchesAnyPattern } from '../matrix/rows/expectations.js';
@@ -176,7 +176,7 @@ function trackOf({ matrix, facts, stored }: HistorySearch, row: Row, targets: Ta
 
 /** Whether each chosen fact of a stored cell can be compared with a new run's. A fact that can't be compared would hide a change. */
 function isLikeFresh(row: Row, cell: Cell, selected: Selector): boolean {
-  const families = catalogue.definitions.filter(isOpen).filter(({ name }) => selected(name));
+  const families = catalogue.definitions.filter(isOpenFamily).filter(({ name }) => selected(name));
   return (
     families.every(({ name, revision }) => cell.revisions[name] === revision) &&
     [...catalogue.dueFor(row).keys(), ...Object.keys(cell.facts)].filter(selected).every((fact) => {

@@ -6,7 +6,7 @@ import { readGuards } from '../derive/guards/facts.js';
 import { judge } from '../derive/judge.js';
 import { observe } from '../derive/observe.js';
 import { readRecording } from '../derive/read.js';
-import { isOpen } from '../facts/definition.js';
+import { isOpenFamily } from '../facts/definition.js';
 import { catalogue } from '../harness/registry.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { rowDigest } from '../matrix/rows/digest.js';
@@ -75,6 +75,6 @@ function isComplete(row: Row, observation: Observation): boolean {
   const isCurrent = (name: string, revision: number) => catalogue.revisionIn(observation, name) === revision;
   return (
     [...catalogue.dueFor(row).values()].every(({ name, definition }) => isCurrent(name, definition.revision)) &&
-    catalogue.definitions.filter(isOpen).every(({ name, revision }) => observation.revisions[name] === revision)
+    catalogue.definitions.filter(isOpenFamily).every(({ name, revision }) => observation.revisions[name] === revision)
   );
 }

@@ -1,5 +1,5 @@
 import { factOf, listOf, membersOf } from '../../core/fact.js';
-import { isOpen, prefixOf } from '../../facts/definition.js';
+import { isOpenFamily, prefixOf } from '../../facts/definition.js';
 import { isConditions } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
 import { toList } from '../../support/json.js';
@@ -65,7 +65,8 @@ const lacksRoot = (item: string, real: string): boolean =>
 
 function missedMember({ fact, row, observation }: Check): string[] {
   const { definition, member = '' } = catalogue.find(fact) ?? {};
-  if (!definition || !isOpen(definition) || JSON.stringify(row.script).includes(JSON.stringify(member))) return [];
+  if (!definition || !isOpenFamily(definition) || JSON.stringify(row.script).includes(JSON.stringify(member)))
+    return [];
   const prefix = `${splitThread(fact)[0]}${prefixOf(definition)}`;
   const meant = membersOf(observation.facts, prefix).find(([real]) => isSlip(member, real));
   return meant ? [`${fact} is not observed, and ${prefix}${meant[0]} is. Did you mean that?`] : [];

@@ -27,8 +27,6 @@ import { reachBlocks } from './reach.js';
 import { itemBlocks } from './session.js';
 import { shareFindings } from './shared-findings.js';
 
-export { inspectionJson } from './json.js';
-
 const howToAccept = `To accept a finding, add {code, file, subject, reason} to the list "ignore" in ${optionsFile}. Only the code is required.`;
 
 /** Findings come first. With a base, what the branch changes stands in for the whole of what the session gets. */

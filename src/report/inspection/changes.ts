@@ -3,7 +3,7 @@ import type { PolicyChange } from '../../inspect/policy.js';
 import type { BaseDifference } from '../../inspect/targets.js';
 import { clip, formatCount, shellQuote } from '../../support/text.js';
 import { type Block, code, type Line, line, list, paragraph } from '../render/blocks.js';
-import { labelOf } from './session.js';
+import { itemLabel } from './session.js';
 
 const mostOfOneSort = 10;
 
@@ -55,7 +55,7 @@ function sessionLines({ items, context, model, goneFindings }: Difference): Line
   const itemLines = (['Added', 'Removed', 'Changed', 'Resized'] as const).flatMap((sort) =>
     firstLines(
       sort,
-      sorted.filter((item) => sortOf(item) === sort).map((item) => `${labelOf(item)}: ${describeItemChange(item)}`),
+      sorted.filter((item) => sortOf(item) === sort).map((item) => `${itemLabel(item)}: ${describeItemChange(item)}`),
     ),
   );
   const sources = Object.entries(context)

@@ -3,7 +3,7 @@ import { type Cut, cutsOf, ownCosts, sumOf, unmeasured } from '../../inspect/tok
 import type { Weighed } from '../../inspect/weigh.js';
 import { formatCount, listSome } from '../../support/text.js';
 import { type Block, code, line, list, oneLine, paragraph, section } from '../render/blocks.js';
-import { labelOf } from './session.js';
+import { itemLabel } from './session.js';
 
 const mostBars = 10;
 const labelWidth = 40;
@@ -38,7 +38,7 @@ export function contextBlocks(result: Weighed): Block[] {
     ...section(
       `Your largest items, of about ${formatCount(tokens.own)} tokens in all`,
       chart(
-        costs.map((cost) => ({ ...cost, label: labelOf(cost) })),
+        costs.map((cost) => ({ ...cost, label: itemLabel(cost) })),
         mostBars,
       ),
     ),

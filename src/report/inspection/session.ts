@@ -22,7 +22,7 @@ const tones: Record<SessionItem['state'], Tone | undefined> = {
 };
 const mostNames = 8;
 
-export const labelOf = ({ kind, name, file }: Pick<SessionItem, 'kind' | 'name' | 'file'>): string =>
+export const itemLabel = ({ kind, name, file }: Pick<SessionItem, 'kind' | 'name' | 'file'>): string =>
   `${kind === 'instructions' ? '' : `${kind} `}${name}${file === null ? ' (built in)' : ''}`;
 
 /** A line for each kind and state. The harness's own items are only counted. */

@@ -9,8 +9,6 @@ import type { Definition } from './definitions.js';
 import type { JsonFile } from './json-file.js';
 import { manifestFile } from './places.js';
 
-export { hookName as labelOf } from '../../shared/config/survey.js';
-
 export interface Hook extends HookEntry {
   source: JsonFile;
   /** The command, URL or prompt. */

@@ -1,5 +1,3 @@
-export type { Import } from '../../shared/prose/imports.js';
-
 export const isRuleFile = (file: string): boolean => /^(~\/|(\.\.\/)*)\.claude\/rules\/.*\.md$/.test(file);
 
 /** Whether a file is named as instructions, and lies in the inspected folder, below it, above it or in the home. */

@@ -3,7 +3,7 @@ import { unique } from '../../../support/json.js';
 import type { Survey } from '../../inspector.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
 import { readJson } from '../../shared/config/saved-json.js';
-import { isFileIn, scriptsOf } from '../../shared/config/survey.js';
+import { hookScriptsOf, isFileIn } from '../../shared/config/survey.js';
 import type { HookCode } from '../../shared/hooks/code.js';
 import { type Import, importsFrom } from '../../shared/prose/imports.js';
 import { isInHome, prefixesUp, readText, type Subject, statIn } from '../../subject.js';
@@ -108,7 +108,7 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     if (script) scripts.set(hook, script);
   }
   const texts = [
-    ...scriptsOf([...hookCode.values()].map((code) => ({ code }))),
+    ...hookScriptsOf([...hookCode.values()].map((code) => ({ code }))),
     ...instructions.map((file) => ({ file, text: readText(subject, file) })),
     ...[...imported].map(([file, text]) => ({ file, text })),
     ...[...settings, ...settingsAbove, ...pluginFiles, ...serverFiles, ...definitions],

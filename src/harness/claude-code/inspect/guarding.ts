@@ -5,7 +5,8 @@ import { type Guarding, mightStop, sentenceAbout, serverGaps } from '../../guard
 import { notRunGaps } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { copyOf, valueAt } from '../../shared/config/saved-json.js';
-import { labelOf, serverName } from '../config/declared.js';
+import { hookName } from '../../shared/config/survey.js';
+import { serverName } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import { guardedSettings } from '../config/guarded-settings.js';
 import { inertProse, markdown } from '../config/inert/prose.js';
@@ -84,7 +85,7 @@ function gaps(survey: ClaudeSurvey, withPrograms: boolean): (string | Gap)[] {
   const enabled = enabledPart(survey);
   const { hooks, servers, settings, definitions, absentPlugins } = enabled;
   const withheld = [
-    ...hooks.map((hook) => ({ kind: 'hook', name: labelOf(hook), command: hook.action, ...hook.commandAt })),
+    ...hooks.map((hook) => ({ kind: 'hook', name: hookName(hook), command: hook.action, ...hook.commandAt })),
     ...agentsIn(definitions).flatMap(({ values, names, file, lineOf }) =>
       values.hooks ? { kind: 'hook', name: `of the agent ${names[0]}`, command: '', file, line: lineOf('hooks') } : [],
     ),

@@ -1,8 +1,9 @@
 import type { Finding, SessionItem } from '../../../core/inspection.js';
 import { groupBy } from '../../../support/json.js';
 import type { FinishedTrials, Trial } from '../../inspector.js';
+import { hookName } from '../../shared/config/survey.js';
 import { sumBytes } from '../../shared/prose/items.js';
-import { type Hook, hooksIn, labelOf, toolPrefix } from '../config/declared.js';
+import { type Hook, hooksIn, toolPrefix } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import type { ClaudeSurvey } from '../config/survey.js';
@@ -80,7 +81,7 @@ function hookItems(survey: ClaudeSurvey, trials: FinishedTrials): OwnItem[] {
     const reason = whyIgnored(hook);
     return {
       kind: 'hook',
-      name: labelOf(hook),
+      name: hookName(hook),
       file,
       state: reason ? 'ignored' : 'on demand',
       reason,

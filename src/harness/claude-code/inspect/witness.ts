@@ -3,9 +3,10 @@ import type { Reach } from '../../../core/reach.js';
 import { covering, expandBraces } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
 import type { FinishedTrials, Trials } from '../../inspector.js';
+import { hookName } from '../../shared/config/survey.js';
 import { withoutSecrets } from '../../shared/policy/entries.js';
 import { hookSightings, type Witness } from '../../witness.js';
-import { labelOf, type PermissionRule } from '../config/declared.js';
+import type { PermissionRule } from '../config/declared.js';
 import { writingTools } from '../config/sample-calls.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { callRows, outcomesOf, type TriedRule, triableRules } from '../rules/settings/rule-calls.js';
@@ -31,7 +32,7 @@ function hookReach(survey: ClaudeSurvey, trials: FinishedTrials, findings: Findi
       .flatMap((trial) => runsOf(hook, survey, trial))
       .filter(({ command }) => command !== undefined || !hasRivals);
     return {
-      name: labelOf(hook),
+      name: hookName(hook),
       ...hook.commandAt,
       command: hook.action,
       scripts: codeOfHook(hook, survey)

@@ -5,8 +5,6 @@ import type { ConfigFile } from '../../shared/config/config-file.js';
 import { type HookEntry, hookEntries } from '../../shared/config/hooks.js';
 import { placeIn } from './toml-file.js';
 
-export { readGroups } from '../../shared/config/hooks.js';
-
 export interface CodexHook extends HookEntry {
   source: ConfigFile;
   /** Where its command is written. */

@@ -9,7 +9,7 @@ import {
   spellSetting,
 } from '../../shared/config/config-file.js';
 import { type DeclaredProgram, toPrograms } from '../../shared/config/declared-programs.js';
-import { isFileIn, listSurveyFiles, scriptsOf } from '../../shared/config/survey.js';
+import { hookScriptsOf, isFileIn, listSurveyFiles } from '../../shared/config/survey.js';
 import { surveyProse } from '../../shared/prose/items.js';
 import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
@@ -90,7 +90,7 @@ export function surveyCodex(subject: Subject): CodexSurvey {
   const { hooks, hookSources } = surveyHooks(subject, [...configs, ...hookFiles], plugins);
   for (const file of [...skillPolicies, ...prompts, ...files.filter((one) => mayBeMisplaced.test(one))])
     prose.texts.set(file, readText(subject, file));
-  for (const { file, text } of [...sources, ...scriptsOf(hooks)]) prose.texts.set(file, text);
+  for (const { file, text } of [...sources, ...hookScriptsOf(hooks)]) prose.texts.set(file, text);
 
   const searched = [...skillFolders, ...plugins.map(({ folder }) => folder)];
   const ownSkills = filesOf(prose.skills).filter((file) => searched.some((folder) => liesIn(subject, folder, file)));

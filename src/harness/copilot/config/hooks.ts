@@ -16,8 +16,6 @@ import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 
-export { scriptsOf } from '../../shared/config/survey.js';
-
 /** A hook as it is written, either directly in an event's list or in a group that has the matcher. */
 export interface WrittenHook {
   source: ProgramFile;

@@ -1,13 +1,12 @@
 import { type Origins, originsOf } from '../../shared/config/config-file.js';
 import { type DeclaredProgram, toPrograms } from '../../shared/config/declared-programs.js';
-import { isFileIn, listSurveyFiles } from '../../shared/config/survey.js';
+import { hookScriptsOf, isFileIn, listSurveyFiles } from '../../shared/config/survey.js';
 import { type Import, importsFrom } from '../../shared/prose/imports.js';
 import { surveyProse } from '../../shared/prose/items.js';
 import { type SkillSurvey, surveySkills } from '../../shared/prose/skill-faults.js';
 import { filesUnder, isInHome, prefixesUp, readText, type Subject } from '../../subject.js';
 import { extensionsOf, frontMatterPrograms, programsIn } from './declared.js';
 import { type DefinitionFile, readDefinitions, usualFolders } from './definitions.js';
-import { scriptsOf } from './hooks.js';
 import { expandsImports, folderServedBy, instructionsAtStart, isReadAtStart } from './instructions.js';
 import { type CopilotMisplacedFile, findMisplaced } from './misplaced.js';
 import { type LocalPlugins, skillFoldersIn, surveyPlugins } from './plugins.js';
@@ -45,7 +44,7 @@ export function surveyCopilot(subject: Subject): CopilotSurvey {
     ...enabled.plugins.flatMap(({ manifests, programFiles }) => [...manifests, ...programFiles]),
   ];
   const sources = [...hookSources(programs), ...serverSources(programs)];
-  const scripts = scriptsOf(programs.hooks);
+  const scripts = hookScriptsOf(programs.hooks);
   const { files, added } = listSurveyFiles(subject, [
     ...[...sources, ...pluginFiles, ...definitions].map(({ file }) => file),
     ...atStart,

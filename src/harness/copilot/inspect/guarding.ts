@@ -6,10 +6,10 @@ import type { Survey } from '../../inspector.js';
 import { cellPath } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
+import { hookScriptsOf } from '../../shared/config/survey.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
 import { readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
-import { scriptsOf } from '../config/hooks.js';
 import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
 import { rewrite } from '../config/rewrite.js';
@@ -26,7 +26,7 @@ export const guarding: Guarding<CopilotSurvey> = {
   sources: (survey) =>
     unique([
       ...survey.settingsFiles.map(({ file }) => file),
-      ...scriptsOf(survey.hooks).map(({ file }) => file),
+      ...hookScriptsOf(survey.hooks).map(({ file }) => file),
       ...activePrograms(allPrograms(survey), programKinds.hook).map(({ file }) => file),
       ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),

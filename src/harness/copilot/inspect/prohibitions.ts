@@ -3,10 +3,11 @@ import { stringsIn } from '../../../support/json.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
 import { absolutePathOf, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
+import { hookScriptsOf } from '../../shared/config/survey.js';
 import { splitRule } from '../../shared/policy/route-rules.js';
 import { filesUnder, prefixesUp, readText, type Subject } from '../../subject.js';
 import { parseSettings, settingsNames } from '../config/files.js';
-import { hooksIn, scriptsOf, withCode } from '../config/hooks.js';
+import { hooksIn, withCode } from '../config/hooks.js';
 import { readProgramFile } from '../config/program-files.js';
 import { asClaudeRule, denyRulesIn, lineIn, userSettingsFile } from '../routes/settings.js';
 
@@ -48,5 +49,5 @@ function findHookScripts(subject: Subject, settingsFiles: string[]): string[] {
   const folders = [...prefixesUp(subject).map((prefix) => `${prefix}.github/hooks`), '~/.copilot/hooks'];
   const hookFiles = folders.flatMap((folder) => filesUnder(subject, folder)).filter((file) => file.endsWith('.json'));
   const hooks = [...settingsFiles, ...hookFiles].flatMap((file) => hooksIn(readProgramFile(subject, file)));
-  return scriptsOf(hooks.map((hook) => withCode(subject, hook))).map(({ file }) => file);
+  return hookScriptsOf(hooks.map((hook) => withCode(subject, hook))).map(({ file }) => file);
 }

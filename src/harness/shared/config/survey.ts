@@ -21,7 +21,7 @@ export function findIgnoredScripts(subject: Subject, code: HookCode[]): string[]
 }
 
 /** The script files that these hooks start, as far as they exist. */
-export const scriptsOf = (hooks: { code?: HookCode[] }[]): { file: string; text: string }[] =>
+export const hookScriptsOf = (hooks: { code?: HookCode[] }[]): { file: string; text: string }[] =>
   hooks
     .flatMap(({ code }) => code ?? [])
     .flatMap(({ file, text, start, mode }) => (file && start !== 'inline' && mode !== undefined ? { file, text } : []));

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { compareInspections } from '#src/inspect/compare.js';
-import { inspectionJson } from '#src/report/inspection/answer.js';
+import { inspectionJson } from '#src/report/inspection/json.js';
 import { finding, item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 test('a difference pairs items, and knows a finding whose line moved', (t) => {

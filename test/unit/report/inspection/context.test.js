@@ -1,5 +1,5 @@
 import test from 'ava';
-import { inspectionJson } from '#src/report/inspection/answer.js';
+import { inspectionJson } from '#src/report/inspection/json.js';
 import { item, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 test('built-in items are charted nowhere, and stay in the JSON', (t) => {

@@ -1,6 +1,7 @@
 import test from 'ava';
 import { failsAt } from '#src/core/inspection.js';
-import { inspectionBlocks, inspectionJson } from '#src/report/inspection/answer.js';
+import { inspectionBlocks } from '#src/report/inspection/answer.js';
+import { inspectionJson } from '#src/report/inspection/json.js';
 import { renderMarkdown } from '#src/report/render/markdown.js';
 import { finding, result, shown } from '../../../helpers/inspect/inspection-results.js';
 import { accepted, edits, entryUses, sarifOf } from './accepted.js';

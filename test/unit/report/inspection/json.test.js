@@ -1,5 +1,5 @@
 import test from 'ava';
-import { inspectionJson } from '#src/report/inspection/answer.js';
+import { inspectionJson } from '#src/report/inspection/json.js';
 import { finding, result } from '../../../helpers/inspect/inspection-results.js';
 import { accepted, edits, entryUses } from './accepted.js';
 

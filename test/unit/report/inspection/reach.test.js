@@ -1,7 +1,7 @@
 import test from 'ava';
 import stringWidth from 'string-width';
 import { hookSightings } from '#src/harness/witness.js';
-import { inspectionJson } from '#src/report/inspection/answer.js';
+import { inspectionJson } from '#src/report/inspection/json.js';
 import { finding, result, shown } from '../../../helpers/inspect/inspection-results.js';
 
 const reach = (kind, name, file, state, location = file) => ({ kind, name, file, state, location });

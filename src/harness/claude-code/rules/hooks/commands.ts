@@ -3,11 +3,12 @@ import type { Finding, Gap } from '../../../../core/inspection.js';
 import { unique } from '../../../../support/json.js';
 import { clip } from '../../../../support/text.js';
 import type { Trial } from '../../../inspector.js';
+import { hookName } from '../../../shared/config/survey.js';
 import { toRuleResult } from '../../../shared/findings.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import { brokenScriptFinding } from '../../../shared/hooks/findings.js';
 import { type Start, withoutCell } from '../../../subject.js';
-import { type Hook, labelOf } from '../../config/declared.js';
+import type { Hook } from '../../config/declared.js';
 import { isFaultOfCopy, scriptIn } from '../../config/scripts.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { codeOfHook, makeSessionLookup, runsOf } from '../../inspect/hook-runs.js';
@@ -53,7 +54,7 @@ export const hookCommands = (causes: ClaudeRule[] = []): ClaudeRule => ({
 
 function unrunGap(hooks: Hook[], ranPrograms: boolean): Gap[] {
   const sentence = ranPrograms
-    ? `The commands of ${unique(hooks.map(labelOf)).join(', ')} hooks: nothing in the session was seen to set them off.`
+    ? `The commands of ${unique(hooks.map(hookName)).join(', ')} hooks: nothing in the session was seen to set them off.`
     : `Whether the hook commands (${hooks.length}) run, and what they add to the context: that needs --trust.`;
   return hooks.length > 0 ? [{ sentence, notRun: { noun: 'hook', count: hooks.length } }] : [];
 }

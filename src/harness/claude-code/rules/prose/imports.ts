@@ -1,6 +1,6 @@
 import { checkImport, hasArrived } from '../../../shared/prose/import-faults.js';
+import type { Import } from '../../../shared/prose/imports.js';
 import { isInHome } from '../../../subject.js';
-import type { Import } from '../../config/instructions.js';
 import { loadedFiles } from '../../inspect/observed.js';
 import type { ClaudeRule } from '../rule.js';
 
