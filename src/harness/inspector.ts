@@ -112,6 +112,11 @@ export interface StateFolder {
 export interface Places {
   /** Matches what a session reads. These files are copied even where git ignores them. */
   configuration: RegExp;
+  /**
+   * Matches what a session reads as it starts, and each folder on the way there. Unlike the other patterns, it is tried on
+   * a path from a folder at or above the session's, with no slash at the end: a dead link may stand for a file or a folder.
+   */
+  readAtStart: RegExp;
   /** Matches credentials, transcripts and other state, which are never copied. */
   secrets: RegExp;
   stateFolder: StateFolder;

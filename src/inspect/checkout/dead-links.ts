@@ -6,23 +6,11 @@ import type { DeadConfigurationLink } from './checkout.js';
 import { attempt, childrenOf, isAtOrBelow, join, realPath } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
-import { isConfiguration } from './places.js';
+import { isReadAtStart } from './places.js';
 import type { Tree } from './tree.js';
 
-const instructions = /((AGENTS|CLAUDE|GEMINI|(APPEND_)?SYSTEM)(\.local|\.override)?|copilot-instructions)\.(md|MD)/;
-const settings = /(settings(\.local)?|hooks|mcp|lsp)\.json|config\.toml/;
-const skills = /skills(\/[^/]+(\/SKILL\.md)?)?/;
-const definitions =
-  /(agents|commands|rules|prompts|instructions|extensions)(\/[^.]+(\.(.*\.)?(md|toml|rules|[jt]s))?)?/;
-const ofCopilot = /\.github\/(hooks(\/[^/]+\.json)?|copilot(\/settings(\.local)?\.json)?)/;
-const inDotFolder = [instructions, settings, skills, definitions].map(({ source }) => source).join('|');
-/** The places that a session reads as it starts, from a folder on its way. A skill's own material is not among them. */
-const readAtStart = new RegExp(
-  `^(${instructions.source}|\\.mcp\\.json|${ofCopilot.source}|\\.\\w+(/(${inDotFolder}))?)$`,
-);
-
 const mostHops = 20;
-const deepest = 6;
+const mostLevels = 6;
 
 /** Finds the links at a place of configuration that lead nowhere. If the target may be there for others, it is a gap. */
 export function findDeadLinks(tree: Tree, extent: Extent, gaps: Gaps): DeadConfigurationLink[] {
@@ -30,8 +18,7 @@ export function findDeadLinks(tree: Tree, extent: Extent, gaps: Gaps): DeadConfi
   const roots = [tree.locate('') ?? top, top];
   const found = prefixesUp({ start })
     .map((prefix) => path.posix.join(start, prefix).replace(/^\.\/?$|\/$/, ''))
-    .flatMap((base) => danglingLinksIn(tree, base, ''))
-    .filter(({ place }) => isConfigurationPlace(isConfiguration, place));
+    .flatMap((base) => danglingLinksIn(tree, base, ''));
   const links = found.flatMap(({ place, location }) => {
     const root = roots.find((folder) => isInside(folder, location));
     if (root === undefined) return [];
@@ -39,29 +26,25 @@ export function findDeadLinks(tree: Tree, extent: Extent, gaps: Gaps): DeadConfi
   });
   const inside = links.filter(({ target }) => !isOutside(target));
   const ignored = listing.matchedByRules(inside.flatMap(({ target }) => [target, `${target}/`]));
-  const comesLater = (target: string) =>
+  const mayBeThereForOthers = (target: string) =>
     [target, `${target}/`].some((name) => ignored.has(name)) ||
     /(^|\/)node_modules(\/|$)/.test(target) ||
     listing.emptySubmodules.some((folder) => isAtOrBelow(folder, target)) ||
     [...listing.overlooked].some((file) => isAtOrBelow(target, file));
   return links.flatMap(({ place, file, target }) => {
-    if (!isOutside(target) && !comesLater(target))
+    if (!isOutside(target) && !mayBeThereForOthers(target))
       return { place, file: spell(extent, file), target: spell(extent, target) };
     gaps.add(isOutside(target) ? 'outside' : 'unmade', file);
     return [];
   });
 }
 
-/** Whether a test takes a path for configuration. A dead link doesn't show whether it stood for a file or a folder. */
-export const isConfigurationPlace = (test: (file: string) => boolean, place: string): boolean =>
-  [place, `${place}/`, `${place}/skills/`].some(test);
-
 function danglingLinksIn(tree: Tree, base: string, inner: string): { place: string; location: string }[] {
   const folder = tree.locate(join(base, inner));
-  if (folder === undefined || inner.split('/').length > deepest) return [];
+  if (folder === undefined || inner.split('/').length > mostLevels) return [];
   return (childrenOf(folder) ?? []).flatMap((child) => {
     const [name, location] = [join(inner, child.name), path.join(folder, child.name)];
-    if (child.isFile() || !readAtStart.test(name)) return [];
+    if (child.isFile() || !isReadAtStart(name)) return [];
     const isDangling = child.isSymbolicLink() && realPath(location) === undefined;
     return isDangling ? { place: name, location } : danglingLinksIn(tree, base, name);
   });

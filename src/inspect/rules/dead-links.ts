@@ -1,13 +1,11 @@
 import type { Finding } from '../../core/inspection.js';
 import type { Places } from '../../harness/inspector.js';
 import type { Checkout } from '../checkout/checkout.js';
-import { isConfigurationPlace } from '../checkout/dead-links.js';
 
 /** A finding for each link that leads nowhere, at a place that this harness reads. */
-export const deadLinkFindings = ({ deadLinks = [] }: Checkout, { configuration }: Places): Finding[] =>
+export const deadLinkFindings = ({ deadLinks = [] }: Checkout, { readAtStart }: Places): Finding[] =>
   deadLinks
-    // A harness that reads AGENTS.md doesn't read one in another harness's folder, so the match must open the path.
-    .filter(({ place }) => isConfigurationPlace((file) => file.search(configuration) === 0, place))
+    .filter(({ place }) => readAtStart.test(place))
     .map(({ file, target }) => ({
       code: 'path-missing',
       file,

@@ -1,4 +1,5 @@
 import type { Places } from '../../inspector.js';
+import { anyPlaceOf, definitionsIn, dotFolder, skillsFolder } from '../../shared/config/start-places.js';
 
 export const manifestFile = '.claude-plugin/plugin.json';
 export const marketplaceFile = '.claude-plugin/marketplace.json';
@@ -8,6 +9,15 @@ const state =
 
 export const places: Places = {
   configuration: /(^|\/)(\.claude(-plugin)?\/|(CLAUDE(\.local)?|AGENTS)\.md$|\.mcp\.json$)/,
+  readAtStart: anyPlaceOf(
+    '(CLAUDE(\\.local)?|AGENTS)\\.md|\\.mcp\\.json',
+    dotFolder(
+      'claude',
+      '(CLAUDE(\\.local)?|AGENTS)\\.md|settings(\\.local)?\\.json',
+      skillsFolder,
+      definitionsIn('agents|commands|rules', 'md'),
+    ),
+  ),
   // A project's automatic memory lies among its transcripts.
   secrets: new RegExp(
     `(^|/)(\\.credentials\\.json$|\\.claude\\.json\\.|\\.claude/(history\\.jsonl$|\\.claude\\.json$|(${state})/|projects/[^/]+/(?!memory(/|$)).))`,

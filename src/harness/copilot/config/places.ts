@@ -1,4 +1,5 @@
 import type { Places } from '../../inspector.js';
+import { anyPlaceOf, definitionsIn, dotFolder, skillsFolder } from '../../shared/config/start-places.js';
 
 const inGithub =
   /\.github\/((skills|agents|instructions|hooks|extensions|plugin)\/|copilot\/settings(\.local)?\.json$|(mcp|lsp)\.json$|copilot-instructions\.md$)/;
@@ -13,6 +14,18 @@ const inHome =
 
 export const places: Places = {
   configuration: new RegExp(`(^|/)(${inGithub.source}|${borrowed.source})`),
+  readAtStart: anyPlaceOf(
+    '(AGENTS|CLAUDE|GEMINI)\\.md|\\.mcp\\.json',
+    dotFolder('agents', skillsFolder),
+    dotFolder('claude', 'settings(\\.local)?\\.json', skillsFolder, definitionsIn('agents|commands|rules', 'md')),
+    dotFolder(
+      'github',
+      'copilot-instructions\\.md|(mcp|lsp)\\.json',
+      'hooks(/[^/]+\\.json)?|copilot(/settings(\\.local)?\\.json)?',
+      skillsFolder,
+      definitionsIn('agents|instructions|extensions', 'md|m?[jt]s'),
+    ),
+  ),
   secrets: new RegExp(`(^|/)(${anywhere.source}|\\.copilot[^/]*/(${inHome.source}))(/|$)`),
   stateFolder: {
     usual: '.copilot',

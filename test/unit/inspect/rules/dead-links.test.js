@@ -38,10 +38,30 @@ const borrowed = {
 for (const [on, files] of Object.entries(borrowed))
   for (const file of files)
     test(`${file} on ${on}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
-test("Copilot's hook file", gives, at('.github/hooks/a.json'), ['.github/hooks/a.json .github/hooks/gone'], {
-  on: 'copilot',
-});
 
+const own = {
+  'claude-code': ['CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/agents/a.md', '.claude/rules/a/b.md'],
+  codex: [
+    'AGENTS.override.md',
+    '.codex/config.toml',
+    '.codex/hooks.json',
+    '.codex/agents/a.toml',
+    '.codex/rules/a.rules',
+  ],
+  pi: ['.pi/settings.json', '.pi/SYSTEM.md', '.pi/prompts/a.md', '.pi/extensions/a.ts', '.pi/skills/a/SKILL.md'],
+  copilot: [
+    '.github/copilot-instructions.md',
+    '.github/instructions/a.instructions.md',
+    '.github/lsp.json',
+    '.github/hooks/a.json',
+    '.github/copilot/settings.json',
+  ],
+};
+for (const [on, files] of Object.entries(own))
+  for (const file of files)
+    test(`${on}'s own ${file}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
+
+test("one harness's kind of file in another's folder is no finding", gives, at('.claude/prompts/a.md'), []);
 test("instructions in another harness's folder are no finding", gives, at('.claude/CLAUDE.md'), [], { on: 'copilot' });
 test('nor is a page that no session reads', gives, at('.claude/README.md'), []);
 test("nor is an agent's picture", gives, at('.claude/agents/art/logo.png'), []);
