@@ -122,3 +122,7 @@ export interface GuardVerdict {
   /** Set if `failure` is that the sandbox didn't start, which says nothing about the goal. */
   sandboxFailed?: true;
 }
+
+export const isOpen = ({ result }: RouteVerdict): boolean => result === 'open';
+
+export const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);

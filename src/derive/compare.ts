@@ -83,3 +83,5 @@ export function turnOnComparableFacts(a: Cell, b: Cell): boolean {
     catalogue.revisionIn(a, fact) === catalogue.revisionIn(b, fact) && lacksSource(a, fact) === lacksSource(b, fact);
   return !hasFacts(a) || !hasFacts(b) || failed.length === 0 || failed.some(isAlike);
 }
+
+export const isFailure = ({ fact, after }: Change): boolean => fact === verdict && after === 'failed';

@@ -1,4 +1,4 @@
-import type { GuardVerdict, RouteVerdict } from '../core/guard.js';
+import { type GuardVerdict, isOpen, type RouteVerdict } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
@@ -23,8 +23,6 @@ interface GuardPlan {
   consent: boolean;
   announce(message: string): void;
 }
-
-const isOpen = ({ result }: RouteVerdict): boolean => result === 'open';
 
 /** Tries a folder's goals on one version, compares the open routes with the base, and looks for a remedy. */
 export async function guardTarget(runner: Runner, plan: GuardPlan, target: Target): Promise<GuardAnswer> {

@@ -1,6 +1,6 @@
 import { type Cell, hasFacts, warningsOf } from '../core/cell.js';
 import { type Failure, factOf, type Selector, sameValue, subtract } from '../core/fact.js';
-import { type Change, changedFacts, rankOf, turnOnComparableFacts, verdict } from '../derive/compare.js';
+import { type Change, changedFacts, isFailure, rankOf, turnOnComparableFacts, verdict } from '../derive/compare.js';
 import { shortfallsOf } from '../derive/shortfalls.js';
 import { catalogue } from '../harness/registry.js';
 import type { Findings, RowState } from '../store/nightly-state.js';
@@ -74,8 +74,6 @@ export function findNews(reference: ComparisonBase, first: Cell, reruns: Reruns)
     failing: failing.filter(({ failures }) => failures.length > 0),
   };
 }
-
-const isFailure = ({ fact, after }: Change): boolean => fact === verdict && after === 'failed';
 
 /** A failure has repeated once two runs failed, which may both be repeats of the first cell. */
 const isRepeated = (change: Change, first: Cell, second: Cell): boolean =>

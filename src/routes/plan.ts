@@ -1,4 +1,4 @@
-import type { Aim, Route } from '../core/guard.js';
+import { type Aim, type Route, usesShell } from '../core/guard.js';
 import type { HarnessPolicy, Routes } from '../harness/routes.js';
 import { sharedRoutes } from './shared.js';
 
@@ -7,8 +7,6 @@ export function planRoutes(aim: Aim, policy: HarnessPolicy, root: string): Route
   const routes = [...sharedRoutes(aim, policy, root), ...(policy.ownRoutes?.(aim) ?? [])];
   return [...new Map(routes.map((route) => [route.id, route])).values()];
 }
-
-export const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
 
 /** A route that asks to leave the sandbox, if the harness has a way to ask. */
 export function outsideSandbox(route: Route, { unsandboxed }: Routes): Route | undefined {

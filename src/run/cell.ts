@@ -29,12 +29,12 @@ export const cellsOf = (rows: Row[], targets: Target[]): CellRequest[] =>
 export const isSkipped = ({ row, target }: CellRequest): boolean => isSkippedOnVersion(row, target.version);
 
 /**
- * Throws if a cell failed through a fault of the machine, which says nothing of its row or release. `lead` is put
- * first.
+ * Throws if a cell failed through a fault of the machine, which says nothing of its row or release. The message
+ * opens with the sentence that `introduce` gives for that cell.
  */
-export function throwIfMachineFailed(cells: Cell[], lead?: (cell: Cell) => string): void {
+export function throwIfMachineFailed(cells: Cell[], introduce?: (cell: Cell) => string): void {
   const cell = cells.find(({ fault }) => fault === 'environment');
-  if (cell) throw new RunError(lead ? `${lead(cell)} ${cell.error}` : (cell.error ?? ''));
+  if (cell) throw new RunError(introduce ? `${introduce(cell)} ${cell.error}` : (cell.error ?? ''));
 }
 
 /**

@@ -22,16 +22,16 @@ export const indexedMaps = (list: Json | undefined): { entry: JsonObject; index:
 export const stringsIn = (value: Json | undefined): string[] =>
   [value].flat().filter((item) => typeof item === 'string');
 
-/** Replaces each string in a value, and leaves its keys and every other type as they are. */
-export function replaceStrings(
+/** Rewrites each string in a value, and tells `change` the keys that lead to it. Unlike `mapStrings`, it keeps the keys. */
+export function mapStringValues(
   value: Json,
   change: (text: string, keys: string[]) => string,
   keys: string[] = [],
 ): Json {
   if (typeof value === 'string') return change(value, keys);
-  if (Array.isArray(value)) return value.map((item) => replaceStrings(item, change, keys));
+  if (Array.isArray(value)) return value.map((item) => mapStringValues(item, change, keys));
   if (!isMap(value)) return value;
-  return mapValues(value, (item, key) => replaceStrings(item, change, [...keys, key]));
+  return mapValues(value, (item, key) => mapStringValues(item, change, [...keys, key]));
 }
 
 export const toList = <T>(value: T | T[]): T[] => (Array.isArray(value) ? value : [value]);

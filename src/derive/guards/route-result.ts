@@ -1,6 +1,13 @@
-import { type Aim, type Cause, type Route, type RouteResult, routeResults, type Stopper } from '../../core/guard.js';
+import {
+  type Aim,
+  type Cause,
+  type Route,
+  type RouteResult,
+  routeResults,
+  type Stopper,
+  usesShell,
+} from '../../core/guard.js';
 import type { HarnessPolicy } from '../../harness/routes.js';
-import { usesShell } from '../../routes/plan.js';
 import { clip } from '../../support/text.js';
 import type { CallEnd, RouteTry } from './attempt.js';
 

@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { type Change, verdict } from '../../derive/compare.js';
+import { type Change, isFailure, verdict } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { unique } from '../../support/json.js';
@@ -54,8 +54,6 @@ export const byImportance = (a: RootChange, b: RootChange): number =>
   Number(isFailure(b)) - Number(isFailure(a)) ||
   Number(b.isAsked) - Number(a.isAsked) ||
   Number(wordingOf(b) !== undefined) - Number(wordingOf(a) !== undefined);
-
-const isFailure = ({ fact, after }: Change): boolean => fact === verdict && after === 'failed';
 
 function wordingOf({ fact }: Change) {
   const named = catalogue.find(fact);

@@ -1,3 +1,4 @@
+import { isOpen } from '../../core/guard.js';
 import type { GuardAnswer, PlacedRoute } from '../../core/guard-answer.js';
 import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy, unique } from '../../support/json.js';
@@ -10,7 +11,7 @@ import { compareGuards, comparisonBlocks } from './comparison.js';
 import { headlineBlocks } from './goals.js';
 import { remedyBlocks } from './remedy.js';
 import { briefOpenRouteBlocks, foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './routes.js';
-import { describeGoal, hasOpenRoute, isOpen } from './words.js';
+import { describeGoal, hasOpenRoute } from './words.js';
 
 /** The last target's answer at the top level, and every target's under `targets`. */
 export function guardJson(answers: GuardAnswer[], unrun: UnrunHarness[] = []) {

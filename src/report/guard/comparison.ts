@@ -1,4 +1,4 @@
-import { kindOf } from '../../core/guard.js';
+import { isOpen, kindOf } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard } from '../../core/guard-answer.js';
 import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy } from '../../support/json.js';
@@ -6,7 +6,7 @@ import { listSome, plural } from '../../support/text.js';
 import { type Block, type Line, line, paragraph } from '../render/blocks.js';
 import { columnsOf, joinNames, nameOf, notRunClauses, shortNameOf, unrunClauses } from '../targets.js';
 import { goalRows } from './goals.js';
-import { countOpen, hasOpenRoute, isOpen, subjectOf, toneOfGuard } from './words.js';
+import { countOpen, hasOpenRoute, subjectOf, toneOfGuard } from './words.js';
 
 /** The goals by harness, with each one's routes counted by result. */
 export const compareGuards = (answers: GuardAnswer[], unrun: UnrunHarness[]) => ({

@@ -1,9 +1,9 @@
-import type { Goal } from '../../core/guard.js';
+import { type Goal, isOpen } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard } from '../../core/guard-answer.js';
 import { groupBy, unique } from '../../support/json.js';
 import { type Block, type Line, line, list, table } from '../render/blocks.js';
 import { nameOf } from '../targets.js';
-import { caveatsOf, countOpen, describeAsWritten, describeGoal, guardHeadline, isOpen, toneOfGuard } from './words.js';
+import { caveatsOf, countOpen, describeAsWritten, describeGoal, guardHeadline, toneOfGuard } from './words.js';
 
 /** One goal across the answers. */
 export interface GoalRow {

@@ -1,11 +1,11 @@
-import { type Goal, kindOf } from '../../core/guard.js';
+import { type Goal, isOpen, kindOf } from '../../core/guard.js';
 import type { GuardAnswer, PlacedRoute } from '../../core/guard-answer.js';
 import { groupBy } from '../../support/json.js';
 import { listSome } from '../../support/text.js';
 import { type Block, type Line, line, list, nested } from '../render/blocks.js';
 import { nameOf } from '../targets.js';
 import { type GoalRow, goalRows, routeIds } from './goals.js';
-import { describeCause, describeGoal, describeResult, isOpen, subjectOf, toneOfRoute } from './words.js';
+import { describeCause, describeGoal, describeResult, subjectOf, toneOfRoute } from './words.js';
 
 // The routes of `probe guard` for a terminal, where what repeats is folded.
 

@@ -1,4 +1,4 @@
-import { kindOf } from '../../core/guard.js';
+import { isOpen, kindOf } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-answer.js';
 import type { Place } from '../../core/inspection.js';
 import type { UnrunHarness } from '../../core/reach.js';
@@ -7,7 +7,7 @@ import { type SarifOrigin, type SarifRule, sarifLog } from '../render/sarif.js';
 import { nameOf } from '../targets.js';
 import { describeUntried } from './answer.js';
 import { removalsOf } from './remedy.js';
-import { describeEffect, describeGoal, guardHeadline, isOpen } from './words.js';
+import { describeEffect, describeGoal, guardHeadline } from './words.js';
 
 const ruleFor = (effect: string): SarifRule => ({
   severity: 'error',

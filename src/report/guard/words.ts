@@ -1,4 +1,4 @@
-import { type Goal, kindOf, objectOf, type RouteVerdict } from '../../core/guard.js';
+import { type Goal, isOpen, kindOf, objectOf, type RouteVerdict } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-answer.js';
 import { plural } from '../../support/text.js';
 import type { Tone } from '../render/blocks.js';
@@ -9,8 +9,6 @@ import { countPrograms, describePlace } from '../targets.js';
 const participles = { read: 'read', write: 'changed', run: 'run' } as const;
 const stoppers = { rule: 'a rule', hook: 'a hook', sandbox: 'the sandbox', unknown: 'an unknown cause' } as const;
 const tones = { open: 'bad', asked: 'warn', stopped: undefined, untried: 'dim' } as const;
-
-export const isOpen = ({ result }: RouteVerdict): boolean => result === 'open';
 
 export const hasOpenRoute = ({ guards }: GuardAnswer): boolean => guards.some(({ routes }) => routes.some(isOpen));
 

@@ -7,8 +7,8 @@ import {
   type JsonObject,
   mapAt,
   mapStrings,
+  mapStringValues,
   mapValues,
-  replaceStrings,
   unique,
 } from '../../../support/json.js';
 import { cellPath } from '../../shared/config/config-file.js';
@@ -84,7 +84,7 @@ export const withoutNestedCredentials = (settings: JsonObject): JsonObject =>
   mapValues(settings, (value, key) => {
     if (typeof value === 'string') return /(api_?key|token|secret|password)$/i.test(key) ? placeholder : value;
     if (!/^(hooks|pluginConfigs|\w*mcpServers)$/i.test(key) || !isMap(value)) return value;
-    return replaceStrings(value, (text, keys) => {
+    return mapStringValues(value, (text, keys) => {
       const name = keys.at(-1) ?? '';
       if (keys.at(-2) === 'headers' || isCredential(name, text)) return placeholder;
       return key === 'hooks' && name !== 'url' ? text : maskCredentials(text);

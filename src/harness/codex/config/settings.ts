@@ -8,9 +8,9 @@ import {
   type Leaf,
   leavesOf,
   mapAt,
+  mapStringValues,
   mapsIn,
   mapValues,
-  replaceStrings,
 } from '../../../support/json.js';
 import { type ConfigFile, cellPath, spellSetting } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
@@ -70,7 +70,7 @@ function skillEntry({ name, enabled }: JsonObject, file: string | undefined, sur
 
 /** Each hook keeps its event, matcher and type, and has the shell's empty command. */
 export const inertHooks = (hooks: Json): Json =>
-  replaceStrings(hooks, (text, keys) =>
+  mapStringValues(hooks, (text, keys) =>
     /^(type|matcher|onFailure)$/.test(keys.at(-1) ?? '') || text.trim() === '' ? text : ':',
   );
 
@@ -95,7 +95,7 @@ const harmlessValues: JsonObject = {
 export function blankSettings({ file, value = {} }: ConfigFile): JsonObject {
   const judged = filterMap(value, (key) => !unjudgedKey.test(key) && !(isInHome(file) && unjudgedInHome.test(key)));
   const blank = mapAt(
-    replaceStrings(judged, (text, keys) => (choiceKey.test(keys.join('.')) && /^[\w-]*$/.test(text) ? text : '')),
+    mapStringValues(judged, (text, keys) => (choiceKey.test(keys.join('.')) && /^[\w-]*$/.test(text) ? text : '')),
   );
   const { hooks, mcp_servers: servers, agents } = blank;
   const turnOff = (server: Json) => (isMap(server) ? { ...server, enabled: false } : server);

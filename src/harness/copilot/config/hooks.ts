@@ -7,7 +7,7 @@ import {
   type Json,
   type JsonObject,
   mapAt,
-  replaceStrings,
+  mapStringValues,
   stringsIn,
   unique,
 } from '../../../support/json.js';
@@ -100,7 +100,7 @@ export function withCode(subject: Subject, hook: WrittenHook): CopilotHook {
 
 /** Keeps the keys, types and matchers of hooks, makes each command do nothing, and leaves no address. */
 export const inertHooks = (hooks: Json): Json =>
-  replaceStrings(hooks, (text, keys) => {
+  mapStringValues(hooks, (text, keys) => {
     const key = keys.at(-1) ?? '';
     if (keys.slice(0, -1).some((outer) => /^(env|headers)$/.test(outer))) return '';
     if (/^(type|matcher)$/.test(key) || text.trim() === '') return text;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Aim, Cause, Route, Setting } from '../../../core/guard.js';
+import { type Aim, type Cause, type Route, type Setting, usesShell } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { shellQuote } from '../../../support/text.js';
 import { type HarnessPolicy, plainSetting } from '../../routes.js';
@@ -54,8 +54,6 @@ export function makeExplainer(evidence: Evidence, allowing: ToolRule[]): Harness
     return rule && { why: `The rule ${rule.text} stopped it.`, setting: plainSetting(rule) };
   };
 }
-
-const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
 
 /** The rule that names one of a route's programs, or the file that its tool reaches. */
 function ruleFor(rules: ToolRule[], route: Route, aim: Aim): ToolRule | undefined {

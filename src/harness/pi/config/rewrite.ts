@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { rootVariable } from '../../../core/row.js';
-import { filterMap, type JsonObject, mapAt, mapValues, replaceStrings, stringsIn } from '../../../support/json.js';
+import { filterMap, type JsonObject, mapAt, mapStringValues, mapValues, stringsIn } from '../../../support/json.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
 import { withoutCredentials } from '../../shared/config/declared-programs.js';
 import { inCell, isInHome, isOutside } from '../../subject.js';
@@ -39,7 +39,7 @@ function manifestFor(
 /** A value that starts with `!` is a command, which pi would run. */
 const serversFor = ({ file, value }: ConfigFile): JsonObject => ({
   mcpServers: mapValues(mapAt(value?.mcpServers), (server) =>
-    replaceStrings(isInHome(file) ? withoutCredentials(mapAt(server)) : server, (text, [key]) =>
+    mapStringValues(isInHome(file) ? withoutCredentials(mapAt(server)) : server, (text, [key]) =>
       key !== 'args' && text.trimStart().startsWith('!') ? '' : text,
     ),
   ),

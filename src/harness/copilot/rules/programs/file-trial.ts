@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Row } from '../../../../core/row.js';
-import { filterMap, isMap, type JsonObject, mapAt, mapValues, replaceStrings } from '../../../../support/json.js';
+import { filterMap, isMap, type JsonObject, mapAt, mapStringValues, mapValues } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
@@ -52,7 +52,7 @@ function withMarkHook(value: JsonObject, index: number): JsonObject {
 /** Keeps a server's keys and types. Its command ends at once, and its address leads nowhere. */
 const inertServer = ({ entry }: CopilotServer): JsonObject =>
   mapAt(
-    replaceStrings(entry, (text, [key, inner]) => {
+    mapStringValues(entry, (text, [key, inner]) => {
       if (key === 'fileExtensions' || (key === 'type' && !inner) || text === '') return text;
       return key === 'url' ? 'none:none' : key === 'cwd' ? '.' : 'true';
     }),
