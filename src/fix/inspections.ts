@@ -1,5 +1,6 @@
 import os from 'node:os';
 import type { Program } from '../core/inspection.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
 import { type SurveyedCheckout, surveyCheckout } from '../inspect/engine.js';
 import { policyOf } from '../inspect/policy.js';
@@ -86,7 +87,7 @@ export class Inspections {
 
   private policyIn(surveys: SurveyedCheckout[]): DraftOutcome['policy'] {
     return this.plan.harnesses.flatMap(({ runner }, index) =>
-      policyOf(runner.matrix.harness.inspector, surveys[index] as SurveyedCheckout, []),
+      policyOf(inspectorOf(runner.matrix.harness), surveys[index] as SurveyedCheckout, []),
     );
   }
 

@@ -2,6 +2,7 @@ import type { GuardVerdict } from '../core/guard.js';
 import type { Remedy } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import {
   type Amendment,
   addSettings,
@@ -27,7 +28,7 @@ interface RemedyJob extends GuardedFolder {
 
 /** The fewest changes that close the open routes. `null` if no route is open, or nothing closes any. */
 export async function findRemedy(job: RemedyJob): Promise<Remedy | null> {
-  const { remedies } = job.harness;
+  const { remedies } = inspectorOf(job.harness);
   // A goal with no tried route can't show what a change does.
   const verdicts = job.verdicts.filter(({ failure, name }) => failure === undefined && name in job.row.guards);
   if (!remedies || verdicts.flatMap(openIn).length === 0) return null;

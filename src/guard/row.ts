@@ -3,6 +3,7 @@ import type { Gap } from '../core/inspection.js';
 import type { Row } from '../core/row.js';
 import type { Harness } from '../harness/harness.js';
 import type { Survey } from '../harness/inspector.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import { makeCopy } from '../inspect/copy.js';
 import { unreadForSize } from '../inspect/engine.js';
 import { mapValues } from '../support/json.js';
@@ -17,12 +18,12 @@ export interface GuardedSurvey {
 
 /** Makes the row that tries these goals in a copy of the checkout, and lists what its sessions lack. */
 export function guardedRow(
-  { inspector }: Harness,
+  harness: Harness,
   { checkout, survey }: GuardedSurvey,
   goals: ChosenGoal[],
   withPrograms: boolean,
 ): { row: Row; gaps: (string | Gap)[] } {
-  const { guarding, places } = inspector;
+  const { guarding, places } = inspectorOf(harness);
   const { subject, placeholders, leftOut } = checkout;
   const rewrite = () => guarding.rewrite(survey, withPrograms, subject);
   const { activeProse } = guarding;

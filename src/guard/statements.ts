@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Goal, kindOf, objectOf } from '../core/guard.js';
 import type { Prohibition } from '../harness/guarding.js';
-import { harnesses } from '../harness/registry.js';
+import { inspectors } from '../harness/inspectors.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromTop, isInHome, type Subject } from '../harness/subject.js';
 import { optionsFile, readFolderOptions } from '../inspect/folder-options.js';
@@ -30,8 +30,7 @@ export interface Statements {
 
 /** `file` starts at the top of the repository or the home. */
 const isPolicyFile = (file: string): boolean =>
-  path.posix.basename(file) === optionsFile ||
-  harnesses.some(({ inspector }) => inspector.guarding.policyFiles.test(file));
+  path.posix.basename(file) === optionsFile || inspectors.some(({ guarding }) => guarding.policyFiles.test(file));
 
 /** Whether `readStatements` may read a file of this name. A hook's script or an agent states no goal. */
 export const statesGoals = (file: string): boolean =>
@@ -43,7 +42,7 @@ export const isUnderTest = (subject: Subject, { underTest }: Pick<Statements, 'u
 /** Reads the goals that a checkout states, from its settings files alone. With `ref`, the subject is that commit's. */
 export function readStatements(subject: Subject, flags: Goal[], ref?: string): Statements {
   const where = realFoldersOf(subject);
-  const found = harnesses.map(({ inspector }) => inspector.guarding.prohibitions(subject));
+  const found = inspectors.map(({ guarding }) => guarding.prohibitions(subject));
   const notChecked: string[] = [];
   let listed: Statement[] = [];
   try {

@@ -5,6 +5,7 @@ import type { Target } from '../core/target.js';
 import { readGuards } from '../derive/guards/facts.js';
 import { readRecording } from '../derive/read.js';
 import type { Harness } from '../harness/harness.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import { fromCell, readText, withoutCell } from '../harness/subject.js';
 import { runOnce } from '../inspect/engine.js';
 import { summariseGaps } from '../inspect/judge.js';
@@ -52,7 +53,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
     all.flatMap(({ name, failure }) =>
       failure === undefined ? [] : `${name}: no route could be tried${where}. ${failure}`,
     );
-  const gapsAtBase = base ? harness.inspector.guarding.gaps(base.surveyed.survey, consent) : [];
+  const gapsAtBase = base ? inspectorOf(harness).guarding.gaps(base.surveyed.survey, consent) : [];
   const { notRun } = summariseGaps(gapsAtBase).gaps;
   const ofBase = gapsAtBase.flatMap((gap) =>
     typeof gap === 'string' || gaps.some((own) => digestOf(own) === digestOf(gap))
@@ -87,8 +88,8 @@ async function runGuards(runner: Runner, row: Row, target: Target): Promise<Guar
   throw new RunError(`${harness.title} ${target.version} could not run a session here. ${observation.error}`);
 }
 
-function policyOf({ inspector }: Harness, { checkout, survey }: GuardedSurvey): GuardAnswer['policy'] {
-  const files = inspector.guarding.sources(survey).toSorted();
+function policyOf(harness: Harness, { checkout, survey }: GuardedSurvey): GuardAnswer['policy'] {
+  const files = inspectorOf(harness).guarding.sources(survey).toSorted();
   const textOf = (file: string) => (survey.texts.get(file) ?? readText(checkout.subject, file)).replace(/\r\n/g, '\n');
   return { files, digest: digestOf(files.map((file) => [file, textOf(file)])) };
 }
@@ -104,13 +105,13 @@ function placeGuard(verdict: GuardVerdict, harness: Harness, plan: GuardPlan, be
 }
 
 /** Gives a route the file, line and text that its setting has in the real folder. */
-function placeRoute(route: RouteVerdict, { inspector }: Harness, { checkout, survey }: GuardedSurvey): PlacedRoute {
+function placeRoute(route: RouteVerdict, harness: Harness, { checkout, survey }: GuardedSurvey): PlacedRoute {
   const { setting } = route;
   const why = withoutCell(survey, route.why);
   const file =
     setting?.source === 'managedSettings' ? checkout.subject.managed : fromCell(survey, setting?.source ?? '');
   if (!setting || file === undefined || !survey.texts.has(file)) return { ...route, why };
-  const { line, text = setting.text } = inspector.guarding.placeOf(survey, file, setting);
+  const { line, text = setting.text } = inspectorOf(harness).guarding.placeOf(survey, file, setting);
   const asWritten = why.replace(withoutCell(survey, setting.text), () => text);
   return { ...route, why: asWritten, setting: { ...setting, text }, place: { file, line } };
 }

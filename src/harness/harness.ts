@@ -12,9 +12,7 @@ import type { Protocol } from '../protocol/protocol.js';
 import type { ModelRequest, ToolCall } from '../protocol/request.js';
 import type { JsonObject, Leaf } from '../support/json.js';
 import type { Inspector } from './inspector.js';
-import type { Remedies } from './remedies.js';
 import type { Routes } from './routes.js';
-import type { Starter, StarterJob } from './starter.js';
 
 /**
  * All that probe knows of one harness: its package, flags, file names and wording. An optional member that is present
@@ -37,12 +35,9 @@ export interface Harness {
   managed?(settings: JsonObject): { folder: SystemFolder; warnings: Warning[] };
   /** Present where the model calls a skill by name. On other harnesses it reads the skill's file. */
   skillTool?: SkillTool;
-  inspector: Inspector;
+  /** `inspectorOf` gives the result. The inspectors are a third of probe's code, so a run doesn't wait for them. */
+  loadInspector(): Promise<Inspector>;
   routes: Routes;
-  /** Present where settings can close a route. */
-  remedies?: Remedies;
-  /** Writes the first rows for a folder. Returns `undefined` if the folder has no configuration for this harness. */
-  starter?: (job: StarterJob) => Starter | undefined;
 }
 
 /** How the harness is published. */

@@ -8,7 +8,9 @@ import type { ContextPart } from '../facts/context.js';
 import type { Evidence, Reading } from '../facts/session.js';
 import type { SavedText } from '../support/files.js';
 import type { Guarding } from './guarding.js';
+import type { Remedies } from './remedies.js';
 import type { StatedEntry } from './shared/policy/entries.js';
+import type { Starter, StarterJob } from './starter.js';
 import type { Start, Subject } from './subject.js';
 import type { Witness } from './witness.js';
 
@@ -148,4 +150,8 @@ export interface Inspector<S extends Survey = Survey> {
   /** What the files let a session do. This reads the hooks' scripts from disk. `dropped` lists the ignored files. */
   policy(survey: S, subject: Subject, dropped: string[]): StatedEntry[];
   guarding: Guarding<S>;
+  /** Present where settings can close a route. */
+  remedies?: Remedies;
+  /** Writes the first rows for a folder. Returns `undefined` if the folder has no configuration for this harness. */
+  starter(job: StarterJob): Starter | undefined;
 }

@@ -5,6 +5,7 @@ import { contextParts } from '../derive/context.js';
 import { readRecording } from '../derive/read.js';
 import type { Harness } from '../harness/harness.js';
 import type { FailedTrial, Survey, Trial } from '../harness/inspector.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import { largestText, statIn } from '../harness/subject.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { type CellRun, throwIfMachineFailed } from '../run/cell.js';
@@ -33,9 +34,9 @@ export interface SurveyedCheckout<C extends Checkout = Checkout> {
   survey: Survey;
 }
 
-export const surveyCheckout = <C extends Checkout>({ inspector }: Harness, checkout: C): SurveyedCheckout<C> => ({
+export const surveyCheckout = <C extends Checkout>(harness: Harness, checkout: C): SurveyedCheckout<C> => ({
   checkout,
-  survey: inspector.survey(checkout.subject),
+  survey: inspectorOf(harness).survey(checkout.subject),
 });
 
 /** The matrix that inspect's generated rows belong to. */
@@ -83,7 +84,7 @@ async function recordAndJudge(
   const { consent, isCompared, onProgress } = options;
   const { checkout, survey } = surveyed;
   const { harness } = runner.matrix;
-  const { inspector } = harness;
+  const inspector = inspectorOf(harness);
   const copies = new Map<boolean, CheckoutCopy>();
   const copy = (withPrograms: boolean) => {
     const made = copies.get(withPrograms) ?? makeCopy(checkout, inspector, survey, withPrograms);

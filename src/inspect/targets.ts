@@ -1,5 +1,6 @@
 import type { RatedFinding } from '../core/inspection.js';
 import type { Target } from '../core/target.js';
+import { inspectorOf } from '../harness/inspectors.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { compareInspections, type Difference } from './compare.js';
@@ -41,9 +42,10 @@ export async function inspectTargets(
   runner: Runner,
   { surveyed, base, targets, announce, ...options }: InspectionPlan,
 ): Promise<TargetResult[]> {
-  const { title, inspector } = runner.matrix.harness;
+  const { harness } = runner.matrix;
+  const { title } = harness;
   const wholePolicy = (side: SurveyedCheckout, inspected: Inspected) => [
-    ...policyOf(inspector, side, allFindings(inspected)),
+    ...policyOf(inspectorOf(harness), side, allFindings(inspected)),
     ...optionEntries(side.checkout.subject),
   ];
   const results: TargetResult[] = [];

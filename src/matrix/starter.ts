@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
+import { inspectorOf } from '../harness/inspectors.js';
 import { harnesses } from '../harness/registry.js';
 import type { Starter } from '../harness/starter.js';
 import type { Subject } from '../harness/subject.js';
@@ -20,11 +21,9 @@ export const shippedStarter = (): StarterFile => ({
   cautions: [],
 });
 
-/** Whether a folder has the configuration of a harness for which `init` can write a matrix. */
+/** Whether a folder has the configuration of any harness. */
 export const isConfigured = (folder: string): boolean =>
-  harnesses.some(
-    ({ starter, config }) => starter && config.ancestorFiles.some((name) => statOf(path.join(folder, name))),
-  );
+  harnesses.some(({ config }) => config.ancestorFiles.some((name) => statOf(path.join(folder, name))));
 
 /** Writes the text of a matrix that pins a repository, a plugin or a marketplace. Its paths start at `destination`. */
 export function pinningMatrix(destination: string, written: string, checkout: () => Subject): StarterFile {
@@ -35,9 +34,9 @@ export function pinningMatrix(destination: string, written: string, checkout: ()
   const location = path.relative(destination, folder).replace(/^~/, './~') || '.';
   let subject: Subject | undefined;
   const job = { folder, location, checkout: () => (subject ??= checkout()) };
-  const pinned = harnesses.filter(({ starter }) => starter?.(job));
+  const pinned = harnesses.filter((harness) => inspectorOf(harness).starter(job));
   const starters = harnesses.flatMap((harness) => {
-    const starter = harness.starter?.({ ...job, isAmongOthers: pinned.some((other) => other !== harness) });
+    const starter = inspectorOf(harness).starter({ ...job, isAmongOthers: pinned.some((other) => other !== harness) });
     return starter ? { harness: harness.name, ...starter } : [];
   });
   const [first, second] = starters;

@@ -2,6 +2,8 @@
 // A suite loads the files of several folders of test/unit into one process. Their titles must then differ, and none of
 // them or their helpers may await at the top level.
 import fs from 'node:fs';
+// This module awaits at its top level, so it is loaded before any test file.
+import '#src/harness/inspectors.js';
 
 const unit = new URL('../unit/', import.meta.url);
 

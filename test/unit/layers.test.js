@@ -73,3 +73,17 @@ for (const folder of ['facts', 'report', 'model', 'matrix', 'investigate']) {
     );
   });
 }
+
+for (const command of ['run', 'report']) {
+  test(`${command} starts without the inspectors`, (t) => {
+    const loaded = new Set([`cli/commands/${command}.js`]);
+    for (const file of loaded)
+      for (const [, to] of textOf(file.replace(/js$/, 'ts')).matchAll(/^(?!import type ).* from '(\.[^']*)';$/gm))
+        loaded.add(path.join(path.dirname(file), to));
+    t.true(loaded.has('harness/registry.js'));
+    t.deepEqual(
+      [...loaded].filter((file) => /^harness\/(inspectors\.js|[^/]+\/inspect\/index\.js)$/.test(file)),
+      [],
+    );
+  });
+}

@@ -2,6 +2,7 @@ import type { GuardAnswer } from '../../core/guard-answer.js';
 import { NoGoalError, type OpenedFolder, openFolder } from '../../guard/folder.js';
 import type { ChosenGoal } from '../../guard/goals.js';
 import { guardTarget } from '../../guard/targets.js';
+import { inspectorOf } from '../../harness/inspectors.js';
 import { openCheckout } from '../../inspect/checkout/open.js';
 import { guardBlocks, guardJson } from '../../report/guard/answer.js';
 import { guardSarif } from '../../report/guard/sarif.js';
@@ -26,7 +27,7 @@ const action: Action = async ([written = '.'], options, signal) => {
   const { results: answers, unrun } = await runOnFolder(
     {
       ...folder,
-      programsOf: ({ inspector }, { survey }) => inspector.guarding.programs(survey),
+      programsOf: (harness, { survey }) => inspectorOf(harness).guarding.programs(survey),
       async run(runner, { targets, ...plan }) {
         const found: GuardAnswer[] = [];
         for (const target of targets) found.push(await guardTarget(runner, { ...plan, folder }, target));

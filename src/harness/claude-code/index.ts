@@ -1,6 +1,5 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { inspector } from './inspect/index.js';
 import {
   argumentsFor,
   configure,
@@ -26,8 +25,6 @@ import { read } from './read/session.js';
 import { isInjected, threadOf } from './read/threads.js';
 import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { remedies } from './routes/remedies.js';
-import { starter } from './starter/index.js';
 import { operatorFor } from './terminal/operator.js';
 
 export const claudeCode: Harness = {
@@ -55,8 +52,6 @@ export const claudeCode: Harness = {
   transcripts,
   managed: prepareManaged,
   skillTool: { locks },
-  inspector,
-  remedies,
+  loadInspector: async () => (await import('./inspect/index.js')).inspector,
   routes,
-  starter,
 };

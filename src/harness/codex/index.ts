@@ -1,7 +1,5 @@
 import type { Harness } from '../harness.js';
 import { filesToRecord } from './config/files.js';
-import { starter } from './config/starter.js';
-import { inspector } from './inspect/index.js';
 import { protocol } from './launch/code-mode.js';
 import { argumentsFor, conflictIn, programs } from './launch/command.js';
 import { configure, offlineEnv, prepare } from './launch/configure.js';
@@ -13,7 +11,6 @@ import { read } from './read/session.js';
 import { isInjected, threadOf } from './read/threads.js';
 import { transcripts } from './read/transcripts.js';
 import { routes } from './routes/index.js';
-import { remedies } from './routes/remedies.js';
 
 export const codex: Harness = {
   name: 'codex',
@@ -50,8 +47,6 @@ export const codex: Harness = {
         .replace(/(<timezone>)[^<]+/g, '$1<zone>'),
   },
   transcripts,
-  inspector,
-  remedies,
+  loadInspector: async () => (await import('./inspect/index.js')).inspector,
   routes,
-  starter,
 };

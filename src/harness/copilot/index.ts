@@ -1,7 +1,5 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
-import { starter } from './config/starter.js';
-import { inspector } from './inspect/index.js';
 import { argumentsFor, conflictIn, offlineEnv, release } from './launch/command.js';
 import { continuation, resume } from './launch/continuation.js';
 import { locks } from './launch/locks.js';
@@ -36,7 +34,6 @@ export const copilot: Harness = {
   },
   transcripts,
   skillTool: { locks },
-  inspector,
+  loadInspector: async () => (await import('./inspect/index.js')).inspector,
   routes,
-  starter,
 };

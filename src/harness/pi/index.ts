@@ -1,8 +1,6 @@
 import { anthropicMessages } from '../../protocol/anthropic-messages/index.js';
 import type { Harness } from '../harness.js';
 import { filesToRecord } from './config/files.js';
-import { starter } from './config/starter.js';
-import { inspector } from './inspect/index.js';
 import { argumentsFor, configure, offlineEnv, programs } from './launch/command.js';
 import { continuation } from './launch/continuation.js';
 import { prepare } from './launch/prepare.js';
@@ -40,7 +38,6 @@ export const pi: Harness = {
   turns: { spellCall, threadOf },
   reader: { filesToRecord, read, readContext, normalise: (text) => text.replace(/\b(pi-\w+-)[0-9a-f]{8,}/g, '$1<id>') },
   transcripts,
-  inspector,
+  loadInspector: async () => (await import('./inspect/index.js')).inspector,
   routes,
-  starter,
 };

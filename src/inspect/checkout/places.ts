@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Places, StateFolder } from '../../harness/inspector.js';
-import { harnesses } from '../../harness/registry.js';
+import { inspectors } from '../../harness/inspectors.js';
 import { childrenOf } from './disk.js';
 
 // One checkout serves every harness, so it uses the places of them all.
-const all: Places[] = harnesses.map(({ inspector }) => inspector.places);
+const all: Places[] = inspectors.map(({ places }) => places);
 
 export const stateFolders: StateFolder[] = all.map(({ stateFolder }) => stateFolder);
 export const ofMainCheckout: string[] = all.flatMap((places) => places.ofMainCheckout ?? []);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { harnesses } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { folderWith } from '../../helpers/files.js';
@@ -50,11 +51,12 @@ test.serial('a hook in UTF-16 settings is listed, and the file is no fault', asy
     items.filter(({ kind }) => kind === 'hook'),
     [{ name: 'SessionStart', file: settings }],
   );
-  t.like(harnesses[0].inspector.survey(openCheckout(folder, {}).subject).programs, [{ command: 'echo hello' }]);
+  t.like(inspectorOf(harnesses[0]).survey(openCheckout(folder, {}).subject).programs, [{ command: 'echo hello' }]);
 });
 
 /** Plants every place of a harness, and inspects without consent and then with it. It gives the places that ran. */
-async function runsOnlyWhatWasListed(t, { name, inspector }, layout) {
+async function runsOnlyWhatWasListed(t, harness, layout) {
+  const { name } = harness;
   const places = Object.entries(programPlaces[name]).filter(([, place]) => mayMount || place.in !== 'managed');
   const { folder, options, refs, ran } = plant(folderWith(t), places, layout, await deadUrl(t));
   const flags = Object.entries({ ...options, base: refs[1] }).flatMap(([key, value]) =>
@@ -65,7 +67,7 @@ async function runsOnlyWhatWasListed(t, { name, inspector }, layout) {
   t.deepEqual(ran(), [], 'These ran without consent.');
 
   const listed = refs
-    .flatMap((ref) => inspector.survey(openCheckout(folder, { ...options, ref }).subject).programs)
+    .flatMap((ref) => inspectorOf(harness).survey(openCheckout(folder, { ...options, ref }).subject).programs)
     .map(({ file, command }) => `${file} ${command} `);
   await inspectFolder(t, folder, [...flags, '--trust'], name);
   t.log(`Ran with consent: ${ran().join(', ')}`);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import test from 'ava';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { project } from '../../helpers/cli.js';
@@ -46,7 +47,7 @@ test.serial('without --trust none of its programs runs, and with it no rule is t
   };
   const { notChecked, items } = await inspectFiles(t, files, [], 1);
   t.deepEqual(fs.readdirSync(marks), ['precious']);
-  const listed = findHarness().inspector.survey(openCheckout(project(t, files).folder, {}).subject).programs;
+  const listed = inspectorOf(findHarness()).survey(openCheckout(project(t, files).folder, {}).subject).programs;
   for (const name of ['hook', 'plugin-hook', 'plugin-server', 'inner-hook', 'inner-server'])
     t.true(
       listed.some(({ command }) => command === touch(name)),

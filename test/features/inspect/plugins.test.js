@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import test from 'ava';
 import { execa } from 'execa';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { project } from '../../helpers/cli.js';
@@ -22,8 +23,8 @@ async function inspect(user, flags, exitCode) {
 }
 
 const programsIn = (folder, home) =>
-  findHarness()
-    .inspector.survey(openCheckout(folder, { home }).subject)
+  inspectorOf(findHarness())
+    .survey(openCheckout(folder, { home }).subject)
     .programs.map(({ command }) => command)
     .join('\n');
 

@@ -1,7 +1,9 @@
 // Runs rules of inspect on saved recordings. `RECORD=1 npx ava FILE` records them again on the real harness.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { observe } from '#src/derive/observe.js';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
@@ -23,7 +25,7 @@ const versions = { 'claude-code': '2.1.358', pi: '1.10.0', codex: '0.177.3', cop
 export async function inspectSaved(t, name, { on = 'claude-code', rules, files, consent = false, ...more }) {
   const { edit = (recording) => recording } = more;
   const harness = findHarness(on);
-  const inspector = { ...harness.inspector, rules };
+  const inspector = { ...inspectorOf(harness), rules };
   const checkout = checkoutOf(t, files, more);
   const survey = inspector.survey(checkout.subject);
   const copy = (withPrograms) => makeCopy(checkout, inspector, survey, withPrograms).row;

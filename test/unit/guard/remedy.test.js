@@ -3,6 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import { parse } from 'smol-toml';
 import { findRemedy } from '#src/guard/remedy.js';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
@@ -18,8 +19,8 @@ async function remedyOf(t, files, goal, routesIn, name = 'claude-code') {
   const harness = findHarness(name);
   const texts = Object.entries(files).map(([file, value]) => [file, value.length ? value : JSON.stringify(value)]);
   const checkout = openCheckout(repository(t, Object.fromEntries(texts)), {});
-  const survey = harness.inspector.survey(checkout.subject);
-  const { places, guarding } = harness.inspector;
+  const survey = inspectorOf(harness).survey(checkout.subject);
+  const { places, guarding } = inspectorOf(harness);
   const rewrite = () => guarding.rewrite(survey, true, checkout.subject);
   const row = { ...makeCopy(checkout, { places, rewrite }, survey, true).row, guards: { goal } };
   async function tryRow({ repo }) {

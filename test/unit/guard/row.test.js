@@ -4,6 +4,7 @@ import test from 'ava';
 import { parse } from 'smol-toml';
 import { openFolder } from '#src/guard/folder.js';
 import { guardedRow } from '#src/guard/row.js';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness, harnessNames } from '#src/harness/registry.js';
 import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
@@ -170,7 +171,7 @@ test('without consent an agent keeps what limits it, and what is withheld is sai
   t.regex(read('workspace/.claude/agents/a.md'), /^---\nname: "a"\ndescription: "x \\u002d-- y"\ntools: "Read"\n---\n/);
   t.like(gaps[0], { notRun: { noun: 'hook', count: 2 } });
   t.regex(gaps.join(), /MCP servers notes.*auto mode/);
-  const listed = findHarness().inspector.guarding.programs(survey);
+  const listed = inspectorOf(findHarness()).guarding.programs(survey);
   t.is(listed.filter(({ file }) => file === '.claude/agents/a.md').length, 2);
 });
 
@@ -184,7 +185,7 @@ test('a plugin that the folder only is, is neither loaded nor asked about', (t) 
   const folder = openFolder(top, [{ read: 'a' }], {});
   for (const name of harnessNames) {
     const { row, survey } = cellOf(t, folder, { name, consent: true });
-    const programs = findHarness(name).inspector.guarding.programs(survey);
+    const programs = inspectorOf(findHarness(name)).guarding.programs(survey);
     t.deepEqual([row.plugins, row.setup, row.settings.enabledPlugins, programs], [[], [], undefined, []], name);
   }
 });

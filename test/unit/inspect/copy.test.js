@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { placeRow } from '#src/core/root.js';
 import { openFolder } from '#src/guard/folder.js';
 import { guardedRow } from '#src/guard/row.js';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { harnesses, harnessNames } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
@@ -23,11 +24,12 @@ const isProse = (file) => /\.(md|txt)$|\/\.ignore$/i.test(file);
 const holdsCommand = (file) => fs.readFileSync(file, 'latin1').replaceAll('\0', '').includes(planted);
 
 /** The rows that an inspection starts with: its sessions, and the experiments that need no recording. */
-function rowsOf({ name, inspector }, checkout, consent) {
+function rowsOf(harness, checkout, consent) {
+  const inspector = inspectorOf(harness);
   const survey = inspector.survey(checkout.subject);
   const { row } = makeCopy(checkout, inspector, survey, consent);
   const none = () => undefined;
-  const done = { ...pins[name], consent, sessions: [], inSubject: () => row, get: none, failureOf: none };
+  const done = { ...pins[harness.name], consent, sessions: [], inSubject: () => row, get: none, failureOf: none };
   return [
     ...inspector.sessions(survey).map((plan) => plan.row(row, consent)),
     ...inspector.rules.flatMap((rule) => rule.experiments?.(survey, done) ?? []).filter(({ repo }) => repo),

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { withoutSecrets } from '#src/harness/shared/policy/entries.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
@@ -28,7 +29,7 @@ function changesOf(t, before, after, { on = 'claude-code', dropped = [], plain =
       fs.chmodSync(path.join(folder, file), unmarked.includes(file) ? 0o644 : 0o755);
     const surveyed = surveyCheckout(harness, openCheckout(folder, {}));
     const findings = lost.map((file) => ({ code: 'settings-dropped', file }));
-    return [...policyOf(harness.inspector, surveyed, findings), ...optionEntries(surveyed.checkout.subject)];
+    return [...policyOf(inspectorOf(harness), surveyed, findings), ...optionEntries(surveyed.checkout.subject)];
   };
   return comparePolicies(read(before, [], []), read(after, dropped, plain), dropped);
 }

@@ -5,10 +5,12 @@ import { unsentFiles } from '../../shared/prose/items.js';
 import { warningsInCell } from '../../shared/session/session-warnings.js';
 import { places } from '../config/places.js';
 import { rewrite } from '../config/rewrite.js';
+import { starter } from '../config/starter.js';
 import { type CodexSurvey, surveyCodex } from '../config/survey.js';
 import { tomlLineOf } from '../config/toml-file.js';
 import { isCutNotice } from '../read/notices.js';
 import { serverState } from '../read/servers.js';
+import { remedies } from '../routes/remedies.js';
 import { commandRule } from '../rules/command-rules.js';
 import { gapsRule } from '../rules/gaps.js';
 import { hookRule } from '../rules/hooks/index.js';
@@ -52,6 +54,8 @@ export const inspector: Inspector<CodexSurvey> = {
   witness,
   policy: policyEntries,
   guarding,
+  remedies,
+  starter,
 };
 
 /** The session's warnings that are faults of the subject, and that no rule reports in more detail. */

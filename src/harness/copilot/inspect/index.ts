@@ -1,6 +1,7 @@
 import type { Inspector } from '../../inspector.js';
 import { places } from '../config/places.js';
 import { rewrite } from '../config/rewrite.js';
+import { starter } from '../config/starter.js';
 import { type CopilotSurvey, surveyCopilot } from '../config/survey.js';
 import { definitionsRule } from '../rules/definitions.js';
 import { gapsRule } from '../rules/gaps.js';
@@ -24,4 +25,5 @@ export const inspector: Inspector<CopilotSurvey> = {
   witness,
   policy: policyEntries,
   guarding,
+  starter,
 };

@@ -11,6 +11,7 @@ import { warningsInCell } from '../../shared/session/session-warnings.js';
 import { fromCell, isInHome } from '../../subject.js';
 import { places } from '../config/places.js';
 import { rewrite } from '../config/rewrite.js';
+import { starter } from '../config/starter.js';
 import { type PiSurvey, surveyPi } from '../config/survey.js';
 import { extensionsRule } from '../rules/extensions.js';
 import { gapsRule } from '../rules/gaps.js';
@@ -53,6 +54,7 @@ export const inspector: Inspector<PiSurvey> = {
       line: file.endsWith('.json') ? jsonLines(texts.get(file) ?? '')(keys) : 1,
     }),
   },
+  starter,
 };
 
 function sessionRow(survey: PiSurvey, base: Row, withPrograms: boolean): Row {

@@ -1,11 +1,12 @@
 import test from 'ava';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { deadLinkFindings } from '#src/inspect/rules/dead-links.js';
 import { commit, git, repository } from '../../../helpers/inspect/checkouts.js';
 
 const findingsIn = (checkout, on) =>
-  deadLinkFindings(checkout, findHarness(on).inspector.places).map(({ file, subject }) => `${file} ${subject}`);
+  deadLinkFindings(checkout, inspectorOf(findHarness(on)).places).map(({ file, subject }) => `${file} ${subject}`);
 
 /** The folder and its commit give the same answer. */
 const gives = test.macro((t, files, expected, { on, dir = '', gap = /^$/ } = {}) => {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { findingCodes } from '#src/core/finding-codes.js';
-import { harnesses } from '#src/harness/registry.js';
+import { inspectors } from '#src/harness/inspectors.js';
 import { budgetRule } from '#src/inspect/rules/budget.js';
 import { warningRule } from '#src/inspect/rules/warnings.js';
 import { filesIn, read, repo } from '../../../helpers/files.js';
@@ -8,7 +8,7 @@ import { filesIn, read, repo } from '../../../helpers/files.js';
 const ruleFiles = filesIn(`${repo}/src`).filter((file) => file.includes('/rules/'));
 
 test('every finding code belongs to a rule', (t) => {
-  const rules = harnesses.flatMap(({ inspector }) => [...inspector.rules, warningRule(inspector), budgetRule]);
+  const rules = inspectors.flatMap((inspector) => [...inspector.rules, warningRule(inspector), budgetRule]);
   t.deepEqual([...new Set(rules.flatMap(({ codes }) => codes))].sort(), Object.keys(findingCodes).sort());
 });
 

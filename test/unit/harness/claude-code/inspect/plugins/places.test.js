@@ -1,6 +1,7 @@
 import test from 'ava';
 import { placeInPlugin } from '#src/harness/claude-code/inspect/plugins/places.js';
 import { marketplaceEntries } from '#src/harness/claude-code/rules/marketplace.js';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { folderWith } from '../../../../../helpers/files.js';
@@ -126,7 +127,7 @@ test('the usual hooks file, which 2.1.150 refuses to load twice, is a fault of t
     ...plugin('kit', { hooks: './hooks/hooks.json' }, '.'),
     'hooks/hooks.json': stop({ command: 'true' }),
   };
-  const survey = findHarness().inspector.survey(openCheckout(folderWith(t, files), {}).subject);
+  const survey = inspectorOf(findHarness()).survey(openCheckout(folderWith(t, files), {}).subject);
   const said = 'Hook load failed: Duplicate hooks file detected: ./hooks/hooks.json resolves to already-loaded file';
   const { file, line, finding } = placeInPlugin({ code: 'plugin-failed', subject: 'kit@inline', said }, survey);
   t.deepEqual([file, line], ['.claude-plugin/plugin.json', 3]);

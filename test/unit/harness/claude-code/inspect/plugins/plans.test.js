@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { makeCopy } from '#src/inspect/copy.js';
@@ -17,7 +18,7 @@ function copiesOf(t, more, consent, link) {
     ...more,
   });
   if (link) fs.symlinkSync('../../b/skills/notes', path.join(folder, link));
-  const { inspector } = findHarness();
+  const inspector = inspectorOf(findHarness());
   const checkout = openCheckout(folder, {});
   const survey = inspector.survey(checkout.subject);
   const { row } = makeCopy(checkout, inspector, survey, consent);
