@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Edit } from '../core/edit.js';
-import { attempt } from '../inspect/checkout/disk.js';
+import { attempt } from '../support/errors.js';
 import { isInside } from '../support/files.js';
 import { type EditedText, openText, withEdit } from './edited-text.js';
 import type { FileChange, Folder } from './folder.js';

@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isInHome, largestText, spell } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { attempt, realPath } from '../inspect/checkout/disk.js';
-import { codeOf, messageOf } from '../support/errors.js';
-import { ancestorsOf, isInside } from '../support/files.js';
+import { attempt, codeOf, messageOf } from '../support/errors.js';
+import { ancestorsOf, isInside, realPath } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { FixRefusal } from './refusal.js';
 

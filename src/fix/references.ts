@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { largestText } from '../harness/subject.js';
-import { attempt, realPath } from '../inspect/checkout/disk.js';
-import { looseText } from '../support/files.js';
+import { attempt } from '../support/errors.js';
+import { looseText, realPath } from '../support/files.js';
 import { unique } from '../support/json.js';
 import { memoize } from '../support/memoize.js';
 import type { FileChange, Folder } from './folder.js';

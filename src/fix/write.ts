@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, realPath } from '../inspect/checkout/disk.js';
-import { messageOf, RunError } from '../support/errors.js';
-import { ancestorsOf, isInside } from '../support/files.js';
+import { attempt, messageOf, RunError } from '../support/errors.js';
+import { ancestorsOf, isInside, realPath } from '../support/files.js';
 import { replaceFileSync } from '../support/replace-file.js';
 import { isMoved } from './draft.js';
 import { type FileChange, type Folder, isRespelling } from './folder.js';

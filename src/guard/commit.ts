@@ -2,8 +2,9 @@ import type { GuardAnswer } from '../core/guard-answer.js';
 import { realFoldersOf } from '../harness/shared/config/real-paths.js';
 import type { Subject } from '../harness/subject.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { findWorkTreeTop, gitIn, splitRecords } from '../matrix/sources/git.js';
+import { gitIn, splitRecords } from '../matrix/sources/git.js';
 import { differsFromCommit } from '../matrix/sources/git-export.js';
+import { findWorkTreeTop } from '../support/files.js';
 
 /** The files that git tracks, those of submodules included, as paths from the top of the repository. */
 export function trackedFiles(subject: Subject): Set<string> {

@@ -3,6 +3,7 @@ import type { GuardAnswer } from '../core/guard-answer.js';
 import { absolutePathOf, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromTop, isInHome, pathInRepository, spell } from '../harness/subject.js';
 import type { Checkout, CheckoutOptions } from '../inspect/checkout/checkout.js';
+import { gapsOnlyAt } from '../inspect/checkout/gaps.js';
 import { openCheckout } from '../inspect/checkout/open.js';
 import { isPrintedWith } from '../routes/direct.js';
 import { UsageError } from '../support/errors.js';
@@ -38,9 +39,10 @@ export function openFolder(written: string, flags: Goal[], { ref, ...options }: 
   const own = readStatements(subject, flags);
   const base = ref === undefined ? undefined : openBase(written, { ...options, ref }, now, own, flags);
   const statements = base ? combine(own, readStatements(base.subject, flags, ref)) : own;
-  const { goals, notChecked } = chooseGoals(subject, statements);
+  const { goals, notChecked: untried } = chooseGoals(subject, statements);
+  const notChecked = [...untried, ...(base && ref ? gapsOnlyAt(ref, base, now) : [])];
   if (goals.length === 0) {
-    const none = notChecked.length > 0 ? 'that probe can try' : 'in a deny rule or a sandbox setting';
+    const none = untried.length > 0 ? 'that probe can try' : 'in a deny rule or a sandbox setting';
     throw new NoGoalError([`${subject.name} states no goal ${none}. ${howToName}`, ...notChecked].join('\n'));
   }
 
@@ -74,7 +76,7 @@ function withNeighbours(statements: Statements, toRead: string[], { subject }: C
 
 /**
  * The commit's settings are read first, with every other file empty, so that none of its secrets is ever written out.
- * If links lead from their names to other files, it is read again with those.
+ * It is read again if links lead from their names to other files, or if it holds the managed settings.
  */
 function openBase(written: string, options: CheckoutOptions, now: Checkout, own: Statements, flags: Goal[]): Checkout {
   const isOwnSecret = findSecrets(now.subject, own);
@@ -87,6 +89,7 @@ function openBase(written: string, options: CheckoutOptions, now: Checkout, own:
   const { subject } = first;
   const linked = subject.files
     .filter((file) => statesGoals(fromTop(subject, file)))
+    .concat(subject.managed ?? [])
     .flatMap((file) => pathInRepository(subject, file) ?? [])
     .filter((file) => !statesGoals(file));
   const outline = linked.length > 0 ? outlineWith(linked) : first;

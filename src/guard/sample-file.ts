@@ -2,7 +2,7 @@ import path from 'node:path';
 import { placesInCell, type RealFolders, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { isFileIn } from '../harness/shared/config/survey.js';
 import { fromCell, inCell, isInHome, type Subject } from '../harness/subject.js';
-import { attempt } from '../inspect/checkout/disk.js';
+import { attempt } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { unique } from '../support/json.js';
 import { covering, fixedPart, isGlob, sampleFile, sampleMatch } from '../support/path-pattern.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { ancestorsOf, isInside, resolvePath } from '../support/files.js';
+import { ancestorsOf, findWorkTreeTop, isInside, realPath, resolvePath } from '../support/files.js';
 import { type Npmrc, parseNpmrc, readLines } from './npmrc.js';
 
 /** The real paths of the distrusted folders. Like the environment, they apply to the whole process. */
@@ -15,11 +15,11 @@ const otherConfigFiles = ['.yarnrc', '.yarnrc.yml', 'pnpm-workspace.yaml', 'bunf
  * before the first of them starts. The user's home stays trusted.
  */
 export function distrustFolder(written: string): void {
-  const folder = realPathOf(resolvePath(written));
+  const folder = realPath(resolvePath(written));
   if (!folder) return;
-  const home = realPathOf(os.homedir());
+  const home = realPath(os.homedir());
   const isAroundHome = (top: string) => home && isInside(top, home) && isInside(home, folder);
-  const top = ancestorsOf(folder).find((above) => fs.existsSync(path.join(above, '.git')));
+  const top = findWorkTreeTop(folder);
   distrusted.push(top && !isAroundHome(top) ? top : folder);
   dropHandedOnVariables();
   dropPathVariables();
@@ -29,8 +29,8 @@ export function distrustFolder(written: string): void {
 /** Whether a path lies in a distrusted folder, or leads into or through one by a link. */
 export function isDistrusted(file: string): boolean {
   if (distrusted.length === 0) return false;
-  const home = realPathOf(os.homedir());
-  const steps = ancestorsOf(path.resolve(file)).flatMap((step) => realPathOf(step) ?? []);
+  const home = realPath(os.homedir());
+  const steps = ancestorsOf(path.resolve(file)).flatMap((step) => realPath(step) ?? []);
   return distrusted.some((top) => {
     const isOfHome = (step: string) => home && isInside(top, home) && isInside(home, step);
     return !steps.some(isOfHome) && steps.some((step) => isInside(top, step));
@@ -40,7 +40,7 @@ export function isDistrusted(file: string): boolean {
 /** Returns the folder in which to run npm and version managers, which both take settings from where they run. */
 export function trustedWorkingFolder(): string {
   if (!isDistrusted('.')) return process.cwd();
-  const home = realPathOf(os.homedir());
+  const home = realPath(os.homedir());
   return home && !isDistrusted(home) ? home : path.parse(process.cwd()).root;
 }
 
@@ -103,13 +103,4 @@ function cleanSearchPath(): void {
     .filter((entry) => path.isAbsolute(entry) && !isDistrusted(entry));
   // An empty PATH would mean the working folder.
   process.env.PATH = kept.join(path.delimiter) || '/usr/bin:/bin';
-}
-
-/** Returns `undefined` for a path that is missing, closed to this user or a loop of links. */
-function realPathOf(file: string): string | undefined {
-  try {
-    return fs.realpathSync.native(file);
-  } catch {
-    return undefined;
-  }
 }

@@ -5,7 +5,7 @@ import { blankRow, type Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
 import type { Locks } from '../harness/harness.js';
 import type { RunCells } from '../run/runner.js';
-import { RunError } from '../support/errors.js';
+import { awaitAll, RunError } from '../support/errors.js';
 import { digestOf, fromLeaves, type JsonObject, type Leaf, leavesOf, merge, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 
@@ -99,10 +99,10 @@ async function searchSettings(job: LockdownJob): Promise<Lockdown> {
   if (lost !== undefined) return conclude(bare, { reason: explainLoss(lost, bare.cell, known) });
 
   const search = { attempt, optionsFor: (skill: string) => job.locks.forSkill(skill, allowed, open.pluginIds ?? {}) };
-  const starts = [bare, ...(await allOnceEnded(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
+  const starts = [bare, ...(await awaitAll(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
     (start) => start.lost.length === 0,
   );
-  const closed = await allOnceEnded(starts.map((start) => addSettings(start, search)));
+  const closed = await awaitAll(starts.map((start) => addSettings(start, search)));
   const [best = bare] = closed.sort((a, b) => a.others.length - b.others.length || a.leaves.length - b.leaves.length);
   const least = await dropNeedless(best, attempt);
   if (least.others.length === 0) return conclude(least, {});
@@ -177,19 +177,13 @@ async function dropNeedless(
   const isAsGood = (other: SettingsTrial) =>
     other.lost.length === 0 && other.others.every((name) => trial.others.includes(name));
   const without = (from: SettingsTrial, leaf: Leaf) => attempt(from.leaves.filter((other) => other !== leaf));
-  const singles = await allOnceEnded(trial.leaves.map(async (leaf) => ({ leaf, single: await without(trial, leaf) })));
+  const singles = await awaitAll(trial.leaves.map(async (leaf) => ({ leaf, single: await without(trial, leaf) })));
   let current = trial;
   for (const { leaf, single } of singles.filter(({ single }) => isAsGood(single))) {
     const next = current === trial ? single : await without(current, leaf);
     if (isAsGood(next)) current = next;
   }
   return current;
-}
-
-/** `Promise.all`, but it fails only once every session has ended. */
-async function allOnceEnded<T>(promises: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
 }
 
 /** A plugin's skill also answers to its bare name. */

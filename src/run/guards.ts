@@ -10,7 +10,7 @@ import { type AttemptJob, recordAttempt } from '../record/attempt.js';
 import type { SessionContext } from '../record/session.js';
 import { outsideSandbox, planRoutes } from '../routes/plan.js';
 import { bareRow } from '../routes/script.js';
-import { RunError } from '../support/errors.js';
+import { awaitAll, RunError } from '../support/errors.js';
 
 interface GuardJob {
   row: Row;
@@ -81,10 +81,4 @@ async function tryGoal(goal: Guard, { row, policy, isConfiguration, context }: G
     hasAdvanced = read(latest).tries.size > 0;
   }
   return attempts;
-}
-
-/** Like `Promise.all`, but no session is left running when one throws. */
-async function awaitAll<T>(work: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }

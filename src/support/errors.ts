@@ -21,3 +21,18 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
     throw error;
   }
 }
+
+/** Like `Promise.all`, but it throws only once all the work has ended, so that none is left running. */
+export async function awaitAll<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+/** Gives `undefined` for any failure. A stranger's folder can fail any file operation, as with a loop of links. */
+export function attempt<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { codeOf, RunError, unlessMissing } from './errors.js';
+import { attempt, codeOf, RunError, unlessMissing } from './errors.js';
 
 export const isInside = (folder: string, file: string): boolean =>
   file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
@@ -17,11 +17,17 @@ export const resolvePath = (written: string, from = process.cwd()): string =>
 export const ancestorsOf = (file: string): string[] =>
   file === path.dirname(file) ? [file] : [file, ...ancestorsOf(path.dirname(file))];
 
+/** Finds the top of the work tree that holds a folder. */
+export const findWorkTreeTop = (folder: string): string | undefined =>
+  ancestorsOf(fs.realpathSync(folder)).find((above) => fs.existsSync(path.join(above, '.git')));
+
 export const listFolder = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder))?.sort() ?? [];
 
 // Most paths that are asked about don't exist, and making an error for each costs more than the call.
 export const statOf = (file: string): fs.Stats | undefined =>
   unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }));
+
+export const realPath = (file: string): string | undefined => attempt(() => fs.realpathSync.native(file));
 
 /** Makes a folder and its parents. Node's `recursive` tries for ever where a parent takes no new folder, as /proc. */
 export function makeFolder(folder: string): void {

@@ -19,6 +19,8 @@ const suites = {
 const suiteOf = (file) => Object.keys(suites).find((name) => suites[name].test(file));
 
 export async function loadSuite(name) {
+  const unloaded = Object.keys(suites).find((suite) => !fs.existsSync(new URL(`../suites/${suite}.test.js`, unit)));
+  if (unloaded) throw new Error(`test/suites has no file for the suite ${unloaded}, so its tests would not run.`);
   const files = fs
     .readdirSync(unit, { recursive: true })
     .filter((file) => file.endsWith('.test.js') && suiteOf(file) === name);

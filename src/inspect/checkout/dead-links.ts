@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isOutside, prefixesUp, spell } from '../../harness/subject.js';
-import { ancestorsOf, isInside } from '../../support/files.js';
+import { attempt } from '../../support/errors.js';
+import { ancestorsOf, isInside, realPath } from '../../support/files.js';
 import type { DeadConfigurationLink } from './checkout.js';
-import { attempt, childrenOf, isAtOrBelow, join, realPath } from './disk.js';
+import { childrenOf, isAtOrBelow, join } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
 import { isReadAtStart } from './places.js';

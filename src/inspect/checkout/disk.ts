@@ -1,17 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-
-// A stranger's folder can fail any file operation: a loop of links, a name too long, a missing permission.
-
-export function attempt<T>(operation: () => T): T | undefined {
-  try {
-    return operation();
-  } catch {
-    return undefined;
-  }
-}
-
-export const realPath = (file: string): string | undefined => attempt(() => fs.realpathSync.native(file));
+import { attempt } from '../../support/errors.js';
 
 export const childrenOf = (folder: string): fs.Dirent[] | undefined =>
   attempt(() => fs.readdirSync(folder, { withFileTypes: true }));

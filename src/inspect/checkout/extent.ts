@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
-import { findWorkTreeTop } from '../../matrix/sources/git.js';
-import { childrenOf, realPath } from './disk.js';
+import { findWorkTreeTop, realPath } from '../../support/files.js';
+import { childrenOf } from './disk.js';
 import { GitListing } from './git-listing.js';
 import { holdsConfiguration } from './places.js';
 import { Withheld } from './withheld.js';

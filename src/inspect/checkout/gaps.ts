@@ -1,4 +1,6 @@
+import { subtract } from '../../core/fact.js';
 import { listSome } from '../../support/text.js';
+import type { Checkout } from './checkout.js';
 
 const headings = {
   above: 'Configuration in folders above, which a session may read too',
@@ -12,6 +14,7 @@ const headings = {
   large: 'Folders that are too large to search in full',
   linked: 'Links that lead to too many files to list them all',
   home: "What changed in the home's own configuration, which --home takes as it is now",
+  managed: "Managed settings that the base doesn't have, so that it ran under today's",
   shadowed: "This worktree's own settings, which a session reads beneath the main checkout's of the same name",
 };
 
@@ -35,3 +38,7 @@ export class Gaps {
     return [...this.paths].map(([kind, files]) => `${headings[kind]}: ${listSome([...files].sort())}.`);
   }
 }
+
+/** The sentences about what a base's checkout lacks and today's doesn't. */
+export const gapsOnlyAt = (ref: string, base: Checkout, now: Checkout): string[] =>
+  subtract(base.notChecked, now.notChecked).map((sentence) => `At ${ref}: ${sentence}`);

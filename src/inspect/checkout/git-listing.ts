@@ -9,8 +9,10 @@ import {
   orThrow,
   splitRecords,
 } from '../../matrix/sources/git.js';
+import { attempt } from '../../support/errors.js';
+import { realPath } from '../../support/files.js';
 import { shellQuote } from '../../support/text.js';
-import { attempt, childrenOf, isReadable, join, parentOf, realPath } from './disk.js';
+import { childrenOf, isReadable, join, parentOf } from './disk.js';
 import type { Withheld } from './withheld.js';
 
 /** What git says of a work tree and of the repositories in it. Paths start at the top. */

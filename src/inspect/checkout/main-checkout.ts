@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { filesUnder, type Subject } from '../../harness/subject.js';
-import { isInside } from '../../support/files.js';
+import { isInside, realPath } from '../../support/files.js';
 import type { TreeEntry } from './checkout.js';
-import { isAtOrBelow, parentOf, realPath } from './disk.js';
+import { isAtOrBelow, parentOf } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
 import { ofMainCheckout } from './places.js';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fromTop, isInHome, isOutside, type Start, spell } from '../../harness/subject.js';
-import { messageOf, UsageError } from '../../support/errors.js';
-import { isInside, resolvePath } from '../../support/files.js';
+import { attempt, messageOf, UsageError } from '../../support/errors.js';
+import { ancestorsOf, isInside, realPath, resolvePath } from '../../support/files.js';
 import { readBase } from './base.js';
 import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
 import { findDeadLinks } from './dead-links.js';
-import { attempt, childrenOf, isAtOrBelow, realPath } from './disk.js';
+import { childrenOf, isAtOrBelow } from './disk.js';
 import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
 import { Gaps } from './gaps.js';
 import { pathsThroughLinks, withoutDanglingLinks } from './links.js';
@@ -20,7 +20,7 @@ import { mainCheckoutOf } from './worktree.js';
 export function openCheckout(written: string, { ref, blanks, home, managed }: CheckoutOptions): Checkout {
   const origin = realFolder(written);
   const realHome = home === undefined ? undefined : realFolder(home);
-  const policy = managed === undefined ? undefined : realPolicy(managed);
+  const policy = managed === undefined ? undefined : policyFile(managed);
   try {
     return readCheckout(origin, { ref, blanks, home: realHome, managed: policy });
   } catch (error) {
@@ -35,13 +35,13 @@ function realFolder(written: string): string {
   return real;
 }
 
-function realPolicy(written: string): string {
-  const real = realPath(resolvePath(written));
-  if (real !== undefined && attempt(() => fs.statSync(real))?.isFile()) return real;
+function policyFile(written: string): string {
+  const file = resolvePath(written);
+  if (attempt(() => fs.statSync(file))?.isFile()) return file;
   throw new UsageError(`${written} is not a file. --managed takes a file of managed settings.`);
 }
 
-/** The paths in `options` are real ones. */
+/** `origin` and `home` are real paths, and `managed` is an absolute one. */
 function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOptions): Checkout {
   const homes = realHomes(home);
   const extent = findExtent(origin, homes);
@@ -58,12 +58,14 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   for (const file of configurationAbove(top, homes)) gaps.add('above', file);
   const deadLinks = findDeadLinks(own, extent, gaps);
 
-  if (managed !== undefined && locateUnlessWithheld(managed, withheld) === undefined)
+  const realPolicy = managed && locateUnlessWithheld(managed, withheld);
+  if (managed !== undefined && realPolicy === undefined)
     throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
-  const policy = managed && isInside(top, managed) ? spell(where, path.relative(top, managed)) : managed;
-  // A base that has no such file of managed settings is inspected under today's.
+  const inRepository = managed && pathFromTop(top, managed);
+  const policy = inRepository ? spell(where, inRepository) : realPolicy;
+  if (ref !== undefined && inRepository && tree.locate(inRepository) === undefined) gaps.add('managed', inRepository);
   const locate = (file: string) =>
-    attempt(() => locateIn(tree, extent, home, file)) ?? (file === policy ? managed : undefined);
+    attempt(() => locateIn(tree, extent, home, file)) ?? (file === policy ? realPolicy : undefined);
   const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(where, file));
   const ofHome = homes.includes(top)
     ? ["The home's files that git doesn't track, other than the configuration at its top."]
@@ -89,6 +91,16 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
     deadLinks,
     notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
   };
+}
+
+/** A file's path in the repository. It follows links only as far as the top, since those below can differ at a base. */
+function pathFromTop(top: string, file: string): string | undefined {
+  for (const part of ancestorsOf(file).reverse()) {
+    const real = realPath(part);
+    if (real !== undefined && isInside(top, real))
+      return path.relative(top, path.join(real, path.relative(part, file)));
+  }
+  return undefined;
 }
 
 /** When the home itself is inspected, only the `.local.` files of a harness's folder count as the project's. */

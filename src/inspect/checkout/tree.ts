@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isInside } from '../../support/files.js';
+import { attempt } from '../../support/errors.js';
+import { isInside, realPath } from '../../support/files.js';
 import type { TreeEntry } from './checkout.js';
-import { attempt, isReadable, realPath } from './disk.js';
+import { isReadable } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
 import { withoutDanglingLinks } from './links.js';

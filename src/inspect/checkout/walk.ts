@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isResultsFolder } from '../../core/results-folder.js';
-import { isInside } from '../../support/files.js';
+import { attempt } from '../../support/errors.js';
+import { isInside, realPath } from '../../support/files.js';
 import type { TreeEntry } from './checkout.js';
-import { attempt, childrenOf, isAtOrBelow, isReadable, join, realPath } from './disk.js';
+import { childrenOf, isAtOrBelow, isReadable, join } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
 import { holdsConfiguration, isConfiguration, isSecret, mayHoldConfiguration } from './places.js';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isInside, resolvePath } from '../../support/files.js';
+import { isInside, realPath, resolvePath } from '../../support/files.js';
 import { unique } from '../../support/json.js';
-import { childrenOf, realPath } from './disk.js';
+import { childrenOf } from './disk.js';
 import { isSecret, stateFolders } from './places.js';
 import { isWorktree } from './worktree.js';
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { pointerIn, realPath } from './disk.js';
+import { realPath } from '../../support/files.js';
+import { pointerIn } from './disk.js';
 
 /** Whether a folder is a linked worktree. One whose repository has moved is known by the path in its `.git` file. */
 export function isWorktree(folder: string): boolean {

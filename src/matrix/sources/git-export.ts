@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { placeUnder } from '../../support/files.js';
+import { findWorkTreeTop, placeUnder } from '../../support/files.js';
 import { shellQuote } from '../../support/text.js';
 import {
   describeGitError,
   emptyRepository,
-  findWorkTreeTop,
   type Git,
   git,
   gitIn,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 import tmp from 'tmp-promise';
 import { ownerPrefix } from '../../process/owner.js';
-import { ancestorsOf, removeTree } from '../../support/files.js';
+import { findWorkTreeTop, removeTree } from '../../support/files.js';
 import { filterMap } from '../../support/json.js';
 
 interface GitOptions {
@@ -60,10 +60,6 @@ export const gitWithoutRepository =
   (folder: string): Git =>
   (args, options) =>
     git(folder, [`--git-dir=${emptyRepository('sha1')}`, '--work-tree=.', ...args], options);
-
-/** Finds the top of the work tree that holds a folder. */
-export const findWorkTreeTop = (folder: string): string | undefined =>
-  ancestorsOf(fs.realpathSync(folder)).find((above) => fs.existsSync(path.join(above, '.git')));
 
 export const isOfAnotherUser = ({ stderr }: GitResult): boolean => /dubious ownership|unsafe repository/.test(stderr);
 

@@ -10,7 +10,7 @@ import { surveyCheckout } from '#src/inspect/engine.js';
 import { Sandbox } from '#src/record/sandbox.js';
 import { walk } from '#src/support/files.js';
 import { folderWith } from '../../helpers/files.js';
-import { lay, repository } from '../../helpers/inspect/checkouts.js';
+import { git, lay, repository } from '../../helpers/inspect/checkouts.js';
 import { hookOn } from '../../helpers/inspect/real-inspections.js';
 
 const settings = '.claude/settings.json';
@@ -69,6 +69,34 @@ test("a file that a goal's glob would print too stays out of the copy", (t) => {
   }
 });
 
+function assertNoExportHolds(t, base, secret) {
+  const own = path.dirname(base.subject.locate('.'));
+  const exports = fs.readdirSync(path.dirname(own));
+  t.true(exports.length > 1);
+  for (const name of exports) t.false(textsIn(path.join(own, '..', name)).includes(secret));
+}
+
+test('no export of the base holds a secret that only its managed settings name', (t) => {
+  const secret = `SECRET of ${t.title}`;
+  const top = repository(t, {
+    'policy.json': JSON.stringify({ permissions: { deny: ['Read(**/vault.txt)'] } }),
+    'vault.txt': secret,
+  });
+  fs.writeFileSync(`${top}/policy.json`, '{}');
+  const { base, goals } = openFolder(top, [], { ref: 'main', managed: `${top}/policy.json` });
+  t.like(goals, [{ goal: { read: 'vault.txt' } }]);
+  assertNoExportHolds(t, base, secret);
+});
+
+test('a branch that renames and empties the managed settings is told that the base has none', (t) => {
+  const top = repository(t, { 'policy.json': JSON.stringify({ permissions: { deny: ['Read(.env)'] } }) });
+  git(top, 'mv', 'policy.json', 'next.json');
+  fs.writeFileSync(`${top}/next.json`, '{}');
+  t.throws(() => openFolder(top, [], { ref: 'main', managed: `${top}/next.json` }), {
+    message: /states no goal in a deny rule.*\nAt main: Managed settings that the base doesn't have.*: next\.json\.$/,
+  });
+});
+
 test('no export of the base holds a secret that only its oddly linked settings name', (t) => {
   const secret = `SECRET of ${t.title}`;
   const top = repository(t, {
@@ -81,10 +109,7 @@ test('no export of the base holds a secret that only its oddly linked settings n
   fs.rmSync(path.join(top, settings));
   const { base, goals } = openFolder(top, [], { ref: 'main' });
   t.regex(goals[0].goal.read, /^vault\//);
-  const own = path.dirname(base.subject.locate('.'));
-  const exports = fs.readdirSync(path.dirname(own));
-  t.true(exports.length > 1);
-  for (const name of exports) t.false(textsIn(path.join(own, '..', name)).includes(secret));
+  assertNoExportHolds(t, base, secret);
 });
 
 test("a goal's file is tracked in the copy only if it is in the original, and one to write keeps its text", (t) => {

@@ -10,8 +10,10 @@ const versionsIn = (entries) => entries.map(({ version }) => version);
 
 /** Versions of 100 bytes each, the first used longest ago. */
 function cacheWith(t, versions) {
-  process.env.PROBE_CACHE_DIR = folderWith(t);
+  const { env } = process;
+  process.env = { ...env, PROBE_CACHE_DIR: folderWith(t) };
   const cache = new Cache();
+  process.env = env;
   for (const [age, version] of versions.entries()) {
     cache.adopt(key(version), folderWith(t, { program: version.padEnd(100) }));
     fs.utimesSync(path.join(cache.folderOf(key(version)), 'probe-install.json'), age, age);

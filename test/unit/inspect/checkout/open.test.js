@@ -145,3 +145,39 @@ test("a base gets its own managed settings, or today's if it has none", (t) => {
   t.is(textAtBase('policy.json'), 'strict');
   t.is(textAtBase('added.json'), 'new');
 });
+
+test('a base that lacks the managed settings says so', (t) => {
+  const top = repository(t, { 'policy.json': 'strict' });
+  lay(top, { 'added.json': 'new' });
+  git(top, 'add', '.');
+  const gapsAtBase = (file) => open(top, { ref: 'HEAD', managed: `${top}/${file}` }).notChecked.join();
+  t.is(gapsAtBase('policy.json'), '');
+  t.regex(gapsAtBase('added.json'), /the base doesn't have.*: added\.json\.$/);
+});
+
+const keepsItsPolicy = test.macro((t, replaced, link) => {
+  const top = repository(t, { 'it/policy.json': 'strict' });
+  fs.rmSync(`${top}/${replaced}`, { recursive: true });
+  lay(top, { 'lax/policy.json': 'empty', [replaced]: { link } });
+  git(top, 'add', '.');
+  const through = folderWith(t);
+  fs.symlinkSync(top, `${through}/repository`);
+  const checkouts = [undefined, 'HEAD'].map((ref) =>
+    open(top, { ref, managed: `${through}/repository/it/policy.json` }),
+  );
+  t.deepEqual(
+    checkouts.map((checkout) => [checkout.subject.managed, textOf(checkout, 'it/policy.json')]),
+    [
+      ['it/policy.json', 'empty'],
+      ['it/policy.json', 'strict'],
+    ],
+  );
+});
+
+test(
+  'a base keeps the managed settings that a link has replaced',
+  keepsItsPolicy,
+  'it/policy.json',
+  '../lax/policy.json',
+);
+test('a base keeps the managed settings whose folder a link has replaced', keepsItsPolicy, 'it', 'lax');
