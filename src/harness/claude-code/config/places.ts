@@ -15,7 +15,7 @@ export const places: Places = {
       'claude',
       '(CLAUDE(\\.local)?|AGENTS)\\.md|settings(\\.local)?\\.json',
       skillsFolder,
-      definitionsIn('agents|commands|rules', 'md'),
+      definitionsIn('agents|commands|rules|output-styles', 'md'),
     ),
   ),
   // A project's automatic memory lies among its transcripts.

@@ -11,7 +11,13 @@ export const places: Places = {
   readAtStart: anyPlaceOf(
     'AGENTS(\\.override)?\\.md',
     dotFolder('agents', skillsFolder),
-    dotFolder('codex', 'config\\.toml|hooks\\.json', skillsFolder, definitionsIn('agents|rules', 'toml|rules')),
+    dotFolder(
+      'codex',
+      'config\\.toml|hooks\\.json',
+      skillsFolder,
+      definitionsIn('agents', 'toml'),
+      definitionsIn('rules', 'rules'),
+    ),
   ),
   secrets: new RegExp(`(^|/)((${anywhere.source})$|\\.codex[^/]*/(${inHome.source})(/|$))`),
   stateFolder: {

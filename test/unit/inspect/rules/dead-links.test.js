@@ -41,7 +41,13 @@ for (const [on, files] of Object.entries(borrowed))
     test(`${file} on ${on}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
 
 const own = {
-  'claude-code': ['CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/agents/a.md', '.claude/rules/a/b.md'],
+  'claude-code': [
+    'CLAUDE.local.md',
+    '.claude/CLAUDE.md',
+    '.claude/agents/a.md',
+    '.claude/rules/a/b.md',
+    '.claude/output-styles/a.md',
+  ],
   codex: [
     'AGENTS.override.md',
     '.codex/config.toml',
@@ -53,6 +59,8 @@ const own = {
   copilot: [
     '.github/copilot-instructions.md',
     '.github/instructions/a.instructions.md',
+    '.github/agents/a.agent.md',
+    '.github/extensions/a/extension.cjs',
     '.github/lsp.json',
     '.github/hooks/a.json',
     '.github/copilot/settings.json',
@@ -61,6 +69,14 @@ const own = {
 for (const [on, files] of Object.entries(own))
   for (const file of files)
     test(`${on}'s own ${file}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
+
+const unread = {
+  codex: ['.codex/agents/a.rules', '.codex/rules/a.toml'],
+  pi: ['.pi/extensions/a/README.md', '.pi/prompts/a.ts'],
+  copilot: ['.github/extensions/a/README.md', '.github/agents/a.js', '.github/instructions/README.md'],
+};
+for (const [on, files] of Object.entries(unread))
+  for (const file of files) test(`${on} doesn't read ${file}, so it is no finding`, gives, at(file), [], { on });
 
 test("one harness's kind of file in another's folder is no finding", gives, at('.claude/prompts/a.md'), []);
 test("instructions in another harness's folder are no finding", gives, at('.claude/CLAUDE.md'), [], { on: 'copilot' });
