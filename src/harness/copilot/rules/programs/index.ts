@@ -1,4 +1,4 @@
-import type { SessionItem } from '../../../../core/inspection.js';
+import type { Gap, SessionItem } from '../../../../core/inspection.js';
 import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Rule } from '../../../inspector.js';
 import { notRunGaps } from '../../../shared/config/declared-programs.js';
@@ -6,6 +6,7 @@ import { hookName } from '../../../shared/config/survey.js';
 import { toRuleResult } from '../../../shared/findings.js';
 import { sumBytes } from '../../../shared/prose/items.js';
 import { isInHome } from '../../../subject.js';
+import { hookPrograms, languageServer } from '../../config/declared.js';
 import { serversIn } from '../../config/servers.js';
 import type { CopilotSurvey } from '../../config/survey.js';
 import { type FileTrial, fileTrialRows, isForServers, readFileTrial } from './file-trial.js';
@@ -13,7 +14,7 @@ import { judgeDroppedFiles } from './hook-files.js';
 import { type HookTrial, hookTrialRows, readHookTrial } from './hook-trial.js';
 import { hookState, judgeHooks } from './hooks.js';
 import { judgePermissionRules } from './permissions.js';
-import { runRows } from './runs.js';
+import { runRows, statusesOf } from './runs.js';
 import { judgeServers, serverState } from './servers.js';
 
 /** The survey, and what the sessions with stand-ins showed. A trial is `undefined` if it wasn't needed or didn't run. */
@@ -44,7 +45,7 @@ export const programsRule: Rule<CopilotSurvey> = {
     ]);
     // Hooks may share a matcher or a script.
     const byPlace = new Map(findings.map((one) => [JSON.stringify([one.code, one.file, one.line, one.subject]), one]));
-    const notRun = trials.consent ? [] : notRunGaps(survey.declared, '--trust runs them.');
+    const notRun = trials.consent ? findUnrunPrograms(results) : notRunGaps(survey.declared, '--trust runs them.');
     const files = [...survey.hooks, ...survey.servers].map(({ source }) => source.file);
     return {
       findings: [...byPlace.values()],
@@ -76,6 +77,21 @@ export function programItems(survey: CopilotSurvey, trials: FinishedTrials): Ses
 
 function readResults(survey: CopilotSurvey, trials: FinishedTrials): ProgramResults {
   return { survey, trials, fileTrial: readFileTrial(survey, trials), hookTrial: readHookTrial(survey, trials) };
+}
+
+/** With consent, the hooks and language servers that no session was seen to start. */
+function findUnrunPrograms(results: ProgramResults): Gap[] {
+  const { survey, trials } = results;
+  const hooks = survey.hooks.filter(
+    (hook) => hookState(hook, results).state === 'not checked' && statusesOf(hook, survey, trials).length === 0,
+  );
+  return [
+    ...notRunGaps(hookPrograms(hooks), 'Nothing in the sessions was seen to set off such a hook.'),
+    ...notRunGaps(
+      survey.declared.filter(({ kind }) => kind === languageServer),
+      'Copilot starts one only for a call of the tool lsp, and inspect makes none.',
+    ),
+  ];
 }
 
 function findMissingTrial({ survey, trials, fileTrial, hookTrial }: ProgramResults): string[] {

@@ -90,6 +90,19 @@ test("a prompt hook drops Claude Code's file, and VS Code's servers alone are a 
   );
 });
 
+test('with consent, a hook that nothing sets off and a language server are not checked', async (t) => {
+  const files = {
+    '.github/hooks/a.json': JSON.stringify({
+      hooks: { preToolUse: [{ matcher: 'grep', bash: 'no-such-program-here' }], sessionStart: [{ bash: 'true' }] },
+    }),
+    '.github/lsp.json': oddities['.github/lsp.json'],
+  };
+  const options = { on: 'copilot', rules: [programsRule], files, consent: true };
+  const { notChecked, gaps } = await inspectSaved(t, 'programs-unrun', options);
+  t.deepEqual(gaps.notRun, { hook: 1, 'language server': 1 });
+  t.regex(notChecked[0], /^1 hook did not run \(preToolUse:grep\)/);
+});
+
 test('without consent, no experiment names a program or an address of the user', (t) => {
   const rows = programsRule.experiments(surveyMarkedFolder(t).survey, { consent: false });
   t.is(rows.length, 2);
