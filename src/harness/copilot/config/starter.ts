@@ -46,7 +46,7 @@ function settingsRow(subject: Subject, repo: string): Starter['rows'] {
   );
   return {
     settings: {
-      note: 'No file of settings, hooks or servers is dropped, and the hooks run at the start, on the prompt and at the end.',
+      note: `No file of settings, hooks or servers is dropped${includes.length > 0 ? `, and hooks run on ${includes.join(', ')}` : ''}.`,
       repo,
       trusted: true,
       expect: {
