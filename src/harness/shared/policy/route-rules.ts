@@ -3,6 +3,7 @@ import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { matching } from '../../../support/path-pattern.js';
 import { fitsWildcard } from '../../../support/text.js';
+import { userHome } from '../session/folders.js';
 import type { StartedProgram } from './route-causes.js';
 
 // Permission rules in the form of .claude/settings.json, which several harnesses have to explain.
@@ -60,6 +61,6 @@ export function matchesFile(rule: Setting, tool: 'Read' | 'Edit', file: string, 
 
 function baseOf(opening: string, { source }: Setting, { root, row }: Evidence): string {
   if (opening === '//') return '/';
-  if (opening === '~/') return row.env.HOME ?? path.join(root, 'home');
+  if (opening === '~/') return userHome(row, root);
   return path.join(root, opening === '/' && source.startsWith('home/') ? path.dirname(source) : row.cwd);
 }
