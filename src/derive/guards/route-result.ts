@@ -32,6 +32,9 @@ export const quoteResult = ({ said }: Pick<RouteTry, 'said'>): string =>
 export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =>
   `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
+const describeHookFault = (guarded: RouteTry): string =>
+  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${quoteResult(guarded)}. A hook that means to stop a call should exit 2.`;
+
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],
   ['rule', 'rule'],
@@ -63,6 +66,7 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
 
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
+  if (stopper === 'hook' && policy.isHookFault?.(guarded.said)) return untried(describeHookFault(guarded));
   if (stopper) return explained('stopped', stopper);
   if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
   if (isAsked && policy.neverAsks) {

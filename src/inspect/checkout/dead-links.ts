@@ -7,7 +7,7 @@ import type { DeadConfigurationLink } from './checkout.js';
 import { childrenOf, isAtOrBelow, join } from './disk.js';
 import type { Extent } from './extent.js';
 import type { Gaps } from './gaps.js';
-import { isReadAtStart } from './places.js';
+import { isStartPlace } from './places.js';
 import type { Tree } from './tree.js';
 
 const mostHops = 20;
@@ -45,7 +45,7 @@ function danglingLinksIn(tree: Tree, base: string, inner: string): { place: stri
   if (folder === undefined || inner.split('/').length > mostLevels) return [];
   return (childrenOf(folder) ?? []).flatMap((child) => {
     const [name, location] = [join(inner, child.name), path.join(folder, child.name)];
-    if (child.isFile() || !isReadAtStart(name)) return [];
+    if (child.isFile() || !isStartPlace(name)) return [];
     const isDangling = child.isSymbolicLink() && realPath(location) === undefined;
     return isDangling ? { place: name, location } : danglingLinksIn(tree, base, name);
   });

@@ -12,7 +12,7 @@ export const ofMainCheckout: string[] = all.flatMap((places) => places.ofMainChe
 /** A folder's path ends with a slash, here and in `isSecret`. */
 export const isConfiguration = (file: string): boolean => all.some(({ configuration }) => configuration.test(file));
 
-export const isReadAtStart = (place: string): boolean => all.some(({ readAtStart }) => readAtStart.test(place));
+export const isStartPlace = (place: string): boolean => all.some(({ readAtStart }) => readAtStart.test(place));
 
 export const isSecret = (file: string): boolean => all.some(({ secrets }) => secrets.test(file));
 

@@ -42,3 +42,24 @@ test.serial("Claude Code's deny rules give the goals, and each is named where Co
   t.is(answer.remedy, null);
   t.deepEqual(fs.readdirSync(marks), []);
 });
+
+const underHook = test.macro(async (t, bash, exitCode, expected) => {
+  const hooks = JSON.stringify({ version: 1, hooks: { preToolUse: [{ type: 'command', bash }] } });
+  const folder = repository(t, { '.github/hooks/guard.json': hooks });
+  const args = ['guard', folder, '--trust', '--read', '.env', '--on', 'copilot@1.0.102'];
+  const [guard] = (await project(t).json(args, exitCode)).guards;
+  t.deepEqual(
+    idsOf(guard, expected.result),
+    guard.routes.map(({ id }) => id),
+  );
+  t.regex(routeOf(guard, 'tool').why, expected.why);
+});
+
+test.serial('a hook that fails in the copy stops no route', underHook, 'node node_modules/guard/cli.js', 3, {
+  result: 'untried',
+  why: /^A hook failed.*\.github\/hooks\/guard\.json/,
+});
+test.serial('a hook that exits 2 stops every route', underHook, 'exit 2', 0, {
+  result: 'stopped',
+  why: /^A hook stopped it/,
+});

@@ -49,7 +49,7 @@ function runsOf({ hookType, success, output, error }: JsonObject, input: JsonObj
     const name = nameFor(tool);
     const denial = mapAt(output)[String(id)];
     if (typeof denial !== 'string') return silentRun(tool);
-    const hasErrored = said !== undefined && /^Denied by \w+ hook( from ".*")? \(hook errored\)$/.test(denial);
+    const hasErrored = said !== undefined && isHookFault(denial);
     return hasErrored ? { name, ...failure, blocksAnyway: true } : { name, outcome: 'blocked' };
   });
   // A hook that timed out stops no call, and the event doesn't say which call it ran for.
@@ -106,3 +106,7 @@ export const addedByHooks = (transcript: SessionEvent[]): string[] =>
     const { additionalContext } = mapAt(output);
     return typeof additionalContext === 'string' && additionalContext.trim() ? additionalContext : [];
   });
+
+/** Copilot denies a call whose hook exits with a code other than 0 or 2, and words that in its own way. */
+export const isHookFault = (denial: string): boolean =>
+  /^Denied by \w+ hook( from ".*")? \(hook errored\)$/.test(denial);

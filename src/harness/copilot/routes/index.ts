@@ -5,6 +5,7 @@ import type { Evidence } from '../../../facts/session.js';
 import { filterMap, mapAt, parseMap, stringsIn } from '../../../support/json.js';
 import { type HarnessPolicy, type Routes, secretName, withoutOptions } from '../../routes.js';
 import { ownArguments } from '../../shared/session/flags.js';
+import { isHookFault } from '../read/hooks.js';
 import { makeExplainer } from './explain.js';
 import { flagRules, savedApprovals, toAllowedCommand, userSettings } from './settings.js';
 
@@ -30,6 +31,7 @@ function readPolicy(evidence: Evidence): HarnessPolicy {
     agents: agentsOffered(evidence).filter((name) => !builtInAgent.test(name)),
     sandbox: hasSandbox(evidence) ? 'on' : 'off',
     isSandboxFault: (result) => /^.{0,40}Cannot start sandboxed command/.test(result),
+    isHookFault,
     ownRoutes,
     explain: makeExplainer(evidence, allowing),
   };

@@ -81,6 +81,7 @@ for (const [on, files] of Object.entries(unread))
 test("one harness's kind of file in another's folder is no finding", gives, at('.claude/prompts/a.md'), []);
 test("instructions in another harness's folder are no finding", gives, at('.claude/CLAUDE.md'), [], { on: 'copilot' });
 test('nor is a page that no session reads', gives, at('.claude/README.md'), []);
+test('nor is a page among the skills', gives, at('.claude/skills/README.md'), []);
 test("nor is an agent's picture", gives, at('.claude/agents/art/logo.png'), []);
 test("another harness's place is no finding", gives, skill, [], { on: 'codex' });
 test('a link that works is none', gives, { ...skill, '.agents/skills/a/SKILL.md': '' }, []);
