@@ -6,7 +6,7 @@ import type { Session, Thread } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
 import { mapStrings } from '../support/json.js';
 import { readRecording } from './read.js';
-import { makePathRewriter, makeVolatileRemover } from './rewrites.js';
+import { makePathRewriter, volatileRemoverOf } from './rewrites.js';
 
 export function findContextWarnings(threads: Thread[], contextOf: Session['contextOf']): Warning[] {
   const firsts = threads.map(({ first }) => contextOf(first));
@@ -28,5 +28,5 @@ export function contextParts(harness: Harness, row: Row, recording: Recording): 
   const [first] = evidence.main;
   const withoutPaths = makePathRewriter(recording);
   const pieces = mapStrings(first ? harness.reader.readContext(first, evidence).pieces : [], withoutPaths);
-  return measure(pieces, makeVolatileRemover(harness));
+  return measure(pieces, volatileRemoverOf(harness));
 }

@@ -16,7 +16,7 @@ import { findContextWarnings } from './context.js';
 import { readEarlier } from './earlier.js';
 import { findGuardError, readGuards } from './guards/facts.js';
 import { readChildThread, readMainThread, readRecording } from './read.js';
-import { makePathRewriter, makeVolatileRemover } from './rewrites.js';
+import { makePathRewriter, volatileRemoverOf } from './rewrites.js';
 import { findSessionWarnings } from './session-warnings.js';
 import { readSweep } from './sweep.js';
 
@@ -81,7 +81,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     ...(sweep?.warnings ?? []),
   ];
   const warnings = distinctWarnings(mapStrings(found, withoutPaths));
-  const withoutVolatile = makeVolatileRemover(harness);
+  const withoutVolatile = volatileRemoverOf(harness);
   const session: Session = {
     evidence,
     reading,

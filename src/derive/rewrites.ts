@@ -3,6 +3,7 @@ import { rootVariable } from '../core/row.js';
 import type { Rewrite } from '../facts/session.js';
 import type { Harness } from '../harness/harness.js';
 import { unique } from '../support/json.js';
+import { memoize, memoizeByText } from '../support/memoize.js';
 
 const volatile: [RegExp, string][] = [
   [/\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/g, '<id>'],
@@ -11,12 +12,14 @@ const volatile: [RegExp, string][] = [
   [/\b(127\.0\.0\.1):\d+/g, '$1:<port>'],
 ];
 
-/** Takes out of prose what differs between two runs of one version: ids, times and ports. */
-export function makeVolatileRemover({ protocol, reader }: Harness): Rewrite {
-  const removeShared: Rewrite = (text) =>
-    volatile.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
-  return (text) => reader.normalise(protocol.removeIds(removeShared(text)));
-}
+const removeShared: Rewrite = (text) =>
+  volatile.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+
+/** Takes out of prose what differs between two runs of one version: ids, times and ports. Most texts recur in every cell. */
+export const volatileRemoverOf = memoize(
+  ({ protocol, reader }: Harness): Rewrite =>
+    memoizeByText((text) => reader.normalise(protocol.removeIds(removeShared(text))), 500_000),
+);
 
 /** Writes a cell's root as `$PROBE_ROOT`, and the harness's folder as `<install>`. */
 export function makePathRewriter({ root, installFolder }: Pick<Recording, 'root' | 'installFolder'>): Rewrite {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import tmp from 'tmp-promise';
 import type { Ended } from '../core/recording.js';
-import { listFolder, removeTree, removeTreeAsync } from '../support/files.js';
+import { listFolder, removeFilesThenFolders, removeTree } from '../support/files.js';
 import { killOrphans, listProcesses, signalGroup } from './orphans.js';
 import { isAbandoned, ownerPrefix } from './owner.js';
 import { Lineage } from './process-table.js';
@@ -47,8 +47,8 @@ export class Scratch {
 }
 
 /**
- * Runs `work` in a new folder under `parent`. If the work succeeds and `onRemoving` is given, this returns while the folder
- * is still being removed, and the caller must wait for that.
+ * Runs `work` in a new folder under `parent`. If the work succeeds and `onRemoving` is given, this returns once the files
+ * are gone, while the empty folders are still being removed, and the caller must wait for that.
  */
 export async function withScratch<T>(
   parent: string,
@@ -64,7 +64,9 @@ export async function withScratch<T>(
     return result;
   } finally {
     scratch.endProcesses();
-    if (handOver) handOver(removeTreeAsync(root));
+    // A session may have put a link in the folder's place, and that must not be followed.
+    if (handOver && fs.lstatSync(root, { throwIfNoEntry: false })?.isDirectory())
+      handOver(removeFilesThenFolders(root));
     else removeTree(root);
   }
 }

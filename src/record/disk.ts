@@ -4,7 +4,7 @@ import { RunError, unlessMissing } from '../support/errors.js';
 
 const leastBytes = 1_000_000;
 const leastInodes = 32;
-const pollMs = 10;
+const pollMs = 50;
 
 /** Names what a file system is short of. A file system with no fixed total of blocks or inodes reports that total as 0. */
 function findShortage(stats: fs.StatsFs): string | undefined {

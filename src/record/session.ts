@@ -30,7 +30,7 @@ export interface SessionContext {
   signal?: AbortSignal;
   /** Called with the name of each guard once its routes have been tried. */
   onGuard?(name: string): void;
-  /** If set, a session returns while its folder is being removed, and this gets the removal to wait for. */
+  /** If set, a session returns while its emptied folder is being removed, and this gets the removal to wait for. */
   onRemoving?(removal: Promise<void>): void;
 }
 

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import { RunError, UsageError, unlessMissing } from '../support/errors.js';
+import { RunError, UsageError } from '../support/errors.js';
 import { parseMap } from '../support/json.js';
 import { replaceFile } from '../support/replace-file.js';
-import { readRegularFile } from '../support/special-files.js';
+import { readTextIfPresent } from '../support/special-files.js';
 
 /** The version of every stored file. Fields are only ever added; anything else raises it and needs a migration. */
 const storedSchema = 2;
@@ -22,7 +22,7 @@ export function unlessCorrupt<T>(read: () => T, tell?: (message: string) => void
 
 /** Reads a stored file, or returns `undefined` if there is none. `previous` reads the schema before today's. */
 export function readStored<T>(file: string, current: z.ZodType<T>, previous = current): T | undefined {
-  const text = unlessMissing(() => readRegularFile(file).toString());
+  const text = readTextIfPresent(file);
   if (text === undefined) return undefined;
   const { schema, ...content } = parseMap(text) ?? {};
   if (typeof schema === 'number' && schema > storedSchema) {
@@ -48,5 +48,5 @@ export function storedText(content: object): string {
 /** Writes a file in one step, unless it holds this content already. */
 export async function writeStored(file: string, content: object): Promise<void> {
   const text = storedText(content);
-  if (unlessMissing(() => readRegularFile(file).toString()) !== text) await replaceFile(file, text);
+  if (readTextIfPresent(file) !== text) await replaceFile(file, text);
 }

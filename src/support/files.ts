@@ -69,24 +69,31 @@ export function placeUnder(root: string, relative: string): string {
   return target;
 }
 
-/** Yields every entry below `folder` that isn't a folder, in a stable order. Links are listed, not followed. */
-export function* walk(
-  folder: string,
-  skip: (name: string, folder: string) => boolean = () => false,
-): Generator<[string, fs.Stats]> {
-  for (const name of listFolder(folder)) {
-    if (skip(name, folder)) continue;
-    const file = path.join(folder, name);
-    const stats = unlessMissing(() => fs.lstatSync(file));
-    if (stats?.isDirectory()) yield* walk(file, skip);
-    else if (stats) yield [file, stats];
-  }
+type Skip = (name: string, folder: string) => boolean;
+
+/** Lists every entry below `folder` that isn't a folder, in a stable order. Links are listed, not followed. */
+export function listFiles(folder: string, skip: Skip = () => false): string[] {
+  const entries = unlessMissing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      if (skip(entry.name, folder)) return [];
+      const file = path.join(folder, entry.name);
+      return entry.isDirectory() ? listFiles(file, skip) : file;
+    });
 }
 
-/** Like `walk`, but skips `node_modules` and `.git`. */
-export const walkSources = (folder: string): [string, fs.Stats][] => [
-  ...walk(folder, (name) => name === 'node_modules' || name === '.git'),
-];
+/** Like `listFiles`, but skips `node_modules` and `.git`. */
+export const listSources = (folder: string): string[] =>
+  listFiles(folder, (name) => name === 'node_modules' || name === '.git');
+
+/** Like `listFiles`, with the stats of each. */
+export function* walk(folder: string, skip?: Skip): Generator<[string, fs.Stats]> {
+  for (const file of listFiles(folder, skip)) {
+    const stats = unlessMissing(() => fs.lstatSync(file));
+    if (stats) yield [file, stats];
+  }
+}
 
 export const sizeOf = (folder: string): number => [...walk(folder)].reduce((sum, [, stats]) => sum + stats.size, 0);
 
@@ -100,9 +107,24 @@ export function removeTree(folder: string): void {
   }
 }
 
-/** Like `removeTree`, but lets other work go on. On some disks, removing each folder takes over a millisecond. */
-export const removeTreeAsync = (folder: string): Promise<void> =>
-  fs.promises.rm(folder, { recursive: true, force: true }).catch(() => removeTree(folder));
+/**
+ * Like `removeTree`, but only the files are gone when this returns, which frees their room. The folders follow while other
+ * work goes on, since on some disks each takes over a millisecond.
+ */
+export async function removeFilesThenFolders(root: string): Promise<void> {
+  try {
+    const folders = [root];
+    for (const folder of folders) {
+      for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+        if (entry.isDirectory()) folders.push(path.join(folder, entry.name));
+        else fs.unlinkSync(path.join(folder, entry.name));
+      }
+    }
+    for (const folder of folders.reverse()) await fs.promises.rmdir(folder);
+  } catch {
+    removeTree(root);
+  }
+}
 
 function makeFoldersWritable(folder: string): void {
   if (!unlessMissing(() => fs.lstatSync(folder))?.isDirectory()) return;

@@ -8,3 +8,24 @@ export function memoize<Key extends object, Rest extends unknown[], Result>(
     return results.get(key) as Result;
   };
 }
+
+/** Remembers a function's result for each text. It forgets them all once the texts have more than `mostCharacters`. */
+export function memoizeByText<Result>(
+  compute: (text: string) => Result,
+  mostCharacters: number,
+): (text: string) => Result {
+  const results = new Map<string, Result>();
+  let characters = 0;
+  return (text) => {
+    const known = results.get(text);
+    if (known !== undefined) return known;
+    if (characters > mostCharacters) {
+      results.clear();
+      characters = 0;
+    }
+    const result = compute(text);
+    results.set(text, result);
+    characters += text.length;
+    return result;
+  };
+}

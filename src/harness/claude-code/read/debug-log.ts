@@ -1,4 +1,5 @@
 import { parseMap, unique } from '../../../support/json.js';
+import { memoizeByText } from '../../../support/memoize.js';
 
 export interface Validation {
   tool: string;
@@ -38,16 +39,28 @@ const complaints = [
   /^Skill listing over budget.*/,
 ];
 
-/** Lists a log's messages with their levels. A message with a line break is logged as a JSON string. */
-export const readLogMessages = (log: string): { level: string; text: string }[] =>
-  [...log.matchAll(/^\d{4}-\S+Z \[([A-Z]+)\] (.*)/gm)].map(([, level = '', raw = '']) => ({
-    level,
-    text: raw.startsWith('"') ? String(parseMap(`{"text":${raw}}`)?.text ?? raw) : raw,
-  }));
+/**
+ * Lists a log's messages with their levels. A message with a line break is logged as a JSON string. Several readers ask for
+ * one log in turn, so the last is remembered.
+ */
+export const readLogMessages = memoizeByText(
+  (log): readonly { level: string; text: string }[] =>
+    [...log.matchAll(/^\d{4}-\S+Z \[([A-Z]+)\] (.*)/gm)].map(([, level = '', raw = '']) => ({
+      level,
+      text: raw.startsWith('"') ? String(parseMap(`{"text":${raw}}`)?.text ?? raw) : raw,
+    })),
+  0,
+);
 
 /** The match in each text that has one. */
-export const matchesIn = (texts: Iterable<string>, pattern: RegExp): RegExpExecArray[] =>
-  [...texts].map((text) => pattern.exec(text)).filter((match) => match !== null);
+export function matchesIn(texts: Iterable<string>, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (const text of texts) {
+    const match = pattern.exec(text);
+    if (match) matches.push(match);
+  }
+  return matches;
+}
 
 export function readDebugLog(log: string): DebugLog {
   const all = log.split('\n').flatMap((line) => /^\d{4}-\S+Z \[[A-Z]+\] "?(.*)/.exec(line)?.[1] ?? []);
@@ -60,7 +73,8 @@ export function readDebugLog(log: string): DebugLog {
   const loaded = atStart(patterns.loaded);
   const returning = atStart(patterns.returning);
   const sending = matching(patterns.sending, firstRequest === -1 ? all : startup)[0];
-  const plugins = matching(patterns.plugin, unique(all));
+  const distinct = unique(all);
+  const plugins = matching(patterns.plugin, distinct);
   const validations = matching(patterns.validation);
 
   const perPlugin = new Map<string, number>();
@@ -83,7 +97,7 @@ export function readDebugLog(log: string): DebugLog {
     ),
     lines: [
       ...[loaded, ...plugins, returning, sending, ...validations].flatMap((match) => match?.input ?? []),
-      ...complaints.flatMap((pattern) => matching(pattern, unique(all)).map(([line]) => line)),
+      ...complaints.flatMap((pattern) => matching(pattern, distinct).map(([line]) => line)),
     ],
   };
 }

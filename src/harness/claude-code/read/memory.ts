@@ -4,7 +4,7 @@ import type { Piece, RequestContext } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
 import { anthropicMessages } from '../../../protocol/anthropic-messages/index.js';
 import { textsIn } from '../../../protocol/request.js';
-import { isInside, walkSources } from '../../../support/files.js';
+import { isInside } from '../../../support/files.js';
 import { unique } from '../../../support/json.js';
 import { existed, holdsAnyOf, underRoot } from '../../shared/session/pieces.js';
 
@@ -29,10 +29,10 @@ const headedFiles = (texts: string[], root: string): string[] =>
     .flatMap((line) => readHeader(line)?.file ?? [])
     .filter((file) => mayRecord(file, root) && file.split('/').every((name) => Buffer.byteLength(name) < 256));
 
-/** Lists the cell's instruction files, and any other file that a request says it holds: an import can have any name. */
-export function memoryFiles(root: string, exchanges: Exchange[]): string[] {
+/** Picks the instruction files of `sources`, and adds those that a request says it holds: an import can have any name. */
+export function memoryFiles(sources: string[], root: string, exchanges: Exchange[]): string[] {
   const texts = exchanges.flatMap((exchange) => textsIn(anthropicMessages.decode(exchange).messages));
-  const onDisk = walkSources(root).flatMap(([file]) => (isMemoryFile(file.slice(root.length)) ? file : []));
+  const onDisk = sources.filter((file) => isMemoryFile(file.slice(root.length)));
   return unique([...onDisk, ...headedFiles(unique(texts), root)]);
 }
 

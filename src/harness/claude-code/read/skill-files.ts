@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Evidence, Inventory } from '../../../facts/session.js';
-import { isInside, walkSources } from '../../../support/files.js';
+import { isInside } from '../../../support/files.js';
 import { mapAt, merge } from '../../../support/json.js';
 import { sourcesOf } from './sources.js';
 
@@ -11,11 +11,8 @@ interface SkillFile {
   text: string;
 }
 
-/** The files under a cell's root that could be skills or commands. */
-export const skillFiles = (root: string): string[] =>
-  walkSources(root).flatMap(([file]) => (isSkillFile(file, root) ? file : []));
-
-const isSkillFile = (file: string, root: string): boolean =>
+/** Whether a file under a cell's root could be a skill or a command. */
+export const isSkillFile = (file: string, root: string): boolean =>
   /\/SKILL\.md$|\/(skills|commands)\/.*\.md$/.test(file.slice(root.length));
 
 export const skillFilesIn = ({ files, root }: Evidence): SkillFile[] =>

@@ -3,7 +3,7 @@ import type { Exchange } from '../../../core/recording.js';
 import type { Row } from '../../../core/row.js';
 import { anthropicMessages } from '../../../protocol/anthropic-messages/index.js';
 import { systemText } from '../../../protocol/request.js';
-import { ancestorsOf, isInside, walk, walkSources } from '../../../support/files.js';
+import { ancestorsOf, isInside, listFiles, listSources } from '../../../support/files.js';
 import { type JsonObject, parseMap, toList, unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { claudeSettingsFiles } from '../../shared/policy/route-causes.js';
@@ -79,7 +79,7 @@ export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[])
   const { root } = files;
   const { named, searched } = skillPlaces(row, root);
   const given = promptArguments(row);
-  const skillFiles = [...named, ...searched].flatMap((place) => [...walk(place)]).map(([file]) => file);
+  const skillFiles = [...named, ...searched].flatMap((place) => listFiles(place));
   return [
     path.join(root, settingsFile),
     ...named,
@@ -91,7 +91,7 @@ export function filesToRecord(row: Row, files: CellFiles, exchanges: Exchange[])
     ...settingsFiles(row, root).flatMap((file) =>
       localPackages(file, files.read(file) ?? '', root).map(({ place }) => place),
     ),
-    ...walkSources(root).flatMap(([file]) => (isContextFile(file) || given.includes(file) ? file : [])),
+    ...listSources(root).filter((file) => isContextFile(file) || given.includes(file)),
   ];
 }
 
