@@ -10,6 +10,10 @@ const common = {
   platform: 'node',
   target: 'node20',
   legalComments: 'eof',
+  // Less text compiles sooner. The names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   outdir: 'dist/bin',
   metafile: true,
   // The first has a native part, and the second is large and seldom needed.

@@ -34,9 +34,9 @@ export function listOf(facts: Facts, name: string): string[] | null {
 
 /** The facts whose names start with a prefix, without that prefix. */
 export const membersOf = (facts: Facts, prefix: string): [string, FactValue][] =>
-  Object.entries(facts)
-    .filter(([name]) => name.startsWith(prefix))
-    .map(([name, value]) => [name.slice(prefix.length), value]);
+  Object.keys(facts)
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => [name.slice(prefix.length), factOf(facts, name)]);
 
 /** Picks facts by name. */
 export type Selector = (fact: string) => boolean;

@@ -1,7 +1,6 @@
 import { type Cell, hasFacts, type Observation } from '../core/cell.js';
 import { type Facts, type FactValue, factOf, listOf, type Selector, sameValue, subtract } from '../core/fact.js';
 import { catalogue } from '../harness/registry.js';
-import { unique } from '../support/json.js';
 
 /** The name under which a change of a cell's status is listed among changes of facts. */
 export const verdict = 'verdict';
@@ -36,15 +35,22 @@ export function rankOf(fact: string, before: Facts = {}, after: Facts = {}): Ran
 export function changedFacts(before: Observation, after: Observation, selected: Selector): FactChange[] {
   if (!hasFacts(before) || !hasFacts(after)) return [];
   const isSteady = (fact: string) => !before.runs?.values[fact] && !after.runs?.values[fact];
-  return unique([...Object.keys(before.facts), ...Object.keys(after.facts)])
+  return differingFacts(before.facts, after.facts)
+    .filter((fact) => selected(fact) && isSteady(fact) && catalogue.isComparable(fact, before, after))
     .sort()
-    .map((fact) => ({ fact, before: factOf(before.facts, fact), after: factOf(after.facts, fact) }))
-    .filter((change) => !sameValue(change.before, change.after))
-    .filter(({ fact }) => selected(fact) && isSteady(fact) && catalogue.isComparable(fact, before, after))
-    .map((change) => ({ ...change, ...deferralIn(change, before, after) }));
+    .map((fact) => ({
+      fact,
+      before: factOf(before.facts, fact),
+      after: factOf(after.facts, fact),
+      ...deferralIn(fact, before, after),
+    }));
 }
 
-function deferralIn({ fact }: FactChange, before: Observation, after: Observation): Pick<FactChange, 'deferred'> {
+/** Names the facts whose values differ, whatever the reason. */
+export const differingFacts = (before: Facts, after: Facts): string[] =>
+  Object.keys({ ...before, ...after }).filter((fact) => !sameValue(factOf(before, fact), factOf(after, fact)));
+
+function deferralIn(fact: string, before: Observation, after: Observation): Pick<FactChange, 'deferred'> {
   const thread = /^(.*)tools\.(?:offered|finally)$/.exec(fact)?.[1];
   if (thread === undefined) return {};
   const movedOut = (from: Observation, to: Observation) =>

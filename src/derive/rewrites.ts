@@ -18,7 +18,7 @@ const removeShared: Rewrite = (text) =>
 /** Takes out of prose what differs between two runs of one version: ids, times and ports. Most texts recur in every cell. */
 export const volatileRemoverOf = memoize(
   ({ protocol, reader }: Harness): Rewrite =>
-    memoizeByText((text) => reader.normalise(protocol.removeIds(removeShared(text))), 500_000),
+    memoizeByText((text) => reader.normalise(protocol.removeIds(removeShared(text)))),
 );
 
 /** Writes a cell's root as `$PROBE_ROOT`, and the harness's folder as `<install>`. */

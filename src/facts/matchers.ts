@@ -45,7 +45,7 @@ export function holds(matcher: Matcher, actual: FactValue): boolean {
 
 // Items compare as text, because YAML reads the extracted "7" as a number.
 function equalsLiteral(literal: Item | Item[], actual: Item | Item[]): boolean {
-  if (Array.isArray(literal) && !Array.isArray(actual)) return false;
+  if (!Array.isArray(actual)) return !Array.isArray(literal) && String(literal) === String(actual);
   const sorted = (value: Item | Item[]) => JSON.stringify(toList(value).map(String).sort());
   return sorted(literal) === sorted(actual);
 }

@@ -2,6 +2,7 @@ import type { Mode } from '../core/cell.js';
 import { resultsMark } from '../core/results-folder.js';
 import type { Matrix } from '../matrix/matrix.js';
 import { sha256 } from '../support/json.js';
+import { memoizeByText } from '../support/memoize.js';
 
 // <results>/<name>/<store>/<version>/<row>.json, with prose/<row>.json and evidence/<row>/ beside it.
 // Where harnesses share a store, <version> is <harness>@<version>.
@@ -14,8 +15,9 @@ export type StoreKind = 'nightly' | 'trials';
 export const storeName = (mode: Mode, kind?: StoreKind): string => (kind ? `${kind}-${mode}` : mode);
 
 /** Names a row's files. Any id gives a safe name, and ids that differ only in case give different names. */
-export const fileStem = (row: string): string =>
-  `${row.replace(/[^\w=-]+/g, '_').slice(0, 60)}-${sha256(row).slice(0, 8)}`;
+export const fileStem = memoizeByText(
+  (row) => `${row.replace(/[^\w=-]+/g, '_').slice(0, 60)}-${sha256(row).slice(0, 8)}`,
+);
 
 export const gitignore = `${resultsMark} Evidence and prose hold the harness's own prompts, so they stay out of git.
 evidence/

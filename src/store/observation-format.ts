@@ -5,7 +5,7 @@ import { catalogue } from '../harness/registry.js';
 import { matchesAnyPattern } from '../matrix/rows/expectations.js';
 import { filterMap, mapValues, unique } from '../support/json.js';
 import { carriedDigestField, carriedRunFields, readCarried, writeCarried } from './schema-1/carried.js';
-import { commonFields, valuesShape } from './shapes.js';
+import { commonFields, numbersShape, textsShape, valuesShape } from './shapes.js';
 
 // A later probe may have codes that this one doesn't know.
 const code = <Code extends string>() => z.custom<Code>((value) => typeof value === 'string');
@@ -29,8 +29,8 @@ const trackedFields = {
   ...carriedDigestField,
   launchRevision: z.number().optional(),
   unsupported: z.array(z.string()),
-  revisions: z.record(z.string(), z.number()),
-  asked: z.record(z.string(), z.string()),
+  revisions: numbersShape,
+  asked: textsShape,
   /** The stored name of `loadedProse`. */
   keptAside: z.array(z.string()),
   runs: z.object({ count: z.number(), values: valuesShape, ...carriedRunFields }).optional(),

@@ -32,9 +32,11 @@ export function fitToRow(matrix: Matrix, row: Row, stored: Observation, mode: Mo
   const observation = upgradeSchema1(matrix, row, stored, mode);
   if (observation.digest !== rowDigest(matrix.harness, row)) return observation;
   const due = catalogue.dueFor(row);
-  const fits = (fact: string) =>
-    !catalogue.find(fact) || (catalogue.isDue(row, fact) && due.get(fact)?.asked === observation.asked[fact]);
   const { facts, asked, unsupported, runs } = observation;
+  const fits = (fact: string) => {
+    const named = due.get(fact);
+    return named || catalogue.isDue(row, fact) ? named?.asked === asked[fact] : !catalogue.find(fact);
+  };
   return {
     ...observation,
     facts: filterMap(facts, fits),

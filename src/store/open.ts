@@ -1,5 +1,6 @@
 import semver from 'semver';
 import { type Cell, hasFacts, isOutOfDate, type Mode, type Results } from '../core/cell.js';
+import type { Row } from '../core/row.js';
 import { compareVersions, parseSpec, splitSpecs } from '../install/spec.js';
 import type { Matrix, MatrixSet } from '../matrix/matrix.js';
 import { askedFacts } from '../matrix/rows/expectations.js';
@@ -7,6 +8,7 @@ import { checkNamedHarnesses, narrowToNamedHarnesses } from '../matrix/rows/sele
 import { RunError, UsageError } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 import { isSameJson, unique } from '../support/json.js';
+import { memoize } from '../support/memoize.js';
 import { unlessCorrupt } from './format.js';
 import { withAskedProse } from './observation-format.js';
 import { openCell } from './open-cell.js';
@@ -57,6 +59,7 @@ function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptio
   const stored = unique(stores.flatMap((store) => store.versions())).sort(compareVersions);
   const problems: string[] = [];
   const previous = new Map<string, Cell>();
+  const askedOf = memoize((row: Row) => askedFacts(matrix, row, mode));
   const cellsOn = (version: string): Cell[] =>
     matrix.rows.flatMap((row) => {
       const copies = stores.flatMap(
@@ -69,10 +72,7 @@ function openResults(matrix: Matrix, { results, mode, on, withProse }: OpenOptio
       const current = copies.filter((cell) => !isOutOfDate(cell));
       const cell = current.find(hasFacts) ?? current[0] ?? copies[0];
       if (!cell) return [];
-      const kept = shareWith(
-        previous.get(row.id),
-        withProse ? cell : withAskedProse(cell, askedFacts(matrix, row, mode)),
-      );
+      const kept = shareWith(previous.get(row.id), withProse ? cell : withAskedProse(cell, askedOf(row)));
       previous.set(row.id, kept);
       return kept;
     });

@@ -55,11 +55,14 @@ export function filterMap<T>(map: Record<string, T>, keep: (key: string, value: 
 /** Compares plain data as its JSON text would, the order of keys included, without making that text. */
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (typeof a !== 'object') return false;
   if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSameJson(item, b[at]));
-  return (
-    isMap(a) && isMap(b) && isSameJson(Object.keys(a), Object.keys(b)) && isSameJson(Object.values(a), Object.values(b))
-  );
+    return (
+      Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at] || isSameJson(item, b[at]))
+    );
+  if (!isMap(a) || !isMap(b)) return false;
+  const [keys, others] = [Object.keys(a), Object.keys(b)];
+  return keys.length === others.length && keys.every((key, at) => key === others[at] && isSameJson(a[key], b[key]));
 }
 
 export const withoutNulls = <T>(map: Record<string, T | null>): Record<string, T> =>

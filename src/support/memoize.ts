@@ -12,13 +12,12 @@ export function memoize<Key extends object, Rest extends unknown[], Result>(
 /** Remembers a function's result for each text. It forgets them all once the texts have more than `mostCharacters`. */
 export function memoizeByText<Result>(
   compute: (text: string) => Result,
-  mostCharacters: number,
+  mostCharacters = 500_000,
 ): (text: string) => Result {
   const results = new Map<string, Result>();
   let characters = 0;
   return (text) => {
-    const known = results.get(text);
-    if (known !== undefined) return known;
+    if (results.has(text)) return results.get(text) as Result;
     if (characters > mostCharacters) {
       results.clear();
       characters = 0;

@@ -4,8 +4,9 @@ import type { Fixture, Row } from '../../core/row.js';
 import { countMarker } from '../../facts/markers/count.js';
 import { holds } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
+import type { Matrix } from '../../matrix/matrix.js';
 import { mapStrings } from '../../support/json.js';
-import { memoize } from '../../support/memoize.js';
+import { memoize, memoizeByText } from '../../support/memoize.js';
 import { isSlip, isSwap } from '../../support/text.js';
 import { type Check, fixturesIn, hasUnseenInputs, writtenIn } from './check.js';
 
@@ -22,7 +23,7 @@ export function findMarkerWarnings(check: Check): Warning[] {
   const [absent, present] = values[definition?.name ?? ''] ?? [];
   if (present === undefined || factOf(observation.facts, fact) !== absent || holds(matcher, present)) return [];
   if (factOf(observation.facts, `reached.${marker}`) !== true) {
-    const message = whyUnplanted(check, marker);
+    const message = explainerOf(check.row, check.matrix)(marker);
     return message ? [warning('vacuous', message)] : [];
   }
   // A child is meant to lack much of what its parent got.
@@ -31,7 +32,10 @@ export function findMarkerWarnings(check: Check): Warning[] {
   return [warning('marker-elsewhere', message)];
 }
 
-function whyUnplanted({ matrix, row }: Check, marker: string): string | undefined {
+/** A row's files are searched for a marker once, however many versions are judged. */
+const explainerOf = memoize((row: Row, matrix: Matrix) => memoizeByText((marker) => whyUnplanted(matrix, row, marker)));
+
+function whyUnplanted(matrix: Matrix, row: Row, marker: string): string | undefined {
   const written = writtenIn(withoutSearches(row));
   if (countMarker(written, marker) > 0) return undefined;
   const lead = `The marker ${JSON.stringify(marker)} stands nowhere in the row`;

@@ -37,7 +37,7 @@ const isFarBeyond = (least: semver.SemVer, versions: string[]): boolean =>
   versions.every((version) => least.major > (semver.coerce(version)?.major ?? 0) + 1);
 
 /** An entry with no value removes an earlier layer's entry. This finds the ones that have nothing to remove. */
-function findEmptyEntries({ expectations }: Row): string[] {
+const findEmptyEntries = memoize(({ expectations }: Row): string[] => {
   const [scripted, live] = [new Set<string>(), new Set<string>()];
   const visit = (matchers: Matchers | null, earlier: Set<string>) =>
     Object.entries(matchers ?? {}).flatMap(([fact, matcher]) => {
@@ -48,4 +48,4 @@ function findEmptyEntries({ expectations }: Row): string[] {
     ...[expect, ...(expectOn ?? []).map(([, matchers]) => matchers)].flatMap((matchers) => visit(matchers, scripted)),
     ...visit(expectLive, live),
   ]);
-}
+});

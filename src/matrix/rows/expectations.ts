@@ -5,18 +5,16 @@ import { routeResults } from '../../core/guard.js';
 import type { Matchers, Row } from '../../core/row.js';
 import { catalogue } from '../../harness/registry.js';
 import { filterMap, unique, withoutNulls } from '../../support/json.js';
+import { memoizeByText } from '../../support/memoize.js';
 import { fitsWildcard } from '../../support/text.js';
 import type { Matrix } from '../matrix.js';
 
-const rangeAnswers = new Map<string, boolean>();
-
 /** A report asks this several times for each cell, and semver would parse both texts each time. */
-function inRange(version: string, range: string): boolean {
-  const key = `${version}\n${range}`;
-  const answer = rangeAnswers.get(key) ?? semver.satisfies(version, range, { includePrerelease: true });
-  rangeAnswers.set(key, answer);
-  return answer;
-}
+const rangeTestOf = memoizeByText((range) =>
+  memoizeByText((version) => semver.satisfies(version, range, { includePrerelease: true })),
+);
+
+const inRange = (version: string, range: string): boolean => rangeTestOf(range)(version);
 
 /** Whether the row's `requires` skips this version. A program that reports no version is tried, and fails. */
 export const isSkippedOnVersion = ({ requires }: Row, version: string): boolean =>

@@ -1,10 +1,10 @@
 import { type Cell, hasFacts, isOutOfDate, type Mode } from '../../core/cell.js';
-import { factOf, type Selector, sameValue } from '../../core/fact.js';
-import { type Change, compareCells } from '../../derive/compare.js';
+import type { Selector } from '../../core/fact.js';
+import { type Change, compareCells, differingFacts } from '../../derive/compare.js';
 import { catalogue } from '../../harness/registry.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { comparedFacts } from '../../matrix/rows/expectations.js';
-import { groupBy, unique } from '../../support/json.js';
+import { groupBy, isSameJson } from '../../support/json.js';
 import type { Question } from './causes.js';
 
 /** A fact that differs between two cells, of which one was stored before probe corrected that fact. */
@@ -17,12 +17,12 @@ export const changesAcross = (matrix: Matrix, mode: Mode, cells: Cell[]): Change
 /** The differences in what is asked about that `changesAcross` leaves out, because probe may have caused them. */
 export const uncomparedAcross = (matrix: Matrix, mode: Mode, cells: Cell[], isAsked: Question): Uncompared[] =>
   mapNeighbours(matrix, mode, cells.filter(hasFacts), (before, after, selected) => {
+    if (isSameJson(before.revisions, after.revisions)) return [];
     const isCorrected = (fact: string) => {
       const [old, current] = [before, after].map((cell) => catalogue.revisionIn(cell, fact));
       return old !== undefined && current !== undefined && old !== current;
     };
-    return unique([...Object.keys(before.facts), ...Object.keys(after.facts)])
-      .filter((fact) => !sameValue(factOf(before.facts, fact), factOf(after.facts, fact)))
+    return differingFacts(before.facts, after.facts)
       .filter((fact) => isCorrected(fact) && selected(fact) && isAsked(after.row, fact))
       .map((fact) => ({ row: after.row, fact, from: before.version, to: after.version }));
   });

@@ -1,3 +1,5 @@
+import { memoizeByText } from '../../support/memoize.js';
+
 // Every command describes its output as blocks of plain text. Only the renderers know a markup, so only they escape.
 
 export type Tone = 'good' | 'bad' | 'warn' | 'changed' | 'dim';
@@ -57,8 +59,9 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => printable(text).replace(/\n/g, '\\n').replace(/\t/g, ' ');
 
-export const escapeXml = (text: string): string =>
-  printable(text).replace(
-    /[&<>"']/g,
-    (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' })[character] ?? '&#39;',
-  );
+const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
+/** Most texts of a long report recur in every column. */
+export const escapeXml = memoizeByText((text) =>
+  printable(text).replace(/[&<>"']/g, (character) => entities[character] ?? character),
+);

@@ -5,6 +5,7 @@ import type { Change } from '../../derive/compare.js';
 import type { Matrix } from '../../matrix/matrix.js';
 import { expectationsOf } from '../../matrix/rows/expectations.js';
 import { groupBy, unique } from '../../support/json.js';
+import { memoize } from '../../support/memoize.js';
 import { changesAcross, type Uncompared, uncomparedAcross } from '../changes/across.js';
 import { causesOf, questionOf, type RootChange } from '../changes/causes.js';
 import { answerOf } from '../changes/headline.js';
@@ -86,7 +87,7 @@ export function buildGrid(matrix: Matrix, results: Results, planned?: string[]):
     cellsOf: ({ id }) => byRow.get(id) ?? [],
     setups: describeSetups(matrix, rows),
     usual: Object.keys(usual).map((fact) => describeFact(fact, usual)),
-    phrasesOf: (cell, row) => resultPhrases(cell, row, mode, (fact) => isSaid(cell, fact)),
+    phrasesOf: memoize((cell: Cell, row: Row) => resultPhrases(cell, row, mode, (fact) => isSaid(cell, fact))),
   };
 }
 

@@ -1,6 +1,7 @@
 import test from 'ava';
+import { buildSync } from 'esbuild';
 import { licenceNotices } from '../../../scripts/notices.js';
-import { filesIn, folderWith, read, repo } from '../../helpers/files.js';
+import { folderWith, read, repo } from '../../helpers/files.js';
 
 const bundleOf = (...files) => ({
   outputs: { 'out.js': { inputs: Object.fromEntries(files.map((file) => [file, {}])) } },
@@ -8,12 +9,17 @@ const bundleOf = (...files) => ({
 
 test('the build has a notice for every package named in the bundle', (t) => {
   const bin = `${repo}/dist/bin`;
-  const code = filesIn(bin)
-    .filter((name) => /\.c?js$/.test(name))
-    .map((name) => read(bin, name))
-    .join('\n');
-  // esbuild puts the path of each source file in a comment above its code.
-  const folders = new Set(code.match(/(?<=^\/\/ )\S*node_modules\/(@[^/]+\/)?[^/]+/gm));
+  const { outputFiles } = buildSync({
+    absWorkingDir: repo,
+    entryPoints: ['dist/cli/main.js'],
+    bundle: true,
+    write: false,
+    platform: 'node',
+    format: 'esm',
+    external: ['@lydell/node-pty', '@xterm/headless'],
+  });
+  // Unless it minifies, esbuild puts the path of each source file in a comment above its code.
+  const folders = new Set(outputFiles[0].text.match(/(?<=^\/\/ )\S*node_modules\/(@[^/]+\/)?[^/]+/gm));
   const notices = read(bin, 'THIRD-PARTY-NOTICES.txt');
   t.true(folders.size > 20);
   for (const folder of folders) {
