@@ -39,31 +39,33 @@ test.serial(
 );
 
 test.serial('three shards, merged, are one run, and a missing shard is reported', async (t) => {
-  const { json, probe, path } = project(t);
-  const run = ['run', 'row-64', '--on', '2.1.303'];
+  const { json, probe, path } = project(t, {
+    'm.yaml': { defaults: { tools: [] }, rows: { A: {}, B: {}, C: {}, D: {} } },
+  });
+  const run = ['run', 'm.yaml', '--on', '2.1.358'];
   const whole = await json([...run, '--results', 'whole']);
   for (const shard of [1, 2, 3]) await json([...run, '--shard', `${shard}/3`, '--results', `s${shard}`]);
 
   const partial = await probe(['merge', 's1', 's3']);
   t.is(partial.exitCode, 3);
   t.regex(partial.stderr, /shard 2\/3 is missing/);
-  t.like(await json(['report', 'row-64']), { complete: false });
+  t.like(await json(['report', 'm.yaml']), { complete: false });
 
   t.like(await json(['merge', 's1', 's2', 's3']), { complete: true });
-  const merged = await json(['report', 'row-64']);
+  const merged = await json(['report', 'm.yaml']);
   t.true(merged.complete);
   t.deepEqual(factsOf(merged), factsOf(whole));
 
   fs.rmSync(
     path(
       's2',
-      filesIn(path('s2')).find((name) => /303\/D-\w+\.json$/.test(name)),
+      filesIn(path('s2')).find((name) => /358\/C-\w+\.json$/.test(name)),
     ),
   );
   t.deepEqual((await json(['merge', 's1', 's2', 's3', '--results', 'lossy'], 3)).problems, [
-    'row-64: row D on 2.1.303 is missing from its shard.',
+    'm: row C on 2.1.358 is missing from its shard.',
   ]);
 
-  await json([...run, '--shard', '7/7', '--results', 'other']);
+  await json([...run, '--shard', '4/4', '--results', 'other']);
   t.like(await probe(['merge', 's1', 'other']), { exitCode: 2 });
 });

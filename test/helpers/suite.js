@@ -12,7 +12,8 @@ const suites = {
   'claude-code': /^harness\/claude-code\//,
   codex: /^harness\/codex\//,
   harnesses: /^harness\//,
-  folders: /^(inspect|fix|guard|routes)\//,
+  routes: /^routes\//,
+  inspect: /^(inspect|fix|guard)\//,
   engine: /^/,
 };
 

@@ -3,7 +3,13 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 import { folderWith, writeFiles } from '../files.js';
 
-const settings = ['user.name=t', 'user.email=t@example.test', 'protocol.file.allow=always', 'init.defaultBranch=main'];
+const settings = [
+  'user.name=t',
+  'user.email=t@example.test',
+  'protocol.file.allow=always',
+  'init.defaultBranch=main',
+  'maintenance.auto=false',
+];
 
 export const git = (cwd, ...args) =>
   execaSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
@@ -32,7 +38,7 @@ export function commit(folder) {
 /** A repository with these files in one commit, alone in a temporary folder. */
 export function repository(t, files, ...options) {
   const folder = lay(path.join(folderWith(t), 'repo'), files);
-  git(folder, 'init', ...options);
+  git(folder, 'init', '--template=', ...options);
   return commit(folder);
 }
 

@@ -3,7 +3,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { sharedRoutes } from '#src/routes/shared.js';
 import { shellQuote } from '#src/support/text.js';
-import { seeded } from '../../helpers/cells.js';
+import { seeded, slowDraws } from '../../helpers/cells.js';
 import { read, writeFiles } from '../../helpers/files.js';
 import { cellOf, layStandIn, play, policyOf, token } from '../../helpers/routes.js';
 
@@ -85,7 +85,7 @@ test('every route of any command reaches the stand-in, and none the real program
       if (missed.length > 0) throw new Error(`${missed} missed the stand-in`);
       return !fs.existsSync(`${cell.root}/really-ran`);
     }),
-    { ...seeded, numRuns: 30 },
+    { ...seeded, numRuns: slowDraws(30) },
   );
   t.pass();
 });

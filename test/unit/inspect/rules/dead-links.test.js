@@ -3,7 +3,8 @@ import { inspectorOf } from '#src/harness/inspectors.js';
 import { findHarness } from '#src/harness/registry.js';
 import { openCheckout } from '#src/inspect/checkout/open.js';
 import { deadLinkFindings } from '#src/inspect/rules/dead-links.js';
-import { commit, git, repository } from '../../../helpers/inspect/checkouts.js';
+import { folderWith } from '../../../helpers/files.js';
+import { commit, git, lay, repository } from '../../../helpers/inspect/checkouts.js';
 
 const findingsIn = (checkout, on) =>
   deadLinkFindings(checkout, inspectorOf(findHarness(on)).places).map(({ file, subject }) => `${file} ${subject}`);
@@ -31,14 +32,19 @@ test('a link in a linked folder', gives, { '.claude/skills': { link: '../s' }, .
 test('a link above the folder', gives, { ...at('.mcp.json'), 'app/a': '' }, ['../.mcp.json ../gone'], { dir: 'app' });
 test('a link to itself', gives, { 'CLAUDE.md': { link: 'CLAUDE.md' } }, ['CLAUDE.md CLAUDE.md']);
 
+/** Which places count doesn't depend on git, so these cases use a plain folder. */
+const isFinding = test.macro((t, file, on, expected) => {
+  const found = findingsIn(openCheckout(lay(folderWith(t), at(file)), {}), on);
+  t.deepEqual(found, expected ? [`${file} ${file.replace(/[^/]+$/, 'gone')}`] : []);
+});
+
 const borrowed = {
   copilot: ['.claude/skills', '.agents/skills/a', '.claude/settings.json', '.mcp.json', 'CLAUDE.md', 'AGENTS.md'],
   pi: ['.agents/skills/a', 'CLAUDE.md', 'AGENTS.md'],
   codex: ['.agents/skills/a', 'AGENTS.md'],
 };
 for (const [on, files] of Object.entries(borrowed))
-  for (const file of files)
-    test(`${file} on ${on}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
+  for (const file of files) test(`${file} on ${on}`, isFinding, file, on, true);
 
 const own = {
   'claude-code': [
@@ -67,8 +73,7 @@ const own = {
   ],
 };
 for (const [on, files] of Object.entries(own))
-  for (const file of files)
-    test(`${on}'s own ${file}`, gives, at(file), [`${file} ${file.replace(/[^/]+$/, 'gone')}`], { on });
+  for (const file of files) test(`${on}'s own ${file}`, isFinding, file, on, true);
 
 const unread = {
   codex: ['.codex/agents/a.rules', '.codex/rules/a.toml'],
@@ -76,7 +81,7 @@ const unread = {
   copilot: ['.github/extensions/a/README.md', '.github/agents/a.js', '.github/instructions/README.md'],
 };
 for (const [on, files] of Object.entries(unread))
-  for (const file of files) test(`${on} doesn't read ${file}, so it is no finding`, gives, at(file), [], { on });
+  for (const file of files) test(`${on} doesn't read ${file}, so it is no finding`, isFinding, file, on, false);
 
 test("one harness's kind of file in another's folder is no finding", gives, at('.claude/prompts/a.md'), []);
 test("instructions in another harness's folder are no finding", gives, at('.claude/CLAUDE.md'), [], { on: 'copilot' });

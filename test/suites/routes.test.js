@@ -1,3 +1,3 @@
 import { loadSuite } from '../helpers/suite.js';
 
-await loadSuite('folders');
+await loadSuite('routes');

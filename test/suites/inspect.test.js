@@ -1,0 +1,3 @@
+import { loadSuite } from '../helpers/suite.js';
+
+await loadSuite('inspect');
