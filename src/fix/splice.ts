@@ -1,3 +1,4 @@
+import { sum } from '../support/json.js';
 import { escapeRegex } from '../support/text.js';
 import { FixRefusal } from './refusal.js';
 
@@ -20,7 +21,7 @@ export const lineEndAt = (source: string, offset: number): string =>
 /** Replaces the first `from` that starts on a line. The lines that stay keep their own ends. */
 export function replaceOnLine(source: string, line: number, from: string, to: string): TextSplice {
   const lines = source.split(source.includes('\n') ? '\n' : '\r');
-  const lineStart = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+  const lineStart = sum(lines.slice(0, line - 1).map(({ length }) => length + 1));
   const [oldLines, newLines] = [linesOf(from), linesOf(to)];
   const pattern = new RegExp(oldLines.map(escapeRegex).join('(?:\\r\\n|\\n|\\r)'), 'g');
   pattern.lastIndex = lineStart;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Inspection, SessionItem, TokenEstimate } from '../core/inspection.js';
 import type { Piece } from '../facts/context.js';
 import { fromCell, type Start } from '../harness/subject.js';
-import { groupBy, mapValues } from '../support/json.js';
+import { groupBy, mapValues, sum } from '../support/json.js';
 import { plural } from '../support/text.js';
 
 // Only a model's provider can count its tokens, and inspect calls no provider.
@@ -40,7 +40,7 @@ export interface Cost extends Pick<SessionItem, 'kind' | 'name' | 'bytes'> {
   tokens: number;
 }
 
-export const sumOf = (costs: { tokens: number }[]): number => costs.reduce((sum, { tokens }) => sum + tokens, 0);
+export const sumOf = (costs: { tokens: number }[]): number => sum(costs.map(({ tokens }) => tokens));
 
 const isOwn = (item: SessionItem): item is SessionItem & { file: string } =>
   item.file !== null && !path.isAbsolute(item.file);

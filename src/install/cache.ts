@@ -6,7 +6,7 @@ import { isAbandoned, newOwnedName } from '../process/owner.js';
 import { clearAbandoned, type Scratch, withScratch } from '../process/scratch.js';
 import { codeOf, messageOf, unlessMissing } from '../support/errors.js';
 import { listFolder, makeFolder, removeTree, resolvePath, sizeOf, statOf } from '../support/files.js';
-import { parseMap } from '../support/json.js';
+import { parseMap, sum } from '../support/json.js';
 import { sizeFromEnv } from '../support/size.js';
 import { UnavailableError } from './npm.js';
 import { receiptFile, writeReceipt } from './receipt.js';
@@ -120,7 +120,7 @@ export class Cache {
   prune(limit = this.limit): CacheEntry[] {
     this.clearAbandoned();
     const entries = this.list();
-    let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+    let total = sum(entries.map(({ bytes }) => bytes));
     const dropped: CacheEntry[] = [];
     for (const entry of entries) {
       if (total <= limit) break;

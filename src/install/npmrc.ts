@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { attempt } from '../support/errors.js';
 import { statOf } from '../support/files.js';
 
 export interface Npmrc {
@@ -10,11 +11,7 @@ export interface Npmrc {
 
 /** Reads the lines of an npmrc. A missing or unreadable file has none, as in npm. */
 export function readLines(file: string | undefined): string[] {
-  try {
-    return file && statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').split(/[\r\n]+/) : [];
-  } catch {
-    return [];
-  }
+  return attempt(() => (file && statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').split(/[\r\n]+/) : [])) ?? [];
 }
 
 export function parseNpmrc(lines: string[]): Npmrc {

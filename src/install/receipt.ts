@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { unlessMissing } from '../support/errors.js';
 import { sizeOf, statOf, walk } from '../support/files.js';
-import { parseMap } from '../support/json.js';
+import { parseMap, sum } from '../support/json.js';
 
 /** This file is written last, so it marks a complete install. Its modification time records the last use. */
 export const receiptFile = 'probe-install.json';
@@ -18,7 +18,7 @@ export function writeReceipt(folder: string): void {
   // probe's own records are rewritten while the install is in use, so their sizes say nothing.
   const isRecord = (name: string, parent: string) => parent === folder && name.startsWith('probe-');
   const sizes = [...walk(folder, isRecord)].map(([file, { size }]) => [path.relative(folder, file), size] as const);
-  const bytes = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const bytes = sum(sizes.map(([, size]) => size));
   fs.writeFileSync(path.join(folder, sizesFile), JSON.stringify(Object.fromEntries(sizes)));
   fs.writeFileSync(path.join(folder, receiptFile), JSON.stringify({ bytes, hasSizes: true }));
 }

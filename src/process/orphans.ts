@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { attempt } from '../support/errors.js';
 import { isInside, listFolder } from '../support/files.js';
 import { readProc } from './owner.js';
 import { findWithPs, type Lineage } from './process-table.js';
@@ -34,17 +35,8 @@ function findInProc(root: string, preexisting?: Set<string>): number[] {
 }
 
 function hasCwdInside(root: string, pid: string): boolean {
-  try {
-    return isInside(root, fs.readlinkSync(`/proc/${pid}/cwd`));
-  } catch {
-    return false;
-  }
+  return attempt(() => isInside(root, fs.readlinkSync(`/proc/${pid}/cwd`))) ?? false;
 }
 
-function sendSignal(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // The process has already exited.
-  }
-}
+/** It does nothing if the process has exited. */
+const sendSignal = (pid: number, signal: NodeJS.Signals): unknown => attempt(() => process.kill(pid, signal));

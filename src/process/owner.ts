@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { codeOf } from '../support/errors.js';
+import { attempt, codeOf } from '../support/errors.js';
 import { sha256 } from '../support/json.js';
 
 // Temporary files carry their owner's machine and process id in their name, so that after a SIGKILL the next run
@@ -38,18 +38,10 @@ function isRunning(pid: number): boolean {
 }
 
 function pidNamespace(): string {
-  try {
-    return fs.readlinkSync('/proc/self/ns/pid');
-  } catch {
-    return '';
-  }
+  return attempt(() => fs.readlinkSync('/proc/self/ns/pid')) ?? '';
 }
 
 /** Reads a file under /proc. Returns '' if there is no /proc, or the process has exited or belongs to another user. */
 export function readProc(name: string): string {
-  try {
-    return fs.readFileSync(`/proc/${name}`, 'utf8');
-  } catch {
-    return '';
-  }
+  return attempt(() => fs.readFileSync(`/proc/${name}`, 'utf8')) ?? '';
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { RunError, unlessMissing } from '../support/errors.js';
+import { attempt, RunError, unlessMissing } from '../support/errors.js';
 
 const leastBytes = 1_000_000;
 const leastInodes = 32;
@@ -28,13 +28,8 @@ export async function whileDiskHasRoom<T>(root: string, work: () => Promise<T>):
     throw Object.assign(new RunError(message), { code: 'ENOSPC' });
   };
   check();
-  const timer = setInterval(() => {
-    try {
-      look();
-    } catch {
-      // A lasting failure is thrown by the check at the end.
-    }
-  }, pollMs);
+  // A lasting failure is thrown by the check at the end.
+  const timer = setInterval(() => attempt(look), pollMs);
   return work().finally(() => {
     clearInterval(timer);
     check();

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isAbandoned, newOwnedName } from '../process/owner.js';
 import { codeOf, unlessMissing } from '../support/errors.js';
 import { listFolder, makeFolder, removeTree, sizeOf } from '../support/files.js';
+import { sum } from '../support/json.js';
 
 export type EvidenceFiles = Record<string, string | Buffer>;
 
@@ -19,7 +20,7 @@ export function writeEvidence(folder: string, files: EvidenceFiles): number {
     // Another run has just stored the same cell, and its evidence will do.
     if (codeOf(error) !== 'ENOTEMPTY' && codeOf(error) !== 'EEXIST') throw error;
   }
-  return Object.values(files).reduce((sum, content) => sum + content.length, 0);
+  return sum(Object.values(files).map((content) => content.length));
 }
 
 export const readEvidence = (folder: string): EvidenceFiles =>

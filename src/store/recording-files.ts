@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Attempt, EarlierSession, Exchange, Recording } from '../core/recording.js';
+import { attempt } from '../support/errors.js';
 import { parseLines, parseMap } from '../support/json.js';
 import { shellQuote } from '../support/text.js';
 import type { EvidenceFiles } from './evidence.js';
@@ -75,11 +76,7 @@ function sessionFiles({ launch, ended, log, exchanges }: EarlierSession, prefix:
 
 /** Reads the recording in an evidence folder. Returns `undefined` unless it is whole and was made for this digest. */
 export function readRecordingFiles(folder: string, digest: string): Recording | undefined {
-  try {
-    return fromFiles(folder, digest, '');
-  } catch {
-    return undefined;
-  }
+  return attempt(() => fromFiles(folder, digest, ''));
 }
 
 function fromFiles(folder: string, digest: string, prefix: string): Recording {

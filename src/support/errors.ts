@@ -28,7 +28,7 @@ export async function awaitAll<T>(work: Promise<T>[]): Promise<T[]> {
   return Promise.all(work);
 }
 
-/** Gives `undefined` for any failure. A stranger's folder can fail any file operation, as with a loop of links. */
+/** Gives `undefined` for any failure, such as a text that doesn't parse or a loop of links in a stranger's folder. */
 export function attempt<T>(operation: () => T): T | undefined {
   try {
     return operation();

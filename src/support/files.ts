@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { attempt, codeOf, RunError, unlessMissing } from './errors.js';
+import { sum } from './json.js';
 
 export const isInside = (folder: string, file: string): boolean =>
   file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
@@ -95,7 +96,7 @@ export function* walk(folder: string, skip?: Skip): Generator<[string, fs.Stats]
   }
 }
 
-export const sizeOf = (folder: string): number => [...walk(folder)].reduce((sum, [, stats]) => sum + stats.size, 0);
+export const sizeOf = (folder: string): number => sum([...walk(folder)].map(([, stats]) => stats.size));
 
 /** Removes a folder and its contents, even if a session left read-only folders in it. */
 export function removeTree(folder: string): void {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { attempt } from './errors.js';
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -80,12 +81,8 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 }
 
 export function parseMap(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isMap(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = attempt((): unknown => JSON.parse(text));
+  return isMap(value) ? value : undefined;
 }
 
 /** Parses one JSON object per line. Skips all other lines, including truncated ones. */

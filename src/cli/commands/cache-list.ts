@@ -1,5 +1,6 @@
 import { Cache } from '../../install/cache.js';
 import { type Block, line, paragraph } from '../../report/render/blocks.js';
+import { sum } from '../../support/json.js';
 import { formatSize } from '../../support/size.js';
 import { plural } from '../../support/text.js';
 import { type Action, exit } from '../execute.js';
@@ -9,7 +10,7 @@ const action: Action = async (_args, options) => {
   const cache = new Cache();
   const { folder, limit } = cache;
   const versions = cache.list().reverse();
-  const bytes = versions.reduce((sum, entry) => sum + entry.bytes, 0);
+  const bytes = sum(versions.map((entry) => entry.bytes));
   const rows = versions.map((entry) =>
     [entry.harness, entry.version, formatSize(entry.bytes), entry.inUse ? 'in use' : entry.lastUsed].map((text) => [
       line(text),

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../support/errors.js';
 import { findWorkTreeTop, placeUnder } from '../../support/files.js';
 import { shellQuote } from '../../support/text.js';
 import {
@@ -174,11 +175,7 @@ function submoduleNames(own: Git, commit: string): Map<string, string> {
 
 function checkedOutStore({ folder }: ExportJob, file: string): ObjectStore[] {
   const top = path.join(fs.realpathSync(folder), file);
-  try {
-    return findWorkTreeTop(top) === top ? [storeOf(gitIn(top, top), top)] : [];
-  } catch {
-    return [];
-  }
+  return attempt(() => (findWorkTreeTop(top) === top ? [storeOf(gitIn(top, top), top)] : [])) ?? [];
 }
 
 function writeSubmodule(job: ExportJob, store: ObjectStore, commit: string, file: string): boolean {

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 import { type Cut, cutsOf, ownCosts, sumOf, unmeasured } from '../../inspect/tokens.js';
 import type { Weighed } from '../../inspect/weigh.js';
+import { sum } from '../../support/json.js';
 import { formatCount, listSome } from '../../support/text.js';
 import { type Block, code, line, list, oneLine, paragraph, section } from '../render/blocks.js';
 import { itemLabel } from './session.js';
@@ -60,7 +61,7 @@ interface Bar {
 
 const sumBars = (label: string, bars: Bar[]): Bar => ({
   label,
-  bytes: bars.reduce((sum, { bytes }) => sum + bytes, 0),
+  bytes: sum(bars.map(({ bytes }) => bytes)),
   tokens: sumOf(bars),
 });
 

@@ -59,9 +59,9 @@ export const printable = (text: string): string =>
 
 export const oneLine = (text: string): string => printable(text).replace(/\n/g, '\\n').replace(/\t/g, ' ');
 
-const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+const escapes: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 /** Most texts of a long report recur in every column. */
 export const escapeXml = memoizeByText((text) =>
-  printable(text).replace(/[&<>"']/g, (character) => entities[character] ?? character),
+  printable(text).replace(/[&<>"']/g, (character) => escapes[character] ?? character),
 );

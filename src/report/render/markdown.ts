@@ -1,3 +1,4 @@
+import { sum } from '../../support/json.js';
 import { type Block, type Line, oneLine, printable } from './blocks.js';
 
 export const renderMarkdown = (blocks: Block[]): string => `${blocks.map(renderBlock).join('\n\n')}\n`;
@@ -8,7 +9,7 @@ export function renderMarkdownWithin(blocks: Block[], bytes: number, notice: Blo
   const whole = renderMarkdown(blocks);
   if (fits(whole)) return { text: whole, isCut: false };
   const upTo = (count: number) => renderMarkdown([...firstParts(blocks, count), notice]);
-  let [low, high] = [0, blocks.reduce((sum, block) => sum + partsIn(block), 0)];
+  let [low, high] = [0, sum(blocks.map((block) => partsIn(block)))];
   while (high - low > 1) {
     const middle = Math.floor((low + high) / 2);
     if (fits(upTo(middle))) low = middle;

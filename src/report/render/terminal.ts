@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import CliTable from 'cli-table3';
 import stringWidth from 'string-width';
+import { sum } from '../../support/json.js';
 import { type Block, type Line, type ListItem, oneLine, printable, type Table, type Tone } from './blocks.js';
 
 interface TerminalLayout {
@@ -95,7 +96,7 @@ function fitGrid(table: Table, width: number): { table: Table; widths: number[] 
     // A cell of two short words stays on one line.
     return words.reduce((most, word) => Math.max(most, widthOf(word)), Math.min(Math.max(...texts.map(widthOf)), 10));
   });
-  const first = width - (3 * table.head.length + 1) - others.reduce((sum, size) => sum + size, 0);
+  const first = width - (3 * table.head.length + 1) - sum(others);
   if (first < narrowestLabel) return undefined;
   const broken = ({ text, tone }: Line): Line[] =>
     wrap(oneLine(text), first).flatMap((part) => breakWord(part, first).map((piece) => ({ text: piece, tone })));
@@ -136,7 +137,7 @@ function fitColumns({ head, rows }: Table, width: number): number[] | undefined 
       width: Math.max(widest(texts.flatMap((text) => text.split(' '))), Math.min(Math.ceil(natural / 2), 20)),
     };
   });
-  let spare = width - (3 * head.length + 1) - columns.reduce((sum, column) => sum + column.width, 0);
+  let spare = width - (3 * head.length + 1) - sum(columns.map((column) => column.width));
   if (spare < 0) return undefined;
   for (; spare > 0; spare--) {
     const cramped = columns.reduce((worst, column) =>

@@ -1,5 +1,5 @@
 import { type Cell, hasFacts, isOutOfDate, type Status } from '../../core/cell.js';
-import { groupBy, unique } from '../../support/json.js';
+import { groupBy, sum, unique } from '../../support/json.js';
 import { plural, shellQuote } from '../../support/text.js';
 import { type Block, code, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
 import { type Grid, isAcrossHarnesses, rowIdsOf } from './grid.js';
@@ -106,7 +106,7 @@ function tally(grids: Grid[], countsInferred: boolean): Block {
   const cells = allCells(grids);
   const inferredOf = ({ rows, spansOf }: Grid) =>
     countsInferred ? rows.flatMap(spansOf).reduce((sum, span) => sum + inferredIn(span), 0) : 0;
-  const inferred = grids.reduce((sum, grid) => sum + inferredOf(grid), 0);
+  const inferred = sum(grids.map((grid) => inferredOf(grid)));
   const isComplete = grids.every((grid) => {
     const { results, versions, matrix } = grid;
     const known = results.cells.length + inferredOf(grid);

@@ -1,5 +1,6 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
+import { attempt } from '../../../support/errors.js';
 import { isMap, type Json, type JsonObject, listAt, mapAt, toList } from '../../../support/json.js';
 import { withRegex } from '../../../support/regex.js';
 import { type HookEntry, hookEntries } from '../../shared/config/hooks.js';
@@ -123,9 +124,5 @@ export const toolsInMatcher = (matcher = ''): string[] =>
 /** Predicts whether a matcher fits a name. A matcher of plain names is compared whole, and any other is a regex. */
 export function fits(matcher: string, name: string): boolean {
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => part.trim() === name);
-  try {
-    return withRegex(matcher, '', (regex) => regex.test(name));
-  } catch {
-    return false;
-  }
+  return attempt(() => withRegex(matcher, '', (regex) => regex.test(name))) ?? false;
 }

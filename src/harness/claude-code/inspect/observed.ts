@@ -53,7 +53,7 @@ export function controlAnswerIn(trial: Trial | undefined): JsonObject {
 }
 
 /** All the text of the first request that the harness or the subject wrote for the model. */
-export function requestText({ evidence }: Trial): string {
+export function toolAndMessageText({ evidence }: Trial): string {
   const [sent] = evidence.main;
   return [
     ...(sent?.tools ?? []).flatMap((tool) => tool.texts()),

@@ -1,6 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
+import { attempt } from '../../../support/errors.js';
 import type { JsonObject } from '../../../support/json.js';
 import { type ConfigFile, encodingAdvice, jsonLineOf } from '../../shared/config/config-file.js';
 import { readText, type Subject } from '../../subject.js';
@@ -10,11 +11,7 @@ export const parseToml = (text: string): JsonObject => JSON.parse(JSON.stringify
 
 /** A missing file has no settings. A text that is not TOML gives `undefined`. */
 export function parseConfig(text: string | null | undefined): JsonObject | undefined {
-  try {
-    return parseToml(text ?? '');
-  } catch {
-    return undefined;
-  }
+  return attempt(() => parseToml(text ?? ''));
 }
 
 export function readTomlFile(subject: Subject, file: string): ConfigFile {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Finding } from '../../../core/inspection.js';
+import { sum } from '../../../support/json.js';
 import type { Rule, Trial } from '../../inspector.js';
 import { aboutFile } from '../../shared/findings.js';
 import { findInstructionFaults, requestText } from '../../shared/prose/instruction-faults.js';
@@ -52,7 +53,7 @@ const garbledFiles = (survey: CodexSurvey, request: string): Finding[] =>
 /** Older releases cut without a word, so each file is compared with the request. */
 function cutFiles(survey: CodexSurvey, { reading }: Trial, sent: SentFile[], request: string): Finding[] {
   const chain = filesInEffect(survey).filter((file) => survey.texts.get(file)?.trim());
-  const needed = chain.reduce((sum, file) => sum + Buffer.byteLength(survey.texts.get(file) ?? '') + 3, 0);
+  const needed = sum(chain.map((file) => Buffer.byteLength(survey.texts.get(file) ?? '') + 3));
   const unsent = unsentFiles(survey.instructions, sent).map(({ file }) => file);
   let isSpent = false;
   return chain.flatMap((file): Finding | [] => {

@@ -1,3 +1,4 @@
+import { attempt } from '../../../support/errors.js';
 import { withRegex } from '../../../support/regex.js';
 
 // Copilot's names for tools and hook events, and Claude Code's names that it also takes.
@@ -45,9 +46,7 @@ export function toClaudeEvent(event: string): string {
 
 /** Copilot skips a hook whose matcher is no regex, so such a matcher fits nothing. */
 export function matchesAny(matcher: string, names: string[], flags = ''): boolean {
-  try {
-    return withRegex(`^(?:${matcher})$`, flags, (regex) => names.some((name) => regex.test(name)));
-  } catch {
-    return false;
-  }
+  return (
+    attempt(() => withRegex(`^(?:${matcher})$`, flags, (regex) => names.some((name) => regex.test(name)))) ?? false
+  );
 }

@@ -5,7 +5,7 @@ import { isSteeringKey, renameKey } from '../../../shared/prose/front-matter.js'
 import { agentsIn, type Definition } from '../../config/definitions.js';
 import { agentNameIn, definitionsBySession } from '../../inspect/definitions.js';
 import { fileNamedBy } from '../../inspect/in-force.js';
-import { type AgentEntry, agentEntry, requestText, warningsIn } from '../../inspect/observed.js';
+import { type AgentEntry, agentEntry, toolAndMessageText, warningsIn } from '../../inspect/observed.js';
 import type { ClaudeRule } from '../rule.js';
 import { findingOnKey } from './front-matter.js';
 import { unheardKeys } from './steering.js';
@@ -28,7 +28,7 @@ export const agentKeyFaults: ClaudeRule = {
   codes: ['front-matter-key', 'harness-warning'],
   check: (survey, trials) => ({
     findings: definitionsBySession(survey, trials).flatMap(({ checked, trial }) => {
-      const request = requestText(trial);
+      const request = toolAndMessageText(trial);
       const complaints = warningsIn(trial, 'harness-warning').filter(isAboutAgentKeys);
       return agentsIn(checked).flatMap((agent) => {
         const name = agentNameIn(agent, trial);

@@ -4,7 +4,7 @@ import type { Trial } from '../../../inspector.js';
 import { hasBlankName } from '../../config/bare-definitions.js';
 import { agentsIn, type Definition, hasNameAndDescription } from '../../config/definitions.js';
 import { agentNameIn, definitionsBySession, hidingSetting } from '../../inspect/definitions.js';
-import { agentEntry, listIn, requestText } from '../../inspect/observed.js';
+import { agentEntry, listIn, toolAndMessageText } from '../../inspect/observed.js';
 import type { ClaudeRule } from '../rule.js';
 import { cutTexts, findingOn, openWithFrontMatter } from './front-matter.js';
 
@@ -20,7 +20,7 @@ export const agents: ClaudeRule = {
 };
 
 function checkAgents(all: Definition[], trial: Trial): Finding[] {
-  const request = requestText(trial);
+  const request = toolAndMessageText(trial);
   const isDescribed = ({ values }: Definition, name: string) => {
     const [start] = String(values.description)
       .trim()

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
+import { attempt } from '../../../../support/errors.js';
 import { unique } from '../../../../support/json.js';
 import { isSlip } from '../../../../support/text.js';
 import { isSelectiveMatcher, namesInMatcher } from '../../../shared/hooks/matchers.js';
@@ -38,11 +39,7 @@ const toolMeantBy = (name: string): string | undefined =>
 
 function fits(matcher: string, value: string): boolean {
   if (/^[\w|]+$/.test(matcher)) return matcher.split('|').includes(value);
-  try {
-    return new RegExp(matcher.replace(/^\(\?i\)/, ''), 'i').test(value);
-  } catch {
-    return true;
-  }
+  return attempt(() => new RegExp(matcher.replace(/^\(\?i\)/, ''), 'i').test(value)) ?? true;
 }
 
 type MatcherFault = Pick<Finding, 'message' | 'evidence' | 'fix' | 'severity'> & { mended?: string };

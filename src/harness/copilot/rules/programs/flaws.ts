@@ -1,4 +1,5 @@
 import type { Edit, KeyPath } from '../../../../core/edit.js';
+import { attempt } from '../../../../support/errors.js';
 import { isMap, type Json, type JsonObject } from '../../../../support/json.js';
 import { commandKeys, type WrittenHook } from '../../config/hooks.js';
 import { isClaudeStyle } from '../../config/names.js';
@@ -17,11 +18,7 @@ interface Flaw {
 }
 
 function isPattern(matcher: string): boolean {
-  try {
-    return Boolean(new RegExp(matcher.replace(/^\(\?[a-z]+\)/, '')));
-  } catch {
-    return false;
-  }
+  return attempt(() => Boolean(new RegExp(matcher.replace(/^\(\?[a-z]+\)/, '')))) ?? false;
 }
 
 export function matcherFlawOf({ source: { file }, event, matcher, matcherKeys: keys }: WrittenHook): Flaw | undefined {
