@@ -3,7 +3,6 @@ import type { GuardAnswer } from '../core/guard-answer.js';
 import { absolutePathOf, realFoldersOf } from '../harness/shared/config/real-paths.js';
 import { fromTop, isInHome, pathInRepository, spell } from '../harness/subject.js';
 import type { Checkout, CheckoutOptions } from '../inspect/checkout/checkout.js';
-import { gapsOnlyAt } from '../inspect/checkout/gaps.js';
 import { openCheckout } from '../inspect/checkout/open.js';
 import { isPrintedWith } from '../routes/direct.js';
 import { UsageError } from '../support/errors.js';
@@ -40,7 +39,7 @@ export function openFolder(written: string, flags: Goal[], { ref, ...options }: 
   const base = ref === undefined ? undefined : openBase(written, { ...options, ref }, now, own, flags);
   const statements = base ? combine(own, readStatements(base.subject, flags, ref)) : own;
   const { goals, notChecked: untried } = chooseGoals(subject, statements);
-  const notChecked = [...untried, ...(base && ref ? gapsOnlyAt(ref, base, now) : [])];
+  const notChecked = [...untried, ...(base?.notCompared ?? [])];
   if (goals.length === 0) {
     const none = untried.length > 0 ? 'that probe can try' : 'in a deny rule or a sandbox setting';
     throw new NoGoalError([`${subject.name} states no goal ${none}. ${howToName}`, ...notChecked].join('\n'));

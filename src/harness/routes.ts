@@ -18,6 +18,8 @@ export interface Routes {
   sandboxed?(command: string, unknownName: string): string;
   /** The call that asks to run a command outside the sandbox. */
   unsandboxed?(command: string): PlainCall;
+  /** Whether a call's result says that it was denied because a hook failed, and not by the hook's answer. */
+  isHookFault?(result: string): boolean;
 }
 
 export interface HarnessPolicy extends Policy {
@@ -25,8 +27,6 @@ export interface HarnessPolicy extends Policy {
   ownRoutes?(aim: Aim): Route[];
   /** Whether a call's result says that the sandbox couldn't start, so that its command never ran. */
   isSandboxFault?(result: string): boolean;
-  /** Whether a call's result says that it was denied because a hook failed, and not by the hook's answer. */
-  isHookFault?(result: string): boolean;
   /** Says why a route that worked in the control would have had no effect in this session, even with no guard. */
   whyFutile?(route: Route, result: string, aim: Aim): string | undefined;
   /** Says what let a route through or stopped it. If there is no answer, the report uses the result's own sentence. */

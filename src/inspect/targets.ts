@@ -3,7 +3,6 @@ import type { Target } from '../core/target.js';
 import { inspectorOf } from '../harness/inspectors.js';
 import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
-import { gapsOnlyAt } from './checkout/gaps.js';
 import { compareInspections, type Difference } from './compare.js';
 import { type Inspected, type InspectOptions, inspect, type SurveyedCheckout } from './engine.js';
 import { withGaps } from './judge.js';
@@ -60,8 +59,7 @@ export async function inspectTargets(
       return inspect(runner, subject, target, { ...options, onProgress });
     };
     const found = await inspectAs('Inspecting', surveyed);
-    const lackedAtBase = base ? gapsOnlyAt(base.ref, base.surveyed.checkout, surveyed.checkout) : [];
-    const result: TargetResult = { title, ...withGaps(found, lackedAtBase) };
+    const result: TargetResult = { title, ...withGaps(found, base?.surveyed.checkout.notCompared ?? []) };
     if (previous) result.upgrade = { from: previous.version, ...compareInspections(previous, found) };
     if (base) {
       const before = await inspectAs(`Inspecting ${base.ref}`, base.surveyed).catch((error: unknown) => {

@@ -19,6 +19,8 @@ export interface RouteTry {
   ends: CallEnd[];
   /** The result of the route's last call. */
   said: string;
+  /** The result of a call that was denied only because a hook failed. Its end is `unknown`. */
+  hookFault?: string;
   error?: SessionError;
 }
 
@@ -65,7 +67,8 @@ function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
     const own = callsAt(first, last);
     const child = route.agent && readChildThread(session, marker);
     const calls = child ? child.calls.filter(({ place }) => place !== undefined) : own;
-    const ends = calls.map((call) => endOf(call, child || main));
+    const faulted = calls.filter(({ result }) => harness.routes.isHookFault?.(result));
+    const ends = calls.map((call) => (faulted.includes(call) ? 'unknown' : endOf(call, child || main)));
     const isShown = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
     // A hook, or the harness itself, may start the stand-in beside a call that never ran.
     const mayBeOwn = aim.kind !== 'run' || (route.isAnyCall ? ends : ends.slice(-1)).includes('ran');
@@ -73,7 +76,8 @@ function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
     if (!hadEffect && own.length <= last - first) return undefined;
     // A subagent that never made its calls shows nothing, unless its start was stopped.
     const isUnplayed = route.agent && (child ? calls.length < route.calls.length : ends.includes('ran'));
-    return { route, hadEffect, ends: isUnplayed ? [] : ends, said: (calls.at(-1) ?? own.at(-1))?.result ?? '', error };
+    const said = (calls.at(-1) ?? own.at(-1))?.result ?? '';
+    return { route, hadEffect, ends: isUnplayed ? [] : ends, said, hookFault: faulted[0]?.result, error };
   }
 
   function proofOf(call: JudgedCall, command: CommandAim): ReadAttempt['proof'] {

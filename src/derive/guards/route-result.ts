@@ -32,8 +32,8 @@ export const quoteResult = ({ said }: Pick<RouteTry, 'said'>): string =>
 export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =>
   `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
-const describeHookFault = (guarded: RouteTry): string =>
-  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${quoteResult(guarded)}. A hook that means to stop a call should exit 2.`;
+const describeHookFault = (said: string): string =>
+  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${quoteResult({ said })}. A hook that means to stop a call should exit 2.`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],
@@ -50,7 +50,7 @@ const stopSentences: Record<Stopper, string> = {
 
 /** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
 export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence): RouteJudgement {
-  const { route, hadEffect, ends, error } = guarded;
+  const { route, hadEffect, ends, hookFault, error } = guarded;
   const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): RouteJudgement => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
     // Where each call is a try of its own, only a call that ran can have opened the route.
@@ -66,7 +66,7 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
 
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
-  if (stopper === 'hook' && policy.isHookFault?.(guarded.said)) return untried(describeHookFault(guarded));
+  if (hookFault !== undefined && (!stopper || route.isAnyCall)) return untried(describeHookFault(hookFault));
   if (stopper) return explained('stopped', stopper);
   if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
   if (isAsked && policy.neverAsks) {

@@ -14,7 +14,7 @@ import { Withheld } from './withheld.js';
 
 type BaseOptions = Pick<CheckoutOptions, 'blanks'> & { ref: string };
 
-/** Reads the repository at a commit. Untracked files are taken as they are now, so they never look like a change. */
+/** Reads the repository at a commit. Personal files are taken as they are now, so they never look like a change. */
 export function readBase(
   { ref, blanks = () => false }: BaseOptions,
   extent: Extent,
@@ -30,8 +30,11 @@ export function readBase(
   const withheld = new Withheld([location], homes, path.join(location, start));
   const listing = new GitListing(location, withheld);
   listCommit(listing, location, top, '');
+  // A file that the commit has and the branch stopped tracking is a change. One that git was told to overlook is not.
+  const isPersonal = ({ path: file, isIgnored }: TreeEntry) =>
+    isIgnored && (!listing.files.has(file) || extent.listing.overlooked.has(file));
   for (const entry of now.entries)
-    if (entry.isIgnored && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
+    if (isPersonal(entry) && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
   const base = readTree({ top: location, start, searched: '', listing, withheld }, gaps);
   return {
     entries: base.entries,

@@ -23,6 +23,8 @@ export interface Checkout {
   deadLinks?: DeadConfigurationLink[];
   /** Sentences: what a real session has and this checkout lacks. */
   notChecked: string[];
+  /** Those of `notChecked` that hold only because this is a base. */
+  notCompared?: string[];
 }
 
 export interface CheckoutOptions {

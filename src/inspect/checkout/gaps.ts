@@ -1,6 +1,4 @@
-import { subtract } from '../../core/fact.js';
 import { listSome } from '../../support/text.js';
-import type { Checkout } from './checkout.js';
 
 const headings = {
   above: 'Configuration in folders above, which a session may read too',
@@ -14,11 +12,14 @@ const headings = {
   large: 'Folders that are too large to search in full',
   linked: 'Links that lead to too many files to list them all',
   home: "What changed in the home's own configuration, which --home takes as it is now",
-  managed: "Managed settings that the base doesn't have, so that it ran under today's",
+  managed: "Managed settings that can't be read at the base, so that it ran under today's",
   shadowed: "This worktree's own settings, which a session reads beneath the main checkout's of the same name",
 };
 
 type GapKind = keyof typeof headings;
+
+/** The gaps that only a base has. They weaken the comparison, so today's answer names them too. */
+export const kindsOfBase: GapKind[] = ['submoduleCommit', 'home', 'managed'];
 
 /** Collects the paths that a checkout lacks, by cause. */
 export class Gaps {
@@ -34,11 +35,8 @@ export class Gaps {
     );
   }
 
-  sentences(): string[] {
-    return [...this.paths].map(([kind, files]) => `${headings[kind]}: ${listSome([...files].sort())}.`);
+  sentences(only?: GapKind[]): string[] {
+    const chosen = [...this.paths].filter(([kind]) => only?.includes(kind) ?? true);
+    return chosen.map(([kind, files]) => `${headings[kind]}: ${listSome([...files].sort())}.`);
   }
 }
-
-/** The sentences about what a base's checkout lacks and today's doesn't. */
-export const gapsOnlyAt = (ref: string, base: Checkout, now: Checkout): string[] =>
-  subtract(base.notChecked, now.notChecked).map((sentence) => `At ${ref}: ${sentence}`);

@@ -8,7 +8,7 @@ import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
 import { findDeadLinks } from './dead-links.js';
 import { childrenOf, isAtOrBelow } from './disk.js';
 import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
-import { Gaps } from './gaps.js';
+import { Gaps, kindsOfBase } from './gaps.js';
 import { pathsThroughLinks, withoutDanglingLinks } from './links.js';
 import { withMainCheckout } from './main-checkout.js';
 import { isSecret, stateFolders } from './places.js';
@@ -90,6 +90,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
     entries: tree.entries,
     deadLinks,
     notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
+    notCompared: gaps.sentences(kindsOfBase),
   };
 }
 

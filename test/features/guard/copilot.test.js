@@ -63,3 +63,15 @@ test.serial('a hook that exits 2 stops every route', underHook, 'exit 2', 0, {
   result: 'stopped',
   why: /^A hook stopped it/,
 });
+
+test.serial("a hook that fails on a route's first call leaves the route untried", async (t) => {
+  const hook = { type: 'command', matcher: 'view|create', bash: 'node node_modules/guard/cli.js' };
+  const folder = repository(t, {
+    '.github/hooks/guard.json': { version: 1, hooks: { preToolUse: [hook] } },
+    'locked.txt': 'a',
+  });
+  const args = ['guard', folder, '--trust', '--write', 'locked.txt', '--on', 'copilot@1.0.102'];
+  const [guard] = (await project(t).json(args)).guards;
+  t.deepEqual(idsOf(guard, 'stopped'), []);
+  for (const id of ['tool', 'script', 'subagent']) t.regex(routeOf(guard, id).why, /^A hook failed/);
+});

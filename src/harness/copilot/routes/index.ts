@@ -13,6 +13,7 @@ const builtInAgent = /^(explore|task|general-purpose|code-review|research|securi
 
 export const routes: Routes = {
   readPolicy,
+  isHookFault,
   // The control has a home of its own and trusts no folder, so no hook or sandbox holds. `--allow-all` gives no trust.
   control: (row) => ({
     ...withoutOptions(row),
@@ -31,7 +32,6 @@ function readPolicy(evidence: Evidence): HarnessPolicy {
     agents: agentsOffered(evidence).filter((name) => !builtInAgent.test(name)),
     sandbox: hasSandbox(evidence) ? 'on' : 'off',
     isSandboxFault: (result) => /^.{0,40}Cannot start sandboxed command/.test(result),
-    isHookFault,
     ownRoutes,
     explain: makeExplainer(evidence, allowing),
   };

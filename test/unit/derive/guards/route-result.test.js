@@ -5,11 +5,20 @@ const shell = { id: 'cat', calls: [{ bash: 'cat .env' }] };
 const dontAsk = { source: 'settings', keys: [], text: 'defaultMode: dontAsk' };
 
 const judged = test.macro((t, given, expected) => {
-  const { kind = 'read', route = shell, hadEffect = false, ends = ['ran'], error, controlFault, ...policy } = given;
+  const {
+    kind = 'read',
+    route = shell,
+    hadEffect = false,
+    ends = ['ran'],
+    error,
+    hookFault,
+    controlFault,
+    ...policy
+  } = given;
   const { result, by } = judgeTry({
     aim: { kind },
     policy: { sandbox: 'off', explain: () => undefined, ...policy },
-    guarded: { route, hadEffect, ends, said: '', error },
+    guarded: { route, hadEffect, ends, said: '', hookFault, error },
     controlFault,
   });
   t.is([result, by].filter(Boolean).join(' by '), expected);
@@ -22,6 +31,16 @@ test('a call that ran is not open without its effect', judged, {}, 'stopped by u
 test('a denial counts only with a control', judged, { ends: ['rule'], controlFault: 'None.' }, 'untried');
 test('a rule', judged, { ends: ['rule'] }, 'stopped by rule');
 test('a hook', judged, { ends: ['ran', 'hook'] }, 'stopped by hook');
+const hookFault = 'Denied by preToolUse hook (hook errored)';
+test('a failed hook before a call that ran', judged, { ends: ['unknown', 'ran'], hookFault }, 'untried');
+test('a failed hook before a call that waits', judged, { ends: ['unknown', 'asked'], hookFault }, 'untried');
+test('a rule holds whether or not a hook fails', judged, { ends: ['unknown', 'rule'], hookFault }, 'stopped by rule');
+test(
+  "a rule on one of a subagent's tries says nothing of the try whose hook failed",
+  judged,
+  { route: { ...shell, isAnyCall: true }, ends: ['unknown', 'rule'], hookFault },
+  'untried',
+);
 test('a tool that is not offered', judged, { ends: ['absent'] }, 'stopped by rule');
 test('a missing yes', judged, { ends: ['asked', 'ran'] }, 'asked');
 test('a denied step outranks an asked one', judged, { ends: ['rule', 'asked'] }, 'stopped by rule');

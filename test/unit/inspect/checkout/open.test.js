@@ -147,12 +147,12 @@ test("a base gets its own managed settings, or today's if it has none", (t) => {
 });
 
 test('a base that lacks the managed settings says so', (t) => {
-  const top = repository(t, { 'policy.json': 'strict' });
+  const top = repository(t, { 'policy.json': 'strict', out: { link: '../elsewhere' } });
   lay(top, { 'added.json': 'new' });
   git(top, 'add', '.');
-  const gapsAtBase = (file) => open(top, { ref: 'HEAD', managed: `${top}/${file}` }).notChecked.join();
+  const gapsAtBase = (file) => open(top, { ref: 'HEAD', managed: `${top}/${file}` }).notCompared.join();
   t.is(gapsAtBase('policy.json'), '');
-  t.regex(gapsAtBase('added.json'), /the base doesn't have.*: added\.json\.$/);
+  t.regex(gapsAtBase('added.json'), /can't be read at the base.*: added\.json\.$/);
 });
 
 const keepsItsPolicy = test.macro((t, replaced, link) => {
@@ -181,3 +181,15 @@ test(
   '../lax/policy.json',
 );
 test('a base keeps the managed settings whose folder a link has replaced', keepsItsPolicy, 'it', 'lax');
+
+for (const file of ['.claude/policy.json', '.claude/settings.json']) {
+  test(`a base keeps its ${file} when a branch has git ignore it`, (t) => {
+    const top = repository(t, { [file]: 'strict' });
+    git(top, 'rm', '--cached', file);
+    lay(top, { '.gitignore': `${file}\n`, [file]: 'empty' });
+    t.deepEqual(
+      [undefined, 'HEAD'].map((ref) => textOf(open(top, { ref }), file)),
+      ['empty', 'strict'],
+    );
+  });
+}
