@@ -33,14 +33,16 @@ const seconds = async (...args) => (await node(args)).seconds;
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const freshResults = () => fs.mkdtempSync(path.join(folder, 'results-'));
 
-/** Medians of interleaved runs, after one round that warms the caches. */
-async function interleave(rounds, ...tasks) {
+/** Each task's times in interleaved runs, after one round that warms the caches. */
+async function timeInTurn(rounds, ...tasks) {
   const times = tasks.map(() => []);
   for (let round = 0; round <= rounds; round++) {
     for (const [index, task] of tasks.entries()) times[index].push(await task());
   }
-  return times.map((values) => median(values.slice(1)));
+  return times.map((values) => values.slice(1));
 }
+
+const interleave = async (rounds, ...tasks) => (await timeInTurn(rounds, ...tasks)).map(median);
 
 const shortCell = { flags: { restricted: true }, tools: ['Skill'] };
 const skillCell = {
@@ -69,12 +71,15 @@ function copyCells(from, to) {
 
 async function againstFloor(label, name, { rounds, target, on = version }) {
   const harness = await realHarness(on);
-  const [floor, probe] = await interleave(
+  const [floors, probes] = await timeInTurn(
     rounds,
     () => timeFloor(findMatrix(name)[0], harness, on, jobs),
     () => seconds(cli, 'run', name, '--on', on, '--results', freshResults()),
   );
-  return `${label}: floor ${floor.toFixed(2)} s, probe ${probe.toFixed(2)} s, ratio ${(probe / floor).toFixed(2)} (target ${target})`;
+  // A shared machine's speed drifts, so each run is compared with the floor of its own round.
+  const ratios = probes.map((time, round) => time / floors[round]).sort((a, b) => a - b);
+  const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => ratios[Math.floor(rounds * share)].toFixed(2));
+  return `${label}: floor ${median(floors).toFixed(2)} s, probe ${median(probes).toFixed(2)} s, ratio ${middle}, quartiles ${low} and ${high} (target ${target})`;
 }
 
 const benchmarks = {
@@ -90,7 +95,7 @@ const benchmarks = {
   hundred: () => againstFloor('100 cells', manyCells(100), { rounds: 3, target: 1.15 }),
   forty: () =>
     againstFloor('40 short cells on 2.1.358', writeMatrix('short', 40, shortCell), {
-      rounds: 7,
+      rounds: 21,
       target: 1.15,
       on: '2.1.358',
     }),
