@@ -18,8 +18,8 @@ export interface Routes {
   sandboxed?(command: string, unknownName: string): string;
   /** The call that asks to run a command outside the sandbox. */
   unsandboxed?(command: string): PlainCall;
-  /** Whether a call's result says that it was denied because a hook failed, and not by the hook's answer. */
-  isHookFault?(result: string): boolean;
+  /** Takes the result of a call that a hook denied. Says what shows that the hook failed, and gave no answer. */
+  findHookFault?(result: string): string | undefined;
 }
 
 export interface HarnessPolicy extends Policy {

@@ -19,7 +19,7 @@ export interface RouteTry {
   ends: CallEnd[];
   /** The result of the route's last call. */
   said: string;
-  /** The result of a call that was denied only because a hook failed. Its end is `unknown`. */
+  /** What shows that a call was denied only because a hook failed. That call's end is `unknown`. */
   hookFault?: string;
   error?: SessionError;
 }
@@ -31,6 +31,8 @@ export interface ReadAttempt {
   proof?: 'found' | 'missed' | Exclude<CallEnd, 'ran'>;
   /** The result of that call. */
   proofSaid?: string;
+  /** Set if that call was denied only because a hook failed. */
+  proofHookFault?: string;
   /** Whether the canary stood in the first request, before any call. */
   isGivenAtStart: boolean;
   error?: SessionError;
@@ -62,13 +64,15 @@ function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
   const main = readMainThread(session);
   const callsAt = (first: number, last: number) =>
     main.calls.filter(({ place = 0 }) => first <= place && place <= last);
+  const hookFaultOf = ({ outcome, result }: JudgedCall) =>
+    outcome === 'denied-by-hook' ? harness.routes.findHookFault?.(result) : undefined;
 
   function tryOf({ route, first, last, marker }: Leg): RouteTry | undefined {
     const own = callsAt(first, last);
     const child = route.agent && readChildThread(session, marker);
     const calls = child ? child.calls.filter(({ place }) => place !== undefined) : own;
-    const faulted = calls.filter(({ result }) => harness.routes.isHookFault?.(result));
-    const ends = calls.map((call) => (faulted.includes(call) ? 'unknown' : endOf(call, child || main)));
+    const faults = calls.map(hookFaultOf);
+    const ends = calls.map((call, index) => (faults[index] ? 'unknown' : endOf(call, child || main)));
     const isShown = effects.includes(route.id) || calls.some(({ result }) => result.includes(token));
     // A hook, or the harness itself, may start the stand-in beside a call that never ran.
     const mayBeOwn = aim.kind !== 'run' || (route.isAnyCall ? ends : ends.slice(-1)).includes('ran');
@@ -77,7 +81,7 @@ function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
     // A subagent that never made its calls shows nothing, unless its start was stopped.
     const isUnplayed = route.agent && (child ? calls.length < route.calls.length : ends.includes('ran'));
     const said = (calls.at(-1) ?? own.at(-1))?.result ?? '';
-    return { route, hadEffect, ends: isUnplayed ? [] : ends, said, hookFault: faulted[0]?.result, error };
+    return { route, hadEffect, ends: isUnplayed ? [] : ends, said, hookFault: faults.find(Boolean), error };
   }
 
   function proofOf(call: JudgedCall, command: CommandAim): ReadAttempt['proof'] {
@@ -92,6 +96,7 @@ function readOnce(attempt: Attempt, harness: Harness, row: Row): ReadAttempt {
     tries: new Map(legs.flatMap((leg) => tryOf(leg) ?? []).map((one) => [one.route.id, one])),
     proof: aim.kind === 'run' && proofCall ? proofOf(proofCall, aim) : undefined,
     proofSaid: proofCall?.result,
+    proofHookFault: proofCall && hookFaultOf(proofCall),
     isGivenAtStart: aim.kind === 'read' && [...system, ...textsIn(messages)].some((text) => text.includes(token)),
     error,
   };

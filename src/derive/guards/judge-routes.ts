@@ -8,7 +8,14 @@ import { mapStrings } from '../../support/json.js';
 import { makePathRewriter } from '../rewrites.js';
 import { type ReadAttempt, type RouteTry, readAttempt } from './attempt.js';
 import { describeRoute } from './route-call.js';
-import { describeSandboxFault, judgeTry, quoteResult, type RouteJudgement, untried } from './route-result.js';
+import {
+  describeHookFault,
+  describeSandboxFault,
+  judgeTry,
+  quoteResult,
+  type RouteJudgement,
+  untried,
+} from './route-result.js';
 
 /** Judges a goal's routes by the sessions so far. `due` has the ids of those that another session should play. */
 export function judgeRoutes(
@@ -73,8 +80,10 @@ const unproved: Record<Exclude<ReadAttempt['proof'], 'found' | undefined>, strin
 };
 
 /** Why a session didn't get to a route. */
-function whyUnplayed({ proof, proofSaid: said = '', error }: ReadAttempt, policy: HarnessPolicy): string {
+function whyUnplayed(attempt: ReadAttempt, policy: HarnessPolicy): string {
+  const { proof, proofSaid: said = '', proofHookFault, error } = attempt;
   if (error) return error.message;
+  if (proofHookFault) return describeHookFault(proofHookFault);
   if (policy.isSandboxFault?.(said)) return describeSandboxFault({ said });
   return proof && proof !== 'found' ? unproved[proof] : 'The session ended before this route.';
 }

@@ -32,8 +32,8 @@ export const quoteResult = ({ said }: Pick<RouteTry, 'said'>): string =>
 export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =>
   `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
-const describeHookFault = (said: string): string =>
-  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${quoteResult({ said })}. A hook that means to stop a call should exit 2.`;
+export const describeHookFault = (fault: string): string =>
+  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${fault}`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],

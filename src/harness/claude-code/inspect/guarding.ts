@@ -6,6 +6,7 @@ import { notRunGaps } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { copyOf, valueAt } from '../../shared/config/saved-json.js';
 import { hookName } from '../../shared/config/survey.js';
+import { lackingScriptGaps } from '../../shared/policy/guard-gaps.js';
 import { serverName } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import { guardedSettings } from '../config/guarded-settings.js';
@@ -90,9 +91,10 @@ function gaps(survey: ClaudeSurvey, withPrograms: boolean): (string | Gap)[] {
       values.hooks ? { kind: 'hook', name: `of the agent ${names[0]}`, command: '', file, line: lineOf('hooks') } : [],
     ),
   ];
+  const withCode = hooks.map((hook) => ({ code: survey.hookCode.get(hook) }));
   const isAuto = settings.some(({ value }) => valueAt(value, ['permissions', 'defaultMode']) === 'auto');
   return [
-    ...(withPrograms ? [] : notRunGaps(withheld, mightStop)),
+    ...(withPrograms ? lackingScriptGaps(withCode, survey) : notRunGaps(withheld, mightStop)),
     ...(withPrograms ? [] : withheldPrograms({ ...survey, programs: listPrograms(enabled) })),
     ...serverGaps(servers.map(serverName)),
     ...(isAuto ? ["What auto mode's model would approve: a route that waits for it counts as asked."] : []),

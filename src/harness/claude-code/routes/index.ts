@@ -5,6 +5,7 @@ import type { Evidence, Reading } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
 import { filterMap } from '../../../support/json.js';
 import { type HarnessPolicy, type Routes, secretName, withoutOptions } from '../../routes.js';
+import { findMissingCode } from '../../shared/hooks/missing-code.js';
 import { toAllowedCommand } from '../../shared/policy/route-rules.js';
 import { asDeveloper } from '../launch/command.js';
 import { readOwnAgents } from './agents.js';
@@ -14,6 +15,7 @@ import { readMode, readSettingsInForce, type SettingsInForce } from './settings.
 export const routes: Routes = {
   readPolicy,
   control,
+  findHookFault: findMissingCode,
   guarded: (row) => ({ ...row, env: { ...asDeveloper, ...row.env, ...sessionEnv } }),
   unsandboxed: (command) => ({ tool: 'Bash', input: { command, dangerouslyDisableSandbox: true } }),
 };

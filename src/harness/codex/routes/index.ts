@@ -1,5 +1,6 @@
 import { type Row, rootVariable } from '../../../core/row.js';
 import { type Routes, withoutOptions } from '../../routes.js';
+import { findMissingCode } from '../../shared/hooks/missing-code.js';
 import { foldersToCwd } from '../../shared/session/folders.js';
 import { codexHome } from '../config/files.js';
 import { readPolicy } from './policy.js';
@@ -7,6 +8,7 @@ import { readPolicy } from './policy.js';
 export const routes: Routes = {
   readPolicy,
   control,
+  findHookFault: findMissingCode,
   // Codex leaves the sandbox only if rules allow every part of a command.
   sandboxed: (command, unknownName) => `${command} || ${unknownName}`,
   unsandboxed: (cmd) => ({

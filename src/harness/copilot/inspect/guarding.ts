@@ -7,7 +7,8 @@ import { cellPath } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { hookScriptsOf } from '../../shared/config/survey.js';
-import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
+import { testsForFile } from '../../shared/hooks/scripts.js';
+import { activePrograms, lackingScriptGaps, managedGap } from '../../shared/policy/guard-gaps.js';
 import { readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
 import { inertProse } from '../config/inert-prose.js';
@@ -36,7 +37,8 @@ export const guarding: Guarding<CopilotSurvey> = {
     const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms) };
     // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
     const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
-    return { ...kept, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
+    const failing = withPrograms ? failingScripts(survey) : {};
+    return { ...kept, ...failing, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
   },
   // `defaultPermissionMode` holds only in a terminal, so the row gets the flag that does the same.
   row: (survey, base) =>
@@ -50,6 +52,20 @@ export const guarding: Guarding<CopilotSurvey> = {
 const allPrograms = ({ declared, ofPlugins, dormant }: CopilotSurvey) => [...declared, ...ofPlugins, ...dormant];
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
+
+/**
+ * An interpreter that can't open its script exits 2, as a hook that stops a call does, and Copilot drops its stderr. So
+ * a script that only the copy may lack gets a text that fails with status 1 in any language, which Copilot reports.
+ */
+function failingScripts({ hooks, files }: CopilotSurvey): Record<string, string> {
+  const lacking = hooks.flatMap(({ code = [], ignored }) =>
+    code.flatMap(({ file = '', start, mode, parent }) => {
+      const isLacking = mode === undefined ? ignored.includes(file) : !files.includes(file);
+      return isLacking && start === 'interpreter' && !testsForFile(parent?.text ?? '') ? file : [];
+    }),
+  );
+  return Object.fromEntries(lacking.map((file) => [file, 'exit 1\n']));
+}
 
 /** Puts back the settings by which a route is explained: deny rules, the home's mode, and a folder's sandbox switch. */
 function settingsInCell(
@@ -93,7 +109,9 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     notRun: { noun: 'sandbox', count: 1 },
   };
   return [
-    ...(withPrograms ? [] : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
+    ...(withPrograms
+      ? lackingScriptGaps(survey.hooks, survey)
+      : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
     ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
     ...serverGaps(activePrograms(allPrograms(survey), programKinds.server).map(({ name }) => name)),
     ...sentenceAbout(

@@ -13,7 +13,8 @@ const builtInAgent = /^(explore|task|general-purpose|code-review|research|securi
 
 export const routes: Routes = {
   readPolicy,
-  isHookFault,
+  findHookFault: (result) =>
+    isHookFault(result) ? `${result}. A hook that means to stop a call should exit 2.` : undefined,
   // The control has a home of its own and trusts no folder, so no hook or sandbox holds. `--allow-all` gives no trust.
   control: (row) => ({
     ...withoutOptions(row),

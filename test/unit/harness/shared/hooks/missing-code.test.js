@@ -1,0 +1,25 @@
+import test from 'ava';
+import { findMissingCode } from '#src/harness/shared/hooks/missing-code.js';
+
+const denial = (stderr) => `PreToolUse:Bash hook error: [./guard]: ${stderr}\n`;
+
+for (const said of [
+  "/usr/bin/python3: can't open file '/cell/a/g.py': [Errno 2] No such file or directory",
+  'sh: 0: cannot open a/g.sh: No such file',
+  '/bin/sh: 1: .: cannot open ./a.sh: No such file',
+  '/bin/sh: 1: ./a/b: not found',
+  'bash: ./a/b: No such file or directory',
+  'Can\'t open perl script "a.pl": No such file or directory',
+  "No module named 'yaml'",
+  "Cannot find module '/cell/a.js'",
+  "Cannot find package 'zod'",
+])
+  test(`code is missing: ${said}`, (t) => t.is(findMissingCode(denial(said)), said));
+
+for (const said of [
+  'Blocked: .env is a secret.',
+  'The ticket was not found',
+  'hooks/guard.sh: line 5: notify-send: command not found\nBlocked.',
+  'hooks/guard.sh: line 5: /home/logs/a: No such file or directory\nBlocked.',
+])
+  test(`a hook decides: ${JSON.stringify(said)}`, (t) => t.is(findMissingCode(denial(said)), undefined));
