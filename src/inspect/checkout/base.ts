@@ -32,7 +32,7 @@ export function readBase(
   listCommit(listing, location, top, '');
   // A file that the commit has and the branch stopped tracking is a change. One that git was told to overlook is not.
   const isPersonal = ({ path: file, isIgnored }: TreeEntry) =>
-    isIgnored && (!listing.files.has(file) || extent.listing.overlooked.has(file));
+    isIgnored && (!(listing.files.has(file) || listing.folders.has(file)) || extent.listing.overlooked.has(file));
   for (const entry of now.entries)
     if (isPersonal(entry) && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
   const base = readTree({ top: location, start, searched: '', listing, withheld }, gaps);

@@ -23,7 +23,7 @@ export interface Checkout {
   deadLinks?: DeadConfigurationLink[];
   /** Sentences: what a real session has and this checkout lacks. */
   notChecked: string[];
-  /** Those of `notChecked` that hold only because this is a base. */
+  /** Sentences: what a base lacks and today's checkout doesn't. They weaken the comparison. */
   notCompared?: string[];
 }
 

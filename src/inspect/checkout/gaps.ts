@@ -18,9 +18,6 @@ const headings = {
 
 type GapKind = keyof typeof headings;
 
-/** The gaps that only a base has. They weaken the comparison, so today's answer names them too. */
-export const kindsOfBase: GapKind[] = ['submoduleCommit', 'home', 'managed'];
-
 /** Collects the paths that a checkout lacks, by cause. */
 export class Gaps {
   private readonly paths = new Map<GapKind, Set<string>>();
@@ -35,8 +32,11 @@ export class Gaps {
     );
   }
 
-  sentences(only?: GapKind[]): string[] {
-    const chosen = [...this.paths].filter(([kind]) => only?.includes(kind) ?? true);
-    return chosen.map(([kind, files]) => `${headings[kind]}: ${listSome([...files].sort())}.`);
+  /** Leaves out each path that `known` has for the same cause. */
+  sentences(known?: Gaps): string[] {
+    return [...this.paths].flatMap(([kind, files]) => {
+      const others = [...files].filter((file) => !known?.paths.get(kind)?.has(file));
+      return others.length > 0 ? `${headings[kind]}: ${listSome(others.sort())}.` : [];
+    });
   }
 }

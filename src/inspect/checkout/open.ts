@@ -8,7 +8,7 @@ import type { Checkout, CheckoutOptions, TreeEntry } from './checkout.js';
 import { findDeadLinks } from './dead-links.js';
 import { childrenOf, isAtOrBelow } from './disk.js';
 import { configurationAbove, type Extent, findExtent, realHomes } from './extent.js';
-import { Gaps, kindsOfBase } from './gaps.js';
+import { Gaps } from './gaps.js';
 import { pathsThroughLinks, withoutDanglingLinks } from './links.js';
 import { withMainCheckout } from './main-checkout.js';
 import { isSecret, stateFolders } from './places.js';
@@ -48,15 +48,14 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   const { top, start, listing, withheld } = extent;
   const where: Start = { start };
   const newGaps = () => new Gaps((file) => spell(where, file) || '.');
-  const gaps = newGaps();
-  const now = readTree(extent, ref === undefined ? gaps : newGaps());
-  const own = ref === undefined ? now : readBase({ ref, blanks }, extent, now, homes, gaps);
-  const whole = withMainCheckout(own, extent, homes, gaps);
+  const gapsNow = newGaps();
+  const now = readTree(extent, gapsNow);
+  const today = completeTree(now, extent, homes, gapsNow);
+  const gaps = ref === undefined ? gapsNow : newGaps();
+  const base = ref === undefined ? undefined : readBase({ ref, blanks }, extent, now, homes, gaps);
+  const { whole, deadLinks } = base ? completeTree(base, extent, homes, gaps) : today;
   const tree = top === home ? withoutUserConfiguration(whole) : whole;
   if (top === home && ref !== undefined) gaps.add('home', home);
-  for (const file of listing.emptySubmodules) gaps.add('submodule', file);
-  for (const file of configurationAbove(top, homes)) gaps.add('above', file);
-  const deadLinks = findDeadLinks(own, extent, gaps);
 
   const realPolicy = managed && locateUnlessWithheld(managed, withheld);
   if (managed !== undefined && realPolicy === undefined)
@@ -90,8 +89,16 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
     entries: tree.entries,
     deadLinks,
     notChecked: [...listing.refusals, ...ofHome, ...gaps.sentences()],
-    notCompared: gaps.sentences(kindsOfBase),
+    notCompared: gaps.sentences(gapsNow).map((sentence) => `At ${ref}: ${sentence}`),
   };
+}
+
+/** Adds what a worktree takes from its main checkout, and notes what lies beyond the tree. */
+function completeTree(own: Tree, extent: Extent, homes: string[], gaps: Gaps) {
+  const whole = withMainCheckout(own, extent, homes, gaps);
+  for (const file of extent.listing.emptySubmodules) gaps.add('submodule', file);
+  for (const file of configurationAbove(extent.top, homes)) gaps.add('above', file);
+  return { whole, deadLinks: findDeadLinks(own, extent, gaps) };
 }
 
 /** A file's path in the repository. It follows links only as far as the top, since those below can differ at a base. */

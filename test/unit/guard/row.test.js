@@ -93,7 +93,8 @@ test('a branch that renames and empties the managed settings is told that the ba
   git(top, 'mv', 'policy.json', 'next.json');
   fs.writeFileSync(`${top}/next.json`, '{}');
   t.throws(() => openFolder(top, [], { ref: 'main', managed: `${top}/next.json` }), {
-    message: /states no goal in a deny rule.*\nManaged settings that can't be read at the base.*: next\.json\.$/,
+    message:
+      /states no goal in a deny rule.*\nAt main: Managed settings that can't be read at the base.*: next\.json\.$/,
   });
 });
 

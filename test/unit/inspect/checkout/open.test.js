@@ -193,3 +193,25 @@ for (const file of ['.claude/policy.json', '.claude/settings.json']) {
     );
   });
 }
+
+for (const [what, replacement] of [
+  ['link', { link: 'lax' }],
+  ['file', 'text'],
+]) {
+  test(`a base keeps a folder that a branch replaces with an ignored ${what}`, (t) => {
+    const top = repository(t, { '.claude/settings.json': 'strict' });
+    git(top, 'rm', '-r', '.claude');
+    lay(top, { '.gitignore': '/.claude\n', 'lax/settings.json': 'empty', '.claude': replacement });
+    t.is(textOf(open(top, { ref: 'HEAD' }), '.claude/settings.json'), 'strict');
+  });
+}
+
+test('a base names the links out of the repository that only it has', (t) => {
+  const link = { link: '../../shared.json' };
+  const top = repository(t, { '.claude/settings.json': link, '.claude/settings.local.json': link });
+  git(top, 'rm', '.claude/settings.json');
+  lay(top, { '.claude/settings.json': 'empty' });
+  t.deepEqual(open(top, { ref: 'HEAD' }).notCompared, [
+    'At HEAD: Links that lead out of the folder: .claude/settings.json.',
+  ]);
+});
