@@ -33,11 +33,12 @@ const seconds = async (...args) => (await node(args)).seconds;
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const freshResults = () => fs.mkdtempSync(path.join(folder, 'results-'));
 
-/** Each task's times in interleaved runs, after one round that warms the caches. */
+/** Each task's times, after one round that warms the caches. Every other round is reversed, so no task is always first. */
 async function timeInTurn(rounds, ...tasks) {
   const times = tasks.map(() => []);
   for (let round = 0; round <= rounds; round++) {
-    for (const [index, task] of tasks.entries()) times[index].push(await task());
+    const order = [...tasks.entries()];
+    for (const [index, task] of round % 2 ? order.reverse() : order) times[index].push(await task());
   }
   return times.map((values) => values.slice(1));
 }
@@ -92,7 +93,7 @@ const benchmarks = {
     return `--help: node -e 0 ${(bare * 1000).toFixed(0)} ms, probe ${(help * 1000).toFixed(0)} ms, ratio ${(help / bare).toFixed(2)}`;
   },
   'row-64': () => againstFloor('row-64, 7 cells', 'row-64', { rounds: 11, target: 1.4 }),
-  hundred: () => againstFloor('100 cells', manyCells(100), { rounds: 3, target: 1.15 }),
+  hundred: () => againstFloor('100 cells', manyCells(100), { rounds: 5, target: 1.15 }),
   forty: () =>
     againstFloor('40 short cells on 2.1.358', writeMatrix('short', 40, shortCell), {
       rounds: 21,
