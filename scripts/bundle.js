@@ -1,7 +1,7 @@
 // Bundles the compiled command line into dist/bin, because loading its dependencies file by file takes longer than a
 // session does. The entry is CommonJS, so that `--help` starts no module loader. The library entry is not bundled.
 import fs from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { licenceNotices } from './notices.js';
 
@@ -29,6 +29,14 @@ const leaveCommandsOut = ({ onResolve }) =>
     return { path: `./${basename(path)}`, external: true };
   });
 
+// esbuild makes a chunk for each set of entries that share a module, and Node takes a millisecond to load each. With
+// `run` imported by every entry, all that `run` needs is one chunk.
+const shareRun = ({ onLoad }) => {
+  const run = resolve('dist/cli/commands/run.js');
+  const entries = /\/dist\/(cli\/(execute|commands\/[^/]+)|harness\/[^/]+\/inspect\/index|report\/render\/html)\.js$/;
+  onLoad({ filter: entries }, ({ path }) => ({ contents: `${fs.readFileSync(path)}\nimport ${JSON.stringify(run)};` }));
+};
+
 fs.rmSync(common.outdir, { recursive: true, force: true });
 const entry = await build({
   ...common,
@@ -45,6 +53,7 @@ const chunks = await build({
   entryNames: '[name]',
   format: 'esm',
   splitting: true,
+  plugins: [{ name: 'share-run', setup: shareRun }],
   // For the CommonJS dependencies.
   banner: {
     js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url), __filename = import.meta.filename;",

@@ -113,7 +113,7 @@ export class Cache {
       .flatMap((harness) =>
         listFolder(path.join(this.folder, harness)).flatMap((version) => this.entryOf({ harness, version }) ?? []),
       )
-      .sort((a, b) => a.lastUsed.localeCompare(b.lastUsed));
+      .sort((a, b) => Date.parse(a.lastUsed) - Date.parse(b.lastUsed));
   }
 
   /** Drops the least recently used versions until the rest fit, and returns those dropped. */

@@ -66,8 +66,8 @@ export async function runPlans(plans: Plan[], pool: Pool, folder?: string, resum
   for (const plan of plans) started.push(await startPlan(plan, folder, resume));
   const tasks = started
     .flatMap((run) => run.tasks)
-    .sort(
-      ({ target: a }, { target: b }) => a.harness.localeCompare(b.harness) || compareVersions(a.version, b.version),
+    .sort(({ target: a }, { target: b }) =>
+      a.harness === b.harness ? compareVersions(a.version, b.version) : a.harness.localeCompare(b.harness),
     );
   try {
     await pool.run(tasks);
