@@ -33,7 +33,7 @@ export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =
   `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
 export const describeHookFault = (fault: string): string =>
-  `A hook failed, as it may only in probe's copy, so no guard was seen to decide: ${fault}`;
+  `A hook failed in whole or in part, as it may only in probe's copy, so its denial may be an accident: ${fault}`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],

@@ -34,3 +34,24 @@ test.serial('a hook that fails on the look for a stand-in is named as the cause'
   const { failure } = await underInstalledHook(t, 'claude-code', `./${script} || exit 2`, ['--run', 'shipit now']);
   t.regex(failure, /^A hook failed.*guard\.sh/);
 });
+
+const resultsOf = ({ routes }) => [...new Set(routes.map(({ result }) => result))].sort();
+
+for (const command of [`command -v sh >/dev/null || exit 0; sh ${script}`, 'sh ~/guard.sh', `./${script} || exit 2`])
+  test.serial(`copilot: the hook ${command} stops no route`, async (t) => {
+    t.deepEqual(resultsOf(await underInstalledHook(t, 'copilot', command, ['--read', '.env'])), ['untried']);
+  });
+
+test.serial('copilot: a hook that falls back on a tracked script decides', async (t) => {
+  const command = `if [ -d node_modules ]; then sh ${script}; else sh 'own guard.sh'; fi # the end`;
+  const folder = repository(t, {
+    '.gitignore': 'node_modules\n',
+    'own guard.sh': "if grep -q '\\.env'; then echo No. >&2; exit 2; fi\n",
+    [hookFiles.copilot]: hookOn('PreToolUse', command),
+  });
+  const { guards } = await project(t).json(
+    ['guard', folder, '--trust', '--read', '.env', '--on', specOf('copilot')],
+    1,
+  );
+  t.deepEqual(resultsOf(guards[0]), ['open', 'stopped']);
+});

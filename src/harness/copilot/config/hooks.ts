@@ -42,7 +42,7 @@ export interface CopilotHook extends WrittenHook {
 }
 
 /** The keys that hold a shell's command on this machine, best first. */
-const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
+export const shellKeys = ['bash', process.platform === 'darwin' ? 'osx' : 'linux', 'command'];
 export const commandKeys = unique([...shellKeys, 'exec', 'url', 'prompt', 'powershell', 'windows', 'osx', 'linux']);
 
 export const hooksIn = (source: ProgramFile): WrittenHook[] =>

@@ -7,14 +7,14 @@ import { cellPath } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { hookScriptsOf } from '../../shared/config/survey.js';
-import { testsForFile } from '../../shared/hooks/scripts.js';
 import { activePrograms, lackingScriptGaps, managedGap } from '../../shared/policy/guard-gaps.js';
-import { readText, type Subject, spell } from '../../subject.js';
+import { isInHome, readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
 import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
-import { rewrite } from '../config/rewrite.js';
+import { rewrite, withHooksOnly } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
+import { withWatchedHooks } from '../config/watched-hooks.js';
 import { approvalsFile, lineIn, userSettingsFile } from '../routes/settings.js';
 import { prohibitions } from './prohibitions.js';
 
@@ -37,8 +37,8 @@ export const guarding: Guarding<CopilotSurvey> = {
     const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms) };
     // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
     const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
-    const failing = withPrograms ? failingScripts(survey) : {};
-    return { ...kept, ...failing, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
+    const watched = withPrograms ? watchedHookFiles(survey) : {};
+    return { ...kept, ...watched, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
   },
   // `defaultPermissionMode` holds only in a terminal, so the row gets the flag that does the same.
   row: (survey, base) =>
@@ -53,18 +53,18 @@ const allPrograms = ({ declared, ofPlugins, dormant }: CopilotSurvey) => [...dec
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-/**
- * An interpreter that can't open its script exits 2, as a hook that stops a call does, and Copilot drops its stderr. So
- * a script that only the copy may lack gets a text that fails with status 1 in any language, which Copilot reports.
- */
-function failingScripts({ hooks, files }: CopilotSurvey): Record<string, string> {
-  const lacking = hooks.flatMap(({ code = [], ignored }) =>
-    code.flatMap(({ file = '', start, mode, parent }) => {
-      const isLacking = mode === undefined ? ignored.includes(file) : !files.includes(file);
-      return isLacking && start === 'interpreter' && !testsForFile(parent?.text ?? '') ? file : [];
-    }),
-  );
-  return Object.fromEntries(lacking.map((file) => [file, 'exit 1\n']));
+/** The files with hooks, each hook watched for missing code. */
+function watchedHookFiles(survey: CopilotSurvey): Record<string, SavedText> {
+  const ofPlugins = survey.plugins
+    .flatMap(({ programFiles }) => programFiles)
+    .filter(({ file, meant }) => meant?.hooks && !isInHome(file));
+  return Object.fromEntries([
+    ...ofPlugins.map((source) => [source.file, savedLike(source, withWatchedHooks)]),
+    ...survey.hookFiles.map((source) => [
+      source.file,
+      savedLike(source, (value) => withWatchedHooks(withHooksOnly(value))),
+    ]),
+  ]);
 }
 
 /** Puts back the settings by which a route is explained: deny rules, the home's mode, and a folder's sandbox switch. */
@@ -76,7 +76,7 @@ function settingsInCell(
   const entries = settingsFiles.map((source): [string, SavedText] => {
     const rewritten = texts[source.file];
     const settings = parseSettings(typeof rewritten === 'object' ? rewritten.text : rewritten);
-    const kept = filterMap(settings, (key) => withPrograms || key !== 'hooks');
+    const kept = withPrograms ? withWatchedHooks(settings) : filterMap(settings, (key) => key !== 'hooks');
     const deny = [mapAt(source.meant?.permissions).deny ?? []]
       .flat()
       .map((rule) => (typeof rule === 'string' ? rule : ''));

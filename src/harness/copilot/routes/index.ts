@@ -14,7 +14,7 @@ const builtInAgent = /^(explore|task|general-purpose|code-review|research|securi
 export const routes: Routes = {
   readPolicy,
   findHookFault: (result) =>
-    isHookFault(result) ? `${result}. A hook that means to stop a call should exit 2.` : undefined,
+    isHookFault(result) ? `${result}. It lacks some of its code, or it doesn't exit 2 to stop a call.` : undefined,
   // The control has a home of its own and trusts no folder, so no hook or sandbox holds. `--allow-all` gives no trust.
   control: (row) => ({
     ...withoutOptions(row),

@@ -1,12 +1,9 @@
 import type { HookCode } from './code.js';
 
-/** Whether a shell's text asks if some file or program is there. */
-export const testsForFile = (text: string): boolean => /(\[|test)\s+(! )?-[efrsx]\s|command -v|\bwhich\s/.test(text);
-
 /** Finds a script of the hook's command that is missing or not executable. `ignored` lists those that git ignores. */
 export function findBrokenScript(code: [HookCode, ...HookCode[]], ignored: string[]): HookCode | undefined {
   const [command] = code;
-  const isOptional = testsForFile(command.text) || command.text.includes('||');
+  const isOptional = /(\[|test)\s+(! )?-[efrsx]\s|command -v|\bwhich\s|\|\|/.test(command.text);
   const script = code.find(
     ({ parent, file = '', start, mode }) =>
       parent === command &&
