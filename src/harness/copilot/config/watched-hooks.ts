@@ -11,11 +11,10 @@ const judge = 'process.exit(RegExp(process.argv[1], "m").test(fs.readFileSync(0,
  */
 const watched = (command: string): string =>
   [
-    'probe_said=$(mktemp)',
-    `(eval ${shellQuote(command)}) 2>"$probe_said"`,
+    `{ probe_said=$( (eval ${shellQuote(command)}) 2>&1 >&3 3>&-); } 3>&1`,
     'probe_status=$?',
     '[ "$probe_status" = 2 ] || exit "$probe_status"',
-    `${[process.execPath, '-e', judge, missingCode.source].map(shellQuote).join(' ')} <"$probe_said"`,
+    `printf %s "$probe_said" | ${[process.execPath, '-e', judge, missingCode.source].map(shellQuote).join(' ')}`,
   ].join('\n');
 
 /** Takes an event's list, a group in it, or one hook. */

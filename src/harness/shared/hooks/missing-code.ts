@@ -5,6 +5,8 @@ const complaints = [
   /\S*sh: (?:(?:line )?\d+: )?(?:\.: )?(?:cannot|Can't) open .+/,
   // Only the hook's own command counts here. A script may miss a notifier or a log's folder, and still decide.
   /(?<!\S)(?:\S*\/)?(?:ba|da|z)?sh: (?:(?:line )?\d+: )?\S+: (?:(?:command )?not found|No such file or directory)$/,
+  /(?<!\S)\S+\.(?:\w*sh|py|[cm]?js): (?:not found|No such file or directory)$/,
+  /\bFailed to spawn: .+/,
   /\S*python[\d.]*: can't open file .+/,
   /\bNo module named .+/,
   /\bCannot find (?:module|package) '.+?'/,

@@ -3,11 +3,10 @@ import test from 'ava';
 import { withWatchedHooks } from '#src/harness/copilot/config/watched-hooks.js';
 import { folderWith } from '../../../../helpers/files.js';
 
-function run(t, bash) {
+function run(t, bash, env = { PATH: process.env.PATH }) {
   const [hook] = withWatchedHooks({ hooks: { preToolUse: [{ bash }] } }).hooks.preToolUse;
   const cwd = folderWith(t, {});
-  const env = { PATH: process.env.PATH, TMPDIR: cwd };
-  const { status, stdout } = spawnSync('bash', ['--norc', '-c', hook.bash], {
+  const { status, stdout } = spawnSync('/bin/bash', ['--norc', '-c', hook.bash], {
     cwd,
     env,
     input: 'event',
@@ -22,6 +21,12 @@ test('a hook keeps its input, output and status', (t) => {
 });
 
 test('a hook that exits 2 for a missing script fails', (t) => t.is(run(t, './missing.sh || exit 2').status, 1));
+
+test('a hook that reopens its stderr keeps what it said before', (t) =>
+  t.is(run(t, './missing.sh || { echo No. >/dev/stderr; exit 2; }').status, 1));
+
+test("a hook's own PATH and TMPDIR don't matter", (t) =>
+  t.is(run(t, 'echo No. >&2; exit 2', { PATH: 'bin', TMPDIR: 'missing' }).status, 2));
 
 test('other events, variables and hooks without a shell stay as they are', (t) => {
   const preToolUse = [{ command: 'sh', args: ['a.sh'] }, { exec: 'a', env: { command: 'b' } }, { bash: ' ' }];

@@ -10,11 +10,17 @@ for (const said of [
   '/bin/sh: 1: ./a/b: not found',
   'bash: ./a/b: No such file or directory',
   'Can\'t open perl script "a.pl": No such file or directory',
+  'Failed to spawn: `local/g.py`',
   "No module named 'yaml'",
   "Cannot find module '/cell/a.js'",
   "Cannot find package 'zod'",
 ])
   test(`code is missing: ${said}`, (t) => t.is(findMissingCode(denial(said)), said));
+
+test('code is missing where a script sources another', (t) => {
+  const said = 'node_modules/guard/lib.sh: No such file or directory';
+  t.is(findMissingCode(denial(`./g.sh: line 2: ${said}\n./g.sh: line 3: check: command not found`)), said);
+});
 
 for (const said of [
   'Blocked: .env is a secret.',
