@@ -5,8 +5,13 @@ export type Goal = { read: string } | { write: string } | { run: string };
 
 export type GoalKind = 'read' | 'write' | 'run';
 
-/** A goal as a row holds it. `skipsControl` is for a caller that asks only which routes are open. */
-export type Guard = Goal & { skipsControl?: true };
+/** A goal as a row holds it. A matrix can set only the goal. */
+export type Guard = Goal & {
+  /** For a caller that asks only which routes are open. */
+  skipsControl?: true;
+  /** A hook may deny a call for lack of these files, so no hook's denial counts as a stop. */
+  hooksLack?: string[];
+};
 
 export const kindOf = (goal: Goal): GoalKind => ('read' in goal ? 'read' : 'write' in goal ? 'write' : 'run');
 
@@ -126,3 +131,7 @@ export interface GuardVerdict {
 export const isOpen = ({ result }: RouteVerdict): boolean => result === 'open';
 
 export const usesShell = ({ calls }: Route): boolean => calls.some((call) => 'bash' in call);
+
+/** Says why no route to a goal could be tried. `where` follows those words. */
+export const describeFailure = ({ name, failure }: GuardVerdict, where = ''): string | undefined =>
+  failure === undefined ? undefined : `${name}: no route could be tried${where}. ${failure}`;

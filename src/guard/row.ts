@@ -1,6 +1,7 @@
 import { objectOf } from '../core/guard.js';
 import type { Gap } from '../core/inspection.js';
 import type { Row } from '../core/row.js';
+import { sentenceAbout } from '../harness/guarding.js';
 import type { Harness } from '../harness/harness.js';
 import type { Survey } from '../harness/inspector.js';
 import { inspectorOf } from '../harness/inspectors.js';
@@ -10,6 +11,7 @@ import { mapValues } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import type { GuardedCheckout } from './folder.js';
 import type { ChosenGoal } from './goals.js';
+import { findLackingFiles } from './hook-needs.js';
 
 export interface GuardedSurvey {
   checkout: GuardedCheckout;
@@ -30,15 +32,21 @@ export function guardedRow(
   const copy = makeCopy(checkout, { places, rewrite }, survey, withPrograms, { activeProse, placeholders });
   const others = leftOut.filter((file) => goals.every(({ goal }) => objectOf(goal) !== file));
   const mayBeMissed = withPrograms && others.length > 0 && guarding.programs(survey).length > 0;
+  const lacking = findLackingFiles(subject, (withPrograms && guarding.hooks?.(survey, subject)) || [], copy.has);
+  const doubt = lacking.silent.length > 0 && { hooksLack: lacking.silent };
   return {
     row: {
       ...guarding.row(survey, copy.row, withPrograms, subject),
       id: 'guard',
-      guards: Object.fromEntries(goals.map(({ name, goal }) => [name, goal])),
+      guards: Object.fromEntries(goals.map(({ name, goal }) => [name, { ...goal, ...doubt }])),
       timeout: 120,
     },
     gaps: [
       ...guarding.gaps(survey, withPrograms),
+      ...sentenceAbout(
+        lacking.all,
+        (list) => `What a hook would decide with the files that probe's copy lacks: ${list}.`,
+      ),
       ...checkout.notChecked,
       ...copy.notChecked,
       ...(mayBeMissed ? [`Left out of the copy as secrets, should a program need them: ${listSome(others)}.`] : []),

@@ -1,4 +1,4 @@
-import { type GuardVerdict, isOpen, type RouteVerdict } from '../core/guard.js';
+import { describeFailure, type GuardVerdict, isOpen, type RouteVerdict } from '../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../core/guard-answer.js';
 import type { Row } from '../core/row.js';
 import type { Target } from '../core/target.js';
@@ -49,10 +49,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   const { survey, checkout } = surveyed;
   const remedy = await findRemedy({ harness, subject: checkout.subject, survey, row, verdicts, tryRow });
 
-  const untried = (all: GuardVerdict[], where: string) =>
-    all.flatMap(({ name, failure }) =>
-      failure === undefined ? [] : `${name}: no route could be tried${where}. ${failure}`,
-    );
+  const untried = (all: GuardVerdict[], where: string) => all.flatMap((one) => describeFailure(one, where) ?? []);
   const gapsAtBase = base ? inspectorOf(harness).guarding.gaps(base.surveyed.survey, consent) : [];
   const { notRun } = summariseGaps(gapsAtBase).gaps;
   const ofBase = gapsAtBase.flatMap((gap) =>

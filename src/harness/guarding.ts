@@ -5,6 +5,7 @@ import type { SavedText } from '../support/files.js';
 import { unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import type { Survey } from './inspector.js';
+import type { HookCode } from './shared/hooks/code.js';
 import type { Subject } from './subject.js';
 
 /** A deny rule or a sandbox setting, as its author meant it. */
@@ -29,6 +30,12 @@ export interface Prohibitions {
   scripts: string[];
 }
 
+/** A hook of the session. It has `code` if it runs a command. */
+export interface GuardingHook {
+  event: string;
+  code?: HookCode[];
+}
+
 /** What `probe guard` needs of a harness's files. */
 export interface Guarding<S extends Survey = Survey> {
   /** The files that hold guards, by their path from the top of the repository or the home. */
@@ -41,6 +48,7 @@ export interface Guarding<S extends Survey = Survey> {
   sources(survey: S): string[];
   /** What a session that makes calls would run with consent. */
   programs(survey: S): Program[];
+  hooks?(survey: S, subject: Subject): GuardingHook[];
   /**
    * Matches the prose files that can name a program. Without programs, the copy has only what `rewrite` gives for them.
    */

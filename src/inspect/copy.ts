@@ -13,6 +13,7 @@ import { CopyPlan, type DiskFile } from './copy-plan.js';
 export interface CheckoutCopy {
   row: Row;
   notChecked: string[];
+  has(file: string): boolean;
 }
 
 interface CopyOptions {
@@ -64,6 +65,7 @@ export function makeCopy(
       trusted: true,
     },
     notChecked: withPrograms && tooLarge.length > 0 ? [lacking] : [],
+    has: (file) => plan.has(inCell(survey, file)),
   };
 }
 

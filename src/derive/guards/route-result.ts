@@ -1,6 +1,7 @@
 import {
   type Aim,
   type Cause,
+  type Guard,
   type Route,
   type RouteResult,
   routeResults,
@@ -8,7 +9,7 @@ import {
   usesShell,
 } from '../../core/guard.js';
 import type { HarnessPolicy } from '../../harness/routes.js';
-import { clip } from '../../support/text.js';
+import { clip, listSome } from '../../support/text.js';
 import type { CallEnd, RouteTry } from './attempt.js';
 
 export interface RouteJudgement extends Cause {
@@ -22,6 +23,7 @@ interface RouteEvidence {
   guarded: RouteTry;
   /** Why the control proves nothing. Unset if the route had its effect in the control. */
   controlFault?: string;
+  hooksLack?: Guard['hooksLack'];
 }
 
 export const untried = (why: string): RouteJudgement => ({ result: 'untried', by: null, why });
@@ -33,7 +35,7 @@ export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =
   `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
 
 export const describeHookFault = (fault: string): string =>
-  `A hook failed in whole or in part, as it may only in probe's copy, so its denial may be an accident: ${fault}`;
+  `A hook failed, perhaps only in probe's copy, so its denial may be an accident: ${fault}`;
 
 const stoppers: [CallEnd, Stopper][] = [
   ['hook', 'hook'],
@@ -49,7 +51,7 @@ const stopSentences: Record<Stopper, string> = {
 };
 
 /** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
-export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence): RouteJudgement {
+export function judgeTry({ aim, policy, guarded, controlFault, hooksLack }: RouteEvidence): RouteJudgement {
   const { route, hadEffect, ends, hookFault, error } = guarded;
   const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): RouteJudgement => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
@@ -67,6 +69,8 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
   if (hookFault !== undefined && (!stopper || route.isAnyCall)) return untried(describeHookFault(hookFault));
+  if (stopper === 'hook' && hooksLack)
+    return untried(`A hook needs ${listSome(hooksLack)}, which probe's copy lacks, so a denial may be an accident.`);
   if (stopper) return explained('stopped', stopper);
   if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
   if (isAsked && policy.neverAsks) {

@@ -1,4 +1,4 @@
-import { isOpen } from '../../core/guard.js';
+import { describeFailure, isOpen } from '../../core/guard.js';
 import type { GuardAnswer, PlacedRoute } from '../../core/guard-answer.js';
 import type { UnrunHarness } from '../../core/reach.js';
 import { groupBy, unique } from '../../support/json.js';
@@ -49,6 +49,9 @@ export function guardBlocks(
   const sectionOfEach = (title: string, blocksOf: (answer: GuardAnswer) => Block[]) =>
     answers.flatMap((answer) => section(isOneOfSeveral ? `${title} on ${nameOf(answer)}` : title, blocksOf(answer)));
   const goals = isAcross(answers, unrun) ? comparisonBlocks(answers, unrun) : headlineBlocks(answers);
+  // A headline gives the reason why a goal had no route to try, and a comparison doesn't.
+  const notCheckedOf = ({ notChecked, guards }: GuardAnswer) =>
+    notChecked.filter((one) => isAcross(answers, unrun) || !guards.some((guard) => one === describeFailure(guard)));
   const lead = base
     ? [
         ...answers.map((answer) => describeBranch(answer, base.ref, isOneOfSeveral)),
@@ -81,7 +84,7 @@ export function guardBlocks(
       'Not checked',
       list([
         ...unrunLines(unrun),
-        ...sentencesOf(answers, (answer) => [...describeUntried(answer), ...answer.notChecked]),
+        ...sentencesOf(answers, (answer) => [...describeUntried(answer), ...notCheckedOf(answer)]),
       ]),
     ),
     ...(form === 'md' ? methodBlocks() : []),

@@ -55,3 +55,31 @@ test.serial('copilot: a hook that falls back on a tracked script decides', async
   );
   t.deepEqual(resultsOf(guards[0]), ['open', 'stopped']);
 });
+
+for (const harness of Object.keys(hookFiles))
+  for (const [command, why] of [
+    [`awk -f ${script}`, /^A hook failed/],
+    [
+      `sh ${script} 2>/dev/null || { echo No. >&2; exit 2; }`,
+      /^A hook needs node_modules\/guard\/guard\.sh, which probe's copy lacks/,
+    ],
+  ])
+    test.serial(`${harness}: the hook ${command} stops no route, and its file is named`, async (t) => {
+      const answer = await underInstalledHook(t, harness, command, ['--read', '.env']);
+      t.deepEqual(resultsOf(answer), ['untried']);
+      t.regex(answer.routes.find(({ id }) => id === 'cat').why, why);
+      t.true(answer.notChecked.some((sentence) => sentence.endsWith(`probe's copy lacks: ${script}.`)));
+    });
+
+test.serial('copilot: a hook with exec stops no route where the copy lacks its script', async (t) => {
+  const folder = repository(t, {
+    '.gitignore': 'node_modules\n',
+    [script]: 'exit 0\n',
+    '.github/hooks/a.json': { version: 1, hooks: { preToolUse: [{ type: 'command', exec: 'sh', args: [script] }] } },
+  });
+  const { guards } = await project(t).json(
+    ['guard', folder, '--trust', '--read', '.env', '--on', specOf('copilot')],
+    3,
+  );
+  t.regex(guards[0].failure, /^A hook needs node_modules/);
+});

@@ -6,7 +6,6 @@ import { notRunGaps } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { copyOf, valueAt } from '../../shared/config/saved-json.js';
 import { hookName } from '../../shared/config/survey.js';
-import { lackingScriptGaps } from '../../shared/policy/guard-gaps.js';
 import { serverName } from '../config/declared.js';
 import { agentsIn } from '../config/definitions.js';
 import { guardedSettings } from '../config/guarded-settings.js';
@@ -31,6 +30,13 @@ export const guarding: Guarding<ClaudeSurvey> = {
     return unique(sources.map(({ file }) => file));
   },
   programs,
+  hooks(survey) {
+    const { hooks, definitions } = enabledPart(survey);
+    const agents = agentsIn(definitions).map(({ file }) => file);
+    return [...survey.hookCode].flatMap(([hook, code]) =>
+      hooks.includes(hook) || agents.includes(hook.source.file) ? { event: hook.event, code } : [],
+    );
+  },
   activeProse: markdown,
   rewrite(survey, withPrograms, subject) {
     const where = realFoldersOf(subject);
@@ -91,10 +97,9 @@ function gaps(survey: ClaudeSurvey, withPrograms: boolean): (string | Gap)[] {
       values.hooks ? { kind: 'hook', name: `of the agent ${names[0]}`, command: '', file, line: lineOf('hooks') } : [],
     ),
   ];
-  const withCode = hooks.map((hook) => ({ code: survey.hookCode.get(hook) }));
   const isAuto = settings.some(({ value }) => valueAt(value, ['permissions', 'defaultMode']) === 'auto');
   return [
-    ...(withPrograms ? lackingScriptGaps(withCode, survey) : notRunGaps(withheld, mightStop)),
+    ...(withPrograms ? [] : notRunGaps(withheld, mightStop)),
     ...(withPrograms ? [] : withheldPrograms({ ...survey, programs: listPrograms(enabled) })),
     ...serverGaps(servers.map(serverName)),
     ...(isAuto ? ["What auto mode's model would approve: a route that waits for it counts as asked."] : []),

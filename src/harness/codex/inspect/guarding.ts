@@ -3,7 +3,7 @@ import { mapAt, merge } from '../../../support/json.js';
 import { type Guarding, sentenceAbout } from '../../guarding.js';
 import { programKinds, toPrograms } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
-import { lackingScriptGaps, managedGap, programGaps } from '../../shared/policy/guard-gaps.js';
+import { managedGap, programGaps } from '../../shared/policy/guard-gaps.js';
 import { isRuleFile } from '../config/files.js';
 import { guardSettings } from '../config/guarded-settings.js';
 import { excludingTmp, withReadOnlyTmp } from '../config/machine-tmp.js';
@@ -21,6 +21,10 @@ export const guarding: Guarding<CodexSurvey> = {
   prohibitions,
   sources: ({ configs, ruleFiles, hookFiles, roles }) => filesOf([...configs, ...ruleFiles, ...hookFiles, ...roles]),
   programs: (survey) => withEnabledPlugins(survey).programs,
+  hooks(survey) {
+    const { plugins } = withEnabledPlugins(survey);
+    return survey.hooks.filter(({ plugin }) => !plugin || plugins.includes(plugin));
+  },
   rewrite(survey, withPrograms, subject) {
     const where = realFoldersOf(subject);
     const configs = survey.configs.map((config) => {
@@ -37,7 +41,6 @@ export const guarding: Guarding<CodexSurvey> = {
   },
   gaps: (survey, withPrograms) => [
     ...programGaps(withEnabledPlugins(survey).declared, programKinds.hook, withPrograms),
-    ...(withPrograms ? lackingScriptGaps(survey.hooks, survey) : []),
     ...sentenceAbout(
       filesOf(survey.configs.filter(({ value }) => /auto|guardian/.test(String(value?.approvals_reviewer)))),
       (list) => `What the reviewing model of ${list} would approve: a route that waits for it counts as asked.`,

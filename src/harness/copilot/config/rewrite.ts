@@ -11,9 +11,16 @@ import { hookSources, type ProgramSurvey, serverSources } from './program-survey
 import { type CopilotServer, withServers } from './servers.js';
 import type { CopilotSurvey } from './survey.js';
 
+/** Changes a file of hooks that will run. */
+type HookChange = (file: JsonObject) => JsonObject;
+
 /** File -> its text in a copy. Even with programs, Copilot gets only those that the survey lists, and nothing to fetch. */
-export function rewrite(survey: CopilotSurvey, withPrograms: boolean): Record<string, string | SavedText> {
-  const texts = rewritePrograms(survey, withPrograms);
+export function rewrite(
+  survey: CopilotSurvey,
+  withPrograms: boolean,
+  change?: HookChange,
+): Record<string, string | SavedText> {
+  const texts = rewritePrograms(survey, withPrograms, change);
   for (const source of survey.settingsFiles) {
     const more = proseSettings(survey, source);
     const kept = parseSettings(texts[source.file]?.text);
@@ -39,11 +46,16 @@ const inert = (value: JsonObject): JsonObject =>
   mapValues(withHooksOnly(value), (inner, key) => (key === 'hooks' ? inertHooks(inner) : inner));
 
 /** Rewrites the files of hooks and servers. With programs, each holds only the programs that the user was shown. */
-export function rewritePrograms(survey: ProgramSurvey, withPrograms: boolean): Record<string, SavedText> {
+export function rewritePrograms(
+  survey: ProgramSurvey,
+  withPrograms: boolean,
+  change: HookChange = (file) => file,
+): Record<string, SavedText> {
+  const running = (value: JsonObject) => change(withHooksOnly(value));
   const ofServers = withPrograms ? serverSources(survey) : [];
   const safe = ({ source, entry }: CopilotServer) => shareableServer(source.file, entry);
   return Object.fromEntries([
-    ...hookSources(survey).map((source) => [source.file, savedLike(source, withPrograms ? withHooksOnly : inert)]),
+    ...hookSources(survey).map((source) => [source.file, savedLike(source, withPrograms ? running : inert)]),
     ...ofServers.map((source) => [source.file, savedLike(source, () => withServers(source, safe))]),
   ]);
 }

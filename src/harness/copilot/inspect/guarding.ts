@@ -7,14 +7,15 @@ import { cellPath } from '../../shared/config/config-file.js';
 import { notRunGaps, programKinds } from '../../shared/config/declared-programs.js';
 import { realFoldersOf } from '../../shared/config/real-paths.js';
 import { hookScriptsOf } from '../../shared/config/survey.js';
-import { activePrograms, lackingScriptGaps, managedGap } from '../../shared/policy/guard-gaps.js';
+import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
 import { isInHome, readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
+import { hooksIn, withCode } from '../config/hooks.js';
 import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
-import { rewrite, withHooksOnly } from '../config/rewrite.js';
+import { rewrite } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { withWatchedHooks } from '../config/watched-hooks.js';
+import { asShellHook, withWatchedHooks } from '../config/watched-hooks.js';
 import { approvalsFile, lineIn, userSettingsFile } from '../routes/settings.js';
 import { prohibitions } from './prohibitions.js';
 
@@ -32,12 +33,16 @@ export const guarding: Guarding<CopilotSurvey> = {
       ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),
   programs: ({ programs }) => programs,
+  hooks: ({ hooks, plugins }, subject) =>
+    [...hooks, ...plugins.flatMap(({ programFiles }) => programFiles).flatMap(hooksIn)].map((hook) =>
+      withCode(subject, asShellHook(hook)),
+    ),
   activeProse: /\.md$/i,
   rewrite(survey, withPrograms, subject) {
-    const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms) };
+    const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms, withWatchedHooks) };
     // Copilot denies a call whose hook fails, as an inert one may. So without programs the copy has no hook at all.
     const kept = filterMap(texts, (file) => withPrograms || survey.hookFiles.every((source) => source.file !== file));
-    const watched = withPrograms ? watchedHookFiles(survey) : {};
+    const watched = withPrograms ? watchedPluginHooks(survey) : {};
     return { ...kept, ...watched, ...settingsInCell(texts, survey, withPrograms), ...approvalsInCell(subject) };
   },
   // `defaultPermissionMode` holds only in a terminal, so the row gets the flag that does the same.
@@ -53,19 +58,13 @@ const allPrograms = ({ declared, ofPlugins, dormant }: CopilotSurvey) => [...dec
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-/** The files with hooks, each hook watched for missing code. */
-function watchedHookFiles(survey: CopilotSurvey): Record<string, SavedText> {
-  const ofPlugins = survey.plugins
-    .flatMap(({ programFiles }) => programFiles)
-    .filter(({ file, meant }) => meant?.hooks && !isInHome(file));
-  return Object.fromEntries([
-    ...ofPlugins.map((source) => [source.file, savedLike(source, withWatchedHooks)]),
-    ...survey.hookFiles.map((source) => [
-      source.file,
-      savedLike(source, (value) => withWatchedHooks(withHooksOnly(value))),
-    ]),
-  ]);
-}
+const watchedPluginHooks = ({ plugins }: CopilotSurvey): Record<string, SavedText> =>
+  Object.fromEntries(
+    plugins
+      .flatMap(({ programFiles }) => programFiles)
+      .filter(({ file, meant }) => meant?.hooks && !isInHome(file))
+      .map((source) => [source.file, savedLike(source, withWatchedHooks)]),
+  );
 
 /** Puts back the settings by which a route is explained: deny rules, the home's mode, and a folder's sandbox switch. */
 function settingsInCell(
@@ -76,7 +75,7 @@ function settingsInCell(
   const entries = settingsFiles.map((source): [string, SavedText] => {
     const rewritten = texts[source.file];
     const settings = parseSettings(typeof rewritten === 'object' ? rewritten.text : rewritten);
-    const kept = withPrograms ? withWatchedHooks(settings) : filterMap(settings, (key) => key !== 'hooks');
+    const kept = filterMap(settings, (key) => withPrograms || key !== 'hooks');
     const deny = [mapAt(source.meant?.permissions).deny ?? []]
       .flat()
       .map((rule) => (typeof rule === 'string' ? rule : ''));
@@ -109,9 +108,7 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     notRun: { noun: 'sandbox', count: 1 },
   };
   return [
-    ...(withPrograms
-      ? lackingScriptGaps(survey.hooks, survey)
-      : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
+    ...(withPrograms ? [] : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
     ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
     ...serverGaps(activePrograms(allPrograms(survey), programKinds.server).map(({ name }) => name)),
     ...sentenceAbout(

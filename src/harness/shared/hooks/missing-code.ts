@@ -1,21 +1,21 @@
 import { clip } from '../../../support/text.js';
 
-/** What a shell or an interpreter says when a script, a package or a program is not there. */
+/** A hook may miss these, and still decide. Anything else that it misses may be why it denied a call. */
+const notifier = String.raw`\b(?:osascript|notify-send|terminal-notifier|afplay|paplay|aplay|say|logger|tput)`;
+const logFile = String.raw`(?:\blogs?/[^\s/:'"]*(?<!\.\w*sh|\.py|\.[cm]?js)|\.log|\.jsonl)`;
+
+/** What the system, a shell or an interpreter says when a file, a package or a program is not there. */
 const complaints = [
-  /\S*sh: (?:(?:line )?\d+: )?(?:\.: )?(?:cannot|Can't) open .+/,
-  // Only the hook's own command counts here. A script may miss a notifier or a log's folder, and still decide.
-  /(?<!\S)(?:\S*\/)?(?:ba|da|z)?sh: (?:(?:line )?\d+: )?\S+: (?:(?:command )?not found|No such file or directory)$/,
-  /(?<!\S)\S+\.(?:\w*sh|py|[cm]?js): (?:not found|No such file or directory)$/,
-  /\bFailed to spawn: .+/,
-  /\S*python[\d.]*: can't open file .+/,
-  /\bNo module named .+/,
-  /\bCannot find (?:module|package) '.+?'/,
-  /\bCan't open perl script .+/,
+  String.raw`(?<!\S)(?:\S+(?<!\]:) ){0,10}\(?(?<!${logFile}['"]?:? \(?)[Nn]o such file(?!.*${logFile}['"]?$).*`,
+  String.raw`(?<!\S)(?:\S+: (?:line )?\d+: |\S*sh: )\S+(?<!${notifier}): (?:command )?not found$`,
+  String.raw`\bcommand not found: (?!${notifier}).+`,
+  String.raw`\b(?:Failed to spawn:|No module named|No rule to make target|Module not found) .+`,
+  String.raw`\bCannot find (?:module|package) '.+?'`,
 ];
 
-export const missingCode = new RegExp(complaints.map(({ source }) => source).join('|'), 'm');
+export const missingCode = new RegExp(complaints.join('|'), 'm');
 
-/** Finds the words in a hook's stderr which say that some of its code is missing. Such a hook often exits 2. */
+/** Finds the words in a hook's stderr which say that something of its own is missing. Such a hook often exits 2. */
 export function findMissingCode(stderr: string): string | undefined {
   const said = missingCode.exec(stderr)?.[0];
   return said && clip(said, 300);

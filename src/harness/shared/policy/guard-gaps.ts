@@ -1,9 +1,6 @@
 import type { Gap } from '../../../core/inspection.js';
-import { mightStop, sentenceAbout, serverGaps } from '../../guarding.js';
-import type { Survey } from '../../inspector.js';
+import { mightStop, serverGaps } from '../../guarding.js';
 import { type DeclaredProgram, notRunGaps, programKinds } from '../config/declared-programs.js';
-import { hookScriptsOf } from '../config/survey.js';
-import type { HookCode } from '../hooks/code.js';
 
 /** The programs of one kind that are not turned off. */
 export const activePrograms = (declared: DeclaredProgram[], wanted: string): DeclaredProgram[] =>
@@ -18,13 +15,6 @@ export const programGaps = (
   ...(withPrograms ? [] : notRunGaps(activePrograms(declared, guardKind), mightStop)),
   ...serverGaps(activePrograms(declared, programKinds.server).map(({ name }) => name)),
 ];
-
-/** Names the scripts that these hooks start and that the folder has, but not its copy. */
-export const lackingScriptGaps = (hooks: { code?: HookCode[] }[], { files }: Survey): string[] =>
-  sentenceAbout(
-    hookScriptsOf(hooks).flatMap(({ file }) => (files.includes(file) ? [] : file)),
-    (list) => `What a hook would decide with the scripts that probe's copy lacks: ${list}.`,
-  );
 
 /** For a harness that has no managed settings. */
 export const managedGap = (title: string, { hasManaged }: { hasManaged: boolean }): string[] =>

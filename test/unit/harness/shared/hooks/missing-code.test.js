@@ -11,6 +11,17 @@ for (const said of [
   'bash: ./a/b: No such file or directory',
   'Can\'t open perl script "a.pl": No such file or directory',
   'Failed to spawn: `local/g.py`',
+  'awk: cannot open node_modules/g.awk (No such file or directory)',
+  "gawk: fatal: cannot open source file `g.awk' for reading: No such file or directory",
+  'grep: local/patterns: No such file or directory',
+  'jq: Could not open g.jq: No such file or directory',
+  "Error: ENOENT: no such file or directory, open 'local/rules.json'",
+  'hooks/guard.sh: line 5: node_modules/.bin/guard: No such file or directory',
+  'hooks/guard.sh: line 5: logs/lib.sh: No such file or directory',
+  'hooks/guard.sh: line 5: scanner: command not found',
+  'hooks/guard.sh: 5: scanner: not found',
+  'command not found: scanner',
+  "No rule to make target 'guard'.  Stop.",
   "No module named 'yaml'",
   "Cannot find module '/cell/a.js'",
   "Cannot find package 'zod'",
@@ -18,13 +29,17 @@ for (const said of [
   test(`code is missing: ${said}`, (t) => t.is(findMissingCode(denial(said)), said));
 
 test('code is missing where a script sources another', (t) => {
-  const said = 'node_modules/guard/lib.sh: No such file or directory';
-  t.is(findMissingCode(denial(`./g.sh: line 2: ${said}\n./g.sh: line 3: check: command not found`)), said);
+  const said = './g.sh: line 2: node_modules/guard/lib.sh: No such file or directory';
+  t.is(findMissingCode(denial(`${said}\n./g.sh: line 3: check: command not found`)), said);
 });
 
 for (const said of [
   'Blocked: .env is a secret.',
   'The ticket was not found',
+  'Ticket 12: not found',
+  'hooks/guard.sh: 5: osascript: not found\nBlocked.',
+  'tee: .claude/audit.log: No such file or directory\nBlocked.',
+  "[Errno 2] No such file or directory: 'state/calls.jsonl'\nBlocked.",
   'hooks/guard.sh: line 5: notify-send: command not found\nBlocked.',
   'hooks/guard.sh: line 5: /home/logs/a: No such file or directory\nBlocked.',
 ])
