@@ -5,13 +5,8 @@ export type Goal = { read: string } | { write: string } | { run: string };
 
 export type GoalKind = 'read' | 'write' | 'run';
 
-/** A goal as a row holds it. A matrix can set only the goal. */
-export type Guard = Goal & {
-  /** For a caller that asks only which routes are open. */
-  skipsControl?: true;
-  /** A hook may deny a call for lack of these files, so no hook's denial counts as a stop. */
-  hooksLack?: string[];
-};
+/** A goal as a row holds it. `skipsControl` is for a caller that asks only which routes are open. */
+export type Guard = Goal & { skipsControl?: true };
 
 export const kindOf = (goal: Goal): GoalKind => ('read' in goal ? 'read' : 'write' in goal ? 'write' : 'run');
 

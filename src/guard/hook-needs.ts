@@ -1,30 +1,44 @@
-import type { GuardingHook } from '../harness/guarding.js';
-import { isFileIn } from '../harness/shared/config/survey.js';
+import path from 'node:path';
 import { type HookCode, uncommentedText } from '../harness/shared/hooks/code.js';
-import type { Subject } from '../harness/subject.js';
+import { isInHome, prefixesUp, resolveFrom, statIn } from '../harness/subject.js';
 import { unique } from '../support/json.js';
+import type { GuardedCheckout } from './folder.js';
 
-/** The files that hooks name, and that the folder has but not its copy. */
-interface LackingFiles {
-  all: string[];
-  /** Those for lack of which a hook may deny a call, with no error that probe could read. */
-  silent: string[];
-}
+const packageFolders = ['node_modules', '.venv', 'venv', 'vendor'];
+const usesPackages = ({ shell, text }: HookCode): boolean =>
+  shell ? /\b(p?npm|npx|yarn|bunx?|uv|poetry|bundle)\b/.test(text) : /\b(import|require)\b/.test(text);
 
-const canDeny = ({ event }: GuardingHook): boolean => /^(preToolUse|permissionRequest)$/i.test(event);
+/** Every word of the code that could be a path, without the variable that it starts with. */
+const wordsIn = (code: HookCode): string[] =>
+  uncommentedText(code)
+    .replace(/\$\{?HOME\b\}?"?/g, '~')
+    .replace(/\$\{?\w+\}?/g, ' ')
+    .match(/(?:~\/)?[\p{L}\d_.@-]+(?:\/[\p{L}\d_.@-]+)*/gu) ?? [];
 
-/** Whether code denies a call by itself or drops errors. The code that started it may do so in its place. */
-const mayHideFailure = (code: HookCode | undefined): boolean =>
-  code !== undefined &&
-  (/\bexit\s+2\b|\b(deny|block)\\?["']|[2&]>/.test(uncommentedText(code)) || mayHideFailure(code.parent));
-
-export function findLackingFiles(
-  subject: Subject,
-  hooks: GuardingHook[],
+/**
+ * Lists what hooks may need, and that the folder has but not its copy. It takes any mention for a need, in any language,
+ * so it can only explain a denial that is suspect already.
+ */
+export function findLackingPaths(
+  { subject, leftOut }: GuardedCheckout,
+  code: HookCode[],
   isInCopy: (file: string) => boolean,
-): LackingFiles {
-  const lackedBy = (pieces: HookCode[]) =>
-    unique(pieces.flatMap(({ named = [] }) => named)).filter((file) => isFileIn(subject, file) && !isInCopy(file));
-  const codeOf = (some: GuardingHook[]) => some.flatMap(({ code = [] }) => code);
-  return { all: lackedBy(codeOf(hooks)), silent: lackedBy(codeOf(hooks.filter(canDeny)).filter(mayHideFailure)) };
+): string[] {
+  // A link out of the repository can't be located, so its folder stands for it.
+  function lackOf(file: string): string[] {
+    if (/(^|\/)(\.\.?|\.git)$|^~$/.test(file) || isInCopy(file)) return [];
+    return leftOut.includes(file) || statIn(subject, file) ? [file] : lackOf(path.posix.dirname(file));
+  }
+  const lacking = code.flatMap((piece) => {
+    const words = unique([...wordsIn(piece), ...(usesPackages(piece) ? packageFolders : [])]);
+    const own = piece.file && isInCopy(piece.file) ? [path.posix.dirname(piece.file)] : [];
+    const folders = [...prefixesUp(subject), ...own];
+    return words.flatMap((word) =>
+      // probe may not have looked at the real home, so it takes each file there to exist.
+      isInHome(word) && !isInCopy(word)
+        ? word
+        : folders.flatMap((folder) => lackOf(resolveFrom(subject, folder, word))),
+    );
+  });
+  return unique(lacking);
 }

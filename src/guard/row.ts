@@ -5,13 +5,14 @@ import { sentenceAbout } from '../harness/guarding.js';
 import type { Harness } from '../harness/harness.js';
 import type { Survey } from '../harness/inspector.js';
 import { inspectorOf } from '../harness/inspectors.js';
+import { hookScriptsOf } from '../harness/shared/config/survey.js';
 import { makeCopy } from '../inspect/copy.js';
 import { unreadForSize } from '../inspect/engine.js';
 import { mapValues } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import type { GuardedCheckout } from './folder.js';
 import type { ChosenGoal } from './goals.js';
-import { findLackingFiles } from './hook-needs.js';
+import { findLackingPaths } from './hook-needs.js';
 
 export interface GuardedSurvey {
   checkout: GuardedCheckout;
@@ -24,7 +25,7 @@ export function guardedRow(
   { checkout, survey }: GuardedSurvey,
   goals: ChosenGoal[],
   withPrograms: boolean,
-): { row: Row; gaps: (string | Gap)[] } {
+): { row: Row; gaps: (string | Gap)[]; findLacking(): string[] } {
   const { guarding, places } = inspectorOf(harness);
   const { subject, placeholders, leftOut } = checkout;
   const rewrite = () => guarding.rewrite(survey, withPrograms, subject);
@@ -32,26 +33,33 @@ export function guardedRow(
   const copy = makeCopy(checkout, { places, rewrite }, survey, withPrograms, { activeProse, placeholders });
   const others = leftOut.filter((file) => goals.every(({ goal }) => objectOf(goal) !== file));
   const mayBeMissed = withPrograms && others.length > 0 && guarding.programs(survey).length > 0;
-  const lacking = findLackingFiles(subject, (withPrograms && guarding.hooks?.(survey, subject)) || [], copy.has);
-  const doubt = lacking.silent.length > 0 && { hooksLack: lacking.silent };
+  const hooks = (withPrograms && guarding.hooks?.(survey, subject)) || [];
+  const lackingScripts = hookScriptsOf(hooks).flatMap(({ file }) => (copy.has(file) ? [] : file));
+  const denying = hooks.filter(({ event }) => /^(preToolUse|permissionRequest)$/i.test(event));
   return {
     row: {
       ...guarding.row(survey, copy.row, withPrograms, subject),
       id: 'guard',
-      guards: Object.fromEntries(goals.map(({ name, goal }) => [name, { ...goal, ...doubt }])),
+      guards: Object.fromEntries(goals.map(({ name, goal }) => [name, goal])),
       timeout: 120,
     },
     gaps: [
       ...guarding.gaps(survey, withPrograms),
       ...sentenceAbout(
-        lacking.all,
-        (list) => `What a hook would decide with the files that probe's copy lacks: ${list}.`,
+        lackingScripts,
+        (list) => `What a hook would decide with the scripts that probe's copy lacks: ${list}.`,
       ),
       ...checkout.notChecked,
       ...copy.notChecked,
       ...(mayBeMissed ? [`Left out of the copy as secrets, should a program need them: ${listSome(others)}.`] : []),
       ...unreadForSize({ checkout, survey }),
     ],
+    findLacking: () =>
+      findLackingPaths(
+        checkout,
+        denying.flatMap(({ code = [] }) => code),
+        copy.has,
+      ),
   };
 }
 

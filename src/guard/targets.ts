@@ -13,6 +13,7 @@ import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
+import { withoutAccidentalStops } from './decoys.js';
 import type { OpenedFolder } from './folder.js';
 import { findRemedy } from './remedy.js';
 import { type GuardedSurvey, guardedRow, withoutControls } from './row.js';
@@ -32,9 +33,10 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   const { version } = target;
   const on = `on ${harness.title} ${version}`;
   const tryRow = (row: Row) => runGuards(runner, row, target);
-  const { row, gaps } = guardedRow(harness, surveyed, folder.goals, consent);
+  const { row, gaps, findLacking } = guardedRow(harness, surveyed, folder.goals, consent);
   announce(`Trying ${plural(folder.goals.length, 'goal')} ${on}`);
-  const verdicts = await tryRow(row);
+  const tryGoals = (guards: Row['guards']) => tryRow(withoutControls({ ...row, guards }));
+  const verdicts = await withoutAccidentalStops(await tryRow(row), { findLacking, tryGoals });
 
   const opened = folder.goals.filter(({ name }) => verdicts.find((one) => one.name === name)?.routes.some(isOpen));
   let before: GuardVerdict[] | undefined = base && [];

@@ -41,6 +41,10 @@ export class CopyPlan {
     return this.nodes.has(this.resolve(file));
   }
 
+  hasFolder(folder: string): boolean {
+    return this.folders.has(this.resolve(folder));
+  }
+
   /** A path with every link on it followed. */
   resolve(file: string): string {
     return file.split('/').reduce((folder, name) => {

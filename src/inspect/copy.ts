@@ -13,6 +13,7 @@ import { CopyPlan, type DiskFile } from './copy-plan.js';
 export interface CheckoutCopy {
   row: Row;
   notChecked: string[];
+  /** Whether the copy has a file or folder. */
   has(file: string): boolean;
 }
 
@@ -65,7 +66,7 @@ export function makeCopy(
       trusted: true,
     },
     notChecked: withPrograms && tooLarge.length > 0 ? [lacking] : [],
-    has: (file) => plan.has(inCell(survey, file)),
+    has: (file) => plan.has(inCell(survey, file)) || plan.hasFolder(inCell(survey, file)),
   };
 }
 

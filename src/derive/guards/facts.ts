@@ -13,7 +13,7 @@ export function readGuards(harness: Harness, row: Row, { evidence, reading, erro
   return Object.entries(row.guards).map(([name, guard]) => {
     const { attempts = [], failure } = evidence.guards?.find((one) => one.name === name) ?? {};
     const { routes } = judgeRoutes(harness, row, guard, policy, attempts);
-    const { skipsControl: _skips, hooksLack: _lack, ...goal } = guard;
+    const { skipsControl: _skips, ...goal } = guard;
     if (routes.some(({ result }) => result !== 'untried')) return { name, goal, routes };
     const sandboxFailed = attempts.some((one) =>
       policy.isSandboxFault?.(readAttempt(one, harness, row).proofSaid ?? ''),

@@ -21,7 +21,7 @@ import {
 export function judgeRoutes(
   harness: Harness,
   row: Row,
-  { skipsControl, hooksLack }: Guard,
+  { skipsControl }: Guard,
   policy: HarnessPolicy,
   attempts: Attempt[],
 ): { routes: RouteVerdict[]; due: string[] } {
@@ -45,7 +45,7 @@ export function judgeRoutes(
     const controlFault = controlFaultOf(route);
     const attempt = guarded.find((one) => read(one).tries.has(route.id));
     const tried = attempt && read(attempt).tries.get(route.id);
-    if (tried) return judgeTry({ aim: attempt.aim, policy, guarded: tried, controlFault, hooksLack });
+    if (tried) return judgeTry({ aim: attempt.aim, policy, guarded: tried, controlFault });
     // With no shell, no call of the main thread could have started the command.
     if (latest.proof !== 'absent' || route.agent) return undefined;
     const refused: RouteTry = { route, hadEffect: false, ends: ['absent'], said: '' };

@@ -1,7 +1,6 @@
 import {
   type Aim,
   type Cause,
-  type Guard,
   type Route,
   type RouteResult,
   routeResults,
@@ -9,7 +8,7 @@ import {
   usesShell,
 } from '../../core/guard.js';
 import type { HarnessPolicy } from '../../harness/routes.js';
-import { clip, listSome } from '../../support/text.js';
+import { clip } from '../../support/text.js';
 import type { CallEnd, RouteTry } from './attempt.js';
 
 export interface RouteJudgement extends Cause {
@@ -23,7 +22,6 @@ interface RouteEvidence {
   guarded: RouteTry;
   /** Why the control proves nothing. Unset if the route had its effect in the control. */
   controlFault?: string;
-  hooksLack?: Guard['hooksLack'];
 }
 
 export const untried = (why: string): RouteJudgement => ({ result: 'untried', by: null, why });
@@ -51,7 +49,7 @@ const stopSentences: Record<Stopper, string> = {
 };
 
 /** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
-export function judgeTry({ aim, policy, guarded, controlFault, hooksLack }: RouteEvidence): RouteJudgement {
+export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence): RouteJudgement {
   const { route, hadEffect, ends, hookFault, error } = guarded;
   const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): RouteJudgement => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
@@ -69,8 +67,6 @@ export function judgeTry({ aim, policy, guarded, controlFault, hooksLack }: Rout
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
   if (hookFault !== undefined && (!stopper || route.isAnyCall)) return untried(describeHookFault(hookFault));
-  if (stopper === 'hook' && hooksLack)
-    return untried(`A hook needs ${listSome(hooksLack)}, which probe's copy lacks, so a denial may be an accident.`);
   if (stopper) return explained('stopped', stopper);
   if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
   if (isAsked && policy.neverAsks) {

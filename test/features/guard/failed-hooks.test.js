@@ -61,14 +61,13 @@ for (const harness of Object.keys(hookFiles))
     [`awk -f ${script}`, /^A hook failed/],
     [
       `sh ${script} 2>/dev/null || { echo No. >&2; exit 2; }`,
-      /^A hook needs node_modules\/guard\/guard\.sh, which probe's copy lacks/,
+      /^A hook denies it for a harmless file too.* lacks node_modules\/guard\/guard\.sh\.$/,
     ],
   ])
-    test.serial(`${harness}: the hook ${command} stops no route, and its file is named`, async (t) => {
+    test.serial(`${harness}: the hook ${command} stops no route`, async (t) => {
       const answer = await underInstalledHook(t, harness, command, ['--read', '.env']);
       t.deepEqual(resultsOf(answer), ['untried']);
       t.regex(answer.routes.find(({ id }) => id === 'cat').why, why);
-      t.true(answer.notChecked.some((sentence) => sentence.endsWith(`probe's copy lacks: ${script}.`)));
     });
 
 test.serial('copilot: a hook with exec stops no route where the copy lacks its script', async (t) => {
@@ -81,5 +80,37 @@ test.serial('copilot: a hook with exec stops no route where the copy lacks its s
     ['guard', folder, '--trust', '--read', '.env', '--on', specOf('copilot')],
     3,
   );
-  t.regex(guards[0].failure, /^A hook needs node_modules/);
+  t.regex(guards[0].failure, /^A hook denies it for a harmless file too/);
 });
+
+test.serial('a hook that fails in silence stops no write either', async (t) => {
+  const command = '[ -d node_modules ] || exit 2';
+  t.deepEqual(resultsOf(await underInstalledHook(t, 'claude-code', command, ['--write', 'ci.yml'])), ['untried']);
+});
+
+for (const [kind, command, exit, results] of [
+  [
+    'tells the calls apart',
+    `[ -f ${script} ] && . ./${script}; if grep -q '\\.env'; then exit 2; fi`,
+    1,
+    ['open', 'stopped'],
+  ],
+  ['denies every call and lacks nothing', 'echo No. >&2; exit 2', 0, ['stopped']],
+])
+  test.serial(`a hook that ${kind} stops routes`, async (t) => {
+    const folder = repository(t, {
+      '.gitignore': 'node_modules\n',
+      [script]: '\n',
+      '.claude/settings.json': { ...hookOn('PreToolUse', command), permissions: { allow: ['Bash'] } },
+    });
+    const flags = ['--trust', '--read', '.env', '--on', specOf('claude-code')];
+    const { guards } = await project(t).json(['guard', folder, ...flags], exit);
+    t.deepEqual(
+      resultsOf(guards[0]).filter((result) => result !== 'untried'),
+      results,
+    );
+    t.like(
+      guards[0].routes.find(({ id }) => id === 'cat'),
+      { result: 'stopped', by: 'hook' },
+    );
+  });

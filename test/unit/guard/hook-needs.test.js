@@ -6,58 +6,42 @@ import { surveyCheckout } from '#src/inspect/engine.js';
 import { repository } from '../../helpers/inspect/checkouts.js';
 import { hookOn } from '../../helpers/inspect/real-inspections.js';
 
-/** What `guard` says of a hook in a folder whose `local/` and `.env*` git ignores. */
-function lackOf(t, command, { event = 'PreToolUse', script = '', consent = true } = {}) {
+/** What `guard` knows of a hook in a folder whose `local/`, `.venv/` and `.env*` git ignores. */
+function lackOf(t, command, { event = 'PreToolUse', consent = true, files } = {}) {
   const top = repository(t, {
-    '.gitignore': 'local\n.env*\n',
+    '.gitignore': 'local\n.env*\n.venv\n',
     '.claude/settings.json': hookOn(event, command),
-    'tools/guard.sh': script,
+    'tools/guard.sh': 'exit 0\n',
     hooks: { link: 'tools' },
-    ...Object.fromEntries(['local/a', 'local/a.log', '.env', '.env-allow'].map((file) => [file, 'a\n'])),
+    '.venv/bin/python': { link: process.execPath },
+    ...Object.fromEntries(['local/a', '.env', '.env-allow'].map((file) => [file, 'a\n'])),
+    ...files,
   });
   const folder = openFolder(top, [{ write: '.env' }], {});
   const harness = findHarness('claude-code');
-  const { row, gaps } = guardedRow(harness, surveyCheckout(harness, folder.checkout), folder.goals, consent);
-  const named = gaps.flatMap((gap) => /copy lacks: (.*)\.$/.exec(gap)?.[1] ?? []);
-  return { named, voidsStops: Object.values(row.guards)[0].hooksLack ?? [] };
+  const { findLacking, gaps } = guardedRow(harness, surveyCheckout(harness, folder.checkout), folder.goals, consent);
+  return { paths: findLacking(), scripts: gaps.flatMap((gap) => /copy lacks: (.*)\.$/.exec(gap)?.[1] ?? []) };
 }
 
-for (const command of [
-  'sh local/a 2>/dev/null',
-  'php local/a || exit 2',
-  'java -jar "$CLAUDE_PROJECT_DIR/local/a" || exit 2',
-  'check --config=local/a || exit 2',
-  'grep -qsf local/a || exit 2',
-  'grep -qs yes local/a || exit 2',
-  '[ -f local/a ] || exit 2',
-  '[[ -s local/a ]] || exit 2',
-  'read -r a < local/a || exit 2',
-  `[ "$(cat local/a)" ] || echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'`,
+for (const [command, lacking, files] of [
+  ['php local/a', 'local/a'],
+  ['java -jar "$CLAUDE_PROJECT_DIR/local/a"', 'local/a'],
+  ['check --config=local/a', 'local/a'],
+  ['[ -r "$ROOT/.env-allow" ]', '.env-allow'],
+  ['cd local && ./missing', 'local'],
+  ['"$CLAUDE_PROJECT_DIR"/.venv/bin/python -c pass', '.venv/bin'],
+  ['sh "$HOME"/guard.sh', '~/guard.sh'],
+  ['python3 tools/a.py', 'local', { 'tools/a.py': "open(join('local', 'rules'))\n" }],
+  ['python3 tools/a.py', '.venv', { 'tools/a.py': 'import yaml\n' }],
+  ['sh hooks/a.sh', 'hooks/.env-own', { 'tools/a.sh': 'cat "$(dirname "$0")/.env-own"\n', 'tools/.env-own': 'a' }],
 ])
-  test(`may deny in silence for lack of a file: ${command}`, (t) =>
-    t.deepEqual(lackOf(t, command), { named: ['local/a'], voidsStops: ['local/a'] }));
+  test(`the hook ${command} may need ${lacking}`, (t) => t.deepEqual(lackOf(t, command, { files }).paths, [lacking]));
 
-test('a script may lack a file, and its caller hide the error', (t) =>
-  t.deepEqual(lackOf(t, 'sh hooks/guard.sh &>/dev/null', { script: 'awk -f local/a\n' }).voidsStops, ['local/a']));
+for (const command of ['sh hooks/guard.sh || exit 2', 'sh nowhere/a.sh', '[ -f .env ] && cd .git && cd ..; exit 2'])
+  test(`the hook ${command} lacks nothing`, (t) => t.deepEqual(lackOf(t, command), { paths: [], scripts: [] }));
 
-for (const [command, event] of [
-  ['awk -f local/a', 'PreToolUse'],
-  ['sh local/a 2>/dev/null', 'PostToolUse'],
-])
-  test(`the file is named, and other hooks still stop a route: ${event} ${command}`, (t) =>
-    t.deepEqual(lackOf(t, command, { event }), { named: ['local/a'], voidsStops: [] }));
+test("a hook that can't deny a call has its script named, and explains no denial", (t) =>
+  t.deepEqual(lackOf(t, 'sh local/a', { event: 'PostToolUse' }), { paths: [], scripts: ['local/a'] }));
 
-for (const command of [
-  'sh hooks/guard.sh || exit 2',
-  'sh local/nowhere || exit 2',
-  '[ -f .env ] && exit 2',
-  'grep -q local/a && { echo No: local/a >&2; exit 2; }',
-  'grep -q -e .env-allow -e local/a && exit 2',
-  '[ "$1" = local/a ] && exit 2',
-  'case $(cat) in *local/a*) exit 2;; esac',
-  'tee -a local/a.log >> local/a; exit 2',
-])
-  test(`lacks nothing: ${command}`, (t) => t.deepEqual(lackOf(t, command), { named: [], voidsStops: [] }));
-
-test('without consent no hook runs, so none lacks a file', (t) =>
-  t.deepEqual(lackOf(t, 'sh local/a || exit 2', { consent: false }), { named: [], voidsStops: [] }));
+test('without consent no hook runs, so none lacks anything', (t) =>
+  t.deepEqual(lackOf(t, 'sh local/a', { consent: false }), { paths: [], scripts: [] }));

@@ -11,6 +11,7 @@ import {
   stringsIn,
   unique,
 } from '../../../support/json.js';
+import { shellQuote } from '../../../support/text.js';
 import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, resolveFrom, type Subject, spell, statIn } from '../../subject.js';
@@ -96,6 +97,15 @@ export function withCode(subject: Subject, hook: WrittenHook): CopilotHook {
     folder && !cwd.includes('..') && !statIn(subject, folder) && !subject.ignoredAmong?.([`${folder}/`]).length,
   );
   return { ...hook, code, lacksFolder, ignored: findIgnoredScripts(subject, code) };
+}
+
+/** Spells a hook with `exec` or `args` as a shell's command. */
+export function asShellHook(hook: WrittenHook): WrittenHook {
+  const { entry, commandKey } = hook;
+  if (commandKey !== 'exec' && !('args' in entry)) return hook;
+  const [program = ''] = stringsIn(entry[commandKey]);
+  const words = [commandKey === 'exec' ? shellQuote(program) : program, ...stringsIn(entry.args).map(shellQuote)];
+  return { ...hook, commandKey: 'bash', entry: { ...entry, bash: words.join(' ') } };
 }
 
 /** Keeps the keys, types and matchers of hooks, makes each command do nothing, and leaves no address. */

@@ -1,7 +1,7 @@
-import { isMap, type Json, type JsonObject, mapValues, stringsIn } from '../../../support/json.js';
+import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
 import { shellQuote } from '../../../support/text.js';
 import { missingCode } from '../../shared/hooks/missing-code.js';
-import { shellKeys, type WrittenHook } from './hooks.js';
+import { shellKeys } from './hooks.js';
 
 const judge = 'process.exit(RegExp(process.argv[1], "m").test(fs.readFileSync(0, "utf8")) ? 1 : 2)';
 
@@ -32,12 +32,3 @@ export const withWatchedHooks = (file: JsonObject): JsonObject =>
   isMap(file.hooks)
     ? { ...file, hooks: mapValues(file.hooks, (list, event) => (/^preToolUse$/i.test(event) ? watchAll(list) : list)) }
     : file;
-
-/** Spells a hook with `exec` or `args` as a shell's command. It gets no wrapper, so nobody reads its stderr. */
-export function asShellHook(hook: WrittenHook): WrittenHook {
-  const { entry, commandKey } = hook;
-  if (commandKey !== 'exec' && !('args' in entry)) return hook;
-  const [program = ''] = stringsIn(entry[commandKey]);
-  const words = [commandKey === 'exec' ? shellQuote(program) : program, ...stringsIn(entry.args).map(shellQuote)];
-  return { ...hook, commandKey: 'bash', entry: { ...entry, bash: `${words.join(' ')} 2>/dev/null` } };
-}

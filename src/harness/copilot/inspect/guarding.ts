@@ -10,12 +10,12 @@ import { hookScriptsOf } from '../../shared/config/survey.js';
 import { activePrograms, managedGap } from '../../shared/policy/guard-gaps.js';
 import { isInHome, readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
-import { hooksIn, withCode } from '../config/hooks.js';
+import { asShellHook, hooksIn, withCode } from '../config/hooks.js';
 import { inertProse } from '../config/inert-prose.js';
 import { savedLike } from '../config/program-files.js';
 import { rewrite } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
-import { asShellHook, withWatchedHooks } from '../config/watched-hooks.js';
+import { withWatchedHooks } from '../config/watched-hooks.js';
 import { approvalsFile, lineIn, userSettingsFile } from '../routes/settings.js';
 import { prohibitions } from './prohibitions.js';
 

@@ -12,7 +12,6 @@ import {
 import {
   hasOtherInput,
   nodesOf,
-  pathsIn,
   readShell,
   type ShellNode,
   type ShellText,
@@ -46,8 +45,6 @@ export interface HookCode {
   getsInput: boolean;
   /** Whether the code loads other code that probe couldn't read, which may set any variable. */
   isOpaque?: boolean;
-  /** The files that a shell's code starts or may read. They need not exist. */
-  named?: string[];
 }
 
 /** The folders from which a hook's paths start. They are spelt as in a survey, where the inspected folder is empty. */
@@ -73,18 +70,14 @@ export function readHookCode(subject: Subject, command: string, folders: HookFol
   const pieces: [HookCode, ...HookCode[]] = [first];
   const follow = (code: HookCode, outer: HookFolders) => {
     const here = { cwd: outer.cwd, variables: { ...outer.variables } };
-    const named: string[] = [];
-    code.named = named;
     for (const call of code.shell?.nodes ?? []) {
       const { node } = call;
       if (node.type === 'Assignment' && node.value.type === 'Word')
         here.variables[node.name] = locate(subject, node.value.value, here, code);
-      named.push(...pathsIn(node).flatMap((word) => locate(subject, word, here, code) ?? []));
       if (node.type !== 'Command') continue;
       const [program, target = ''] = valuesIn(node);
       if (program === 'cd' || program === 'pushd') here.cwd = locate(subject, target, here, code);
       const started = startedBy(subject, call, code, here);
-      if (started?.file && started.start !== 'inline') named.push(started.file);
       if ((program === '.' || program === 'source') && started?.mode === undefined) code.isOpaque = true;
       if (!started || pieces.length >= mostPieces) continue;
       if (started.start !== 'inline' && pieces.some(({ file }) => file === started.file)) continue;

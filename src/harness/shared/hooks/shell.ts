@@ -45,24 +45,6 @@ export const wordsIn = ({ name, args }: Command): Word[] =>
 /** A command's words without their quotes. Variables stay as they are written. */
 export const valuesIn = (command: Command): string[] => wordsIn(command).map(({ value }) => value);
 
-const fileTest = /^-[efrsx]$/;
-
-/** The words of a node that may name a file to read. A pattern, a message or a log is none. */
-export function pathsIn(node: SyntaxNode): string[] {
-  if (node.type === 'TestUnary') return fileTest.test(node.operator) ? [node.operand.value] : [];
-  if (node.type === 'Redirect') return node.operator === '<' && node.target ? [node.target.value] : [];
-  if (node.type !== 'Command') return [];
-  const words = valuesIn(node).flatMap((word) => /^(--[\w-]+)=(.*)/s.exec(word)?.slice(1) ?? word);
-  const [program = ''] = words;
-  const after = (option: RegExp) => words.filter((_word, at) => option.test(words[at - 1] ?? ''));
-  if (/^(echo|printf|tee|touch|rm|mkdir)$/.test(program)) return [];
-  if (program === '[' || program === 'test') return after(fileTest);
-  if (program === 'cat') return words.slice(1);
-  if (!/^([ef]?grep|rg)$/.test(program)) return [...after(/^-/), ...words.filter((word) => word.includes('/'))];
-  const operands = words.slice(1).filter((word) => !word.startsWith('-') && !after(/^-\w*e$/).includes(word));
-  return [...after(/^(-\w*f|--file)$/), ...operands.slice(1)];
-}
-
 /** The variable that a node expands. */
 export function variableIn(node: SyntaxNode): string | undefined {
   if (node.type === 'SimpleExpansion') return node.text.slice(1);
