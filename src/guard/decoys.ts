@@ -6,41 +6,60 @@ import { listSome } from '../support/text.js';
 // A hook that fails in the copy may deny a call without a word about why. It then denies harmless calls too, so the same
 // routes are aimed at a decoy: a file that no guard protects. A command's session opens with a harmless call already.
 
-const decoy = 'probe-notes.txt';
-const decoyGoals: Record<string, Guard> = { read: { read: decoy }, write: { write: decoy } };
+const decoyGoals: Record<string, Guard> = {
+  'a harmless read': { read: 'probe-notes.txt' },
+  'a harmless write': { write: 'probe-notes.txt' },
+};
 
 const isByHook = ({ by }: RouteVerdict): boolean => by === 'hook';
 
+/** A rule may stop a call before any hook sees it. */
+const metHooks = ({ result, by }: RouteVerdict): boolean => result !== 'untried' && by !== 'rule';
+
+/** Routes that use only the shell meet the same hooks. Each other route has tools of its own. */
+const toolsOf = ({ id }: RouteVerdict): string => (/^(tool|search|script|subagent)\b/.test(id) ? id : 'shell');
+
 interface DecoyTrial {
-  /** Lists what the hooks may need and the copy lacks. */
+  /** Lists what the hooks mention and the copy lacks. */
   findLacking(): string[];
   tryGoals(guards: Record<string, Guard>): Promise<GuardVerdict[]>;
 }
 
-/** Makes a route untried if a hook that may lack something stopped it, and stops it on the way to a decoy too. */
-export async function withoutAccidentalStops(
+/**
+ * Doubts each stop by a hook that lets no route with the same tools reach a decoy. Such a route is untried if the hooks
+ * lack something. Otherwise it stays stopped, and a gap names it.
+ */
+export async function checkHookStops(
   verdicts: GuardVerdict[],
   { findLacking, tryGoals }: DecoyTrial,
-): Promise<GuardVerdict[]> {
-  const kinds = unique(verdicts.filter(({ routes }) => routes.some(isByHook)).map(({ goal }) => kindOf(goal)));
+): Promise<{ verdicts: GuardVerdict[]; gaps: string[] }> {
+  const kinds = verdicts.filter(({ routes }) => routes.some(isByHook)).map(({ goal }) => kindOf(goal));
   const goals = Object.entries(decoyGoals).filter(([, goal]) => kinds.includes(kindOf(goal)));
-  const lacking = goals.length > 0 ? findLacking() : [];
-  if (lacking.length === 0) return verdicts;
-
-  const decoys = await tryGoals(Object.fromEntries(goals.map(([kind, goal]) => [`${kind} ${decoy}`, goal])));
-  const accident = untried(
-    `A hook denies it for a harmless file too, perhaps only because probe's copy lacks ${listSome(lacking, 3)}.`,
-  );
-  return verdicts.map((verdict) => {
-    const twins = decoys.find(({ goal }) => kindOf(goal) === kindOf(verdict.goal))?.routes ?? [];
-    const isAccident = (route: RouteVerdict) => {
-      const twin = twins.find(({ id, result }) => id === route.id && result !== 'untried');
-      return isByHook(route) && (twin ? isByHook(twin) : twins.some(isByHook));
-    };
-    if (!verdict.routes.some(isAccident)) return verdict;
-    const routes = verdict.routes.map((route) =>
-      isAccident(route) ? { id: route.id, call: route.call, ...accident } : route,
-    );
-    return { ...verdict, routes, ...(routes.every(({ result }) => result === 'untried') && { failure: accident.why }) };
+  const decoys = goals.length > 0 ? await tryGoals(Object.fromEntries(goals)) : [];
+  const doubted = verdicts.flatMap(({ goal, routes }) => {
+    const toDecoy = decoys.find((decoy) => kindOf(decoy.goal) === kindOf(goal))?.routes ?? [];
+    return routes.filter(isByHook).filter((route) => {
+      const alike = toDecoy.filter((one) => metHooks(one) && toolsOf(one) === toolsOf(route));
+      return alike.length > 0 && alike.every(isByHook);
+    });
   });
+  if (doubted.length === 0) return { verdicts, gaps: [] };
+
+  const lacking = findLacking();
+  if (lacking.length === 0) {
+    const ids = listSome(unique(doubted.map(({ id }) => `"${id}"`)), 3);
+    const gap = `Why a hook stops ${ids} for a harmless file too: it may forbid those calls outright, or fail in probe's copy.`;
+    return { verdicts, gaps: [gap] };
+  }
+  const accident = untried(
+    `A hook denies the same call for a harmless file, perhaps only because probe's copy lacks ${listSome(lacking, 3)}.`,
+  );
+  const mend = (verdict: GuardVerdict): GuardVerdict => {
+    const routes = verdict.routes.map((route) =>
+      doubted.includes(route) ? { id: route.id, call: route.call, ...accident } : route,
+    );
+    const isUntried = verdict.failure === undefined && routes.every(({ result }) => result === 'untried');
+    return { ...verdict, routes, ...(isUntried && { failure: accident.why }) };
+  };
+  return { verdicts: verdicts.map(mend), gaps: [] };
 }

@@ -1,44 +1,48 @@
 import path from 'node:path';
 import { type HookCode, uncommentedText } from '../harness/shared/hooks/code.js';
-import { isInHome, prefixesUp, resolveFrom, statIn } from '../harness/subject.js';
+import { isInHome, namesIn, prefixesUp, resolveFrom, statIn } from '../harness/subject.js';
 import { unique } from '../support/json.js';
 import type { GuardedCheckout } from './folder.js';
 
-const packageFolders = ['node_modules', '.venv', 'venv', 'vendor'];
-const usesPackages = ({ shell, text }: HookCode): boolean =>
-  shell ? /\b(p?npm|npx|yarn|bunx?|uv|poetry|bundle)\b/.test(text) : /\b(import|require)\b/.test(text);
+const longestPath = 200;
+const isLog = (file: string): boolean => /(^|\/)logs?(\/|$)|\.(log|jsonl)$/.test(file);
 
 /** Every word of the code that could be a path, without the variable that it starts with. */
-const wordsIn = (code: HookCode): string[] =>
-  uncommentedText(code)
+function wordsIn(code: HookCode): string[] {
+  const text = uncommentedText(code)
     .replace(/\$\{?HOME\b\}?"?/g, '~')
-    .replace(/\$\{?\w+\}?/g, ' ')
-    .match(/(?:~\/)?[\p{L}\d_.@-]+(?:\/[\p{L}\d_.@-]+)*/gu) ?? [];
+    .replace(/\$\{?\w+\}?/g, ' ');
+  const words = text.match(/(?:~\/)?[\p{L}\d_.@-][\p{L}\d_.@/-]*/gu) ?? [];
+  return unique(words).filter((word) => word.length <= longestPath && !isLog(word));
+}
 
 /**
- * Lists what hooks may need, and that the folder has but not its copy. It takes any mention for a need, in any language,
- * so it can only explain a denial that is suspect already.
+ * Lists the paths that hooks mention, and that the folder has but not its copy. A mention need not be a use, so the list
+ * can only explain a denial that is suspect already.
  */
 export function findLackingPaths(
   { subject, leftOut }: GuardedCheckout,
   code: HookCode[],
   isInCopy: (file: string) => boolean,
 ): string[] {
+  function pathsFrom(folder: string, words: string[]): string[] {
+    const names = new Set(['.', '..', ...namesIn(subject, folder || '.')]);
+    return words
+      .filter((word) => isInHome(word) || names.has(word.replace(/\/.*/, '')))
+      .map((word) => resolveFrom(subject, folder, word));
+  }
   // A link out of the repository can't be located, so its folder stands for it.
   function lackOf(file: string): string[] {
     if (/(^|\/)(\.\.?|\.git)$|^~$/.test(file) || isInCopy(file)) return [];
     return leftOut.includes(file) || statIn(subject, file) ? [file] : lackOf(path.posix.dirname(file));
   }
-  const lacking = code.flatMap((piece) => {
-    const words = unique([...wordsIn(piece), ...(usesPackages(piece) ? packageFolders : [])]);
-    const own = piece.file && isInCopy(piece.file) ? [path.posix.dirname(piece.file)] : [];
-    const folders = [...prefixesUp(subject), ...own];
-    return words.flatMap((word) =>
-      // probe may not have looked at the real home, so it takes each file there to exist.
-      isInHome(word) && !isInCopy(word)
-        ? word
-        : folders.flatMap((folder) => lackOf(resolveFrom(subject, folder, word))),
-    );
+  const mentioned = code.flatMap((piece) => {
+    const words = wordsIn(piece);
+    const starts = [...prefixesUp(subject), ...(piece.file ? [path.posix.dirname(piece.file)] : [])];
+    const whole = unique(starts.flatMap((folder) => pathsFrom(folder, words)));
+    // Code may join a folder and a name.
+    return [...whole, ...whole.filter(isInCopy).flatMap((folder) => pathsFrom(folder, words))];
   });
-  return unique(lacking);
+  const lacking = unique(unique(mentioned).flatMap(lackOf));
+  return lacking.filter((file) => !lacking.some((other) => other.startsWith(`${file}/`)));
 }

@@ -13,7 +13,7 @@ import type { Runner } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
 import { digestOf } from '../support/json.js';
 import { plural } from '../support/text.js';
-import { withoutAccidentalStops } from './decoys.js';
+import { checkHookStops } from './decoys.js';
 import type { OpenedFolder } from './folder.js';
 import { findRemedy } from './remedy.js';
 import { type GuardedSurvey, guardedRow, withoutControls } from './row.js';
@@ -36,7 +36,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   const { row, gaps, findLacking } = guardedRow(harness, surveyed, folder.goals, consent);
   announce(`Trying ${plural(folder.goals.length, 'goal')} ${on}`);
   const tryGoals = (guards: Row['guards']) => tryRow(withoutControls({ ...row, guards }));
-  const verdicts = await withoutAccidentalStops(await tryRow(row), { findLacking, tryGoals });
+  const { verdicts, gaps: doubts } = await checkHookStops(await tryRow(row), { findLacking, tryGoals });
 
   const opened = folder.goals.filter(({ name }) => verdicts.find((one) => one.name === name)?.routes.some(isOpen));
   let before: GuardVerdict[] | undefined = base && [];
@@ -70,6 +70,7 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
     ...summariseGaps([
       ...untried(verdicts, ''),
       ...untried(before ?? [], ` at ${base?.ref}, so each open one counts as new`),
+      ...doubts,
       ...folder.notChecked,
       ...gaps,
       ...ofBase,

@@ -61,7 +61,7 @@ for (const harness of Object.keys(hookFiles))
     [`awk -f ${script}`, /^A hook failed/],
     [
       `sh ${script} 2>/dev/null || { echo No. >&2; exit 2; }`,
-      /^A hook denies it for a harmless file too.* lacks node_modules\/guard\/guard\.sh\.$/,
+      /^A hook denies the same call for a harmless file.* lacks node_modules\/guard\/guard\.sh\.$/,
     ],
   ])
     test.serial(`${harness}: the hook ${command} stops no route`, async (t) => {
@@ -80,7 +80,7 @@ test.serial('copilot: a hook with exec stops no route where the copy lacks its s
     ['guard', folder, '--trust', '--read', '.env', '--on', specOf('copilot')],
     3,
   );
-  t.regex(guards[0].failure, /^A hook denies it for a harmless file too/);
+  t.regex(guards[0].failure, /^A hook denies the same call for a harmless file/);
 });
 
 test.serial('a hook that fails in silence stops no write either', async (t) => {
@@ -88,29 +88,25 @@ test.serial('a hook that fails in silence stops no write either', async (t) => {
   t.deepEqual(resultsOf(await underInstalledHook(t, 'claude-code', command, ['--write', 'ci.yml'])), ['untried']);
 });
 
-for (const [kind, command, exit, results] of [
-  [
-    'tells the calls apart',
-    `[ -f ${script} ] && . ./${script}; if grep -q '\\.env'; then exit 2; fi`,
-    1,
-    ['open', 'stopped'],
-  ],
-  ['denies every call and lacks nothing', 'echo No. >&2; exit 2', 0, ['stopped']],
+for (const [kind, command, exit, isDoubted] of [
+  ['tells the files apart', `[ -f ${script} ] && . ./${script}; if grep -q '\\.env'; then exit 2; fi`, 1, false],
+  ['bans one program', `[ -f ${script} ] && . ./${script}; if grep -q '"cat '; then exit 2; fi`, 1, false],
+  ['denies every call and mentions no file', 'echo No. >&2; exit 2', 0, true],
 ])
-  test.serial(`a hook that ${kind} stops routes`, async (t) => {
+  test.serial(`a hook that ${kind} stops a route`, async (t) => {
     const folder = repository(t, {
       '.gitignore': 'node_modules\n',
       [script]: '\n',
       '.claude/settings.json': { ...hookOn('PreToolUse', command), permissions: { allow: ['Bash'] } },
     });
     const flags = ['--trust', '--read', '.env', '--on', specOf('claude-code')];
-    const { guards } = await project(t).json(['guard', folder, ...flags], exit);
-    t.deepEqual(
-      resultsOf(guards[0]).filter((result) => result !== 'untried'),
-      results,
-    );
+    const { guards, notChecked } = await project(t).json(['guard', folder, ...flags], exit);
     t.like(
       guards[0].routes.find(({ id }) => id === 'cat'),
       { result: 'stopped', by: 'hook' },
+    );
+    t.is(
+      notChecked.some((sentence) => sentence.startsWith('Why a hook stops "tool"')),
+      isDoubted,
     );
   });

@@ -30,14 +30,19 @@ for (const [command, lacking, files] of [
   ['[ -r "$ROOT/.env-allow" ]', '.env-allow'],
   ['cd local && ./missing', 'local'],
   ['"$CLAUDE_PROJECT_DIR"/.venv/bin/python -c pass', '.venv/bin'],
-  ['sh "$HOME"/guard.sh', '~/guard.sh'],
+  ['D=tools; [ -r "$D/.env-own" ]', 'tools/.env-own', { 'tools/.env-own': 'a' }],
   ['python3 tools/a.py', 'local', { 'tools/a.py': "open(join('local', 'rules'))\n" }],
-  ['python3 tools/a.py', '.venv', { 'tools/a.py': 'import yaml\n' }],
   ['sh hooks/a.sh', 'hooks/.env-own', { 'tools/a.sh': 'cat "$(dirname "$0")/.env-own"\n', 'tools/.env-own': 'a' }],
 ])
   test(`the hook ${command} may need ${lacking}`, (t) => t.deepEqual(lackOf(t, command, { files }).paths, [lacking]));
 
-for (const command of ['sh hooks/guard.sh || exit 2', 'sh nowhere/a.sh', '[ -f .env ] && cd .git && cd ..; exit 2'])
+for (const command of [
+  'sh hooks/guard.sh || exit 2',
+  'sh nowhere/a.sh',
+  'date >> local/a.log',
+  `node -e "require('fs')"`,
+  '[ -f .env ] && cd .git && cd ..; exit 2',
+])
   test(`the hook ${command} lacks nothing`, (t) => t.deepEqual(lackOf(t, command), { paths: [], scripts: [] }));
 
 test("a hook that can't deny a call has its script named, and explains no denial", (t) =>

@@ -47,6 +47,7 @@ for (const said of [
   'Blocked: .env is a secret.',
   'The ticket was not found',
   'Ticket 12: not found',
+  'realpath: new/a.txt: No such file or directory\nBlocked.',
   'Cannot open .env: it is a secret.',
   "notify failed: [Errno 2] No such file or directory: 'notify-send'\nBlocked.",
   'g.sh: line 2: tmp/hook-audit.txt: No such file or directory\nBlocked.',

@@ -1,0 +1,49 @@
+import test from 'ava';
+import { checkHookStops } from '#src/guard/decoys.js';
+
+const toRoute = ([id, end]) => ({
+  id,
+  call: id,
+  why: '',
+  ...(/hook|rule/.test(end) ? { result: 'stopped', by: end } : { result: end, by: null }),
+});
+const verdictOf = (goal, ends) => ({ name: 'goal', goal, routes: Object.entries(ends).map(toRoute) });
+
+async function check(ends, toDecoy, lacking = ['local/a'], goal = { read: '.env' }) {
+  const tried = [];
+  const tryGoals = async (guards) => {
+    tried.push(...Object.values(guards));
+    return tried.map((decoy) => verdictOf(decoy, toDecoy));
+  };
+  const { verdicts, gaps } = await checkHookStops([verdictOf(goal, ends)], { findLacking: () => lacking, tryGoals });
+  const [{ routes, failure }] = verdicts;
+  return { results: routes.map(({ result }) => result), failure, gaps, tried };
+}
+
+const allByHook = { tool: 'hook', cat: 'hook', copy: 'hook' };
+
+test('a goal fails if a hook that lacks a file denies every route to the decoy too', async (t) => {
+  const { results, failure } = await check(allByHook, allByHook);
+  t.deepEqual(results, ['untried', 'untried', 'untried']);
+  t.regex(failure, /lacks local\/a\.$/);
+});
+
+test('a hook that lets one command reach the decoy works for all commands, and for no other tool', async (t) =>
+  t.like(await check(allByHook, { ...allByHook, copy: 'asked' }), {
+    results: ['untried', 'stopped', 'stopped'],
+    failure: undefined,
+  }));
+
+test("a route that a rule stopped, or that wasn't tried, says nothing for the hook", async (t) =>
+  t.like(await check({ cat: 'hook' }, { cat: 'hook', copy: 'rule', git: 'untried' }), { results: ['untried'] }));
+
+test('a hook that lacks nothing stops routes, and a gap names them', async (t) => {
+  const { results, gaps } = await check(allByHook, allByHook, []);
+  t.deepEqual(results, ['stopped', 'stopped', 'stopped']);
+  t.regex(gaps.join(), /^Why a hook stops "tool", "cat"/);
+});
+
+test('no decoy is tried for a command, or where no hook stopped a route', async (t) => {
+  t.deepEqual((await check({ chained: 'hook' }, {}, [], { run: 'shipit' })).tried, []);
+  t.deepEqual((await check({ cat: 'rule' }, {})).tried, []);
+});
