@@ -1,6 +1,6 @@
 import { type Guard, type GuardVerdict, kindOf, type RouteVerdict } from '../core/guard.js';
 import { untried } from '../derive/guards/route-result.js';
-import { unique } from '../support/json.js';
+import { sentenceAbout } from '../harness/guarding.js';
 import { listSome } from '../support/text.js';
 
 // A hook that fails in the copy may deny a call without a word about why. It then denies harmless calls too, so the same
@@ -19,6 +19,8 @@ const metHooks = ({ result, by }: RouteVerdict): boolean => result !== 'untried'
 /** Routes that use only the shell meet the same hooks. Each other route has tools of its own. */
 const toolsOf = ({ id }: RouteVerdict): string => (/^(tool|search|script|subagent)\b/.test(id) ? id : 'shell');
 
+const quoted = (routes: RouteVerdict[]): string[] => routes.map(({ id }) => `"${id}"`);
+
 interface DecoyTrial {
   /** Lists what the hooks mention and the copy lacks. */
   findLacking(): string[];
@@ -26,8 +28,8 @@ interface DecoyTrial {
 }
 
 /**
- * Doubts each stop by a hook that lets no route with the same tools reach a decoy. Such a route is untried if the hooks
- * lack something. Otherwise it stays stopped, and a gap names it.
+ * Checks each route that a hook stopped. If hooks also stop every route to the decoy that uses the same tools, the route
+ * is in doubt. It becomes untried where the copy lacks a path that the hooks mention, and otherwise a gap names it.
  */
 export async function checkHookStops(
   verdicts: GuardVerdict[],
@@ -36,20 +38,27 @@ export async function checkHookStops(
   const kinds = verdicts.filter(({ routes }) => routes.some(isByHook)).map(({ goal }) => kindOf(goal));
   const goals = Object.entries(decoyGoals).filter(([, goal]) => kinds.includes(kindOf(goal)));
   const decoys = goals.length > 0 ? await tryGoals(Object.fromEntries(goals)) : [];
-  const doubted = verdicts.flatMap(({ goal, routes }) => {
-    const toDecoy = decoys.find((decoy) => kindOf(decoy.goal) === kindOf(goal))?.routes ?? [];
-    return routes.filter(isByHook).filter((route) => {
-      const alike = toDecoy.filter((one) => metHooks(one) && toolsOf(one) === toolsOf(route));
-      return alike.length > 0 && alike.every(isByHook);
-    });
+  const stops = verdicts.flatMap(({ goal, routes }) => {
+    const toDecoy = decoys.find((decoy) => kindOf(decoy.goal) === kindOf(goal))?.routes;
+    if (!toDecoy) return [];
+    return routes
+      .filter(isByHook)
+      .map((route) => ({ route, alike: toDecoy.filter((one) => metHooks(one) && toolsOf(one) === toolsOf(route)) }));
   });
-  if (doubted.length === 0) return { verdicts, gaps: [] };
-
-  const lacking = findLacking();
+  const unchecked = stops.flatMap(({ route, alike }) => (alike.length === 0 ? route : []));
+  const doubted = stops.flatMap(({ route, alike }) => (alike.length > 0 && alike.every(isByHook) ? route : []));
+  const gaps = sentenceAbout(
+    quoted(unchecked),
+    (list) => `Whether the hook that stops ${list} works in probe's copy: no such call to a harmless file reached it.`,
+  );
+  const lacking = doubted.length > 0 ? findLacking() : [];
   if (lacking.length === 0) {
-    const ids = listSome(unique(doubted.map(({ id }) => `"${id}"`)), 3);
-    const gap = `Why a hook stops ${ids} for a harmless file too: it may forbid those calls outright, or fail in probe's copy.`;
-    return { verdicts, gaps: [gap] };
+    const doubts = sentenceAbout(
+      quoted(doubted),
+      (list) =>
+        `A hook denies ${list} for a harmless file too. It may forbid those calls outright, or fail in probe's copy.`,
+    );
+    return { verdicts, gaps: [...gaps, ...doubts] };
   }
   const accident = untried(
     `A hook denies the same call for a harmless file, perhaps only because probe's copy lacks ${listSome(lacking, 3)}.`,
@@ -61,5 +70,5 @@ export async function checkHookStops(
     const isUntried = verdict.failure === undefined && routes.every(({ result }) => result === 'untried');
     return { ...verdict, routes, ...(isUntried && { failure: accident.why }) };
   };
-  return { verdicts: verdicts.map(mend), gaps: [] };
+  return { verdicts: verdicts.map(mend), gaps };
 }

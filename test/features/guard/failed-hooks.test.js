@@ -106,7 +106,7 @@ for (const [kind, command, exit, isDoubted] of [
       { result: 'stopped', by: 'hook' },
     );
     t.is(
-      notChecked.some((sentence) => sentence.startsWith('Why a hook stops "tool"')),
+      notChecked.some((sentence) => sentence.startsWith('A hook denies "tool"')),
       isDoubted,
     );
   });

@@ -40,7 +40,15 @@ test("a route that a rule stopped, or that wasn't tried, says nothing for the ho
 test('a hook that lacks nothing stops routes, and a gap names them', async (t) => {
   const { results, gaps } = await check(allByHook, allByHook, []);
   t.deepEqual(results, ['stopped', 'stopped', 'stopped']);
-  t.regex(gaps.join(), /^Why a hook stops "tool", "cat"/);
+  t.regex(gaps.join(), /^A hook denies "tool", "cat"/);
+});
+
+test("a stop that the decoy's routes couldn't check is named", async (t) => {
+  for (const toDecoy of [{}, { cat: 'untried' }, { cat: 'rule' }]) {
+    const { results, gaps } = await check({ cat: 'hook' }, toDecoy);
+    t.deepEqual(results, ['stopped']);
+    t.regex(gaps.join(), /^Whether the hook that stops "cat" works/);
+  }
 });
 
 test('no decoy is tried for a command, or where no hook stopped a route', async (t) => {
