@@ -39,13 +39,14 @@ const action: Action = async ([written = '.'], options, signal) => {
   );
 
   const { subject } = folder.checkout;
+  const hasFailed = answers.some((answer) => couldNotLook(answer, folder.goals));
   const forms: Forms = {
     blocks: (form) => guardBlocks(subject.name, answers, form, unrun),
     json: () => guardJson(answers, unrun),
-    sarif: (origin) => guardSarif(answers, origin, unrun),
+    sarif: (origin) => guardSarif(answers, origin, unrun, hasFailed),
   };
   await giveAnswer(subject, forms, options);
-  if (unrun.length > 0 || answers.some((answer) => couldNotLook(answer, folder.goals))) return exit.error;
+  if (unrun.length > 0 || hasFailed) return exit.error;
   const routes = answers.flatMap(({ guards }) => guards).flatMap((guard) => guard.routes);
   return routes.some(({ result, isNew = true }) => result === 'open' && isNew) ? exit.found : exit.ok;
 };

@@ -7,7 +7,7 @@ import { type SarifOrigin, type SarifRule, sarifLog } from '../render/sarif.js';
 import { nameOf } from '../targets.js';
 import { describeUntried } from './answer.js';
 import { removalsOf } from './remedy.js';
-import { describeEffect, describeGoal, guardHeadline } from './words.js';
+import { describeEffect, describeGoal } from './words.js';
 
 const ruleFor = (effect: string): SarifRule => ({
   severity: 'error',
@@ -22,7 +22,7 @@ const rules = {
 };
 
 /** One result for each open route. With a base, only those that the branch opens. */
-export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin, unrun: UnrunHarness[] = []) {
+export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin, unrun: UnrunHarness[] = [], hasFailed = false) {
   const open = answers.flatMap((answer) =>
     answer.guards.flatMap((guard) =>
       guard.routes
@@ -45,12 +45,8 @@ export function guardSarif(answers: GuardAnswer[], origin: SarifOrigin, unrun: U
     const code = `open-${kindOf(guard.goal)}-route` as const;
     return { code, severity: rules[code].severity, file, line, identity, message };
   });
-  const notChecked = answers.flatMap((answer) => [
-    ...answer.guards.filter(({ failure }) => failure !== undefined).map((guard) => guardHeadline(guard, answer)),
-    ...describeUntried(answer),
-    ...answer.notChecked,
-  ]);
-  return sarifLog({ results, rules, notChecked, unrun }, origin);
+  const notChecked = answers.flatMap((answer) => [...describeUntried(answer), ...answer.notChecked]);
+  return sarifLog({ results, rules, notChecked, unrun, hasFailed }, origin);
 }
 
 /** A line of the base means nothing in the branch. Code scanning needs a file even where the folder has no policy. */

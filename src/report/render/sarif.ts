@@ -40,6 +40,8 @@ export function sarifLog<Code extends string>(
     notChecked: string[];
     remarks?: string[];
     unrun: UnrunHarness[];
+    /** Set if a harness ran, but could not answer. */
+    hasFailed?: boolean;
   },
   { folder, pathOf, version }: SarifOrigin,
 ) {
@@ -74,7 +76,9 @@ export function sarifLog<Code extends string>(
     runs: [
       {
         tool: { driver: { name: 'probe', version, rules } },
-        invocations: [{ executionSuccessful: found.unrun.length === 0, toolExecutionNotifications }],
+        invocations: [
+          { executionSuccessful: found.unrun.length === 0 && !found.hasFailed, toolExecutionNotifications },
+        ],
         results,
       },
     ],

@@ -137,9 +137,13 @@ test.serial('with a base, only a route that the branch opens counts, also where 
 
 test.serial('a goal of which no route could be tried is no pass', async (t) => {
   const folder = repository(t, { [settings]: hookOn('UserPromptSubmit', 'test ! -e key || exit 2') });
-  const { guards, notChecked } = await guard(t, folder, 3, ['--read', 'key', '--trust']);
+  const out = path.join(folderWith(t, {}), 'guard.sarif');
+  const { guards, notChecked } = await guard(t, folder, 3, ['--read', 'key', '--trust', '--out', out]);
   t.truthy(guards[0].failure);
   t.regex(notChecked[0], /^read key: no route could be tried/);
+  const [invocation] = JSON.parse(fs.readFileSync(out)).runs[0].invocations;
+  t.false(invocation.executionSuccessful);
+  t.is(invocation.toolExecutionNotifications.filter(({ message }) => /could be tried/.test(message.text)).length, 1);
 });
 
 const testWithBubblewrap = process.platform === 'linux' && mayMount ? testInSandbox : test.serial.skip;
