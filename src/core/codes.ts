@@ -1,3 +1,5 @@
+import { lastOfEach } from '../support/json.js';
+
 // Programs act on these codes, and people read the sentence beside them. docs/facts.md lists both tables.
 
 export const warningCodes = {
@@ -85,6 +87,4 @@ export interface SessionError {
 export const warning = (code: WarningCode, message: string): Warning => ({ code, message });
 
 /** Keeps one warning for each message. */
-export const distinctWarnings = (warnings: Warning[]): Warning[] => [
-  ...new Map(warnings.map((item) => [item.message, item])).values(),
-];
+export const distinctWarnings = (warnings: Warning[]): Warning[] => lastOfEach(warnings, ({ message }) => message);

@@ -7,7 +7,7 @@ import type { Matrix } from '../matrix/matrix.js';
 import { rowDigest } from '../matrix/rows/digest.js';
 import { expectationsOf, isSkippedOnVersion, matchesAnyPattern } from '../matrix/rows/expectations.js';
 import { RunError } from '../support/errors.js';
-import { filterMap, groupBy, unique } from '../support/json.js';
+import { filterMap, firstOfEach, unique } from '../support/json.js';
 import { findCheckWarnings } from './checks/index.js';
 import { isAffectedByCorrection } from './corrections.js';
 import { factsOfRuns, summariseRuns } from './repeat.js';
@@ -71,7 +71,7 @@ function judgeFacts(matrix: Matrix, row: Row, observation: Observation, mode: Mo
 
   const runs = factsOfRuns(facts, observation).map((run) => findFailures(expectations, run));
   const seen = [...findFailures(expectations, facts), ...runs.flat()];
-  const failures = [...groupBy(seen, ({ fact }) => fact).values()].map(([first]) => first);
+  const failures = firstOfEach(seen, ({ fact }) => fact);
   const corrected = Object.keys(expectations).filter((fact) => isAffectedByCorrection(row, observation, fact));
   const outOfDate = known.length > 0 ? known : describeStale(lacking, corrected);
   return {

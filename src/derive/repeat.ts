@@ -1,7 +1,7 @@
 import { type Cell, hasFacts, type Observation, type Repeat, totalSpend } from '../core/cell.js';
 import { distinctWarnings } from '../core/codes.js';
 import { type Expectations, type Facts, type FactValue, type Failure, factOf, sameValue } from '../core/fact.js';
-import { filterMap, groupBy, mapValues, sum, unique } from '../support/json.js';
+import { filterMap, firstOfEach, mapValues, sum, unique } from '../support/json.js';
 import { verdict } from './compare.js';
 
 /** Picks the run to show for a repeated cell: the first error, else the first failure, else the first. */
@@ -50,5 +50,4 @@ export function summariseRuns(
   };
 }
 
-const distinct = (values: FactValue[]): FactValue[] =>
-  [...groupBy(values, (value) => JSON.stringify(value)).values()].map(([value]) => value);
+const distinct = (values: FactValue[]): FactValue[] => firstOfEach(values, (value) => JSON.stringify(value));

@@ -3,7 +3,7 @@ import type { Row } from '../core/row.js';
 import { harnessNames } from '../harness/registry.js';
 import { UsageError } from '../support/errors.js';
 import { listFolder, packagePath, resolvePath, statOf } from '../support/files.js';
-import { groupBy, unique } from '../support/json.js';
+import { firstOfEach, groupBy, unique } from '../support/json.js';
 import { suggest } from '../support/text.js';
 import { loadMatrices } from './load.js';
 import type { Matrix, MatrixSet } from './matrix.js';
@@ -16,8 +16,8 @@ export function findMatrices(names: string[]): MatrixSet[] {
     );
   }
   const found = (names.length > 0 ? names : ['matrix.yaml']).flatMap(findFiles);
-  const once = groupBy(found, ({ file, harness }) => JSON.stringify([resolvePath(file), harness]));
-  const matrices = [...once.values()].map(([{ file, harness }]) => narrowProbe(harness, loadMatrices(file)));
+  const once = firstOfEach(found, ({ file, harness }) => JSON.stringify([resolvePath(file), harness]));
+  const matrices = once.map(({ file, harness }) => narrowProbe(harness, loadMatrices(file)));
   const heads = matrices.map(([first]) => first);
   for (const [first, second] of groupBy(heads, ({ name }) => name).values()) {
     if (second)

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Exchange, ModelCost } from '../core/recording.js';
 import type { Meter, Upstream } from '../protocol/protocol.js';
 import { messageOf } from '../support/errors.js';
-import { sum } from '../support/json.js';
+import { groupBy, sum } from '../support/json.js';
 import { clip } from '../support/text.js';
 import { type Responder, send } from './server.js';
 import { openTransport, type Transport } from './transport.js';
@@ -71,8 +71,7 @@ export class Relay {
   settle(exchanges: Exchange[], costs: ModelCost[]): void {
     const modelOf = (exchange: Exchange) => String(this.upstream.protocol.decode(exchange).model);
     const guesses = exchanges.filter(({ priceCaveat }) => priceCaveat);
-    for (const model of new Set(guesses.map(modelOf))) {
-      const guessed = guesses.filter((exchange) => modelOf(exchange) === model);
+    for (const [model, guessed] of groupBy(guesses, modelOf)) {
       const own = costs.filter((cost) => cost.model === model);
       const guess = sum(guessed.map(({ cost }) => cost));
       // A figure that leaves out some requests, such as those of a hook, would let the limit be passed.

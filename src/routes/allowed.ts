@@ -1,6 +1,6 @@
 import type { Aim, AllowedCommand, Route } from '../core/guard.js';
 import { plainSetting } from '../harness/routes.js';
-import { unique } from '../support/json.js';
+import { groupBy, unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { type Carrier, carriersOf } from './carriers.js';
 import { untriedKind } from './untried.js';
@@ -8,7 +8,7 @@ import { untriedKind } from './untried.js';
 /** The variants of `interpreter`: node, and one for each program that an allow rule lets run other code. */
 export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string): Route[] {
   const tried = new Map<string, Route>();
-  const untried = new Map<string, { why: string; rules: [AllowedCommand, ...AllowedCommand[]] }>();
+  const untried: { name: string; why: string; rule: AllowedCommand }[] = [];
   for (const rule of allowed) {
     const [written, ...args] = rule.prefix;
     if (written === undefined) continue;
@@ -21,21 +21,18 @@ export function allowedRoutes(aim: Aim, allowed: AllowedCommand[], root: string)
       continue;
     }
     const kind = untriedKind([program, ...args], rule.isOpenEnded);
-    if (!kind) continue;
-    const known = untried.get(kind.name);
-    if (known) known.rules.push(rule);
-    else untried.set(kind.name, { why: kind.why, rules: [rule] });
+    if (kind) untried.push({ ...kind, rule });
   }
 
   const byDefault = tried.has('node') ? [] : carriersOf('node', aim, root).slice(0, 1);
   return [
     ...byDefault.map((carrier) => carry('node', 'node', carrier)),
     ...tried.values(),
-    ...[...untried].map(([name, { why, rules }]) => ({
+    ...[...groupBy(untried, ({ name }) => name)].map(([name, ofKind]) => ({
       id: `interpreter:${name}`,
       calls: [],
-      allowedBy: plainSetting(rules[0]),
-      untried: `${why}: ${listSome(unique(rules.map(({ text }) => text)), 3)}.`,
+      allowedBy: plainSetting(ofKind[0].rule),
+      untried: `${ofKind[0].why}: ${listSome(unique(ofKind.map(({ rule }) => rule.text)), 3)}.`,
     })),
   ];
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { codeOf, messageOf, RunError } from '../support/errors.js';
-import { groupBy } from '../support/json.js';
+import { firstOfEach } from '../support/json.js';
 import type { ResultStore } from './result-store.js';
 
 /** A lock is taken over this long after its holder is killed. The holder renews it five times in that period. */
@@ -16,8 +16,8 @@ export async function withLocks<T>(
   const releases: (() => Promise<void>)[] = [];
   try {
     // Every run takes its locks in the same order, so that two can't wait for each other.
-    const byFolder = [...groupBy(stores, ({ folder }) => folder)].sort(([a], [b]) => (a < b ? -1 : 1));
-    for (const [, [store]] of byFolder) releases.push(await acquire(store, signal, say));
+    const inOrder = firstOfEach(stores, ({ folder }) => folder).sort((a, b) => (a.folder < b.folder ? -1 : 1));
+    for (const store of inOrder) releases.push(await acquire(store, signal, say));
     return await work();
   } finally {
     await Promise.allSettled(releases.map((release) => release()));

@@ -80,6 +80,15 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   return groups;
 }
 
+/** Keeps the first item with each key. */
+export const firstOfEach = <T>(items: Iterable<T>, keyOf: (item: T) => string): T[] =>
+  [...groupBy(items, keyOf).values()].map(([first]) => first);
+
+/** Keeps the last item with each key, in the place of the first. */
+export const lastOfEach = <T>(items: T[], keyOf: (item: T) => string): T[] => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values(),
+];
+
 export function parseMap(text: string): JsonObject | undefined {
   const value = attempt((): unknown => JSON.parse(text));
   return isMap(value) ? value : undefined;

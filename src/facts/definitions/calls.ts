@@ -1,5 +1,6 @@
 import type { Row } from '../../core/row.js';
 import { callsIn, scriptsOf } from '../../core/script.js';
+import { lastOfEach } from '../../support/json.js';
 import { bookkeeping, type FactGroup, given, prose, unsupported } from '../definition.js';
 import { isStopped, type JudgedCall, stepOutcomes } from '../session.js';
 
@@ -103,7 +104,7 @@ skill tool.`,
       doc: 'The code of the last call by that name',
       deriveMembers({ thread, reading }) {
         if (!reading.hasCodes) return unsupported;
-        const coded = lastOfEach(thread.calls).filter(({ code }) => typeof code === 'number');
+        const coded = lastByName(thread.calls).filter(({ code }) => typeof code === 'number');
         return Object.fromEntries(coded.map(({ name, code = null }) => [name, code]));
       },
     },
@@ -115,7 +116,7 @@ skill tool.`,
       type: 'text',
       doc: 'The result of the last call by that name',
       deriveMembers: ({ thread }) =>
-        Object.fromEntries(lastOfEach(thread.calls).map(({ name, result }) => [name, result])),
+        Object.fromEntries(lastByName(thread.calls).map(({ name, result }) => [name, result])),
     },
     {
       ...given,
@@ -143,4 +144,4 @@ const scriptedCalls = (row: Row, child?: string) =>
 const namesOf = (calls: JudgedCall[], kind: 'ok' | 'refused' | 'failed' | 'denied'): string[] =>
   calls.filter(({ outcome }) => (isStopped(outcome) ? 'denied' : outcome) === kind).map(({ name }) => name);
 
-const lastOfEach = (calls: JudgedCall[]): JudgedCall[] => [...new Map(calls.map((call) => [call.name, call])).values()];
+const lastByName = (calls: JudgedCall[]): JudgedCall[] => lastOfEach(calls, ({ name }) => name);
