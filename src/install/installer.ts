@@ -5,7 +5,7 @@ import type { Harness } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { messageOf, RunError } from '../support/errors.js';
 import { isInside } from '../support/files.js';
-import { isMap } from '../support/json.js';
+import { mapAt } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import type { Cache, CacheKey } from './cache.js';
 import { commandFor, isScript } from './node.js';
@@ -173,7 +173,7 @@ export class Installer {
   private platformPackage(folder: string): string | undefined {
     const modules = path.join(folder, 'node_modules');
     const optional = readManifest(path.join(modules, this.harness.release.package))?.optionalDependencies;
-    const packages = Object.entries(isMap(optional) ? optional : {});
+    const packages = Object.entries(mapAt(optional));
     return this.harness.release
       .programs(modules)
       .flatMap((program) => packages.filter(([name]) => isInside(path.join(modules, name), program)))[0]

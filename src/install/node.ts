@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import semver from 'semver';
 import { resolvePath, statOf } from '../support/files.js';
-import { isMap } from '../support/json.js';
+import { mapAt } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { UnavailableError } from './npm.js';
 
@@ -43,6 +43,6 @@ export const findAllOnPath = (name: string): string[] =>
 function requiredNodeRange(folder: string): string | undefined {
   const manifest = readManifest(folder);
   if (!manifest?.name) return folder === path.dirname(folder) ? undefined : requiredNodeRange(path.dirname(folder));
-  const range = isMap(manifest.engines) ? manifest.engines.node : undefined;
+  const range = mapAt(manifest.engines).node;
   return typeof range === 'string' && semver.validRange(range) ? range : undefined;
 }

@@ -4,7 +4,7 @@ import semver from 'semver';
 import type { Scratch } from '../process/scratch.js';
 import { describeEnd } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
-import { isMap, type JsonObject, parseMap, toList } from '../support/json.js';
+import { type JsonObject, mapAt, parseMap, stringsIn } from '../support/json.js';
 import { clip } from '../support/text.js';
 import { configFlags, runNpm } from './npm-config.js';
 import { cutoffFor } from './release-age.js';
@@ -29,22 +29,18 @@ export async function viewPackage(scratch: Scratch, name: string, signal?: Abort
     askNpm(scratch, ['view', name, 'versions', 'dist-tags', 'time'], action, 120, signal),
     cutoffFor(scratch, name, signal),
   ]);
-  const all = semver.sort(
-    toList(answer.versions).filter(
-      (version): version is string => typeof version === 'string' && semver.valid(version) !== null,
-    ),
-  );
+  const all = semver.sort(stringsIn(answer.versions).filter((version) => semver.valid(version)));
   if (all.length === 0) throw new RunError(`Could not ${action}: its answer lists none.`);
 
   const heldBack = new Map<string, string>();
   for (const version of all) {
-    const time = String(isMap(answer.time) && answer.time[version]);
+    const time = String(mapAt(answer.time)[version]);
     if (cutoff && Date.parse(time) > cutoff.time)
       heldBack.set(version, `it was published at ${time}, and npm's ${cutoff.setting} holds it back`);
   }
   const versions = all.filter((version) => !heldBack.has(version));
   // As in npm, a tag whose version is held back means the newest release below it.
-  const tags = Object.entries(isMap(answer['dist-tags']) ? answer['dist-tags'] : {})
+  const tags = Object.entries(mapAt(answer['dist-tags']))
     .map(([tag, version]) => [tag, String(version)] as const)
     .filter(([, version]) => all.includes(version))
     .map(([tag, version]) => [
@@ -112,7 +108,7 @@ async function askNpm(
   const answer = parseMap(ended.stdout) ?? parseMap(ended.stdout.trim().slice(1, -1)) ?? {};
   if (ended.exitCode === 0 && !ended.cutShort) return answer;
 
-  const { code = '', summary = '' } = isMap(answer.error) ? answer.error : {};
+  const { code = '', summary = '' } = mapAt(answer.error);
   const cause = summary
     ? clip(String(summary).replace(/\s+/g, ' ').replace(/\.$/, ''), 300)
     : `npm ${describeEnd(ended)}`;

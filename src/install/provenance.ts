@@ -2,13 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Harness } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
-import { RunError, unlessMissing } from '../support/errors.js';
+import { RunError } from '../support/errors.js';
 import { listFolder, makeFolder } from '../support/files.js';
-import { isMap, type JsonObject, parseMap } from '../support/json.js';
+import { isMap, type JsonObject, mapAt, mapValues } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import type { Cache } from './cache.js';
 import { lockPackage, UnavailableError } from './npm.js';
 import { type ConfigFiles, configFilesOf } from './npm-config.js';
+import { readRecord } from './receipt.js';
 import { configFilesKey, type PackageSource, sourceOf } from './source.js';
 
 /** This folder of a cached copy has one record for each source that the copy came from or was compared with. */
@@ -59,8 +60,7 @@ export class Provenance {
     const isUnrecorded = !listFolder(path.join(folder, sourcesFolder)).some(
       (name) => readRecord(folder, sourcesFolder, name)?.isSame,
     );
-    const pinned = readManifest(folder)?.overrides;
-    const overrides = Object.fromEntries(Object.keys(isMap(pinned) ? pinned : {}).map((name) => [name, version]));
+    const overrides = mapValues(mapAt(readManifest(folder)?.overrides), () => version);
     const label = `${this.harness.title} ${version}`;
     try {
       const spec = `${this.harness.release.package}@${version}`;
@@ -113,9 +113,7 @@ const installedPackages = (folder: string): Packages =>
 
 const packagesOf = (lock: JsonObject | undefined): Packages =>
   Object.fromEntries(
-    Object.entries(isMap(lock?.packages) ? lock.packages : {}).flatMap(([place, entry]) =>
-      place && isMap(entry) ? [[place, entry]] : [],
-    ),
+    Object.entries(mapAt(lock?.packages)).flatMap(([place, entry]) => (place && isMap(entry) ? [[place, entry]] : [])),
   );
 
 /** A bundled package is covered by its parent's hash, and an optional one may be for another platform. */
@@ -125,10 +123,6 @@ function isSameTree(installed: Packages, offered: Packages): boolean {
   const isInstalled = ([place, { optional }]: [string, JsonObject]) => optional || place in installed;
   return Object.entries(installed).every(isOffered) && Object.entries(offered).every(isInstalled);
 }
-
-/** A record that another run is still writing doesn't parse, and counts as missing. */
-const readRecord = (folder: string, kind: string, name: string): JsonObject | undefined =>
-  unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, kind, name), 'utf8')));
 
 function writeRecord(folder: string, kind: string, name: string, record: object): void {
   makeFolder(path.join(folder, kind));

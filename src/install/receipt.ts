@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { unlessMissing } from '../support/errors.js';
 import { sizeOf, statOf, walk } from '../support/files.js';
-import { parseMap, sum } from '../support/json.js';
+import { type JsonObject, parseMap, sum } from '../support/json.js';
 
 /** This file is written last, so it marks a complete install. Its modification time records the last use. */
 export const receiptFile = 'probe-install.json';
@@ -10,8 +10,9 @@ export const receiptFile = 'probe-install.json';
 /** The size of each file is kept beside the receipt, because pruning reads the receipt of every version. */
 const sizesFile = 'probe-sizes.json';
 
-const readMap = (folder: string, name: string) =>
-  unlessMissing(() => parseMap(fs.readFileSync(path.join(folder, name), 'utf8')));
+/** Reads a JSON file of a cached copy. One that another run is still writing doesn't parse, and counts as missing. */
+export const readRecord = (...pathParts: string[]): JsonObject | undefined =>
+  unlessMissing(() => parseMap(fs.readFileSync(path.join(...pathParts), 'utf8')));
 
 /** Marks an install as complete, and records the size of each of its files. */
 export function writeReceipt(folder: string): void {
@@ -25,14 +26,14 @@ export function writeReceipt(folder: string): void {
 
 /** Says how an install differs from its receipt. Returns `undefined` if it is whole. */
 export function findDamage(folder: string): string | undefined {
-  const receipt = readMap(folder, receiptFile);
+  const receipt = readRecord(folder, receiptFile);
   if (!receipt) return `${receiptFile} can't be read`;
   if (!receipt.hasSizes) {
     // An older receipt has only the total of npm's files. Sessions add others, such as Node's compile cache.
     const bytes = sizeOf(path.join(folder, 'node_modules')) + (statOf(path.join(folder, 'package.json'))?.size ?? 0);
     return bytes >= Number(receipt.bytes) ? undefined : `it has ${bytes} bytes instead of ${receipt.bytes}`;
   }
-  const sizes = readMap(folder, sizesFile);
+  const sizes = readRecord(folder, sizesFile);
   if (!sizes) return `${sizesFile} can't be read`;
   for (const [name, size] of Object.entries(sizes)) {
     const found = unlessMissing(() => fs.lstatSync(`${folder}/${name}`))?.size;

@@ -5,7 +5,7 @@ import type { Release } from '../harness/harness.js';
 import type { Scratch } from '../process/scratch.js';
 import { RunError } from '../support/errors.js';
 import { removeTree } from '../support/files.js';
-import { isMap, type JsonObject } from '../support/json.js';
+import { type JsonObject, mapAt } from '../support/json.js';
 import { readManifest } from '../support/manifest.js';
 import { installPackage } from './npm.js';
 
@@ -55,14 +55,9 @@ export function findMismatchedSiblings(
 }
 
 /** Lists the dependencies whose range starts at the package's own version. The others are versioned separately. */
-const lockstepDependencies = ({
-  version,
-  dependencies,
-  optionalDependencies,
-  peerDependencies,
-}: JsonObject): string[] =>
-  [dependencies, optionalDependencies, peerDependencies]
-    .flatMap((ranges) => (isMap(ranges) ? Object.entries(ranges) : []))
+const lockstepDependencies = ({ version, ...manifest }: JsonObject): string[] =>
+  [manifest.dependencies, manifest.optionalDependencies, manifest.peerDependencies]
+    .flatMap((ranges) => Object.entries(mapAt(ranges)))
     .filter(([, range]) => semver.validRange(String(range)) && semver.minVersion(String(range))?.version === version)
     .map(([name]) => name);
 

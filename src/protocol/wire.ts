@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import type { WireRequest } from '../core/recording.js';
 import type { JsonObject } from '../support/json.js';
 import type { WireResponse } from './protocol.js';
 import { allStringsIn, type Tool } from './request.js';
 
 // The parts of the wire format that the model APIs share.
+
+export const pathOf = ({ url }: WireRequest): string => url.split('?')[0] ?? '';
 
 export const newId = (prefix: string): string => `${prefix}_${randomBytes(12).toString('hex')}`;
 

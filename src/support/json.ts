@@ -102,9 +102,8 @@ export const parseLines = (text: string): JsonObject[] =>
 export function merge(base: JsonObject, over: JsonObject): JsonObject {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of Object.entries(over)) {
-    const old = merged.get(key);
     if (value === null) merged.delete(key);
-    else merged.set(key, isMap(value) ? merge(isMap(old) ? old : {}, value) : value);
+    else merged.set(key, isMap(value) ? merge(mapAt(merged.get(key)), value) : value);
   }
   return Object.fromEntries(merged);
 }

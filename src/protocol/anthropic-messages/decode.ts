@@ -1,5 +1,5 @@
 import type { WireRequest } from '../../core/recording.js';
-import { isMap, type Json, type JsonObject, mapStrings, mapsIn } from '../../support/json.js';
+import { isMap, type Json, type JsonObject, mapAt, mapStrings, mapsIn, textAt } from '../../support/json.js';
 import type { Message, ModelRequest, Part } from '../request.js';
 import { decodeTool, splitHeader } from '../wire.js';
 
@@ -7,9 +7,9 @@ import { decodeTool, splitHeader } from '../wire.js';
 
 export function decode({ body, headers }: WireRequest): ModelRequest {
   const { system, messages, ...others } = body;
-  const format = body.output_format ?? (isMap(body.output_config) ? body.output_config.format : undefined);
+  const format = body.output_format ?? mapAt(body.output_config).format;
   return {
-    model: typeof body.model === 'string' ? body.model : null,
+    model: textAt(body.model) ?? null,
     system: textsIn(system),
     tools: mapsIn(body.tools).map((tool) => decodeTool(String(tool.name), tool)),
     messages: mapsIn(messages).map(decodeMessage),
@@ -44,14 +44,13 @@ function decodeBlock(block: JsonObject): Part[] {
   const { type, text, thinking, id, tool_use_id, name, input } = block;
   if (type === 'text' && typeof text === 'string') return [{ kind: 'text', text }];
   if (typeof thinking === 'string') return [{ kind: 'thinking', text: thinking }];
-  if (type === 'tool_use')
-    return [{ kind: 'call', id: String(id), name: String(name), input: isMap(input) ? input : {} }];
+  if (type === 'tool_use') return [{ kind: 'call', id: String(id), name: String(name), input: mapAt(input) }];
   if (type !== 'tool_result') return [];
   return [{ kind: 'result', id: String(tool_use_id), texts: textsIn(block.content), isError: block.is_error === true }];
 }
 
 function fieldOf(map: Json | undefined, key: string): string | null {
-  const value = isMap(map) ? map[key] : undefined;
+  const value = mapAt(map)[key];
   return typeof value === 'string' || typeof value === 'number' ? String(value) : null;
 }
 

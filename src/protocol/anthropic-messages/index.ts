@@ -1,12 +1,12 @@
 import type { Protocol } from '../protocol.js';
-import { encodeJson, newId } from '../wire.js';
+import { encodeJson, newId, pathOf } from '../wire.js';
 import { decode } from './decode.js';
 import { encodeError, encodeReply } from './encode.js';
 
 export const anthropicMessages: Protocol = {
-  routeOf({ method, url, body }) {
-    const path = method === 'POST' && url.split('?')[0];
-    if (path === '/v1/messages' && Array.isArray(body.messages)) return 'turn';
+  routeOf(wire) {
+    const path = wire.method === 'POST' && pathOf(wire);
+    if (path === '/v1/messages' && Array.isArray(wire.body.messages)) return 'turn';
     return path === '/v1/messages/count_tokens' ? 'count' : 'other';
   },
   decode,

@@ -1,5 +1,5 @@
 import type { Tokens } from '../../core/cell.js';
-import { isMap, type Json, type JsonObject, parseMap } from '../../support/json.js';
+import { isMap, type Json, type JsonObject, mapAt, parseMap } from '../../support/json.js';
 import { clip } from '../../support/text.js';
 import type { Meter } from '../protocol.js';
 import { costOf, priceCaveat } from './pricing.js';
@@ -25,7 +25,7 @@ export class MessagesMeter implements Meter {
   private read(event: JsonObject): void {
     const { usage } = isMap(event.message) ? event.message : event;
     // Counts are running totals, and a later event gives null for those it doesn't know.
-    for (const [name, count] of Object.entries(isMap(usage) ? usage : {})) if (count !== null) this.usage[name] = count;
+    for (const [name, count] of Object.entries(mapAt(usage))) if (count !== null) this.usage[name] = count;
     if (event.type === 'message_stop' || event.type === 'message') this.complete = true;
     if (isMap(event.error)) this.error = clip(`${event.error.type ?? 'error'}: ${event.error.message}`, 300);
   }
@@ -41,9 +41,8 @@ export class MessagesMeter implements Meter {
   }
 
   cost(model: string): { dollars: number; caveat?: string } {
-    const { cache_creation, server_tool_use } = this.usage;
-    const longLived = isMap(cache_creation) ? count(cache_creation.ephemeral_1h_input_tokens) : 0;
-    const searches = isMap(server_tool_use) ? count(server_tool_use.web_search_requests) : 0;
+    const longLived = count(mapAt(this.usage.cache_creation).ephemeral_1h_input_tokens);
+    const searches = count(mapAt(this.usage.server_tool_use).web_search_requests);
     return { dollars: costOf(model, this.tokens, longLived, searches), caveat: priceCaveat(model) };
   }
 }

@@ -1,5 +1,6 @@
 import type { WireRequest } from '../../core/recording.js';
 import { type JsonObject, mapsIn } from '../../support/json.js';
+import { pathOf } from '../wire.js';
 
 // The API compacts a conversation itself: at `compactPath`, or when the input ends in a trigger.
 
@@ -7,8 +8,6 @@ export const compactPath = '/v1/responses/compact';
 
 /** The role of the empty message that ends a decoded request for a compaction. */
 export const compactionRole = 'compaction';
-
-export const pathOf = ({ url }: WireRequest): string => url.split('?')[0] ?? '';
 
 export const asksToCompact = (wire: WireRequest): boolean =>
   pathOf(wire) === compactPath || mapsIn(wire.body.input).at(-1)?.type === 'compaction_trigger';

@@ -1,5 +1,5 @@
 import type { WireRequest } from '../../core/recording.js';
-import { isMap, type Json, type JsonObject, mapStrings, mapsIn, parseMap } from '../../support/json.js';
+import { isMap, type Json, type JsonObject, mapAt, mapStrings, mapsIn, parseMap, textAt } from '../../support/json.js';
 import { type Message, type ModelRequest, type Part, textsOf } from '../request.js';
 import { decodeTool, splitHeader } from '../wire.js';
 import { asksToCompact, compactionRole } from './compaction.js';
@@ -16,17 +16,17 @@ export function decode(wire: WireRequest): ModelRequest {
   const start = messages.findIndex(({ role }) => role !== 'developer' && role !== 'system');
   const opening = messages.splice(0, start === -1 ? messages.length : start);
   if (asksToCompact(wire)) messages.push({ role: compactionRole, parts: [] });
-  const { reasoning, text } = body;
+  const { format } = mapAt(body.text);
   return {
-    model: typeof body.model === 'string' ? body.model : null,
+    model: textAt(body.model) ?? null,
     system: [...textsIn(instructions).filter(Boolean), ...opening.flatMap(textsOf)],
     tools: declaredTools(body).map(({ name, definition }) => decodeTool(name, definition)),
     messages,
     betas: splitHeader(headers['openai-beta']),
-    effort: isMap(reasoning) && typeof reasoning.effort === 'string' ? reasoning.effort : null,
+    effort: textAt(mapAt(body.reasoning).effort) ?? null,
     thinking: null,
     isStreamed: body.stream === true,
-    wantsNoProse: isMap(text) && isMap(text.format) && text.format.type !== 'text',
+    wantsNoProse: isMap(format) && format.type !== 'text',
     otherFields: () => JSON.stringify(others),
     size(rewrite) {
       const withoutIds = items.map((item) => ({ ...item, id: undefined }));
@@ -50,7 +50,7 @@ export function decodeItem(item: JsonObject): Message[] {
   if (!/_call$/.test(String(type))) return [];
   const name = fullName(item.name ?? String(type).replace(/_call$/, ''), item.namespace);
   const given = typeof item.arguments === 'string' ? parseMap(item.arguments) : item.arguments;
-  const input = type === 'custom_tool_call' ? { input: item.input ?? '' } : isMap(given) ? given : {};
+  const input = type === 'custom_tool_call' ? { input: item.input ?? '' } : mapAt(given);
   return [{ role: 'assistant', parts: [{ kind: 'call', id, name, input }] }];
 }
 

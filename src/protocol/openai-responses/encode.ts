@@ -1,9 +1,9 @@
 import type { WireRequest } from '../../core/recording.js';
-import type { JsonObject } from '../../support/json.js';
+import { type JsonObject, textAt } from '../../support/json.js';
 import type { Reply, WireResponse } from '../protocol.js';
 import type { ToolCall } from '../request.js';
-import { encodeEvents, encodeJson, newId, retryHeaders } from '../wire.js';
-import { asksToCompact, compactedOutput, pathOf } from './compaction.js';
+import { encodeEvents, encodeJson, newId, pathOf, retryHeaders } from '../wire.js';
+import { asksToCompact, compactedOutput } from './compaction.js';
 import { type DeclaredTool, declaredTools } from './tools.js';
 
 export function encodeReply(wire: WireRequest, { parts, inputTokens = 1 }: Reply): WireResponse {
@@ -39,8 +39,7 @@ function encodeCall({ name, input }: ToolCall, tools: DeclaredTool[]): JsonObjec
   const type = tool?.definition.type;
   if (type === 'tool_search') return { type: 'tool_search_call', execution: 'client', arguments: input };
   if (type !== 'custom') return { type: 'function_call', ...names, arguments: JSON.stringify(input) };
-  const text = typeof input.input === 'string' ? input.input : JSON.stringify(input);
-  return { type: 'custom_tool_call', ...names, input: text };
+  return { type: 'custom_tool_call', ...names, input: textAt(input.input) ?? JSON.stringify(input) };
 }
 
 /** The web tool searches through the API, and finds nothing. */

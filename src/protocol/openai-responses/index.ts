@@ -1,6 +1,6 @@
 import type { Protocol } from '../protocol.js';
-import { newId } from '../wire.js';
-import { compactPath, pathOf } from './compaction.js';
+import { newId, pathOf } from '../wire.js';
+import { compactPath } from './compaction.js';
 import { decode } from './decode.js';
 import { answerOther, encodeError, encodeReply } from './encode.js';
 
