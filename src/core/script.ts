@@ -19,6 +19,12 @@ type CallStep = Call & { id?: string; expect?: Matcher };
 export type Step = CallStep | { say: string } | { error: number } | { tokens: number } | { meanwhile: string };
 export type Turn = Step[];
 
+/** A session's own script, and each child's by its brief marker. */
+interface Scripts {
+  script: Turn[];
+  children: Record<string, Turn[]>;
+}
+
 export const isCall = (step: Step): step is CallStep =>
   !('say' in step || 'error' in step || 'tokens' in step || 'meanwhile' in step);
 
@@ -40,19 +46,20 @@ const withoutKeys = (script: Turn[], keys: ('id' | 'expect')[]): Turn[] =>
   );
 
 /** Lists a session's scripts. Each key is what comes before `step.` in the facts of that script's calls. */
-export const scriptsOf = (
-  { script, children = {} }: { script?: Turn[]; children?: Record<string, Turn[]> },
-  prefix = '',
-): Record<string, Turn[]> => ({
+export const scriptsOf = ({ script, children = {} }: Partial<Scripts>, prefix = ''): Record<string, Turn[]> => ({
   ...(script && { [prefix]: script }),
   ...Object.fromEntries(Object.entries(children).map(([marker, turns]) => [`${prefix}child.${marker}.`, turns])),
 });
 
+/** The calls of a session's own script, or of one child's. */
+export const callsOfThread = ({ script, children }: Scripts, child?: string) =>
+  callsIn(child === undefined ? script : (children[child] ?? []));
+
+/** The calls of a session's own script, and then of its children's. */
+export const callsOfSession = (session: Scripts) => Object.values(scriptsOf(session)).flatMap(callsIn);
+
 /** Removes these keys from every call in a session's scripts. */
-export const withoutCallKeys = <T extends { script: Turn[]; children: Record<string, Turn[]> }>(
-  session: T,
-  keys: ('id' | 'expect')[],
-): T => ({
+export const withoutCallKeys = <T extends Scripts>(session: T, keys: ('id' | 'expect')[]): T => ({
   ...session,
   script: withoutKeys(session.script, keys),
   children: mapValues(session.children, (turns) => withoutKeys(turns, keys)),

@@ -1,7 +1,7 @@
 import type { Observation } from '../core/cell.js';
 import { listOf } from '../core/fact.js';
 import type { Row } from '../core/row.js';
-import { callsIn, scriptsOf } from '../core/script.js';
+import { callsOfSession } from '../core/script.js';
 import { catalogue } from '../harness/registry.js';
 import { splitThread } from './checks/check.js';
 
@@ -28,7 +28,7 @@ const hasPlainOutcomes: Spares = (_row, { facts }, fact) => {
 const isPlainWord: Spares = (row, { facts }, fact) =>
   /^[\w-]+$/.test(catalogue.find(fact)?.member ?? '') &&
   !row.prompt.some((prompt) => prompt.includes('@')) &&
-  Object.values(scriptsOf(row)).every((script) => callsIn(script).every(({ step }) => 'skill' in step)) &&
+  callsOfSession(row).every(({ step }) => 'skill' in step) &&
   // A live model makes calls that no script names.
   (listOf(facts, 'calls.ok') ?? []).every((name) => listOf(facts, 'skills.offered')?.includes(name));
 

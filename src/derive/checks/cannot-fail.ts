@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { listOf } from '../../core/fact.js';
-import { callsIn, scriptsOf } from '../../core/script.js';
+import { callsOfSession, callsOfThread } from '../../core/script.js';
 import { streams } from '../../facts/extract.js';
 import { holds, isConditions } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
@@ -31,9 +31,9 @@ function acceptsAnything({ fact, matcher }: Check): string | undefined {
 function lacksCall({ fact, matcher, row, mode, observation }: Check): string | undefined {
   const [thread, name] = splitThread(fact);
   if (mode === 'live' || !/^calls\.(ok|refused|denied|failed|codes)$/.test(name)) return undefined;
-  const calls = callsIn(thread ? (row.children[thread.slice('child.'.length, -1)] ?? []) : row.script);
+  const calls = callsOfThread(row, catalogue.find(fact)?.child);
   // In a continued session, such a check shows that an earlier session's calls aren't made again.
-  const earlier = (row.earlier ?? []).flatMap((entry) => Object.values(scriptsOf(entry))).flatMap(callsIn);
+  const earlier = (row.earlier ?? []).flatMap(callsOfSession);
   if (calls.length === 0) return earlier.length > 0 && !thread ? undefined : 'the script makes no call';
   const made = [
     ...['ok', 'refused', 'denied', 'failed'].flatMap(

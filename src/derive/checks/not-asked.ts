@@ -1,5 +1,5 @@
 import type { Row } from '../../core/row.js';
-import { callsIn } from '../../core/script.js';
+import { callsOfThread } from '../../core/script.js';
 import { catalogue } from '../../harness/registry.js';
 import { suggest } from '../../support/text.js';
 
@@ -20,7 +20,7 @@ export function whyNotAsked(fact: string, row: Row): string | undefined {
   if (child !== undefined && !Object.hasOwn(row.children, child))
     return lacks('children', child, Object.keys(row.children));
   if (family === 'step') {
-    const calls = callsIn(child === undefined ? row.script : (row.children[child] ?? [])).map((call) => call.name);
+    const calls = callsOfThread(row, child).map((call) => call.name);
     return lacks('script', name, calls);
   }
   if (['markers', 'reached', 'reachedBy'].includes(family)) return lacks('markers', name, row.markers);

@@ -1,5 +1,4 @@
-import type { Row } from '../../core/row.js';
-import { callsIn, scriptsOf } from '../../core/script.js';
+import { callsIn, callsOfThread, scriptsOf } from '../../core/script.js';
 import { lastOfEach } from '../../support/json.js';
 import { bookkeeping, type FactGroup, given, prose, unsupported } from '../definition.js';
 import { isStopped, type JudgedCall, stepOutcomes } from '../session.js';
@@ -23,9 +22,9 @@ skill tool.`,
       doc: 'The [outcome](matrix.md#outcomes) of one scripted call, by its `id` or else its place among the calls, from 1. `null` if it got no result',
       values: stepOutcomes,
       members: (row, child) =>
-        Object.fromEntries(scriptedCalls(row, child).map(({ name, place, step }) => [name, step.id && place])),
+        Object.fromEntries(callsOfThread(row, child).map(({ name, place, step }) => [name, step.id && place])),
       derive({ evidence, thread }, id, child) {
-        const wanted = scriptedCalls(evidence.row, child).find(({ name }) => name === id);
+        const wanted = callsOfThread(evidence.row, child).find(({ name }) => name === id);
         return thread.calls.findLast(({ place }) => place === wanted?.place)?.outcome ?? null;
       },
     },
@@ -136,9 +135,6 @@ skill tool.`,
     },
   ],
 };
-
-const scriptedCalls = (row: Row, child?: string) =>
-  callsIn(child === undefined ? row.script : (row.children[child] ?? []));
 
 /** `denied` stands for every way of being stopped. */
 const namesOf = (calls: JudgedCall[], kind: 'ok' | 'refused' | 'failed' | 'denied'): string[] =>

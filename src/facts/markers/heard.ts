@@ -1,5 +1,5 @@
 import type { Exchange } from '../../core/recording.js';
-import { callsIn, scriptsOf } from '../../core/script.js';
+import { callsOfSession } from '../../core/script.js';
 import { allStringsIn, type ModelRequest, type Part, systemText, textsIn } from '../../protocol/request.js';
 import { unique } from '../../support/json.js';
 import { memoize } from '../../support/memoize.js';
@@ -95,10 +95,7 @@ const withPrefixes = (exchanges: Exchange[], session: string): Sent[] =>
 export const toolTexts = ({ tools }: ModelRequest): string[] => tools.flatMap((tool) => tool.texts());
 
 const scriptedCommands = ({ row }: Evidence): string[] =>
-  [...(row.earlier ?? []), row]
-    .flatMap((session) => Object.values(scriptsOf(session)))
-    .flatMap(callsIn)
-    .flatMap(({ step }) => ('bash' in step ? step.bash : []));
+  [...(row.earlier ?? []), row].flatMap(callsOfSession).flatMap(({ step }) => ('bash' in step ? step.bash : []));
 
 /** The shell commands of a call. A harness may have wrapped a scripted one in code. */
 function commandsIn({ input }: CallPart, scripted: string[]): string[] {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { objectOf } from '../../core/guard.js';
 import { blankRow, earlierRows, type Row, rootVariable, type SessionKey, sessionKeys } from '../../core/row.js';
+import { callsOfSession } from '../../core/script.js';
 import type { Harness } from '../../harness/harness.js';
 import { whyUnplaceable } from '../../routes/aim.js';
 import { whyRefused } from '../../routes/command.js';
@@ -40,9 +41,8 @@ function findUnsupportedKeys(row: Row, { title, managed, drivers }: Harness): st
   return `probe can't run ${title} with ${lacking.join(' or ')}. Remove ${lacking.length > 1 ? 'them' : 'it'}, or run the row on another harness.`;
 }
 
-function findUnsupportedAgent({ script, children }: Row, { turns, title }: Harness): string | undefined {
-  const steps = [script, ...Object.values(children)].flat(2);
-  if (turns.spellAgent || !steps.some((step) => 'agent' in step)) return undefined;
+function findUnsupportedAgent(row: Row, { turns, title }: Harness): string | undefined {
+  if (turns.spellAgent || !callsOfSession(row).some(({ step }) => 'agent' in step)) return undefined;
   return `${title} has no subagents of its own, so it can't play {agent}. Call an extension's tool with {tool, input}, or run the row on another harness.`;
 }
 
