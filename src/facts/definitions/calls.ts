@@ -4,6 +4,7 @@ import { bookkeeping, type FactGroup, given, prose, unsupported } from '../defin
 import { isStopped, type JudgedCall, stepOutcomes } from '../session.js';
 
 const ofCalls = { perThread: true, followsModel: true, revision: 2 } as const;
+const byOutcome = { ...given, ...ofCalls, type: 'list' as const, explainedBy: ['step.<id>'] };
 
 export const callFacts: FactGroup = {
   title: 'Calls',
@@ -46,38 +47,26 @@ skill tool.`,
       derive: ({ earlierOutcomes }, call) => earlierOutcomes[call] ?? null,
     },
     {
-      ...given,
-      ...ofCalls,
+      ...byOutcome,
       name: 'calls.ok',
-      explainedBy: ['step.<id>'],
-      type: 'list',
       doc: 'The calls that ran',
       derive: ({ thread }) => namesOf(thread.calls, 'ok'),
     },
     {
-      ...given,
-      ...ofCalls,
+      ...byOutcome,
       name: 'calls.refused',
-      explainedBy: ['step.<id>'],
-      type: 'list',
       doc: 'Refused at validation, or no such tool',
       derive: ({ thread }) => namesOf(thread.calls, 'refused'),
     },
     {
-      ...given,
-      ...ofCalls,
+      ...byOutcome,
       name: 'calls.denied',
-      explainedBy: ['step.<id>'],
-      type: 'list',
       doc: 'Stopped by a rule or hook, or not approved or judged. Unsupported where the harness reports that as any other error',
       derive: ({ thread, reading }) => (reading.tellsDenials ? namesOf(thread.calls, 'denied') : unsupported),
     },
     {
-      ...given,
-      ...ofCalls,
+      ...byOutcome,
       name: 'calls.failed',
-      explainedBy: ['step.<id>'],
-      type: 'list',
       doc: 'Ran and gave an error',
       derive: ({ thread }) => namesOf(thread.calls, 'failed'),
     },

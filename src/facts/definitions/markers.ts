@@ -1,5 +1,6 @@
 import type { Row } from '../../core/row.js';
 import { systemText, textsIn } from '../../protocol/request.js';
+import { sum } from '../../support/json.js';
 import { bookkeeping, type FactGroup, given } from '../definition.js';
 import { countMarker } from '../markers/count.js';
 import { findPlaces, toolTexts } from '../markers/heard.js';
@@ -44,10 +45,11 @@ A place in \`reachedBy\` is \`call.N\` for the script's Nth call, \`tool.NAME\` 
       type: 'number',
       doc: "How often the text stands in the last request, outside the model's own turns. A child's inherited turns count",
       perThread: true,
-      derive: ({ thread: { last, heard }, withoutPaths }, marker) =>
-        [systemText(last), ...toolTexts(last), ...textsIn(heard), ...heard.flatMap(({ attached = [] }) => attached)]
-          .map((text) => countMarker(withoutPaths(text), marker))
-          .reduce((sum, count) => sum + count, 0),
+      derive({ thread: { last, heard }, withoutPaths }, marker) {
+        const attached = heard.flatMap((message) => message.attached ?? []);
+        const texts = [systemText(last), ...toolTexts(last), ...textsIn(heard), ...attached];
+        return sum(texts.map((text) => countMarker(withoutPaths(text), marker)));
+      },
     },
   ],
 };

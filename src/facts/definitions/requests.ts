@@ -3,13 +3,15 @@ import { sha256 } from '../../support/json.js';
 import { type FactGroup, given, prose } from '../definition.js';
 import type { Session } from '../session.js';
 
+const ofRequest = { ...given, needsRequest: true } as const;
+const proseOfRequest = { ...prose, needsRequest: true } as const;
+
 export const requestFacts: FactGroup = {
   title: 'From the requests',
   notes: `"Offered" is read from the first main request, never from the harness's own summary, which differs from it.`,
   definitions: [
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       name: 'model',
       wording: { noun: 'model' },
       type: 'text',
@@ -18,8 +20,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.model,
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       name: 'model.finally',
       explainedBy: ['model'],
       type: 'text',
@@ -29,8 +30,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.last.model,
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       name: 'tools.offered',
       wording: { noun: 'tool', verb: 'offers' },
       type: 'list',
@@ -39,8 +39,7 @@ export const requestFacts: FactGroup = {
       derive: (session) => toolsIn(session.thread.first, session),
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       name: 'tools.finally',
       explainedBy: ['tools.offered'],
       type: 'list',
@@ -50,8 +49,7 @@ export const requestFacts: FactGroup = {
       derive: (session) => toolsIn(session.thread.last, session),
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       revision: 2,
       name: 'skills.offered',
       wording: { noun: 'skill', verb: 'offers' },
@@ -60,8 +58,7 @@ export const requestFacts: FactGroup = {
       derive: ({ reading }) => reading.skills?.map(({ name }) => name) ?? null,
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       revision: 2,
       name: 'skills.described',
       explainedBy: ['skills.offered'],
@@ -96,8 +93,7 @@ export const requestFacts: FactGroup = {
       derive: (session) => ofInstructions(session, (text) => sha256(session.withoutPaths(text))),
     },
     {
-      ...given,
-      needsRequest: true,
+      ...ofRequest,
       name: 'instructions.delivered',
       type: 'boolean',
       doc: 'Whether every main request held that text whole, white space at its ends aside',
@@ -109,8 +105,7 @@ export const requestFacts: FactGroup = {
         ),
     },
     {
-      ...prose,
-      needsRequest: true,
+      ...proseOfRequest,
       name: 'request.bytes',
       type: 'number',
       doc: 'The size of the first main request, without paths, ids and times',
@@ -118,16 +113,14 @@ export const requestFacts: FactGroup = {
         thread.first.size((text) => withoutVolatile(withoutPaths(text))),
     },
     {
-      ...prose,
-      needsRequest: true,
+      ...proseOfRequest,
       name: 'request.system',
       type: 'text',
       doc: 'Its system text',
       derive: ({ thread }) => systemText(thread.first),
     },
     {
-      ...prose,
-      needsRequest: true,
+      ...proseOfRequest,
       name: 'request.betas',
       type: 'list',
       doc: 'The names in its beta header',
@@ -135,8 +128,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.betas,
     },
     {
-      ...prose,
-      needsRequest: true,
+      ...proseOfRequest,
       name: 'request.effort',
       type: 'text',
       doc: 'The effort that it asks for; `null` if it names none',
@@ -144,8 +136,7 @@ export const requestFacts: FactGroup = {
       derive: ({ thread }) => thread.first.effort,
     },
     {
-      ...prose,
-      needsRequest: true,
+      ...proseOfRequest,
       name: 'request.thinking',
       type: 'text',
       doc: 'The type of thinking that it asks for; `null` if it names none',
