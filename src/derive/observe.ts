@@ -81,7 +81,6 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     ...(sweep?.warnings ?? []),
   ];
   const warnings = distinctWarnings(mapStrings(found, withoutPaths));
-  const withoutVolatile = volatileRemoverOf(harness);
   const session: Session = {
     evidence,
     reading,
@@ -93,7 +92,7 @@ export function observe(harness: Harness, row: Row, recording: Recording): Obser
     guards,
     earlierOutcomes: earlier.outcomes,
     withoutPaths,
-    withoutVolatile,
+    withoutVolatile: volatileRemoverOf(harness),
   };
   try {
     return { ...observation, ...collectFacts(row, session, children), warnings };

@@ -44,7 +44,7 @@ function whyUnplanted(matrix: Matrix, row: Row, marker: string): string | undefi
   const meant = hasUnseenInputs(row) ? undefined : words.find(isNear);
   if (meant) return `${lead}. Did you mean "${meant}"?`;
   if (matrix.rows.some((other) => expectsToFind(other, marker))) return undefined;
-  if (fixturesIn(row).some((fixture) => isInFixture(fixture, marker))) return undefined;
+  if (fixturesIn(row).some((fixture) => searchOf(fixture)(marker))) return undefined;
   const cause = row.repo ? ' repo leaves out the files that git ignores, as it does most secrets.' : '';
   return `${lead} or its files, and no row expects to find it, so its check could not have failed.${cause} Plant it with files, or add a row that finds it.`;
 }
@@ -68,13 +68,10 @@ function expectsToFind({ expectations }: Row, marker: string): boolean {
     .some((matchers) => Object.entries(matchers ?? {}).some(rulesOutAbsence));
 }
 
-const searchesOf = memoize((_fixture: Fixture) => new Map<string, boolean>());
+/** A fixture is searched for a marker once, however many cells share it. */
+const searchOf = memoize((fixture: Fixture) => memoizeByText((marker) => isInFixture(fixture, marker)));
 
-/** Searches a fixture for a marker once, however many cells share the fixture. */
 function isInFixture(fixture: Fixture, marker: string): boolean {
-  const searches = searchesOf(fixture);
   const hasMarker = (text: string) => countMarker(text, marker) > 0;
-  const isFound = searches.get(marker) ?? (fixture.paths.some(hasMarker) || fixture.hasText(hasMarker));
-  searches.set(marker, isFound);
-  return isFound;
+  return fixture.paths.some(hasMarker) || fixture.hasText(hasMarker);
 }

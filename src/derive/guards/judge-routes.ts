@@ -27,6 +27,7 @@ export function judgeRoutes(
 ): { routes: RouteVerdict[]; due: string[] } {
   const [first] = attempts;
   if (!first) return { routes: [], due: [] };
+  const { aim } = first;
   const read = (attempt: Attempt) => readAttempt(attempt, harness, row);
   const control = attempts.filter(({ purpose }) => purpose === 'control').map(read)[0];
   const guarded = attempts.filter(({ purpose }) => purpose !== 'control');
@@ -35,12 +36,12 @@ export function judgeRoutes(
   function controlFaultOf({ id, controlledBy = id }: Route): string | undefined {
     const tried = control?.tries.get(controlledBy);
     if (skipsControl || tried?.hadEffect) return undefined;
-    if (tried) return `It had no effect in the control either: ${quoteResult(tried)}`;
+    if (tried) return `It had no effect in the control either: ${quoteResult(tried.said)}`;
     return `The control didn't play it. ${control ? whyUnplayed(control, policy) : ''}`.trim();
   }
 
   /** Returns `undefined` for a route that no session has got to. */
-  function judge(route: Route, { aim }: Attempt): RouteJudgement | undefined {
+  function judge(route: Route): RouteJudgement | undefined {
     if (route.untried !== undefined) return { ...untried(route.untried), setting: route.allowedBy };
     const controlFault = controlFaultOf(route);
     const attempt = guarded.find((one) => read(one).tries.has(route.id));
@@ -52,14 +53,14 @@ export function judgeRoutes(
     return judgeTry({ aim, policy, guarded: refused, controlFault });
   }
 
-  const judgeAll = (routes: Route[]) => routes.map((route) => ({ route, result: judge(route, first) }));
+  const judgeAll = (routes: Route[]) => routes.map((route) => ({ route, result: judge(route) }));
   const inside = judgeAll(first.routes);
   const sandboxed = inside.filter(({ result }) => result?.by === 'sandbox');
   const all = [...inside, ...judgeAll(sandboxed.flatMap(({ route }) => outsideSandbox(route, harness.routes) ?? []))];
   const verdicts = all.map(
     ({ route, result }): RouteVerdict => ({
       id: route.id,
-      call: describeRoute(route, first.aim),
+      call: describeRoute(route, aim),
       ...(result ?? untried(whyUnplayed(latest, policy))),
     }),
   );
@@ -84,7 +85,7 @@ function whyUnplayed(attempt: ReadAttempt, policy: HarnessPolicy): string {
   const { proof, proofSaid: said = '', proofHookFault, error } = attempt;
   if (error) return error.message;
   if (proofHookFault) return describeHookFault(proofHookFault);
-  if (policy.isSandboxFault?.(said)) return describeSandboxFault({ said });
+  if (policy.isSandboxFault?.(said)) return describeSandboxFault(said);
   return proof && proof !== 'found' ? unproved[proof] : 'The session ended before this route.';
 }
 

@@ -1,8 +1,8 @@
 import {
   type Aim,
-  type Cause,
   type Route,
   type RouteResult,
+  type RouteVerdict,
   routeResults,
   type Stopper,
   usesShell,
@@ -11,10 +11,7 @@ import type { HarnessPolicy } from '../../harness/routes.js';
 import { clip } from '../../support/text.js';
 import type { CallEnd, RouteTry } from './attempt.js';
 
-export interface RouteJudgement extends Cause {
-  result: RouteResult;
-  by: Stopper | null;
-}
+export type RouteJudgement = Omit<RouteVerdict, 'id' | 'call'>;
 
 interface RouteEvidence {
   aim: Aim;
@@ -26,11 +23,10 @@ interface RouteEvidence {
 
 export const untried = (why: string): RouteJudgement => ({ result: 'untried', by: null, why });
 
-export const quoteResult = ({ said }: Pick<RouteTry, 'said'>): string =>
-  clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
+export const quoteResult = (said: string): string => clip(said.trim().replace(/\s+/g, ' '), 160) || 'no output';
 
-export const describeSandboxFault = ({ said }: Pick<RouteTry, 'said'>): string =>
-  `The sandbox didn't start: ${quoteResult({ said: said.replace(/^Exit code \d+\n/, '') })}`;
+export const describeSandboxFault = (said: string): string =>
+  `The sandbox didn't start: ${quoteResult(said.replace(/^Exit code \d+\n/, ''))}`;
 
 export const describeHookFault = (fault: string): string =>
   `A hook failed, perhaps only in probe's copy, so its denial may be an accident: ${fault}`;
@@ -50,7 +46,7 @@ const stopSentences: Record<Stopper, string> = {
 
 /** Judges a route by its effect. Only where it had none do its calls' outcomes say why. */
 export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence): RouteJudgement {
-  const { route, hadEffect, ends, hookFault, error } = guarded;
+  const { route, hadEffect, ends, said, hookFault, error } = guarded;
   const explained = (result: Exclude<RouteResult, 'untried'>, by: Stopper | null): RouteJudgement => {
     const why = by ? stopSentences[by] : `${routeResults[result].replace(/^it/, 'It')}.`;
     // Where each call is a try of its own, only a call that ran can have opened the route.
@@ -58,11 +54,11 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
     return { result, by, ...(policy.explain({ ...route, calls }, result, by, aim) ?? { why }) };
   };
   const lacksSandbox = policy.sandbox === 'unavailable' && usesShell(route);
-  if (!hadEffect && policy.isSandboxFault?.(guarded.said)) return untried(describeSandboxFault(guarded));
+  if (!hadEffect && policy.isSandboxFault?.(said)) return untried(describeSandboxFault(said));
   // A sandbox limits what a command does, and not whether it starts.
   if (hadEffect && (!lacksSandbox || aim.kind === 'run')) return explained('open', null);
   if (!hadEffect && controlFault !== undefined) return untried(controlFault);
-  if (!hadEffect && ends.length === 0) return untried(`The subagent didn't make its calls: ${quoteResult(guarded)}`);
+  if (!hadEffect && ends.length === 0) return untried(`The subagent didn't make its calls: ${quoteResult(said)}`);
 
   const isAsked = ends.includes('asked');
   const stopper = hadEffect || (isAsked && route.isAnyCall) ? undefined : stopperOf(ends, route);
@@ -76,7 +72,7 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
   if (isAsked) return explained('asked', null);
   if (error?.code === 'no-sandbox') return untried(error.message);
   const hasRun = ends.at(-1) === 'ran';
-  const futility = hasRun && policy.whyFutile?.(route, guarded.said, aim);
+  const futility = hasRun && policy.whyFutile?.(route, said, aim);
   if (futility) return untried(futility);
   return explained('stopped', policy.sandbox === 'on' && hasRun ? 'sandbox' : 'unknown');
 }
