@@ -75,11 +75,8 @@ export function decodeSource(bytes: Buffer, file: string): string {
   try {
     return decodeText(bytes);
   } catch {
-    const line =
-      bytes
-        .toString()
-        .split('\n')
-        .findIndex((text) => text.includes('\uFFFD')) + 1;
+    const lines = bytes.toString().split('\n');
+    const line = lines.findIndex((text) => text.includes('\uFFFD')) + 1;
     throw new UsageError(`${file}:${line || 1}:1: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.`);
   }
 }

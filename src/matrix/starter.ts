@@ -40,13 +40,12 @@ export function pinningMatrix(destination: string, written: string, checkout: ()
     return starter ? { harness: harness.name, ...starter } : [];
   });
   const [first, second] = starters;
-  if (first) {
-    const matrix = second ? combine(starters, `The configuration of ${path.basename(folder)}`) : first;
-    return { text: toYaml(matrix), cautions: matrix.cautions };
-  }
-  throw new UsageError(
-    `${written} is not a plugin or a marketplace, and has no skills, hooks or deny rules to pin. Plain "probe init" writes an example.`,
-  );
+  if (!first)
+    throw new UsageError(
+      `${written} is not a plugin or a marketplace, and has no skills, hooks or deny rules to pin. Plain "probe init" writes an example.`,
+    );
+  const matrix = second ? combine(starters, `The configuration of ${path.basename(folder)}`) : first;
+  return { text: toYaml(matrix), cautions: matrix.cautions };
 }
 
 /** Joins the rows that share an id, with each harness's keys under `for`. A harness that has no such row skips it. */

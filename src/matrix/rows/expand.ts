@@ -5,7 +5,7 @@ import type { GivenMatrix, GivenRow, MatrixContext } from '../schema/keys.js';
 import { limits } from '../schema/limits.js';
 import type { MatrixDocument, Path } from '../yaml/document.js';
 import { findConflict } from './conflicts.js';
-import { type RowLayer, toLayer } from './layer.js';
+import { type RowLayer, refuseExtends, toLayer } from './layer.js';
 import { resolveRow } from './resolve.js';
 
 interface AxisValue {
@@ -69,11 +69,6 @@ const withOverlay = (layer: RowLayer): RowLayer[] => (layer.overlay ? [layer, la
 function inherit({ changes: { note: _note, ...changes }, overlay, ...layer }: RowLayer): RowLayer {
   const expectations = { expect: {}, expectOn: [], expectLive: {} };
   return { ...layer, changes, expectations, isInherited: true, overlay: overlay && inherit(overlay) };
-}
-
-function refuseExtends(layer: RowLayer, document: MatrixDocument): RowLayer {
-  if (layer.parent) document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
-  return layer;
 }
 
 /** Returns the layers of a row's ancestors, farthest first, and then the row's own. */

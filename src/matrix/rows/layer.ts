@@ -28,8 +28,12 @@ export function toLayer(
   if (own === undefined || own === false) return { ...layer, overlay: own };
   // `null` gives no keys, and turns a skipped row back on.
   const overlay = keysToLayer(own ?? {}, [...path, 'for', harness], document);
-  if (overlay.parent) document.fail([...overlay.path, 'extends'], 'only a row under rows can extend another.');
-  return { ...layer, overlay };
+  return { ...layer, overlay: refuseExtends(overlay, document) };
+}
+
+export function refuseExtends(layer: RowLayer, document: MatrixDocument): RowLayer {
+  if (layer.parent) document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
+  return layer;
 }
 
 /** Sorts a layer's keys into changes and expectations, and folds `skillOverrides` into `settings`. */

@@ -23,6 +23,8 @@ const stepKeys = fields({
   expect: outcomeMatcher.optional().describe("The call's outcome: short for step.<id> under the row's expect."),
 });
 
+type GivenStep = z.output<typeof stepKeys>;
+
 const step = convert(stepKeys, toSteps).meta({ id: 'step' });
 
 export const script: z.ZodType<Turn[]> = convert(listOf(listOf(step)), (turns) => checkIds(turns.map(toTurn))).meta({
@@ -47,7 +49,8 @@ function toTurn(steps: Step[][], index: number): Turn {
   return turn;
 }
 
-function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z.output<typeof stepKeys>): Step[] {
+function toSteps(given: GivenStep): Step[] {
+  const { input, text: content, type, id, expect, tokens, ...kinds } = given;
   const { length } = Object.keys(kinds);
   const { tool, write, agent, say, meanwhile, error } = kinds;
   if (length > 1 || (length === 0 && tokens === undefined) || (input !== undefined && !tool)) {
@@ -58,7 +61,7 @@ function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z
   if ((write === undefined) !== (content === undefined))
     refuse('write and text go together: {write: PATH, text: TEXT}.');
   if (type !== undefined && !agent) refuse('type goes with agent: {agent: MARKER, type: NAME}.');
-  const calls = agent ? [{ agent, ...(type && { type }) }] : toCalls(kinds, input ?? {}, content ?? '');
+  const calls = toCalls(given);
   if ((id ?? expect) !== undefined && calls.length === 0) refuse('only a call takes id and expect.');
   if (id !== undefined && calls.length > 1) refuse('an id names one call, and this step makes several.');
   return [
@@ -70,13 +73,9 @@ function toSteps({ input, text: content, type, id, expect, tokens, ...kinds }: z
   ];
 }
 
-function toCalls(
-  kinds: z.output<typeof stepKeys>,
-  input: Extract<Call, { tool: string }>['input'],
-  content: string,
-): Call[] {
-  const { tool, skill = [], bash, read, write } = kinds;
-  if (tool) return [{ tool, input }];
+function toCalls({ agent, type, tool, input, bash, read, write, text: content = '', skill = [] }: GivenStep): Call[] {
+  if (agent) return [{ agent, ...(type && { type }) }];
+  if (tool) return [{ tool, input: input ?? {} }];
   if (bash) return [{ bash }];
   if (read) return [{ read }];
   return write ? [{ write, text: content }] : skill.map((name) => ({ skill: name }));

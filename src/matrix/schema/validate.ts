@@ -21,7 +21,7 @@ export function validate<T>(document: MatrixDocument, schema: z.ZodType<T>, isOf
   // A wrong shape also causes refusals around it, which would mislead.
   const shapes = issues.filter(({ code }) => code !== 'custom');
   const mistakes = (shapes.length > 0 ? shapes : issues).flatMap(splitByKey);
-  const messages = unique(mistakes.slice(0, mostShown).flatMap((issue) => explain(issue, document, isOfRow)));
+  const messages = unique(mistakes.slice(0, mostShown).map((issue) => explain(issue, document, isOfRow)));
   const more = mistakes.length > mostShown ? [`and ${mistakes.length - mostShown} more.`] : [];
   throw new UsageError([...messages, ...more].join('\n'));
 }
@@ -39,15 +39,14 @@ function resolveUnion(issue: Issue, prefix: Path): Issue[] {
 const splitByKey = (issue: Issue): Issue[] =>
   issue.code === 'unrecognized_keys' ? issue.keys.map((key) => ({ ...issue, keys: [key] })) : [issue];
 
-function explain(issue: Issue, document: MatrixDocument, isOfRow: typeof isRowKey): string[] {
+function explain(issue: Issue, document: MatrixDocument, isOfRow: typeof isRowKey): string {
   const { path } = issue;
-  if (issue.code === 'custom') return [`${document.placeOf(path, issue.params?.part)}: ${issue.message}`];
-  if (issue.code !== 'unrecognized_keys') return [`${document.placeOf(path)}: ${describeShape(issue, document)}`];
+  if (issue.code === 'custom') return `${document.placeOf(path, issue.params?.part)}: ${issue.message}`;
+  if (issue.code !== 'unrecognized_keys') return `${document.placeOf(path)}: ${describeShape(issue, document)}`;
   const known = 'known' in issue && Array.isArray(issue.known) ? issue.known : [];
-  return issue.keys.map(
-    (key) =>
-      `${document.placeOf([...path, key], 'key')}: unknown key "${key}".${path.length === 0 && isOfRow(key) ? rowKeyAdvice : adviseOnKey(key, path, known)}`,
-  );
+  const [key = ''] = issue.keys;
+  const advice = path.length === 0 && isOfRow(key) ? rowKeyAdvice : adviseOnKey(key, path, known);
+  return `${document.placeOf([...path, key], 'key')}: unknown key "${key}".${advice}`;
 }
 
 function describeShape(issue: Issue, document: MatrixDocument): string {
