@@ -1,5 +1,7 @@
+import path from 'node:path';
 import type * as z from 'zod';
 import { RunError, UsageError } from '../support/errors.js';
+import { listFolder } from '../support/files.js';
 import { parseMap } from '../support/json.js';
 import { replaceFile } from '../support/replace-file.js';
 import { readTextIfPresent } from '../support/special-files.js';
@@ -35,6 +37,9 @@ export function readStored<T>(file: string, current: z.ZodType<T>, previous = cu
   if (parsed?.success) return parsed.data;
   throw new CorruptError(`${file} is corrupt: it is not a results file that probe wrote.`);
 }
+
+export const storedFilesIn = (folder: string): string[] =>
+  listFolder(folder).flatMap((name) => (name.endsWith('.json') ? path.join(folder, name) : []));
 
 // JSON escapes each line break inside a string, so this matches no part of one.
 const plainList = /\[(?:\n *(?:"(?:[^"\\\n]|\\.)*"|[\w.+-]+),?)+\n *\]/g;

@@ -10,7 +10,7 @@ import { labelOf, modes } from './layout.js';
 import { ResultStore } from './result-store.js';
 import { readShardPlan, type ShardPlan } from './shards.js';
 
-export interface Merged {
+interface Merged {
   complete: boolean;
   matrices: { name: string; mode: Mode; cells: number; errors: number; missing: string[] }[];
   problems: string[];
@@ -47,13 +47,8 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
     const { name, mode } = target.key;
     const { missing } = plan;
     const cells = await writeBest(target, plan, copies);
-    matrices.push({
-      name,
-      mode,
-      cells: cells.length,
-      errors: cells.filter(({ error }) => error !== null).length,
-      missing,
-    });
+    const errors = cells.filter(({ error }) => error !== null).length;
+    matrices.push({ name, mode, cells: cells.length, errors, missing });
     for (const [version, row] of findLost(plan, cells))
       problems.push(`${name}: row ${row} on ${version} is missing from its shard.`);
     for (const shard of missing) problems.push(`${name}: shard ${shard} is missing or did not finish.`);
@@ -63,12 +58,9 @@ export async function mergeResults(folders: string[], into: string): Promise<Mer
 
 /** Takes a folder that `--results` named, or one matrix's folder in it. */
 function findStores(folder: string): ResultStore[] {
-  const candidates = [
-    ...listFolder(folder).map((name) => [folder, name]),
-    [path.dirname(folder), path.basename(folder)],
-  ];
+  const candidates = [...listFolder(folder).map((name) => path.join(folder, name)), folder];
   return candidates
-    .flatMap(([root = '', name = '']) => modes.map((mode) => new ResultStore(root, { name, mode })))
+    .flatMap((own) => modes.map((mode) => new ResultStore(path.dirname(own), { name: path.basename(own), mode })))
     .filter((store) => statOf(store.folder)?.isDirectory());
 }
 

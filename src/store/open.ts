@@ -23,7 +23,7 @@ interface OpenOptions {
   withProse?: boolean;
 }
 
-export interface Opened {
+interface Opened {
   matrix: Matrix;
   results: Results;
   /** The versions, oldest first. They include those that a run planned and never reached. */

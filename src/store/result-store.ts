@@ -9,7 +9,7 @@ import { unique } from '../support/json.js';
 import { sizeFromEnv } from '../support/size.js';
 import { readCellFiles, readTracked, writeCellFiles } from './cell-files.js';
 import { type EvidenceFiles, pruneEvidence, writeEvidence } from './evidence.js';
-import { unlessCorrupt } from './format.js';
+import { storedFilesIn, unlessCorrupt } from './format.js';
 import { fileStem, gitignore, labelOf, type StoreKind, storeName } from './layout.js';
 
 interface StoreKey {
@@ -66,7 +66,7 @@ export class ResultStore {
     const label = labelOf(harness, version);
     const choose = () => {
       if (statOf(path.join(this.folder, label))) return label;
-      const [file] = this.filesIn(version);
+      const [file] = storedFilesIn(path.join(this.folder, version));
       const owner = file && unlessCorrupt(() => readTracked(file))?.harness;
       return (owner ? owner === harness : !isShared) ? version : label;
     };
@@ -76,12 +76,7 @@ export class ResultStore {
   }
 
   cellFiles(version: string): string[] {
-    return this.filesIn(this.folderName(version));
-  }
-
-  private filesIn(name: string): string[] {
-    const folder = path.join(this.folder, name);
-    return listFolder(folder).flatMap((file) => (file.endsWith('.json') ? path.join(folder, file) : []));
+    return storedFilesIn(path.join(this.folder, this.folderName(version)));
   }
 
   read(version: string, row: string): Observation | undefined {
@@ -95,8 +90,9 @@ export class ResultStore {
 
   readFile(file: string): Observation | undefined {
     const observation = readCellFiles(file);
-    const evidence = observation && evidenceFolder(file, observation);
-    return observation && { ...observation, evidence: evidence && fs.existsSync(evidence) ? evidence : null };
+    if (!observation) return undefined;
+    const evidence = evidenceFolder(file, observation);
+    return { ...observation, evidence: fs.existsSync(evidence) ? evidence : null };
   }
 
   /** Returns a path in this store that is safe to write, and makes its folders. */

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../support/errors.js';
-import { listFolder } from '../support/files.js';
-import { readStored, writeStored } from './format.js';
+import { readStored, storedFilesIn, writeStored } from './format.js';
 import type { ResultStore } from './result-store.js';
 
 export interface Shard {
@@ -72,7 +71,4 @@ export function readShardPlan(stores: [ResultStore, ...ResultStore[]]): ShardPla
   return { versions: first.versions, missing, due: finished.flatMap(({ cells }) => cells) };
 }
 
-function manifestFiles(store: ResultStore): string[] {
-  const folder = path.join(store.folder, 'shards');
-  return listFolder(folder).flatMap((name) => (name.endsWith('.json') ? path.join(folder, name) : []));
-}
+const manifestFiles = (store: ResultStore): string[] => storedFilesIn(path.join(store.folder, 'shards'));

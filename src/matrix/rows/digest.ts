@@ -14,7 +14,7 @@ const digestOnce = memoize((row: Row, harness: Harness) => {
 });
 
 // A key at its default doesn't count, so that adding a row key to probe keeps stored results current.
-function givenKeys(harness: Harness, { id: _id, note: _note, extends: _parent, ...keys }: Partial<Row>) {
+export function givenKeys(harness: Harness, { id: _id, note: _note, extends: _parent, ...keys }: Partial<Row>) {
   const defaults: Record<string, unknown> = { ...blankRow, model: harness.launch.defaultModel };
   return filterMap<unknown>(keys, (key, value) => JSON.stringify(value) !== JSON.stringify(defaults[key]));
 }

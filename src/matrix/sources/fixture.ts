@@ -17,8 +17,7 @@ export class DiskFixture implements Fixture {
   ) {
     this.tree = readSourceTree(location, { skip });
     const isContent = ({ relative }: { relative: string }) => !relative.split(path.sep).includes('.git');
-    const hashOf = (relative: string) => sha256(fs.readFileSync(path.join(location, relative)));
-    const files = this.tree.files.filter(isContent).map(({ relative, mode }) => [relative, mode, hashOf(relative)]);
+    const files = hashFiles(location, this.tree.files.filter(isContent));
     this.identity = `${name}@${digestOf([...files, ...this.tree.links.filter(isContent)])}`;
   }
 
@@ -49,3 +48,6 @@ export class DiskFixture implements Fixture {
     return this.identity;
   }
 }
+
+export const hashFiles = (location: string, files: SourceTree['files']) =>
+  files.map(({ relative, mode }) => [relative, mode, sha256(fs.readFileSync(path.join(location, relative)))]);
