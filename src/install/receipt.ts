@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { unlessMissing } from '../support/errors.js';
-import { sizeOf, statOf, walk } from '../support/files.js';
+import { lstatOf, sizeOf, statOf, walk } from '../support/files.js';
 import { type JsonObject, parseMap, sum } from '../support/json.js';
 
 /** This file is written last, so it marks a complete install. Its modification time records the last use. */
@@ -36,7 +36,7 @@ export function findDamage(folder: string): string | undefined {
   const sizes = readRecord(folder, sizesFile);
   if (!sizes) return `${sizesFile} can't be read`;
   for (const [name, size] of Object.entries(sizes)) {
-    const found = unlessMissing(() => fs.lstatSync(`${folder}/${name}`))?.size;
+    const found = lstatOf(`${folder}/${name}`)?.size;
     if (found !== size)
       return `${name} ${found === undefined ? 'is missing' : `has ${found} bytes instead of ${size}`}`;
   }

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isAbandoned, newOwnedName } from '../process/owner.js';
-import { codeOf, unlessMissing } from '../support/errors.js';
-import { listFolder, makeFolder, removeTree, sizeOf } from '../support/files.js';
+import { codeOf } from '../support/errors.js';
+import { listFolder, lstatOf, makeFolder, removeTree, sizeOf } from '../support/files.js';
 import { sum } from '../support/json.js';
 
 export type EvidenceFiles = Record<string, string | Buffer>;
@@ -28,17 +28,16 @@ export const readEvidence = (folder: string): EvidenceFiles =>
 
 /** Drops the oldest evidence under one matrix's results until the rest fits. The cells stay. */
 export function pruneEvidence(matrixFolder: string, limit: number): void {
-  const statsOf = (file: string) => unlessMissing(() => fs.lstatSync(file));
   const subfolders = (folder: string) =>
     listFolder(folder)
       .map((name) => path.join(folder, name))
-      .filter((file) => statsOf(file)?.isDirectory());
+      .filter((file) => lstatOf(file)?.isDirectory());
   const newestFirst = subfolders(matrixFolder)
     .flatMap(subfolders)
     .flatMap(subfolders)
     .filter((folder) => path.basename(folder) === 'evidence')
     .flatMap(subfolders)
-    .map((folder) => ({ folder, time: statsOf(folder)?.mtimeMs ?? 0 }))
+    .map((folder) => ({ folder, time: lstatOf(folder)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time);
   let total = 0;
   for (const { folder } of newestFirst) {

@@ -28,6 +28,10 @@ export const listFolder = (folder: string): string[] => unlessMissing(() => fs.r
 export const statOf = (file: string): fs.Stats | undefined =>
   unlessMissing(() => fs.statSync(file, { throwIfNoEntry: false }));
 
+/** Like `statOf`, but it doesn't follow a link. */
+export const lstatOf = (file: string): fs.Stats | undefined =>
+  unlessMissing(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+
 export const realPath = (file: string): string | undefined => attempt(() => fs.realpathSync.native(file));
 
 /** Makes a folder and its parents. Node's `recursive` tries for ever where a parent takes no new folder, as /proc. */
@@ -50,7 +54,7 @@ export function confine(root: string, relative: string): string {
   let current = root;
   for (const part of path.relative(root, target).split(path.sep).filter(Boolean)) {
     current = path.join(current, part);
-    const stats = unlessMissing(() => fs.lstatSync(current, { throwIfNoEntry: false }));
+    const stats = lstatOf(current);
     if (!stats) break;
     if (!stats.isSymbolicLink()) continue;
     const real = unlessMissing(() => fs.realpathSync.native(current));
@@ -91,7 +95,7 @@ export const listSources = (folder: string): string[] =>
 /** Like `listFiles`, with the stats of each. */
 export function* walk(folder: string, skip?: Skip): Generator<[string, fs.Stats]> {
   for (const file of listFiles(folder, skip)) {
-    const stats = unlessMissing(() => fs.lstatSync(file));
+    const stats = lstatOf(file);
     if (stats) yield [file, stats];
   }
 }
@@ -128,7 +132,7 @@ export async function removeFilesThenFolders(root: string): Promise<void> {
 }
 
 function makeFoldersWritable(folder: string): void {
-  if (!unlessMissing(() => fs.lstatSync(folder))?.isDirectory()) return;
+  if (!lstatOf(folder)?.isDirectory()) return;
   fs.chmodSync(folder, 0o700);
   for (const name of listFolder(folder)) makeFoldersWritable(path.join(folder, name));
 }
