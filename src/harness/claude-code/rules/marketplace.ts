@@ -4,6 +4,7 @@ import { sentenceAbout } from '../../guarding.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { isRemoteBundle, marketplacesOf, sourcePolicies } from '../config/plugins/copies.js';
 import {
+  declaredUnder,
   dependenciesOf,
   dependencyId,
   idOf,
@@ -11,6 +12,7 @@ import {
   type Listing,
   listingsIn,
   localPrefix,
+  pluginListedAt,
   pluginWithId,
   withDependencies,
 } from '../config/plugins/marketplaces.js';
@@ -45,9 +47,7 @@ function marketplaceFindings(survey: ClaudeSurvey, trials: FinishedTrials): Find
     // A session reads a marketplace only if it is to load a plugin from there.
     const reader = trialWith(({ listing }) => listing?.marketplace === marketplace) ?? trials.sessions[0].trial;
     const ofEntries = listingsIn(marketplace).map((listing) => {
-      const plugin = survey.plugins.find(
-        (own) => own.listing?.marketplace === marketplace && own.listing.index === listing.index,
-      );
+      const plugin = pluginListedAt(listing, survey.plugins);
       if (plugin)
         return (
           entryFault(listing, trialWith((own) => own === plugin) ?? reader, survey) ??
@@ -97,9 +97,7 @@ function remoteParts(survey: ClaudeSurvey): string[] {
       const brought = withDependencies([plugin], plugins);
       const lacking = [
         ...dependenciesOf(plugin).filter((id) => !pluginWithId(id, brought) && !isUnlisted(id, plugin)),
-        ...[plugin.manifest, plugin.listing?.entry]
-          .flatMap((declared) => toList(declared?.mcpServers ?? []))
-          .filter(isRemoteBundle),
+        ...declaredUnder(plugin, 'mcpServers').filter(isRemoteBundle),
       ];
       return lacking.length > 0
         ? `What the plugin ${plugin.name} needs from elsewhere (${unique(lacking).join(', ')}): nothing is fetched, so it was loaded without.`

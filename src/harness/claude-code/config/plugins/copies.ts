@@ -24,6 +24,7 @@ import {
   type Listing,
   localPrefix,
   type Marketplace,
+  pluginListedAt,
   pluginWithId,
   withDependencies,
 } from './marketplaces.js';
@@ -185,9 +186,9 @@ const labelKeys = ['source', 'strict', 'category', 'tags', 'homepage', 'reposito
 
 /** An entry that stands for no plugin of the cell keeps its place and its name, and leads nowhere. */
 function entryCopy(listing: Listing, survey: Configuration, withPrograms: boolean): JsonObject {
-  const { marketplace, index, entry } = listing;
+  const { marketplace, entry } = listing;
   const { source, hooks } = entry;
-  const plugin = survey.plugins.find((own) => own.listing?.marketplace === marketplace && own.listing.index === index);
+  const plugin = pluginListedAt(listing, survey.plugins);
   if (!plugin) {
     // A source that is missing, or that starts wrongly, is invalid wherever it would lead.
     const isInvalid = !isMap(source) && !String(source).startsWith('./') && localPrefix(survey, listing) === undefined;

@@ -13,6 +13,7 @@ import {
   localPrefix,
   type Marketplace,
   marketplaceAt,
+  pluginListedAt,
   prefixOf,
 } from './marketplaces.js';
 import { isUnder, type Plugin, readPlugin } from './survey.js';
@@ -72,9 +73,7 @@ export function findEnabledPlugins(
     }
     const { listing, prefix } = located;
     const files = filesOf(subject, prefix);
-    const isSame = (other?: Listing) => other?.marketplace === listing.marketplace && other.index === listing.index;
-    const plugin =
-      own.plugins.find((other) => isSame(other.listing)) ?? readPlugin(subject, new Set(files), prefix, listing);
+    const plugin = pluginListedAt(listing, own.plugins) ?? readPlugin(subject, new Set(files), prefix, listing);
     plugin.enabledAt = enabledAt;
     found.plugins.push(plugin);
     found.files.push(listing.marketplace.source.file, ...files);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { indexedMaps, isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
+import { valueAt } from '../../../shared/config/saved-json.js';
 import { isOutside, resolveFrom, type Start } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import type { Plugin } from './survey.js';
@@ -61,10 +62,15 @@ export function dependencyId(item: Json, { listing }: Plugin): string {
   return marketplace === undefined ? name : `${name}@${marketplace}`;
 }
 
-export function dependenciesOf(plugin: Plugin): string[] {
-  const items = [plugin.manifest, plugin.listing?.entry].flatMap((declaring) => toList(declaring?.dependencies ?? []));
-  return unique(items.map((item) => dependencyId(item, plugin)));
-}
+/** The items that a plugin's manifest and its marketplace's entry give under a key. */
+export const declaredUnder = ({ manifest, listing }: Plugin, ...keys: string[]): Json[] =>
+  [manifest, listing?.entry].flatMap((declared) => toList(valueAt(declared, keys) ?? []));
+
+export const dependenciesOf = (plugin: Plugin): string[] =>
+  unique(declaredUnder(plugin, 'dependencies').map((item) => dependencyId(item, plugin)));
+
+export const pluginListedAt = ({ marketplace, index }: Listing, plugins: Plugin[]): Plugin | undefined =>
+  plugins.find(({ listing }) => listing?.marketplace === marketplace && listing.index === index);
 
 export const pluginWithId = (id: string, plugins: Plugin[]): Plugin | undefined =>
   plugins.find(({ listing }) => listing && idOf(listing) === id);

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Place } from '../../../../core/inspection.js';
-import { indexedMaps, isMap, type Json, type JsonObject, toList, unique } from '../../../../support/json.js';
-import { readJson, valueAt } from '../../../shared/config/saved-json.js';
+import { indexedMaps, isMap, type JsonObject, stringsIn, unique } from '../../../../support/json.js';
+import { readJson } from '../../../shared/config/saved-json.js';
 import { namesIn, pathInRepository, prefixesUp, type Subject, spell } from '../../../subject.js';
 import type { JsonFile } from '../json-file.js';
 import { manifestFile } from '../places.js';
-import { type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
+import { declaredUnder, type Listing, listingsIn, localPrefix, type Marketplace } from './marketplaces.js';
 
 export interface Plugin {
   name: string;
@@ -70,8 +70,8 @@ export const skillFolderPlugins = (subject: Subject, files: string[], known: Plu
     .filter(({ prefix }) => known.every((plugin) => plugin.prefix !== prefix));
 
 /** The paths that a plugin's manifest and its marketplace's entry give under a key. */
-export const pathsUnder = ({ manifest, listing }: Plugin, ...keys: string[]): string[] =>
-  unique([manifest, listing?.entry].flatMap((declared) => pathsIn(valueAt(declared, keys))));
+export const pathsUnder = (plugin: Plugin, ...keys: string[]): string[] =>
+  unique(stringsIn(declaredUnder(plugin, ...keys)).map((written) => path.posix.join('.', written).replace(/\/$/, '')));
 
 /** The keys under which a manifest or an entry gives paths. */
 export const pathKeys = ['skills', 'commands', 'agents', 'outputStyles', 'hooks', 'mcpServers', 'lspServers'];
@@ -132,8 +132,3 @@ const declaringFiles =
   ];
 export const hookFilesOf = declaringFiles('hooks', hookNames);
 export const serverFilesOf = declaringFiles('mcpServers', serverNames);
-
-const pathsIn = (value: Json | undefined): string[] =>
-  toList(value ?? []).flatMap((item) =>
-    typeof item === 'string' ? path.posix.join('.', item).replace(/\/$/, '') : [],
-  );

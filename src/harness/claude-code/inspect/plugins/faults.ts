@@ -12,7 +12,7 @@ import {
   idInCell,
   isDuplicate,
   type Listing,
-  listingsIn,
+  listingNamed,
   type Marketplace,
 } from '../../config/plugins/marketplaces.js';
 import { isUnder, type Plugin } from '../../config/plugins/survey.js';
@@ -64,7 +64,7 @@ export function entryFinding(listing: Listing, keys: KeyPath, evidence: string, 
 export function entryFault(listing: Listing, trial: Trial, survey: ClaudeSurvey): Finding | undefined {
   const { marketplace, index, entry } = listing;
   if (isDuplicate(listing) && entry.name !== undefined) {
-    const first = listingsIn(marketplace).find((other) => other.entry.name === entry.name) ?? listing;
+    const first = listingNamed(marketplace, entry.name) ?? listing;
     const evidence = `The entry on line ${lineInEntry(first, ['name'])} has that name, and wins.`;
     return entryFinding(listing, ['name'], evidence, 'Rename one of the two.');
   }
