@@ -15,8 +15,6 @@ export interface Hook extends HookEntry {
   /** The command, URL or prompt. */
   action: string;
   type: string;
-  /** Where the matcher stands. */
-  matcherAt: Place;
   /** Where the command stands. */
   commandAt: Place;
 }
@@ -34,7 +32,7 @@ export interface Server extends Place {
   isLocal?: boolean;
 }
 
-const placeIn = (source: JsonFile, keys: KeyPath): Place => ({ file: source.file, line: source.lineOf(keys) });
+export const placeIn = (source: JsonFile, keys: KeyPath): Place => ({ file: source.file, line: source.lineOf(keys) });
 
 /** Lists a file's hooks, including those that are nested one level too deep. */
 export const hooksIn = (source: JsonFile): Hook[] => [
@@ -62,7 +60,6 @@ const hooksAt = (source: JsonFile, above: string[]): Hook[] =>
       source,
       action: [targetOf(entry) ?? entry.prompt ?? entry.tool ?? '', ...listAt(entry.args)].join(' '),
       type: String(entry.type),
-      matcherAt: placeIn(source, matcherKeys(hook)),
       commandAt: placeIn(source, [...keys, 'command']),
     };
   });

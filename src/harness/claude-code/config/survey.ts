@@ -28,7 +28,7 @@ import {
 } from './plugins/survey.js';
 import { listPrograms } from './programs.js';
 import { systemFolders } from './sample-calls.js';
-import { type Needs, needsOf, type Script, scriptIn, surveyHookCode } from './scripts.js';
+import { type Needs, needsOf, surveyHookCode } from './scripts.js';
 import { unnamedGuards } from './unnamed-guards.js';
 
 /** The name that Claude Code gives each source of settings. */
@@ -77,8 +77,6 @@ export interface ClaudeSurvey extends Survey, Configuration {
   outputStyles: OutputStyle[];
   /** The places that each person fills for themselves, so that they may hold any name. */
   personalPlaces: NamedPlace[];
-  /** The script that each hook starts, where that is plain to see. */
-  scripts: Map<Hook, Script>;
   /** Every hook, those in front matter too, with its command and the scripts that it starts. */
   hookCode: Map<Hook, HookCode[]>;
   /** The scripts that are written as guards, and that nothing names. */
@@ -102,11 +100,6 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     ? configuration
     : readConfiguration(subject, lenient);
   const hookCode = surveyHookCode(subject, hooks, definitions);
-  const scripts = new Map<Hook, Script>();
-  for (const hook of hooks) {
-    const script = scriptIn(hookCode.get(hook) ?? []);
-    if (script) scripts.set(hook, script);
-  }
   const texts = [
     ...hookScriptsOf([...hookCode.values()].map((code) => ({ code }))),
     ...instructions.map((file) => ({ file, text: readText(subject, file) })),
@@ -127,7 +120,6 @@ export function survey(subject: Subject, mended?: SettingsFile[]): ClaudeSurvey 
     outputStyles: outputStylesIn(subject, files),
     personalPlaces: personalPlaces(subject, files),
     misplaced: findMisplacedFiles(subject, configuration),
-    scripts,
     needs: new Map([...hooks, ...servers].map((program) => [program, needsOf(subject, program)])),
     realPaths: new Map([...instructions, ...imported.keys()].map((file) => [file, subject.locate(file) ?? file])),
   };

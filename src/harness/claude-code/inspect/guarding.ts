@@ -14,8 +14,10 @@ import { rewrite, settingsInCell } from '../config/inert/rewrite.js';
 import type { Plugin } from '../config/plugins/survey.js';
 import { agentPrograms, listPrograms } from '../config/programs.js';
 import { prohibitions } from '../config/prohibitions.js';
+import { scriptIn } from '../config/scripts.js';
 import type { ClaudeSurvey } from '../config/survey.js';
 import { unreadSettings, withheldPrograms } from '../rules/caveats.js';
+import { codeOfHook } from './hook-runs.js';
 import { managedFileIn } from './in-force.js';
 import { enabledSession } from './sessions.js';
 
@@ -25,7 +27,9 @@ export const guarding: Guarding<ClaudeSurvey> = {
   prohibitions,
   sources(survey) {
     const { settings, hooks, definitions } = enabledPart(survey);
-    const scripts = hooks.flatMap((hook) => survey.scripts.get(hook) ?? []).filter(({ mode }) => mode !== undefined);
+    const scripts = hooks
+      .flatMap((hook) => scriptIn(codeOfHook(hook, survey)) ?? [])
+      .filter(({ mode }) => mode !== undefined);
     const sources = [...settings, ...hooks.map(({ source }) => source), ...scripts, ...agentsIn(definitions)];
     return unique(sources.map(({ file }) => file));
   },

@@ -3,7 +3,7 @@ import type { Place } from '../../../../core/inspection.js';
 import type { Json } from '../../../../support/json.js';
 import { valueAt } from '../../../shared/config/saved-json.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
-import type { Hook } from '../../config/declared.js';
+import { type Hook, placeIn } from '../../config/declared.js';
 
 /** Sets a key of a hook's file. Front matter and a marketplace's entry are changed as text, where that is safe. */
 export function setIn({ source }: Hook, path: KeyPath, value: Json): Edit[] | undefined {
@@ -20,10 +20,7 @@ export function changeCommand(hook: Hook, change: (command: string) => string): 
   return setIn(hook, [...hook.keys, 'command'], change(command));
 }
 
-export const placeOfKey = ({ source, keys }: Hook, key: string): Place => ({
-  file: source.file,
-  line: source.lineOf([...keys, key]),
-});
+export const placeOfKey = ({ source, keys }: Hook, key: string): Place => placeIn(source, [...keys, key]);
 
 /** The place of a line of a hook's code. Code that stands in the command has the command's place. */
 export const placeInCode = (hook: Hook, { file }: HookCode, line: number): Place =>

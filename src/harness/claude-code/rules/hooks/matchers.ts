@@ -3,7 +3,7 @@ import type { Row } from '../../../../core/row.js';
 import { type JsonObject, unique } from '../../../../support/json.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { isSelectiveMatcher } from '../../../shared/hooks/matchers.js';
-import { type Hook, isOnTools } from '../../config/declared.js';
+import { type Hook, isOnTools, matcherKeys, placeIn } from '../../config/declared.js';
 import { sampleCalls, sampleFiles, sampleSkill } from '../../config/sample-calls.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
 import { commandHook, couldNotAsk, experiment } from '../../inspect/experiment.js';
@@ -93,7 +93,7 @@ function findMatcherFaults(survey: ClaudeSurvey, trials: FinishedTrials) {
       if (!fault) return [];
       const finding: Finding = {
         code: 'hook-matcher',
-        ...hook.matcherAt,
+        ...placeIn(hook.source, matcherKeys(hook)),
         subject: `${hook.event} ${hook.matcher}`,
         ...fault,
       };
