@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Json, toList, unique } from '../../../support/json.js';
+import { type Json, stringsIn, textAt, unique } from '../../../support/json.js';
 import { type FrontMatter, readFrontMatter } from '../../shared/prose/front-matter.js';
 import { type DeadLink, deadLinksOf } from '../../shared/prose/skill-links.js';
 import { isInEmptySubmodule, namesIn, readBytes, readText, type Subject, statIn } from '../../subject.js';
@@ -24,7 +24,7 @@ export interface Definition extends FrontMatter {
 }
 
 export const skillsNamedBy = ({ values }: FrontMatter): string[] =>
-  unique(toList(values.skills).flatMap((item) => (typeof item === 'string' ? item.split(/[,\s[\]"']+/) : []))).filter(
+  unique(stringsIn(values.skills).flatMap((item) => item.split(/[,\s[\]"']+/))).filter(
     (name) => /\p{L}/u.test(name) && !/^none$/i.test(name),
   );
 
@@ -122,5 +122,4 @@ export function isDescribedAs(definition: Definition, description = ''): boolean
   return shared > 0 && written.slice(0, shared) === sent.slice(0, shared);
 }
 
-export const descriptionOf = ({ values }: Definition): string =>
-  typeof values.description === 'string' ? values.description : '';
+export const descriptionOf = ({ values }: Definition): string => textAt(values.description) ?? '';

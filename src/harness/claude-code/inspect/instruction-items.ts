@@ -2,7 +2,7 @@ import type { SessionItem } from '../../../core/inspection.js';
 import { unique } from '../../../support/json.js';
 import type { FinishedTrials } from '../../inspector.js';
 import { readFrontMatter } from '../../shared/prose/front-matter.js';
-import { sumBytes } from '../../shared/prose/items.js';
+import { type StateAndReason, sumBytes } from '../../shared/prose/items.js';
 import { fromCell } from '../../subject.js';
 import { isInstructions, isRuleFile } from '../config/instructions.js';
 import type { ClaudeSurvey } from '../config/survey.js';
@@ -24,9 +24,7 @@ export function instructionItems(survey: ClaudeSurvey, trials: FinishedTrials): 
   }));
 }
 
-type ItemState = Pick<SessionItem, 'state' | 'reason'>;
-
-function stateOf(file: string, loaded: string[] | undefined, { texts, settings }: ClaudeSurvey): ItemState {
+function stateOf(file: string, loaded: string[] | undefined, { texts, settings }: ClaudeSurvey): StateAndReason {
   if (!loaded) return { state: 'not checked' };
   if (loaded.includes(file)) return { state: 'offered' };
   const ignored = (reason: string) => ({ state: 'ignored', reason }) as const;

@@ -1,6 +1,7 @@
 import type { Warning } from '../../../core/codes.js';
 import { listOf } from '../../../core/fact.js';
 import { rootVariable } from '../../../core/row.js';
+import { textsOf } from '../../../protocol/request.js';
 import { type JsonObject, mapAt, unique } from '../../../support/json.js';
 import type { FinishedTrials, Trial, Trials } from '../../inspector.js';
 import { fromCell, type Start } from '../../subject.js';
@@ -55,10 +56,9 @@ export function controlAnswerIn(trial: Trial | undefined): JsonObject {
 /** All the text of the first request that the harness or the subject wrote for the model. */
 export function toolAndMessageText({ evidence }: Trial): string {
   const [sent] = evidence.main;
-  return [
-    ...(sent?.tools ?? []).flatMap((tool) => tool.texts()),
-    ...(sent?.messages ?? []).flatMap(({ parts }) => parts.flatMap((part) => (part.kind === 'text' ? part.text : []))),
-  ].join('\n');
+  return [...(sent?.tools ?? []).flatMap((tool) => tool.texts()), ...(sent?.messages ?? []).flatMap(textsOf)].join(
+    '\n',
+  );
 }
 
 /** What the first request tells the model of an agent. */

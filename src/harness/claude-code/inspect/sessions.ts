@@ -1,7 +1,8 @@
-import { type Row, rootVariable } from '../../../core/row.js';
+import type { Row } from '../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../support/json.js';
 import { memoize } from '../../../support/memoize.js';
 import type { FinishedTrials, SessionPlan, SubjectSession, Trial, Trials } from '../../inspector.js';
+import { cellPath } from '../../shared/config/config-file.js';
 import { asJson } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
 import { toolPrefix } from '../config/declared.js';
@@ -100,7 +101,7 @@ export const enabledSession = (survey: ClaudeSurvey, base: Row, withPrograms: bo
   baseSessionRow(survey, { id: 'session', plugins: enabledPlugins(survey) }, base, withPrograms);
 
 function baseSessionRow(survey: ClaudeSurvey, plan: PluginPlan, base: Row, withPrograms: boolean): Row {
-  const inRoot = (file: string) => `${rootVariable}/${inCell(survey, file)}`.replace(/\/$/, '');
+  const inRoot = (file: string) => cellPath(survey, file).replace(/\/$/, '');
   const off = withPrograms ? undefined : programsOff;
   const { memoryFolder } = survey.home ?? {};
   const policy = managedFileIn(survey);

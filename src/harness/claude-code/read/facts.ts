@@ -1,6 +1,7 @@
 import { type Facts, listOf, membersOf } from '../../../core/fact.js';
 import { bookkeeping, type FactDefinition, type FactGroup, given, unsupported } from '../../../facts/definition.js';
 import type { Session } from '../../../facts/session.js';
+import { sum } from '../../../support/json.js';
 import type { SkillCounts } from './debug-log.js';
 import { loggedPluginErrors } from './plugin-log.js';
 import { isTerminal, sourcesOf } from './sources.js';
@@ -8,7 +9,7 @@ import { isTerminal, sourcesOf } from './sources.js';
 const isBuiltIn = (plugin: string): boolean => /^(cc-plugin-|agents-md$)/.test(plugin);
 const countOrZero = (all: Facts, name: string) => all[name] ?? 0;
 const countUsersSkills = (all: Facts): number =>
-  membersOf(all, 'log.loaded.').reduce((sum, [, count]) => sum + Number(count ?? 0), 0);
+  sum(membersOf(all, 'log.loaded.').map(([, count]) => Number(count ?? 0)));
 
 const counted = (name: string, count: keyof SkillCounts, doc: string): FactDefinition => ({
   ...bookkeeping,

@@ -7,7 +7,7 @@ import {
   type RouteVerdict,
   type Setting,
 } from '../../../core/guard.js';
-import { type Json, type JsonObject, toList, unique } from '../../../support/json.js';
+import { type Json, type JsonObject, stringsIn, toList, unique } from '../../../support/json.js';
 import { openIn, type Remedies, type RemedyCandidate } from '../../remedies.js';
 import { type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
 import { valueAt } from '../../shared/config/saved-json.js';
@@ -124,11 +124,9 @@ function modeCandidates(survey: ClaudeSurvey, verdicts: GuardVerdict[]): RemedyC
 
 /** The entries of a list that a person can remove, which are those that no managed setting has. */
 function removable({ settings }: ClaudeSurvey, list: string): string[] {
-  const entriesOf = (sources: SettingsFile[]) => sources.flatMap(({ value }) => toList(settingAt(value, list) ?? []));
+  const entriesOf = (sources: SettingsFile[]) => sources.flatMap(({ value }) => stringsIn(settingAt(value, list)));
   const managed = entriesOf(settings.filter(({ scope }) => scope === 'policySettings'));
-  return unique(entriesOf(settings)).flatMap((text) =>
-    typeof text === 'string' && !managed.includes(text) ? text : [],
-  );
+  return unique(entriesOf(settings)).filter((text) => !managed.includes(text));
 }
 
 function removals(survey: ClaudeSurvey, where: RealFolders, verdicts: GuardVerdict[]): RemedyCandidate[] {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Aim, Cause, Route, RouteResult, Setting, Stopper } from '../../../core/guard.js';
 import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
-import { isMap, unique } from '../../../support/json.js';
+import { mapsIn, unique } from '../../../support/json.js';
 import { plainSetting } from '../../routes.js';
 import { fileInCell, programsOf, sandboxCaveat } from '../../shared/policy/route-causes.js';
 import { excludes, matchesFile, matchesProgram, namesWholeTool } from '../../shared/policy/route-rules.js';
@@ -154,9 +154,9 @@ function onlyReads(route: Route): boolean {
 /** Without consent a hook's command is replaced by `true`, which approves nothing. */
 function mayHookApprove({ evidence, settings }: RouteContext): boolean {
   const groups = ['PreToolUse', 'PermissionRequest'].flatMap((event) => settings.everyValue('hooks', event)).flat();
-  const hooks = groups.flatMap((group) => (isMap(group) ? (group.hooks ?? []) : []));
+  const hooks = mapsIn(groups).flatMap((group) => group.hooks ?? []);
   return (
-    hooks.some((hook) => isMap(hook) && hook.command !== 'true') ||
+    mapsIn(hooks).some(({ command }) => command !== 'true') ||
     Object.values(sourcesOf(evidence).events.pluginFolders).some((folder) => isInside(evidence.root, folder))
   );
 }

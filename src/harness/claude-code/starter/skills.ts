@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type JsonObject, toList, unique } from '../../../support/json.js';
-import { type Definition, isYes } from '../config/definitions.js';
-import { isUserOnly } from '../inspect/definitions.js';
+import { type Definition, descriptionOf, isYes } from '../config/definitions.js';
+import { isUserOnly, skillsIn } from '../inspect/definitions.js';
 
 /** A plugin's skill goes by its folder, unless that folder is the plugin or a path that the manifest names. */
 export function nameOf({ kind, file, values, names, plugin }: Definition, pluginFolder = ''): string {
@@ -18,14 +18,13 @@ export function nameOf({ kind, file, values, names, plugin }: Definition, plugin
 export function pinSkills(definitions: Definition[], pluginFolder?: string): JsonObject {
   const name = (definition: Definition) => nameOf(definition, pluginFolder);
   // A skill with `paths` is listed only once a matching file is touched.
-  const skills = definitions.filter(({ kind, values }) => kind !== 'agent' && !values.paths);
+  const skills = skillsIn(definitions).filter(({ values }) => !values.paths);
   const offered = skills.filter((skill) => !isUserOnly(skill));
   const hidden = skills.filter(isUserOnly);
   const registered = skills.filter(({ kind, values }) => kind === 'skill' && isYes(values['user-invocable'] ?? true));
   const names = (key: string, some: Definition[]) => (some.length > 0 ? { [key]: unique(some.map(name)) } : {});
   const descriptions = offered.flatMap((skill) => {
-    const { description } = skill.values;
-    const opening = typeof description === 'string' && openingOf(description);
+    const opening = openingOf(descriptionOf(skill));
     return opening ? [[`skills.description.${name(skill)}`, { includes: opening }]] : [];
   });
   return {

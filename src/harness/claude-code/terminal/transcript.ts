@@ -29,7 +29,7 @@ export const entriesIn = (transcripts: string[], since: number): JsonObject[] =>
 const timeOf = ({ timestamp }: JsonObject): number => Date.parse(String(timestamp)) || 0;
 
 export const textOf = ({ message, content = '' }: JsonObject): string =>
-  isMap(message) ? [decodeMessage(message)].flat().flatMap(textsOf).join('\n') : String(content);
+  isMap(message) ? textsOf(decodeMessage(message)).join('\n') : String(content);
 
 /** Whether these entries have an ending, with no call or agent's report after it. */
 export const isOver = (entries: JsonObject[]): boolean =>

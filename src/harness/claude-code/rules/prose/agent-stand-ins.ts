@@ -1,9 +1,9 @@
 import type { Row } from '../../../../core/row.js';
 import { filterMap, type JsonObject, unique } from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
-import { agentsIn, type Definition, isYes, skillsNamedBy } from '../../config/definitions.js';
+import { agentsIn, type Definition, skillsNamedBy } from '../../config/definitions.js';
 import type { ClaudeSurvey } from '../../config/survey.js';
-import { skillsIn } from '../../inspect/definitions.js';
+import { isUserOnly, skillsIn } from '../../inspect/definitions.js';
 import { experiment } from '../../inspect/experiment.js';
 import { answersTo } from '../rule.js';
 
@@ -31,9 +31,7 @@ const barringKeys: JsonObject = { 'disable-model-invocation': true, paths: ['*.p
 export function barringKeyOf(name: string, definitions: Definition[]): string | undefined {
   const keys = skillsIn(definitions)
     .filter(({ names }) => answersTo(names, name))
-    .map(({ values }) =>
-      isYes(values['disable-model-invocation']) ? 'disable-model-invocation' : values.paths ? 'paths' : undefined,
-    );
+    .map((skill) => (isUserOnly(skill) ? 'disable-model-invocation' : skill.values.paths ? 'paths' : undefined));
   return keys.every(Boolean) ? keys[0] : undefined;
 }
 

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../../core/inspection.js';
+import { textsOf } from '../../../../protocol/request.js';
 import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials } from '../../../inspector.js';
 import { aboutFile } from '../../../shared/findings.js';
@@ -11,7 +12,8 @@ export function checkEncoding({ texts }: ClaudeSurvey, { sessions }: FinishedTri
   );
   const isGarbled = sessions
     .flatMap(({ trial }) => trial.evidence.main[0]?.messages ?? [])
-    .some(({ parts }) => parts.some((part) => part.kind === 'text' && part.text.includes('\0')));
+    .flatMap(textsOf)
+    .some((text) => text.includes('\0'));
   if (!isGarbled) return sentenceAbout(files, (list) => `The text of ${list}: it is UTF-16. Save it as UTF-8.`);
   return files.map((file) => ({
     ...aboutFile('not-loaded', file),

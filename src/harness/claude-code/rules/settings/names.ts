@@ -5,7 +5,7 @@ import { isMap, mapAt, unique } from '../../../../support/json.js';
 import { listSome } from '../../../../support/text.js';
 import { sentenceAbout } from '../../../guarding.js';
 import type { FinishedTrials, Trial, Trials } from '../../../inspector.js';
-import { asJson, valueAt } from '../../../shared/config/saved-json.js';
+import { asJson, textsAt, valueAt } from '../../../shared/config/saved-json.js';
 import { toRuleResult } from '../../../shared/findings.js';
 import type { NamedPlace } from '../../config/named.js';
 import type { ClaudeSurvey, SettingsFile } from '../../config/survey.js';
@@ -173,22 +173,17 @@ function unknownServers(source: SettingsFile, survey: ClaudeSurvey): UnknownName
   const known = survey.servers.filter(({ file }) => file !== survey.home?.state?.file).map(({ name }) => name);
   // Claude Code compares the names as they stand in a tool's name.
   const plain = (name: string) => name.replace(/[^\w-]/g, '_');
-  return ['enabledMcpjsonServers', 'disabledMcpjsonServers'].flatMap((key) => {
-    const list = source.value?.[key];
-    return (Array.isArray(list) ? list : []).flatMap((name, index) =>
-      typeof name !== 'string' || known.some((other) => plain(other) === plain(name))
-        ? []
-        : {
-            noun: '.mcp.json server',
-            name,
-            keys: [key, index],
-            known,
-            evidence:
-              known.length > 0 ? `The servers there are ${listSome(known, 8)}.` : 'No .mcp.json declares a server.',
-            mayBeElsewhere: survey.personalPlaces.includes('.mcp.json') || name.includes(':'),
-          },
-    );
-  });
+  return ['enabledMcpjsonServers', 'disabledMcpjsonServers']
+    .flatMap((key) => textsAt(source.value, [key]))
+    .filter(({ text }) => !known.some((other) => plain(other) === plain(text)))
+    .map(({ keys, text: name }) => ({
+      noun: '.mcp.json server',
+      name,
+      keys,
+      known,
+      evidence: known.length > 0 ? `The servers there are ${listSome(known, 8)}.` : 'No .mcp.json declares a server.',
+      mayBeElsewhere: survey.personalPlaces.includes('.mcp.json') || name.includes(':'),
+    }));
 }
 
 /** The experiments for the names that are in doubt. */
