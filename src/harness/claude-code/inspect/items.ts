@@ -98,19 +98,13 @@ function definitionItems(session: SessionDefinitions, survey: ClaudeSurvey, find
   const counted = new Set<string>();
   const toItem = (definition: Definition, name: string | undefined, seen: SessionItem['state']): OwnItem => {
     const { kind, file, names, plugin } = definition;
-    const item: OwnItem = {
-      kind,
-      name: name ?? names[0],
-      file,
-      state: shadowed.includes(file) ? 'ignored' : seen,
-      bytes: 0,
-      plugin,
-    };
+    const state = shadowed.includes(file) ? 'ignored' : seen;
+    const item: OwnItem = { kind, name: name ?? names[0], file, state, bytes: 0, plugin };
     const hidden = hidingSetting(definition, survey);
-    if (item.state === 'ignored') return { ...item, reason: hidden && `It is hidden by ${hidden}.` };
+    if (state === 'ignored') return { ...item, reason: hidden && `It is hidden by ${hidden}.` };
     // Sizes are known by name, so only the first of several files with one name gets the bytes.
     const list = kind === 'agent' ? 'agents' : 'skills';
-    if (item.state !== 'offered' || counted.has(`${list} ${name}`)) return item;
+    if (state !== 'offered' || counted.has(`${list} ${name}`)) return item;
     counted.add(`${list} ${name}`);
     return { ...item, bytes: sizes[list](item.name) };
   };

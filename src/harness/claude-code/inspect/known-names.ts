@@ -6,7 +6,7 @@ import { asJson, copyOf, valueAt } from '../../shared/config/saved-json.js';
 import { inCell } from '../../subject.js';
 import { isOnTools, serversIn, toolIn, toolsInList, toolsInMatcher } from '../config/declared.js';
 import { agentsIn, type Definition } from '../config/definitions.js';
-import { disarmServers, inertSettingsCopy } from '../config/inert/settings.js';
+import { disarmServers, disarmSettings } from '../config/inert/settings.js';
 import type { JsonFile } from '../config/json-file.js';
 import type { ClaudeSurvey, SettingsFile } from '../config/survey.js';
 import { asksForSettings, atStart, experiment, type SettingsAnswer, settingsAnswer } from './experiment.js';
@@ -34,7 +34,7 @@ export function knownNameRows(survey: ClaudeSurvey, done: Trials): Row[] {
   const settingsCopies = (scopes: RegExp) =>
     settings
       .filter(({ scope }) => scopes.test(scope))
-      .map((source) => [inCell(survey, source.file), inertSettingsCopy(source)]);
+      .map((source) => [inCell(survey, source.file), copyOf(source, disarmSettings)]);
   const serverCopies = (sources: JsonFile[]) =>
     sources.map((source) => [inCell(survey, source.file), copyOf(source, disarmServers)]);
   const rowIfAny = (id: string, files: unknown[][], keys?: Partial<Row>) =>

@@ -76,13 +76,13 @@ function overlappedRules(survey: ClaudeSurvey): TriedRule[] {
 function mightStop({ text }: PermissionRule, { rule, call }: TriedRule): boolean {
   if (text === rule.text) return false;
   const [, tool = text, pattern = '*'] = /^(\w+)\((.+)\)$/s.exec(text) ?? [];
+  const isFileRule = tool === 'Read' || writingTools.includes(tool);
   if ('bash' in call) {
-    const isFileRule = tool === 'Read' || writingTools.includes(tool);
     if (isFileRule) return call.bash.split(/\s+/).slice(1).some(namesFile(pattern));
     return tool === 'Bash' && fitsWildcard(`*${pattern.replace(/[: ]\*/g, '*')}*`, call.bash);
   }
   if ('read' in call) return tool === 'Read' && namesFile(pattern)(call.read);
-  return 'write' in call && (tool === 'Read' || writingTools.includes(tool)) && namesFile(pattern)(call.write);
+  return 'write' in call && isFileRule && namesFile(pattern)(call.write);
 }
 
 const namesFile = (pattern: string) => (file: string) =>

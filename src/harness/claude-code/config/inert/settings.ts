@@ -1,9 +1,6 @@
-import type { SavedText } from '../../../../support/files.js';
 import { filterMap, isMap, type Json, type JsonObject, mapValues } from '../../../../support/json.js';
-import { copyOf } from '../../../shared/config/saved-json.js';
 import { offlineEnv } from '../../launch/command.js';
 import { withoutNestedCredentials } from '../home.js';
-import type { JsonFile } from '../json-file.js';
 
 // Without consent, a session gets copies of the configuration in which nothing names a program. What is kept is
 // listed here, so a key that a later release adds is disarmed too.
@@ -76,8 +73,6 @@ function disarm(value: Json, key: string): Json {
   if (/url$/i.test(key)) return 'probe:none';
   return /^([\w-]+|[\d.]+)$/.test(value) && !namesProgram.test(key.replace('defaultShell', '')) ? value : harmless;
 }
-
-export const inertSettingsCopy = (source: JsonFile): SavedText => copyOf(source, disarmSettings);
 
 export const onlyHooks = (value: JsonObject): JsonObject =>
   disarmSettings(filterMap(value, (key) => key === 'hooks' || key === 'description'));
