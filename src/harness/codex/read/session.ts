@@ -1,7 +1,7 @@
 import type { SessionError, Warning } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import { answeredCalls } from '../../../protocol/request.js';
-import { isMap, type JsonObject, mapsIn, parseLines } from '../../../support/json.js';
+import { isMap, type JsonObject, mapsIn, parseLines, textAt } from '../../../support/json.js';
 import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
 import { isRuleFile } from '../config/files.js';
@@ -35,7 +35,7 @@ export function read(evidence: Evidence): Reading {
   const sources = { main: ownCalls, items, stderr: ended.stderr, rules: rules.join('\n') };
   return {
     skills: skills?.map(({ name, description }) => ({ name, description })) ?? null,
-    reply: typeof reply === 'string' ? reply : null,
+    reply: textAt(reply) ?? null,
     compactions: summaries.length,
     // Codex's notice of an untrusted project gives way to warnings that name the files.
     warnings: [...notices.filter((notice) => !isUntrusted(notice) || !ignored.some(isUntrusted)), ...ignored],

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
-import { groupBy } from '../../../support/json.js';
+import { groupBy, isSameJson } from '../../../support/json.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
@@ -135,6 +135,6 @@ function splitWord({ rule, line, lines, fault, word, example }: SuspectRule): Fi
   const from = quoteAll([word], quote);
   const to = quoteAll(word.trim().split(/\s+/), quote);
   const after = prefixRulesIn(lines.join('\n').replace(from, to), rule.source);
-  const isRight = after.length === 1 && JSON.stringify(after[0]?.prefix) === JSON.stringify(example);
+  const isRight = after.length === 1 && isSameJson(after[0]?.prefix, example);
   return isRight ? [{ file: rule.source, kind: 'replace', line: line + at, from, to }] : undefined;
 }

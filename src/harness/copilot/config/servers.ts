@@ -1,6 +1,6 @@
 import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
-import { isMap, type Json, type JsonObject, mapAt, mapValues, stringsIn } from '../../../support/json.js';
+import { isMap, isSameJson, type Json, type JsonObject, mapAt, mapValues, stringsIn } from '../../../support/json.js';
 import { serverCommand, shareableServer } from '../../shared/config/declared-programs.js';
 import { type ProgramFile, placeIn } from './program-files.js';
 
@@ -38,7 +38,7 @@ export function commandOf({ source, entry }: CopilotServer): string {
 export function withServers(source: ProgramFile, change: (server: CopilotServer) => JsonObject): JsonObject {
   const servers = serversIn(source);
   const changed = (...keys: string[]) => {
-    const server = servers.find((one) => JSON.stringify(one.keys) === JSON.stringify(keys));
+    const server = servers.find((one) => isSameJson(one.keys, keys));
     return server && change(server);
   };
   return mapValues(

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { AgentCall, PlainCall } from '../../../core/script.js';
 import type { ToolCall } from '../../../protocol/request.js';
+import { attempt } from '../../../support/errors.js';
 import { isInside, placeUnder, statOf } from '../../../support/files.js';
 import type { CallContext } from '../../harness.js';
 
@@ -18,17 +19,10 @@ function spellWrite(file: string, text: string, { files }: CallContext): ToolCal
   if (files && isInside(files.root, file)) {
     const old = files.read(file);
     if (old !== undefined) return { name: 'edit', input: { path: file, old_str: old, new_str: text } };
-    if (!statOf(path.dirname(file))) makeFolderFor(file, files.root);
+    // If the path leads through a file or out of the cell, the call's own result says that the folder is missing.
+    if (!statOf(path.dirname(file))) attempt(() => placeUnder(files.root, file));
   }
   return { name: 'create', input: { path: file, file_text: text } };
-}
-
-function makeFolderFor(file: string, root: string): void {
-  try {
-    placeUnder(root, file);
-  } catch {
-    // The path leads through a file or out of the cell, and the call's own result says that the folder is missing.
-  }
 }
 
 export const spellAgent = ({ agent, type = 'general-purpose' }: AgentCall): ToolCall => ({

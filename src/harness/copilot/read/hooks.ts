@@ -1,6 +1,6 @@
 import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, HookRun } from '../../../facts/session.js';
-import { isMap, type JsonObject, mapAt, mapsIn } from '../../../support/json.js';
+import { isMap, type JsonObject, mapAt, mapsIn, textAt } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { hooksIn, type WrittenHook } from '../config/hooks.js';
 import { claudeTools, isClaudeStyle, knownEvents, matchesAny } from '../config/names.js';
@@ -95,7 +95,7 @@ export const findFailedHooks = (transcript: SessionEvent[]): Warning[] =>
     if (success !== false || !isMap(error)) return [];
     const lines = String(error.message).replace(/^Error: /, '');
     const said = clip(lines.trim().replace(/\s*\n\s*/g, '. '), 300);
-    const file = typeof error.source === 'string' ? error.source : undefined;
+    const file = textAt(error.source);
     const message = `A ${hookType} hook${file ? ` of ${file}` : ''} failed: ${said}`;
     return { ...warning('hook-failed', message), ...(file && { file }), subject: String(hookType), said };
   });

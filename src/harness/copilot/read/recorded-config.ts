@@ -3,7 +3,7 @@ import type { Evidence } from '../../../facts/session.js';
 import { isInside } from '../../../support/files.js';
 import { readLeniently } from '../../shared/config/lenient-json.js';
 import { parseSaved } from '../../shared/config/saved-json.js';
-import { copilotHome, projectFolders, settingsNames } from '../config/files.js';
+import { copilotHome, projectFolders, settingsNames, userSettingsPath } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
 
@@ -62,10 +62,7 @@ export function hookFilesOf(evidence: Evidence): Record<'taken' | 'untrusted' | 
   ];
   const hasHooks = (source: ProgramFile) => hooksIn(source).length > 0;
   const [top = root, ...below] = repositoryFolders(evidence);
-  const ofUser = keptJson(evidence, [
-    path.join(home, 'settings.json'),
-    ...recordedIn(evidence, path.join(home, 'hooks')),
-  ]);
+  const ofUser = keptJson(evidence, [userSettingsPath(row, root), ...recordedIn(evidence, path.join(home, 'hooks'))]);
   // An environment variable can let in the hooks of an untrusted folder. The log then says so.
   const takesProject = row.trusted || readLog(evidence).includes('Loading repo hooks in prompt mode');
   return {

@@ -3,7 +3,7 @@ import type { Exchange } from '../../../core/recording.js';
 import type { Row } from '../../../core/row.js';
 import { allStringsIn } from '../../../protocol/request.js';
 import { withoutEntities } from '../../../support/entities.js';
-import { isInside, listFolder, statOf, walk } from '../../../support/files.js';
+import { isInside, listFiles, listFolder, statOf, walk } from '../../../support/files.js';
 import { unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { filesBelow, userHome } from '../../shared/session/folders.js';
@@ -80,6 +80,6 @@ export const skillFolders = (row: Row, root: string, bases: string[]): string[] 
 const markdownIn = (folder: string): string[] =>
   [...walk(folder)].flatMap(([file, stats]) => {
     const isLinkedFolder = stats.isSymbolicLink() && statOf(file)?.isDirectory();
-    const found = isLinkedFolder ? [...walk(file)].map(([inner]) => inner) : [file];
+    const found = isLinkedFolder ? listFiles(file) : [file];
     return found.filter((name) => /\.md$/i.test(name));
   });

@@ -1,7 +1,7 @@
 import { distinctWarnings, type SessionError, warning } from '../../../core/codes.js';
 import type { Evidence, Reading } from '../../../facts/session.js';
 import type { Message } from '../../../protocol/request.js';
-import { type JsonObject, mapAt, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, textAt, unique } from '../../../support/json.js';
 import { clip } from '../../../support/text.js';
 import { apiError, crashError } from '../../shared/session/errors.js';
 import { rejectedFlag } from '../../shared/session/flags.js';
@@ -26,7 +26,7 @@ export function read(evidence: Evidence): Reading {
   const reply = dataOf(ofMain, 'assistant.message').at(-1)?.content;
   return {
     skills,
-    reply: typeof reply === 'string' ? reply : null,
+    reply: textAt(reply) ?? null,
     hooks,
     promptsBlocked: dataOf(ofMain, 'session.warning').filter(isBlockedPrompt).length,
     compactions: transcript && countCompactions(transcript),

@@ -4,6 +4,7 @@ import type { AllowedCommand, Setting } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { Evidence } from '../../../facts/session.js';
 import { type JsonObject, mapAt, mapsIn, stringsIn, unique } from '../../../support/json.js';
+import { lineAt } from '../../shared/config/lines.js';
 import { ownArguments } from '../../shared/session/flags.js';
 import { copilotHome, parseSettings, settingsNames, userSettingsPath } from '../config/files.js';
 
@@ -16,7 +17,7 @@ export const approvalsFile = 'permissions-config.json';
 /** The line of a value in a settings file, which may have comments. */
 export function lineIn(text: string, keys: Setting['keys']): number {
   const tree = parseTree(text.replace(/^\uFEFF/, ' '));
-  return text.slice(0, (tree && findNodeAtLocation(tree, keys))?.offset ?? 0).split('\n').length;
+  return lineAt(text, tree && findNodeAtLocation(tree, keys)?.offset);
 }
 
 const workingFolders = ({ cwd }: Row, root: string): string[] =>

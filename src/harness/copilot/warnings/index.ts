@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { distinctWarnings, type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
-import { copilotHome } from '../config/files.js';
+import { toolNames } from '../../../protocol/request.js';
+import { copilotHome, userSettingsPath } from '../config/files.js';
 import { hooksIn } from '../config/hooks.js';
 import type { ProgramFile } from '../config/program-files.js';
 import { serversIn } from '../config/servers.js';
@@ -26,7 +27,7 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
 
   const read = (paths: string[]) => keptJson(evidence, paths);
   const folders = repositoryFolders(evidence);
-  const userSettings = read([path.join(home, 'settings.json')]);
+  const userSettings = read([userSettingsPath(row, root)]);
   const hookFiles = hookFilesOf(evidence);
   const serverFiles = folders.map((folder) => serverFilesIn(evidence, folder));
   const takenFiles = read(serverFiles.map(({ taken }) => taken));
@@ -36,7 +37,7 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
   // An environment variable can let in the servers of an untrusted folder. The log then says so.
   const takesServers = row.trusted || log.includes('Loading workspace MCP sources in prompt mode');
   const untrustedServerFiles = takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0);
-  const offered = first.tools.map(({ name }) => name);
+  const offered = toolNames(first);
 
   return distinctWarnings([
     ...hookFiles.untrusted.map(({ file }) => warnOfUntrusted('hooks', file)),

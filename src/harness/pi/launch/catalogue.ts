@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execaSync } from 'execa';
-import { filterMap, isMap, type Json, type JsonObject, mapAt, parseMap } from '../../../support/json.js';
+import { filterMap, isMap, type Json, type JsonObject, mapAt, parseMap, textAt } from '../../../support/json.js';
+import { memoizeByText } from '../../../support/memoize.js';
 
 /** What a release knows of Anthropic's models. */
 export interface ModelCatalogue {
@@ -18,22 +19,18 @@ const printer = `
   const resolver = readFileSync(new URL(scope + '/pi-coding-agent/dist/core/model-resolver.js'), 'utf8');
   console.log(JSON.stringify({ models: MODELS.anthropic, defaultId: /\\banthropic: "(.+?)"/.exec(resolver)?.[1] }));`;
 
-const known = new Map<string, ModelCatalogue>();
+const readCatalogueOnce = memoizeByText(readCatalogue);
 
 /** Empty for a local executable, and for a release that keeps its catalogue elsewhere. */
-export function catalogueOf(installFolder: string | undefined): ModelCatalogue {
-  if (!installFolder) return { models: {} };
-  const catalogue = known.get(installFolder) ?? readCatalogue(installFolder);
-  known.set(installFolder, catalogue);
-  return catalogue;
-}
+export const catalogueOf = (installFolder: string | undefined): ModelCatalogue =>
+  installFolder ? readCatalogueOnce(installFolder) : { models: {} };
 
 function readCatalogue(installFolder: string): ModelCatalogue {
   const scope = pathToFileURL(path.join(installFolder, 'node_modules/@earendil-works')).href;
   const options = { extendEnv: false, env: {}, reject: false, timeout: 60_000 } as const;
   const { stdout } = execaSync(process.execPath, ['--input-type=module', '-e', printer, scope], options);
   const { models, defaultId } = parseMap(stdout) ?? {};
-  return { models: isMap(models) ? models : {}, defaultId: typeof defaultId === 'string' ? defaultId : undefined };
+  return { models: mapAt(models), defaultId: textAt(defaultId) };
 }
 
 /** The id that pi finds for a part of a name, such as `sonnet`: the latest that has no date. Any other id stays. */

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, UsageError } from '../../../support/errors.js';
 import { decodeText, resolvePath, statOf } from '../../../support/files.js';
-import { isMap, mapsIn } from '../../../support/json.js';
+import { isMap, mapAt, mapsIn, textAt } from '../../../support/json.js';
 import type { TranscriptEvent, Transcripts } from '../../harness.js';
 
 function sessionDirIn(folder: string): string | undefined {
   const file = path.join(folder, 'settings.json');
   try {
     if (!statOf(file)?.isFile()) return undefined;
-    const settings: unknown = JSON.parse(decodeText(fs.readFileSync(file)).trim() || '{}');
-    return isMap(settings) && typeof settings.sessionDir === 'string' ? settings.sessionDir : undefined;
+    const settings = mapAt(JSON.parse(decodeText(fs.readFileSync(file)).trim() || '{}'));
+    return textAt(settings.sessionDir);
   } catch (error) {
     throw new UsageError(
       `${file} could not be read for its sessionDir: ${messageOf(error)}. Mend it, or name the transcripts' folder.`,
@@ -40,7 +40,7 @@ export const transcripts: Transcripts = {
         id: String(id),
         tool: String(name),
         skill: name === 'read' && isMap(input) ? /([^/]+)\/SKILL\.md$/.exec(String(input.path))?.[1] : undefined,
-        time: typeof timestamp === 'string' ? timestamp : undefined,
+        time: textAt(timestamp),
       }));
   },
   blindSpots:

@@ -3,6 +3,7 @@ import type { Row } from '../../../core/row.js';
 import { unique } from '../../../support/json.js';
 import { clip, escapeRegex, slipOf, suggest } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
+import { lineAt } from '../../shared/config/lines.js';
 import { makeStandInRow } from '../../shared/session/stand-in-row.js';
 import type { PiSurvey } from '../config/survey.js';
 import { type ReleaseBehaviour, readReleaseBehaviour, standInRow } from './stand-ins.js';
@@ -113,7 +114,7 @@ function handlersIn(text: string): { event: string; line: number; quoted: string
   return calls.map(({ 0: whole, 1: quoted = '', 2: event = '', index }, place) => ({
     event,
     quoted,
-    line: text.slice(0, index + whole.indexOf(quoted)).split('\n').length,
+    line: lineAt(text, index + whole.indexOf(quoted)),
     body: text.slice(index, calls[place + 1]?.index),
   }));
 }

@@ -1,6 +1,6 @@
 import type { Gap, Place, Program, SessionItem } from '../../../core/inspection.js';
 import { filterMap, groupBy, isMap, type Json, type JsonObject, mapAt, stringsIn } from '../../../support/json.js';
-import { listSome } from '../../../support/text.js';
+import { listSome, plural } from '../../../support/text.js';
 import { isInHome } from '../../subject.js';
 
 /** A program under the name by which a session knows it. */
@@ -61,7 +61,7 @@ export function declareExtension(file: string): DeclaredProgram {
 /** Reports programs that did not run, as one gap for each kind. */
 export const notRunGaps = (programs: DeclaredProgram[], why: string): Gap[] =>
   [...groupBy(programs, ({ kind }) => kind)].map(([noun, ofKind]) => ({
-    sentence: `${ofKind.length} ${noun}${ofKind.length === 1 ? '' : 's'} did not run (${listSome(ofKind.map(({ name }) => name))}). ${why}`,
+    sentence: `${plural(ofKind.length, noun)} did not run (${listSome(ofKind.map(({ name }) => name))}). ${why}`,
     notRun: { noun, count: ofKind.length },
   }));
 

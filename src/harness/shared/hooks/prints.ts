@@ -1,3 +1,4 @@
+import { lineAt } from '../config/lines.js';
 import { type HookCode, withoutComments } from './code.js';
 import { nodesOf, type ShellNode, type ShellText, valuesIn } from './shell.js';
 
@@ -42,7 +43,7 @@ function printsOf(code: HookCode): Print[] {
       .filter(([, printed = '']) => !/\bfile *=/.test(printed))
       .map(({ 1: printed = '', index }) => ({
         code,
-        line: offset + text.slice(0, index).split('\n').length,
+        line: offset + lineAt(text, index),
         text: printed.replace(/^f?["'`]+/, ''),
       }));
   }

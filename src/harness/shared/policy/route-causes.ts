@@ -4,6 +4,7 @@ import type { Aim, Route } from '../../../core/guard.js';
 import type { Row } from '../../../core/row.js';
 import type { PlainCall } from '../../../core/script.js';
 import type { Evidence } from '../../../facts/session.js';
+import { textAt } from '../../../support/json.js';
 
 // Helpers with which each harness explains the result of a route.
 
@@ -25,8 +26,8 @@ export const programsOf = ({ calls }: Route): StartedProgram[] =>
     .filter(({ text }) => text !== 'true');
 
 function commandIn(call: PlainCall): string | undefined {
-  const command = 'bash' in call ? call.bash : 'tool' in call ? (call.input.command ?? call.input.cmd) : undefined;
-  return typeof command === 'string' ? command : undefined;
+  if ('bash' in call) return call.bash;
+  return 'tool' in call ? textAt(call.input.command ?? call.input.cmd) : undefined;
 }
 
 function programsIn(node: Statement | Statement['command']): StartedProgram[] {

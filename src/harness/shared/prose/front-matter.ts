@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import type { Edit } from '../../../core/edit.js';
+import { attempt } from '../../../support/errors.js';
 import { isMap, type JsonObject } from '../../../support/json.js';
 import { escapeRegex } from '../../../support/text.js';
 
@@ -27,13 +28,10 @@ export function readFrontMatter(text: string): FrontMatter {
 
 function parsedMap(source: string): JsonObject | undefined {
   const document = parseDocument(source, { uniqueKeys: false, logLevel: 'silent' });
-  try {
-    const parsed: unknown = document.errors.length === 0 ? document.toJS() : undefined;
-    return isMap(parsed) ? parsed : undefined;
-  } catch {
-    // An alias with no anchor, as in `paths: *.rs`.
-    return undefined;
-  }
+  if (document.errors.length > 0) return undefined;
+  // An alias with no anchor throws, as in `paths: *.rs`.
+  const parsed = attempt((): unknown => document.toJS());
+  return isMap(parsed) ? parsed : undefined;
 }
 
 /** The keys of a skill's front matter that Claude Code, Codex, pi, Copilot, Cursor or the Agent Skills format reads. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Place } from '../../../core/inspection.js';
-import { listFolder } from '../../../support/files.js';
 import { isSlip } from '../../../support/text.js';
 import {
   fromTop,
   isInEmptySubmodule,
   isInHome,
   isOutside,
+  namesIn,
   readText,
   resolveFrom,
   type Subject,
@@ -59,7 +59,7 @@ function lookUp(subject: Subject, file: string, written: string) {
     isOutside(isInHome(target) ? target : fromTop(subject, target));
   const stat = (name: string) => (leadsOut ? undefined : statIn(subject, name));
   const parent = path.posix.dirname(bare);
-  const siblings = stat(parent)?.isDirectory() ? listFolder(subject.locate(parent) ?? '') : [];
+  const siblings = stat(parent)?.isDirectory() ? namesIn(subject, parent) : [];
   const [meant, second] = siblings.filter((name) => isSlip(path.posix.basename(bare), name));
   return {
     target,
