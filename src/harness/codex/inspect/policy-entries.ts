@@ -1,4 +1,4 @@
-import { digestOf, mapAt, unique } from '../../../support/json.js';
+import { digestOf, unique } from '../../../support/json.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
 import {
   hooksOf,
@@ -9,7 +9,7 @@ import {
   restricts,
   ruleEntry,
   type StatedEntry,
-  serverEntry,
+  serverEntries,
   settingEntries,
 } from '../../shared/policy/entries.js';
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
@@ -57,9 +57,7 @@ export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: st
   const started = namedBy(hooks.filter(({ command }) => !interpreter.test(command)));
   const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
   const serversIn = (source: ConfigFile, key: string) =>
-    Object.entries(mapAt(source.value?.[key])).map(([name, server]) =>
-      serverEntry(name, mapAt(server), placeIn(source, [key, name])),
-    );
+    serverEntries(source.value?.[key], (name) => placeIn(source, [key, name]));
   const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
   return [
     ...inForce(survey.ruleFiles).flatMap(ruleEntries),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Piece } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
 import { foldersToCwd } from '../../shared/session/folders.js';
-import { underRoot } from '../../shared/session/pieces.js';
+import { knownTextsOf, underRoot } from '../../shared/session/pieces.js';
 import { codexHome, memoryNames } from '../config/files.js';
 
 // Codex joins the instruction files into one block and names none of them, so each is found by its text.
@@ -41,11 +41,9 @@ export function splitMemory(block: string, evidence: Evidence): Piece[] | null {
 }
 
 /** A folder's instruction files, best first: as the session left them, and as the row wrote them. */
-function instructionsIn(folder: string, { files, row, root }: Evidence): { file: string; text: string }[] {
-  const recorded = Object.keys(files).filter((file) => path.dirname(file) === folder);
-  return [...memoryNames.map((name) => path.join(folder, name)), ...recorded].flatMap((file) => {
-    const entry = row.files[path.relative(root, file)];
-    const texts = [files[file], entry && 'text' in entry ? entry.text : undefined];
-    return texts.flatMap((text) => (text?.trim() ? { file, text: text.trim() } : []));
-  });
+function instructionsIn(folder: string, evidence: Evidence): { file: string; text: string }[] {
+  const recorded = Object.keys(evidence.files).filter((file) => path.dirname(file) === folder);
+  return [...memoryNames.map((name) => path.join(folder, name)), ...recorded].flatMap((file) =>
+    knownTextsOf(file, evidence).flatMap((text) => (text.trim() ? { file, text: text.trim() } : [])),
+  );
 }

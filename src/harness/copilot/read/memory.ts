@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Piece } from '../../../facts/context.js';
 import type { Evidence } from '../../../facts/session.js';
 import { withoutEntities } from '../../../support/entities.js';
-import { existed, linesOf, underRoot } from '../../shared/session/pieces.js';
+import { existed, knownTextsOf, linesOf, underRoot } from '../../shared/session/pieces.js';
 import { copilotHome, memoryNames, ownInstructions, projectFolders } from '../config/files.js';
 
 // Copilot names only the files that are imported or arrive later, so each of the others is found by its text.
@@ -54,15 +54,13 @@ export function takeMemory(system: string, evidence: Evidence): Memory {
 }
 
 /** Each recorded file as the system prompt would hold it, the longest first, since a short one may open a long one. */
-function instructionTextsOf({ files, row, root }: Evidence): InstructionText[] {
-  const ofHome = path.join(copilotHome(row, root), 'copilot-instructions.md');
-  const texts = Object.keys(files).flatMap((file) => {
+function instructionTextsOf(evidence: Evidence): InstructionText[] {
+  const ofHome = path.join(copilotHome(evidence.row, evidence.root), 'copilot-instructions.md');
+  const texts = Object.keys(evidence.files).flatMap((file) => {
     const isWrapped = file === ofHome || memoryNames.some((name) => file.endsWith(`/${name}`));
     if (!isWrapped && !unwrappedFile.test(file)) return [];
-    // The session may have changed a file that the row wrote.
-    const entry = row.files[path.relative(root, file)];
-    return [files[file], entry && 'text' in entry ? entry.text : undefined].flatMap((text) => {
-      const lines = linesOf(text ?? '').flatMap((line) => line.trim() || []);
+    return knownTextsOf(file, evidence).flatMap((text) => {
+      const lines = linesOf(text).flatMap((line) => line.trim() || []);
       if (lines.length === 0) return [];
       return { file, lines: isWrapped ? [opening, ...lines, closing] : lines };
     });

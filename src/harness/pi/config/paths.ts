@@ -3,7 +3,7 @@ import type { KeyPath } from '../../../core/edit.js';
 import type { Place } from '../../../core/inspection.js';
 import { listFolder } from '../../../support/files.js';
 import { isMap, listAt } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, originsOf, spellSetting } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonPlaceOf, originsOf, spellSetting } from '../../shared/config/config-file.js';
 import { isInEmptySubmodule, isInHome, resolveFrom, type Subject, statIn } from '../../subject.js';
 import { isPattern, isRemote, resourceKinds, sourceOf } from './resources.js';
 
@@ -22,7 +22,7 @@ export const listedPaths = (subject: Subject, source: ConfigFile): ListedPath[] 
     listAt(source.value?.[key]).map((entry, index) => {
       const keys = [key, index, ...(isMap(entry) ? ['source'] : [])];
       const written = sourceOf(entry);
-      return { file: source.file, line: jsonLineOf(source, keys), keys, written, ...lookUp(subject, source, written) };
+      return { ...jsonPlaceOf(source, keys), keys, written, ...lookUp(subject, source, written) };
     }),
   );
 

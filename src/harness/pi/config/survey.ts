@@ -1,5 +1,5 @@
 import { unique } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf, liesIn, readJsonFile } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonPlaceOf, liesIn, readJsonFile } from '../../shared/config/config-file.js';
 import {
   type DeclaredProgram,
   declareExtension,
@@ -111,7 +111,4 @@ export const isSearched = (survey: PiSurvey, file: string): boolean =>
   survey.skillPlaces.some((place) => liesIn(survey, place, file));
 
 const serversIn = (source: ConfigFile): DeclaredProgram[] =>
-  declareServers(source.value?.mcpServers, (name) => ({
-    file: source.file,
-    line: jsonLineOf(source, ['mcpServers', name]),
-  }));
+  declareServers(source.value?.mcpServers, (name) => jsonPlaceOf(source, ['mcpServers', name]));

@@ -1,8 +1,6 @@
-import type { KeyPath } from '../../../core/edit.js';
-import { mapAt } from '../../../support/json.js';
-import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonPlaceOf } from '../../shared/config/config-file.js';
 import { programKinds } from '../../shared/config/declared-programs.js';
-import { type PolicyKey, type StatedEntry, serverEntry, settingEntries } from '../../shared/policy/entries.js';
+import { type PolicyKey, type StatedEntry, serverEntries, settingEntries } from '../../shared/policy/entries.js';
 import { scriptEntries } from '../../shared/policy/scripts.js';
 import type { Subject } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
@@ -21,12 +19,10 @@ const settingKeys: PolicyKey[] = [
 export function policyEntries(survey: PiSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
   const isInForce = ({ file }: { file: string }) => !dropped.includes(file);
   const extensions = survey.declared.flatMap(({ kind, file }) => (kind === programKinds.extension ? file : []));
-  const placeIn = (source: ConfigFile, keys: KeyPath) => ({ file: source.file, line: jsonLineOf(source, keys) });
-  const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
+  const settingsIn = (source: ConfigFile) =>
+    settingEntries(source.value, settingKeys, (keys) => jsonPlaceOf(source, keys));
   const serversIn = (source: ConfigFile) =>
-    Object.entries(mapAt(source.value?.mcpServers)).map(([name, server]) =>
-      serverEntry(name, mapAt(server), placeIn(source, ['mcpServers', name])),
-    );
+    serverEntries(source.value?.mcpServers, (name) => jsonPlaceOf(source, ['mcpServers', name]));
   const scripts = scriptEntries(subject, extensions).map(
     (entry): StatedEntry => (extensions.includes(entry.file) ? { ...entry, kind: 'hook' } : entry),
   );

@@ -3,7 +3,7 @@ import { isMap, mapAt } from '../../../support/json.js';
 import { slipOf } from '../../../support/text.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
-import { type ConfigFile, jsonLineOf } from '../../shared/config/config-file.js';
+import { type ConfigFile, jsonPlaceOf } from '../../shared/config/config-file.js';
 import { isInHome } from '../../subject.js';
 import type { PiSurvey } from '../config/survey.js';
 import { foreignSettings } from '../read/ignored-config.js';
@@ -58,7 +58,7 @@ const mayRead = ({ codeTexts }: PiSurvey, name: string): boolean =>
   codeTexts.some((text) => text.includes(name) && /settings|mcp\.json/i.test(text));
 
 const aboutKey = (source: ConfigFile, keys: string[]) =>
-  ({ code: 'setting-ignored', file: source.file, line: jsonLineOf(source, keys), subject: keys.join('.') }) as const;
+  ({ code: 'setting-ignored', ...jsonPlaceOf(source, keys), subject: keys.join('.') }) as const;
 
 function adviceFor(key: string): string {
   if (guardKey.test(key))

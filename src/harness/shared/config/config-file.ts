@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { KeyPath } from '../../../core/edit.js';
+import type { Place } from '../../../core/inspection.js';
 import { rootVariable } from '../../../core/row.js';
 import { type JsonObject, parseMap } from '../../../support/json.js';
 import {
@@ -31,6 +32,11 @@ export function readJsonFile(subject: Subject, file: string): ConfigFile {
 }
 
 export const jsonLineOf = ({ text }: ConfigFile, keys: KeyPath): number => jsonLines(text)(keys);
+
+export const jsonPlaceOf = (source: ConfigFile, keys: KeyPath): Place => ({
+  file: source.file,
+  line: jsonLineOf(source, keys),
+});
 
 /** The real paths of the inspected folder and the home, which a setting may use to name a file. */
 export interface Origins extends Start {

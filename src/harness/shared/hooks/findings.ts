@@ -4,7 +4,7 @@ import type { HookCode } from './code.js';
 
 // The findings about a hook that several harnesses word alike. Each harness decides whether its stand-ins showed the fault.
 
-interface PlacedHook {
+export interface PlacedHook {
   event: string;
   command: string;
   /** Where the command is written. */

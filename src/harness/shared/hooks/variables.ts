@@ -1,6 +1,7 @@
 import type { Finding, Place } from '../../../core/inspection.js';
 import { groupBy } from '../../../support/json.js';
 import { callsIn, type HookCode, readsInput, uncommentedText } from './code.js';
+import type { PlacedHook } from './findings.js';
 import { readsIn, setsIn, type VariableRead } from './reads.js';
 
 /** A read of a variable, argument or placeholder that the hook is never given. */
@@ -172,4 +173,11 @@ export function emptyReadFinding(
         ? 'Start the path at a folder that this hook is told of.'
         : `Read the event's JSON from standard input${how}.`,
   };
+}
+
+/** Like `emptyReadFinding`, where a stand-in got nothing but the event. A read in the hook's own command names that too. */
+export function unsetReadFinding(read: EmptyRead, { event, at, command }: PlacedHook, title: string): Finding {
+  const evidence = 'A stand-in hook got no arguments and no such variable, and the event on standard input.';
+  const found = emptyReadFinding(read, { event, at, title }, evidence);
+  return read.code.start === 'command' ? { ...found, subject: `${found.subject} in ${command}` } : found;
 }

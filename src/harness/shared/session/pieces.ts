@@ -50,3 +50,9 @@ export function splitPiece(piece: Piece, open: (line: string) => Partial<Piece> 
   }
   return pieces;
 }
+
+/** A file's text as the session left it and as the row wrote it, since the session may have changed it. */
+export function knownTextsOf(file: string, { files, row, root }: Evidence): string[] {
+  const entry = row.files[path.relative(root, file)];
+  return [files[file], entry && 'text' in entry ? entry.text : undefined].filter((text) => typeof text === 'string');
+}

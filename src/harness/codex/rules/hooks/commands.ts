@@ -10,7 +10,7 @@ import {
   unreadIfFinding,
 } from '../../../shared/hooks/findings.js';
 import { findBrokenScript } from '../../../shared/hooks/scripts.js';
-import { type EmptyRead, emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
+import { type EmptyRead, findEmptyReads, unsetReadFinding } from '../../../shared/hooks/variables.js';
 import { fromTop, spell } from '../../../subject.js';
 import type { CommandHook } from '../../config/hook-survey.js';
 import type { CodexSurvey } from '../../config/survey.js';
@@ -66,7 +66,7 @@ export function judgePath(hook: CommandHook, survey: CodexSurvey): Finding | und
 
 /** A variable or an argument that the hook reads and Codex doesn't give it. */
 export function judgeVariables(hook: CommandHook, survey: CodexSurvey, seen: HookBehaviour): Finding[] {
-  const { event, at, command, plugin } = hook;
+  const { event, plugin } = hook;
   const configured = survey.configs.flatMap(({ value }) =>
     Object.keys(mapAt(mapAt(value?.shell_environment_policy).set)),
   );
@@ -75,13 +75,11 @@ export function judgeVariables(hook: CommandHook, survey: CodexSurvey, seen: Hoo
     (Boolean(plugin) && /^(CLAUDE_)?PLUGIN_(ROOT|DATA)$/.test(name));
   const hasSubject = isOnTools(hook) || event === 'UserPromptSubmit';
   return findEmptyReads(hook.code, isSet, hasSubject).map((read) => {
-    const evidence = 'A stand-in hook got no arguments and no such variable, and the event on standard input.';
-    const found = emptyReadFinding(read, { event, at, title: 'Codex' }, evidence);
-    const subject = read.code.start === 'command' ? `${found.subject} in ${command}` : found.subject;
+    const found = unsetReadFinding(read, hook, 'Codex');
     if (read.field === '.tool_input.file_path' && !seen.patchKeys.includes('file_path'))
-      return { ...found, subject, fix: fromPatch };
+      return { ...found, fix: fromPatch };
     const isProjectFolder = read.kind === 'place' && /PROJECT|WORKSPACE|REPO/i.test(read.name);
-    return { ...found, subject, ...(isProjectFolder && mendProjectFolder(hook, read, survey)) };
+    return { ...found, ...(isProjectFolder && mendProjectFolder(hook, read, survey)) };
   });
 }
 

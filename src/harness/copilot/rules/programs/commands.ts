@@ -12,7 +12,7 @@ import {
   unreadIfFinding,
 } from '../../../shared/hooks/findings.js';
 import { findBrokenScript } from '../../../shared/hooks/scripts.js';
-import { emptyReadFinding, findEmptyReads } from '../../../shared/hooks/variables.js';
+import { findEmptyReads, unsetReadFinding } from '../../../shared/hooks/variables.js';
 import { fromTop } from '../../../subject.js';
 import type { CopilotHook } from '../../config/hooks.js';
 import { isClaudeStyle } from '../../config/names.js';
@@ -55,7 +55,7 @@ export function judgeScript(hook: CopilotHook, survey: CopilotSurvey, hookTrial:
 }
 
 export function judgeVariables(hook: CopilotHook, hookTrial: HookTrial): Finding[] {
-  const { event, at, command, code, entry, source } = hook;
+  const { event, code, entry, source } = hook;
   const isSet = (name: string) => hookTrial.variables.includes(name) || name in mapAt(entry.env);
   const hasSubject = isOnTools(hook) || /^userPromptSubmit/i.test(event);
   return findEmptyReads(code ?? [], isSet, hasSubject, 'COPILOT_')
@@ -66,10 +66,8 @@ export function judgeVariables(hook: CopilotHook, hookTrial: HookTrial): Finding
       const field = isClaudeStyle(event)
         ? named
         : named?.replace('tool_input', 'toolArgs').replace(/_(\w)/g, (_all, letter) => letter.toUpperCase());
-      const evidence = 'A stand-in hook got no arguments and no such variable, and the event on standard input.';
       const both = source.isShared && field !== read.field ? `${read.field} // ${field}` : field;
-      const found = emptyReadFinding({ ...read, field: both }, { event, at, title: 'Copilot' }, evidence);
-      return read.code.start === 'command' ? { ...found, subject: `${found.subject} in ${command}` } : found;
+      return unsetReadFinding({ ...read, field: both }, hook, 'Copilot');
     });
 }
 
