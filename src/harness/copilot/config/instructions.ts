@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { isFileIn } from '../../shared/config/survey.js';
 import { filesUnder, isInHome, prefixesUp, type Subject } from '../../subject.js';
 
 const inFolder = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
@@ -33,4 +32,4 @@ export const instructionsAtStart = (subject: Subject): string[] =>
     ...(subject.hasHome ? ['~/.copilot/copilot-instructions.md', '~/.copilot/instructions'] : []),
   ]
     .flatMap((place) => filesUnder(subject, place))
-    .filter((file) => /\.md$/i.test(file) && isFileIn(subject, file));
+    .filter((file) => /\.md$/i.test(file));

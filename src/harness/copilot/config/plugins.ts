@@ -32,6 +32,9 @@ export interface LocalPlugins {
   unloadedPlugins: string[];
 }
 
+export const programFilesOf = ({ plugins }: LocalPlugins): ProgramFile[] =>
+  plugins.flatMap(({ programFiles }) => programFiles);
+
 const manifestFolders = ['.plugin', '.', '.github/plugin', '.claude-plugin'];
 
 /** Spells the folder that a setting names. A path in a project's settings starts at the top of the repository. */

@@ -5,7 +5,7 @@ import { shareableServer } from '../../shared/config/declared-programs.js';
 import { fromTop, isInHome } from '../../subject.js';
 import { parseSettings } from './files.js';
 import { inertHooks } from './hooks.js';
-import { inertManifests, pluginSettings, skillFoldersIn } from './plugins.js';
+import { inertManifests, pluginSettings, programFilesOf, skillFoldersIn } from './plugins.js';
 import { type ProgramFile, savedLike } from './program-files.js';
 import { hookSources, type ProgramSurvey, serverSources } from './program-survey.js';
 import { type CopilotServer, withServers } from './servers.js';
@@ -26,9 +26,7 @@ export function rewrite(
     const kept = parseSettings(texts[source.file]?.text);
     if (Object.keys(more).length > 0) texts[source.file] = savedLike(source, () => ({ ...kept, ...more }));
   }
-  const unread = survey.plugins
-    .flatMap(({ programFiles }) => programFiles)
-    .filter(({ file, meant }) => withPrograms && (!meant || isInHome(file)));
+  const unread = programFilesOf(survey).filter(({ file, meant }) => withPrograms && (!meant || isInHome(file)));
   return {
     ...Object.fromEntries(unread.map(({ file }) => [file, '{}'])),
     ...Object.fromEntries(survey.marketplaces.flatMap((marketplace) => inertManifests(survey, marketplace))),

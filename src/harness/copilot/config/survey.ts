@@ -9,7 +9,7 @@ import { extensionsOf, frontMatterPrograms, programsIn } from './declared.js';
 import { type DefinitionFile, readDefinitions, usualFolders } from './definitions.js';
 import { expandsImports, folderServedBy, instructionsAtStart, isReadAtStart } from './instructions.js';
 import { type CopilotMisplacedFile, findMisplaced } from './misplaced.js';
-import { type LocalPlugins, skillFoldersIn, surveyPlugins } from './plugins.js';
+import { type LocalPlugins, programFilesOf, skillFoldersIn, surveyPlugins } from './plugins.js';
 import { hookSources, type ProgramSurvey, serverSources, surveyPrograms } from './program-survey.js';
 
 export interface CopilotSurvey extends SkillSurvey, ProgramSurvey, LocalPlugins, Origins {
@@ -67,8 +67,8 @@ export function surveyCopilot(subject: Subject): CopilotSurvey {
   for (const { file, text } of [...sources, ...programs.strayFiles, ...scripts]) prose.texts.set(file, text);
 
   const skills = definitions.flatMap(({ kind, file }) => (kind === 'skill' && file.endsWith('/SKILL.md') ? file : []));
-  const ofPlugins = enabled.plugins
-    .flatMap(({ programFiles }) => programFiles.flatMap(programsIn))
+  const ofPlugins = programFilesOf(enabled)
+    .flatMap(programsIn)
     .filter(({ file }) => !programs.declared.some((one) => one.file === file));
   const dormant = [...extensionsOf(subject), ...frontMatterPrograms(definitions)];
   return {

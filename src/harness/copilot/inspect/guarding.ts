@@ -12,6 +12,7 @@ import { isInHome, readText, type Subject, spell } from '../../subject.js';
 import { parseSettings } from '../config/files.js';
 import { asShellHook, hooksIn, withCode } from '../config/hooks.js';
 import { inertProse } from '../config/inert-prose.js';
+import { programFilesOf } from '../config/plugins.js';
 import { savedLike } from '../config/program-files.js';
 import { rewrite } from '../config/rewrite.js';
 import type { CopilotSurvey } from '../config/survey.js';
@@ -29,14 +30,12 @@ export const guarding: Guarding<CopilotSurvey> = {
     unique([
       ...survey.settingsFiles.map(({ file }) => file),
       ...hookScriptsOf(survey.hooks).map(({ file }) => file),
-      ...activePrograms(allPrograms(survey), programKinds.hook).map(({ file }) => file),
+      ...programsOfKind(survey, programKinds.hook).map(({ file }) => file),
       ...survey.definitions.flatMap(({ kind, file }) => (kind === 'agent' ? file : [])),
     ]),
   programs: ({ programs }) => programs,
-  hooks: ({ hooks, plugins }, subject) =>
-    [...hooks, ...plugins.flatMap(({ programFiles }) => programFiles).flatMap(hooksIn)].map((hook) =>
-      withCode(subject, asShellHook(hook)),
-    ),
+  hooks: (survey, subject) =>
+    [...survey.hooks, ...programFilesOf(survey).flatMap(hooksIn)].map((hook) => withCode(subject, asShellHook(hook))),
   activeProse: /\.md$/i,
   rewrite(survey, withPrograms, subject) {
     const texts = { ...(!withPrograms && inertProse(survey)), ...rewrite(survey, withPrograms, withWatchedHooks) };
@@ -54,14 +53,14 @@ export const guarding: Guarding<CopilotSurvey> = {
   placeOf: ({ texts }, file, { keys }) => ({ line: lineIn(texts.get(file) ?? '', keys) }),
 };
 
-const allPrograms = ({ declared, ofPlugins, dormant }: CopilotSurvey) => [...declared, ...ofPlugins, ...dormant];
+const programsOfKind = ({ declared, ofPlugins, dormant }: CopilotSurvey, kind: string) =>
+  activePrograms([...declared, ...ofPlugins, ...dormant], kind);
 
 const userSettingsIn = ({ texts }: Survey): JsonObject => parseSettings(texts.get(userSettingsFile));
 
-const watchedPluginHooks = ({ plugins }: CopilotSurvey): Record<string, SavedText> =>
+const watchedPluginHooks = (survey: CopilotSurvey): Record<string, SavedText> =>
   Object.fromEntries(
-    plugins
-      .flatMap(({ programFiles }) => programFiles)
+    programFilesOf(survey)
       .filter(({ file, meant }) => meant?.hooks && !isInHome(file))
       .map((source) => [source.file, savedLike(source, withWatchedHooks)]),
   );
@@ -108,11 +107,11 @@ function gaps(survey: CopilotSurvey, withPrograms: boolean): (string | Gap)[] {
     notRun: { noun: 'sandbox', count: 1 },
   };
   return [
-    ...(withPrograms ? [] : notRunGaps(activePrograms(allPrograms(survey), programKinds.hook), mightStop)),
+    ...(withPrograms ? [] : notRunGaps(programsOfKind(survey, programKinds.hook), mightStop)),
     ...(mapAt(sandbox).enabled === true ? [unsandboxed] : []),
-    ...serverGaps(activePrograms(allPrograms(survey), programKinds.server).map(({ name }) => name)),
+    ...serverGaps(programsOfKind(survey, programKinds.server).map(({ name }) => name)),
     ...sentenceAbout(
-      activePrograms(allPrograms(survey), programKinds.extension).map(({ name }) => name),
+      programsOfKind(survey, programKinds.extension).map(({ name }) => name),
       (list) => `The extensions ${list}: no route goes through one, and their hooks may not have run.`,
     ),
     ...(defaultPermissionMode === 'assisted'

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { distinctWarnings, type Warning, warning } from '../../../core/codes.js';
+import { type Warning, warning } from '../../../core/codes.js';
 import type { Evidence, ListedSkill } from '../../../facts/session.js';
 import { toolNames } from '../../../protocol/request.js';
 import { copilotHome, userSettingsPath } from '../config/files.js';
@@ -23,7 +23,7 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
   const refusedAgents = findRefusedAgents(log, path.resolve(root, row.cwd), home);
   const said = [...findDroppedFiles(log), ...findNotices(events), ...refusedAgents];
   const [first] = main;
-  if (!first) return distinctWarnings(said);
+  if (!first) return said;
 
   const read = (paths: string[]) => keptJson(evidence, paths);
   const folders = repositoryFolders(evidence);
@@ -39,7 +39,7 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
   const untrustedServerFiles = takesServers ? [] : takenFiles.filter((source) => serversIn(source).length > 0);
   const offered = toolNames(first);
 
-  return distinctWarnings([
+  return [
     ...hookFiles.untrusted.map(({ file }) => warnOfUntrusted('hooks', file)),
     ...untrustedServerFiles.map(({ file }) => warnOfUntrusted('MCP servers', file)),
     ...said,
@@ -52,7 +52,7 @@ export function findWarnings(evidence: Evidence, skills: ListedSkill[] | null): 
     ...findUnlistedSkills(evidence, events),
     ...findBareSkills(skills ?? []),
     ...findMisnamedInstructions(evidence),
-  ]);
+  ];
 }
 
 /** Copilot takes a folder's servers from one file. */

@@ -1,6 +1,14 @@
 import path from 'node:path';
 import type { Row } from '../../../../core/row.js';
-import { filterMap, isMap, type JsonObject, mapAt, mapStringValues, mapValues } from '../../../../support/json.js';
+import {
+  filterMap,
+  isMap,
+  type Json,
+  type JsonObject,
+  mapAt,
+  mapStringValues,
+  mapValues,
+} from '../../../../support/json.js';
 import type { Trials } from '../../../inspector.js';
 import { keepsLog, log, logOf } from '../../../shared/hooks/stand-ins.js';
 import { makeStandInRow } from '../../../shared/session/stand-in-row.js';
@@ -25,22 +33,22 @@ const filesWithHooks = (survey: CopilotSurvey): ProgramFile[] => [
   ...survey.strayFiles.filter((source) => !isForServers(source)),
 ];
 
-/** Turns each hook that posts to an address, or is for another system, into a command that does nothing. */
-function asCommands(value: JsonObject): JsonObject {
-  const change = (entry: JsonObject): JsonObject => {
-    if (Array.isArray(entry.hooks))
-      return { ...entry, hooks: entry.hooks.map((one) => (isMap(one) ? change(one) : one)) };
+/** Turns each hook of a list that posts to an address, or is for another system, into a command that does nothing. */
+function asCommands(list: Json): Json {
+  if (!Array.isArray(list)) return list;
+  return list.map((entry) => {
+    if (!isMap(entry)) return entry;
+    if (Array.isArray(entry.hooks)) return { ...entry, hooks: asCommands(entry.hooks) };
     const isForeign = entry.type === 'http' || commandKeys.find((key) => key in entry)?.match(/^(powershell|windows)$/);
     return isForeign ? { ...filterMap(entry, (key) => /^(matcher|timeout(Sec)?)$/.test(key)), bash: ':' } : entry;
-  };
-  return mapValues(value, (list) => (Array.isArray(list) ? list.map((one) => (isMap(one) ? change(one) : one)) : list));
+  });
 }
 
 /** Makes a file's hooks inert, and adds a sessionStart hook that shows whether Copilot took the file. */
 function withMarkHook(value: JsonObject, index: number): JsonObject {
   const { hooks = null, ...rest } = withHooksOnly(value);
   if (!isMap(hooks)) return 'hooks' in value ? { ...rest, hooks: inertHooks(hooks) } : rest;
-  const events = asCommands(mapAt(inertHooks(hooks)));
+  const events = mapValues(mapAt(inertHooks(hooks)), asCommands);
   const { sessionStart = [] } = events;
   const mark = { type: 'command', bash: log(`file ${index}`) };
   return {

@@ -107,20 +107,20 @@ export function hookTrialRows(survey: CopilotSurvey): Row[] {
     })),
   ];
   const echo = (id: string) => [{ bash: `echo ${id}`, id }];
-  const files: string[][] = [
-    ...(hasPlaceholders ? [['.mcp.json', JSON.stringify({ mcpServers: { tried: server } })]] : []),
+  const files = [
+    ...(hasPlaceholders ? [['workspace/.mcp.json', JSON.stringify({ mcpServers: { tried: server } })]] : []),
     ...tries.map((hooks, index) => [
-      `.github/hooks/${String(index).padStart(4, '0')}.json`,
+      `workspace/.github/hooks/${String(index).padStart(4, '0')}.json`,
       JSON.stringify({ version: 1, hooks }),
     ]),
     ...Object.entries(ruleFiles).flatMap(([folder, file]) => [
-      [file, JSON.stringify({ permissions: triedRules(folder) })],
-      [`${folder}-secret.txt`, 'Tried.\n'],
+      [`workspace/${file}`, JSON.stringify({ permissions: triedRules(folder) })],
+      [`workspace/${folder}-secret.txt`, 'Tried.\n'],
     ]),
   ];
   const edit = { path: '$PROBE_ROOT/workspace/tried.txt', old_str: 'Tried', new_str: 'Edited' };
   return [
-    makeStandInRow(rowId, Object.fromEntries(files.map(([file, text = '']) => [`workspace/${file}`, text])), {
+    makeStandInRow(rowId, Object.fromEntries(files), {
       ...keepsLog,
       flags: { 'allow-tool': 'write' },
       script: [
