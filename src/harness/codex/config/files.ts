@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Row } from '../../../core/row.js';
 import { listFolder } from '../../../support/files.js';
-import { isMap, type JsonObject, mapsIn, toList, unique } from '../../../support/json.js';
+import { type JsonObject, mapAt, mapsIn, toList, unique } from '../../../support/json.js';
 import type { CellFiles } from '../../harness.js';
 import { claudeSettingsFiles } from '../../shared/policy/route-causes.js';
 import { ownArguments } from '../../shared/session/flags.js';
@@ -29,7 +29,7 @@ export function overridesIn(row: Row): string[] {
   });
 }
 
-export const skillSettings = ({ skills }: JsonObject): JsonObject[] => mapsIn(isMap(skills) && skills.config);
+export const skillSettings = ({ skills }: JsonObject): JsonObject[] => mapsIn(mapAt(skills).config);
 
 export const memoryNames = ['AGENTS.override.md', 'AGENTS.md'];
 

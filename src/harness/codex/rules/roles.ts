@@ -44,16 +44,11 @@ const standIn = (name: string) => ({ name, description: 'A stand-in.', developer
 
 /** The copy without programs has only an agent's prose, so its other keys are tried with blank texts. */
 function keysRows({ roles }: CodexSurvey): Row[] {
-  const files = roles.flatMap((role, index) =>
-    Object.keys(role.value ?? {}).every((key) => inertRoleKey.test(key))
-      ? []
-      : [
-          [
-            `workspace/.codex/agents/role-${index}.toml`,
-            stringify({ ...blankSettings(role), ...standIn(`r${index}`) }),
-          ],
-        ],
-  );
+  const files = roles.flatMap((role, index) => {
+    if (Object.keys(role.value ?? {}).every((key) => inertRoleKey.test(key))) return [];
+    const text = stringify({ ...blankSettings(role), ...standIn(`r${index}`) });
+    return [[`workspace/.codex/agents/role-${index}.toml`, text]];
+  });
   return files.length > 0 ? [makeStandInRow(keysId, Object.fromEntries(files))] : [];
 }
 

@@ -1,7 +1,7 @@
 import semver from 'semver';
 import type { CallOutcome, Evidence, JudgedCall } from '../../../facts/session.js';
 import { type AnsweredCall, toolNames } from '../../../protocol/request.js';
-import { isMap, type JsonObject } from '../../../support/json.js';
+import { type JsonObject, mapAt } from '../../../support/json.js';
 
 /** From 1.1.0 the event of every call that ran has a duration. */
 export const marksUnrunCalls = (version: string): boolean => semver.satisfies(version, '>=1.1.0');
@@ -10,7 +10,7 @@ export const marksUnrunCalls = (version: string): boolean => semver.satisfies(ve
 export function judgeCalls(calls: AnsweredCall[], events: JsonObject[], evidence: Evidence): JudgedCall[] {
   const ends = marksUnrunCalls(evidence.version) ? events.filter(({ type }) => type === 'tool_execution_end') : [];
   const ran = new Map(ends.map(({ toolCallId, durationMs }) => [toolCallId, durationMs !== undefined]));
-  const wasAborted = events.some(({ message }) => isMap(message) && message.stopReason === 'aborted');
+  const wasAborted = events.some(({ message }) => mapAt(message).stopReason === 'aborted');
   const outcomeOf = (call: AnsweredCall): CallOutcome => {
     if (!call.isError) return 'ok';
     if (ran.get(call.id)) return 'failed';

@@ -42,25 +42,23 @@ const settings = { extensions: ['./from-pi.js', './from-top.js', '-starred*'] };
 export function standInRow({ extensionTexts, misplaced }: PiSurvey): Row {
   const sources = [...extensionTexts].map(([file, text]) => [file.endsWith('ts') ? 'a.ts' : 'a.js', text]);
   const unread = misplaced.flatMap(({ file, kind }, index) =>
-    kind === 'extension' ? [[file, loggingExtension(`${index}`)]] : [],
+    kind === 'extension' ? [[`workspace/${file}`, loggingExtension(`${index}`)]] : [],
   );
-  const files: Record<string, string> = {
+  return makeStandInRow(id, {
     ...Object.fromEntries(unread),
-    '.pi/extensions/probe-reporter.js': reporter,
-    '.pi/extensions/starred.js': loggingExtension('starred'),
-    '.pi/from-pi.js': loggingExtension('from-pi'),
-    'from-top.js': loggingExtension('from-top'),
-    'sources.json': JSON.stringify(sources),
-    '.pi/settings.json': JSON.stringify(settings),
-    '.pi/mcp.json': JSON.stringify({
+    'workspace/.pi/extensions/probe-reporter.js': reporter,
+    'workspace/.pi/extensions/starred.js': loggingExtension('starred'),
+    'workspace/.pi/from-pi.js': loggingExtension('from-pi'),
+    'workspace/from-top.js': loggingExtension('from-top'),
+    'workspace/sources.json': JSON.stringify(sources),
+    'workspace/.pi/settings.json': JSON.stringify(settings),
+    'workspace/.pi/mcp.json': JSON.stringify({
       mcpServers: { probe_plain: server, probe_disabled: { ...server, disabled: true } },
       servers: { probe_elsewhere: server },
       mcp_servers: { probe_elsewhere: server },
     }),
-  };
-  const commented = '// A comment.\n{"mcpServers": {"probe_commented": {"command": "true"},}}';
-  const placed = Object.entries(files).map(([file, text]) => [`workspace/${file}`, text]);
-  return makeStandInRow(id, { ...Object.fromEntries(placed), 'home/.pi/agent/mcp.json': commented });
+    'home/.pi/agent/mcp.json': '// A comment.\n{"mcpServers": {"probe_commented": {"command": "true"},}}',
+  });
 }
 
 /** What the release did with the stand-ins. A list is empty if the release doesn't say. */
