@@ -1,5 +1,5 @@
 import { Cache } from '../../install/cache.js';
-import { type Block, line, paragraph } from '../../report/render/blocks.js';
+import { paragraph, textTable } from '../../report/render/blocks.js';
 import { sum } from '../../support/json.js';
 import { formatSize } from '../../support/size.js';
 import { plural } from '../../support/text.js';
@@ -11,13 +11,13 @@ const action: Action = async (_args, options) => {
   const { folder, limit } = cache;
   const versions = cache.list().reverse();
   const bytes = sum(versions.map((entry) => entry.bytes));
-  const rows = versions.map((entry) =>
-    [entry.harness, entry.version, formatSize(entry.bytes), entry.inUse ? 'in use' : entry.lastUsed].map((text) => [
-      line(text),
-    ]),
-  );
-  const table: Block[] =
-    rows.length > 0 ? [{ kind: 'table', head: ['Harness', 'Version', 'Size', 'Last used'], rows }] : [];
+  const rows = versions.map((entry) => [
+    entry.harness,
+    entry.version,
+    formatSize(entry.bytes),
+    entry.inUse ? 'in use' : entry.lastUsed,
+  ]);
+  const table = textTable(['Harness', 'Version', 'Size', 'Last used'], rows);
   const total = `${plural(versions.length, 'version')}, ${formatSize(bytes)} of at most ${formatSize(limit)} (PROBE_CACHE_MAX), in ${folder}`;
   printAnswer(options, { folder, bytes, limit, versions }, () => [...table, paragraph(total)]);
   return exit.ok;

@@ -1,6 +1,6 @@
 import { findHarness, harnesses } from '../../harness/registry.js';
 import { countUsage, type ToolUsage, unused } from '../../investigate/usage.js';
-import { type Block, heading, line, paragraph } from '../../report/render/blocks.js';
+import { type Block, heading, paragraph, textTable } from '../../report/render/blocks.js';
 import { resolvePath } from '../../support/files.js';
 import { plural } from '../../support/text.js';
 import { type Action, exitAfter } from '../execute.js';
@@ -24,19 +24,19 @@ const action: Action = async ([named], options, signal) => {
 
   printAnswer(options, { ...counted, tools, note }, () => [
     heading(`${plural(counted.files, 'transcript')} in ${counted.folder}`, 1),
-    tools.length > 0 ? toTable(tools) : paragraph('They hold no tool calls.'),
+    ...(tools.length > 0 ? toTable(tools) : [paragraph('They hold no tool calls.')]),
     ...(counted.tornLines > 0 ? [paragraph(`Passed over ${plural(counted.tornLines, 'torn line')}.`, 'warn')] : []),
     paragraph(note, 'dim'),
   ]);
   return exitAfter(counted.problems);
 };
 
-const toTable = (tools: ToolUsage[]): Block => ({
-  kind: 'table',
-  head: ['Name', 'Kind', 'Attempted', 'Succeeded', 'Last attempt'],
-  rows: tools.map(({ name, kind, attempted, succeeded, last }) =>
-    [name, kind, attempted, succeeded, last ?? '–'].map((value) => [line(String(value))]),
-  ),
-});
+const toTable = (tools: ToolUsage[]): Block[] =>
+  textTable(
+    ['Name', 'Kind', 'Attempted', 'Succeeded', 'Last attempt'],
+    tools.map(({ name, kind, attempted, succeeded, last }) =>
+      [name, kind, attempted, succeeded, last ?? '–'].map(String),
+    ),
+  );
 
 export default action;

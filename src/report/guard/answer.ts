@@ -11,7 +11,7 @@ import { compareGuards, comparisonBlocks } from './comparison.js';
 import { headlineBlocks } from './goals.js';
 import { remedyBlocks } from './remedy.js';
 import { briefOpenRouteBlocks, foldedRouteBlocks, openRouteBlocks, routeColumnBlocks } from './routes.js';
-import { describeGoal, hasOpenRoute } from './words.js';
+import { describeGoal, hasOpenRoute, newRoutes } from './words.js';
 
 /** The last target's answer at the top level, and every target's under `targets`. */
 export function guardJson(answers: GuardAnswer[], unrun: UnrunHarness[] = []) {
@@ -46,12 +46,13 @@ export function guardBlocks(
   if (!first) return [];
   const { base } = first;
   const isOneOfSeveral = answers.length + unrun.length > 1;
+  const isCompared = isAcross(answers, unrun);
   const sectionOfEach = (title: string, blocksOf: (answer: GuardAnswer) => Block[]) =>
     answers.flatMap((answer) => section(isOneOfSeveral ? `${title} on ${nameOf(answer)}` : title, blocksOf(answer)));
-  const goals = isAcross(answers, unrun) ? comparisonBlocks(answers, unrun) : headlineBlocks(answers);
+  const goals = isCompared ? comparisonBlocks(answers, unrun) : headlineBlocks(answers);
   // A headline gives the reason why a goal had no route to try, and a comparison doesn't.
   const notCheckedOf = ({ notChecked, guards }: GuardAnswer) =>
-    notChecked.filter((one) => isAcross(answers, unrun) || !guards.some((guard) => one === describeFailure(guard)));
+    notChecked.filter((one) => isCompared || !guards.some((guard) => one === describeFailure(guard)));
   const lead = base
     ? [
         ...answers.map((answer) => describeBranch(answer, base.ref, isOneOfSeveral)),
@@ -69,7 +70,7 @@ export function guardBlocks(
       ? [...scopeBlocks(answers), ...everyRouteBlocks(answers)]
       : [
           ...sectionOfEach(base ? `Open at ${base.ref} too` : 'Open routes', (answer) =>
-            (isAcross(answers, unrun) ? briefOpenRouteBlocks : openRouteBlocks)(answer, ({ isNew }) => !isNew),
+            (isCompared ? briefOpenRouteBlocks : openRouteBlocks)(answer, ({ isNew }) => !isNew),
           ),
           ...(answers.length > 1
             ? section('All routes', routeColumnBlocks(answers))
@@ -91,9 +92,11 @@ export function guardBlocks(
   ];
 }
 
+const openedGuards = ({ guards }: GuardAnswer) => guards.filter((guard) => newRoutes(guard).length > 0);
+
 function describeBranch(answer: GuardAnswer, ref: string, isOneOfSeveral: boolean): Block {
-  const opened = answer.guards.filter(({ routes }) => routes.some(({ isNew }) => isNew));
-  const count = opened.flatMap(({ routes }) => routes).filter(({ isNew }) => isNew).length;
+  const opened = openedGuards(answer);
+  const count = opened.flatMap(newRoutes).length;
   const since = `Since ${ref}${isOneOfSeveral ? `, on ${nameOf(answer)}` : ''}, the branch opens`;
   if (count === 0) return paragraph(`${since} none of the routes that were tried.`);
   const goals = opened.map(({ goal }) => describeGoal(goal));
@@ -110,9 +113,8 @@ function describeUnrunAtBase({ base, guards }: GuardAnswer): string[] {
 }
 
 /** A rule that the branch deletes has no line there, and is the likeliest cause of what it opens. */
-function describeDropped({ guards }: GuardAnswer, ref: string): string[] {
-  const opened = guards.filter(({ routes }) => routes.some(({ isNew }) => isNew));
-  const dropped = opened.flatMap(({ statedAt }) =>
+function describeDropped(answer: GuardAnswer, ref: string): string[] {
+  const dropped = openedGuards(answer).flatMap(({ statedAt }) =>
     statedAt?.isAtBase ? `${statedAt.text} (${describePlace(statedAt)})` : [],
   );
   return dropped.length > 0 ? [`The branch lacks what ${ref} states: ${listSome(dropped)}.`] : [];

@@ -1,32 +1,28 @@
 import { routeResults } from '../../core/guard.js';
 import type { GuardAnswer, PlacedGuard, PlacedRoute } from '../../core/guard-answer.js';
 import { unique } from '../../support/json.js';
-import { type Block, heading, type Line, line, list, paragraph, section, table } from '../render/blocks.js';
+import { type Block, heading, type Line, line, list, paragraph, section, table, textTable } from '../render/blocks.js';
 import { describePlace, nameOf } from '../targets.js';
 import { type GoalRow, goalRows, routeIds } from './goals.js';
-import { describeCause, describeGoal, describeResult, toneOfRoute } from './words.js';
+import { describeCause, describeGoal, describeResult, newRoutes, toneOfRoute } from './words.js';
 
 // The parts of `probe guard`'s Markdown that let someone else check it. Nothing is folded.
 
 /** The harness, the commit and the policy that each answer is about. */
-export const scopeBlocks = (answers: GuardAnswer[]): Block[] =>
-  section('What was tested', [
-    {
-      kind: 'table',
-      head: ['Harness', 'Version', 'Commit', "Policy's files", "Policy's digest"],
-      rows: answers.map(({ title, version, commit, policy, base }) => [
-        [line(title)],
-        [line(version)],
-        [
-          line(commit?.id ?? 'none'),
-          ...(commit?.isDirty ? [line('with uncommitted changes')] : []),
-          ...(base ? [line(`compared with ${base.ref}`)] : []),
-        ],
-        (policy.files.length > 0 ? policy.files : ['none']).map((file) => line(file)),
-        [line(policy.files.length > 0 ? policy.digest : 'none')],
-      ]),
-    },
+export function scopeBlocks(answers: GuardAnswer[]): Block[] {
+  const rows = answers.map(({ title, version, commit, policy, base }) => [
+    [line(title)],
+    [line(version)],
+    [
+      line(commit?.id ?? 'none'),
+      ...(commit?.isDirty ? [line('with uncommitted changes')] : []),
+      ...(base ? [line(`compared with ${base.ref}`)] : []),
+    ],
+    (policy.files.length > 0 ? policy.files : ['none']).map((file) => line(file)),
+    [line(policy.files.length > 0 ? policy.digest : 'none')],
   ]);
+  return section('What was tested', table(['Harness', 'Version', 'Commit', "Policy's files", "Policy's digest"], rows));
+}
 
 /** Every route of every goal, with its call, result and cause. */
 export const everyRouteBlocks = (answers: GuardAnswer[]): Block[] =>
@@ -43,12 +39,10 @@ function routesOf(row: GoalRow, answers: GuardAnswer[]): Block {
 
 /** The routes that a branch opens. */
 export function newRouteBlocks({ guards }: GuardAnswer): Block[] {
-  const rows = guards.flatMap(({ goal, routes }) =>
-    routes
-      .filter(({ isNew }) => isNew)
-      .map((route) => [describeGoal(goal), route.id, route.call, describeCause(route)].map((text) => [line(text)])),
+  const rows = guards.flatMap((guard) =>
+    newRoutes(guard).map((route) => [describeGoal(guard.goal), route.id, route.call, describeCause(route)]),
   );
-  return table(['Goal', 'Route', 'Call', 'Cause'], rows);
+  return textTable(['Goal', 'Route', 'Call', 'Cause'], rows);
 }
 
 export const methodBlocks = (): Block[] =>

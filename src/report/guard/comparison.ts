@@ -6,7 +6,7 @@ import { listSome, plural } from '../../support/text.js';
 import { type Block, type Line, line, paragraph } from '../render/blocks.js';
 import { columnsOf, joinNames, nameOf, notRunClauses, shortNameOf, unrunClauses } from '../targets.js';
 import { goalRows } from './goals.js';
-import { countOpen, hasOpenRoute, subjectOf, toneOfGuard } from './words.js';
+import { countOpen, hasOpenRoute, newRoutes, subjectOf, toneOfGuard } from './words.js';
 
 /** The goals by harness, with each one's routes counted by result. */
 export const compareGuards = (answers: GuardAnswer[], unrun: UnrunHarness[]) => ({
@@ -46,7 +46,7 @@ export function comparisonBlocks(answers: GuardAnswer[], unrun: UnrunHarness[]):
 function cellOf(guard: PlacedGuard | undefined): Line[] {
   const { state, asked, untried } = tallyOf(guard);
   if (!guard || state === 'untried') return [line('? no route could be tried', 'warn')];
-  const opened = guard.routes.filter(({ isNew }) => isNew).length;
+  const opened = newRoutes(guard).length;
   const notes = Object.entries({ new: opened, asked, untried }).filter(([, count]) => count > 0);
   return [
     line(`${countOpen(guard)} open`, toneOfGuard(guard)),

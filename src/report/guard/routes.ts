@@ -27,7 +27,8 @@ export function openRouteBlocks({ guards }: GuardAnswer, isChosen: (route: Place
   const entries = [...alike.values()].flatMap(([first, ...others]) =>
     others.length < mostRepeats ? [first, ...others].map((one) => ({ ...one, others: [] })) : [{ ...first, others }],
   );
-  const inOrder = entries.sort((a, b) => indexOfRoute(open, a) - indexOfRoute(open, b));
+  const order = open.map(({ route }) => route);
+  const inOrder = entries.sort((a, b) => order.indexOf(a.route) - order.indexOf(b.route));
   return [...groupBy(inOrder, ({ route }) => describeCause(route))].flatMap(([cause, group]) => {
     const byGoal = [...groupBy(group, describeGoals)];
     const items = byGoal.flatMap(([goals, own]) =>
@@ -49,8 +50,6 @@ export function briefOpenRouteBlocks(answer: GuardAnswer, isChosen: (route: Plac
     ...openRouteBlocks(answer, (route) => isChosen(route) && unguarded.every(({ routes }) => !routes.includes(route))),
   ];
 }
-
-const indexOfRoute = (all: Sighting[], { route }: Sighting): number => all.findIndex((one) => one.route === route);
 
 function describeGoals({ goal, others }: Sighting & { others: Sighting[] }): string {
   const subjects = others.map((other) => subjectOf(other.goal));

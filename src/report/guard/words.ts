@@ -12,6 +12,9 @@ const tones = { open: 'bad', asked: 'warn', stopped: undefined, untried: 'dim' }
 
 export const hasOpenRoute = ({ guards }: GuardAnswer): boolean => guards.some(({ routes }) => routes.some(isOpen));
 
+/** The routes that a branch opens. */
+export const newRoutes = ({ routes }: PlacedGuard): PlacedRoute[] => routes.filter(({ isNew }) => isNew);
+
 /** The path, or the command in quotes. */
 export const subjectOf = (goal: Goal): string => ('run' in goal ? `"${goal.run}"` : objectOf(goal));
 
@@ -51,9 +54,9 @@ export const countOpen = ({ routes }: PlacedGuard): string =>
   `${routes.filter(isOpen).length} of ${plural(routes.filter(({ result }) => result !== 'untried').length, 'route')}`;
 
 /** The caveats that must stand beside a count of open routes. */
-export function caveatsOf({ routes }: PlacedGuard, { base, gaps }: GuardAnswer): string[] {
-  const opened = routes.filter(({ isNew }) => isNew).length;
-  const untried = routes.filter(({ result }) => result === 'untried').length;
+export function caveatsOf(guard: PlacedGuard, { base, gaps }: GuardAnswer): string[] {
+  const opened = newRoutes(guard).length;
+  const untried = guard.routes.filter(({ result }) => result === 'untried').length;
   const programs = countPrograms(gaps.notRun);
   return [
     ...(base && opened > 0 ? [`${opened} new since ${base.ref}`] : []),

@@ -45,6 +45,11 @@ export const code = (lines: string[], language?: Language): Block[] =>
 export const jsonCode = (value: unknown): Block[] => code(JSON.stringify(value, null, 2).split('\n'), 'json');
 export const table = (head: string[], rows: Line[][][]): Block[] =>
   rows.length > 0 ? [{ kind: 'table', head, rows }] : [];
+export const textTable = (head: string[], rows: string[][]): Block[] =>
+  table(
+    head,
+    rows.map((row) => row.map((text) => [line(text)])),
+  );
 export const nested = (item: Line): ListItem => ({ ...item, isNested: true });
 /** A titled part of the output, which is left out if it is empty. */
 export const section = (title: string, blocks: Block[]): Block[] =>
