@@ -55,7 +55,8 @@ export const byImportance = (a: RootChange, b: RootChange): number =>
   Number(b.isAsked) - Number(a.isAsked) ||
   Number(wordingOf(b) !== undefined) - Number(wordingOf(a) !== undefined);
 
-function wordingOf({ fact }: Change) {
+/** The words that a fact's definition has for its changes. A child's fact has none. */
+export function wordingOf({ fact }: Change) {
   const named = catalogue.find(fact);
   return named?.child === undefined ? named?.definition.wording : undefined;
 }

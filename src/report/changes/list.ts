@@ -107,7 +107,7 @@ function diffText(before: string, after: string): string[] {
 export function groupBlocks(groups: ChangeGroup[], { rowCount, order }: ChangeLayout): Block[] {
   const rowsOf = ({ causes }: ChangeGroup) => {
     const ids = causes.map(({ row }) => row);
-    return formatRows(ids, rowCount ?? 1);
+    return isEveryRow(ids, rowCount ?? 1) ? 'all rows' : formatNames(ids, 12);
   };
   const rows = groups.map((group) => {
     const { change, causes, summary } = group;
@@ -128,9 +128,6 @@ export function groupBlocks(groups: ChangeGroup[], { rowCount, order }: ChangeLa
 }
 
 const isEveryRow = (ids: string[], total: number): boolean => ids.length === total && total > 2;
-
-const formatRows = (ids: string[], total: number): string =>
-  isEveryRow(ids, total) ? 'all rows' : formatNames(ids, 12);
 
 /** Names rows for a sentence: "row a", "rows a, b" or "all rows". */
 export const nameRows = (ids: string[], total: number): string =>

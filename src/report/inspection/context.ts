@@ -21,6 +21,7 @@ export function contextBlocks(result: Weighed): Block[] {
     tokens: tokens.context[label] ?? 0,
   }));
   const costs = ownCosts(items, context, tokens.context);
+  const ownBars = costs.map((cost) => ({ ...cost, label: itemLabel(cost) }));
   const missing = unmeasured(result).join(' and ');
   const cuts = cutsOf(costs).filter((cut) => cut.tokens >= smallestCut);
   const total = sumBars('', sources);
@@ -36,13 +37,7 @@ export function contextBlocks(result: Weighed): Block[] {
         ),
       ],
     ),
-    ...section(
-      `Your largest items, of about ${formatCount(tokens.own)} tokens in all`,
-      chart(
-        costs.map((cost) => ({ ...cost, label: itemLabel(cost) })),
-        mostBars,
-      ),
-    ),
+    ...section(`Your largest items, of about ${formatCount(tokens.own)} tokens in all`, chart(ownBars, mostBars)),
     ...section('What to cut first', list(cuts.map((cut) => line(describeCut(cut))))),
   ];
 }

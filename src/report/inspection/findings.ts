@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { findingCodes, type Severity, severities } from '../../core/finding-codes.js';
+import { findingCodes, type Severity } from '../../core/finding-codes.js';
 import { type IgnoredFinding, type IgnoreEntry, isFixable, type RatedFinding } from '../../core/inspection.js';
+import { severityRank } from '../../inspect/judge.js';
 import { groupBy, unique } from '../../support/json.js';
 import { escapeRegex, listSome } from '../../support/text.js';
 import { type Block, type Line, type ListItem, line, list, nested, type Tone } from '../render/blocks.js';
@@ -18,12 +19,9 @@ export function findingBlocks(findings: RatedFinding[]): Block[] {
       finding.code,
       finding.cause ?? [gistOf(finding, 'message'), gistOf(finding, 'fix')],
     ]);
-  const [ranks, codes] = [Object.keys(severities), Object.keys(findingCodes)];
+  const codes = Object.keys(findingCodes);
   return [...groupBy(findings, causeOf).values()]
-    .sort(
-      ([a], [b]) =>
-        ranks.indexOf(a.severity) - ranks.indexOf(b.severity) || codes.indexOf(a.code) - codes.indexOf(b.code),
-    )
+    .sort(([a], [b]) => severityRank(a) - severityRank(b) || codes.indexOf(a.code) - codes.indexOf(b.code))
     .flatMap(entryBlocks);
 }
 

@@ -27,21 +27,15 @@ export const itemLabel = ({ kind, name, file }: Pick<SessionItem, 'kind' | 'name
 
 /** A line for each kind and state. The harness's own items are only counted. */
 export function itemBlocks({ items, model }: Inspection): Block[] {
-  const groupsOf = (some: SessionItem[]) =>
-    Object.keys(nouns).flatMap((kind) => {
-      const byState = groupBy(
-        some.filter((item) => item.kind === kind),
-        ({ state }) => state,
-      );
-      return Object.keys(tones).flatMap((state) => {
-        const group = byState.get(state);
-        return group ? [group] : [];
-      });
-    });
+  const [kinds, states] = [Object.keys(nouns), Object.keys(tones)];
+  const sorted = items.toSorted(
+    (a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || states.indexOf(a.state) - states.indexOf(b.state),
+  );
+  const groupsOf = (some: SessionItem[]) => [...groupBy(some, ({ kind, state }) => `${kind} ${state}`).values()];
   const countOf = (group: [SessionItem, ...SessionItem[]]) =>
     `${plural(group.length, nouns[group[0].kind])} ${group[0].state}`;
-  const own = groupsOf(items.filter(({ file }) => file !== null));
-  const builtIn = groupsOf(items.filter(({ file }) => file === null));
+  const own = groupsOf(sorted.filter(({ file }) => file !== null));
+  const builtIn = groupsOf(sorted.filter(({ file }) => file === null));
   return list([
     ...own.flatMap((group) => {
       const byReason = [...groupBy(group, ({ reason = '' }) => reason)];

@@ -88,12 +88,9 @@ function columnsOf(grid: Grid): { titles: string[]; cellsOf(id: string): string 
     titles,
     cellsOf(id) {
       const row = rows.get(id);
-      return row
-        ? grid
-            .spansOf(row)
-            .map((span) => renderSpan(row, span))
-            .join('')
-        : empty(titles.length);
+      if (!row) return empty(titles.length);
+      const cells = grid.spansOf(row).map((span) => renderSpan(row, span));
+      return cells.join('');
     },
   };
 }

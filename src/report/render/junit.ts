@@ -1,5 +1,4 @@
-import type { Cell } from '../../core/cell.js';
-import { warningsOf } from '../../core/cell.js';
+import { type Cell, warningsOf } from '../../core/cell.js';
 import { describeSkip, type Row } from '../../core/row.js';
 import { sum } from '../../support/json.js';
 import type { Grid } from '../results/grid.js';
@@ -67,7 +66,7 @@ function renderCase({ name, cell, outcome }: Case, classname: string): string[] 
 }
 
 const secondsOf = (cases: Pick<Case, 'cell'>[]): number =>
-  Math.round(sum(cases.map(({ cell }) => cell?.durationMs ?? 0))) / 1000;
+  Math.round(sum(cases.map(({ cell }) => cell?.durationMs))) / 1000;
 
 function counts(cases: Case[]): Record<string, number> {
   const count = (tag: string) => cases.filter(({ outcome }) => outcome?.tag === tag).length;

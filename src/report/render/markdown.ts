@@ -9,7 +9,7 @@ export function renderMarkdownWithin(blocks: Block[], bytes: number, notice: Blo
   const whole = renderMarkdown(blocks);
   if (fits(whole)) return { text: whole, isCut: false };
   const upTo = (count: number) => renderMarkdown([...firstParts(blocks, count), notice]);
-  let [low, high] = [0, sum(blocks.map((block) => partsIn(block)))];
+  let [low, high] = [0, sum(blocks.map(partsIn))];
   while (high - low > 1) {
     const middle = Math.floor((low + high) / 2);
     if (fits(upTo(middle))) low = middle;

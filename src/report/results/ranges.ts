@@ -1,14 +1,14 @@
 import { type Cell, isOutOfDate } from '../../core/cell.js';
 import type { Row } from '../../core/row.js';
 import { verdict } from '../../derive/compare.js';
-import { catalogue } from '../../harness/registry.js';
 import { groupBy } from '../../support/json.js';
+import { listSome } from '../../support/text.js';
 import { movesIn, type RootChange } from '../changes/causes.js';
-import { byImportance } from '../changes/headline.js';
+import { byImportance, wordingOf } from '../changes/headline.js';
 import { type Block, type Line, line, paragraph, section, table } from '../render/blocks.js';
 import type { Grid } from './grid.js';
 import { resultLine } from './summary.js';
-import { abridge, formatChange, formatNames, formatRange } from './values.js';
+import { abridge, formatChange, formatRange } from './values.js';
 
 /** Neighbouring versions on which one row is the same in all that is shown. */
 export interface Span {
@@ -76,11 +76,10 @@ function describeBriefly(cause: RootChange): string {
   const { fact, after, deferred, guard } = cause;
   if (guard) return `${guard.name}: ${formatChange(cause)}`;
   const moves = movesIn(cause);
-  const isNamed = catalogue.definitionOf(fact)?.wording !== undefined && catalogue.find(fact)?.child === undefined;
+  const isNamed = wordingOf(cause) !== undefined;
   if (moves && !deferred) {
     const names = [...moves.added.map((name) => `+${name}`), ...moves.removed.map((name) => `-${name}`)];
-    const text =
-      names.length > 4 ? `${formatNames(names.slice(0, 3), 3)} and ${names.length - 3} more` : names.join(', ');
+    const text = names.length > 4 ? listSome(names, 3) : names.join(', ');
     return isNamed ? text : `${fact}: ${text}`;
   }
   if (isNamed && typeof after === 'string') return `${fact} → ${after}`;

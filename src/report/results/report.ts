@@ -104,9 +104,8 @@ function noteLines(grids: Grid[], id: string): Line[] {
 /** Counts the cells by status. Where inferred cells count, they are not missing. */
 function tally(grids: Grid[], countsInferred: boolean): Block {
   const cells = allCells(grids);
-  const inferredOf = ({ rows, spansOf }: Grid) =>
-    countsInferred ? rows.flatMap(spansOf).reduce((sum, span) => sum + inferredIn(span), 0) : 0;
-  const inferred = sum(grids.map((grid) => inferredOf(grid)));
+  const inferredOf = ({ rows, spansOf }: Grid) => (countsInferred ? sum(rows.flatMap(spansOf).map(inferredIn)) : 0);
+  const inferred = sum(grids.map(inferredOf));
   const isComplete = grids.every((grid) => {
     const { results, versions, matrix } = grid;
     const known = results.cells.length + inferredOf(grid);

@@ -1,4 +1,4 @@
-import { type Cell, isOutOfDate, type Mode } from '../../core/cell.js';
+import { type Cell, isOutOfDate, type Mode, totalSpend } from '../../core/cell.js';
 import type { WarningCode } from '../../core/codes.js';
 import { type Facts, factOf, listOf, membersOf } from '../../core/fact.js';
 import { describeSkip, type Row } from '../../core/row.js';
@@ -13,7 +13,7 @@ import { plural } from '../../support/text.js';
 import { guardPhrases } from '../guard/rows.js';
 import { type Line, line } from '../render/blocks.js';
 import { describeReach, markerPhrases } from './markers.js';
-import { formatBriefly, formatCost, formatNames } from './values.js';
+import { formatBriefly, formatNames } from './values.js';
 
 const marks = { ok: '✓', failed: '✗', error: '!', skipped: '–' };
 export const tones = { ok: 'good', failed: 'bad', error: 'bad', skipped: 'dim' } as const;
@@ -159,9 +159,9 @@ export function summariseRepeat({ repeat }: Cell): string | undefined {
 }
 
 export function summariseSpend(cells: Cell[]): string | undefined {
-  const spent = cells.flatMap(({ tokens, cost }) => (tokens ? { ...tokens, cost: cost ?? 0 } : []));
+  const spent = cells.filter(({ tokens }) => tokens);
   if (spent.length === 0) return undefined;
-  const sum = (read: (item: (typeof spent)[number]) => number) => spent.reduce((total, item) => total + read(item), 0);
-  const input = sum((item) => item.input + item.cacheRead + item.cacheWrite);
-  return `${formatCost(sum((item) => item.cost))} for ${input} tokens in and ${sum((item) => item.output)} out`;
+  const { tokens, cost } = totalSpend(spent);
+  const input = tokens.input + tokens.cacheRead + tokens.cacheWrite;
+  return `$${cost.toFixed(4)} for ${input} tokens in and ${tokens.output} out`;
 }

@@ -1,6 +1,5 @@
 import type { Observation } from '../../core/cell.js';
-import type { FactValue, Failure, Item, Matcher } from '../../core/fact.js';
-import { subtract } from '../../core/fact.js';
+import { type FactValue, type Failure, type Item, type Matcher, subtract } from '../../core/fact.js';
 import { isConditions } from '../../facts/matchers.js';
 import { catalogue } from '../../harness/registry.js';
 import { toList } from '../../support/json.js';
@@ -39,12 +38,11 @@ const formatMatcher = (matcher: Matcher): string =>
     : formatValue(matcher);
 
 export function formatFailure({ fact, expected, actual }: Failure): string {
-  const size = Array.isArray(actual) && actual.length > 3 ? ` (${actual.length} items)` : '';
-  const gap =
-    Array.isArray(actual) && actual.length > 3 && !isConditions(expected)
-      ? `; against expected: ${formatListChange(toList(expected).map(String), actual.map(String))}`
-      : '';
-  return `${fact}: expected ${formatMatcher(expected)}; actual ${formatFact(fact, actual, 600)}${size}${gap}`;
+  const text = `${fact}: expected ${formatMatcher(expected)}; actual ${formatFact(fact, actual, 600)}`;
+  if (!Array.isArray(actual) || actual.length <= 3) return text;
+  const counted = `${text} (${actual.length} items)`;
+  if (isConditions(expected)) return counted;
+  return `${counted}; against expected: ${formatListChange(toList(expected).map(String), actual.map(String))}`;
 }
 
 export const formatListChange = (before: string[], after: string[]): string =>
@@ -67,8 +65,6 @@ export function formatChange({ fact, before, after, deferred = [], guard }: Merg
   }
   return `${formatFact(fact, before, 200)} → ${formatFact(fact, after, 200)}`;
 }
-
-export const formatCost = (dollars: number): string => `$${dollars.toFixed(4)}`;
 
 /** Names for a sentence, with a count for those past `most`. */
 export const formatNames = (names: string[], most: number): string =>
