@@ -1,10 +1,11 @@
 import { alerts, wasObstructed } from '../../investigate/nightly/alert.js';
 import { Follower } from '../../investigate/nightly/follow.js';
 import { followInTurn } from '../../investigate/nightly/in-turn.js';
+import type { MatrixNight } from '../../investigate/nightly/night.js';
 import { limitsFor } from '../../investigate/nightly/up-to.js';
 import { findMatrices } from '../../matrix/find.js';
 import { isSkippedByFor } from '../../matrix/rows/select-harness.js';
-import { type MatrixNight, summaryBlocks } from '../../report/changes/nightly-summary.js';
+import { summaryBlocks } from '../../report/changes/nightly-summary.js';
 import { renderMarkdown } from '../../report/render/markdown.js';
 import { schema } from '../../report/results/json.js';
 import { withPool } from '../../run/pool.js';
@@ -39,33 +40,19 @@ const action: Action = async (names, options, signal) => {
   return withPool(settings, async (pool) => {
     const followers = matrices.map((matrix) => new Follower(new Runner(matrix, pool, options.repeat), options.results));
     const limits = await limitsFor(unique(matrices.map(({ harness }) => harness)), options.upTo ?? 'latest', pool);
-    return withLocks(
-      followers.map(({ store }) => store),
-      pool,
-      async () => {
-        const nights = await followInTurn(
-          followers,
-          pool,
-          ({ runner }) => limits.get(runner.matrix.harness) ?? 'latest',
-        );
-        await printSummary(
-          matrices.flatMap((matrix, index) =>
-            nights[index] ? { matrix, night: nights[index], releases: followers[index]?.releases } : [],
-          ),
-          options,
-        );
-        if (await wasPrinted()) for (const follower of followers) await follower.acknowledge();
-        else tell('probe: The summary did not reach its reader, so the next run repeats its news.');
+    const stores = followers.map(({ store }) => store);
+    return withLocks(stores, pool, async () => {
+      const followed = await followInTurn(followers, pool, limits);
+      await printSummary(followed, options);
+      if (await wasPrinted()) for (const follower of followers) await follower.acknowledge();
+      else tell('probe: The summary did not reach its reader, so the next run repeats its news.');
 
-        for (const text of unique(nights.flatMap(({ notes, stopped }) => [...notes, ...(stopped ? [stopped] : [])])))
-          tell(`probe: ${text}`);
-        const due = nights.map((night, index) =>
-          idle.some((one) => one === matrices[index]) ? { ...night, unchecked: [] } : night,
-        );
-        if (due.some(wasObstructed)) return exit.error;
-        return nights.some((night) => alerts(night, options.alert ?? 'any')) ? exit.found : exit.ok;
-      },
-    );
+      const nights = followed.map(({ matrix, night }) => (idle.includes(matrix) ? { ...night, unchecked: [] } : night));
+      for (const text of unique(nights.flatMap(({ notes, stopped }) => [...notes, ...(stopped ? [stopped] : [])])))
+        tell(`probe: ${text}`);
+      if (nights.some(wasObstructed)) return exit.error;
+      return nights.some((night) => alerts(night, options.alert ?? 'any')) ? exit.found : exit.ok;
+    });
   });
 };
 

@@ -1,17 +1,18 @@
 import semver from 'semver';
+import type { Harness } from '../../harness/harness.js';
 import type { Pool } from '../../run/pool.js';
 import { timeLeft } from '../../run/time-left.js';
 import { UsageError } from '../../support/errors.js';
 import { groupBy } from '../../support/json.js';
 import type { Follower } from './follow.js';
-import { type Night, stoppedNight } from './night.js';
+import { type MatrixNight, type Night, stoppedNight } from './night.js';
 
 /** Follows several matrices release by release, so that each release is installed once. Returns a night for each follower. */
 export async function followInTurn(
   followers: Follower[],
   pool: Pool,
-  upTo: (follower: Follower) => string,
-): Promise<Night[]> {
+  limits: Map<Harness, string>,
+): Promise<MatrixNight[]> {
   const nights = new Map<Follower, Night>();
   const waiting = new Map<Follower, { steps: AsyncGenerator<string, Night>; version: string }>();
   const finish = (follower: Follower, night: Night) => {
@@ -24,7 +25,8 @@ export async function followInTurn(
     else waiting.set(follower, { steps, version: step.value });
   };
   // Up to its first release a follower runs nothing, so a mistake in usage is found before any session.
-  for (const follower of followers) await advance(follower, follower.follow(upTo(follower)));
+  for (const follower of followers)
+    await advance(follower, follower.follow(limits.get(follower.runner.matrix.harness) ?? 'latest'));
 
   for (const [harness, group] of groupBy(followers, ({ runner }) => runner.matrix.harness.name)) {
     const oldest = () => semver.sort(group.flatMap((follower) => waiting.get(follower)?.version ?? []))[0];
@@ -49,5 +51,8 @@ export async function followInTurn(
       }
     }
   }
-  return followers.flatMap((follower) => nights.get(follower) ?? []);
+  return followers.flatMap((follower) => {
+    const night = nights.get(follower);
+    return night ? { matrix: follower.runner.matrix, night, releases: follower.releases } : [];
+  });
 }

@@ -22,6 +22,13 @@ export interface Night extends Findings {
   notes: string[];
 }
 
+export interface MatrixNight {
+  matrix: Matrix;
+  night: Night;
+  /** The harness's releases, oldest first. */
+  releases?: string[];
+}
+
 export interface NightlyJob {
   matrix: Matrix;
   mode: Mode;

@@ -1,18 +1,10 @@
 import type { Mode } from '../../core/cell.js';
 import { urgencyOf } from '../../investigate/nightly/alert.js';
-import type { Night } from '../../investigate/nightly/night.js';
-import type { Matrix } from '../../matrix/matrix.js';
+import type { MatrixNight } from '../../investigate/nightly/night.js';
 import { groupBy, unique } from '../../support/json.js';
 import { plural } from '../../support/text.js';
 import { type Block, heading, line, list, paragraph } from '../render/blocks.js';
 import { nightHeadline, nightlyBlocks, standingLines } from './nightly.js';
-
-export interface MatrixNight {
-  matrix: Matrix;
-  night: Night;
-  /** The harness's releases, oldest first. */
-  releases?: string[];
-}
 
 /** One summary for all the matrices of a run: the verdict first, then only those with news. The heading suits an issue's title. */
 export function summaryBlocks(nights: MatrixNight[], mode: Mode): Block[] {
