@@ -67,9 +67,9 @@ export class Folder {
 
   /** The real path of a file on disk that may be changed. */
   locate(file: string): string {
-    this.confine(file, this.placeOf(file));
+    const place = this.confine(file, this.placeOf(file));
     const located = this.checkout.subject.locate(file);
-    const location = this.confine(file, located ?? realPath(this.placeOf(file)) ?? this.placeOf(file));
+    const location = this.confine(file, located ?? realPath(place) ?? place);
     this.checkUnchanged(location);
     if (located === undefined || !fs.statSync(location).isFile())
       throw new FixRefusal('inapplicable', `${file} is no file that probe can read.`);

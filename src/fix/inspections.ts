@@ -2,7 +2,7 @@ import os from 'node:os';
 import type { Program } from '../core/inspection.js';
 import { inspectorOf } from '../harness/inspectors.js';
 import type { Checkout } from '../inspect/checkout/checkout.js';
-import { type SurveyedCheckout, surveyCheckout } from '../inspect/engine.js';
+import { surveyCheckout } from '../inspect/engine.js';
 import { policyOf } from '../inspect/policy.js';
 import { type InspectionPlan, inspectTargets, type TargetResult } from '../inspect/targets.js';
 import { withScratch } from '../process/scratch.js';
@@ -15,9 +15,11 @@ import { overlay } from './overlay.js';
 import { FixRefusal } from './refusal.js';
 import { widenedRule } from './widening.js';
 
+type PlanWithRunner = InspectionPlan & { runner: Runner };
+
 export interface FixPlan {
   /** The inspection's plan for each harness. */
-  harnesses: (InspectionPlan & { runner: Runner })[];
+  harnesses: PlanWithRunner[];
   /** Whether consent covers every program, and not only those that the folder names now. */
   isTrusted: boolean;
   /** Reads the folder anew. */
@@ -28,36 +30,34 @@ export interface FixPlan {
 
 /** Inspects a folder on every target, as it is or with a draft laid over it. */
 export class Inspections {
-  private readonly surveys: SurveyedCheckout[];
   private readonly policy: DraftOutcome['policy'];
 
   constructor(
     private readonly folder: Folder,
     private readonly plan: FixPlan,
   ) {
-    this.surveys = plan.harnesses.map(({ surveyed }) => surveyed);
-    this.policy = this.policyIn(this.surveys);
-    for (const file of this.surveys.flatMap(({ survey }) => survey.added))
+    this.policy = policyIn(plan.harnesses);
+    for (const file of plan.harnesses.flatMap(({ surveyed }) => surveyed.survey.added))
       folder.watch(folder.checkout.subject.locate(file) ?? '');
   }
 
   first(): Promise<DraftOutcome> {
-    return this.run([], this.surveys, true);
+    return this.run([], this.plan.harnesses, true);
   }
 
   /** Inspects a draft, unless it widens an allow rule or names a program that the user hasn't seen. */
   ofFixes(draft: Draft): Promise<DraftOutcome | FixRefusal> {
     return withScratch(os.tmpdir(), async ({ root }) => {
-      const surveys = this.surveysOf(overlay(this.folder, draft, root));
-      const rule = widenedRule(this.policy, this.policyIn(surveys), draft, (file) => this.changeOf(draft, file));
+      const plans = this.plansFor(overlay(this.folder, draft, root));
+      const rule = widenedRule(this.policy, policyIn(plans), draft, (file) => this.changeOf(draft, file));
       if (rule !== undefined) return new FixRefusal('widens', `It could widen an allow rule, to ${rule}.`);
-      const program = this.unlistedProgram(surveys);
+      const program = this.unlistedProgram(plans);
       if (program)
         return new FixRefusal(
           'consent',
           `Proving it would run a program that you were not asked about: ${program.command}. Answer no, or add --trust.`,
         );
-      return this.run(draft, surveys, true).catch((error: unknown) => {
+      return this.run(draft, plans, true).catch((error: unknown) => {
         if (error instanceof RunError)
           return new FixRefusal('worse', `The copy could not be inspected. ${error.message}`);
         throw error;
@@ -67,28 +67,24 @@ export class Inspections {
 
   /** Inspects the folder on disk, for when it is not as the proof left it. */
   afterWriting(written: Draft): Promise<DraftOutcome> {
-    const surveys = this.surveysOf(this.plan.reopen());
-    return this.run(written, surveys, !this.unlistedProgram(surveys));
+    const plans = this.plansFor(this.plan.reopen());
+    return this.run(written, plans, !this.unlistedProgram(plans));
   }
 
-  private surveysOf(checkout: Checkout): SurveyedCheckout[] {
-    return this.plan.harnesses.map(({ runner }) => surveyCheckout(runner.matrix.harness, checkout));
+  private plansFor(checkout: Checkout): PlanWithRunner[] {
+    return this.plan.harnesses.map((plan) => ({
+      ...plan,
+      surveyed: surveyCheckout(plan.runner.matrix.harness, checkout),
+    }));
   }
 
-  private async run(draft: Draft, surveys: SurveyedCheckout[], mayRunPrograms: boolean): Promise<DraftOutcome> {
+  private async run(draft: Draft, plans: PlanWithRunner[], mayRunPrograms: boolean): Promise<DraftOutcome> {
     const results: TargetResult[] = [];
-    for (const [index, { runner, ...plan }] of this.plan.harnesses.entries()) {
+    for (const { runner, ...plan } of plans) {
       const announce = (message: string) => plan.announce(draft.length > 0 ? `Trying fixes. ${message}` : message);
-      const [surveyed, consent] = [surveys[index] as SurveyedCheckout, plan.consent && mayRunPrograms];
-      results.push(...(await inspectTargets(runner, { ...plan, surveyed, consent, announce })));
+      results.push(...(await inspectTargets(runner, { ...plan, consent: plan.consent && mayRunPrograms, announce })));
     }
-    return { draft, results, policy: this.policyIn(surveys), nameOnDisk: namesOnDisk(this.folder, draft) };
-  }
-
-  private policyIn(surveys: SurveyedCheckout[]): DraftOutcome['policy'] {
-    return this.plan.harnesses.flatMap(({ runner }, index) =>
-      policyOf(inspectorOf(runner.matrix.harness), surveys[index] as SurveyedCheckout, []),
-    );
+    return { draft, results, policy: policyIn(plans), nameOnDisk: namesOnDisk(this.folder, draft) };
   }
 
   private changeOf(draft: Draft, file: string): FileChange | undefined {
@@ -96,10 +92,13 @@ export class Inspections {
     return draft.find(({ before, after }) => places.includes(before.location) || places.includes(after.location));
   }
 
-  private unlistedProgram(surveys: SurveyedCheckout[]): Program | undefined {
+  private unlistedProgram(plans: PlanWithRunner[]): Program | undefined {
     if (this.plan.isTrusted || !this.plan.harnesses.some(({ consent }) => consent)) return undefined;
-    const programsIn = (all: SurveyedCheckout[]) => all.flatMap(({ survey }) => survey.programs);
-    const listed = new Set(programsIn(this.surveys).map(({ command }) => command));
-    return programsIn(surveys).find(({ command }) => !listed.has(command));
+    const programsIn = (all: PlanWithRunner[]) => all.flatMap(({ surveyed }) => surveyed.survey.programs);
+    const listed = new Set(programsIn(this.plan.harnesses).map(({ command }) => command));
+    return programsIn(plans).find(({ command }) => !listed.has(command));
   }
 }
+
+const policyIn = (plans: PlanWithRunner[]): DraftOutcome['policy'] =>
+  plans.flatMap(({ runner, surveyed }) => policyOf(inspectorOf(runner.matrix.harness), surveyed, []));

@@ -1,6 +1,6 @@
 import { createScanner, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import type { KeyPath } from '../core/edit.js';
-import { isMap, type Json } from '../support/json.js';
+import { isMap, isSameJson, type Json } from '../support/json.js';
 import {
   enclose,
   endOf,
@@ -53,7 +53,7 @@ export function moveKey(text: string, path: KeyPath, to: KeyPath): TextSplice[] 
   const member = soleMember(root, path);
   const [key, node = member] = member.type === 'property' ? (member.children ?? []) : [];
   const taken = () => new FixRefusal('exists', `The file has ${to.join('.')} already.`);
-  if (key && JSON.stringify(path.slice(0, -1)) === JSON.stringify(to.slice(0, -1))) {
+  if (key && isSameJson(path.slice(0, -1), to.slice(0, -1))) {
     if (nodeAt(root, to)) throw taken();
     return [{ start: key.offset, end: endOf(key), text: JSON.stringify(String(to.at(-1))) }];
   }
@@ -86,6 +86,8 @@ function membersNamed({ type, children = [] }: Node, key: string | number): Node
 
 const contentOf = (member: Node | undefined) => (member?.type === 'property' ? member.children?.[1] : member);
 
+const memberOf = (node: Node): Node => (node.parent?.type === 'property' ? node.parent : node);
+
 const nodeAt = (root: Node, path: KeyPath): Node | undefined =>
   path.reduce<Node | undefined>((node, key) => node && contentOf(membersNamed(node, key).at(-1)), root);
 
@@ -107,7 +109,7 @@ function commaAfter(text: string, node: Node): number | undefined {
 
 /** Changes only the parts of a value that differ. */
 function rewrite(text: string, node: Node, value: Json): TextSplice[] {
-  const { type, children = [], parent } = node;
+  const { type, children = [] } = node;
   const wanted = Array.isArray(value) || isMap(value) ? Object.entries(value) : undefined;
   if (!wanted && node.value === value) return [];
   const keys = children.map((member, index) => (type === 'array' ? String(index) : member.children?.[0]?.value));
@@ -120,9 +122,8 @@ function rewrite(text: string, node: Node, value: Json): TextSplice[] {
       .flatMap(([, item], index) => rewrite(text, contentOf(children[index]) as Node, item).reverse())
       .reverse();
 
-  const member = parent?.type === 'property' ? parent : node;
   const isFlat = Array.isArray(value) && value.every((item) => typeof item !== 'object');
-  const hasOwnLines = children.length > 0 ? spansLines(text, node) : !isFlat && startsLine(text, member.offset);
+  const hasOwnLines = children.length > 0 ? spansLines(text, node) : !isFlat && startsLine(text, memberOf(node).offset);
   return [{ start: node.offset, end: endOf(node), text: render(value, layoutAt(text, node.offset, hasOwnLines)) }];
 }
 
@@ -142,8 +143,7 @@ function insert(text: string, root: Node, path: KeyPath, write: (layout: JsonLay
       : enclose(typeof step === 'number' ? '[]' : '{}', [withKey(step, nest(rest, oneDeeper(layout)), layout)], layout);
   const last = children.at(-1);
   if (!last) {
-    const owner = parent.parent?.type === 'property' ? parent.parent : parent;
-    const layout = layoutAt(text, parent.offset, spansLines(text, parent) || startsLine(text, owner.offset));
+    const layout = layoutAt(text, parent.offset, spansLines(text, parent) || startsLine(text, memberOf(parent).offset));
     const inside = nest([key, ...below], layout).slice(1, -1);
     const isBlank = text.slice(parent.offset + 1, endOf(parent) - 1).trim() === '';
     return [{ start: parent.offset + 1, end: isBlank ? endOf(parent) - 1 : parent.offset + 1, text: inside }];
