@@ -32,7 +32,7 @@ export function readBase(
   listCommit(listing, location, top, '');
   // A file that the commit has and the branch stopped tracking is a change. One that git was told to overlook is not.
   const isPersonal = ({ path: file, isIgnored }: TreeEntry) =>
-    isIgnored && (!(listing.files.has(file) || listing.folders.has(file)) || extent.listing.overlooked.has(file));
+    isIgnored && (!listing.has(file) || extent.listing.overlooked.has(file));
   for (const entry of now.entries)
     if (isPersonal(entry) && copyEntry(entry, location, blanks(entry.path))) listing.files.delete(entry.path);
   const base = readTree({ top: location, start, searched: '', listing, withheld }, gaps);
@@ -42,10 +42,7 @@ export function readBase(
       const found = base.locate(file);
       const current = found === undefined ? now.locate(file) : undefined;
       if (current === undefined) return found;
-      const real = path.relative(top, current);
-      const isFollowed = [file, real].some(
-        (name) => extent.listing.files.has(name) || extent.listing.folders.has(name),
-      );
+      const isFollowed = extent.listing.has(file) || extent.listing.has(path.relative(top, current));
       return isFollowed ? undefined : current;
     },
   };

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { findWorkTreeTop, realPath } from '../../support/files.js';
+import { ancestorsOf, findWorkTreeTop, realPath } from '../../support/files.js';
 import { childrenOf } from './disk.js';
 import { GitListing } from './git-listing.js';
 import { holdsConfiguration } from './places.js';
@@ -49,11 +49,11 @@ function repositoryOf(origin: string): string | undefined {
 
 /** The configuration in the folders above the top, other than the home's own. */
 export function configurationAbove(top: string, homes: string[]): string[] {
-  const folder = path.dirname(top);
-  if (folder === top) return [];
-  const found = (childrenOf(folder) ?? [])
-    .filter(({ name }) => !(homes.includes(folder) && name.startsWith('.')))
-    .filter(({ name }) => holdsConfiguration(folder, name))
-    .map(({ name }) => path.join(folder, name));
-  return [...found, ...configurationAbove(folder, homes)];
+  const [, ...above] = ancestorsOf(top);
+  return above.flatMap((folder) =>
+    (childrenOf(folder) ?? [])
+      .filter(({ name }) => !(homes.includes(folder) && name.startsWith('.')))
+      .filter(({ name }) => holdsConfiguration(folder, name))
+      .map(({ name }) => path.join(folder, name)),
+  );
 }

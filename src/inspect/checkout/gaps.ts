@@ -26,10 +26,8 @@ export class Gaps {
 
   /** `file` starts at the top, or is absolute. */
   add(kind: GapKind, file: string): void {
-    this.paths.set(
-      kind,
-      (this.paths.get(kind) ?? new Set<string>()).add(file.startsWith('/') ? file : this.spell(file)),
-    );
+    const files = this.paths.get(kind) ?? new Set<string>();
+    this.paths.set(kind, files.add(file.startsWith('/') ? file : this.spell(file)));
   }
 
   /** Leaves out each path that `known` has for the same cause. */

@@ -62,6 +62,10 @@ export class GitListing {
     for (const inner of nested) this.addRepository(inner, folder);
   }
 
+  has(file: string): boolean {
+    return this.files.has(file) || this.folders.has(file);
+  }
+
   addFile(file: string): void {
     this.files.add(file);
     for (let above = parentOf(file); above && !this.folders.has(above); above = parentOf(above))

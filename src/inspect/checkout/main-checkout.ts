@@ -17,12 +17,12 @@ export function withMainCheckout(tree: Tree, { top, start }: Extent, homes: stri
   const main = mainCheckoutOf(top);
   if (main === undefined) return tree;
   const withheld = new Withheld([main], homes, main);
-  function locate(file: string): string | undefined {
-    const real = main && locateUnlessWithheld(path.join(main, file), withheld);
-    if (!main || !real || isInside(main, real)) return real;
+  const locate = (file: string): string | undefined => {
+    const real = locateUnlessWithheld(path.join(main, file), withheld);
+    if (!real || isInside(main, real)) return real;
     gaps.add('outside', path.join(main, file));
     return undefined;
-  }
+  };
 
   const taken = new Map<string, TreeEntry>();
   const places: string[] = [];

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromTop, isInHome, isOutside, type Start, spell } from '../../harness/subject.js';
+import { fromTop, isInHome, isOutside, spell } from '../../harness/subject.js';
 import { attempt, messageOf, UsageError } from '../../support/errors.js';
 import { ancestorsOf, isInside, realPath, resolvePath } from '../../support/files.js';
 import { readBase } from './base.js';
@@ -46,8 +46,7 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   const homes = realHomes(home);
   const extent = findExtent(origin, homes);
   const { top, start, listing, withheld } = extent;
-  const where: Start = { start };
-  const newGaps = () => new Gaps((file) => spell(where, file) || '.');
+  const newGaps = () => new Gaps((file) => spell(extent, file) || '.');
   const gapsNow = newGaps();
   const now = readTree(extent, gapsNow);
   const today = completeTree(now, extent, homes, gapsNow);
@@ -61,11 +60,11 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
   if (managed !== undefined && realPolicy === undefined)
     throw new Error(`the managed settings ${managed} can't be read, or are a credential or a transcript`);
   const inRepository = managed && pathFromTop(top, managed);
-  const policy = inRepository ? spell(where, inRepository) : realPolicy;
+  const policy = inRepository ? spell(extent, inRepository) : realPolicy;
   if (ref !== undefined && inRepository && tree.locate(inRepository) === undefined) gaps.add('managed', inRepository);
   const locate = (file: string) =>
     attempt(() => locateIn(tree, extent, home, file)) ?? (file === policy ? realPolicy : undefined);
-  const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(where, file));
+  const files = pathsThroughLinks(tree.entries, gaps).map((file) => spell(extent, file));
   const ofHome = homes.includes(top)
     ? ["The home's files that git doesn't track, other than the configuration at its top."]
     : [];
@@ -78,11 +77,11 @@ function readCheckout(origin: string, { ref, blanks, home, managed }: CheckoutOp
       managed: policy,
       origin,
       mainCheckout: mainCheckoutOf(top),
-      emptySubmodules: listing.emptySubmodules.map((folder) => spell(where, folder)),
+      emptySubmodules: listing.emptySubmodules.map((folder) => spell(extent, folder)),
       ignoredAmong(names) {
-        const inRepository = names.filter((file) => !isInHome(file) && !isOutside(fromTop(where, file)));
-        const matched = listing.matchedByRules(inRepository.map((file) => fromTop(where, file)));
-        return inRepository.filter((file) => matched.has(fromTop(where, file)));
+        const inRepository = names.filter((file) => !isInHome(file) && !isOutside(fromTop(extent, file)));
+        const matched = listing.matchedByRules(inRepository.map((file) => fromTop(extent, file)));
+        return inRepository.filter((file) => matched.has(fromTop(extent, file)));
       },
       locate,
     },

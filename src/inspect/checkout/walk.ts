@@ -35,7 +35,6 @@ export function walkExtent(extent: Extent, gaps: Gaps): TreeEntry[] {
   const followed = new Set<string>();
   const modules: string[] = [];
   const at = (file: string) => (file ? path.join(top, file) : top);
-  const isListed = (file: string) => listing.files.has(file) || listing.folders.has(file);
   const isSearched = (file: string) => searched !== undefined && isAtOrBelow(searched, file);
 
   function read(folder: string): fs.Dirent[] {
@@ -50,7 +49,7 @@ export function walkExtent(extent: Extent, gaps: Gaps): TreeEntry[] {
       if (!withheld.has(at(file), child.isDirectory())) return true;
       // A file that is withheld for another reason than its path may be harmless, so the user is told of it.
       const isGuess =
-        isListed(file) && !isSecret(child.isDirectory() ? `${file}/` : file) && !/^(head|\.git)$/i.test(child.name);
+        listing.has(file) && !isSecret(child.isDirectory() ? `${file}/` : file) && !/^(head|\.git)$/i.test(child.name);
       if (isGuess) gaps.add('state', file);
       return false;
     });
@@ -81,9 +80,9 @@ export function walkExtent(extent: Extent, gaps: Gaps): TreeEntry[] {
     for (const inner of queue) {
       for (const child of read(join(root, inner))) {
         const [file, seen] = [join(root, join(inner, child.name)), join(seenAs, join(inner, child.name))];
-        if (isAbove && !isListed(file) && (child.name.startsWith('.') || bulk.test(child.name))) continue;
+        if (isAbove && !listing.has(file) && (child.name.startsWith('.') || bulk.test(child.name))) continue;
         const isMatch = child.isDirectory() ? isConfiguration(`${seen}/`) : isTaken(seen, child);
-        if (!isListed(file)) left[isMatch ? 'taken' : 'searched'] -= 1;
+        if (!listing.has(file)) left[isMatch ? 'taken' : 'searched'] -= 1;
         if (!child.isDirectory()) {
           if (isMatch) take(file, seen, child.isSymbolicLink());
         } else if (child.name !== 'node_modules') {
