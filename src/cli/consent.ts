@@ -6,18 +6,20 @@ import { tell } from './output.js';
 
 interface Programs {
   own: Program[];
-  base?: { ref: string; programs: Program[] };
+  /** The programs of the commit `ref`. */
+  atBase: Program[];
+  ref: string;
 }
 
 export const isAtTerminal = (): boolean => [process.stdin, process.stdout, process.stderr].every(({ isTTY }) => isTTY);
 
 /** Lists the programs with their whole commands, and asks whether they may run. Only a yes is consent. */
-export async function askConsent({ own, base }: Programs, signal: AbortSignal): Promise<boolean> {
+export async function askConsent({ own, atBase, ref }: Programs, signal: AbortSignal): Promise<boolean> {
   const entry = ({ kind, file, line, command }: Program, note = '') =>
     `  ${oneLine(`${file}:${line} (${kind}${note})`)}\n    ${oneLine(command)}`;
   const entries = unique([
     ...own.map((program) => entry(program)),
-    ...(base?.programs ?? []).map((program) => entry(program, `, at ${base?.ref}`)),
+    ...atBase.map((program) => entry(program, `, at ${ref}`)),
   ]);
   if (entries.length === 0) return false;
   tell(`To check these, probe has to run them as you, in a copy of the folder:\n${entries.join('\n')}`);

@@ -86,10 +86,8 @@ export async function withPlans<C extends Checkout, Result>(
   });
   const programs = {
     own: chosen.flatMap(({ harness, surveyed }) => job.programsOf(harness, surveyed)),
-    base: job.base && {
-      ref,
-      programs: chosen.flatMap(({ harness, base }) => (base ? job.programsOf(harness, base.surveyed) : [])),
-    },
+    atBase: chosen.flatMap(({ harness, base }) => (base ? job.programsOf(harness, base.surveyed) : [])),
+    ref,
   };
   // The generated rows' names and counts would mean nothing to the user.
   const progress = (message: string, isTransient?: boolean) => void (isTransient || tell(message));

@@ -8,7 +8,7 @@ import { defaultStride, history } from '../../investigate/history.js';
 import { findMatrix, selectRows } from '../../matrix/find.js';
 import type { MatrixSet } from '../../matrix/matrix.js';
 import { checkRunsOn, isSkippedByFor, matricesNamedBy } from '../../matrix/rows/select-harness.js';
-import { historyBlocks } from '../../report/changes/history.js';
+import { type HistoryQuestion, historyBlocks } from '../../report/changes/history.js';
 import { schema } from '../../report/results/json.js';
 import { CachedRunner } from '../../run/cached-runner.js';
 import { withPool } from '../../run/pool.js';
@@ -53,7 +53,7 @@ const action: Action = async ([argument = ''], options, signal) => {
 interface HarnessHistory {
   runner: Runner;
   rows: Row[];
-  question: { from: string; to: string; versions: string[]; facts: string[]; stride: number };
+  question: HistoryQuestion;
 }
 
 /** Returns the ends of the range for each harness that `--from` and `--to` name, or else for every harness. */
@@ -76,11 +76,8 @@ async function trace({ runner, rows, question }: HarnessHistory, results: string
   const { versions, ...asked } = question;
   const { facts, stride } = asked;
   const store = ResultStore.of(results, matrix, 'scripted', tell);
-  const cached = new CachedRunner(
-    runner,
-    store,
-    facts.filter((fact) => fact !== verdict),
-  );
+  const followed = facts.filter((fact) => fact !== verdict);
+  const cached = new CachedRunner(runner, store, followed);
   const found = await history({
     matrix,
     rows,

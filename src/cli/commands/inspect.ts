@@ -19,28 +19,23 @@ const action: Action = async ([written = '.'], options, signal) => {
   const checkout = openCheckout(written, { home, managed });
   const own = readFolderOptions(checkout.subject);
   const judging = { ignore: own?.ignore, maxTokens: options.maxTokens ?? own?.maxTokens };
+  const failOn = options.failOn ?? own?.failOn;
+  if (fix) return failsAt(await inspectAndFix(checkout, judging, options, signal), failOn) ? exit.found : exit.ok;
 
-  async function inspectOnly() {
-    const base = ref === undefined ? undefined : openCheckout(written, { ref, home, managed });
-    const { results, unrun } = await runOnFolder(
-      {
-        checkout,
-        base,
-        programsOf: (_harness, { survey }) => survey.programs,
-        run: (runner, plan) => inspectTargets(runner, { ...plan, ...judging }),
-      },
-      options,
-      signal,
-    );
-    await giveAnswer(checkout.subject, inspectionForms(checkout.subject, results, unrun), options);
-    return { results, unrun };
-  }
-
-  const { results, unrun } = fix
-    ? { results: await inspectAndFix(checkout, judging, options, signal), unrun: [] }
-    : await inspectOnly();
+  const base = ref === undefined ? undefined : openCheckout(written, { ref, home, managed });
+  const { results, unrun } = await runOnFolder(
+    {
+      checkout,
+      base,
+      programsOf: (_harness, { survey }) => survey.programs,
+      run: (runner, plan) => inspectTargets(runner, { ...plan, ...judging }),
+    },
+    options,
+    signal,
+  );
+  await giveAnswer(checkout.subject, inspectionForms(checkout.subject, results, unrun), options);
   if (unrun.length > 0) return exit.error;
-  return failsAt(results, options.failOn ?? own?.failOn) ? exit.found : exit.ok;
+  return failsAt(results, failOn) ? exit.found : exit.ok;
 };
 
 export default action;

@@ -15,13 +15,12 @@ const action: Action = async ([name, id], options) => {
   // The warnings about a check depend on the other rows too, such as a control.
   const newest = opened.flatMap(({ matrix: { harness }, results }) => {
     const matrix = set.find((whole) => whole.harness === harness) ?? set[0];
-    return results.cells.slice(-1).map((cell) => ({ matrix, cell: judge(matrix, selectRow(matrix, id), cell, mode) }));
+    const row = selectRow(matrix, id);
+    return results.cells.slice(-1).map((cell) => ({ matrix, row, cell: judge(matrix, row, cell, mode) }));
   });
   const documents = newest.map(({ cell }) => cellJson(cell));
   printAnswer(options, opened.length > 1 ? documents : documents[0], () =>
-    newest.flatMap(({ matrix, cell }) =>
-      cellBlocks(matrix, mode, cell, openGuards(matrix, selectRow(matrix, id), cell)),
-    ),
+    newest.flatMap(({ matrix, row, cell }) => cellBlocks(matrix, mode, cell, openGuards(matrix, row, cell))),
   );
   for (const { matrix, results } of opened)
     if (results.cells.length === 0) tell(`No result of this row is stored for ${matrix.harness.title}.`);

@@ -7,7 +7,7 @@ import { formatNames, formatVersions } from '../results/values.js';
 import { headlineOf } from './headline.js';
 import { changeBlocks, unstableBlocks } from './list.js';
 
-interface HistoryQuestion {
+export interface HistoryQuestion {
   from: string;
   to: string;
   /** The whole range, oldest first. */
