@@ -45,6 +45,8 @@ interface SettingsTrial {
   lost: string[];
 }
 
+type TrySettings = (leaves: Leaf[]) => Promise<SettingsTrial>;
+
 const skillsOf = ({ facts }: Cell, fact: string): string[] => listOf(facts, `skills.${fact}`) ?? [];
 const reachable = (cell: Cell): string[] =>
   unique([
@@ -86,7 +88,7 @@ async function searchSettings(job: LockdownJob): Promise<Lockdown> {
   const open = await runWith(job, {}, []);
   const known = unique([...reachable(open), ...skillsOf(open, 'registered')]);
   const allowed = job.allow.map((name) => fullName(name, known));
-  const attempt = async (leaves: Leaf[]): Promise<SettingsTrial> => {
+  const attempt: TrySettings = async (leaves) => {
     const settings = settingsOf(leaves, job.row);
     const cell = await runWith(job, settings, allowed);
     const ran = listOf(cell.facts, 'calls.ok') ?? [];
@@ -98,11 +100,11 @@ async function searchSettings(job: LockdownJob): Promise<Lockdown> {
   const [lost] = bare.lost;
   if (lost !== undefined) return conclude(bare, { reason: explainLoss(lost, bare.cell, known) });
 
-  const search = { attempt, optionsFor: (skill: string) => job.locks.forSkill(skill, allowed, open.pluginIds ?? {}) };
+  const optionsFor = (skill: string) => job.locks.forSkill(skill, allowed, open.pluginIds ?? {});
   const starts = [bare, ...(await awaitAll(job.locks.switches.map((leaf) => attempt([leaf]))))].filter(
     (start) => start.lost.length === 0,
   );
-  const closed = await awaitAll(starts.map((start) => addSettings(start, search)));
+  const closed = await awaitAll(starts.map((start) => addSettings(start, attempt, optionsFor)));
   const [best = bare] = closed.sort((a, b) => a.others.length - b.others.length || a.leaves.length - b.leaves.length);
   const least = await dropNeedless(best, attempt);
   if (least.others.length === 0) return conclude(least, {});
@@ -153,27 +155,23 @@ async function voidsSettings(job: LockdownJob, { others }: SettingsTrial): Promi
 /** Adds a setting for each skill that is left, until none is left or none has a setting that wasn't tried. */
 async function addSettings(
   start: SettingsTrial,
-  search: { attempt(leaves: Leaf[]): Promise<SettingsTrial>; optionsFor(skill: string): Leaf[] },
+  attempt: TrySettings,
+  optionsFor: (skill: string) => Leaf[],
 ): Promise<SettingsTrial> {
   const tried = new Set(start.leaves.map(keyOf));
   let current = start;
   for (;;) {
-    const fresh = current.others.flatMap(
-      (skill) => search.optionsFor(skill).find((leaf) => !tried.has(keyOf(leaf))) ?? [],
-    );
+    const fresh = current.others.flatMap((skill) => optionsFor(skill).find((leaf) => !tried.has(keyOf(leaf))) ?? []);
     if (fresh.length === 0) return current;
     const added = [...new Map(fresh.map((leaf) => [keyOf(leaf), leaf])).values()];
     for (const leaf of added) tried.add(keyOf(leaf));
-    const next = await search.attempt([...current.leaves, ...added]);
+    const next = await attempt([...current.leaves, ...added]);
     if (next.lost.length === 0) current = next;
   }
 }
 
 /** Drops every setting without which the result is as good. */
-async function dropNeedless(
-  trial: SettingsTrial,
-  attempt: (leaves: Leaf[]) => Promise<SettingsTrial>,
-): Promise<SettingsTrial> {
+async function dropNeedless(trial: SettingsTrial, attempt: TrySettings): Promise<SettingsTrial> {
   const isAsGood = (other: SettingsTrial) =>
     other.lost.length === 0 && other.others.every((name) => trial.others.includes(name));
   const without = (from: SettingsTrial, leaf: Leaf) => attempt(from.leaves.filter((other) => other !== leaf));

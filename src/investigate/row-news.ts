@@ -37,7 +37,8 @@ export function releasesToConfirm(reference: ComparisonBase, cell: Cell): string
 export function findNews(reference: ComparisonBase, first: Cell, reruns: Reruns): RowNews {
   const { row, version } = first;
   const found = differences(reference, first);
-  const warnings = newWarnings(reference.cell, first).map((warning) => ({ row, version, warning }));
+  const messages = newWarnings(reference.cell, first);
+  const warnings = messages.map((warning) => ({ row, version, warning }));
   if (!hasFacts(first) || !hasFacts(reference.cell))
     return { cell: first, changes: found, unstable: [], warnings, steady: undefined, failing: [] };
 
@@ -46,7 +47,7 @@ export function findNews(reference: ComparisonBase, first: Cell, reruns: Reruns)
   const repeated = found.filter((change) => isRepeated(change, first, second));
   const fleeting = found.filter((change) => !repeated.includes(change));
   const confirmed = repeated.filter((change) => !showsNewValue(reruns(change.from), change));
-  const doubts = [...found.filter((change) => !confirmed.includes(change)), ...newlyVaried(reference, first)];
+  const unconfirmed = found.filter((change) => !confirmed.includes(change)).map(({ fact }) => fact);
 
   const gained = gainedBy(reference, first);
   const lasting = gained.filter((key) => shortfallsIn(second).includes(key));
@@ -64,11 +65,11 @@ export function findNews(reference: ComparisonBase, first: Cell, reruns: Reruns)
   ];
 
   // A warning that came only once is not kept, or it would hide the release that really brings it.
-  const passing = newWarnings(reference.cell, first).filter((message) => !hasWarning(second, message));
+  const passing = messages.filter((message) => !hasWarning(second, message));
   return {
     cell: { ...cell, warnings: cell.warnings.filter(({ message }) => !passing.includes(message)) },
     changes: confirmed.map((change) => withFreshBefore(change, reruns(change.from))),
-    unstable: doubts.map(({ fact }) => ({ row, fact, version })),
+    unstable: [...unconfirmed, ...newlyVaried(reference, first)].map((fact) => ({ row, fact, version })),
     warnings: warnings.filter(({ warning }) => hasWarning(second, warning) && !(older && hasWarning(older, warning))),
     steady: lastSteady(reference, cell, repeated, fleeting),
     failing: failing.filter(({ failures }) => failures.length > 0),
@@ -157,10 +158,8 @@ function lastSteady(reference: ComparisonBase, cell: Cell, repeated: Change[], f
   return unsure.length > 0 ? Object.fromEntries(unsure) : undefined;
 }
 
-const newlyVaried = ({ cell: last, selected }: ComparisonBase, cell: Cell): { fact: string }[] =>
-  Object.keys(cell.runs?.values ?? {})
-    .filter((fact) => selected(fact) && !varies(last, fact))
-    .map((fact) => ({ fact }));
+const newlyVaried = ({ cell: last, selected }: ComparisonBase, cell: Cell): string[] =>
+  Object.keys(cell.runs?.values ?? {}).filter((fact) => selected(fact) && !varies(last, fact));
 
 const hasWarning = (cell: Cell, message: string): boolean => warningsOf(cell).some((item) => item.message === message);
 

@@ -7,7 +7,7 @@ import { comparedFacts } from '../matrix/rows/expectations.js';
 import { throwIfMachineFailed } from '../run/cell.js';
 import type { RunCells } from '../run/runner.js';
 import { RunError } from '../support/errors.js';
-import { filterMap, fromLeaves, leavesOf } from '../support/json.js';
+import { filterMap, fromLeaves, isSameJson, type Leaf, leavesOf } from '../support/json.js';
 
 interface KnobEffect {
   knob: string;
@@ -83,33 +83,29 @@ export async function explainRow(matrix: Matrix, row: Row, target: Target, run: 
 }
 
 function knobsOf({ settings, flags, env, plugins }: Row): Knob[] {
-  const entries = (key: 'flags' | 'env', names: string[]) =>
-    names.map(
-      (name): Knob => ({
-        name: `${key}.${name}`,
-        remove: (row) => ({ ...row, [key]: filterMap(row[key], (other) => other !== name) }),
-      }),
-    );
+  const setFlags = Object.keys(flags).filter((name) => flags[name] !== false);
   return [
-    ...leavesOf(settings).map(
-      ({ path }): Knob => ({
-        name: `settings.${path.join('.')}`,
-        remove: (row) => ({
-          ...row,
-          settings: fromLeaves(leavesOf(row.settings).filter((leaf) => leaf.path.join('\0') !== path.join('\0'))),
-        }),
-      }),
-    ),
-    ...entries(
-      'flags',
-      Object.keys(flags).filter((name) => flags[name] !== false),
-    ),
-    ...entries('env', Object.keys(env)),
-    ...plugins.map(
-      (plugin): Knob => ({
-        name: `plugins.${sourceName(plugin)}`,
-        remove: (row) => ({ ...row, plugins: row.plugins.filter((other) => other !== plugin) }),
-      }),
-    ),
+    ...leavesOf(settings).map(settingKnob),
+    ...setFlags.map((name) => entryKnob('flags', name)),
+    ...Object.keys(env).map((name) => entryKnob('env', name)),
+    ...plugins.map(pluginKnob),
   ];
 }
+
+const settingKnob = ({ path }: Leaf): Knob => ({
+  name: `settings.${path.join('.')}`,
+  remove: (row) => ({
+    ...row,
+    settings: fromLeaves(leavesOf(row.settings).filter((leaf) => !isSameJson(leaf.path, path))),
+  }),
+});
+
+const entryKnob = (key: 'flags' | 'env', name: string): Knob => ({
+  name: `${key}.${name}`,
+  remove: (row) => ({ ...row, [key]: filterMap(row[key], (other) => other !== name) }),
+});
+
+const pluginKnob = (plugin: Row['plugins'][number]): Knob => ({
+  name: `plugins.${sourceName(plugin)}`,
+  remove: (row) => ({ ...row, plugins: row.plugins.filter((other) => other !== plugin) }),
+});

@@ -23,10 +23,9 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
   const state: NightlyState = structuredClone(job.state) ?? { ...blank, unreported: noFindings() };
   const pending = releases.filter((version) => semver.gt(version, state.position));
   const edited = reviewRows(state, job);
-  const isBroken = (row: Row) => state.rows.some((entry) => entry.isBroken && entry.cell.row === row.id);
   let isUpgraded =
     edited.length > 0 && edited.every((row) => baselineCause(row, stateFor(state, row), job) === 'upgrade');
-  const retried = matrix.rows.filter((row) => isBroken(row) && !edited.includes(row));
+  const retried = matrix.rows.filter((row) => isKnownBroken(state, row.id) && !edited.includes(row));
 
   if (edited.length > 0) {
     yield state.baseline;
@@ -61,6 +60,9 @@ export async function* checkReleases(job: NightlyJob): AsyncGenerator<string, Ni
 }
 
 const stateFor = ({ rows }: NightlyState, { id }: Row) => rows.find(({ cell }) => cell.row === id);
+
+const isKnownBroken = ({ rows }: NightlyState, id: string): boolean =>
+  rows.some(({ isBroken, cell }) => isBroken && cell.row === id);
 
 /** The rows whose baseline an earlier probe recorded, and that lack a fact of these cells or hold it uncorrected. */
 const rowsBehind = (state: NightlyState, cells: Cell[], { matrix, mode }: NightlyJob): Row[] =>
@@ -132,16 +134,10 @@ async function runBaseline(state: NightlyState, rows: Row[], job: NightlyJob, ne
 /** A session that newly fails is run once more, so that a passing fault doesn't cost a row its release. */
 async function runWithRetry(rows: Row[], version: string, state: NightlyState, job: NightlyJob, next?: string) {
   const cells = await job.run(rows, version, next);
-  const known = new Set(state.rows.filter(({ isBroken }) => isBroken).map(({ cell }) => cell.row));
-  const doubtful = new Set(
-    cells.filter(({ fault, row }) => fault === 'session' && !known.has(row)).map(({ row }) => row),
-  );
-  if (doubtful.size === 0 || obstacleIn(cells)) return cells;
-  const again = await job.run(
-    rows.filter(({ id }) => doubtful.has(id)),
-    version,
-  );
-  return [...cells.filter(({ row }) => !doubtful.has(row)), ...again];
+  const doubtful = cells.filter(({ fault, row }) => fault === 'session' && !isKnownBroken(state, row));
+  if (doubtful.length === 0 || obstacleIn(cells)) return cells;
+  const retried = rows.filter(({ id }) => doubtful.some(({ row }) => row === id));
+  return [...cells.filter((cell) => !doubtful.includes(cell)), ...(await job.run(retried, version))];
 }
 
 /** The first cell with an error of the machine or the install, which says nothing of how the release behaves. */
