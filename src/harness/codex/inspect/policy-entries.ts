@@ -15,6 +15,7 @@ import {
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
 import type { Subject } from '../../subject.js';
 import { countCalls, prefixRulesIn, ruleLineOf } from '../config/prefix-rules.js';
+import { type Declaration, declarationsOfConfig, otherDeclarations } from '../config/programs.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { placeIn } from '../config/toml-file.js';
 
@@ -43,32 +44,30 @@ const interpreter = /(^|[\s/])((ba|z|da)?sh|node|python[\d.]*|uv|bun|deno|npx|ts
 
 export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
   const inForce = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
-  const configs = inForce(survey.configs);
-  const hooksIn = (sources: ConfigFile[], folders: string[]) =>
-    inForce(sources).flatMap((source) =>
-      hooksOf(source.value?.hooks, (keys) => placeIn(source, ['hooks', ...keys])).map((hook) => ({ ...hook, folders })),
-    );
-  const hooks = [
-    ...hooksIn([...configs, ...survey.hookFiles], []),
-    ...survey.plugins.flatMap((plugin) => hooksIn(plugin.hooks, [plugin.folder])),
-  ];
+  const declarations = [
+    ...survey.configs.flatMap(declarationsOfConfig),
+    ...otherDeclarations(survey.hookFiles, survey),
+  ].filter(({ source }) => !dropped.includes(source.file));
+  const declaring = (wanted: Declaration['kind']) => declarations.filter(({ kind }) => kind === wanted);
+  const hooks = declaring('hooks').flatMap(({ source, keys, value, folder }) =>
+    hooksOf(value, (inner) => placeIn(source, [...keys, ...inner])).map((hook) => ({ ...hook, folder })),
+  );
   const namedBy = (some: typeof hooks) =>
-    some.flatMap(({ command, folders }) => scriptsNamedIn(subject, command, folders));
+    some.flatMap(({ command, folder }) => scriptsNamedIn(subject, command, folder === undefined ? [] : [folder]));
   const started = namedBy(hooks.filter(({ command }) => !interpreter.test(command)));
   const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
-  const serversIn = (source: ConfigFile, key: string) =>
-    serverEntries(source.value?.[key], (name) => placeIn(source, [key, name]));
   const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
   return [
     ...inForce(survey.ruleFiles).flatMap(ruleEntries),
-    ...configs.flatMap(settingsIn),
+    ...inForce(survey.configs).flatMap(settingsIn),
     ...inForce(survey.roles).flatMap((role) =>
       settingsIn(role).map((entry) => ({ ...entry, identity: `${role.file} ${entry.identity ?? entry.name}` })),
     ),
     ...hooks.flatMap(({ entries }) => entries),
     ...scriptEntries(subject, unique(scripts), started),
-    ...configs.flatMap((config) => serversIn(config, 'mcp_servers')),
-    ...inForce(survey.plugins.flatMap(({ servers }) => servers)).flatMap((source) => serversIn(source, 'mcpServers')),
+    ...declaring('servers').flatMap(({ source, keys, value }) =>
+      serverEntries(value, (name) => placeIn(source, [...keys, name])),
+    ),
   ];
 }
 
