@@ -1,7 +1,6 @@
 import { findMatrix } from './matrix/find.js';
 import { checkNamedHarnesses } from './matrix/rows/select-harness.js';
-import { Relay } from './model/relay.js';
-import { readUpstream } from './protocol/registry.js';
+import { openRelay } from './model/relay.js';
 import { type ResultsJson, resultsJson } from './report/results/json.js';
 import { withPool } from './run/pool.js';
 import { type PlanResult, planRun, runPlans } from './run/run-matrix.js';
@@ -42,7 +41,7 @@ export async function runMatrix(matrix: string, options: RunOptions = {}): Promi
     if (count !== undefined && !(Number.isInteger(count) && count > 0))
       throw new UsageError(`${name} must be a whole number above 0.`);
   }
-  const relay = live ? new Relay(readUpstream(process.env), maxCost) : undefined;
+  const relay = live ? openRelay(process.env, maxCost) : undefined;
   const progress = (message: string) => onProgress?.(message);
   const set = findMatrix(matrix);
   const selection = { on: on === undefined ? undefined : toList(on), rows: toList(rows), repeat };

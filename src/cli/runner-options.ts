@@ -1,7 +1,6 @@
 import type { Matrix } from '../matrix/matrix.js';
-import { Relay } from '../model/relay.js';
-import { openTransport } from '../model/transport.js';
-import { liveProtocol, readUpstream } from '../protocol/registry.js';
+import { openRelay } from '../model/relay.js';
+import { liveProtocol } from '../protocol/registry.js';
 import { checkLive, type RunnerOptions } from '../run/runner.js';
 import { UsageError } from '../support/errors.js';
 import type { Options } from './options.js';
@@ -11,7 +10,7 @@ import { tell } from './output.js';
 export function runnerOptions({ jobs, repeat, live, maxCost }: Options, signal: AbortSignal): RunnerOptions {
   if (maxCost !== undefined && !live)
     throw new UsageError('--max-cost goes with --live. A scripted run costs nothing.');
-  const relay = live ? new Relay(readUpstream(process.env), maxCost, openTransport(process.env)) : undefined;
+  const relay = live ? openRelay(process.env, maxCost) : undefined;
   if (relay) tell(`Live: relaying to ${relay.upstream.url} with ${relay.upstream.variable}, up to $${relay.maxCost}`);
   return { jobs, repeat, relay, signal, progress: tell };
 }

@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import type { Exchange, ModelCost } from '../core/recording.js';
 import type { Meter, Upstream } from '../protocol/protocol.js';
+import { readUpstream } from '../protocol/registry.js';
 import { messageOf } from '../support/errors.js';
 import { groupBy, sum } from '../support/json.js';
 import { clip } from '../support/text.js';
@@ -17,6 +18,10 @@ const hopHeaders =
 
 const rootCause = (error: unknown): unknown => (error instanceof Error && error.cause ? rootCause(error.cause) : error);
 
+/** Opens a relay to the upstream, and through the proxies, that these variables name. */
+export const openRelay = (env: NodeJS.ProcessEnv, maxCost?: number): Relay =>
+  new Relay(readUpstream(env), openTransport(env), maxCost);
+
 /** Passes sessions' requests on to the real API. One relay serves a whole command, and holds its spending limit. */
 export class Relay {
   spent = 0;
@@ -24,8 +29,8 @@ export class Relay {
 
   constructor(
     readonly upstream: Upstream,
+    private readonly transport: Transport,
     readonly maxCost = defaultMaxCost,
-    private readonly transport: Transport = openTransport({}),
   ) {}
 
   /** Why nothing more will be relayed, or `undefined` while the relay is open. */

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import test from 'ava';
-import { Relay } from '#src/model/relay.js';
+import { execa } from 'execa';
+import { openRelay } from '#src/model/relay.js';
 import { costOf } from '#src/protocol/anthropic-messages/pricing.js';
-import { readUpstream } from '#src/protocol/registry.js';
 import { byRow, project } from '../helpers/cli.js';
 import { filesIn, folderWith, read } from '../helpers/files.js';
 import { answering, refuse, serve } from '../helpers/servers.js';
@@ -44,7 +44,7 @@ test.serial("costs are the harness's own, and a 403 fails only its model's cell"
 });
 
 test("a guess holds the limit until the harness's figure covers every request", (t) => {
-  const relay = Object.assign(new Relay(readUpstream(key)), { spent: 1 });
+  const relay = Object.assign(openRelay(key), { spent: 1 });
   const exchange = {
     url: '/v1/messages',
     headers: {},
@@ -77,6 +77,17 @@ test.serial('custom headers go through the proxy and are kept secret, and NO_PRO
   t.regex(read(dump, 'env'), /^CLAUDE_CODE_TMPDIR=.*probe-.*\/tmp$/m);
   await json(run, 0, { ...env, NO_PROXY: 'localhost, 127.0.0.1' });
   t.deepEqual([upstream.requests.length, proxy.requests.length], [1, 1]);
+});
+
+test.serial("the library's live run goes through the proxy too", async (t) => {
+  const hello = answering(() => 'Hi');
+  const { upstream, folder, env } = await live(t, hello, { a: { tools: [] } });
+  const proxy = await serve(t, hello);
+  const code = `const { runMatrix } = await import('${import.meta.resolve('#src/index.js')}');
+    await runMatrix('matrix.yaml', { on: '2.1.358', live: true });`;
+  const options = { cwd: folder, env: { ...env, HTTP_PROXY: proxy.url }, extendEnv: false };
+  await execa(process.execPath, ['--input-type=module', '--eval', code], options);
+  t.deepEqual([upstream.requests.length, proxy.requests.length], [0, 1]);
 });
 
 test.serial('a bad header or proxy is named and not quoted', async (t) => {

@@ -1,7 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import test from 'ava';
-import { Relay } from '#src/model/relay.js';
-import { readUpstream } from '#src/protocol/anthropic-messages/upstream.js';
+import { openRelay } from '#src/model/relay.js';
 import { answering, cutting, deadUrl, refuse, replyEvents, serve, streamHeaders } from '../../helpers/servers.js';
 import { connect, question } from './connect.js';
 
@@ -10,7 +9,7 @@ const greet = answering(() => 'Hi');
 
 async function relayTo(t, handle, { variable = 'ANTHROPIC_API_KEY', maxCost } = {}) {
   const upstream = await serve(t, handle);
-  const relay = new Relay(readUpstream({ [variable]: secret, ANTHROPIC_BASE_URL: `${upstream.url}/team/` }), maxCost);
+  const relay = openRelay({ [variable]: secret, ANTHROPIC_BASE_URL: `${upstream.url}/team/` }, maxCost);
   return { upstream, relay, ...(await connect(t, relay.forSession(), 'session-key')) };
 }
 
@@ -108,10 +107,7 @@ test('a redirect is not followed', async (t) => {
 
 test('an upstream that is down is named', async (t) => {
   const url = await deadUrl(t);
-  const { ask } = await connect(
-    t,
-    new Relay(readUpstream({ ANTHROPIC_API_KEY: secret, ANTHROPIC_BASE_URL: url })).forSession(),
-  );
+  const { ask } = await connect(t, openRelay({ ANTHROPIC_API_KEY: secret, ANTHROPIC_BASE_URL: url }).forSession());
   await t.throwsAsync(ask(), { message: new RegExp(`${url} gave no answer`) });
 });
 
