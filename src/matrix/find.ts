@@ -103,7 +103,9 @@ const isFixture = (folder: string): boolean =>
 export function rowsAcross(sets: MatrixSet[], ids?: string[]): { set: MatrixSet; rows?: string[] }[] {
   if (!ids || sets.length === 1) return sets.map((set) => ({ set, rows: ids }));
   const has = ([{ rows }]: MatrixSet, id: string) => rows.some((row) => selects(id, row.id));
-  const unknown = ids.find((id) => !sets.some((set) => has(set, id)));
+  const isKnown = (id: string) => sets.some((set) => has(set, id));
+  const wanted = ids.flatMap((id) => (isKnown(id) ? id : id.split(',')));
+  const unknown = wanted.find((id) => !isKnown(id));
   if (unknown !== undefined) throw new UsageError(`None of these matrices has a row "${unknown}".`);
-  return sets.map((set) => ({ set, rows: ids.filter((id) => has(set, id)) })).filter(({ rows }) => rows.length > 0);
+  return sets.map((set) => ({ set, rows: wanted.filter((id) => has(set, id)) })).filter(({ rows }) => rows.length > 0);
 }

@@ -32,7 +32,8 @@ export function toLayer(
 }
 
 export function refuseExtends(layer: RowLayer, document: MatrixDocument): RowLayer {
-  if (layer.parent) document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
+  if (layer.parent !== undefined)
+    document.fail([...layer.path, 'extends'], 'only a row under rows can extend another.');
   return layer;
 }
 

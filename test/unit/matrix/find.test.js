@@ -1,6 +1,6 @@
 import path from 'node:path';
 import test from 'ava';
-import { findMatrices } from '#src/matrix/find.js';
+import { findMatrices, rowsAcross } from '#src/matrix/find.js';
 import { folderWith } from '../../helpers/files.js';
 
 test('a name defaults to the stem, or to the folder for matrix.yaml', (t) => {
@@ -19,4 +19,13 @@ test('a name defaults to the stem, or to the folder for matrix.yaml', (t) => {
 test('two matrices may not share their results', (t) => {
   const folder = folderWith(t, { 'a/same.yaml': 'rows: {a: }', 'b/same.yaml': 'rows: {a: }' });
   t.throws(() => findMatrices([folder]), { message: /would share the results named "same"/ });
+});
+
+test('a list of rows with commas selects from each of several matrices', (t) => {
+  const sets = findMatrices([folderWith(t, { 'a.yaml': 'rows: {A: , B: }', 'b.yaml': 'rows: {C: }' })]);
+  t.deepEqual(
+    rowsAcross(sets, ['A,C']).map(({ rows }) => rows),
+    [['A'], ['C']],
+  );
+  t.throws(() => rowsAcross(sets, ['A,D']), { message: 'None of these matrices has a row "D".' });
 });

@@ -19,6 +19,7 @@ for (const [text, message] of [
   ['rows: {a: {for: {claude: false}}}', /m\.yaml:2:18: unknown harness "claude".*claude-code/],
   ['rows: {a: {for: {pi: true}}}', /m\.yaml:2:22: /],
   ['rows: {a: {for: {pi: {tols: []}}}}', /m\.yaml:2:23: unknown key "tols".*tools/],
+  ["defaults: {extends: ''}\nrows: {a: }", /only a row under rows can extend/],
   ['rows: {a: , b: {for: {pi: {extends: a}}}}', /only a row under rows can extend/],
   ['rows: {a: {managedSettings: {}}}', /row a: probe can't run pi with managedSettings.*Under for:/],
 ])
