@@ -36,6 +36,10 @@ export async function inspectSaved(t, name, { on = 'claude-code', rules, files, 
     };
     const { trials } = await runTrials(inspector, survey, { version: versions[on], consent, copy, run });
     const found = judgeSubject(inspector, survey, trials);
+    for (const rule of rules) {
+      const undeclared = rule.check(survey, trials).findings?.find(({ code }) => !rule.codes.includes(code));
+      if (undeclared) throw new Error(`A rule gives ${undeclared.code}, which its codes lack.`);
+    }
     const brief = found.findings.map(({ code, file, line, subject }) => `${code} ${file}:${line} ${subject}`.trim());
     const own = found.items.filter(({ file }) => file !== null);
     const reach = () => judgeReach(found, { inspector, subject: checkout.subject, survey, trials });

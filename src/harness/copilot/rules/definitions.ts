@@ -10,7 +10,7 @@ import { type DefinitionState, definitionStates } from './definition-states.js';
 /** Finds the skills, commands and agents that Copilot drops, and the parts of a listed skill that have no effect. */
 export const definitionsRule: Rule<CopilotSurvey> = {
   codes: [
-    ...(['skill-unlisted', 'not-loaded', 'shadowed', 'listing-over-budget'] as const),
+    ...(['skill-unlisted', 'not-loaded', 'shadowed', 'misplaced', 'listing-over-budget'] as const),
     ...(['description-cut', 'front-matter-key', 'still-offered', 'path-missing'] as const),
   ],
   check(survey, { sessions: [{ trial }] }) {
