@@ -13,6 +13,7 @@ export function parseSize(text: string, origin: string): number {
 export const sizeFromEnv = (name: string, fallback: string): number => parseSize(process.env[name] || fallback, name);
 
 export function formatSize(bytes: number): string {
-  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
-  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power]}`;
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(rounded, 1)) / 3));
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${units[power]}`;
 }
