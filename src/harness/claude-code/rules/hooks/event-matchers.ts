@@ -12,16 +12,18 @@ import { readStandIns } from './stand-ins.js';
 export const certainEvents = ['SessionStart', 'UserPromptSubmit', 'Stop'];
 
 /** The documented values that each event's matcher is compared with. No session can be made to show them all. */
-const documented: Record<string, string[]> = {
-  SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
-  PreCompact: ['manual', 'auto'],
-  PostCompact: ['manual', 'auto'],
-  Setup: ['init', 'maintenance'],
-  SessionEnd: ['clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled', 'other'],
-  Notification: ['permission_prompt', 'idle_prompt', 'auth_success', 'elicitation_dialog'],
-  InstructionsLoaded: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
-  ConfigChange: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
-};
+const documented = new Map(
+  Object.entries({
+    SessionStart: ['startup', 'resume', 'clear', 'compact', 'fork'],
+    PreCompact: ['manual', 'auto'],
+    PostCompact: ['manual', 'auto'],
+    Setup: ['init', 'maintenance'],
+    SessionEnd: ['clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled', 'other'],
+    Notification: ['permission_prompt', 'idle_prompt', 'auth_success', 'elicitation_dialog'],
+    InstructionsLoaded: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
+    ConfigChange: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
+  }),
+);
 /** Releases add to these events' values, so a matcher that has such a value's form is left alone. */
 const openEvents = ['Notification', 'InstructionsLoaded', 'ConfigChange'];
 /** Agents that only some sessions list. */
@@ -29,7 +31,7 @@ const occasionalAgents = ['claude-code-guide', 'fork', 'worker', 'teammate', 'wo
 
 /** Whether only the shared stand-ins can tell what this hook's matcher does. */
 export const needsStandIns = (hook: Hook): boolean =>
-  !isOnTools(hook) && !certainEvents.includes(hook.event) && !documented[hook.event];
+  !isOnTools(hook) && !certainEvents.includes(hook.event) && !documented.has(hook.event);
 
 /** Checks the matcher of an event that has no tool. `hasFired` says whether a stand-in with the same matcher ran. */
 export function checkEventMatcher(
@@ -40,7 +42,7 @@ export function checkEventMatcher(
 ): HookFinding | undefined {
   const { event, matcher = '' } = hook;
   if (event === 'SubagentStart' || event === 'SubagentStop') return checkAgentMatcher(hook, survey, trials);
-  const values = documented[event];
+  const values = documented.get(event);
   if (!values) return checkUnusedMatcher(hook, hasFired, trials);
   if (hasFired || values.some((value) => fits(matcher, value))) return undefined;
   const meant = meantBy(matcher, values);
