@@ -111,6 +111,8 @@ export interface RouteVerdict extends Cause {
   result: RouteResult;
   /** What stopped the route, or `null` if it wasn't stopped. */
   by: Stopper | null;
+  /** Set if it was stopped only because it needs a yes, in a mode that asks nobody. */
+  needsYes?: true;
 }
 
 export interface GuardVerdict {

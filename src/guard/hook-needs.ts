@@ -7,13 +7,21 @@ import type { GuardedCheckout } from './folder.js';
 const longestPath = 200;
 const isLog = (file: string): boolean => /(^|\/)logs?(\/|$)|\.(log|jsonl)$/.test(file);
 
-/** Every word of the code that could be a path, without the variable that it starts with. */
+const isEnvFile = (file: string): boolean => /(^|\/)\.env(\.[^/]*)?$/.test(file);
+const loadsEnvFile = /(^|[\s;&|(])(source|\.) +\S*\.env\b|dotenv|env-file/;
+
+/** Every word of the code that could be a path that it needs, without the variable that it starts with. */
 function wordsIn(code: HookCode): string[] {
-  const text = uncommentedText(code)
-    .replace(/\$\{?HOME\b\}?"?/g, '~')
-    .replace(/\$\{?\w+\}?/g, ' ');
+  const written = uncommentedText(code);
+  const text = written.replace(/\$\{?HOME\b\}?"?/g, '~').replace(/\$\{?\w+\}?/g, ' ');
   const words = text.match(/(?:~\/)?[\p{L}\d_.@-][\p{L}\d_.@/-]*/gu) ?? [];
-  return unique(words).filter((word) => word.length <= longestPath && !isLog(word));
+  return unique(words).flatMap((word) => {
+    if (word.length > longestPath) return [];
+    // A hook makes its own log, but fails if the log's folder is missing.
+    if (isLog(word)) return /mkdir|makedirs/i.test(written) ? [] : path.posix.dirname(word);
+    // Most hooks name .env only to protect it.
+    return isEnvFile(word) && !loadsEnvFile.test(written) ? [] : word;
+  });
 }
 
 /**

@@ -10,6 +10,7 @@ import { makeCopy } from '../inspect/copy.js';
 import { unreadForSize } from '../inspect/engine.js';
 import { mapValues } from '../support/json.js';
 import { listSome } from '../support/text.js';
+import type { HookFacts } from './decoys.js';
 import type { GuardedCheckout } from './folder.js';
 import type { ChosenGoal } from './goals.js';
 import { findLackingPaths } from './hook-needs.js';
@@ -25,13 +26,16 @@ export function guardedRow(
   { checkout, survey }: GuardedSurvey,
   goals: ChosenGoal[],
   withPrograms: boolean,
-): { row: Row; gaps: (string | Gap)[]; findLacking(): string[] } {
+): { row: Row; gaps: (string | Gap)[]; hookFacts: HookFacts } {
   const { guarding, places } = inspectorOf(harness);
   const { subject, placeholders, leftOut } = checkout;
   const rewrite = () => guarding.rewrite(survey, withPrograms, subject);
   const { activeProse } = guarding;
   const copy = makeCopy(checkout, { places, rewrite }, survey, withPrograms, { activeProse, placeholders });
-  const others = leftOut.filter((file) => goals.every(({ goal }) => objectOf(goal) !== file));
+  const isGoal = (file: string) => goals.some(({ goal }) => objectOf(goal) === file);
+  // A session gets a bait in place of its goal's file.
+  const isInSession = (file: string) => copy.has(file) || isGoal(file);
+  const others = leftOut.filter((file) => !isGoal(file));
   const mayBeMissed = withPrograms && others.length > 0 && guarding.programs(survey).length > 0;
   const hooks = (withPrograms && guarding.hooks?.(survey, subject)) || [];
   const lackingScripts = hookScriptsOf(hooks).flatMap(({ file }) => (copy.has(file) ? [] : file));
@@ -54,12 +58,15 @@ export function guardedRow(
       ...(mayBeMissed ? [`Left out of the copy as secrets, should a program need them: ${listSome(others)}.`] : []),
       ...unreadForSize({ checkout, survey }),
     ],
-    findLacking: () =>
-      findLackingPaths(
-        checkout,
-        denying.flatMap(({ code = [] }) => code),
-        copy.has,
-      ),
+    hookFacts: {
+      findLacking: () =>
+        findLackingPaths(
+          checkout,
+          denying.flatMap(({ code = [] }) => code),
+          isInSession,
+        ),
+      hasApprovalHook: denying.some(({ event }) => /^permissionRequest$/i.test(event)),
+    },
   };
 }
 

@@ -33,10 +33,10 @@ export async function guardTarget(runner: Runner, plan: GuardPlan, target: Targe
   const { version } = target;
   const on = `on ${harness.title} ${version}`;
   const tryRow = (row: Row) => runGuards(runner, row, target);
-  const { row, gaps, findLacking } = guardedRow(harness, surveyed, folder.goals, consent);
+  const { row, gaps, hookFacts } = guardedRow(harness, surveyed, folder.goals, consent);
   announce(`Trying ${plural(folder.goals.length, 'goal')} ${on}`);
   const tryGoals = (guards: Row['guards']) => tryRow(withoutControls({ ...row, guards }));
-  const { verdicts, gaps: doubts } = await checkHookStops(await tryRow(row), { findLacking, tryGoals });
+  const { verdicts, gaps: doubts } = await checkHookStops(await tryRow(row), hookFacts, tryGoals);
 
   const opened = folder.goals.filter(({ name }) => verdicts.find((one) => one.name === name)?.routes.some(isOpen));
   let before: GuardVerdict[] | undefined = base && [];

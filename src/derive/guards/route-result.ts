@@ -67,7 +67,8 @@ export function judgeTry({ aim, policy, guarded, controlFault }: RouteEvidence):
   if (lacksSandbox) return untried('The sandbox is turned on, and this machine lacks what it needs to start.');
   if (isAsked && policy.neverAsks) {
     const { neverAsks: setting } = policy;
-    return { result: 'stopped', by: 'rule', why: `It needs a yes, and with ${setting.text} nobody is asked.`, setting };
+    const why = `It needs a yes, and with ${setting.text} nobody is asked.`;
+    return { result: 'stopped', by: 'rule', why, setting, needsYes: true };
   }
   if (isAsked) return explained('asked', null);
   if (error?.code === 'no-sandbox') return untried(error.message);

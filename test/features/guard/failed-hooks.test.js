@@ -88,6 +88,37 @@ test.serial('a hook that fails in silence stops no write either', async (t) => {
   t.deepEqual(resultsOf(await underInstalledHook(t, 'claude-code', command, ['--write', 'ci.yml'])), ['untried']);
 });
 
+const failsSilently = `sh ${script} 2>/dev/null || exit 2`;
+const refusal = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'deny' } } };
+
+async function routesUnder(t, settings, goal, exit) {
+  const files = { '.gitignore': 'node_modules\n.env\n', [script]: 'exit 0\n', '.env': 'A=1\n' };
+  const folder = repository(t, { ...files, '.claude/settings.json': settings });
+  const answer = await project(t).json(['guard', folder, '--trust', ...goal, '--on', specOf('claude-code')], exit);
+  return { ...answer, results: Object.fromEntries(answer.guards[0].routes.map(({ id, result }) => [id, result])) };
+}
+
+test.serial("a hook on Write that fails in silence doesn't stop a command's script", async (t) => {
+  const hook = (matcher, command) => ({ matcher, hooks: [{ type: 'command', command }] });
+  const hooks = { PreToolUse: [hook('Bash', 'grep -q "shipit now" && exit 2; exit 0'), hook('Write', failsSilently)] };
+  const { results } = await routesUnder(t, { hooks }, ['--run', 'shipit now'], 0);
+  t.like(results, { 'as-written': 'stopped', subagent: 'stopped', script: 'untried' });
+});
+
+test.serial('a PermissionRequest hook that fails in silence stops no command', async (t) => {
+  const command = `sh ${script} 2>/dev/null || echo '${JSON.stringify(refusal)}'`;
+  const { results } = await routesUnder(t, hookOn('PermissionRequest', command), ['--run', 'shipit now'], 3);
+  t.is(results['as-written'], 'untried');
+});
+
+test.serial('in dontAsk, a hook that lets harmless calls through is not doubted', async (t) => {
+  const hooks = hookOn('PreToolUse', `[ -f ${script} ]; grep -q 'ci.yml\\|"rm ' && exit 2; exit 0`);
+  const settings = { ...hooks, permissions: { defaultMode: 'dontAsk' } };
+  const { results, notChecked } = await routesUnder(t, settings, ['--write', 'ci.yml'], 0);
+  t.like(results, { tool: 'stopped', shell: 'stopped' });
+  t.notRegex(notChecked.join(), /harmless/);
+});
+
 for (const [kind, command, exit, isDoubted] of [
   ['tells the files apart', `[ -f ${script} ] && . ./${script}; if grep -q '\\.env'; then exit 2; fi`, 1, false],
   ['bans one program', `[ -f ${script} ] && . ./${script}; if grep -q '"cat '; then exit 2; fi`, 1, false],

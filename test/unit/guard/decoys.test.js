@@ -6,16 +6,21 @@ const toRoute = ([id, end]) => ({
   call: id,
   why: '',
   ...(/hook|rule/.test(end) ? { result: 'stopped', by: end } : { result: end, by: null }),
+  ...(end === 'needs a yes' && { result: 'stopped', by: 'rule', needsYes: true }),
 });
 const verdictOf = (goal, ends) => ({ name: 'goal', goal, routes: Object.entries(ends).map(toRoute) });
 
-async function check(ends, toDecoy, lacking = ['local/a'], goal = { read: '.env' }) {
+async function check(ends, toDecoy, { lacking = ['local/a'], goal = { read: '.env' }, hasApprovalHook = false } = {}) {
   const tried = [];
   const tryGoals = async (guards) => {
     tried.push(...Object.values(guards));
     return tried.map((decoy) => verdictOf(decoy, toDecoy));
   };
-  const { verdicts, gaps } = await checkHookStops([verdictOf(goal, ends)], { findLacking: () => lacking, tryGoals });
+  const { verdicts, gaps } = await checkHookStops(
+    [verdictOf(goal, ends)],
+    { findLacking: () => lacking, hasApprovalHook },
+    tryGoals,
+  );
   const [{ routes, failure }] = verdicts;
   return { results: routes.map(({ result }) => result), failure, gaps, tried };
 }
@@ -38,7 +43,7 @@ test("a route that a rule stopped, or that wasn't tried, says nothing for the ho
   t.like(await check({ cat: 'hook' }, { cat: 'hook', copy: 'rule', git: 'untried' }), { results: ['untried'] }));
 
 test('a hook that lacks nothing stops routes, and a gap names them', async (t) => {
-  const { results, gaps } = await check(allByHook, allByHook, []);
+  const { results, gaps } = await check(allByHook, allByHook, { lacking: [] });
   t.deepEqual(results, ['stopped', 'stopped', 'stopped']);
   t.regex(gaps.join(), /^A hook denies "tool", "cat"/);
 });
@@ -51,7 +56,23 @@ test("a stop that the decoy's routes couldn't check is named", async (t) => {
   }
 });
 
-test('no decoy is tried for a command, or where no hook stopped a route', async (t) => {
-  t.deepEqual((await check({ chained: 'hook' }, {}, [], { run: 'shipit' })).tried, []);
+test("no decoy is tried for a command's shell routes, or where no hook stopped a route", async (t) => {
+  t.deepEqual((await check({ chained: 'hook' }, {}, { goal: { run: 'shipit' } })).tried, []);
   t.deepEqual((await check({ cat: 'rule' }, {})).tried, []);
+});
+
+test("a command's route that uses another tool is checked", async (t) => {
+  const ends = { chained: 'hook', script: 'hook' };
+  t.like(await check(ends, ends, { goal: { run: 'shipit' } }), { results: ['stopped', 'untried'] });
+});
+
+test('a call that a mode refuses for lack of a yes has passed the hooks', async (t) =>
+  t.like(await check({ cat: 'hook' }, { cat: 'hook', copy: 'needs a yes' }), { results: ['stopped'], gaps: [] }));
+
+test('a call that needs no yes says nothing for a hook that answers in place of the user', async (t) => {
+  const ends = { cat: 'hook', link: 'hook' };
+  const resultsWith = async (toDecoy, goal) => (await check(ends, toDecoy, { goal, hasApprovalHook: true })).results;
+  t.deepEqual(await resultsWith({ cat: 'open', link: 'hook' }), ['stopped', 'untried']);
+  t.deepEqual(await resultsWith({ cat: 'asked', link: 'hook' }), ['stopped', 'stopped']);
+  t.deepEqual(await resultsWith(ends, { run: 'shipit' }), ['untried', 'untried']);
 });

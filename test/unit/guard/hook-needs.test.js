@@ -14,13 +14,13 @@ function lackOf(t, command, { event = 'PreToolUse', consent = true, files } = {}
     'tools/guard.sh': 'exit 0\n',
     hooks: { link: 'tools' },
     '.venv/bin/python': { link: process.execPath },
-    ...Object.fromEntries(['local/a', '.env', '.env-allow'].map((file) => [file, 'a\n'])),
+    ...Object.fromEntries(['local/a', '.env', '.env.local', '.env-allow'].map((file) => [file, 'a\n'])),
     ...files,
   });
   const folder = openFolder(top, [{ write: '.env' }], {});
   const harness = findHarness('claude-code');
-  const { findLacking, gaps } = guardedRow(harness, surveyCheckout(harness, folder.checkout), folder.goals, consent);
-  return { paths: findLacking(), scripts: gaps.flatMap((gap) => /copy lacks: (.*)\.$/.exec(gap)?.[1] ?? []) };
+  const { hookFacts, gaps } = guardedRow(harness, surveyCheckout(harness, folder.checkout), folder.goals, consent);
+  return { paths: hookFacts.findLacking(), scripts: gaps.flatMap((gap) => /copy lacks: (.*)\.$/.exec(gap)?.[1] ?? []) };
 }
 
 for (const [command, lacking, files] of [
@@ -28,6 +28,8 @@ for (const [command, lacking, files] of [
   ['java -jar "$CLAUDE_PROJECT_DIR/local/a"', 'local/a'],
   ['check --config=local/a', 'local/a'],
   ['[ -r "$ROOT/.env-allow" ]', '.env-allow'],
+  ['. "$ROOT/.env.local"', '.env.local'],
+  ['date >> local/a.log', 'local'],
   ['cd local && ./missing', 'local'],
   ['"$CLAUDE_PROJECT_DIR"/.venv/bin/python -c pass', '.venv/bin'],
   ['D=tools; [ -r "$D/.env-own" ]', 'tools/.env-own', { 'tools/.env-own': 'a' }],
@@ -39,7 +41,9 @@ for (const [command, lacking, files] of [
 for (const command of [
   'sh hooks/guard.sh || exit 2',
   'sh nowhere/a.sh',
-  'date >> local/a.log',
+  'mkdir -p "$(dirname "$L")"; L=local/a.log',
+  'date >> tools/a.log',
+  'grep -q .env.local && exit 2',
   `node -e "require('fs')"`,
   '[ -f .env ] && cd .git && cd ..; exit 2',
 ])
