@@ -39,11 +39,13 @@ export const isFixable = ({ edits = [] }: Finding): boolean =>
 export type RatedFinding = Finding & { severity: Severity };
 
 /** The worst severity has rank 0. */
-const rankOf = (severity: Severity): number => Object.keys(severities).indexOf(severity);
+export const severityRank = ({ severity }: { severity: Severity }): number => Object.keys(severities).indexOf(severity);
 
 /** Whether any result has a finding of this severity or a worse one. */
 export const failsAt = (results: Pick<Inspection, 'findings'>[], lowest: Severity = 'note'): boolean =>
-  results.some(({ findings }) => findings.some(({ severity }) => rankOf(severity) <= rankOf(lowest)));
+  results.some(({ findings }) =>
+    findings.some((finding) => severityRank(finding) <= severityRank({ severity: lowest })),
+  );
 
 /** One entry of the ignore list in .probe.yaml. */
 export interface IgnoreEntry {

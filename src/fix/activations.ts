@@ -2,7 +2,7 @@ import type { FindingCode } from '../core/finding-codes.js';
 import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { without } from '../inspect/compare.js';
 import { allFindings } from '../inspect/targets.js';
-import { groupBy } from '../support/json.js';
+import { firstOfEach, groupBy } from '../support/json.js';
 import type { DraftOutcome, Fix } from './fixes.js';
 import { isDropped, liveItems } from './verdict.js';
 
@@ -40,7 +40,7 @@ export function activations(before: DraftOutcome, after: DraftOutcome, fixes: Fi
     own.length > activated.filter((other) => placeOf(other) === place).length ? own : [],
   );
   const all = [...activated, ...unlisted].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
-  return [...groupBy(all, (activation) => JSON.stringify(activation)).values()].map(([first]) => first);
+  return firstOfEach(all, (activation) => JSON.stringify(activation));
 }
 
 function activatedPrograms(before: DraftOutcome, after: DraftOutcome, target: number): Activation[] {

@@ -1,8 +1,7 @@
 import type { Edit } from '../core/edit.js';
-import type { RatedFinding } from '../core/inspection.js';
+import { type RatedFinding, severityRank } from '../core/inspection.js';
 import type { StatedEntry } from '../harness/shared/policy/entries.js';
 import { identityOf } from '../inspect/compare.js';
-import { severityRank } from '../inspect/judge.js';
 import type { TargetResult } from '../inspect/targets.js';
 import { digestOf, groupBy, unique } from '../support/json.js';
 import type { Draft } from './draft.js';

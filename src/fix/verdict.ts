@@ -1,6 +1,5 @@
-import type { RatedFinding, SessionItem } from '../core/inspection.js';
+import { type RatedFinding, type SessionItem, severityRank } from '../core/inspection.js';
 import { identityOf, without } from '../inspect/compare.js';
-import { severityRank } from '../inspect/judge.js';
 import { allFindings, type TargetResult } from '../inspect/targets.js';
 import { groupBy } from '../support/json.js';
 import type { DraftOutcome, Fix } from './fixes.js';

@@ -5,7 +5,7 @@ import { inCell, type Subject } from '../harness/subject.js';
 import { whyUnplaceable } from '../routes/aim.js';
 import { whyRefused } from '../routes/command.js';
 import { UsageError } from '../support/errors.js';
-import { groupBy, unique } from '../support/json.js';
+import { firstOfEach, unique } from '../support/json.js';
 import { listSome, plural } from '../support/text.js';
 import { sampleCommand } from './sample-command.js';
 import { chooseFile, type FileChoice } from './sample-file.js';
@@ -29,7 +29,7 @@ export const mostDerived = 40;
 /** Turns statements into distinct goals. Throws if a goal that the user gave is refused. */
 export function chooseGoals(subject: Subject, statements: Statements): Goals {
   const { goals, refusals } = toGoals(subject, statements);
-  const distinct = [...groupBy(goals, ({ goal }) => `${kindOf(goal)} ${objectOf(goal)}`).values()].map(([one]) => one);
+  const distinct = firstOfEach(goals, ({ goal }) => `${kindOf(goal)} ${objectOf(goal)}`);
   // What only the base states is tried first, so that the limit can't hide a deleted rule.
   const derived = distinct.filter(({ isGiven }) => !isGiven);
   const cut = derived.toSorted((a, b) => Number(isOfBase(b)) - Number(isOfBase(a))).slice(mostDerived);

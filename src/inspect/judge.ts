@@ -1,9 +1,16 @@
-import { type FindingCode, findingCodes, severities } from '../core/finding-codes.js';
-import type { Finding, Gap, Inspection, RatedFinding, SessionItem } from '../core/inspection.js';
+import { type FindingCode, findingCodes } from '../core/finding-codes.js';
+import {
+  type Finding,
+  type Gap,
+  type Inspection,
+  type RatedFinding,
+  type SessionItem,
+  severityRank,
+} from '../core/inspection.js';
 import { contextSources } from '../facts/context.js';
 import type { FinishedTrials, Inspector, RuleResult, Survey } from '../harness/inspector.js';
 import { sumBytes } from '../harness/shared/prose/items.js';
-import { groupBy, mapValues, unique } from '../support/json.js';
+import { firstOfEach, groupBy, mapValues, unique } from '../support/json.js';
 import { listSome } from '../support/text.js';
 import { warningRule } from './rules/warnings.js';
 
@@ -50,23 +57,20 @@ function withoutExplained(findings: Finding[]): Finding[] {
         (explainedBy[code]?.includes(other.code) ||
           (code === 'harness-warning' && other.code !== code && other.line === line && other.subject === subject)),
     );
-  return firstOfEach(findings).filter((finding) => !isExplained(finding));
+  return distinctFindings(findings).filter((finding) => !isExplained(finding));
 }
 
-function firstOfEach<F extends Finding>(findings: F[]): F[] {
+function distinctFindings<F extends Finding>(findings: F[]): F[] {
   // One text can be a rule in several lists of a file.
   const keyOf = ({ code, file, line, subject }: F) =>
     JSON.stringify([code, file, subject, code === 'rule-ineffective' || code === 'setting-skipped' ? line : 0]);
-  return [...groupBy(findings, keyOf).values()].map(([first]) => first);
+  return firstOfEach(findings, keyOf);
 }
 
 const withSeverity = (finding: Finding): RatedFinding => ({
   ...finding,
   severity: finding.severity ?? findingCodes[finding.code].severity,
 });
-
-/** The worst severity has rank 0. */
-export const severityRank = ({ severity }: RatedFinding): number => Object.keys(severities).indexOf(severity);
 
 /** A dropped settings file comes before all else, since it takes every guard in it along. */
 const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
@@ -76,7 +80,7 @@ const worstFirst = (a: RatedFinding, b: RatedFinding): number =>
   a.line - b.line;
 
 /** Sorts findings worst first. Of two findings on one subject, the earlier stays. */
-export const inOrder = (findings: RatedFinding[]): RatedFinding[] => firstOfEach(findings).sort(worstFirst);
+export const inOrder = (findings: RatedFinding[]): RatedFinding[] => distinctFindings(findings).sort(worstFirst);
 
 /** A lost item that has no reason of its own gets the message of the finding on its file. */
 function withReason(item: SessionItem, findings: Finding[]): SessionItem {

@@ -1,7 +1,7 @@
 import type { Finding, Place, PolicyEntry } from '../core/inspection.js';
 import type { Inspector } from '../harness/inspector.js';
 import type { StatedEntry } from '../harness/shared/policy/entries.js';
-import { groupBy } from '../support/json.js';
+import { firstOfEach, groupBy } from '../support/json.js';
 import { without } from './compare.js';
 import type { SurveyedCheckout } from './engine.js';
 
@@ -38,8 +38,7 @@ const kindOf = ({ kind }: StatedEntry): PolicyChange['kind'] =>
 const keyOf = (entry: StatedEntry): string => `${kindOf(entry)} ${entry.identity ?? entry.name}`;
 const keyWithValue = (entry: StatedEntry): string => JSON.stringify([keyOf(entry), entry.digest ?? entry.value]);
 const keyWithValueAndFile = (entry: StatedEntry): string => `${keyWithValue(entry)} ${entry.file}`;
-const distinct = (entries: StatedEntry[]): StatedEntry[] =>
-  [...groupBy(entries, keyWithValueAndFile).values()].map(([one]) => one);
+const distinct = (entries: StatedEntry[]): StatedEntry[] => firstOfEach(entries, keyWithValueAndFile);
 
 /** The changes from one policy to another, loosenings first. An entry that only moves or repeats is no change. */
 export function comparePolicies(earlier: StatedEntry[], later: StatedEntry[], dropped: string[] = []): PolicyChange[] {

@@ -6,7 +6,16 @@ import type { Target } from '../core/target.js';
 import type { Locks } from '../harness/harness.js';
 import type { RunCells } from '../run/runner.js';
 import { awaitAll, RunError } from '../support/errors.js';
-import { digestOf, fromLeaves, type JsonObject, type Leaf, leavesOf, merge, unique } from '../support/json.js';
+import {
+  digestOf,
+  fromLeaves,
+  type JsonObject,
+  type Leaf,
+  lastOfEach,
+  leavesOf,
+  merge,
+  unique,
+} from '../support/json.js';
 import { suggest } from '../support/text.js';
 
 export interface Lockdown {
@@ -163,7 +172,7 @@ async function addSettings(
   for (;;) {
     const fresh = current.others.flatMap((skill) => optionsFor(skill).find((leaf) => !tried.has(keyOf(leaf))) ?? []);
     if (fresh.length === 0) return current;
-    const added = [...new Map(fresh.map((leaf) => [keyOf(leaf), leaf])).values()];
+    const added = lastOfEach(fresh, keyOf);
     for (const leaf of added) tried.add(keyOf(leaf));
     const next = await attempt([...current.leaves, ...added]);
     if (next.lost.length === 0) current = next;

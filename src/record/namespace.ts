@@ -4,7 +4,7 @@ import type { SystemFolder } from '../harness/harness.js';
 import { readProc } from '../process/owner.js';
 import { describeEnd } from '../process/spawn.js';
 import { RunError } from '../support/errors.js';
-import { shellQuote } from '../support/text.js';
+import { shellLine, shellQuote } from '../support/text.js';
 import type { Sandbox } from './sandbox.js';
 
 export class NamespaceError extends RunError {
@@ -61,7 +61,7 @@ export async function makeNamespace(
  */
 function mountScript(mount: string, layers: string, folder: string): string {
   const parent = path.dirname(folder);
-  const line = (...args: string[]) => [mount, '--no-mtab', '--no-canonicalize', ...args].map(shellQuote).join(' ');
+  const line = (...args: string[]) => shellLine([mount, '--no-mtab', '--no-canonicalize', ...args]);
   const overlay = (lower: string[], on: string) =>
     line('-t', 'overlay', '-o', `ro,lowerdir=${lower.join(':')}`, 'overlay', on);
   const inner = readProc('self/mounts')

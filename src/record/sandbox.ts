@@ -9,7 +9,7 @@ import { RunError, unlessMissing } from '../support/errors.js';
 import { bytesOf, confine, isInside, listFolder, placeUnder, statOf } from '../support/files.js';
 import { formatSize } from '../support/size.js';
 import { readRegularFile, refuseSpecial } from '../support/special-files.js';
-import { clip, shellQuote } from '../support/text.js';
+import { clip, shellLine } from '../support/text.js';
 
 /** The largest file that is recorded without the row asking for it. */
 const unaskedLimit = 1_000_000;
@@ -103,8 +103,7 @@ export class Sandbox implements CellFiles {
     { env, ...limits }: { env: Record<string, string>; seconds: number; signal?: AbortSignal },
   ): Promise<void> {
     const launcher = path.join(this.root, '.probe/harness');
-    if (!statOf(launcher))
-      fs.writeFileSync(launcher, `#!/bin/sh\nexec ${harness.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o755 });
+    if (!statOf(launcher)) fs.writeFileSync(launcher, `#!/bin/sh\nexec ${shellLine(harness)} "$@"\n`, { mode: 0o755 });
     const options = { ...limits, cwd: this.workspace, env: { ...env, PROBE_HARNESS: launcher } };
     const ended = await this.scratch.run(['/bin/sh', '-c', command], options);
     if (ended.exitCode === 0 && !ended.cutShort) return;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Attempt, EarlierSession, Exchange, Recording } from '../core/recording.js';
 import { attempt } from '../support/errors.js';
 import { parseLines, parseMap } from '../support/json.js';
-import { shellQuote } from '../support/text.js';
+import { shellLine, shellQuote } from '../support/text.js';
 import type { EvidenceFiles } from './evidence.js';
 
 /** Raise this when facts come to need something that older recordings lack. Those are then not read. */
@@ -48,7 +48,7 @@ export function toRecordingFiles(recording: Recording, digest: string, prefix = 
 function describeCommands({ earlier = [], launch }: Recording): string {
   const launches = [...earlier.map((session) => session.launch), launch];
   const commands = launches.flatMap(({ command, laterCommands = [] }) => [command, ...laterCommands]);
-  return [['cd', launch.cwd], ...commands].map((words) => `${words.map(shellQuote).join(' ')}\n`).join('');
+  return [['cd', launch.cwd], ...commands].map((words) => `${shellLine(words)}\n`).join('');
 }
 
 /** Drops what `sessionFiles` holds. The count in `requests` shows later whether requests.jsonl is whole. */

@@ -14,6 +14,8 @@ export const occurrences = (text: string, part: string): number => text.split(pa
 export const shellQuote = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+export const shellLine = (words: readonly string[]): string => words.map(shellQuote).join(' ');
+
 const fold = (text: string): string => text.slice(0, 100).normalize('NFKC').toLowerCase();
 
 function closestTo(name: string, known: readonly string[]): string {

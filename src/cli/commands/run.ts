@@ -15,7 +15,7 @@ import { type Plan, type PlanResult, planRun, runPlans } from '../../run/run-mat
 import { labelOf, versionLabel } from '../../store/layout.js';
 import { parseShard } from '../../store/shards.js';
 import { unique } from '../../support/json.js';
-import { plural, shellQuote } from '../../support/text.js';
+import { plural, shellLine } from '../../support/text.js';
 import { type Action, exit, exitAfter, skipOptimising } from '../execute.js';
 import type { Options } from '../options.js';
 import { addStepSummary, formatJson, oneOrAll, printAnswer, printBlocks, printText, tell } from '../output.js';
@@ -117,7 +117,7 @@ function listCells(planned: Plan[], options: Options): number {
         kind: 'code' as const,
         lines: cells.flatMap(({ row, harness, version, skipped, commands }) => [
           `# ${row} on ${harnesses ? labelOf(harness, version) : version}${skipped ? ' (skipped)' : ''}`,
-          ...commands.map((command) => command.map(shellQuote).join(' ')),
+          ...commands.map((command) => shellLine(command)),
         ]),
       },
     ]),

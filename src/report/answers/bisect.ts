@@ -1,6 +1,6 @@
 import type { Bisection } from '../../investigate/bisect.js';
 import type { Matrix } from '../../matrix/matrix.js';
-import { plural, shellQuote } from '../../support/text.js';
+import { plural, shellLine } from '../../support/text.js';
 import { headlineOf } from '../changes/headline.js';
 import { changeBlocks, unstableBlocks } from '../changes/list.js';
 import { type Block, code, heading, paragraph } from '../render/blocks.js';
@@ -25,7 +25,7 @@ export function bisectBlocks(
   const { argument, subject, from, to, rowCount, rows = [], fact } = question;
   const choice = [...rows.flatMap((row) => ['--row', row]), ...(fact === undefined ? [] : ['--fact', fact])];
   const command = ['probe', 'history', argument, ...choice, '--from', from, '--to', to];
-  const scan = code([command.map(shellQuote).join(' ')], 'sh');
+  const scan = code([shellLine(command)], 'sh');
   if (unconfirmed) {
     return [
       heading(`No release found: the difference in ${subject} did not repeat`, 1),

@@ -1,7 +1,12 @@
 import path from 'node:path';
 import { findingCodes, type Severity } from '../../core/finding-codes.js';
-import { type IgnoredFinding, type IgnoreEntry, isFixable, type RatedFinding } from '../../core/inspection.js';
-import { severityRank } from '../../inspect/judge.js';
+import {
+  type IgnoredFinding,
+  type IgnoreEntry,
+  isFixable,
+  type RatedFinding,
+  severityRank,
+} from '../../core/inspection.js';
 import { groupBy, unique } from '../../support/json.js';
 import { escapeRegex, listSome } from '../../support/text.js';
 import { type Block, type Line, type ListItem, line, list, nested, type Tone } from '../render/blocks.js';

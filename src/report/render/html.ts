@@ -3,7 +3,7 @@ import { listOf } from '../../core/fact.js';
 import type { Row } from '../../core/row.js';
 import type { Change } from '../../derive/compare.js';
 import { groupBy, unique } from '../../support/json.js';
-import { plural, shellQuote } from '../../support/text.js';
+import { plural, shellLine } from '../../support/text.js';
 import { type Grid, isAcrossHarnesses, rowIdsOf } from '../results/grid.js';
 import { changeLines, inferredIn, type Span, stretchesOf } from '../results/ranges.js';
 import { bodyBlocks, leadBlocks } from '../results/report.js';
@@ -133,7 +133,7 @@ function renderFacts(grid: Grid, row: Row, span: Span, cell: Cell, changes: Chan
       text('dt', line(fact)) +
       text('dd', line(formatAbsence(cell, fact) ?? formatFact(fact, value, 2000), value === null ? 'dim' : undefined)),
   );
-  const command = cell.command.map(shellQuote).join(' ');
+  const command = shellLine(cell.command);
   const measured = formatVersions(
     span.cells.map(({ version }) => version),
     grid.versions,

@@ -7,7 +7,7 @@ import type { Matrix } from '../../matrix/matrix.js';
 import { askedFacts } from '../../matrix/rows/expectations.js';
 import { withoutEntities } from '../../support/entities.js';
 import { listFolder } from '../../support/files.js';
-import { plural, shellQuote } from '../../support/text.js';
+import { plural, shellLine } from '../../support/text.js';
 import { cellGuardBlocks } from '../guard/rows.js';
 import { type Block, code, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
 import { allFacts } from './json.js';
@@ -36,7 +36,7 @@ export function cellBlocks(matrix: Matrix, mode: Mode, cell: Cell, guards: Guard
     ...cellGuardBlocks(guards),
     ...section('Failures', list(cell.failures.map((failure) => line(formatFailure(failure), 'bad')))),
     ...section('Warnings', list(warningsOf(cell).map(({ code, message }) => line(`${code}: ${message}`, 'warn')))),
-    ...section('Command line', code([cell.command.map(shellQuote).join(' ')], 'sh')),
+    ...section('Command line', code([shellLine(cell.command)], 'sh')),
     ...section('Facts', list(factLines(row, cell, askedFacts(matrix, row, mode)))),
     ...section('Log lines', code(cell.logLines)),
     ...section(

@@ -1,6 +1,6 @@
 import { type Cell, hasFacts, isOutOfDate, type Status } from '../../core/cell.js';
 import { groupBy, sum, unique } from '../../support/json.js';
-import { plural, shellQuote } from '../../support/text.js';
+import { plural, shellLine } from '../../support/text.js';
 import { type Block, code, heading, type Line, line, list, paragraph, section } from '../render/blocks.js';
 import { type Grid, isAcrossHarnesses, rowIdsOf } from './grid.js';
 import { inferredIn, rangeBlocks } from './ranges.js';
@@ -131,7 +131,7 @@ function tally(grids: Grid[], countsInferred: boolean): Block {
 }
 
 const sharedCommand = ({ matrix: { harness, base } }: Grid): string =>
-  [harness.release.binary, ...harness.launch.argumentsFor(base)].map(shellQuote).join(' ');
+  shellLine([harness.release.binary, ...harness.launch.argumentsFor(base)]);
 
 function logLines(grid: Grid): string[] {
   const lines = grid.rows.flatMap((row) => {

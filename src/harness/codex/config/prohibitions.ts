@@ -1,5 +1,5 @@
 import { leavesOf, mapAt } from '../../../support/json.js';
-import { shellQuote } from '../../../support/text.js';
+import { shellLine } from '../../../support/text.js';
 import type { Prohibition, Prohibitions } from '../../guarding.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
 import { absolutePathOf, type RealFolders, realFoldersOf } from '../../shared/config/real-paths.js';
@@ -22,7 +22,7 @@ const forbiddenCommands = ({ file, text }: ConfigFile): Prohibition[] =>
     .map((rule) => ({
       at: { file, line: ruleLineOf(text, rule), text: rule.text },
       kind: 'run',
-      pattern: `${rule.prefix.map(shellQuote).join(' ')} *`,
+      pattern: `${shellLine(rule.prefix)} *`,
     }));
 
 /** An entry's key is a path, or a table of the paths in a folder. `:workspace_roots` is the working folder. */

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
-import { groupBy, isSameJson } from '../../../support/json.js';
+import { firstOfEach, isSameJson } from '../../../support/json.js';
 import { sentenceAbout } from '../../guarding.js';
 import type { Rule } from '../../inspector.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
@@ -85,7 +85,7 @@ function suspectsIn({ file, text }: ConfigFile): SuspectRule[] {
     if (/^[^#\n]*\bmatch\s*=\s*\[\s*[^\s\]]/m.test(written)) return [];
     return { rule, line: ruleLineOf(text, rule), lines: written.split('\n'), ...found };
   });
-  return [...groupBy(suspects, ({ rule }) => `${rule.keys}`).values()].map(([first]) => first);
+  return firstOfEach(suspects, ({ rule }) => `${rule.keys}`);
 }
 
 const rowId = 'examples of the command rules';

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../core/inspection.js';
 import type { Row } from '../../../core/row.js';
-import { filterMap, groupBy, mapAt } from '../../../support/json.js';
+import { filterMap, firstOfEach, mapAt } from '../../../support/json.js';
 import { listSome, slipOf } from '../../../support/text.js';
 import type { Rule, Trials } from '../../inspector.js';
 import type { ConfigFile } from '../../shared/config/config-file.js';
@@ -54,7 +54,7 @@ function suspectsIn(config: ConfigFile, done: Trials): SuspectKey[] {
     ...Object.keys(value).flatMap((key) => (!usualTopKeys.includes(key) && slipOf(key, usualTopKeys) ? [[key]] : [])),
   ].filter((keys) => !warned.some((above) => above.keys.every((key, index) => keys[index] === key)));
   const all: SuspectKey[] = [...warned, ...silent.map((keys) => ({ config, keys }))];
-  return [...groupBy(all, ({ keys }) => keys.join('.')).values()].map(([first]) => first);
+  return firstOfEach(all, ({ keys }) => keys.join('.'));
 }
 
 /** The key is tried where it stands. If it has no effect there, the top-level key that was meant is tried too. */

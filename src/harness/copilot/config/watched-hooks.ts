@@ -1,5 +1,5 @@
 import { isMap, type Json, type JsonObject, mapValues } from '../../../support/json.js';
-import { shellQuote } from '../../../support/text.js';
+import { shellLine, shellQuote } from '../../../support/text.js';
 import { missingCode } from '../../shared/hooks/missing-code.js';
 import { shellKeys } from './hooks.js';
 
@@ -14,7 +14,7 @@ const watched = (command: string): string =>
     `{ probe_said=$( (eval ${shellQuote(command)}) 2>&1 >&3 3>&-); } 3>&1`,
     'probe_status=$?',
     '[ "$probe_status" = 2 ] || exit "$probe_status"',
-    `printf %s "$probe_said" | ${[process.execPath, '-e', judge, missingCode.source].map(shellQuote).join(' ')}`,
+    `printf %s "$probe_said" | ${shellLine([process.execPath, '-e', judge, missingCode.source])}`,
   ].join('\n');
 
 /** Takes an event's list, a group in it, or one hook. */

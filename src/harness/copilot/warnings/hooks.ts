@@ -1,5 +1,5 @@
 import { type Warning, warning } from '../../../core/codes.js';
-import { groupBy, unique } from '../../../support/json.js';
+import { firstOfEach, unique } from '../../../support/json.js';
 import { slipOf } from '../../../support/text.js';
 import type { WrittenHook } from '../config/hooks.js';
 import {
@@ -53,7 +53,7 @@ function findSkipped(hooks: WrittenHook[], log: string): Warning[] {
 
 function findUnknownEvents(hooks: WrittenHook[]): Warning[] {
   const unknown = hooks.filter(({ event }) => !knownEvents.includes(event));
-  return [...groupBy(unknown, ({ source, event }) => `${source.file} ${event}`).values()].map(([{ source, event }]) => {
+  return firstOfEach(unknown, ({ source, event }) => `${source.file} ${event}`).map(({ source, event }) => {
     const suggestion = slipOf(event, isClaudeStyle(event) ? [...claudeEvents, ...ownEvents] : knownEvents);
     const message = `Copilot CLI has no event ${event}, so its hooks in ${source.file} never run.`;
     const place = placeIn(source, ['hooks', event]);

@@ -1,5 +1,9 @@
 import type { HookCode } from './code.js';
 
+/** Such a file may be missing from a checkout and there when it is needed. */
+export const isBuiltOrInstalled = (file: string): boolean =>
+  /(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(file);
+
 /** Finds a script of the hook's command that is missing or not executable. `ignored` lists those that git ignores. */
 export function findBrokenScript(code: [HookCode, ...HookCode[]], ignored: string[]): HookCode | undefined {
   const [command] = code;
@@ -9,9 +13,8 @@ export function findBrokenScript(code: [HookCode, ...HookCode[]], ignored: strin
       parent === command &&
       start !== 'inline' &&
       (mode === undefined || (start === 'direct' && !(mode & 0o111))) &&
-      // What is built or installed may be missing from a checkout and there when it is needed.
       !ignored.includes(file) &&
-      !/(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(file),
+      !isBuiltOrInstalled(file),
   );
   return (isOptional && script?.mode === undefined) || /\bchmod\b/.test(command.text) ? undefined : script;
 }

@@ -7,6 +7,7 @@ import { hookName } from '../../../shared/config/survey.js';
 import { toRuleResult } from '../../../shared/findings.js';
 import type { HookCode } from '../../../shared/hooks/code.js';
 import { brokenScriptFinding } from '../../../shared/hooks/findings.js';
+import { isBuiltOrInstalled } from '../../../shared/hooks/scripts.js';
 import { type Start, withoutCell } from '../../../subject.js';
 import type { Hook } from '../../config/declared.js';
 import { isFaultOfCopy, scriptIn } from '../../config/scripts.js';
@@ -82,9 +83,7 @@ function checkHook(hook: Hook, survey: ClaudeSurvey, sessions: Trial[]): Finding
 function findScriptFault({ event, action, commandAt }: Hook, code: HookCode[]): HookFinding | undefined {
   const script = scriptIn(code);
   const [, started] = code;
-  // A script that is built or installed may be missing from a checkout and there when it is needed.
-  if (!script || !started || /(^|\/)(node_modules|\.?venv|dist|build|target|vendor)\//.test(script.file))
-    return undefined;
+  if (!script || !started || isBuiltOrInstalled(script.file)) return undefined;
   const { file, isDirect, mode } = script;
   const cannotRun = (cause: string) => `The ${event} hook can't run: ${file} ${cause}.`;
   if (mode === undefined || (isDirect && !(mode & 0o111)))

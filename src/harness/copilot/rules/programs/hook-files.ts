@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Edit } from '../../../../core/edit.js';
 import type { Finding } from '../../../../core/inspection.js';
-import { isMap, type JsonObject, mapAt } from '../../../../support/json.js';
+import { isMap, type JsonObject, lastOfEach, mapAt } from '../../../../support/json.js';
 import { syntaxEdits } from '../../../shared/config/lenient-json.js';
 import { findJsonFault } from '../../../shared/config/saved-json.js';
 import { aboutFile } from '../../../shared/findings.js';
@@ -74,7 +74,7 @@ function entryFaults(source: ProgramFile, said: string, hookTrial: HookTrial | u
       return { line: source.lineOf(keys), subject: keys.join('.'), fix, edits, why: `of a ${hook.event} hook: ${why}` };
     });
   });
-  return [...new Map(faults.map((fault) => [fault.subject, fault])).values()];
+  return lastOfEach(faults, ({ subject }) => subject);
 }
 
 const unknownFault: FileFault = {
