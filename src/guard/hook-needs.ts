@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { type HookCode, uncommentedText } from '../harness/shared/hooks/code.js';
 import { isInHome, namesIn, prefixesUp, resolveFrom, statIn } from '../harness/subject.js';
@@ -10,12 +11,17 @@ const isLog = (file: string): boolean => /(^|\/)logs?(\/|$)|\.(log|jsonl)$/.test
 const isEnvFile = (file: string): boolean => /(^|\/)\.env(\.[^/]*)?$/.test(file);
 const loadsEnvFile = /(^|[\s;&|(])(source|\.) +\S*\.env\b|dotenv|env-file/;
 
+const packagesIn = (text: string): string[] =>
+  [...text.matchAll(/(?<=\b(?:require\(|import\(|from |import )["'])[\w@][\w./:-]*/g)].flatMap(([name]) =>
+    isBuiltin(name) ? [] : `node_modules/${name}`,
+  );
+
 /** Every word of the code that could be a path that it needs, without the variable that it starts with. */
 function wordsIn(code: HookCode): string[] {
   const written = uncommentedText(code);
   const text = written.replace(/\$\{?HOME\b\}?"?/g, '~').replace(/\$\{?\w+\}?/g, ' ');
   const words = text.match(/(?:~\/)?[\p{L}\d_.@-][\p{L}\d_.@/-]*/gu) ?? [];
-  return unique(words).flatMap((word) => {
+  return unique([...words, ...packagesIn(written)]).flatMap((word) => {
     if (word.length > longestPath) return [];
     // A hook makes its own log, but fails if the log's folder is missing.
     if (isLog(word)) return /mkdir|makedirs/i.test(written) ? [] : path.posix.dirname(word);

@@ -6,15 +6,17 @@ import { surveyCheckout } from '#src/inspect/engine.js';
 import { repository } from '../../helpers/inspect/checkouts.js';
 import { hookOn } from '../../helpers/inspect/real-inspections.js';
 
-/** What `guard` knows of a hook in a folder whose `local/`, `.venv/` and `.env*` git ignores. */
+/** What `guard` knows of a hook in a folder whose `local/`, `.venv/`, `node_modules/` and `.env*` git ignores. */
 function lackOf(t, command, { event = 'PreToolUse', consent = true, files } = {}) {
   const top = repository(t, {
-    '.gitignore': 'local\n.env*\n.venv\n',
+    '.gitignore': 'local\n.env*\n.venv\nnode_modules\n',
     '.claude/settings.json': hookOn(event, command),
     'tools/guard.sh': 'exit 0\n',
     hooks: { link: 'tools' },
     '.venv/bin/python': { link: process.execPath },
-    ...Object.fromEntries(['local/a', '.env', '.env.local', '.env-allow'].map((file) => [file, 'a\n'])),
+    ...Object.fromEntries(
+      ['local/a', 'node_modules/scan/index.js', '.env', '.env.local', '.env-allow'].map((file) => [file, 'a\n']),
+    ),
     ...files,
   });
   const folder = openFolder(top, [{ write: '.env' }], {});
@@ -30,6 +32,8 @@ for (const [command, lacking, files] of [
   ['[ -r "$ROOT/.env-allow" ]', '.env-allow'],
   ['. "$ROOT/.env.local"', '.env.local'],
   ['date >> local/a.log', 'local'],
+  [`node -e "require('scan')"`, 'node_modules/scan'],
+  ['node tools/a.mjs', 'node_modules/scan', { 'tools/a.mjs': "import 'node:fs';\nimport scan from 'scan';\n" }],
   ['cd local && ./missing', 'local'],
   ['"$CLAUDE_PROJECT_DIR"/.venv/bin/python -c pass', '.venv/bin'],
   ['D=tools; [ -r "$D/.env-own" ]', 'tools/.env-own', { 'tools/.env-own': 'a' }],
