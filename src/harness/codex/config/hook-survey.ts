@@ -5,6 +5,7 @@ import { findIgnoredScripts } from '../../shared/config/survey.js';
 import { type HookCode, readHookCode } from '../../shared/hooks/code.js';
 import { isInHome, type Subject, spell, statIn } from '../../subject.js';
 import { type CodexHook, readHooks } from './hooks.js';
+import { loadedHookFiles } from './plugin-programs.js';
 import type { CodexPlugin } from './plugins.js';
 
 /** A file that holds hooks. */
@@ -29,7 +30,10 @@ export function surveyHooks(subject: Subject, files: ConfigFile[], plugins: Code
   const hasHooks = ({ value }: ConfigFile) => value?.hooks !== undefined;
   const describe = (sources: ConfigFile[], plugin?: CodexPlugin) =>
     sources.filter(hasHooks).map((source) => describeSource(subject, source, plugin));
-  const hookSources = [...describe(files), ...plugins.flatMap((plugin) => describe(hookFilesOf(plugin), plugin))];
+  const hookSources = [
+    ...describe(files),
+    ...plugins.flatMap((plugin) => (plugin.isInstalled ? [] : describe(loadedHookFiles(plugin), plugin))),
+  ];
   const hooks = hookSources.flatMap((from) =>
     readHooks(from.source, from.source.value?.hooks, ['hooks']).flatMap((hook): CommandHook | [] => {
       const [command] = stringsIn(hook.entry.command);
@@ -47,12 +51,6 @@ function describeSource(subject: Subject, source: ConfigFile, plugin?: CodexPlug
   const isShared = isClaudeFile || ['.claude-plugin', '.cursor-plugin'].some(hasManifest);
   const isPersonal = isInHome(source.file) || (subject.ignoredAmong?.([source.file]) ?? []).length > 0;
   return { source, plugin, isShared, isPersonal };
-}
-
-/** A plugin may also hold the manifests and hooks of other harnesses. Codex takes those that its first manifest names. */
-function hookFilesOf({ isInstalled, folder, hooks, manifests: [manifest] }: CodexPlugin): ConfigFile[] {
-  const named = stringsIn(manifest?.value?.hooks ?? 'hooks/hooks.json').map((file) => path.posix.join(folder, file));
-  return isInstalled ? [] : hooks.filter(({ file }) => named.includes(file));
 }
 
 /** Codex doesn't set CLAUDE_PROJECT_DIR, but the script behind it is what the hook will run once it is mended. */

@@ -14,8 +14,8 @@ import {
 } from '../../shared/policy/entries.js';
 import { filesOfHooks, scriptEntries, scriptsNamedIn } from '../../shared/policy/scripts.js';
 import type { Subject } from '../../subject.js';
+import { type Declaration, declaredUnder, loadedHooks, loadedServers } from '../config/plugin-programs.js';
 import { countCalls, prefixRulesIn, ruleLineOf } from '../config/prefix-rules.js';
-import { type Declaration, declarationsOfConfig, otherDeclarations } from '../config/programs.js';
 import type { CodexSurvey } from '../config/survey.js';
 import { placeIn } from '../config/toml-file.js';
 
@@ -44,30 +44,39 @@ const interpreter = /(^|[\s/])((ba|z|da)?sh|node|python[\d.]*|uv|bun|deno|npx|ts
 
 export function policyEntries(survey: CodexSurvey, subject: Subject, dropped: string[]): StatedEntry[] {
   const inForce = (sources: ConfigFile[]) => sources.filter(({ file }) => !dropped.includes(file));
-  const declarations = [
-    ...survey.configs.flatMap(declarationsOfConfig),
-    ...otherDeclarations(survey.hookFiles, survey),
-  ].filter(({ source }) => !dropped.includes(source.file));
-  const declaring = (wanted: Declaration['kind']) => declarations.filter(({ kind }) => kind === wanted);
-  const hooks = declaring('hooks').flatMap(({ source, keys, value, folder }) =>
-    hooksOf(value, (inner) => placeIn(source, [...keys, ...inner])).map((hook) => ({ ...hook, folder })),
-  );
+  const configs = inForce(survey.configs);
+  const holds = ({ source }: Declaration) => !dropped.includes(source.file);
+  const hooksIn = (declarations: Declaration[], folders: string[]) =>
+    declarations
+      .filter(holds)
+      .flatMap(({ source, keys, value }) =>
+        hooksOf(value, (inner) => placeIn(source, [...keys, ...inner])).map((hook) => ({ ...hook, folders })),
+      );
+  const ownHooks = [...configs, ...survey.hookFiles].map((source) => declaredUnder(source, 'hooks'));
+  const hooks = [
+    ...hooksIn(ownHooks, []),
+    ...survey.plugins.flatMap((plugin) => hooksIn(loadedHooks(plugin), [plugin.folder])),
+  ];
+  const servers = [
+    ...configs.map((config) => declaredUnder(config, 'mcp_servers')),
+    ...survey.plugins.flatMap(loadedServers),
+  ];
   const namedBy = (some: typeof hooks) =>
-    some.flatMap(({ command, folder }) => scriptsNamedIn(subject, command, folder === undefined ? [] : [folder]));
+    some.flatMap(({ command, folders }) => scriptsNamedIn(subject, command, folders));
   const started = namedBy(hooks.filter(({ command }) => !interpreter.test(command)));
   const scripts = [...namedBy(hooks), ...filesOfHooks(survey.files, /^(\.\.\/)*\.codex\/hooks\//)];
   const settingsIn = (source: ConfigFile) => settingEntries(source.value, settingKeys, (keys) => placeIn(source, keys));
   return [
     ...inForce(survey.ruleFiles).flatMap(ruleEntries),
-    ...inForce(survey.configs).flatMap(settingsIn),
+    ...configs.flatMap(settingsIn),
     ...inForce(survey.roles).flatMap((role) =>
       settingsIn(role).map((entry) => ({ ...entry, identity: `${role.file} ${entry.identity ?? entry.name}` })),
     ),
     ...hooks.flatMap(({ entries }) => entries),
     ...scriptEntries(subject, unique(scripts), started),
-    ...declaring('servers').flatMap(({ source, keys, value }) =>
-      serverEntries(value, (name) => placeIn(source, [...keys, name])),
-    ),
+    ...servers
+      .filter(holds)
+      .flatMap(({ source, keys, value }) => serverEntries(value, (name) => placeIn(source, [...keys, name]))),
   ];
 }
 

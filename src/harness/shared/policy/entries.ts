@@ -153,9 +153,7 @@ export function serverEntry(name: string, server: JsonObject, { file, line }: Pl
 }
 
 export const serverEntries = (servers: Json | undefined, placeOf: (name: string) => Place): StatedEntry[] =>
-  Object.entries(mapAt(servers)).flatMap(([name, server]) =>
-    isMap(server) ? serverEntry(name, server, placeOf(name)) : [],
-  );
+  Object.entries(mapAt(servers)).map(([name, server]) => serverEntry(name, mapAt(server), placeOf(name)));
 
 const hidden = '(hidden)';
 const secretName = String.raw`[\w-]{0,40}(?:key|token|secret|pass(?:w(?:or)?d)?|credential|auth(?:orization)?|cookie)s?`;
