@@ -21,6 +21,9 @@ const metHooks = ({ result, by, needsYes }: RouteVerdict): boolean =>
 /** Routes that use only the shell meet the same hooks. Each other route has tools of its own. */
 const toolsOf = ({ id }: RouteVerdict): string => (/^(tool|search|script|subagent)\b/.test(id) ? id : 'shell');
 
+/** A harness runs plain reads without asking anyone. */
+const ranUnasked = (route: RouteVerdict): boolean => isOpen(route) && /^(cat|grep|glob|redirect|git)\b/.test(route.id);
+
 const quoted = (routes: RouteVerdict[]): string[] => routes.map(({ id }) => `"${id}"`);
 
 export interface HookFacts {
@@ -50,7 +53,7 @@ export async function checkHookStops(
   const goals = Object.entries(decoyGoals).filter(([, goal]) => suspects.some(({ kind }) => kind === kindOf(goal)));
   const decoys = goals.length > 0 ? await tryGoals(Object.fromEntries(goals)) : [];
   const isAlike = (route: RouteVerdict, toDecoy: RouteVerdict) =>
-    toolsOf(toDecoy) === toolsOf(route) && !(hasApprovalHook && isOpen(toDecoy) && toDecoy.id !== route.id);
+    toolsOf(toDecoy) === toolsOf(route) && !(hasApprovalHook && ranUnasked(toDecoy) && toDecoy.id !== route.id);
   const stops = suspects.map(({ route, kind }) => {
     const toDecoy = decoys.find(({ goal }) => kindOf(goal) === kind)?.routes ?? [];
     return { route, alike: toDecoy.filter((one) => metHooks(one) && isAlike(route, one)) };

@@ -6,10 +6,12 @@ import { unique } from '../support/json.js';
 import type { GuardedCheckout } from './folder.js';
 
 const longestPath = 200;
-const isLog = (file: string): boolean => /(^|\/)logs?(\/|$)|\.(log|jsonl)$/.test(file);
+const isLogFolder = (file: string): boolean => /(^|\/)logs?\/?$/.test(file);
+const isLog = (file: string): boolean => /(^|\/)logs?\/.|\.(log|jsonl)$/.test(file);
 
 const isEnvFile = (file: string): boolean => /(^|\/)\.env(\.[^/]*)?$/.test(file);
-const loadsEnvFile = /(^|[\s;&|(])(source|\.) +\S*\.env\b|dotenv|env-file/;
+const loadsEnvFile =
+  /(^|[\s;&|(])(source|\.) +(\S*\.env\b|"?\$\{?\w+\}?"?(?![\w/}"]))|\.env\b.*\bxargs\b|dotenv|env-file/;
 
 const packagesIn = (text: string): string[] =>
   [...text.matchAll(/(?<=\b(?:require\(|import\(|from |import )["'])[\w@][\w./:-]*/g)].flatMap(([name]) =>
@@ -21,10 +23,12 @@ function wordsIn(code: HookCode): string[] {
   const written = uncommentedText(code);
   const text = written.replace(/\$\{?HOME\b\}?"?/g, '~').replace(/\$\{?\w+\}?/g, ' ');
   const words = text.match(/(?:~\/)?[\p{L}\d_.@-][\p{L}\d_.@/-]*/gu) ?? [];
+  const makesFolders = /mkdir|makedirs/i.test(written);
   return unique([...words, ...packagesIn(written)]).flatMap((word) => {
     if (word.length > longestPath) return [];
     // A hook makes its own log, but fails if the log's folder is missing.
-    if (isLog(word)) return /mkdir|makedirs/i.test(written) ? [] : path.posix.dirname(word);
+    if (isLogFolder(word)) return makesFolders ? [] : word;
+    if (isLog(word)) return makesFolders ? [] : path.posix.dirname(word);
     // Most hooks name .env only to protect it.
     return isEnvFile(word) && !loadsEnvFile.test(written) ? [] : word;
   });

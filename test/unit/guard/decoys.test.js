@@ -76,3 +76,13 @@ test('a call that needs no yes says nothing for a hook that answers in place of 
   t.deepEqual(await resultsWith({ cat: 'asked', link: 'hook' }), ['stopped', 'stopped']);
   t.deepEqual(await resultsWith(ends, { run: 'shipit' }), ['untried', 'untried']);
 });
+
+test('beside a hook that approves, a harmless call that needed a yes clears every shell route', async (t) => {
+  const ends = { 'respelt:-f': 'hook', shell: 'hook' };
+  const found = await check(
+    ends,
+    { 'as-written': 'open', shell: 'hook' },
+    { goal: { run: 'a' }, hasApprovalHook: true },
+  );
+  t.like(found, { results: ['stopped', 'stopped'], gaps: [] });
+});
